@@ -1,0 +1,20 @@
+# Compiler settings for everything that this project builds.
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+
+add_compile_definitions(_GNU_SOURCE)
+# Contraction is off so that every processor rounds alike; hot loops ask for fused operations.
+add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wvla -fno-math-errno -ffp-contract=off
+  "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+if(SKR_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(SKR_SANITIZE)
+  add_compile_options(-g -fsanitize=${SKR_SANITIZE} -fno-sanitize-recover=all
+    -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${SKR_SANITIZE})
+endif()

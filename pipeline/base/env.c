@@ -1,0 +1,126 @@
+#include "base/env.h"
+
+#include "base/memory.h"
+#include "base/parallel.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+static const skr_limit_info limits[SKR_LIMIT_COUNT] = {
+    [SKR_LIMIT_INPUT_BYTES] = {"max-input", "bytes of input", 256U << 20},
+    [SKR_LIMIT_ELEMENTS] = {"max-elements", "elements", 5000000},
+    [SKR_LIMIT_INSTANCES] = {"max-instances", "instances after expansion", 10000000},
+    [SKR_LIMIT_DEPTH] = {"max-depth", "levels of nesting", 1024},
+    [SKR_LIMIT_ENTITIES] = {"max-entities", "entity declarations", 1000},
+    [SKR_LIMIT_ENTITY_BYTES] = {"max-entity-text", "bytes of expanded entity text", 64U << 20},
+    [SKR_LIMIT_SIDE] = {"max-side", "pixels on a side", 65535},
+    [SKR_LIMIT_PIXELS] = {"max-pixels", "pixels", 1U << 28},
+    [SKR_LIMIT_DASHES] = {"max-dashes", "visible dashes", 4000000},
+    [SKR_LIMIT_MEMORY] = {"max-memory", "bytes of memory", UINT64_MAX},
+};
+
+const skr_limit_info *skr_limit_describe(skr_limit limit) {
+  return (unsigned)limit < SKR_LIMIT_COUNT ? &limits[limit] : NULL;
+}
+
+const char *skr_version(void) {
+  return SKR_VERSION_TEXT;
+}
+
+const char *skr_status_name(skr_status status) {
+  static const char *const names[] = {
+      [SKR_OK] = "success",
+      [SKR_ERROR_ARGUMENT] = "wrong argument",
+      [SKR_ERROR_INPUT] = "malformed input",
+      [SKR_ERROR_LIMIT] = "over a limit",
+      [SKR_ERROR_MEMORY] = "out of memory",
+      [SKR_ERROR_IO] = "input or output failed",
+      [SKR_ERROR_DEVICE] = "device failure",
+      [SKR_ERROR_TIMEOUT] = "out of time",
+      [SKR_ERROR_CANCELLED] = "cancelled",
+      [SKR_ERROR_MISSING] = "missing library",
+  };
+  return (unsigned)status < SKR_COUNT_OF(names) ? names[status] : "unknown status";
+}
+
+skr_status skr_env_init(skr_env *env) {
+  *env = (skr_env){.ledger = skr_ledger_create()};
+  for (size_t i = 0; i < SKR_LIMIT_COUNT; i++)
+    env->limits[i] = limits[i].initial;
+  return env->ledger ? SKR_OK : SKR_ERROR_MEMORY;
+}
+
+void skr_env_free(skr_env *env) {
+  skr_workers_stop(env->workers);
+  skr_ledger_release(env->ledger);
+}
+
+void skr_env_report(skr_env *env, skr_status status, const char *format, ...) {
+  char message[sizeof env->message]; // the old message may be one of the arguments
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  memcpy(env->message, message, strlen(message) + 1);
+  env->status = status;
+}
+
+void skr_warn(skr_env *env, uint32_t line, const char *format, ...) {
+  if (!env->on_warning)
+    return;
+  char message[512];
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  env->on_warning(env->warning_user, line, message);
+}
+
+void skr_env_report_limit(skr_env *env, skr_limit limit) {
+  skr_env_report(env, SKR_ERROR_LIMIT, "over the limit of %" PRIu64 " %s (--%s raises it)",
+                 env->limits[limit], limits[limit].what, limits[limit].option);
+}
+
+skr_status skr_check_size(skr_env *env, double width, double height) {
+  const double side = (double)env->limits[SKR_LIMIT_SIDE];
+  if (!(width <= side && height <= side))
+    skr_env_report_limit(env, SKR_LIMIT_SIDE);
+  else if (width * height > (double)env->limits[SKR_LIMIT_PIXELS])
+    skr_env_report_limit(env, SKR_LIMIT_PIXELS);
+  else
+    return SKR_OK;
+  return skr_fail(env, SKR_ERROR_LIMIT, "a picture of %.0f x %.0f is %s", width, height,
+                  env->message);
+}
+
+skr_status skr_check_clock(skr_env *env) {
+  if (atomic_load_explicit(&env->cancelled, memory_order_relaxed)) {
+    atomic_store(&env->cancelled, false);
+    return skr_fail(env, SKR_ERROR_CANCELLED, "cancelled");
+  }
+  if (env->timeout > 0 && skr_now_ms() > env->deadline)
+    return skr_fail(env, SKR_ERROR_TIMEOUT, "over the limit of %.0f ms (--timeout raises it)",
+                    env->timeout * 1e3);
+  return SKR_OK;
+}
+
+double skr_now_ms(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}
+
+skr_status skr_import_options(skr_env *env, void *options, const void *given) {
+  if (!given)
+    return SKR_OK;
+  const size_t ours = *(const size_t *)options;
+  const size_t theirs = *(const size_t *)given;
+  if (theirs <= sizeof(size_t))
+    return skr_fail(env, SKR_ERROR_ARGUMENT, "an option struct was not set up by its INIT macro");
+  memcpy(options, given, SKR_MIN(ours, theirs));
+  *(size_t *)options = ours;
+  return SKR_OK;
+}

@@ -1,0 +1,73 @@
+// What every fallible function needs from its context: a place for the message, the warning
+// callback, the limits, the clock, and the ledger that memory is charged to.
+#pragma once
+
+#include <skrender/context.h>
+
+#include <stdatomic.h>
+
+#define SKR_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define SKR_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define SKR_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define SKR_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+
+// Returns from the calling function if `call` fails.
+#define SKR_TRY(call)                                                                              \
+  do {                                                                                             \
+    const skr_status tried_ = (call);                                                              \
+    if (tried_ != SKR_OK)                                                                          \
+      return tried_;                                                                               \
+  } while (0)
+
+enum { SKR_LIMIT_COUNT = SKR_LIMIT_MEMORY + 1 };
+
+typedef struct skr_env {
+  skr_status status; // of the last failure
+  char message[1024];
+  skr_warning_callback on_warning;
+  void *warning_user;
+  uint64_t limits[SKR_LIMIT_COUNT];
+  double timeout;  // seconds, or 0
+  double deadline; // on the clock of skr_now_ms()
+  atomic_bool cancelled;
+  struct skr_ledger *ledger;
+  uint32_t threads;            // the most that skr_parallel() uses; 0 until it is first asked
+  struct skr_workers *workers; // NULL until a second thread is needed
+} skr_env;
+
+skr_status skr_env_init(skr_env *env);
+void skr_env_free(skr_env *env);
+
+// A context begins with its environment.
+static inline skr_env *skr_env_of(skr_context *context) {
+  return (skr_env *)context;
+}
+
+// Leaves the message and yields `failure`. A macro, so that analysers see which status it yields.
+#define skr_fail(env, failure, ...) (skr_env_report(env, failure, __VA_ARGS__), (failure))
+void skr_env_report(skr_env *env, skr_status status, const char *format, ...) SKR_PRINTF(3);
+
+void skr_warn(skr_env *env, uint32_t line, const char *format, ...) SKR_PRINTF(3);
+
+// Fails with a message that names the limit, its value and the option that raises it.
+void skr_env_report_limit(skr_env *env, skr_limit limit);
+
+static inline skr_status skr_check_limit(skr_env *env, skr_limit limit, uint64_t value) {
+  if (value <= env->limits[limit])
+    return SKR_OK;
+  skr_env_report_limit(env, limit);
+  return SKR_ERROR_LIMIT;
+}
+
+// Checks a picture's size against the limits on its sides and its area.
+skr_status skr_check_size(skr_env *env, double width, double height);
+
+// Fails if time is up or the work was cancelled. It reads the clock: call it every few thousand
+// cheap steps, not at each.
+skr_status skr_check_clock(skr_env *env);
+
+double skr_now_ms(void);
+
+// Lays a caller's option struct, which may be NULL or from another version, over the defaults in
+// `options`. Both begin with their size.
+skr_status skr_import_options(skr_env *env, void *options, const void *given);

@@ -1,0 +1,148 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+typedef struct header {
+  _Alignas(16) skr_ledger *ledger;
+  size_t size; // this header included
+} header;
+
+typedef struct skr_arena_chunk {
+  struct skr_arena_chunk *next;
+} skr_arena_chunk;
+
+enum { PAGE = 4096, HUGE_PAGE = 2 << 20, FIRST_CHUNK = 4096, LARGEST_CHUNK = 8 << 20 };
+
+skr_ledger *skr_ledger_create(void) {
+  skr_ledger *ledger = calloc(1, sizeof *ledger);
+  if (ledger)
+    atomic_init(&ledger->held, 1);
+  return ledger;
+}
+
+void skr_ledger_release(skr_ledger *ledger) {
+  if (ledger)
+    skr_refund(ledger, 1);
+}
+
+static skr_status out_of_memory(skr_env *env, size_t bytes) {
+  return skr_fail(env, SKR_ERROR_MEMORY, "out of memory for %zu bytes", bytes);
+}
+
+skr_status skr_charge(skr_env *env, size_t bytes) {
+  skr_ledger *ledger = env->ledger;
+  if (++ledger->allocations == ledger->fail_at || bytes > SIZE_MAX / 4)
+    return out_of_memory(env, bytes);
+  const size_t held = atomic_load_explicit(&ledger->held, memory_order_relaxed) + bytes;
+  SKR_TRY(skr_check_limit(env, SKR_LIMIT_MEMORY, held));
+  atomic_fetch_add_explicit(&ledger->held, bytes, memory_order_relaxed);
+  ledger->peak = SKR_MAX(ledger->peak, held);
+  return SKR_OK;
+}
+
+void skr_refund(skr_ledger *ledger, size_t bytes) {
+  if (atomic_fetch_sub_explicit(&ledger->held, bytes, memory_order_acq_rel) == bytes)
+    free(ledger);
+}
+
+void skr_advise_huge(void *start, size_t size) {
+#ifdef MADV_HUGEPAGE
+  // Whole pages, so that the mapping is not split and realloc() can still move it.
+  const size_t before = (uintptr_t)start % PAGE;
+  if (size >= HUGE_PAGE)
+    (void)madvise((char *)start - before, before + size, MADV_HUGEPAGE);
+#endif
+}
+
+static void *allocate(skr_env *env, header *old, size_t count, size_t size, bool zeroed) {
+  size_t bytes = 0;
+  if (__builtin_mul_overflow(count, size, &bytes) ||
+      __builtin_add_overflow(bytes, sizeof(header), &bytes))
+    bytes = SIZE_MAX;
+  if (skr_charge(env, bytes) != SKR_OK)
+    return NULL;
+  const header before = old ? *old : (header){0};
+  header *block = zeroed ? calloc(1, bytes) : realloc(old, bytes);
+  if (!block) {
+    (void)out_of_memory(env, bytes);
+    skr_refund(env->ledger, bytes);
+    return NULL;
+  }
+  skr_advise_huge(block, bytes);
+  *block = (header){env->ledger, bytes};
+  if (before.ledger)
+    skr_refund(before.ledger, before.size);
+  return block + 1;
+}
+
+void *skr_alloc(skr_env *env, size_t count, size_t size) {
+  return allocate(env, NULL, count, size, false);
+}
+
+void *skr_alloc_zeroed(skr_env *env, size_t count, size_t size) {
+  return allocate(env, NULL, count, size, true);
+}
+
+void *skr_realloc(skr_env *env, void *block, size_t count, size_t size) {
+  return allocate(env, block ? (header *)block - 1 : NULL, count, size, false);
+}
+
+void *skr_duplicate(skr_env *env, const void *bytes, size_t size) {
+  char *copy = skr_alloc(env, size + 1, 1);
+  if (!copy)
+    return NULL;
+  if (size)
+    memcpy(copy, bytes, size);
+  copy[size] = 0;
+  return copy;
+}
+
+void skr_free(void *block) {
+  if (!block)
+    return;
+  header *start = (header *)block - 1;
+  skr_refund(start->ledger, start->size);
+  free(start);
+}
+
+skr_status skr_array_grow(skr_env *env, void *items, size_t *capacity, size_t count, size_t more,
+                          size_t item_size) {
+  if (more > SIZE_MAX / 4)
+    return out_of_memory(env, more);
+  const size_t wanted = SKR_MAX(count + more, *capacity * 2 + 8);
+  void *block = NULL;
+  memcpy(&block, items, sizeof block);
+  block = skr_realloc(env, block, wanted, item_size);
+  if (!block)
+    return skr_memory_failure(env);
+  memcpy(items, &block, sizeof block);
+  *capacity = wanted;
+  return SKR_OK;
+}
+
+void *skr_arena_refill(skr_env *env, skr_arena *arena, size_t size) {
+  const size_t words = size / 8 + 1;
+  const size_t usual = SKR_MIN(arena->total + FIRST_CHUNK, LARGEST_CHUNK) / 8;
+  skr_arena_chunk *chunk = skr_alloc(env, SKR_MAX(words, usual) + 1, 8);
+  if (!chunk)
+    return NULL;
+  chunk->next = arena->chunks;
+  arena->chunks = chunk;
+  char *block = (char *)chunk + 8;
+  if (words < usual) {
+    arena->next = block + words * 8;
+    arena->left = (usual - words) * 8;
+  }
+  arena->total += usual * 8;
+  return block;
+}
+
+void skr_arena_free(skr_arena *arena) {
+  for (skr_arena_chunk *chunk = arena->chunks, *next = NULL; chunk; chunk = next) {
+    next = chunk->next;
+    skr_free(chunk);
+  }
+  *arena = (skr_arena){0};
+}

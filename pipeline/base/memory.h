@@ -1,0 +1,78 @@
+// All of the library's memory comes from here, so that one ledger can enforce the memory limit and
+// tests can fail any allocation. A function that returns NULL has left a message, and its status
+// is skr_memory_failure(). A block may outlive its context and be freed on any thread.
+#pragma once
+
+#include "base/env.h"
+
+typedef struct skr_ledger {
+  atomic_size_t held; // bytes, plus one while the context lives; the ledger goes at zero
+  size_t peak;
+  size_t allocations; // attempts so far
+  size_t fail_at;     // for tests: the attempt to fail, counted from 1
+} skr_ledger;
+
+skr_ledger *skr_ledger_create(void);
+void skr_ledger_release(skr_ledger *ledger);
+
+// For memory that others allocate: a device, or a library with no allocator hook.
+skr_status skr_charge(skr_env *env, size_t bytes);
+void skr_refund(skr_ledger *ledger, size_t bytes);
+
+static inline skr_status skr_memory_failure(const skr_env *env) {
+  return env->status == SKR_ERROR_LIMIT ? SKR_ERROR_LIMIT : SKR_ERROR_MEMORY;
+}
+
+// Blocks are aligned to 16 bytes, and count * size is checked.
+void *skr_alloc(skr_env *env, size_t count, size_t size);
+void *skr_alloc_zeroed(skr_env *env, size_t count, size_t size);
+void *skr_realloc(skr_env *env, void *block, size_t count, size_t size); // keeps `block` on failure
+void *skr_duplicate(skr_env *env, const void *bytes, size_t size);       // appends a zero byte
+void skr_free(void *block);
+
+// Asks for huge pages, which make the first touch of a large block several times cheaper.
+void skr_advise_huge(void *start, size_t size);
+
+// A growable array. All zeros is an empty one, and skr_free(array.items) ends it.
+#define SKR_ARRAY(type)                                                                            \
+  struct {                                                                                         \
+    type *items;                                                                                   \
+    size_t count, capacity;                                                                        \
+  }
+
+// Makes room for `more` items past the count.
+#define skr_array_reserve(env, array, more)                                                        \
+  ((array)->capacity - (array)->count >= (size_t)(more)                                            \
+       ? SKR_OK                                                                                    \
+       : skr_array_grow(env, &(array)->items, &(array)->capacity, (array)->count, more,            \
+                        sizeof(__typeof__(*(array)->items))))
+
+// Appends a value, and yields a status.
+#define skr_array_push(env, array, ...)                                                            \
+  (skr_array_reserve(env, array, 1) == SKR_OK                                                      \
+       ? ((array)->items[(array)->count++] = (__VA_ARGS__), SKR_OK)                                \
+       : skr_memory_failure(env))
+
+skr_status skr_array_grow(skr_env *env, void *items, size_t *capacity, size_t count, size_t more,
+                          size_t item_size);
+
+// Many small blocks that are freed together. All zeros is an empty arena.
+typedef struct skr_arena {
+  struct skr_arena_chunk *chunks;
+  char *next;
+  size_t left, total;
+} skr_arena;
+
+void *skr_arena_refill(skr_env *env, skr_arena *arena, size_t size);
+void skr_arena_free(skr_arena *arena);
+
+// The block is aligned to 8 bytes, and is not zeroed.
+static inline void *skr_arena_alloc(skr_env *env, skr_arena *arena, size_t size) {
+  if (size >= arena->left)
+    return skr_arena_refill(env, arena, size);
+  char *block = arena->next;
+  size = (size + 7) & ~(size_t)7;
+  arena->next += size;
+  arena->left -= size;
+  return block;
+}

@@ -1,0 +1,18 @@
+// The context's thread pool, which the native driver and the encoders share.
+#pragma once
+
+#include "base/env.h"
+
+// `worker` is below skr_thread_count() and no two running jobs have the same, so it can pick
+// scratch memory. A job must not use the environment: it neither allocates nor reports.
+typedef void (*skr_job)(void *user, uint32_t index, uint32_t worker);
+
+// Runs `job` for each index below `count`, handing them out in order, and returns when all are
+// done. The caller is worker 0, and one job starts no thread. If threads cannot be had, the
+// caller does the work.
+void skr_parallel(skr_env *env, uint32_t count, skr_job job, void *user);
+
+// The context's `threads` option, or else what the affinity mask and the CPU quota allow.
+uint32_t skr_thread_count(skr_env *env);
+
+void skr_workers_stop(struct skr_workers *workers);

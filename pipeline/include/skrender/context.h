@@ -1,0 +1,135 @@
+// A context holds a device, its block pool, the limits, and the last error message.
+//
+// Threads. A context, and every builder, canvas and retained object made from it, serves one
+// thread at a time; only skr_context_cancel() may be called from another. Paths, images, filters
+// and pictures are immutable: they may outlive their context and be used by many contexts and
+// threads at once. Callbacks run on the thread that made the call.
+#ifndef SKRENDER_CONTEXT_H
+#define SKRENDER_CONTEXT_H
+
+#include <skrender/base.h>
+
+typedef struct skr_context_options {
+  size_t size;
+  // "auto" (or NULL), "native", "cpu", "gpu", or the number of a row of skr_context_list_devices().
+  // "cpu" and "gpu" are OpenCL devices. A named device that is missing is an error.
+  const char *device;
+  // The name of a built-in kernel config, or a config file. NULL chooses one to suit the device.
+  const char *config;
+  // The most threads to use. 0 respects the affinity mask and the CPU quota.
+  uint32_t threads;
+  // The context will draw many frames, so "auto" need not weigh a device's start-up time.
+  bool resident;
+  // Time each stage for skr_context_stats(). On OpenCL devices this costs a little.
+  bool profile;
+} skr_context_options;
+
+#define SKR_CONTEXT_OPTIONS_INIT                                                                   \
+  { sizeof(skr_context_options), NULL, NULL, 0, false, false }
+
+// Makes a context; `options` may be NULL. This is cheap and fails only for lack of memory: the
+// device is opened by the first call that needs it, or by skr_context_open().
+SKR_API skr_status skr_context_create(const skr_context_options *options, skr_context **context);
+SKR_API void skr_context_destroy(skr_context *context);
+
+// Opens the device now.
+SKR_API skr_status skr_context_open(skr_context *context);
+
+// Why the last failed call failed. Valid until the next call with this context.
+SKR_API const char *skr_context_message(const skr_context *context);
+
+typedef struct skr_device_info {
+  uint32_t index;       // what `device` takes to choose this one
+  const char *kind;     // "native", "cpu", "gpu" or "other"
+  const char *name;     // as the driver reports it
+  const char *platform; // the driver
+  const char *config;   // the kernel config in use, or the one that would be chosen
+} skr_device_info;
+
+typedef void (*skr_device_callback)(void *user, const skr_device_info *device);
+
+// Reports every device. Row 0 is the native driver, which is always there.
+SKR_API skr_status skr_context_list_devices(skr_context *context, skr_device_callback callback,
+                                            void *user);
+
+// The device in use, or NULL while none is open.
+SKR_API const skr_device_info *skr_context_device(const skr_context *context);
+
+// ---- Warnings and progress
+
+// `line` is a line of the document, or 0.
+typedef void (*skr_warning_callback)(void *user, uint32_t line, const char *message);
+SKR_API void skr_context_on_warning(skr_context *context, skr_warning_callback callback,
+                                    void *user);
+
+// Called after each band of a picture, with the share that is done. Return false to cancel.
+typedef bool (*skr_progress_callback)(void *user, double done);
+SKR_API void skr_context_on_progress(skr_context *context, skr_progress_callback callback,
+                                     void *user);
+
+// ---- Limits
+
+typedef enum skr_limit {
+  SKR_LIMIT_INPUT_BYTES,  // of a document or resource, after gunzip
+  SKR_LIMIT_ELEMENTS,     // in a document
+  SKR_LIMIT_INSTANCES,    // after use, marker and pattern expansion
+  SKR_LIMIT_DEPTH,        // of nesting, reference chains included
+  SKR_LIMIT_ENTITIES,     // declarations in a DOCTYPE
+  SKR_LIMIT_ENTITY_BYTES, // of expanded entity text
+  SKR_LIMIT_SIDE,         // pixels, for output and for embedded images
+  SKR_LIMIT_PIXELS,       // likewise
+  SKR_LIMIT_DASHES,       // visible in one frame
+  SKR_LIMIT_MEMORY,       // bytes held at once, on the host and the device
+} skr_limit;
+
+typedef struct skr_limit_info {
+  const char *option; // the command's option, without dashes: "max-depth"
+  const char *what;   // "levels of nesting"
+  uint64_t initial;
+} skr_limit_info;
+
+// Describes a limit. Returns NULL for the first number past the last limit.
+SKR_API const skr_limit_info *skr_limit_describe(skr_limit limit);
+SKR_API skr_status skr_context_set_limit(skr_context *context, skr_limit limit, uint64_t value);
+SKR_API uint64_t skr_context_limit(const skr_context *context, skr_limit limit);
+
+// From now on, work fails with SKR_ERROR_TIMEOUT once `seconds` have passed. 0 means never. This
+// also forgets an earlier skr_context_cancel().
+SKR_API void skr_context_set_timeout(skr_context *context, double seconds);
+
+// Makes the running call, or else the next one that does lengthy work, fail with
+// SKR_ERROR_CANCELLED. Safe from any thread and from a signal handler.
+SKR_API void skr_context_cancel(skr_context *context);
+
+// ---- Statistics
+
+typedef enum skr_stage {
+  SKR_STAGE_HOST, // turning a picture into commands
+  SKR_STAGE_PATHS,
+  SKR_STAGE_RASTERS,
+  SKR_STAGE_PLACE,
+  SKR_STAGE_SORT,
+  SKR_STAGE_RENDER,
+  SKR_STAGE_FILTER,
+} skr_stage;
+
+// The stage's name in lower case. Returns NULL for the first number past the last stage.
+SKR_API const char *skr_stage_name(skr_stage stage);
+
+// The last frame. The library owns this struct, and may add members at its end.
+typedef struct skr_stats {
+  double startup_ms;    // opening the device and building its programs, since the context was made
+  double upload_ms;     // moving the picture's paths into the pool, if this frame had to
+  double frame_ms;      // from paths in the pool to all pixels in device memory
+  double readback_ms;   // bringing pixels to the host
+  double encode_ms;     // spent in the band callback
+  double stage_ms[16];  // by skr_stage, with the `profile` option
+  uint64_t rasters;     // fills and strokes that were not culled
+  uint64_t placed_keys; // (layer, tile) pairs
+  uint64_t replays;     // times that a buffer was too small and the frame was run again
+  uint64_t peak_bytes;  // the most memory held since the context was made
+} skr_stats;
+
+SKR_API const skr_stats *skr_context_stats(const skr_context *context);
+
+#endif

@@ -1,0 +1,23 @@
+// Images: immutable pixels to paint with.
+#ifndef SKRENDER_IMAGE_H
+#define SKRENDER_IMAGE_H
+
+#include <skrender/base.h>
+
+typedef struct skr_image skr_image;
+
+// Copies `pixels`.
+SKR_API skr_status skr_image_create(skr_context *context, const skr_pixels *pixels,
+                                    skr_image **image);
+
+// Decodes a PNG, JPEG, GIF or WebP file held in memory. The bytes tell which it is.
+SKR_API skr_status skr_image_decode(skr_context *context, const void *bytes, size_t size,
+                                    skr_image **image);
+
+// The image's own pixels, in SKR_FORMAT_RGBA. They must not be changed.
+SKR_API const skr_pixels *skr_image_pixels(const skr_image *image);
+
+SKR_API skr_image *skr_image_retain(const skr_image *image);
+SKR_API void skr_image_release(skr_image *image);
+
+#endif

@@ -1,0 +1,34 @@
+# Each folder here is one cmocka program, test_FOLDER, made of all the C files in it. A folder with
+# a CMakeLists.txt of its own describes itself. support/ is linked into every program.
+
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+if(NOT CMOCKA_FOUND)
+  message(STATUS "cmocka is not installed: the tests are not built")
+  return()
+endif()
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}"
+  "$<TARGET_PROPERTY:skrender_objects,INTERFACE_INCLUDE_DIRECTORIES>")
+target_compile_definitions(test_support PUBLIC SKR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC skrender_static PkgConfig::CMOCKA m)
+
+function(skr_add_test_program folder)
+  get_filename_component(name "${folder}" NAME)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.c")
+  add_executable(test_${name} ${sources})
+  set_target_properties(test_${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  target_link_libraries(test_${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true *)
+foreach(folder IN LISTS folders)
+  if(EXISTS "${folder}/CMakeLists.txt")
+    add_subdirectory("${folder}")
+  elseif(EXISTS "${folder}/main.c")
+    skr_add_test_program("${folder}")
+  endif()
+endforeach()
