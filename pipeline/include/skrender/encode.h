@@ -1,0 +1,87 @@
+// Encoders turn rows of pixels into a PNG, JPEG or WebP file, and files take the bytes safely.
+// skrender/output.h does all of this for a document in one call.
+//
+//   skr_file *file;
+//   skr_file_create(context, "out.png", &file);
+//   skr_encode(context, &pixels, NULL, skr_file_write, file);
+//   skr_file_commit(file);
+//   skr_file_destroy(file);
+#ifndef SKRENDER_ENCODE_H
+#define SKRENDER_ENCODE_H
+
+#include <skrender/base.h>
+
+typedef enum skr_codec {
+  SKR_CODEC_PNG,
+  SKR_CODEC_JPEG, // has no alpha: what is transparent shows white
+  SKR_CODEC_WEBP, // at most 16,383 pixels on a side, and the whole picture is held in memory
+} skr_codec;
+
+typedef enum skr_compression {
+  SKR_COMPRESSION_DEFAULT,
+  SKR_COMPRESSION_FAST,
+  SKR_COMPRESSION_BEST,
+} skr_compression;
+
+typedef struct skr_encode_options {
+  size_t size;
+  skr_codec codec;
+  skr_compression compression; // time against size; it never changes a PNG's pixels
+  uint32_t quality;            // 1 to 100 for JPEG and WebP, where 100 is lossless; 0 means 90
+  bool opaque;                 // every alpha is 255, so the file needs none
+  double dpi;                  // the resolution to record in a PNG or JPEG; 0 records none
+} skr_encode_options;
+
+#define SKR_ENCODE_OPTIONS_INIT                                                                    \
+  { sizeof(skr_encode_options), SKR_CODEC_PNG, SKR_COMPRESSION_DEFAULT, 0, false, 96 }
+
+// Receives the next bytes of a file. Any status but SKR_OK ends the work with that status.
+typedef skr_status (*skr_write_callback)(void *user, const void *bytes, size_t size);
+
+// "image/png", say. Returns NULL for the first number past the last codec.
+SKR_API const char *skr_codec_media_type(skr_codec codec);
+
+// Finds the codec for a file name's extension or a bare name: "a.PNG", "jpg", "jpeg" or "webp".
+SKR_API bool skr_codec_from_name(const char *name, skr_codec *codec);
+
+// Encodes pixels of any format. `options` may be NULL. Pixels that are all opaque get no alpha.
+SKR_API skr_status skr_encode(skr_context *context, const skr_pixels *pixels,
+                              const skr_encode_options *options, skr_write_callback write,
+                              void *user);
+
+// ---- Encoding band by band
+//
+// The bytes depend on the pixels and the options, and not on the number of threads or on how the
+// rows are split into bands.
+
+typedef struct skr_encoder skr_encoder;
+
+// Destroy an encoder before its context.
+SKR_API skr_status skr_encoder_create(skr_context *context, uint32_t width, uint32_t height,
+                                      const skr_encode_options *options, skr_write_callback write,
+                                      void *user, skr_encoder **encoder);
+SKR_API void skr_encoder_destroy(skr_encoder *encoder);
+
+// Takes the next rows, in SKR_FORMAT_RGBA. The call that brings the last row finishes the file.
+// After a call has failed, every later one returns the same status.
+SKR_API skr_status skr_encoder_write(skr_encoder *encoder, const skr_pixels *rows);
+
+// ---- Files that appear whole or not at all
+
+typedef struct skr_file skr_file;
+
+// Begins a file that will replace `path`, or what `path` links to, and keep its permissions. Until
+// it is committed an old file stays as it is. A device or a pipe is written directly, and "-" is
+// standard output. Destroy a file before its context.
+SKR_API skr_status skr_file_create(skr_context *context, const char *path, skr_file **file);
+
+// Appends to an skr_file. It has the type of an skr_write_callback.
+SKR_API skr_status skr_file_write(void *file, const void *bytes, size_t size);
+
+// Gives the file its name.
+SKR_API skr_status skr_file_commit(skr_file *file);
+
+// A file that was not committed leaves nothing behind.
+SKR_API void skr_file_destroy(skr_file *file);
+
+#endif

@@ -1,0 +1,99 @@
+// Output: a document at a chosen size, as pixels, as encoded bytes or as a file.
+//
+//   skr_output_options options = SKR_OUTPUT_OPTIONS_INIT;
+//   options.width = 1024;
+//   skr_output_save(context, document, &options, "out.png");
+//
+// The options apply in this order: choose a part of the document, size it, put it on a page, draw
+// it, trim it, rotate it, encode it. Wherever they are taken they may be NULL.
+#ifndef SKRENDER_OUTPUT_H
+#define SKRENDER_OUTPUT_H
+
+#include <skrender/base.h>
+#include <skrender/encode.h>
+#include <skrender/image.h>
+#include <skrender/picture.h>
+
+typedef struct skr_document skr_document; // see skrender/document.h
+
+// The part of the document that is shown.
+typedef enum skr_area {
+  SKR_AREA_AUTO,    // the page, or with `element` the box around that element
+  SKR_AREA_PAGE,    // the page
+  SKR_AREA_DRAWING, // the box around what is drawn, on the page or off it
+} skr_area;
+
+// What happens when both a width and a height are given.
+typedef enum skr_fit {
+  SKR_FIT_FILL,    // exactly that size; the drawing is stretched
+  SKR_FIT_CONTAIN, // exactly that size; the drawing is centred, with margins
+  SKR_FIT_COVER,   // exactly that size; the drawing is centred, and cropped
+  SKR_FIT_INSIDE,  // the largest size within it that keeps the aspect ratio
+} skr_fit;
+
+typedef struct skr_output_options {
+  size_t size;
+
+  const char *element; // the id of the one element to draw; NULL draws all
+  skr_area area;
+  skr_rect region; // in pixels of the document at its own size; unless empty, it replaces `area`
+
+  // 0 is unset. One alone keeps the aspect ratio, with the other side rounded to nearest.
+  uint32_t width, height;
+  skr_fit fit;
+  double zoom_x, zoom_y; // used when there is neither a width nor a height
+
+  // A canvas that the sized drawing is put on, with its corner at (left, top). 0 is the drawing's.
+  uint32_t page_width, page_height;
+  double left, top;
+
+  skr_color background;
+  skr_antialias antialias;
+  skr_debug_view debug;
+
+  bool trim;       // crop to the pixels that the document touches
+  uint32_t rotate; // 0, 90, 180 or 270 degrees clockwise
+
+  // As in skr_encode_options.
+  skr_codec codec;
+  skr_compression compression;
+  uint32_t quality;
+  double dpi;
+} skr_output_options;
+
+#define SKR_OUTPUT_OPTIONS_INIT                                                                    \
+  {                                                                                                \
+    sizeof(skr_output_options), NULL, SKR_AREA_AUTO, {0, 0, 0, 0}, 0, 0, SKR_FIT_FILL, 1, 1, 0, 0, \
+        0, 0, {0, 0, 0, 0}, SKR_ANTIALIAS_AREA, SKR_DEBUG_NONE, false, 0, SKR_CODEC_PNG,           \
+        SKR_COMPRESSION_DEFAULT, 0, 96                                                             \
+  }
+
+// Draws the document into an image; skr_image_pixels() shows its pixels.
+SKR_API skr_status skr_output_image(skr_context *context, const skr_document *document,
+                                    const skr_output_options *options, skr_image **image);
+
+// Draws and encodes band by band, within bounded memory unless the picture is trimmed or rotated.
+SKR_API skr_status skr_output_encode(skr_context *context, const skr_document *document,
+                                     const skr_output_options *options, skr_write_callback write,
+                                     void *user);
+
+// Encodes into a file that appears whole or not at all, as skr_file_create() describes. The name
+// does not choose the codec: skr_codec_from_name() does that.
+SKR_API skr_status skr_output_save(skr_context *context, const skr_document *document,
+                                   const skr_output_options *options, const char *path);
+
+// ---- The steps, for those who draw for themselves
+
+// What the calls above would draw, before trimming and rotating: a picture to release, a view that
+// was set up by SKR_VIEW_INIT, and a size that is within the context's limits.
+SKR_API skr_status skr_output_plan(skr_context *context, const skr_document *document,
+                                   const skr_output_options *options, skr_picture **picture,
+                                   skr_view *view, uint32_t *width, uint32_t *height);
+
+// Draws and encodes any picture band by band. It finds out for itself whether it is opaque.
+SKR_API skr_status skr_picture_encode(skr_context *context, const skr_picture *picture,
+                                      const skr_view *view, uint32_t width, uint32_t height,
+                                      const skr_encode_options *options, skr_write_callback write,
+                                      void *user);
+
+#endif
