@@ -1,0 +1,99 @@
+// Option tables. A row says once how an option is spelled, parsed and explained; command lines,
+// query strings, environment variables, help and shell completion all read the same rows.
+//
+//   app_table table = {0};
+//   app_table_add(&table, own_rows, count, &own_struct);
+//   app_table_add_settings(&table, &settings, APP_PICTURE | APP_SETUP); // common/settings.h
+//   app_parse_arguments(&table, argc, argv, &operand_count, &error);
+//   app_table_set(&table, "width", "640", &error);
+//
+// Values are not copied: text that an option keeps must outlast the struct that it is kept in.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#define APP_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+// Why something was refused. It may quote a user's text as it came: escape it where it is shown.
+typedef struct app_error {
+  char text[1280];
+} app_error;
+
+// Sets the text, and returns false.
+bool app_fail(app_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+typedef enum app_scope {
+  APP_PICTURE = 1, // shapes the picture and touches nothing else, so a request may set it
+  APP_SETUP = 2,   // devices, fonts, files and limits: for whoever runs the program
+} app_scope;
+
+typedef struct app_option app_option;
+
+// Stores what `text` means in `target`. A failure says what was expected, such as "a whole number
+// from 1 to 100"; the table adds the option's name and the text.
+typedef bool (*app_parser)(const app_option *option, const char *text, void *target,
+                           app_error *error);
+
+struct app_option {
+  const char *name;      // without dashes
+  const char *spellings; // others, between spaces, or NULL; a single letter takes a single dash
+  const char *value;     // what help calls the value, or its choices as "a|b"; NULL for a flag
+  app_parser parse;
+  size_t offset;       // of the target, in the struct that the row was added with
+  const char *help;    // one or two sentences, without the last full stop
+  double low, high;    // the range of a number
+  app_scope scope;     // in the shared rows
+  const char *section; // the heading in help, on the first row under it
+};
+
+// A list that an option adds to each time it is given.
+typedef struct app_list {
+  const char *items[64];
+  size_t count;
+} app_list;
+
+// Parsers, and the types of their targets.
+#define APP_PARSER(name)                                                                           \
+  bool name(const app_option *option, const char *text, void *target, app_error *error)
+APP_PARSER(app_parse_flag);    // bool; "", "true", "yes" or "1", or "false", "no" or "0"
+APP_PARSER(app_parse_text);    // const char *
+APP_PARSER(app_parse_list);    // app_list
+APP_PARSER(app_parse_count);   // uint32_t from `low` to `high`
+APP_PARSER(app_parse_number);  // double from `low` to `high`
+APP_PARSER(app_parse_amount);  // uint64_t; "64M" and "2GiB" count in 1024s; or "none"
+APP_PARSER(app_parse_seconds); // double; "2.5", "2.5s" or "300ms"
+APP_PARSER(app_parse_choice);  // an enum: the place of the word in `value`
+
+// All zeros is an empty table.
+typedef struct app_table {
+  size_t count;
+  struct app_row {
+    app_option option;
+    void *target;
+  } rows[96];
+} app_table;
+
+// The rows' values go into `base`.
+void app_table_add(app_table *table, const app_option *options, size_t count, void *base);
+
+// Sets an option by any of its spellings, without dashes. An unknown name gets a suggestion. A
+// NULL `text` is "".
+bool app_table_set(const app_table *table, const char *name, const char *text, app_error *error);
+
+// Takes "--name value", "--name=value", "-n value", "-nvalue" and "-abc", before or after the
+// operands, up to "--". The operands are moved to argv[1] and on, and counted.
+bool app_parse_arguments(const app_table *table, int argc, char **argv, int *operand_count,
+                         app_error *error);
+
+// Sets each option that has a variable: with the prefix "SKSERVE_", max-depth is SKSERVE_MAX_DEPTH.
+bool app_parse_environment(const app_table *table, const char *prefix, app_error *error);
+
+// Lists the options under their headings, within 100 columns.
+void app_print_options(const app_table *table, FILE *stream);
+
+// Writes users' text with control characters and malformed UTF-8 as \xNN, safe for a terminal or
+// a log.
+void app_print_escaped(FILE *stream, const char *text);
