@@ -1,0 +1,182 @@
+// The converter: walks a styled tree and records it on a canvas.
+//
+// The recorded picture is the normalised render tree. Inheritance, units, use and markers are
+// resolved on the way; only groups carry effects; and clip paths, masks, patterns and markers
+// become fragments that are recorded once. A group gets its effects at its end, so boxes are
+// gathered on the way back up, and only under an element that has asked for them.
+//
+// What is invalid is skipped with a warning (skr_tree_warn). A status other than SKR_OK ends the
+// whole conversion, so the canvas need not be left balanced.
+#pragma once
+
+#include "svg/css/element.h"
+#include "svg/resource/resource.h"
+
+#include <skrender/document.h>
+
+// One document, and the state of recording it.
+typedef struct skr_svg {
+  skr_context *context;
+  skr_env *env;
+  skr_document_options options;
+  skr_tree *tree;
+  skr_styler *styler;
+  double width, height; // of the root's viewport
+
+  // These last for one recording.
+  skr_canvas *canvas;
+  skr_path_builder *builder; // empty between uses
+  skr_arena arena;
+  struct skr_svg_text *text; // owned by svg/text; NULL until that needs it
+  struct skr_note **notes;   // by node index
+  SKR_ARRAY(double) dashes;
+  SKR_ARRAY(skr_path *) paths;   // that notes refer to
+  SKR_ARRAY(skr_image *) images; // likewise
+  struct skr_census *census;     // while elements are being listed
+  uint64_t instances, steps;
+  uint32_t depth;
+} skr_svg;
+
+typedef enum skr_purpose {
+  SKR_TO_DRAW,
+  SKR_TO_CLIP,    // outlines alone, filled opaquely by their clip-rule
+  SKR_TO_MEASURE, // boxes alone; whatever is recorded is thrown away
+} skr_purpose;
+
+enum { SKR_WANT_GEOMETRY = 1, SKR_WANT_PAINTED = 2 };
+
+// What an element takes from its surroundings, besides its style.
+typedef struct skr_scope {
+  double width, height;                  // of the nearest viewport, in user units
+  const struct skr_context_ink *context; // for context-fill and context-stroke, or NULL
+  uint8_t purpose;                       // skr_purpose
+  uint8_t wants;                         // SKR_WANT_ bits: the boxes that someone above needs
+  bool referenced;                       // reached through a reference, not where it stands
+} skr_scope;
+
+// One instance of an element.
+typedef struct skr_item {
+  const skr_node *node;
+  const skr_style *style;
+  skr_scope scope;
+} skr_item;
+
+// Boxes in an element's user space. One that is not wanted may be left as it is.
+typedef struct skr_extent {
+  skr_rect geometry; // the object bounding box, which counts hidden and unpainted outlines too
+  skr_rect painted;  // with strokes, markers and filter regions
+} skr_extent;
+
+#define SKR_NO_EXTENT ((skr_extent){SKR_NO_RECT, SKR_NO_RECT})
+
+// ---- Documents (source.c)
+
+// Parses a document and its style sheets. `options` is complete, and what it points to outlives
+// the result.
+skr_status skr_svg_open(skr_context *context, const skr_document_options *options,
+                        const void *bytes, size_t size, skr_svg **svg);
+void skr_svg_close(skr_svg *svg);
+
+// Bracket one recording. Ending is safe at any time, and closing includes it.
+skr_status skr_svg_begin(skr_svg *svg, skr_context *context, skr_canvas *canvas);
+void skr_svg_end(skr_svg *svg);
+
+// Loads what `url` names. If it is missing or forbidden, this warns with `origin`'s line and
+// leaves bytes->data NULL. The caller gives bytes->data to skr_free().
+skr_status skr_svg_load(skr_svg *svg, const skr_node *origin, const char *url, skr_bytes *bytes);
+
+// ---- The walk (walk.c)
+
+// Records `node` with its transform and effects, as a child of `parent`, of which only the style
+// and the scope count. Adds its boxes to `extent`, in the parent's user space.
+skr_status skr_svg_element(skr_svg *svg, const skr_item *parent, const skr_node *node,
+                           skr_extent *extent);
+skr_status skr_svg_children(skr_svg *svg, const skr_item *parent, skr_extent *extent);
+
+// Records an element as a fragment, with the style that it has where it stands and without its
+// ancestors' transforms: for feImage and SVG glyphs. A circular reference warns and gives 0.
+skr_status skr_svg_element_fragment(skr_svg *svg, const skr_node *node, skr_fragment *fragment);
+
+// Whether requiredExtensions and systemLanguage let the element be drawn.
+bool skr_svg_conditions_hold(const skr_svg *svg, const skr_node *node);
+
+// Charges instances to the limit, and looks at the clock now and then.
+skr_status skr_svg_count(skr_svg *svg, uint64_t instances);
+
+// ---- Lengths and viewports (viewport.c)
+
+typedef enum skr_axis { SKR_AXIS_X, SKR_AXIS_Y, SKR_AXIS_DIAGONAL } skr_axis;
+
+static inline double skr_scope_resolve(const skr_scope *scope, skr_length length, skr_axis axis) {
+  if (length.kind == SKR_LENGTH_ABSOLUTE)
+    return length.pixels;
+  const double w = scope->width, h = scope->height;
+  return skr_length_resolve(length, axis == SKR_AXIS_X   ? w
+                                    : axis == SKR_AXIS_Y ? h
+                                                         : sqrt((w * w + h * h) / 2));
+}
+
+// The length of an attribute in user units; `fallback` where it is missing, invalid or auto.
+double skr_svg_length(skr_svg *svg, const skr_item *item, skr_attr name, skr_axis axis,
+                      double fallback);
+
+// An element with the style and the viewport that it has where it stands, to be drawn.
+skr_status skr_svg_in_place(skr_svg *svg, const skr_node *node, skr_item *item);
+
+// Whether a units attribute, which may be NULL or invalid, says objectBoundingBox.
+static inline bool skr_in_box_units(const char *units, bool fallback) {
+  return skr_parse_keyword(units, "userSpaceOnUse objectBoundingBox", fallback) == 1;
+}
+
+// From the unit square to `box`.
+static inline skr_affine skr_box_units(skr_rect box) {
+  return (skr_affine){box.x1 - box.x0, 0, 0, box.y1 - box.y0, box.x0, box.y0};
+}
+
+// From `view` to `port`, as a preserveAspectRatio attribute says. That may be NULL or invalid.
+skr_affine skr_fit_view(skr_rect view, skr_rect port, const char *aspect);
+
+// ---- Shapes (shape/shape.c)
+
+// The outline of a path or a basic shape, without its transform; NULL for any other element and
+// for one that has none. It lasts as long as the recording.
+skr_status skr_svg_outline(skr_svg *svg, const skr_item *item, const skr_path **path);
+
+// Parses path data, as far as it is valid. The caller releases the path.
+skr_status skr_svg_parse_path(skr_svg *svg, const skr_node *origin, const char *data,
+                              skr_path **path);
+
+// ---- Paint (paint/paint.c). These respect the scope's purpose, and visibility.
+
+// The paint of SKR_STEP_FILL or SKR_STEP_STROKE, for an object whose bounding box is `box`. Its
+// alpha is 0 if there is nothing to draw. `placement`, if not NULL, is a transform that the caller
+// will add to the canvas before it draws, such as a glyph's; a shader is made to undo it.
+skr_status skr_svg_paint(skr_svg *svg, const skr_item *item, skr_paint_step step, skr_rect box,
+                         const skr_affine *placement, skr_paint *paint);
+
+// The width is 0 if there is no stroke. The dashes last until the next call of this or of
+// skr_svg_paint(). `path` is for pathLength, and may be NULL.
+skr_status skr_svg_stroke(skr_svg *svg, const skr_item *item, const skr_path *path,
+                          skr_stroke *stroke);
+
+static inline skr_fill_rule skr_item_fill_rule(const skr_item *item) {
+  return (skr_fill_rule)(item->scope.purpose == SKR_TO_CLIP ? item->style->clip_rule
+                                                            : item->style->fill_rule);
+}
+
+// Fills and strokes a path in the order of paint-order, without markers.
+skr_status skr_svg_paint_path(skr_svg *svg, const skr_item *item, const skr_path *path,
+                              skr_rect box);
+
+// ---- Effects (effects/effects.c). The walk applies them to every element that it visits.
+
+// Begins a group if the item has a filter, clip path, mask, opacity or blend mode, and adds the
+// boxes that these need to its scope's wants. If `*grouped`, the next call must end it.
+skr_status skr_svg_begin_effects(skr_svg *svg, skr_item *item, bool *grouped);
+skr_status skr_svg_end_effects(skr_svg *svg, const skr_item *item, skr_extent *extent);
+
+// ---- Images (image.c)
+
+// Records the picture or SVG file that the item's href names, fitted into `port` by its
+// preserveAspectRatio and cut off there: for feImage. Warns if it cannot be had.
+skr_status skr_svg_draw_linked_image(skr_svg *svg, const skr_item *item, skr_rect port);

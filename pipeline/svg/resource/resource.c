@@ -1,0 +1,192 @@
+// Loads resources, within what the document's options allow.
+#include "svg/resource/resource.h"
+
+#include "base/memory.h"
+#include "svg/resource/data_uri.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static skr_status fail_to_read(skr_env *env, const char *path) {
+  char reason[128];
+  return skr_fail(env, SKR_ERROR_IO, "cannot read %s: %s", path,
+                  strerror_r(errno, reason, sizeof reason));
+}
+
+// `expected` is only a hint, since a pipe has no size and a file may grow.
+static skr_status read_all(skr_env *env, int file, const char *path, size_t expected,
+                           skr_bytes *bytes) {
+  SKR_ARRAY(uint8_t) buffer = {0};
+  skr_status status = skr_check_limit(env, SKR_LIMIT_INPUT_BYTES, expected);
+  for (size_t room = expected + 2; status == SKR_OK; room = 2) {
+    status = skr_array_reserve(env, &buffer, room);
+    if (status != SKR_OK)
+      break;
+    const ssize_t got = read(file, buffer.items + buffer.count, buffer.capacity - buffer.count - 1);
+    if (got == 0) {
+      buffer.items[buffer.count] = 0;
+      *bytes = (skr_bytes){buffer.items, buffer.count};
+      return SKR_OK;
+    }
+    if (got < 0) {
+      status = errno == EINTR ? skr_check_clock(env) : fail_to_read(env, path);
+    } else {
+      buffer.count += (size_t)got;
+      status = skr_check_limit(env, SKR_LIMIT_INPUT_BYTES, buffer.count);
+    }
+  }
+  skr_free(buffer.items);
+  return status;
+}
+
+skr_status skr_read_document_file(skr_env *env, const char *path, skr_bytes *bytes) {
+  *bytes = (skr_bytes){0};
+  const int file = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+  if (file < 0)
+    return fail_to_read(env, path);
+  struct stat facts;
+  const bool sized = fstat(file, &facts) == 0 && S_ISREG(facts.st_mode);
+  const skr_status status = read_all(env, file, path, sized ? (size_t)facts.st_size : 65536, bytes);
+  close(file);
+  return status;
+}
+
+// `path` has no links in it.
+static bool lies_under(const char *path, const char *folder) {
+  char real[PATH_MAX];
+  if (!folder || !realpath(folder, real))
+    return false;
+  const size_t length = strlen(real);
+  return strncmp(path, real, length) == 0 && (path[length] == '/' || length == 1);
+}
+
+static bool is_allowed(const skr_document_options *options, const char *path) {
+  for (size_t i = 0; i < options->allowed_dir_count; i++)
+    if (lies_under(path, options->allowed_dirs[i]))
+      return true;
+  return lies_under(path, options->resources_dir);
+}
+
+static bool find_allowed(const skr_document_options *options, const char *name,
+                         char real[PATH_MAX]) {
+  char joined[PATH_MAX];
+  if (name[0] != '/') {
+    if (!options->resources_dir ||
+        snprintf(joined, sizeof joined, "%s/%s", options->resources_dir, name) >= PATH_MAX)
+      return false;
+    name = joined;
+  }
+  return realpath(name, real) && is_allowed(options, real);
+}
+
+// Editors write names both as URLs and as they are, so "a%20b.png" and "no#1.png" are both found.
+static bool find_file(const skr_document_options *options, const char *url, char real[PATH_MAX]) {
+  char name[PATH_MAX];
+  const size_t length = strcspn(url, "?#");
+  if (length >= sizeof name)
+    return false;
+  const size_t size = skr_percent_decode(url, length, (uint8_t *)name);
+  name[size] = 0;
+  return (strlen(name) == size && find_allowed(options, name, real)) ||
+         find_allowed(options, url, real);
+}
+
+// The path in a relative reference or a file: URL. NULL if the URL names a host or another scheme.
+static const char *local_path(const char *url) {
+  static const char scheme[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-.";
+  if (strncasecmp(url, "file://localhost/", 17) == 0)
+    return url + 16;
+  if (strncasecmp(url, "file:///", 8) == 0)
+    return url + 7;
+  if (strncasecmp(url, "file:", 5) == 0)
+    url += 5;
+  else if (url[strspn(url, scheme)] == ':')
+    return NULL;
+  return url[0] == '/' && url[1] == '/' ? NULL : url;
+}
+
+static skr_status load_file(skr_env *env, const skr_document_options *options, const char *url,
+                            skr_bytes *bytes, const char **fault) {
+  char real[PATH_MAX];
+  struct stat facts;
+  const char *path = local_path(url);
+  // A missing file and a forbidden one read alike, so that a document cannot probe the disk. Merely
+  // opening a device can have effects, so the kind of file is checked before as well as after.
+  if (!path)
+    *fault = "is not local, and nothing is fetched from a network";
+  else if (options->no_files)
+    *fault = "is a file, and no file may be read here";
+  else if (!find_file(options, path, real))
+    *fault = "is not found under the document's folder or an allowed one";
+  else if (stat(real, &facts) != 0 || !S_ISREG(facts.st_mode))
+    *fault = "is not a regular file";
+  if (*fault)
+    return SKR_OK;
+
+  const int file = open(real, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NOFOLLOW | O_NONBLOCK);
+  skr_status status = SKR_ERROR_IO;
+  if (file >= 0) {
+    if (fstat(file, &facts) == 0 && S_ISREG(facts.st_mode))
+      status = read_all(env, file, real, (size_t)facts.st_size, bytes);
+    close(file);
+  }
+  if (status != SKR_ERROR_IO)
+    return status;
+  *fault = "cannot be read";
+  return SKR_OK;
+}
+
+static skr_status load_data_uri(skr_env *env, const char *url, size_t length, skr_bytes *bytes,
+                                const char **fault) {
+  uint8_t *data = skr_alloc(env, length + 1, 1);
+  if (!data)
+    return skr_memory_failure(env);
+  size_t size = 0;
+  if (skr_decode_data_uri(url, length, data, &size)) {
+    data[size] = 0;
+    *bytes = (skr_bytes){data, size};
+  } else {
+    skr_free(data);
+    *fault = "is a malformed data URI";
+  }
+  return SKR_OK;
+}
+
+static skr_status load_named(skr_env *env, const skr_document_options *options, const char *url,
+                             skr_bytes *bytes, const char **fault) {
+  const void *supplied = NULL;
+  size_t size = 0;
+  if (!options->on_resource || !options->on_resource(options->resource_user, url, &supplied, &size))
+    return load_file(env, options, url, bytes, fault);
+  SKR_TRY(skr_check_limit(env, SKR_LIMIT_INPUT_BYTES, size));
+  uint8_t *data = skr_duplicate(env, size ? supplied : "", size);
+  if (!data)
+    return skr_memory_failure(env);
+  *bytes = (skr_bytes){data, size};
+  return SKR_OK;
+}
+
+skr_status skr_resource_load(skr_env *env, const skr_document_options *options, const char *url,
+                             size_t length, skr_bytes *bytes, const char **fault) {
+  *bytes = (skr_bytes){0};
+  *fault = NULL;
+  for (; length > 0 && (uint8_t)url[0] <= ' '; length--)
+    url++;
+  while (length > 0 && (uint8_t)url[length - 1] <= ' ')
+    length--;
+  if (skr_is_data_uri(url, length))
+    return load_data_uri(env, url, length, bytes, fault);
+  char *name = skr_duplicate(env, url, length);
+  if (!name)
+    return skr_memory_failure(env);
+  const skr_status status = load_named(env, options, name, bytes, fault);
+  skr_free(name);
+  return status;
+}
