@@ -11,13 +11,21 @@ struct skr_path {
   // What the points of the pages are relative to. It is (0, 0) unless the path is far from there
   // for its size, so that paths which share a vertex round it alike.
   skr_point origin;
-  skr_rect bounds; // of all points, control points too; SKR_NO_RECT if the path is empty
-  uint32_t segment_count;
+  skr_rect bounds;        // of all points, control points too; SKR_NO_RECT if the path is empty
+  uint32_t segment_count; // a dot counts as one
   uint32_t page_count;
   size_t page_bytes; // of all pages together
   const path_page *pages;
-  // The pages' points again, in double and with the origin added, for a path so large that float
-  // would lose its detail. NULL otherwise.
+  // For each page, whether its first run goes on with the subpath of the page before.
+  const bool *continued;
+  // The path again, as one endless page of doubles with the origin added, if it is so large or so
+  // small that float would lose its detail. NULL otherwise.
   const skr_point *precise;
-  bool is_rect; // one subpath that fills exactly `bounds`
+  const uint8_t *precise_verbs;
+  bool beyond_float; // its squares overflow or vanish in float: no kernel may be given the pages
+  bool is_rect;      // one subpath that fills exactly `bounds`
 };
+
+// A conic's weight lies between these: the builder splits any other.
+#define SKR_LEAST_WEIGHT 0.7
+#define SKR_MOST_WEIGHT 1.5

@@ -1,0 +1,35 @@
+// The inside of the path builder. It collects a path in double, as one endless page (see
+// kernels/formats/path.h) with no RESUME or PAUSE; pack.c then cuts that into pages of floats.
+#pragma once
+
+#include "base/memory.h"
+#include "geometry/segment.h"
+
+struct skr_path_builder {
+  skr_env *env;
+  SKR_ARRAY(uint8_t) verbs;
+  SKR_ARRAY(skr_point) points;
+  SKR_ARRAY(path_page) pages; // these two are the packer's scratch
+  SKR_ARRAY(bool) continued;
+  skr_rect bounds;
+  skr_point start, at;
+  double poison;     // zero, or NaN once a number was not finite
+  bool open;         // a BEGIN waits for its ending
+  bool moved;        // a subpath has a start, and nothing else yet
+  skr_status status; // the first failure
+};
+
+// Adds a segment from the current point, which stands in for its p[0].
+void skr_path_builder_segment(skr_path_builder *builder, const skr_segment *segment);
+
+// Adds a subpath of no length, whose caps lie along the unit vector `direction`.
+void skr_path_builder_dot(skr_path_builder *builder, skr_point at, skr_point direction);
+
+// Adds a step of a walk.
+void skr_path_builder_step(skr_path_builder *builder, const skr_segment *step);
+
+// Drops what has been added.
+void skr_path_builder_reset(skr_path_builder *builder);
+
+// Makes a path of the builder's subpaths, which have all been ended, and spoils them.
+skr_status skr_pack_path(skr_path_builder *builder, skr_path **path);

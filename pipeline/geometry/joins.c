@@ -1,0 +1,66 @@
+// Takes a stroke apart into segments, joins and caps.
+#include "geometry/joins.h"
+
+skr_corner skr_join_corner(const skr_stroke *stroke, skr_point in, skr_point out) {
+  if (skr_cross(in, out) < 0) { // the same join, walked backwards, turns the other way
+    const skr_point back = skr_times(in, -1);
+    in = skr_times(out, -1);
+    out = back;
+  }
+  if (skr_same_point(in, out))
+    return (skr_corner){0};
+  const skr_point first = {in.y, -in.x}, last = {out.y, -out.x};
+  // Of half the angle that the path turns by. The miter is 1 / cosine half widths long.
+  const double cosine = skr_norm(skr_add(in, out)) / 2, sine = skr_norm(skr_subtract(in, out)) / 2;
+  const bool mitered = stroke->join == SKR_JOIN_MITER || stroke->join == SKR_JOIN_MITER_CLIP;
+  if (mitered && cosine * stroke->miter_limit >= 1)
+    return (skr_corner){{first, skr_step(first, in, sine / cosine), last}, 3, false};
+  if (stroke->join == SKR_JOIN_MITER_CLIP && stroke->miter_limit > cosine) {
+    const double along = (stroke->miter_limit - cosine) / sine;
+    return (skr_corner){
+        {first, skr_step(first, in, along), skr_step(last, out, -along), last}, 4, false};
+  }
+  return (skr_corner){{first, last}, 2, stroke->join == SKR_JOIN_ROUND};
+}
+
+skr_corner skr_cap_corner(const skr_stroke *stroke, skr_point outward) {
+  const skr_point last = skr_perpendicular(outward), first = skr_times(last, -1);
+  if (stroke->cap == SKR_CAP_SQUARE)
+    return (skr_corner){{first, skr_add(first, outward), skr_add(last, outward), last}, 4, false};
+  return (skr_corner){{first, last}, stroke->cap == SKR_CAP_ROUND ? 2 : 0, true};
+}
+
+static void visit_corner(const skr_stroke_visitor *visitor, skr_point at, skr_corner corner) {
+  if (corner.count)
+    visitor->corner(visitor->user, at, &corner);
+}
+
+void skr_visit_stroke(const skr_path *path, skr_affine to_pen, const skr_stroke *stroke,
+                      const skr_stroke_visitor *visitor) {
+  skr_point first = {1, 0}, last = {1, 0}; // the subpath's tangents at its start and so far
+  bool begun = false;
+  skr_segment step;
+  for (skr_walk walk = skr_walk_path(path); skr_walk_next(&walk, &step);) {
+    if (visitor->status && *visitor->status != SKR_OK)
+      return;
+    step = skr_segment_map(&step, to_pen);
+    if (skr_is_segment(step.verb)) {
+      const skr_point leaving = skr_segment_tangent(&step, 0);
+      if (begun)
+        visit_corner(visitor, step.p[0], skr_join_corner(stroke, last, leaving));
+      else
+        first = leaving;
+      visitor->segment(visitor->user, &step);
+      last = skr_segment_tangent(&step, 1);
+    } else if (step.verb == VERB_LOOP) {
+      visit_corner(visitor, step.p[0], skr_join_corner(stroke, last, first));
+    } else if (step.verb == VERB_END) {
+      visit_corner(visitor, step.p[0], skr_cap_corner(stroke, last));
+      visit_corner(visitor, step.p[1], skr_cap_corner(stroke, skr_times(first, -1)));
+    } else if (step.verb == VERB_DOT) {
+      visit_corner(visitor, step.p[0], skr_cap_corner(stroke, step.p[1]));
+      visit_corner(visitor, step.p[0], skr_cap_corner(stroke, skr_times(step.p[1], -1)));
+    }
+    begun = skr_is_segment(step.verb);
+  }
+}

@@ -1,0 +1,63 @@
+// Lengths along a path.
+#include "geometry/measure.h"
+
+#include "geometry/segment.h"
+
+typedef struct skr_measured {
+  skr_segment segment;
+  double start; // the length of all that comes before
+} skr_measured;
+
+double skr_path_length(const skr_path *path) {
+  double length = 0;
+  skr_segment step;
+  for (skr_walk walk = skr_walk_path(path); skr_walk_next(&walk, &step);)
+    if (skr_is_segment(step.verb))
+      length += skr_segment_length(&step, 0, 1);
+  return length;
+}
+
+skr_status skr_measure_init(skr_env *env, skr_measure *measure, const skr_path *path,
+                            const skr_affine *transform) {
+  *measure = (skr_measure){0};
+  SKR_TRY(skr_array_reserve(env, &measure->segments, path->segment_count));
+  size_t subpaths = 0;
+  skr_segment step;
+  for (skr_walk walk = skr_walk_path(path); skr_walk_next(&walk, &step);) {
+    subpaths += step.verb == VERB_BEGIN;
+    measure->closed = step.verb == VERB_LOOP && subpaths == 1;
+    if (!skr_is_segment(step.verb))
+      continue;
+    if (transform)
+      step = skr_segment_map(&step, *transform);
+    SKR_TRY(skr_array_push(env, &measure->segments, (skr_measured){step, measure->length}));
+    measure->length += skr_segment_length(&step, 0, 1);
+  }
+  return SKR_OK;
+}
+
+void skr_measure_free(skr_measure *measure) {
+  skr_free(measure->segments.items);
+  *measure = (skr_measure){0};
+}
+
+void skr_measure_at(const skr_measure *measure, double distance, skr_point *point,
+                    skr_point *tangent) {
+  if (!measure->segments.count) {
+    *point = (skr_point){distance, 0};
+    *tangent = (skr_point){1, 0};
+    return;
+  }
+  size_t low = 0, high = measure->segments.count;
+  while (high - low > 1) {
+    const size_t middle = low + (high - low) / 2;
+    *(measure->segments.items[middle].start <= distance ? &low : &high) = middle;
+  }
+  const skr_measured *found = &measure->segments.items[low];
+  const double t = distance < measure->length
+                       ? skr_segment_advance(&found->segment, 0, distance - found->start)
+                       : 1;
+  *tangent = skr_segment_tangent(&found->segment, t);
+  *point = skr_step(skr_segment_point(&found->segment, t), *tangent,
+                    distance - skr_clamp(distance, 0, measure->length));
+}

@@ -1,0 +1,69 @@
+// Reads a path's pages back as whole subpaths in double.
+#include "geometry/segment.h"
+
+skr_walk skr_walk_path(const skr_path *path) {
+  static const uint8_t stop = VERB_STOP;
+  const uint8_t *first = path->page_count ? path->pages->verbs : &stop;
+  return (skr_walk){.path = path, .verb = path->precise ? path->precise_verbs : first};
+}
+
+// A weight or a direction, which is not relative to the origin.
+static inline skr_point take_vector(skr_walk *walk) {
+  if (walk->path->precise)
+    return walk->path->precise[walk->point++];
+  const page_point point = walk->path->pages[walk->page].points[walk->point++];
+  return (skr_point){point.x, point.y};
+}
+
+static inline skr_point take_point(skr_walk *walk) {
+  const skr_point point = take_vector(walk);
+  return walk->path->precise ? point : skr_add(point, walk->path->origin);
+}
+
+// The next verb, past the seams between pages.
+static inline int take_verb(skr_walk *walk) {
+  const skr_path *path = walk->path;
+  const bool last_in_page =
+      walk->verb[0] == VERB_STOP || (walk->verb[0] == VERB_PAUSE && walk->verb[1] == VERB_STOP);
+  if (last_in_page && !path->precise && walk->page + 1 < path->page_count) {
+    const bool continued = path->continued[walk->page + 1];
+    if (continued || walk->verb[0] == VERB_STOP) {
+      walk->verb = path->pages[++walk->page].verbs + continued;
+      walk->point = continued ? 2 : 0;
+    }
+  }
+  return *walk->verb == VERB_STOP ? VERB_STOP : *walk->verb++;
+}
+
+bool skr_walk_next(skr_walk *walk, skr_segment *step) {
+  const int verb = take_verb(walk);
+  *step = (skr_segment){verb, 1, {walk->at, walk->start}, 1};
+  switch (verb) {
+  case VERB_STOP:
+    return false;
+  case VERB_BEGIN:
+  case VERB_RESUME:
+    walk->point += verb == VERB_RESUME;
+    step->verb = VERB_BEGIN;
+    step->p[0] = step->p[1] = walk->start = walk->at = take_point(walk);
+    break;
+  case VERB_END:
+    walk->point++;
+    break;
+  case VERB_PAUSE:
+  case VERB_LOOP:
+    step->verb = VERB_LOOP;
+    break;
+  case VERB_DOT:
+    step->p[1] = take_vector(walk);
+    break;
+  default:
+    if (verb == VERB_CONIC)
+      step->weight = take_vector(walk).x;
+    step->last = verb == VERB_CONIC ? 2 : (int)skr_verb_points(verb);
+    for (int i = 1; i <= step->last; i++)
+      step->p[i] = take_point(walk);
+    walk->at = step->p[step->last];
+  }
+  return true;
+}
