@@ -23,6 +23,8 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/compiler.cmake)
 include(cmake/library.cmake)
+include(cmake/configs.cmake)
+include(cmake/kernels.cmake)
 
 # Each of these folders adds its own sources, libraries and programs.
 file(GLOB parts CONFIGURE_DEPENDS pipeline/*/CMakeLists.txt platforms/CMakeLists.txt
@@ -36,6 +38,7 @@ foreach(part IN LISTS parts)
   get_filename_component(folder "${part}" DIRECTORY)
   add_subdirectory("${folder}")
 endforeach()
+skr_embed_kernels()
 
 if(SKR_BUILD_TESTS)
   enable_testing()

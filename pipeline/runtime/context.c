@@ -1,23 +1,167 @@
-#include "base/memory.h"
+#include "runtime/context.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-struct skr_context {
-  skr_env env;
-};
+// A GPU driver takes about 250 ms to start, and longer while its programs are not cached. Even
+// finding out whether there is a GPU costs tens of milliseconds.
+static const double GPU_PAYS_FROM_MS = 2000;
+
+static const char *keep_text(char **room, const char *text) {
+  if (!text)
+    return NULL;
+  const size_t size = strlen(text) + 1;
+  *room += size;
+  return memcpy(*room - size, text, size);
+}
 
 skr_status skr_context_create(const skr_context_options *options, skr_context **context) {
-  (void)options;
-  *context = calloc(1, sizeof **context);
-  return *context ? skr_env_init(&(*context)->env) : SKR_ERROR_MEMORY;
+  *context = NULL;
+  skr_context_options chosen = SKR_CONTEXT_OPTIONS_INIT;
+  skr_env env;
+  SKR_TRY(skr_env_init(&env));
+  const skr_status status = skr_import_options(&env, &chosen, options);
+  if (!chosen.device)
+    chosen.device = "auto";
+  const size_t texts = strlen(chosen.device) + (chosen.config ? strlen(chosen.config) : 0) + 2;
+  skr_context *made = status == SKR_OK ? calloc(1, sizeof *made + texts) : NULL;
+  if (!made) {
+    skr_env_free(&env);
+    return status == SKR_OK ? SKR_ERROR_MEMORY : status;
+  }
+  char *room = (char *)(made + 1);
+  chosen.device = keep_text(&room, chosen.device);
+  chosen.config = keep_text(&room, chosen.config);
+  made->env = env;
+  made->env.threads = chosen.threads;
+  made->options = chosen;
+  *context = made;
+  return SKR_OK;
 }
 
 void skr_context_destroy(skr_context *context) {
-  if (context)
-    skr_env_free(&context->env);
+  if (!context)
+    return;
+  for (size_t kind = 0; kind < SKR_ATTACHED_KINDS; kind++) {
+    const skr_attachment *attached = &context->attached[kind];
+    if (attached->state)
+      attached->destroy(context, attached->state);
+    skr_free(attached->state);
+  }
+  skr_device_close(context->device);
+  skr_env_free(&context->env);
   free(context);
+}
+
+static skr_status open_automatically(skr_context *context, double native_ms) {
+  skr_env *env = &context->env;
+  const char *name = context->options.config;
+  if (name) {
+    skr_config config;
+    SKR_TRY(skr_config_load(env, name, &config));
+    return skr_device_open(env, config.shape == SKR_SHAPE_GPU ? "gpu" : "native", name,
+                           &context->device);
+  }
+  if ((context->options.resident || native_ms > GPU_PAYS_FROM_MS) &&
+      skr_device_open(env, "gpu", NULL, &context->device) == SKR_OK)
+    return SKR_OK;
+  return skr_device_open(env, "native", NULL, &context->device);
+}
+
+skr_status skr_context_open_for(skr_context *context, double native_ms) {
+  if (context->device)
+    return SKR_OK;
+  const skr_context_options *options = &context->options;
+  if (strcmp(options->device, "auto") == 0)
+    SKR_TRY(open_automatically(context, native_ms));
+  else
+    SKR_TRY(skr_device_open(&context->env, options->device, options->config, &context->device));
+  context->stats.startup_ms = context->device->startup_ms;
+  return SKR_OK;
+}
+
+skr_status skr_context_open(skr_context *context) {
+  return skr_context_open_for(context, 0);
+}
+
+skr_status skr_context_attach(skr_context *context, skr_attachment_kind kind, size_t size,
+                              void (*destroy)(skr_context *context, void *state), void **state) {
+  skr_attachment *attached = &context->attached[kind];
+  if (!attached->state)
+    *attached = (skr_attachment){skr_alloc_zeroed(&context->env, 1, size), destroy};
+  *state = attached->state;
+  return *state ? SKR_OK : skr_memory_failure(&context->env);
 }
 
 const char *skr_context_message(const skr_context *context) {
   return context->env.message;
+}
+
+skr_status skr_context_list_devices(skr_context *context, skr_device_callback callback,
+                                    void *user) {
+  return skr_device_list(&context->env, callback, user);
+}
+
+const skr_device_info *skr_context_device(const skr_context *context) {
+  return context->device ? &context->device->info : NULL;
+}
+
+void skr_context_on_warning(skr_context *context, skr_warning_callback callback, void *user) {
+  context->env.on_warning = callback;
+  context->env.warning_user = user;
+}
+
+void skr_context_on_progress(skr_context *context, skr_progress_callback callback, void *user) {
+  context->on_progress = callback;
+  context->progress_user = user;
+}
+
+skr_status skr_context_set_limit(skr_context *context, skr_limit limit, uint64_t value) {
+  if (!skr_limit_describe(limit))
+    return skr_fail(&context->env, SKR_ERROR_ARGUMENT, "%u is no limit", (unsigned)limit);
+  context->env.limits[limit] = value;
+  return SKR_OK;
+}
+
+uint64_t skr_context_limit(const skr_context *context, skr_limit limit) {
+  return skr_limit_describe(limit) ? context->env.limits[limit] : 0;
+}
+
+void skr_context_set_timeout(skr_context *context, double seconds) {
+  context->env.timeout = seconds;
+  context->env.deadline = skr_now_ms() + seconds * 1e3;
+  atomic_store(&context->env.cancelled, false);
+}
+
+void skr_context_cancel(skr_context *context) {
+  atomic_store(&context->env.cancelled, true);
+}
+
+const char *skr_stage_name(skr_stage stage) {
+  static const char *const names[] = {"host", "paths",  "rasters", "place",
+                                      "sort", "render", "filter"};
+  return (unsigned)stage < SKR_COUNT_OF(names) ? names[stage] : NULL;
+}
+
+const skr_stats *skr_context_stats(const skr_context *context) {
+  return &context->stats;
+}
+
+skr_status skr_leave_stages(skr_context *context) {
+  const double start = context->stage_start;
+  if (start == 0)
+    return SKR_OK;
+  context->stage_start = 0;
+  SKR_TRY(skr_device_wait(context->device));
+  context->stats.stage_ms[context->stage] += skr_now_ms() - start;
+  return SKR_OK;
+}
+
+skr_status skr_enter_stage(skr_context *context, skr_stage stage) {
+  if (!context->options.profile || (context->stage_start != 0 && context->stage == stage))
+    return SKR_OK;
+  SKR_TRY(skr_leave_stages(context));
+  context->stage = stage;
+  context->stage_start = skr_now_ms();
+  return SKR_OK;
 }

@@ -1,0 +1,26 @@
+# Reads platforms/configs/NAME.conf into SKR_CONFIGS (the names), SKR_CONFIG_<NAME>_<setting>,
+# SKR_CONFIG_<NAME>_DEFINES, and the C table generated/configs.inc.
+
+file(GLOB config_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/platforms/configs/*.conf")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${config_files})
+set(SKR_CONFIGS)
+set(config_table)
+foreach(config_file IN LISTS config_files)
+  get_filename_component(config "${config_file}" NAME_WE)
+  list(APPEND SKR_CONFIGS ${config})
+  string(APPEND config_table "{.name = \"${config}\", .base = \"${config}\"")
+  file(READ "${config_file}" config_text)
+  string(REGEX REPLACE "#[^\n]*" "" config_text "${config_text}")
+  string(REGEX MATCHALL "[a-z_0-9]+ +[0-9]+" settings "${config_text}")
+  foreach(setting IN LISTS settings)
+    string(REGEX MATCH "([^ ]+) +(.+)" setting "${setting}")
+    string(TOUPPER "${CMAKE_MATCH_1}" macro)
+    set(SKR_CONFIG_${config}_${CMAKE_MATCH_1} ${CMAKE_MATCH_2})
+    list(APPEND SKR_CONFIG_${config}_DEFINES "CONFIG_${macro}=${CMAKE_MATCH_2}")
+    string(APPEND config_table ", .${CMAKE_MATCH_1} = ${CMAKE_MATCH_2}")
+  endforeach()
+  string(APPEND config_table "},\n")
+endforeach()
+list(JOIN SKR_CONFIGS ", " config_names)
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/configs.inc"
+  CONTENT "#define SKR_CONFIG_NAMES \"${config_names}\"\n${config_table}")

@@ -1,0 +1,213 @@
+// Vectors of the config's width. In the GPU shape the width is 1 and they are plain scalars, so
+// code written with them serves both shapes.
+//
+// Arithmetic, shifts and comparisons are the C operators, and take a scalar on either side. A
+// comparison gives a mask. A mask's true lanes are -1 in a vector but 1 in a scalar: combine masks
+// with & and |, negate one with v_not(), and use them through v_select(), v_bits() and v_any().
+#pragma once
+
+#include "kernels/portable.h"
+
+#define VECTOR CONFIG_VECTOR_WIDTH
+
+#if VECTOR == 1
+
+typedef float vfloat;
+typedef int32_t vint;
+typedef uint32_t vuint;
+
+#define V_LANES 0
+#define V_LANE(vector, lane) (vector)
+#define v_splat(value) ((float)(value))
+#define vi_splat(value) ((int32_t)(value))
+#define v_from_int(vector) ((float)(vector))
+#define v_truncate(vector) ((int32_t)(vector))
+#define v_round(vector) convert_int_rte(vector)
+#define v_as_int(vector) as_int(vector)
+#define v_as_float(vector) as_float(vector)
+#define v_select(mask, yes, no) ((mask) ? (yes) : (no))
+#define vi_select(mask, yes, no) ((mask) ? (yes) : (no))
+#define v_bits(mask) ((mask) ? 1U : 0U)
+#define v_min(a, b) fmin(a, b)
+#define v_max(a, b) fmax(a, b)
+#define vi_min(a, b) i_min(a, b)
+#define vi_max(a, b) i_max(a, b)
+#define v_abs(vector) fabs(vector)
+#define v_sqrt(vector) sqrt(vector)
+#define v_floor(vector) floor(vector)
+#define v_fma(a, b, c) fma(a, b, c)
+
+#else
+
+// They may lie at any multiple of 4 bytes, and alias anything.
+typedef float vfloat __attribute__((vector_size(4 * VECTOR), aligned(4), may_alias));
+typedef int32_t vint __attribute__((vector_size(4 * VECTOR), aligned(4), may_alias));
+typedef uint32_t vuint __attribute__((vector_size(4 * VECTOR), aligned(4), may_alias));
+
+#if VECTOR == 8
+#define V_OF(each) each(0), each(1), each(2), each(3), each(4), each(5), each(6), each(7)
+#else
+#define V_OF(each) each(0), each(1), each(2), each(3)
+#endif
+
+#define V_INDEX(lane) (lane)
+#define V_EVEN(lane) (2 * (lane))
+#define V_ODD(lane) (2 * (lane) + 1)
+#define V_LOW_PAIR(lane) ((lane) / 2 + (lane) % 2 * VECTOR)
+#define V_HIGH_PAIR(lane) (V_LOW_PAIR(lane) + VECTOR / 2)
+#define V_VALUE(lane) value
+
+#define V_LANES ((vint){V_OF(V_INDEX)})
+#define V_LANE(vector, lane) ((vector)[lane])
+#define v_from_int(vector) __builtin_convertvector(vector, vfloat)
+#define v_truncate(vector) __builtin_convertvector(vector, vint)
+#define v_as_int(vector) ((vint)(vector))
+#define v_as_float(vector) ((vfloat)(vector))
+
+// Lane i of the result is lane pick(i) of `a` and `b` laid end to end.
+#if defined(__clang__) || __GNUC__ >= 12
+#define v_shuffle(a, b, pick) __builtin_shufflevector(a, b, V_OF(pick))
+#else
+#define v_shuffle(a, b, pick) __builtin_shuffle(a, b, (vint){V_OF(pick)})
+#endif
+
+INLINE vfloat v_splat(float value) {
+  return (vfloat){V_OF(V_VALUE)};
+}
+
+INLINE vint vi_splat(int32_t value) {
+  return (vint){V_OF(V_VALUE)};
+}
+
+INLINE vint vi_select(vint mask, vint yes, vint no) {
+  return (yes & mask) | (no & ~mask);
+}
+
+INLINE vfloat v_abs(vfloat vector) {
+  return v_as_float(v_as_int(vector) & 0x7fffffff);
+}
+
+#if VECTOR == 8 && defined(__AVX2__) && defined(__FMA__)
+#define X86(name) __builtin_ia32_##name##256
+#elif VECTOR == 4 && defined(__SSE2__)
+#define X86(name) __builtin_ia32_##name
+#endif
+
+#ifdef X86
+#define v_min(a, b) ((vfloat)X86(minps)(a, b))
+#define v_max(a, b) ((vfloat)X86(maxps)(a, b))
+#define v_sqrt(vector) ((vfloat)X86(sqrtps)(vector))
+#define v_round(vector) ((vint)X86(cvtps2dq)(vector))
+#define v_bits(mask) ((uint32_t)X86(movmskps)(v_as_float(mask)))
+#else
+#define v_min(a, b) v_lesser(a, b)
+#define v_max(a, b) (-v_lesser(-(a), -(b)))
+
+INLINE vfloat v_lesser(vfloat a, vfloat b) {
+  return v_as_float(vi_select(a < b, v_as_int(a), v_as_int(b)));
+}
+
+INLINE vfloat v_sqrt(vfloat vector) {
+  for (int lane = 0; lane < VECTOR; lane++)
+    vector[lane] = f_sqrt(vector[lane]);
+  return vector;
+}
+
+INLINE vint v_round(vfloat vector) {
+  for (int lane = 0; lane < VECTOR; lane++)
+    vector[lane] = MATH(rint)(vector[lane]);
+  return v_truncate(vector);
+}
+
+INLINE uint32_t v_bits(vint mask) {
+  uint32_t bits = 0;
+  for (int lane = 0; lane < VECTOR; lane++)
+    bits |= ((uint32_t)mask[lane] >> 31) << lane;
+  return bits;
+}
+#endif
+
+#if VECTOR == 8 && defined(X86)
+#define v_fma(a, b, c) ((vfloat)__builtin_ia32_vfmaddps256(a, b, c))
+#define v_floor(vector) ((vfloat)__builtin_ia32_roundps256(vector, 9))
+#define v_select(mask, yes, no) ((vfloat)__builtin_ia32_blendvps256(no, yes, v_as_float(mask)))
+#define vi_permute(vector, lanes) ((vint)__builtin_ia32_permvarsi256(vector, lanes))
+#else
+#define v_fma(a, b, c) ((a) * (b) + (c))
+#define v_select(mask, yes, no) v_as_float(vi_select(mask, v_as_int(yes), v_as_int(no)))
+
+INLINE vfloat v_floor(vfloat vector) {
+  const vfloat whole = v_from_int(v_truncate(v_min(v_max(vector, v_splat(-2e9F)), v_splat(2e9F))));
+  return whole + v_from_int(whole > vector);
+}
+
+INLINE vint vi_permute(vint vector, vint lanes) {
+  vint result = vector;
+  for (int lane = 0; lane < VECTOR; lane++)
+    result[lane] = vector[lanes[lane] & (VECTOR - 1)];
+  return result;
+}
+#endif
+
+#if VECTOR == 8 && defined(X86) && !defined(__clang__)
+#define vi_min(a, b) ((vint)__builtin_ia32_pminsd256(a, b))
+#define vi_max(a, b) ((vint)__builtin_ia32_pmaxsd256(a, b))
+#else
+INLINE vint vi_min(vint a, vint b) {
+  return vi_select(a < b, a, b);
+}
+
+INLINE vint vi_max(vint a, vint b) {
+  return vi_select(a > b, a, b);
+}
+#endif
+
+// For each set of lanes, the numbers of its lanes in order, four bits each.
+#define BITS_IN(set)                                                                               \
+  (((set)&1) + ((set) >> 1 & 1) + ((set) >> 2 & 1) + ((set) >> 3 & 1) + ((set) >> 4 & 1) +         \
+   ((set) >> 5 & 1) + ((set) >> 6 & 1))
+#define PACK_LANE(set, lane) ((((set) >> (lane)&1U) * (lane)) << 4 * BITS_IN((set) % (1 << (lane))))
+#define PACK_1(set)                                                                                \
+  (PACK_LANE(set, 1) | PACK_LANE(set, 2) | PACK_LANE(set, 3) | PACK_LANE(set, 4) |                 \
+   PACK_LANE(set, 5) | PACK_LANE(set, 6) | PACK_LANE(set, 7))
+#define PACK_4(set) PACK_1(set), PACK_1((set) + 1), PACK_1((set) + 2), PACK_1((set) + 3)
+#define PACK_16(set) PACK_4(set), PACK_4((set) + 4), PACK_4((set) + 8), PACK_4((set) + 12)
+#define PACK_64(set) PACK_16(set), PACK_16((set) + 16), PACK_16((set) + 32), PACK_16((set) + 48)
+__attribute__((unused))
+CONSTANT uint32_t packed_lanes[256] = {PACK_64(0), PACK_64(64), PACK_64(128), PACK_64(192)};
+
+// What vi_permute() takes to move the lanes named by `bits` to the front, in order. Only the low
+// three bits of each lane count.
+INLINE vint v_packing(uint32_t bits) {
+  return vi_splat((int32_t)packed_lanes[bits]) >> (V_LANES * 4);
+}
+
+#endif
+
+#define v_not(mask) ((mask) == 0)
+#define v_any(mask) (v_bits(mask) != 0)
+#define v_all(mask) (v_bits(mask) == (1U << VECTOR) - 1)
+
+// The vector that begins at an address in a buffer, to read or to assign to.
+#define V_FLOATS(address) (*(GLOBAL vfloat *)(address))
+#define V_INTS(address) (*(GLOBAL vint *)(address))
+
+// NaN becomes `low`.
+INLINE vfloat v_clamp(vfloat vector, float low, float high) {
+  return v_min(v_max(vector, v_splat(low)), v_splat(high));
+}
+
+INLINE vint vi_clamp(vint vector, int32_t low, int32_t high) {
+  return vi_min(vi_max(vector, vi_splat(low)), vi_splat(high));
+}
+
+INLINE vfloat v_mix(vfloat from, vfloat to, vfloat share) {
+  return v_fma(to - from, share, from);
+}
+
+INLINE vint vi_gather(GLOBAL const uint32_t *words, vint indices) {
+  vint result = indices;
+  for (int lane = 0; lane < VECTOR; lane++)
+    V_LANE(result, lane) = (int32_t)words[(uint32_t)V_LANE(indices, lane)];
+  return result;
+}

@@ -1,0 +1,24 @@
+// What the canvas asks of a filter.
+#pragma once
+
+#include "canvas/frame.h"
+
+SKR_API skr_filter *skr_filter_retain(const skr_filter *filter);
+SKR_API void skr_filter_release(skr_filter *filter);
+
+// A finite box around all that the filter can draw, given one around its source, which may be
+// empty. Both are in user space.
+skr_rect skr_filter_bounds(const skr_filter *filter, skr_rect source);
+
+// The canvas paints `image` under `transform`, with nothing outside it. It samples bilinearly,
+// unless the transform is a shift by whole pixels.
+typedef struct skr_filtered {
+  device_image image;   // its width is 0 if nothing shows
+  skr_affine transform; // from the image's pixels to the pass's
+  skr_rect bounds;      // the part of the image that may show, in its pixels
+} skr_filtered;
+
+// Queues the passes and kernels that filter `source`. `transform` leads from user space to the
+// pixels of the pass that needs the result, and `wanted` is the box of whole pixels that it needs.
+skr_status skr_filter_apply(skr_frame *frame, const skr_filter *filter, const skr_content *source,
+                            skr_affine transform, skr_rect wanted, skr_filtered *result);

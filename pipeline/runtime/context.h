@@ -1,0 +1,45 @@
+// The inside of a context.
+#pragma once
+
+#include "base/memory.h"
+#include "platforms/device.h"
+
+// State that a higher layer keeps in the context, which ends it without knowing what it is.
+typedef struct skr_attachment {
+  void *state;
+  void (*destroy)(skr_context *context, void *state);
+} skr_attachment;
+
+// They are ended in this order, while the device is still open.
+typedef enum skr_attachment_kind {
+  SKR_ATTACHED_CANVAS,
+  SKR_ATTACHED_FILTER,
+  SKR_ATTACHED_STAGES,
+  SKR_ATTACHED_SORT,
+  SKR_ATTACHED_KINDS,
+} skr_attachment_kind;
+
+struct skr_context {
+  skr_env env;                 // first, for skr_env_of()
+  skr_context_options options; // its strings follow this struct in memory
+  skr_device *device;          // NULL until skr_context_open()
+  skr_attachment attached[SKR_ATTACHED_KINDS];
+  skr_progress_callback on_progress;
+  void *progress_user;
+  skr_stats stats;
+  skr_stage stage;    // the one that is being timed
+  double stage_start; // or 0, if none is
+};
+
+// Opens the device, if none is open, for a job that the native driver would finish in about
+// `native_ms`. This is where "auto" is decided.
+skr_status skr_context_open_for(skr_context *context, double native_ms);
+
+// Finds the attached state, or makes it as `size` bytes of zeros. The context frees those bytes
+// after `destroy` has released what they hold.
+skr_status skr_context_attach(skr_context *context, skr_attachment_kind kind, size_t size,
+                              void (*destroy)(skr_context *context, void *state), void **state);
+
+// With the `profile` option, waits for the device and charges the time from now on to `stage`.
+skr_status skr_enter_stage(skr_context *context, skr_stage stage);
+skr_status skr_leave_stages(skr_context *context);

@@ -1,0 +1,26 @@
+// The inside of a surface.
+#pragma once
+
+#include "kernels/formats/image.h"
+#include "runtime/context.h"
+
+#include <skrender/surface.h>
+
+struct skr_surface {
+  skr_context *context;
+  skr_buffer buffer;
+  device_image image; // where in `buffer` the pixels lie
+  skr_format format;
+};
+
+// The PIXELS_* bits that make the render kernel write `format`.
+static inline uint32_t skr_pixels_format(skr_format format) {
+  const bool swapped = format == SKR_FORMAT_BGRA || format == SKR_FORMAT_BGRA_PREMULTIPLIED;
+  return (swapped ? PIXELS_SWAPPED : 0) | (format <= SKR_FORMAT_BGRA ? PIXELS_STRAIGHT : 0);
+}
+
+// Checks the size and the format of a picture that is to be drawn.
+skr_status skr_check_target(skr_env *env, uint32_t width, uint32_t height, skr_format format);
+
+// Copies rows between two views of the same width.
+void skr_copy_rows(const skr_pixels *from, const skr_pixels *to, uint32_t first_row);

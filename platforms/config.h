@@ -1,0 +1,46 @@
+// A config is the data that fits the kernels to a kind of device. The built-in ones are the files
+// in configs/. Kernels see each compiled setting as a macro: tile_shift is CONFIG_TILE_SHIFT.
+#pragma once
+
+#include "base/env.h"
+
+enum { SKR_SHAPE_CPU, SKR_SHAPE_GPU };
+enum { SKR_LANES_LOCAL_MEMORY, SKR_LANES_SUB_GROUPS, SKR_LANES_PTX };
+
+// X(name, least, most, compiled). A config file may change only what is not compiled in.
+#define SKR_CONFIG_SETTINGS(X)                                                                     \
+  X(shape, 0, 1, true)                  /* SKR_SHAPE_* */                                          \
+  X(vector_width, 1, 16, true)          /* floats in a vfloat */                                   \
+  X(lanes, 1, 64, true)                 /* work-items that scan and shuffle together */            \
+  X(lane_method, 0, 2, true)            /* SKR_LANES_* */                                          \
+  X(tile_shift, 4, 5, true)             /* a tile's side is 2 to this power */                     \
+  X(group_size, 1, 256, false)          /* work-items in a group, where a kernel is free */        \
+  X(block_shift, 7, 20, false)          /* a pool block holds 2 to this power words */             \
+  X(panel_order, 0, 2, false)           /* PANEL_* of kernels/formats/panel.h */                   \
+  X(panel_width, 1, 1024, false)        /* in tiles */                                             \
+  X(band_pixels, 1024, 1U << 28, false) /* about how many pixels are streamed at once */
+
+typedef struct skr_config {
+  char name[64];    // for reports: the built-in name, or the file's
+  const char *base; // the built-in config whose kernels this one runs
+#define SKR_CONFIG_MEMBER(name, least, most, compiled) uint32_t name;
+  SKR_CONFIG_SETTINGS(SKR_CONFIG_MEMBER)
+} skr_config;
+
+// The built-in configs, and NULL past the last.
+const skr_config *skr_config_at(size_t index);
+const skr_config *skr_config_named(const char *name);
+
+// A built-in config by its name, or else a config file:
+//
+//   skrender-config 1
+//   base avx2
+//   panel_order 1   # any settings that are not compiled in
+skr_status skr_config_load(skr_env *env, const char *name, skr_config *config);
+skr_status skr_config_parse(skr_env *env, const char *name, const char *text, skr_config *config);
+
+enum { SKR_CONFIG_TEXT_BYTES = 1024 };
+
+// Writes the config as a file, and as options for an OpenCL compiler.
+void skr_config_print(const skr_config *config, char text[SKR_CONFIG_TEXT_BYTES]);
+void skr_config_defines(const skr_config *config, char text[SKR_CONFIG_TEXT_BYTES]);

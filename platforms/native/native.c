@@ -1,0 +1,147 @@
+#include "platforms/native/native.h"
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "platforms/programs.h"
+
+#include <string.h>
+
+enum { ALIGNMENT = 64 };
+
+typedef struct native_launch {
+  const skr_kernel *kernel;
+  const void *params;
+  void *buffers[SKR_MOST_BUFFERS];
+  uint32_t items;
+  _Alignas(ALIGNMENT) uint32_t ticket; // on a cache line of its own
+} native_launch;
+
+static void native_close(skr_device *device) {
+  skr_free(device);
+}
+
+static void native_release(skr_device *device, skr_buffer *buffer) {
+  (void)device;
+  skr_free(buffer->handle);
+  *buffer = (skr_buffer){0};
+}
+
+// realloc() moves a large block by remapping it, which neither copies nor touches it.
+static skr_status native_resize(skr_device *device, skr_buffer *buffer, size_t size, size_t keep) {
+  if (!keep)
+    native_release(device, buffer);
+  const size_t old_gap = keep ? (size_t)((char *)buffer->host - (char *)buffer->handle) : 0;
+  char *block = skr_realloc(device->env, buffer->handle, size + ALIGNMENT, 1);
+  if (!block)
+    return skr_memory_failure(device->env);
+  const size_t gap = -(uintptr_t)block % ALIGNMENT;
+  if (gap != old_gap)
+    memmove(block + gap, block + old_gap, keep);
+  *buffer = (skr_buffer){block, block + gap, size};
+  return SKR_OK;
+}
+
+static skr_status native_lend(skr_device *device, skr_buffer *buffer, const void *data,
+                              size_t size) {
+  native_release(device, buffer);
+  *buffer = (skr_buffer){NULL, (void *)data, size};
+  return SKR_OK;
+}
+
+static skr_status native_write(skr_device *device, const skr_buffer *buffer, size_t offset,
+                               const void *data, size_t size) {
+  (void)device;
+  memcpy((char *)buffer->host + offset, data, size);
+  return SKR_OK;
+}
+
+static skr_status native_clear(skr_device *device, const skr_buffer *buffer, size_t offset,
+                               size_t size) {
+  (void)device;
+  memset((char *)buffer->host + offset, 0, size);
+  return SKR_OK;
+}
+
+static skr_status native_read(skr_device *device, const skr_buffer *buffer, size_t offset,
+                              void *data, size_t size) {
+  (void)device;
+  memcpy(data, (const char *)buffer->host + offset, size);
+  return SKR_OK;
+}
+
+static skr_status native_view(skr_device *device, const skr_buffer *buffer, size_t size,
+                              void **data) {
+  (void)device;
+  (void)size;
+  *data = buffer->host;
+  return SKR_OK;
+}
+
+static void run_item(void *user, uint32_t index, uint32_t worker) {
+  (void)worker;
+  native_launch *launch = user;
+  launch->kernel->run((skr_native_item){index, launch->items, &launch->ticket}, launch->params,
+                      launch->buffers);
+}
+
+static skr_status native_run(skr_device *device, const skr_launch *launch) {
+  native_launch running = {.params = launch->params,
+                           .items = (uint32_t)SKR_MIN(launch->items, device->units)};
+  size_t program = 0;
+  SKR_TRY(skr_find_kernel(device, skr_native_programs, launch, &program, &running.kernel));
+  for (uint32_t i = 0; i < running.kernel->buffer_count; i++)
+    running.buffers[i] = launch->buffers[i]->host;
+  skr_parallel(device->env, running.items, run_item, &running);
+  return SKR_OK;
+}
+
+static skr_status native_wait(skr_device *device) {
+  (void)device;
+  return SKR_OK;
+}
+
+static const skr_driver native_driver = {
+    native_close, native_resize, native_release, native_lend, native_write,
+    native_clear, native_read,   native_view,    native_run,  native_wait,
+};
+
+static bool processor_runs(const char *config) {
+#ifdef __x86_64__
+  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                    __builtin_cpu_supports("bmi2");
+  if (strcmp(config, "avx2") == 0)
+    return avx2;
+  if (strcmp(config, "avx512") == 0)
+    return avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
+           __builtin_cpu_supports("avx512dq");
+#endif
+  return strcmp(config, "vector") == 0;
+}
+
+static bool can_run(const char *config) {
+  for (const skr_program *const *program = skr_native_programs; *program; program++)
+    if (strcmp((*program)->variant, config) == 0)
+      return processor_runs(config);
+  return false;
+}
+
+skr_status skr_native_open(skr_env *env, const skr_config *config, skr_device **device) {
+  static const char *const best_first[] = {"avx512", "avx2", "vector"};
+  for (size_t i = 0; !config && i < SKR_COUNT_OF(best_first); i++)
+    if (can_run(best_first[i]))
+      config = skr_config_named(best_first[i]);
+  if (!config || !can_run(config->base))
+    return skr_fail(env, SKR_ERROR_DEVICE, "the native driver cannot run config '%s' here",
+                    config ? config->name : "vector");
+  skr_device *made = skr_alloc(env, 1, sizeof *made);
+  if (!made)
+    return skr_memory_failure(env);
+  *made = (skr_device){.driver = &native_driver,
+                       .env = env,
+                       .config = *config,
+                       .info = {0, "native", "native", "skrender", made->config.name},
+                       .units = skr_thread_count(env),
+                       .largest_buffer = SIZE_MAX / 4};
+  *device = made;
+  return SKR_OK;
+}

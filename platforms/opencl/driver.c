@@ -1,0 +1,194 @@
+// The opencl driver's buffers and transfers.
+#include "base/memory.h"
+#include "platforms/opencl/opencl.h"
+#include "platforms/opencl/state.h"
+
+#include <string.h>
+
+// Writes go through pinned memory of this size, so that they need not wait for the queue.
+enum { OUTGOING_BYTES = 16 << 20, SHARED_OUTGOING_BYTES = 256 << 10, WRITE_PIECE = 1 << 20 };
+
+skr_status skr_opencl_end_view(opencl_device *device) {
+  cl_mem viewed = device->viewed;
+  if (!viewed)
+    return SKR_OK;
+  SKR_TRY(OPENCL_CALL(device, clEnqueueUnmapMemObject, device->queue, viewed, device->view, 0, NULL,
+                      NULL));
+  device->viewed = NULL;
+  device->api.clReleaseMemObject(viewed);
+  return SKR_OK;
+}
+
+static skr_status opencl_wait(skr_device *base) {
+  opencl_device *device = (opencl_device *)base;
+  SKR_TRY(OPENCL_CALL(device, clFinish, device->queue));
+  device->outgoing_used = 0;
+  return SKR_OK;
+}
+
+static void opencl_release(skr_device *base, skr_buffer *buffer) {
+  if (buffer->handle) {
+    ((opencl_device *)base)->api.clReleaseMemObject(buffer->handle);
+    skr_refund(base->env->ledger, buffer->size);
+  }
+  *buffer = (skr_buffer){0};
+}
+
+static skr_status create_buffer(opencl_device *device, cl_mem_flags flags, size_t size,
+                                skr_buffer *buffer) {
+  SKR_TRY(skr_charge(device->base.env, size));
+  cl_int error = 0;
+  const skr_status status = OPENCL_MAKE(device, buffer->handle, error, clCreateBuffer,
+                                        device->context, CL_MEM_READ_WRITE | flags, size, NULL);
+  if (status == SKR_OK)
+    buffer->size = size;
+  else
+    skr_refund(device->base.env->ledger, size);
+  return status;
+}
+
+static skr_status opencl_resize(skr_device *base, skr_buffer *buffer, size_t size, size_t keep) {
+  opencl_device *device = (opencl_device *)base;
+  SKR_TRY(skr_opencl_end_view(device));
+  if (!keep)
+    opencl_release(base, buffer);
+  skr_buffer larger = {0};
+  SKR_TRY(create_buffer(device, 0, size, &larger));
+  const skr_status status =
+      keep ? OPENCL_CALL(device, clEnqueueCopyBuffer, device->queue, buffer->handle, larger.handle,
+                         0, 0, keep, 0, NULL, NULL)
+           : SKR_OK;
+  opencl_release(base, status == SKR_OK ? buffer : &larger);
+  if (status == SKR_OK)
+    *buffer = larger;
+  return status;
+}
+
+static void free_pinned(opencl_device *device, opencl_pinned *pinned) {
+  if (pinned->bytes)
+    device->api.clEnqueueUnmapMemObject(device->queue, pinned->memory, pinned->bytes, 0, NULL,
+                                        NULL);
+  opencl_release(&device->base, &(skr_buffer){pinned->memory, NULL, pinned->size});
+  *pinned = (opencl_pinned){0};
+}
+
+static skr_status reserve_pinned(opencl_device *device, opencl_pinned *pinned, size_t size) {
+  if (pinned->bytes && size <= pinned->size)
+    return SKR_OK;
+  free_pinned(device, pinned);
+  skr_buffer buffer = {0};
+  SKR_TRY(create_buffer(device, CL_MEM_ALLOC_HOST_PTR, size, &buffer));
+  *pinned = (opencl_pinned){buffer.handle, NULL, size};
+  cl_int error = 0;
+  return OPENCL_MAKE(device, pinned->bytes, error, clEnqueueMapBuffer, device->queue,
+                     pinned->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL);
+}
+
+static skr_status opencl_write(skr_device *base, const skr_buffer *buffer, size_t offset,
+                               const void *data, size_t size) {
+  opencl_device *device = (opencl_device *)base;
+  SKR_TRY(skr_opencl_end_view(device));
+  const size_t room = device->shares_memory ? SHARED_OUTGOING_BYTES : OUTGOING_BYTES;
+  if (device->shares_memory && size > room / 4)
+    return OPENCL_CALL(device, clEnqueueWriteBuffer, device->queue, buffer->handle, CL_TRUE, offset,
+                       size, data, 0, NULL, NULL);
+  SKR_TRY(reserve_pinned(device, &device->outgoing, room));
+  // In pieces, so that one travels while the next is copied.
+  for (size_t done = 0, piece = 0; done < size; done += piece) {
+    piece = SKR_MIN(size - done, WRITE_PIECE);
+    if (device->outgoing_used + piece > room)
+      SKR_TRY(opencl_wait(base));
+    char *staged = device->outgoing.bytes + device->outgoing_used;
+    memcpy(staged, (const char *)data + done, piece);
+    device->outgoing_used += (piece + 63) & ~(size_t)63;
+    SKR_TRY(OPENCL_CALL(device, clEnqueueWriteBuffer, device->queue, buffer->handle, CL_FALSE,
+                        offset + done, piece, staged, 0, NULL, NULL));
+  }
+  return SKR_OK;
+}
+
+static skr_status opencl_lend(skr_device *base, skr_buffer *buffer, const void *data, size_t size) {
+  SKR_TRY(skr_buffer_reserve(base, buffer, size));
+  return opencl_write(base, buffer, 0, data, size);
+}
+
+static skr_status opencl_clear(skr_device *base, const skr_buffer *buffer, size_t offset,
+                               size_t size) {
+  opencl_device *device = (opencl_device *)base;
+  static const cl_uint zero = 0;
+  SKR_TRY(skr_opencl_end_view(device));
+  return OPENCL_CALL(device, clEnqueueFillBuffer, device->queue, buffer->handle, &zero, sizeof zero,
+                     offset, size, 0, NULL, NULL);
+}
+
+static skr_status opencl_read(skr_device *base, const skr_buffer *buffer, size_t offset, void *data,
+                              size_t size) {
+  opencl_device *device = (opencl_device *)base;
+  SKR_TRY(skr_opencl_end_view(device));
+  SKR_TRY(OPENCL_CALL(device, clEnqueueReadBuffer, device->queue, buffer->handle, CL_TRUE, offset,
+                      size, data, 0, NULL, NULL));
+  device->outgoing_used = 0;
+  return SKR_OK;
+}
+
+static skr_status opencl_view(skr_device *base, const skr_buffer *buffer, size_t size,
+                              void **data) {
+  opencl_device *device = (opencl_device *)base;
+  if (!device->shares_memory) {
+    SKR_TRY(reserve_pinned(device, &device->incoming, size));
+    *data = device->incoming.bytes;
+    return opencl_read(base, buffer, 0, *data, size);
+  }
+  SKR_TRY(skr_opencl_end_view(device));
+  cl_int error = 0;
+  SKR_TRY(OPENCL_MAKE(device, device->view, error, clEnqueueMapBuffer, device->queue,
+                      buffer->handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL));
+  device->viewed = buffer->handle;
+  device->api.clRetainMemObject(device->viewed);
+  *data = device->view;
+  return SKR_OK;
+}
+
+static void opencl_close(skr_device *base) {
+  opencl_device *device = (opencl_device *)base;
+  base->fail_at = 0;
+  if (device->queue) {
+    (void)skr_opencl_end_view(device);
+    device->api.clFinish(device->queue);
+    free_pinned(device, &device->outgoing);
+    free_pinned(device, &device->incoming);
+    opencl_release(base, &device->tickets);
+    device->api.clFinish(device->queue);
+    device->api.clReleaseCommandQueue(device->queue);
+  }
+  for (size_t i = 0; i < device->kernel_count; i++)
+    device->api.clReleaseKernel(device->kernels[i].handle);
+  for (size_t i = 0; i < OPENCL_MOST_PROGRAMS; i++)
+    if (device->programs[i])
+      device->api.clReleaseProgram(device->programs[i]);
+  if (device->context)
+    device->api.clReleaseContext(device->context);
+  skr_free(device);
+}
+
+const skr_driver skr_opencl_driver = {
+    opencl_close, opencl_resize, opencl_release, opencl_lend,       opencl_write,
+    opencl_clear, opencl_read,   opencl_view,    skr_opencl_launch, opencl_wait,
+};
+
+skr_status skr_opencl_adopt_buffer(skr_device *base, void *memory, skr_buffer *buffer) {
+  opencl_device *device = (opencl_device *)base;
+  if (base->driver != &skr_opencl_driver)
+    return skr_fail(base->env, SKR_ERROR_ARGUMENT, "the context does not use OpenCL");
+  cl_context owner = NULL;
+  size_t size = 0;
+  SKR_TRY(OPENCL_CALL(device, clGetMemObjectInfo, memory, CL_MEM_CONTEXT, sizeof(cl_context),
+                      &owner, NULL));
+  SKR_TRY(OPENCL_CALL(device, clGetMemObjectInfo, memory, CL_MEM_SIZE, sizeof size, &size, NULL));
+  if (owner != device->context)
+    return skr_fail(base->env, SKR_ERROR_ARGUMENT, "the buffer belongs to another OpenCL context");
+  SKR_TRY(skr_charge(base->env, size));
+  device->api.clRetainMemObject(memory);
+  *buffer = (skr_buffer){memory, NULL, size};
+  return SKR_OK;
+}

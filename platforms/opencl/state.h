@@ -1,0 +1,89 @@
+// What the files of the opencl driver share.
+#pragma once
+
+#include "base/lazy.h"
+#include "platforms/device.h"
+#include "platforms/programs.h"
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+// clang-format off
+#define OPENCL_FUNCTIONS(X) \
+  X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo) \
+  X(clCreateContext) X(clRetainContext) X(clReleaseContext) X(clCreateCommandQueue) \
+  X(clGetCommandQueueInfo) X(clRetainCommandQueue) X(clReleaseCommandQueue) X(clCreateBuffer) \
+  X(clGetMemObjectInfo) X(clRetainMemObject) X(clReleaseMemObject) X(clCreateProgramWithSource) \
+  X(clCreateProgramWithBinary) X(clBuildProgram) X(clGetProgramInfo) X(clGetProgramBuildInfo) \
+  X(clReleaseProgram) X(clCreateKernel) X(clGetKernelWorkGroupInfo) X(clSetKernelArg) \
+  X(clReleaseKernel) X(clEnqueueNDRangeKernel) X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) \
+  X(clEnqueueCopyBuffer) X(clEnqueueFillBuffer) X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) \
+  X(clFinish)
+// clang-format on
+
+typedef struct opencl_api {
+  OPENCL_FUNCTIONS(SKR_LAZY_MEMBER)
+} opencl_api;
+
+// Host memory that the device reaches at full speed.
+typedef struct opencl_pinned {
+  cl_mem memory;
+  char *bytes;
+  size_t size;
+} opencl_pinned;
+
+typedef struct opencl_kernel {
+  const skr_kernel *entry;
+  cl_kernel handle;
+  size_t largest_group;
+} opencl_kernel;
+
+enum { OPENCL_MOST_PROGRAMS = 64, OPENCL_MOST_KERNELS = 256, OPENCL_NAME_BYTES = 256 };
+
+typedef struct opencl_device {
+  skr_device base;
+  opencl_api api;
+  cl_device_id id;
+  cl_context context;
+  cl_command_queue queue;
+  char name[OPENCL_NAME_BYTES], platform[OPENCL_NAME_BYTES], version[OPENCL_NAME_BYTES];
+  bool shares_memory; // with the host
+  bool exact_division;
+  cl_program programs[OPENCL_MOST_PROGRAMS]; // in the order of skr_opencl_programs
+  opencl_kernel kernels[OPENCL_MOST_KERNELS];
+  size_t kernel_count;
+  skr_buffer tickets; // each CPU-shaped launch counts in a fresh word of this
+  uint32_t next_ticket;
+  opencl_pinned outgoing, incoming;
+  size_t outgoing_used; // by writes that may still be under way
+  cl_mem viewed;        // the buffer that is mapped, where memory is shared
+  void *view;
+} opencl_device;
+
+extern const skr_driver skr_opencl_driver;
+
+skr_status skr_opencl_check(opencl_device *device, const char *call, cl_int error);
+
+static inline bool opencl_fails_now(opencl_device *device) {
+  return ++device->base.calls == device->base.fail_at;
+}
+
+// Calls a function that returns an error code, and yields a status.
+#define OPENCL_CALL(device, function, ...)                                                         \
+  skr_opencl_check(device, #function,                                                              \
+                   opencl_fails_now(device) ? CL_OUT_OF_RESOURCES                                  \
+                                            : (device)->api.function(__VA_ARGS__))
+
+// Calls a function that returns an object, and yields a status. `error` is a cl_int to use.
+#define OPENCL_MAKE(device, result, error, function, ...)                                          \
+  ((error) = CL_OUT_OF_RESOURCES,                                                                  \
+   (result) = opencl_fails_now(device) ? NULL : (device)->api.function(__VA_ARGS__, &(error)),     \
+   skr_opencl_check(device, #function, error))
+
+// Builds the program, or loads it from the cache of binaries.
+skr_status skr_opencl_build(opencl_device *device, const skr_program *source, cl_program *program);
+
+skr_status skr_opencl_launch(skr_device *base, const skr_launch *launch);
+
+// Ends the view of a mapped buffer, if there is one. Every command begins with this.
+skr_status skr_opencl_end_view(opencl_device *device);
