@@ -62,11 +62,11 @@ typedef enum skr_flex_direction {
   SKR_FLEX_COLUMN_REVERSE,
 } skr_flex_direction;
 
-typedef enum skr_position {
+typedef enum skr_css_position {
   SKR_POSITION_STATIC,
   SKR_POSITION_RELATIVE,
   SKR_POSITION_ABSOLUTE, // also fixed
-} skr_position;
+} skr_css_position;
 
 // width and height are in skr_geometry_style. Arrays of four are by skr_side.
 typedef struct skr_box_style {
@@ -89,7 +89,7 @@ typedef struct skr_box_style {
   float flex_grow, flex_shrink;
   uint8_t flex_direction;                           // skr_flex_direction
   uint8_t justify_content, align_items, align_self; // skr_flex_align
-  uint8_t position;                                 // skr_position
+  uint8_t position;                                 // skr_css_position
   bool flex_wrap;
   bool border_box; // box-sizing
 } skr_box_style;

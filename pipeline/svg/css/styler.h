@@ -14,6 +14,8 @@ typedef struct skr_styler_options {
   bool dark;              // the preferred colour scheme
   double font_size;       // of "medium"; 16 by default
   double dpi;             // pixels in an inch; 96 by default
+  // Whether "auto" is crisp in shape-rendering, text-rendering and image-rendering.
+  bool crisp_shapes, crisp_text, crisp_images;
   // The viewport, for @media and for units such as vw. By default it is the root's own size.
   double width, height;
 

@@ -8,6 +8,8 @@
 #include "base/memory.h"
 #include "svg/xml/names.h"
 
+#include <skrender/document.h>
+
 typedef struct skr_attribute {
   const char *value; // entities are expanded; blanks at either end are kept
   uint32_t length;
@@ -38,8 +40,14 @@ typedef struct skr_tree {
 
 // Parses SVG, which may be gzipped and in any encoding. The tree does not refer to `bytes`. The
 // limits on input, elements, depth and entities are checked. For a malformed document the message
-// is "line L, column C: cause".
-skr_status skr_tree_parse(skr_env *env, const void *bytes, size_t size, skr_tree **tree);
+// gives the cause, and `where`, which may be NULL, the place.
+skr_status skr_tree_parse(skr_env *env, const void *bytes, size_t size, skr_position *where,
+                          skr_tree **tree);
+
+// The same without a copy. `block` comes from skr_alloc(), has room for a byte past `size`, and
+// is the tree's to free, also when this fails.
+skr_status skr_tree_adopt(skr_env *env, void *block, size_t size, skr_position *where,
+                          skr_tree **tree);
 void skr_tree_destroy(skr_tree *tree);
 
 // The first element with this id, or NULL.
