@@ -2,10 +2,10 @@
 //
 //   skr_fonts *fonts;
 //   skr_fonts_create(context, &fonts);
-//   skr_text_style style = SKR_TEXT_STYLE_INIT;
-//   style.family = "Inter, sans-serif";
-//   style.font_size = 24;
-//   skr_canvas_fill_text(canvas, fonts, "Hello", 10, 40, &style, &paint);
+//   skr_text_options options = SKR_TEXT_OPTIONS_INIT;
+//   options.family = "Inter, sans-serif";
+//   options.font_size = 24;
+//   skr_canvas_fill_text(canvas, fonts, "Hello", 10, 40, &options, &paint);
 //
 // A font set costs nothing until the first text is met: only then are the font libraries loaded and
 // its folders read. It keeps the faces and glyphs that it has used, so give the same set to many
@@ -74,9 +74,9 @@ typedef enum skr_text_direction {
 } skr_text_direction;
 
 // Which point of the line lies at the given x.
-typedef enum skr_text_align { SKR_ALIGN_LEFT, SKR_ALIGN_CENTER, SKR_ALIGN_RIGHT } skr_text_align;
+typedef enum skr_alignment { SKR_ALIGN_LEFT, SKR_ALIGN_CENTER, SKR_ALIGN_RIGHT } skr_alignment;
 
-typedef struct skr_text_style {
+typedef struct skr_text_options {
   size_t size;
   const char *family; // a list as in CSS, such as "'Noto Sans', serif"; NULL is the default family
   double font_size;
@@ -88,26 +88,26 @@ typedef struct skr_text_style {
   const char *variations; // as CSS's font-variation-settings, such as "'opsz' 32"; or NULL
   const char *language;   // a BCP 47 tag, which picks local forms of letters; or NULL
   skr_text_direction direction;
-  skr_text_align align;
-} skr_text_style;
+  skr_alignment align;
+} skr_text_options;
 
-#define SKR_TEXT_STYLE_INIT                                                                        \
+#define SKR_TEXT_OPTIONS_INIT                                                                      \
   {                                                                                                \
-    sizeof(skr_text_style), NULL, 16, 400, 100, SKR_SLANT_NORMAL, 0, 0, NULL, NULL, NULL,          \
+    sizeof(skr_text_options), NULL, 16, 400, 100, SKR_SLANT_NORMAL, 0, 0, NULL, NULL, NULL,        \
         SKR_TEXT_AUTO, SKR_ALIGN_LEFT                                                              \
   }
 
-// In these calls `text` is one line of UTF-8, (x, y) lies on its baseline, and `style` may be NULL.
-// A character that the family lacks is taken from another font.
+// In these calls `text` is one line of UTF-8, (x, y) lies on its baseline, and `options` may be
+// NULL. A character that the family lacks is taken from another font.
 
 // Colour glyphs keep their own colours, and take the paint's opacity.
 SKR_API skr_status skr_canvas_fill_text(skr_canvas *canvas, skr_fonts *fonts, const char *text,
-                                        double x, double y, const skr_text_style *style,
+                                        double x, double y, const skr_text_options *options,
                                         const skr_paint *paint);
 
 // The outlines of the line as one path, to stroke or to clip with. Colour glyphs may have none.
 SKR_API skr_status skr_text_path(skr_fonts *fonts, const char *text, double x, double y,
-                                 const skr_text_style *style, skr_path **path);
+                                 const skr_text_options *options, skr_path **path);
 
 typedef struct skr_text_metrics {
   double width;           // how far the line advances
@@ -116,7 +116,7 @@ typedef struct skr_text_metrics {
   skr_rect ink;           // around what a line at (0, 0) draws; all zeros if it draws nothing
 } skr_text_metrics;
 
-SKR_API skr_status skr_text_measure(skr_fonts *fonts, const char *text, const skr_text_style *style,
-                                    skr_text_metrics *metrics);
+SKR_API skr_status skr_text_measure(skr_fonts *fonts, const char *text,
+                                    const skr_text_options *options, skr_text_metrics *metrics);
 
 #endif

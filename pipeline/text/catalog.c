@@ -1,0 +1,128 @@
+// The name tables of a catalogue, and the distance between the traits wanted and those of a face.
+#include "text/catalog.h"
+
+#include <math.h>
+#include <string.h>
+
+size_t skr_fold_name(const char *name, char key[SKR_FONT_NAME_SIZE]) {
+  size_t size = 0;
+  for (; name[size] && size < SKR_FONT_NAME_SIZE; size++)
+    key[size] = (char)(name[size] >= 'A' && name[size] <= 'Z' ? name[size] | 0x20 : name[size]);
+  return size;
+}
+
+const char *skr_catalog_keep(skr_env *env, skr_catalog *catalog, const char *text) {
+  const size_t size = strlen(text) + 1;
+  char *copy = skr_arena_alloc(env, &catalog->arena, size);
+  return copy ? memcpy(copy, text, size) : NULL;
+}
+
+skr_status skr_catalog_add(skr_env *env, skr_catalog *catalog, const skr_face *face,
+                           skr_face **added) {
+  *added = skr_arena_alloc(env, &catalog->arena, sizeof *face);
+  if (!*added)
+    return skr_memory_failure(env);
+  **added = *face;
+  return skr_array_push(env, &catalog->faces, *added);
+}
+
+skr_status skr_catalog_name(skr_env *env, skr_catalog *catalog, skr_face *face, skr_name_kind kind,
+                            const char *name) {
+  char key[SKR_FONT_NAME_SIZE];
+  skr_byte_table *table = kind == SKR_NAME_UNIQUE ? &catalog->unique_names : &catalog->families;
+  void **slot = skr_byte_table_slot(env, table, key, skr_fold_name(name, key));
+  if (!slot)
+    return skr_memory_failure(env);
+  if (kind == SKR_NAME_UNIQUE) {
+    *slot = *slot ? *slot : face;
+    return SKR_OK;
+  }
+  skr_family *family = *slot;
+  if (family && family->last->face == face)
+    return SKR_OK;
+  skr_family_member *member = skr_arena_alloc(env, &catalog->arena, sizeof *member);
+  if (!member)
+    return skr_memory_failure(env);
+  *member = (skr_family_member){face, NULL};
+  if (family) {
+    family->last = family->last->next = member;
+    return SKR_OK;
+  }
+  *slot = family = skr_arena_alloc(env, &catalog->arena, sizeof *family);
+  if (!family)
+    return skr_memory_failure(env);
+  *family = (skr_family){member, member};
+  return SKR_OK;
+}
+
+const skr_family *skr_catalog_family(const skr_catalog *catalog, const char *name) {
+  char key[SKR_FONT_NAME_SIZE];
+  return skr_byte_table_get(&catalog->families, key, skr_fold_name(name, key));
+}
+
+skr_face *skr_catalog_unique(const skr_catalog *catalog, const char *name) {
+  char key[SKR_FONT_NAME_SIZE];
+  return skr_byte_table_get(&catalog->unique_names, key, skr_fold_name(name, key));
+}
+
+void skr_catalog_close_faces(skr_font_libraries *libraries, skr_catalog *catalog) {
+  for (size_t i = 0; i < catalog->faces.count; i++)
+    skr_face_close(libraries, catalog->faces.items[i]);
+}
+
+void skr_catalog_free(skr_font_libraries *libraries, skr_catalog *catalog) {
+  skr_catalog_close_faces(libraries, catalog);
+  skr_free(catalog->faces.items);
+  skr_byte_table_free(&catalog->families);
+  skr_byte_table_free(&catalog->unique_names);
+  skr_arena_free(&catalog->arena);
+  *catalog = (skr_catalog){0};
+}
+
+// ---- Matching
+
+// More than any two weights or widths lie apart: the cost of searching in the second direction.
+#define FAR 2000.0
+
+static double interval_distance(skr_interval has, float wanted, bool lower_first) {
+  if (has.high < wanted)
+    return fmin(wanted - has.high, FAR) + (lower_first ? 0 : FAR);
+  if (has.low > wanted)
+    return fmin(has.low - wanted, FAR) + (lower_first ? FAR : 0);
+  return 0;
+}
+
+static double weight_distance(skr_interval has, float wanted) {
+  const bool medium = wanted >= 400 && wanted <= 500;
+  if (medium && has.low > wanted && has.low <= 500)
+    return (has.low - wanted) / FAR;
+  return interval_distance(has, wanted, wanted <= 500);
+}
+
+static double slant_distance(const skr_traits *has, skr_slant wanted) {
+  if (has->slant == wanted)
+    return 0;
+  if (has->slant == SKR_SLANT_NORMAL)
+    return has->slants ? 2 : 3;
+  return has->slant == SKR_SLANT_OBLIQUE ? 1 : 1.5;
+}
+
+// Width counts before slant, and slant before weight.
+double skr_traits_distance(const skr_traits *traits, skr_wanted_traits wanted) {
+  return interval_distance(traits->stretch, wanted.stretch, wanted.stretch <= 100) * 1e7 +
+         slant_distance(traits, wanted.slant) * 1e4 +
+         weight_distance(traits->weight, wanted.weight);
+}
+
+skr_face *skr_family_match(const skr_family *family, skr_wanted_traits wanted) {
+  skr_face *best = NULL;
+  double least = INFINITY;
+  for (const skr_family_member *member = family->first; member; member = member->next) {
+    const double distance = skr_traits_distance(&member->face->traits, wanted);
+    if (distance < least && member->face->state != SKR_FACE_BROKEN) {
+      best = member->face;
+      least = distance;
+    }
+  }
+  return best;
+}

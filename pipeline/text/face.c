@@ -1,0 +1,141 @@
+// Opens faces: maps the file, unpacks WOFF, and hands the bytes to HarfBuzz and FreeType.
+#include "text/face.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static skr_font_bytes map_file(const char *path) {
+  const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (file < 0)
+    return (skr_font_bytes){0};
+  struct stat about;
+  void *start = MAP_FAILED;
+  if (fstat(file, &about) == 0 && S_ISREG(about.st_mode))
+    start = mmap(NULL, (size_t)about.st_size, PROT_READ, MAP_PRIVATE, file, 0);
+  close(file);
+  return start == MAP_FAILED ? (skr_font_bytes){0} : (skr_font_bytes){start, (size_t)about.st_size};
+}
+
+skr_status skr_face_open_outlines(skr_font_libraries *libraries, skr_open_face *open) {
+  if (open->outlines)
+    return SKR_OK;
+  if (libraries->ft.FT_New_Memory_Face(libraries->freetype, open->bytes.data,
+                                       (FT_Long)open->bytes.size, open->index, &open->outlines))
+    open->outlines = NULL;
+  const skr_status status = skr_check_freetype(libraries);
+  if (status != SKR_OK && open->outlines) { // it may lack a table
+    libraries->ft.FT_Done_Face(open->outlines);
+    open->outlines = NULL;
+  }
+  return status;
+}
+
+// FreeType rebuilds the plain font in memory, and gives that out as the table with no tag. Leaves
+// no bytes if the file is broken.
+static skr_status unpack(skr_font_libraries *libraries, skr_open_face *open) {
+  skr_env *env = libraries->env;
+  SKR_TRY(skr_check_limit(env, SKR_LIMIT_INPUT_BYTES, skr_font_u32(open->bytes, 16)));
+  SKR_TRY(skr_face_open_outlines(libraries, open));
+  open->bytes = (skr_font_bytes){0};
+  open->index = 0;
+  FT_ULong size = 0;
+  if (!open->outlines || libraries->ft.FT_Load_Sfnt_Table(open->outlines, 0, 0, NULL, &size))
+    return SKR_OK;
+  open->unpacked = skr_alloc(env, size, 1);
+  if (!open->unpacked)
+    return skr_memory_failure(env);
+  if (!libraries->ft.FT_Load_Sfnt_Table(open->outlines, 0, 0, open->unpacked, &size))
+    open->bytes = (skr_font_bytes){open->unpacked, size};
+  return SKR_OK;
+}
+
+static skr_status open_shaper(skr_font_libraries *libraries, skr_open_face *open) {
+  const skr_harfbuzz *hb = &libraries->hb;
+  hb_blob_t *blob = hb->hb_blob_create((const char *)open->bytes.data, (unsigned)open->bytes.size,
+                                       HB_MEMORY_MODE_READONLY, NULL, NULL);
+  open->shaper = hb->hb_face_create(blob, open->index);
+  hb->hb_blob_destroy(blob);
+  open->coverage = hb->hb_font_create(open->shaper);
+  if (hb->hb_font_get_face(open->coverage) != open->shaper)
+    return skr_harfbuzz_failure(libraries->env);
+  open->colr = hb->hb_face_reference_table(open->shaper, SKR_FONT_TAG("COLR"));
+  open->units_per_em = hb->hb_face_get_upem(open->shaper);
+  open->axis_count = SKR_MOST_AXES;
+  hb->hb_ot_var_get_axis_infos(open->shaper, 0, &open->axis_count, open->axes);
+  return SKR_OK;
+}
+
+static skr_status open_parts(skr_font_libraries *libraries, skr_face *face, bool *usable) {
+  skr_open_face *open = face->open;
+  if (face->path)
+    open->mapping = map_file(face->path);
+  open->bytes = face->path ? open->mapping : face->bytes;
+  open->index = face->index;
+  skr_sfnt sfnt = {-1, open->bytes, NULL};
+  skr_sfnt_kind kind;
+  uint32_t count;
+  SKR_TRY(skr_sfnt_identify(libraries->env, &sfnt, &kind, &count));
+  if (kind == SKR_SFNT_PACKED)
+    SKR_TRY(unpack(libraries, open));
+  if (kind == SKR_SFNT_UNKNOWN || open->bytes.size == 0 || open->bytes.size > INT_MAX)
+    return SKR_OK;
+  SKR_TRY(open_shaper(libraries, open));
+  *usable = libraries->hb.hb_face_get_glyph_count(open->shaper) > 0;
+  sfnt.bytes = open->bytes;
+  skr_font_bytes names;
+  return skr_sfnt_describe(libraries->env, &sfnt, open->index, &face->traits, &names);
+}
+
+skr_status skr_face_open(skr_font_libraries *libraries, skr_face *face) {
+  if (face->state != SKR_FACE_CLOSED)
+    return SKR_OK;
+  SKR_TRY(skr_font_libraries_open(libraries));
+  face->open = skr_alloc_zeroed(libraries->env, 1, sizeof *face->open);
+  if (!face->open)
+    return skr_memory_failure(libraries->env);
+  bool usable = false;
+  const skr_status status = open_parts(libraries, face, &usable);
+  if (status != SKR_OK || !usable)
+    skr_face_close(libraries, face);
+  if (status == SKR_OK)
+    face->state = usable ? SKR_FACE_OPEN : SKR_FACE_BROKEN;
+  return status;
+}
+
+void skr_face_close(skr_font_libraries *libraries, skr_face *face) {
+  skr_open_face *open = face->open;
+  if (!open)
+    return;
+  for (skr_font *font = open->last_font, *previous; font; font = previous) {
+    previous = font->previous;
+    skr_font_destroy(libraries, font);
+  }
+  skr_byte_table_free(&open->fonts);
+  if (open->outlines)
+    libraries->ft.FT_Done_Face(open->outlines);
+  libraries->hb.hb_blob_destroy(open->colr);
+  libraries->hb.hb_font_destroy(open->coverage);
+  libraries->hb.hb_face_destroy(open->shaper);
+  skr_free(open->unpacked);
+  if (open->mapping.data)
+    munmap((void *)open->mapping.data, open->mapping.size);
+  skr_free(open);
+  face->open = NULL;
+  face->state = SKR_FACE_CLOSED;
+}
+
+bool skr_face_has_feature(const skr_font_libraries *libraries, const skr_face *face, uint32_t tag) {
+  hb_tag_t tags[64];
+  for (unsigned start = 0, count = SKR_COUNT_OF(tags); count == SKR_COUNT_OF(tags);
+       start += count) {
+    libraries->hb.hb_ot_layout_table_get_feature_tags(face->open->shaper, HB_OT_TAG_GSUB, start,
+                                                      &count, tags);
+    for (unsigned i = 0; i < count; i++)
+      if (tags[i] == tag)
+        return true;
+  }
+  return false;
+}

@@ -1,0 +1,89 @@
+// A face is one design in a font file. It is described when its file is indexed, and opened when
+// text first needs it. A font is a face at one point of its axes, and owns its glyphs' outlines.
+#pragma once
+
+#include "text/libraries.h"
+#include "text/sfnt.h"
+#include "text/table.h"
+
+enum {
+  SKR_MOST_AXES = 32,
+  SKR_SHAPING_SCALE = 1 << 16, // HarfBuzz's units in an em
+};
+
+typedef enum skr_face_state { SKR_FACE_CLOSED, SKR_FACE_OPEN, SKR_FACE_BROKEN } skr_face_state;
+
+// What exists while a face is open.
+typedef struct skr_open_face {
+  skr_font_bytes mapping; // of the file
+  uint8_t *unpacked;      // what a WOFF file holds
+  skr_font_bytes bytes;   // the plain font, wherever it lies
+  uint32_t index;         // within `bytes`
+  hb_face_t *shaper;
+  hb_font_t *coverage;
+  FT_Face outlines;              // NULL until the first outline is loaded
+  const struct skr_font *varied; // whose coordinates `outlines` has
+  hb_blob_t *colr;
+  double units_per_em;
+  hb_ot_var_axis_info_t axes[SKR_MOST_AXES];
+  uint32_t axis_count;
+  skr_byte_table fonts; // by skr_font_design
+  struct skr_font *last_font;
+} skr_open_face;
+
+typedef struct skr_face {
+  const char *family;
+  const char *path;     // or NULL
+  skr_font_bytes bytes; // where there is no path
+  uint32_t index;
+  skr_traits traits;
+  const void *charset; // fontconfig's, for a face of the system
+  skr_face_state state;
+  skr_open_face *open;
+} skr_face;
+
+// Opens a closed face. One that cannot be used becomes SKR_FACE_BROKEN, which is no failure.
+skr_status skr_face_open(skr_font_libraries *libraries, skr_face *face);
+
+// Frees the face's fonts too.
+void skr_face_close(skr_font_libraries *libraries, skr_face *face);
+
+// Makes sure of `open->outlines`, which stays NULL if FreeType refuses the font.
+skr_status skr_face_open_outlines(skr_font_libraries *libraries, skr_open_face *open);
+
+// Whether the face can substitute glyphs for this feature.
+bool skr_face_has_feature(const skr_font_libraries *libraries, const skr_face *face, uint32_t tag);
+
+// What tells the fonts of one face apart.
+typedef struct skr_font_design {
+  uint32_t bold, oblique; // are synthesised
+  float coordinates[SKR_MOST_AXES];
+} skr_font_design;
+
+// In ems. Heights are above the baseline, but the descent is below it.
+typedef struct skr_font_metrics {
+  double ascent, descent, line_gap;
+  double x_height;
+  double underline, strikeout, line_thickness;
+} skr_font_metrics;
+
+typedef struct skr_font {
+  skr_face *face;
+  struct skr_font *previous; // of the same face
+  skr_font_design design;
+  hb_font_t *shaper;
+  skr_font_metrics metrics;
+  struct skr_glyph_page *pages[256]; // by the high byte of a glyph's number
+} skr_font;
+
+// The font of an open face. It lives until the face is closed.
+skr_status skr_face_font(skr_font_libraries *libraries, skr_face *face,
+                         const skr_font_design *design, skr_font **font);
+void skr_font_destroy(skr_font_libraries *libraries, skr_font *font);
+
+// A glyph's outline in ems, with y pointing down; NULL if it has none. The font owns it.
+skr_status skr_font_outline(skr_font_libraries *libraries, skr_font *font, uint32_t glyph,
+                            const skr_path **path);
+
+// The slant of a synthesised oblique, as browsers have it.
+#define SKR_OBLIQUE_SKEW 0.25

@@ -1,0 +1,218 @@
+// Fonts: their metrics, and their glyphs as paths that are built once.
+#include "text/face.h"
+
+#include "base/affine.h"
+
+#include <string.h>
+
+// FreeType computes in integers, so outlines are enlarged before it halves or widens anything.
+enum { ENLARGEMENT = 64 };
+
+// How much wider the stems of a synthesised bold are, in ems, as browsers have it.
+#define BOLD_GAIN (1.0 / 32)
+
+typedef struct skr_glyph_page {
+  skr_path *paths[256];
+  bool loaded[256];
+} glyph_page;
+
+static double metric(const skr_harfbuzz *hb, const skr_font *font, hb_ot_metrics_tag_t tag,
+                     double otherwise) {
+  hb_position_t value = 0;
+  hb->hb_ot_metrics_get_position(font->shaper, tag, &value);
+  return value ? (double)value / SKR_SHAPING_SCALE : otherwise;
+}
+
+static double measure_x_height(const skr_harfbuzz *hb, const skr_font *font, double ascent) {
+  const double stated = metric(hb, font, HB_OT_METRICS_TAG_X_HEIGHT, 0);
+  hb_codepoint_t glyph;
+  hb_glyph_extents_t extents;
+  if (stated > 0)
+    return stated;
+  if (hb->hb_font_get_nominal_glyph(font->shaper, 'x', &glyph) &&
+      hb->hb_font_get_glyph_extents(font->shaper, glyph, &extents) && extents.y_bearing > 0)
+    return (double)extents.y_bearing / SKR_SHAPING_SCALE;
+  return ascent * 0.56;
+}
+
+static skr_font_metrics measure(const skr_harfbuzz *hb, const skr_font *font) {
+  skr_font_metrics metrics = {.ascent = 0.8, .descent = 0.2};
+  hb_font_extents_t extents;
+  if (hb->hb_font_get_h_extents(font->shaper, &extents) && extents.ascender > extents.descender) {
+    metrics.ascent = (double)extents.ascender / SKR_SHAPING_SCALE;
+    metrics.descent = -(double)extents.descender / SKR_SHAPING_SCALE;
+    metrics.line_gap = skr_max((double)extents.line_gap / SKR_SHAPING_SCALE, 0);
+  }
+  metrics.x_height = measure_x_height(hb, font, metrics.ascent);
+  metrics.underline = metric(hb, font, HB_OT_METRICS_TAG_UNDERLINE_OFFSET, -0.1);
+  metrics.strikeout = metric(hb, font, HB_OT_METRICS_TAG_STRIKEOUT_OFFSET, metrics.x_height / 2);
+  metrics.line_thickness = fabs(metric(hb, font, HB_OT_METRICS_TAG_UNDERLINE_SIZE, 0.05));
+  return metrics;
+}
+
+static skr_status create_font(skr_font_libraries *libraries, skr_face *face,
+                              const skr_font_design *design, skr_font **made) {
+  const skr_harfbuzz *hb = &libraries->hb;
+  skr_open_face *open = face->open;
+  skr_font *font = skr_alloc_zeroed(libraries->env, 1, sizeof *font);
+  if (!font)
+    return skr_memory_failure(libraries->env);
+  font->face = face;
+  font->design = *design;
+  font->shaper = hb->hb_font_create(open->shaper);
+  if (hb->hb_font_get_face(font->shaper) != open->shaper) {
+    skr_font_destroy(libraries, font);
+    return skr_harfbuzz_failure(libraries->env);
+  }
+  hb->hb_font_set_scale(font->shaper, SKR_SHAPING_SCALE, SKR_SHAPING_SCALE);
+  hb_variation_t variations[SKR_MOST_AXES];
+  for (uint32_t i = 0; i < open->axis_count; i++)
+    variations[i] = (hb_variation_t){open->axes[i].tag, design->coordinates[i]};
+  if (open->axis_count)
+    hb->hb_font_set_variations(font->shaper, variations, open->axis_count);
+  font->metrics = measure(hb, font);
+  font->previous = open->last_font;
+  open->last_font = *made = font;
+  return SKR_OK;
+}
+
+skr_status skr_face_font(skr_font_libraries *libraries, skr_face *face,
+                         const skr_font_design *design, skr_font **font) {
+  const size_t size =
+      offsetof(skr_font_design, coordinates) + face->open->axis_count * sizeof(float);
+  void **slot = skr_byte_table_slot(libraries->env, &face->open->fonts, design, size);
+  if (!slot)
+    return skr_memory_failure(libraries->env);
+  *font = *slot;
+  if (!*font)
+    SKR_TRY(create_font(libraries, face, design, font));
+  *slot = *font;
+  return SKR_OK;
+}
+
+void skr_font_destroy(skr_font_libraries *libraries, skr_font *font) {
+  for (size_t i = 0; i < SKR_COUNT_OF(font->pages); i++) {
+    for (size_t k = 0; font->pages[i] && k < SKR_COUNT_OF(font->pages[i]->paths); k++)
+      skr_path_release(font->pages[i]->paths[k]);
+    skr_free(font->pages[i]);
+  }
+  libraries->hb.hb_font_destroy(font->shaper);
+  skr_free(font);
+}
+
+// ---- Outlines
+
+typedef struct pen {
+  skr_path_builder *builder;
+  skr_affine to_ems;
+  bool down;
+} pen;
+
+static skr_point place(const pen *with, const FT_Vector *point) {
+  return skr_map_point(with->to_ems, (skr_point){(double)point->x, (double)point->y});
+}
+
+static int move_to(const FT_Vector *to, void *user) {
+  pen *with = user;
+  const skr_point p = place(with, to);
+  if (with->down)
+    skr_path_builder_close(with->builder);
+  skr_path_builder_move_to(with->builder, p.x, p.y);
+  with->down = true;
+  return 0;
+}
+
+static int line_to(const FT_Vector *to, void *user) {
+  const pen *with = user;
+  const skr_point p = place(with, to);
+  skr_path_builder_line_to(with->builder, p.x, p.y);
+  return 0;
+}
+
+static int quad_to(const FT_Vector *control, const FT_Vector *to, void *user) {
+  const pen *with = user;
+  const skr_point c = place(with, control), p = place(with, to);
+  skr_path_builder_quad_to(with->builder, c.x, c.y, p.x, p.y);
+  return 0;
+}
+
+static int cubic_to(const FT_Vector *first, const FT_Vector *second, const FT_Vector *to,
+                    void *user) {
+  const pen *with = user;
+  const skr_point c = place(with, first), d = place(with, second), p = place(with, to);
+  skr_path_builder_cubic_to(with->builder, c.x, c.y, d.x, d.y, p.x, p.y);
+  return 0;
+}
+
+static skr_status trace(skr_font_libraries *libraries, const skr_font *font, FT_Outline *outline,
+                        skr_path **path) {
+  static const FT_Outline_Funcs steps = {move_to, line_to, quad_to, cubic_to, 0, 0};
+  static const FT_Matrix enlarge = {ENLARGEMENT << 16, 0, 0, ENLARGEMENT << 16};
+  const skr_freetype *ft = &libraries->ft;
+  const double em = font->face->open->units_per_em * ENLARGEMENT;
+  ft->FT_Outline_Transform(outline, &enlarge);
+  if (font->design.bold) {
+    const FT_Pos gain = lround(em * BOLD_GAIN);
+    ft->FT_Outline_Embolden(outline, gain);
+    ft->FT_Outline_Translate(outline, -gain / 2, -gain / 2);
+  }
+  const double skew = font->design.oblique ? SKR_OBLIQUE_SKEW : 0;
+  pen with = {.to_ems = {1 / em, 0, skew / em, -1 / em, 0, 0}};
+  SKR_TRY(skr_path_builder_create((skr_context *)libraries->env, &with.builder));
+  ft->FT_Outline_Decompose(outline, &steps, &with);
+  if (with.down)
+    skr_path_builder_close(with.builder);
+  const skr_status status = skr_path_builder_finish(with.builder, path);
+  skr_path_builder_destroy(with.builder);
+  return status;
+}
+
+// The fonts of a face share one FreeType face, which is needed only for a glyph's first use.
+static skr_status vary(skr_font_libraries *libraries, const skr_font *font) {
+  skr_open_face *open = font->face->open;
+  if (!open->axis_count || open->varied == font)
+    return SKR_OK;
+  FT_Fixed coordinates[SKR_MOST_AXES];
+  for (uint32_t i = 0; i < open->axis_count; i++)
+    coordinates[i] = lround(font->design.coordinates[i] * 65536.0);
+  open->varied = NULL;
+  libraries->ft.FT_Set_Var_Design_Coordinates(open->outlines, open->axis_count, coordinates);
+  SKR_TRY(skr_check_freetype(libraries));
+  open->varied = font;
+  return SKR_OK;
+}
+
+static skr_status load_outline(skr_font_libraries *libraries, const skr_font *font, uint32_t glyph,
+                               skr_path **path) {
+  skr_open_face *open = font->face->open;
+  SKR_TRY(skr_check_clock(libraries->env));
+  SKR_TRY(skr_face_open_outlines(libraries, open));
+  FT_Error error = !open->outlines;
+  if (!error) {
+    SKR_TRY(vary(libraries, font));
+    error = libraries->ft.FT_Load_Glyph(open->outlines, glyph, FT_LOAD_NO_SCALE);
+    SKR_TRY(skr_check_freetype(libraries));
+  }
+  if (error && !font->face->traits.color)
+    skr_warn(libraries->env, 0, "glyph %u of the font \"%s\" is broken, and is not drawn", glyph,
+             font->face->family);
+  if (error || open->outlines->glyph->format != FT_GLYPH_FORMAT_OUTLINE ||
+      open->outlines->glyph->outline.n_points == 0)
+    return SKR_OK;
+  return trace(libraries, font, &open->outlines->glyph->outline, path);
+}
+
+skr_status skr_font_outline(skr_font_libraries *libraries, skr_font *font, uint32_t glyph,
+                            const skr_path **path) {
+  glyph_page **page = &font->pages[glyph >> 8 & 0xFF];
+  const uint32_t at = glyph & 0xFF;
+  if (!*page)
+    *page = skr_alloc_zeroed(libraries->env, 1, sizeof **page);
+  if (!*page)
+    return skr_memory_failure(libraries->env);
+  if (!(*page)->loaded[at])
+    SKR_TRY(load_outline(libraries, font, glyph, &(*page)->paths[at]));
+  (*page)->loaded[at] = true;
+  *path = (*page)->paths[at];
+  return SKR_OK;
+}

@@ -1,0 +1,24 @@
+// The system's fonts, as fontconfig knows them. It takes milliseconds to start, so that happens
+// only when the added fonts have no answer. Where the set does not use the system's fonts, or
+// fontconfig is not installed, there are simply none.
+#pragma once
+
+#include "text/fonts.h"
+
+skr_status skr_system_catalog(skr_fonts *fonts, const skr_catalog **catalog);
+
+// The first installed family that the system's configuration puts in the place of `name`, or NULL.
+// Unless `loosely`, only the rules that call it the same count.
+skr_status skr_system_alias(skr_fonts *fonts, const char *name, bool loosely,
+                            const skr_family **family);
+
+// All faces in the order that the system prefers for a language, which may be NULL.
+skr_status skr_system_preference(skr_fonts *fonts, const char *language, skr_face *const **faces,
+                                 size_t *count);
+
+// Whether a face of the system has a character, without opening it.
+bool skr_system_face_has(const skr_fonts *fonts, const skr_face *face, uint32_t c);
+
+// Both accept NULL.
+void skr_system_fonts_close_faces(skr_font_libraries *libraries, struct skr_system_fonts *system);
+void skr_system_fonts_destroy(skr_font_libraries *libraries, struct skr_system_fonts *system);

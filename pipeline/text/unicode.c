@@ -1,0 +1,165 @@
+// Character classes as tables of ranges, graphemes, and line breaks.
+#include "text/unicode.h"
+
+#include "text/libraries.h"
+
+#include <string.h>
+
+typedef struct range {
+  uint32_t first, last;
+} range;
+
+#define WITHIN(ranges, c) within(ranges, SKR_COUNT_OF(ranges), c)
+
+// The ranges are in order.
+static bool within(const range *ranges, size_t count, uint32_t c) {
+  for (size_t i = 0; i < count && c >= ranges[i].first; i++)
+    if (c <= ranges[i].last)
+      return true;
+  return false;
+}
+
+uint32_t skr_next_utf8_sequence(const char **cursor) {
+  static const uint32_t least[] = {0x110000, 0x80, 0x800, 0x10000};
+  const uint32_t lead = (uint8_t) * (*cursor)++;
+  const uint32_t more = lead >= 0xF8 ? 0 : (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0);
+  uint32_t c = lead & 0x3Fu >> more;
+  for (uint32_t i = 0; i < more; i++, (*cursor)++) {
+    if (((uint8_t) * *cursor & 0xC0) != 0x80)
+      return 0xFFFD;
+    c = c << 6 | ((uint8_t) * *cursor & 0x3F);
+  }
+  return c < least[more] || c > 0x10FFFF || (c >= 0xD800 && c < 0xE000) ? 0xFFFD : c;
+}
+
+char *skr_put_utf8(char *text, uint32_t c) {
+  static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
+  int more = (c >= 0x80) + (c >= 0x800) + (c >= 0x10000);
+  *text++ = (char)(leads[more] | c >> 6 * more);
+  while (more--)
+    *text++ = (char)(0x80 | (c >> 6 * more & 0x3F));
+  return text;
+}
+
+bool skr_is_ignorable(uint32_t c) {
+  static const range ranges[] = {
+      {0xAD, 0xAD},     {0x34F, 0x34F},     {0x61C, 0x61C},    {0x17B4, 0x17B5}, {0x180B, 0x180E},
+      {0x200B, 0x200F}, {0x202A, 0x202E},   {0x2060, 0x206F},  {0xFE00, 0xFE0F}, {0xFEFF, 0xFEFF},
+      {0xFFF0, 0xFFF8}, {0x1D173, 0x1D17A}, {0xE0000, 0xE0FFF}};
+  return WITHIN(ranges, c);
+}
+
+bool skr_is_emoji(uint32_t c) {
+  static const range ranges[] = {
+      {0x231A, 0x231B},   {0x23E9, 0x23EC},   {0x23F0, 0x23F0},   {0x23F3, 0x23F3},
+      {0x25FD, 0x25FE},   {0x2614, 0x2615},   {0x2648, 0x2653},   {0x267F, 0x267F},
+      {0x2693, 0x2693},   {0x26A1, 0x26A1},   {0x26AA, 0x26AB},   {0x26BD, 0x26BE},
+      {0x26C4, 0x26C5},   {0x26CE, 0x26CE},   {0x26D4, 0x26D4},   {0x26EA, 0x26EA},
+      {0x26F2, 0x26F3},   {0x26F5, 0x26F5},   {0x26FA, 0x26FA},   {0x26FD, 0x26FD},
+      {0x2705, 0x2705},   {0x270A, 0x270B},   {0x2728, 0x2728},   {0x274C, 0x274C},
+      {0x274E, 0x274E},   {0x2753, 0x2755},   {0x2757, 0x2757},   {0x2795, 0x2797},
+      {0x27B0, 0x27B0},   {0x27BF, 0x27BF},   {0x2B1B, 0x2B1C},   {0x2B50, 0x2B50},
+      {0x2B55, 0x2B55},   {0x1F004, 0x1F004}, {0x1F0CF, 0x1F0CF}, {0x1F18E, 0x1F18E},
+      {0x1F191, 0x1F19A}, {0x1F1E6, 0x1F251}, {0x1F300, 0x1F64F}, {0x1F680, 0x1F6FF},
+      {0x1F7E0, 0x1F7F0}, {0x1F90C, 0x1F9FF}, {0x1FA70, 0x1FAFF}};
+  return WITHIN(ranges, c);
+}
+
+// The brackets and dashes of East Asian text count as upright: fonts have vertical forms of them.
+bool skr_is_upright(uint32_t c) {
+  static const range ranges[] = {
+      {0xA7, 0xA7},       {0xA9, 0xA9},       {0xAE, 0xAE},       {0xB1, 0xB1},
+      {0xBC, 0xBE},       {0xD7, 0xD7},       {0xF7, 0xF7},       {0x1100, 0x11FF},
+      {0x1401, 0x167F},   {0x2016, 0x2016},   {0x2020, 0x2021},   {0x2030, 0x2031},
+      {0x203B, 0x203C},   {0x2047, 0x2049},   {0x2100, 0x2101},   {0x2103, 0x2109},
+      {0x2116, 0x2117},   {0x211E, 0x2123},   {0x2150, 0x2189},   {0x221E, 0x221E},
+      {0x2234, 0x2235},   {0x2300, 0x2307},   {0x230C, 0x231F},   {0x23D1, 0x23DB},
+      {0x23E2, 0x24FF},   {0x25A0, 0x2619},   {0x2620, 0x2767},   {0x2776, 0x2793},
+      {0x2B12, 0x2B2F},   {0x2B50, 0x2B59},   {0x2E80, 0xA4CF},   {0xA960, 0xA97F},
+      {0xAC00, 0xD7FF},   {0xE000, 0xFAFF},   {0xFE10, 0xFE1F},   {0xFE30, 0xFE6F},
+      {0xFF01, 0xFF60},   {0xFFE0, 0xFFE7},   {0xFFFC, 0xFFFD},   {0x13000, 0x1467F},
+      {0x16FE0, 0x1B2FF}, {0x1D000, 0x1D37F}, {0x1F000, 0x1F7FF}, {0x1F900, 0x1FAFF},
+      {0x20000, 0x3FFFD}};
+  return WITHIN(ranges, c);
+}
+
+bool skr_may_run_leftwards(uint32_t c) {
+  static const range ranges[] = {{0x590, 0x8FF},     {0x200F, 0x200F},  {0x202A, 0x202E},
+                                 {0x2066, 0x2069},   {0xFB1D, 0xFDFF},  {0xFE70, 0xFEFE},
+                                 {0x10800, 0x10FFF}, {0x1E800, 0x1EFFF}};
+  return WITHIN(ranges, c);
+}
+
+static bool is_flag_letter(uint32_t c) {
+  return c >= 0x1F1E6 && c <= 0x1F1FF;
+}
+
+static bool extends(const skr_font_libraries *libraries, uint32_t c) {
+  // Thai and Lao AM, Hangul vowels and finals, joiners, voicing marks, skin tones and tags.
+  static const range ranges[] = {{0xE33, 0xE33},    {0xEB3, 0xEB3},   {0x1160, 0x11FF},
+                                 {0x200C, 0x200D},  {0xFF9E, 0xFF9F}, {0x1F3FB, 0x1F3FF},
+                                 {0xE0020, 0xE007F}};
+  const hb_unicode_general_category_t category =
+      libraries->hb.hb_unicode_general_category(libraries->unicode, c);
+  return category == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK ||
+         category == HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK ||
+         category == HB_UNICODE_GENERAL_CATEGORY_ENCLOSING_MARK || WITHIN(ranges, c);
+}
+
+size_t skr_grapheme_end(const skr_font_libraries *libraries, const uint32_t *text, size_t start,
+                        size_t end) {
+  static const range pictographs[] = {{0x2190, 0x2BFF}, {0x1F000, 0x1FAFF}};
+  size_t at = start + 1;
+  if (at < end && is_flag_letter(text[start]) && is_flag_letter(text[at]))
+    at++;
+  for (; at < end && text[at] >= 0x300; at++) {
+    const bool joined = text[at - 1] == SKR_ZERO_WIDTH_JOINER && WITHIN(pictographs, text[at]);
+    if (!joined && !extends(libraries, text[at]))
+      break;
+  }
+  return at;
+}
+
+static bool is_among(const char *ascii, uint32_t c) {
+  return c > 0 && c < 0x80 && strchr(ascii, (int)c);
+}
+
+static bool cannot_start_line(uint32_t c) {
+  static const range ranges[] = {
+      {0x2019, 0x2019}, {0x201D, 0x201D}, {0x2025, 0x2026}, {0x3001, 0x3002}, {0x3005, 0x3005},
+      {0x301C, 0x301C}, {0x309B, 0x309E}, {0x30FB, 0x30FB}, {0x30FD, 0x30FE}, {0xFF01, 0xFF01},
+      {0xFF09, 0xFF09}, {0xFF0C, 0xFF0C}, {0xFF0E, 0xFF0E}, {0xFF1A, 0xFF1B}, {0xFF1F, 0xFF1F},
+      {0xFF3D, 0xFF3D}, {0xFF5D, 0xFF5D}, {0xFF61, 0xFF61}, {0xFF63, 0xFF64}};
+  const bool closing_bracket = c >= 0x3009 && c <= 0x301B && c % 2 == 1;
+  return is_among("!),.:;?]}/'\"", c) || closing_bracket || WITHIN(ranges, c);
+}
+
+static bool cannot_end_line(uint32_t c) {
+  const bool opening_bracket = c >= 0x3008 && c <= 0x301A && c % 2 == 0;
+  return is_among("([{$'\"", c) || opening_bracket || c == 0x2018 || c == 0x201C || c == 0xFF08 ||
+         c == 0xFF3B || c == 0xFF5B || c == 0xFF62;
+}
+
+static bool is_glue(uint32_t c) {
+  return c == SKR_NO_BREAK_SPACE || c == 0x2007 || c == 0x2011 || c == 0x202F || c == 0x2060 ||
+         c == SKR_ZERO_WIDTH_JOINER || c == 0xFEFF;
+}
+
+bool skr_may_break(uint32_t before, uint32_t after, bool keep_words) {
+  static const range ideographs[] = {{0x2E80, 0xA4CF},  {0xAC00, 0xD7FF}, {0xF900, 0xFAFF},
+                                     {0xFE30, 0xFE4F},  {0xFF00, 0xFFE6}, {0x1F000, 0x1FAFF},
+                                     {0x20000, 0x3FFFD}};
+  if (after == ' ' || after == SKR_ZERO_WIDTH_SPACE)
+    return false;
+  if (before == ' ' || before == SKR_ZERO_WIDTH_SPACE || before == SKR_OBJECT_CHARACTER ||
+      after == SKR_OBJECT_CHARACTER)
+    return true;
+  if (is_glue(before) || is_glue(after) || cannot_start_line(after) || cannot_end_line(before))
+    return false;
+  if (before == '-')
+    return after != '-';
+  if (before == '?' || before == SKR_SOFT_HYPHEN || (before >= 0x2000 && before <= 0x200A) ||
+      (before >= 0x2010 && before <= 0x2014) || after == 0x2014)
+    return true;
+  return !keep_words && (WITHIN(ideographs, before) || WITHIN(ideographs, after));
+}

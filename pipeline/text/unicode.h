@@ -1,0 +1,48 @@
+// What layout needs to know about characters, beyond what HarfBuzz and FriBidi say.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct skr_font_libraries;
+
+enum {
+  SKR_NO_BREAK_SPACE = 0xA0,
+  SKR_SOFT_HYPHEN = 0xAD,
+  SKR_ZERO_WIDTH_SPACE = 0x200B,
+  SKR_ZERO_WIDTH_JOINER = 0x200D,
+  SKR_TEXT_SELECTOR = 0xFE0E,
+  SKR_EMOJI_SELECTOR = 0xFE0F,
+  SKR_OBJECT_CHARACTER = 0xFFFC,
+};
+
+uint32_t skr_next_utf8_sequence(const char **cursor);
+
+// The next character of zero-terminated UTF-8. A malformed sequence is U+FFFD.
+static inline uint32_t skr_next_utf8(const char **cursor) {
+  return (uint8_t) * *cursor < 0x80 ? (uint8_t) * (*cursor)++ : skr_next_utf8_sequence(cursor);
+}
+
+// Writes at most four bytes, and returns their end.
+char *skr_put_utf8(char *text, uint32_t c);
+
+// Has no glyph of its own: joiners, selectors, marks of direction and the like.
+bool skr_is_ignorable(uint32_t c);
+
+// Is shown as a colour picture even without a selector.
+bool skr_is_emoji(uint32_t c);
+
+// Stands upright in vertical text.
+bool skr_is_upright(uint32_t c);
+
+// May belong to a right-to-left script, or asks for that direction.
+bool skr_may_run_leftwards(uint32_t c);
+
+// Where the user-perceived character that begins at `start` ends.
+size_t skr_grapheme_end(const struct skr_font_libraries *libraries, const uint32_t *text,
+                        size_t start, size_t end);
+
+// Whether a line may break between two characters, by the main rules of Unicode's annex 14.
+// Ideographs are treated like letters if `keep_words` is set.
+bool skr_may_break(uint32_t before, uint32_t after, bool keep_words);
