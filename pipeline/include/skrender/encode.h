@@ -29,11 +29,12 @@ typedef struct skr_encode_options {
   skr_compression compression; // time against size; it never changes a PNG's pixels
   uint32_t quality;            // 1 to 100 for JPEG and WebP, where 100 is lossless; 0 means 90
   bool opaque;                 // every alpha is 255, so the file needs none
-  double dpi;                  // the resolution to record in a PNG or JPEG; 0 records none
+  bool gray;  // red, green and blue are equal in every pixel, so a PNG needs only one
+  double dpi; // the resolution to record in a PNG or JPEG; 0 records none
 } skr_encode_options;
 
 #define SKR_ENCODE_OPTIONS_INIT                                                                    \
-  { sizeof(skr_encode_options), SKR_CODEC_PNG, SKR_COMPRESSION_DEFAULT, 0, false, 96 }
+  { sizeof(skr_encode_options), SKR_CODEC_PNG, SKR_COMPRESSION_DEFAULT, 0, false, false, 96 }
 
 // Receives the next bytes of a file. Any status but SKR_OK ends the work with that status.
 typedef skr_status (*skr_write_callback)(void *user, const void *bytes, size_t size);
@@ -44,7 +45,8 @@ SKR_API const char *skr_codec_media_type(skr_codec codec);
 // Finds the codec for a file name's extension or a bare name: "a.PNG", "jpg", "jpeg" or "webp".
 SKR_API bool skr_codec_from_name(const char *name, skr_codec *codec);
 
-// Encodes pixels of any format. `options` may be NULL. Pixels that are all opaque get no alpha.
+// Encodes pixels of any format. `options` may be NULL. It finds out for itself whether the pixels
+// are opaque and, if there are more than 512 x 512, whether they are gray.
 SKR_API skr_status skr_encode(skr_context *context, const skr_pixels *pixels,
                               const skr_encode_options *options, skr_write_callback write,
                               void *user);

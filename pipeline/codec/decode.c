@@ -1,0 +1,50 @@
+// Tells a picture's format from its first bytes, and hands it to that format's decoder.
+#include "codec/decode.h"
+
+#include <string.h>
+
+typedef skr_status (*decoder)(skr_env *env, const uint8_t *bytes, size_t size, skr_image **image);
+
+static const struct {
+  const char *signature; // '?' stands for any byte
+  decoder decode;
+} formats[] = {
+    {"\x89PNG\r\n\x1a\n", skr_png_decode},
+    {"\xff\xd8\xff", skr_jpeg_decode},
+    {"GIF8?a", skr_gif_decode},
+    {"RIFF????WEBP", skr_webp_decode},
+};
+
+static bool begins_with(const uint8_t *bytes, size_t size, const char *signature) {
+  for (size_t i = 0; signature[i]; i++)
+    if (i == size || (signature[i] != '?' && bytes[i] != (uint8_t)signature[i]))
+      return false;
+  return true;
+}
+
+size_t skr_unread_take(skr_unread *unread, void *to, size_t size) {
+  size = SKR_MIN(size, unread->left);
+  memcpy(to, unread->next, size);
+  unread->next += size;
+  unread->left -= size;
+  return size;
+}
+
+skr_status skr_image_decode(skr_context *context, const void *bytes, size_t size,
+                            skr_image **image) {
+  skr_env *env = skr_env_of(context);
+  *image = NULL;
+  if (!bytes && size)
+    return skr_fail(env, SKR_ERROR_ARGUMENT, "no bytes were given");
+  for (size_t i = 0; i < SKR_COUNT_OF(formats); i++) {
+    if (!begins_with(bytes, size, formats[i].signature))
+      continue;
+    const skr_status status = formats[i].decode(env, bytes, size, image);
+    if (status != SKR_OK) {
+      skr_image_release(*image);
+      *image = NULL;
+    }
+    return status;
+  }
+  return skr_fail(env, SKR_ERROR_INPUT, "not a PNG, JPEG, GIF or WebP picture");
+}

@@ -1,0 +1,35 @@
+// Compresses pieces of one deflate stream, each by itself, so that threads can share the work. A
+// piece ends on a byte boundary and refers to nothing before it, so pieces may simply be joined.
+#pragma once
+
+#include "base/env.h"
+
+#include <skrender/encode.h>
+
+typedef struct skr_deflaters skr_deflaters;
+
+// Makes one compressor for each of `workers` threads, for pieces of up to `piece_size` bytes out of
+// `total_size` in all.
+skr_status skr_deflaters_create(skr_env *env, skr_compression compression, uint32_t workers,
+                                size_t piece_size, uint64_t total_size, skr_deflaters **deflaters);
+void skr_deflaters_destroy(skr_deflaters *deflaters);
+
+// The most that a piece can grow to.
+static inline size_t skr_deflate_bound(size_t size) {
+  return size + size / 8 + 512;
+}
+
+typedef struct skr_piece {
+  const uint8_t *from;
+  size_t from_size;
+  bool last;      // it ends the stream
+  uint8_t *to;    // has room for skr_deflate_bound(from_size)
+  size_t to_size; // set by skr_deflate(); 0 if the library failed
+  uint32_t adler; // likewise: the Adler-32 of `from`
+} skr_piece;
+
+// Neither allocates nor reports, so a job may call it.
+void skr_deflate(skr_deflaters *deflaters, uint32_t worker, skr_piece *piece);
+
+// Likewise, with little effort, to compare two forms of a piece. Only for SKR_COMPRESSION_BEST.
+void skr_deflate_roughly(skr_deflaters *deflaters, uint32_t worker, skr_piece *piece);

@@ -1,0 +1,62 @@
+#include "codec/jpeg_library.h"
+
+#include "base/memory.h"
+
+#include <jerror.h>
+
+#if JPEG_LIB_VERSION >= 80
+#define SONAME "libjpeg.so.8"
+#define PACKAGE "libjpeg-turbo8"
+#else
+#define SONAME "libjpeg.so.62"
+#define PACKAGE "libjpeg62-turbo"
+#endif
+
+void skr_jpeg_check(j_common_ptr codec, skr_status status) {
+  skr_jpeg_library *library = (skr_jpeg_library *)codec->err;
+  if (status == SKR_OK)
+    return;
+  library->status = status;
+  longjmp(library->escape, 1);
+}
+
+static void on_error(j_common_ptr codec) {
+  const skr_jpeg_library *library = (skr_jpeg_library *)codec->err;
+  char message[JMSG_LENGTH_MAX];
+  codec->err->format_message(codec, message);
+  const skr_status status =
+      codec->err->msg_code == JERR_OUT_OF_MEMORY ? SKR_ERROR_MEMORY : SKR_ERROR_INPUT;
+  skr_jpeg_check(codec, skr_fail(library->env, status, "%s JPEG: %s",
+                                 codec->is_decompressor ? "broken" : "cannot write a", message));
+}
+
+// Many cameras write stray bytes, which are harmless. Where the file ends early, libjpeg would
+// make up the rest of the picture.
+static void on_message(j_common_ptr codec, int level) {
+  if (level < 0 && codec->err->msg_code == JWRN_JPEG_EOF)
+    on_error(codec);
+}
+
+skr_status skr_jpeg_open(skr_env *env, skr_jpeg_library *library) {
+  library->env = env;
+  SKR_TRY(skr_lazy_open(env, SONAME, PACKAGE, SKR_JPEG_FUNCTIONS(SKR_LAZY_NAME), &library->call));
+  library->call.jpeg_std_error(&library->errors);
+  library->errors.error_exit = on_error;
+  library->errors.emit_message = on_message;
+  return SKR_OK;
+}
+
+skr_status skr_jpeg_charge(skr_jpeg_library *library, uint32_t width, uint32_t height,
+                           int components) {
+  const size_t bytes = (size_t)width * height * (size_t)components * sizeof(JCOEF);
+  SKR_TRY(skr_charge(library->env, bytes));
+  library->charged += bytes;
+  return SKR_OK;
+}
+
+void skr_jpeg_close(skr_jpeg_library *library, j_common_ptr codec) {
+  if (codec->mem)
+    library->call.jpeg_destroy(codec);
+  if (library->charged)
+    skr_refund(library->env->ledger, library->charged);
+}

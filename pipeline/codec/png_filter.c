@@ -1,0 +1,139 @@
+// Filters work on whole RGBA pixels, four at a time, and channels are dropped afterwards. An
+// encoder predicts from the original pixels, so even Paeth has no chain from one pixel to the next.
+#include "codec/png_filter.h"
+
+#include "codec/encoder.h"
+
+#include <string.h>
+
+#if defined(__x86_64__) || defined(__i386__)
+#include <tmmintrin.h>
+#define HAVE_SHUFFLE 1
+#endif
+
+typedef uint8_t bytes __attribute__((vector_size(16)));
+typedef int32_t words __attribute__((vector_size(16)));
+
+enum { PIXEL = 4, LANES = sizeof(bytes) / PIXEL };
+
+// Which bytes of four pixels are kept, by the number of channels.
+static const uint8_t kept[4][sizeof(bytes)] = {
+    [1] = {0, 4, 8, 12},
+    [2] = {0, 3, 4, 7, 8, 11, 12, 15},
+    [3] = {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14},
+};
+
+static inline bytes load(const uint8_t *from, size_t size) {
+  bytes value = {0};
+  memcpy(&value, from, size);
+  return value;
+}
+
+static inline bytes pick(bytes mask, bytes if_set, bytes if_clear) {
+  return (mask & if_set) | (~mask & if_clear);
+}
+
+static inline bytes distance(bytes a, bytes b) {
+  return pick((bytes)(a > b), a - b, b - a);
+}
+
+// Whichever of the three is nearest to left + up - corner, worked out within 8 bits.
+static inline bytes paeth(bytes left, bytes up, bytes corner) {
+  const bytes to_left = distance(up, corner);
+  const bytes to_up = distance(left, corner);
+  // With both on one side of the corner, its distance is the sum of theirs and it cannot win.
+  const bytes to_corner = (bytes)((left > corner) == (up > corner)) | distance(to_left, to_up);
+  return pick((bytes)((to_left <= to_up) & (to_left <= to_corner)), left,
+              pick((bytes)(to_up <= to_corner), up, corner));
+}
+
+// For `size` bytes from byte `at` on, which is past the first pixel.
+static inline void subtract(skr_png_filter filter, const uint8_t *row, const uint8_t *above,
+                            size_t at, size_t size, uint8_t *to) {
+  bytes value = load(row + at, size);
+  if (filter == SKR_PNG_UP)
+    value -= load(above + at, size);
+  else if (filter == SKR_PNG_SUB)
+    value -= load(row + at - PIXEL, size);
+  else
+    value -=
+        paeth(load(row + at - PIXEL, size), load(above + at, size), load(above + at - PIXEL, size));
+  memcpy(to + at, &value, size);
+}
+
+static void subtract_row(skr_png_filter filter, const uint8_t *row, const uint8_t *above,
+                         size_t size, uint8_t *to) {
+  for (size_t at = 0; at < PIXEL; at++)
+    to[at] = (uint8_t)(row[at] - (filter == SKR_PNG_SUB ? 0 : above[at]));
+  size_t at = PIXEL;
+  for (; at + sizeof(bytes) <= size; at += sizeof(bytes))
+    subtract(filter, row, above, at, sizeof(bytes), to);
+  for (; at < size; at += PIXEL)
+    subtract(filter, row, above, at, PIXEL, to);
+}
+
+#ifdef HAVE_SHUFFLE
+// Returns how many pixels it did.
+__attribute__((target("ssse3"))) static size_t shuffle_channels(const uint8_t *from, size_t width,
+                                                                size_t channels, uint8_t *to) {
+  const __m128i order = _mm_loadu_si128((const __m128i *)kept[channels]);
+  size_t x = 0;
+#pragma GCC unroll 4
+  for (; x + LANES <= width; x += LANES)
+    _mm_storeu_si128((__m128i *)(to + x * channels),
+                     _mm_shuffle_epi8(_mm_loadu_si128((const __m128i *)(from + x * PIXEL)), order));
+  return x;
+}
+#endif
+
+// `to` may be `from`, or lie before it.
+static void drop_channels(const uint8_t *from, size_t width, size_t channels, uint8_t *to) {
+  size_t x = 0;
+#ifdef HAVE_SHUFFLE
+  if (__builtin_cpu_supports("ssse3"))
+    x = shuffle_channels(from, width, channels, to);
+#endif
+  for (; x < width; x++)
+    for (size_t channel = 0; channel < channels; channel++)
+      to[x * channels + channel] = from[x * PIXEL + kept[channels][channel]];
+}
+
+void skr_png_filter_strip(const skr_png_strip *strip, skr_png_filter filter, uint8_t *lines) {
+  const size_t width = strip->rows.width;
+  const uint8_t *above = strip->above;
+  for (uint32_t y = 0; y < strip->rows.height; y++) {
+    const uint8_t *row = skr_pixels_row(&strip->rows, y);
+    const skr_png_filter used = above || filter == SKR_PNG_NONE ? filter : SKR_PNG_SUB;
+    *lines++ = (uint8_t)used;
+    if (used != SKR_PNG_NONE)
+      subtract_row(used, row, above, width * PIXEL, lines);
+    if (strip->channels < PIXEL)
+      drop_channels(used == SKR_PNG_NONE ? row : lines, width, strip->channels, lines);
+    else if (used == SKR_PNG_NONE)
+      memcpy(lines, row, width * PIXEL);
+    lines += width * strip->channels;
+    above = row;
+  }
+}
+
+// Flat colours and the pixels along their edges recur exactly, and deflate finds them best when
+// they are left alone. In gradients, blurs and photographs what recurs is the small step from one
+// row to the next. So this asks how many of the changes of colour are small steps.
+skr_png_filter skr_png_guess_filter(const skr_png_strip *strip) {
+  enum { ROW_STEP = 16, SMALL_STEP = 3 };
+  const size_t size = (size_t)strip->rows.width * PIXEL;
+  words changes = {0};
+  words jumps = {0};
+  for (uint32_t y = SKR_MIN(ROW_STEP, strip->rows.height) / 2; y < strip->rows.height;
+       y += ROW_STEP) {
+    const uint8_t *row = skr_pixels_row(&strip->rows, y);
+    for (size_t at = PIXEL; at + sizeof(bytes) <= size; at += sizeof(bytes)) {
+      const bytes step =
+          distance(load(row + at, sizeof(bytes)), load(row + at - PIXEL, sizeof(bytes)));
+      changes -= (words)step != 0;
+      jumps -= (words)(step > SMALL_STEP) != 0;
+    }
+  }
+  const words balance = changes - 2 * jumps;
+  return balance[0] + balance[1] + balance[2] + balance[3] > 0 ? SKR_PNG_UP : SKR_PNG_NONE;
+}

@@ -1,0 +1,45 @@
+#include "codec/png_library.h"
+
+#include "base/memory.h"
+
+static void on_error(png_structp png, const char *message) {
+  skr_png_guard *guard = png_get_error_ptr(png);
+  if (guard->status == SKR_OK)
+    guard->status = skr_fail(guard->env, SKR_ERROR_INPUT, "broken PNG: %s", message);
+  png_longjmp(png, 1);
+}
+
+// Warnings are about chunks that no pixel depends on.
+static void on_warning(png_structp png, const char *message) {
+  (void)png;
+  (void)message;
+}
+
+static void *allocate(png_structp png, png_alloc_size_t size) {
+  skr_png_guard *guard = png_get_mem_ptr(png);
+  void *block = skr_alloc(guard->env, size, 1);
+  if (!block)
+    guard->status = skr_memory_failure(guard->env);
+  return block;
+}
+
+static void release(png_structp png, void *block) {
+  (void)png;
+  skr_free(block);
+}
+
+// The context's limits decide how large a picture may be.
+static png_structp without_size_limit(png_structp png) {
+  png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+  return png;
+}
+
+png_structp skr_png_create_reader(skr_png_guard *guard) {
+  return without_size_limit(png_create_read_struct_2(PNG_LIBPNG_VER_STRING, guard, on_error,
+                                                     on_warning, guard, allocate, release));
+}
+
+png_structp skr_png_create_writer(skr_png_guard *guard) {
+  return without_size_limit(png_create_write_struct_2(PNG_LIBPNG_VER_STRING, guard, on_error,
+                                                      on_warning, guard, allocate, release));
+}

@@ -1,0 +1,16 @@
+// libpng's callbacks for errors and memory, which its reader and its writer share.
+#pragma once
+
+#include "base/env.h"
+
+#include <png.h>
+
+// libpng leaves by longjmp() when it fails; this is what it left behind.
+typedef struct skr_png_guard {
+  skr_env *env;
+  skr_status status;
+} skr_png_guard;
+
+// NULL means no memory. The guard must outlast the struct.
+png_structp skr_png_create_reader(skr_png_guard *guard);
+png_structp skr_png_create_writer(skr_png_guard *guard);

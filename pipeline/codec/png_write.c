@@ -1,0 +1,294 @@
+// Encodes a PNG in parallel.
+//
+// In:   bands of RGBA rows.
+// Out:  libpng's chunks, with one IDAT for each strip.
+// Work: a strip per job, filtered and deflated while it is in the core's own cache. Strips lie at
+//       fixed rows and share nothing, so neither threads nor bands can change a byte. The calling
+//       thread writes finished strips between its jobs, while the others keep compressing.
+#include "codec/deflate.h"
+#include "codec/encoder.h"
+#include "codec/png_filter.h"
+#include "codec/png_library.h"
+
+#include "base/memory.h"
+#include "base/parallel.h"
+
+#include <math.h>
+#include <string.h>
+#include <zlib.h>
+
+enum {
+  STRIP_PIXELS = 1 << 16, // with the compressor's tables, this fits a level 2 cache of 512 KiB
+  BAND_ROWS = 32,         // bands are multiples of this, and a strip that divides it needs no copy
+  SMALL_STRIP_PIXELS = 1 << 14, // below this, starting afresh in each strip costs too many bytes
+  FEWEST_STRIP_ROWS = 4,
+  SLOTS_PER_WORKER = 8,
+};
+
+// A compressed strip on its way to the file.
+typedef struct slot {
+  skr_piece piece;
+  atomic_bool ready;
+} slot;
+
+typedef struct png_writer {
+  skr_encoder *encoder;
+  skr_png_guard guard;
+  png_structp png;
+  png_infop info;
+  uint32_t channels, strip_rows;
+  uint32_t rows_done, adler;
+
+  skr_deflaters *deflaters;
+  uint32_t workers, slot_count;
+  size_t lines_size, slot_size;
+  uint8_t *lines;  // scanlines, for each worker
+  uint8_t *packed; // compressed bytes, for each slot
+  slot *slots;
+  uint8_t *above;     // a copy of the last row that is done
+  skr_pixels waiting; // the rows of a strip that a band left unfinished
+
+  // The batch in hand: rows that make one strip for each of the first `strips` slots.
+  skr_pixels batch;
+  uint32_t strips, strips_written;
+  atomic_uint strips_begun;
+} png_writer;
+
+// ---- Chunks
+
+static void emit(png_structp png, png_bytep bytes, size_t size) {
+  (void)skr_encoder_emit(png_get_io_ptr(png), bytes, size); // the encoder keeps the status
+}
+
+static void flush_nothing(png_structp png) {
+  (void)png;
+}
+
+static skr_status write_header(png_writer *self) {
+  static const int color_types[] = {[1] = PNG_COLOR_TYPE_GRAY,
+                                    [2] = PNG_COLOR_TYPE_GRAY_ALPHA,
+                                    [3] = PNG_COLOR_TYPE_RGB,
+                                    [4] = PNG_COLOR_TYPE_RGB_ALPHA};
+  skr_encoder *encoder = self->encoder;
+  if (setjmp(png_jmpbuf(self->png)))
+    return self->guard.status;
+  png_set_write_fn(self->png, encoder, emit, flush_nothing);
+  png_set_IHDR(self->png, self->info, encoder->width, encoder->height, 8,
+               color_types[self->channels], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE,
+               PNG_FILTER_TYPE_BASE);
+  png_set_sRGB(self->png, self->info, PNG_sRGB_INTENT_PERCEPTUAL);
+  const png_uint_32 per_metre = (png_uint_32)lround(encoder->options.dpi / 0.0254);
+  if (per_metre)
+    png_set_pHYs(self->png, self->info, per_metre, per_metre, PNG_RESOLUTION_METER);
+  png_write_info(self->png, self->info);
+  return encoder->status;
+}
+
+// Writing a chunk raises no error of libpng's own, so this needs no setjmp().
+static void write_piece(png_writer *self, const skr_piece *piece, bool first) {
+  static const uint8_t zlib_header[] = {0x78, 0x01}; // deflate, with a window of 32 KiB
+  self->adler = (uint32_t)adler32_combine(self->adler, piece->adler, (z_off_t)piece->from_size);
+  uint8_t zlib_trailer[4];
+  png_save_uint_32(zlib_trailer, self->adler);
+  const size_t before = first ? sizeof zlib_header : 0;
+  const size_t after = piece->last ? sizeof zlib_trailer : 0;
+  png_write_chunk_start(self->png, (png_const_bytep) "IDAT",
+                        (png_uint_32)(before + piece->to_size + after));
+  png_write_chunk_data(self->png, zlib_header, before);
+  png_write_chunk_data(self->png, piece->to, piece->to_size);
+  png_write_chunk_data(self->png, zlib_trailer, after);
+  png_write_chunk_end(self->png);
+}
+
+static void write_ready_strips(png_writer *self) {
+  skr_encoder *encoder = self->encoder;
+  for (; self->strips_written < self->strips && encoder->status == SKR_OK; self->strips_written++) {
+    const slot *next = &self->slots[self->strips_written];
+    if (!atomic_load_explicit(&next->ready, memory_order_acquire))
+      return;
+    if (next->piece.to_size)
+      write_piece(self, &next->piece, !self->rows_done && !self->strips_written);
+    else
+      encoder->status = skr_fail(encoder->env, SKR_ERROR_MEMORY, "deflate had no room for a strip");
+  }
+}
+
+// ---- Strips
+
+static skr_pixels rows_of(const skr_pixels *pixels, uint32_t first, uint32_t most) {
+  skr_pixels part = *pixels;
+  part.data = (uint8_t *)pixels->data + first * pixels->stride;
+  part.height = SKR_MIN(most, pixels->height - first);
+  return part;
+}
+
+static skr_png_filter try_filters(png_writer *self, uint32_t worker, const skr_png_strip *strip,
+                                  uint8_t *lines, skr_piece *piece) {
+  static const skr_png_filter filters[] = {SKR_PNG_NONE, SKR_PNG_SUB, SKR_PNG_UP, SKR_PNG_PAETH};
+  skr_png_filter best = SKR_PNG_NONE;
+  size_t least = SIZE_MAX;
+  for (size_t i = 0; i < SKR_COUNT_OF(filters); i++) {
+    skr_png_filter_strip(strip, filters[i], lines);
+    skr_deflate_roughly(self->deflaters, worker, piece);
+    if (piece->to_size < least) {
+      least = piece->to_size;
+      best = filters[i];
+    }
+  }
+  return best;
+}
+
+static void compress_strip(png_writer *self, uint32_t index, uint32_t worker) {
+  const uint32_t first = index * self->strip_rows;
+  skr_png_strip strip = {rows_of(&self->batch, first, self->strip_rows), NULL, self->channels};
+  if (first)
+    strip.above = skr_pixels_row(&self->batch, first - 1);
+  else if (self->rows_done)
+    strip.above = self->above;
+
+  uint8_t *lines = self->lines + worker * self->lines_size;
+  skr_piece *piece = &self->slots[index].piece;
+  *piece = (skr_piece){.from = lines,
+                       .from_size =
+                           strip.rows.height * skr_png_line_size(strip.rows.width, self->channels),
+                       .last = self->rows_done + first + strip.rows.height == self->encoder->height,
+                       .to = self->packed + index * self->slot_size};
+  const skr_png_filter filter = self->encoder->options.compression == SKR_COMPRESSION_BEST
+                                    ? try_filters(self, worker, &strip, lines, piece)
+                                    : skr_png_guess_filter(&strip);
+  skr_png_filter_strip(&strip, filter, lines);
+  skr_deflate(self->deflaters, worker, piece);
+  atomic_store_explicit(&self->slots[index].ready, true, memory_order_release);
+}
+
+// There is a job for each set of scratch memory, and each takes strips until none is left. Thread
+// 0 is the caller, the only one that may write and report.
+static void compress_strips(void *user, uint32_t scratch, uint32_t thread) {
+  png_writer *self = user;
+  for (uint32_t index = 0; (index = atomic_fetch_add(&self->strips_begun, 1)) < self->strips;) {
+    compress_strip(self, index, scratch);
+    if (thread == 0)
+      write_ready_strips(self);
+  }
+}
+
+static skr_status encode_batch(png_writer *self, skr_pixels rows) {
+  skr_encoder *encoder = self->encoder;
+  SKR_TRY(skr_check_clock(encoder->env));
+  self->batch = rows;
+  self->strips = (rows.height - 1) / self->strip_rows + 1;
+  self->strips_written = 0;
+  atomic_init(&self->strips_begun, 0);
+  for (uint32_t i = 0; i < self->strips; i++)
+    atomic_init(&self->slots[i].ready, false);
+  skr_parallel(encoder->env, SKR_MIN(self->strips, self->workers), compress_strips, self);
+  write_ready_strips(self);
+  self->rows_done += rows.height;
+  memcpy(self->above, skr_pixels_row(&rows, rows.height - 1), (size_t)rows.width * 4);
+  return encoder->status;
+}
+
+// Keeps rows until their strip is whole.
+static skr_status hold_rows(png_writer *self, skr_pixels rows) {
+  skr_pixels *waiting = &self->waiting;
+  if (!waiting->data) {
+    *waiting = (skr_pixels){NULL, (size_t)rows.width * 4, rows.width, 0, SKR_FORMAT_RGBA};
+    waiting->data = skr_alloc(self->encoder->env, self->strip_rows, waiting->stride);
+    if (!waiting->data)
+      return skr_memory_failure(self->encoder->env);
+  }
+  for (uint32_t y = 0; y < rows.height; y++, waiting->height++)
+    memcpy((uint8_t *)waiting->data + waiting->height * waiting->stride, skr_pixels_row(&rows, y),
+           waiting->stride);
+  if (waiting->height < SKR_MIN(self->strip_rows, self->encoder->height - self->rows_done))
+    return SKR_OK;
+  const skr_pixels whole = *waiting;
+  waiting->height = 0;
+  return encode_batch(self, whole);
+}
+
+static skr_status take(skr_encoder *encoder, const skr_pixels *rows) {
+  png_writer *self = encoder->state;
+  for (uint32_t y = 0; y < rows->height;) {
+    skr_pixels part = rows_of(rows, y, self->slot_count * self->strip_rows);
+    if (self->rows_done + part.height < encoder->height)
+      part.height -= part.height % self->strip_rows;
+    if (part.height && !self->waiting.height) {
+      SKR_TRY(encode_batch(self, part));
+    } else {
+      part = rows_of(rows, y, self->strip_rows - self->waiting.height);
+      SKR_TRY(hold_rows(self, part));
+    }
+    y += part.height;
+  }
+  return SKR_OK;
+}
+
+// ---- Beginning and end
+
+static uint32_t choose_strip_rows(uint64_t width, uint32_t height) {
+  uint32_t rows = BAND_ROWS;
+  while (rows > FEWEST_STRIP_ROWS && rows * width > STRIP_PIXELS)
+    rows /= 2;
+  while (rows * width < SMALL_STRIP_PIXELS)
+    rows *= 2;
+  return SKR_MIN(rows, height);
+}
+
+static skr_status allocate_buffers(png_writer *self) {
+  const skr_encoder *encoder = self->encoder;
+  skr_env *env = encoder->env;
+  const size_t line_size = skr_png_line_size(encoder->width, self->channels);
+  const size_t strip_size = self->strip_rows * line_size;
+  if (strip_size > INT32_MAX / 2)
+    return skr_fail(env, SKR_ERROR_LIMIT, "a row of %u pixels is too long for the PNG encoder",
+                    encoder->width);
+  const uint32_t strips = (encoder->height - 1) / self->strip_rows + 1;
+  // A picture of one strip need not ask how many threads there are.
+  self->workers = strips > 1 ? SKR_MIN(strips, skr_thread_count(env)) : 1;
+  self->slot_count = SKR_MIN(strips, self->workers * SLOTS_PER_WORKER);
+  self->lines_size = strip_size + skr_png_filter_slack(encoder->width);
+  self->slot_size = skr_deflate_bound(strip_size);
+  self->slots = skr_alloc(env, self->slot_count, sizeof *self->slots);
+  self->above = skr_alloc(env, encoder->width, 4);
+  self->lines = skr_alloc(env, self->workers, self->lines_size);
+  self->packed = skr_alloc(env, self->slot_count, self->slot_size);
+  if (!self->slots || !self->above || !self->lines || !self->packed)
+    return skr_memory_failure(env);
+  return skr_deflaters_create(env, encoder->options.compression, self->workers, strip_size,
+                              (uint64_t)encoder->height * line_size, &self->deflaters);
+}
+
+static skr_status begin(skr_encoder *encoder) {
+  png_writer *self = encoder->state;
+  self->encoder = encoder;
+  self->guard.env = encoder->env;
+  self->adler = 1;
+  self->channels = (encoder->options.gray ? 1 : 3) + !encoder->options.opaque;
+  self->strip_rows = choose_strip_rows(encoder->width, encoder->height);
+  self->png = skr_png_create_writer(&self->guard);
+  self->info = png_create_info_struct(self->png);
+  if (!self->info)
+    return skr_memory_failure(encoder->env);
+  SKR_TRY(allocate_buffers(self));
+  return write_header(self);
+}
+
+static skr_status finish(skr_encoder *encoder) {
+  png_write_chunk(((png_writer *)encoder->state)->png, (png_const_bytep) "IEND", NULL, 0);
+  return encoder->status;
+}
+
+static void end(skr_encoder *encoder) {
+  png_writer *self = encoder->state;
+  png_destroy_write_struct(&self->png, &self->info);
+  skr_deflaters_destroy(self->deflaters);
+  skr_free(self->waiting.data);
+  skr_free(self->above);
+  skr_free(self->slots);
+  skr_free(self->packed);
+  skr_free(self->lines);
+}
+
+const skr_writer skr_png_writer = {"PNG", "image/png", PNG_UINT_31_MAX, sizeof(png_writer),
+                                   begin, take,        finish,          end};
