@@ -6,6 +6,7 @@ string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" SKR_TOP_LEVEL
 option(SKR_BUILD_APPS "Build the programs" ${SKR_TOP_LEVEL})
 option(SKR_BUILD_TESTS "Build the tests where cmocka is installed" ${SKR_TOP_LEVEL})
 option(SKR_WERROR "Treat compiler warnings as errors" OFF)
+option(SKR_HARDEN "Guard the stack, buffers and relocations" ON)
 set(SKR_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 if(SKR_TOP_LEVEL)
