@@ -3,12 +3,7 @@
 
 #include "canvas/frame.h"
 
-SKR_API skr_filter *skr_filter_retain(const skr_filter *filter);
-SKR_API void skr_filter_release(skr_filter *filter);
-
-// A finite box around all that the filter can draw, given one around its source, which may be
-// empty. Both are in user space.
-skr_rect skr_filter_bounds(const skr_filter *filter, skr_rect source);
+#include <skrender/filter.h>
 
 // The canvas paints `image` under `transform`, with nothing outside it. It samples bilinearly,
 // unless the transform is a shift by whole pixels.
