@@ -73,8 +73,13 @@ bool skr_path_bounds(const skr_path *path, const skr_affine *transform, const sk
     memcpy(&known, stroke, SKR_MIN(stroke->size, sizeof known));
     b.pen = known.non_scaling ? SKR_IDENTITY : m;
     b.radius = known.width / 2;
-    skr_visit_stroke(path, known.non_scaling ? m : SKR_IDENTITY, &known,
-                     &(skr_stroke_visitor){include_segment, include_corner, &b, NULL});
+    skr_stroke_parts parts = {
+        .stroke = &known, .segment = include_segment, .corner = include_corner, .user = &b};
+    skr_segment step;
+    for (skr_walk walk = skr_walk_path(path); skr_walk_next(&walk, &step);) {
+      step = known.non_scaling ? skr_segment_map(&step, m) : step;
+      skr_stroke_parts_step(&parts, &step);
+    }
   }
   *bounds = b.box;
   return true;

@@ -30,37 +30,31 @@ skr_corner skr_cap_corner(const skr_stroke *stroke, skr_point outward) {
   return (skr_corner){{first, last}, stroke->cap == SKR_CAP_ROUND ? 2 : 0, true};
 }
 
-static void visit_corner(const skr_stroke_visitor *visitor, skr_point at, skr_corner corner) {
+static void report(const skr_stroke_parts *parts, skr_point at, skr_corner corner) {
   if (corner.count)
-    visitor->corner(visitor->user, at, &corner);
+    parts->corner(parts->user, at, &corner);
 }
 
-void skr_visit_stroke(const skr_path *path, skr_affine to_pen, const skr_stroke *stroke,
-                      const skr_stroke_visitor *visitor) {
-  skr_point first = {1, 0}, last = {1, 0}; // the subpath's tangents at its start and so far
-  bool begun = false;
-  skr_segment step;
-  for (skr_walk walk = skr_walk_path(path); skr_walk_next(&walk, &step);) {
-    if (visitor->status && *visitor->status != SKR_OK)
-      return;
-    step = skr_segment_map(&step, to_pen);
-    if (skr_is_segment(step.verb)) {
-      const skr_point leaving = skr_segment_tangent(&step, 0);
-      if (begun)
-        visit_corner(visitor, step.p[0], skr_join_corner(stroke, last, leaving));
-      else
-        first = leaving;
-      visitor->segment(visitor->user, &step);
-      last = skr_segment_tangent(&step, 1);
-    } else if (step.verb == VERB_LOOP) {
-      visit_corner(visitor, step.p[0], skr_join_corner(stroke, last, first));
-    } else if (step.verb == VERB_END) {
-      visit_corner(visitor, step.p[0], skr_cap_corner(stroke, last));
-      visit_corner(visitor, step.p[1], skr_cap_corner(stroke, skr_times(first, -1)));
-    } else if (step.verb == VERB_DOT) {
-      visit_corner(visitor, step.p[0], skr_cap_corner(stroke, step.p[1]));
-      visit_corner(visitor, step.p[0], skr_cap_corner(stroke, skr_times(step.p[1], -1)));
-    }
-    begun = skr_is_segment(step.verb);
+void skr_stroke_parts_step(void *user, const skr_segment *step) {
+  skr_stroke_parts *parts = user;
+  const skr_stroke *stroke = parts->stroke;
+  if (skr_is_segment(step->verb)) {
+    const skr_point leaving = skr_segment_tangent(step, 0);
+    if (parts->begun)
+      report(parts, step->p[0], skr_join_corner(stroke, parts->last, leaving));
+    else
+      parts->first = leaving;
+    if (parts->segment)
+      parts->segment(parts->user, step);
+    parts->last = skr_segment_tangent(step, 1);
+  } else if (step->verb == VERB_LOOP) {
+    report(parts, step->p[0], skr_join_corner(stroke, parts->last, parts->first));
+  } else if (step->verb == VERB_END) {
+    report(parts, step->p[0], skr_cap_corner(stroke, parts->last));
+    report(parts, step->p[1], skr_cap_corner(stroke, skr_times(parts->first, -1)));
+  } else if (step->verb == VERB_DOT) {
+    report(parts, step->p[0], skr_cap_corner(stroke, step->p[1]));
+    report(parts, step->p[0], skr_cap_corner(stroke, skr_times(step->p[1], -1)));
   }
+  parts->begun = skr_is_segment(step->verb);
 }

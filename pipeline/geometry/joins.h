@@ -18,13 +18,15 @@ skr_corner skr_join_corner(const skr_stroke *stroke, skr_point in, skr_point out
 // Where the path ends, pointing along the unit vector `outward`.
 skr_corner skr_cap_corner(const skr_stroke *stroke, skr_point outward);
 
-typedef struct skr_stroke_visitor {
-  void (*segment)(void *user, const skr_segment *segment);
+// Takes a stroke apart. Set the first four members, and give it the steps of a walk.
+typedef struct skr_stroke_parts {
+  const skr_stroke *stroke;
+  void (*segment)(void *user, const skr_segment *segment); // may be NULL
   void (*corner)(void *user, skr_point at, const skr_corner *corner);
   void *user;
-  const skr_status *status; // if not NULL, the visit ends once this is a failure
-} skr_stroke_visitor;
+  skr_point first, last; // the subpath's tangents at its start and so far
+  bool begun;
+} skr_stroke_parts;
 
-// Reports the parts of the stroke of `path`, which `to_pen` takes to the stroke's units.
-void skr_visit_stroke(const skr_path *path, skr_affine to_pen, const skr_stroke *stroke,
-                      const skr_stroke_visitor *visitor);
+// A sink's function; `user` is the skr_stroke_parts.
+void skr_stroke_parts_step(void *user, const skr_segment *step);
