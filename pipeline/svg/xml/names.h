@@ -2,106 +2,106 @@
 #pragma once
 
 // clang-format off
-#define SKR_SVG_TAGS(X)                                                                            \
-  X(A, "a") X(ANIMATE, "animate") X(ANIMATE_COLOR, "animateColor")                                 \
-  X(ANIMATE_MOTION, "animateMotion") X(ANIMATE_TRANSFORM, "animateTransform") X(CIRCLE, "circle")  \
-  X(CLIP_PATH, "clipPath") X(DEFS, "defs") X(DESC, "desc") X(ELLIPSE, "ellipse")                   \
-  X(FE_BLEND, "feBlend") X(FE_COLOR_MATRIX, "feColorMatrix")                                       \
-  X(FE_COMPONENT_TRANSFER, "feComponentTransfer") X(FE_COMPOSITE, "feComposite")                   \
-  X(FE_CONVOLVE_MATRIX, "feConvolveMatrix") X(FE_DIFFUSE_LIGHTING, "feDiffuseLighting")            \
-  X(FE_DISPLACEMENT_MAP, "feDisplacementMap") X(FE_DISTANT_LIGHT, "feDistantLight")                \
-  X(FE_DROP_SHADOW, "feDropShadow") X(FE_FLOOD, "feFlood") X(FE_FUNC_A, "feFuncA")                 \
-  X(FE_FUNC_B, "feFuncB") X(FE_FUNC_G, "feFuncG") X(FE_FUNC_R, "feFuncR")                          \
-  X(FE_GAUSSIAN_BLUR, "feGaussianBlur") X(FE_IMAGE, "feImage") X(FE_MERGE, "feMerge")              \
-  X(FE_MERGE_NODE, "feMergeNode") X(FE_MORPHOLOGY, "feMorphology") X(FE_OFFSET, "feOffset")        \
-  X(FE_POINT_LIGHT, "fePointLight") X(FE_SPECULAR_LIGHTING, "feSpecularLighting")                  \
-  X(FE_SPOT_LIGHT, "feSpotLight") X(FE_TILE, "feTile") X(FE_TURBULENCE, "feTurbulence")            \
-  X(FILTER, "filter") X(FLOW_ROOT, "flowRoot") X(FONT, "font") X(FONT_FACE, "font-face")           \
-  X(FOREIGN_OBJECT, "foreignObject") X(G, "g") X(IMAGE, "image") X(LINE, "line")                   \
-  X(LINEAR_GRADIENT, "linearGradient") X(MARKER, "marker") X(MASK, "mask") X(METADATA, "metadata") \
-  X(MPATH, "mpath") X(PATH, "path") X(PATTERN, "pattern") X(POLYGON, "polygon")                    \
-  X(POLYLINE, "polyline") X(RADIAL_GRADIENT, "radialGradient") X(RECT, "rect") X(SCRIPT, "script") \
-  X(SET, "set") X(STOP, "stop") X(STYLE, "style") X(SVG, "svg") X(SWITCH, "switch")                \
-  X(SYMBOL, "symbol") X(TEXT, "text") X(TEXT_PATH, "textPath") X(TITLE, "title") X(TREF, "tref")   \
-  X(TSPAN, "tspan") X(USE, "use") X(VIEW, "view")
+#define SKR_SVG_TAGS(N)                                                                            \
+  N(A, "a") N(ANIMATE, "animate") N(ANIMATE_COLOR, "animateColor")                                 \
+  N(ANIMATE_MOTION, "animateMotion") N(ANIMATE_TRANSFORM, "animateTransform") N(CIRCLE, "circle")  \
+  N(CLIP_PATH, "clipPath") N(DEFS, "defs") N(DESC, "desc") N(ELLIPSE, "ellipse")                   \
+  N(FE_BLEND, "feBlend") N(FE_COLOR_MATRIX, "feColorMatrix")                                       \
+  N(FE_COMPONENT_TRANSFER, "feComponentTransfer") N(FE_COMPOSITE, "feComposite")                   \
+  N(FE_CONVOLVE_MATRIX, "feConvolveMatrix") N(FE_DIFFUSE_LIGHTING, "feDiffuseLighting")            \
+  N(FE_DISPLACEMENT_MAP, "feDisplacementMap") N(FE_DISTANT_LIGHT, "feDistantLight")                \
+  N(FE_DROP_SHADOW, "feDropShadow") N(FE_FLOOD, "feFlood") N(FE_FUNC_A, "feFuncA")                 \
+  N(FE_FUNC_B, "feFuncB") N(FE_FUNC_G, "feFuncG") N(FE_FUNC_R, "feFuncR")                          \
+  N(FE_GAUSSIAN_BLUR, "feGaussianBlur") N(FE_IMAGE, "feImage") N(FE_MERGE, "feMerge")              \
+  N(FE_MERGE_NODE, "feMergeNode") N(FE_MORPHOLOGY, "feMorphology") N(FE_OFFSET, "feOffset")        \
+  N(FE_POINT_LIGHT, "fePointLight") N(FE_SPECULAR_LIGHTING, "feSpecularLighting")                  \
+  N(FE_SPOT_LIGHT, "feSpotLight") N(FE_TILE, "feTile") N(FE_TURBULENCE, "feTurbulence")            \
+  N(FILTER, "filter") N(FLOW_ROOT, "flowRoot") N(FONT, "font") N(FONT_FACE, "font-face")           \
+  N(FOREIGN_OBJECT, "foreignObject") N(G, "g") N(IMAGE, "image") N(LINE, "line")                   \
+  N(LINEAR_GRADIENT, "linearGradient") N(MARKER, "marker") N(MASK, "mask") N(METADATA, "metadata") \
+  N(MPATH, "mpath") N(PATH, "path") N(PATTERN, "pattern") N(POLYGON, "polygon")                    \
+  N(POLYLINE, "polyline") N(RADIAL_GRADIENT, "radialGradient") N(RECT, "rect") N(SCRIPT, "script") \
+  N(SET, "set") N(STOP, "stop") N(STYLE, "style") N(SVG, "svg") N(SWITCH, "switch")                \
+  N(SYMBOL, "symbol") N(TEXT, "text") N(TEXT_PATH, "textPath") N(TITLE, "title") N(TREF, "tref")   \
+  N(TSPAN, "tspan") N(USE, "use") N(VIEW, "view")
 
-#define SKR_HTML_TAGS(X)                                                                           \
-  X(HTML_A, "a") X(HTML_B, "b") X(HTML_BIG, "big") X(HTML_BLOCKQUOTE, "blockquote")                \
-  X(HTML_BODY, "body") X(HTML_BR, "br") X(HTML_CENTER, "center") X(HTML_CODE, "code")              \
-  X(HTML_DEL, "del") X(HTML_DIV, "div") X(HTML_EM, "em") X(HTML_FONT, "font") X(HTML_H1, "h1")     \
-  X(HTML_H2, "h2") X(HTML_H3, "h3") X(HTML_H4, "h4") X(HTML_H5, "h5") X(HTML_H6, "h6")             \
-  X(HTML_HEAD, "head") X(HTML_HR, "hr") X(HTML_HTML, "html") X(HTML_I, "i") X(HTML_IMG, "img")     \
-  X(HTML_INS, "ins") X(HTML_KBD, "kbd") X(HTML_LI, "li") X(HTML_LINK, "link") X(HTML_MARK, "mark") \
-  X(HTML_OL, "ol") X(HTML_P, "p") X(HTML_PRE, "pre") X(HTML_S, "s") X(HTML_SAMP, "samp")           \
-  X(HTML_SCRIPT, "script") X(HTML_SMALL, "small") X(HTML_SPAN, "span") X(HTML_STRIKE, "strike")    \
-  X(HTML_STRONG, "strong") X(HTML_STYLE, "style") X(HTML_SUB, "sub") X(HTML_SUP, "sup")            \
-  X(HTML_TABLE, "table") X(HTML_TBODY, "tbody") X(HTML_TD, "td") X(HTML_TFOOT, "tfoot")            \
-  X(HTML_TH, "th") X(HTML_THEAD, "thead") X(HTML_TITLE, "title") X(HTML_TR, "tr") X(HTML_TT, "tt") \
-  X(HTML_U, "u") X(HTML_UL, "ul")
+#define SKR_HTML_TAGS(N)                                                                           \
+  N(HTML_A, "a") N(HTML_B, "b") N(HTML_BIG, "big") N(HTML_BLOCKQUOTE, "blockquote")                \
+  N(HTML_BODY, "body") N(HTML_BR, "br") N(HTML_CENTER, "center") N(HTML_CODE, "code")              \
+  N(HTML_DEL, "del") N(HTML_DIV, "div") N(HTML_EM, "em") N(HTML_FONT, "font") N(HTML_H1, "h1")     \
+  N(HTML_H2, "h2") N(HTML_H3, "h3") N(HTML_H4, "h4") N(HTML_H5, "h5") N(HTML_H6, "h6")             \
+  N(HTML_HEAD, "head") N(HTML_HR, "hr") N(HTML_HTML, "html") N(HTML_I, "i") N(HTML_IMG, "img")     \
+  N(HTML_INS, "ins") N(HTML_KBD, "kbd") N(HTML_LI, "li") N(HTML_LINK, "link") N(HTML_MARK, "mark") \
+  N(HTML_OL, "ol") N(HTML_P, "p") N(HTML_PRE, "pre") N(HTML_S, "s") N(HTML_SAMP, "samp")           \
+  N(HTML_SCRIPT, "script") N(HTML_SMALL, "small") N(HTML_SPAN, "span") N(HTML_STRIKE, "strike")    \
+  N(HTML_STRONG, "strong") N(HTML_STYLE, "style") N(HTML_SUB, "sub") N(HTML_SUP, "sup")            \
+  N(HTML_TABLE, "table") N(HTML_TBODY, "tbody") N(HTML_TD, "td") N(HTML_TFOOT, "tfoot")            \
+  N(HTML_TH, "th") N(HTML_THEAD, "thead") N(HTML_TITLE, "title") N(HTML_TR, "tr") N(HTML_TT, "tt") \
+  N(HTML_U, "u") N(HTML_UL, "ul")
 
 // The attributes that an element's style depends on.
-#define SKR_STYLE_ATTRIBUTES(X)                                                                    \
-  X(STYLE, "style") X(CLASS, "class") X(XML_SPACE, "xml:space")                                    \
-  X(ALIGNMENT_BASELINE, "alignment-baseline") X(BASELINE_SHIFT, "baseline-shift") X(CLIP, "clip")  \
-  X(CLIP_PATH, "clip-path") X(CLIP_RULE, "clip-rule") X(COLOR, "color")                            \
-  X(COLOR_INTERPOLATION, "color-interpolation")                                                    \
-  X(COLOR_INTERPOLATION_FILTERS, "color-interpolation-filters") X(DIRECTION, "direction")          \
-  X(DISPLAY, "display") X(DOMINANT_BASELINE, "dominant-baseline") X(FILL, "fill")                  \
-  X(FILL_OPACITY, "fill-opacity") X(FILL_RULE, "fill-rule") X(FILTER, "filter")                    \
-  X(FLOOD_COLOR, "flood-color") X(FLOOD_OPACITY, "flood-opacity") X(FONT_FAMILY, "font-family")    \
-  X(FONT_KERNING, "font-kerning") X(FONT_SIZE, "font-size")                                        \
-  X(FONT_SIZE_ADJUST, "font-size-adjust") X(FONT_STRETCH, "font-stretch")                          \
-  X(FONT_STYLE, "font-style") X(FONT_VARIANT, "font-variant") X(FONT_WEIGHT, "font-weight")        \
-  X(GLYPH_ORIENTATION_VERTICAL, "glyph-orientation-vertical")                                      \
-  X(IMAGE_RENDERING, "image-rendering") X(LETTER_SPACING, "letter-spacing")                        \
-  X(LIGHTING_COLOR, "lighting-color") X(MARKER_END, "marker-end") X(MARKER_MID, "marker-mid")      \
-  X(MARKER_START, "marker-start") X(MASK, "mask") X(MASK_TYPE, "mask-type") X(OPACITY, "opacity")  \
-  X(OVERFLOW, "overflow") X(PAINT_ORDER, "paint-order") X(SHAPE_RENDERING, "shape-rendering")      \
-  X(STOP_COLOR, "stop-color") X(STOP_OPACITY, "stop-opacity") X(STROKE, "stroke")                  \
-  X(STROKE_DASHARRAY, "stroke-dasharray") X(STROKE_DASHOFFSET, "stroke-dashoffset")                \
-  X(STROKE_LINECAP, "stroke-linecap") X(STROKE_LINEJOIN, "stroke-linejoin")                        \
-  X(STROKE_MITERLIMIT, "stroke-miterlimit") X(STROKE_OPACITY, "stroke-opacity")                    \
-  X(STROKE_WIDTH, "stroke-width") X(TEXT_ANCHOR, "text-anchor")                                    \
-  X(TEXT_DECORATION, "text-decoration") X(TEXT_RENDERING, "text-rendering")                        \
-  X(TRANSFORM_ORIGIN, "transform-origin") X(UNICODE_BIDI, "unicode-bidi")                          \
-  X(VECTOR_EFFECT, "vector-effect") X(VISIBILITY, "visibility") X(WORD_SPACING, "word-spacing")    \
-  X(WRITING_MODE, "writing-mode") X(LANG, "lang") X(XML_LANG, "xml:lang") X(ALIGN, "align")        \
-  X(BGCOLOR, "bgcolor") X(DIR, "dir") X(FACE, "face") X(NOWRAP, "nowrap") X(SIZE, "size")          \
-  X(VALIGN, "valign")
+#define SKR_STYLE_ATTRIBUTES(N)                                                                    \
+  N(STYLE, "style") N(CLASS, "class") N(XML_SPACE, "xml:space")                                    \
+  N(ALIGNMENT_BASELINE, "alignment-baseline") N(BASELINE_SHIFT, "baseline-shift") N(CLIP, "clip")  \
+  N(CLIP_PATH, "clip-path") N(CLIP_RULE, "clip-rule") N(COLOR, "color")                            \
+  N(COLOR_INTERPOLATION, "color-interpolation")                                                    \
+  N(COLOR_INTERPOLATION_FILTERS, "color-interpolation-filters") N(DIRECTION, "direction")          \
+  N(DISPLAY, "display") N(DOMINANT_BASELINE, "dominant-baseline") N(FILL, "fill")                  \
+  N(FILL_OPACITY, "fill-opacity") N(FILL_RULE, "fill-rule") N(FILTER, "filter")                    \
+  N(FLOOD_COLOR, "flood-color") N(FLOOD_OPACITY, "flood-opacity") N(FONT_FAMILY, "font-family")    \
+  N(FONT_KERNING, "font-kerning") N(FONT_SIZE, "font-size")                                        \
+  N(FONT_SIZE_ADJUST, "font-size-adjust") N(FONT_STRETCH, "font-stretch")                          \
+  N(FONT_STYLE, "font-style") N(FONT_VARIANT, "font-variant") N(FONT_WEIGHT, "font-weight")        \
+  N(GLYPH_ORIENTATION_VERTICAL, "glyph-orientation-vertical")                                      \
+  N(IMAGE_RENDERING, "image-rendering") N(LETTER_SPACING, "letter-spacing")                        \
+  N(LIGHTING_COLOR, "lighting-color") N(MARKER_END, "marker-end") N(MARKER_MID, "marker-mid")      \
+  N(MARKER_START, "marker-start") N(MASK, "mask") N(MASK_TYPE, "mask-type") N(OPACITY, "opacity")  \
+  N(OVERFLOW, "overflow") N(PAINT_ORDER, "paint-order") N(SHAPE_RENDERING, "shape-rendering")      \
+  N(STOP_COLOR, "stop-color") N(STOP_OPACITY, "stop-opacity") N(STROKE, "stroke")                  \
+  N(STROKE_DASHARRAY, "stroke-dasharray") N(STROKE_DASHOFFSET, "stroke-dashoffset")                \
+  N(STROKE_LINECAP, "stroke-linecap") N(STROKE_LINEJOIN, "stroke-linejoin")                        \
+  N(STROKE_MITERLIMIT, "stroke-miterlimit") N(STROKE_OPACITY, "stroke-opacity")                    \
+  N(STROKE_WIDTH, "stroke-width") N(TEXT_ANCHOR, "text-anchor")                                    \
+  N(TEXT_DECORATION, "text-decoration") N(TEXT_RENDERING, "text-rendering")                        \
+  N(TRANSFORM_ORIGIN, "transform-origin") N(UNICODE_BIDI, "unicode-bidi")                          \
+  N(VECTOR_EFFECT, "vector-effect") N(VISIBILITY, "visibility") N(WORD_SPACING, "word-spacing")    \
+  N(WRITING_MODE, "writing-mode") N(LANG, "lang") N(XML_LANG, "xml:lang") N(ALIGN, "align")        \
+  N(BGCOLOR, "bgcolor") N(DIR, "dir") N(FACE, "face") N(NOWRAP, "nowrap") N(SIZE, "size")          \
+  N(VALIGN, "valign")
 
-#define SKR_PLAIN_ATTRIBUTES(X)                                                                    \
-  X(AMPLITUDE, "amplitude") X(AZIMUTH, "azimuth") X(BASE_FREQUENCY, "baseFrequency")               \
-  X(BIAS, "bias") X(BORDER, "border") X(CELLPADDING, "cellpadding") X(CELLSPACING, "cellspacing")  \
-  X(CLIP_PATH_UNITS, "clipPathUnits") X(COLSPAN, "colspan") X(CX, "cx") X(CY, "cy") X(D, "d")      \
-  X(DIFFUSE_CONSTANT, "diffuseConstant") X(DIVISOR, "divisor") X(DX, "dx") X(DY, "dy")             \
-  X(EDGE_MODE, "edgeMode") X(ELEVATION, "elevation") X(ENABLE_BACKGROUND, "enable-background")     \
-  X(EXPONENT, "exponent") X(FILTER_UNITS, "filterUnits") X(FR, "fr") X(FX, "fx") X(FY, "fy")       \
-  X(GRADIENT_TRANSFORM, "gradientTransform") X(GRADIENT_UNITS, "gradientUnits")                    \
-  X(HEIGHT, "height") X(HREF, "href") X(ID, "id") X(IN, "in") X(IN2, "in2")                        \
-  X(INTERCEPT, "intercept") X(K1, "k1") X(K2, "k2") X(K3, "k3") X(K4, "k4")                        \
-  X(KERNEL_MATRIX, "kernelMatrix") X(KERNEL_UNIT_LENGTH, "kernelUnitLength")                       \
-  X(LENGTH_ADJUST, "lengthAdjust") X(LIMITING_CONE_ANGLE, "limitingConeAngle")                     \
-  X(MARKER_HEIGHT, "markerHeight") X(MARKER_UNITS, "markerUnits") X(MARKER_WIDTH, "markerWidth")   \
-  X(MASK_CONTENT_UNITS, "maskContentUnits") X(MASK_UNITS, "maskUnits") X(MEDIA, "media")           \
-  X(METHOD, "method") X(MODE, "mode") X(NUM_OCTAVES, "numOctaves") X(OFFSET, "offset")             \
-  X(OPERATOR, "operator") X(ORDER, "order") X(ORIENT, "orient") X(PATH, "path")                    \
-  X(PATH_LENGTH, "pathLength") X(PATTERN_CONTENT_UNITS, "patternContentUnits")                     \
-  X(PATTERN_TRANSFORM, "patternTransform") X(PATTERN_UNITS, "patternUnits") X(POINTS, "points")    \
-  X(POINTS_AT_X, "pointsAtX") X(POINTS_AT_Y, "pointsAtY") X(POINTS_AT_Z, "pointsAtZ")              \
-  X(PRESERVE_ALPHA, "preserveAlpha") X(PRESERVE_ASPECT_RATIO, "preserveAspectRatio")               \
-  X(PRIMITIVE_UNITS, "primitiveUnits") X(R, "r") X(RADIUS, "radius") X(REF_X, "refX")              \
-  X(REF_Y, "refY") X(REL, "rel") X(REQUIRED_EXTENSIONS, "requiredExtensions")                      \
-  X(REQUIRED_FEATURES, "requiredFeatures") X(RESULT, "result") X(ROTATE, "rotate")                 \
-  X(ROWSPAN, "rowspan") X(RX, "rx") X(RY, "ry") X(SCALE, "scale") X(SEED, "seed") X(SIDE, "side")  \
-  X(SLOPE, "slope") X(SPACING, "spacing") X(SPECULAR_CONSTANT, "specularConstant")                 \
-  X(SPECULAR_EXPONENT, "specularExponent") X(SPREAD_METHOD, "spreadMethod") X(SRC, "src")          \
-  X(START, "start") X(START_OFFSET, "startOffset") X(STD_DEVIATION, "stdDeviation")                \
-  X(STITCH_TILES, "stitchTiles") X(SURFACE_SCALE, "surfaceScale")                                  \
-  X(SYSTEM_LANGUAGE, "systemLanguage") X(TABLE_VALUES, "tableValues") X(TARGET_X, "targetX")       \
-  X(TARGET_Y, "targetY") X(TEXT_LENGTH, "textLength") X(TRANSFORM, "transform") X(TYPE, "type")    \
-  X(VALUES, "values") X(VIEW_BOX, "viewBox") X(WIDTH, "width") X(X, "x") X(X1, "x1") X(X2, "x2")   \
-  X(X_CHANNEL_SELECTOR, "xChannelSelector") X(XLINK_HREF, "xlink:href") X(Y, "y") X(Y1, "y1")      \
-  X(Y2, "y2") X(Y_CHANNEL_SELECTOR, "yChannelSelector") X(Z, "z")
+#define SKR_PLAIN_ATTRIBUTES(N)                                                                    \
+  N(AMPLITUDE, "amplitude") N(AZIMUTH, "azimuth") N(BASE_FREQUENCY, "baseFrequency")               \
+  N(BIAS, "bias") N(BORDER, "border") N(CELLPADDING, "cellpadding") N(CELLSPACING, "cellspacing")  \
+  N(CLIP_PATH_UNITS, "clipPathUnits") N(COLSPAN, "colspan") N(CX, "cx") N(CY, "cy") N(D, "d")      \
+  N(DIFFUSE_CONSTANT, "diffuseConstant") N(DIVISOR, "divisor") N(DX, "dx") N(DY, "dy")             \
+  N(EDGE_MODE, "edgeMode") N(ELEVATION, "elevation") N(ENABLE_BACKGROUND, "enable-background")     \
+  N(EXPONENT, "exponent") N(FILTER_UNITS, "filterUnits") N(FR, "fr") N(FX, "fx") N(FY, "fy")       \
+  N(GRADIENT_TRANSFORM, "gradientTransform") N(GRADIENT_UNITS, "gradientUnits")                    \
+  N(HEIGHT, "height") N(HREF, "href") N(ID, "id") N(IN, "in") N(IN2, "in2")                        \
+  N(INTERCEPT, "intercept") N(K1, "k1") N(K2, "k2") N(K3, "k3") N(K4, "k4")                        \
+  N(KERNEL_MATRIX, "kernelMatrix") N(KERNEL_UNIT_LENGTH, "kernelUnitLength")                       \
+  N(LENGTH_ADJUST, "lengthAdjust") N(LIMITING_CONE_ANGLE, "limitingConeAngle")                     \
+  N(MARKER_HEIGHT, "markerHeight") N(MARKER_UNITS, "markerUnits") N(MARKER_WIDTH, "markerWidth")   \
+  N(MASK_CONTENT_UNITS, "maskContentUnits") N(MASK_UNITS, "maskUnits") N(MEDIA, "media")           \
+  N(METHOD, "method") N(MODE, "mode") N(NUM_OCTAVES, "numOctaves") N(OFFSET, "offset")             \
+  N(OPERATOR, "operator") N(ORDER, "order") N(ORIENT, "orient") N(PATH, "path")                    \
+  N(PATH_LENGTH, "pathLength") N(PATTERN_CONTENT_UNITS, "patternContentUnits")                     \
+  N(PATTERN_TRANSFORM, "patternTransform") N(PATTERN_UNITS, "patternUnits") N(POINTS, "points")    \
+  N(POINTS_AT_X, "pointsAtX") N(POINTS_AT_Y, "pointsAtY") N(POINTS_AT_Z, "pointsAtZ")              \
+  N(PRESERVE_ALPHA, "preserveAlpha") N(PRESERVE_ASPECT_RATIO, "preserveAspectRatio")               \
+  N(PRIMITIVE_UNITS, "primitiveUnits") N(R, "r") N(RADIUS, "radius") N(REF_X, "refX")              \
+  N(REF_Y, "refY") N(REL, "rel") N(REQUIRED_EXTENSIONS, "requiredExtensions")                      \
+  N(REQUIRED_FEATURES, "requiredFeatures") N(RESULT, "result") N(ROTATE, "rotate")                 \
+  N(ROWSPAN, "rowspan") N(RX, "rx") N(RY, "ry") N(SCALE, "scale") N(SEED, "seed") N(SIDE, "side")  \
+  N(SLOPE, "slope") N(SPACING, "spacing") N(SPECULAR_CONSTANT, "specularConstant")                 \
+  N(SPECULAR_EXPONENT, "specularExponent") N(SPREAD_METHOD, "spreadMethod") N(SRC, "src")          \
+  N(START, "start") N(START_OFFSET, "startOffset") N(STD_DEVIATION, "stdDeviation")                \
+  N(STITCH_TILES, "stitchTiles") N(SURFACE_SCALE, "surfaceScale")                                  \
+  N(SYSTEM_LANGUAGE, "systemLanguage") N(TABLE_VALUES, "tableValues") N(TARGET_X, "targetX")       \
+  N(TARGET_Y, "targetY") N(TEXT_LENGTH, "textLength") N(TRANSFORM, "transform") N(TYPE, "type")    \
+  N(VALUES, "values") N(VIEW_BOX, "viewBox") N(WIDTH, "width") N(X, "x") N(X1, "x1") N(X2, "x2")   \
+  N(X_CHANNEL_SELECTOR, "xChannelSelector") N(XLINK_HREF, "xlink:href") N(Y, "y") N(Y1, "y1")      \
+  N(Y2, "y2") N(Y_CHANNEL_SELECTOR, "yChannelSelector") N(Z, "z")
 
 #define SKR_TAG_ENUMERATOR(name, text) SKR_TAG_##name,
 #define SKR_ATTR_ENUMERATOR(name, text) SKR_ATTR_##name,
@@ -127,3 +127,9 @@ typedef enum skr_attr {
 // The name as it is written in a document.
 const char *skr_tag_name(skr_tag tag);
 const char *skr_attr_name(skr_attr attribute);
+
+// These give SKR_TAG_UNKNOWN, SKR_TAG_HTML_UNKNOWN and SKR_ATTR_COUNT for a name that is not
+// listed. They search: a document's own table of names asks once for each.
+skr_tag skr_svg_tag_named(const char *name);
+skr_tag skr_html_tag_named(const char *name);
+skr_attr skr_attr_named(const char *name);

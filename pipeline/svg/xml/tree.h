@@ -2,7 +2,7 @@
 //
 // Every string is UTF-8, ends in a zero byte, and lives as long as the tree. Text nodes are kept
 // only where they can matter: under text, style, title and foreignObject, and in what tref may
-// refer to. The contents of metadata and of editors' private elements are dropped.
+// refer to. Attributes in editors' private namespaces are dropped.
 #pragma once
 
 #include "base/memory.h"
@@ -63,6 +63,9 @@ void skr_tree_warn(skr_tree *tree, const skr_node *node, const char *format, ...
 
 // The element's local name, also where the tag is an unknown or foreign one.
 const char *skr_node_name(const skr_node *node);
+
+// What skr_attribute.name is for this spelling. Returns false if the document has no such name.
+bool skr_tree_attribute_number(const skr_tree *tree, const char *name, uint32_t *number);
 
 static inline const skr_attribute *skr_node_attribute(const skr_node *node, skr_attr name) {
   for (uint32_t i = 0; i < node->attribute_count; i++)

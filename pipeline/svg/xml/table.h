@@ -1,0 +1,76 @@
+// A hash table from byte strings to pointers. It owns neither, and nothing is ever removed.
+#pragma once
+
+#include "base/memory.h"
+
+#include <string.h>
+
+typedef struct skr_table_slot {
+  const void *key; // NULL in an empty slot
+  void *value;
+  uint32_t size, hash;
+} skr_table_slot;
+
+// All zeros is an empty table, and skr_free(table.slots) ends it.
+typedef struct skr_table {
+  skr_table_slot *slots;
+  uint32_t mask, count;
+  uint64_t seed; // differs from run to run, so that a document cannot aim at one chain
+} skr_table;
+
+static inline uint64_t skr_hash_mix(uint64_t a, uint64_t b) {
+  const __uint128_t product = (__uint128_t)a * b;
+  return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+static inline uint64_t skr_load_word(const unsigned char *bytes, size_t size) {
+  uint64_t word = 0;
+  memcpy(&word, bytes, size);
+  return word;
+}
+
+static inline uint64_t skr_hash_bytes(uint64_t seed, const void *key, size_t size) {
+  const unsigned char *at = key;
+  const uint64_t salt = (seed << 29 | seed >> 35) ^ 0x9e3779b97f4a7c15;
+  uint64_t state = seed + size, first = 0, last = 0;
+  for (; size > 16; at += 16, size -= 16)
+    state = skr_hash_mix(skr_load_word(at, 8) ^ salt, skr_load_word(at + 8, 8) ^ state);
+  if (size >= 8) {
+    first = skr_load_word(at, 8);
+    last = skr_load_word(at + size - 8, 8);
+  } else if (size >= 4) {
+    first = skr_load_word(at, 4);
+    last = skr_load_word(at + size - 4, 4);
+  } else if (size) {
+    first = (uint64_t)at[0] << 16 | (uint64_t)at[size / 2] << 8 | at[size - 1];
+  }
+  return skr_hash_mix(skr_hash_mix(first ^ salt, last ^ state), 0xd6e8feb86659fd93);
+}
+
+// The value under the key, or NULL.
+static inline void *skr_table_get(const skr_table *table, const void *key, size_t size) {
+  if (!table->slots)
+    return NULL;
+  const uint32_t hash = (uint32_t)skr_hash_bytes(table->seed, key, size);
+  for (uint32_t i = hash;; i++) {
+    const skr_table_slot *slot = &table->slots[i & table->mask];
+    if (!slot->key)
+      return NULL;
+    if (slot->hash == hash && slot->size == size && memcmp(slot->key, key, size) == 0)
+      return slot->value;
+  }
+}
+
+// Adds a key that is not there yet. Its bytes must last as long as the table.
+skr_status skr_table_add(skr_env *env, skr_table *table, const void *key, size_t size, void *value);
+
+// A copy in the arena, with a zero byte after it. NULL if there is no memory.
+static inline char *skr_arena_copy(skr_env *env, skr_arena *arena, const void *bytes, size_t size) {
+  char *copy = skr_arena_alloc(env, arena, size + 1);
+  if (!copy)
+    return NULL;
+  if (size)
+    memcpy(copy, bytes, size);
+  copy[size] = 0;
+  return copy;
+}
