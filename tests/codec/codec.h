@@ -1,0 +1,41 @@
+// What the tests of the codecs share.
+#pragma once
+
+#include "support/test.h"
+
+#include <skrender/context.h>
+#include <skrender/encode.h>
+#include <skrender/image.h>
+
+// A file in memory. All zeros is an empty one; free(bytes) ends it.
+typedef struct memory_file {
+  uint8_t *bytes;
+  size_t size;
+} memory_file;
+
+// An skr_write_callback for a memory_file.
+skr_status append_bytes(void *file, const void *bytes, size_t size);
+
+typedef enum texture {
+  TEXTURE_NOISE,  // cannot be compressed
+  TEXTURE_BLOCKS, // flat colours
+  TEXTURE_SMOOTH, // gradients
+} texture;
+
+// RGBA pixels with a gap between the rows; free(data) ends them.
+skr_pixels make_pixels(uint32_t width, uint32_t height, texture kind, bool opaque, bool gray);
+
+static inline uint8_t *pixel_at(const skr_pixels *pixels, uint32_t x, uint32_t y) {
+  return (uint8_t *)pixels->data + y * pixels->stride + (size_t)x * 4;
+}
+
+// The most that any channel differs by.
+int largest_difference(const skr_pixels *a, const skr_pixels *b);
+
+skr_context *make_context(uint32_t threads);
+
+// A group's set-up and tear-down, which keep a context in the state.
+int open_context(void **state);
+int close_context(void **state);
+
+int run_png_tests(void);
