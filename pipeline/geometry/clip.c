@@ -72,6 +72,10 @@ void skr_clipper_step(void *user, const skr_segment *step) {
   } else if (step->verb == VERB_BEGIN) {
     clipper->begun = clipper->holding = false;
   } else if (step->verb != VERB_DOT) {
+    if (step->verb == VERB_END && clipper->filled) {
+      const skr_segment closing = skr_line(step->p[0], step->p[1]);
+      clip_segment(clipper, &closing, DEEPEST);
+    }
     flush(clipper);
     if (clipper->begun)
       skr_send(clipper->next, step);

@@ -94,7 +94,8 @@ static void run_steps(skr_rewrite *rewrite, const skr_shape *shape, skr_affine t
   skr_sink sink = {build_step, builder};
   skr_clipper clipper = {.rewrite = rewrite,
                          .next = sink,
-                         .box = skr_rewrite_surroundings(rewrite, outlined ? 0 : reach)};
+                         .box = skr_rewrite_surroundings(rewrite, outlined ? 0 : reach),
+                         .filled = !shape->stroke};
   sink = far ? (skr_sink){skr_clipper_step, &clipper} : sink;
   skr_outliner outliner = {rewrite, sink};
   skr_stroke_parts parts = skr_outliner_parts(&outliner);

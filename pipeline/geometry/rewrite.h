@@ -77,6 +77,7 @@ typedef struct skr_clipper {
   skr_rewrite *rewrite;
   skr_sink next;
   skr_rect box;   // in pixels
+  bool filled;    // so an open subpath has a closing line
   skr_point at;   // where `next` is
   skr_point sent; // likewise, in pixels
   skr_point held; // a point on a side, in pixels, that the outline has moved on to since

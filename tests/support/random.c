@@ -13,5 +13,5 @@ uint32_t random_below(uint64_t *seed, uint32_t bound) {
 }
 
 double random_between(uint64_t *seed, double low, double high) {
-  return low + (high - low) * (double)(random_bits(seed) >> 11) * 0x1p-53;
+  return low + (high - low) * ((double)(random_bits(seed) >> 11) * 0x1p-53);
 }
