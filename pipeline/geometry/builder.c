@@ -17,13 +17,14 @@ void skr_path_builder_destroy(skr_path_builder *builder) {
     return;
   skr_free(builder->verbs.items);
   skr_free(builder->points.items);
+  skr_free(builder->subpaths.items);
   skr_free(builder->pages.items);
   skr_free(builder->continued.items);
   skr_free(builder);
 }
 
 void skr_path_builder_reset(skr_path_builder *builder) {
-  builder->verbs.count = builder->points.count = 0;
+  builder->verbs.count = builder->points.count = builder->subpaths.count = 0;
   builder->bounds = SKR_NO_RECT;
   builder->start = builder->at = (skr_point){0, 0};
   builder->poison = 0;
@@ -33,14 +34,6 @@ void skr_path_builder_reset(skr_path_builder *builder) {
 
 // Room for a BEGIN, a segment and an ending, so that ending a subpath cannot fail.
 enum { STEP_VERBS = 4, STEP_POINTS = 5 };
-
-static bool grow(skr_path_builder *builder) {
-  if (builder->status == SKR_OK)
-    builder->status = skr_array_reserve(builder->env, &builder->verbs, 64);
-  if (builder->status == SKR_OK)
-    builder->status = skr_array_reserve(builder->env, &builder->points, 64);
-  return builder->status == SKR_OK;
-}
 
 static inline void put_verb(skr_path_builder *builder, uint8_t verb) {
   builder->verbs.items[builder->verbs.count++] = verb;
@@ -57,13 +50,24 @@ static inline void put_point(skr_path_builder *builder, double x, double y) {
   put_vector(builder, builder->at);
 }
 
-// Makes room for a segment, in an open subpath. Returns false if memory has run out.
-static inline bool make_room(skr_path_builder *builder) {
-  if ((builder->verbs.capacity - builder->verbs.count < STEP_VERBS ||
-       builder->points.capacity - builder->points.count < STEP_POINTS) &&
-      !grow(builder))
+static inline bool has_room(const skr_path_builder *builder) {
+  return builder->verbs.capacity - builder->verbs.count >= STEP_VERBS &&
+         builder->points.capacity - builder->points.count >= STEP_POINTS;
+}
+
+static bool grow_and_begin(skr_path_builder *builder) {
+  skr_env *env = builder->env;
+  if (builder->status != SKR_OK)
     return false;
+  if (skr_array_reserve(env, &builder->verbs, 64) != SKR_OK ||
+      skr_array_reserve(env, &builder->points, 64) != SKR_OK ||
+      skr_array_reserve(env, &builder->subpaths, 1) != SKR_OK) {
+    builder->status = skr_memory_failure(env);
+    return false;
+  }
   if (!builder->open) {
+    builder->subpaths.items[builder->subpaths.count] =
+        (skr_subpath){builder->verbs.count, builder->points.count};
     put_point(builder, builder->start.x, builder->start.y);
     put_verb(builder, VERB_BEGIN);
     builder->open = true;
@@ -71,16 +75,26 @@ static inline bool make_room(skr_path_builder *builder) {
   return true;
 }
 
-static void end_subpath(skr_path_builder *builder) {
+// Makes room for a segment, in an open subpath. Returns false if memory has run out.
+static inline bool make_room(skr_path_builder *builder) {
+  return (builder->open && has_room(builder)) || grow_and_begin(builder);
+}
+
+// `point` goes with any ending but LOOP.
+static void end_subpath(skr_path_builder *builder, uint8_t ending, skr_point point) {
   if (builder->open) {
-    put_vector(builder, builder->start);
-    put_verb(builder, VERB_END);
+    if (ending != VERB_LOOP)
+      put_vector(builder, point);
+    put_verb(builder, ending);
+    skr_subpath *subpath = &builder->subpaths.items[builder->subpaths.count++];
+    *subpath = (skr_subpath){builder->verbs.count - subpath->verbs,
+                             builder->points.count - subpath->points};
   }
   builder->open = builder->moved = false;
 }
 
 void skr_path_builder_move_to(skr_path_builder *builder, double x, double y) {
-  end_subpath(builder);
+  end_subpath(builder, VERB_END, builder->start);
   builder->start = builder->at = (skr_point){x, y};
   builder->poison += x * 0 + y * 0;
   builder->moved = true;
@@ -136,9 +150,7 @@ void skr_path_builder_close(skr_path_builder *builder) {
     return;
   if (!builder->open || !skr_same_point(builder->at, builder->start))
     skr_path_builder_line_to(builder, builder->start.x, builder->start.y);
-  if (builder->open)
-    put_verb(builder, VERB_LOOP);
-  builder->open = builder->moved = false;
+  end_subpath(builder, VERB_LOOP, builder->start);
 }
 
 void skr_path_builder_segment(skr_path_builder *builder, const skr_segment *segment) {
@@ -158,9 +170,7 @@ void skr_path_builder_dot(skr_path_builder *builder, skr_point at, skr_point dir
   if (!make_room(builder))
     return;
   builder->poison += direction.x * 0 + direction.y * 0;
-  put_vector(builder, direction);
-  put_verb(builder, VERB_DOT);
-  builder->open = builder->moved = false;
+  end_subpath(builder, VERB_DOT, direction);
 }
 
 void skr_path_builder_step(skr_path_builder *builder, const skr_segment *step) {
@@ -191,7 +201,7 @@ skr_status skr_path_builder_finish(skr_path_builder *builder, skr_path **path) {
     status = skr_fail(builder->env, SKR_ERROR_ARGUMENT,
                       "a path has a number that is not finite, or a weight that is not positive");
   if (status == SKR_OK) {
-    end_subpath(builder);
+    end_subpath(builder, VERB_END, builder->start);
     status = skr_pack_path(builder, path);
   }
   skr_path_builder_reset(builder);

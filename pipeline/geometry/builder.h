@@ -5,11 +5,17 @@
 #include "base/memory.h"
 #include "geometry/segment.h"
 
+// How much of the builder's arrays a subpath takes.
+typedef struct skr_subpath {
+  size_t verbs, points;
+} skr_subpath;
+
 struct skr_path_builder {
   skr_env *env;
   SKR_ARRAY(uint8_t) verbs;
   SKR_ARRAY(skr_point) points;
-  SKR_ARRAY(path_page) pages; // these two are the packer's scratch
+  SKR_ARRAY(skr_subpath) subpaths; // an open one is past the count, and holds where it began
+  SKR_ARRAY(path_page) pages;      // these two are the packer's scratch
   SKR_ARRAY(bool) continued;
   skr_rect bounds;
   skr_point start, at;
