@@ -14,6 +14,12 @@
 
 #include <skrender/document.h>
 
+// What the limits are checked against. A document passes it on to those that it embeds.
+typedef struct skr_tally {
+  uint64_t instances, pixels;
+  uint32_t depth, steps;
+} skr_tally;
+
 // One document, and the state of recording it.
 typedef struct skr_svg {
   skr_context *context;
@@ -21,20 +27,26 @@ typedef struct skr_svg {
   skr_document_options options;
   skr_tree *tree;
   skr_styler *styler;
-  double width, height; // of the root's viewport
+  double width, height; // of the root's viewport; 0 until the drawing has given a missing one
 
   // These last for one recording.
   skr_canvas *canvas;
   skr_path_builder *builder; // empty between uses
   skr_arena arena;
   struct skr_svg_text *text; // owned by svg/text; NULL until that needs it
-  struct skr_note **notes;   // by node index
+  void **notes;              // by node index; see skr_svg_note()
+  uint32_t *open_levels;     // by node index: `level` while the walk is inside the element
+  const skr_node **twins;    // see skr_svg_twin()
+  size_t twin_count;         // a power of two
   SKR_ARRAY(double) dashes;
   SKR_ARRAY(skr_path *) paths;   // that notes refer to
   SKR_ARRAY(skr_image *) images; // likewise
   struct skr_census *census;     // while elements are being listed
-  uint64_t instances, steps;
-  uint32_t depth;
+  const struct skr_visit *visit; // the innermost reference that is being followed
+  uint32_t level;                // one more than the number of those
+  skr_tally tally;
+  uint64_t host_reads; // how often context-fill or context-stroke was looked up
+  bool blends;         // something has a blend mode
 } skr_svg;
 
 typedef enum skr_purpose {
@@ -47,11 +59,11 @@ enum { SKR_WANT_GEOMETRY = 1, SKR_WANT_PAINTED = 2 };
 
 // What an element takes from its surroundings, besides its style.
 typedef struct skr_scope {
-  double width, height;                  // of the nearest viewport, in user units
-  const struct skr_context_ink *context; // for context-fill and context-stroke, or NULL
-  uint8_t purpose;                       // skr_purpose
-  uint8_t wants;                         // SKR_WANT_ bits: the boxes that someone above needs
-  bool referenced;                       // reached through a reference, not where it stands
+  double width, height;  // of the nearest viewport, in user units
+  struct skr_host *host; // the use element or marked shape above, or NULL
+  uint8_t purpose;       // skr_purpose
+  uint8_t wants;         // SKR_WANT_ bits: the boxes that someone above needs
+  bool referenced;       // reached through a reference, not where it stands
 } skr_scope;
 
 // One instance of an element.
@@ -69,12 +81,25 @@ typedef struct skr_extent {
 
 #define SKR_NO_EXTENT ((skr_extent){SKR_NO_RECT, SKR_NO_RECT})
 
+static inline void skr_extent_add(skr_extent *extent, skr_extent more) {
+  extent->geometry = skr_rect_union(extent->geometry, more.geometry);
+  extent->painted = skr_rect_union(extent->painted, more.painted);
+}
+
+static inline skr_extent skr_map_extent(skr_affine transform, skr_extent extent) {
+  return (skr_extent){skr_map_rect(transform, extent.geometry),
+                      skr_map_rect(transform, extent.painted)};
+}
+
 // ---- Documents (source.c)
 
 // Parses a document and its style sheets. `options` is complete, and what it points to outlives
 // the result.
 skr_status skr_svg_open(skr_context *context, const skr_document_options *options,
                         const void *bytes, size_t size, skr_svg **svg);
+// The same without a copy: `bytes` is given away, also on failure.
+skr_status skr_svg_adopt(skr_context *context, const skr_document_options *options, skr_bytes bytes,
+                         skr_svg **svg);
 void skr_svg_close(skr_svg *svg);
 
 // Bracket one recording. Ending is safe at any time, and closing includes it.
@@ -136,7 +161,7 @@ static inline skr_affine skr_box_units(skr_rect box) {
 // From `view` to `port`, as a preserveAspectRatio attribute says. That may be NULL or invalid.
 skr_affine skr_fit_view(skr_rect view, skr_rect port, const char *aspect);
 
-// ---- Shapes (shape/shape.c)
+// ---- Shapes (shape/outline.c)
 
 // The outline of a path or a basic shape, without its transform; NULL for any other element and
 // for one that has none. It lasts as long as the recording.

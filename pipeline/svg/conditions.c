@@ -1,0 +1,59 @@
+// Conditional processing: requiredExtensions and systemLanguage. Browsers ignore requiredFeatures.
+#include "svg/convert.h"
+
+#include <string.h>
+#include <strings.h>
+
+typedef struct word {
+  const char *text;
+  size_t length;
+} word;
+
+// Takes the next word of a list. Returns false at its end.
+static bool next_word(const char **cursor, const char *separators, word *next) {
+  next->text = *cursor + strspn(*cursor, separators);
+  next->length = strcspn(next->text, separators);
+  *cursor = next->text + next->length;
+  return next->length > 0;
+}
+
+// HTML in foreignObject is the one extension.
+static bool has_extensions(const char *list) {
+  static const char xhtml[] = "http://www.w3.org/1999/xhtml";
+  bool any = false;
+  for (word name; next_word(&list, " \t\r\n", &name); any = true)
+    if (name.length != sizeof xhtml - 1 || memcmp(name.text, xhtml, name.length) != 0)
+      return false;
+  return any;
+}
+
+// "en" goes with "en-GB" either way round, but "en-US" does not.
+static bool languages_match(word a, word b) {
+  const size_t shared = SKR_MIN(a.length, b.length);
+  const word longer = a.length > b.length ? a : b;
+  return strncasecmp(a.text, b.text, shared) == 0 &&
+         (longer.length == shared || longer.text[shared] == '-');
+}
+
+static bool has_language(const char *list, const char *preferred) {
+  static const char separators[] = ", \t\r\n";
+  for (word offered; next_word(&list, separators, &offered);) {
+    const char *cursor = preferred;
+    for (word wanted; next_word(&cursor, separators, &wanted);)
+      if (languages_match(offered, wanted))
+        return true;
+  }
+  return false;
+}
+
+bool skr_svg_conditions_hold(const skr_svg *svg, const skr_node *node) {
+  const char *languages = svg->options.languages ? svg->options.languages : "en";
+  for (uint32_t i = 0; i < node->attribute_count; i++) {
+    const skr_attribute *attribute = &node->attributes[i];
+    if (attribute->name == SKR_ATTR_REQUIRED_EXTENSIONS && !has_extensions(attribute->value))
+      return false;
+    if (attribute->name == SKR_ATTR_SYSTEM_LANGUAGE && !has_language(attribute->value, languages))
+      return false;
+  }
+  return true;
+}

@@ -1,0 +1,84 @@
+// The mask element. Its children are recorded once, and then framed by the region of each use.
+#include "svg/effects/effects.h"
+
+typedef struct mask_note {
+  skr_item item;
+  bool ready, box_units, content_box_units;
+  skr_rect region;
+  skr_recorded recorded;
+  skr_fragment framed; // the last one that was made, and the box that it was made for
+  skr_rect box;
+} mask_note;
+
+static skr_status read_mask(skr_svg *svg, const skr_node *node, mask_note *note) {
+  SKR_TRY(skr_svg_in_place(svg, node, &note->item));
+  note->ready = true;
+  note->box_units = skr_in_box_units(skr_node_get(node, SKR_ATTR_MASK_UNITS), true);
+  note->content_box_units =
+      skr_in_box_units(skr_node_get(node, SKR_ATTR_MASK_CONTENT_UNITS), false);
+  skr_item item = note->item;
+  if (note->box_units)
+    item.scope.width = item.scope.height = 1;
+  const double w = item.scope.width, h = item.scope.height;
+  const double x = skr_svg_length(svg, &item, SKR_ATTR_X, SKR_AXIS_X, -0.1 * w);
+  const double y = skr_svg_length(svg, &item, SKR_ATTR_Y, SKR_AXIS_Y, -0.1 * h);
+  note->region =
+      (skr_rect){x, y, x + skr_svg_length(svg, &item, SKR_ATTR_WIDTH, SKR_AXIS_X, 1.2 * w),
+                 y + skr_svg_length(svg, &item, SKR_ATTR_HEIGHT, SKR_AXIS_Y, 1.2 * h)};
+  return SKR_OK;
+}
+
+// A mask may itself be masked, for the same box.
+static skr_status frame(skr_svg *svg, mask_note *note, skr_rect box) {
+  const skr_affine units = skr_box_units(box);
+  skr_effects own = SKR_EFFECTS_INIT;
+  SKR_TRY(skr_svg_mask(svg, note->item.node, note->item.style, box, &own));
+  SKR_TRY(skr_canvas_begin_fragment(svg->canvas));
+  SKR_TRY(skr_canvas_begin_group(svg->canvas));
+  SKR_TRY(skr_canvas_clip_rect(svg->canvas,
+                               note->box_units ? skr_map_rect(units, note->region) : note->region));
+  if (note->content_box_units)
+    skr_canvas_transform(svg->canvas, &units);
+  SKR_TRY(skr_canvas_draw_fragment(svg->canvas, note->recorded.fragment));
+  SKR_TRY(skr_canvas_end_group(svg->canvas, &own));
+  note->box = box;
+  return skr_canvas_end_fragment(svg->canvas, &note->framed);
+}
+
+static skr_status apply(skr_svg *svg, mask_note *note, skr_rect box, skr_effects *effects) {
+  const bool needs_box = note->box_units || note->content_box_units;
+  if (skr_rect_empty(note->region) || (needs_box && !skr_affine_usable(skr_box_units(box)))) {
+    effects->opacity = 0;
+    return SKR_OK;
+  }
+  SKR_TRY(skr_svg_record_once(svg, &note->item, &note->recorded));
+  if (!note->framed || note->item.style->effects->mask ||
+      (needs_box && !skr_same_rect(note->box, box)))
+    SKR_TRY(frame(svg, note, box));
+  effects->mask = note->framed;
+  return SKR_OK;
+}
+
+static skr_mask_mode find_mode(const skr_style *masked, const skr_style *mask) {
+  const skr_css_mask_mode mode = masked->effects->mask_mode;
+  if (mode == SKR_CSS_MASK_MATCH_SOURCE ? mask->effects->alpha_mask : mode == SKR_CSS_MASK_ALPHA)
+    return SKR_MASK_ALPHA;
+  return mask->linear_interpolation ? SKR_MASK_LINEAR_LUMINANCE : SKR_MASK_LUMINANCE;
+}
+
+skr_status skr_svg_mask(skr_svg *svg, const skr_node *origin, const skr_style *style, skr_rect box,
+                        skr_effects *effects) {
+  const skr_link *link = style->effects->mask;
+  const skr_node *node = link ? skr_svg_resolve(svg, origin, link, SKR_TAG_MASK) : NULL;
+  if (!node || skr_svg_circular(svg, origin, node))
+    return SKR_OK;
+  mask_note *note = skr_svg_note(svg, node, sizeof *note);
+  if (!note)
+    return skr_memory_failure(svg->env);
+  if (!note->ready)
+    SKR_TRY(read_mask(svg, node, note));
+  effects->mask_mode = find_mode(style, note->item.style);
+  skr_visit visit;
+  SKR_TRY(skr_svg_enter(svg, node, &visit));
+  return skr_svg_leave(svg, apply(svg, note, box, effects));
+}

@@ -1,0 +1,202 @@
+// The image element: raster pictures, and SVG documents that are recorded as fragments.
+#include "svg/walk.h"
+
+#include "svg/resource/data_uri.h"
+
+#include <string.h>
+
+// Parsing this many bytes of an embedded document counts as one instance, which bounds the work
+// that many small compressed ones can ask for.
+enum { BYTES_PER_INSTANCE = 64 };
+
+// What an href holds: an image, a drawing, or with a width of 0 nothing.
+typedef struct linked {
+  bool loaded;
+  bool takes_port; // a document with no size of its own
+  const skr_image *image;
+  skr_recorded drawing;
+  double width, height;
+} linked;
+
+static void warn_broken(skr_svg *svg, const skr_node *node, const char *href) {
+  skr_tree_warn(svg->tree, node, "the image \"%.*s\" is left out: %s",
+                skr_is_data_uri(href, strlen(href)) ? (int)SKR_MIN(strcspn(href, ";,"), 40) : 200,
+                href, svg->env->message);
+}
+
+// XML in any encoding begins with one of these, and so does gzip. No raster format does.
+static bool is_document(skr_bytes bytes) {
+  const uint8_t *at = (const uint8_t *)skr_skip_blanks((const char *)bytes.data);
+  return at[0] == '<' || at[0] == 0xef || at[0] == 0xfe || at[0] == 0x1f ||
+         (at[0] == 0xff && at[1] == 0xfe);
+}
+
+static skr_status decode_raster(skr_svg *svg, skr_bytes bytes, linked *link) {
+  skr_image *image = NULL;
+  skr_status status = skr_array_reserve(svg->env, &svg->images, 1);
+  if (status == SKR_OK)
+    status = skr_image_decode(svg->context, bytes.data, bytes.size, &image);
+  skr_free(bytes.data);
+  SKR_TRY(status);
+  link->image = svg->images.items[svg->images.count++] = image;
+  const skr_pixels *pixels = skr_image_pixels(image);
+  link->width = pixels->width;
+  link->height = pixels->height;
+  svg->tally.pixels += (uint64_t)pixels->width * pixels->height;
+  if (skr_check_limit(svg->env, SKR_LIMIT_PIXELS, svg->tally.pixels) != SKR_OK)
+    return skr_fail(svg->env, SKR_ERROR_LIMIT, "the images together are %s", svg->env->message);
+  return skr_check_clock(svg->env);
+}
+
+// Passes an embedded document's warnings on as those of its image element.
+typedef struct relay {
+  skr_svg *svg;
+  const skr_node *node;
+  skr_warning_callback callback;
+  void *user;
+} relay;
+
+static void relay_warning(void *user, uint32_t line, const char *message) {
+  relay *to = user;
+  skr_env *env = to->svg->env;
+  const relay inner = {.callback = env->on_warning, .user = env->warning_user};
+  skr_context_on_warning(to->svg->context, to->callback, to->user);
+  skr_tree_warn(to->svg->tree, to->node, "in an SVG image, line %u: %s", (unsigned)line, message);
+  skr_context_on_warning(to->svg->context, inner.callback, inner.user);
+}
+
+static skr_status record_root(skr_svg *inner, const skr_item *item, skr_extent *extent) {
+  (void)item;
+  extent->geometry = extent->painted = (skr_rect){0, 0, inner->width, inner->height};
+  SKR_TRY(skr_canvas_clip_rect(inner->canvas, extent->painted));
+  return skr_svg_root(inner);
+}
+
+// One with no size of its own takes that of `port`, as far as that is known.
+static skr_status record_document(skr_svg *svg, skr_svg *inner, skr_point port, linked *link) {
+  SKR_TRY(skr_svg_count(svg, inner->tree->input_bytes / BYTES_PER_INSTANCE));
+  link->takes_port = inner->width == 0 || inner->height == 0;
+  if (inner->width == 0)
+    inner->width = port.x > 0 ? port.x : SKR_DEFAULT_WIDTH;
+  if (inner->height == 0)
+    inner->height = port.y > 0 ? port.y : SKR_DEFAULT_HEIGHT;
+  SKR_TRY(skr_svg_begin(inner, svg->context, svg->canvas));
+  inner->tally = svg->tally;
+  SKR_TRY(skr_svg_record(inner, NULL, record_root, &link->drawing));
+  svg->tally = inner->tally;
+  link->width = inner->width;
+  link->height = inner->height;
+  return SKR_OK;
+}
+
+// As in a browser, a document that serves as an image may load data URIs and nothing else.
+static skr_status load_document(skr_svg *svg, const skr_node *node, skr_bytes bytes, skr_point port,
+                                linked *link) {
+  skr_document_options options = svg->options;
+  options.no_files = true;
+  options.on_resource = NULL;
+  options.stylesheet = NULL;
+  options.error_position = NULL;
+  options.viewport_width = options.viewport_height = 0;
+  relay to = {svg, node, svg->env->on_warning, svg->env->warning_user};
+  skr_context_on_warning(svg->context, relay_warning, &to);
+  skr_svg *inner = NULL;
+  skr_status status = skr_svg_adopt(svg->context, &options, bytes, &inner);
+  if (status == SKR_OK)
+    status = record_document(svg, inner, port, link);
+  skr_svg_close(inner);
+  skr_context_on_warning(svg->context, to.callback, to.user);
+  return status;
+}
+
+static skr_status load(skr_svg *svg, const skr_node *node, const char *href, skr_point port,
+                       linked *link) {
+  skr_bytes bytes;
+  SKR_TRY(skr_svg_load(svg, node, href, &bytes));
+  if (!bytes.data)
+    return SKR_OK;
+  const skr_status status = is_document(bytes) ? load_document(svg, node, bytes, port, link)
+                                               : decode_raster(svg, bytes, link);
+  if (status != SKR_ERROR_INPUT && status != SKR_ERROR_MISSING)
+    return status;
+  warn_broken(svg, node, href);
+  return SKR_OK;
+}
+
+// Elements with the same href share what it holds.
+static skr_status find_linked(skr_svg *svg, const skr_node *node, skr_point port,
+                              const linked **found) {
+  linked *link = skr_svg_note(svg, node, sizeof *link);
+  if (!link)
+    return skr_memory_failure(svg->env);
+  *found = link;
+  if (link->loaded)
+    return skr_svg_count(svg, link->drawing.instances);
+  link->loaded = true;
+  const skr_attribute *href = skr_node_attribute(node, SKR_ATTR_HREF);
+  href = href ? href : skr_node_attribute(node, SKR_ATTR_XLINK_HREF);
+  if (!href || !*skr_skip_blanks(href->value))
+    return SKR_OK;
+  const skr_node *twin = skr_svg_twin(svg, node, href);
+  const linked *shared = svg->notes[twin->index];
+  if (twin == node || shared->takes_port)
+    return load(svg, node, href->value, port, link);
+  *link = *shared;
+  return skr_svg_count(svg, link->drawing.instances);
+}
+
+static skr_status draw_linked(skr_svg *svg, const skr_item *item, const linked *link,
+                              skr_rect port) {
+  const skr_rect whole = {0, 0, link->width, link->height};
+  if (skr_rect_empty(whole) || skr_rect_empty(port))
+    return SKR_OK;
+  const skr_affine fit =
+      skr_fit_view(whole, port, skr_node_get(item->node, SKR_ATTR_PRESERVE_ASPECT_RATIO));
+  const skr_rect placed = skr_map_rect(fit, whole);
+  const double slack = (port.x1 - port.x0 + port.y1 - port.y0) * 1e-9;
+  if (!skr_affine_usable(fit))
+    return SKR_OK;
+  SKR_TRY(skr_canvas_save(svg->canvas));
+  if (!skr_rect_contains(skr_rect_grow(port, slack, slack), placed))
+    SKR_TRY(skr_canvas_clip_rect(svg->canvas, port));
+  if (link->image) {
+    const bool pixelated = item->style->image_rendering == SKR_IMAGE_RENDERING_PIXELATED;
+    SKR_TRY(skr_canvas_draw_image(svg->canvas, link->image, placed,
+                                  pixelated ? SKR_SAMPLING_NEAREST : SKR_SAMPLING_BILINEAR));
+  } else {
+    skr_canvas_transform(svg->canvas, &fit);
+    SKR_TRY(skr_canvas_draw_fragment(svg->canvas, link->drawing.fragment));
+  }
+  return skr_canvas_restore(svg->canvas);
+}
+
+skr_status skr_svg_draw_linked_image(skr_svg *svg, const skr_item *item, skr_rect port) {
+  const linked *link = NULL;
+  SKR_TRY(find_linked(svg, item->node, (skr_point){port.x1 - port.x0, port.y1 - port.y0}, &link));
+  return draw_linked(svg, item, link, port);
+}
+
+skr_status skr_svg_image(skr_svg *svg, const skr_item *item, skr_extent *extent) {
+  skr_point size = {skr_svg_size(svg, item, SKR_ATTR_WIDTH, SKR_AXIS_X, -1),
+                    skr_svg_size(svg, item, SKR_ATTR_HEIGHT, SKR_AXIS_Y, -1)};
+  if (size.x == 0 || size.y == 0)
+    return SKR_OK;
+  const bool draws = item->scope.purpose == SKR_TO_DRAW && !item->style->hidden;
+  const linked *link = NULL;
+  if (draws || size.x < 0 || size.y < 0) {
+    SKR_TRY(find_linked(svg, item->node, size, &link));
+    if (size.x < 0 && size.y < 0)
+      size = (skr_point){link->width, link->height};
+    else if (size.x < 0)
+      size.x = size.y * link->width / link->height;
+    else if (size.y < 0)
+      size.y = size.x * link->height / link->width;
+  }
+  const double x = skr_svg_length(svg, item, SKR_ATTR_X, SKR_AXIS_X, 0);
+  const double y = skr_svg_length(svg, item, SKR_ATTR_Y, SKR_AXIS_Y, 0);
+  const skr_rect port = {x, y, x + size.x, y + size.y};
+  if (skr_rect_empty(port))
+    return SKR_OK;
+  skr_extent_add(extent, (skr_extent){port, item->style->hidden ? SKR_NO_RECT : port});
+  return draws ? draw_linked(svg, item, link, port) : SKR_OK;
+}

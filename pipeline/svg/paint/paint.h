@@ -1,0 +1,58 @@
+// Fills, strokes and the paint servers that they may name.
+#pragma once
+
+#include "svg/walk.h"
+
+// ---- Paint (paint.c)
+
+// Fills or strokes a path.
+skr_status skr_svg_paint_step(skr_svg *svg, const skr_item *item, skr_paint_step step,
+                              const skr_path *path, skr_rect box);
+
+// The colour of the fill or the stroke, which is transparent for none. False if it has a server.
+bool skr_svg_plain_color(skr_svg *svg, const skr_item *item, skr_paint_step step, skr_color *color);
+
+// How much the canvas's transform enlarges things, on average. Positive.
+double skr_svg_mean_scale(const skr_svg *svg);
+
+// ---- Servers (gradient.c, pattern.c)
+
+// What a server is asked for, and its answer.
+typedef struct skr_paint_request {
+  const skr_node *origin;
+  skr_rect box;       // of the painted object, in that object's user space
+  skr_affine to_user; // from there to the user space of the fill or stroke
+  bool served;        // if not, the fallback is used
+  skr_color color;    // transparent for nothing
+  skr_shader shader;
+} skr_paint_request;
+
+skr_status skr_svg_gradient(skr_svg *svg, const skr_node *node, skr_paint_request *request);
+skr_status skr_svg_pattern(skr_svg *svg, const skr_node *node, skr_paint_request *request);
+
+static inline bool skr_same_affine(skr_affine m, skr_affine n) {
+  return m.a == n.a && m.b == n.b && m.c == n.c && m.d == n.d && m.e == n.e && m.f == n.f;
+}
+
+// ---- Templates (template.c)
+
+// A server takes what it lacks from the one that its href names, and so on down the chain.
+typedef struct skr_template {
+  skr_item item;           // the server itself
+  const skr_node *content; // the first with stops, or in a pattern with any element; may be NULL
+  skr_affine transform;    // gradientTransform or patternTransform
+  const skr_node *holders[SKR_ATTR_COUNT - SKR_ATTR_FIRST_PLAIN]; // the first with each attribute
+} skr_template;
+
+skr_status skr_template_read(skr_svg *svg, const skr_node *node, skr_template *template);
+
+// The element that gives the attribute: the server itself if none does.
+const skr_node *skr_template_holder(const skr_template *template, skr_attr name);
+
+static inline const char *skr_template_get(const skr_template *template, skr_attr name) {
+  return skr_node_get(skr_template_holder(template, name), name);
+}
+
+// Sets `value` if a valid length is given. In box units 100% is 1.
+skr_status skr_template_length(skr_svg *svg, const skr_template *template, skr_attr name,
+                               skr_axis axis, bool box_units, double *value);

@@ -1,0 +1,113 @@
+// The root element: the document's size, its background, and its isolation from what lies under it.
+#include "svg/walk.h"
+
+typedef struct side {
+  double pixels;     // 0 if the root does not fix it
+  skr_length length; // 100% where it says nothing
+} side;
+
+static skr_status read_side(skr_svg *svg, const skr_style *style, skr_attr name, double window,
+                            side *result) {
+  skr_length length = SKR_AUTO;
+  skr_element_length(svg->styler, svg->tree->root, style, name, &length);
+  if (length.kind == SKR_LENGTH_ABSOLUTE && length.pixels == 0)
+    return skr_fail(svg->env, SKR_ERROR_INPUT, "the %s of the document is zero",
+                    skr_attr_name(name));
+  const bool given = length.kind != SKR_LENGTH_AUTO && skr_length_resolve(length, 1e4) > 0;
+  *result = (side){0, given ? length : SKR_PERCENT(100)};
+  if (given && (length.kind == SKR_LENGTH_ABSOLUTE || window > 0))
+    result->pixels = skr_max(skr_length_resolve(length, window), 0);
+  return SKR_OK;
+}
+
+skr_status skr_svg_read_size(skr_svg *svg) {
+  const skr_point window = {svg->options.viewport_width, svg->options.viewport_height};
+  const skr_style *style = NULL;
+  side width, height;
+  SKR_TRY(skr_style_in_place(svg->styler, svg->tree->root, &style));
+  SKR_TRY(read_side(svg, style, SKR_ATTR_WIDTH, window.x, &width));
+  SKR_TRY(read_side(svg, style, SKR_ATTR_HEIGHT, window.y, &height));
+  skr_point size = {width.pixels, height.pixels};
+  skr_rect view;
+  if (skr_svg_view_box(svg, svg->tree->root, &view) && !skr_rect_empty(view)) {
+    const skr_point shape = {view.x1 - view.x0, view.y1 - view.y0};
+    if (size.x == 0 && size.y == 0 && window.x > 0 && window.y > 0)
+      size = window;
+    else if (size.x == 0 && size.y == 0)
+      size = (skr_point){skr_length_resolve(width.length, shape.x),
+                         skr_length_resolve(height.length, shape.y)};
+    else if (size.x == 0)
+      size.x = size.y * shape.x / shape.y;
+    else if (size.y == 0)
+      size.y = size.x * shape.y / shape.x;
+    if (!(size.x > 0 && size.y > 0 && isfinite(size.x + size.y)))
+      size = shape;
+  }
+  svg->width = size.x > 0 && isfinite(size.x) ? size.x : window.x;
+  svg->height = size.y > 0 && isfinite(size.y) ? size.y : window.y;
+  return SKR_OK;
+}
+
+static skr_item root_parent(const skr_svg *svg, skr_purpose purpose, uint8_t wants) {
+  return (skr_item){
+      .scope = {.width = svg->width, .height = svg->height, .purpose = purpose, .wants = wants}};
+}
+
+// Percentages of an open side count as 0 here, so a backdrop of 100% follows the rest of the
+// drawing.
+skr_status skr_svg_settle_size(skr_svg *svg, skr_canvas *canvas) {
+  if (svg->width > 0 && svg->height > 0)
+    return SKR_OK;
+  const skr_item parent = root_parent(svg, SKR_TO_MEASURE, SKR_WANT_GEOMETRY | SKR_WANT_PAINTED);
+  skr_extent extent = SKR_NO_EXTENT;
+  skr_fragment unused = 0;
+  SKR_TRY(skr_svg_begin(svg, svg->context, canvas));
+  SKR_TRY(skr_canvas_begin_fragment(canvas));
+  SKR_TRY(skr_svg_element(svg, &parent, svg->tree->root, &extent));
+  SKR_TRY(skr_canvas_end_fragment(canvas, &unused));
+  skr_svg_end(svg);
+  const skr_rect box = skr_rect_union(extent.geometry, extent.painted);
+  const bool shows = box.x1 > 0 && box.y1 > 0 && isfinite(box.x1 + box.y1);
+  if (svg->width == 0)
+    svg->width = shows ? box.x1 : SKR_DEFAULT_WIDTH;
+  if (svg->height == 0)
+    svg->height = shows ? box.y1 : SKR_DEFAULT_HEIGHT;
+  return SKR_OK;
+}
+
+static void warn_of_first(skr_svg *svg, skr_tag tag, const char *why) {
+  if (!svg->tree->tag_counts[tag])
+    return;
+  const skr_node *node = svg->tree->root;
+  while (node && node->tag != tag)
+    node = skr_node_following(node, svg->tree->root);
+  skr_tree_warn(svg->tree, node, "<%s> is ignored: %s", skr_tag_name(tag), why);
+}
+
+static void warn_of_motion(skr_svg *svg) {
+  static const skr_tag animations[] = {SKR_TAG_ANIMATE, SKR_TAG_ANIMATE_COLOR,
+                                       SKR_TAG_ANIMATE_MOTION, SKR_TAG_ANIMATE_TRANSFORM,
+                                       SKR_TAG_SET};
+  for (size_t i = 0; i < SKR_COUNT_OF(animations); i++)
+    warn_of_first(svg, animations[i], "the document is drawn without its animation");
+  warn_of_first(svg, SKR_TAG_SCRIPT, "scripts are never run");
+}
+
+skr_status skr_svg_root(skr_svg *svg) {
+  const skr_style *style = NULL;
+  SKR_TRY(skr_style_in_place(svg->styler, svg->tree->root, &style));
+  warn_of_motion(svg);
+  SKR_TRY(skr_canvas_begin_group(svg->canvas));
+  if (style->box->background.a > 0 && style->display != SKR_DISPLAY_NONE) {
+    skr_paint paint = SKR_PAINT_INIT;
+    paint.color = style->box->background;
+    SKR_TRY(skr_canvas_fill_rect(svg->canvas, (skr_rect){0, 0, svg->width, svg->height}, &paint));
+  }
+  const skr_item parent =
+      root_parent(svg, SKR_TO_DRAW, svg->census ? SKR_WANT_GEOMETRY | SKR_WANT_PAINTED : 0);
+  skr_extent extent = SKR_NO_EXTENT;
+  SKR_TRY(skr_svg_element(svg, &parent, svg->tree->root, &extent));
+  skr_effects effects = SKR_EFFECTS_INIT;
+  effects.isolate = svg->blends;
+  return skr_canvas_end_group(svg->canvas, &effects);
+}

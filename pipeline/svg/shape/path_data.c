@@ -1,0 +1,143 @@
+#include "svg/shape/path_data.h"
+
+static inline bool scan_value(const char **cursor, double *value) {
+  if (!skr_scan_number(cursor, value))
+    return false;
+  *cursor = skr_skip_separator(*cursor);
+  return true;
+}
+
+static inline bool scan_offset(const char **cursor, double base, double *value) {
+  if (!scan_value(cursor, value))
+    return false;
+  *value += base;
+  return true;
+}
+
+static inline bool scan_point(const char **cursor, skr_point base, skr_point *point) {
+  return scan_offset(cursor, base.x, &point->x) && scan_offset(cursor, base.y, &point->y);
+}
+
+// A flag is one digit, and needs no separator after it.
+static inline bool scan_flag(const char **cursor, bool *flag) {
+  if (**cursor != '0' && **cursor != '1')
+    return false;
+  *flag = **cursor == '1';
+  *cursor = skr_skip_separator(*cursor + 1);
+  return true;
+}
+
+// The first control point of S or T.
+static inline skr_point reflection(const skr_path_reader *reader, skr_command_kind kind) {
+  const skr_point at = reader->at, control = reader->control;
+  return reader->before == kind ? (skr_point){2 * at.x - control.x, 2 * at.y - control.y} : at;
+}
+
+static inline bool scan_arguments(const skr_path_reader *reader, char letter, const char **cursor,
+                                  skr_command *command) {
+  const skr_point zero = {0, 0}, base = letter >= 'a' ? reader->at : zero;
+  skr_point *controls = command->controls;
+  bool valid = true;
+  command->kind = SKR_COMMAND_LINE;
+  command->to = reader->at;
+  switch (letter | 0x20) {
+  case 'm':
+    command->kind = SKR_COMMAND_MOVE;
+    break;
+  case 'l':
+    break;
+  case 'h':
+    return scan_offset(cursor, base.x, &command->to.x);
+  case 'v':
+    return scan_offset(cursor, base.y, &command->to.y);
+  case 'c':
+  case 's':
+    command->kind = SKR_COMMAND_CUBIC;
+    controls[0] = reflection(reader, SKR_COMMAND_CUBIC);
+    valid = ((letter | 0x20) == 's' || scan_point(cursor, base, &controls[0])) &&
+            scan_point(cursor, base, &controls[1]);
+    break;
+  case 'q':
+  case 't':
+    command->kind = SKR_COMMAND_QUAD;
+    controls[0] = reflection(reader, SKR_COMMAND_QUAD);
+    valid = (letter | 0x20) == 't' || scan_point(cursor, base, &controls[0]);
+    controls[1] = controls[0];
+    break;
+  case 'a':
+    command->kind = SKR_COMMAND_ARC;
+    valid = scan_point(cursor, zero, &command->radii) && scan_value(cursor, &command->degrees) &&
+            scan_flag(cursor, &command->large) && scan_flag(cursor, &command->sweep);
+    break;
+  case 'z':
+    command->kind = SKR_COMMAND_CLOSE;
+    command->to = reader->start;
+    return true;
+  default:
+    return false;
+  }
+  return valid && scan_point(cursor, base, &command->to);
+}
+
+bool skr_path_reader_next(skr_path_reader *reader, skr_command *command) {
+  const char *cursor = reader->next;
+  char letter = reader->letter;
+  if (*cursor >= 'A' && !reader->points_only) {
+    letter = *cursor;
+    cursor = skr_skip_blanks(cursor + 1);
+  }
+  if (!scan_arguments(reader, letter, &cursor, command))
+    return false;
+  if (command->kind == SKR_COMMAND_MOVE) {
+    reader->start = command->to;
+    reader->begun = true;
+    letter = letter == 'M' ? 'L' : 'l';
+  } else if (!reader->begun) {
+    return false;
+  } else if (command->kind == SKR_COMMAND_CLOSE) {
+    letter = 0;
+  } else if (command->kind == SKR_COMMAND_QUAD || command->kind == SKR_COMMAND_CUBIC) {
+    reader->control = command->controls[1];
+  }
+  reader->next = cursor;
+  reader->at = command->to;
+  reader->before = command->kind;
+  reader->letter = letter;
+  return true;
+}
+
+void skr_build_command(skr_path_builder *builder, const skr_command *command) {
+  const skr_point *controls = command->controls, to = command->to;
+  switch (command->kind) {
+  case SKR_COMMAND_MOVE:
+    skr_path_builder_move_to(builder, to.x, to.y);
+    break;
+  case SKR_COMMAND_LINE:
+    skr_path_builder_line_to(builder, to.x, to.y);
+    break;
+  case SKR_COMMAND_QUAD:
+    skr_path_builder_quad_to(builder, controls[0].x, controls[0].y, to.x, to.y);
+    break;
+  case SKR_COMMAND_CUBIC:
+    skr_path_builder_cubic_to(builder, controls[0].x, controls[0].y, controls[1].x, controls[1].y,
+                              to.x, to.y);
+    break;
+  case SKR_COMMAND_ARC:
+    skr_path_builder_arc_to(builder, command->radii.x, command->radii.y, command->degrees,
+                            command->large, command->sweep, to.x, to.y);
+    break;
+  case SKR_COMMAND_CLOSE:
+    skr_path_builder_close(builder);
+    break;
+  }
+}
+
+// Most of a large document passes through this loop. Flattened, and with a reader of its own, it
+// keeps the reader and the command in registers.
+__attribute__((flatten)) void skr_build_commands(skr_path_builder *builder,
+                                                 skr_path_reader *reader) {
+  skr_path_reader local = *reader;
+  for (skr_command command = {0}; skr_path_reader_next(&local, &command);)
+    skr_build_command(builder, &command);
+  *reader = local;
+}

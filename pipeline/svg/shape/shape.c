@@ -1,0 +1,49 @@
+// Draws a shape: its fill, stroke and markers in the order of paint-order.
+#include "svg/shape/shape.h"
+
+#include "svg/paint/paint.h"
+
+static skr_rect object_box(skr_outline *outline) {
+  if (!outline->boxed && !skr_path_bounds(outline->path, NULL, NULL, &outline->box))
+    outline->box = SKR_NO_RECT;
+  outline->boxed = true;
+  return outline->box;
+}
+
+static skr_status painted_box(skr_svg *svg, const skr_item *item, const skr_path *path,
+                              skr_rect *box) {
+  skr_stroke stroke;
+  SKR_TRY(skr_svg_stroke(svg, item, NULL, &stroke));
+  if (stroke.width == 0 || box->x0 > box->x1)
+    return SKR_OK;
+  if (stroke.non_scaling)
+    stroke.width /= skr_svg_mean_scale(svg);
+  stroke.non_scaling = false;
+  skr_path_bounds(path, NULL, &stroke, box);
+  return SKR_OK;
+}
+
+skr_status skr_svg_shape(skr_svg *svg, const skr_item *item, skr_extent *extent) {
+  skr_outline *outline = NULL;
+  SKR_TRY(skr_svg_find_outline(svg, item, &outline));
+  const skr_path *path = outline->path;
+  if (!path)
+    return SKR_OK;
+  const skr_style *style = item->style;
+  const bool boxed = item->scope.wants || style->fill.server || style->stroke.server;
+  const skr_rect box = boxed ? object_box(outline) : SKR_NO_RECT;
+  if (item->scope.wants) {
+    skr_extent own = {box, style->hidden ? SKR_NO_RECT : box};
+    if (item->scope.wants & SKR_WANT_PAINTED)
+      SKR_TRY(painted_box(svg, item, path, &own.painted));
+    skr_extent_add(extent, own);
+  }
+  const skr_line_style *line = style->line;
+  for (int i = 0; i < 3; i++) {
+    if (line->paint_order[i] != SKR_STEP_MARKERS)
+      SKR_TRY(skr_svg_paint_step(svg, item, line->paint_order[i], path, box));
+    else if (line->marker_start || line->marker_mid || line->marker_end)
+      SKR_TRY(skr_svg_markers(svg, item, path, box, extent));
+  }
+  return SKR_OK;
+}

@@ -1,0 +1,43 @@
+// Paths and basic shapes: their outlines, their painting and their markers.
+#pragma once
+
+#include "svg/shape/path_data.h"
+#include "svg/walk.h"
+
+// A shape's note. It serves every instance for which the geometry comes out the same.
+typedef struct skr_outline {
+  const skr_path *path; // NULL if the shape is not drawn
+  skr_rect box;         // if `boxed`
+  bool made, boxed;
+  // What the geometry was worked out from.
+  const skr_geometry_style *geometry;
+  const skr_text_style *font;
+  double width, height;
+} skr_outline;
+
+// The outline is good until the next call for the same element.
+skr_status skr_svg_find_outline(skr_svg *svg, const skr_item *item, skr_outline **outline);
+
+// A reader for a path's data or for the points of a polyline or polygon. False for other shapes.
+bool skr_shape_reader(const skr_item *item, skr_path_reader *reader);
+
+// Hands out the builder's path. One whose numbers have overflowed warns and is NULL.
+skr_status skr_svg_finish_path(skr_svg *svg, const skr_node *origin, skr_path **path);
+
+skr_status skr_svg_shape(skr_svg *svg, const skr_item *item, skr_extent *extent);
+
+// Where a marker goes, and which way the path runs there.
+typedef struct skr_vertex {
+  skr_point at;
+  double degrees;
+} skr_vertex;
+
+typedef SKR_ARRAY(skr_vertex) skr_vertices;
+
+// The caller frees the vertices, also on failure.
+skr_status skr_svg_vertices(skr_svg *svg, const skr_item *item, const skr_path *path,
+                            skr_vertices *vertices);
+
+// Draws a shape's markers, and adds them to the painted box.
+skr_status skr_svg_markers(skr_svg *svg, const skr_item *item, const skr_path *path, skr_rect box,
+                           skr_extent *extent);

@@ -1,0 +1,133 @@
+// Finds a shape's vertices and the direction at each, for its markers. They follow the commands as
+// they are written: an arc has two, however many curves it is drawn with.
+#include "svg/shape/shape.h"
+
+#include "geometry/segment.h"
+
+typedef struct tracer {
+  skr_svg *svg;
+  skr_vertices *vertices;
+  size_t first;        // the vertex that began the subpath
+  skr_point first_out; // the direction in which that is left
+  skr_point in;        // the direction in which the last vertex is reached; zero after a move
+} tracer;
+
+static bool is_zero(skr_point v) {
+  return v.x == 0 && v.y == 0;
+}
+
+static double degrees_of(skr_point v) {
+  return atan2(v.y, v.x) * (180 / SKR_PI);
+}
+
+static double bisect(skr_point in, skr_point out) {
+  const double a = degrees_of(in), b = degrees_of(out);
+  return (a + b) / 2 + (fabs(a - b) > 180 ? 180 : 0);
+}
+
+static skr_point last_point(const tracer *t) {
+  return t->vertices->items[t->vertices->count - 1].at;
+}
+
+static skr_status begin_subpath(tracer *t, skr_point at) {
+  t->first = t->vertices->count;
+  t->in = t->first_out = (skr_point){0, 0};
+  return skr_array_push(t->svg->env, t->vertices, (skr_vertex){at, 0});
+}
+
+// A segment with no length keeps the direction of the one before it.
+static skr_status add_segment(tracer *t, skr_point out, skr_point in, skr_point to) {
+  const size_t last = t->vertices->count - 1;
+  if (is_zero(out))
+    out = in = t->in;
+  t->vertices->items[last].degrees = last == t->first ? degrees_of(out) : bisect(t->in, out);
+  if (last == t->first)
+    t->first_out = out;
+  t->in = in;
+  return skr_array_push(t->svg->env, t->vertices, (skr_vertex){to, degrees_of(in)});
+}
+
+static skr_status add_curve(tracer *t, skr_point near, skr_point far, skr_point to) {
+  const skr_point from = last_point(t);
+  const skr_point ahead = !skr_same_point(near, from)  ? near
+                          : !skr_same_point(far, from) ? far
+                                                       : to;
+  const skr_point behind = !skr_same_point(far, to) ? far : !skr_same_point(near, to) ? near : from;
+  return add_segment(t, skr_subtract(ahead, from), skr_subtract(to, behind), to);
+}
+
+static skr_status add_line(tracer *t, skr_point to) {
+  return add_curve(t, to, to, to);
+}
+
+// Both ends of a closed subpath lie between its last direction and its first.
+static void join_ends(tracer *t) {
+  skr_vertex *items = t->vertices->items;
+  items[t->first].degrees = items[t->vertices->count - 1].degrees = bisect(t->in, t->first_out);
+}
+
+static skr_status close_subpath(tracer *t) {
+  SKR_TRY(add_line(t, t->vertices->items[t->first].at));
+  join_ends(t);
+  return SKR_OK;
+}
+
+static skr_status add_arc(tracer *t, const skr_node *origin, const skr_command *arc) {
+  const skr_point from = last_point(t);
+  skr_path *path = NULL;
+  skr_path_builder_move_to(t->svg->builder, from.x, from.y);
+  skr_build_command(t->svg->builder, arc);
+  SKR_TRY(skr_svg_finish_path(t->svg, origin, &path));
+  skr_point out = {0, 0}, in = {0, 0};
+  skr_segment step;
+  for (skr_walk walk = path ? skr_walk_path(path) : (skr_walk){0};
+       path && skr_walk_next(&walk, &step);) {
+    if (!skr_is_segment(step.verb))
+      continue;
+    out = is_zero(out) ? skr_segment_tangent(&step, 0) : out;
+    in = skr_segment_tangent(&step, 1);
+  }
+  skr_path_release(path);
+  return add_segment(t, out, in, arc->to);
+}
+
+static skr_status trace_commands(tracer *t, const skr_node *node, skr_path_reader reader) {
+  for (skr_command command = {0}; skr_path_reader_next(&reader, &command);) {
+    SKR_TRY(skr_svg_count(t->svg, 0));
+    if (command.kind == SKR_COMMAND_MOVE)
+      SKR_TRY(begin_subpath(t, command.to));
+    else if (command.kind == SKR_COMMAND_LINE)
+      SKR_TRY(add_line(t, command.to));
+    else if (command.kind == SKR_COMMAND_ARC)
+      SKR_TRY(add_arc(t, node, &command));
+    else if (command.kind == SKR_COMMAND_CLOSE)
+      SKR_TRY(close_subpath(t));
+    else
+      SKR_TRY(add_curve(t, command.controls[0], command.controls[1], command.to));
+  }
+  return node->tag == SKR_TAG_POLYGON && t->vertices->count ? close_subpath(t) : SKR_OK;
+}
+
+// The path of a line, a rectangle or an ellipse has a segment for each command that defines it.
+static skr_status trace_path(tracer *t, const skr_path *path) {
+  skr_segment step;
+  for (skr_walk walk = skr_walk_path(path); skr_walk_next(&walk, &step);) {
+    if (step.verb == VERB_BEGIN)
+      SKR_TRY(begin_subpath(t, step.p[0]));
+    else if (step.verb == VERB_LOOP)
+      join_ends(t);
+    else if (step.verb == VERB_DOT)
+      SKR_TRY(add_line(t, step.p[0]));
+    else if (skr_is_segment(step.verb))
+      SKR_TRY(add_curve(t, step.p[1], step.p[step.last - 1], step.p[step.last]));
+  }
+  return SKR_OK;
+}
+
+skr_status skr_svg_vertices(skr_svg *svg, const skr_item *item, const skr_path *path,
+                            skr_vertices *vertices) {
+  tracer t = {.svg = svg, .vertices = vertices};
+  skr_path_reader reader;
+  return skr_shape_reader(item, &reader) ? trace_commands(&t, item->node, reader)
+                                         : trace_path(&t, path);
+}

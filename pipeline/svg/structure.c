@@ -1,0 +1,96 @@
+// The containers that do more than group: use, switch, and the viewports svg and symbol.
+#include "svg/walk.h"
+
+#include "svg/text/text.h"
+
+static bool lies_within(const skr_node *node, const skr_node *top) {
+  while (node->index > top->index)
+    node = node->parent;
+  return node == top;
+}
+
+// Counts the instances under `node` without making them, so that a document which doubles itself
+// level by level is refused before it has taken any memory. A circle counts as far as it is drawn.
+static skr_status foresee(skr_svg *svg, const skr_node *node, uint32_t depth, uint64_t *sum) {
+  const bool expands = node->tag == SKR_TAG_USE || node->tag == SKR_TAG_G ||
+                       node->tag == SKR_TAG_SYMBOL || node->tag == SKR_TAG_SVG;
+  *sum += 1;
+  if (!expands || depth >= svg->env->limits[SKR_LIMIT_DEPTH])
+    return SKR_OK;
+  skr_container_note *note = skr_svg_note(svg, node, sizeof *note);
+  if (!note)
+    return skr_memory_failure(svg->env);
+  if (!note->counted) {
+    note->counted = true;
+    uint64_t inside = 0;
+    if (node->tag == SKR_TAG_USE) {
+      const skr_node *target = skr_tree_follow(svg->tree, skr_node_href(node));
+      if (target && !lies_within(node, target))
+        SKR_TRY(foresee(svg, target, depth + 1, &inside));
+    } else {
+      for (const skr_node *child = node->first_child; child; child = child->next)
+        SKR_TRY(foresee(svg, child, depth + 1, &inside));
+    }
+    note->instances = inside;
+  }
+  *sum += note->instances;
+  return skr_check_limit(svg->env, SKR_LIMIT_INSTANCES, *sum);
+}
+
+skr_status skr_svg_use(skr_svg *svg, const skr_item *item, skr_extent *extent) {
+  const char *href = skr_node_href(item->node);
+  const skr_node *target = skr_tree_follow(svg->tree, href);
+  if (!target) {
+    if (href)
+      skr_svg_warn_missing(svg, item->node, href);
+    return SKR_OK;
+  }
+  if (svg->open_levels[target->index] == svg->level || lies_within(item->node, target)) {
+    skr_svg_warn_circular(svg, item->node, target);
+    return SKR_OK;
+  }
+  uint64_t instances = svg->tally.instances;
+  SKR_TRY(foresee(svg, target, svg->tally.depth, &instances));
+
+  skr_host host = {item, target, skr_canvas_get_transform(svg->canvas), SKR_NO_RECT, false};
+  skr_item parent = *item;
+  parent.scope.host = &host;
+  parent.scope.referenced = true;
+  return skr_svg_element(svg, &parent, target, extent);
+}
+
+// HTML that can be drawn only in part gives way to a later child, which editors put there for this.
+skr_status skr_svg_switch(skr_svg *svg, const skr_item *item, skr_extent *extent) {
+  const skr_node *chosen = NULL;
+  for (const skr_node *child = item->node->first_child; child; child = child->next) {
+    SKR_TRY(skr_svg_count(svg, 1));
+    if (!skr_is_graphic(child->tag) || !skr_svg_conditions_hold(svg, child))
+      continue;
+    if (child->tag != SKR_TAG_FOREIGN_OBJECT || skr_svg_foreign_object_supported(child))
+      return skr_svg_element(svg, item, child, extent);
+    chosen = chosen ? chosen : child;
+  }
+  return chosen ? skr_svg_element(svg, item, chosen, extent) : SKR_OK;
+}
+
+skr_status skr_svg_viewport(skr_svg *svg, const skr_item *item, skr_extent *extent) {
+  skr_viewport viewport;
+  if (!skr_svg_find_viewport(svg, item, &viewport))
+    return SKR_OK;
+  const bool clips = item->style->clips_overflow && item->node->parent;
+  skr_item inside = *item;
+  inside.scope.width = viewport.width;
+  inside.scope.height = viewport.height;
+
+  SKR_TRY(skr_canvas_save(svg->canvas));
+  if (clips)
+    SKR_TRY(skr_canvas_clip_rect(svg->canvas, viewport.port));
+  skr_canvas_transform(svg->canvas, &viewport.transform);
+  skr_extent content = SKR_NO_EXTENT;
+  SKR_TRY(skr_svg_children(svg, &inside, &content));
+  content = skr_map_extent(viewport.transform, content);
+  if (clips)
+    content.painted = skr_clip_box(content.painted, viewport.port);
+  skr_extent_add(extent, content);
+  return skr_canvas_restore(svg->canvas);
+}

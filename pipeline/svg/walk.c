@@ -1,0 +1,176 @@
+// The walk over the tree. Each element goes through the same steps: conditions, style, transform,
+// effects, and then the content that its tag has.
+#include "svg/walk.h"
+
+#include "svg/census.h"
+#include "svg/shape/shape.h"
+#include "svg/text/text.h"
+
+// The clock is read once in this many elements.
+enum { CLOCK_STEPS = 256 };
+
+static const struct {
+  skr_content_recorder content;
+  bool clips; // it may be part of a clip path
+} graphics[SKR_TAG_COUNT] = {
+    [SKR_TAG_A] = {skr_svg_children, false},
+    [SKR_TAG_CIRCLE] = {skr_svg_shape, true},
+    [SKR_TAG_ELLIPSE] = {skr_svg_shape, true},
+    [SKR_TAG_FOREIGN_OBJECT] = {skr_svg_draw_foreign_object, false},
+    [SKR_TAG_G] = {skr_svg_children, false},
+    [SKR_TAG_IMAGE] = {skr_svg_image, false},
+    [SKR_TAG_LINE] = {skr_svg_shape, true},
+    [SKR_TAG_PATH] = {skr_svg_shape, true},
+    [SKR_TAG_POLYGON] = {skr_svg_shape, true},
+    [SKR_TAG_POLYLINE] = {skr_svg_shape, true},
+    [SKR_TAG_RECT] = {skr_svg_shape, true},
+    [SKR_TAG_SVG] = {skr_svg_viewport, false},
+    [SKR_TAG_SWITCH] = {skr_svg_switch, false},
+    [SKR_TAG_SYMBOL] = {skr_svg_viewport, false},
+    [SKR_TAG_TEXT] = {skr_svg_draw_text, true},
+    [SKR_TAG_USE] = {skr_svg_use, true},
+};
+
+bool skr_is_graphic(skr_tag tag) {
+  return graphics[tag].content && tag != SKR_TAG_SYMBOL;
+}
+
+skr_status skr_svg_count(skr_svg *svg, uint64_t instances) {
+  skr_tally *tally = &svg->tally;
+  tally->instances += SKR_MIN(instances, UINT64_MAX - tally->instances);
+  SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_INSTANCES, tally->instances));
+  return tally->steps++ % CLOCK_STEPS ? SKR_OK : skr_check_clock(svg->env);
+}
+
+// Whether the element is drawn here. One that its author must have meant to show gets a warning.
+static bool is_drawn(skr_svg *svg, const skr_scope *scope, const skr_node *node) {
+  const bool used = scope->host && scope->host->target == node;
+  const char *fault = NULL;
+  if (node->tag == SKR_TAG_UNKNOWN || node->tag == SKR_TAG_FLOW_ROOT)
+    fault = "browsers have no such element";
+  else if (!graphics[node->tag].content || (node->tag == SKR_TAG_SYMBOL && !used))
+    return false;
+  else if (scope->purpose == SKR_TO_CLIP &&
+           (!graphics[node->tag].clips || (used && node->tag == SKR_TAG_USE)))
+    fault = "a clip path takes only shapes and text, directly or through one <use>";
+  if (fault)
+    skr_tree_warn(svg->tree, node, "<%s> is not drawn: %s", skr_node_name(node), fault);
+  return !fault && skr_svg_conditions_hold(svg, node);
+}
+
+skr_status skr_svg_measure(skr_svg *svg, const skr_item *item, uint8_t wants, skr_extent *extent) {
+  skr_item probe = *item;
+  probe.scope.purpose = SKR_TO_MEASURE;
+  probe.scope.wants = wants;
+  probe.scope.referenced = true;
+  skr_visit visit;
+  skr_recorded recorded;
+  SKR_TRY(skr_svg_enter(svg, NULL, &visit));
+  SKR_TRY(skr_svg_leave(svg,
+                        skr_svg_record(svg, &probe, graphics[item->node->tag].content, &recorded)));
+  *extent = recorded.extent;
+  return SKR_OK;
+}
+
+// What the item's transform needs to know of its content, as SKR_WANT_ bits.
+static uint8_t transform_wants(skr_svg *svg, const skr_item *item) {
+  const skr_reference_box box = item->style->geometry->transform_box;
+  skr_affine transform;
+  if (box == SKR_BOX_VIEW || !skr_svg_view_transform(svg, item, SKR_ATTR_TRANSFORM, &transform))
+    return 0;
+  return box == SKR_BOX_FILL ? SKR_WANT_GEOMETRY : SKR_WANT_PAINTED;
+}
+
+// From the item's user space to its parent's. Returns false for the identity.
+static bool find_transform(skr_svg *svg, const skr_item *item, const skr_extent *content,
+                           skr_affine *transform) {
+  const skr_node *node = item->node;
+  const skr_geometry_style *geometry = item->style->geometry;
+  skr_rect box = {0, 0, item->scope.width, item->scope.height};
+  if (geometry->transform_box != SKR_BOX_VIEW)
+    box = geometry->transform_box == SKR_BOX_FILL ? content->geometry : content->painted;
+  if (box.x0 > box.x1)
+    box = (skr_rect){0};
+  bool moved =
+      skr_element_transform(svg->styler, node, item->style, SKR_ATTR_TRANSFORM, box, transform);
+  if (node->tag == SKR_TAG_USE) {
+    const double x = skr_svg_length(svg, item, SKR_ATTR_X, SKR_AXIS_X, 0);
+    const double y = skr_svg_length(svg, item, SKR_ATTR_Y, SKR_AXIS_Y, 0);
+    *transform = moved ? skr_concat(*transform, skr_translation(x, y)) : skr_translation(x, y);
+    moved |= x != 0 || y != 0;
+  } else if (node->tag == SKR_TAG_SYMBOL) {
+    moved = false;
+  } else if (moved && !node->parent && geometry->transform_origin.count == 0) {
+    // The root is a CSS box, which turns about its centre.
+    const double x = (box.x0 + box.x1) / 2, y = (box.y0 + box.y1) / 2;
+    *transform = skr_concat(skr_translation(x, y), skr_concat(*transform, skr_translation(-x, -y)));
+  }
+  return moved;
+}
+
+// A measure can be transformed afterwards. Otherwise nested transforms that depend on their
+// content would measure it twice for each level.
+static skr_status measure_item(skr_svg *svg, skr_item *item, skr_extent *extent) {
+  skr_extent own = SKR_NO_EXTENT;
+  skr_affine transform;
+  item->scope.wants |= transform_wants(svg, item);
+  SKR_TRY(skr_svg_with_effects(svg, item, graphics[item->node->tag].content, &own));
+  if (!find_transform(svg, item, &own, &transform))
+    skr_extent_add(extent, own);
+  else if (skr_affine_usable(transform))
+    skr_extent_add(extent, skr_map_extent(transform, own));
+  return SKR_OK;
+}
+
+static skr_status draw_item(skr_svg *svg, const skr_item *parent, const skr_item *item,
+                            skr_extent *extent) {
+  skr_extent own = SKR_NO_EXTENT;
+  const uint8_t wants = transform_wants(svg, item);
+  if (wants)
+    SKR_TRY(skr_svg_measure(svg, item, wants, &own));
+  skr_affine transform;
+  const bool moved = find_transform(svg, item, &own, &transform);
+  if (moved && !skr_affine_usable(transform))
+    return SKR_OK;
+  size_t entry = SKR_NOT_LISTED;
+  if (svg->census)
+    SKR_TRY(skr_census_open(svg, parent, item->node, &entry));
+  if (moved) {
+    SKR_TRY(skr_canvas_save(svg->canvas));
+    skr_canvas_transform(svg->canvas, &transform);
+  }
+  own = SKR_NO_EXTENT;
+  SKR_TRY(skr_svg_with_effects(svg, item, graphics[item->node->tag].content, &own));
+  if (entry != SKR_NOT_LISTED)
+    skr_census_close(svg, entry, own);
+  if (parent->scope.wants)
+    skr_extent_add(extent, moved ? skr_map_extent(transform, own) : own);
+  return moved ? skr_canvas_restore(svg->canvas) : SKR_OK;
+}
+
+skr_status skr_svg_element(skr_svg *svg, const skr_item *parent, const skr_node *node,
+                           skr_extent *extent) {
+  SKR_TRY(skr_svg_count(svg, 1));
+  if (!is_drawn(svg, &parent->scope, node))
+    return SKR_OK;
+  skr_item item = {.node = node, .scope = parent->scope};
+  SKR_TRY(skr_style_child(svg->styler, parent->style, node, &item.style));
+  if (item.style->display == SKR_DISPLAY_NONE)
+    return SKR_OK;
+
+  SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, ++svg->tally.depth));
+  const uint32_t outer_level = svg->open_levels[node->index];
+  svg->open_levels[node->index] = svg->level;
+  const skr_status status = item.scope.purpose == SKR_TO_MEASURE
+                                ? measure_item(svg, &item, extent)
+                                : draw_item(svg, parent, &item, extent);
+  svg->open_levels[node->index] = outer_level;
+  svg->tally.depth--;
+  return status;
+}
+
+skr_status skr_svg_children(skr_svg *svg, const skr_item *parent, skr_extent *extent) {
+  for (const skr_node *child = parent->node->first_child; child; child = child->next)
+    SKR_TRY(skr_svg_element(svg, parent, child, extent));
+  return SKR_OK;
+}

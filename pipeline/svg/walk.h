@@ -1,0 +1,145 @@
+// What the converter's own files share, besides svg/convert.h.
+#pragma once
+
+#include "svg/convert.h"
+
+// Records what an element holds, in its own user space and without its effects, and adds its boxes
+// to `extent`.
+typedef skr_status (*skr_content_recorder)(skr_svg *svg, const skr_item *item, skr_extent *extent);
+
+// What an instance is made for: a use element, or a shape with markers. context-fill and
+// context-stroke stand for its paints.
+typedef struct skr_host {
+  const skr_item *item;
+  const skr_node *target; // what the use element refers to
+  skr_affine transform;   // the canvas's, in the host's user space
+  skr_rect box;           // its object bounding box, if `measured`
+  bool measured;
+} skr_host;
+
+// The part of a box within a clip, or SKR_NO_RECT.
+static inline skr_rect skr_clip_box(skr_rect box, skr_rect clip) {
+  box = skr_rect_intersect(box, clip);
+  return box.x0 <= box.x1 && box.y0 <= box.y1 ? box : SKR_NO_RECT;
+}
+
+static inline bool skr_same_rect(skr_rect a, skr_rect b) {
+  return a.x0 == b.x0 && a.y0 == b.y0 && a.x1 == b.x1 && a.y1 == b.y1;
+}
+
+// ---- The walk (walk.c)
+
+// The boxes of the item's content, before its own transform. It draws nothing.
+skr_status skr_svg_measure(skr_svg *svg, const skr_item *item, uint8_t wants, skr_extent *extent);
+
+// Whether elements with this tag are drawn where they stand.
+bool skr_is_graphic(skr_tag tag);
+
+// ---- Containers (structure.c)
+
+// The note of a g, a use, an svg or a symbol.
+typedef struct skr_container_note {
+  uint64_t instances;   // that it expands to, if `counted`
+  double width, height; // of the viewport inside, where it stands, if `sized`
+  bool counted, sized;
+} skr_container_note;
+
+skr_status skr_svg_use(skr_svg *svg, const skr_item *item, skr_extent *extent);
+skr_status skr_svg_switch(skr_svg *svg, const skr_item *item, skr_extent *extent);
+skr_status skr_svg_viewport(skr_svg *svg, const skr_item *item, skr_extent *extent);
+
+// ---- Viewports (viewport.c)
+
+typedef struct skr_viewport {
+  skr_rect port;        // in the user space around it
+  skr_affine transform; // from the user space inside to that one
+  double width, height; // what percentages refer to inside
+} skr_viewport;
+
+// Like skr_svg_length(), but a negative length warns and gives the fallback too.
+double skr_svg_size(skr_svg *svg, const skr_item *item, skr_attr name, skr_axis axis,
+                    double fallback);
+
+// Reads a viewBox attribute. One that is invalid warns and counts as missing; one may be empty.
+bool skr_svg_view_box(skr_svg *svg, const skr_node *node, skr_rect *view);
+
+// The viewport that an svg or symbol element sets up. Returns false if it disables drawing.
+bool skr_svg_find_viewport(skr_svg *svg, const skr_item *item, skr_viewport *viewport);
+
+// The element's transform, where the only box that it can refer to is the viewport's.
+static inline bool skr_svg_view_transform(skr_svg *svg, const skr_item *item, skr_attr name,
+                                          skr_affine *transform) {
+  const skr_rect view = {0, 0, item->scope.width, item->scope.height};
+  return skr_element_transform(svg->styler, item->node, item->style, name, view, transform);
+}
+
+// ---- The root (root.c)
+
+// What browsers give to a picture that has no size at all.
+enum { SKR_DEFAULT_WIDTH = 300, SKR_DEFAULT_HEIGHT = 150 };
+
+// Sets the document's width and height from what the root says. A side that it leaves open is 0.
+skr_status skr_svg_read_size(skr_svg *svg);
+
+// Measures the drawing to settle the sides that are open. Call it outside a recording.
+skr_status skr_svg_settle_size(skr_svg *svg, skr_canvas *canvas);
+
+// Records the background and the root.
+skr_status skr_svg_root(skr_svg *svg);
+
+// ---- References (reference.c)
+
+// What was worked out about a node in this recording: `size` bytes that start as zeros. The node's
+// tag decides which type they have. NULL if memory has run out.
+void *skr_svg_note(skr_svg *svg, const skr_node *node, size_t size);
+
+// An earlier element with the same tag and the same text in `attribute`, whose note will serve for
+// `node` too; or else `node`. Not every such element is found.
+const skr_node *skr_svg_twin(skr_svg *svg, const skr_node *node, const skr_attribute *attribute);
+
+// The target of a link, if it has the right tag. Otherwise this warns and gives NULL.
+const skr_node *skr_svg_resolve(skr_svg *svg, const skr_node *origin, const skr_link *link,
+                                skr_tag tag);
+
+// Says why `url` leads to no element.
+void skr_svg_warn_missing(skr_svg *svg, const skr_node *origin, const char *url);
+
+void skr_svg_warn_circular(skr_svg *svg, const skr_node *origin, const skr_node *target);
+
+// A reference that is being followed.
+typedef struct skr_visit {
+  const skr_node *target;
+  const struct skr_visit *outer;
+} skr_visit;
+
+// Whether `target` is being visited already, which is also a warning.
+bool skr_svg_circular(skr_svg *svg, const skr_node *origin, const skr_node *target);
+
+// Bracket the following of a reference, which counts towards the limit on depth. Leaving
+// passes on the status of the work between.
+skr_status skr_svg_enter(skr_svg *svg, const skr_node *target, skr_visit *visit);
+skr_status skr_svg_leave(skr_svg *svg, skr_status status);
+
+// Something that was recorded once, and what each further use of it counts as.
+typedef struct skr_recorded {
+  bool done;
+  skr_fragment fragment;
+  uint64_t instances;
+  skr_extent extent;
+} skr_recorded;
+
+skr_status skr_svg_record(skr_svg *svg, const skr_item *item, skr_content_recorder content,
+                          skr_recorded *recorded);
+
+// Records the item's children at the first call, and only counts them at later ones.
+skr_status skr_svg_record_once(skr_svg *svg, const skr_item *item, skr_recorded *recorded);
+
+// ---- Effects (effects/effects.c)
+
+// Records the content, in a group if the item has effects. `extent` starts empty.
+skr_status skr_svg_with_effects(skr_svg *svg, const skr_item *item, skr_content_recorder content,
+                                skr_extent *extent);
+
+// ---- Images (image.c)
+
+skr_status skr_svg_image(skr_svg *svg, const skr_item *item, skr_extent *extent);
