@@ -3,22 +3,30 @@
 #pragma once
 
 #include "base/env.h"
+#include "kernels/formats/sort.h"
 
 enum { SKR_SHAPE_CPU, SKR_SHAPE_GPU };
 enum { SKR_LANES_LOCAL_MEMORY, SKR_LANES_SUB_GROUPS, SKR_LANES_PTX };
 
 // X(name, least, most, compiled). A config file may change only what is not compiled in.
 #define SKR_CONFIG_SETTINGS(X)                                                                     \
-  X(shape, 0, 1, true)                  /* SKR_SHAPE_* */                                          \
-  X(vector_width, 1, 16, true)          /* floats in a vfloat */                                   \
-  X(lanes, 1, 64, true)                 /* work-items that scan and shuffle together */            \
-  X(lane_method, 0, 2, true)            /* SKR_LANES_* */                                          \
-  X(tile_shift, 4, 5, true)             /* a tile's side is 2 to this power */                     \
-  X(group_size, 1, 256, false)          /* work-items in a group, where a kernel is free */        \
-  X(block_shift, 7, 20, false)          /* a pool block holds 2 to this power words */             \
-  X(panel_order, 0, 2, false)           /* PANEL_* of kernels/formats/panel.h */                   \
-  X(panel_width, 1, 1024, false)        /* in tiles */                                             \
-  X(band_pixels, 1024, 1U << 28, false) /* about how many pixels are streamed at once */
+  X(shape, 0, 1, true)                    /* SKR_SHAPE_* */                                        \
+  X(vector_width, 1, 16, true)            /* floats in a vfloat */                                 \
+  X(lanes, 1, 64, true)                   /* work-items that scan and shuffle together */          \
+  X(lane_method, 0, 2, true)              /* SKR_LANES_* */                                        \
+  X(tile_shift, 4, 5, true)               /* a tile's side is 2 to this power */                   \
+  X(sort_lanes_32, 2, 64, true)           /* HotSort's lanes, for 32-bit keys */                   \
+  X(sort_lanes_64, 2, 64, true)           /* and for 64-bit keys */                                \
+  X(sort_rows_32, 1, 32, true)            /* the keys in each lane */                              \
+  X(sort_rows_64, 1, 32, true)            /* likewise */                                           \
+  X(sort_threads, 1, 1024, true)          /* work-items in a group */                              \
+  X(sort_scale, 1, 5, true)               /* the most merge steps in one pass over memory */       \
+  X(sort_share_bytes, 0, 1U << 30, false) /* what one group sorts of a long array */               \
+  X(group_size, 1, 256, false)            /* work-items in a group, where a kernel is free */      \
+  X(block_shift, 7, 20, false)            /* a pool block holds 2 to this power words */           \
+  X(panel_order, 0, 2, false)             /* PANEL_* of kernels/formats/panel.h */                 \
+  X(panel_width, 1, 1024, false)          /* in tiles */                                           \
+  X(band_pixels, 1024, 1U << 28, false)   /* about how many pixels are streamed at once */
 
 typedef struct skr_config {
   char name[64];    // for reports: the built-in name, or the file's
@@ -26,6 +34,17 @@ typedef struct skr_config {
 #define SKR_CONFIG_MEMBER(name, least, most, compiled) uint32_t name;
   SKR_CONFIG_SETTINGS(SKR_CONFIG_MEMBER)
 } skr_config;
+
+static inline sort_geometry skr_config_sort_geometry(const skr_config *config, uint32_t key_bits) {
+  return (sort_geometry){.key_bits = key_bits,
+                         .lanes = key_bits == 64 ? config->sort_lanes_64 : config->sort_lanes_32,
+                         .keys_per_lane =
+                             key_bits == 64 ? config->sort_rows_64 : config->sort_rows_32,
+                         .threads = config->sort_threads,
+                         .flip_scale = config->sort_scale,
+                         .half_scale = config->sort_scale,
+                         .share_bytes = config->sort_share_bytes};
+}
 
 // The built-in configs, and NULL past the last.
 const skr_config *skr_config_at(size_t index);

@@ -10,3 +10,7 @@
 skr_status skr_sort_segments_on_device(skr_context *context, const skr_buffer *keys,
                                        uint32_t key_bits, const skr_buffer *segments,
                                        uint32_t segment_count);
+
+// Likewise for `count` keys from `first` on, which all of the device's cores share.
+skr_status skr_sort_range_on_device(skr_context *context, const skr_buffer *keys, uint32_t key_bits,
+                                    uint32_t first, uint32_t count);

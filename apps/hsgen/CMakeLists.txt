@@ -1,0 +1,29 @@
+# hsgen, and the library's sort kernels, which it generates for each config and key width.
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(hsgen_core STATIC ${sources})
+target_include_directories(hsgen_core PUBLIC
+  "$<TARGET_PROPERTY:skrender_objects,INTERFACE_INCLUDE_DIRECTORIES>")
+add_executable(hsgen main.c)
+target_link_libraries(hsgen PRIVATE hsgen_core)
+
+# Writes `output`, and its geometry in `output`.h. Further arguments go to hsgen.
+function(skr_generate_sorter output)
+  get_filename_component(folder "${output}" DIRECTORY)
+  file(MAKE_DIRECTORY "${folder}")
+  add_custom_command(OUTPUT "${output}" "${output}.h"
+    COMMAND hsgen --output "${output}" --header "${output}.h" ${ARGN}
+    DEPENDS hsgen VERBATIM)
+endfunction()
+
+set(programs)
+foreach(config IN LISTS SKR_CONFIGS)
+  foreach(bits 32 64)
+    set(program "${PROJECT_BINARY_DIR}/generated/sort/hotsort${bits}.${config}.cl")
+    skr_generate_sorter("${program}" --platform ${config} --key-bits ${bits})
+    skr_add_kernel_program("${program}" DEPENDS sort_kernels)
+    list(APPEND programs "${program}")
+  endforeach()
+endforeach()
+add_custom_target(sort_kernels DEPENDS ${programs})
