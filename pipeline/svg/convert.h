@@ -39,11 +39,12 @@ typedef struct skr_svg {
   const skr_node **twins;    // see skr_svg_twin()
   size_t twin_count;         // a power of two
   SKR_ARRAY(double) dashes;
-  SKR_ARRAY(skr_path *) paths;   // that notes refer to
-  SKR_ARRAY(skr_image *) images; // likewise
-  struct skr_census *census;     // while elements are being listed
-  const struct skr_visit *visit; // the innermost reference that is being followed
-  uint32_t level;                // one more than the number of those
+  SKR_ARRAY(skr_path *) paths;               // that notes refer to
+  SKR_ARRAY(skr_image *) images;             // likewise
+  struct skr_census *census;                 // while elements are being listed
+  const struct skr_svg_filtering *filtering; // owned by svg/filter
+  const struct skr_visit *visit;             // the innermost reference that is being followed
+  uint32_t level;                            // one more than the number of those
   skr_tally tally;
   uint64_t host_reads; // how often context-fill or context-stroke was looked up
   bool blends;         // something has a blend mode

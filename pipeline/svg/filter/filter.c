@@ -1,0 +1,63 @@
+// The filter property: a list of functions and references, each of which filters the one before.
+#include "svg/filter/chain.h"
+
+static bool is_being_read(const skr_svg *svg, const skr_node *node) {
+  for (const skr_svg_filtering *filtering = svg->filtering; filtering; filtering = filtering->outer)
+    if (filtering->node == node)
+      return true;
+  return false;
+}
+
+static skr_status add_reference(skr_svg *svg, const skr_item *item, const skr_link *link,
+                                skr_rect box, skr_filter_builder *builder) {
+  const skr_node *node = link->target;
+  if (!node || node->tag != SKR_TAG_FILTER) {
+    skr_tree_warn(svg->tree, item->node, "'%s' is not a filter, and is ignored", link->url);
+    return SKR_OK;
+  }
+  if (is_being_read(svg, node)) {
+    skr_tree_warn(svg->tree, item->node, "filter '%s' refers to itself, and is ignored there",
+                  link->url);
+    return SKR_OK;
+  }
+  const skr_svg_filtering filtering = {svg->filtering, node};
+  svg->filtering = &filtering;
+  const skr_status status = skr_svg_add_filter_element(svg, item, node, box, builder);
+  svg->filtering = filtering.outer;
+  return status;
+}
+
+static skr_status add_function(skr_svg *svg, const skr_item *item, const skr_css_filter *function,
+                               skr_rect box, skr_filter_builder *builder) {
+  SKR_TRY(skr_svg_count(svg, 1));
+  switch (function->kind) {
+  case SKR_CSS_FILTER_URL:
+    return add_reference(svg, item, function->link, box, builder);
+  case SKR_CSS_FILTER_BLUR:
+    return skr_filter_blur(builder, NULL, function->amount, function->amount);
+  case SKR_CSS_FILTER_DROP_SHADOW:
+    return skr_filter_drop_shadow(builder, NULL, (skr_point){function->dx, function->dy},
+                                  (skr_point){function->amount, function->amount}, function->color);
+  default:
+    return skr_svg_add_color_function(builder, function->kind, function->amount);
+  }
+}
+
+skr_status skr_svg_filter(skr_svg *svg, const skr_item *item, skr_extent *extent,
+                          skr_filter **filter) {
+  *filter = NULL;
+  const skr_rect box = extent->geometry;
+  const bool has_box =
+      box.x0 <= box.x1 && box.y0 <= box.y1 && isfinite((box.x1 - box.x0) + (box.y1 - box.y0));
+  skr_filter_builder *builder = NULL;
+  skr_status status = skr_filter_builder_create(svg->context, &builder);
+  for (const skr_css_filter *function = item->style->effects->filter; function && status == SKR_OK;
+       function = function->next)
+    status = add_function(svg, item, function, has_box ? box : (skr_rect){0, 0, 0, 0}, builder);
+  if (status == SKR_OK && skr_filter_builder_last(builder) != SKR_FILTER_SOURCE)
+    status = skr_filter_builder_finish(builder, filter);
+  skr_filter_builder_destroy(builder);
+  if (*filter)
+    extent->painted = skr_filter_bounds(*filter, extent->painted);
+  return status;
+}
