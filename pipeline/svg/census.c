@@ -4,14 +4,23 @@
 
 #include <string.h>
 
-skr_status skr_census_open(skr_svg *svg, const skr_item *parent, const skr_node *node,
+static bool is_container(const skr_item *item) {
+  const skr_tag tag = item->node->tag;
+  return tag == SKR_TAG_G || tag == SKR_TAG_A || tag == SKR_TAG_USE || tag == SKR_TAG_SVG ||
+         tag == SKR_TAG_SWITCH || skr_has_effects(item->style);
+}
+
+skr_status skr_census_open(skr_svg *svg, const skr_item *parent, const skr_item *item,
                            size_t *entry) {
+  const skr_node *node = item->node;
   const char *id = skr_node_get(node, SKR_ATTR_ID);
   if (parent->scope.referenced || (node->parent && (!id || !*id)))
     return SKR_OK;
   *entry = svg->census->entries.count;
-  const skr_census_entry opened = {
-      {.id = id}, node, *parent, skr_canvas_get_transform(svg->canvas)};
+  const skr_census_entry opened = {{.id = id, .container = is_container(item)},
+                                   node,
+                                   *parent,
+                                   skr_canvas_get_transform(svg->canvas)};
   return skr_array_push(svg->env, &svg->census->entries, opened);
 }
 

@@ -34,6 +34,6 @@ skr_status skr_census_draw(skr_svg *svg, skr_context *context, const skr_census_
 #define SKR_NOT_LISTED SIZE_MAX
 
 // For the walk: these bracket an element. The second is called in the element's own user space.
-skr_status skr_census_open(skr_svg *svg, const skr_item *parent, const skr_node *node,
+skr_status skr_census_open(skr_svg *svg, const skr_item *parent, const skr_item *item,
                            size_t *entry);
 void skr_census_close(skr_svg *svg, size_t entry, skr_extent extent);

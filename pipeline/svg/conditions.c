@@ -39,9 +39,11 @@ static bool has_language(const char *list, const char *preferred) {
   static const char separators[] = ", \t\r\n";
   for (word offered; next_word(&list, separators, &offered);) {
     const char *cursor = preferred;
-    for (word wanted; next_word(&cursor, separators, &wanted);)
+    for (word wanted; next_word(&cursor, separators, &wanted);) {
+      wanted.length = SKR_MIN(wanted.length, strcspn(wanted.text, ";")); // as in "de;q=0.8"
       if (languages_match(offered, wanted))
         return true;
+    }
   }
   return false;
 }

@@ -28,6 +28,7 @@ typedef struct skr_svg {
   skr_tree *tree;
   skr_styler *styler;
   double width, height; // of the root's viewport; 0 until the drawing has given a missing one
+  const skr_node *view; // a view element that stands in for the root's view box, or NULL
 
   // These last for one recording.
   skr_canvas *canvas;

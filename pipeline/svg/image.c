@@ -89,6 +89,12 @@ static skr_status record_document(skr_svg *svg, skr_svg *inner, skr_point port, 
   return SKR_OK;
 }
 
+// A fragment in the URL may name a view element.
+static const skr_node *find_view(const skr_svg *inner, const char *href) {
+  const skr_node *view = skr_tree_follow(inner->tree, strrchr(href, '#'));
+  return view && view->tag == SKR_TAG_VIEW && skr_node_get(view, SKR_ATTR_VIEW_BOX) ? view : NULL;
+}
+
 // As in a browser, a document that serves as an image may load data URIs and nothing else.
 static skr_status load_document(skr_svg *svg, const skr_node *node, skr_bytes bytes, skr_point port,
                                 linked *link) {
@@ -102,8 +108,10 @@ static skr_status load_document(skr_svg *svg, const skr_node *node, skr_bytes by
   skr_context_on_warning(svg->context, relay_warning, &to);
   skr_svg *inner = NULL;
   skr_status status = skr_svg_adopt(svg->context, &options, bytes, &inner);
-  if (status == SKR_OK)
+  if (status == SKR_OK) {
+    inner->view = find_view(inner, skr_node_href(node));
     status = record_document(svg, inner, port, link);
+  }
   skr_svg_close(inner);
   skr_context_on_warning(svg->context, to.callback, to.user);
   return status;

@@ -97,7 +97,6 @@ skr_status skr_svg_root(skr_svg *svg) {
   const skr_style *style = NULL;
   SKR_TRY(skr_style_in_place(svg->styler, svg->tree->root, &style));
   warn_of_motion(svg);
-  SKR_TRY(skr_canvas_begin_group(svg->canvas));
   if (style->box->background.a > 0 && style->display != SKR_DISPLAY_NONE) {
     skr_paint paint = SKR_PAINT_INIT;
     paint.color = style->box->background;
@@ -106,6 +105,7 @@ skr_status skr_svg_root(skr_svg *svg) {
   const skr_item parent =
       root_parent(svg, SKR_TO_DRAW, svg->census ? SKR_WANT_GEOMETRY | SKR_WANT_PAINTED : 0);
   skr_extent extent = SKR_NO_EXTENT;
+  SKR_TRY(skr_canvas_begin_group(svg->canvas));
   SKR_TRY(skr_svg_element(svg, &parent, svg->tree->root, &extent));
   skr_effects effects = SKR_EFFECTS_INIT;
   effects.isolate = svg->blends;

@@ -123,6 +123,7 @@ void skr_svg_end(skr_svg *svg) {
                    .options = svg->options,
                    .tree = svg->tree,
                    .styler = svg->styler,
+                   .view = svg->view,
                    .width = svg->width,
                    .height = svg->height};
 }

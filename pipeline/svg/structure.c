@@ -73,24 +73,38 @@ skr_status skr_svg_switch(skr_svg *svg, const skr_item *item, skr_extent *extent
   return chosen ? skr_svg_element(svg, item, chosen, extent) : SKR_OK;
 }
 
-skr_status skr_svg_viewport(skr_svg *svg, const skr_item *item, skr_extent *extent) {
-  skr_viewport viewport;
-  if (!skr_svg_find_viewport(svg, item, &viewport))
+// The walk has applied the viewport's transform.
+static skr_status inner_viewport(skr_svg *svg, const skr_item *inside, const skr_viewport *viewport,
+                                 skr_extent *extent) {
+  skr_affine inverse;
+  if (!skr_invert(viewport->transform, &inverse))
     return SKR_OK;
-  const bool clips = item->style->clips_overflow && item->node->parent;
+  if (!inside->style->clips_overflow)
+    return skr_svg_children(svg, inside, extent);
+  const skr_rect clip = skr_map_rect(inverse, viewport->port);
+  SKR_TRY(skr_canvas_save(svg->canvas));
+  SKR_TRY(skr_canvas_clip_rect(svg->canvas, clip));
+  SKR_TRY(skr_svg_children(svg, inside, extent));
+  extent->painted = skr_clip_box(extent->painted, clip);
+  return skr_canvas_restore(svg->canvas);
+}
+
+static skr_status root_viewport(skr_svg *svg, const skr_item *inside, skr_affine transform,
+                                skr_extent *extent) {
+  if (!skr_affine_usable(transform))
+    return SKR_OK;
+  SKR_TRY(skr_canvas_save(svg->canvas));
+  skr_canvas_transform(svg->canvas, &transform);
+  SKR_TRY(skr_svg_children(svg, inside, extent));
+  *extent = skr_map_extent(transform, *extent);
+  return skr_canvas_restore(svg->canvas);
+}
+
+skr_status skr_svg_viewport(skr_svg *svg, const skr_item *item, skr_extent *extent) {
+  const skr_viewport viewport = skr_svg_find_viewport(svg, item);
   skr_item inside = *item;
   inside.scope.width = viewport.width;
   inside.scope.height = viewport.height;
-
-  SKR_TRY(skr_canvas_save(svg->canvas));
-  if (clips)
-    SKR_TRY(skr_canvas_clip_rect(svg->canvas, viewport.port));
-  skr_canvas_transform(svg->canvas, &viewport.transform);
-  skr_extent content = SKR_NO_EXTENT;
-  SKR_TRY(skr_svg_children(svg, &inside, &content));
-  content = skr_map_extent(viewport.transform, content);
-  if (clips)
-    content.painted = skr_clip_box(content.painted, viewport.port);
-  skr_extent_add(extent, content);
-  return skr_canvas_restore(svg->canvas);
+  return item->node->parent ? inner_viewport(svg, &inside, &viewport, extent)
+                            : root_viewport(svg, &inside, viewport.transform, extent);
 }

@@ -90,11 +90,13 @@ bool skr_svg_view_box(skr_svg *svg, const skr_node *node, skr_rect *view) {
 static double port_side(skr_svg *svg, const skr_item *item, skr_attr name, skr_axis axis) {
   const skr_host *host = item->scope.host;
   const double whole = axis == SKR_AXIS_X ? item->scope.width : item->scope.height;
-  const double own = skr_svg_size(svg, item, name, axis, whole);
-  return host && host->target == item->node ? skr_svg_size(svg, host->item, name, axis, own) : own;
+  double side = skr_svg_length(svg, item, name, axis, whole);
+  if (host && host->target == item->node)
+    side = skr_svg_length(svg, host->item, name, axis, side);
+  return skr_max(side, 0);
 }
 
-bool skr_svg_find_viewport(skr_svg *svg, const skr_item *item, skr_viewport *viewport) {
+skr_viewport skr_svg_find_viewport(skr_svg *svg, const skr_item *item) {
   const skr_node *node = item->node;
   double x = 0, y = 0, width = svg->width, height = svg->height;
   if (node->parent) {
@@ -102,26 +104,26 @@ bool skr_svg_find_viewport(skr_svg *svg, const skr_item *item, skr_viewport *vie
     y = skr_svg_length(svg, item, SKR_ATTR_Y, SKR_AXIS_Y, 0);
     width = port_side(svg, item, SKR_ATTR_WIDTH, SKR_AXIS_X);
     height = port_side(svg, item, SKR_ATTR_HEIGHT, SKR_AXIS_Y);
+  } else if (svg->view) {
+    node = svg->view;
   }
-  *viewport = (skr_viewport){{x, y, x + width, y + height}, skr_translation(x, y), width, height};
+  skr_viewport viewport = {{x, y, x + width, y + height}, skr_translation(x, y), width, height};
   skr_rect view;
-  if (skr_svg_view_box(svg, node, &view) && (node->parent || !skr_rect_empty(view))) {
-    viewport->width = view.x1 - view.x0;
-    viewport->height = view.y1 - view.y0;
-    viewport->transform =
-        skr_fit_view(view, viewport->port, skr_node_get(node, SKR_ATTR_PRESERVE_ASPECT_RATIO));
-    if (skr_rect_empty(view))
-      return false;
+  if (skr_svg_view_box(svg, node, &view)) {
+    const char *aspect = skr_node_get(node, SKR_ATTR_PRESERVE_ASPECT_RATIO);
+    viewport.width = view.x1 - view.x0;
+    viewport.height = view.y1 - view.y0;
+    viewport.transform =
+        skr_rect_empty(view) ? (skr_affine){0} : skr_fit_view(view, viewport.port, aspect);
   }
-  // A root with no size yet is being measured to get one.
-  return (!node->parent || (width > 0 && height > 0)) && skr_affine_usable(viewport->transform);
+  return viewport;
 }
 
-// Sets the scope's size to that of the viewport around `node`.
+// Sets the scope's size to that of the viewport around `node`. A symbol has none where it stands.
 static skr_status find_size_around(skr_svg *svg, const skr_node *node, skr_scope *scope) {
   do
     node = node->parent;
-  while (node && node->tag != SKR_TAG_SVG && node->tag != SKR_TAG_SYMBOL);
+  while (node && node->tag != SKR_TAG_SVG);
   scope->width = svg->width;
   scope->height = svg->height;
   if (!node)
@@ -131,9 +133,8 @@ static skr_status find_size_around(skr_svg *svg, const skr_node *node, skr_scope
     return skr_memory_failure(svg->env);
   if (!note->sized) {
     skr_item item;
-    skr_viewport viewport;
     SKR_TRY(skr_svg_in_place(svg, node, &item));
-    skr_svg_find_viewport(svg, &item, &viewport);
+    const skr_viewport viewport = skr_svg_find_viewport(svg, &item);
     note->width = viewport.width;
     note->height = viewport.height;
     note->sized = true;

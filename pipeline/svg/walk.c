@@ -58,6 +58,14 @@ static bool is_drawn(skr_svg *svg, const skr_scope *scope, const skr_node *node)
   return !fault && skr_svg_conditions_hold(svg, node);
 }
 
+// display: contents leaves the children of a container, and nothing of any other element.
+static bool is_displayed(const skr_item *item) {
+  const skr_tag tag = item->node->tag;
+  if (item->style->display == SKR_DISPLAY_CONTENTS)
+    return tag == SKR_TAG_G || tag == SKR_TAG_USE || tag == SKR_TAG_SVG;
+  return item->style->display != SKR_DISPLAY_NONE;
+}
+
 skr_status skr_svg_measure(skr_svg *svg, const skr_item *item, uint8_t wants, skr_extent *extent) {
   skr_item probe = *item;
   probe.scope.purpose = SKR_TO_MEASURE;
@@ -81,9 +89,9 @@ static uint8_t transform_wants(skr_svg *svg, const skr_item *item) {
   return box == SKR_BOX_FILL ? SKR_WANT_GEOMETRY : SKR_WANT_PAINTED;
 }
 
-// From the item's user space to its parent's. Returns false for the identity.
-static bool find_transform(skr_svg *svg, const skr_item *item, const skr_extent *content,
-                           skr_affine *transform) {
+// What the transform attribute and properties say. Returns false for the identity.
+static bool own_transform(skr_svg *svg, const skr_item *item, const skr_extent *content,
+                          skr_affine *transform) {
   const skr_node *node = item->node;
   const skr_geometry_style *geometry = item->style->geometry;
   skr_rect box = {0, 0, item->scope.width, item->scope.height};
@@ -91,21 +99,33 @@ static bool find_transform(skr_svg *svg, const skr_item *item, const skr_extent 
     box = geometry->transform_box == SKR_BOX_FILL ? content->geometry : content->painted;
   if (box.x0 > box.x1)
     box = (skr_rect){0};
-  bool moved =
-      skr_element_transform(svg->styler, node, item->style, SKR_ATTR_TRANSFORM, box, transform);
-  if (node->tag == SKR_TAG_USE) {
-    const double x = skr_svg_length(svg, item, SKR_ATTR_X, SKR_AXIS_X, 0);
-    const double y = skr_svg_length(svg, item, SKR_ATTR_Y, SKR_AXIS_Y, 0);
-    *transform = moved ? skr_concat(*transform, skr_translation(x, y)) : skr_translation(x, y);
-    moved |= x != 0 || y != 0;
-  } else if (node->tag == SKR_TAG_SYMBOL) {
-    moved = false;
-  } else if (moved && !node->parent && geometry->transform_origin.count == 0) {
+  if (node->tag == SKR_TAG_SYMBOL || item->style->display == SKR_DISPLAY_CONTENTS ||
+      !skr_element_transform(svg->styler, node, item->style, SKR_ATTR_TRANSFORM, box, transform))
+    return false;
+  if (!node->parent && geometry->transform_origin.count == 0) {
     // The root is a CSS box, which turns about its centre.
     const double x = (box.x0 + box.x1) / 2, y = (box.y0 + box.y1) / 2;
     *transform = skr_concat(skr_translation(x, y), skr_concat(*transform, skr_translation(-x, -y)));
   }
-  return moved;
+  return true;
+}
+
+// From the item's user space, which its effects lie in, to its parent's. That space is the one
+// inside a use element or an inner viewport. Returns false for the identity.
+static bool find_transform(skr_svg *svg, const skr_item *item, const skr_extent *content,
+                           skr_affine *transform) {
+  const skr_tag tag = item->node->tag;
+  const bool moved = own_transform(svg, item, content, transform);
+  skr_affine inner;
+  if (tag == SKR_TAG_USE)
+    inner = skr_translation(skr_svg_length(svg, item, SKR_ATTR_X, SKR_AXIS_X, 0),
+                            skr_svg_length(svg, item, SKR_ATTR_Y, SKR_AXIS_Y, 0));
+  else if ((tag == SKR_TAG_SVG || tag == SKR_TAG_SYMBOL) && item->node->parent)
+    inner = skr_svg_find_viewport(svg, item).transform;
+  else
+    return moved;
+  *transform = moved ? skr_concat(*transform, inner) : inner;
+  return moved || !skr_same_affine(inner, SKR_IDENTITY);
 }
 
 // A measure can be transformed afterwards. Otherwise nested transforms that depend on their
@@ -134,7 +154,7 @@ static skr_status draw_item(skr_svg *svg, const skr_item *parent, const skr_item
     return SKR_OK;
   size_t entry = SKR_NOT_LISTED;
   if (svg->census)
-    SKR_TRY(skr_census_open(svg, parent, item->node, &entry));
+    SKR_TRY(skr_census_open(svg, parent, item, &entry));
   if (moved) {
     SKR_TRY(skr_canvas_save(svg->canvas));
     skr_canvas_transform(svg->canvas, &transform);
@@ -155,7 +175,7 @@ skr_status skr_svg_element(skr_svg *svg, const skr_item *parent, const skr_node 
     return SKR_OK;
   skr_item item = {.node = node, .scope = parent->scope};
   SKR_TRY(skr_style_child(svg->styler, parent->style, node, &item.style));
-  if (item.style->display == SKR_DISPLAY_NONE)
+  if (!is_displayed(&item))
     return SKR_OK;
 
   SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, ++svg->tally.depth));

@@ -3,8 +3,8 @@
 
 #include "svg/convert.h"
 
-// Records what an element holds, in its own user space and without its effects, and adds its boxes
-// to `extent`.
+// Records what an element holds, in its own user space and without its effects, and sets `extent`,
+// which starts empty, to its boxes.
 typedef skr_status (*skr_content_recorder)(skr_svg *svg, const skr_item *item, skr_extent *extent);
 
 // What an instance is made for: a use element, or a shape with markers. context-fill and
@@ -25,6 +25,10 @@ static inline skr_rect skr_clip_box(skr_rect box, skr_rect clip) {
 
 static inline bool skr_same_rect(skr_rect a, skr_rect b) {
   return a.x0 == b.x0 && a.y0 == b.y0 && a.x1 == b.x1 && a.y1 == b.y1;
+}
+
+static inline bool skr_same_affine(skr_affine m, skr_affine n) {
+  return m.a == n.a && m.b == n.b && m.c == n.c && m.d == n.d && m.e == n.e && m.f == n.f;
 }
 
 // ---- The walk (walk.c)
@@ -63,8 +67,9 @@ double skr_svg_size(skr_svg *svg, const skr_item *item, skr_attr name, skr_axis 
 // Reads a viewBox attribute. One that is invalid warns and counts as missing; one may be empty.
 bool skr_svg_view_box(skr_svg *svg, const skr_node *node, skr_rect *view);
 
-// The viewport that an svg or symbol element sets up. Returns false if it disables drawing.
-bool skr_svg_find_viewport(skr_svg *svg, const skr_item *item, skr_viewport *viewport);
+// The viewport that an svg or symbol element sets up. If that disables drawing, its transform is
+// not usable.
+skr_viewport skr_svg_find_viewport(skr_svg *svg, const skr_item *item);
 
 // The element's transform, where the only box that it can refer to is the viewport's.
 static inline bool skr_svg_view_transform(skr_svg *svg, const skr_item *item, skr_attr name,
@@ -136,7 +141,13 @@ skr_status skr_svg_record_once(skr_svg *svg, const skr_item *item, skr_recorded 
 
 // ---- Effects (effects/effects.c)
 
-// Records the content, in a group if the item has effects. `extent` starts empty.
+static inline bool skr_has_effects(const skr_style *style) {
+  const skr_effect_style *effects = style->effects;
+  return style->opacity < 1 || effects->clip_path.link || effects->clip_path.shape ||
+         effects->filter || effects->mask || effects->blend != SKR_BLEND_NORMAL || effects->isolate;
+}
+
+// Records the content, in a group if the item has effects.
 skr_status skr_svg_with_effects(skr_svg *svg, const skr_item *item, skr_content_recorder content,
                                 skr_extent *extent);
 

@@ -102,6 +102,7 @@ typedef struct skr_element_info {
   const char *id;
   skr_rect geometry; // around the outlines
   skr_rect painted;  // around strokes, markers and filter regions too
+  bool container;    // a g, a, use, svg or switch, or an element that its effects make a group
 } skr_element_info;
 
 typedef void (*skr_element_callback)(void *user, const skr_element_info *element);

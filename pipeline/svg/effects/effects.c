@@ -13,9 +13,10 @@ skr_status skr_svg_begin_effects(skr_svg *svg, skr_item *item, bool *grouped) {
   const skr_effect_style *effects = item->style->effects;
   skr_scope *scope = &item->scope;
   // Within a clip path only clipping counts, and only a filter changes a box.
-  if (scope->purpose == SKR_TO_DRAW)
-    *grouped = item->style->opacity < 1 || is_clipped(effects) || effects->filter ||
-               effects->mask || effects->blend != SKR_BLEND_NORMAL || effects->isolate;
+  if (item->style->display == SKR_DISPLAY_CONTENTS)
+    *grouped = false;
+  else if (scope->purpose == SKR_TO_DRAW)
+    *grouped = skr_has_effects(item->style);
   else if (scope->purpose == SKR_TO_CLIP)
     *grouped = is_clipped(effects);
   else
@@ -49,11 +50,16 @@ static skr_status end_group(skr_svg *svg, const skr_item *item, const skr_extent
 skr_status skr_svg_end_effects(skr_svg *svg, const skr_item *item, skr_extent *extent) {
   skr_effects effects = SKR_EFFECTS_INIT;
   skr_filter *filter = NULL;
+  // The root is a CSS box, and that is what its effects are fitted to.
+  const skr_rect drawn = extent->geometry;
+  if (!item->node->parent && item->scope.purpose == SKR_TO_DRAW)
+    extent->geometry = (skr_rect){0, 0, svg->width, svg->height};
   if (item->style->effects->filter && item->scope.purpose != SKR_TO_CLIP)
     SKR_TRY(skr_svg_filter(svg, item, extent, &filter));
   effects.filter = filter;
   const skr_status status = end_group(svg, item, extent, &effects);
   skr_filter_release(filter);
+  extent->geometry = drawn;
   return status;
 }
 

@@ -88,14 +88,15 @@ skr_status skr_svg_gradient(skr_svg *svg, const skr_node *node, skr_paint_reques
   if (!request->served || gradient.stop_count == 0)
     return SKR_OK;
   if (gradient.stop_count == 1 ||
-      (gradient.kind == SKR_GRADIENT_RADIAL && gradient.end_radius == 0)) {
+      (gradient.kind == SKR_GRADIENT_RADIAL && gradient.end_radius + gradient.start_radius == 0)) {
     request->color = gradient.stops[gradient.stop_count - 1].color;
     return SKR_OK;
   }
   if (note->box_units)
     gradient.transform = skr_concat(skr_box_units(request->box), gradient.transform);
   gradient.transform = skr_concat(request->to_user, gradient.transform);
-  if (!skr_affine_usable(gradient.transform))
+  request->served = skr_affine_usable(gradient.transform);
+  if (!request->served)
     return SKR_OK;
   if (!note->shader || !skr_same_affine(note->transform, gradient.transform)) {
     SKR_TRY(skr_svg_count(svg, gradient.stop_count / STOPS_PER_INSTANCE));

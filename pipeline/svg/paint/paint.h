@@ -30,10 +30,6 @@ typedef struct skr_paint_request {
 skr_status skr_svg_gradient(skr_svg *svg, const skr_node *node, skr_paint_request *request);
 skr_status skr_svg_pattern(skr_svg *svg, const skr_node *node, skr_paint_request *request);
 
-static inline bool skr_same_affine(skr_affine m, skr_affine n) {
-  return m.a == n.a && m.b == n.b && m.c == n.c && m.d == n.d && m.e == n.e && m.f == n.f;
-}
-
 // ---- Templates (template.c)
 
 // A server takes what it lacks from the one that its href names, and so on down the chain.
@@ -53,6 +49,6 @@ static inline const char *skr_template_get(const skr_template *template, skr_att
   return skr_node_get(skr_template_holder(template, name), name);
 }
 
-// Sets `value` if a valid length is given. In box units 100% is 1.
+// Sets `value` if a valid length is given. In box units 100% is 1. A radius is no less than 0.
 skr_status skr_template_length(skr_svg *svg, const skr_template *template, skr_attr name,
                                skr_axis axis, bool box_units, double *value);

@@ -77,7 +77,8 @@ skr_status skr_template_length(skr_svg *svg, const skr_template *template, skr_a
     SKR_TRY(skr_style_in_place(svg->styler, item.node, &item.style));
   if (box_units)
     item.scope.width = item.scope.height = 1;
-  *value = axis == SKR_AXIS_DIAGONAL ? skr_svg_size(svg, &item, name, axis, *value)
-                                     : skr_svg_length(svg, &item, name, axis, *value);
+  *value = skr_svg_length(svg, &item, name, axis, *value);
+  if (axis == SKR_AXIS_DIAGONAL)
+    *value = skr_max(*value, 0);
   return SKR_OK;
 }
