@@ -3,7 +3,7 @@
 //
 //   app_table table = {0};
 //   app_table_add(&table, own_rows, count, &own_struct);
-//   app_table_add_settings(&table, &settings, APP_PICTURE | APP_SETUP); // common/settings.h
+//   app_table_add_settings(&table, &settings, APP_PICTURE); // common/settings.h
 //   app_parse_arguments(&table, argc, argv, &operand_count, &error);
 //   app_table_set(&table, "width", "640", &error);
 //
@@ -13,7 +13,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <stdio.h>
 
 #define APP_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -24,11 +23,6 @@ typedef struct app_error {
 
 // Sets the text, and returns false.
 bool app_fail(app_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
-typedef enum app_scope {
-  APP_PICTURE = 1, // shapes the picture and touches nothing else, so a request may set it
-  APP_SETUP = 2,   // devices, fonts, files and limits: for whoever runs the program
-} app_scope;
 
 typedef struct app_option app_option;
 
@@ -42,11 +36,11 @@ struct app_option {
   const char *spellings; // others, between spaces, or NULL; a single letter takes a single dash
   const char *value;     // what help calls the value, or its choices as "a|b"; NULL for a flag
   app_parser parse;
-  size_t offset;       // of the target, in the struct that the row was added with
-  const char *help;    // one or two sentences, without the last full stop
-  double low, high;    // the range of a number
-  app_scope scope;     // in the shared rows
-  const char *section; // the heading in help, on the first row under it
+  size_t offset;           // of the target, in the struct that the row was added with
+  const char *help;        // one or two sentences, without the last full stop
+  double low, high;        // the range of a number
+  const uint64_t *initial; // of a limit, whose `help` says only what it counts
+  const char *section;     // the heading in help, on the first row under it
 };
 
 // A list that an option adds to each time it is given.
@@ -66,6 +60,9 @@ APP_PARSER(app_parse_number);  // double from `low` to `high`
 APP_PARSER(app_parse_amount);  // uint64_t; "64M" and "2GiB" count in 1024s; or "none"
 APP_PARSER(app_parse_seconds); // double; "2.5", "2.5s" or "300ms"
 APP_PARSER(app_parse_choice);  // an enum: the place of the word in `value`
+
+// Reads a finite decimal number. Returns what follows it, or NULL if there is none.
+const char *app_read_number(const char *text, double *number);
 
 // All zeros is an empty table.
 typedef struct app_table {
@@ -91,9 +88,17 @@ bool app_parse_arguments(const app_table *table, int argc, char **argv, int *ope
 // Sets each option that has a variable: with the prefix "SKSERVE_", max-depth is SKSERVE_MAX_DEPTH.
 bool app_parse_environment(const app_table *table, const char *prefix, app_error *error);
 
-// Lists the options under their headings, within 100 columns.
-void app_print_options(const app_table *table, FILE *stream);
+typedef struct app_word {
+  const char *text; // not terminated
+  int length;
+} app_word;
 
-// Writes users' text with control characters and malformed UTF-8 as \xNN, safe for a terminal or
-// a log.
-void app_print_escaped(FILE *stream, const char *text);
+// Steps through words between spaces or bars. Start from all zeros; returns false after the last.
+bool app_next_word(const char *words, app_word *word);
+
+// Likewise, through an option's name and then its other spellings.
+bool app_next_spelling(const app_option *option, app_word *word);
+
+static inline const char *app_dashes(app_word spelling) {
+  return spelling.length == 1 ? "-" : "--";
+}

@@ -1,4 +1,4 @@
-// The options that skrender, skserve and skdiff share, and the context that they describe.
+// The options that skrender, skserve and skdiff share.
 #pragma once
 
 #include "common/options.h"
@@ -22,6 +22,7 @@ typedef struct app_settings {
   skr_output_options output;     // app_settings_finish() completes these
 
   app_length width, height, page_width, page_height, left, top;
+  double zoom, zoom_x, zoom_y, dpi_x, dpi_y; // 0 is unset
   bool fit_given, keep_aspect_ratio, codec_given, area_page, area_drawing;
 
   const char *stylesheet_path;
@@ -35,25 +36,15 @@ typedef struct app_settings {
 
 void app_settings_init(app_settings *settings);
 
-// Adds the shared rows whose scope is among `scopes`. A service gives requests APP_PICTURE alone.
+typedef enum app_scope {
+  APP_PICTURE = 1,  // shapes the picture and touches nothing else, so a request may set it
+  APP_ENCODING = 2, // likewise, for the file that holds the picture
+  APP_SETUP = 4,    // devices, fonts, files and limits: for whoever runs the program
+} app_scope;
+
+// Adds the shared rows of the given scopes.
 void app_table_add_settings(app_table *table, app_settings *settings, unsigned scopes);
 
 // Works out `output` and refuses options that contradict each other. Call it after the last option
 // is set, and again if more are set.
 bool app_settings_finish(app_settings *settings, app_error *error);
-
-// What one thread needs to draw documents: a context with its limits, fonts and style sheet.
-typedef struct app_session {
-  skr_context *context;
-  skr_fonts *fonts;
-  char *stylesheet;
-} app_session;
-
-// Close a session whether or not it opened.
-bool app_session_open(app_session *session, const app_settings *settings, app_error *error);
-void app_session_close(app_session *session);
-
-// What to load a document with. It points into both arguments. `picture_only` is set unless the
-// output options need an element.
-skr_document_options app_session_document_options(const app_session *session,
-                                                  const app_settings *settings);

@@ -1,5 +1,7 @@
 #include "runtime/context.h"
 
+#include "base/parallel.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -91,6 +93,10 @@ skr_status skr_context_attach(skr_context *context, skr_attachment_kind kind, si
     *attached = (skr_attachment){skr_alloc_zeroed(&context->env, 1, size), destroy};
   *state = attached->state;
   return *state ? SKR_OK : skr_memory_failure(&context->env);
+}
+
+uint32_t skr_context_threads(skr_context *context) {
+  return skr_thread_count(&context->env);
 }
 
 const char *skr_context_message(const skr_context *context) {

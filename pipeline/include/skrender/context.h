@@ -35,6 +35,9 @@ SKR_API void skr_context_destroy(skr_context *context);
 // Opens the device now.
 SKR_API skr_status skr_context_open(skr_context *context);
 
+// The most threads that the context uses: its option, or else what the process is allowed.
+SKR_API uint32_t skr_context_threads(skr_context *context);
+
 // Why the last failed call failed. Valid until the next call with this context.
 SKR_API const char *skr_context_message(const skr_context *context);
 

@@ -21,6 +21,7 @@ typedef enum skr_area {
   SKR_AREA_AUTO,    // the page, or with `element` the box around that element
   SKR_AREA_PAGE,    // the page
   SKR_AREA_DRAWING, // the box around what is drawn, on the page or off it
+  SKR_AREA_CROPPED, // the page, which is sized first and then cropped to that box
 } skr_area;
 
 // What happens when both a width and a height are given.
@@ -41,7 +42,8 @@ typedef struct skr_output_options {
   // 0 is unset. One alone keeps the aspect ratio, with the other side rounded to nearest.
   uint32_t width, height;
   skr_fit fit;
-  double zoom_x, zoom_y; // used when there is neither a width nor a height
+  // 0 is unset. With a zoom, a width and a height apply only if the zoomed size would pass them.
+  double zoom_x, zoom_y;
 
   // A canvas that the sized drawing is put on, with its corner at (left, top). 0 is the drawing's.
   uint32_t page_width, page_height;
@@ -63,7 +65,7 @@ typedef struct skr_output_options {
 
 #define SKR_OUTPUT_OPTIONS_INIT                                                                    \
   {                                                                                                \
-    sizeof(skr_output_options), NULL, SKR_AREA_AUTO, {0, 0, 0, 0}, 0, 0, SKR_FIT_FILL, 1, 1, 0, 0, \
+    sizeof(skr_output_options), NULL, SKR_AREA_AUTO, {0, 0, 0, 0}, 0, 0, SKR_FIT_FILL, 0, 0, 0, 0, \
         0, 0, {0, 0, 0, 0}, SKR_ANTIALIAS_AREA, SKR_DEBUG_NONE, false, 0, SKR_CODEC_PNG,           \
         SKR_COMPRESSION_DEFAULT, 0, 96                                                             \
   }

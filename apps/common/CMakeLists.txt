@@ -1,0 +1,18 @@
+# What the programs share. Like them, it sees only the library's public headers.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(app_common STATIC ${sources})
+target_include_directories(app_common PUBLIC "${PROJECT_SOURCE_DIR}/apps")
+target_link_libraries(app_common PUBLIC skrender_static Threads::Threads m)
+
+# Lets a program include each text file NAME.EXT of its folder, as the bytes of a string, from
+# "NAME_EXT.inc".
+function(app_embed_text program)
+  foreach(name IN LISTS ARGN)
+    file(READ "${name}" digits HEX)
+    string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${digits}")
+    string(MAKE_C_IDENTIFIER "${name}" stem)
+    file(CONFIGURE OUTPUT "${stem}.inc" CONTENT "${bytes}0\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${name}")
+  endforeach()
+  target_include_directories(${program} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()

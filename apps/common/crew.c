@@ -1,0 +1,224 @@
+#include "common/crew.h"
+
+#include "common/terminal.h"
+
+#include <errno.h>
+#include <math.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+  MOST_MEMBERS = 64,
+  MOST_OPENCL_MEMBERS = 2, // one reads or writes while the other has the device
+  MOST_WARNINGS = 100,
+  GRACE_SECONDS = 2, // for work that is blocked in the system or in a driver
+  STACK_BYTES = 8 << 20,
+};
+
+typedef struct member {
+  app_worker worker;
+  struct shift *shift;
+  pthread_t thread;
+} member;
+
+typedef struct shift {
+  const app_crew *crew;
+  atomic_size_t jobs_taken, jobs_done;
+  size_t member_count;
+  member members[MOST_MEMBERS];
+} shift;
+
+// ---- Signals
+
+static _Atomic(shift *) current_shift;
+static atomic_int caught_signal, running_handlers;
+static char overdue_message[256];
+static int overdue_status;
+
+static void end_by_signal(int number) {
+  signal(number, SIG_DFL);
+  raise(number);
+}
+
+static void on_interrupt(int number) {
+  const int saved_errno = errno;
+  running_handlers++;
+  const shift *self = current_shift;
+  if (atomic_exchange(&caught_signal, number) || !self)
+    end_by_signal(number);
+  for (size_t i = 0; self && i < self->member_count; i++)
+    skr_context_cancel(self->members[i].worker.session.context);
+  alarm(GRACE_SECONDS);
+  running_handlers--;
+  errno = saved_errno;
+}
+
+static void on_alarm(int number) {
+  (void)number;
+  if (caught_signal) {
+    end_by_signal(caught_signal);
+    return;
+  }
+  (void)!write(STDERR_FILENO, overdue_message, strlen(overdue_message));
+  _exit(overdue_status);
+}
+
+// Without SA_RESTART, so that a blocked read or write returns. A signal that the parent ignored,
+// as nohup does, stays ignored.
+static void catch_signals(void) {
+  static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
+  for (size_t i = 0; i < APP_COUNT_OF(interrupts); i++) {
+    struct sigaction before;
+    sigaction(interrupts[i], &(struct sigaction){.sa_handler = on_interrupt}, &before);
+    if (before.sa_handler == SIG_IGN)
+      signal(interrupts[i], SIG_IGN);
+  }
+  sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, NULL);
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+}
+
+// The library looks at its clock only while it runs, and not while a pipe or a driver blocks it.
+static void arm_watchdog(const app_crew *crew) {
+  const double timeout = crew->settings->timeout;
+  overdue_status = crew->failure_status;
+  snprintf(overdue_message, sizeof overdue_message,
+           "%s: over the limit of %.0f ms (--timeout raises it)\n", program_invocation_short_name,
+           timeout * 1e3);
+  alarm((unsigned)ceil(timeout) + 1);
+}
+
+bool app_crew_interrupted(void) {
+  return caught_signal;
+}
+
+// ---- Jobs
+
+static void on_warning(void *user, uint32_t line, const char *message) {
+  app_worker *worker = user;
+  if (++worker->warnings == MOST_WARNINGS + 1)
+    app_say("%s: further warnings are left out", worker->subject);
+  if (worker->warnings > MOST_WARNINGS)
+    return;
+  if (line)
+    app_say("%s:%u: warning: %s", worker->subject, line, message);
+  else
+    app_say("%s: warning: %s", worker->subject, message);
+}
+
+static bool on_progress(void *user, double done) {
+  (void)user;
+  app_progress_show(done);
+  return true;
+}
+
+static void *work(void *user) {
+  member *own = user;
+  shift *self = own->shift;
+  const app_crew *crew = self->crew;
+  app_worker *worker = &own->worker;
+  for (size_t index = 0; (index = self->jobs_taken++) < crew->job_count;) {
+    skr_context_set_timeout(worker->session.context, crew->settings->timeout);
+    if (app_crew_interrupted()) // after the call above, which forgets a cancellation
+      break;
+    worker->warnings = 0;
+    crew->job(crew->user, worker, index);
+    if (crew->job_count > 1)
+      app_progress_show((double)++self->jobs_done / (double)crew->job_count);
+  }
+  return NULL;
+}
+
+// If a thread cannot be had, the others do its share.
+static void work_together(shift *self) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, STACK_BYTES);
+  size_t started = 1;
+  while (started < self->member_count && pthread_create(&self->members[started].thread, &attributes,
+                                                        work, &self->members[started]) == 0)
+    started++;
+  pthread_attr_destroy(&attributes);
+  work(&self->members[0]);
+  while (--started)
+    pthread_join(self->members[started].thread, NULL);
+}
+
+// ---- Setting up
+
+static size_t least(size_t a, size_t b) {
+  return a < b ? a : b;
+}
+
+static bool device_is(const app_settings *settings, const char *name) {
+  return strcmp(settings->context.device ? settings->context.device : "auto", name) == 0;
+}
+
+// Sets the threads of each member's context, and returns how many members there are.
+static size_t divide_cores(app_settings *settings, size_t jobs) {
+  skr_context *probe = NULL;
+  if (jobs < 2 || skr_context_create(&settings->context, &probe) != SKR_OK)
+    return 1;
+  const uint32_t threads = skr_context_threads(probe);
+  skr_context_destroy(probe);
+  const bool native = device_is(settings, "auto") || device_is(settings, "native");
+  const size_t members = least(least(jobs, threads), native ? MOST_MEMBERS : MOST_OPENCL_MEMBERS);
+  settings->context.threads = (uint32_t)((threads + members - 1) / members);
+  return members;
+}
+
+// A device that was named is opened now, so that its absence is said once and not for each job,
+// and so that the signal handlers which its driver installs come before ours.
+static bool hire(shift *self, const app_settings *settings, app_error *error) {
+  member *own = &self->members[self->member_count++];
+  app_worker *worker = &own->worker;
+  *own = (member){.shift = self};
+  if (!app_session_open(&worker->session, settings, error))
+    return false;
+  skr_context *context = worker->session.context;
+  if (!self->crew->quiet)
+    skr_context_on_warning(context, on_warning, worker);
+  if (self->crew->job_count == 1)
+    skr_context_on_progress(context, on_progress, NULL);
+  if ((device_is(settings, "auto") && !settings->context.config) ||
+      skr_context_open(context) == SKR_OK)
+    return true;
+  return app_fail(error, "%s", skr_context_message(context));
+}
+
+static void run_shift(shift *self) {
+  const app_crew *crew = self->crew;
+  current_shift = self;
+  catch_signals();
+  const bool watched = crew->job_count == 1 && crew->settings->timeout > 0;
+  if (watched)
+    arm_watchdog(crew);
+  if (!crew->quiet)
+    app_progress_begin(crew->job_count > 1 ? crew->job_count : 0);
+  work_together(self);
+  app_progress_end();
+  current_shift = NULL;
+  while (running_handlers) // on another thread, and still using the contexts
+    sched_yield();
+  if (caught_signal)
+    end_by_signal(caught_signal);
+  if (watched)
+    alarm(0);
+}
+
+bool app_crew_run(const app_crew *crew, app_error *error) {
+  app_settings settings = *crew->settings;
+  const size_t members = divide_cores(&settings, crew->job_count);
+  shift self = {.crew = crew};
+  bool hired = true;
+  while (hired && self.member_count < members)
+    hired = hire(&self, &settings, error);
+  if (hired)
+    run_shift(&self);
+  for (size_t i = 0; i < self.member_count; i++)
+    app_session_close(&self.members[i].worker.session);
+  return hired;
+}

@@ -1,0 +1,206 @@
+// Finds options in a table, for names that come from arguments, queries or the environment.
+#include "common/options.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 63, LONGEST_QUOTE = 200 };
+
+typedef struct app_row app_row;
+
+bool app_fail(app_error *error, const char *format, ...) {
+  app_error said; // the old text may be one of the arguments
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(said.text, sizeof said.text, format, arguments);
+  va_end(arguments);
+  memcpy(error->text, said.text, strlen(said.text) + 1);
+  return false;
+}
+
+bool app_next_word(const char *words, app_word *word) {
+  if (!words)
+    return false;
+  const char *next = word->text ? word->text + word->length : words;
+  next += strspn(next, " |");
+  *word = (app_word){next, (int)strcspn(next, " |")};
+  return word->length > 0;
+}
+
+bool app_next_spelling(const app_option *option, app_word *word) {
+  if (!word->text)
+    return app_next_word(option->name, word);
+  if (word->text == option->name)
+    *word = (app_word){0};
+  return app_next_word(option->spellings, word);
+}
+
+void app_table_add(app_table *table, const app_option *options, size_t count, void *base) {
+  if (count > APP_COUNT_OF(table->rows) - table->count)
+    abort(); // no input can cause this: the program has more options than a table holds
+  for (size_t i = 0; i < count; i++)
+    table->rows[table->count++] = (app_row){options[i], (char *)base + options[i].offset};
+}
+
+static const app_row *find_row(const app_table *table, app_word name) {
+  for (size_t i = 0; i < table->count; i++)
+    for (app_word word = {0}; app_next_spelling(&table->rows[i].option, &word);)
+      if (word.length == name.length && memcmp(word.text, name.text, (size_t)name.length) == 0)
+        return &table->rows[i];
+  return NULL;
+}
+
+// ---- Suggestions
+
+static int least(int a, int b) {
+  return a < b ? a : b;
+}
+
+// How many letters must be added, dropped, changed or swapped with a neighbour.
+static int edit_distance(app_word typed, app_word known) {
+  int rows[3][LONGEST_NAME + 1];
+  for (int i = 0; i <= known.length; i++) {
+    int *row = rows[i % 3];
+    const int *above = rows[(i + 2) % 3];
+    for (int j = 0; j <= typed.length; j++) {
+      if (!i || !j) {
+        row[j] = i + j;
+        continue;
+      }
+      const int letter = tolower((unsigned char)typed.text[j - 1]);
+      row[j] = least(least(above[j], row[j - 1]) + 1, above[j - 1] + (letter != known.text[i - 1]));
+      if (i > 1 && j > 1 && letter == known.text[i - 2] && typed.text[j - 2] == known.text[i - 1])
+        row[j] = least(row[j], rows[(i + 1) % 3][j - 2] + 1);
+    }
+  }
+  return rows[known.length % 3][typed.length];
+}
+
+// Half steps, so that a part of a name ranks between one slip and two.
+static int unlikeness(app_word typed, app_word known) {
+  const int slips = 2 * edit_distance(typed, known);
+  const bool part = typed.length >= 3 &&
+                    memmem(known.text, (size_t)known.length, typed.text, (size_t)typed.length);
+  return part ? least(slips, 3) : slips;
+}
+
+static bool fail_unknown(const app_table *table, const char *dashes, app_word name,
+                         app_error *error) {
+  app_word best = {0};
+  int bound = name.length > LONGEST_NAME ? 0 : 2 * ((name.length + 1) / 3) + 2;
+  for (size_t i = 0; bound && i < table->count; i++)
+    for (app_word word = {0}; app_next_spelling(&table->rows[i].option, &word);) {
+      const int score = unlikeness(name, word);
+      if (score < bound) {
+        bound = score;
+        best = word;
+      }
+    }
+  app_fail(error, "unknown option %s%.*s", dashes, least(name.length, LONGEST_QUOTE), name.text);
+  if (best.text)
+    app_fail(error, "%s; did you mean %s%.*s?", error->text, *dashes ? app_dashes(best) : "",
+             best.length, best.text);
+  return false;
+}
+
+// ---- Setting
+
+static app_word whole(const char *text) {
+  return (app_word){text, (int)strnlen(text, LONGEST_QUOTE)};
+}
+
+// `dashes` and `name` are how the user called the option.
+static bool set_row(const app_row *row, const char *dashes, app_word name, const char *text,
+                    app_error *error) {
+  return row->option.parse(&row->option, text, row->target, error) ||
+         app_fail(error, "%s%.*s takes %s, not \"%.*s\"", dashes, name.length, name.text,
+                  error->text, LONGEST_QUOTE, text);
+}
+
+bool app_table_set(const app_table *table, const char *name, const char *text, app_error *error) {
+  const app_row *row = find_row(table, whole(name));
+  return row ? set_row(row, "", whole(name), text ? text : "", error)
+             : fail_unknown(table, "", whole(name), error);
+}
+
+bool app_parse_environment(const app_table *table, const char *prefix, app_error *error) {
+  for (size_t i = 0; i < table->count; i++) {
+    char variable[2 * LONGEST_NAME];
+    snprintf(variable, sizeof variable, "%s%s", prefix, table->rows[i].option.name);
+    for (char *letter = variable; *letter; letter++)
+      *letter = (char)(*letter == '-' ? '_' : toupper((unsigned char)*letter));
+    const char *text = getenv(variable);
+    if (text && *text && !set_row(&table->rows[i], "", whole(variable), text, error))
+      return false;
+  }
+  return true;
+}
+
+// ---- Arguments
+
+typedef struct arguments {
+  char **next, **end;
+} arguments;
+
+// `attached` is a value within the option's own argument, or NULL.
+static bool take_option(const app_row *row, const char *dashes, app_word name, const char *attached,
+                        arguments *rest, app_error *error) {
+  if (attached || !row->option.value)
+    return set_row(row, dashes, name, attached ? attached : "", error);
+  if (rest->next == rest->end)
+    return app_fail(error, "%s%.*s needs a value: %s", dashes, name.length, name.text,
+                    row->option.value);
+  return set_row(row, dashes, name, *rest->next++, error);
+}
+
+static app_word before_equals(const char *text) {
+  return (app_word){text, (int)strcspn(text, "=")};
+}
+
+static bool take_long(const app_table *table, const char *text, arguments *rest, app_error *error) {
+  const app_word name = before_equals(text);
+  const app_row *row = name.length > 1 ? find_row(table, name) : NULL;
+  if (!row)
+    return fail_unknown(table, "--", name, error);
+  return take_option(row, "--", name, text[name.length] ? text + name.length + 1 : NULL, rest,
+                     error);
+}
+
+static bool take_short(const app_table *table, const char *text, arguments *rest,
+                       app_error *error) {
+  // "-output" is a slip, and must not write a file named "utput".
+  if (before_equals(text).length > 1 && find_row(table, before_equals(text)))
+    return fail_unknown(table, "-", before_equals(text), error);
+  for (const char *letter = text; *letter; letter++) {
+    const app_word name = {letter, 1};
+    const app_row *row = find_row(table, name);
+    if (!row)
+      return fail_unknown(table, "-", before_equals(text), error);
+    if (row->option.value)
+      return take_option(row, "-", name, letter[1] ? letter + 1 + (letter[1] == '=') : NULL, rest,
+                         error);
+    if (!take_option(row, "-", name, NULL, rest, error))
+      return false;
+  }
+  return true;
+}
+
+bool app_parse_arguments(const app_table *table, int argc, char **argv, int *operand_count,
+                         app_error *error) {
+  *operand_count = 0;
+  bool options_ended = false;
+  for (arguments rest = {argv + (argc > 0), argv + argc}; rest.next < rest.end;) {
+    char *argument = *rest.next++;
+    if (options_ended || argument[0] != '-' || !argument[1])
+      argv[++*operand_count] = argument;
+    else if (strcmp(argument, "--") == 0)
+      options_ended = true;
+    else if (argument[1] == '-' ? !take_long(table, argument + 2, &rest, error)
+                                : !take_short(table, argument + 1, &rest, error))
+      return false;
+  }
+  return true;
+}

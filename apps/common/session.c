@@ -1,0 +1,101 @@
+#include "common/session.h"
+
+#include "common/files.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static skr_status open_fonts(app_session *session, const app_settings *settings) {
+  skr_status status = skr_fonts_create(session->context, &session->fonts);
+  if (status == SKR_OK)
+    skr_fonts_use_system(session->fonts, !settings->skip_system_fonts);
+  for (size_t i = 0; status == SKR_OK && i < settings->font_files.count; i++)
+    status = skr_fonts_add_file(session->fonts, settings->font_files.items[i]);
+  for (size_t i = 0; status == SKR_OK && i < settings->font_dirs.count; i++)
+    status = skr_fonts_add_dir(session->fonts, settings->font_dirs.items[i]);
+  for (int i = 0; status == SKR_OK && i < APP_FAMILY_COUNT; i++)
+    if (settings->families[i])
+      status = skr_fonts_set_family(session->fonts, (skr_generic_family)i, settings->families[i]);
+  return status;
+}
+
+// A slip in a folder's name would otherwise show only as pictures that are missing.
+static bool check_folder(const char *option, const char *path, app_error *error) {
+  struct stat there;
+  const int cause = stat(path, &there) != 0 ? errno : ENOTDIR * !S_ISDIR(there.st_mode);
+  return !cause || app_fail(error, "%s %s: %s", option, path, strerror(cause));
+}
+
+static bool check_folders(const app_settings *settings, app_error *error) {
+  for (size_t i = 0; i < settings->allowed_dirs.count; i++)
+    if (!check_folder("--allow-dir", settings->allowed_dirs.items[i], error))
+      return false;
+  const char *resources = settings->document.resources_dir;
+  return !resources || check_folder("--resources-dir", resources, error);
+}
+
+bool app_session_open(app_session *session, const app_settings *settings, app_error *error) {
+  *session = (app_session){0};
+  if (!check_folders(settings, error))
+    return false;
+  skr_status status = skr_context_create(&settings->context, &session->context);
+  if (status != SKR_OK)
+    return app_fail(error, "%s", skr_status_name(status));
+  status = open_fonts(session, settings);
+  for (int limit = 0; status == SKR_OK && limit < APP_LIMIT_COUNT; limit++)
+    status = skr_context_set_limit(session->context, (skr_limit)limit, settings->limits[limit]);
+  if (status != SKR_OK)
+    return app_fail(error, "%s", skr_context_message(session->context));
+
+  app_bytes sheet = {0};
+  const bool read = !settings->stylesheet_path ||
+                    app_read_file(settings->stylesheet_path,
+                                  settings->limits[SKR_LIMIT_INPUT_BYTES], &sheet, error);
+  session->stylesheet = sheet.data;
+  return read;
+}
+
+void app_session_close(app_session *session) {
+  free(session->stylesheet);
+  skr_fonts_destroy(session->fonts);
+  skr_context_destroy(session->context);
+  *session = (app_session){0};
+}
+
+skr_document_options app_session_document_options(const app_session *session,
+                                                  const app_settings *settings) {
+  skr_document_options options = settings->document;
+  const skr_area area = settings->output.area;
+  options.fonts = session->fonts;
+  options.stylesheet = session->stylesheet;
+  options.allowed_dirs = settings->allowed_dirs.items;
+  options.allowed_dir_count = settings->allowed_dirs.count;
+  options.picture_only =
+      !settings->output.element && (area == SKR_AREA_AUTO || area == SKR_AREA_PAGE);
+  return options;
+}
+
+bool app_session_fail(const app_session *session, const char *name, app_error *error) {
+  return app_fail(error, "%s: %s", name, skr_context_message(session->context));
+}
+
+bool app_session_load(const app_session *session, skr_document_options options, const char *path,
+                      const void *bytes, size_t size, skr_document **document, app_error *error) {
+  skr_context *context = session->context;
+  skr_position at = {0};
+  options.error_position = &at;
+  const skr_status status = bytes ? skr_document_load(context, bytes, size, &options, document)
+                                  : skr_document_load_file(context, path, &options, document);
+  if (status == SKR_OK)
+    return true;
+  const char *cause = skr_context_message(context);
+  if (status == SKR_ERROR_IO) // the message names the file
+    return app_fail(error, "%s", cause);
+  if (at.column)
+    return app_fail(error, "%s:%u:%u: %s", path, at.line, at.column, cause);
+  if (at.line)
+    return app_fail(error, "%s:%u: %s", path, at.line, cause);
+  return app_session_fail(session, path, error);
+}

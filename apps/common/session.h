@@ -1,0 +1,28 @@
+// A session is what one thread needs to draw documents: a context with its limits, fonts and style
+// sheet.
+#pragma once
+
+#include "common/settings.h"
+
+typedef struct app_session {
+  skr_context *context;
+  skr_fonts *fonts;
+  char *stylesheet;
+} app_session;
+
+// Close a session whether or not it opened.
+bool app_session_open(app_session *session, const app_settings *settings, app_error *error);
+void app_session_close(app_session *session);
+
+// What to load a document with. It points into both arguments. `picture_only` is set unless the
+// output options need an element.
+skr_document_options app_session_document_options(const app_session *session,
+                                                  const app_settings *settings);
+
+// For a failed call: sets the error to "NAME: the context's message", and returns false.
+bool app_session_fail(const app_session *session, const char *name, app_error *error);
+
+// Loads the document at `path`, or from `bytes` if those are not NULL. A failure is given as
+// "PATH:LINE:COLUMN: cause".
+bool app_session_load(const app_session *session, skr_document_options options, const char *path,
+                      const void *bytes, size_t size, skr_document **document, app_error *error);

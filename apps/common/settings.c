@@ -1,0 +1,209 @@
+#include "common/settings.h"
+
+#include "common/settings_parsers.h"
+
+#include <math.h>
+
+#define AT(member) offsetof(app_settings, member)
+#define ALL_SETTINGS 0
+#define ZOOMS .low = 1e-9, .high = 1e9
+#define RESOLUTIONS .low = 1, .high = 65535
+
+static const app_option picture_rows[] = {
+    {"width", "w", "LENGTH", app_parse_length, AT(width), .low = 1, .section = "Size",
+     .help = "The width, in pixels or with a unit such as cm. Alone, it keeps the aspect ratio"},
+    {"height", "h", "LENGTH", app_parse_length, AT(height), .low = 1,
+     .help = "The height. Alone, it keeps the aspect ratio"},
+    {"fit", NULL, "fill|contain|cover|inside", app_parse_fit, ALL_SETTINGS,
+     .help = "How the drawing meets both a width and a height. It is stretched, given margins or "
+             "cropped; with inside, the picture shrinks to the drawing"},
+    {"keep-aspect-ratio", "a", NULL, app_parse_flag, AT(keep_aspect_ratio),
+     .help = "The same as --fit inside"},
+    {"zoom", "z scale", "FACTOR", app_parse_number, AT(zoom), ZOOMS,
+     .help = "Multiply the document's own size. A width or height is then the most it grows to"},
+    {"x-zoom", "x", "FACTOR", app_parse_number, AT(zoom_x), ZOOMS, .help = "Zoom the width"},
+    {"y-zoom", "y", "FACTOR", app_parse_number, AT(zoom_y), ZOOMS, .help = "Zoom the height"},
+    {"dpi", "d dpi-x", "NUMBER", app_parse_number, AT(dpi_x), RESOLUTIONS,
+     .help = "Pixels to the inch, for lengths in in, cm, mm, pt and pc. The default is 96"},
+    {"dpi-y", "p", "NUMBER", app_parse_number, AT(dpi_y), RESOLUTIONS,
+     .help = "The same as --dpi. Pixels are square, so the two may not differ"},
+    {"page-width", NULL, "LENGTH", app_parse_length, AT(page_width), .low = 1,
+     .help = "Put the sized drawing on a page this wide"},
+    {"page-height", NULL, "LENGTH", app_parse_length, AT(page_height), .low = 1,
+     .help = "Put the sized drawing on a page this high"},
+    {"left", NULL, "LENGTH", app_parse_length, AT(left),
+     .help = "From the left of the page to the drawing"},
+    {"top", NULL, "LENGTH", app_parse_length, AT(top),
+     .help = "From the top of the page to the drawing"},
+
+    {"export-id", "i", "ID", app_parse_id, AT(output.element), .section = "What is shown",
+     .help = "Draw only the element with this id, cropped to its box"},
+    {"area", NULL, "auto|page|drawing|cropped", app_parse_choice, AT(output.area),
+     .help = "Show the page, the box around all that is drawn, or the page cropped to that box "
+             "after it is sized"},
+    {"export-area-page", NULL, NULL, app_parse_flag, AT(area_page),
+     .help = "The same as --area page"},
+    {"export-area-drawing", NULL, NULL, app_parse_flag, AT(area_drawing),
+     .help = "The same as --area cropped"},
+    {"region", NULL, "X,Y,W,H", app_parse_region, AT(output.region),
+     .help = "Show this rectangle, in pixels of the document at its own size"},
+    {"trim", NULL, NULL, app_parse_flag, AT(output.trim),
+     .help = "Crop to the pixels that the document touches"},
+    {"rotate", NULL, "90|180|270", app_parse_turn, AT(output.rotate),
+     .help = "Turn the finished picture clockwise"},
+
+    {"background", "b background-color", "COLOR", app_parse_color, AT(output.background),
+     .section = "Drawing", .help = "A CSS colour behind the drawing. The default is none"},
+    {"antialias", NULL, "area|seamless|none", app_parse_choice, AT(output.antialias),
+     .help = "How edges are smoothed. area is exact; seamless hides the joins of abutting shapes"},
+    {"shape-rendering", NULL, "geometricPrecision|crispEdges|optimizeSpeed", app_parse_rendering,
+     AT(document.shape_rendering), .help = "The default for that property"},
+    {"text-rendering", NULL, "optimizeLegibility|geometricPrecision|optimizeSpeed",
+     app_parse_rendering, AT(document.text_rendering), .help = "The default for that property"},
+    {"image-rendering", NULL, "optimizeQuality|optimizeSpeed|pixelated", app_parse_rendering,
+     AT(document.image_rendering), .help = "The default for that property"},
+    {"font-size", NULL, "PIXELS", app_parse_number, AT(document.font_size), .low = 1, .high = 1e4,
+     .help = "The size of text that sets none. The default is 16"},
+    {"languages", "l accept-language", "LIST", app_parse_text, AT(document.languages),
+     .help = "Languages for systemLanguage, separated by commas. The default is en"},
+    {"color-scheme", NULL, "light|dark", app_parse_choice, AT(document.color_scheme),
+     .help = "The answer to prefers-color-scheme"},
+    {"viewport", NULL, "WxH", app_parse_viewport, AT(document),
+     .help = "What a document's size in percent is a share of"},
+    {"strict", NULL, NULL, app_parse_flag, AT(document.strict),
+     .help = "Refuse a document that gives a warning"},
+    {"debug-view", NULL, "none|heat|tiles", app_parse_choice, AT(output.debug),
+     .help = "Show the keys in each tile as a heat map, or the kind of each tile"},
+};
+
+static const app_option encoding_rows[] = {
+    {"format", "f", "png|jpeg|webp", app_parse_format, ALL_SETTINGS, .section = "Encoding",
+     .help = "The kind of file. Otherwise the output's name decides, or else it is PNG"},
+    {"quality", NULL, "1-100", app_parse_count, AT(output.quality), .low = 1, .high = 100,
+     .help = "The quality of JPEG and WebP. The default is 90, and WebP at 100 is lossless"},
+    {"compression", NULL, "default|fast|best", app_parse_choice, AT(output.compression),
+     .help = "Trade time against the size of the file"},
+};
+
+static const app_option setup_rows[] = {
+    {"resources-dir", NULL, "DIR", app_parse_text, AT(document.resources_dir),
+     .section = "Files that documents use",
+     .help = "Where relative references start. The default is the document's folder"},
+    {"allow-dir", NULL, "DIR", app_parse_list, AT(allowed_dirs),
+     .help = "Let documents load files under this folder too. May be repeated"},
+    {"no-files", NULL, NULL, app_parse_flag, AT(document.no_files),
+     .help = "Let documents load no file at all"},
+    {"stylesheet", "s", "FILE", app_parse_text, AT(stylesheet_path),
+     .help = "CSS to apply along with the document's own"},
+
+    {"use-font-file", NULL, "FILE", app_parse_list, AT(font_files), .section = "Fonts",
+     .help = "Add a font. May be repeated"},
+    {"use-fonts-dir", NULL, "DIR", app_parse_list, AT(font_dirs),
+     .help = "Add the fonts in and under a folder. May be repeated"},
+    {"skip-system-fonts", NULL, NULL, app_parse_flag, AT(skip_system_fonts),
+     .help = "Use only the fonts that were added"},
+    {"font-family", NULL, "FAMILY", app_parse_text, AT(families[SKR_FAMILY_DEFAULT]),
+     .help = "The family for text that names none, or none that is installed"},
+    {"serif-family", NULL, "FAMILY", app_parse_text, AT(families[SKR_FAMILY_SERIF]),
+     .help = "What serif stands for"},
+    {"sans-serif-family", NULL, "FAMILY", app_parse_text, AT(families[SKR_FAMILY_SANS_SERIF]),
+     .help = "What sans-serif stands for"},
+    {"monospace-family", NULL, "FAMILY", app_parse_text, AT(families[SKR_FAMILY_MONOSPACE]),
+     .help = "What monospace stands for"},
+    {"cursive-family", NULL, "FAMILY", app_parse_text, AT(families[SKR_FAMILY_CURSIVE]),
+     .help = "What cursive stands for"},
+    {"fantasy-family", NULL, "FAMILY", app_parse_text, AT(families[SKR_FAMILY_FANTASY]),
+     .help = "What fantasy stands for"},
+
+    {"device", NULL, "auto|native|cpu|gpu|N", app_parse_text, AT(context.device),
+     .section = "Device",
+     .help = "What to draw on. auto picks what will finish first, cpu and gpu are OpenCL devices, "
+             "and N is a row of skrender --list-devices"},
+    {"config", NULL, "NAME", app_parse_text, AT(context.config),
+     .help = "A kernel config, by name or as a file, in place of the device's own"},
+    {"threads", "j", "N", app_parse_count, AT(context.threads), .high = 1024,
+     .help = "The most threads to use. The default respects the affinity mask and the CPU quota"},
+
+    {"timeout", NULL, "SECONDS", app_parse_seconds, AT(timeout),
+     .section = "Limits, for each document (a number such as 5000 or 64M, or none)",
+     .help = "The longest that reading, drawing and writing may take. The default is no limit"},
+    {"unlimited", "u", NULL, app_parse_unlimited, ALL_SETTINGS,
+     .help = "Lift --max-input and --max-elements"},
+};
+
+void app_settings_init(app_settings *settings) {
+  *settings = (app_settings){.context = SKR_CONTEXT_OPTIONS_INIT,
+                             .document = SKR_DOCUMENT_OPTIONS_INIT,
+                             .output = SKR_OUTPUT_OPTIONS_INIT};
+  for (int limit = 0; limit < APP_LIMIT_COUNT; limit++)
+    settings->limits[limit] = skr_limit_describe((skr_limit)limit)->initial;
+}
+
+// These rows come from the library's table of limits.
+static void add_limits(app_table *table, app_settings *settings) {
+  for (int limit = 0; limit < APP_LIMIT_COUNT; limit++) {
+    const skr_limit_info *info = skr_limit_describe((skr_limit)limit);
+    const app_option row = {
+        info->option, NULL, "N", app_parse_amount, .help = info->what, .initial = &info->initial};
+    app_table_add(table, &row, 1, &settings->limits[limit]);
+  }
+}
+
+void app_table_add_settings(app_table *table, app_settings *settings, unsigned scopes) {
+  if (scopes & APP_PICTURE)
+    app_table_add(table, picture_rows, APP_COUNT_OF(picture_rows), settings);
+  if (scopes & APP_ENCODING)
+    app_table_add(table, encoding_rows, APP_COUNT_OF(encoding_rows), settings);
+  if (scopes & APP_SETUP) {
+    app_table_add(table, setup_rows, APP_COUNT_OF(setup_rows), settings);
+    add_limits(table, settings);
+  }
+}
+
+static double either(double given, double otherwise) {
+  return given != 0 ? given : otherwise;
+}
+
+static double in_pixels(app_length length, double dpi) {
+  return length.pixels + length.inches * dpi;
+}
+
+// A side that is too large stays so, for the library's limits to refuse.
+static uint32_t as_side(app_length length, double dpi) {
+  const double pixels = in_pixels(length, dpi);
+  return pixels > 0 ? (uint32_t)fmin(fmax(round(pixels), 1), UINT32_MAX) : 0;
+}
+
+static bool check_contradictions(const app_settings *settings, app_error *error) {
+  const skr_output_options *output = &settings->output;
+  if (settings->dpi_x != 0 && settings->dpi_y != 0 && settings->dpi_x != settings->dpi_y)
+    return app_fail(error, "--dpi-x and --dpi-y differ; --x-zoom and --y-zoom stretch a picture");
+  if (settings->keep_aspect_ratio && settings->fit_given && output->fit == SKR_FIT_FILL)
+    return app_fail(error, "--fit fill contradicts --keep-aspect-ratio");
+  if (settings->area_page && settings->area_drawing)
+    return app_fail(error, "--export-area-page contradicts --export-area-drawing");
+  if (output->region.x1 > output->region.x0 && output->area != SKR_AREA_AUTO)
+    return app_fail(error, "--region and an area both say what is shown; give one");
+  return true;
+}
+
+bool app_settings_finish(app_settings *settings, app_error *error) {
+  skr_output_options *output = &settings->output;
+  const double dpi = either(settings->dpi_x, either(settings->dpi_y, 96));
+  settings->document.dpi = output->dpi = dpi;
+  output->width = as_side(settings->width, dpi);
+  output->height = as_side(settings->height, dpi);
+  output->page_width = as_side(settings->page_width, dpi);
+  output->page_height = as_side(settings->page_height, dpi);
+  output->left = in_pixels(settings->left, dpi);
+  output->top = in_pixels(settings->top, dpi);
+  output->zoom_x = either(settings->zoom_x, settings->zoom);
+  output->zoom_y = either(settings->zoom_y, settings->zoom);
+  if (settings->keep_aspect_ratio && !settings->fit_given)
+    output->fit = SKR_FIT_INSIDE;
+  if (settings->area_page)
+    output->area = SKR_AREA_PAGE;
+  if (settings->area_drawing && !output->element) // an element is cropped already
+    output->area = SKR_AREA_CROPPED;
+  return check_contradictions(settings, error);
+}

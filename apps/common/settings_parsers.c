@@ -1,0 +1,115 @@
+#include "common/settings_parsers.h"
+
+#include <skrender/color.h>
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+APP_PARSER(app_parse_length) {
+  static const struct {
+    const char *name;
+    app_length one;
+  } units[] = {{"", {1, 0}},          {"px", {1, 0}},        {"in", {0, 1}},
+               {"cm", {0, 1 / 2.54}}, {"mm", {0, 1 / 25.4}}, {"pt", {0, 1 / 72.0}},
+               {"pc", {0, 1 / 6.0}}};
+  const bool positive = option->low > 0;
+  double number = 0;
+  const char *unit = app_read_number(text, &number);
+  for (size_t i = 0; unit && (number > 0 || !positive) && i < APP_COUNT_OF(units); i++)
+    if (strcasecmp(unit, units[i].name) == 0) {
+      *(app_length *)target =
+          (app_length){number * units[i].one.pixels, number * units[i].one.inches};
+      return true;
+    }
+  return app_fail(error, "a %slength such as 640, 10cm or 2in", positive ? "positive " : "");
+}
+
+APP_PARSER(app_parse_color) {
+  (void)option;
+  skr_context *context = NULL;
+  const char *color = strcasecmp(text, "none") == 0 ? "transparent" : text;
+  const bool parsed = skr_context_create(NULL, &context) == SKR_OK &&
+                      skr_color_parse(context, color, target) == SKR_OK;
+  skr_context_destroy(context);
+  return parsed || app_fail(error, "a CSS colour such as white, #0f08 or rgb(0 128 128)");
+}
+
+// Reads exactly `count` numbers, with one of the `separators` between each two.
+static bool read_numbers(const char *text, const char *separators, double *numbers, int count) {
+  for (int i = 0; i < count; i++) {
+    text = app_read_number(text, &numbers[i]);
+    if (!text || (i + 1 < count && !(*text && strchr(separators, *text++))))
+      return false;
+  }
+  return !*text;
+}
+
+APP_PARSER(app_parse_region) {
+  (void)option;
+  double n[4];
+  if (!read_numbers(text, ", ", n, 4) || !(n[0] + n[2] > n[0] && n[1] + n[3] > n[1]))
+    return app_fail(error, "X,Y,W,H with a positive width and height");
+  *(skr_rect *)target = (skr_rect){n[0], n[1], n[0] + n[2], n[1] + n[3]};
+  return true;
+}
+
+APP_PARSER(app_parse_viewport) {
+  (void)option;
+  double sides[2];
+  if (!read_numbers(text, "x,", sides, 2) || sides[0] <= 0 || sides[1] <= 0)
+    return app_fail(error, "a size such as 800x600");
+  skr_document_options *document = target;
+  document->viewport_width = sides[0];
+  document->viewport_height = sides[1];
+  return true;
+}
+
+APP_PARSER(app_parse_turn) {
+  (void)option;
+  double degrees = 0;
+  if (!read_numbers(text, "", &degrees, 1) || fmod(degrees, 90) != 0)
+    return app_fail(error, "a multiple of 90 degrees");
+  *(uint32_t *)target = (uint32_t)(fmod(degrees, 360) + 360) % 360;
+  return true;
+}
+
+APP_PARSER(app_parse_id) {
+  return app_parse_text(option, text + (*text == '#'), target, error);
+}
+
+APP_PARSER(app_parse_rendering) {
+  enum { CRISP_WORDS = 4 };
+  app_option choice = *option;
+  choice.value = "optimizeSpeed|crispEdges|crisp-edges|pixelated|"
+                 "auto|geometricPrecision|optimizeLegibility|optimizeQuality|smooth|high-quality";
+  int place = 0;
+  if (!app_parse_choice(&choice, text, &place, error))
+    return app_fail(error, "one of %s", option->value);
+  *(skr_rendering *)target = place < CRISP_WORDS ? SKR_RENDERING_CRISP : SKR_RENDERING_SMOOTH;
+  return true;
+}
+
+APP_PARSER(app_parse_fit) {
+  app_settings *settings = target;
+  settings->fit_given = true;
+  return app_parse_choice(option, text, &settings->output.fit, error);
+}
+
+APP_PARSER(app_parse_format) {
+  app_settings *settings = target;
+  settings->codec_given = true;
+  return skr_codec_from_name(text, &settings->output.codec) ||
+         app_fail(error, "one of %s", option->value);
+}
+
+// The limits on expansion and nesting stay: only a malicious file meets them.
+APP_PARSER(app_parse_unlimited) {
+  app_settings *settings = target;
+  bool set = false;
+  if (!app_parse_flag(option, text, &set, error))
+    return false;
+  if (set)
+    settings->limits[SKR_LIMIT_INPUT_BYTES] = settings->limits[SKR_LIMIT_ELEMENTS] = UINT64_MAX;
+  return true;
+}

@@ -1,0 +1,127 @@
+#include "common/terminal.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { BAR_CELLS = 24, BAR_AFTER_MS = 1000, BAR_EVERY_MS = 100 };
+
+// Guarded by the lock of stderr.
+static struct {
+  bool running, visible;
+  size_t total;
+  double start_ms, due_ms;
+} bar;
+
+double app_now_ms(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}
+
+size_t app_printable_length(const char *text) {
+  static const uint32_t least[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
+  const uint8_t *bytes = (const uint8_t *)text;
+  if (bytes[0] < 0xc0 || bytes[0] > 0xf4)
+    return bytes[0] >= ' ' && bytes[0] <= '~';
+  const size_t length = 2 + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
+  uint32_t code = bytes[0] & 0x7fU >> length;
+  for (size_t i = 1; i < length; i++) {
+    if ((bytes[i] & 0xc0) != 0x80)
+      return 0;
+    code = code << 6 | (bytes[i] & 0x3fU);
+  }
+  const bool character = code >= least[length] && code <= 0x10ffff &&
+                         (code < 0xd800 || code > 0xdfff) && (code & 0xfffe) != 0xfffe;
+  // These break a line, or turn the rest of it around.
+  const bool rearranges = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+  return character && !rearranges ? length : 0;
+}
+
+void app_print_escaped(FILE *stream, const char *text) {
+  while (*text) {
+    size_t run = 0;
+    for (size_t length = 0; (length = app_printable_length(text + run));)
+      run += length;
+    fwrite(text, 1, run, stream);
+    text += run;
+    if (*text)
+      fprintf(stream, "\\x%02x", (uint8_t)*text++);
+  }
+}
+
+static void hide_bar(void) {
+  if (bar.visible)
+    fputs("\r\033[K", stderr);
+  bar.visible = false;
+}
+
+void app_say(const char *format, ...) {
+  char text[2 * PATH_MAX];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  flockfile(stderr);
+  hide_bar();
+  fprintf(stderr, "%s: ", program_invocation_short_name);
+  app_print_escaped(stderr, text);
+  fputc('\n', stderr);
+  funlockfile(stderr);
+}
+
+void app_progress_begin(size_t total) {
+  bar.running = true;
+  bar.total = total;
+  bar.start_ms = app_now_ms();
+  bar.due_ms = bar.start_ms + BAR_AFTER_MS;
+}
+
+static bool on_terminal(void) {
+  const char *kind = getenv("TERM");
+  return isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
+}
+
+static void draw_bar(double share, double elapsed_ms) {
+  char cells[BAR_CELLS + 1] = "";
+  for (int i = 0; i < BAR_CELLS; i++)
+    cells[i] = i < (int)(share * BAR_CELLS) ? '#' : '.';
+  fprintf(stderr, "\r[%s] %3.0f%%", cells, share * 100);
+  if (bar.total)
+    fprintf(stderr, "  %.0f of %zu", share * (double)bar.total, bar.total);
+  fprintf(stderr, "  %.0f s\033[K", elapsed_ms / 1e3);
+  fflush(stderr);
+  bar.visible = true;
+}
+
+void app_progress_show(double share) {
+  const double now = app_now_ms();
+  flockfile(stderr);
+  if (bar.running && now >= bar.due_ms) {
+    bar.due_ms = now + BAR_EVERY_MS;
+    bar.running = on_terminal();
+    if (bar.running)
+      draw_bar(share, now - bar.start_ms);
+  }
+  funlockfile(stderr);
+}
+
+void app_progress_end(void) {
+  flockfile(stderr);
+  bar.running = false;
+  hide_bar();
+  fflush(stderr);
+  funlockfile(stderr);
+}
+
+bool app_finish_output(void) {
+  if (fflush(stdout) == 0 && !ferror(stdout))
+    return true;
+  app_say("cannot write standard output: %s", strerror(errno));
+  return false;
+}
