@@ -1,9 +1,8 @@
 // What the tests of the codecs share.
 #pragma once
 
-#include "support/test.h"
+#include "support/plain_context.h"
 
-#include <skrender/context.h>
 #include <skrender/encode.h>
 #include <skrender/image.h>
 
@@ -32,10 +31,9 @@ static inline uint8_t *pixel_at(const skr_pixels *pixels, uint32_t x, uint32_t y
 // The most that any channel differs by.
 int largest_difference(const skr_pixels *a, const skr_pixels *b);
 
-skr_context *make_context(uint32_t threads);
-
-// A group's set-up and tear-down, which keep a context in the state.
-int open_context(void **state);
-int close_context(void **state);
+memory_file encode(skr_context *context, const skr_pixels *pixels,
+                   const skr_encode_options *options);
 
 int run_png_tests(void);
+int run_format_tests(void);
+int run_file_tests(void);

@@ -52,24 +52,13 @@ int largest_difference(const skr_pixels *a, const skr_pixels *b) {
   return largest;
 }
 
-skr_context *make_context(uint32_t threads) {
-  skr_context_options options = SKR_CONTEXT_OPTIONS_INIT;
-  options.threads = threads;
-  skr_context *context = NULL;
-  assert_ok(skr_context_create(&options, &context));
-  return context;
-}
-
-int open_context(void **state) {
-  *state = make_context(2);
-  return 0;
-}
-
-int close_context(void **state) {
-  skr_context_destroy(*state);
-  return 0;
+memory_file encode(skr_context *context, const skr_pixels *pixels,
+                   const skr_encode_options *options) {
+  memory_file file = {0};
+  assert_ok(skr_encode(context, pixels, options, append_bytes, &file));
+  return file;
 }
 
 int main(void) {
-  return run_png_tests() != 0;
+  return run_png_tests() + run_format_tests() + run_file_tests() != 0;
 }

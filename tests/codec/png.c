@@ -6,13 +6,6 @@
 
 enum { COLOR_TYPE_AT = 25 };
 
-static memory_file encode(skr_context *context, const skr_pixels *pixels,
-                          const skr_encode_options *options) {
-  memory_file file = {0};
-  assert_ok(skr_encode(context, pixels, options, append_bytes, &file));
-  return file;
-}
-
 static void assert_round_trip(skr_context *context, skr_pixels pixels,
                               const skr_encode_options *options) {
   const memory_file file = encode(context, &pixels, options);
@@ -51,7 +44,7 @@ static void pictures_of_many_strips_keep_their_pixels(void **state) {
 }
 
 static memory_file encode_in_bands(uint32_t threads, const skr_pixels *pixels, uint32_t rows) {
-  skr_context *context = make_context(threads);
+  skr_context *context = plain_context(threads);
   memory_file file = {0};
   skr_encoder *encoder = NULL;
   assert_ok(skr_encoder_create(context, pixels->width, pixels->height, NULL, append_bytes, &file,
@@ -112,5 +105,5 @@ int run_png_tests(void) {
       cmocka_unit_test(channels_that_say_nothing_are_left_out),
       cmocka_unit_test(the_colour_space_and_resolution_are_recorded),
   };
-  return cmocka_run_group_tests_name("PNG", tests, open_context, close_context);
+  return cmocka_run_group_tests_name("PNG", tests, open_plain_context, close_plain_context);
 }
