@@ -86,7 +86,7 @@ double polyline_length(const polyline *line) {
   return length;
 }
 
-// Adds what lies between two distances along a subpath, and leaves its end open.
+// Adds what lies between two distances along a subpath.
 static void add_stretch(polyline *dashes, const polyline *subpath, double from, double to) {
   double start = 0;
   bool begun = false;
@@ -100,8 +100,10 @@ static void add_stretch(polyline *dashes, const polyline *subpath, double from, 
                             .out = to > end && side ? a[1].out : tangent});
       begun = true;
     }
-    if (begun && to <= end)
+    if (begun && (to <= end || a[1].last)) {
+      dashes->items[dashes->count - 1].last = true;
       return;
+    }
     start = end;
   }
 }
@@ -137,13 +139,13 @@ static void dash_subpath(polyline *dashes, const polyline *subpath, const skr_st
     const double to = from + stroke->dashes[i % stroke->dash_count];
     if (i % 2 == 0 && (to > 0 || from == 0)) {
       add_stretch(dashes, subpath, skr_max(from, 0), to);
-      dashes->items[dashes->count - 1].last = true;
       on_at_start |= from <= 0 && to > 0;
       on_at_end = to >= length;
     }
     from = to;
   }
-  if (on_at_start && on_at_end && subpath->items[subpath->count - 1].closed)
+  if (on_at_start && on_at_end && dashes->count > first &&
+      subpath->items[subpath->count - 1].closed)
     join_round(dashes, first);
 }
 
