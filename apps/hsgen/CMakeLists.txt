@@ -27,3 +27,5 @@ foreach(config IN LISTS SKR_CONFIGS)
   endforeach()
 endforeach()
 add_custom_target(sort_kernels DEPENDS ${programs})
+
+include(cuda.cmake)

@@ -35,31 +35,28 @@ static int compare_keys(const void *a, const void *b) {
 // Fills the parts, which are (first, count) pairs, with patterns, and sorts them both ways.
 static void check_case(const sorter *subject, sort_case work, const uint32_t *parts,
                        size_t part_count, uint32_t pattern) {
-  const bool wide = subject->geometry.key_bits == 64;
+  const uint32_t bits = subject->geometry.key_bits;
   uint64_t seed = work.key_count + pattern;
   uint64_t *expected = test_calloc(work.key_count, sizeof *expected);
-  work.keys = test_calloc(work.key_count, wide ? 8 : 4);
+  work.keys = test_calloc(work.key_count, bits / 8);
   for (uint32_t i = 0; i < work.key_count; i++)
     expected[i] = random_bits(&seed);
   for (size_t part = 0; part < part_count; part++)
     for (uint32_t i = 0, count = parts[2 * part + 1]; i < count; i++)
       expected[parts[2 * part] + i] = pattern_key((pattern + part) % PATTERNS, i, count, &seed);
   for (uint32_t i = 0; i < work.key_count; i++) {
-    if (wide)
-      ((uint64_t *)work.keys)[i] = expected[i];
-    else
-      expected[i] = ((uint32_t *)work.keys)[i] = (uint32_t)expected[i];
+    set_key(&work, bits, i, expected[i]);
+    expected[i] = key_at(&work, bits, i);
   }
   for (size_t part = 0; part < part_count; part++)
     qsort(expected + parts[2 * part], parts[2 * part + 1], sizeof *expected, compare_keys);
 
   subject->sort(subject, &work);
   for (uint32_t i = 0; i < work.key_count; i++) {
-    const uint64_t key = wide ? ((uint64_t *)work.keys)[i] : ((uint32_t *)work.keys)[i];
+    const uint64_t key = key_at(&work, bits, i);
     if (key != expected[i])
       fail_msg("%u-bit key %u of %u, in %zu parts from pattern %u, is %" PRIx64 ", not %" PRIx64,
-               subject->geometry.key_bits, i, work.key_count, part_count, pattern, key,
-               expected[i]);
+               bits, i, work.key_count, part_count, pattern, key, expected[i]);
   }
   test_free(work.keys);
   test_free(expected);

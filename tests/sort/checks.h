@@ -5,6 +5,9 @@
 
 #include <stddef.h>
 
+// The exit status of a program whose device is missing.
+enum { SKIPPED = 77 };
+
 // An array, and what to sort of it: the listed segments, or else one range.
 typedef struct sort_case {
   void *keys;
@@ -13,6 +16,17 @@ typedef struct sort_case {
   uint32_t segment_count;
   uint32_t first, count;
 } sort_case;
+
+static inline uint64_t key_at(const sort_case *work, uint32_t key_bits, size_t i) {
+  return key_bits == 64 ? ((uint64_t *)work->keys)[i] : ((uint32_t *)work->keys)[i];
+}
+
+static inline void set_key(const sort_case *work, uint32_t key_bits, size_t i, uint64_t key) {
+  if (key_bits == 64)
+    ((uint64_t *)work->keys)[i] = key;
+  else
+    ((uint32_t *)work->keys)[i] = (uint32_t)key;
+}
 
 typedef struct sorter {
   sort_geometry geometry;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 // Below this length the device is taken for a slow one.
-enum { THOROUGH_FROM = 10000, SKIPPED = 77 };
+enum { THOROUGH_FROM = 10000 };
 
 static skr_context *context;
 static uint32_t longest;

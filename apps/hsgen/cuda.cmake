@@ -1,0 +1,30 @@
+# Compiles CUDA files that include hotsort32.cuh or hotsort64.cuh, for tests and benchmarks. nvcc is
+# called by hand, so that a project without a GPU pays nothing for it when it is configured.
+
+find_program(SKR_NVCC nvcc DOC "NVIDIA's compiler, or OFF")
+set(SKR_CUDA_ARCHITECTURE compute_75 CACHE STRING "What nvcc compiles for, such as sm_90")
+
+# Sets `result` to the object file of `source`.
+function(skr_compile_cuda result source)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}")
+  foreach(bits 32 64)
+    skr_generate_sorter("${folder}/hotsort${bits}.cuh"
+      --target cuda --platform nvidia --key-bits ${bits})
+  endforeach()
+  file(GLOB headers "${CMAKE_CURRENT_SOURCE_DIR}/*.h" "${PROJECT_SOURCE_DIR}/kernels/sort/plan.h")
+  add_custom_command(OUTPUT "${folder}/${source}.o"
+    COMMAND "${SKR_NVCC}" -O2 -std=c++17 -arch=${SKR_CUDA_ARCHITECTURE} -Xcompiler=-fPIC
+      "-I${PROJECT_SOURCE_DIR}" "-I${folder}" -c "${CMAKE_CURRENT_SOURCE_DIR}/${source}"
+      -o "${folder}/${source}.o"
+    DEPENDS "${source}" "${folder}/hotsort32.cuh" "${folder}/hotsort64.cuh" ${headers} VERBATIM)
+  set(${result} "${folder}/${source}.o" PARENT_SCOPE)
+endfunction()
+
+function(skr_link_cuda target)
+  get_filename_component(nvcc "${SKR_NVCC}" REALPATH)
+  get_filename_component(tools "${nvcc}" DIRECTORY)
+  find_library(SKR_CUDA_RUNTIME cudart_static HINTS "${tools}/../lib64" "${tools}/../lib" REQUIRED)
+  set_target_properties(${target} PROPERTIES LINKER_LANGUAGE C)
+  target_link_libraries(${target} PRIVATE "${SKR_CUDA_RUNTIME}" stdc++ rt Threads::Threads
+    ${CMAKE_DL_LIBS})
+endfunction()
