@@ -124,6 +124,7 @@ typedef struct skr_text_style {
   const skr_css_shadow *shadows;
   const char *language; // from lang or xml:lang, or NULL
   double font_size;
+  double share_of_medium; // the style engine's own: 0 unless the size goes back to a keyword
   skr_length letter_spacing, word_spacing; // a percentage is of the font size; normal is 0
   skr_length line_height; // likewise, and a factor arrives as a percentage; or auto
   skr_length indent;

@@ -1,0 +1,238 @@
+// Turns declarations into a computed style.
+//
+// A style starts with its parent's inherited parts and the initial others, and a part is copied
+// when it is first written. Declarations are applied weakest first, so an invalid one leaves the
+// one before it in force. They go in three rounds: the font and the colour scheme, then `color`,
+// then all that depends on those.
+#include "svg/css/property.h"
+
+typedef struct computation {
+  skr_styler *styler;
+  const skr_node *element;
+  const skr_style *parent;
+  skr_style style;
+  unsigned copied; // a bit for each part that is in `copies`
+  struct {
+    skr_line_style line;
+    skr_text_style text;
+    skr_effect_style effects;
+    skr_geometry_style geometry;
+    skr_box_style box;
+  } copies;
+} computation;
+
+#define PART(member, type)                                                                         \
+  { offsetof(skr_style, member), offsetof(computation, copies.member), sizeof(type) }
+
+static const struct {
+  uint16_t pointer, copy, size;
+} parts[SKR_PART_COUNT] = {
+    [SKR_PART_LINE] = PART(line, skr_line_style),
+    [SKR_PART_TEXT] = PART(text, skr_text_style),
+    [SKR_PART_EFFECTS] = PART(effects, skr_effect_style),
+    [SKR_PART_GEOMETRY] = PART(geometry, skr_geometry_style),
+    [SKR_PART_BOX] = PART(box, skr_box_style),
+};
+
+static const char *part_of(const skr_style *style, unsigned part) {
+  const char *start = (const char *)style;
+  if (part != SKR_PART_STYLE)
+    memcpy(&start, start + parts[part].pointer, sizeof start);
+  return start;
+}
+
+static void set_part(skr_style *style, unsigned part, const void *start) {
+  memcpy((char *)style + parts[part].pointer, &start, sizeof start);
+}
+
+static void write_member(computation *c, unsigned part, size_t offset, const void *value,
+                         size_t size) {
+  char *start = (char *)c + parts[part].copy;
+  if (part == SKR_PART_STYLE) {
+    start = (char *)&c->style;
+  } else if (!(c->copied >> part & 1)) {
+    const char *shared = part_of(&c->style, part);
+    if (memcmp(shared + offset, value, size) == 0)
+      return;
+    memcpy(start, shared, parts[part].size);
+    set_part(&c->style, part, start);
+    c->copied |= 1U << part;
+  }
+  memcpy(start + offset, value, size);
+}
+
+// ---- currentColor
+
+// The colours that can follow `color`. Each has its bit in skr_style.current_colors.
+static const struct {
+  uint16_t part, offset;
+} followers[] = {
+    {SKR_PART_BOX, offsetof(skr_box_style, decoration_color)},
+    {SKR_PART_BOX, offsetof(skr_box_style, border_color[SKR_TOP])},
+    {SKR_PART_BOX, offsetof(skr_box_style, border_color[SKR_RIGHT])},
+    {SKR_PART_BOX, offsetof(skr_box_style, border_color[SKR_BOTTOM])},
+    {SKR_PART_BOX, offsetof(skr_box_style, border_color[SKR_LEFT])},
+    {SKR_PART_STYLE, offsetof(skr_style, fill.color)},
+    {SKR_PART_STYLE, offsetof(skr_style, stroke.color)},
+    {SKR_PART_EFFECTS, offsetof(skr_effect_style, stop_color)},
+    {SKR_PART_EFFECTS, offsetof(skr_effect_style, flood_color)},
+    {SKR_PART_EFFECTS, offsetof(skr_effect_style, lighting_color)},
+    {SKR_PART_BOX, offsetof(skr_box_style, background)},
+};
+
+enum { INITIAL_FOLLOWERS = 0x1f, INHERITED_FOLLOWERS = 0x60 };
+
+static unsigned follower_bit(const skr_property *property) {
+  if (property->size >= sizeof(skr_color))
+    for (size_t i = 0; i < SKR_COUNT_OF(followers); i++)
+      if (followers[i].offset == property->offset && followers[i].part == property->part)
+        return 1U << i;
+  return 0;
+}
+
+static void follow_color(computation *c, unsigned bits) {
+  for (size_t i = 0; bits >> i; i++)
+    if (bits >> i & 1)
+      write_member(c, followers[i].part, followers[i].offset, &c->style.color, sizeof(skr_color));
+}
+
+// ---- Declarations
+
+// `follows` has the bits of the colours that follow `color` where the value comes from.
+static void set(computation *c, const skr_property *longhand, const void *value, unsigned follows) {
+  const unsigned bit = follower_bit(longhand);
+  c->style.current_colors = (uint16_t)((c->style.current_colors & ~bit) | (follows & bit));
+  write_member(c, longhand->part, longhand->offset, value, longhand->size);
+}
+
+static void copy_from(computation *c, const skr_property *longhand, bool inherit) {
+  const skr_style *source = inherit ? c->parent : c->styler->initial;
+  set(c, longhand, part_of(source, longhand->part) + longhand->offset,
+      source == c->styler->initial ? INITIAL_FOLLOWERS : source->current_colors);
+}
+
+// Boxes are left out, as are other browsers' own words: sheets are full of alternatives for both.
+static void warn_invalid(const computation *c, const skr_declaration *declaration,
+                         const skr_settings *settings) {
+  const char *value = skr_skip_blanks(declaration->value);
+  if (c->styler->status != SKR_OK || !*value || (value[0] == '-' && skr_is_letter(value[1])))
+    return;
+  const skr_property *first = settings->items[0].property;
+  const bool background = first->offset == offsetof(skr_box_style, background);
+  if (first->part == SKR_PART_BOX && !background && declaration->source != SKR_FROM_ATTRIBUTE)
+    return;
+  skr_tree_warn(c->styler->tree, c->element, "\"%s: %.60s\" is %s, and is ignored",
+                declaration->property->name, value,
+                strstr(value, "gradient(") ? "not supported" : "not valid");
+}
+
+enum { INHERIT, INITIAL, UNSET };
+
+// `round` is SKR_FIRST, SKR_SECOND or 0.
+static void apply(computation *c, const skr_declaration *declaration, unsigned round) {
+  skr_styler *styler = c->styler;
+  const char *text = declaration->value;
+  const bool substituted = skr_css_has_variables(text);
+  if (substituted)
+    text = skr_css_substitute(styler, c->style.variables, text);
+  skr_css_reader r = {.at = skr_skip_blanks(text ? text : ""),
+                      .styler = styler,
+                      .font = round == SKR_FIRST ? c->parent->text : c->style.text,
+                      .current_color = round == SKR_SECOND ? c->parent->color : c->style.color,
+                      .dark = c->style.color_scheme};
+  if (!skr_css_spend(styler, 16 + strlen(r.at) / 2))
+    return;
+  skr_settings settings;
+  skr_list_longhands(styler, declaration->property, &settings);
+  int wide = skr_read_keyword(&r, "inherit initial unset|revert|revert-layer");
+  if (wide >= 0 ? *r.at != 0
+                : !skr_read_settings(&r, declaration->property, declaration->source, &settings)) {
+    if (round == 0 || !declaration->property->expand)
+      warn_invalid(c, declaration, &settings);
+    // A var() cannot be judged until it is replaced, and by then it has beaten all others.
+    if (!substituted)
+      return;
+    wide = UNSET;
+  }
+  for (size_t i = 0; i < settings.count; i++) {
+    const skr_setting *setting = &settings.items[i];
+    const skr_property *longhand = setting->property;
+    if ((longhand->flags & (SKR_FIRST | SKR_SECOND)) != round)
+      continue;
+    if (wide < 0 && setting->given)
+      set(c, longhand, &setting->value, setting->follows_color ? ~0U : 0);
+    else
+      copy_from(c, longhand, wide == INHERIT || (wide == UNSET && longhand->flags & SKR_INHERITED));
+  }
+}
+
+static void apply_round(computation *c, unsigned round) {
+  for (size_t i = 0; i < c->styler->declarations.count; i++) {
+    const skr_declaration *declaration = &c->styler->declarations.items[i];
+    const skr_property *property = declaration->property;
+    if (property &&
+        ((property->flags & (SKR_FIRST | SKR_SECOND)) == round || (round == 0 && property->expand)))
+      apply(c, declaration, round);
+  }
+}
+
+// ---- The whole style
+
+// In browsers "medium" is 13 pixels, not 16, where the family is just monospace.
+static void finish_font(computation *c) {
+  const skr_text_style *font = c->style.text;
+  if (font != c->parent->text && font->share_of_medium > 0) {
+    const skr_css_family *family = font->families;
+    const bool fixed =
+        family && family->generic && !family->next && strcmp(family->name, "monospace") == 0;
+    const double size = font->share_of_medium * c->styler->options.font_size * (fixed ? 0.8125 : 1);
+    write_member(c, SKR_PART_TEXT, offsetof(skr_text_style, font_size), &size, sizeof size);
+  }
+  if (!c->element->parent)
+    c->styler->root_font_size = c->style.text->font_size;
+}
+
+static void start(computation *c) {
+  const skr_style *initial = c->styler->initial;
+  skr_style *style = &c->style;
+  memcpy(style, c->parent, sizeof *style);
+  style->effects = initial->effects;
+  style->geometry = initial->geometry;
+  style->box = c->styler->plain_box;
+  style->opacity = initial->opacity;
+  style->display = initial->display;
+  style->clips_overflow = initial->clips_overflow;
+  style->current_colors = (style->current_colors & INHERITED_FOLLOWERS) | INITIAL_FOLLOWERS;
+  c->copied = 0;
+}
+
+static const skr_style *finish(computation *c) {
+  skr_styler *styler = c->styler;
+  const bool plain_box = !(c->copied >> SKR_PART_BOX & 1) &&
+                         (c->style.current_colors & ~INHERITED_FOLLOWERS) == INITIAL_FOLLOWERS;
+  follow_color(c, c->style.current_colors);
+  for (unsigned part = SKR_PART_LINE; part < SKR_PART_COUNT; part++)
+    if (c->copied >> part & 1)
+      set_part(&c->style, part, skr_css_share(styler, part_of(&c->style, part), parts[part].size));
+  if (styler->status != SKR_OK)
+    return NULL;
+  if (plain_box)
+    styler->plain_box = c->style.box;
+  return skr_css_share(styler, &c->style, sizeof c->style);
+}
+
+const skr_style *skr_css_compute(skr_styler *styler, const skr_cascade *cascade,
+                                 const skr_style *parent) {
+  computation c;
+  c.styler = styler;
+  c.element = cascade->element;
+  c.parent = parent;
+  start(&c);
+  skr_css_order_declarations(styler, cascade);
+  c.style.variables = skr_css_define_variables(styler, parent->variables);
+  apply_round(&c, SKR_FIRST);
+  finish_font(&c);
+  apply_round(&c, SKR_SECOND);
+  apply_round(&c, 0);
+  return finish(&c);
+}

@@ -1,0 +1,73 @@
+// Selectors, compiled. A selector is a chain of tests that starts at its subject and runs
+// leftwards; a combinator is a test that moves on to another element.
+#pragma once
+
+#include "svg/css/engine.h"
+
+typedef enum skr_test_kind {
+  SKR_TEST_ALWAYS,
+  SKR_TEST_NEVER, // states such as :hover, and pseudo-elements
+  SKR_TEST_NAME,
+  SKR_TEST_ID,
+  SKR_TEST_CLASS,
+  SKR_TEST_ATTRIBUTE,
+  SKR_TEST_ROOT,
+  SKR_TEST_EMPTY,
+  SKR_TEST_LINK,
+  SKR_TEST_LANGUAGE,
+  SKR_TEST_POSITION,
+  SKR_TEST_ONLY,
+  SKR_TEST_IS,
+  SKR_TEST_NOT,
+  SKR_TEST_HAS,
+  SKR_TEST_ANCHOR,   // the element that :has() is being tried on
+  SKR_TEST_ANCESTOR, // this and those below are combinators
+  SKR_TEST_PARENT,
+  SKR_TEST_PREVIOUS,
+  SKR_TEST_EARLIER,
+} skr_test_kind;
+
+typedef struct skr_test {
+  const struct skr_test *next;
+  const char *text;         // a name or a value; shared
+  const skr_selector *list; // of :is(), :not(), :has() and "of"
+  uint32_t size;            // of the text
+  uint32_t attribute;       // as in skr_attribute.name
+  int32_t step, offset;     // A and B of An+B
+  uint8_t kind;             // skr_test_kind
+  char comparison;          // what stands before the = of an attribute test; '=' alone; or 0
+  bool any_case, from_end, of_type;
+} skr_test;
+
+struct skr_selector {
+  const struct skr_selector *next; // in its list
+  const skr_test *tests;
+  const char *text;     // shared, so that equal selectors can be told; NULL in a nested one
+  uint32_t specificity; // ten bits each for ids, classes and names
+};
+
+// The list of selectors in `text`, or NULL if any is invalid. `outer` is the list of the rule that
+// this one is nested in, or NULL (selector.c).
+const skr_selector *skr_css_parse_selectors(skr_styler *styler, const char *text,
+                                            const skr_selector *outer);
+
+// match.c
+bool skr_css_matches(skr_styler *styler, const skr_selector *selector, const skr_node *element);
+
+// An element's place among the elements that share its parent. Positions count from 1.
+typedef struct skr_siblings {
+  const skr_node *previous;
+  uint32_t position[2][2]; // by of_type, then by from_end
+} skr_siblings;
+
+// NULL if there is no memory (match.c).
+const skr_siblings *skr_css_siblings(skr_styler *styler, const skr_node *element);
+
+// Steps through the words of a list such as the class attribute. Returns 0 at its end.
+static inline size_t skr_next_word(const char **cursor) {
+  const char *word = *cursor = skr_skip_blanks(*cursor);
+  size_t size = 0;
+  while ((unsigned char)word[size] > ' ' || (word[size] && !skr_is_blank(word[size])))
+    size++;
+  return size;
+}
