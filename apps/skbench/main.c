@@ -1,0 +1,36 @@
+// skbench: measures skrender, beside its peers where they are installed.
+#include "bench.h"
+
+#include <string.h>
+
+static const struct command {
+  const char *name;
+  int (*run)(int argc, char **argv);
+  const char *summary;
+} commands[] = {
+    {0},
+};
+
+static int print_help(void) {
+  printf("Usage: skbench COMMAND [OPTION]...\n\nMeasures skrender.\n\n");
+  for (const struct command *command = commands; command->name; command++)
+    printf("  %-9s %s\n", command->name, command->summary);
+  printf("\n'skbench COMMAND --help' tells more.\n");
+  return !app_finish_output();
+}
+
+int main(int argc, char **argv) {
+  const char *name = argc > 1 ? argv[1] : "";
+  for (const struct command *command = commands; command->name; command++)
+    if (strcmp(name, command->name) == 0)
+      return command->run(argc - 1, argv + 1);
+  if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0)
+    return print_help();
+  if (strcmp(name, "--version") == 0) {
+    printf("skbench %s\n", skr_version());
+    return !app_finish_output();
+  }
+  app_error error;
+  app_fail(&error, argc > 1 ? "there is no command '%s'" : "a command is missing%s", name);
+  return app_wrong_use(&(app_program){.name = "skbench"}, error.text);
+}
