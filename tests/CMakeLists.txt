@@ -24,6 +24,14 @@ function(skr_add_test_program folder)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
+# A file of Python's unittest cases in the calling folder, which may import from support/.
+find_package(Python3 3.9 COMPONENTS Interpreter)
+function(skr_add_python_test name file)
+  add_test(NAME ${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    COMMAND "${CMAKE_COMMAND}" -E env "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support"
+      "SKR_BIN_DIR=$<TARGET_FILE_DIR:skrender>" "${Python3_EXECUTABLE}" -B -m unittest -v "${file}")
+endfunction()
+
 file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true *)
 foreach(folder IN LISTS folders)
   if(EXISTS "${folder}/CMakeLists.txt")
