@@ -6,8 +6,10 @@
 
 #if KEY_BITS == 64
 typedef uint64_t key_type;
+typedef int64_t signed_key_type;
 #else
 typedef uint32_t key_type;
+typedef int32_t signed_key_type;
 #endif
 
 #define ROW_BITS (KEY_BITS * LANES)
@@ -27,11 +29,15 @@ typedef key_type row_type
 #define row_shuffle(row, mask) ROW_PICK(row, row, EACH_LANE(SHUFFLED_LANE, mask))
 #define row_blend(lower, upper, bit) ROW_PICK(lower, upper, EACH_LANE(BLENDED_LANE, bit))
 
-#if __clang_major__ >= 14
+#define row_order(lesser, greater) row_order_at(&(lesser), &(greater))
+
+#if defined(__AVX2__) && ROW_BITS >= 256 && (!defined(__clang__) || __clang_major__ >= 14) &&      \
+    (defined(__AVX512VL__) || (KEY_BITS == 32 && LANES == 8))
+
+#ifdef __clang__
 #define row_min(a, b) __builtin_elementwise_min(a, b)
 #define row_max(a, b) __builtin_elementwise_max(a, b)
-#elif !defined(__clang__) && defined(__AVX2__) && ROW_BITS >= 256 &&                               \
-    (defined(__AVX512VL__) || (KEY_BITS == 32 && ROW_BITS == 256))
+#else
 #include <immintrin.h>
 #if ROW_BITS == 512
 #define ROW_X86(name, bits, a, b) ((row_type)_mm512_##name##bits((__m512i)(a), (__m512i)(b)))
@@ -41,19 +47,36 @@ typedef key_type row_type
 #define ROW_X86_OF(name, bits, a, b) ROW_X86(name, bits, a, b)
 #define row_min(a, b) ROW_X86_OF(min_epu, KEY_BITS, a, b)
 #define row_max(a, b) ROW_X86_OF(max_epu, KEY_BITS, a, b)
-#else
-#define row_min(a, b) ((a) ^ (((a) ^ (b)) & (row_type)((a) > (b))))
-#define row_max(a, b) ((b) ^ (((a) ^ (b)) & (row_type)((a) > (b))))
 #endif
 
+#define ROW_BIAS 0
 #define row_keep(own, other, bit) row_blend(row_min(own, other), row_max(own, other), bit)
-#define row_order(lesser, greater) row_order_at(&(lesser), &(greater))
 
 INLINE void row_order_at(row_type *lesser, row_type *greater) {
   const row_type a = *lesser, b = *greater;
   *lesser = row_min(a, b);
   *greater = row_max(a, b);
 }
+
+#else
+
+// With no instruction for the minimum, x86 has only signed comparisons. So keys have their top bit
+// flipped while they are in registers.
+#define ROW_BIAS ((key_type)1 << (KEY_BITS - 1))
+typedef signed_key_type signed_row_type __attribute__((vector_size(ROW_BITS / 8)));
+
+#define ROW_ABOVE(a, b) ((row_type)((signed_row_type)(a) > (signed_row_type)(b)))
+#define UPPER_LANE(lane, bit) ((lane) & (bit) ? ~(key_type)0 : 0)
+#define row_keep(own, other, bit)                                                                  \
+  ((own) ^ (((own) ^ (other)) & (ROW_ABOVE(own, other) ^ (row_type){EACH_LANE(UPPER_LANE, bit)})))
+
+INLINE void row_order_at(row_type *lesser, row_type *greater) {
+  const row_type change = (*lesser ^ *greater) & ROW_ABOVE(*lesser, *greater);
+  *lesser ^= change;
+  *greater ^= change;
+}
+
+#endif
 
 // Only the last row of an array or a segment is ragged.
 OUTLINED __attribute__((cold)) row_type row_load_ragged(GLOBAL const key_type *keys,
@@ -80,11 +103,12 @@ INLINE row_type row_load(GLOBAL const key_type *keys, uint32_t at, uint32_t end,
     row = row_load_ragged(keys + at, end - at);
   if (mask)
     row = row_shuffle(row, LANES - 1);
-  return row;
+  return row ^ ROW_BIAS;
 }
 
 INLINE void row_store(GLOBAL key_type *keys, uint32_t at, uint32_t end, uint32_t mask,
                       row_type row) {
+  row ^= ROW_BIAS;
   if (mask)
     row = row_shuffle(row, LANES - 1);
   if (!RARELY(at + LANES > end))
