@@ -17,7 +17,7 @@ PATIENCE = 60  # seconds
 FLAGS = (
     "--headless --remote-debugging-pipe --disable-gpu --disable-quic --no-first-run --disable-sync "
     "--disable-background-networking --disable-component-update --window-size=1200,900"
-).split()
+)
 
 
 class Browser:
@@ -29,7 +29,9 @@ class Browser:
             raise unittest.SkipTest("Chromium is not installed")
         profile = tempfile.mkdtemp(prefix="skrender-chromium-")
         test.addCleanup(shutil.rmtree, profile, ignore_errors=True)
-        flags = [*FLAGS, f"--user-data-dir={profile}", *["--no-sandbox"] * (os.geteuid() == 0)]
+        flags = [*FLAGS.split(), f"--user-data-dir={profile}"]
+        if os.geteuid() == 0:
+            flags.append("--no-sandbox")
         self.process = subprocess.Popen(
             ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", program, *flags],
             stdin=subprocess.PIPE,

@@ -39,7 +39,7 @@ class ProgramTest(unittest.TestCase):
 
     def start(self, program: str, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:  # noqa: ANN401
         """Starts a program, with Popen's options. It is killed if it outlives the test."""
-        streams = {
+        streams: dict[str, Any] = {
             "stdin": subprocess.DEVNULL,
             "stdout": subprocess.PIPE,
             "stderr": subprocess.PIPE,
