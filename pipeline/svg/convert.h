@@ -37,7 +37,7 @@ typedef struct skr_svg {
   struct skr_svg_text *text; // owned by svg/text; NULL until that needs it
   void **notes;              // by node index; see skr_svg_note()
   uint32_t *open_levels;     // by node index: `level` while the walk is inside the element
-  const skr_node **twins;    // see skr_svg_twin()
+  struct skr_twin *twins;    // see skr_svg_twin()
   size_t twin_count;         // a power of two
   SKR_ARRAY(double) dashes;
   SKR_ARRAY(skr_path *) paths;               // that notes refer to

@@ -33,14 +33,15 @@ static uint64_t sample_hash(const skr_attribute *attribute) {
 
 // Each slot holds the last element that fell into it. With no probing there is no worst case.
 const skr_node *skr_svg_twin(skr_svg *svg, const skr_node *node, const skr_attribute *attribute) {
-  const skr_node **slot = &svg->twins[sample_hash(attribute) & (svg->twin_count - 1)];
-  if (*slot && (*slot)->tag == node->tag) {
-    const skr_attribute *other = skr_node_attribute(*slot, (skr_attr)attribute->name);
+  const uint64_t hash = sample_hash(attribute);
+  skr_twin *slot = &svg->twins[hash & (svg->twin_count - 1)];
+  if (slot->hash == hash && slot->node && slot->node->tag == node->tag) {
+    const skr_attribute *other = skr_node_attribute(slot->node, (skr_attr)attribute->name);
     if (other && other->length == attribute->length &&
         memcmp(other->value, attribute->value, other->length) == 0)
-      return *slot;
+      return slot->node;
   }
-  *slot = node;
+  *slot = (skr_twin){node, hash};
   return node;
 }
 

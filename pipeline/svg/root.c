@@ -10,6 +10,9 @@ static skr_status read_side(skr_svg *svg, const skr_style *style, skr_attr name,
                             side *result) {
   skr_length length = SKR_AUTO;
   skr_element_length(svg->styler, svg->tree->root, style, name, &length);
+  // CSS that only fits the picture into a page leaves the attribute as its natural size.
+  if (length.kind != SKR_LENGTH_ABSOLUTE && window == 0 && skr_node_get(svg->tree->root, name))
+    skr_parse_length(svg->styler, style, skr_node_get(svg->tree->root, name), &length);
   if (length.kind == SKR_LENGTH_ABSOLUTE && length.pixels == 0)
     return skr_fail(svg->env, SKR_ERROR_INPUT, "the %s of the document is zero",
                     skr_attr_name(name));

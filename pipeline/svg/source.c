@@ -98,7 +98,7 @@ skr_status skr_svg_begin(skr_svg *svg, skr_context *context, skr_canvas *canvas)
     svg->twin_count *= 2;
   svg->notes = skr_alloc_zeroed(svg->env, nodes, sizeof(void *));
   svg->open_levels = skr_alloc_zeroed(svg->env, nodes, sizeof(uint32_t));
-  svg->twins = skr_alloc_zeroed(svg->env, svg->twin_count, sizeof(skr_node *));
+  svg->twins = skr_alloc_zeroed(svg->env, svg->twin_count, sizeof *svg->twins);
   if (!svg->notes || !svg->open_levels || !svg->twins)
     return skr_memory_failure(svg->env);
   return skr_path_builder_create(context, &svg->builder);

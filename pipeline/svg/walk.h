@@ -98,6 +98,11 @@ skr_status skr_svg_root(skr_svg *svg);
 // tag decides which type they have. NULL if memory has run out.
 void *skr_svg_note(skr_svg *svg, const skr_node *node, size_t size);
 
+typedef struct skr_twin {
+  const skr_node *node;
+  uint64_t hash;
+} skr_twin;
+
 // An earlier element with the same tag and the same text in `attribute`, whose note will serve for
 // `node` too; or else `node`. Not every such element is found.
 const skr_node *skr_svg_twin(skr_svg *svg, const skr_node *node, const skr_attribute *attribute);

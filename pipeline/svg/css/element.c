@@ -47,16 +47,16 @@ static bool has_box_properties(const skr_node *element) {
          element->tag == SKR_TAG_FOREIGN_OBJECT || skr_node_is_html(element);
 }
 
-// Browsers give an inner svg, a symbol and a use no geometry properties.
+// Browsers give an inner svg and a symbol no geometry properties, and a use only x and y.
 static const skr_length *property_of(const skr_node *element, const skr_geometry_style *geometry,
                                      skr_attr name) {
   const bool box = has_box_properties(element);
   const bool round = element->tag == SKR_TAG_CIRCLE || element->tag == SKR_TAG_ELLIPSE;
   switch (name) {
   case SKR_ATTR_X:
-    return box ? geometry->x : NULL;
+    return box || element->tag == SKR_TAG_USE ? geometry->x : NULL;
   case SKR_ATTR_Y:
-    return box ? geometry->y : NULL;
+    return box || element->tag == SKR_TAG_USE ? geometry->y : NULL;
   case SKR_ATTR_WIDTH:
     return box || !element->parent ? geometry->width : NULL;
   case SKR_ATTR_HEIGHT:

@@ -98,12 +98,21 @@ static bool says_base64(const char *start, const char *end) {
   return end[-1] == ';';
 }
 
+// Authors forget to escape the "#" of colours in markup, so only a name at the very end counts as a
+// fragment.
+static size_t without_fragment(const char *body, size_t length) {
+  for (size_t end = length; end > 0 && !strchr("<>{}/%", body[end - 1]); end--)
+    if (body[end - 1] == '#')
+      return end - 1;
+  return length;
+}
+
 bool skr_decode_data_uri(const char *url, size_t length, uint8_t *out, size_t *size) {
   const char *comma = memchr(url, ',', length);
   if (!comma)
     return false;
   const char *body = comma + 1;
-  length -= (size_t)(body - url);
+  length = without_fragment(body, length - (size_t)(body - url));
   if (!says_base64(url, comma)) {
     *size = skr_percent_decode(body, length, out);
     return true;

@@ -3,7 +3,9 @@
 static inline bool scan_value(const char **cursor, double *value) {
   if (!skr_scan_number(cursor, value))
     return false;
-  *cursor = skr_skip_separator(*cursor);
+  const char *end = *cursor;
+  end += *end == '.' && !skr_is_digit(end[1]); // SVG 1.1 allows "1."
+  *cursor = skr_skip_separator(end);
   return true;
 }
 
