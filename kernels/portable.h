@@ -26,9 +26,15 @@
 
 #define ITEM_INDEX ((uint32_t)get_global_id(0))
 #define ITEM_COUNT ((uint32_t)get_global_size(0))
+// Intel's compiler would otherwise be free to make a sub-group narrower than a team of lanes.
+#if CONFIG_LANE_METHOD == 1 && defined(cl_intel_required_subgroup_size)
+#define WHOLE_TEAMS __attribute__((intel_reqd_sub_group_size(CONFIG_LANES)))
+#else
+#define WHOLE_TEAMS
+#endif
 #define KERNEL_OF_GROUP(size, name, type, ...)                                                     \
-  __kernel __attribute__((reqd_work_group_size(size, 1, 1))) void name(const type params,          \
-                                                                       __VA_ARGS__)
+  __kernel WHOLE_TEAMS __attribute__((reqd_work_group_size(size, 1, 1))) void name(                \
+      const type params, __VA_ARGS__)
 #if SHAPE_CPU
 #define KERNEL(name, type, ...)                                                                    \
   __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void name(                               \

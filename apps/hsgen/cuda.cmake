@@ -11,13 +11,16 @@ function(skr_compile_cuda result source)
     skr_generate_sorter("${folder}/hotsort${bits}.cuh"
       --target cuda --platform nvidia --key-bits ${bits})
   endforeach()
-  file(GLOB headers "${CMAKE_CURRENT_SOURCE_DIR}/*.h" "${PROJECT_SOURCE_DIR}/kernels/sort/plan.h")
-  add_custom_command(OUTPUT "${folder}/${source}.o"
+  get_filename_component(path "${source}" ABSOLUTE)
+  get_filename_component(name "${source}" NAME)
+  get_filename_component(beside "${path}" DIRECTORY)
+  file(GLOB headers "${beside}/*.h" "${PROJECT_SOURCE_DIR}/kernels/sort/plan.h")
+  add_custom_command(OUTPUT "${folder}/${name}.o"
     COMMAND "${SKR_NVCC}" -O2 -std=c++17 -arch=${SKR_CUDA_ARCHITECTURE} -Xcompiler=-fPIC
-      "-I${PROJECT_SOURCE_DIR}" "-I${folder}" -c "${CMAKE_CURRENT_SOURCE_DIR}/${source}"
-      -o "${folder}/${source}.o"
+      "-I${PROJECT_SOURCE_DIR}" "-I${folder}" -c "${path}"
+      -o "${folder}/${name}.o"
     DEPENDS "${source}" "${folder}/hotsort32.cuh" "${folder}/hotsort64.cuh" ${headers} VERBATIM)
-  set(${result} "${folder}/${source}.o" PARENT_SCOPE)
+  set(${result} "${folder}/${name}.o" PARENT_SCOPE)
 endfunction()
 
 function(skr_link_cuda target)

@@ -21,12 +21,16 @@ foreach(config IN LISTS SKR_NATIVE_CONFIGS)
 endforeach()
 sort_test(sort_opencl_cpu test_sort_device cpu 32768)
 sort_test(sort_opencl_gpu test_sort_device gpu 131072)
+sort_test_program(sort_lanes lanes.c)
+sort_test(sort_lanes_gpu test_sort_lanes gpu "${PROJECT_SOURCE_DIR}")
 
 # Oclgrind reports races and stray accesses in its log, which it indents under the kernel's name.
 find_library(OCLGRIND_DRIVER oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 if(OCLGRIND_DRIVER)
   sort_test(sort_oclgrind test_sort_device 1 512 generic)
-  set_tests_properties(sort_oclgrind PROPERTIES LABELS unsanitized FAIL_REGULAR_EXPRESSION "Kernel: "
+  sort_test(sort_lanes_oclgrind test_sort_lanes 1 "${PROJECT_SOURCE_DIR}" generic)
+  set_tests_properties(sort_oclgrind sort_lanes_oclgrind PROPERTIES
+    LABELS unsanitized FAIL_REGULAR_EXPRESSION "Kernel: "
     ENVIRONMENT "OCL_ICD_VENDORS=${OCLGRIND_DRIVER};OCLGRIND_DATA_RACES=1")
 endif()
 

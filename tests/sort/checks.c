@@ -2,11 +2,27 @@
 
 #include "support/test.h"
 
+#include <skrender/context.h>
+
 #include <inttypes.h>
 #include <stdlib.h>
 
 enum { RANDOM, ASCENDING, DESCENDING, EQUAL, NEAR_PADDING, SPLIT_WORDS, LAST_IS_LEAST, PATTERNS };
 enum { MOST_COUNTS = 256, SHORT_SEGMENTS = 100, MARGIN = 3 };
+
+bool open_test_device(const char *device, const char *config, skr_context **context) {
+  skr_context_options options = SKR_CONTEXT_OPTIONS_INIT;
+  options.device = device;
+  options.config = config;
+  assert_ok(skr_context_create(&options, context));
+  const skr_status status = skr_context_open(*context);
+  if (status == SKR_OK)
+    return true;
+  assert_true(status == SKR_ERROR_DEVICE || status == SKR_ERROR_MISSING);
+  print_message("skipped: %s\n", skr_context_message(*context));
+  skr_context_destroy(*context);
+  return false;
+}
 
 static uint64_t pattern_key(uint32_t pattern, uint32_t i, uint32_t count, uint64_t *seed) {
   switch (pattern) {

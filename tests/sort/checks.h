@@ -8,6 +8,10 @@
 // The exit status of a program whose device is missing.
 enum { SKIPPED = 77 };
 
+// Returns false, and says why the test is skipped, if the device is missing.
+struct skr_context;
+bool open_test_device(const char *device, const char *config, struct skr_context **context);
+
 // An array, and what to sort of it: the listed segments, or else one range.
 typedef struct sort_case {
   void *keys;

@@ -1,4 +1,4 @@
-// The library's sort kernels on a device: test_sort_device DEVICE LONGEST [CONFIG]
+// The library's sort kernels on a device.
 #include "checks.h"
 #include "stages/sort.h"
 #include "support/test.h"
@@ -52,23 +52,16 @@ static void segments_are_sorted(void **state) {
 }
 
 int main(int count, char **arguments) {
-  skr_context_options options = SKR_CONTEXT_OPTIONS_INIT;
   if (count < 3) {
     print_error("usage: test_sort_device DEVICE LONGEST [CONFIG]\n");
     return 2;
   }
-  options.device = arguments[1];
-  options.config = arguments[3];
   longest = (uint32_t)strtoul(arguments[2], NULL, 10);
-  if (skr_context_create(&options, &context) != SKR_OK)
-    return 1;
   const struct CMUnitTest tests[] = {cmocka_unit_test(ranges_are_sorted),
                                      cmocka_unit_test(segments_are_sorted)};
-  int result = SKIPPED;
-  if (skr_context_open(context) == SKR_OK)
-    result = cmocka_run_group_tests(tests, NULL, NULL);
-  else
-    print_message("skipped: %s\n", skr_context_message(context));
+  if (!open_test_device(arguments[1], arguments[3], &context))
+    return SKIPPED;
+  const int failures = cmocka_run_group_tests(tests, NULL, NULL);
   skr_context_destroy(context);
-  return result;
+  return failures;
 }
