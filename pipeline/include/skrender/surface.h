@@ -14,4 +14,12 @@ SKR_API void skr_surface_destroy(skr_surface *surface);
 // Copies the pixels to `target`, which has the surface's size and format, and any stride.
 SKR_API skr_status skr_surface_read(skr_surface *surface, const skr_pixels *target);
 
+// The smallest box around the pixels that are not transparent; all zeros if there are none.
+SKR_API skr_status skr_surface_visible_box(skr_surface *surface, skr_rect *box);
+
+// Makes a new surface of the pixels in `box`, turned clockwise by 0, 90, 180 or 270 degrees. The
+// box is one of whole pixels within the surface.
+SKR_API skr_status skr_surface_turn(skr_surface *surface, skr_rect box, uint32_t degrees,
+                                    skr_surface **turned);
+
 #endif

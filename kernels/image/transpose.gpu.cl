@@ -1,0 +1,75 @@
+// Transposes a batch of matrices.
+//
+// In:   matrices of elements of 1, 2, 4 or 8 bytes.
+// Out:  their transposes, which must not overlap them.
+// Work: a group moves a tile through local memory, so that reads and writes are both coalesced.
+//       The tile is square, or thin for a thin matrix, which would leave most of a square idle.
+//       For small matrices a work-item moves one element.
+#include "kernels/image/tile.h"
+
+#define GROUP (CONFIG_LANES * TRANSPOSE_ITEMS_PER_LANE)
+
+// Each row of a tile has a word of padding, which spreads a column over the memory banks. The high
+// words of 8-byte elements follow all the low ones.
+enum { HELD_WORDS = GPU_TILE_ELEMENTS + GPU_TILE_ELEMENTS / THIN_TILE_SIDE };
+
+// GPUs multiply 64-bit numbers slowly, so only the kernel for large matrices does.
+INLINE int64_t index_of(uint32_t row, int64_t stride, uint32_t column, bool large) {
+  return large ? row * stride + column : (int32_t)row * (int32_t)stride + (int32_t)column;
+}
+
+INLINE void move_tile(transpose_params params, transpose_tile tile, __local uint32_t *held,
+                      uint32_t width, bool large, uint32_t size) {
+  const uint32_t height = GPU_TILE_ELEMENTS / width;
+#pragma unroll
+  for (uint32_t first = 0; first < GPU_TILE_ELEMENTS; first += GROUP) {
+    const uint32_t i = first + (uint32_t)get_local_id(0), x = i % width, y = i / width;
+    // Clamped, not skipped, so that all of a work-item's loads can be under way at once.
+    const int64_t index =
+        index_of(u_min(y, tile.height - 1), params.from.stride, u_min(x, tile.width - 1), large);
+    const uint64_t value = load_element(tile.from, index, size);
+    held[i + y] = (uint32_t)value;
+    if (size == 8)
+      held[HELD_WORDS + i + y] = (uint32_t)(value >> 32);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+  for (uint32_t first = 0; first < GPU_TILE_ELEMENTS; first += GROUP) {
+    const uint32_t i = first + (uint32_t)get_local_id(0), x = i / height, y = i % height;
+    const uint32_t at = y * (width + 1) + x;
+    const uint64_t high = size == 8 ? held[HELD_WORDS + at] : 0;
+    if (x < tile.width && y < tile.height)
+      store_element(tile.to, index_of(x, params.to.stride, y, large), size, high << 32 | held[at]);
+  }
+}
+
+#define MOVE_TILE_OF_GROUP(width, large)                                                           \
+  __local uint32_t held[2 * HELD_WORDS];                                                           \
+  const transpose_tile tile = tile_of_task(params, from, to, (uint32_t)get_group_id(0));           \
+  WITH_ELEMENT_SIZE(move_tile, params, tile, held, width, large)
+
+KERNEL_OF_GROUP(GROUP, transpose_tiled, transpose_params, GLOBAL const uint8_t *from,
+                GLOBAL uint8_t *to) {
+  MOVE_TILE_OF_GROUP(GPU_TILE_SIDE, false);
+}
+
+KERNEL_OF_GROUP(GROUP, transpose_large, transpose_params, GLOBAL const uint8_t *from,
+                GLOBAL uint8_t *to) {
+  MOVE_TILE_OF_GROUP(GPU_TILE_SIDE, true);
+}
+
+KERNEL_OF_GROUP(GROUP, transpose_low_height, transpose_params, GLOBAL const uint8_t *from,
+                GLOBAL uint8_t *to) {
+  MOVE_TILE_OF_GROUP(GPU_TILE_ELEMENTS / THIN_TILE_SIDE, false);
+}
+
+KERNEL_OF_GROUP(GROUP, transpose_low_width, transpose_params, GLOBAL const uint8_t *from,
+                GLOBAL uint8_t *to) {
+  MOVE_TILE_OF_GROUP(THIN_TILE_SIDE, false);
+}
+
+KERNEL(transpose_small, transpose_params, GLOBAL const uint8_t *from, GLOBAL uint8_t *to) {
+  FOR_EACH_TASK(task, params.tasks) {
+    move_element(params, tile_of_task(params, from, to, task), 0, 0, params.element_size);
+  }
+}

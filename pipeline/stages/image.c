@@ -1,0 +1,129 @@
+// Chooses among the variants of the image kernels, and cuts their work into tasks.
+#include "stages/image.h"
+
+#include <stdlib.h>
+
+// What makes it worth waking one more CPU worker.
+enum { WORKER_BYTES = 256 << 10 };
+// Matrices with no more elements than this are small: a tile would be mostly empty.
+enum { SMALL_ELEMENTS = 64 };
+// On a CPU, a result beyond this would not stay in the caches anyway.
+enum { CACHED_BYTES = 8 << 20 };
+// On a CPU a tile's rows are long enough for the prefetcher, and a thin tile stays in cache.
+enum { CPU_TILE_ROW_BYTES = 2048, CPU_TILE_COLUMN_BYTES = 256, CPU_THIN_TILE_LENGTH = 512 };
+
+static uint32_t pieces_of(uint32_t length, uint32_t piece) {
+  return length / piece + (length % piece != 0);
+}
+
+static skr_status count_tasks(skr_device *device, uint64_t count, uint32_t *tasks) {
+  *tasks = (uint32_t)count;
+  return count <= INT32_MAX
+             ? SKR_OK
+             : skr_fail(device->env, SKR_ERROR_LIMIT, "a matrix is too large for one launch");
+}
+
+static size_t items_for(const skr_device *device, uint32_t tasks, uint64_t bytes) {
+  return skr_device_cpu_shaped(device) ? SKR_MIN(tasks, bytes / WORKER_BYTES + 1) : tasks;
+}
+
+static uint64_t bytes_of(const skr_transposition *job) {
+  return (uint64_t)job->width * job->height * job->count * job->element_size;
+}
+
+skr_transpose_variant skr_transpose_variant_for(const skr_device *device,
+                                                const skr_transposition *job) {
+  // The other variants index within a tile by 32 bits.
+  const int64_t stride = SKR_MAX(llabs(job->from.layout.stride), llabs(job->to.layout.stride));
+  if (stride >= INT32_MAX / GPU_TILE_ELEMENTS)
+    return SKR_TRANSPOSE_LARGE;
+  if ((uint64_t)job->width * job->height <= SMALL_ELEMENTS)
+    return SKR_TRANSPOSE_SMALL;
+  if (job->height <= THIN_TILE_SIDE)
+    return SKR_TRANSPOSE_LOW_HEIGHT;
+  if (job->width <= THIN_TILE_SIDE)
+    return SKR_TRANSPOSE_LOW_WIDTH;
+  return skr_device_cpu_shaped(device) && bytes_of(job) > CACHED_BYTES ? SKR_TRANSPOSE_LARGE
+                                                                       : SKR_TRANSPOSE_TILED;
+}
+
+static void shape_tiles(bool cpu, skr_transpose_variant variant, transpose_params *params) {
+  const uint32_t thin_length = cpu ? CPU_THIN_TILE_LENGTH : GPU_TILE_ELEMENTS / THIN_TILE_SIDE;
+  if (variant == SKR_TRANSPOSE_SMALL) {
+    params->tile_width = params->tile_height = cpu ? SMALL_ELEMENTS : 1;
+  } else if (variant == SKR_TRANSPOSE_LOW_HEIGHT || variant == SKR_TRANSPOSE_LOW_WIDTH) {
+    params->tile_width = variant == SKR_TRANSPOSE_LOW_WIDTH ? THIN_TILE_SIDE : thin_length;
+    params->tile_height = variant == SKR_TRANSPOSE_LOW_WIDTH ? thin_length : THIN_TILE_SIDE;
+  } else {
+    params->tile_width = cpu ? CPU_TILE_ROW_BYTES / params->element_size : GPU_TILE_SIDE;
+    params->tile_height = cpu ? CPU_TILE_COLUMN_BYTES / params->element_size : GPU_TILE_SIDE;
+  }
+  params->columns = pieces_of(params->width, params->tile_width);
+  params->rows = pieces_of(params->height, params->tile_height);
+}
+
+skr_status skr_transpose_by(skr_device *device, const skr_transposition *job,
+                            skr_transpose_variant variant) {
+  static const char *const kernels[SKR_TRANSPOSE_VARIANTS] = {
+      "transpose_tiled", "transpose_low_height", "transpose_low_width", "transpose_small",
+      "transpose_large"};
+  const bool cpu = skr_device_cpu_shaped(device);
+  transpose_params params = {.from = job->from.layout,
+                             .to = job->to.layout,
+                             .width = job->width,
+                             .height = job->height,
+                             .element_size = job->element_size};
+  shape_tiles(cpu, variant, &params);
+  SKR_TRY(count_tasks(device, (uint64_t)params.columns * params.rows * job->count, &params.tasks));
+  skr_launch launch = {kernels[variant], SKR_PARAMS(params),
+                       .buffers = {job->from.buffer, job->to.buffer},
+                       .items = items_for(device, params.tasks, bytes_of(job))};
+  if (!cpu && variant != SKR_TRANSPOSE_SMALL) {
+    launch.group_size = device->config.lanes * TRANSPOSE_ITEMS_PER_LANE;
+    launch.items *= launch.group_size;
+  }
+  return skr_device_launch(device, &launch);
+}
+
+skr_status skr_transpose(skr_device *device, const skr_transposition *job) {
+  return skr_transpose_by(device, job, skr_transpose_variant_for(device, job));
+}
+
+skr_status skr_copy_matrix(skr_device *device, skr_matrices from, skr_matrices to, uint32_t width,
+                           uint32_t height) {
+  const uint32_t piece = skr_device_cpu_shaped(device) ? CPU_COPY_WORDS : GPU_COPY_WORDS;
+  copy_params params = {from.layout, to.layout, width, pieces_of(width, piece), 0};
+  SKR_TRY(count_tasks(device, (uint64_t)params.pieces * height, &params.tasks));
+  const size_t items = items_for(device, params.tasks, (uint64_t)width * height * 4);
+  return skr_device_launch(
+      device,
+      &(skr_launch){"copy_rows", SKR_PARAMS(params), {from.buffer, to.buffer}, .items = items});
+}
+
+bool skr_minmax_can_be_wide(const skr_device *device, const skr_minmax *job) {
+  const matrix_layout *layout = &job->from.layout;
+  return (layout->offset % 4 == 0 && layout->stride % 4 == 0) ||
+         (skr_device_cpu_shaped(device) && job->element != MINMAX_BYTES);
+}
+
+skr_status skr_block_minmax_by(skr_device *device, const skr_minmax *job, bool wide) {
+  const uint32_t piece = skr_device_cpu_shaped(device) ? CPU_MINMAX_BLOCKS : GPU_MINMAX_BLOCKS;
+  minmax_params params = {.from = job->from.layout,
+                          .element = job->element,
+                          .width = job->width,
+                          .height = job->height,
+                          .least = job->least,
+                          .greatest = job->greatest,
+                          .stride = job->stride,
+                          .pieces = pieces_of(job->width, 4 * piece)};
+  SKR_TRY(count_tasks(device, (uint64_t)params.pieces * pieces_of(job->height, 4), &params.tasks));
+  const size_t items = items_for(device, params.tasks, (uint64_t)job->width * job->height * 4);
+  return skr_device_launch(device, &(skr_launch){wide ? "minmax_wide" : "minmax_blocks",
+                                                 SKR_PARAMS(params),
+                                                 {job->from.buffer, job->to},
+                                                 .items = items});
+}
+
+skr_status skr_block_minmax(skr_device *device, const skr_minmax *job) {
+  return skr_block_minmax_by(device, job, skr_minmax_can_be_wide(device, job));
+}
