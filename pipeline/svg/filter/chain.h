@@ -2,6 +2,7 @@
 #pragma once
 
 #include "svg/filter/filter.h"
+#include "svg/xml/table.h"
 
 #include <skrender/filter.h>
 
@@ -13,7 +14,6 @@ typedef struct skr_svg_filtering {
 
 // The result of a primitive, or a standard input.
 typedef struct skr_svg_result {
-  const char *name;
   skr_filter_input value;
   skr_rect subregion; // not cut to the filter's region; SKR_ALL_RECT for a standard input
 } skr_svg_result;
@@ -28,8 +28,8 @@ typedef struct skr_svg_chain {
   bool box_units;   // of the primitives
   skr_affine units; // from the primitives' numbers to user space
   skr_svg_result source, source_alpha, last;
-  skr_svg_result *named; // a hash table that is at most half full
-  size_t named_capacity;
+  skr_table named;         // leads into `results`
+  skr_svg_result *results; // with room for one for each primitive
 } skr_svg_chain;
 
 typedef struct skr_svg_primitive {

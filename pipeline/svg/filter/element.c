@@ -125,15 +125,14 @@ static skr_rect read_subregion(const skr_svg_primitive *primitive, skr_rect fall
 
 // ---- Results
 
-// The slot that has the name, or else the free one that it would take.
-static skr_svg_result *slot_of(const skr_svg_chain *chain, const char *name) {
-  uint32_t hash = 2166136261U;
-  for (const char *at = name; *at; at++)
-    hash = (hash ^ (unsigned char)*at) * 16777619U;
-  size_t slot = hash % chain->named_capacity;
-  while (chain->named[slot].name && strcmp(chain->named[slot].name, name) != 0)
-    slot = (slot + 1) % chain->named_capacity;
-  return &chain->named[slot];
+static skr_status name_last_result(skr_svg_chain *chain, const skr_attribute *name) {
+  skr_svg_result *result = skr_table_get(&chain->named, name->value, name->length);
+  if (!result) {
+    result = &chain->results[chain->named.count];
+    SKR_TRY(skr_table_add(chain->svg->env, &chain->named, name->value, name->length, result));
+  }
+  *result = chain->last;
+  return SKR_OK;
 }
 
 // A failure stays in the builder, whose next call reports it.
@@ -143,8 +142,7 @@ static skr_svg_result source_alpha(skr_svg_chain *chain) {
     skr_filter_step step = SKR_FILTER_STEP_INIT;
     step.input = chain->source.value;
     skr_filter_color_matrix(chain->builder, &step, alpha_alone);
-    chain->source_alpha =
-        (skr_svg_result){.value = skr_filter_builder_last(chain->builder), SKR_ALL_RECT};
+    chain->source_alpha = (skr_svg_result){skr_filter_builder_last(chain->builder), SKR_ALL_RECT};
   }
   return chain->source_alpha;
 }
@@ -157,8 +155,8 @@ skr_svg_result skr_svg_find_result(skr_svg_chain *chain, const skr_node *node, s
     return chain->source;
   if (strcmp(text, "SourceAlpha") == 0)
     return source_alpha(chain);
-  const skr_svg_result *named = slot_of(chain, text);
-  if (named->name)
+  const skr_svg_result *named = skr_table_get(&chain->named, text, strlen(text));
+  if (named)
     return *named;
   skr_tree_warn(chain->svg->tree, node, "no filter input is named '%s'; the last result is used",
                 text);
@@ -182,11 +180,9 @@ static skr_status add_primitive(skr_svg_chain *chain, const skr_node *node) {
     SKR_TRY(skr_filter_flood(chain->builder, NULL, (skr_color){0, 0, 0, 0}));
   else
     SKR_TRY(skr_svg_reader_of(node)(&primitive));
-  chain->last = (skr_svg_result){skr_node_get(node, SKR_ATTR_RESULT),
-                                 skr_filter_builder_last(chain->builder), primitive.subregion};
-  if (chain->last.name)
-    *slot_of(chain, chain->last.name) = chain->last;
-  return SKR_OK;
+  chain->last = (skr_svg_result){skr_filter_builder_last(chain->builder), primitive.subregion};
+  const skr_attribute *name = skr_node_attribute(node, SKR_ATTR_RESULT);
+  return name ? name_last_result(chain, name) : SKR_OK;
 }
 
 static skr_status add_primitives(skr_svg_chain *chain, const skr_node *parent) {
@@ -194,7 +190,7 @@ static skr_status add_primitives(skr_svg_chain *chain, const skr_node *parent) {
   crop.region = chain->region;
   SKR_TRY(skr_filter_offset(chain->builder, &crop, 0, 0));
   chain->last = chain->source =
-      (skr_svg_result){.value = skr_filter_builder_last(chain->builder), SKR_ALL_RECT};
+      (skr_svg_result){skr_filter_builder_last(chain->builder), SKR_ALL_RECT};
   for (const skr_node *node = parent->first_child; node; node = skr_node_following(node, parent)) {
     SKR_TRY(skr_svg_count(chain->svg, 1));
     if (node->parent == parent && skr_svg_reader_of(node))
@@ -215,11 +211,11 @@ skr_status skr_svg_add_filter_element(skr_svg *svg, const skr_item *target, cons
   }
   if (!count || skr_rect_empty(chain.region))
     return skr_filter_flood(builder, NULL, (skr_color){0, 0, 0, 0});
-  chain.named_capacity = 2 * count + 1;
-  chain.named = skr_alloc_zeroed(svg->env, chain.named_capacity, sizeof *chain.named);
-  if (!chain.named)
+  chain.results = skr_alloc(svg->env, count, sizeof *chain.results);
+  if (!chain.results)
     return skr_memory_failure(svg->env);
   const skr_status status = add_primitives(&chain, node);
-  skr_free(chain.named);
+  skr_free(chain.named.slots);
+  skr_free(chain.results);
   return status;
 }

@@ -1,0 +1,197 @@
+// The operations that read images, each for the vector of pixels that begins at (x, y).
+//
+// All of them stay within their image whatever the position is. Where a plain load lies outside,
+// its result means nothing, and the program crops it.
+#pragma once
+
+#include "kernels/filter/patch.h"
+#include "kernels/render/sample.h"
+
+#define HEAP GLOBAL const uint32_t *heap
+
+INLINE vfloat positions_from(int32_t x) {
+  return v_from_int(V_LANES + x);
+}
+
+INLINE vcolor alpha_alone(vfloat alpha) {
+  return color_of(v_splat(0), v_splat(0), v_splat(0), alpha);
+}
+
+INLINE vcolor load_planes(HEAP, filter_planes planes, int32_t x, int32_t y) {
+  GLOBAL const uint32_t *at = heap + plane_row(planes, 0, (uint32_t)y) + x;
+  if (planes.count == 1)
+    return alpha_alone(V_FLOATS(at));
+  return color_of(V_FLOATS(at + planes.plane_size), V_FLOATS(at + 2 * planes.plane_size),
+                  V_FLOATS(at + 3 * planes.plane_size), V_FLOATS(at));
+}
+
+// The coordinates come from spread_pixel().
+INLINE vcolor gather_planes(HEAP, filter_planes planes, vint x, vint y) {
+  const vint keep = ~((x | y) >> 31);
+  const vint at = (y * (int32_t)planes.stride + x) & keep;
+  const vfloat alpha = v_as_float(vi_gather(heap + planes.offset, at) & keep);
+  if (planes.count == 1)
+    return alpha_alone(alpha);
+  return color_of(v_as_float(vi_gather(heap + plane_row(planes, 1, 0), at) & keep),
+                  v_as_float(vi_gather(heap + plane_row(planes, 2, 0), at) & keep),
+                  v_as_float(vi_gather(heap + plane_row(planes, 3, 0), at) & keep), alpha);
+}
+
+OUTLINED vcolor sample_planes(HEAP, filter_planes planes, vfloat x, vfloat y, uint32_t spread) {
+  return gather_planes(heap, planes, spread_pixel(x, planes.width, spread),
+                       spread_pixel(y, planes.height, spread));
+}
+
+INLINE bool planes_hold(filter_planes planes, int32_t x0, int32_t y0, int32_t x1, int32_t y1) {
+  return x0 >= 0 && y0 >= 0 && x1 <= (int32_t)planes.width && y1 <= (int32_t)planes.height;
+}
+
+INLINE vcolor load_or_spread(HEAP, filter_planes planes, int32_t x, int32_t y, uint32_t spread) {
+  if (planes_hold(planes, x, y, x + VECTOR, y + 1))
+    return load_planes(heap, planes, x, y);
+  return sample_planes(heap, planes, positions_from(x), v_splat((float)y), spread);
+}
+
+INLINE vcolor fetch_pixels(HEAP, op_pixels op, int32_t x, int32_t y) {
+  const int32_t column = i_clamp(x + op.shift[0], 1 - VECTOR, (int32_t)op.image.width - 1);
+  const int32_t row = i_clamp(y + op.shift[1], 0, (int32_t)op.image.height - 1);
+  const vint words = V_INTS(heap + pixel_address(op.image, 0, (uint32_t)row) + column);
+  return op.colored ? unpack_rgba8(words) : alpha_alone(channel_of(words, 24, 255));
+}
+
+INLINE vcolor fetch_planes(HEAP, op_planes op, int32_t x, int32_t y) {
+  return load_planes(heap, op.planes,
+                     i_clamp(x + op.shift[0], 1 - VECTOR, (int32_t)op.planes.width - 1),
+                     i_clamp(y + op.shift[1], 0, (int32_t)op.planes.height - 1));
+}
+
+// ---- Enlarging
+
+// Three samples, from `first` on.
+typedef struct spline {
+  vint first;
+  vfloat weights[3];
+} spline;
+
+INLINE spline spline_at(vfloat position, float scale, float origin, uint32_t size) {
+  const vfloat at = v_clamp(position * scale + origin, 1, (float)size - 1);
+  const vint middle = vi_min(v_truncate(at), vi_splat((int32_t)size - 2));
+  const vfloat past = at - v_from_int(middle);
+  const float half_if_smooth = scale < 1 ? 0.5f : 0;
+  spline s;
+  s.first = middle - 1;
+  s.weights[0] = (1.0f - past) * (1.0f - past) * half_if_smooth;
+  s.weights[2] = past * past * half_if_smooth;
+  s.weights[1] = 1.0f - s.weights[0] - s.weights[2];
+  return s;
+}
+
+// A vector of pixels lies over no more samples than it has lanes, so loads and a permutation do
+// what would else be gathers.
+INLINE vfloat enlarge_plane(GLOBAL const uint32_t *corner, uint32_t stride, spline across,
+                            spline down) {
+  vfloat sum = v_splat(0);
+  for (uint32_t i = 0; i < 3; i++) {
+    vfloat column = V_FLOATS(corner + i) * down.weights[0];
+    column = v_fma(V_FLOATS(corner + stride + i), down.weights[1], column);
+    column = v_fma(V_FLOATS(corner + 2 * stride + i), down.weights[2], column);
+#if VECTOR > 1
+    column = v_as_float(vi_permute(v_as_int(column), across.first - V_LANE(across.first, 0)));
+#endif
+    sum = v_fma(column, across.weights[i], sum);
+  }
+  return sum;
+}
+
+INLINE vcolor fetch_enlarged(HEAP, op_enlarge op, int32_t x, int32_t y) {
+  const filter_planes planes = op.planes;
+  spline across = spline_at(positions_from(x), op.scale[0], op.origin[0], planes.width);
+  const spline down = spline_at(v_splat((float)y), op.scale[1], op.origin[1], planes.height);
+  GLOBAL const uint32_t *corner =
+      heap + plane_row(planes, 0, (uint32_t)V_LANE(down.first, 0)) + V_LANE(across.first, 0);
+  const vfloat alpha = enlarge_plane(corner, planes.stride, across, down);
+  if (planes.count == 1)
+    return alpha_alone(alpha);
+  return color_of(enlarge_plane(corner + planes.plane_size, planes.stride, across, down),
+                  enlarge_plane(corner + 2 * planes.plane_size, planes.stride, across, down),
+                  enlarge_plane(corner + 3 * planes.plane_size, planes.stride, across, down),
+                  alpha);
+}
+
+// ---- Moving pixels
+
+INLINE vcolor fetch_warped(HEAP, op_warp op, int32_t x, int32_t y) {
+  const vfloat u = positions_from(x) * op.matrix[0] + ((float)y * op.matrix[2] + op.matrix[4]);
+  const vfloat v = positions_from(x) * op.matrix[1] + ((float)y * op.matrix[3] + op.matrix[5]);
+  const vfloat left = v_floor(u), top = v_floor(v);
+  const vfloat across[2] = {left + 1.0f - u, u - left}, down[2] = {top + 1.0f - v, v - top};
+  vcolor sum = alpha_alone(v_splat(0));
+  if (!v_any((u > -1.0f) & (v > -1.0f) & (u < (float)op.planes.width) &
+             (v < (float)op.planes.height)))
+    return sum;
+  for (int corner = 0; corner < 4; corner++) {
+    const vfloat share = across[corner % 2] * down[corner / 2];
+    if (v_any(share > 0.0f))
+      sum = color_fma(sample_planes(heap, op.planes, left + (float)(corner % 2),
+                                    top + (float)(corner / 2), SPREAD_NONE),
+                      share, sum);
+  }
+  return sum;
+}
+
+INLINE vfloat place_in_tile(tile_axis axis, vint position) {
+  const vfloat past = v_from_int(position - axis.seam);
+  const float period = (float)axis.period;
+  const vfloat within = past - v_floor((past + 0.5f) / period) * period;
+  return v_select(past < 0.0f, v_from_int(position + axis.before), within + (float)axis.after);
+}
+
+INLINE vcolor fetch_tiled(HEAP, op_tile op, int32_t x, int32_t y) {
+  return sample_planes(heap, op.planes, place_in_tile(op.axes[0], V_LANES + x),
+                       place_in_tile(op.axes[1], vi_splat(y)), SPREAD_NONE);
+}
+
+INLINE vfloat channel_numbered(vcolor c, uint32_t channel) {
+  return channel == 0 ? c.r : channel == 1 ? c.g : channel == 2 ? c.b : c.a;
+}
+
+INLINE vcolor fetch_displaced(HEAP, op_displace op, vcolor map, int32_t x, int32_t y) {
+  map = color_unpremultiply(map);
+  const vfloat dx = (channel_numbered(map, op.channels[0]) - 0.5f) * op.scale[0];
+  const vfloat dy = (channel_numbered(map, op.channels[1]) - 0.5f) * op.scale[1];
+  return sample_planes(heap, op.from.planes,
+                       positions_from(x + op.from.shift[0]) + v_floor(dx + 0.5f),
+                       (float)(y + op.from.shift[1]) + v_floor(dy + 0.5f), SPREAD_NONE);
+}
+
+// ---- Convolving
+
+INLINE bool blocks_are_empty(HEAP, filter_planes peaks, op_box box) {
+  for (int32_t y = box.y0 / 4; y <= (box.y1 - 1) / 4; y++)
+    for (int32_t x = box.x0 / 4; x <= (box.x1 - 1) / 4; x++)
+      if (bits_float(heap[plane_row(peaks, 0, (uint32_t)y) + (uint32_t)x]) > 0)
+        return false;
+  return true;
+}
+
+INLINE vcolor fetch_convolved(HEAP, op_convolve op, GLOBAL const float *weights, int32_t x,
+                              int32_t y) {
+  const filter_planes planes = op.from.planes;
+  const int32_t left = x + op.from.shift[0] - op.target[0];
+  const int32_t top = y + op.from.shift[1] - op.target[1];
+  const op_box box = {left, top, left + op.columns + VECTOR - 1, top + op.rows};
+  const bool inside = planes_hold(planes, box.x0, box.y0, box.x1, box.y1);
+  vcolor sum = color_splat(op.bias, op.bias, op.bias, op.bias);
+  if (!inside || !op.peaks.count || !blocks_are_empty(heap, op.peaks, box))
+    for (int32_t row = top; row < box.y1; row++)
+      for (int32_t column = left; column < left + op.columns; column++)
+        sum = color_fma(inside ? load_planes(heap, planes, column, row)
+                               : load_or_spread(heap, planes, column, row, op.spread),
+                        v_splat(*weights++), sum);
+  if (!op.preserve_alpha)
+    return color_clamp(sum);
+  const vcolor own =
+      load_or_spread(heap, planes, left + op.target[0], top + op.target[1], op.spread);
+  return color_premultiply(
+      color_of(v_clamp(sum.r, 0, 1), v_clamp(sum.g, 0, 1), v_clamp(sum.b, 0, 1), own.a));
+}

@@ -1,0 +1,79 @@
+// How a filter's numbers in user space become pixels of its grid.
+#include "canvas/filter/plan.h"
+
+// A region that overlaps a pixel by less than this does not take it in.
+#define SLIVER 1e-3
+
+// The least deviation, in samples, that a blur is left with when it keeps fewer of them; in pixels,
+// when its input is made with larger ones; and the same if that input is detailed.
+#define THINNED_DEVIATION 2.0
+#define COARSE_DEVIATION 16.0
+#define DETAILED_DEVIATION 128.0
+// Likewise the least radius of a morphology.
+#define COARSE_RADIUS 1024.0
+
+skr_affine skr_fe_grid_at(const skr_fe_plan *plan, const int level[2]) {
+  return skr_concat(skr_scaling(ldexp(1, -level[0]), ldexp(1, -level[1])), plan->grid);
+}
+
+skr_rect skr_fe_coarsen(skr_rect box, int x, int y) {
+  return skr_rect_round_out(skr_map_rect(skr_scaling(ldexp(1, -x), ldexp(1, -y)), box));
+}
+
+skr_rect skr_fe_pixels_of(const skr_fe_plan *plan, const int level[2], skr_rect region) {
+  const skr_rect fine =
+      skr_rect_round_out(skr_rect_grow(skr_map_rect(plan->grid, region), -SLIVER, -SLIVER));
+  return (skr_rect){round(ldexp(fine.x0, -level[0])), round(ldexp(fine.y0, -level[1])),
+                    round(ldexp(fine.x1, -level[0])), round(ldexp(fine.y1, -level[1]))};
+}
+
+skr_point skr_fe_offset_of(const skr_fe_plan *plan, const int level[2], const skr_fe *node) {
+  const skr_affine grid = skr_fe_grid_at(plan, level);
+  return (skr_point){ceil(node->amount.x * grid.a - 0.5), ceil(node->amount.y * grid.d - 0.5)};
+}
+
+// How often `size` can be halved and stay at `least` or more.
+static int halvings(double size, double least) {
+  return size >= 2 * least ? ilogb(size / least) : 0;
+}
+
+// From a deviation of 2 on, Filter Effects lets three box blurs stand in for the Gaussian, and
+// browsers do so. They are some 6% narrower.
+static double variance_of(double deviation) {
+  if (deviation < 2)
+    return deviation * deviation;
+  const double box = floor(deviation * 3 * sqrt(2 * SKR_PI) / 4 + 0.5);
+  const double last = fmod(box, 2) == 0 ? box + 1 : box;
+  return (2 * box * box + last * last - 3) / 12;
+}
+
+skr_fe_axis skr_fe_axis_of(const skr_fe_plan *plan, const int level[2], const skr_fe *node,
+                           int axis) {
+  const skr_affine grid = skr_fe_grid_at(plan, level);
+  const double amount = skr_min(axis ? node->amount.y * grid.d : node->amount.x * grid.a, 1e100);
+  skr_fe_axis made = {0};
+  if (node->kind != SKR_FE_BLUR) {
+    made.coarser = halvings(amount, COARSE_RADIUS);
+    made.reach = (int)round(ldexp(amount, -made.coarser));
+    return made;
+  }
+  const bool detailed = plan->facts[node->inputs[0]].detailed;
+  made.coarser = halvings(amount, detailed ? DETAILED_DEVIATION : COARSE_DEVIATION);
+  made.thinning = halvings(ldexp(amount, -made.coarser), THINNED_DEVIATION);
+  const double step = ldexp(1, made.thinning);
+  // The spline that enlarges thinned samples does some of the blurring.
+  made.variance =
+      ldexp(variance_of(amount), -2 * made.coarser) - (made.thinning ? step * step / 4 : 0);
+  // Below this the neighbours' weights are under 1/1000.
+  if (made.variance > 0.07)
+    made.reach = (int)ceil(SKR_BLUR_REACH * sqrt(made.variance) - (step - 1) / 2);
+  return made;
+}
+
+skr_rect skr_fe_samples_for(const skr_fe_axis axes[2], skr_rect need) {
+  if (!skr_fe_reduced(axes))
+    return need;
+  const skr_rect under =
+      skr_fe_coarsen(need, axes[0].coarser + axes[0].thinning, axes[1].coarser + axes[1].thinning);
+  return skr_rect_grow(under, 1, 1);
+}
