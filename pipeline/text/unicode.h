@@ -30,6 +30,21 @@ char *skr_put_utf8(char *text, uint32_t c);
 // Has no glyph of its own: joiners, selectors, marks of direction and the like.
 bool skr_is_ignorable(uint32_t c);
 
+static inline bool skr_is_control(uint32_t c) {
+  return c < ' ' || (c >= 0x7F && c < 0xA0) || c == 0x2028 || c == 0x2029;
+}
+
+// Needs no font, and takes no room.
+static inline bool skr_is_unseen(uint32_t c) {
+  return skr_is_control(c) || c == SKR_OBJECT_CHARACTER || skr_is_ignorable(c);
+}
+
+// A space other than the plain one, whose width follows from the font's size or its other glyphs.
+static inline bool skr_is_wide_space(uint32_t c) {
+  return c == SKR_NO_BREAK_SPACE || (c >= 0x2000 && c <= 0x200A) || c == 0x202F || c == 0x205F ||
+         c == 0x3000;
+}
+
 // Is shown as a colour picture even without a selector.
 bool skr_is_emoji(uint32_t c);
 

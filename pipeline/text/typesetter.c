@@ -1,0 +1,100 @@
+// A typesetter's life, its warnings, and the case of letters.
+#include "text/typesetter.h"
+
+#include "text/web.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <wctype.h>
+
+enum { MOST_WARNINGS = 64 };
+
+skr_status skr_typesetter_create(skr_fonts *fonts, const skr_typesetter_hooks *hooks,
+                                 skr_typesetter **typesetter) {
+  *typesetter = NULL;
+  SKR_TRY(skr_font_libraries_open(&fonts->libraries));
+  if (fonts->typesetters == 0) // a failure empties the catalogue, which others must not be using
+    SKR_TRY(skr_fonts_index(fonts));
+  *typesetter = skr_alloc(fonts->env, 1, sizeof **typesetter);
+  if (!*typesetter)
+    return skr_memory_failure(fonts->env);
+  **typesetter = (skr_typesetter){.env = fonts->env,
+                                  .fonts = fonts,
+                                  .libraries = &fonts->libraries,
+                                  .hooks = hooks ? *hooks : (skr_typesetter_hooks){0},
+                                  .buffer = fonts->libraries.hb.hb_buffer_create()};
+  fonts->typesetters++;
+  return SKR_OK;
+}
+
+void skr_typesetter_destroy(skr_typesetter *typesetter) {
+  if (!typesetter)
+    return;
+  skr_fonts *fonts = typesetter->fonts;
+  skr_close_web_faces(typesetter);
+  fonts->libraries.hb.hb_buffer_destroy(typesetter->buffer);
+  if (typesetter->letters)
+    freelocale(typesetter->letters);
+  skr_byte_table_free(&typesetter->families);
+  skr_byte_table_free(&typesetter->web_families);
+  skr_byte_table_free(&typesetter->types);
+  skr_byte_table_free(&typesetter->choices);
+  skr_byte_table_free(&typesetter->fallbacks);
+  skr_byte_table_free(&typesetter->warnings);
+  skr_arena_free(&typesetter->arena);
+  skr_free(typesetter->key.items);
+  skr_free(typesetter);
+  fonts->typesetters--;
+  skr_fonts_trim(fonts);
+}
+
+void skr_typesetter_warn(skr_typesetter *typesetter, const char *format, ...) {
+  if (typesetter->warnings.count >= MOST_WARNINGS)
+    return;
+  char message[512];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  if (skr_byte_table_get(&typesetter->warnings, message, strlen(message)))
+    return;
+  void **said =
+      skr_byte_table_slot(typesetter->env, &typesetter->warnings, message, strlen(message));
+  if (said)
+    *said = typesetter;
+  if (typesetter->hooks.warn)
+    typesetter->hooks.warn(typesetter->hooks.user, message);
+  else
+    skr_warn(typesetter->env, 0, "%s", message);
+}
+
+void *skr_typesetter_keep(skr_typesetter *typesetter, size_t count, size_t size) {
+  size_t bytes;
+  if (__builtin_mul_overflow(count, size, &bytes))
+    bytes = SIZE_MAX;
+  void *block = skr_arena_alloc(typesetter->env, &typesetter->arena, bytes);
+  return block ? memset(block, 0, bytes) : NULL;
+}
+
+static bool know_letters(skr_typesetter *typesetter) {
+  if (!typesetter->letters && !typesetter->has_no_letters) {
+    typesetter->letters = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    typesetter->has_no_letters = !typesetter->letters;
+    if (typesetter->has_no_letters)
+      skr_typesetter_warn(typesetter, "without the locale C.UTF-8, only ASCII letters change case");
+  }
+  return !typesetter->has_no_letters;
+}
+
+uint32_t skr_upper_case(skr_typesetter *typesetter, uint32_t c) {
+  if (c < 0x80)
+    return c >= 'a' && c <= 'z' ? c - 0x20 : c;
+  return know_letters(typesetter) ? towupper_l(c, typesetter->letters) : c;
+}
+
+uint32_t skr_lower_case(skr_typesetter *typesetter, uint32_t c) {
+  if (c < 0x80)
+    return c >= 'A' && c <= 'Z' ? c + 0x20 : c;
+  return know_letters(typesetter) ? towlower_l(c, typesetter->letters) : c;
+}
