@@ -85,5 +85,7 @@ void skr_font_destroy(skr_font_libraries *libraries, skr_font *font);
 skr_status skr_font_outline(skr_font_libraries *libraries, skr_font *font, uint32_t glyph,
                             const skr_path **path);
 
-// The slant of a synthesised oblique, as browsers have it.
-#define SKR_OBLIQUE_SKEW 0.25
+// The shear of a synthesised oblique, as browsers have it. Outlines have had it applied.
+static inline skr_affine skr_font_slant(const skr_font *font) {
+  return (skr_affine){1, 0, font->design.oblique ? -0.25 : 0, 1, 0, 0};
+}

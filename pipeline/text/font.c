@@ -156,8 +156,7 @@ static skr_status trace(skr_font_libraries *libraries, const skr_font *font, FT_
     ft->FT_Outline_Embolden(outline, gain);
     ft->FT_Outline_Translate(outline, -gain / 2, -gain / 2);
   }
-  const double skew = font->design.oblique ? SKR_OBLIQUE_SKEW : 0;
-  pen with = {.to_ems = {1 / em, 0, skew / em, -1 / em, 0, 0}};
+  pen with = {.to_ems = skr_concat(skr_font_slant(font), skr_scaling(1 / em, -1 / em))};
   SKR_TRY(skr_path_builder_create((skr_context *)libraries->env, &with.builder));
   ft->FT_Outline_Decompose(outline, &steps, &with);
   if (with.down)

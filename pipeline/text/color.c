@@ -1,0 +1,147 @@
+// Finds which kind of colour a glyph has, and records it.
+#include "text/color.h"
+
+#include "text/colr.h"
+
+#include <skrender/image.h>
+
+typedef struct glyph_job {
+  skr_painter *painter;
+  skr_font *font;
+  uint32_t number;
+  skr_color foreground;
+  skr_fragment fragment;
+  bool uses_foreground;
+} glyph_job;
+
+static bool extents_of(const skr_harfbuzz *hb, const skr_font *font, uint32_t number,
+                       skr_rect *box) {
+  const double unit = 1.0 / SKR_SHAPING_SCALE;
+  hb_glyph_extents_t extents;
+  if (!hb->hb_font_get_glyph_extents(font->shaper, number, &extents))
+    return false;
+  const double x = extents.x_bearing * unit, y = extents.y_bearing * -unit;
+  *box = (skr_rect){x, y, x + extents.width * unit, y - extents.height * unit};
+  return !skr_rect_empty(*box);
+}
+
+skr_rect skr_color_glyph_box(const skr_font_libraries *libraries, const skr_font *font,
+                             uint32_t number) {
+  skr_rect box;
+  if (extents_of(&libraries->hb, font, number, &box))
+    return box;
+  const double advance = libraries->hb.hb_font_get_glyph_h_advance(font->shaper, number);
+  return (skr_rect){0, -font->metrics.ascent, advance / SKR_SHAPING_SCALE, font->metrics.descent};
+}
+
+// Takes the blob. Its bytes are part of a table, which the face keeps.
+static skr_font_bytes bytes_of(const skr_harfbuzz *hb, hb_blob_t *blob) {
+  unsigned size;
+  const char *data = hb->hb_blob_get_data(blob, &size);
+  hb->hb_blob_destroy(blob);
+  return (skr_font_bytes){(const uint8_t *)data, size};
+}
+
+static skr_status record_colr(glyph_job *job) {
+  return skr_record_colr_glyph(job->painter, job->font, job->number, job->foreground,
+                               &job->uses_foreground, &job->fragment);
+}
+
+static skr_status record_svg(glyph_job *job) {
+  const skr_painter *painter = job->painter;
+  const skr_harfbuzz *hb = &painter->typesetter->libraries->hb;
+  const skr_open_face *open = job->font->face->open;
+  const skr_svg_glyph glyph = {
+      bytes_of(hb, hb->hb_ot_color_glyph_reference_svg(open->shaper, job->number)), job->number,
+      open->units_per_em, job->foreground};
+  skr_fragment in_units = 0;
+  if (glyph.document.size && painter->record_svg)
+    SKR_TRY(painter->record_svg(painter->user, &glyph, &in_units));
+  if (!in_units)
+    return SKR_OK;
+  job->uses_foreground = true;
+  const skr_affine to_ems = skr_concat(skr_font_slant(job->font),
+                                       skr_scaling(1 / open->units_per_em, 1 / open->units_per_em));
+  SKR_TRY(skr_canvas_begin_fragment(painter->canvas));
+  skr_canvas_transform(painter->canvas, &to_ems);
+  SKR_TRY(skr_canvas_draw_fragment(painter->canvas, in_units));
+  return skr_canvas_end_fragment(painter->canvas, &job->fragment);
+}
+
+static skr_status record_image(glyph_job *job, const skr_image *image, skr_rect box) {
+  skr_canvas *canvas = job->painter->canvas;
+  const skr_affine slant = skr_font_slant(job->font);
+  SKR_TRY(skr_canvas_begin_fragment(canvas));
+  skr_canvas_transform(canvas, &slant);
+  SKR_TRY(skr_canvas_draw_image(canvas, image, box, SKR_SAMPLING_BILINEAR));
+  return skr_canvas_end_fragment(canvas, &job->fragment);
+}
+
+// A font with no size in pixels gets the largest of a glyph's pictures.
+static skr_status record_png(glyph_job *job) {
+  skr_typesetter *typesetter = job->painter->typesetter;
+  const skr_harfbuzz *hb = &typesetter->libraries->hb;
+  const skr_font_bytes png =
+      bytes_of(hb, hb->hb_ot_color_glyph_reference_png(job->font->shaper, job->number));
+  skr_rect box;
+  if (!png.size || !extents_of(hb, job->font, job->number, &box))
+    return SKR_OK;
+  skr_image *image;
+  skr_status status = skr_image_decode(typesetter->fonts->context, png.data, png.size, &image);
+  if (status == SKR_ERROR_INPUT) {
+    skr_typesetter_warn(typesetter, "a picture in the font \"%.100s\" is broken, and is not drawn",
+                        job->font->face->family);
+    return SKR_OK;
+  }
+  if (status == SKR_OK)
+    status = record_image(job, image, box);
+  skr_image_release(image);
+  return status;
+}
+
+typedef struct recorded {
+  skr_fragment fragment;
+  bool uses_foreground;
+} recorded;
+
+static skr_status record(glyph_job *job, void **slot) {
+  skr_typesetter *typesetter = job->painter->typesetter;
+  SKR_TRY(skr_check_clock(typesetter->env));
+  SKR_TRY(record_colr(job));
+  if (!job->fragment)
+    SKR_TRY(record_svg(job));
+  if (!job->fragment)
+    SKR_TRY(record_png(job));
+  recorded *result = skr_typesetter_keep(typesetter, 1, sizeof *result);
+  if (!result)
+    return skr_memory_failure(typesetter->env);
+  *result = (recorded){job->fragment, job->uses_foreground};
+  *slot = result;
+  return SKR_OK;
+}
+
+// A glyph is kept under its font and number, and if it uses the foreground under that too.
+skr_status skr_color_glyph(skr_painter *painter, skr_font *font, uint32_t number,
+                           skr_color foreground, skr_fragment *fragment) {
+  skr_env *env = painter->typesetter->env;
+  glyph_job job = {painter, font, number, foreground, 0, false};
+  const struct key {
+    const skr_font *font;
+    uint64_t number;
+    skr_color foreground;
+  } key = {font, number, foreground};
+  void **exact = skr_byte_table_slot(env, &painter->color_glyphs, &key, sizeof key);
+  if (!exact)
+    return skr_memory_failure(env);
+  if (!*exact) {
+    void **any =
+        skr_byte_table_slot(env, &painter->color_glyphs, &key, offsetof(struct key, foreground));
+    if (!any)
+      return skr_memory_failure(env);
+    if (!*any || ((const recorded *)*any)->uses_foreground)
+      SKR_TRY(record(&job, any));
+    *exact = *any;
+  }
+  *fragment = ((const recorded *)*exact)->fragment;
+  return SKR_OK;
+}

@@ -1,0 +1,47 @@
+// The COLR table: layers of plain colours in version 0, and graphs of paints in version 1.
+#pragma once
+
+#include "text/painter.h"
+
+// Records the glyph in ems, or leaves `*fragment` alone if the table does not have it.
+skr_status skr_record_colr_glyph(skr_painter *painter, skr_font *font, uint32_t number,
+                                 skr_color foreground, bool *uses_foreground,
+                                 skr_fragment *fragment);
+
+// ---- For colr.c and colr_gradient.c
+
+// The formats of paint tables. Where the next number is not listed, it is the same with variations.
+typedef enum skr_colr_format {
+  SKR_COLR_LAYERS = 1,
+  SKR_COLR_SOLID = 2,
+  SKR_COLR_LINEAR = 4,
+  SKR_COLR_RADIAL = 6,
+  SKR_COLR_SWEEP = 8,
+  SKR_COLR_GLYPH = 10,
+  SKR_COLR_OTHER_GLYPH = 11,
+  SKR_COLR_TRANSFORM = 12,
+  SKR_COLR_TRANSLATE = 14,
+  SKR_COLR_SCALE = 16, // each of these four comes again, two further on, around a centre
+  SKR_COLR_UNIFORM_SCALE = 20,
+  SKR_COLR_ROTATE = 24,
+  SKR_COLR_SKEW = 28,
+  SKR_COLR_COMPOSITE = 32,
+} skr_colr_format;
+
+typedef struct skr_colr {
+  skr_painter *painter;
+  skr_font *font;
+  skr_font_bytes table;
+  skr_color foreground;
+  bool uses_foreground;
+  uint32_t steps, depth;
+  SKR_ARRAY(skr_stop) stops;
+} skr_colr;
+
+// An entry of the first palette.
+skr_color skr_colr_color(skr_colr *colr, uint32_t entry, double alpha);
+
+// Sets the paint's shader, or makes it transparent. `transform` leads from the gradient to the
+// user space of the fill.
+skr_status skr_colr_gradient(skr_colr *colr, skr_font_bytes table, skr_affine transform,
+                             skr_paint *paint);
