@@ -1,0 +1,106 @@
+// Hands the lists x, y, dx, dy and rotate to the letters, inner spans last so that theirs win, and
+// marks where chunks begin. Each chunk is a paragraph of its own.
+#include "svg/text/layout.h"
+
+#include "text/unicode.h"
+
+static void set_coordinate(const skr_text_layout *layout, skr_letter_place *place, skr_attr name,
+                           double value) {
+  const bool sideways = name == SKR_ATTR_X || name == SKR_ATTR_DX;
+  const bool along = sideways != layout->vertical;
+  if (name == SKR_ATTR_X || name == SKR_ATTR_Y)
+    *(along ? &place->along : &place->across) = sideways && !along ? -value : value;
+  else
+    *(along ? &place->shift_along : &place->shift_across) = sideways && !along ? -value : value;
+}
+
+// Returns how many lengths the list has, or 0 if it is invalid. Sets those of the first `count`.
+static size_t scan_lengths(skr_text_layout *layout, const skr_span *span, skr_attr name,
+                           const char *list, size_t count) {
+  const skr_axis axis = name == SKR_ATTR_X || name == SKR_ATTR_DX ? SKR_AXIS_X : SKR_AXIS_Y;
+  size_t found = 0;
+  for (skr_length length;
+       skr_scan_list_length(layout->svg->styler, span->item.style, &list, &length); found++)
+    if (found < count)
+      set_coordinate(layout, &layout->letters.items[span->first + found], name,
+                     skr_scope_resolve(&span->item.scope, length, axis));
+  return *skr_skip_blanks(list) ? 0 : found;
+}
+
+static void warn_of_list(const skr_text_layout *layout, const skr_node *node, skr_attr name,
+                         const char *list) {
+  if (*skr_skip_blanks(list))
+    skr_tree_warn(layout->svg->tree, node, "%s=\"%.60s\" on <%s> is invalid, and is ignored",
+                  skr_attr_name(name), list, skr_node_name(node));
+}
+
+static void apply_lengths(skr_text_layout *layout, const skr_span *span, skr_attr name) {
+  const char *list = skr_node_get(span->item.node, name);
+  if (list && scan_lengths(layout, span, name, list, 0))
+    scan_lengths(layout, span, name, list, span->end - span->first);
+  else if (list)
+    warn_of_list(layout, span->item.node, name, list);
+}
+
+// The last angle goes on to the end of the span.
+static skr_status apply_angles(skr_text_layout *layout, const skr_span *span) {
+  const char *list = skr_node_get(span->item.node, SKR_ATTR_ROTATE);
+  double degrees = 0;
+  if (!list)
+    return SKR_OK;
+  if (!skr_parse_numbers(list, &degrees, 1)) {
+    warn_of_list(layout, span->item.node, SKR_ATTR_ROTATE, list);
+    return SKR_OK;
+  }
+  for (size_t i = span->first; i < span->end; i++) {
+    skr_scan_list_number(&list, &degrees);
+    layout->letters.items[i].degrees = degrees;
+  }
+  return skr_check_clock(layout->svg->env);
+}
+
+static skr_status apply_span(skr_text_layout *layout, const skr_span *span) {
+  if (span->item.node->tag == SKR_TAG_TEXT_PATH || span->item.node->tag == SKR_TAG_A)
+    return SKR_OK;
+  apply_lengths(layout, span, SKR_ATTR_X);
+  apply_lengths(layout, span, SKR_ATTR_Y);
+  apply_lengths(layout, span, SKR_ATTR_DX);
+  apply_lengths(layout, span, SKR_ATTR_DY);
+  return apply_angles(layout, span);
+}
+
+// An accent stays on its letter, whatever place it is given.
+static bool is_attached(const skr_text_layout *layout, size_t letter) {
+  const uint32_t *text = layout->passage.text.items;
+  return text[letter] >= 0x300 && !skr_is_ignorable(text[letter]) &&
+         skr_grapheme_end(layout->svg->text->typesetter->libraries, text, letter - 1, letter + 1) >
+             letter;
+}
+
+static skr_boundary boundary_before(const skr_text_layout *layout, size_t i) {
+  const skr_letter *letter = &layout->passage.letters.items[i];
+  const skr_span *span = &layout->spans.items[letter->owner];
+  const skr_span *before = &layout->spans.items[letter[-1].owner];
+  const skr_letter_place *place = &layout->letters.items[i];
+  if (span->on_path != before->on_path)
+    return SKR_NEW_PARAGRAPH;
+  const bool placed = !isnan(place->along) || (!isnan(place->across) && !span->on_path);
+  if (!placed && place->shift_along == 0 && place->shift_across == 0 &&
+      span->baseline == before->baseline)
+    return SKR_JOINED;
+  if (is_attached(layout, i))
+    return SKR_JOINED;
+  return placed ? SKR_NEW_PARAGRAPH : SKR_NEW_RUN;
+}
+
+skr_status skr_resolve_coordinates(skr_text_layout *layout) {
+  const size_t count = layout->passage.letters.count;
+  SKR_TRY(skr_array_reserve(layout->svg->env, &layout->letters, count));
+  while (layout->letters.count < count)
+    layout->letters.items[layout->letters.count++] = (skr_letter_place){NAN, NAN, 0, 0, 0};
+  for (size_t i = 0; i < layout->spans.count; i++)
+    SKR_TRY(apply_span(layout, &layout->spans.items[i]));
+  for (size_t i = 1; i < count; i++)
+    layout->passage.letters.items[i].boundary = boundary_before(layout, i);
+  return SKR_OK;
+}

@@ -1,0 +1,187 @@
+// Records a laid-out text element. A piece is a stretch of clusters that belong directly to one
+// span. Paints and effects in the units of the bounding box use that of the whole element.
+#include "svg/text/layout.h"
+#include "svg/text/ornament.h"
+
+// In user units. Lines are as the font designs them, but in small text that would be so thin as to
+// fade, so up to this thickness they are as heavy as a browser's.
+#define STURDY_LINE 2.0
+
+typedef struct piece {
+  skr_text_layout *layout;
+  const skr_span *span;
+  size_t first, end;
+  skr_rect *painted; // NULL unless it is wanted
+} piece;
+
+static void add_path_ink(const piece *of, const skr_path *path, const skr_stroke *stroke) {
+  skr_rect box;
+  if (of->painted && skr_path_bounds(path, NULL, stroke, &box))
+    *of->painted = skr_rect_union(*of->painted, box);
+}
+
+// ---- Lines
+
+static skr_rule rule_for(unsigned line, const skr_span *liner) {
+  const skr_font_metrics *font = &liner->type->metrics;
+  const skr_box_style *style = liner->item.style->box;
+  skr_rule rule = skr_browser_rule(line, liner->type, style);
+  if (style->decoration_thickness.kind == SKR_LENGTH_AUTO && rule.thickness > STURDY_LINE) {
+    const double middle = line == SKR_LINE_UNDER  ? font->underline
+                          : line == SKR_LINE_OVER ? font->ascent
+                                                  : font->strikeout;
+    rule.thickness = skr_max(font->line_thickness, STURDY_LINE);
+    rule.top = -middle - rule.thickness / 2;
+  }
+  return rule;
+}
+
+// Widens the rule by a cluster that lies in line with it and touches either of its ends.
+static bool extend(skr_rule *rule, skr_affine place, double advance) {
+  skr_affine back;
+  if (place.a != rule->place.a || place.b != rule->place.b || !skr_invert(rule->place, &back))
+    return false;
+  const skr_point start = skr_map_point(back, (skr_point){place.e, place.f});
+  const double slack = rule->thickness / 1000;
+  if (fabs(start.y) > slack || start.x > rule->to + slack || start.x + advance < rule->from - slack)
+    return false;
+  rule->from = skr_min(rule->from, start.x);
+  rule->to = skr_max(rule->to, start.x + advance);
+  return true;
+}
+
+static skr_status outline_line(const piece *of, skr_rule rule) {
+  const skr_text_layout *layout = of->layout;
+  for (size_t i = of->first; i < of->end; i++) {
+    const skr_cluster_place *cluster = &layout->clusters.items[i];
+    const double advance = layout->passage.clusters.items[i].advance;
+    if (cluster->hidden || !(advance > 0) ||
+        (rule.to > rule.from && extend(&rule, cluster->place, advance)))
+      continue;
+    if (rule.to > rule.from)
+      SKR_TRY(skr_outline_rule(layout->svg, &rule));
+    rule.place = cluster->place;
+    rule.from = 0;
+    rule.to = advance;
+  }
+  return rule.to > rule.from ? skr_outline_rule(layout->svg, &rule) : SKR_OK;
+}
+
+// A line has the font and the paints of the span that asks for it.
+static skr_status draw_line(const piece *of, unsigned line) {
+  const uint32_t number = of->span->liners[__builtin_ctz(line)];
+  if (!number)
+    return SKR_OK;
+  skr_svg *svg = of->layout->svg;
+  const skr_span *liner = &of->layout->spans.items[number - 1];
+  skr_stroke stroke;
+  skr_path *path;
+  SKR_TRY(outline_line(of, rule_for(line, liner)));
+  SKR_TRY(skr_path_builder_finish(svg->builder, &path));
+  skr_status status = skr_svg_paint_path(svg, &liner->item, path, of->layout->box);
+  if (status == SKR_OK)
+    status = skr_svg_stroke(svg, &liner->item, NULL, &stroke);
+  if (status == SKR_OK)
+    add_path_ink(of, path, stroke.width > 0 ? &stroke : NULL);
+  skr_path_release(path);
+  return status;
+}
+
+// ---- Glyphs
+
+static skr_status add_glyph_ink(const piece *of, const skr_stroke *stroke, skr_rect *ink) {
+  skr_svg_text *text = of->layout->svg->text;
+  const skr_glyph_list *glyphs = &of->layout->glyphs;
+  SKR_TRY(skr_add_glyph_ink(text->typesetter->libraries, glyphs, ink));
+  if (!stroke)
+    return SKR_OK;
+  skr_path *path;
+  SKR_TRY(skr_join_glyphs(&text->painter, glyphs->items, glyphs->count, &path));
+  add_path_ink(of, path, stroke);
+  skr_path_release(path);
+  return SKR_OK;
+}
+
+static skr_status draw_glyphs(const piece *of) {
+  skr_svg *svg = of->layout->svg;
+  const skr_item *item = &of->span->item;
+  const skr_glyph_list *glyphs = &of->layout->glyphs;
+  const bool for_show = item->scope.purpose == SKR_TO_DRAW;
+  skr_paint paints[2];
+  for (skr_paint_step step = SKR_STEP_FILL; step <= SKR_STEP_STROKE; step++) {
+    SKR_TRY(skr_svg_paint(svg, item, step, of->layout->box, NULL, &paints[step]));
+    skr_svg_text_edges(svg, item->style, &paints[step]);
+  }
+  skr_stroke pen;
+  SKR_TRY(skr_svg_stroke(svg, item, NULL, &pen));
+  const bool filled = paints[SKR_STEP_FILL].color.a > 0;
+  const skr_stroke *stroke = pen.width > 0 && paints[SKR_STEP_STROKE].color.a > 0 ? &pen : NULL;
+  skr_rect ink = SKR_NO_RECT;
+  if (of->painted)
+    SKR_TRY(add_glyph_ink(of, pen.width > 0 ? &pen : NULL, &ink));
+  if (item->scope.purpose != SKR_TO_CLIP)
+    SKR_TRY(skr_draw_shadows(svg, item->style->text->shadows, glyphs, filled, stroke, &ink));
+  if (of->painted)
+    *of->painted = skr_rect_union(*of->painted, ink);
+  for (size_t i = 0; i < SKR_COUNT_OF(item->style->line->paint_order); i++) {
+    const skr_paint_step step = item->style->line->paint_order[i];
+    if (step == SKR_STEP_FILL && filled)
+      SKR_TRY(skr_fill_glyphs(&svg->text->painter, glyphs, &paints[step], for_show));
+    else if (step == SKR_STEP_STROKE && stroke)
+      SKR_TRY(skr_stroke_glyphs(&svg->text->painter, glyphs, stroke, &paints[step]));
+  }
+  return SKR_OK;
+}
+
+static skr_status draw_piece(const piece *of) {
+  skr_text_layout *layout = of->layout;
+  if (of->first >= of->end || of->span->item.style->hidden)
+    return SKR_OK;
+  layout->glyphs.count = 0;
+  for (size_t i = of->first; i < of->end; i++)
+    if (!layout->clusters.items[i].hidden)
+      SKR_TRY(skr_place_cluster(layout->svg->env, &layout->passage, i,
+                                layout->clusters.items[i].place, &layout->glyphs));
+  SKR_TRY(draw_line(of, SKR_LINE_UNDER));
+  SKR_TRY(draw_line(of, SKR_LINE_OVER));
+  SKR_TRY(draw_glyphs(of));
+  return draw_line(of, SKR_LINE_THROUGH);
+}
+
+// ---- Spans
+
+static skr_status draw_inner_span(skr_text_layout *layout, uint32_t index, uint8_t wants,
+                                  skr_rect *painted);
+
+static skr_status draw_span(skr_text_layout *layout, uint32_t index, skr_rect *painted) {
+  const skr_span *spans = layout->spans.items, *span = &spans[index];
+  const uint8_t wants = span->item.scope.wants;
+  piece next = {layout, span, span->first, 0, wants & SKR_WANT_PAINTED ? painted : NULL};
+  for (uint32_t child = index + 1; child < span->next; child = spans[child].next) {
+    next.end = spans[child].first;
+    SKR_TRY(draw_piece(&next));
+    SKR_TRY(draw_inner_span(layout, child, wants, painted));
+    next.first = spans[child].end;
+  }
+  next.end = span->end;
+  return draw_piece(&next);
+}
+
+static skr_status draw_inner_span(skr_text_layout *layout, uint32_t index, uint8_t wants,
+                                  skr_rect *painted) {
+  skr_item *item = &layout->spans.items[index].item;
+  skr_extent extent = {layout->box, SKR_NO_RECT};
+  bool grouped;
+  item->scope.wants = wants;
+  SKR_TRY(skr_svg_begin_effects(layout->svg, item, &grouped));
+  SKR_TRY(draw_span(layout, index, &extent.painted));
+  if (grouped)
+    SKR_TRY(skr_svg_end_effects(layout->svg, item, &extent));
+  *painted = skr_rect_union(*painted, extent.painted);
+  return SKR_OK;
+}
+
+skr_status skr_draw_text_layout(skr_text_layout *layout, skr_extent *extent) {
+  extent->geometry = skr_rect_union(extent->geometry, layout->box);
+  return draw_span(layout, 0, &extent->painted);
+}

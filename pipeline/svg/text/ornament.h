@@ -1,0 +1,25 @@
+// What SVG's text and HTML's both have besides glyphs: lines under, over and through, and shadows.
+#pragma once
+
+#include "svg/text/state.h"
+
+// A stretch of one line of decoration.
+typedef struct skr_rule {
+  skr_affine place; // from the space of the line of text to user space
+  double from, to;
+  double top, thickness;
+  skr_line_pattern pattern;
+  bool overline; // a second line goes above it, not below
+} skr_rule;
+
+// The height and the pattern of an SKR_LINE_ for text of this type, as browsers draw it.
+skr_rule skr_browser_rule(unsigned line, const skr_type *type, const skr_box_style *style);
+
+// Adds the rule's outline to svg->builder.
+skr_status skr_outline_rule(skr_svg *svg, const skr_rule *rule);
+
+// Draws the shadows of glyphs that are filled, stroked or both, and widens `ink` by them. `stroke`
+// may be NULL.
+skr_status skr_draw_shadows(skr_svg *svg, const skr_css_shadow *shadows,
+                            const skr_glyph_list *glyphs, bool filled, const skr_stroke *stroke,
+                            skr_rect *ink);

@@ -1,0 +1,168 @@
+// Sets up a recording's typesetter, and turns computed styles into its types.
+#include "svg/text/state.h"
+
+#include "svg/text/layout.h"
+#include "text/match.h"
+#include "text/web.h"
+
+#include <string.h>
+
+// Browsers draw no larger font either.
+#define LARGEST_FONT_SIZE 1e6
+
+static void warn(void *user, const char *message) {
+  skr_svg *svg = user;
+  skr_tree_warn(svg->tree, svg->text->at, "%s", message);
+}
+
+static skr_status load(void *user, const void *origin, const char *url, uint8_t **bytes,
+                       size_t *size) {
+  skr_bytes loaded = {0};
+  SKR_TRY(skr_svg_load(user, origin, url, &loaded));
+  *bytes = loaded.data;
+  *size = loaded.size;
+  return SKR_OK;
+}
+
+static skr_status add_web_face(skr_typesetter *typesetter, const skr_css_font_face *rule) {
+  size_t sources = 0, ranges = 0;
+  for (const skr_css_font_source *source = rule->sources; source; source = source->next)
+    sources++;
+  for (const skr_css_range *range = rule->ranges; range; range = range->next)
+    ranges++;
+  skr_web_face *face = skr_typesetter_keep(typesetter, 1, sizeof *face);
+  if (!face)
+    return skr_memory_failure(typesetter->env);
+  *face = (skr_web_face){.family = rule->family,
+                         .sources = skr_typesetter_keep(typesetter, sources, sizeof *face->sources),
+                         .ranges = skr_typesetter_keep(typesetter, ranges, sizeof *face->ranges),
+                         .weight = {rule->weight[0], rule->weight[1]},
+                         .stretch = {rule->stretch[0], rule->stretch[1]},
+                         .slant = (skr_slant)rule->slant,
+                         .origin = rule->origin};
+  if (!face->sources || !face->ranges)
+    return skr_memory_failure(typesetter->env);
+  for (const skr_css_font_source *source = rule->sources; source; source = source->next)
+    face->sources[face->source_count++] = (skr_web_source){source->text, source->local};
+  for (const skr_css_range *range = rule->ranges; range; range = range->next)
+    face->ranges[face->range_count++] = (skr_character_range){range->first, range->last};
+  return skr_add_web_face(typesetter, face);
+}
+
+static skr_status start(skr_svg *svg, skr_svg_text *text) {
+  skr_fonts *fonts = svg->options.fonts;
+  if (fonts && fonts->context != svg->context)
+    return skr_fail(svg->env, SKR_ERROR_ARGUMENT, "the document's fonts belong to another context");
+  if (!fonts)
+    SKR_TRY(skr_fonts_create(svg->context, &text->own_fonts));
+  SKR_TRY(skr_typesetter_create(fonts ? fonts : text->own_fonts,
+                                &(skr_typesetter_hooks){svg, warn, load}, &text->typesetter));
+  const skr_css_font_face *rule = svg->styler ? skr_styler_font_faces(svg->styler) : NULL;
+  for (; rule; rule = rule->next)
+    SKR_TRY(add_web_face(text->typesetter, rule));
+  text->painter.typesetter = text->typesetter;
+  skr_lend_glyph_documents(&text->glyph_documents, &text->painter, svg);
+  return SKR_OK;
+}
+
+skr_status skr_svg_need_text(skr_svg *svg, const skr_node *node) {
+  if (!svg->text) {
+    svg->text = skr_alloc_zeroed(svg->env, 1, sizeof *svg->text);
+    const skr_status status = svg->text ? start(svg, svg->text) : skr_memory_failure(svg->env);
+    if (status != SKR_OK) {
+      skr_svg_free_text(svg);
+      return status;
+    }
+  }
+  svg->text->at = node ? node : svg->text->at;
+  svg->text->painter.canvas = svg->canvas;
+  return SKR_OK;
+}
+
+void skr_svg_free_text(skr_svg *svg) {
+  skr_svg_text *text = svg->text;
+  if (!text)
+    return;
+  skr_free_text_layout(text->spare_layout);
+  skr_free_tracks(text->last_track);
+  skr_byte_table_free(&text->tracks);
+  skr_byte_table_free(&text->types);
+  skr_close_glyph_documents(&text->glyph_documents);
+  skr_painter_free(&text->painter);
+  skr_typesetter_destroy(text->typesetter);
+  skr_fonts_destroy(text->own_fonts);
+  skr_free(text);
+  svg->text = NULL;
+}
+
+static void add_settings(const skr_css_setting *list, skr_setting *settings, size_t *count) {
+  for (; list && *count < SKR_MOST_SETTINGS; list = list->next)
+    settings[(*count)++] = (skr_setting){SKR_FONT_TAG(list->tag), list->value};
+}
+
+static skr_status make_type(skr_typesetter *typesetter, const skr_text_style *style,
+                            skr_stance stance, skr_type **type) {
+  const double size = skr_clamp(style->font_size, 0, LARGEST_FONT_SIZE);
+  skr_type_spec spec = {
+      .manner = {.size = size,
+                 .letter_spacing = skr_length_resolve(style->letter_spacing, size),
+                 .word_spacing = skr_length_resolve(style->word_spacing, size),
+                 .traits = {style->weight, style->stretch, (skr_slant)style->slant},
+                 .x_height = style->size_adjust,
+                 .caps = style->caps,
+                 .stance = stance,
+                 .never_embolden = style->no_synthetic_weight,
+                 .never_slant = style->no_synthetic_slant},
+      .language = style->language};
+  const skr_css_family *family = style->families;
+  for (; family && spec.family_count < SKR_MOST_FAMILIES; family = family->next)
+    spec.families[spec.family_count++] = family->name;
+  if (style->no_kerning) {
+    spec.features[spec.feature_count++] = (skr_setting){SKR_FONT_TAG("kern"), 0};
+    spec.features[spec.feature_count++] = (skr_setting){SKR_FONT_TAG("vkrn"), 0};
+  }
+  add_settings(style->ligatures, spec.features, &spec.feature_count);
+  add_settings(style->numerals, spec.features, &spec.feature_count);
+  add_settings(style->features, spec.features, &spec.feature_count);
+  add_settings(style->variations, spec.variations, &spec.variation_count);
+  return skr_find_type(typesetter, &spec, type);
+}
+
+_Static_assert((int)SKR_CSS_SLANT_OBLIQUE == SKR_SLANT_OBLIQUE &&
+                   (int)SKR_CSS_CAPS_TITLING == SKR_CAPS_TITLING,
+               "styles and types number slants and capitals alike");
+
+skr_status skr_svg_type(skr_svg *svg, const skr_text_style *style, skr_stance stance,
+                        skr_type **type) {
+  const uintptr_t key[] = {(uintptr_t)style, stance};
+  void **slot = skr_byte_table_slot(svg->env, &svg->text->types, key, sizeof key);
+  if (!slot)
+    return skr_memory_failure(svg->env);
+  *type = *slot;
+  if (!*type)
+    SKR_TRY(make_type(svg->text->typesetter, style, stance, type));
+  *slot = *type;
+  return SKR_OK;
+}
+
+static void measure_type(const skr_harfbuzz *hb, const skr_type *type, double *ex, double *ch) {
+  const double scale = skr_type_size(type, type->font) / type->manner.size;
+  hb_codepoint_t zero;
+  *ex = type->font->metrics.x_height * scale;
+  if (hb->hb_font_get_nominal_glyph(type->font->shaper, '0', &zero))
+    *ch = hb->hb_font_get_glyph_h_advance(type->font->shaper, zero) * scale / SKR_SHAPING_SCALE;
+}
+
+void skr_svg_measure_font(void *user, const skr_text_style *font, double *ex, double *ch) {
+  skr_svg *svg = user;
+  skr_type *type = NULL;
+  skr_status status = skr_svg_need_text(svg, NULL);
+  if (status == SKR_OK)
+    status = make_type(svg->text->typesetter, font, SKR_STANCE_ALONG, &type);
+  if (status != SKR_OK)
+    skr_tree_warn(svg->tree, NULL, "ex and ch count as half an em: %s", svg->env->message);
+  else if (type->font && type->manner.size > 0)
+    measure_type(&svg->text->typesetter->libraries->hb, type, ex, ch);
+  if (!svg->styler) // the web fonts are not known yet
+    skr_svg_free_text(svg);
+}

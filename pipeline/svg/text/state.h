@@ -1,0 +1,31 @@
+// What a recording keeps for its text, made when the first text is met: the typesetter with the
+// document's web fonts, and the types of its styles.
+#pragma once
+
+#include "svg/text/glyph_documents.h"
+#include "svg/text/text.h"
+
+typedef struct skr_svg_text {
+  skr_fonts *own_fonts; // where the options give none
+  skr_typesetter *typesetter;
+  skr_painter painter;
+  skr_glyph_documents glyph_documents;
+  const skr_node *at; // whose line warnings get
+  skr_byte_table types;  // by style and stance
+  skr_byte_table tracks; // skr_track, by the element that has the path
+  struct skr_track *last_track;
+  struct skr_text_layout *spare_layout; // lends its memory to the next text element
+} skr_svg_text;
+
+// Makes sure of svg->text, for work on `node`.
+skr_status skr_svg_need_text(skr_svg *svg, const skr_node *node);
+
+skr_status skr_svg_type(skr_svg *svg, const skr_text_style *style, skr_stance stance,
+                        skr_type **type);
+
+// Makes a paint as smooth or crisp as text is to be, whatever shape-rendering says.
+static inline void skr_svg_text_edges(const skr_svg *svg, const skr_style *style,
+                                      skr_paint *paint) {
+  paint->crisp = svg->options.text_rendering == SKR_RENDERING_CRISP &&
+                 style->text->rendering <= SKR_TEXT_RENDERING_SPEED;
+}

@@ -1,0 +1,104 @@
+// The white space rules of CSS Text 3, and changes of case.
+#include "svg/text/typist.h"
+
+#include "text/unicode.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum {
+  SHARP_S = 0xDF,
+  DOTTED_CAPITAL_I = 0x130,
+  DOTLESS_I = 0x131,
+  CAPITAL_SIGMA = 0x3A3,
+  FINAL_SIGMA = 0x3C2,
+  RIGHT_QUOTE = 0x2019,
+};
+
+skr_status skr_type_character(skr_typist *typist, uint32_t c, skr_letter letter) {
+  typist->previous = c == '\n' ? 0 : c;
+  typist->collapsible = false;
+  return skr_passage_add(typist->svg->env, typist->passage, c, letter);
+}
+
+void skr_end_line(skr_typist *typist) {
+  typist->passage->text.count -= typist->collapsible;
+  typist->passage->letters.count -= typist->collapsible;
+  typist->collapsible = false;
+  typist->previous = 0;
+}
+
+static bool is_in_word(const skr_typesetter *typesetter, uint32_t c) {
+  const skr_font_libraries *libraries = typesetter->libraries;
+  const hb_unicode_general_category_t category =
+      libraries->hb.hb_unicode_general_category(libraries->unicode, c);
+  return c == '\'' || c == RIGHT_QUOTE || c == '_' ||
+         (category >= HB_UNICODE_GENERAL_CATEGORY_LOWERCASE_LETTER &&
+          category <= HB_UNICODE_GENERAL_CATEGORY_OTHER_NUMBER);
+}
+
+static bool is_turkic(const char *language) {
+  return language && (strncasecmp(language, "tr", 2) == 0 || strncasecmp(language, "az", 2) == 0) &&
+         (language[2] == 0 || language[2] == '-');
+}
+
+static skr_status type_in_case(skr_typist *typist, uint32_t c, const char *rest,
+                               const skr_text_style *style, skr_letter letter) {
+  skr_typesetter *typesetter = typist->svg->text->typesetter;
+  const bool within = is_in_word(typesetter, typist->previous);
+  if (style->text_case == SKR_CASE_LOWER) {
+    if (c == CAPITAL_SIGMA && within && !is_in_word(typesetter, skr_next_utf8(&rest)))
+      c = FINAL_SIGMA;
+    else
+      c = c == 'I' && is_turkic(style->language) ? DOTLESS_I : skr_lower_case(typesetter, c);
+  } else if (style->text_case == SKR_CASE_UPPER && c == SHARP_S) {
+    c = 'S';
+    SKR_TRY(skr_type_character(typist, c, letter));
+  } else if (style->text_case == SKR_CASE_UPPER || !within) {
+    c = c == 'i' && is_turkic(style->language) ? DOTTED_CAPITAL_I : skr_upper_case(typesetter, c);
+  }
+  return skr_type_character(typist, c, letter);
+}
+
+static skr_status type_blank(skr_typist *typist, uint32_t c, skr_white_space rule,
+                             skr_letter letter) {
+  const bool collapses = rule <= SKR_WHITE_SPACE_NOWRAP || rule == SKR_WHITE_SPACE_PRE_LINE;
+  if (c == '\n' && typist->breaks_lines && rule > SKR_WHITE_SPACE_NOWRAP) {
+    skr_end_line(typist);
+    return skr_type_character(typist, c, letter);
+  }
+  if (collapses && (typist->collapsible || !typist->previous))
+    return SKR_OK;
+  SKR_TRY(skr_type_character(typist, c == '\t' && typist->breaks_lines && !collapses ? c : ' ',
+                             letter));
+  typist->collapsible = collapses;
+  return SKR_OK;
+}
+
+skr_status skr_type_text(skr_typist *typist, const char *text, const skr_text_style *style,
+                         skr_letter letter) {
+  SKR_TRY(skr_svg_count(typist->svg, strlen(text)));
+  while (*text) {
+    const uint32_t c = skr_next_utf8(&text);
+    if (c <= ' ' && skr_is_blank((char)c))
+      SKR_TRY(type_blank(typist, c, style->white_space, letter));
+    else if (style->text_case != SKR_CASE_NONE)
+      SKR_TRY(type_in_case(typist, c, text, style, letter));
+    else
+      SKR_TRY(skr_type_character(typist, c, letter));
+  }
+  return SKR_OK;
+}
+
+skr_status skr_type_embedding(skr_typist *typist, const skr_style *style, uint32_t *embedding) {
+  static const skr_embedding_kind kinds[] = {
+      [SKR_UNICODE_BIDI_EMBED] = SKR_EMBED,
+      [SKR_UNICODE_BIDI_ISOLATE] = SKR_ISOLATE,
+      [SKR_UNICODE_BIDI_OVERRIDE] = SKR_OVERRIDE,
+      [SKR_UNICODE_BIDI_ISOLATE_OVERRIDE] = SKR_ISOLATE_OVERRIDE,
+      [SKR_UNICODE_BIDI_PLAINTEXT] = SKR_ISOLATE_AUTO};
+  if (style->box->unicode_bidi == SKR_UNICODE_BIDI_NORMAL)
+    return SKR_OK;
+  return skr_passage_embed(typist->svg->env, typist->passage, kinds[style->box->unicode_bidi],
+                           style->text->right_to_left, embedding);
+}
