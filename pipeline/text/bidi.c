@@ -39,8 +39,9 @@ static skr_status spell_control(spelling *to, const skr_embedding *embedding, bo
   const bool isolates = kind != SKR_EMBED && kind != SKR_OVERRIDE;
   const bool embeds = kind != SKR_ISOLATE && kind != SKR_ISOLATE_AUTO;
   if (opening && isolates)
-    SKR_TRY(skr_array_push(to->env, &to->text,
-                           kind == SKR_ISOLATE ? ISOLATE_LTR + embedding->leftwards : ISOLATE_AUTO));
+    SKR_TRY(
+        skr_array_push(to->env, &to->text,
+                       kind == SKR_ISOLATE ? ISOLATE_LTR + embedding->leftwards : ISOLATE_AUTO));
   const uint32_t opener = (kind == SKR_EMBED ? EMBED_LTR : OVERRIDE_LTR) + embedding->leftwards;
   if (embeds)
     SKR_TRY(skr_array_push(to->env, &to->text, opening ? opener : END_EMBEDDING));

@@ -132,10 +132,9 @@ static bool has_axis(const skr_open_face *open, uint32_t tag) {
 static float coordinate(const skr_type *type, const skr_traits *traits, const skr_open_face *open,
                         const hb_ot_var_axis_info_t *axis) {
   const skr_wanted_traits wanted = type->manner.traits;
-  const bool italic =
-      has_axis(open, SKR_FONT_TAG("ital")) &&
-      (wanted.slant == SKR_SLANT_ITALIC ||
-       (wanted.slant == SKR_SLANT_OBLIQUE && !has_axis(open, SKR_FONT_TAG("slnt"))));
+  const bool italic = has_axis(open, SKR_FONT_TAG("ital")) &&
+                      (wanted.slant == SKR_SLANT_ITALIC || (wanted.slant == SKR_SLANT_OBLIQUE &&
+                                                            !has_axis(open, SKR_FONT_TAG("slnt"))));
   float value = axis->default_value;
   if (axis->tag == SKR_FONT_TAG("wght"))
     value = within(wanted.weight, traits->weight);

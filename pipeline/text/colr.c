@@ -143,12 +143,26 @@ enum { CLEAR, COPY = 1, OVER = 3, IN = 5, OUT = 7, ATOP = 9, XOR = 11 };
 
 static skr_status combine(skr_colr *colr, skr_font_bytes source, uint32_t mode,
                           skr_font_bytes backdrop, target to) {
-  static const skr_blend blends[] = {
-      [OVER] = SKR_BLEND_NORMAL, [OUT] = SKR_BLEND_DESTINATION_OUT, [ATOP] = SKR_BLEND_SOURCE_ATOP,
-      [XOR] = SKR_BLEND_XOR, SKR_BLEND_PLUS, SKR_BLEND_SCREEN, SKR_BLEND_OVERLAY, SKR_BLEND_DARKEN,
-      SKR_BLEND_LIGHTEN, SKR_BLEND_COLOR_DODGE, SKR_BLEND_COLOR_BURN, SKR_BLEND_HARD_LIGHT,
-      SKR_BLEND_SOFT_LIGHT, SKR_BLEND_DIFFERENCE, SKR_BLEND_EXCLUSION, SKR_BLEND_MULTIPLY,
-      SKR_BLEND_HUE, SKR_BLEND_SATURATION, SKR_BLEND_COLOR, SKR_BLEND_LUMINOSITY};
+  static const skr_blend blends[] = {[OVER] = SKR_BLEND_NORMAL,
+                                     [OUT] = SKR_BLEND_DESTINATION_OUT,
+                                     [ATOP] = SKR_BLEND_SOURCE_ATOP,
+                                     [XOR] = SKR_BLEND_XOR,
+                                     SKR_BLEND_PLUS,
+                                     SKR_BLEND_SCREEN,
+                                     SKR_BLEND_OVERLAY,
+                                     SKR_BLEND_DARKEN,
+                                     SKR_BLEND_LIGHTEN,
+                                     SKR_BLEND_COLOR_DODGE,
+                                     SKR_BLEND_COLOR_BURN,
+                                     SKR_BLEND_HARD_LIGHT,
+                                     SKR_BLEND_SOFT_LIGHT,
+                                     SKR_BLEND_DIFFERENCE,
+                                     SKR_BLEND_EXCLUSION,
+                                     SKR_BLEND_MULTIPLY,
+                                     SKR_BLEND_HUE,
+                                     SKR_BLEND_SATURATION,
+                                     SKR_BLEND_COLOR,
+                                     SKR_BLEND_LUMINOSITY};
   if (mode == CLEAR || mode >= SKR_COUNT_OF(blends))
     return SKR_OK;
   if (mode < XOR && mode % 2 == 0)

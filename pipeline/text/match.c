@@ -17,7 +17,7 @@ typedef struct need {
   uint32_t characters[MOST_NEEDED]; // those of the grapheme that have glyphs
   uint16_t count;
   uint8_t look;
-  bool insists; // a selector asks for the look, so it counts among the named families too
+  bool insists;      // a selector asks for the look, so it counts among the named families too
   uint32_t composed; // what stands for all of the characters, or 0
 } need;
 
@@ -168,8 +168,8 @@ static skr_status search_hard(skr_typesetter *typesetter, skr_type *type, need w
   if (*font)
     return SKR_OK;
   if (wanted.count > 1)
-    SKR_TRY(search(typesetter, type, &(need){.characters = {wanted.characters[0]}, .count = 1},
-                   font));
+    SKR_TRY(
+        search(typesetter, type, &(need){.characters = {wanted.characters[0]}, .count = 1}, font));
   *font = *font ? *font : type->font;
   for (size_t i = 0; i < wanted.count; i++)
     if (!face_has(typesetter, (*font)->face, wanted.characters[i]))

@@ -91,6 +91,10 @@ static inline const skr_letter *skr_cluster_letter(const skr_passage *passage, s
   return &passage->letters.items[passage->clusters.items[cluster].letter];
 }
 
+static inline uint32_t skr_cluster_character(const skr_passage *passage, size_t cluster) {
+  return passage->text.items[passage->clusters.items[cluster].letter];
+}
+
 // From the glyph's ems to its cluster.
 static inline skr_affine skr_glyph_placement(const skr_glyph *glyph) {
   return glyph->upright ? (skr_affine){0, -glyph->size, glyph->size, 0, glyph->x, glyph->y}

@@ -127,7 +127,8 @@ skr_status skr_shape_run(skr_typesetter *typesetter, skr_passage *passage, const
   }
   if (run->font && (!hb->hb_buffer_allocation_successful(typesetter->buffer) ||
                     count > MOST_GLYPHS_FOR_LETTER * (run->end - run->first))) {
-    skr_typesetter_warn(typesetter, "the font \"%.100s\" fails to shape some text, which is not drawn",
+    skr_typesetter_warn(typesetter,
+                        "the font \"%.100s\" fails to shape some text, which is not drawn",
                         run->font->face->family);
     count = 0;
   }

@@ -64,10 +64,9 @@ static void set_language(const skr_typesetter *typesetter, skr_type *type, const
 static void scale_metrics(skr_type *type) {
   const skr_font_metrics unit = type->font ? type->font->metrics : (skr_font_metrics){0};
   const double size = type->font ? skr_type_size(type, type->font) : 0;
-  type->metrics = (skr_font_metrics){unit.ascent * size,        unit.descent * size,
-                                     unit.line_gap * size,      unit.x_height * size,
-                                     unit.underline * size,     unit.strikeout * size,
-                                     unit.line_thickness * size};
+  type->metrics = (skr_font_metrics){
+      unit.ascent * size,    unit.descent * size,   unit.line_gap * size,      unit.x_height * size,
+      unit.underline * size, unit.strikeout * size, unit.line_thickness * size};
 }
 
 static skr_status make_type(skr_typesetter *typesetter, const skr_type_spec *spec, skr_type *type) {

@@ -36,8 +36,8 @@ typedef struct skr_type_manner {
   double size;
   double letter_spacing, word_spacing;
   skr_wanted_traits traits;
-  float x_height; // the share of the size that the x-height is to have, or 0 for the font's own
-  uint32_t caps;  // skr_caps
+  float x_height;  // the share of the size that the x-height is to have, or 0 for the font's own
+  uint32_t caps;   // skr_caps
   uint16_t stance; // skr_stance
   bool never_embolden, never_slant;
 } skr_type_manner;

@@ -101,7 +101,8 @@ static skr_status try_local(skr_typesetter *typesetter, skr_web_face *face, cons
 skr_status skr_load_web_face(skr_typesetter *typesetter, skr_web_face *face) {
   for (size_t i = 0; !face->tried && !face->face && i < face->source_count; i++) {
     SKR_TRY(skr_check_clock(typesetter->env));
-    SKR_TRY((face->sources[i].local ? try_local : try_url)(typesetter, face, face->sources[i].text));
+    SKR_TRY(
+        (face->sources[i].local ? try_local : try_url)(typesetter, face, face->sources[i].text));
   }
   face->tried = true;
   return SKR_OK;

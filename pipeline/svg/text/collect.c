@@ -125,10 +125,8 @@ static skr_status add_element(collector *with, uint32_t parent, const skr_node *
     span.on_path = index;
   }
   SKR_TRY(open_span(with, span, span.item.style->box->decoration_lines));
-  SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, ++svg->depth));
-  SKR_TRY(fill_span(with, index));
-  svg->depth--;
-  return SKR_OK;
+  SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, ++svg->tally.depth));
+  return skr_svg_ascend(svg, fill_span(with, index));
 }
 
 static skr_status fill_span(collector *with, uint32_t index) {

@@ -106,7 +106,6 @@ static skr_status draw_glyphs(const piece *of) {
   skr_svg *svg = of->layout->svg;
   const skr_item *item = &of->span->item;
   const skr_glyph_list *glyphs = &of->layout->glyphs;
-  const bool for_show = item->scope.purpose == SKR_TO_DRAW;
   skr_paint paints[2];
   for (skr_paint_step step = SKR_STEP_FILL; step <= SKR_STEP_STROKE; step++) {
     SKR_TRY(skr_svg_paint(svg, item, step, of->layout->box, NULL, &paints[step]));
@@ -126,7 +125,8 @@ static skr_status draw_glyphs(const piece *of) {
   for (size_t i = 0; i < SKR_COUNT_OF(item->style->line->paint_order); i++) {
     const skr_paint_step step = item->style->line->paint_order[i];
     if (step == SKR_STEP_FILL && filled)
-      SKR_TRY(skr_fill_glyphs(&svg->text->painter, glyphs, &paints[step], for_show));
+      SKR_TRY(skr_fill_glyphs(&svg->text->painter, glyphs, &paints[step],
+                              item->scope.purpose == SKR_TO_DRAW));
     else if (step == SKR_STEP_STROKE && stroke)
       SKR_TRY(skr_stroke_glyphs(&svg->text->painter, glyphs, stroke, &paints[step]));
   }
@@ -174,7 +174,8 @@ static skr_status draw_inner_span(skr_text_layout *layout, uint32_t index, uint8
   bool grouped;
   item->scope.wants = wants;
   SKR_TRY(skr_svg_begin_effects(layout->svg, item, &grouped));
-  SKR_TRY(draw_span(layout, index, &extent.painted));
+  layout->svg->tally.depth++; // its paints may lead deeper
+  SKR_TRY(skr_svg_ascend(layout->svg, draw_span(layout, index, &extent.painted)));
   if (grouped)
     SKR_TRY(skr_svg_end_effects(layout->svg, item, &extent));
   *painted = skr_rect_union(*painted, extent.painted);

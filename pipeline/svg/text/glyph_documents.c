@@ -1,6 +1,7 @@
 // Records the glyphs of a font's SVG table, and with that completes skr_canvas_fill_text().
 #include "svg/text/glyph_documents.h"
 
+#include "svg/walk.h"
 #include "text/line.h"
 
 #include <stdio.h>
@@ -41,14 +42,12 @@ static skr_status record_element(skr_svg *svg, const skr_svg_glyph *glyph, const
   const double em = glyph->units_per_em;
   skr_item parent;
   skr_extent extent = SKR_NO_EXTENT;
-  double view[4];
+  skr_rect view;
   SKR_TRY(skr_svg_in_place(svg, root, &parent));
   SKR_TRY(skr_canvas_begin_fragment(svg->canvas));
-  if (skr_parse_numbers(skr_node_get(root, SKR_ATTR_VIEW_BOX), view, 4) == 4 && view[2] > 0 &&
-      view[3] > 0) {
-    const skr_affine fit =
-        skr_fit_view((skr_rect){view[0], view[1], view[0] + view[2], view[1] + view[3]},
-                     (skr_rect){0, 0, em, em}, skr_node_get(root, SKR_ATTR_PRESERVE_ASPECT_RATIO));
+  if (skr_svg_view_box(svg, root, &view) && !skr_rect_empty(view)) {
+    const skr_affine fit = skr_fit_view(view, (skr_rect){0, 0, em, em},
+                                        skr_node_get(root, SKR_ATTR_PRESERVE_ASPECT_RATIO));
     skr_canvas_transform(svg->canvas, &fit);
   }
   SKR_TRY(element == root ? skr_svg_children(svg, &parent, &extent)
@@ -74,11 +73,11 @@ static skr_status record_glyph(void *user, const skr_svg_glyph *glyph, skr_fragm
   const skr_node *element = skr_tree_find(svg->tree, id, (size_t)length);
   if (!element)
     return SKR_OK;
-  svg->depth = host ? host->depth + 1 : 0;
-  svg->instances = host ? host->instances : svg->instances;
+  if (host)
+    svg->tally = host->tally;
   SKR_TRY(record_element(svg, glyph, element, fragment));
   if (host)
-    host->instances = svg->instances;
+    host->tally = svg->tally;
   return SKR_OK;
 }
 

@@ -10,7 +10,7 @@ typedef struct skr_svg_text {
   skr_typesetter *typesetter;
   skr_painter painter;
   skr_glyph_documents glyph_documents;
-  const skr_node *at; // whose line warnings get
+  const skr_node *at;    // whose line warnings get
   skr_byte_table types;  // by style and stance
   skr_byte_table tracks; // skr_track, by the element that has the path
   struct skr_track *last_track;
@@ -22,6 +22,12 @@ skr_status skr_svg_need_text(skr_svg *svg, const skr_node *node);
 
 skr_status skr_svg_type(skr_svg *svg, const skr_text_style *style, skr_stance stance,
                         skr_type **type);
+
+// Ends a step that added one to the depth, and passes on the status of the work within it.
+static inline skr_status skr_svg_ascend(skr_svg *svg, skr_status status) {
+  svg->tally.depth--;
+  return status;
+}
 
 // Makes a paint as smooth or crisp as text is to be, whatever shape-rendering says.
 static inline void skr_svg_text_edges(const skr_svg *svg, const skr_style *style,

@@ -91,12 +91,12 @@ skr_status skr_type_text(skr_typist *typist, const char *text, const skr_text_st
 }
 
 skr_status skr_type_embedding(skr_typist *typist, const skr_style *style, uint32_t *embedding) {
-  static const skr_embedding_kind kinds[] = {
-      [SKR_UNICODE_BIDI_EMBED] = SKR_EMBED,
-      [SKR_UNICODE_BIDI_ISOLATE] = SKR_ISOLATE,
-      [SKR_UNICODE_BIDI_OVERRIDE] = SKR_OVERRIDE,
-      [SKR_UNICODE_BIDI_ISOLATE_OVERRIDE] = SKR_ISOLATE_OVERRIDE,
-      [SKR_UNICODE_BIDI_PLAINTEXT] = SKR_ISOLATE_AUTO};
+  static const skr_embedding_kind kinds[] = {[SKR_UNICODE_BIDI_EMBED] = SKR_EMBED,
+                                             [SKR_UNICODE_BIDI_ISOLATE] = SKR_ISOLATE,
+                                             [SKR_UNICODE_BIDI_OVERRIDE] = SKR_OVERRIDE,
+                                             [SKR_UNICODE_BIDI_ISOLATE_OVERRIDE] =
+                                                 SKR_ISOLATE_OVERRIDE,
+                                             [SKR_UNICODE_BIDI_PLAINTEXT] = SKR_ISOLATE_AUTO};
   if (style->box->unicode_bidi == SKR_UNICODE_BIDI_NORMAL)
     return SKR_OK;
   return skr_passage_embed(typist->svg->env, typist->passage, kinds[style->box->unicode_bidi],

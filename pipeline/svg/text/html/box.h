@@ -1,0 +1,190 @@
+// HTML in a foreignObject, as a tree of CSS boxes. It is the part of CSS that diagrams use for
+// their labels: blocks, lines of text, flex boxes and tables.
+//
+//   build.c     elements become boxes; runs of inline content become passages
+//   inlines.c   shapes those
+//   block.c     sizes, and blocks one below the other
+//   lines.c     breaks and aligns lines
+//   flex.c, table.c, replaced.c
+//   paint.c     records boxes; paint_lines.c records their text
+//
+// Widths go down the tree and heights come back up, so each box is laid out once.
+#pragma once
+
+#include "svg/text/state.h"
+
+typedef enum skr_box_kind {
+  SKR_BLOCK_BOX,
+  SKR_LINES_BOX, // always anonymous
+  SKR_FLEX_BOX,
+  SKR_TABLE_BOX, // its children are rows, and theirs cells
+  SKR_ROW_BOX,
+  SKR_REPLACED_BOX, // an img or an svg
+} skr_box_kind;
+
+// The least width that content can take, and its width with no line wrapped.
+typedef struct skr_widths {
+  double least, most;
+} skr_widths;
+
+// The content box that percentages refer to. Either side may be NaN, for not known yet.
+typedef struct skr_room {
+  double width, height;
+} skr_room;
+
+typedef struct skr_box {
+  const skr_node *node;   // NULL if it is anonymous
+  const skr_style *style; // if it is anonymous, only the inherited properties count
+  struct skr_box *parent, *first_child, *last_child, *next;
+  struct skr_box *marker;  // of a list item
+  struct skr_lines *lines; // of SKR_LINES_BOX, whose children are its atoms
+  struct skr_column *grid; // of a table
+  skr_image *image;        // of an img
+  skr_length stated[2];    // the width and height that a replaced box asks for,
+  skr_room natural;        // and those of its picture
+  skr_box_kind kind;
+  bool starts_row; // of a flex box that wraps
+  bool measured;
+  skr_widths content; // if `measured`
+
+  // The border box, from that of the parent.
+  double x, y, width, height;
+  double margin[4], border[4], edge[4]; // by skr_side; an edge is border and padding together
+  double first_baseline, last_baseline; // from the top; NaN without a line
+  uint32_t column, columns, rows;       // of a cell; a table has columns too
+} skr_box;
+
+// An inline element within one box of lines. The first stands for the block around them.
+typedef struct skr_inline {
+  const skr_style *style;
+  skr_type *type;
+  skr_box *atom;              // of an inline block or an image
+  const skr_style *liners[3]; // for each SKR_LINE_ bit: the style that asks for it, or NULL
+  uint32_t parent;
+  uint32_t first, end; // clusters
+  uint32_t embedding;
+  float opacity;       // with that of the inlines around it
+  double raise;        // of its baseline over the line's
+  double above, below; // what it and the inlines around it need from the line's baseline
+} skr_inline;
+
+typedef struct skr_slot {
+  double lead, trail; // margins, borders and padding of the inlines that begin and end here
+  double x, y;        // of the cluster's baseline, from the box
+  bool may_break;     // before it
+  bool starts_line;
+  bool hangs; // a space at the end of a line
+} skr_slot;
+
+typedef struct skr_lines {
+  struct skr_lines *previous; // of the label
+  skr_passage passage;        // a letter's owner is its inline
+  SKR_ARRAY(skr_inline) inlines;
+  skr_slot *slots; // by cluster
+} skr_lines;
+
+typedef struct skr_label {
+  skr_svg *svg;
+  const skr_item *item;
+  skr_arena arena;
+  skr_lines *last_lines;
+  SKR_ARRAY(skr_image *) images;
+  skr_glyph_list glyphs;
+  skr_rect painted;
+} skr_label;
+
+// Zeroed memory that lasts as long as the label; NULL for lack of it.
+void *skr_label_keep(skr_label *label, size_t count, size_t size);
+
+// Whether an element is beyond what is drawn here.
+bool skr_html_is_foreign(const skr_node *node);
+
+// ---- Building (build.c)
+
+skr_status skr_build_boxes(skr_label *label, skr_box **root);
+
+// ---- Any box (block.c)
+
+// The properties that are not inherited.
+const skr_box_style *skr_own_style(const skr_box *box);
+
+static inline bool skr_box_is_absolute(const skr_box *box) {
+  return skr_own_style(box)->position == SKR_POSITION_ABSOLUTE;
+}
+
+// The sum of an array by skr_side along an axis.
+static inline double skr_both_sides(const double sides[4], skr_axis axis) {
+  return axis == SKR_AXIS_X ? sides[SKR_LEFT] + sides[SKR_RIGHT]
+                            : sides[SKR_TOP] + sides[SKR_BOTTOM];
+}
+
+static inline double skr_outer_size(const skr_box *box, skr_axis axis) {
+  return (axis == SKR_AXIS_X ? box->width : box->height) + skr_both_sides(box->margin, axis);
+}
+
+static inline double skr_border_width(const skr_box_style *style, skr_side side) {
+  const double width = style->border_pattern[side] ? style->border_width[side] : 0;
+  return width > 0 ? skr_max(floor(width), 1) : 0;
+}
+
+// Sets margins, borders and edges. An automatic margin is 0.
+void skr_resolve_edges(skr_box *box, skr_room room);
+
+// These three are about the border box, and need its edges. What is not stated is NaN.
+double skr_stated_size(const skr_box *box, skr_axis axis, skr_room room);
+double skr_bounded_size(const skr_box *box, skr_axis axis, skr_room room, double size);
+double skr_fitting_width(skr_box *box, skr_room room);
+
+// Of the content box, and of the margin box with its stated sizes.
+skr_widths skr_content_widths(skr_box *box);
+skr_widths skr_outer_widths(skr_box *box);
+
+// Lays out the inside of a box that has its edges and its width, and sets its height.
+skr_status skr_lay_out_box(skr_label *label, skr_box *box, skr_room room);
+
+// The same for a box that is as narrow as its content allows.
+skr_status skr_lay_out_fitting(skr_label *label, skr_box *box, skr_room room);
+
+// Gives a box that is laid out another height, and moves its content as it aligns it.
+void skr_stretch_box(skr_box *box, double height);
+
+// ---- The kinds of content. `inside` is the content box, and `*height` becomes what they fill.
+
+skr_status skr_shape_lines(skr_label *label, skr_box *box);
+// For an inline that reaches so far from its own baseline, by its vertical-align.
+double skr_inline_raise(const skr_lines *lines, const skr_inline *of, double above, double below);
+skr_widths skr_lines_widths(skr_box *box);
+skr_status skr_lay_out_lines(skr_label *label, skr_box *box, skr_room inside, double *height);
+
+skr_widths skr_flex_widths(skr_box *box);
+skr_status skr_lay_out_flex(skr_label *label, skr_box *box, skr_room inside, double *height);
+void skr_align_flex_items(skr_box *box); // once it has its height
+
+skr_status skr_prepare_table(skr_label *label, skr_box *table);
+skr_widths skr_table_widths(skr_box *table);
+skr_status skr_lay_out_table(skr_label *label, skr_box *table, skr_room inside, double *height);
+void skr_stretch_table(skr_box *table, double extra);
+
+// What the attributes border and cellpadding of a table element add to it or to one of its cells.
+void skr_add_table_edges(const skr_box *box, double border[4], double padding[4]);
+
+skr_status skr_load_replaced(skr_label *label, skr_box *box);
+skr_room skr_replaced_size(const skr_box *box, skr_room room); // of the content box
+skr_status skr_paint_replaced(skr_label *label, const skr_box *box, skr_rect content);
+
+// ---- Painting
+
+// `origin` is the corner of the parent, and `frame` the box that absolute positions refer to.
+skr_status skr_paint_box(skr_label *label, const skr_box *box, skr_point origin, skr_rect frame);
+skr_status skr_paint_lines(skr_label *label, const skr_box *box, skr_point origin);
+
+// A background and a border, in whole pixels as browsers draw them.
+skr_status skr_paint_panel(skr_label *label, const skr_box_style *style, skr_rect rect,
+                           const double border[4], float opacity);
+
+// Fills what svg->builder holds.
+skr_status skr_fill_outline(skr_label *label, skr_fill_rule rule, skr_color color, float opacity);
+
+static inline const skr_inline *skr_cluster_inline(const skr_lines *lines, size_t cluster) {
+  return &lines->inlines.items[skr_cluster_letter(&lines->passage, cluster)->owner];
+}

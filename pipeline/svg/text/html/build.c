@@ -1,0 +1,241 @@
+// Makes the tree of boxes. Inline content goes into anonymous boxes of lines, each begun at its
+// first character; a block within an inline ends one such box, and what follows begins the next.
+#include "svg/text/html/box.h"
+
+#include "svg/text/typist.h"
+#include "text/unicode.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// A box whose children are being made.
+typedef struct container {
+  skr_label *label;
+  skr_box *box;
+  skr_box *lines; // the open box of lines, or NULL
+  skr_typist typist;
+} container;
+
+// An element whose children are being visited: the container's own, or an inline within it.
+typedef struct frame {
+  struct frame *outer; // NULL for the container's own
+  const skr_style *style;
+  const skr_style *liners[3];
+  const skr_box *lines; // the last that it has an inline in,
+  uint32_t index;       // and that inline
+  double number;        // of the next list item
+} frame;
+
+static frame frame_within(const frame *outer, const skr_style *style) {
+  frame inner = {.style = style, .number = 1};
+  for (size_t i = 0; i < SKR_COUNT_OF(inner.liners); i++) {
+    inner.liners[i] = outer ? outer->liners[i] : NULL;
+    if (style->box->decoration_lines >> i & 1)
+      inner.liners[i] = style;
+  }
+  return inner;
+}
+
+// A box with no parent is not linked in.
+static skr_status add_box(skr_label *label, skr_box *parent, skr_box model, skr_box **added) {
+  skr_box *box = *added = skr_label_keep(label, 1, sizeof *box);
+  if (!box)
+    return skr_memory_failure(label->svg->env);
+  *box = model;
+  box->parent = parent;
+  if (parent) {
+    *(parent->last_child ? &parent->last_child->next : &parent->first_child) = box;
+    parent->last_child = box;
+  }
+  return SKR_OK;
+}
+
+// ---- Inline content
+
+static skr_status open_lines(container *in) {
+  skr_label *label = in->label;
+  SKR_TRY(skr_svg_need_text(label->svg, label->item->node));
+  skr_lines *lines = skr_label_keep(label, 1, sizeof *lines);
+  if (!lines)
+    return skr_memory_failure(label->svg->env);
+  lines->previous = label->last_lines;
+  label->last_lines = lines;
+  in->typist = (skr_typist){.svg = label->svg, .passage = &lines->passage, .breaks_lines = true};
+  return add_box(label, in->box,
+                 (skr_box){.style = in->box->style, .kind = SKR_LINES_BOX, .lines = lines},
+                 &in->lines);
+}
+
+static skr_status close_lines(container *in) {
+  skr_box *box = in->lines;
+  if (!box)
+    return SKR_OK;
+  in->lines = NULL;
+  skr_end_line(&in->typist);
+  return skr_shape_lines(in->label, box);
+}
+
+// Makes sure that an element and those around it have inlines in the open box of lines.
+static skr_status open_inline(container *in, frame *of) {
+  if (!in->lines)
+    SKR_TRY(open_lines(in));
+  if (of->lines == in->lines)
+    return SKR_OK;
+  skr_svg *svg = in->label->svg;
+  skr_lines *lines = in->lines->lines;
+  skr_inline added = {.style = of->style, .opacity = 1};
+  if (of->outer) {
+    SKR_TRY(open_inline(in, of->outer));
+    added.parent = of->outer->index;
+    added.embedding = lines->inlines.items[added.parent].embedding;
+    added.opacity = lines->inlines.items[added.parent].opacity * of->style->opacity;
+    SKR_TRY(skr_type_embedding(&in->typist, of->style, &added.embedding));
+  }
+  memcpy(added.liners, of->liners, sizeof added.liners);
+  SKR_TRY(skr_svg_count(svg, 1));
+  SKR_TRY(skr_svg_type(svg, of->style->text, SKR_STANCE_ALONG, &added.type));
+  of->lines = in->lines;
+  of->index = lines->inlines.count;
+  return skr_array_push(svg->env, &lines->inlines, added);
+}
+
+static skr_letter letter_of(const container *in, const frame *of) {
+  const skr_inline *owner = &in->lines->lines->inlines.items[of->index];
+  return (skr_letter){.type = owner->type,
+                      .owner = of->index,
+                      .embedding = owner->embedding,
+                      .direction = skr_style_direction(in->box->style)};
+}
+
+static skr_status add_text(container *in, frame *of, const char *text) {
+  const bool counts_blanks =
+      of->style->text->white_space > SKR_WHITE_SPACE_NOWRAP && in->box->kind == SKR_BLOCK_BOX;
+  if (!in->lines && !counts_blanks && !*skr_skip_blanks(text))
+    return SKR_OK;
+  SKR_TRY(open_inline(in, of));
+  return skr_type_text(&in->typist, text, of->style->text, letter_of(in, of));
+}
+
+static skr_status add_break(container *in, frame *of) {
+  SKR_TRY(open_inline(in, of));
+  skr_end_line(&in->typist);
+  return skr_type_character(&in->typist, '\n', letter_of(in, of));
+}
+
+// ---- Boxes
+
+static skr_status add_children(container *in, frame *of, const skr_node *element);
+
+static skr_status add_marker(skr_label *label, skr_box *item, double number) {
+  static const char *const bullets[] = {
+      [SKR_LIST_DISC] = "\u2022", [SKR_LIST_CIRCLE] = "\u25E6", [SKR_LIST_SQUARE] = "\u25AA"};
+  const skr_list_style kind = item->style->text->list_style;
+  char text[32];
+  if (kind == SKR_LIST_NONE)
+    return SKR_OK;
+  if (kind == SKR_LIST_DECIMAL)
+    snprintf(text, sizeof text, "%d.\u00A0", (int)skr_clamp(number, -1e9, 1e9));
+  else
+    snprintf(text, sizeof text, "%s\u00A0\u00A0", bullets[kind]);
+  SKR_TRY(add_box(label, NULL, (skr_box){.style = item->style}, &item->marker));
+  container in = {.label = label, .box = item->marker};
+  SKR_TRY(add_text(&in, &(frame){.style = item->style}, text));
+  return close_lines(&in);
+}
+
+// `around` passes on lines of decoration, and may be NULL.
+static skr_status fill_box(skr_label *label, skr_box *box, const frame *around,
+                           const skr_node *element) {
+  if (box->kind == SKR_REPLACED_BOX)
+    return skr_load_replaced(label, box);
+  container in = {.label = label, .box = box};
+  frame own = frame_within(around, box->style);
+  if (element->tag == SKR_TAG_HTML_OL)
+    skr_parse_number(skr_node_get(element, SKR_ATTR_START), &own.number);
+  SKR_TRY(add_children(&in, &own, element));
+  SKR_TRY(close_lines(&in));
+  return box->kind == SKR_TABLE_BOX ? skr_prepare_table(label, box) : SKR_OK;
+}
+
+static skr_box_kind kind_of(const container *in, const skr_node *node, skr_display display) {
+  if (node->tag == SKR_TAG_HTML_IMG || node->tag == SKR_TAG_SVG)
+    return SKR_REPLACED_BOX;
+  if (display == SKR_DISPLAY_FLEX || display == SKR_DISPLAY_INLINE_FLEX)
+    return SKR_FLEX_BOX;
+  if (display == SKR_DISPLAY_TABLE || display == SKR_DISPLAY_INLINE_TABLE)
+    return SKR_TABLE_BOX;
+  if (display == SKR_DISPLAY_GRID)
+    skr_tree_warn(in->label->svg->tree, node, "display: grid is laid out as display: block");
+  return display == SKR_DISPLAY_TABLE_ROW && in->box->kind == SKR_TABLE_BOX ? SKR_ROW_BOX
+                                                                            : SKR_BLOCK_BOX;
+}
+
+static skr_status add_atom(container *in, frame *outer, skr_box model) {
+  frame own = {.outer = outer, .style = model.style};
+  skr_box *box;
+  SKR_TRY(open_inline(in, &own));
+  SKR_TRY(skr_type_character(&in->typist, SKR_OBJECT_CHARACTER, letter_of(in, &own)));
+  SKR_TRY(add_box(in->label, in->lines, model, &box));
+  in->lines->lines->inlines.items[own.index].atom = box;
+  return fill_box(in->label, box, NULL, box->node);
+}
+
+static skr_status add_block(container *in, frame *outer, skr_box model) {
+  const bool absolute = skr_box_is_absolute(&model);
+  skr_box *box;
+  if (!absolute)
+    SKR_TRY(close_lines(in));
+  SKR_TRY(add_box(in->label, in->box, model, &box));
+  if (model.style->display == SKR_DISPLAY_LIST_ITEM)
+    SKR_TRY(add_marker(in->label, box, outer->number++));
+  return fill_box(in->label, box, absolute ? NULL : outer, box->node);
+}
+
+static skr_status add_styled(container *in, frame *outer, const skr_node *node,
+                             const skr_style *style) {
+  const skr_display display = style->display;
+  const skr_box model = {.node = node, .style = style, .kind = kind_of(in, node, display)};
+  const bool in_flow = in->box->kind != SKR_FLEX_BOX && !skr_box_is_absolute(&model);
+  const bool is_inline = in_flow && display == SKR_DISPLAY_INLINE;
+  if (node->tag == SKR_TAG_HTML_BR)
+    return add_break(in, outer);
+  if (model.kind != SKR_REPLACED_BOX &&
+      (is_inline || display == SKR_DISPLAY_CONTENTS || display == SKR_DISPLAY_TABLE_ROW_GROUP)) {
+    frame own = frame_within(outer, style);
+    own.outer = outer;
+    return add_children(in, &own, node);
+  }
+  const bool is_atom = display == SKR_DISPLAY_INLINE_BLOCK || display == SKR_DISPLAY_INLINE_FLEX ||
+                       display == SKR_DISPLAY_INLINE_TABLE;
+  return (is_inline || (in_flow && is_atom) ? add_atom : add_block)(in, outer, model);
+}
+
+static skr_status add_element(container *in, frame *outer, const skr_node *node) {
+  skr_svg *svg = in->label->svg;
+  const skr_style *style;
+  SKR_TRY(skr_svg_count(svg, 1));
+  if (skr_html_is_foreign(node)) {
+    skr_tree_warn(svg->tree, node, "<%.60s> in a foreignObject is not drawn%s", skr_node_name(node),
+                  node->tag == SKR_TAG_UNKNOWN ? ": it is not in XHTML's namespace" : "");
+    return SKR_OK;
+  }
+  if (!skr_node_is_html(node) && node->tag != SKR_TAG_SVG)
+    return SKR_OK;
+  SKR_TRY(skr_style_child(svg->styler, outer->style, node, &style));
+  if (style->display == SKR_DISPLAY_NONE)
+    return SKR_OK;
+  SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, ++svg->tally.depth));
+  return skr_svg_ascend(svg, add_styled(in, outer, node, style));
+}
+
+static skr_status add_children(container *in, frame *of, const skr_node *element) {
+  for (const skr_node *node = element->first_child; node; node = node->next)
+    SKR_TRY(node->tag == SKR_TAG_CHARACTERS ? add_text(in, of, skr_node_text(node)->value)
+                                            : add_element(in, of, node));
+  return SKR_OK;
+}
+
+skr_status skr_build_boxes(skr_label *label, skr_box **root) {
+  SKR_TRY(add_box(label, NULL, (skr_box){.style = label->item->style}, root));
+  return fill_box(label, *root, NULL, label->item->node);
+}

@@ -1,0 +1,261 @@
+// Flex boxes. Items start from their stated or natural sizes, grow or shrink to fill their line,
+// and are aligned both ways. Rows may wrap; columns do not.
+#include "svg/text/html/box.h"
+
+// A line of items: `end` is the first box after it, or NULL.
+typedef struct flex_line {
+  skr_box *first, *end;
+  size_t count;
+  double length, thickness; // along the main axis with gaps, and across it
+} flex_line;
+
+static skr_axis main_axis(const skr_box *box) {
+  const skr_flex_direction direction = box->style->box->flex_direction;
+  return direction == SKR_FLEX_ROW || direction == SKR_FLEX_ROW_REVERSE ? SKR_AXIS_X : SKR_AXIS_Y;
+}
+
+static skr_axis other_axis(skr_axis axis) {
+  return axis == SKR_AXIS_X ? SKR_AXIS_Y : SKR_AXIS_X;
+}
+
+static bool wraps(const skr_box *box) {
+  return box->style->box->flex_wrap && main_axis(box) == SKR_AXIS_X;
+}
+
+static double gap_along(const skr_box *box, skr_axis axis) {
+  const skr_box_style *style = box->style->box;
+  return skr_length_resolve(axis == SKR_AXIS_X ? style->column_gap : style->row_gap, 0);
+}
+
+static double inner_size(const skr_box *box, skr_axis axis) {
+  return (axis == SKR_AXIS_X ? box->width : box->height) - skr_both_sides(box->edge, axis);
+}
+
+// The first item from `box` on. Text that is all white space makes none.
+static skr_box *item_from(skr_box *box) {
+  while (box && (skr_box_is_absolute(box) || (box->lines && !box->lines->passage.letters.count)))
+    box = box->next;
+  return box;
+}
+
+skr_widths skr_flex_widths(skr_box *box) {
+  const bool row = main_axis(box) == SKR_AXIS_X;
+  skr_widths widths = {0, 0};
+  double gap = 0;
+  for (skr_box *item = item_from(box->first_child); item; item = item_from(item->next)) {
+    const skr_widths outer = skr_outer_widths(item);
+    widths.least =
+        row && !wraps(box) ? widths.least + gap + outer.least : skr_max(widths.least, outer.least);
+    widths.most = row ? widths.most + gap + outer.most : skr_max(widths.most, outer.most);
+    gap = gap_along(box, SKR_AXIS_X);
+  }
+  return widths;
+}
+
+static skr_flex_align alignment_of(const skr_box *item) {
+  const skr_flex_align own = skr_own_style(item)->align_self;
+  const skr_flex_align align = own ? own : item->parent->style->box->align_items;
+  return align ? align : SKR_FLEX_STRETCH;
+}
+
+static bool is_auto(const skr_box *item, skr_side side) {
+  return skr_own_style(item)->margin[side].kind == SKR_LENGTH_AUTO;
+}
+
+static skr_side start_of(skr_axis axis) {
+  return axis == SKR_AXIS_X ? SKR_LEFT : SKR_TOP;
+}
+
+static skr_side end_of(skr_axis axis) {
+  return axis == SKR_AXIS_X ? SKR_RIGHT : SKR_BOTTOM;
+}
+
+static bool stretches(const skr_box *item, skr_axis cross, skr_room inside) {
+  return alignment_of(item) == SKR_FLEX_STRETCH && isnan(skr_stated_size(item, cross, inside)) &&
+         !is_auto(item, start_of(cross)) && !is_auto(item, end_of(cross));
+}
+
+static flex_line line_from(const skr_box *box, skr_box *first) {
+  const skr_axis axis = main_axis(box);
+  flex_line line = {first, first, 0, -gap_along(box, axis), 0};
+  for (; line.end && (line.end == first || !line.end->starts_row);
+       line.end = item_from(line.end->next)) {
+    line.count++;
+    line.length += gap_along(box, axis) + skr_outer_size(line.end, axis);
+    line.thickness = skr_max(line.thickness, skr_outer_size(line.end, other_axis(axis)));
+  }
+  return line;
+}
+
+// ---- Sizes
+
+static double least_width(skr_box *item) {
+  if (item->node &&
+      (item->style->clips_overflow || item->style->box->min_width.kind != SKR_LENGTH_AUTO))
+    return 0;
+  const double natural = skr_content_widths(item).least + skr_both_sides(item->edge, SKR_AXIS_X);
+  return item->kind == SKR_REPLACED_BOX ? item->width : skr_min(natural, item->width);
+}
+
+static double flexibility(skr_box *item, bool growing) {
+  const skr_box_style *style = skr_own_style(item);
+  if (growing)
+    return style->flex_grow;
+  return item->width > least_width(item) ? style->flex_shrink * item->width : 0;
+}
+
+// What an item cannot give up in one round, the others share in the next.
+static void flex_widths(const skr_box *box, skr_box *first, skr_room inside) {
+  enum { ROUNDS = 4 };
+  for (int round = 0; round < ROUNDS; round++) {
+    const flex_line line = line_from(box, first);
+    const double spare = inside.width - line.length;
+    double total = 0;
+    for (skr_box *item = first; item != line.end; item = item_from(item->next))
+      total += flexibility(item, spare > 0);
+    for (skr_box *item = first; total > 0 && item != line.end; item = item_from(item->next)) {
+      const double width = item->width + spare * flexibility(item, spare > 0) / total;
+      item->width = skr_bounded_size(item, SKR_AXIS_X, inside, skr_max(width, least_width(item)));
+    }
+  }
+}
+
+static void size_row(skr_box *box, skr_room inside) {
+  double length = 0;
+  for (skr_box *item = item_from(box->first_child); item; item = item_from(item->next)) {
+    skr_resolve_edges(item, inside);
+    const double stated = skr_stated_size(item, SKR_AXIS_X, inside);
+    const double natural = skr_content_widths(item).most + skr_both_sides(item->edge, SKR_AXIS_X);
+    item->width = skr_bounded_size(item, SKR_AXIS_X, inside, isnan(stated) ? natural : stated);
+    const double outer = skr_outer_size(item, SKR_AXIS_X);
+    item->starts_row = wraps(box) && length > 0 && length + outer > inside.width;
+    length = (item->starts_row ? 0 : length) + outer + gap_along(box, SKR_AXIS_X);
+  }
+  for (skr_box *first = item_from(box->first_child); first; first = line_from(box, first).end)
+    flex_widths(box, first, inside);
+}
+
+static void size_column(skr_box *box, skr_room inside) {
+  for (skr_box *item = item_from(box->first_child); item; item = item_from(item->next)) {
+    skr_resolve_edges(item, inside);
+    const double available = inside.width - skr_both_sides(item->margin, SKR_AXIS_X);
+    item->width = stretches(item, SKR_AXIS_X, inside)
+                      ? skr_bounded_size(item, SKR_AXIS_X, inside, available)
+                      : skr_fitting_width(item, inside);
+  }
+}
+
+skr_status skr_lay_out_flex(skr_label *label, skr_box *box, skr_room inside, double *height) {
+  const bool row = main_axis(box) == SKR_AXIS_X;
+  (row ? size_row : size_column)(box, inside);
+  for (skr_box *item = item_from(box->first_child); item; item = item_from(item->next))
+    SKR_TRY(skr_lay_out_box(label, item, inside));
+  *height = 0;
+  double gap = 0;
+  for (flex_line line = {.end = item_from(box->first_child)}; line.end;) {
+    line = line_from(box, line.end);
+    *height += gap + (row ? line.thickness : line.length);
+    gap = gap_along(box, SKR_AXIS_Y);
+  }
+  return SKR_OK;
+}
+
+// ---- Alignment
+
+static void set_place(skr_box *item, skr_axis axis, double outer_start) {
+  const skr_box *box = item->parent;
+  const skr_flex_direction direction = box->style->box->flex_direction;
+  const bool reversed = axis == SKR_AXIS_X
+                            ? (direction == SKR_FLEX_ROW_REVERSE) != box->style->text->right_to_left
+                            : direction == SKR_FLEX_COLUMN_REVERSE;
+  if (reversed)
+    outer_start = inner_size(box, axis) - outer_start - skr_outer_size(item, axis);
+  *(axis == SKR_AXIS_X ? &item->x : &item->y) =
+      box->edge[start_of(axis)] + outer_start + item->margin[start_of(axis)];
+}
+
+// Returns what remains spare.
+static double grow_heights(const flex_line *line, double spare) {
+  double total = 0;
+  for (skr_box *item = line->first; item != line->end; item = item_from(item->next))
+    total += skr_own_style(item)->flex_grow;
+  if (!(spare > 0 && total > 0))
+    return spare;
+  for (skr_box *item = line->first; item != line->end; item = item_from(item->next))
+    skr_stretch_box(item, item->height + spare * skr_own_style(item)->flex_grow / total);
+  return 0;
+}
+
+static void justify(const skr_box *box, const flex_line *line) {
+  const skr_axis axis = main_axis(box);
+  const skr_flex_align how = box->style->box->justify_content;
+  const double count = (double)line->count;
+  double spare = inner_size(box, axis) - line->length, automatic = 0, between = 0, at = 0;
+  if (axis == SKR_AXIS_Y)
+    spare = grow_heights(line, spare);
+  for (skr_box *item = line->first; item != line->end; item = item_from(item->next))
+    automatic += is_auto(item, start_of(axis)) + is_auto(item, end_of(axis));
+  if (automatic > 0 && spare > 0) {
+    automatic = spare / automatic;
+  } else {
+    automatic = 0;
+    if (how >= SKR_FLEX_SPACE_BETWEEN && spare > 0)
+      between = spare / skr_max(count + (int)how - SKR_FLEX_SPACE_AROUND, 1);
+    if (how == SKR_FLEX_END)
+      at = spare;
+    else if (how == SKR_FLEX_CENTER || (how > SKR_FLEX_SPACE_BETWEEN && spare > 0))
+      at = (spare - between * (count - 1)) / 2;
+  }
+  for (skr_box *item = line->first; item != line->end; item = item_from(item->next)) {
+    at += automatic * is_auto(item, start_of(axis));
+    set_place(item, axis, at);
+    at += skr_outer_size(item, axis) + automatic * is_auto(item, end_of(axis)) + between +
+          gap_along(box, axis);
+  }
+}
+
+static double baseline_of(const skr_box *item) {
+  return item->margin[SKR_TOP] +
+         (isnan(item->first_baseline) ? item->height : item->first_baseline);
+}
+
+static void align(const skr_box *box, const flex_line *line, double start, double thickness) {
+  const skr_axis cross = other_axis(main_axis(box));
+  const skr_room inside = {inner_size(box, SKR_AXIS_X), inner_size(box, SKR_AXIS_Y)};
+  double baseline = 0;
+  for (skr_box *item = line->first; item != line->end; item = item_from(item->next))
+    if (alignment_of(item) == SKR_FLEX_BASELINE)
+      baseline = skr_max(baseline, baseline_of(item));
+  for (skr_box *item = line->first; item != line->end; item = item_from(item->next)) {
+    const double full = thickness - skr_both_sides(item->margin, cross);
+    if (cross == SKR_AXIS_Y && stretches(item, cross, inside) && full != item->height)
+      skr_stretch_box(item, skr_bounded_size(item, cross, inside, full));
+    const skr_flex_align how = alignment_of(item);
+    const double spare = thickness - skr_outer_size(item, cross);
+    const bool before = is_auto(item, start_of(cross)), after = is_auto(item, end_of(cross));
+    double offset = how == SKR_FLEX_CENTER ? spare / 2 : spare * (how == SKR_FLEX_END);
+    if (before || after)
+      offset = skr_max(spare, 0) * before / (before + after);
+    else if (how == SKR_FLEX_BASELINE && cross == SKR_AXIS_Y)
+      offset = baseline - baseline_of(item);
+    set_place(item, cross, start + offset);
+  }
+}
+
+// The lines share the spare room across the box. A single one is as thick as the box.
+void skr_align_flex_items(skr_box *box) {
+  const skr_axis cross = other_axis(main_axis(box));
+  const double gap = gap_along(box, cross);
+  double spare = inner_size(box, cross) + gap, count = 0, start = 0;
+  for (flex_line line = {.end = item_from(box->first_child)}; line.end; count++) {
+    line = line_from(box, line.end);
+    spare -= line.thickness + gap;
+  }
+  for (flex_line line = {.end = item_from(box->first_child)}; line.end;) {
+    line = line_from(box, line.end);
+    const double thickness = line.thickness + (wraps(box) ? skr_max(spare, 0) : spare) / count;
+    justify(box, &line);
+    align(box, &line, start, thickness);
+    start += thickness + gap;
+  }
+}
