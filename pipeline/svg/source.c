@@ -91,6 +91,10 @@ void skr_svg_close(skr_svg *svg) {
 skr_status skr_svg_begin(skr_svg *svg, skr_context *context, skr_canvas *canvas) {
   svg->context = context;
   svg->env = svg->tree->env = skr_env_of(context);
+  if (!svg->styler || skr_styler_status(svg->styler) != SKR_OK) {
+    skr_styler_destroy(svg->styler);
+    SKR_TRY(create_styler(svg));
+  }
   svg->canvas = canvas;
   svg->level = 1;
   const size_t nodes = svg->tree->node_count;

@@ -3,11 +3,10 @@
 
 #include <stdlib.h>
 
-static char *trim_end(const char *start, char *end) {
+void skr_css_trim_end(const char *start, char *end) {
   while (end > start && skr_is_blank(end[-1]))
     end--;
   *end = 0;
-  return end;
 }
 
 char *skr_css_split_declaration(char *text, const char **name, size_t *name_size, bool *important) {
@@ -17,12 +16,12 @@ char *skr_css_split_declaration(char *text, const char **name, size_t *name_size
   if (*name_size == 0 || *colon != ':')
     return NULL;
   char *value = text + (skr_skip_blanks(colon + 1) - text);
-  trim_end(value, value + strlen(value));
+  skr_css_trim_end(value, value + strlen(value));
   char *mark = strrchr(value, '!');
   skr_css_reader r = {.at = mark ? skr_skip_blanks(mark + 1) : ""};
   *important = mark && skr_read_word(&r, "important") && !*r.at;
   if (*important)
-    trim_end(value, mark);
+    skr_css_trim_end(value, mark);
   return value;
 }
 

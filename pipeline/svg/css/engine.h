@@ -8,8 +8,8 @@
 // Declarations stay text until a style is computed, since var(), em and currentColor depend on the
 // element. Every value that a style points to is stored once, so equal values have one address.
 //
-// A failure (memory, time, the limit on work) sticks to the styler. Until the public call that was
-// running returns it, everything merely looks invalid or unmatched.
+// A failure (memory, time, the limit on work) sticks to the styler, and every later call returns
+// it. On the way out everything merely looks invalid or unmatched.
 #pragma once
 
 #include "svg/css/reader.h"
@@ -61,7 +61,6 @@ typedef struct skr_cascade {
 } skr_cascade;
 
 struct skr_styler {
-  skr_env *env;
   skr_tree *tree;
   skr_styler_options options;
   skr_status status;
@@ -110,9 +109,9 @@ static inline bool skr_css_check(skr_styler *styler, skr_status status) {
 }
 
 #define skr_css_reserve(styler, array, more)                                                       \
-  skr_css_check(styler, skr_array_reserve((styler)->env, array, more))
+  skr_css_check(styler, skr_array_reserve((styler)->tree->env, array, more))
 #define skr_css_push(styler, array, ...)                                                           \
-  skr_css_check(styler, skr_array_push((styler)->env, array, __VA_ARGS__))
+  skr_css_check(styler, skr_array_push((styler)->tree->env, array, __VA_ARGS__))
 
 // Appends bytes to an array of char.
 #define skr_css_append(styler, array, bytes, size)                                                 \
@@ -154,6 +153,9 @@ void skr_css_read_sheets(skr_styler *styler);
 // Adds "name: value" to styler->declarations, unless the property is unknown. The text is changed,
 // and the declaration points into it (declarations.c).
 void skr_css_declare(skr_styler *styler, char *text, skr_css_source source);
+
+// Ends the text at `end`, less the blanks before that.
+void skr_css_trim_end(const char *start, char *end);
 
 // Parts "name: value !important" in place. Returns the value, or NULL if there is no colon.
 char *skr_css_split_declaration(char *text, const char **name, size_t *name_size, bool *important);

@@ -221,7 +221,7 @@ static void read_contents(loader *l, place here, char *text) {
     const size_t size = (size_t)(skr_css_find(text, stops) - text);
     char *prelude = text, *block = NULL;
     const char stop = prelude[size];
-    prelude[size] = 0;
+    skr_css_trim_end(prelude, prelude + size);
     text += size + (stop != 0);
     if (stop == '{')
       block = skr_css_cut(&text, "}");

@@ -24,7 +24,6 @@ skr_status skr_styler_create(skr_tree *tree, const skr_styler_options *options,
   skr_styler *made = skr_alloc_zeroed(tree->env, 1, sizeof *made);
   if (!made)
     return skr_memory_failure(tree->env);
-  made->env = tree->env;
   made->tree = tree;
   skr_styler_options *own = &made->options;
   if (options)
@@ -79,6 +78,10 @@ void skr_styler_destroy(skr_styler *styler) {
     skr_free(blocks[i]);
   skr_arena_free(&styler->arena);
   skr_free(styler);
+}
+
+skr_status skr_styler_status(const skr_styler *styler) {
+  return styler->status;
 }
 
 const skr_css_font_face *skr_styler_font_faces(const skr_styler *styler) {

@@ -35,6 +35,10 @@ skr_status skr_styler_create(skr_tree *tree, const skr_styler_options *options,
                              skr_styler **styler);
 void skr_styler_destroy(skr_styler *styler);
 
+// The first failure, after which the styler is of no more use. Ask when the work is done: the calls
+// of svg/css/element.h have no way to report one.
+skr_status skr_styler_status(const skr_styler *styler);
+
 // The style of `element` as a child of something with the style `parent`, which is NULL for the
 // root. For what a use element refers to, pass the style of the use. Selectors always see the
 // element at its own place in the tree. Invalid declarations are skipped with a warning.

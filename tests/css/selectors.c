@@ -1,0 +1,201 @@
+// Which elements a selector picks: by example, and against an oracle that tries everything.
+#include "suites.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char body[] =
+    "<g id='a' class='one  two' lang='de-CH'>"
+    "<rect id='b' data-k='Left-most' x='1'/><circle id='c' class='two'/><rect id='d' class='3:x'/>"
+    "<a id='e' xlink:href='#b'><rect id='f' data-k='up left'/></a></g>";
+
+static void selectors_pick_their_elements(void **state) {
+  static const char *const cases[][2] = {
+      {"*", "abcdef"},
+      {"rect", "bdf"},
+      {"RECT", ""},
+      {"*|circle", "c"},
+      {".two", "ac"},
+      {".one.two", "a"},
+      {".tw", ""},
+      {"#c, #e", "ce"},
+      {".\\33 \\:x", "d"},
+      {"rect/**/#d", "d"},
+      {"[x]", "b"},
+      {"[data-k=left]", ""},
+      {"[data-k~=left]", "f"},
+      {"[data-k|='Left']", "b"},
+      {"[data-k^=left i]", "b"},
+      {"[ data-k $= 'st' ]", "b"},
+      {"[data-k*=eft]", "bf"},
+      {"[data-k*='']", ""},
+      {"[xlink|href]", "e"},
+      {"[absent]", ""},
+      {"g rect", "bdf"},
+      {"g>rect", "bd"},
+      {"rect + *", "ce"},
+      {"circle ~ *", "de"},
+      {":root > *", "a"},
+      {"circle ~ a rect", "f"},
+      {":first-child", "bf"},
+      {"g :last-child", "ef"},
+      {":only-child", "f"},
+      {"rect:last-of-type", "df"},
+      {"g > :only-of-type", "ce"},
+      {"g > :nth-child(odd)", "bd"},
+      {"g > :nth-child(-n + 2)", "bc"},
+      {"g > :nth-child(3N-2)", "be"},
+      {":nth-last-child(3)", "c"},
+      {":nth-of-type(2)", "d"},
+      {":nth-child(2 of rect, a)", "d"},
+      {":empty", "bcdf"},
+      {":any-link", "e"},
+      {"a:lang(de)", "e"},
+      {":lang(d)", ""},
+      {"g :not(rect, a)", "c"},
+      {":is(a, circle, :nonsense)", "ce"},
+      {":where(a) > *", "f"},
+      {":has(> rect)", "ae"},
+      {":has(+ a rect)", "d"},
+      {":has(~ circle)", "b"},
+      {"rect:hover, a::before, circle", "c"},
+      {"circle:not(:hover)", "c"},
+      {"circle, :nonsense", ""},
+      {"circle,", ""},
+      {"g >", ""},
+      {"#1", ""},
+  };
+  for (size_t i = 0; i < SKR_COUNT_OF(cases); i++) {
+    char sheet[100], picked[8] = "";
+    snprintf(sheet, sizeof sheet, "%s { opacity: 0 }", cases[i][0]);
+    styled d = style_document(*state, sheet, body, NULL);
+    for (char id[] = "a"; id[0] <= 'f'; id[0]++)
+      if (style_of(&d, id)->opacity == 0)
+        picked[strlen(picked)] = id[0];
+    if (strcmp(picked, cases[i][1]) != 0)
+      fail_msg("%s picks \"%s\"", cases[i][0], picked);
+    close_styled(&d);
+  }
+}
+
+// ---- The oracle
+
+enum { ELEMENTS = 60, RULES = 150, MOST_STEPS = 4 };
+
+// A compound of one or two parts, and the combinator before it.
+typedef struct step {
+  char combinator;
+  const char *name;  // or NULL
+  char class_name;   // or 0
+  uint32_t position; // or 0
+} step;
+
+typedef struct rule {
+  step steps[MOST_STEPS];
+  int count, specificity;
+} rule;
+
+static uint32_t position_of(const skr_node *element) {
+  uint32_t position = 1;
+  for (const skr_node *n = element->parent ? element->parent->first_child : element; n != element;
+       n = n->next)
+    position++;
+  return position;
+}
+
+static bool oracle_matches(const step *first, const step *last, const skr_node *element) {
+  const char *class_name = skr_node_get(element, SKR_ATTR_CLASS);
+  if ((last->name && strcmp(last->name, skr_node_name(element)) != 0) ||
+      (last->class_name && (!class_name || !strchr(class_name, last->class_name))) ||
+      (last->position && last->position != position_of(element)))
+    return false;
+  if (last == first || !element->parent)
+    return last == first;
+  if (last->combinator == '>')
+    return oracle_matches(first, last - 1, element->parent);
+  for (const skr_node *n = element->parent; n && last->combinator == ' '; n = n->parent)
+    if (oracle_matches(first, last - 1, n))
+      return true;
+  for (const skr_node *n = element->parent->first_child; n != element; n = n->next)
+    if ((last->combinator == '~' || (last->combinator == '+' && n->next == element)) &&
+        oracle_matches(first, last - 1, n))
+      return true;
+  return false;
+}
+
+static const char *const names[] = {"g", "a", "switch"};
+
+// Rule number n sets the flood's opacity to n thousandths.
+static rule write_rule(FILE *out, uint64_t *seed, int number) {
+  rule made = {.count = 1 + (int)random_below(seed, MOST_STEPS)};
+  for (int i = 0; i < made.count; i++) {
+    step *s = &made.steps[i];
+    s->combinator = "  >+~"[random_below(seed, 5)];
+    s->name = random_below(seed, 2) ? names[random_below(seed, 3)] : NULL;
+    s->class_name = (char)(random_below(seed, 2) ? 'p' + random_below(seed, 8) : 0);
+    s->position = random_below(seed, 5) ? 0 : 1 + random_below(seed, 4);
+    made.specificity += !!s->name + 10 * (!!s->class_name + !!s->position);
+    fprintf(out, "%c%s", i ? s->combinator : '\n', s->name ? s->name : "*");
+    if (s->class_name)
+      fprintf(out, ".%c", s->class_name);
+    if (s->position)
+      fprintf(out, ":nth-child(%u)", s->position);
+  }
+  fprintf(out, "{flood-opacity:%de-3}", number);
+  return made;
+}
+
+static void write_elements(FILE *out, uint64_t *seed, int count) {
+  while (count > 0) {
+    const int inside = (int)random_below(seed, (uint32_t)count) / 2;
+    const char *name = names[random_below(seed, 3)];
+    const int first = 'p' + (int)random_below(seed, 8), second = 'p' + (int)random_below(seed, 8);
+    fprintf(out, "<%s class='%c %c'>", name, first, second);
+    write_elements(out, seed, inside);
+    fprintf(out, "</%s>", name);
+    count -= inside + 1;
+  }
+}
+
+static int winner_of(const rule *rules, const skr_node *element) {
+  int winner = -1;
+  for (int i = 0; i < RULES; i++)
+    if ((winner < 0 || rules[i].specificity >= rules[winner].specificity) &&
+        oracle_matches(rules[i].steps, &rules[i].steps[rules[i].count - 1], element))
+      winner = i;
+  return winner < 0 ? 1000 : winner;
+}
+
+static void the_index_loses_no_rule(void **state) {
+  for (uint64_t round = 1; round <= 100; round++) {
+    uint64_t seed = round;
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    rule rules[RULES];
+    for (int i = 0; i < RULES; i++)
+      rules[i] = write_rule(out, &seed, i);
+    fputc(0, out);
+    write_elements(out, &seed, ELEMENTS);
+    fclose(out);
+    styled d = style_document(*state, text, text + strlen(text) + 1, NULL);
+    for (const skr_node *n = d.tree->root; n; n = skr_node_following(n, d.tree->root)) {
+      const skr_style *style = NULL;
+      if (n->tag == SKR_TAG_CHARACTERS)
+        continue;
+      assert_ok(skr_style_in_place(d.styler, n, &style));
+      assert_int_equal(lroundf(style->effects->flood_opacity * 1000), winner_of(rules, n));
+    }
+    close_styled(&d);
+    free(text);
+  }
+}
+
+int run_selector_tests(void) {
+  const struct CMUnitTest tests[] = {
+      PARSING_TEST(selectors_pick_their_elements),
+      PARSING_TEST(the_index_loses_no_rule),
+  };
+  return cmocka_run_group_tests_name("selectors", tests, NULL, NULL);
+}

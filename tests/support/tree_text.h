@@ -1,0 +1,11 @@
+// A document tree as text, so that trees can be compared.
+#pragma once
+
+#include "svg/xml/tree.h"
+
+// Such as `svg(g[id=a](html:p("Hello")))`. With `lines`, each element's line follows its name. The
+// caller frees the text.
+char *tree_text(const skr_tree *tree, bool lines);
+
+// The text, with lines, of the tree that one reader alone makes; NULL if it does not make one.
+char *tree_text_by_reader(skr_env *env, const char *xml, size_t size, bool quick);
