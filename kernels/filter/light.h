@@ -50,7 +50,7 @@ INLINE vfloat spot_strength(GLOBAL const op_light *op, vector3 to_light, vfloat 
 }
 
 INLINE vcolor light_surface(HEAP, GLOBAL const op_light *op, int32_t x, int32_t y) {
-  vfloat alpha = v_splat(0), strength = v_splat(op->constant);
+  vfloat alpha = v_splat(0), strength = v_splat(op->reflectance);
   const vector3 normal = surface_normal(heap, op, x, y, &alpha);
   vector3 to_light =
       vector3_of(v_splat(op->position[0]), v_splat(op->position[1]), v_splat(op->position[2]));

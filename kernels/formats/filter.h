@@ -164,7 +164,7 @@ typedef struct op_light {
   float position[3]; // of a distant light, the unit vector towards it
   float axis[3];     // of a spot light, the unit vector from it
   float color[3];
-  float surface_scale, constant, shininess;
+  float surface_scale, reflectance, shininess;
   float focus, cone_cosine, cone_sharpness;
 } op_light;
 

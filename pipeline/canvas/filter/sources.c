@@ -105,7 +105,7 @@ skr_status skr_fe_emit_light(skr_fe_run *run, const skr_fe_job *job, op_planes f
                            (float)skr_fe_channel_in(light->color.g, node->linear),
                            (float)skr_fe_channel_in(light->color.b, node->linear)},
                  .surface_scale = skr_fe_float(light->surface_scale),
-                 .constant = skr_fe_float(light->constant),
+                 .reflectance = skr_fe_float(light->constant),
                  .shininess = skr_fe_float(light->shininess)};
   if (op.distant) {
     const skr_affine around = skr_rotation(light->azimuth), up = skr_rotation(light->elevation);
