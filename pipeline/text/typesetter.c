@@ -50,7 +50,7 @@ void skr_typesetter_destroy(skr_typesetter *typesetter) {
 }
 
 void skr_typesetter_warn(skr_typesetter *typesetter, const char *format, ...) {
-  if (typesetter->warnings.count >= MOST_WARNINGS)
+  if (typesetter->warnings.index.count >= MOST_WARNINGS)
     return;
   char message[512];
   va_list arguments;

@@ -12,8 +12,8 @@
 // it. On the way out everything merely looks invalid or unmatched.
 #pragma once
 
+#include "base/table.h"
 #include "svg/css/reader.h"
-#include "svg/xml/table.h"
 
 typedef struct skr_property skr_property;
 typedef struct skr_selector skr_selector;

@@ -1,8 +1,8 @@
 // What the files of this folder share while they turn one filter property into steps.
 #pragma once
 
+#include "base/table.h"
 #include "svg/filter/filter.h"
-#include "svg/xml/table.h"
 
 #include <skrender/filter.h>
 

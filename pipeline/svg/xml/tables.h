@@ -1,7 +1,7 @@
 // What a tree keeps besides its nodes.
 #pragma once
 
-#include "svg/xml/table.h"
+#include "base/table.h"
 #include "svg/xml/tree.h"
 
 enum { SKR_MOST_WARNINGS = 200 };

@@ -1,5 +1,5 @@
 // Growing a hash table.
-#include "svg/xml/table.h"
+#include "base/table.h"
 
 static void place(skr_table *table, skr_table_slot slot) {
   uint32_t i = slot.hash;
