@@ -27,10 +27,19 @@ typedef struct skr_view {
   skr_color background; // every pixel is written, starting from this
   skr_antialias antialias;
   skr_debug_view debug;
+  skr_rect clip; // whole pixels, outside which only the background shows; all zeros is no clip
 } skr_view;
 
 #define SKR_VIEW_INIT                                                                              \
-  { sizeof(skr_view), SKR_AFFINE_IDENTITY, {0, 0, 0, 0}, SKR_ANTIALIAS_AREA, SKR_DEBUG_NONE }
+  {                                                                                                \
+    sizeof(skr_view), SKR_AFFINE_IDENTITY, {0, 0, 0, 0}, SKR_ANTIALIAS_AREA, SKR_DEBUG_NONE, {     \
+      0, 0, 0, 0                                                                                   \
+    }                                                                                              \
+  }
+
+// Whether every pixel is sure to be opaque. False says nothing. `view` may be NULL.
+SKR_API bool skr_picture_opaque(const skr_picture *picture, const skr_view *view, uint32_t width,
+                                uint32_t height);
 
 // Draws into the caller's memory. In these three calls `view` may be NULL.
 SKR_API skr_status skr_picture_draw(skr_context *context, const skr_picture *picture,

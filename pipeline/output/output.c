@@ -1,0 +1,167 @@
+// Carries out a plan: draws, trims, rotates and encodes.
+#include <skrender/output.h>
+
+#include "base/affine.h"
+#include "base/bitmap.h"
+
+// ---- From bands to an encoder
+
+typedef struct band_sink {
+  skr_context *context;
+  uint32_t height;
+  skr_encode_options options;
+  skr_write_callback write;
+  void *user;
+  skr_encoder *encoder;
+} band_sink;
+
+// A picture that comes in one band can be examined for the channels that it needs.
+static skr_status take_band(void *user, uint32_t y, const skr_pixels *band) {
+  band_sink *sink = user;
+  if (band->height == sink->height)
+    return skr_encode(sink->context, band, &sink->options, sink->write, sink->user);
+  if (y == 0)
+    SKR_TRY(skr_encoder_create(sink->context, band->width, sink->height, &sink->options,
+                               sink->write, sink->user, &sink->encoder));
+  return skr_encoder_write(sink->encoder, band);
+}
+
+skr_status skr_picture_encode(skr_context *context, const skr_picture *picture,
+                              const skr_view *view, uint32_t width, uint32_t height,
+                              const skr_encode_options *options, skr_write_callback write,
+                              void *user) {
+  band_sink sink = {context, height, SKR_ENCODE_OPTIONS_INIT, write, user, NULL};
+  SKR_TRY(skr_import_options(skr_env_of(context), &sink.options, options));
+  sink.options.opaque |= skr_picture_opaque(picture, view, width, height);
+  const skr_status status =
+      skr_picture_stream(context, picture, view, width, height, SKR_FORMAT_RGBA, take_band, &sink);
+  skr_encoder_destroy(sink.encoder);
+  return status;
+}
+
+// ---- Trimming and rotating
+
+typedef struct job {
+  skr_context *context;
+  skr_output_options options;
+  skr_picture *picture;
+  skr_view view;
+  uint32_t width, height;
+} job;
+
+// Destroy the surface whether or not this fails.
+static skr_status render(const job *self, const skr_view *view, skr_surface **surface) {
+  SKR_TRY(skr_surface_create(self->context, self->width, self->height, SKR_FORMAT_RGBA, surface));
+  return skr_picture_render(self->context, self->picture, view, *surface);
+}
+
+// Draws once without the background, and narrows the job to the pixels that were touched.
+static skr_status trim(job *self) {
+  skr_view bare = self->view;
+  bare.background = (skr_color){0};
+  bare.debug = SKR_DEBUG_NONE;
+  skr_surface *surface = NULL;
+  skr_rect box = {0};
+  skr_status status = render(self, &bare, &surface);
+  if (status == SKR_OK)
+    status = skr_surface_visible_box(surface, &box);
+  skr_surface_destroy(surface);
+  if (status != SKR_OK || skr_rect_empty(box))
+    return status;
+  self->view.transform = skr_concat(skr_translation(-box.x0, -box.y0), self->view.transform);
+  self->view.clip = (skr_rect){0}; // the box lies within it
+  self->width = (uint32_t)(box.x1 - box.x0);
+  self->height = (uint32_t)(box.y1 - box.y0);
+  return SKR_OK;
+}
+
+static skr_status draw_rotated(const job *self, const skr_pixels *target) {
+  skr_surface *upright = NULL;
+  skr_surface *turned = NULL;
+  skr_status status = render(self, &self->view, &upright);
+  if (status == SKR_OK)
+    status = skr_surface_turn(upright, (skr_rect){0, 0, self->width, self->height},
+                              self->options.rotate, &turned);
+  skr_surface_destroy(upright);
+  if (status == SKR_OK)
+    status = skr_surface_read(turned, target);
+  skr_surface_destroy(turned);
+  return status;
+}
+
+static skr_status draw_image(const job *self, skr_image **image) {
+  const bool sideways = self->options.rotate % 180;
+  SKR_TRY(skr_image_allocate(skr_env_of(self->context), sideways ? self->height : self->width,
+                             sideways ? self->width : self->height, image));
+  const skr_pixels *target = skr_image_pixels(*image);
+  const skr_status status =
+      self->options.rotate ? draw_rotated(self, target)
+                           : skr_picture_draw(self->context, self->picture, &self->view, target);
+  if (status != SKR_OK) {
+    skr_image_release(*image);
+    *image = NULL;
+  }
+  return status;
+}
+
+// ---- Jobs
+
+// Release the job's picture whether or not this fails.
+static skr_status begin(job *self, skr_context *context, const skr_document *document,
+                        const skr_output_options *options) {
+  *self = (job){.context = context, .options = SKR_OUTPUT_OPTIONS_INIT, .view = SKR_VIEW_INIT};
+  SKR_TRY(skr_import_options(skr_env_of(context), &self->options, options));
+  SKR_TRY(skr_output_plan(context, document, &self->options, &self->picture, &self->view,
+                          &self->width, &self->height));
+  return self->options.trim ? trim(self) : SKR_OK;
+}
+
+static skr_status encode(const job *self, skr_write_callback write, void *user) {
+  skr_encode_options encoding = SKR_ENCODE_OPTIONS_INIT;
+  encoding.codec = self->options.codec;
+  encoding.compression = self->options.compression;
+  encoding.quality = self->options.quality;
+  encoding.dpi = self->options.dpi;
+  if (!self->options.rotate)
+    return skr_picture_encode(self->context, self->picture, &self->view, self->width, self->height,
+                              &encoding, write, user);
+  skr_image *image = NULL;
+  SKR_TRY(draw_image(self, &image));
+  const skr_status status =
+      skr_encode(self->context, skr_image_pixels(image), &encoding, write, user);
+  skr_image_release(image);
+  return status;
+}
+
+skr_status skr_output_image(skr_context *context, const skr_document *document,
+                            const skr_output_options *options, skr_image **image) {
+  *image = NULL;
+  job self;
+  skr_status status = begin(&self, context, document, options);
+  if (status == SKR_OK)
+    status = draw_image(&self, image);
+  skr_picture_release(self.picture);
+  return status;
+}
+
+skr_status skr_output_encode(skr_context *context, const skr_document *document,
+                             const skr_output_options *options, skr_write_callback write,
+                             void *user) {
+  job self;
+  skr_status status = begin(&self, context, document, options);
+  if (status == SKR_OK)
+    status = encode(&self, write, user);
+  skr_picture_release(self.picture);
+  return status;
+}
+
+skr_status skr_output_save(skr_context *context, const skr_document *document,
+                           const skr_output_options *options, const char *path) {
+  skr_file *file = NULL;
+  SKR_TRY(skr_file_create(context, path, &file));
+  skr_status status = skr_output_encode(context, document, options, skr_file_write, file);
+  if (status == SKR_OK)
+    status = skr_file_commit(file);
+  skr_file_destroy(file);
+  return status;
+}

@@ -1,0 +1,102 @@
+// Chooses what to draw of a document, and where it goes.
+#include "output/layout.h"
+
+#include "base/affine.h"
+#include "base/env.h"
+
+#include <skrender/document.h>
+
+static skr_status check_options(skr_env *env, const skr_output_options *options) {
+  const skr_rect region = options->region;
+  if ((unsigned)options->area > SKR_AREA_CROPPED || (unsigned)options->fit > SKR_FIT_INSIDE)
+    return skr_fail(env, SKR_ERROR_ARGUMENT, "there is no such area or fit");
+  if (!isfinite(options->zoom_x + options->zoom_y + options->left + options->top + region.x1 -
+                region.x0 + region.y1 - region.y0))
+    return skr_fail(env, SKR_ERROR_ARGUMENT, "a zoom, an offset or the region is not finite");
+  if (options->zoom_x < 0 || options->zoom_y < 0)
+    return skr_fail(env, SKR_ERROR_ARGUMENT, "a zoom is negative");
+  if (options->rotate % 90 || options->rotate >= 360)
+    return skr_fail(env, SKR_ERROR_ARGUMENT, "%u degrees is not 0, 90, 180 or 270",
+                    options->rotate);
+  return SKR_OK;
+}
+
+// Finds the picture, the part of it to show, and the box around what it draws.
+static skr_status choose_source(skr_context *context, const skr_document *document,
+                                const skr_output_options *options, skr_picture **picture,
+                                skr_rect *source, skr_rect *drawing) {
+  const skr_area area = options->area;
+  const char *id = options->element;
+  skr_element_info element = {.painted = SKR_NO_RECT};
+  if (id || area == SKR_AREA_DRAWING || area == SKR_AREA_CROPPED)
+    SKR_TRY(skr_document_element(context, document, id, &element, id ? picture : NULL));
+  if (!id)
+    *picture = skr_picture_retain(skr_document_picture(document));
+  *drawing = element.painted;
+  if (!skr_rect_empty(options->region))
+    *source = options->region;
+  else if (area == SKR_AREA_DRAWING || (area == SKR_AREA_AUTO && id))
+    *source = *drawing;
+  else
+    *source = (skr_rect){0, 0, skr_document_width(document), skr_document_height(document)};
+  if (!skr_rect_empty(*source))
+    return SKR_OK;
+  return skr_fail(skr_env_of(context), SKR_ERROR_INPUT, "%s%s draws nothing, so it has no size",
+                  id ? "#" : "the document", id ? id : "");
+}
+
+// A drawing may go on past its page, and must not show in the margins.
+static skr_rect choose_clip(const skr_picture *picture, const skr_layout *layout) {
+  const skr_rect canvas = {0, 0, layout->width, layout->height};
+  skr_rect bounds;
+  if (skr_rect_contains(layout->shown, canvas) || !skr_picture_bounds(picture, &bounds) ||
+      skr_rect_contains(layout->shown, skr_map_rect(layout->transform, bounds)))
+    return (skr_rect){0};
+  return layout->shown;
+}
+
+static skr_status plan(skr_context *context, const skr_document *document,
+                       const skr_output_options *options, skr_picture **picture,
+                       skr_layout *layout) {
+  skr_env *env = skr_env_of(context);
+  skr_rect source;
+  skr_rect drawing;
+  SKR_TRY(check_options(env, options));
+  SKR_TRY(choose_source(context, document, options, picture, &source, &drawing));
+  *layout = skr_lay_out(options, source, drawing);
+  SKR_TRY(skr_check_size(env, layout->width, layout->height));
+  if (!skr_affine_usable(layout->transform))
+    return skr_fail(env, SKR_ERROR_INPUT, "an area of %g x %g cannot be scaled to %.0f x %.0f",
+                    source.x1 - source.x0, source.y1 - source.y0, layout->width, layout->height);
+  return SKR_OK;
+}
+
+skr_status skr_output_plan(skr_context *context, const skr_document *document,
+                           const skr_output_options *options, skr_picture **picture, skr_view *view,
+                           uint32_t *width, uint32_t *height) {
+  skr_env *env = skr_env_of(context);
+  *picture = NULL;
+  *width = *height = 0;
+  skr_output_options chosen = SKR_OUTPUT_OPTIONS_INIT;
+  SKR_TRY(skr_import_options(env, &chosen, options));
+  if (!document)
+    return skr_fail(env, SKR_ERROR_ARGUMENT, "no document was given");
+  skr_layout layout;
+  skr_status status = plan(context, document, &chosen, picture, &layout);
+  if (status == SKR_OK && skr_max(layout.width, layout.height) > UINT32_MAX)
+    status = skr_fail(env, SKR_ERROR_LIMIT, "a picture of %.0f x %.0f is too large to count",
+                      layout.width, layout.height);
+  if (status != SKR_OK) {
+    skr_picture_release(*picture);
+    *picture = NULL;
+    return status;
+  }
+  view->transform = layout.transform;
+  view->clip = choose_clip(*picture, &layout);
+  view->background = chosen.background;
+  view->antialias = chosen.antialias;
+  view->debug = chosen.debug;
+  *width = (uint32_t)layout.width;
+  *height = (uint32_t)layout.height;
+  return SKR_OK;
+}
