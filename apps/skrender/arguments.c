@@ -1,0 +1,167 @@
+// Reads skrender's command line, in its own form and in those of resvg and rsvg-convert.
+#include "skrender/command.h"
+
+#include "common/files.h"
+
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const app_program skrender_program = {
+    .name = "skrender",
+    .summary = "draw SVG files as PNG, JPEG or WebP",
+    .usage = "[OPTIONS] IN.svg -o OUT.png\n"
+             "[OPTIONS] IN.svg OUT.png\n"
+             "[OPTIONS] FILES_OR_FOLDERS... --out-dir DIR\n",
+    .description =
+        "The input is SVG, gzipped or not. A name of - is standard input or output, and so is a "
+        "name that is left out. An output appears whole or not at all. Nothing is fetched from a "
+        "network, and a document may load only the files under its own folder.\n"
+        "The options of resvg and rsvg-convert are accepted. Given both a width and a height, the "
+        "drawing is stretched, as in rsvg-convert; in resvg's forms, IN OUT and -c, it keeps its "
+        "aspect ratio within them. --fit decides for either form.\n",
+    .examples = "Draw 1024 pixels wide\n"
+                "skrender drawing.svg -o drawing.png -w 1024\n"
+                "Fill a card of an exact size, on white\n"
+                "skrender art.svg -o card.jpg -w 1200 -h 630 --fit cover -b white\n"
+                "Draw a folder of icons at twice their size\n"
+                "skrender icons --out-dir png --zoom 2\n"
+                "Draw a stranger's file\n"
+                "skrender - --no-files --timeout 5 --max-memory 512M < in.svg > out.png\n",
+    .exit_status = "0 if all was done, 1 if an input was refused or the work failed, and 2 for "
+                   "wrong use.\n",
+};
+
+#define AT(member) offsetof(command, member)
+
+static const app_option output_rows[] = {
+    {"output", "o", "FILE", app_parse_text, AT(output), .section = "Output",
+     .help = "The file to write"},
+    {"stdout", "c", NULL, app_parse_flag, AT(to_stdout), .help = "Write to standard output"},
+    {"out-dir", NULL, "DIR", app_parse_text, AT(out_dir),
+     .help = "Draw every input into this folder, on all cores. An input that is a folder keeps its "
+             "subfolders"},
+    {"quiet", "q", NULL, app_parse_flag, AT(quiet),
+     .help = "Show errors only: no warnings and no progress bar"},
+    {"keep-image-data", "no-keep-image-data", NULL, app_parse_flag, AT(ignored),
+     .help = "Ignored, as rsvg-convert does for PNG"},
+};
+
+static const app_option question_rows[] = {
+    {"query-all", NULL, NULL, app_parse_flag, AT(query_all), .section = "Questions",
+     .help = "Print id,x,y,width,height for each element with an id, and draw nothing"},
+    {"list-fonts", NULL, NULL, app_parse_flag, AT(list_fonts), .help = "List the font faces"},
+    {"list-devices", NULL, NULL, app_parse_flag, AT(list_devices), .help = "List the devices"},
+    {"stats", "perf", NULL, app_parse_flag, AT(stats),
+     .help = "End with a line of JSON on standard error: the device, and the time of each step"},
+    {"repeat", NULL, "N", app_parse_count, AT(repeat), .low = 1, .high = 1e6,
+     .help = "Draw N frames, of which --stats gives the fastest"},
+};
+
+// rsvg-convert would write these, so a PNG under such a name would be a trap.
+static bool names_other_format(const char *path) {
+  static const char *const endings[] = {".pdf", ".ps",  ".eps",  ".gif", ".bmp",
+                                        ".ico", ".tif", ".tiff", ".avif"};
+  const char *dot = strrchr(path, '.');
+  for (size_t i = 0; dot && i < APP_COUNT_OF(endings); i++)
+    if (strcasecmp(dot, endings[i]) == 0)
+      return true;
+  return false;
+}
+
+static bool check_output(command *self, app_error *error) {
+  app_settings *settings = &self->settings;
+  const char *output = self->output;
+  if (app_would_overwrite(output, self->inputs[0]) ||
+      app_would_overwrite(output, settings->stylesheet_path))
+    return app_fail(error, "the output %s is also an input", output);
+  if (app_is_svg_name(output))
+    return app_fail(error, "%s cannot be the output; to draw several files, give --out-dir",
+                    output);
+  if (settings->codec_given || !strchr(output, '.'))
+    return true;
+  return skr_codec_from_name(output, &settings->output.codec) || !names_other_format(output) ||
+         app_fail(error, "cannot write %s: the formats are PNG, JPEG and WebP", output);
+}
+
+// In resvg, a width and a height are bounds, and either overrules a zoom.
+static void follow_resvg(app_settings *settings) {
+  skr_output_options *output = &settings->output;
+  if (!settings->fit_given)
+    output->fit = SKR_FIT_INSIDE;
+  if (output->width || output->height)
+    output->zoom_x = output->zoom_y = 0;
+}
+
+static bool choose_output(command *self, app_error *error) {
+  const bool as_operand = self->input_count == 2;
+  if (self->input_count > 2 || (as_operand && (self->output || self->to_stdout)))
+    return app_fail(error, "there are %d inputs for one output; to draw them all, give --out-dir",
+                    self->input_count);
+  if (self->output && self->to_stdout)
+    return app_fail(error, "-c and --output both name the output");
+  if (as_operand || self->to_stdout)
+    follow_resvg(&self->settings);
+  if (as_operand)
+    self->output = self->inputs[--self->input_count];
+  if (!self->output && !self->to_stdout && isatty(STDOUT_FILENO))
+    return app_fail(error, "no output was given, and a picture is not for a terminal; add -o FILE");
+  if (!self->output)
+    self->output = "-";
+  return check_output(self, error);
+}
+
+// With no operand the input is standard input, if something is piped or redirected there.
+static bool choose_input(command *self, app_error *error) {
+  static char *standard_input[] = {"-"};
+  struct stat found;
+  if (self->input_count)
+    return stat(self->inputs[0], &found) != 0 || !S_ISDIR(found.st_mode) ||
+           app_fail(error, "%s is a folder; to draw its files, give --out-dir", self->inputs[0]);
+  if (fstat(STDIN_FILENO, &found) != 0 || S_ISCHR(found.st_mode))
+    return app_fail(error, "no input was given");
+  self->inputs = standard_input;
+  self->input_count = 1;
+  return true;
+}
+
+static bool check_batch(const command *self, app_error *error) {
+  if (self->output || self->to_stdout)
+    return app_fail(error, "--out-dir and %s both name the output",
+                    self->output ? "--output" : "-c");
+  for (int i = 0; i < self->input_count; i++)
+    if (strcmp(self->inputs[i], "-") == 0)
+      return app_fail(error, "standard input has no name to give its picture in --out-dir");
+  return self->input_count || app_fail(error, "no input was given");
+}
+
+static bool check_use(command *self, app_error *error) {
+  if (!app_settings_finish(&self->settings, error))
+    return false;
+  if (self->list_devices || self->list_fonts)
+    return true;
+  if (self->query_all && self->input_count > 1 && app_is_svg_name(self->inputs[1]))
+    return app_fail(error, "--query-all takes one input");
+  if (self->query_all)
+    return choose_input(self, error);
+  self->task = self->out_dir ? TASK_BATCH : TASK_CONVERT;
+  if (self->out_dir)
+    return check_batch(self, error);
+  return choose_input(self, error) && choose_output(self, error);
+}
+
+int read_command_line(command *self, int argc, char **argv) {
+  *self = (command){.repeat = 1, .inputs = argv + 1};
+  app_settings_init(&self->settings);
+  app_table table = {0};
+  app_table_add(&table, output_rows, APP_COUNT_OF(output_rows), self);
+  app_table_add_settings(&table, &self->settings, APP_PICTURE | APP_ENCODING | APP_SETUP);
+  app_table_add(&table, question_rows, APP_COUNT_OF(question_rows), self);
+  const int status = app_program_start(&skrender_program, &table, argc, argv, &self->input_count);
+  if (status != APP_GO_ON)
+    return status;
+  self->settings.context.profile = self->stats;
+  app_error error;
+  return check_use(self, &error) ? APP_GO_ON : app_wrong_use(&skrender_program, error.text);
+}

@@ -1,0 +1,37 @@
+// skrender: what its command line asks for, and the parts that carry it out.
+#pragma once
+
+#include "common/crew.h"
+#include "common/program.h"
+
+typedef enum task { TASK_ANSWER, TASK_CONVERT, TASK_BATCH } task;
+
+typedef struct command {
+  task task;
+  app_settings settings;
+  const char *output, *out_dir;
+  bool to_stdout, quiet, stats, query_all, list_devices, list_fonts, ignored;
+  uint32_t repeat;
+  char **inputs;
+  int input_count;
+} command;
+
+extern const app_program skrender_program;
+
+// Returns APP_GO_ON, or the exit status if all is done or the use was wrong.
+int read_command_line(command *self, int argc, char **argv);
+
+// Loads a file, or "-".
+bool load_input(const command *self, app_worker *worker, const char *input, skr_document **document,
+                app_error *error);
+
+// Draws one input into one output, and says why if it cannot.
+bool convert(const command *self, app_worker *worker, const char *input, const char *output);
+
+// Draws every input into --out-dir. Returns the exit status.
+int convert_batch(const command *self);
+
+// These answer on standard output.
+bool list_devices(const app_session *session, app_error *error);
+bool list_fonts(const app_session *session, app_error *error);
+bool list_elements(const command *self, app_worker *worker, app_error *error);

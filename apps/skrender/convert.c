@@ -1,0 +1,123 @@
+// One input to one output, and the figures of --stats.
+#include "skrender/command.h"
+
+#include "common/files.h"
+#include "common/terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool load_input(const command *self, app_worker *worker, const char *input, skr_document **document,
+                app_error *error) {
+  const app_session *session = &worker->session;
+  skr_document_options options = app_session_document_options(session, &self->settings);
+  options.picture_only &= !self->query_all;
+  worker->subject = app_input_name(input);
+  app_bytes piped = {0};
+  const bool loaded =
+      (strcmp(input, "-") != 0 ||
+       app_read_file(input, self->settings.limits[SKR_LIMIT_INPUT_BYTES], &piped, error)) &&
+      app_session_load(session, options, worker->subject, piped.data, piped.size, document, error);
+  free(piped.data);
+  return loaded;
+}
+
+// ---- Statistics
+
+typedef struct timings {
+  double parse_ms, upload_ms;
+  uint32_t frames;
+  skr_stats fastest;
+} timings;
+
+static void count_frame(timings *times, const skr_context *context) {
+  const skr_stats *frame = skr_context_stats(context);
+  times->upload_ms += frame->upload_ms;
+  if (!times->frames++ || frame->frame_ms < times->fastest.frame_ms)
+    times->fastest = *frame;
+}
+
+static void print_json_text(const char *name, const char *text) {
+  fprintf(stderr, "\"%s\": \"", name);
+  while (*text) {
+    const int length = (int)app_printable_length(text);
+    if (length && *text != '"' && *text != '\\')
+      fprintf(stderr, "%.*s", length, text);
+    else
+      fprintf(stderr, "\\u%04x", (unsigned char)*text);
+    text += length ? length : 1;
+  }
+  fputs("\", ", stderr);
+}
+
+static void print_stats(const skr_context *context, const char *input, const timings *times) {
+  const skr_device_info *device = skr_context_device(context);
+  const skr_stats *last = skr_context_stats(context);
+  const skr_stats *fastest = &times->fastest;
+  flockfile(stderr);
+  app_progress_end();
+  fputc('{', stderr);
+  print_json_text("input", input);
+  print_json_text("device", device->name);
+  print_json_text("kind", device->kind);
+  print_json_text("config", device->config);
+  fprintf(stderr,
+          "\"startup_ms\": %.3f, \"parse_ms\": %.3f, \"upload_ms\": %.3f, \"frame_ms\": %.3f, "
+          "\"readback_ms\": %.3f, \"encode_ms\": %.3f, \"frames\": %u, \"rasters\": %llu, "
+          "\"placed_keys\": %llu, \"replays\": %llu, \"peak_bytes\": %llu, \"stages\": {",
+          last->startup_ms, times->parse_ms, times->upload_ms, fastest->frame_ms, last->readback_ms,
+          last->encode_ms, times->frames, (unsigned long long)fastest->rasters,
+          (unsigned long long)fastest->placed_keys, (unsigned long long)fastest->replays,
+          (unsigned long long)last->peak_bytes);
+  for (skr_stage stage = 0; skr_stage_name(stage); stage++)
+    fprintf(stderr, "%s\"%s\": %.3f", stage ? ", " : "", skr_stage_name(stage),
+            fastest->stage_ms[stage]);
+  fputs("}}\n", stderr);
+  funlockfile(stderr);
+}
+
+// ---- Drawing
+
+// The frames before the last, which are not read back.
+static skr_status rehearse(const command *self, skr_context *context, const skr_document *document,
+                           timings *times) {
+  skr_picture *picture = NULL;
+  skr_view view = SKR_VIEW_INIT;
+  uint32_t width = 0;
+  uint32_t height = 0;
+  skr_status status =
+      skr_output_plan(context, document, &self->settings.output, &picture, &view, &width, &height);
+  while (status == SKR_OK && times->frames + 1 < self->repeat) {
+    status =
+        skr_picture_stream(context, picture, &view, width, height, SKR_FORMAT_RGBA, NULL, NULL);
+    count_frame(times, context);
+  }
+  skr_picture_release(picture);
+  return status;
+}
+
+static bool draw(const command *self, const app_worker *worker, const skr_document *document,
+                 const char *output, timings *times, app_error *error) {
+  skr_context *context = worker->session.context;
+  if ((self->repeat > 1 && rehearse(self, context, document, times) != SKR_OK) ||
+      skr_output_save(context, document, &self->settings.output, output) != SKR_OK)
+    return app_session_fail(&worker->session, worker->subject, error);
+  count_frame(times, context);
+  return true;
+}
+
+bool convert(const command *self, app_worker *worker, const char *input, const char *output) {
+  const double start = app_now_ms();
+  skr_document *document = NULL;
+  app_error error;
+  bool done = load_input(self, worker, input, &document, &error);
+  timings times = {.parse_ms = app_now_ms() - start};
+  done = done && (self->task != TASK_BATCH || app_make_parents(output, &error)) &&
+         draw(self, worker, document, output, &times, &error);
+  skr_document_destroy(document);
+  if (done && self->stats)
+    print_stats(worker->session.context, input, &times);
+  if (!done && !app_crew_interrupted())
+    app_say("%s", error.text);
+  return done;
+}
