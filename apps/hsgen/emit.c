@@ -83,7 +83,7 @@ static void print_field(const printer *to, const hs_op *op, char field) {
 }
 
 static void print_line(const printer *to, const char *pattern, const hs_op *op, int depth) {
-  if (!*pattern)
+  if (!pattern || !*pattern)
     return;
   fprintf(to->out, "%*s", 2 * depth, "");
   for (; *pattern; pattern++) {
@@ -98,8 +98,8 @@ static void print_line(const printer *to, const char *pattern, const hs_op *op, 
 void hs_print(const hs_stream *stream, const hs_language *language, FILE *out) {
   const printer to = {stream, language, out};
   const hs_op none = {0};
-  for (const char *const *pattern = language->opening; *pattern; pattern++)
-    print_line(&to, *pattern, &none, 0);
+  for (int i = 0; i < HS_OPENING_PARTS; i++)
+    print_line(&to, language->opening[i], &none, 0);
   int depth = 0;
   for (const hs_op *op = stream->ops; op < stream->ops + stream->count; op++) {
     const char *own = language->templates[op->code];

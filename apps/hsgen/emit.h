@@ -14,10 +14,11 @@
 
 #include <stdio.h>
 
+enum { HS_OPENING_PARTS = 4 };
+
 typedef struct hs_language {
   const char *index_type;
-  const char *const *opening; // templates, of which the last is NULL
-  const char *closing;
+  const char *opening[HS_OPENING_PARTS], *closing; // templates, or NULL
   // Where one is NULL, hs_c_templates has it. Nothing is printed for an empty one.
   const char *templates[HS_OPCODES];
 } hs_language;

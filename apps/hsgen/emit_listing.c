@@ -1,15 +1,10 @@
 // The stream itself, one operation a line, for reading.
 #include "emit.h"
 
-static const char *const opening[] = {"# $B-bit keys, $L lanes, $T threads in a group\n"
-                                      "constant LANES = $L",
-                                      NULL};
-
 static const hs_language listing = {
-    "index",
-    opening,
-    "",
-    {
+    .index_type = "index",
+    .opening = {"# $B-bit keys, $L lanes, $T threads in a group", "constant LANES = $L"},
+    .templates = {
         [HS_CONSTANT] = "constant $n = $0",
         [HS_ROUTINE] = "\nroutine $n($0)",
         [HS_KERNEL] = "\nkernel $n",
@@ -32,8 +27,7 @@ static const hs_language listing = {
         [HS_SHUFFLE] = "shuffle $r <- $f lane^$m",
         [HS_KEEP] = "keep    $r <- lane&$m ? max($r, $f) : min($r, $f)",
         [HS_BLEND] = "blend   $r <- lane&$m ? $u : $f",
-    },
-};
+    }};
 
 const char *hs_emit_listing(const hs_stream *stream, FILE *out) {
   hs_print(stream, &listing, out);

@@ -127,7 +127,7 @@ static uint64_t apply(int kind, uint64_t left, uint64_t right) {
   case '>':
     return left > right;
   case SHIFT_RIGHT:
-    return left >> right;
+    return right < 32 ? left >> right : UINT64_MAX;
   case '+':
     return left + right;
   case '-':

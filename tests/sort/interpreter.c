@@ -46,9 +46,10 @@ struct interpreter {
   uint64_t rows[MOST_TEAMS][HS_MOST_ROWS + 2][MOST_LANES];
 };
 
-#define FOR_TEAMS(team, set)                                                                       \
-  for (uint32_t rest_ = (set), team = 0; rest_ && ((team) = __builtin_ctz(rest_), true);           \
-       rest_ &= rest_ - 1)
+// Runs the block that follows with each `team` of the set.
+#define FOR_TEAMS(set)                                                                             \
+  for (uint32_t rest = (set), team = 0; rest && (team = __builtin_ctz(rest), true);                \
+       rest &= rest - 1)
 
 static uint32_t name_number(interpreter *machine, const char *name) {
   return number_of_name(&machine->names, name, strlen(name));
@@ -185,7 +186,7 @@ static void run_block(interpreter *machine, const step *opening, frame values, t
 
 static team_set teams_where(const interpreter *machine, const expression *condition, frame values,
                             team_set active) {
-  FOR_TEAMS(team, active) {
+  FOR_TEAMS(active) {
     if (!value_of(machine, condition, values[team]))
       active &= ~(1U << team);
   }
@@ -194,7 +195,7 @@ static team_set teams_where(const interpreter *machine, const expression *condit
 
 static void assign(const interpreter *machine, const step *at, int text, frame values,
                    team_set active) {
-  FOR_TEAMS(team, active) {
+  FOR_TEAMS(active) {
     values[team][at->name] = value_of(machine, at->texts[text], values[team]);
   }
 }
@@ -204,7 +205,7 @@ static void call(interpreter *machine, const step *at, frame values, team_set ac
   memcpy(inner, machine->outermost, machine->teams * sizeof inner[0]);
   const expression *argument = at->texts[0];
   for (const expression *name = at->other->texts[0]; name; name = name->next) {
-    FOR_TEAMS(team, active) {
+    FOR_TEAMS(active) {
       inner[team][name->value] = value_of(machine, argument, values[team]);
     }
     argument = argument->next;
@@ -244,7 +245,7 @@ static void run_step(interpreter *machine, const step *at, frame values, team_se
     assign(machine, at, 0, values, active);
   else if (code == HS_CALL)
     call(machine, at, values, active);
-  FOR_TEAMS(team, code >= HS_LOAD ? active : 0) {
+  FOR_TEAMS(code >= HS_LOAD ? active : 0) {
     if (code >= HS_ORDER)
       combine_rows(machine, &at->op, team);
     else
