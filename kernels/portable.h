@@ -54,6 +54,7 @@
 #define float_bits(value) as_uint(value)
 #define bits_float(bits) as_float(bits)
 #define MATH(name) name
+#define UNROLLED _Pragma("unroll")
 
 #else
 
@@ -89,6 +90,7 @@ typedef union float_or_bits {
 #define float_bits(number) ((float_or_bits){.value = (number)}.bits)
 #define bits_float(word) ((float_or_bits){.bits = (word)}.value)
 #define MATH(name) name##f
+#define UNROLLED _Pragma("GCC unroll 16")
 
 #endif
 
@@ -100,6 +102,7 @@ typedef union float_or_bits {
 #define f_sqrt(value) __builtin_sqrtf(value)
 #define f_abs(value) __builtin_fabsf(value)
 #define lowest_bit(bits) ((uint32_t)__builtin_ctz(bits))
+#define highest_bit(bits) (31 - (uint32_t)__builtin_clz(bits))
 #define PREFETCH(address) __builtin_prefetch((const void *)(uintptr_t)(address))
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 #else
@@ -108,6 +111,7 @@ typedef union float_or_bits {
 #define f_sqrt(value) sqrt(value)
 #define f_abs(value) fabs(value)
 #define lowest_bit(bits) (31 - clz((bits) & -(bits)))
+#define highest_bit(bits) (31 - clz(bits))
 #define PREFETCH(address)
 #define RARELY(condition) (condition)
 #endif

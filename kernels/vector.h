@@ -162,6 +162,17 @@ INLINE vint vi_max(vint a, vint b) {
 }
 #endif
 
+#define V_NEIGHBOUR(lane) ((lane) ^ 1)
+#define V_OTHER_PAIR(lane) ((lane) ^ 2)
+#define V_OTHER_HALF(lane) ((lane) ^ VECTOR / 2)
+
+INLINE uint32_t vi_or_lanes(vint vector) {
+  if (VECTOR > 4)
+    vector |= v_shuffle(vector, vector, V_OTHER_HALF);
+  vector |= v_shuffle(vector, vector, V_OTHER_PAIR);
+  return (uint32_t)(vector | v_shuffle(vector, vector, V_NEIGHBOUR))[0];
+}
+
 // For each set of lanes, the numbers of its lanes in order, four bits each.
 #define BITS_IN(set)                                                                               \
   (((set)&1) + ((set) >> 1 & 1) + ((set) >> 2 & 1) + ((set) >> 3 & 1) + ((set) >> 4 & 1) +         \

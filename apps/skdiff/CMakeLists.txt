@@ -1,4 +1,4 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(skdiff EXCLUDE_FROM_ALL ${sources})
+add_executable(skdiff ${sources})
 target_link_libraries(skdiff PRIVATE app_common)
 app_embed_text(skdiff report.css report.js)

@@ -82,6 +82,7 @@ void skr_warn(skr_env *env, uint32_t line, const char *format, ...) {
 void skr_env_report_limit(skr_env *env, skr_limit limit) {
   skr_env_report(env, SKR_ERROR_LIMIT, "over the limit of %" PRIu64 " %s (--%s raises it)",
                  env->limits[limit], limits[limit].what, limits[limit].option);
+  env->passed_limit = limit;
 }
 
 skr_status skr_check_size(skr_env *env, double width, double height) {

@@ -22,7 +22,8 @@
 enum { SKR_LIMIT_COUNT = SKR_LIMIT_MEMORY + 1 };
 
 typedef struct skr_env {
-  skr_status status; // of the last failure
+  skr_status status;      // of the last failure
+  skr_limit passed_limit; // if that was SKR_ERROR_LIMIT
   char message[1024];
   skr_warning_callback on_warning;
   void *warning_user;

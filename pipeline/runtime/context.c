@@ -159,7 +159,7 @@ skr_status skr_leave_stages(skr_context *context) {
     return SKR_OK;
   context->stage_start = 0;
   SKR_TRY(skr_device_wait(context->device));
-  context->stats.stage_ms[context->stage] += skr_now_ms() - start;
+  context->stats.stage_ms[context->stage] += skr_busy_ms(context) - start;
   return SKR_OK;
 }
 
@@ -168,6 +168,25 @@ skr_status skr_enter_stage(skr_context *context, skr_stage stage) {
     return SKR_OK;
   SKR_TRY(skr_leave_stages(context));
   context->stage = stage;
-  context->stage_start = skr_now_ms();
+  context->stage_start = skr_busy_ms(context);
+  return SKR_OK;
+}
+
+double skr_busy_ms(const skr_context *context) {
+  return skr_now_ms() - context->device->startup_ms;
+}
+
+double skr_start_stats(skr_context *context) {
+  context->stats = (skr_stats){0};
+  context->stage_start = 0;
+  return skr_busy_ms(context);
+}
+
+skr_status skr_finish_stats(skr_context *context, double start) {
+  skr_stats *stats = &context->stats;
+  SKR_TRY(skr_leave_stages(context));
+  stats->frame_ms = skr_busy_ms(context) - start - stats->readback_ms - stats->encode_ms;
+  stats->startup_ms = context->device->startup_ms;
+  stats->peak_bytes = context->env.ledger->peak;
   return SKR_OK;
 }

@@ -19,6 +19,9 @@ typedef enum skr_attachment_kind {
   SKR_ATTACHED_KINDS,
 } skr_attachment_kind;
 
+// The most pixels on a side of anything that is drawn, whatever the limits say.
+enum { SKR_LONGEST_SIDE = 1 << 17 };
+
 struct skr_context {
   skr_env env;                 // first, for skr_env_of()
   skr_context_options options; // its strings follow this struct in memory
@@ -43,3 +46,10 @@ skr_status skr_context_attach(skr_context *context, skr_attachment_kind kind, si
 // With the `profile` option, waits for the device and charges the time from now on to `stage`.
 skr_status skr_enter_stage(skr_context *context, skr_stage stage);
 skr_status skr_leave_stages(skr_context *context);
+
+// A clock that stands still while the device builds its programs.
+double skr_busy_ms(const skr_context *context);
+
+// A frame's statistics are gathered between these two. The first returns what the second takes.
+double skr_start_stats(skr_context *context);
+skr_status skr_finish_stats(skr_context *context, double start);

@@ -7,18 +7,15 @@
 
 #include <string.h>
 
-// Tiles are numbered in 16 bits, and coordinates held in 24.8.
-enum { LONGEST_SIDE = 1 << 17 };
-
 skr_status skr_check_target(skr_env *env, uint32_t width, uint32_t height, skr_format format) {
   if (!width || !height)
     return skr_fail(env, SKR_ERROR_ARGUMENT, "a picture of %u x %u has no pixels", width, height);
   if ((unsigned)format > SKR_FORMAT_BGRA_PREMULTIPLIED)
     return skr_fail(env, SKR_ERROR_ARGUMENT, "%u is no pixel format", (unsigned)format);
   SKR_TRY(skr_check_size(env, width, height));
-  if (width > LONGEST_SIDE || height > LONGEST_SIDE)
+  if (width > SKR_LONGEST_SIDE || height > SKR_LONGEST_SIDE)
     return skr_fail(env, SKR_ERROR_LIMIT, "no picture can have a side of over %d pixels",
-                    LONGEST_SIDE);
+                    SKR_LONGEST_SIDE);
   return SKR_OK;
 }
 

@@ -1,6 +1,6 @@
 // Pictures: finished drawings, free of any size or device, and the calls that turn them to pixels.
 //
-// A context moves a picture's paths and images to its device when it first draws it, and keeps
+// A context moves a picture's paths to its device when it first draws it, and keeps
 // them there for as long as the picture lives.
 #ifndef SKRENDER_PICTURE_H
 #define SKRENDER_PICTURE_H
@@ -27,7 +27,7 @@ typedef struct skr_view {
   skr_color background; // every pixel is written, starting from this
   skr_antialias antialias;
   skr_debug_view debug;
-  skr_rect clip; // whole pixels, outside which only the background shows; all zeros is no clip
+  skr_rect clip; // in pixels: outside it only the background shows. All zeros means none.
 } skr_view;
 
 #define SKR_VIEW_INIT                                                                              \
@@ -37,11 +37,13 @@ typedef struct skr_view {
     }                                                                                              \
   }
 
-// Whether every pixel is sure to be opaque. False says nothing. `view` may be NULL.
+// Whether every pixel is sure to be opaque, or to have equal red, green and blue. An encoder can
+// then store less. From here on, `view` may be NULL.
 SKR_API bool skr_picture_opaque(const skr_picture *picture, const skr_view *view, uint32_t width,
                                 uint32_t height);
+SKR_API bool skr_picture_gray(const skr_picture *picture, const skr_view *view);
 
-// Draws into the caller's memory. In these three calls `view` may be NULL.
+// Draws into the caller's memory.
 SKR_API skr_status skr_picture_draw(skr_context *context, const skr_picture *picture,
                                     const skr_view *view, const skr_pixels *target);
 

@@ -1,0 +1,116 @@
+// A raster is a shape cut into tiles: keys that say where it is, and lines for its edge tiles.
+//
+// Coordinates are whole numbers of 1/256 px. A line is two words, from and to, each y << 16 | x
+// within its tile. A tile owns its right and bottom borders, so a coordinate is 0 only where the
+// line crosses the left or the top border.
+//
+// Winding rises by one when a walk to the right crosses a line that goes up, and when a walk down
+// crosses a line that goes right. A key holds the winding at its tile's top left corner; the lines
+// that touch the top border carry it along that border, and all lines carry it down from there.
+#pragma once
+
+#include "kernels/formats/types.h"
+
+enum { PIXEL_SHIFT = 8, PIXEL_UNITS = 1 << PIXEL_SHIFT, LINE_WORDS = 2, KEY_WORDS = 4 };
+
+//   31      29      28         14         0
+//   +-------+-------+----------+----------+
+//   | crisp | even- | tile row | tile     |
+//   |       | odd   |          | column   |
+//   +-------+-------+----------+----------+
+enum { KEY_AXIS_BITS = 14, KEY_EVEN_ODD = 1 << 28, KEY_CRISP = 1 << 29 };
+
+// An edge key has lines. A span key has none, and covers `lines` whole tiles of a row.
+typedef struct raster_key {
+  uint32_t tile;
+  int32_t winding;
+  uint32_t lines; // their address
+  uint32_t line_count;
+} raster_key;
+
+FORMAT_ASSERT(keys_fill_blocks, sizeof(raster_key) == sizeof(uint32_t[KEY_WORDS]));
+
+INLINE int32_t key_column(raster_key key) {
+  return (int32_t)(key.tile & ((1U << KEY_AXIS_BITS) - 1));
+}
+
+INLINE int32_t key_row(raster_key key) {
+  return (int32_t)(key.tile >> KEY_AXIS_BITS & ((1U << KEY_AXIS_BITS) - 1));
+}
+
+INLINE int32_t key_length(raster_key key) {
+  return key.line_count ? 1 : (int32_t)key.lines;
+}
+
+// An entry of the table of rasters. The CPU shape writes the keys in order of rows.
+typedef struct raster_head {
+  uint32_t keys, key_count;
+} raster_head;
+
+typedef struct tile_box {
+  uint16_t x0, y0, x1, y1;
+} tile_box;
+
+// A command's flags are these, the two of a key, and for a stroke its skr_cap and skr_join.
+enum { RASTER_STROKE = 1 << 4, RASTER_CAP_SHIFT = 0, RASTER_JOIN_SHIFT = 2 };
+enum { CAP_BUTT, CAP_ROUND, CAP_SQUARE };
+enum { JOIN_MITER, JOIN_ROUND, JOIN_BEVEL, JOIN_MITER_CLIP };
+
+// Curves and joins are followed within 0.1 px on either side. So far, in pixels, may a raster reach
+// beyond the true shape.
+#define RASTER_MARGIN 0.1875
+
+typedef struct raster_command {
+  uint32_t path, page_count; // a slot of the table of paths
+  uint32_t raster;           // the slot to fill
+  uint32_t flags;
+  float a, b, c, d; // the linear part of the transform from the path to 1/256 px
+  int32_t x, y;     // its translation, apart so that a shift by whole pixels rounds nothing anew
+  float pixel;      // the shortest length on the path that can become a pixel
+  float radius, miter_limit;
+  tile_box box; // not empty; the rest is culled
+} raster_command;
+
+typedef struct rasters_params {
+  uint32_t block_shift, cohort;
+  uint32_t first, count; // of the commands
+  // The CPU shape: commands per task, and each worker's share of the scratch buffers.
+  uint32_t grain, grid_cells, piece_room;
+  // The GPU shape: the sizes of the batch, and of the buffer of flattened lines.
+  uint32_t pages, rows, line_room;
+} rasters_params;
+
+// In the GPU shape, the sums over the batch's earlier commands.
+typedef struct raster_start {
+  uint32_t page, row, cell;
+} raster_start;
+
+// A raster's cells are its box and one more column, for all that lies to the left of it.
+INLINE uint32_t cell_columns(tile_box box) {
+  return (uint32_t)(box.x1 - box.x0) + 1;
+}
+
+// The words that a CPU worker needs: of the buffer that stays zero, and of the other.
+INLINE uint32_t worker_grid_words(rasters_params params) {
+  return 2 * params.grid_cells + params.grid_cells / 32;
+}
+
+INLINE uint32_t worker_scratch_words(rasters_params params) {
+  return params.grid_cells + 3 * params.piece_room;
+}
+
+// The GPU shape's scratch.
+typedef struct flat_line {
+  int32_t x0, y0, x1, y1;
+} __attribute__((aligned(16))) flat_line;
+
+typedef struct raster_cell {
+  uint32_t lines; // their number, and later where the next one goes
+  uint32_t winding_change;
+} raster_cell;
+
+typedef struct raster_sizes {
+  uint32_t keys, lines;
+} raster_sizes;
+
+enum { LINE_CHUNK = 8 }; // flattened lines of one command, taken at once

@@ -1,0 +1,81 @@
+// Place, GPU shape: turns rasters into a bucket of keys for each tile, in four launches.
+//
+// In:   place commands, the first lane of each, and the rasters' keys. The tile table and the
+//       floors are zero.
+// Out:  the tile table, and the placed keys that no later span hides, in any order.
+// Work: a command has lanes by the size of its clip, and they share its keys.
+// Overflow: a bucket that does not fit is left empty, and the keys are counted.
+#include "kernels/place/keys.h"
+#include "kernels/search.h"
+
+enum { STEP_HIDE, STEP_COUNT, STEP_STORE };
+
+#define HIDDEN_TILE 0xffffffffU
+
+// A tile's floor is one more than the command that hides all before it.
+INLINE void visit_keys(uint32_t step, place_params params, GLOBAL const pool_books *books,
+                       GLOBAL const uint32_t *pool, GLOBAL const raster_head *rasters,
+                       GLOBAL const place_command *commands, GLOBAL const uint32_t *starts,
+                       GLOBAL tile_bucket *tiles, GLOBAL uint32_t *floors,
+                       GLOBAL placed_key *keys) {
+  FOR_EACH_TASK(task, params.lanes) {
+    const uint32_t index = owner_of(starts, 1, params.count, task);
+    const place_command command = commands[index];
+    if (step == STEP_HIDE && !(command.layer & PLACE_OCCLUDES))
+      continue;
+    const raster_head head = rasters[command.raster];
+    uint32_t address = head.keys, reached = 0;
+    for (uint32_t i = task - starts[index]; i < head.key_count;
+         i += starts[index + 1] - starts[index]) {
+      address = chain_advance(books, params.block_shift, address, (i - reached) * KEY_WORDS);
+      reached = i;
+      const raster_key key = *(GLOBAL const raster_key *)(pool + address);
+      if (step == STEP_HIDE && !hides_the_rest(key, command))
+        continue;
+      const tile_run run = tiles_of(key, command, params.columns);
+      for (int32_t tile = run.first; tile < run.end; tile++) {
+        if (step == STEP_HIDE) {
+          word_max(floors + tile, index + 1);
+        } else if (index + 1 >= floors[tile]) {
+          const uint32_t earlier = word_add(&tiles[tile].count, 1);
+          if (step == STEP_STORE)
+            keys[tiles[tile].start + earlier] = placed(key, command, address);
+        }
+      }
+    }
+  }
+}
+
+KERNEL(place_hide, place_params, GLOBAL const pool_books *books, GLOBAL const uint32_t *pool,
+       GLOBAL const raster_head *rasters, GLOBAL const place_command *commands,
+       GLOBAL const uint32_t *starts, GLOBAL tile_bucket *tiles, GLOBAL uint32_t *floors,
+       GLOBAL placed_key *keys) {
+  visit_keys(STEP_HIDE, params, books, pool, rasters, commands, starts, tiles, floors, keys);
+}
+
+KERNEL(place_count, place_params, GLOBAL const pool_books *books, GLOBAL const uint32_t *pool,
+       GLOBAL const raster_head *rasters, GLOBAL const place_command *commands,
+       GLOBAL const uint32_t *starts, GLOBAL tile_bucket *tiles, GLOBAL uint32_t *floors,
+       GLOBAL placed_key *keys) {
+  visit_keys(STEP_COUNT, params, books, pool, rasters, commands, starts, tiles, floors, keys);
+}
+
+KERNEL(place_reserve, place_params, GLOBAL pool_books *books, GLOBAL tile_bucket *tiles,
+       GLOBAL uint32_t *floors) {
+  FOR_EACH_TASK(tile, params.columns * params.rows) {
+    uint32_t start = 0;
+    if (tiles[tile].count && !take_keys(books, params, tiles[tile].count, &start)) {
+      floors[tile] = HIDDEN_TILE;
+      start = 0;
+    }
+    tiles[tile].start = start;
+    tiles[tile].count = 0;
+  }
+}
+
+KERNEL(place_store, place_params, GLOBAL const pool_books *books, GLOBAL const uint32_t *pool,
+       GLOBAL const raster_head *rasters, GLOBAL const place_command *commands,
+       GLOBAL const uint32_t *starts, GLOBAL tile_bucket *tiles, GLOBAL uint32_t *floors,
+       GLOBAL placed_key *keys) {
+  visit_keys(STEP_STORE, params, books, pool, rasters, commands, starts, tiles, floors, keys);
+}

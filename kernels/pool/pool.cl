@@ -1,0 +1,19 @@
+// Reclaim: lists the blocks that no living cohort has.
+//
+// In:   the books, with `taken` and `free_count` cleared, and the holds on each cohort.
+// Out:  the free list. It is made anew, and on a CPU in order, so that each frame takes the blocks
+//       that the last one warmed. A ring would walk through all of the pool's memory, and the
+//       first touch of a page costs more than filling it.
+// Work: a block per lane.
+#include "kernels/formats/pool.h"
+#include "kernels/portable.h"
+
+KERNEL(pool_reclaim, reclaim_params, GLOBAL pool_books *books, GLOBAL const uint32_t *holds) {
+  GLOBAL block_entry *blocks = block_entries(books);
+  for (uint32_t block = ITEM_INDEX; block < params.block_count; block += ITEM_COUNT) {
+    if (block < params.known_blocks && holds[blocks[block].cohort])
+      continue;
+    blocks[block].cohort = NO_COHORT;
+    blocks[word_add(&books->free_count, 1)].free = block;
+  }
+}

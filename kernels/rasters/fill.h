@@ -1,0 +1,41 @@
+// Flattens a page of a filled path.
+//
+// Each shape of the kernel defines, before this file, a `line_sink` and two ways to add to it:
+//   sink_line(sink, from, to)
+//   sink_chain(sink, from, x, y, count)   lines through the first `count` lanes, at least one
+#pragma once
+
+#include "kernels/rasters/curve.h"
+
+#define FILL_TOLERANCE 0.1f
+
+INLINE void fill_curve(line_sink *sink, GLOBAL const raster_command *command, curve c) {
+  uint32_t steps = curve_steps(c, FILL_TOLERANCE);
+  if (RARELY(steps > 16) && curve_is_hidden(command, c, 0))
+    steps = 1;
+  point at = c.start;
+  for (uint32_t first = 1; first <= steps; first += VECTOR) {
+    const curve_points p = curve_at(c, first, steps);
+    const vint ended = V_LANES + (int32_t)first >= (int32_t)steps;
+    const vfloat x = v_select(ended, v_splat(c.end.x), p.x);
+    const vfloat y = v_select(ended, v_splat(c.end.y), p.y);
+    sink_chain(sink, at, x, y, u_min(steps + 1 - first, VECTOR));
+    at = point_of(V_LANE(x, VECTOR - 1), V_LANE(y, VECTOR - 1));
+  }
+}
+
+INLINE void fill_page(line_sink *sink, GLOBAL const raster_command *command,
+                      GLOBAL const path_page *page) {
+  GLOBAL const point *next = page->points;
+  for (GLOBAL const uint8_t *verb = page->verbs; *verb != VERB_STOP; verb++) {
+    if (*verb == VERB_LINE || *verb == VERB_END) {
+      sink_line(sink, next[-1], next[0]);
+      next++;
+    } else if (*verb <= VERB_CUBIC) {
+      fill_curve(sink, command, curve_of(command, *verb, next[-1], next));
+      next += verb_points(*verb);
+    } else {
+      next += *verb == VERB_RESUME ? 2 : *verb == VERB_BEGIN || *verb == VERB_DOT;
+    }
+  }
+}

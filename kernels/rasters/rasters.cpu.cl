@@ -1,0 +1,203 @@
+// Rasters, CPU shape: flattens or strokes paths, cuts the lines at tile borders, and makes keys.
+//
+// In:   raster commands, and the paths' pages.
+// Out:  each raster's keys and lines in the pool, and its entry in the table of rasters.
+// Work: a few commands per task. A worker takes a raster through all steps while it is in cache,
+//       and cuts a vector of lines at a time; only those that leave their tile go one by one.
+// Overflow: the raster is left empty, and the blocks that it lacked are counted.
+#include "kernels/rasters/curve.h"
+#include "kernels/rasters/worker.h"
+
+typedef raster_worker piece_sink;
+
+INLINE uint32_t cell_at(const raster_worker *worker, int32_t column, int32_t row) {
+  return (uint32_t)((row << worker->row_shift) + column + 1);
+}
+
+INLINE void sink_piece(raster_worker *worker, int32_t column, int32_t row, uint32_t from,
+                       uint32_t to) {
+  if (RARELY(worker->piece_count == worker->piece_room))
+    spill_pieces(worker);
+  const uint32_t at = worker->piece_count++;
+  worker->piece_cells[at] = cell_at(worker, column, row);
+  worker->piece_starts[at] = from;
+  worker->piece_ends[at] = to;
+}
+
+INLINE void sink_crossing(raster_worker *worker, int32_t column, int32_t row, int32_t change) {
+  if (RARELY(worker->storing))
+    return;
+  const uint32_t cell = cell_at(worker, column, row);
+  worker->cells[cell].winding_change += (uint32_t)change;
+  worker->marks[cell / 32] |= 1U << cell % 32;
+}
+
+#include "kernels/rasters/cut.h"
+
+INLINE vint points_in_tile(vint x, vint y) {
+  return ((y & (TILE_UNITS - 1)) << 16 | (x & (TILE_UNITS - 1))) + 0x10001;
+}
+
+OUTLINED void cut_waiting_lines(raster_worker *worker, uint32_t count) {
+  if (RARELY(worker->piece_count + count + VECTOR > worker->piece_room))
+    spill_pieces(worker);
+  const raster_command command = *worker->command;
+  const int32_t origin_x = origin_in_box(command.x, command.box.x0);
+  const int32_t origin_y = origin_in_box(command.y, command.box.y0);
+  const int32_t columns = worker->columns, rows = worker->rows;
+  const int32_t row_shift = (int32_t)worker->row_shift;
+  GLOBAL uint32_t *cells = worker->piece_cells;
+  GLOBAL uint32_t *starts = worker->piece_starts, *ends = worker->piece_ends;
+  int32_t units[4][WAITING_LINES + VECTOR], leavers[WAITING_LINES + 2 * VECTOR];
+  uint32_t kept = worker->piece_count, leaver_count = 0;
+
+  for (uint32_t i = 0; i < count; i += VECTOR) {
+    const float *line = worker->waiting + i;
+    const vfloat from_x = *(const vfloat *)line, from_y = *(const vfloat *)(line + LINE_STRIDE);
+    const vfloat to_x = *(const vfloat *)(line + 2 * LINE_STRIDE);
+    const vfloat to_y = *(const vfloat *)(line + 3 * LINE_STRIDE);
+    const vint x0 = to_units(command.a, command.c, from_x, from_y) + origin_x;
+    const vint y0 = to_units(command.b, command.d, from_x, from_y) + origin_y;
+    const vint x1 = to_units(command.a, command.c, to_x, to_y) + origin_x;
+    const vint y1 = to_units(command.b, command.d, to_x, to_y) + origin_y;
+    const vint column = x0 >> TILE_UNIT_SHIFT, row = y0 >> TILE_UNIT_SHIFT;
+    const vint wanted = V_LANES + (int32_t)i < (int32_t)count;
+    const vint stays = ((x0 ^ x1) | (y0 ^ y1)) >> TILE_UNIT_SHIFT == 0;
+    const vint outside = column | row | (columns - 1 - column) | (rows - 1 - row); // in the sign
+    const uint32_t simple = v_bits(wanted & stays & (x0 != x1) & ~outside);
+    const uint32_t leaving = v_bits(wanted & ~stays);
+    const vint packing = v_packing(simple);
+    V_INTS(cells + kept) = vi_permute((vint)((vuint)row << row_shift) + column + 1, packing);
+    V_INTS(starts + kept) = vi_permute(points_in_tile(x0, y0), packing);
+    V_INTS(ends + kept) = vi_permute(points_in_tile(x1, y1), packing);
+    kept += bit_count(simple);
+    *(vint *)(units[0] + i) = x0;
+    *(vint *)(units[1] + i) = y0;
+    *(vint *)(units[2] + i) = x1;
+    *(vint *)(units[3] + i) = y1;
+    *(vint *)(leavers + leaver_count) = (v_packing(leaving) & 7) + (int32_t)i;
+    leaver_count += bit_count(leaving);
+  }
+  worker->piece_count = kept;
+  for (uint32_t j = 0; j < leaver_count; j++) {
+    const int32_t i = leavers[j];
+    const flat_line line = {units[0][i], units[1][i], units[2][i], units[3][i]};
+    cut_line(worker, line, columns, rows);
+  }
+}
+
+typedef struct line_sink {
+  raster_worker *worker;
+  uint32_t count;
+} line_sink;
+
+// Returns where the lines' first x0 goes.
+INLINE float *sink_room(line_sink *sink, uint32_t lines) {
+  if (RARELY(sink->count + lines > WAITING_LINES)) {
+    cut_waiting_lines(sink->worker, sink->count);
+    sink->count = 0;
+  }
+  sink->count += lines;
+  return sink->worker->waiting + (sink->count - lines);
+}
+
+INLINE void sink_line(line_sink *sink, point from, point to) {
+  float *line = sink_room(sink, 1);
+  line[0] = from.x;
+  line[LINE_STRIDE] = from.y;
+  line[2 * LINE_STRIDE] = to.x;
+  line[3 * LINE_STRIDE] = to.y;
+}
+
+INLINE void sink_chain(line_sink *sink, point from, vfloat x, vfloat y, uint32_t count) {
+  float *line = sink_room(sink, count);
+  line[0] = from.x;
+  line[LINE_STRIDE] = from.y;
+  *(vfloat *)(line + 1) = *(vfloat *)(line + 2 * LINE_STRIDE) = x;
+  *(vfloat *)(line + LINE_STRIDE + 1) = *(vfloat *)(line + 3 * LINE_STRIDE) = y;
+}
+
+#include "kernels/rasters/fill.h"
+#include "kernels/rasters/stroke.h"
+
+INLINE GLOBAL const path_page *next_page(const raster_worker *worker, uint32_t *address,
+                                         bool last) {
+  GLOBAL const path_page *page = (GLOBAL const path_page *)(worker->pool + *address);
+  if (!last)
+    *address = advance(worker, *address, PAGE_WORDS);
+  return page;
+}
+
+OUTLINED void fill_path(raster_worker *worker, uint32_t address) {
+  GLOBAL const raster_command *command = worker->command;
+  line_sink sink = {worker, 0};
+  for (uint32_t left = command->page_count; left > 0; left--)
+    fill_page(&sink, command, next_page(worker, &address, left == 1));
+  cut_waiting_lines(worker, sink.count);
+}
+
+OUTLINED void stroke_path(raster_worker *worker, uint32_t address) {
+  GLOBAL const raster_command *command = worker->command;
+  line_sink sink = {worker, 0};
+  stroker s = stroker_of(command);
+  for (uint32_t left = command->page_count; left > 0; left--)
+    stroke_page(&sink, &s, command, next_page(worker, &address, left == 1));
+  cut_waiting_lines(worker, sink.count);
+}
+
+INLINE void trace_path(raster_worker *worker, uint32_t address, bool storing) {
+  worker->piece_count = 0;
+  worker->storing = storing;
+  if (worker->command->flags & RASTER_STROKE)
+    stroke_path(worker, address);
+  else
+    fill_path(worker, address);
+}
+
+INLINE raster_head make_raster(raster_worker *worker, GLOBAL const raster_command *command,
+                               uint32_t path) {
+  worker->command = command;
+  worker->columns = command->box.x1 - command->box.x0;
+  worker->rows = command->box.y1 - command->box.y0;
+  worker->row_shift = highest_bit((uint32_t)worker->columns) + 1;
+  worker->line_count = 0;
+  trace_path(worker, path, false);
+  const bool spilled = worker->line_count != 0;
+  count_pieces(worker);
+  const raster_head head = make_keys(worker);
+  if (RARELY(worker->starved))
+    return head;
+  if (RARELY(spilled))
+    trace_path(worker, path, true);
+  store_pieces(worker);
+  return head;
+}
+
+KERNEL(rasters_make, rasters_params, GLOBAL pool_books *books, GLOBAL uint32_t *pool,
+       GLOBAL const uint32_t *paths, GLOBAL raster_head *rasters,
+       GLOBAL const raster_command *commands, GLOBAL uint32_t *grids, GLOBAL uint32_t *scratch) {
+  const stream empty = {0, 0, 0};
+  raster_worker worker;
+  worker.pool = pool;
+  worker.books = books;
+  worker.block_shift = params.block_shift;
+  worker.cohort = params.cohort;
+  worker.keys = worker.lines = empty;
+  worker.starved = false;
+  worker.cells = (GLOBAL raster_cell *)(grids + (uint64_t)ITEM_INDEX * worker_grid_words(params));
+  worker.marks = (GLOBAL uint32_t *)(worker.cells + params.grid_cells);
+  worker.cursors = scratch + (uint64_t)ITEM_INDEX * worker_scratch_words(params);
+  worker.piece_cells = worker.cursors + params.grid_cells;
+  worker.piece_starts = worker.piece_cells + params.piece_room;
+  worker.piece_ends = worker.piece_starts + params.piece_room;
+  worker.piece_room = params.piece_room;
+  for (uint32_t i = 0; i < 4 * LINE_STRIDE; i++)
+    worker.waiting[i] = 0; // idle lanes must not meet slow denormals
+
+  commands += params.first;
+  FOR_EACH_TASK(task, (params.count + params.grain - 1) / params.grain) {
+    const uint32_t end = u_min((task + 1) * params.grain, params.count);
+    for (uint32_t i = task * params.grain; i < end; i++)
+      rasters[commands[i].raster] = make_raster(&worker, commands + i, paths[commands[i].path]);
+  }
+}

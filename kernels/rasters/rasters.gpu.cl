@@ -1,0 +1,256 @@
+// Rasters, GPU shape: the same result as the CPU shape, in seven launches.
+//
+//   flatten   a page per lane     lines, in chunks of one command each
+//   count     a line per lane     each cell's number of pieces, and its change of winding
+//   measure   a row per lane      the row's place among its raster's keys and lines
+//   reserve   a raster per lane   the raster's place in the batch's stretch of blocks
+//   prefix    a row per lane      keys
+//   store     a line per lane     the pieces, cut again
+//   claim     a block per lane    the chain
+//
+// Overflow: lines and blocks are counted to the end, and all of the batch's rasters are left empty.
+#include "kernels/formats/pool.h"
+#include "kernels/rasters/curve.h"
+#include "kernels/rasters/units.h"
+#include "kernels/search.h"
+
+// Longer spans are split, so that the place stage's lanes have even work.
+enum { LONGEST_SPAN = 16, START_WORDS = sizeof(raster_start) / sizeof(uint32_t) };
+
+typedef struct line_sink {
+  GLOBAL pool_books *books;
+  GLOBAL flat_line *lines;
+  GLOBAL uint32_t *owners; // the command of each chunk
+  uint32_t owner, next, room;
+  float a, b, c, d;
+  int32_t x, y, bottom, right;
+} line_sink;
+
+INLINE void sink_line(line_sink *sink, point from, point to) {
+  const flat_line line = {to_units(sink->a, sink->c, from.x, from.y) + sink->x,
+                          to_units(sink->b, sink->d, from.x, from.y) + sink->y,
+                          to_units(sink->a, sink->c, to.x, to.y) + sink->x,
+                          to_units(sink->b, sink->d, to.x, to.y) + sink->y};
+  if ((line.y0 & line.y1) < 0 || i_min(line.y0, line.y1) >= sink->bottom ||
+      i_min(line.x0, line.x1) >= sink->right)
+    return;
+  if (sink->next % LINE_CHUNK == 0) {
+    sink->next = word_add(&sink->books->batch_lines, LINE_CHUNK);
+    if (sink->next < sink->room)
+      sink->owners[sink->next / LINE_CHUNK] = sink->owner;
+  }
+  if (sink->next < sink->room)
+    sink->lines[sink->next] = line;
+  sink->next++;
+}
+
+INLINE void sink_chain(line_sink *sink, point from, float x, float y, uint32_t count) {
+  (void)count;
+  sink_line(sink, from, point_of(x, y));
+}
+
+#include "kernels/rasters/fill.h"
+#include "kernels/rasters/stroke.h"
+
+KERNEL(rasters_flatten, rasters_params, GLOBAL pool_books *books, GLOBAL const uint32_t *pool,
+       GLOBAL const uint32_t *paths, GLOBAL const raster_command *commands,
+       GLOBAL const raster_start *starts, GLOBAL flat_line *lines, GLOBAL uint32_t *owners) {
+  FOR_EACH_TASK(task, params.pages) {
+    const uint32_t owner = owner_of(&starts->page, START_WORDS, params.count, task);
+    GLOBAL const raster_command *command = commands + params.first + owner;
+    const tile_box box = command->box;
+    line_sink sink = {books,
+                      lines,
+                      owners,
+                      owner,
+                      0,
+                      params.line_room,
+                      command->a,
+                      command->b,
+                      command->c,
+                      command->d,
+                      origin_in_box(command->x, box.x0),
+                      origin_in_box(command->y, box.y0),
+                      (box.y1 - box.y0) * TILE_UNITS,
+                      (box.x1 - box.x0) * TILE_UNITS};
+    GLOBAL const path_page *page =
+        (GLOBAL const path_page *)(pool + chain_advance(books, params.block_shift,
+                                                        paths[command->path],
+                                                        (task - starts[owner].page) * PAGE_WORDS));
+    if (command->flags & RASTER_STROKE) {
+      stroker s = stroker_of(command);
+      stroke_page(&sink, &s, command, page);
+    } else {
+      fill_page(&sink, command, page);
+    }
+    const flat_line nothing = {-1, -1, -1, -1};
+    for (; sink.next % LINE_CHUNK && sink.next < sink.room; sink.next++)
+      lines[sink.next] = nothing;
+  }
+}
+
+typedef struct piece_sink {
+  GLOBAL raster_cell *cells;
+  uint32_t stride;
+  bool storing;
+  GLOBAL uint32_t *pool;
+  GLOBAL const pool_books *books;
+  uint32_t block_shift;
+} piece_sink;
+
+INLINE void sink_piece(piece_sink *sink, int32_t column, int32_t row, uint32_t from, uint32_t to) {
+  GLOBAL uint32_t *lines = &sink->cells[row * sink->stride + column + 1].lines;
+  if (!sink->storing) {
+    word_add(lines, 1);
+    return;
+  }
+  const uint32_t address = stretch_address(sink->books, sink->block_shift, sink->books->batch_start,
+                                           word_add(lines, LINE_WORDS));
+  *(GLOBAL uint64_t *)(sink->pool + address) = (uint64_t)to << 32 | from;
+}
+
+INLINE void sink_crossing(piece_sink *sink, int32_t column, int32_t row, int32_t change) {
+  if (!sink->storing)
+    word_add(&sink->cells[row * sink->stride + column + 1].winding_change, (uint32_t)change);
+}
+
+#include "kernels/rasters/cut.h"
+
+INLINE uint32_t batch_blocks(GLOBAL const pool_books *books, rasters_params params) {
+  return (books->batch_words >> params.block_shift) + 1;
+}
+
+INLINE bool batch_fits(GLOBAL const pool_books *books, rasters_params params) {
+  return books->batch_lines <= params.line_room &&
+         books->batch_start + batch_blocks(books, params) <= books->free_count;
+}
+
+INLINE void cut_lines(rasters_params params, piece_sink sink, GLOBAL const raster_command *commands,
+                      GLOBAL const raster_start *starts, GLOBAL const flat_line *lines,
+                      GLOBAL const uint32_t *owners) {
+  GLOBAL raster_cell *cells = sink.cells;
+  FOR_EACH_TASK(task, u_min(sink.books->batch_lines, params.line_room)) {
+    const uint32_t owner = owners[task / LINE_CHUNK];
+    const tile_box box = commands[params.first + owner].box;
+    sink.cells = cells + starts[owner].cell;
+    sink.stride = cell_columns(box);
+    cut_line(&sink, lines[task], box.x1 - box.x0, box.y1 - box.y0);
+  }
+}
+
+KERNEL(rasters_count, rasters_params, GLOBAL pool_books *books,
+       GLOBAL const raster_command *commands, GLOBAL const raster_start *starts,
+       GLOBAL const flat_line *lines, GLOBAL const uint32_t *owners, GLOBAL raster_cell *cells) {
+  const piece_sink sink = {cells, 0, false, 0, books, 0};
+  cut_lines(params, sink, commands, starts, lines, owners);
+  if (ITEM_INDEX == 0)
+    books->batch_start = books->taken;
+}
+
+// Goes along a row of cells, and returns how far that moves `at`: offsets of keys and of lines in
+// the stretch, in words. With a pool it writes the keys, and points the cells to their lines.
+INLINE raster_sizes walk_row(rasters_params params, GLOBAL const pool_books *books,
+                             GLOBAL uint32_t *pool, GLOBAL const raster_command *command,
+                             GLOBAL raster_cell *cells, uint32_t row, raster_sizes at) {
+  const uint32_t stride = cell_columns(command->box), tile = row_of_keys(command, row) - 1;
+  const uint32_t shift = params.block_shift, start = books->batch_start;
+  cells += row * stride;
+  int32_t winding = (int32_t)cells[0].winding_change;
+  uint32_t span = 0, span_key = 0;
+  for (uint32_t i = 1; i < stride; i++) {
+    const raster_cell cell = cells[i];
+    if (cell.lines || !is_inside(winding, tile) || span == LONGEST_SPAN)
+      span = 0;
+    if (span) {
+      span++;
+      if (pool)
+        ((GLOBAL raster_key *)(pool + span_key))->lines = span;
+    } else if (cell.lines || is_inside(winding, tile)) {
+      span = !cell.lines;
+      if (pool) {
+        const raster_key key = {tile + i, winding,
+                                span ? 1 : stretch_address(books, shift, start, at.lines),
+                                cell.lines};
+        span_key = stretch_address(books, shift, start, at.keys);
+        *(GLOBAL raster_key *)(pool + span_key) = key;
+        cells[i].lines = at.lines;
+      }
+      at.keys += KEY_WORDS;
+      at.lines += cell.lines * LINE_WORDS;
+    }
+    winding += (int32_t)cell.winding_change;
+  }
+  return at;
+}
+
+// `totals` has an entry for each command of the batch, and is zero.
+KERNEL(rasters_measure, rasters_params, GLOBAL const pool_books *books,
+       GLOBAL const raster_command *commands, GLOBAL const raster_start *starts,
+       GLOBAL raster_cell *cells, GLOBAL raster_sizes *rows, GLOBAL raster_sizes *totals) {
+  FOR_EACH_TASK(task, params.rows) {
+    const uint32_t owner = owner_of(&starts->row, START_WORDS, params.count, task);
+    const raster_start start = starts[owner];
+    const raster_sizes none = {0, 0};
+    const raster_sizes size = walk_row(params, books, 0, commands + params.first + owner,
+                                       cells + start.cell, task - start.row, none);
+    rows[task].keys = word_add(&totals[owner].keys, size.keys);
+    rows[task].lines = word_add(&totals[owner].lines, size.lines);
+  }
+}
+
+// Turns each total into the offsets at which the raster's keys and lines begin.
+KERNEL(rasters_reserve, rasters_params, GLOBAL pool_books *books, GLOBAL raster_sizes *totals) {
+  FOR_EACH_TASK(task, params.count) {
+    const raster_sizes size = totals[task];
+    const uint32_t words = (size.keys + size.lines + KEY_WORDS - 1) / KEY_WORDS * KEY_WORDS;
+    const uint32_t start = word_add(&books->batch_words, words);
+    if (start + words < start) // no pool is so large
+      word_max(&books->batch_start, 1U << 30);
+    totals[task].keys = start;
+    totals[task].lines = start + size.keys;
+  }
+}
+
+KERNEL(rasters_prefix, rasters_params, GLOBAL const pool_books *books, GLOBAL uint32_t *pool,
+       GLOBAL raster_head *rasters, GLOBAL const raster_command *commands,
+       GLOBAL const raster_start *starts, GLOBAL raster_cell *cells,
+       GLOBAL const raster_sizes *rows, GLOBAL const raster_sizes *totals) {
+  const bool fits = batch_fits(books, params);
+  FOR_EACH_TASK(task, params.rows) {
+    const uint32_t owner = owner_of(&starts->row, START_WORDS, params.count, task);
+    GLOBAL const raster_command *command = commands + params.first + owner;
+    const raster_start start = starts[owner];
+    const raster_sizes first = totals[owner];
+    raster_head head = {0, 0};
+    if (fits) {
+      const raster_sizes at = {first.keys + rows[task].keys, first.lines + rows[task].lines};
+      walk_row(params, books, pool, command, cells + start.cell, task - start.row, at);
+      head.keys = stretch_address(books, params.block_shift, books->batch_start, first.keys);
+      head.key_count = (first.lines - first.keys) / KEY_WORDS;
+    }
+    if (task == start.row)
+      rasters[command->raster] = head;
+  }
+}
+
+KERNEL(rasters_store, rasters_params, GLOBAL const pool_books *books, GLOBAL uint32_t *pool,
+       GLOBAL const raster_command *commands, GLOBAL const raster_start *starts,
+       GLOBAL const flat_line *lines, GLOBAL const uint32_t *owners, GLOBAL raster_cell *cells) {
+  const piece_sink sink = {cells, 0, true, pool, books, params.block_shift};
+  if (batch_fits(books, params))
+    cut_lines(params, sink, commands, starts, lines, owners);
+}
+
+KERNEL(rasters_claim, rasters_params, GLOBAL pool_books *books) {
+  const uint32_t blocks = batch_blocks(books, params), end = books->batch_start + blocks;
+  if (batch_fits(books, params))
+    FOR_EACH_TASK(task, blocks)
+  stretch_claim(books, books->batch_start + task, task + 1 == blocks, params.cohort);
+  if (ITEM_INDEX != 0)
+    return;
+  books->taken = end;
+  if (books->batch_lines > params.line_room)
+    word_max(&books->status.wanted_lines, books->batch_lines);
+  if (end > books->free_count)
+    word_max(&books->status.missing_blocks, end - books->free_count);
+}

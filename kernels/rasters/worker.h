@@ -1,0 +1,169 @@
+// What a CPU worker does with a raster's pieces: counts them into a grid of cells, turns the grid
+// into keys, and then moves the pieces to their keys' lines.
+#pragma once
+
+#include "kernels/formats/pool.h"
+#include "kernels/rasters/units.h"
+#include "kernels/vector.h"
+
+// The end of a chain that a worker fills. Rasters follow each other in it with no gap.
+typedef struct stream {
+  uint32_t address;
+  uint32_t room; // in words, up to the end of the last block
+  uint32_t last_block;
+} stream;
+
+enum { WAITING_LINES = 256, LINE_STRIDE = WAITING_LINES + 2 * VECTOR };
+
+typedef struct raster_worker {
+  GLOBAL uint32_t *pool;
+  GLOBAL pool_books *books;
+  uint32_t block_shift, cohort;
+  stream keys, lines;
+  bool starved; // the pool has run out, and the streams only count
+
+  GLOBAL const raster_command *command;
+  int32_t columns, rows;
+  uint32_t row_shift; // a cell's index is row << row_shift, plus one more than its column
+  // All zero between rasters. A cell in use has its bit in `marks`.
+  GLOBAL raster_cell *cells;
+  GLOBAL uint32_t *marks;
+  GLOBAL uint32_t *cursors; // where each cell's next line goes
+
+  // Lines that have been cut. A raster with more than there is room for is traced a second time.
+  GLOBAL uint32_t *piece_cells, *piece_starts, *piece_ends;
+  uint32_t piece_count, piece_room;
+  uint32_t line_count; // of all that have been counted
+  bool storing;
+
+  float waiting[4 * LINE_STRIDE]; // lines that are still to be cut: all x0, then y0, x1 and y1
+} raster_worker;
+
+// Leaves more room than `words`, so that the address after them is valid too.
+INLINE void stream_reserve(raster_worker *worker, stream *s, uint32_t words) {
+  GLOBAL block_entry *blocks = block_entries(worker->books);
+  while (RARELY(s->room <= words)) {
+    const uint32_t entry = word_add(&worker->books->taken, 1);
+    if (entry >= worker->books->free_count) {
+      word_max(&worker->books->status.missing_blocks, entry + 1 - worker->books->free_count);
+      worker->starved = true;
+    } else {
+      const uint32_t block = blocks[entry].free;
+      blocks[block].cohort = worker->cohort;
+      if (s->room)
+        blocks[s->last_block].next = block;
+      else
+        s->address = block << worker->block_shift;
+      s->last_block = block;
+    }
+    s->room += 1U << worker->block_shift;
+  }
+}
+
+INLINE uint32_t advance(const raster_worker *worker, uint32_t address, uint32_t words) {
+  return chain_advance(worker->books, worker->block_shift, address, words);
+}
+
+INLINE void count_pieces(raster_worker *worker) {
+  GLOBAL raster_cell *cells = worker->cells;
+  GLOBAL uint32_t *marks = worker->marks;
+  GLOBAL const uint32_t *piece_cells = worker->piece_cells;
+  const uint32_t count = worker->piece_count;
+  for (uint32_t i = 0; i < count; i++) {
+    const uint32_t cell = piece_cells[i];
+    cells[cell].lines++;
+    marks[cell / 32] |= 1U << cell % 32;
+  }
+  // Past this the pool cannot hold them, and the count only has to say so.
+  worker->line_count = u_min(worker->line_count + count, 1U << 30);
+}
+
+INLINE void store_pieces(const raster_worker *worker) {
+  GLOBAL uint32_t *pool = worker->pool, *cursors = worker->cursors;
+  GLOBAL const uint32_t *cells = worker->piece_cells;
+  GLOBAL const uint32_t *starts = worker->piece_starts, *ends = worker->piece_ends;
+  const uint32_t count = worker->piece_count, block_mask = (1U << worker->block_shift) - 1;
+  for (uint32_t i = 0; i < count; i++) {
+    const uint32_t cell = cells[i], address = cursors[cell];
+    pool[address] = starts[i];
+    pool[address + 1] = ends[i];
+    cursors[cell] = RARELY(((address + LINE_WORDS) & block_mask) == 0)
+                        ? advance(worker, address, LINE_WORDS)
+                        : address + LINE_WORDS;
+  }
+}
+
+OUTLINED void spill_pieces(raster_worker *worker) {
+  if (worker->storing)
+    store_pieces(worker);
+  else
+    count_pieces(worker);
+  worker->piece_count = 0;
+}
+
+// Walks along the marked cells, row by row.
+typedef struct prefix {
+  uint32_t row, tile;
+  int32_t column; // the first that has no key yet
+  int32_t winding;
+  uint32_t key_address, key_count, line_address;
+} prefix;
+
+INLINE void add_key(const raster_worker *worker, prefix *p, uint32_t lines, uint32_t line_count) {
+  const raster_key key = {p->tile + (uint32_t)p->column, p->winding, lines, line_count};
+  *(GLOBAL raster_key *)(worker->pool + p->key_address) = key;
+  p->key_address = advance(worker, p->key_address, KEY_WORDS);
+  p->key_count++;
+}
+
+INLINE void add_span(const raster_worker *worker, prefix *p, int32_t end) {
+  if ((end > p->column) & is_inside(p->winding, p->tile))
+    add_key(worker, p, (uint32_t)(end - p->column), 0);
+  p->column = end;
+}
+
+INLINE void add_cell(const raster_worker *worker, prefix *p, uint32_t index, raster_cell cell) {
+  const uint32_t row = index >> worker->row_shift;
+  const int32_t after = (int32_t)(index - (row << worker->row_shift));
+  if (RARELY(p->winding != 0 && row != p->row)) { // the box cuts the shape short
+    add_span(worker, p, worker->columns);
+    p->winding = 0;
+  }
+  p->row = row;
+  p->tile = row_of_keys(worker->command, row);
+  add_span(worker, p, after - (cell.lines != 0));
+  if (cell.lines) {
+    worker->cursors[index] = p->line_address;
+    add_key(worker, p, p->line_address, cell.lines);
+    p->line_address = advance(worker, p->line_address, cell.lines * LINE_WORDS);
+    p->column++;
+  }
+  p->winding += (int32_t)cell.winding_change;
+}
+
+// Also clears the grid. If the pool runs out, the raster is left empty.
+INLINE raster_head make_keys(raster_worker *worker) {
+  const uint32_t most_keys = (uint32_t)(worker->columns * worker->rows);
+  stream_reserve(worker, &worker->keys, most_keys * KEY_WORDS);
+  stream_reserve(worker, &worker->lines, worker->line_count * LINE_WORDS);
+  prefix p = {0, 0, 0, 0, worker->keys.address, 0, worker->lines.address};
+  const uint32_t words = (((uint32_t)worker->rows << worker->row_shift) + 31) / 32;
+  const raster_cell none = {0, 0};
+  uint32_t marked = 0;
+  for (uint32_t word = 0; word < words; word++) {
+    for (uint32_t bits = worker->marks[word]; bits; bits &= bits - 1, marked++) {
+      const uint32_t index = word * 32 + lowest_bit(bits);
+      if (!worker->starved)
+        add_cell(worker, &p, index, worker->cells[index]);
+      worker->cells[index] = none;
+    }
+    worker->marks[word] = 0;
+  }
+  add_span(worker, &p, worker->columns);
+  const raster_head head = {worker->keys.address, p.key_count};
+  worker->keys.address = p.key_address;
+  worker->keys.room -= (worker->starved ? u_min(2 * marked, most_keys) : p.key_count) * KEY_WORDS;
+  worker->lines.address = p.line_address;
+  worker->lines.room -= worker->line_count * LINE_WORDS;
+  return head;
+}

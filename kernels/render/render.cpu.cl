@@ -1,0 +1,36 @@
+// Render, CPU shape: turns each tile's sorted keys into pixels.
+//
+// In:   the tile table, the placed keys, the rasters' lines, and the styling.
+// Out:  every pixel of some rows of tiles.
+// Work: a few tiles per task, in panel order.
+// Overflow: none, since the host knows how deep the groups go.
+#include "kernels/render/cover_cpu.h"
+
+#include "kernels/render/tile.h"
+
+// Neighbours share the lines of the cache that hold their keys and their pixels.
+enum { TASK_TILES = 4 };
+
+KERNEL(render_rich, render_params, GLOBAL pool_books *books, GLOBAL const uint32_t *pool,
+       GLOBAL const tile_bucket *tiles, GLOBAL const placed_key *keys,
+       GLOBAL const style_layer *layers, GLOBAL const style_group *groups,
+       GLOBAL const uint32_t *shaders, GLOBAL const uint32_t *heap, GLOBAL uint32_t *target,
+       GLOBAL vcolor *stacks, GLOBAL open_group *open) {
+  coverage cover;
+  coverage_init(&cover);
+  painter p;
+  painter_init(&p, params, books, pool, layers, groups, shaders, heap);
+  p.stack = stacks + (uint64_t)ITEM_INDEX * params.levels * SLOTS;
+  p.open = open + (uint64_t)ITEM_INDEX * (params.levels + 2); // a line of the cache apart
+  const uint32_t count = params.grid.columns * params.grid.rows;
+  FOR_EACH_TASK(task, (count + TASK_TILES - 1) / TASK_TILES) {
+    for (uint32_t i = task * TASK_TILES; i < u_min((task + 1) * TASK_TILES, count); i++) {
+      const panel_tile tile = panel_tile_at(params.grid, i);
+      p.x = tile.x * TILE;
+      p.y = (params.first_row + tile.y) * TILE;
+      draw_tile(&p, &cover, params, tile, tiles, keys, target, true);
+    }
+  }
+  if (ITEM_INDEX == 0)
+    books->status.stamp = params.stamp;
+}

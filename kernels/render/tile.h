@@ -1,0 +1,189 @@
+// Draws a tile: its layers from back to front, and then each pixel once.
+//
+// Without `rich` there are no shaders, no groups and no samples, and their code is left out.
+#pragma once
+
+#include "kernels/render/groups.h"
+#include "kernels/render/shader.h"
+
+INLINE vfloat covered_share(vint sum, float scale, float most) {
+  return v_min(v_abs(v_from_int(sum)) * scale, v_splat(most));
+}
+
+INLINE void paint_layer(painter *p, coverage *cover, style_layer layer, uint32_t address,
+                        int32_t sample, bool rich) {
+  const float unit = 1.0f / 65535, alpha = layer.color.a == 65535 ? 1 : layer.color.a * unit;
+  const float r = layer.color.r * unit, g = layer.color.g * unit, b = layer.color.b * unit;
+  const bool shaded = rich && layer.shader;
+  float scale = alpha;
+  if (address != PLACED_SOLID) {
+    raster_key key = *(GLOBAL const raster_key *)(p->pool + address);
+    if (!rich)
+      key.tile &= ~(uint32_t)KEY_CRISP;
+    const measure m = measure_of(key, sample);
+    cover_key(cover, p->pool, p->books, p->block_shift, key, m);
+    if (key.tile & KEY_EVEN_ODD)
+      FOR_EACH_COVERED(i, cover)
+    cover->sums[i] = even_odd(cover->sums[i], m);
+    scale = alpha / (float)(m.depth * PIXEL_UNITS);
+  } else if (shaded) {
+    cover_all(cover, 1);
+  } else {
+    add_veil(p, r * alpha, g * alpha, b * alpha, alpha);
+    return;
+  }
+  settle(p);
+  if (!shaded) {
+    const vcolor color = color_splat(r, g, b, 1);
+    FOR_EACH_COVERED(i, cover) {
+      const uint32_t slot = COVERED_SLOT(cover, i);
+      p->pixels[slot] =
+          color_mix(p->pixels[slot], color, covered_share(cover->sums[i], scale, alpha));
+    }
+    return;
+  }
+  FOR_EACH_COVERED(i, cover) {
+    const uint32_t slot = COVERED_SLOT(cover, i);
+    const vcolor color = shade(p->shaders, layer.shader, p->heap, slot_x(p, slot), slot_y(p, slot));
+    p->pixels[slot] = color_over(color_scale(color, covered_share(cover->sums[i], scale, alpha)),
+                                 p->pixels[slot]);
+  }
+}
+
+// A key's lines are two misses of the cache away, and its layer one.
+INLINE void prefetch_after(const painter *p, GLOBAL const placed_key *keys, uint32_t count) {
+  if (!SHAPE_CPU || count < 2)
+    return;
+  const placed_key far = keys[u_min(4, count - 1)];
+  PREFETCH(p->layers + placed_layer(far));
+  if (placed_address(far) != PLACED_SOLID)
+    PREFETCH(p->pool + placed_address(far));
+  const uint32_t near = placed_address(keys[u_min(2, count - 1)]);
+  if (near != PLACED_SOLID) {
+    const uint32_t lines = ((GLOBAL const raster_key *)(p->pool + near))->lines;
+    PREFETCH(p->pool + lines);
+    PREFETCH(p->pool + lines + 16);
+    (void)lines;
+  }
+}
+
+INLINE void paint_keys(painter *p, coverage *cover, GLOBAL const placed_key *keys, uint32_t count,
+                       int32_t sample, bool rich) {
+  uint32_t shown_from = 0;
+  for (uint32_t i = 0; i < count || (rich && p->group); i++) {
+    const uint32_t index = i < count ? placed_layer(keys[i]) : 0xffffffffU;
+    if (index < shown_from)
+      continue;
+    style_layer layer = {{0, 0, 0, 0}, 0, 0};
+    if (i < count)
+      layer = p->layers[index];
+    if (rich && layer.group != p->group)
+      shown_from = go_to_group(p, layer.group, index);
+    if (i < count && index >= shown_from) {
+      prefetch_after(p, keys + i, count - i);
+      paint_layer(p, cover, layer, placed_address(keys[i]), sample, rich);
+    }
+  }
+}
+
+// No two samples share a row or a column of the pixel, or lie on a diagonal of it.
+enum { SEAMLESS_SAMPLES = 8 };
+
+INLINE int32_t seamless_sample(int32_t index) {
+  return ((index * 3 + 2) % SEAMLESS_SAMPLES * 32 + 17) << 8 | (index * 32 + 14);
+}
+
+INLINE void add_debug_veil(painter *p, uint32_t view, GLOBAL const placed_key *keys,
+                           uint32_t count) {
+  bool edges = false, grouped = false;
+  for (uint32_t i = 0; i < count; i++) {
+    edges |= placed_address(keys[i]) != PLACED_SOLID;
+    grouped |= p->layers[placed_layer(keys[i])].group != 0;
+  }
+  float r = 0.1f, g = 0.1f, b = 0.1f;
+  if (count && view == DEBUG_HEAT) { // from blue at one key, through red, to yellow at a thousand
+    const float heat = f_min(MATH(log2)((float)count) * 0.1f, 1);
+    r = f_min(2 * heat, 1);
+    g = f_max(2 * heat - 1, 0.15f);
+    b = f_max(0.8f - 1.6f * heat, 0);
+  } else if (count) { // groups are purple, edges orange, and solid tiles green
+    r = grouped ? 0.6f : edges ? 1 : 0.1f;
+    g = grouped ? 0.2f : edges ? 0.55f : 0.7f;
+    b = grouped ? 0.9f : edges ? 0 : 0.3f;
+  }
+  add_veil(p, r * 0.75f, g * 0.75f, b * 0.75f, 0.75f);
+}
+
+INLINE void paint_tile(painter *p, coverage *cover, render_params params,
+                       GLOBAL const placed_key *keys, uint32_t count, bool rich) {
+  const sheet background = {params.background[0], params.background[1], params.background[2],
+                            params.background[3], ROOT_LEVEL,           false};
+  const bool seamless = rich && params.samples == SAMPLES_SEAMLESS;
+  for (int32_t pass = 0; pass < SEAMLESS_SAMPLES; pass++) {
+    const int32_t sample = seamless                                   ? seamless_sample(pass)
+                           : rich && params.samples == SAMPLES_CENTRE ? PIXEL_CENTRE
+                                                                      : WHOLE_PIXEL;
+    take_up(p, background);
+    paint_keys(p, cover, keys, count, sample, rich);
+    if (!seamless || (pass == 0 && !p->top.live))
+      break;
+    settle(p);
+    FOR_EACH_SLOT(slot) {
+      const vcolor sum = color_fma(p->pixels[slot], v_splat(1.0f / SEAMLESS_SAMPLES),
+                                   pass ? STACKED(p, 0, slot) : color_splat(0, 0, 0, 0));
+      if (pass + 1 < SEAMLESS_SAMPLES)
+        STACKED(p, 0, slot) = sum;
+      else
+        p->pixels[slot] = sum;
+    }
+  }
+  if (rich && params.debug != DEBUG_NONE)
+    add_debug_veil(p, params.debug, keys, count);
+}
+
+INLINE void write_tile(painter *p, render_params params, GLOBAL uint32_t *target) {
+  const device_image image = params.target;
+  const uint32_t top = p->y - params.target_row * TILE;
+  const bool whole = p->x + ROW_SLOTS * VECTOR <= image.width &&
+                     top + SLOTS / ROW_SLOTS <= image.height && image.format != PIXELS_RGBA16;
+  GLOBAL uint32_t *first = target + image.offset + (uint64_t)top * image.stride + p->x;
+  if (whole && !p->top.live) {
+    const vint words = pack_rgba8(veil_of(p->top), image.format);
+    FOR_EACH_SLOT(slot)
+    V_INTS(first + slot / ROW_SLOTS * image.stride + slot % ROW_SLOTS * VECTOR) = words;
+    return;
+  }
+  settle(p);
+  if (whole) {
+    FOR_EACH_SLOT(slot)
+    V_INTS(first + slot / ROW_SLOTS * image.stride + slot % ROW_SLOTS * VECTOR) =
+        pack_rgba8(p->pixels[slot], image.format);
+    return;
+  }
+  FOR_EACH_SLOT(slot)
+  if (top + slot / ROW_SLOTS < image.height)
+    store_pixels(target, image, slot_x(p, slot), top + slot / ROW_SLOTS, p->pixels[slot]);
+}
+
+INLINE void draw_tile(painter *p, coverage *cover, render_params params, panel_tile tile,
+                      GLOBAL const tile_bucket *tiles, GLOBAL const placed_key *keys,
+                      GLOBAL uint32_t *target, bool rich) {
+  const tile_bucket bucket = tiles[(params.first_row + tile.y) * params.grid.columns + tile.x];
+  paint_tile(p, cover, params, keys + bucket.start, bucket.count, rich);
+  write_tile(p, params, target);
+}
+
+INLINE void painter_init(painter *p, render_params params, GLOBAL const pool_books *books,
+                         GLOBAL const uint32_t *pool, GLOBAL const style_layer *layers,
+                         GLOBAL const style_group *groups, GLOBAL const uint32_t *shaders,
+                         GLOBAL const uint32_t *heap) {
+  p->books = books;
+  p->pool = pool;
+  p->layers = layers;
+  p->groups = groups;
+  p->shaders = shaders;
+  p->heap = heap;
+  p->block_shift = params.block_shift;
+  p->group = 0;
+  p->mask = blank_sheet(0);
+}

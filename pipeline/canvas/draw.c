@@ -1,0 +1,205 @@
+// Draws a picture into a surface, or band by band to the host.
+//
+// The stages up to the sort run once for a region, and render runs once for each of its bands. The
+// region is the whole picture, and is halved whenever memory runs short.
+#include "base/bitmap.h"
+#include "base/parallel.h"
+#include "canvas/pass.h"
+#include "runtime/surface.h"
+
+enum { ROW_STEP = 32 };
+
+// Beyond these, a region that can still be halved is.
+static const size_t HEAP_BUDGET = (size_t)768 << 20;
+static const uint32_t KEY_BUDGET = 1U << 26;
+
+typedef struct drawing {
+  skr_context *context;
+  skr_frame *frame;
+  skr_view view;
+  uint32_t width, height;
+  skr_format format;
+  const skr_surface *surface; // or else bands
+  skr_band_callback callback;
+  void *user;
+  uint32_t done;   // rows
+  bool called_off; // the failure is the callback's, and not for lack of room
+} drawing;
+
+static skr_status lower_picture(const drawing *d, skr_pass *pass, uint32_t bottom) {
+  const skr_rect rows = {0, d->done, d->width, bottom};
+  const skr_rect shown = skr_view_area(&d->view, d->width, d->height);
+  skr_cursor cursor = {SKR_IDENTITY, skr_rect_intersect(skr_rect_round_out(shown), rows), 0};
+  const bool clipped = !skr_rect_contains(shown, rows);
+  if (clipped) {
+    SKR_TRY(skr_lower_begin_mask(pass, &cursor));
+    SKR_TRY(skr_lower_rect(pass, shown, 0, SKR_OPAQUE_LAYER, &cursor));
+    SKR_TRY(skr_lower_begin_masked(pass, &cursor,
+                                   (style_group){.opacity = 1, .flags = GROUP_SEES_BACKDROP}));
+  }
+  cursor.transform = d->view.transform;
+  SKR_TRY(skr_lower_nodes(pass, 0, (uint32_t)d->frame->picture->nodes.count, &cursor));
+  if (clipped)
+    skr_lower_end(pass, &cursor);
+  return SKR_OK;
+}
+
+static skr_status hand_over(drawing *d, uint32_t rows) {
+  skr_context *context = d->context;
+  skr_pixels band = {NULL, d->width * sizeof(uint32_t), d->width, rows, d->format};
+  SKR_TRY(skr_leave_stages(context));
+  SKR_TRY(skr_device_wait(context->device));
+  const double start = skr_now_ms();
+  SKR_TRY(skr_buffer_view(context->device, &d->frame->band, band.stride * rows, &band.data));
+  const double read = skr_now_ms();
+  context->env.status = SKR_OK;
+  const skr_status status = d->callback(d->user, d->done, &band);
+  context->stats.readback_ms += read - start;
+  context->stats.encode_ms += skr_now_ms() - read;
+  d->called_off = status != SKR_OK;
+  if (d->called_off && context->env.status != status)
+    return skr_fail(&context->env, status, "the band callback stopped the drawing: %s",
+                    skr_status_name(status));
+  return status;
+}
+
+static skr_status render_band(const drawing *d, const skr_rendering *rendering, uint32_t rows) {
+  skr_frame *frame = d->frame;
+  const uint32_t top = d->done;
+  if (d->surface)
+    return skr_render(frame->stages, rendering, &d->surface->buffer, d->surface->image, 0, top,
+                      top + rows);
+  const device_image band = {0, d->width, d->width, rows, skr_pixels_format(d->format)};
+  SKR_TRY(skr_buffer_reserve(d->context->device, &frame->band,
+                             (size_t)d->width * rows * sizeof(uint32_t)));
+  return skr_render(frame->stages, rendering, &frame->band, band, top, top, top + rows);
+}
+
+static uint32_t band_rows(const drawing *d) {
+  if (d->surface && !d->context->on_progress)
+    return d->height;
+  const uint64_t bytes = d->context->device->config.band_pixels * sizeof(uint32_t);
+  const uint64_t pixels = skr_modest_size(d->frame->stages, bytes) / sizeof(uint32_t);
+  return (uint32_t)SKR_MAX(pixels / d->width / ROW_STEP, 1) * ROW_STEP;
+}
+
+// Leaves `done` as it was if the region has to be drawn again.
+static skr_status draw_region(drawing *d, skr_pass *pass, uint32_t bottom) {
+  skr_context *context = d->context;
+  skr_rendering rendering;
+  SKR_TRY(lower_picture(d, pass, bottom));
+  SKR_TRY(skr_pass_place(pass, d->width, bottom, &rendering));
+  rendering.background = d->view.background;
+  rendering.debug = d->view.debug;
+  for (bool checked = false; d->done < bottom; checked = true) {
+    const uint32_t rows = SKR_MIN(band_rows(d), bottom - d->done);
+    SKR_TRY(render_band(d, &rendering, rows));
+    if (!checked) {
+      pool_books books;
+      bool replay = false;
+      SKR_TRY(skr_stages_check(d->frame->stages, true, &books, &replay));
+      if (replay)
+        return SKR_OK;
+      context->stats.placed_keys += books.placed_keys;
+    }
+    if (d->callback)
+      SKR_TRY(hand_over(d, rows));
+    d->done += rows;
+    if (context->on_progress &&
+        !context->on_progress(context->progress_user, (double)d->done / d->height))
+      return skr_fail(&context->env, SKR_ERROR_CANCELLED, "the progress callback cancelled");
+  }
+  return skr_device_wait(context->device);
+}
+
+static skr_status try_region(drawing *d, uint32_t rows) {
+  const bool can_halve = rows > ROW_STEP;
+  if (can_halve && d->frame->stages->least_keys > KEY_BUDGET)
+    return skr_fail(d->frame->env, SKR_ERROR_MEMORY, "the region has too many keys");
+  skr_pass *pass = NULL;
+  SKR_TRY(skr_frame_begin(d->frame, d->view.antialias, can_halve ? HEAP_BUDGET : SIZE_MAX));
+  SKR_TRY(skr_pass_begin(d->frame, &pass));
+  const skr_status status = draw_region(d, pass, SKR_MIN(d->done + rows, d->height));
+  skr_pass_end(pass, NULL);
+  return status;
+}
+
+static skr_status draw_regions(drawing *d) {
+  for (uint32_t rows = d->height; d->done < d->height;) {
+    const skr_status status = try_region(d, rows);
+    if (status == SKR_OK)
+      continue;
+    const bool short_of_room =
+        status == SKR_ERROR_MEMORY ||
+        (status == SKR_ERROR_LIMIT && d->context->env.passed_limit == SKR_LIMIT_MEMORY);
+    skr_frame_trim(d->frame);
+    if (!short_of_room || d->called_off || rows <= ROW_STEP)
+      return status;
+    rows = (rows / 2 + ROW_STEP - 1) / ROW_STEP * ROW_STEP;
+  }
+  return SKR_OK;
+}
+
+// A rough guess, from the costs per segment, node and pixel of ordinary pictures.
+static double native_ms(const drawing *d, const skr_picture *picture) {
+  const double pixels = (double)d->width * d->height;
+  const double per_pixel = 2 + 20 * skr_min(picture->filters, 8);
+  return ((double)picture->segments * 50 + (double)picture->nodes.count * 1500 +
+          pixels * per_pixel) /
+         1e6 / skr_thread_count(&d->context->env);
+}
+
+static skr_status draw(drawing *d, const skr_picture *picture, const skr_view *view) {
+  skr_context *context = d->context;
+  if (!picture)
+    return skr_fail(&context->env, SKR_ERROR_ARGUMENT, "the picture is NULL");
+  SKR_TRY(skr_import_view(&context->env, view, &d->view));
+  SKR_TRY(skr_check_target(&context->env, d->width, d->height, d->format));
+  SKR_TRY(skr_context_open_for(context, native_ms(d, picture)));
+  SKR_TRY(skr_frame_of(context, &d->frame));
+
+  double start = skr_start_stats(context);
+  SKR_TRY(skr_frame_take(d->frame, picture));
+  SKR_TRY(skr_device_wait(context->device));
+  const double upload_ms = skr_busy_ms(context) - start;
+  start = skr_start_stats(context);
+  context->stats.upload_ms = upload_ms;
+  SKR_TRY(draw_regions(d));
+  return skr_finish_stats(context, start);
+}
+
+skr_status skr_picture_render(skr_context *context, const skr_picture *picture,
+                              const skr_view *view, skr_surface *surface) {
+  if (!surface || surface->context != context)
+    return skr_fail(&context->env, SKR_ERROR_ARGUMENT, "the surface is not one of this context");
+  drawing d = {.context = context,
+               .width = surface->image.width,
+               .height = surface->image.height,
+               .format = surface->format,
+               .surface = surface};
+  return draw(&d, picture, view);
+}
+
+skr_status skr_picture_stream(skr_context *context, const skr_picture *picture,
+                              const skr_view *view, uint32_t width, uint32_t height,
+                              skr_format format, skr_band_callback callback, void *user) {
+  drawing d = {.context = context,
+               .width = width,
+               .height = height,
+               .format = format,
+               .callback = callback,
+               .user = user};
+  return draw(&d, picture, view);
+}
+
+static skr_status copy_band(void *target, uint32_t y, const skr_pixels *band) {
+  skr_copy_rows(band, target, y);
+  return SKR_OK;
+}
+
+skr_status skr_picture_draw(skr_context *context, const skr_picture *picture, const skr_view *view,
+                            const skr_pixels *target) {
+  SKR_TRY(skr_check_pixels(&context->env, target));
+  return skr_picture_stream(context, picture, view, target->width, target->height, target->format,
+                            copy_band, (void *)target);
+}

@@ -1,0 +1,47 @@
+#include "runtime/handles.h"
+
+void skr_handles_free(skr_handles *handles, skr_device *device) {
+  skr_free(handles->slots.items);
+  skr_buffer_free(device, &handles->table);
+}
+
+skr_status skr_handles_take(skr_handles *handles, skr_env *env, uint32_t *slot) {
+  if (!handles->first_free) {
+    SKR_TRY(skr_array_push(env, &handles->slots, (skr_slot){.generation = 1}));
+    handles->first_free = (uint32_t)handles->slots.count;
+  }
+  *slot = handles->first_free - 1;
+  skr_slot *entry = &handles->slots.items[*slot];
+  handles->first_free = entry->next_free;
+  entry->references = 1;
+  entry->cohort = NO_COHORT;
+  handles->live++;
+  return SKR_OK;
+}
+
+void skr_handles_join(skr_handles *handles, skr_pool *pool, uint32_t slot, uint32_t cohort) {
+  handles->slots.items[slot].cohort = cohort;
+  skr_pool_hold(pool, cohort);
+}
+
+void skr_handles_release(skr_handles *handles, skr_pool *pool, uint32_t slot) {
+  skr_slot *entry = &handles->slots.items[slot];
+  if (--entry->references > 0)
+    return;
+  if (entry->cohort != NO_COHORT)
+    skr_pool_drop(pool, entry->cohort);
+  entry->generation = entry->generation == UINT32_MAX ? 1 : entry->generation + 1;
+  entry->next_free = handles->first_free;
+  handles->first_free = slot + 1;
+  handles->live--;
+}
+
+skr_status skr_handles_find(const skr_handles *handles, skr_env *env, const char *what,
+                            uint64_t handle, uint32_t *slot) {
+  *slot = (uint32_t)handle;
+  if (*slot < handles->slots.count && handles->slots.items[*slot].references &&
+      skr_handle_of(handles, *slot) == handle)
+    return SKR_OK;
+  return skr_fail(env, SKR_ERROR_ARGUMENT, "the %s handle has been released, or was never made",
+                  what);
+}

@@ -1,0 +1,35 @@
+// Checked, counted handles to things in the pool. A handle is generation << 32 | slot, where the
+// slot is its entry in a table on the device, and it goes stale with its last reference.
+#pragma once
+
+#include "runtime/pool.h"
+
+typedef struct skr_slot {
+  uint32_t generation; // never 0, so no handle is
+  uint32_t references;
+  uint32_t cohort;    // that it holds, or NO_COHORT while it is not in the pool
+  uint32_t next_free; // one more than that slot, or 0
+} skr_slot;
+
+// All zeros is an empty table.
+typedef struct skr_handles {
+  SKR_ARRAY(skr_slot) slots;
+  uint32_t first_free; // one more than that slot, or 0
+  uint32_t live;
+  skr_buffer table;
+} skr_handles;
+
+void skr_handles_free(skr_handles *handles, skr_device *device);
+
+// The slot has one reference and no cohort.
+skr_status skr_handles_take(skr_handles *handles, skr_env *env, uint32_t *slot);
+void skr_handles_join(skr_handles *handles, skr_pool *pool, uint32_t slot, uint32_t cohort);
+void skr_handles_release(skr_handles *handles, skr_pool *pool, uint32_t slot);
+
+static inline uint64_t skr_handle_of(const skr_handles *handles, uint32_t slot) {
+  return (uint64_t)handles->slots.items[slot].generation << 32 | slot;
+}
+
+// `what` names the kind of handle in the message.
+skr_status skr_handles_find(const skr_handles *handles, skr_env *env, const char *what,
+                            uint64_t handle, uint32_t *slot);

@@ -1,0 +1,94 @@
+#include "runtime/pool.h"
+
+// Addresses have 32 bits, and the kernels' sums of sizes need some to spare.
+#define MOST_WORDS (1ULL << 30)
+
+void skr_pool_free(skr_pool *pool) {
+  skr_buffer_free(pool->device, &pool->words);
+  skr_buffer_free(pool->device, &pool->books);
+  skr_buffer_free(pool->device, &pool->lent_holds);
+  skr_free(pool->cohorts.items);
+  skr_free(pool->holds.items);
+}
+
+static skr_status add_cohort(skr_pool *pool) {
+  skr_env *env = pool->device->env;
+  SKR_TRY(skr_array_reserve(env, &pool->holds, 1));
+  SKR_TRY(skr_array_push(env, &pool->cohorts, (skr_cohort){0, false}));
+  pool->holds.items[pool->holds.count++] = 0;
+  return SKR_OK;
+}
+
+skr_status skr_pool_new_cohort(skr_pool *pool, uint32_t *cohort) {
+  uint32_t found = SKR_MAX(pool->first_unused, NO_COHORT + 1);
+  while (found < pool->cohorts.count && pool->cohorts.items[found].in_use)
+    found++;
+  while (found >= pool->cohorts.count)
+    SKR_TRY(add_cohort(pool));
+  pool->cohorts.items[found] = (skr_cohort){0, true};
+  pool->holds.items[found] = 1;
+  pool->first_unused = found + 1;
+  *cohort = found;
+  return SKR_OK;
+}
+
+void skr_pool_hold(skr_pool *pool, uint32_t cohort) {
+  pool->holds.items[cohort]++;
+}
+
+void skr_pool_drop(skr_pool *pool, uint32_t cohort) {
+  if (--pool->holds.items[cohort] > 0)
+    return;
+  pool->held_blocks -= pool->cohorts.items[cohort].blocks;
+  pool->listed = false;
+}
+
+void skr_pool_give(skr_pool *pool, uint32_t cohort, uint32_t blocks) {
+  pool->cohorts.items[cohort].blocks += blocks;
+  pool->held_blocks += blocks;
+  pool->taken += blocks;
+}
+
+static skr_status grow(skr_pool *pool, uint64_t blocks) {
+  skr_device *device = pool->device;
+  const uint32_t shift = device->config.block_shift;
+  const uint64_t most = MOST_WORDS >> shift;
+  if (blocks > most)
+    return skr_fail(device->env, SKR_ERROR_MEMORY, "the shapes need a block pool of over 4 GiB");
+  blocks = SKR_MIN(SKR_MAX(blocks, pool->block_count + pool->block_count / 4), most);
+  SKR_TRY(skr_buffer_grow(device, &pool->books, sizeof(pool_books) + blocks * sizeof(block_entry)));
+  SKR_TRY(skr_buffer_grow(device, &pool->words,
+                          ((blocks << shift) + POOL_SLACK_WORDS) * sizeof(uint32_t)));
+  pool->block_count = (uint32_t)blocks;
+  return SKR_OK;
+}
+
+static skr_status reclaim(skr_pool *pool) {
+  skr_device *device = pool->device;
+  if (!pool->cohorts.count)
+    SKR_TRY(add_cohort(pool));
+  SKR_TRY(skr_buffer_lend(device, &pool->lent_holds, pool->holds.items,
+                          pool->holds.count * sizeof(uint32_t)));
+  SKR_TRY(skr_buffer_clear(device, &pool->books, 0, offsetof(pool_books, status)));
+  const reclaim_params params = {pool->block_count, pool->known_blocks};
+  SKR_TRY(skr_device_launch(
+      device, &(skr_launch){"pool_reclaim", SKR_PARAMS(params),
+                            .buffers = {&pool->books, &pool->lent_holds},
+                            .items = skr_device_cpu_shaped(device) ? 1 : pool->block_count}));
+  for (size_t i = 0; i < pool->cohorts.count; i++)
+    pool->cohorts.items[i].in_use = pool->holds.items[i] > 0;
+  pool->first_unused = pool->taken = 0;
+  pool->known_blocks = pool->block_count;
+  pool->free_count = pool->block_count - pool->held_blocks;
+  pool->listed = true;
+  return SKR_OK;
+}
+
+skr_status skr_pool_make_room(skr_pool *pool, uint64_t blocks) {
+  if (pool->listed && blocks <= pool->free_count - pool->taken)
+    return SKR_OK;
+  pool->listed = false;
+  if (blocks > pool->block_count - pool->held_blocks)
+    SKR_TRY(grow(pool, pool->held_blocks + blocks));
+  return reclaim(pool);
+}

@@ -1,0 +1,124 @@
+// Render: keeps the styling, and launches the kernel that turns a placement into pixels.
+//
+// In:   a placement and its styling.
+// Out:  rows of an image.
+// Work: launches that are short enough for the clock to be checked between them.
+// Overflow: none, since the colour stack is sized for the deepest group.
+#include "stages/stages.h"
+
+enum { WORKER_KEYS = 512, CPU_LAUNCH_KEYS = 1 << 21, GPU_LAUNCH_KEYS = 1 << 28 };
+
+skr_status skr_styles_reset(skr_env *env, skr_styles *styles) {
+  styles->layers.count = styles->groups.count = styles->shaders.count = 0;
+  styles->top_level = ROOT_LEVEL;
+  styles->crisp = false;
+  return skr_array_push(env, &styles->groups,
+                        (style_group){.level = ROOT_LEVEL, .end = UINT32_MAX, .opacity = 1});
+}
+
+void skr_styles_free(skr_styles *styles) {
+  skr_free(styles->layers.items);
+  skr_free(styles->groups.items);
+  skr_free(styles->shaders.items);
+}
+
+skr_status skr_styles_add_group(skr_env *env, skr_styles *styles, style_group group) {
+  const style_group *parent = &styles->groups.items[group.parent];
+  group.depth = parent->depth + 1;
+  group.level = parent->level + (group.mask ? 2 : 1);
+  styles->top_level = SKR_MAX(styles->top_level, group.level);
+  return skr_array_push(env, &styles->groups, group);
+}
+
+static uint16_t to_16_bits(float value) {
+  return (uint16_t)(int32_t)(skr_clamp(value, 0, 1) * 65535 + 0.501);
+}
+
+layer_color skr_layer_color(skr_color color) {
+  return (layer_color){to_16_bits(color.r), to_16_bits(color.g), to_16_bits(color.b),
+                       to_16_bits(color.a)};
+}
+
+skr_status skr_send_styles(skr_stages *stages, const skr_styles *styles) {
+  skr_device *device = stages->device;
+  SKR_TRY(skr_enter_stage(stages->context, SKR_STAGE_RENDER));
+  SKR_TRY(skr_buffer_lend(device, &stages->layers, styles->layers.items,
+                          styles->layers.count * sizeof(style_layer)));
+  SKR_TRY(skr_buffer_lend(device, &stages->groups, styles->groups.items,
+                          styles->groups.count * sizeof(style_group)));
+  return skr_buffer_lend(device, &stages->shaders, styles->shaders.items,
+                         styles->shaders.count * sizeof(uint32_t));
+}
+
+static bool is_plain(const skr_rendering *rendering) {
+  const skr_styles *styles = rendering->styles;
+  return styles->groups.count == 1 && !styles->shaders.count && !styles->crisp &&
+         rendering->samples == SAMPLES_AREA && rendering->debug == DEBUG_NONE;
+}
+
+static skr_status launch_rows(skr_stages *stages, const skr_rendering *rendering,
+                              const skr_buffer *target, render_params params, uint64_t keys) {
+  skr_device *device = stages->device;
+  const skr_placement *placement = rendering->placement;
+  const bool cpu = skr_device_cpu_shaped(device);
+  const size_t tiles = (size_t)params.grid.columns * params.grid.rows;
+  const size_t tile_pixels = (size_t)1 << 2 * device->config.tile_shift;
+  const size_t item_pixels = cpu ? tile_pixels : device->config.item_rows;
+  size_t items = tiles * tile_pixels / item_pixels;
+  if (!cpu && is_plain(rendering))
+    return skr_device_launch(
+        device,
+        &(skr_launch){"render_plain", SKR_PARAMS(params), .items = items,
+                      .buffers = {&stages->pool.books, &stages->pool.words, &placement->tiles,
+                                  &placement->keys, &stages->layers, target}});
+
+  const size_t stack_bytes = params.levels * item_pixels * 4 * sizeof(float);
+  const size_t open_bytes = (params.levels + 2) * sizeof(open_group);
+  const size_t group = device->config.group_size;
+  if (cpu)
+    items = SKR_MIN(SKR_MIN((tiles + keys) / WORKER_KEYS + 1, tiles), device->units);
+  const size_t item_bytes = stack_bytes + open_bytes;
+  items = SKR_MAX(skr_modest_size(stages, items * item_bytes) / item_bytes / group, 1) * group;
+  SKR_TRY(skr_buffer_reserve(device, &stages->scratch[1], (items + group) * stack_bytes));
+  SKR_TRY(skr_buffer_reserve(device, &stages->scratch[2], (items + group) * open_bytes));
+  return skr_device_launch(
+      device, &(skr_launch){"render_rich", SKR_PARAMS(params), .items = items,
+                            .buffers = {&stages->pool.books, &stages->pool.words, &placement->tiles,
+                                        &placement->keys, &stages->layers, &stages->groups,
+                                        &stages->shaders, rendering->heap, target,
+                                        &stages->scratch[1], &stages->scratch[2]}});
+}
+
+skr_status skr_render(skr_stages *stages, const skr_rendering *rendering, const skr_buffer *target,
+                      device_image image, uint32_t image_top, uint32_t top, uint32_t bottom) {
+  skr_device *device = stages->device;
+  const skr_config *config = &device->config;
+  const skr_placement *placement = rendering->placement;
+  SKR_TRY(skr_enter_stage(stages->context, SKR_STAGE_RENDER));
+  const layer_color back = skr_layer_color(rendering->background);
+  const float alpha = (float)back.a / 65535, scale = alpha / 65535;
+  render_params params = {
+      .target = image,
+      .target_row = image_top >> config->tile_shift,
+      .grid = {placement->columns, 0, config->panel_order, config->panel_width},
+      .first_row = top >> config->tile_shift,
+      .block_shift = config->block_shift,
+      .levels = rendering->styles->top_level + 1,
+      .samples = rendering->samples,
+      .debug = rendering->debug,
+      .stamp = stages->stamp,
+      .background = {(float)back.r * scale, (float)back.g * scale, (float)back.b * scale, alpha}};
+  const uint64_t row_keys = placement->most_keys / placement->rows + 1;
+  const uint64_t most_rows =
+      1 + (skr_device_cpu_shaped(device) ? (uint64_t)CPU_LAUNCH_KEYS * device->units
+                                         : GPU_LAUNCH_KEYS) /
+              row_keys;
+  for (const uint32_t end = skr_tiles_for(device, bottom);;) {
+    params.grid.rows = (uint32_t)SKR_MIN(end - params.first_row, most_rows);
+    SKR_TRY(launch_rows(stages, rendering, target, params, row_keys * params.grid.rows));
+    params.first_row += params.grid.rows;
+    if (params.first_row == end)
+      return SKR_OK;
+    SKR_TRY(skr_device_wait(device));
+  }
+}

@@ -1,0 +1,69 @@
+// What the stages share, and the check that ends a frame.
+#include "stages/stages.h"
+
+void skr_stages_trim(skr_stages *stages) {
+  skr_buffer *const buffers[] = {&stages->commands, &stages->starts, &stages->grids,
+                                 &stages->layers,   &stages->groups, &stages->shaders};
+  for (size_t i = 0; i < SKR_COUNT_OF(buffers); i++)
+    skr_buffer_free(stages->device, buffers[i]);
+  for (size_t i = 0; i < SKR_SCRATCH_BUFFERS; i++)
+    skr_buffer_free(stages->device, &stages->scratch[i]);
+  stages->least_blocks = stages->least_lines = stages->least_keys = 0;
+}
+
+static void destroy_stages(skr_context *context, void *state) {
+  skr_stages *stages = state;
+  skr_stages_trim(stages);
+  skr_pool_free(&stages->pool);
+  skr_handles_free(&stages->paths, context->device);
+  skr_handles_free(&stages->rasters, context->device);
+  skr_free(stages->staging.items);
+}
+
+skr_status skr_stages_of(skr_context *context, skr_stages **stages) {
+  void *state = NULL;
+  SKR_TRY(skr_context_open(context));
+  SKR_TRY(
+      skr_context_attach(context, SKR_ATTACHED_STAGES, sizeof **stages, destroy_stages, &state));
+  *stages = state;
+  (*stages)->context = context;
+  (*stages)->device = (*stages)->pool.device = context->device;
+  return SKR_OK;
+}
+
+uint64_t skr_modest_size(const skr_stages *stages, uint64_t bytes) {
+  const uint64_t most = SKR_MIN(stages->context->env.limits[SKR_LIMIT_MEMORY] / 16, 256U << 20);
+  return SKR_MIN(bytes, SKR_MIN(most, stages->device->largest_buffer / 2));
+}
+
+skr_status skr_stages_begin(skr_stages *stages) {
+  stages->stamp = stages->stamp % INT32_MAX + 1;
+  SKR_TRY(skr_buffer_grow(stages->device, &stages->pool.books, sizeof(pool_books)));
+  return skr_buffer_clear(stages->device, &stages->pool.books, offsetof(pool_books, status),
+                          sizeof(frame_status));
+}
+
+static uint32_t with_spare(uint32_t count) {
+  return (uint32_t)SKR_MIN((uint64_t)count + count / 8, UINT32_MAX);
+}
+
+skr_status skr_stages_check(skr_stages *stages, bool rendered, pool_books *books, bool *replay) {
+  skr_env *env = &stages->context->env;
+  const skr_pool *pool = &stages->pool;
+  SKR_TRY(skr_buffer_read(stages->device, &pool->books, 0, books, sizeof *books));
+  const frame_status status = books->status;
+  if (rendered && status.stamp != stages->stamp)
+    return skr_fail(env, SKR_ERROR_DEVICE,
+                    "%s reported no error but did not run the kernels (PoCL needs the linker, ld)",
+                    stages->device->info.name);
+  if (status.wanted_keys == UINT32_MAX || status.wanted_lines > INT32_MAX)
+    return skr_fail(env, SKR_ERROR_MEMORY, "the shapes cover over 2^31 tiles in all");
+  if (status.missing_blocks)
+    stages->least_blocks = (uint64_t)pool->block_count - pool->held_blocks +
+                           with_spare(status.missing_blocks) + 2 * (uint64_t)stages->device->units;
+  stages->least_lines = SKR_MAX(stages->least_lines, with_spare(status.wanted_lines));
+  stages->least_keys = SKR_MAX(stages->least_keys, with_spare(status.wanted_keys));
+  *replay = status.missing_blocks || status.wanted_lines || status.wanted_keys;
+  stages->context->stats.replays += *replay;
+  return SKR_OK;
+}
