@@ -50,6 +50,10 @@ static inline skr_point skr_map_point(skr_affine m, skr_point p) {
   return (skr_point){m.a * p.x + m.c * p.y + m.e, m.b * p.x + m.d * p.y + m.f};
 }
 
+static inline bool skr_same_affine(skr_affine m, skr_affine n) {
+  return m.a == n.a && m.b == n.b && m.c == n.c && m.d == n.d && m.e == n.e && m.f == n.f;
+}
+
 // Finite, and not singular.
 static inline bool skr_affine_usable(skr_affine m) {
   const double determinant = m.a * m.d - m.b * m.c;

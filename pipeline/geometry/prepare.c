@@ -10,10 +10,6 @@
 // A miter limit that reaches less far than this many pixels is not worth a look at the joins.
 #define HARMLESS_MITER 256.0
 
-static bool same_affine(skr_affine m, skr_affine n) {
-  return m.a == n.a && m.b == n.b && m.c == n.c && m.d == n.d && m.e == n.e && m.f == n.f;
-}
-
 static bool has_dashes(const skr_stroke *stroke) {
   for (size_t i = 0; i < stroke->dash_count; i++)
     if (stroke->dashes[i] > 0)
@@ -50,7 +46,7 @@ static void tighten_miter_limit(skr_rewrite *rewrite, const skr_path *path, skr_
 static bool is_far(const skr_shape *shape, skr_affine pen, double scale, double reach) {
   const skr_point zero = {0, 0};
   const skr_point anchor =
-      skr_map_point(pen, same_affine(pen, shape->transform) ? shape->path->origin : zero);
+      skr_map_point(pen, skr_same_affine(pen, shape->transform) ? shape->path->origin : zero);
   const skr_rect box = skr_map_rect(shape->transform, shape->path->bounds);
   const double room = SKR_KERNEL_REACH - reach * scale;
   return shape->path->beyond_float || !(scale > 0x1p-24 && scale < 0x1p24) ||
@@ -111,7 +107,7 @@ static void run_steps(skr_rewrite *rewrite, const skr_shape *shape, skr_affine t
 skr_status skr_prepare_shape(skr_env *env, skr_path_builder *builder, const skr_shape *shape,
                              skr_rect view, uint64_t *dashes, skr_prepared *prepared) {
   const skr_affine pen = shape->stroke ? shape->pen : shape->transform;
-  const bool own_pen = !same_affine(pen, shape->transform);
+  const bool own_pen = !skr_same_affine(pen, shape->transform);
   skr_rewrite rewrite = {
       .env = env, .to_pixels = pen, .scale = skr_largest_scale(pen), .view = view};
   rewrite.stroke = shape->stroke ? *shape->stroke : (skr_stroke){0};
