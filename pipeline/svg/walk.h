@@ -27,10 +27,6 @@ static inline bool skr_same_rect(skr_rect a, skr_rect b) {
   return a.x0 == b.x0 && a.y0 == b.y0 && a.x1 == b.x1 && a.y1 == b.y1;
 }
 
-static inline bool skr_same_affine(skr_affine m, skr_affine n) {
-  return m.a == n.a && m.b == n.b && m.c == n.c && m.d == n.d && m.e == n.e && m.f == n.f;
-}
-
 // ---- The walk (walk.c)
 
 // The boxes of the item's content, before its own transform. It draws nothing.
