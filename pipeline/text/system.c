@@ -224,8 +224,8 @@ skr_status skr_system_preference(skr_fonts *fonts, const char *language, skr_fac
   if (!catalog->faces.count)
     return SKR_OK;
   skr_byte_table *table = &fonts->system->preferences;
-  if (!language || (table->index.count >= MOST_LANGUAGES &&
-                    !skr_byte_table_get(table, language, strlen(language))))
+  if (!*language || (table->index.count >= MOST_LANGUAGES &&
+                     !skr_byte_table_get(table, language, strlen(language))))
     language = "en";
   void **slot = skr_byte_table_slot(fonts->env, table, language, strlen(language));
   if (!slot)

@@ -12,7 +12,7 @@ skr_status skr_system_catalog(skr_fonts *fonts, const skr_catalog **catalog);
 skr_status skr_system_alias(skr_fonts *fonts, const char *name, bool loosely,
                             const skr_family **family);
 
-// All faces in the order that the system prefers for a language, which may be NULL.
+// All faces in the order that the system prefers for a language, which may be empty.
 skr_status skr_system_preference(skr_fonts *fonts, const char *language, skr_face *const **faces,
                                  size_t *count);
 

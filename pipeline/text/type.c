@@ -5,9 +5,6 @@
 
 #include <string.h>
 
-// HarfBuzz keeps every language that it is told for good, so only short, plain tags reach it.
-enum { LONGEST_LANGUAGE = 12 };
-
 static skr_status add_to_key(skr_typesetter *typesetter, const void *bytes, size_t size) {
   SKR_TRY(skr_array_reserve(typesetter->env, &typesetter->key, size));
   memcpy(typesetter->key.items + typesetter->key.count, bytes, size);
@@ -53,12 +50,21 @@ static void set_features(skr_type *type, const skr_type_spec *spec) {
     add_feature(type, spec->features[i].tag, spec->features[i].value);
 }
 
-static void set_language(const skr_typesetter *typesetter, skr_type *type, const char *language) {
-  const size_t length = language ? strnlen(language, LONGEST_LANGUAGE + 1) : 0;
-  if (length == 0 || length > LONGEST_LANGUAGE)
+// HarfBuzz keeps every tag that it is told for good, so it is told only what can change glyphs: the
+// language, and for Chinese the way of writing.
+static void set_language(const skr_typesetter *typesetter, skr_type *type, const char *tag) {
+  char *name = type->language_name;
+  char folded[SKR_FONT_NAME_SIZE + 1] = {0};
+  skr_fold_name(tag ? tag : "", folded);
+  const size_t length = strspn(folded, "abcdefghijklmnopqrstuvwxyz");
+  if (length < 2 || length > 3)
     return;
-  type->language_name = language;
-  type->language = typesetter->libraries->hb.hb_language_from_string(language, (int)length);
+  memcpy(name, folded, length);
+  if (strcmp(name, "zh") == 0) {
+    const char *region = strstr(folded, "-hant") || strstr(folded, "-tw") ? "-tw" : "-cn";
+    memcpy(name + length, strstr(folded, "-hk") || strstr(folded, "-mo") ? "-hk" : region, 4);
+  }
+  type->language = typesetter->libraries->hb.hb_language_from_string(name, -1);
 }
 
 static void scale_metrics(skr_type *type) {

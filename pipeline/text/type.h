@@ -57,7 +57,7 @@ typedef struct skr_type {
   skr_font *font;           // the first available one; NULL only if there is no font at all
   skr_font_metrics metrics; // of that font, at the size
   hb_language_t language;
-  const char *language_name; // or NULL
+  char language_name[8]; // empty if there is none
   hb_feature_t *features;
   skr_setting *variations;
   const char **families;

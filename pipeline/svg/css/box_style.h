@@ -83,6 +83,7 @@ typedef struct skr_box_style {
   skr_length min_width, max_width, min_height, max_height; // or auto
   skr_length border_radius[4];                             // clockwise from the top left
   skr_length row_gap, column_gap;
+  skr_length flex_basis; // or auto
   skr_color border_color[4];
   float border_width[4];     // counts only where the pattern is not none
   uint8_t border_pattern[4]; // skr_line_pattern

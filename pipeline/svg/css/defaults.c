@@ -36,6 +36,7 @@ static const skr_box_style initial_box = {
     .max_height = AUTO,
     .border_color = {BLACK, BLACK, BLACK, BLACK},
     .border_width = {3, 3, 3, 3},
+    .flex_basis = AUTO,
     .flex_shrink = 1,
 };
 

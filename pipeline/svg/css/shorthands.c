@@ -151,16 +151,18 @@ bool skr_expand_synthesis(skr_css_reader *r, const skr_property *shorthand,
   return true;
 }
 
-// The basis is read and dropped.
+// A factor without a basis starts from nothing.
 bool skr_expand_flex(skr_css_reader *r, const skr_property *shorthand, skr_settings *settings) {
   (void)shorthand;
   const bool none = skr_read_word(r, "none");
   give_number(&settings->items[0], !none);
   give_number(&settings->items[1], !none);
-  if (!none && read_setting(r, &settings->items[0]))
+  const bool has_factor = !none && read_setting(r, &settings->items[0]);
+  if (has_factor)
     read_setting(r, &settings->items[1]);
-  skr_length basis;
-  if (!skr_read_word(r, "auto|content"))
-    skr_read_length(r, SKR_NOT_NEGATIVE, &basis);
+  if (!read_setting(r, &settings->items[2]) && has_factor) {
+    memset(&settings->items[2].value, 0, sizeof(skr_value));
+    settings->items[2].given = true;
+  }
   return true;
 }

@@ -143,19 +143,29 @@ static skr_status fill_span(collector *with, uint32_t index) {
 }
 
 // Lines that the groups around a text element ask for are drawn as if it had asked itself.
-static skr_status lines_from_outside(skr_svg *svg, const skr_node *text, unsigned *lines) {
-  for (const skr_node *node = text->parent; node; node = node->parent) {
+static skr_status add_outer_lines(skr_svg *svg, const skr_node *group, unsigned *lines) {
+  static const uint8_t sets[] = {0, 1, 2, 3, 4, 5, 6, 7};
+  if (!group)
+    return SKR_OK;
+  void **known =
+      skr_byte_table_slot(svg->env, &svg->text->outer_lines, &group->index, sizeof group->index);
+  if (!known)
+    return skr_memory_failure(svg->env);
+  if (!*known) {
     const skr_style *style;
-    SKR_TRY(skr_style_in_place(svg->styler, node, &style));
-    *lines |= style->box->decoration_lines;
+    SKR_TRY(skr_style_in_place(svg->styler, group, &style));
+    unsigned own = style->box->decoration_lines;
+    SKR_TRY(add_outer_lines(svg, group->parent, &own));
+    *known = (void *)&sets[own];
   }
+  *lines |= *(const uint8_t *)*known;
   return SKR_OK;
 }
 
 skr_status skr_collect_text(skr_text_layout *layout, const skr_item *item) {
   collector with = {layout, {.svg = layout->svg, .passage = &layout->passage}};
   unsigned lines = item->style->box->decoration_lines;
-  SKR_TRY(lines_from_outside(layout->svg, item->node, &lines));
+  SKR_TRY(add_outer_lines(layout->svg, item->node->parent, &lines));
   SKR_TRY(open_span(&with, (skr_span){.item = *item}, lines));
   SKR_TRY(fill_span(&with, 0));
   skr_end_line(&with.typist);

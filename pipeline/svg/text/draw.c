@@ -1,7 +1,6 @@
 // Records a laid-out text element. A piece is a stretch of clusters that belong directly to one
 // span. Paints and effects in the units of the bounding box use that of the whole element.
 #include "svg/text/layout.h"
-#include "svg/text/ornament.h"
 
 // In user units. Lines are as the font designs them, but in small text that would be so thin as to
 // fade, so up to this thickness they are as heavy as a browser's.
@@ -36,35 +35,37 @@ static skr_rule rule_for(unsigned line, const skr_span *liner) {
   return rule;
 }
 
-// Widens the rule by a cluster that lies in line with it and touches either of its ends.
-static bool extend(skr_rule *rule, skr_affine place, double advance) {
+// Whether a cluster lies in line with the rule and touches either of its ends. It begins at `*x`.
+static bool continues(const skr_rule *rule, skr_affine place, double advance, double *x) {
   skr_affine back;
   if (place.a != rule->place.a || place.b != rule->place.b || !skr_invert(rule->place, &back))
     return false;
   const skr_point start = skr_map_point(back, (skr_point){place.e, place.f});
   const double slack = rule->thickness / 1000;
-  if (fabs(start.y) > slack || start.x > rule->to + slack || start.x + advance < rule->from - slack)
-    return false;
-  rule->from = skr_min(rule->from, start.x);
-  rule->to = skr_max(rule->to, start.x + advance);
-  return true;
+  *x = start.x;
+  return fabs(start.y) <= slack && start.x <= rule->to + slack &&
+         start.x + advance >= rule->from - slack;
 }
 
-static skr_status outline_line(const piece *of, skr_rule rule) {
-  const skr_text_layout *layout = of->layout;
+static skr_status outline_line(const piece *of, unsigned line, skr_rule rule) {
+  skr_text_layout *layout = of->layout;
   for (size_t i = of->first; i < of->end; i++) {
     const skr_cluster_place *cluster = &layout->clusters.items[i];
     const double advance = layout->passage.clusters.items[i].advance;
-    if (cluster->hidden || !(advance > 0) ||
-        (rule.to > rule.from && extend(&rule, cluster->place, advance)))
+    double x;
+    if (cluster->hidden || !(advance > 0))
       continue;
-    if (rule.to > rule.from)
-      SKR_TRY(skr_outline_rule(layout->svg, &rule));
-    rule.place = cluster->place;
-    rule.from = 0;
-    rule.to = advance;
+    if (!continues(&rule, cluster->place, advance, &x)) {
+      SKR_TRY(skr_outline_broken_rule(layout->svg, &rule, &layout->crossings));
+      rule.place = cluster->place;
+      rule.from = rule.to = x = 0;
+    }
+    rule.from = skr_min(rule.from, x);
+    rule.to = skr_max(rule.to, x + advance);
+    if (line == SKR_LINE_UNDER)
+      SKR_TRY(skr_find_crossings(layout->svg, &rule, &layout->passage, i, x, &layout->crossings));
   }
-  return rule.to > rule.from ? skr_outline_rule(layout->svg, &rule) : SKR_OK;
+  return skr_outline_broken_rule(layout->svg, &rule, &layout->crossings);
 }
 
 // A line has the font and the paints of the span that asks for it.
@@ -76,7 +77,7 @@ static skr_status draw_line(const piece *of, unsigned line) {
   const skr_span *liner = &of->layout->spans.items[number - 1];
   skr_stroke stroke;
   skr_path *path;
-  SKR_TRY(outline_line(of, rule_for(line, liner)));
+  SKR_TRY(outline_line(of, line, rule_for(line, liner)));
   SKR_TRY(skr_path_builder_finish(svg->builder, &path));
   skr_status status = skr_svg_paint_path(svg, &liner->item, path, of->layout->box);
   if (status == SKR_OK)

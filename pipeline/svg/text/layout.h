@@ -13,7 +13,7 @@
 #pragma once
 
 #include "geometry/measure.h"
-#include "svg/text/state.h"
+#include "svg/text/ornament.h"
 
 // A path that text runs along. It lasts as long as the recording.
 typedef struct skr_track {
@@ -62,7 +62,8 @@ typedef struct skr_text_layout {
   SKR_ARRAY(skr_letter_place) letters;
   SKR_ARRAY(skr_cluster_place) clusters;
   skr_glyph_list glyphs; // of the piece that is being drawn
-  skr_rect box;          // around the cells of all clusters
+  skr_crossings crossings;
+  skr_rect box; // around the cells of all clusters
 } skr_text_layout;
 
 void skr_free_text_layout(skr_text_layout *layout);

@@ -18,6 +18,16 @@ skr_rule skr_browser_rule(unsigned line, const skr_type *type, const skr_box_sty
 // Adds the rule's outline to svg->builder.
 skr_status skr_outline_rule(skr_svg *svg, const skr_rule *rule);
 
+// Where glyphs cross an underline, which is left out there. All zeros is an empty list.
+typedef SKR_ARRAY(struct skr_crossing) skr_crossings;
+
+// Adds those of a cluster that begins at `x` in the rule's space.
+skr_status skr_find_crossings(skr_svg *svg, const skr_rule *rule, const skr_passage *passage,
+                              size_t cluster, double x, skr_crossings *crossings);
+
+// Like skr_outline_rule(), around the crossings. It leaves the list empty.
+skr_status skr_outline_broken_rule(skr_svg *svg, const skr_rule *rule, skr_crossings *crossings);
+
 // Draws the shadows of glyphs that are filled, stroked or both, and widens `ink` by them. `stroke`
 // may be NULL.
 skr_status skr_draw_shadows(skr_svg *svg, const skr_css_shadow *shadows,

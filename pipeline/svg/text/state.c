@@ -87,6 +87,7 @@ void skr_svg_free_text(skr_svg *svg) {
   skr_free_tracks(text->last_track);
   skr_byte_table_free(&text->tracks);
   skr_byte_table_free(&text->types);
+  skr_byte_table_free(&text->outer_lines);
   skr_close_glyph_documents(&text->glyph_documents);
   skr_painter_free(&text->painter);
   skr_typesetter_destroy(text->typesetter);

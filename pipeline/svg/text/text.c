@@ -9,6 +9,7 @@ void skr_free_text_layout(skr_text_layout *layout) {
   skr_free(layout->letters.items);
   skr_free(layout->clusters.items);
   skr_free(layout->glyphs.items);
+  skr_free(layout->crossings.items);
   skr_free(layout);
 }
 

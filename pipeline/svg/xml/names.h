@@ -52,7 +52,7 @@
   N(FONT_KERNING, "font-kerning") N(FONT_SIZE, "font-size")                                        \
   N(FONT_SIZE_ADJUST, "font-size-adjust") N(FONT_STRETCH, "font-stretch")                          \
   N(FONT_STYLE, "font-style") N(FONT_VARIANT, "font-variant") N(FONT_WEIGHT, "font-weight")        \
-  N(GLYPH_ORIENTATION_VERTICAL, "glyph-orientation-vertical")                                      \
+  N(GLYPH_ORIENTATION_VERTICAL, "glyph-orientation-vertical") N(KERNING, "kerning")                \
   N(IMAGE_RENDERING, "image-rendering") N(LETTER_SPACING, "letter-spacing")                        \
   N(LIGHTING_COLOR, "lighting-color") N(MARKER_END, "marker-end") N(MARKER_MID, "marker-mid")      \
   N(MARKER_START, "marker-start") N(MASK, "mask") N(MASK_TYPE, "mask-type") N(OPACITY, "opacity")  \

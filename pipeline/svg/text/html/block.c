@@ -8,6 +8,7 @@ const skr_box_style *skr_own_style(const skr_box *box) {
                                         .max_width.kind = SKR_LENGTH_AUTO,
                                         .min_height.kind = SKR_LENGTH_AUTO,
                                         .max_height.kind = SKR_LENGTH_AUTO,
+                                        .flex_basis.kind = SKR_LENGTH_AUTO,
                                         .flex_shrink = 1};
   return box->node ? box->style->box : &initial;
 }
@@ -27,8 +28,7 @@ void skr_resolve_edges(skr_box *box, skr_room room) {
     box->edge[side] += box->border[side];
 }
 
-static double border_size(const skr_box *box, const skr_length *length, skr_axis axis,
-                          skr_room room) {
+double skr_border_size(const skr_box *box, const skr_length *length, skr_axis axis, skr_room room) {
   if (!length || length->kind == SKR_LENGTH_AUTO)
     return NAN;
   const double size = skr_length_resolve(*length, axis == SKR_AXIS_X ? room.width : room.height);
@@ -44,15 +44,17 @@ double skr_stated_size(const skr_box *box, skr_axis axis, skr_room room) {
     return (axis == SKR_AXIS_X ? size.width : size.height) + skr_both_sides(box->edge, axis);
   }
   const skr_geometry_style *geometry = box->style->geometry;
-  return border_size(box, axis == SKR_AXIS_X ? geometry->width : geometry->height, axis, room);
+  return skr_border_size(box, axis == SKR_AXIS_X ? geometry->width : geometry->height, axis, room);
 }
 
 // A bound that is NaN does not count.
 double skr_bounded_size(const skr_box *box, skr_axis axis, skr_room room, double size) {
   const skr_box_style *style = skr_own_style(box);
   const bool wide = axis == SKR_AXIS_X;
-  size = skr_min(border_size(box, wide ? &style->max_width : &style->max_height, axis, room), size);
-  size = skr_max(border_size(box, wide ? &style->min_width : &style->min_height, axis, room), size);
+  size = skr_min(skr_border_size(box, wide ? &style->max_width : &style->max_height, axis, room),
+                 size);
+  size = skr_max(skr_border_size(box, wide ? &style->min_width : &style->min_height, axis, room),
+                 size);
   return skr_max(skr_both_sides(box->edge, axis), size);
 }
 

@@ -11,7 +11,7 @@
 // Widths go down the tree and heights come back up, so each box is laid out once.
 #pragma once
 
-#include "svg/text/state.h"
+#include "svg/text/ornament.h"
 
 typedef enum skr_box_kind {
   SKR_BLOCK_BOX,
@@ -90,6 +90,7 @@ typedef struct skr_label {
   skr_lines *last_lines;
   SKR_ARRAY(skr_image *) images;
   skr_glyph_list glyphs;
+  skr_crossings crossings;
   skr_rect painted;
 } skr_label;
 
@@ -130,7 +131,8 @@ static inline double skr_border_width(const skr_box_style *style, skr_side side)
 // Sets margins, borders and edges. An automatic margin is 0.
 void skr_resolve_edges(skr_box *box, skr_room room);
 
-// These three are about the border box, and need its edges. What is not stated is NaN.
+// These four are about the border box, and need its edges. What is not stated is NaN.
+double skr_border_size(const skr_box *box, const skr_length *length, skr_axis axis, skr_room room);
 double skr_stated_size(const skr_box *box, skr_axis axis, skr_room room);
 double skr_bounded_size(const skr_box *box, skr_axis axis, skr_room room, double size);
 double skr_fitting_width(skr_box *box, skr_room room);

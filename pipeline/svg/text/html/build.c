@@ -22,7 +22,7 @@ typedef struct frame {
   const skr_style *style;
   const skr_style *liners[3];
   const skr_box *lines; // the last that it has an inline in,
-  uint32_t index;       // and that inline
+  skr_letter letter;    // and a letter of that inline
   double number;        // of the next list item
 } frame;
 
@@ -86,7 +86,7 @@ static skr_status open_inline(container *in, frame *of) {
   skr_inline added = {.style = of->style, .opacity = 1};
   if (of->outer) {
     SKR_TRY(open_inline(in, of->outer));
-    added.parent = of->outer->index;
+    added.parent = of->outer->letter.owner;
     added.embedding = lines->inlines.items[added.parent].embedding;
     added.opacity = lines->inlines.items[added.parent].opacity * of->style->opacity;
     SKR_TRY(skr_type_embedding(&in->typist, of->style, &added.embedding));
@@ -95,16 +95,11 @@ static skr_status open_inline(container *in, frame *of) {
   SKR_TRY(skr_svg_count(svg, 1));
   SKR_TRY(skr_svg_type(svg, of->style->text, SKR_STANCE_ALONG, &added.type));
   of->lines = in->lines;
-  of->index = lines->inlines.count;
+  of->letter = (skr_letter){.type = added.type,
+                            .owner = lines->inlines.count,
+                            .embedding = added.embedding,
+                            .direction = skr_style_direction(in->box->style)};
   return skr_array_push(svg->env, &lines->inlines, added);
-}
-
-static skr_letter letter_of(const container *in, const frame *of) {
-  const skr_inline *owner = &in->lines->lines->inlines.items[of->index];
-  return (skr_letter){.type = owner->type,
-                      .owner = of->index,
-                      .embedding = owner->embedding,
-                      .direction = skr_style_direction(in->box->style)};
 }
 
 static skr_status add_text(container *in, frame *of, const char *text) {
@@ -113,13 +108,13 @@ static skr_status add_text(container *in, frame *of, const char *text) {
   if (!in->lines && !counts_blanks && !*skr_skip_blanks(text))
     return SKR_OK;
   SKR_TRY(open_inline(in, of));
-  return skr_type_text(&in->typist, text, of->style->text, letter_of(in, of));
+  return skr_type_text(&in->typist, text, of->style->text, of->letter);
 }
 
 static skr_status add_break(container *in, frame *of) {
   SKR_TRY(open_inline(in, of));
   skr_end_line(&in->typist);
-  return skr_type_character(&in->typist, '\n', letter_of(in, of));
+  return skr_type_character(&in->typist, '\n', of->letter);
 }
 
 // ---- Boxes
@@ -174,9 +169,9 @@ static skr_status add_atom(container *in, frame *outer, skr_box model) {
   frame own = {.outer = outer, .style = model.style};
   skr_box *box;
   SKR_TRY(open_inline(in, &own));
-  SKR_TRY(skr_type_character(&in->typist, SKR_OBJECT_CHARACTER, letter_of(in, &own)));
+  SKR_TRY(skr_type_character(&in->typist, SKR_OBJECT_CHARACTER, own.letter));
   SKR_TRY(add_box(in->label, in->lines, model, &box));
-  in->lines->lines->inlines.items[own.index].atom = box;
+  in->lines->lines->inlines.items[own.letter.owner].atom = box;
   return fill_box(in->label, box, NULL, box->node);
 }
 

@@ -94,7 +94,8 @@ static double least_width(skr_box *item) {
       (item->style->clips_overflow || item->style->box->min_width.kind != SKR_LENGTH_AUTO))
     return 0;
   const double natural = skr_content_widths(item).least + skr_both_sides(item->edge, SKR_AXIS_X);
-  return item->kind == SKR_REPLACED_BOX ? item->width : skr_min(natural, item->width);
+  const double stated = skr_stated_size(item, SKR_AXIS_X, (skr_room){NAN, NAN});
+  return item->kind == SKR_REPLACED_BOX ? stated : skr_min(stated, natural);
 }
 
 static double flexibility(skr_box *item, bool growing) {
@@ -113,8 +114,9 @@ static void flex_widths(const skr_box *box, skr_box *first, skr_room inside) {
     double total = 0;
     for (skr_box *item = first; item != line.end; item = item_from(item->next))
       total += flexibility(item, spare > 0);
-    for (skr_box *item = first; total > 0 && item != line.end; item = item_from(item->next)) {
-      const double width = item->width + spare * flexibility(item, spare > 0) / total;
+    for (skr_box *item = first; item != line.end; item = item_from(item->next)) {
+      const double share = total > 0 ? flexibility(item, spare > 0) / total : 0;
+      const double width = item->width + spare * share;
       item->width = skr_bounded_size(item, SKR_AXIS_X, inside, skr_max(width, least_width(item)));
     }
   }
@@ -124,7 +126,9 @@ static void size_row(skr_box *box, skr_room inside) {
   double length = 0;
   for (skr_box *item = item_from(box->first_child); item; item = item_from(item->next)) {
     skr_resolve_edges(item, inside);
-    const double stated = skr_stated_size(item, SKR_AXIS_X, inside);
+    const double basis =
+        skr_border_size(item, &skr_own_style(item)->flex_basis, SKR_AXIS_X, inside);
+    const double stated = isnan(basis) ? skr_stated_size(item, SKR_AXIS_X, inside) : basis;
     const double natural = skr_content_widths(item).most + skr_both_sides(item->edge, SKR_AXIS_X);
     item->width = skr_bounded_size(item, SKR_AXIS_X, inside, isnan(stated) ? natural : stated);
     const double outer = skr_outer_size(item, SKR_AXIS_X);

@@ -50,6 +50,7 @@ static void free_label(skr_label *label) {
     skr_image_release(label->images.items[i]);
   skr_free(label->images.items);
   skr_free(label->glyphs.items);
+  skr_free(label->crossings.items);
   skr_arena_free(&label->arena);
 }
 

@@ -1,8 +1,6 @@
 // Records boxes in document order: each one's panel, and then what it holds.
 #include "svg/text/html/box.h"
 
-#include "svg/text/ornament.h"
-
 // In pixels. Browsers cannot place anything beyond this either.
 #define FARTHEST 3e7
 

@@ -1,13 +1,12 @@
 // Records the text of a box of lines: the panels of its inlines, and then its glyphs.
 #include "svg/text/html/box.h"
 
-#include "svg/text/ornament.h"
-
 #include <float.h>
 
 // Clusters of one line that stand side by side.
 typedef struct stretch {
   size_t first, end;
+  double origin;                // the x of the box
   double left, right, baseline; // in user space
 } stretch;
 
@@ -15,7 +14,7 @@ typedef struct stretch {
 // its inline's own text. It is empty, with `left` past `right`, if all of it hangs.
 static stretch stretch_from(const skr_lines *lines, size_t first, size_t end, bool one_owner,
                             skr_point origin) {
-  stretch found = {first, first, INFINITY, -INFINITY, origin.y + lines->slots[first].y};
+  stretch found = {first, first, origin.x, INFINITY, -INFINITY, origin.y + lines->slots[first].y};
   do {
     const skr_slot *slot = &lines->slots[found.end];
     const double advance = lines->passage.clusters.items[found.end++].advance;
@@ -55,8 +54,9 @@ static bool has_panel(const skr_inline *of) {
          (style->background.a > 0 || (borders[0] | borders[1] | borders[2] | borders[3]));
 }
 
-static skr_status paint_rule(skr_label *label, const skr_inline *of, const stretch *part,
+static skr_status paint_rule(skr_label *label, const skr_lines *lines, const stretch *part,
                              unsigned line, double baseline) {
+  const skr_inline *of = skr_cluster_inline(lines, part->first);
   const skr_style *liner = of->liners[__builtin_ctz(line)];
   skr_type *type;
   if (!liner || !(part->right - part->left < FLT_MAX) || !isfinite(baseline))
@@ -68,12 +68,14 @@ static skr_status paint_rule(skr_label *label, const skr_inline *of, const stret
   rule.to = part->right;
   rule.thickness = skr_max(floor(rule.thickness), 1);
   rule.top = line == SKR_LINE_UNDER ? ceil(rule.top) : round(rule.top);
-  SKR_TRY(skr_outline_rule(label->svg, &rule));
+  for (size_t i = part->first; line == SKR_LINE_UNDER && i < part->end; i++)
+    SKR_TRY(skr_find_crossings(label->svg, &rule, &lines->passage, i,
+                               part->origin + lines->slots[i].x, &label->crossings));
+  SKR_TRY(skr_outline_broken_rule(label->svg, &rule, &label->crossings));
   return skr_fill_outline(label, SKR_FILL_NONZERO, liner->box->decoration_color, of->opacity);
 }
 
-static skr_status paint_text(skr_label *label, const skr_lines *lines, const stretch *part,
-                             double left) {
+static skr_status paint_text(skr_label *label, const skr_lines *lines, const stretch *part) {
   skr_svg *svg = label->svg;
   const skr_inline *of = skr_cluster_inline(lines, part->first);
   const double baseline = floor(part->baseline - of->raise + 0.5);
@@ -83,7 +85,7 @@ static skr_status paint_text(skr_label *label, const skr_lines *lines, const str
   for (size_t i = part->first; i < part->end; i++)
     if (!lines->slots[i].hangs)
       SKR_TRY(skr_place_cluster(svg->env, &lines->passage, i,
-                                skr_translation(left + lines->slots[i].x, baseline),
+                                skr_translation(part->origin + lines->slots[i].x, baseline),
                                 &label->glyphs));
   skr_rect ink = SKR_NO_RECT;
   skr_paint paint = SKR_PAINT_INIT;
@@ -93,10 +95,10 @@ static skr_status paint_text(skr_label *label, const skr_lines *lines, const str
   SKR_TRY(skr_add_glyph_ink(svg->text->typesetter->libraries, &label->glyphs, &ink));
   SKR_TRY(skr_draw_shadows(svg, of->style->text->shadows, &label->glyphs, true, NULL, &ink));
   label->painted = skr_rect_union(label->painted, ink);
-  SKR_TRY(paint_rule(label, of, part, SKR_LINE_UNDER, baseline));
-  SKR_TRY(paint_rule(label, of, part, SKR_LINE_OVER, baseline));
+  SKR_TRY(paint_rule(label, lines, part, SKR_LINE_UNDER, baseline));
+  SKR_TRY(paint_rule(label, lines, part, SKR_LINE_OVER, baseline));
   SKR_TRY(skr_fill_glyphs(&svg->text->painter, &label->glyphs, &paint, true));
-  return paint_rule(label, of, part, SKR_LINE_THROUGH, baseline);
+  return paint_rule(label, lines, part, SKR_LINE_THROUGH, baseline);
 }
 
 skr_status skr_paint_lines(skr_label *label, const skr_box *box, skr_point origin) {
@@ -111,7 +113,7 @@ skr_status skr_paint_lines(skr_label *label, const skr_box *box, skr_point origi
   }
   for (stretch part = {0}; part.end < lines->passage.clusters.count;) {
     part = stretch_from(lines, part.end, lines->passage.clusters.count, true, origin);
-    SKR_TRY(paint_text(label, lines, &part, origin.x));
+    SKR_TRY(paint_text(label, lines, &part));
   }
   return SKR_OK;
 }
