@@ -4,3 +4,4 @@ add_executable(skbench ${sources})
 target_include_directories(skbench PRIVATE
   "$<TARGET_PROPERTY:skrender_objects,INTERFACE_INCLUDE_DIRECTORIES>")
 target_link_libraries(skbench PRIVATE app_common)
+include(sort/sort.cmake)

@@ -8,6 +8,7 @@
 #include <skrender/context.h>
 
 // The commands, which main.c lists. argv[0] is the command's name; each returns the exit status.
+int bench_sort(int argc, char **argv);
 
 typedef struct bench {
   skr_context_options options;

@@ -8,6 +8,9 @@ static const struct command {
   int (*run)(int argc, char **argv);
   const char *summary;
 } commands[] = {
+#ifdef SKR_BENCH_SORT
+    {"sort", bench_sort, "time HotSort beside std::sort or CUB"},
+#endif
     {0},
 };
 

@@ -1,0 +1,21 @@
+# The `sort` command. Its peers are C++, so without that compiler skbench goes without it.
+
+include(CheckLanguage)
+check_language(CXX)
+if(NOT CMAKE_CXX_COMPILER)
+  return()
+endif()
+enable_language(CXX)
+target_sources(skbench PRIVATE sort/buckets.c sort/command.c sort/library.c sort/std.cpp)
+target_compile_definitions(skbench PRIVATE SKR_BENCH_SORT)
+
+option(SKR_BENCH_CUB "Time the sort beside CUB, which takes nvcc a minute to compile" OFF)
+if(SKR_BENCH_CUB)
+  if(NOT SKR_NVCC)
+    message(FATAL_ERROR "SKR_BENCH_CUB needs nvcc: put it on PATH, or name it in SKR_NVCC")
+  endif()
+  skr_compile_cuda(object sort/cuda.cu)
+  target_sources(skbench PRIVATE "${object}")
+  target_compile_definitions(skbench PRIVATE SKR_BENCH_CUB)
+  skr_link_cuda(skbench)
+endif()
