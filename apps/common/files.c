@@ -120,14 +120,21 @@ bool app_would_overwrite(const char *output, const char *input) {
 
 // ---- Folders
 
+bool app_is_folder(const char *path) {
+  struct stat there;
+  return stat(path, &there) == 0 && S_ISDIR(there.st_mode);
+}
+
 bool app_make_parents(const char *path, app_error *error) {
   char folder[PATH_MAX];
   snprintf(folder, sizeof folder, "%s", path);
   for (char *slash = folder; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
     *slash = 0;
-    struct stat there;
-    if (stat(folder, &there) != 0 && mkdir(folder, 0777) != 0 && errno != EEXIST)
-      return app_fail(error, "cannot create the folder %s: %s", folder, strerror(errno));
+    if (!app_is_folder(folder) && mkdir(folder, 0777) != 0) {
+      const int cause = errno;
+      if (!app_is_folder(folder)) // another thread may have made it since
+        return app_fail(error, "cannot create the folder %s: %s", folder, strerror(cause));
+    }
   }
   return true;
 }
@@ -142,7 +149,7 @@ static int not_hidden(const struct dirent *entry) {
   return entry->d_name[0] != '.';
 }
 
-static bool is_folder(const struct dirent *entry, const char *path) {
+static bool is_real_folder(const struct dirent *entry, const char *path) {
   struct stat there;
   return entry->d_type == DT_DIR ||
          (entry->d_type == DT_UNKNOWN && lstat(path, &there) == 0 && S_ISDIR(there.st_mode));
@@ -162,7 +169,7 @@ static bool walk_folder(const walk *self, const char *folder) {
     char *path = app_join_path(folder, name, strlen(name), "");
     if (going && !path)
       going = report(self, folder, ENOMEM);
-    else if (going && is_folder(entries[i], path))
+    else if (going && is_real_folder(entries[i], path))
       going = walk_folder(self, path);
     else if (going && app_is_svg_name(name))
       going = report(self, path, 0);

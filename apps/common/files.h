@@ -32,6 +32,8 @@ char *app_join_path(const char *folder, const char *name, size_t length, const c
 // Whether the two are one plain file. Either may be "-", and `input` may be NULL.
 bool app_would_overwrite(const char *output, const char *input);
 
+bool app_is_folder(const char *path);
+
 // Creates the folders above `path` that are missing.
 bool app_make_parents(const char *path, app_error *error);
 

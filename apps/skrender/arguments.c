@@ -117,7 +117,7 @@ static bool choose_input(command *self, app_error *error) {
   static char *standard_input[] = {"-"};
   struct stat found;
   if (self->input_count)
-    return stat(self->inputs[0], &found) != 0 || !S_ISDIR(found.st_mode) ||
+    return !app_is_folder(self->inputs[0]) ||
            app_fail(error, "%s is a folder; to draw its files, give --out-dir", self->inputs[0]);
   if (fstat(STDIN_FILENO, &found) != 0 || S_ISCHR(found.st_mode))
     return app_fail(error, "no input was given");

@@ -3,6 +3,7 @@
 
 #include "base/affine.h"
 #include "base/bitmap.h"
+#include "codec/encoder.h"
 
 // ---- From bands to an encoder
 
@@ -30,9 +31,12 @@ skr_status skr_picture_encode(skr_context *context, const skr_picture *picture,
                               const skr_view *view, uint32_t width, uint32_t height,
                               const skr_encode_options *options, skr_write_callback write,
                               void *user) {
+  if (!picture)
+    return skr_fail(skr_env_of(context), SKR_ERROR_ARGUMENT, "no picture was given");
   band_sink sink = {context, height, SKR_ENCODE_OPTIONS_INIT, write, user, NULL};
   SKR_TRY(skr_import_options(skr_env_of(context), &sink.options, options));
   sink.options.opaque |= skr_picture_opaque(picture, view, width, height);
+  sink.options.gray |= skr_gray_pays(width, height) && skr_picture_gray(picture, view);
   const skr_status status =
       skr_picture_stream(context, picture, view, width, height, SKR_FORMAT_RGBA, take_band, &sink);
   skr_encoder_destroy(sink.encoder);
