@@ -1,0 +1,8 @@
+if(TARGET skrender)
+  foreach(name options geometry faults batch skdiff)
+    skr_add_python_test(programs_${name} test_${name}.py)
+  endforeach()
+  skr_add_python_test(programs_report test_report.py)
+  skr_add_python_test(programs_peers test_peers.py)
+  set_tests_properties(programs_report programs_peers PROPERTIES LABELS unsanitized)
+endif()
