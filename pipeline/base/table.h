@@ -47,6 +47,17 @@ static inline uint64_t skr_hash_bytes(uint64_t seed, const void *key, size_t siz
   return skr_hash_mix(skr_hash_mix(first ^ salt, last ^ state), 0xd6e8feb86659fd93);
 }
 
+// Most keys are short names, for which a call of memcmp() would be half the cost of a look-up.
+static inline bool skr_same_bytes(const unsigned char *a, const unsigned char *b, size_t size) {
+  if (size > 16)
+    return memcmp(a, b, size) == 0;
+  if (size >= 8)
+    return memcmp(a, b, 8) == 0 && memcmp(a + size - 8, b + size - 8, 8) == 0;
+  if (size >= 4)
+    return memcmp(a, b, 4) == 0 && memcmp(a + size - 4, b + size - 4, 4) == 0;
+  return size == 0 || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
+}
+
 // The value under the key, or NULL.
 static inline void *skr_table_get(const skr_table *table, const void *key, size_t size) {
   if (!table->slots)
@@ -56,7 +67,7 @@ static inline void *skr_table_get(const skr_table *table, const void *key, size_
     const skr_table_slot *slot = &table->slots[i & table->mask];
     if (!slot->key)
       return NULL;
-    if (slot->hash == hash && slot->size == size && memcmp(slot->key, key, size) == 0)
+    if (slot->hash == hash && slot->size == size && skr_same_bytes(slot->key, key, size))
       return slot->value;
   }
 }

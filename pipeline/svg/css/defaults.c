@@ -72,10 +72,10 @@ const skr_style *skr_css_initial_style(skr_styler *styler) {
 
 // ---- The browser's own sheet
 
-#define BLOCK "display:block;"
-#define HEADING(size, margin) BLOCK "font-weight:bold;font-size:" size "em;margin:" margin "em 0"
-#define LIST BLOCK "margin:1em 0;padding-left:40px;"
-#define CELL "display:table-cell;padding:1px;vertical-align:inherit;"
+#define BLOCK(more) ("display:block;" more)
+#define HEADING(size, margin) BLOCK("font-weight:bold;font-size:" size "em;margin:" margin "em 0")
+#define LIST(style) BLOCK("margin:1em 0;padding-left:40px;list-style:" style)
+#define CELL(more) ("display:table-cell;padding:1px;vertical-align:inherit;" more)
 #define ROW_GROUP "display:table-row-group;vertical-align:middle"
 
 static const char *const declarations[SKR_TAG_COUNT] = {
@@ -88,12 +88,12 @@ static const char *const declarations[SKR_TAG_COUNT] = {
     [SKR_TAG_HTML_A] = "color:linktext;text-decoration:underline",
     [SKR_TAG_HTML_B] = "font-weight:bolder",
     [SKR_TAG_HTML_BIG] = "font-size:larger",
-    [SKR_TAG_HTML_BLOCKQUOTE] = BLOCK "margin:1em 40px",
-    [SKR_TAG_HTML_BODY] = BLOCK "margin:8px",
-    [SKR_TAG_HTML_CENTER] = BLOCK "text-align:center",
+    [SKR_TAG_HTML_BLOCKQUOTE] = BLOCK("margin:1em 40px"),
+    [SKR_TAG_HTML_BODY] = BLOCK("margin:8px"),
+    [SKR_TAG_HTML_CENTER] = BLOCK("text-align:center"),
     [SKR_TAG_HTML_CODE] = "font-family:monospace",
     [SKR_TAG_HTML_DEL] = "text-decoration:line-through",
-    [SKR_TAG_HTML_DIV] = BLOCK,
+    [SKR_TAG_HTML_DIV] = BLOCK(""),
     [SKR_TAG_HTML_EM] = "font-style:italic",
     [SKR_TAG_HTML_H1] = HEADING("2", ".67"),
     [SKR_TAG_HTML_H2] = HEADING("1.5", ".83"),
@@ -102,17 +102,17 @@ static const char *const declarations[SKR_TAG_COUNT] = {
     [SKR_TAG_HTML_H5] = HEADING(".83", "1.67"),
     [SKR_TAG_HTML_H6] = HEADING(".67", "2.33"),
     [SKR_TAG_HTML_HEAD] = "display:none",
-    [SKR_TAG_HTML_HR] = BLOCK "color:gray;margin:.5em auto;border:1px inset",
-    [SKR_TAG_HTML_HTML] = BLOCK,
+    [SKR_TAG_HTML_HR] = BLOCK("color:gray;margin:.5em auto;border:1px inset"),
+    [SKR_TAG_HTML_HTML] = BLOCK(""),
     [SKR_TAG_HTML_I] = "font-style:italic",
     [SKR_TAG_HTML_INS] = "text-decoration:underline",
     [SKR_TAG_HTML_KBD] = "font-family:monospace",
     [SKR_TAG_HTML_LI] = "display:list-item",
     [SKR_TAG_HTML_LINK] = "display:none",
     [SKR_TAG_HTML_MARK] = "background:mark;color:marktext",
-    [SKR_TAG_HTML_OL] = LIST "list-style:decimal",
-    [SKR_TAG_HTML_P] = BLOCK "margin:1em 0",
-    [SKR_TAG_HTML_PRE] = BLOCK "margin:1em 0;font-family:monospace;white-space:pre",
+    [SKR_TAG_HTML_OL] = LIST("decimal"),
+    [SKR_TAG_HTML_P] = BLOCK("margin:1em 0"),
+    [SKR_TAG_HTML_PRE] = BLOCK("margin:1em 0;font-family:monospace;white-space:pre"),
     [SKR_TAG_HTML_S] = "text-decoration:line-through",
     [SKR_TAG_HTML_SAMP] = "font-family:monospace",
     [SKR_TAG_HTML_SCRIPT] = "display:none",
@@ -124,15 +124,15 @@ static const char *const declarations[SKR_TAG_COUNT] = {
     [SKR_TAG_HTML_SUP] = "font-size:smaller;vertical-align:super",
     [SKR_TAG_HTML_TABLE] = "display:table;box-sizing:border-box;border-color:gray;text-indent:0",
     [SKR_TAG_HTML_TBODY] = ROW_GROUP,
-    [SKR_TAG_HTML_TD] = CELL,
+    [SKR_TAG_HTML_TD] = CELL(""),
     [SKR_TAG_HTML_TFOOT] = ROW_GROUP,
-    [SKR_TAG_HTML_TH] = CELL "font-weight:bold;text-align:center",
+    [SKR_TAG_HTML_TH] = CELL("font-weight:bold;text-align:center"),
     [SKR_TAG_HTML_THEAD] = ROW_GROUP,
     [SKR_TAG_HTML_TITLE] = "display:none",
     [SKR_TAG_HTML_TR] = "display:table-row;vertical-align:middle",
     [SKR_TAG_HTML_TT] = "font-family:monospace",
     [SKR_TAG_HTML_U] = "text-decoration:underline",
-    [SKR_TAG_HTML_UL] = LIST "list-style:disc",
+    [SKR_TAG_HTML_UL] = LIST("disc"),
 };
 
 const char *skr_css_default_declarations(const skr_node *element) {
@@ -140,8 +140,8 @@ const char *skr_css_default_declarations(const skr_node *element) {
     return NULL;
   if (element->tag != SKR_TAG_HTML_UNKNOWN)
     return declarations[element->tag];
-  static const char *const by_name[] = {BLOCK, "font-style:italic", BLOCK "margin:1em 0",
-                                        BLOCK "margin-left:40px"};
+  static const char *const by_name[] = {BLOCK(""), "font-style:italic", BLOCK("margin:1em 0"),
+                                        BLOCK("margin-left:40px")};
   const char *name = skr_node_name(element);
   const int kind =
       skr_find_keyword(name, skr_name_size(name),

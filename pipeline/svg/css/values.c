@@ -45,14 +45,13 @@ int skr_parse_keyword(const char *text, const char *keywords, int fallback) {
   if (!text)
     return fallback;
   text = skr_skip_blanks(text);
-  const size_t size = strcspn(text, " \t\n\r\f");
-  if (*skr_skip_blanks(text + size))
-    return fallback;
   for (int place = 0; *keywords; place++) {
-    const size_t keyword_size = strcspn(keywords, " ");
-    if (keyword_size == size && memcmp(keywords, text, size) == 0)
+    size_t size = 0;
+    while (keywords[size] > ' ')
+      size++;
+    if (*text == *keywords && strncmp(keywords, text, size) == 0 && !*skr_skip_blanks(text + size))
       return place;
-    keywords += keyword_size + (keywords[keyword_size] != 0);
+    keywords += size + (keywords[size] != 0);
   }
   return fallback;
 }

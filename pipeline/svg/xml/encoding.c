@@ -95,7 +95,8 @@ static bool is_ascii(const skr_xml_source *source) {
 static skr_status run_converter(skr_env *env, iconv_t converter, const skr_xml_source *source,
                                 size_t unit, bytes *out) {
   char *in = source->text;
-  for (size_t left = source->size; left > 0;) {
+  size_t left = source->size;
+  do {
     SKR_TRY(skr_array_reserve(env, out, left / unit + 16));
     char *next = out->items + out->count;
     size_t room = out->capacity - out->count - 4;
@@ -105,11 +106,12 @@ static skr_status run_converter(skr_env *env, iconv_t converter, const skr_xml_s
       in += skipped;
       left -= skipped;
     }
+    *next = 0;
     out->count = (size_t)(next - out->items);
     SKR_TRY(skr_check_clock(env));
-  }
+  } while (left > 0);
   // Some converters hold a letter back in case an accent follows; a document ends in none.
-  return skr_array_push(env, out, 0);
+  return SKR_OK;
 }
 
 static skr_status convert(skr_env *env, skr_xml_source *source, const char *encoding, size_t unit) {
@@ -124,7 +126,7 @@ static skr_status convert(skr_env *env, skr_xml_source *source, const char *enco
     return status;
   }
   skr_free(source->text);
-  *source = (skr_xml_source){out.items, out.count - 1, 0};
+  *source = (skr_xml_source){out.items, out.count, 0};
   return SKR_OK;
 }
 
