@@ -1,0 +1,119 @@
+#!/usr/bin/env bash
+# Builds and runs the fuzz targets, and reports the lines that their inputs reach.
+set -euo pipefail
+
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+root=$(cd "$here/../.." && pwd)
+work=${SKR_FUZZ_DIR:-$root/build-fuzz}
+jobs=${SKR_JOBS:-$(nproc)}
+
+usage() {
+  cat >&2 <<EOF
+usage: fuzz.sh build                    needs clang
+       fuzz.sh run SECONDS [TARGET...]  runs the targets side by side, SKR_JOBS at a time
+       fuzz.sh coverage [TARGET...]     needs clang and llvm-cov
+A target that is named several times runs in as many processes. Inputs, logs and findings are kept
+in $work, or in SKR_FUZZ_DIR.
+EOF
+  exit 2
+}
+
+# The sources that a target is meant to reach.
+sources_of() {
+  case $1 in
+  tree) echo pipeline/svg/xml ;;
+  css) echo pipeline/svg/css ;;
+  color) echo pipeline/svg/css/color{,_names,_space}.c ;;
+  path) echo pipeline/svg/shape/path_data.c pipeline/svg/css/scan.c ;;
+  data_uri) echo pipeline/svg/resource/data_uri.c ;;
+  config) echo platforms/config.c ;;
+  label) echo pipeline/svg/text/html ;;
+  drawing) echo pipeline/{svg,canvas,stages,geometry} ;;
+  esac
+}
+
+# build FOLDER CMAKE_OPTION...
+build() {
+  local folder=$work/$1 config=vector
+  shift
+  if grep -qsw avx2 /proc/cpuinfo; then
+    config=avx2
+  fi
+  cmake -S "$root" -B "$folder" -DCMAKE_C_COMPILER=clang -DSKR_NATIVE_CONFIGS=$config \
+    -DSKR_HARDEN=OFF "$@" >/dev/null
+  cmake --build "$folder" -j "$jobs" --target fuzzer >&2
+}
+
+# Names and keywords, taken from the tables of the parsers so that they stay current.
+write_dictionary() {
+  grep -ohE '"[^"\\]*"' "$root"/pipeline/svg/{xml/names.h,css/*.[ch],{.,filter,paint,shape}/*.c} \
+    "$root"/platforms/config.c | grep -oE '[a-zA-Z][a-zA-Z0-9:-]+' | sort -u |
+    sed 's/.*/"&"/' >"$work/words.dict"
+}
+
+# run_one SECONDS NUMBER TARGET
+run_one() {
+  local target=$3 log=$work/logs/$3-$2.log status=0
+  mkdir -p "$work/corpus/$target"
+  # The targets give up after 2 seconds, so one that takes 20 has not looked at the clock.
+  UBSAN_OPTIONS=print_stacktrace=1 "$work/fuzzer" --target="$target" -max_total_time="$1" \
+    -timeout=20 -max_len=4096 -rss_limit_mb=3000 -dict="$work/words.dict" -print_final_stats=1 \
+    -artifact_prefix="$work/findings/$target-" "$work/corpus/$target" "$here/seeds/$target" \
+    >"$log" 2>&1 || status=1
+  printf '%-10s %10s runs  %s\n' "$target" "$(sed -n 's/^stat::number_of_executed_units: *//p' "$log")" \
+    "$( ((status)) && echo "FAILED: see $log" || echo clean)"
+  return $status
+}
+
+run() {
+  local seconds=$1 number=0 target
+  shift
+  mkdir -p "$work/logs" "$work/findings"
+  export here work
+  export -f run_one
+  for target in "$@"; do
+    echo "$seconds" $((number += 1)) "$target"
+  done | xargs -L 1 -P "$jobs" bash -c 'run_one "$@"' run_one
+}
+
+coverage() {
+  build covered "-DCMAKE_C_FLAGS=-fprofile-instr-generate -fcoverage-mapping"
+  local target sources fuzzer=$work/covered/tests/fuzzer profile=$work/covered/profile
+  for target in "$@"; do
+    mkdir -p "$work/corpus/$target"
+    LLVM_PROFILE_FILE=$profile.raw "$fuzzer" --target="$target" -runs=0 "$work/corpus/$target" \
+      "$here/seeds/$target" 2>"$profile.log"
+    llvm-profdata merge "$profile.raw" -o "$work/covered/$target.profile"
+    read -ra sources <<<"$(sources_of "$target")"
+    llvm-cov report "$fuzzer" -instr-profile="$work/covered/$target.profile" "${sources[@]/#/$root/}" |
+      awk -v target="$target" -v sources="${sources[*]}" \
+        '$1 == "TOTAL" { printf "%-10s %7s of %5d lines in %s\n", target, $10, $8, sources }'
+  done
+}
+
+task=${1:-}
+shift || usage
+seconds=
+if [[ $task == run ]]; then
+  seconds=${1:-}
+  [[ $seconds =~ ^[1-9][0-9]*$ ]] || usage
+  shift
+fi
+if ((!$#)); then
+  set -- "$here"/seeds/*
+  set -- "${@##*/}"
+fi
+for target in "$@"; do
+  [[ -d $here/seeds/$target ]] || { echo "fuzz.sh: there is no target \"$target\"" >&2 && exit 2; }
+done
+
+case $task in
+build)
+  build sanitized -DSKR_SANITIZE=address,undefined -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link
+  cp --remove-destination "$work/sanitized/tests/fuzzer" "$work/fuzzer"
+  write_dictionary
+  ;;
+run) run "$seconds" "$@" ;;
+coverage) coverage "$@" ;;
+*) usage ;;
+esac
