@@ -12,12 +12,14 @@
 #define CENTRE_TOLERANCE 0.065f
 #define TURN_TOLERANCE 0.035f
 #define ARC_TOLERANCE 0.1f
-#define CORNER_TOLERANCE 0.045f // a join that strays less from its miter is drawn as that
-#define DETAIL_TOLERANCE 0.09f  // under round joins, a vertex so near the last one is left out
+#define CORNER_TOLERANCE 0.045f  // a join that strays less from its miter is drawn as that
+#define STRAIGHT_TOLERANCE 0.05f // a join may cut into a curve for as long as it bends less
+#define DETAIL_TOLERANCE 0.09f   // under round joins, a vertex so near the last one is left out
 
 typedef struct stroker {
   float radius, miter_limit, pixel;
   uint32_t cap, join;
+  bool rounded;       // the run has round joins, and no cap of another kind
   float miter_from;   // the least 1 + cos of a turn that gets a miter
   point arc_turn;     // the cosine and sine of a step of a round join or cap
   float arc_radius;   // where the corners between those steps lie
@@ -47,6 +49,7 @@ INLINE stroker stroker_of(GLOBAL const raster_command *command) {
   s.left = s.right = s.at = point_of(0, 0);
   s.heading = point_of(1, 0);
   s.room = 0;
+  s.rounded = false;
   return s;
 }
 
@@ -221,11 +224,12 @@ INLINE void stroke_curve(line_sink *sink, stroker *s, GLOBAL const raster_comman
       sweep(sink, s, to, heading);
     }
   }
-  s->room = last.length / 4;
+  s->room = last.length * f_sqrt(STRAIGHT_TOLERANCE / f_max(c.error, 16 * STRAIGHT_TOLERANCE));
 }
 
 // The direction in which a segment leaves `at`, and how far it may count as straight.
-INLINE course course_from(point at, uint32_t verb, GLOBAL const point *points) {
+INLINE course course_from(const stroker *s, uint32_t verb, GLOBAL const point *points) {
+  const point at = s->at;
   points += verb == VERB_CONIC;
   point way = minus(points[0], at);
   if (verb == VERB_LINE)
@@ -234,7 +238,12 @@ INLINE course course_from(point at, uint32_t verb, GLOBAL const point *points) {
     way = minus(points[1], at);
   if (is_zero(way) && verb == VERB_CUBIC)
     way = minus(points[2], at);
-  return course_of(times(way, 0.25f));
+  course c = course_of(way);
+  const float bend = f_abs(cross_of(c.heading, minus(points[1], at))) +
+                     f_abs(cross_of(c.heading, minus(points[1 + (verb == VERB_CUBIC)], at))) / 8;
+  const float allowed = 3 * STRAIGHT_TOLERANCE * s->pixel;
+  c.length *= f_sqrt(allowed / f_max(bend, 16 * allowed));
+  return c;
 }
 
 // Whether the line at `verb` may be left out. The last two of a run stay, to keep its direction.
@@ -259,11 +268,11 @@ INLINE void stroke_segments(line_sink *sink, stroker *s, GLOBAL const raster_com
     const bool closes = verb == VERB_LOOP;
     if (verb > VERB_CUBIC && !closes)
       break;
-    if (verb == VERB_LINE && s->join == JOIN_ROUND && is_detail(s, in->verb, *in->next)) {
+    if (verb == VERB_LINE && s->rounded && is_detail(s, in->verb, *in->next)) {
       in->next++;
       continue;
     }
-    const course out = closes ? first : course_from(s->at, verb, in->next);
+    const course out = closes ? first : course_from(s, verb, in->next);
     const point change = times(minus(out.heading, s->heading), s->radius);
     if (traced && dot_of(change, change) < 1e-4f * s->pixel * s->pixel &&
         dot_of(out.heading, s->heading) > 0.99f) {
@@ -291,10 +300,10 @@ INLINE void stroke_segments(line_sink *sink, stroker *s, GLOBAL const raster_com
     trace_both(sink, s, left_of(s->heading, s->radius));
 }
 
-INLINE bool run_loops(GLOBAL const uint8_t *verb) {
+INLINE uint32_t run_ending(GLOBAL const uint8_t *verb) {
   while (*verb <= VERB_CUBIC)
     verb++;
-  return *verb == VERB_LOOP;
+  return *verb;
 }
 
 INLINE void stroke_page(line_sink *sink, stroker *s, GLOBAL const raster_command *command,
@@ -308,8 +317,10 @@ INLINE void stroke_page(line_sink *sink, stroker *s, GLOBAL const raster_command
     if (resumes || *in.verb == VERB_DOT)
       first = course_of(in.next[resumes ? -2 : 0]);
     else
-      first = course_from(s->at, *in.verb, in.next);
-    const bool loops = run_loops(in.verb);
+      first = course_from(s, *in.verb, in.next);
+    const uint32_t ending = run_ending(in.verb);
+    const bool loops = ending == VERB_LOOP, capless = loops || (resumes && ending == VERB_PAUSE);
+    s->rounded = s->join == JOIN_ROUND && (capless || s->cap == CAP_ROUND);
     if (loops) {
       s->heading = first.heading;
       s->left = plus(s->at, left_of(first.heading, s->radius));

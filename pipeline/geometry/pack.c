@@ -103,7 +103,7 @@ INLINE bool pack_segment(packer *pack, uint8_t verb, unsigned spare) {
   put_verb(pack, verb);
   for (unsigned i = 0; i < count; i++)
     put_point(pack, p[i]);
-  const float straight = verb == VERB_LINE ? 1 : 0.25F;
+  const float straight = verb == VERB_LINE ? 1 : 1.0F / 64; // that much of a curve, at any zoom
   pack->lead = (page_point){(at.x - before.x) * straight, (at.y - before.y) * straight};
   pack->at = at;
   pack->segments++;
