@@ -79,7 +79,7 @@ INLINE slices slice_edge(edge e, float slope, vint left, measure m) {
   s.weight = width * (float)(e.sign * m.depth);
   s.top =
       v_min(v_from_int(from) * slope, v_from_int(to) * slope) + (float)e.y0 * (1.0f / PIXEL_UNITS);
-  s.height = v_max(width * f_abs(slope), v_splat(1e-4f));
+  s.height = v_max(width * f_abs(slope), v_splat(1e-6f));
   s.inverse = 1.0f / s.height;
   return s;
 }
