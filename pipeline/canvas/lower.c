@@ -5,7 +5,7 @@
 // One level of a document may take a group, a stamp, a mask and its fragment.
 enum { LEVELS_PER_NESTING = 4, NODES_PER_INSTANCE = 4 };
 
-static skr_status begin_group(skr_pass *pass, skr_cursor *cursor, style_group group) {
+skr_status skr_lower_begin_group(skr_pass *pass, skr_cursor *cursor, style_group group) {
   group.parent = cursor->group;
   cursor->group = (uint32_t)pass->styles.groups.count;
   return skr_styles_add_group(pass->frame->env, &pass->styles, group);
@@ -18,13 +18,13 @@ void skr_lower_end(skr_pass *pass, skr_cursor *cursor) {
 }
 
 skr_status skr_lower_begin_mask(skr_pass *pass, skr_cursor *cursor) {
-  return begin_group(pass, cursor, (style_group){.flags = GROUP_IS_MASK, .opacity = 1});
+  return skr_lower_begin_group(pass, cursor, (style_group){.flags = GROUP_IS_MASK, .opacity = 1});
 }
 
 skr_status skr_lower_begin_masked(skr_pass *pass, skr_cursor *cursor, style_group group) {
   group.mask = cursor->group;
   skr_lower_end(pass, cursor);
-  return begin_group(pass, cursor, group);
+  return skr_lower_begin_group(pass, cursor, group);
 }
 
 skr_status skr_lower_fragment(skr_pass *pass, skr_fragment fragment, const skr_cursor *cursor) {
@@ -87,7 +87,7 @@ static skr_status lower_effects(skr_pass *pass, uint32_t index, skr_cursor curso
   else if (given->filter && group.blend == SKR_BLEND_NORMAL)
     opacity = group.opacity;
   else if (group.opacity < 1 || group.blend != SKR_BLEND_NORMAL || group.flags & GROUP_ISOLATES)
-    SKR_TRY(begin_group(pass, &cursor, group));
+    SKR_TRY(skr_lower_begin_group(pass, &cursor, group));
   SKR_TRY(given->filter ? lower_filtered(pass, index, effects, opacity, &cursor)
                         : skr_lower_nodes(pass, index + 1, node->group.end, &cursor));
   while (cursor.group != parent)

@@ -191,7 +191,23 @@ bool skr_pattern_is_large(const skr_recorded_shader *shader, skr_affine transfor
          !skr_rect_empty(tiles) && (tiles.x1 - tiles.x0) * (tiles.y1 - tiles.y0) <= FEW_TILES;
 }
 
-// Each tile has a crisp clip, so that every pixel belongs to just one.
+// Tiles are added up, so those that share a pixel leave no seam in it. One whose drawing spills
+// over gets a crisp clip, and then every pixel belongs to just one.
+static skr_status begin_tile(skr_pass *pass, const skr_recorded_shader *shader,
+                             skr_cursor *cursor) {
+  const skr_rect tile = shader->tile;
+  const skr_rect drawn = skr_node_bounds(&pass->frame->picture->nodes.items[shader->fragment - 1]);
+  const double slack = 0.01 / skr_largest_scale(cursor->transform);
+  style_group group = {.opacity = 1, .flags = GROUP_ISOLATES};
+  if (skr_rect_contains(skr_rect_grow(tile, slack, slack), drawn)) {
+    group.blend = SKR_BLEND_PLUS;
+    return skr_lower_begin_group(pass, cursor, group);
+  }
+  SKR_TRY(skr_lower_begin_mask(pass, cursor));
+  SKR_TRY(skr_lower_rect(pass, tile, KEY_CRISP, SKR_OPAQUE_LAYER, cursor));
+  return skr_lower_begin_masked(pass, cursor, group);
+}
+
 skr_status skr_lower_tiles(skr_pass *pass, const skr_recorded_shader *shader,
                            const skr_cursor *cursor) {
   const skr_rect tile = shader->tile, tiles = tiles_in(tile, cursor->transform, cursor->area);
@@ -204,10 +220,7 @@ skr_status skr_lower_tiles(skr_pass *pass, const skr_recorded_shader *shader,
                                                         (tiles.y0 + row) * (tile.y1 - tile.y0)));
       inside.area =
           skr_rect_intersect(skr_rect_round_out(skr_map_rect(inside.transform, tile)), inside.area);
-      SKR_TRY(skr_lower_begin_mask(pass, &inside));
-      SKR_TRY(skr_lower_rect(pass, tile, KEY_CRISP, SKR_OPAQUE_LAYER, &inside));
-      SKR_TRY(skr_lower_begin_masked(pass, &inside,
-                                     (style_group){.opacity = 1, .flags = GROUP_ISOLATES}));
+      SKR_TRY(begin_tile(pass, shader, &inside));
       SKR_TRY(skr_lower_fragment(pass, shader->fragment, &inside));
       skr_lower_end(pass, &inside);
     }

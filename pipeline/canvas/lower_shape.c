@@ -149,7 +149,8 @@ static skr_status add_shaded(skr_pass *pass, run *r, const skr_node *node, skr_r
   SKR_TRY(skr_lower_begin_mask(pass, &inside));
   layer.group = inside.group;
   SKR_TRY(add_shape(pass, r, node, box, layer, false));
-  SKR_TRY(skr_lower_begin_masked(pass, &inside, (style_group){.opacity = 1}));
+  SKR_TRY(
+      skr_lower_begin_masked(pass, &inside, (style_group){.opacity = 1, .flags = GROUP_ISOLATES}));
   SKR_TRY(skr_lower_tiles(pass, shader, &inside));
   skr_lower_end(pass, &inside);
   return SKR_OK;

@@ -100,6 +100,7 @@ skr_status skr_lower_fragment(skr_pass *pass, skr_fragment fragment, const skr_c
 // Each `begin` moves the cursor into a new group, and skr_lower_end() takes it back to the parent.
 // What is lowered after skr_lower_begin_mask() confines what is lowered after
 // skr_lower_begin_masked().
+skr_status skr_lower_begin_group(skr_pass *pass, skr_cursor *cursor, style_group group);
 skr_status skr_lower_begin_mask(skr_pass *pass, skr_cursor *cursor);
 skr_status skr_lower_begin_masked(skr_pass *pass, skr_cursor *cursor, style_group group);
 void skr_lower_end(skr_pass *pass, skr_cursor *cursor);
