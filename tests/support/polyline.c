@@ -10,15 +10,17 @@ typedef struct curve {
   double weights[4];
 } curve;
 
-// De Casteljau's steps. The last two points that they reach lie on the tangent.
+// De Casteljau's steps. The last two points that they reach lie on the tangent, unless the curve
+// rests at an end: it then heads for the nearest control point that lies elsewhere.
 static vertex evaluate(curve c, double t) {
   skr_point tangent = {0, 0};
+  for (int i = 1; i <= c.degree && skr_norm(tangent) == 0; i++)
+    tangent =
+        t < 0.5 ? skr_subtract(c.p[i], c.p[0]) : skr_subtract(c.p[c.degree], c.p[c.degree - i]);
   for (int degree = c.degree; degree > 0; degree--) {
+    if (degree == 1 && !skr_same_point(c.p[0], c.p[1]))
+      tangent = skr_subtract(c.p[1], c.p[0]);
     for (int i = 0; i < degree; i++) {
-      const skr_point leg = skr_subtract(c.p[i + 1], c.p[i]);
-      const bool at_this_end = t < 1 ? i == 0 : i + 1 == degree;
-      if (at_this_end && skr_norm(leg) > 0)
-        tangent = leg;
       const double weight = (1 - t) * c.weights[i] + t * c.weights[i + 1];
       c.p[i] = skr_mix(c.p[i], c.p[i + 1], t * c.weights[i + 1] / weight);
       c.weights[i] = weight;

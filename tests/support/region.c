@@ -3,7 +3,14 @@
 
 #include <stdlib.h>
 
-enum { PROBES = 9 };
+// Besides its probes' bits a pixel has two for what they may miss: an edge of a fill, or of one of
+// a stroke's pieces, that passes within the margin.
+enum {
+  PROBES = 9,
+  ALL_PROBES = (1 << PROBES) - 1,
+  FILL_EDGE = 1 << PROBES,
+  PIECE_EDGE = 2 << PROBES
+};
 #define TOLERANCE 0.004 // pixels
 
 region region_create(int width, int height, double margin) {
@@ -25,7 +32,7 @@ void region_free(region *reg) {
 
 verdict region_at(const region *reg, int x, int y) {
   const unsigned probes = reg->probes[y * reg->width + x];
-  if (probes == (1U << PROBES) - 1)
+  if ((probes & ~PIECE_EDGE) == ALL_PROBES)
     return INSIDE;
   return probes ? NEAR_EDGE : OUTSIDE;
 }
@@ -35,9 +42,28 @@ static int pixel_from(double place, int count) {
   return (int)ceil(skr_clamp(place - 0.5, 0, count));
 }
 
-static void add_edge(region *reg, skr_point a, skr_point b) {
+static void mark_near(region *reg, skr_point a, skr_point b, unsigned mark) {
+  const double margin = reg->margin;
+  const skr_point span = skr_subtract(b, a);
+  const int bottom = pixel_from(skr_max(a.y, b.y) + margin, reg->height);
+  for (int y = pixel_from(skr_min(a.y, b.y) - margin, reg->height); y < bottom; y++) {
+    const double x0 = skr_mix(a, b, skr_clamp((y + 0.5 - margin - a.y) / span.y, 0, 1)).x;
+    const double x1 = skr_mix(a, b, skr_clamp((y + 0.5 + margin - a.y) / span.y, 0, 1)).x;
+    const int right = pixel_from(skr_max(x0, x1) + margin, reg->width);
+    for (int x = pixel_from(skr_min(x0, x1) - margin, reg->width); x < right; x++) {
+      const skr_point centre = {x + 0.5, y + 0.5};
+      const double t =
+          skr_clamp(skr_dot(skr_subtract(centre, a), span) / skr_dot(span, span), 0, 1);
+      if (skr_norm(skr_subtract(centre, skr_mix(a, b, t))) < margin)
+        reg->probes[y * reg->width + x] |= mark;
+    }
+  }
+}
+
+static void add_edge(region *reg, skr_point a, skr_point b, unsigned mark) {
   static const skr_point around[PROBES] = {
       {0, 0}, {1, 0}, {0, 1}, {-1, 0}, {0, -1}, {0.7, 0.7}, {0.7, -0.7}, {-0.7, 0.7}, {-0.7, -0.7}};
+  mark_near(reg, a, b, mark);
   reg->touched = skr_rect_include(skr_rect_include(reg->touched, a), b);
   for (int probe = 0; probe < PROBES; probe++) {
     const skr_point shift = skr_times(around[probe], reg->margin);
@@ -71,7 +97,7 @@ static void end_polygon(region *reg, skr_fill_rule rule) {
 void region_fill(region *reg, const figure *fig, skr_affine transform, skr_fill_rule rule) {
   const polyline line = figure_flatten(fig, transform, TOLERANCE);
   for (size_t i = 0, first = 0; i < line.count; i++) {
-    add_edge(reg, line.items[i].at, line.items[line.items[i].last ? first : i + 1].at);
+    add_edge(reg, line.items[i].at, line.items[line.items[i].last ? first : i + 1].at, FILL_EDGE);
     first = line.items[i].last ? i + 1 : first;
   }
   end_polygon(reg, rule);
@@ -91,7 +117,8 @@ typedef struct pen {
 static void add_piece(const pen *p, skr_point at, const skr_point *corners, int count) {
   for (int i = 0; i < count; i++)
     add_edge(p->reg, skr_map_point(p->transform, skr_step(at, corners[i], p->radius)),
-             skr_map_point(p->transform, skr_step(at, corners[(i + 1) % count], p->radius)));
+             skr_map_point(p->transform, skr_step(at, corners[(i + 1) % count], p->radius)),
+             PIECE_EDGE);
   end_polygon(p->reg, SKR_FILL_NONZERO);
 }
 

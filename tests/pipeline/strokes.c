@@ -1,0 +1,220 @@
+// Strokes, against the union of their sweeps, joins and caps.
+#include "tests.h"
+
+enum { SIDE = 96 };
+static const skr_rect middle = {10, 10, SIDE - 10, SIDE - 10};
+static const skr_affine skewed = {1.3, 0.3, 0.4, -0.7, -30, 65};
+
+// Frees the figure. Returns how many pixels are covered.
+static int check_stroke(figure fig, skr_affine transform, const skr_stroke *stroke, int round) {
+  skr_canvas *canvas = new_canvas();
+  skr_canvas_transform(canvas, &transform);
+  stroke_figure(canvas, &fig, stroke, WHITE);
+  region reg = region_create(SIDE, SIDE, 0.15);
+  region_stroke(&reg, &fig, transform, stroke);
+  free(fig.items);
+  return assert_covers(draw_canvas(canvas, SKR_ANTIALIAS_NONE, SIDE, SIDE), &reg, 0, round);
+}
+
+// Twelve rounds go through every cap with every join.
+static skr_stroke any_stroke(int round, double width) {
+  skr_stroke stroke = SKR_STROKE_INIT;
+  stroke.width = width;
+  stroke.cap = (skr_cap)((round + 1) % 3);
+  stroke.join = (skr_join)(round % 4);
+  return stroke;
+}
+
+static void polylines_have_every_cap_and_join(void **state) {
+  (void)state;
+  static const double widths[] = {6, 0.7, 2, 14, 40}, limits[] = {4, 1, 1.5, 2, 10, 100, 4};
+  uint64_t seed = 1;
+  int covered = 0;
+  for (int round = 0; round < rounds(240); round++) {
+    figure fig = {0};
+    figure_add_random(&fig, &seed, middle, "L", 1 + (round + 3) % 7, random_below(&seed, 2));
+    skr_stroke stroke = any_stroke(round, widths[round % 5]);
+    stroke.miter_limit = limits[random_below(&seed, COUNT_OF(limits))];
+    stroke.non_scaling = round % 11 == 10;
+    covered += check_stroke(fig, random_below(&seed, 2) ? skewed : SKR_IDENTITY, &stroke, round);
+  }
+  assert_true(covered > 300 * rounds(240));
+}
+
+static void segments_shorter_than_the_width_leave_no_hole(void **state) {
+  (void)state;
+  static const double steps[] = {3, 0.05, 0.4, 10};
+  uint64_t seed = 2;
+  int covered = 0;
+  for (int round = 0; round < rounds(144); round++) {
+    const double step = steps[round / 12 % 4];
+    figure fig = {0};
+    figure_add_random(&fig, &seed, (skr_rect){-step, -step, step, step}, "L",
+                      2 + (int)random_below(&seed, round % 5 ? 5 : 60), false);
+    skr_point at = {48, 48};
+    for (size_t i = 0; i < fig.count; i++)
+      fig.items[i].p[0] = at = skr_add(at, fig.items[i].p[0]);
+    if (round >= 96)
+      PUSH(&fig, (figure_step){.verb = 'Z'});
+    const skr_stroke stroke = any_stroke(round, random_between(&seed, 2, 24));
+    covered += check_stroke(fig, SKR_IDENTITY, &stroke, round);
+  }
+  assert_true(covered > 50 * rounds(144));
+}
+
+static void subpaths_of_any_length_are_joined_across_pages(void **state) {
+  (void)state;
+  uint64_t seed = 3;
+  for (int round = 0; round < rounds(72); round++) {
+    figure fig = {0};
+    figure_add_star(&fig, &seed, (skr_point){6, 6}, 4, 3 + round % 25);
+    figure_add_star(&fig, &seed, (skr_point){50, 50}, 60, 24 + (round + 8) % 36);
+    fig.count -= round % 5 < 2;
+    const skr_stroke stroke = any_stroke(round, 2.5);
+    assert_true(check_stroke(fig, SKR_IDENTITY, &stroke, round) > 500);
+  }
+}
+
+// With round caps and joins a stroke is all that lies within half its width, however tight a bend.
+static void wild_curves_keep_their_width(void **state) {
+  (void)state;
+  static const double widths[] = {5, 1, 12, 30};
+  uint64_t seed = 4;
+  for (int round = 0; round < rounds(100); round++) {
+    figure fig = {0};
+    figure_add_random(&fig, &seed, middle, "QKCC", 1 + (round + 2) % 3, round % 5 == 4);
+    skr_stroke stroke = any_stroke(0, widths[round % 4]);
+    stroke.join = SKR_JOIN_ROUND;
+    assert_true(check_stroke(fig, round % 3 == 1 ? skewed : SKR_IDENTITY, &stroke, round) > 0);
+  }
+}
+
+static void curves_have_every_cap_and_join(void **state) {
+  (void)state;
+  static const char *const paths[] = {
+      "M15 70 C20 20 60 10 80 30 Q50 50 70 80 K50 90 30 75 0.8",
+      "M20 48 K20 20 48 20 0.70710678 K76 20 76 48 0.70710678 L48 48 Z",
+      "M15 20 C15 20 60 15 80 40 C70 60 30 80 30 80 Q20 60 15 20 Z",
+      "M10 80 Q48 -20 86 80",
+      "M20 20 C40 40 50 50 70 70 Q70 50 70 20",
+  };
+  for (int round = 0; round < rounds(12 * COUNT_OF(paths)); round++) {
+    const skr_stroke stroke = any_stroke(round, 11);
+    assert_true(check_stroke(figure_parse(paths[round / 12]), SKR_IDENTITY, &stroke, round) > 1000);
+  }
+}
+
+static void cusps_and_reversals_are_drawn(void **state) {
+  (void)state;
+  static const char *const paths[] = {"M20 70 C80 20 20 20 80 70",   "M20 40 Q110 40 40 40",
+                                      "M20 50 C120 50 -20 50 70 50", "M30 30 C90 90 90 90 30 30",
+                                      "M20 30 L70 60 L20 30",        "M20 30 L70 60 Z",
+                                      "M48 48 C49 47 47 47 48.5 48", "M20 70 C80 20 21 20 80 70"};
+  for (int round = 0; round < rounds(COUNT_OF(paths)); round++) {
+    skr_stroke stroke = any_stroke(0, 14);
+    stroke.join = SKR_JOIN_ROUND;
+    assert_true(check_stroke(figure_parse(paths[round]), SKR_IDENTITY, &stroke, round) > 100);
+  }
+}
+
+static void a_subpath_of_no_length_shows_its_caps(void **state) {
+  (void)state;
+  for (int round = 0; round < 3; round++) {
+    const skr_stroke stroke = any_stroke(round, 14);
+    const int covered = check_stroke(
+        figure_parse("M20 20 Z M50 30 L50 30 M70 70 C70 70 70 70 70 70"), skewed, &stroke, round);
+    assert_int_equal(covered > 0, stroke.cap != SKR_CAP_BUTT);
+  }
+}
+
+static void dashes_follow_the_path(void **state) {
+  (void)state;
+  uint64_t seed = 5;
+  for (int round = 0; round < rounds(48); round++) {
+    figure fig = {0};
+    if (round % 5 == 4)
+      fig = figure_parse("M15 70 C20 20 60 10 80 30 Q50 50 70 80 K50 90 30 75 0.8 Z");
+    else
+      figure_add_random(&fig, &seed, skr_rect_grow(middle, 30, 30), "L", 5, round % 5 < 2);
+    skr_stroke stroke = any_stroke(round, 4);
+    stroke.dashes = (const double[]){9, 5, round % 2 ? 0 : 0.3, 7, 20};
+    stroke.dash_count = 1 + random_below(&seed, 5);
+    stroke.dash_offset = random_between(&seed, -50, 50);
+    stroke.non_scaling = round % 7 == 6;
+    assert_true(check_stroke(fig, round % 7 > 3 ? skewed : SKR_IDENTITY, &stroke, round) > 0);
+  }
+}
+
+// Pieces that overlap on an edge would make it darker.
+static void a_stroke_has_the_ink_of_its_area(void **state) {
+  (void)state;
+  static const double widths[] = {1, 0.05, 0.3, 3, 9};
+  for (int round = 0; round < rounds(30); round++) {
+    const int corners = round % 2 ? 2000 : 120;
+    figure fig = {0};
+    for (int i = 0; i < corners; i++) {
+      const skr_point way = {cos(2 * SKR_PI * i / corners), sin(2 * SKR_PI * i / corners)};
+      PUSH(&fig, (figure_step){i ? 'L' : 'M', {skr_step((skr_point){48.2, 47.7}, way, 40)}, 1});
+    }
+    PUSH(&fig, (figure_step){.verb = 'Z'});
+    skr_stroke stroke = any_stroke(0, widths[round % 5]);
+    stroke.join = (skr_join)(round / 10);
+    skr_canvas *canvas = new_canvas();
+    stroke_figure(canvas, &fig, &stroke, WHITE);
+    const shot s = draw_canvas(canvas, SKR_ANTIALIAS_AREA, SIDE, SIDE);
+    double ink = 0;
+    for (int i = 0; i < SIDE * SIDE; i++)
+      ink += pixel_at(&s, i % SIDE, i / SIDE)[3] / 255.0;
+    const double share = ink / (2 * SKR_PI * 40 * stroke.width);
+    if (fabs(share - 1) > 0.02)
+      fail_msg("round %d: the stroke has %.3f times the ink of its area", round, share);
+    free(s.bytes);
+    free(fig.items);
+  }
+}
+
+static void a_straight_stroke_covers_its_exact_area(void **state) {
+  (void)state;
+  uint64_t seed = 6;
+  for (int round = 0; round < rounds(40); round++) {
+    const double half = round % 2 ? random_between(&seed, 0.02, 1) : random_between(&seed, 1, 9);
+    const skr_affine place =
+        skr_concat(skr_translation(random_between(&seed, 30, 34), 32.25),
+                   skr_rotation(round % 8 == 7 ? 90 * (round >> 3) : 37 * round + 5));
+    figure_step line[] = {{'M', {{-25, 0}}, 1}, {'L', {{3, 0}}, 1}, {'L', {{25, 0}}, 1}};
+    figure_step box[] = {{'M', {{-25, -half}}, 1},
+                         {'L', {{25, -half}}, 1},
+                         {'L', {{25, half}}, 1},
+                         {'L', {{-25, half}}, 1}};
+    skr_stroke stroke = any_stroke(round, 2 * half);
+    stroke.cap = SKR_CAP_BUTT;
+    skr_canvas *canvas = new_canvas();
+    skr_canvas_transform(canvas, &place);
+    stroke_figure(canvas, &(figure){line, 3}, &stroke, WHITE);
+    const shot s = draw_canvas(canvas, SKR_ANTIALIAS_AREA, 64, 64);
+    const polyline outline = figure_flatten(&(figure){box, 4}, place, 1);
+    for (int i = 0; i < 64 * 64; i++)
+      assert_pixel(
+          &s, i % 64, i / 64,
+          rgba_times(premultiplied(WHITE), fabs(polyline_area_in_pixel(&outline, i % 64, i / 64))),
+          3, round);
+    free(outline.items);
+    free(s.bytes);
+  }
+}
+
+int run_stroke_tests(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(polylines_have_every_cap_and_join),
+      cmocka_unit_test(segments_shorter_than_the_width_leave_no_hole),
+      cmocka_unit_test(subpaths_of_any_length_are_joined_across_pages),
+      cmocka_unit_test(wild_curves_keep_their_width),
+      cmocka_unit_test(curves_have_every_cap_and_join),
+      cmocka_unit_test(cusps_and_reversals_are_drawn),
+      cmocka_unit_test(a_subpath_of_no_length_shows_its_caps),
+      cmocka_unit_test(dashes_follow_the_path),
+      cmocka_unit_test(a_stroke_has_the_ink_of_its_area),
+      cmocka_unit_test(a_straight_stroke_covers_its_exact_area),
+  };
+  return cmocka_run_group_tests_name("strokes", tests, NULL, NULL);
+}
