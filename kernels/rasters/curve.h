@@ -55,6 +55,12 @@ INLINE float squared_in_units(GLOBAL const raster_command *command, point p) {
   return dot_of(mapped, mapped);
 }
 
+// Whether a cubic's handle is too short to give its end a direction. Rounded coordinates leave such
+// stubs, and a stroke that followed one would sprout a fan there, which browsers do not draw.
+INLINE bool is_stub(point handle, point middle) {
+  return dot_of(handle, handle) <= 1e-5f * dot_of(middle, middle);
+}
+
 // `points` are those of the verb. The error is Wang's bound.
 INLINE curve curve_of(GLOBAL const raster_command *command, uint32_t verb, point start,
                       GLOBAL const point *points) {
@@ -81,7 +87,7 @@ INLINE curve curve_of(GLOBAL const raster_command *command, uint32_t verb, point
     c.error = f_sqrt(squared_in_units(command, minus(last, first))) * (0.25f / PIXEL_UNITS) *
               f_max(weight * weight * weight, 1);
   }
-  c.arriving = !is_zero(last) ? last : !is_zero(middle) ? middle : first;
+  c.arriving = !is_stub(last, middle) ? last : !is_zero(middle) ? middle : first;
   return c;
 }
 

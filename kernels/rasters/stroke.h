@@ -234,7 +234,7 @@ INLINE course course_from(const stroker *s, uint32_t verb, GLOBAL const point *p
   point way = minus(points[0], at);
   if (verb == VERB_LINE)
     return course_of(way);
-  if (is_zero(way))
+  if (verb == VERB_CUBIC ? is_stub(way, minus(points[1], points[0])) : is_zero(way))
     way = minus(points[1], at);
   if (is_zero(way) && verb == VERB_CUBIC)
     way = minus(points[2], at);

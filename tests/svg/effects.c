@@ -92,6 +92,11 @@ static void masks_scale_alpha(void **state) {
                                                   "<mask id='m' height='60%' mask='url(#n)'>" SHEET(
                                                       "white") "</mask>" MASKED,
        QUARTER},
+      {"masks that mask each other",
+       "<mask id='n' height='60%' mask='url(#m)'>" SHEET(
+           "white") "</mask>"
+                    "<mask id='m' width='60%' mask='url(#n)'>" SHEET("white") "</mask>" MASKED,
+       LEFT_HALF},
       {"enlarged, it stays sharp",
        "viewBox='0 0 2 2'><mask id='m'><circle cx='1' cy='1' r='.5' fill='white'/></mask>"
        "<rect width='2' height='2' mask='url(#m)'/>",

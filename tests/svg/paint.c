@@ -51,7 +51,7 @@ static void gradients_follow_units_and_templates(void **state) {
        "<linearGradient id='g'>" HALVES
        "</linearGradient>" BAR("url(#g)") "<rect x='16' width='8' height='16' fill='url(#g)'/>",
        RED_THEN_BLUE("32") "<path d='M20 0h4v16h-4' fill='blue'/>"},
-      {"no stops", "<linearGradient id='g'/>" BAR("url(#g) red"), ""},
+      {"no stops", "<linearGradient id='g'/>" BAR("url(#g) red"), BAR("red")},
       {"one stop",
        "<linearGradient id='g' color='red'><stop stop-color='currentColor' stop-opacity='.5'/>"
        "</linearGradient>" BAR("url(#g)"),
@@ -125,6 +125,9 @@ static void strokes_follow_their_properties(void **state) {
        "<path d='M0 4h4v8H0M20 4h8v8h-8M44 4h8v8h-8'/>"},
       {"pathLength", LINE("pathLength='100' stroke-dasharray='50 100' stroke-dashoffset='-25'"),
        "<path d='M16 4H48v8H16'/>"},
+      {"stubs of handles do not turn the ends",
+       "<path d='M16 16C16 16.02 48 16.02 48 16' fill='none' stroke='black' stroke-width='16'/>",
+       "<path d='M16 8H48V24H16'/>"},
       {"a dot", "<path d='M20 20z' stroke='black' stroke-width='16' stroke-linecap='round'/>",
        "<circle cx='20' cy='20' r='8'/>"},
       {"non-scaling",

@@ -3,12 +3,33 @@
 
 typedef struct mask_note {
   skr_item item;
-  bool ready, box_units, content_box_units;
+  bool ready, box_units, content_box_units, masked;
   skr_rect region;
   skr_recorded recorded;
   skr_fragment framed; // the last one that was made, and the box that it was made for
   skr_rect box;
 } mask_note;
+
+static const skr_node *mask_of(const skr_style *style) {
+  const skr_link *link = style->effects->mask;
+  return link && link->target && link->target->tag == SKR_TAG_MASK ? link->target : NULL;
+}
+
+// A mask may itself be masked, unless the masks of masks lead back to it.
+static skr_status find_own_mask(skr_svg *svg, mask_note *note) {
+  const skr_node *node = note->item.node, *next = mask_of(note->item.style);
+  for (uint64_t links = 0; next && next != node && links < svg->env->limits[SKR_LIMIT_DEPTH];
+       links++) {
+    const skr_style *style = NULL;
+    SKR_TRY(skr_svg_count(svg, 1));
+    SKR_TRY(skr_style_in_place(svg->styler, next, &style));
+    next = mask_of(style);
+  }
+  if (next == node)
+    skr_svg_warn_circular(svg, node, mask_of(note->item.style));
+  note->masked = note->item.style->effects->mask && next != node;
+  return SKR_OK;
+}
 
 static skr_status read_mask(skr_svg *svg, const skr_node *node, mask_note *note) {
   SKR_TRY(skr_svg_in_place(svg, node, &note->item));
@@ -25,14 +46,14 @@ static skr_status read_mask(skr_svg *svg, const skr_node *node, mask_note *note)
   note->region =
       (skr_rect){x, y, x + skr_svg_length(svg, &item, SKR_ATTR_WIDTH, SKR_AXIS_X, 1.2 * w),
                  y + skr_svg_length(svg, &item, SKR_ATTR_HEIGHT, SKR_AXIS_Y, 1.2 * h)};
-  return SKR_OK;
+  return find_own_mask(svg, note);
 }
 
-// A mask may itself be masked, for the same box.
 static skr_status frame(skr_svg *svg, mask_note *note, skr_rect box) {
   const skr_affine units = skr_box_units(box);
   skr_effects own = SKR_EFFECTS_INIT;
-  SKR_TRY(skr_svg_mask(svg, note->item.node, note->item.style, box, &own));
+  if (note->masked)
+    SKR_TRY(skr_svg_mask(svg, note->item.node, note->item.style, box, &own));
   SKR_TRY(skr_canvas_begin_fragment(svg->canvas));
   SKR_TRY(skr_canvas_begin_group(svg->canvas));
   SKR_TRY(skr_canvas_clip_rect(svg->canvas,
@@ -52,8 +73,7 @@ static skr_status apply(skr_svg *svg, mask_note *note, skr_rect box, skr_effects
     return SKR_OK;
   }
   SKR_TRY(skr_svg_record_once(svg, &note->item, &note->recorded));
-  if (!note->framed || note->item.style->effects->mask ||
-      (needs_box && !skr_same_rect(note->box, box)))
+  if (!note->framed || note->masked || (needs_box && !skr_same_rect(note->box, box)))
     SKR_TRY(frame(svg, note, box));
   effects->mask = note->framed;
   return SKR_OK;

@@ -84,8 +84,8 @@ skr_status skr_svg_gradient(skr_svg *svg, const skr_node *node, skr_paint_reques
   if (!note->ready)
     SKR_TRY(read_gradient(svg, node, note));
   skr_gradient gradient = note->gradient;
-  request->served = !note->box_units || !skr_rect_empty(request->box);
-  if (!request->served || gradient.stop_count == 0)
+  request->served = gradient.stop_count && (!note->box_units || !skr_rect_empty(request->box));
+  if (!request->served)
     return SKR_OK;
   if (gradient.stop_count == 1 ||
       (gradient.kind == SKR_GRADIENT_RADIAL && gradient.end_radius + gradient.start_radius == 0)) {

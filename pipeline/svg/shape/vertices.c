@@ -20,9 +20,11 @@ static double degrees_of(skr_point v) {
   return atan2(v.y, v.x) * (180 / SKR_PI);
 }
 
+// A path that doubles back counts as turning left, as in Chromium.
 static double bisect(skr_point in, skr_point out) {
-  const double a = degrees_of(in), b = degrees_of(out);
-  return (a + b) / 2 + (fabs(a - b) > 180 ? 180 : 0);
+  const double cross = skr_cross(in, out), dot = skr_dot(in, out);
+  const double turn = cross == 0 && dot < 0 ? -180 : degrees_of((skr_point){dot, cross});
+  return degrees_of(is_zero(in) ? out : in) + turn / 2;
 }
 
 static skr_point last_point(const tracer *t) {
