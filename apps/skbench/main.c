@@ -8,6 +8,10 @@ static const struct command {
   int (*run)(int argc, char **argv);
   const char *summary;
 } commands[] = {
+    {"frames", bench_frames, "Time a frame of each scene, stage by stage"},
+    {"peers", bench_peers, "Time skrender beside Blend2D and Cairo"},
+    {"scaling", bench_scaling, "Show that cost grows no faster than the input"},
+    {"tune", bench_tune, "Search for a device's fastest config"},
 #ifdef SKR_BENCH_SORT
     {"sort", bench_sort, "time HotSort beside std::sort or CUB"},
 #endif
