@@ -70,5 +70,6 @@ skr_status skr_launch_morphology(skr_context *context, const skr_buffer *heap,
   const uint32_t window = (uint32_t)params.window;
   return launch_slices(context, (skr_launch){"filter_morphology", SKR_PARAMS(params), {heap}},
                        &params.area, params.to.width, (params.to.height + window - 1) / window,
-                       (uint64_t)window * params.to.count);
+                       (uint64_t)SKR_MIN(window, params.from.height + params.to.height) *
+                           params.to.count);
 }

@@ -70,7 +70,7 @@ static void narrow_tile(double *from, double *to, double need_from, double need_
 }
 
 static skr_rect tile_window(const skr_fe_plan *plan, const skr_fe_job *job) {
-  skr_rect tile = skr_fe_pixels_of(plan, job->level, skr_fe_node_of(plan, job)->tile);
+  skr_rect tile = skr_fe_tile_of(plan, job);
   if (!skr_rect_empty(tile)) {
     narrow_tile(&tile.x0, &tile.x1, job->need.x0, job->need.x1);
     narrow_tile(&tile.y0, &tile.y1, job->need.y0, job->need.y1);
@@ -88,6 +88,8 @@ static skr_rect neighbourhood(const skr_fe_plan *plan, const skr_fe_job *job) {
   skr_rect window = skr_fe_shift(job->need, -(double)c->target_x, -(double)c->target_y);
   window.x1 += c->columns - 1;
   window.y1 += c->rows - 1;
+  if (c->edge_mode == SKR_EDGE_NONE)
+    return window;
   if (c->edge_mode == SKR_EDGE_WRAP)
     window = skr_rect_grow(window, window.x0 < region.x0 || window.x1 > region.x1 ? INFINITY : 0,
                            window.y0 < region.y0 || window.y1 > region.y1 ? INFINITY : 0);

@@ -76,8 +76,7 @@ static tile_axis tile_axis_of(double from, double to, double needed, double orig
 
 static skr_status emit_tile(skr_fe_run *run, const skr_fe_job *job, const skr_fe_image *window,
                             skr_point origin) {
-  const skr_rect tile =
-      skr_fe_pixels_of(run->plan, job->level, skr_fe_node_of(run->plan, job)->tile);
+  const skr_rect tile = skr_fe_tile_of(run->plan, job);
   const op_tile op = {window->planes,
                       {tile_axis_of(tile.x0, tile.x1, job->need.x0, origin.x, window->box.x0),
                        tile_axis_of(tile.y0, tile.y1, job->need.y0, origin.y, window->box.y0)}};

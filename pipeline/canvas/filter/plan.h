@@ -20,6 +20,7 @@ typedef struct skr_fe_axis {
   int coarser;     // how many levels the input lies above the job
   int thinning;    // a sample is kept for every 2 to this power pixels of the input
   double variance; // of a blur, in pixels of the input
+  int box;         // the length of the boxes that stand in for the Gaussian, or 0
   int reach;       // in pixels of the input, beyond those that a sample stands for
 } skr_fe_axis;
 
@@ -73,6 +74,9 @@ skr_affine skr_fe_grid_at(const skr_fe_plan *plan, const int level[2]);
 
 // The pixels of a level that a region in user space stands for.
 skr_rect skr_fe_pixels_of(const skr_fe_plan *plan, const int level[2], skr_rect region);
+
+// The pixels that a tile job repeats.
+skr_rect skr_fe_tile_of(const skr_fe_plan *plan, const skr_fe_job *job);
 
 // The offset of a node in whole pixels of a level.
 skr_point skr_fe_offset_of(const skr_fe_plan *plan, const int level[2], const skr_fe *node);

@@ -85,7 +85,7 @@ skr_status skr_fe_launch(skr_fe_run *run, program_params target);
 
 // ---- The operation of one node, once its inputs are on the stack (operations.c, sources.c)
 
-skr_status skr_fe_emit_operation(skr_fe_run *run, uint32_t job, skr_fe_request request);
+skr_status skr_fe_emit_operation(skr_fe_run *run, uint32_t at, skr_fe_request request);
 skr_status skr_fe_emit_noise(skr_fe_run *run, const skr_fe_job *job, skr_point origin);
 skr_status skr_fe_emit_light(skr_fe_run *run, const skr_fe_job *job, op_planes from,
                              skr_point origin);

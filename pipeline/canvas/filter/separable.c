@@ -6,9 +6,19 @@
 #include "stages/filter.h"
 #include "stages/image.h"
 
-// What a wide blur weighs a pixel with, this many deviations away: three boxes convolved.
-static double spline_weight(double distance) {
-  const double d = fabs(distance);
+// The share of the pixel `distance` away, times a constant.
+static double weight_at(skr_fe_axis axis, double distance) {
+  if (axis.box) {
+    // Two of the boxes make a triangle.
+    double sum = 0;
+    for (int i = -(axis.box / 2); i <= axis.box / 2; i++)
+      sum += skr_max(axis.box - fabs(distance - i), 0);
+    return sum;
+  }
+  const double d = fabs(distance) / sqrt(axis.variance);
+  if (!axis.thinning)
+    return exp(-d * d / 2);
+  // Three long boxes make a quadratic B-spline.
   return d < 1 ? 3 - d * d : d < 3 ? (3 - d) * (3 - d) / 2 : 0;
 }
 
@@ -17,11 +27,9 @@ static skr_status upload_weights(skr_fe_run *run, skr_fe_axis axis, blur_params 
   float *weights = skr_alloc(run->plan->env, taps, sizeof *weights);
   if (!weights)
     return skr_memory_failure(run->plan->env);
-  const bool wide = axis.thinning || axis.variance >= 4;
   double sum = 0;
   for (size_t tap = 0; tap < taps; tap++) {
-    const double distance = ((double)tap - (double)(taps - 1) / 2) / sqrt(axis.variance);
-    weights[tap] = (float)(wide ? spline_weight(distance) : exp(-distance * distance / 2));
+    weights[tap] = (float)weight_at(axis, (double)tap - (double)(taps - 1) / 2);
     sum += weights[tap];
   }
   for (size_t tap = 0; tap < taps; tap++)

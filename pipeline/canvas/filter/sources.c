@@ -43,7 +43,7 @@ static void make_lattice(int32_t seed, uint32_t *lattice) {
 
 // `size` is that of the stitched tile in user units, or 0. Pixel 0 of the target lies `start`
 // pixels from the origin of user space. The noise repeats, so all is taken modulo its period, in
-// double.
+// double. As in Chromium, the noise lies half a user unit up and to the left.
 static void place_noise(op_noise *op, int axis, double frequency, double size, double scale,
                         double start) {
   double period = NOISE_CELLS;
@@ -54,7 +54,7 @@ static void place_noise(op_noise *op, int axis, double frequency, double size, d
   }
   op->period[axis] = (float)period;
   op->step[axis] = skr_fe_float(fmod(frequency / scale, period));
-  op->origin[axis] = skr_fe_float(fmod((start + 0.5) * frequency / scale, period));
+  op->origin[axis] = skr_fe_float(fmod(((start + 0.5) / scale + 0.5) * frequency, period));
 }
 
 skr_status skr_fe_emit_noise(skr_fe_run *run, const skr_fe_job *job, skr_point origin) {

@@ -119,7 +119,7 @@ static skr_status read_function(skr_svg *svg, const skr_node *node, skr_transfer
 skr_status skr_svg_read_component_transfer(const skr_svg_primitive *primitive) {
   static const skr_tag tags[4] = {SKR_TAG_FE_FUNC_R, SKR_TAG_FE_FUNC_G, SKR_TAG_FE_FUNC_B,
                                   SKR_TAG_FE_FUNC_A};
-  skr_transfer functions[4] = {{SKR_TRANSFER_IDENTITY}};
+  skr_transfer functions[4] = {{.kind = SKR_TRANSFER_IDENTITY}};
   skr_status status = SKR_OK;
   for (int channel = 0; channel < 4 && status == SKR_OK; channel++) {
     const skr_node *last = NULL;

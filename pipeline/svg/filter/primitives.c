@@ -99,14 +99,18 @@ static double divisor_of(const skr_node *node, const double *weights, size_t cou
 static skr_status read_convolve(const skr_svg_primitive *primitive) {
   const skr_node *node = primitive->item.node;
   const skr_point order = pair_of(node, SKR_ATTR_ORDER, 3);
-  const double columns = trunc(order.x), rows = trunc(order.y);
+  const bool valid = order.x >= 1 && order.y >= 1;
+  const double columns = valid ? trunc(order.x) : 3, rows = valid ? trunc(order.y) : 3;
   double weights[SKR_MOST_WEIGHTS];
   const size_t count =
       skr_parse_numbers(skr_node_get(node, SKR_ATTR_KERNEL_MATRIX), weights, SKR_MOST_WEIGHTS);
-  if (columns < 1 || rows < 1 || columns * rows != (double)count)
+  if (columns * rows != (double)count)
     return skr_svg_refuse_primitive(primitive, "its kernelMatrix does not fit its order");
-  if (count > SKR_MOST_WEIGHTS)
-    return skr_svg_refuse_primitive(primitive, "its kernelMatrix has over 1,024 numbers");
+  if (count > SKR_MOST_WEIGHTS) {
+    skr_tree_warn(primitive->chain->svg->tree, node,
+                  "feConvolveMatrix is skipped: it has over %d weights", SKR_MOST_WEIGHTS);
+    return skr_filter_offset(primitive->chain->builder, &primitive->step, 0, 0);
+  }
   const double x = trunc(skr_svg_number(node, SKR_ATTR_TARGET_X, floor(columns / 2)));
   const double y = trunc(skr_svg_number(node, SKR_ATTR_TARGET_Y, floor(rows / 2)));
   if (x < 0 || x >= columns || y < 0 || y >= rows)
@@ -126,10 +130,11 @@ static skr_status read_convolve(const skr_svg_primitive *primitive) {
 }
 
 static skr_status read_displacement(const skr_svg_primitive *primitive) {
-  const double scale = skr_svg_number(primitive->item.node, SKR_ATTR_SCALE, 0);
+  // As in Chromium, the width of a box is the unit of both axes.
+  const skr_point given = {skr_svg_number(primitive->item.node, SKR_ATTR_SCALE, 0), 0};
+  const double scale = in_user_units(primitive, given, -LONGEST).x;
   return skr_filter_displace(
-      primitive->chain->builder, &primitive->step,
-      in_user_units(primitive, (skr_point){scale, scale}, -LONGEST),
+      primitive->chain->builder, &primitive->step, (skr_point){scale, scale},
       keyword_of(primitive, SKR_ATTR_X_CHANNEL_SELECTOR, "R G B A", SKR_CHANNEL_ALPHA),
       keyword_of(primitive, SKR_ATTR_Y_CHANNEL_SELECTOR, "R G B A", SKR_CHANNEL_ALPHA));
 }
@@ -207,7 +212,11 @@ static skr_status read_turbulence(const skr_svg_primitive *primitive) {
   const skr_point frequency = pair_of(node, SKR_ATTR_BASE_FREQUENCY, 0);
   if (frequency.x >= 0 && frequency.y >= 0)
     noise.frequency = frequency;
-  noise.octaves = (uint32_t)skr_clamp(skr_svg_number(node, SKR_ATTR_NUM_OCTAVES, 1), 0, UINT32_MAX);
+  const double octaves = skr_svg_number(node, SKR_ATTR_NUM_OCTAVES, 1);
+  if (octaves < 0)
+    return skr_svg_refuse_primitive(primitive, "its numOctaves is negative");
+  if (octaves == floor(octaves))
+    noise.octaves = (uint32_t)skr_min(octaves, UINT32_MAX);
   noise.seed = (int32_t)skr_clamp(skr_svg_number(node, SKR_ATTR_SEED, 0), INT32_MIN, INT32_MAX);
   noise.fractal = keyword_of(primitive, SKR_ATTR_TYPE, "turbulence fractalNoise", 0);
   noise.stitch = keyword_of(primitive, SKR_ATTR_STITCH_TILES, "noStitch stitch", 0);
