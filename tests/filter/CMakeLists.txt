@@ -18,10 +18,12 @@ filter_test(filter_opencl_cpu all cpu)
 filter_test(filter_opencl_gpu all gpu)
 
 # Oclgrind reports races and stray accesses in its log, which it indents under the kernel's name.
+# It cannot run what its compiler makes of an inlined function that returns a struct.
 find_library(OCLGRIND_DRIVER oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 if(OCLGRIND_DRIVER)
+  set(environment OCL_ICD_VENDORS=${OCLGRIND_DRIVER} OCLGRIND_DATA_RACES=1
+    OCLGRIND_BUILD_OPTIONS=-Dalways_inline=noinline "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}")
   filter_test(filter_oclgrind brief 1 generic)
   set_tests_properties(filter_oclgrind PROPERTIES LABELS unsanitized
-    FAIL_REGULAR_EXPRESSION "Kernel: "
-    ENVIRONMENT "OCL_ICD_VENDORS=${OCLGRIND_DRIVER};OCLGRIND_DATA_RACES=1")
+    FAIL_REGULAR_EXPRESSION "Kernel: " ENVIRONMENT "${environment}")
 endif()

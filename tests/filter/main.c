@@ -12,6 +12,16 @@ void expect(skr_status status) {
     fail_msg("%s", skr_context_message(context));
 }
 
+static int count_failures(void) {
+  int failures = run_image_kernel_tests();
+  failures += run_primitive_tests();
+  if (!brief) {
+    failures += run_element_tests();
+    failures += run_planning_tests();
+  }
+  return failures;
+}
+
 int main(int count, char **arguments) {
   if (count < 3) {
     print_error("usage: test_filter all|brief DEVICE [CONFIG]\n");
@@ -25,7 +35,7 @@ int main(int count, char **arguments) {
     return 1;
   int result = SKIPPED;
   if (skr_context_open(context) == SKR_OK)
-    result = run_image_kernel_tests() != 0;
+    result = count_failures() > 0;
   else
     print_message("skipped: %s\n", skr_context_message(context));
   skr_context_destroy(context);

@@ -13,3 +13,6 @@ extern bool brief;
 void expect(skr_status status);
 
 int run_image_kernel_tests(void);
+int run_primitive_tests(void);
+int run_element_tests(void);
+int run_planning_tests(void);

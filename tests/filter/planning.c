@@ -1,0 +1,159 @@
+// What must hold however a filter's work is cut up, turned, or made extreme.
+#include "filter/drawing.h"
+
+#include "base/affine.h"
+
+#include <stdlib.h>
+
+#define SHAPES                                                                                     \
+  "<g filter='url(#f)'><rect x='-20' y='20' width='70' height='40' fill='#c84'/>"                  \
+  "<rect x='40' y='35' width='25' height='80' fill='#26a' opacity='.6'/></g>"
+
+static skr_document *filtered(const char *primitives) {
+  return load_snippet("<filter id='f' filterUnits='userSpaceOnUse' x='-40' y='-40' width='180' "
+                      "height='180'>%s</filter>" SHAPES,
+                      primitives);
+}
+
+static const char *const reaching[] = {
+    "<feGaussianBlur stdDeviation='1 5'/>",
+    "<feDropShadow dx='9' dy='-14' stdDeviation='25'/>",
+    "<feMorphology operator='dilate' radius='9'/><feOffset dy='33.3'/>",
+    "<feOffset x='35' y='30' width='21' height='17'/><feTile/>",
+    "<feConvolveMatrix x='9' y='9' width='50' height='50' order='2' kernelMatrix='1 2 3 4' "
+    "edgeMode='wrap'/>",
+    "<feGaussianBlur stdDeviation='3'/><feDiffuseLighting surfaceScale='9'><fePointLight x='30' "
+    "y='20' z='20'/></feDiffuseLighting>",
+    "<feTurbulence baseFrequency='.05' numOctaves='2'/>",
+    "<feFlood flood-color='red'/><feDisplacementMap in='SourceGraphic' scale='21'/>",
+};
+
+// This is what keeps seams out of bands and map tiles.
+static void a_part_equals_the_crop_of_the_whole(void **state) {
+  (void)state;
+  static const uint32_t parts[][4] = {{0, 64, 300, 32}, {101, 0, 7, 300}, {170, 211, 130, 89}};
+  const skr_affine views[] = {{3, 0, 0, 3, 0.25, 0}, {2.4, 1.8, -1.8, 2.4, 120, -60}};
+  for (size_t i = 0; i < SKR_COUNT_OF(reaching) * 2; i++) {
+    const skr_pixels whole = draw_under(filtered(reaching[i / 2]), views[i % 2], 300, 300);
+    for (size_t j = 0; j < SKR_COUNT_OF(parts); j++) {
+      const uint32_t *p = parts[j];
+      const skr_affine view =
+          skr_concat(skr_translation(-(double)p[0], -(double)p[1]), views[i % 2]);
+      const skr_pixels part = draw_under(filtered(reaching[i / 2]), view, p[2], p[3]);
+      const int difference = largest_difference(&whole, &part, p[0], p[1]);
+      if (difference > 1)
+        fail_msg("%s: part %zu of view %zu differs by %d", reaching[i / 2], j, i % 2, difference);
+      free(part.data);
+    }
+    free(whole.data);
+  }
+}
+
+static void a_mirrored_quarter_turn_only_moves_pixels(void **state) {
+  (void)state;
+  for (size_t i = 0; i < SKR_COUNT_OF(reaching); i++) {
+    const skr_pixels upright = draw_plainly(filtered(reaching[i]));
+    const skr_pixels turned =
+        draw_under(filtered(reaching[i]), (skr_affine){0, -1, -1, 0, 100, 100}, 100, 100);
+    for (uint32_t y = 0; y < 100; y++)
+      for (uint32_t x = 0; x < 100; x++)
+        for (int channel = 0; channel < 4; channel++)
+          assert_true(abs(pixel_at(&upright, x, y)[channel] -
+                          pixel_at(&turned, 99 - y, 99 - x)[channel]) <= 1);
+    free(upright.data);
+    free(turned.data);
+  }
+}
+
+static void a_blur_turns_with_its_element(void **state) {
+  (void)state;
+  // A long, flat view, which is cut into pieces.
+  const skr_pixels p =
+      draw_under(load_snippet("<filter id='f' x='-99' y='-99' width='199' height='199'>"
+                              "<feFlood flood-color='red'/><feMerge><feMergeNode/><feMergeNode "
+                              "in='SourceAlpha'/></feMerge>"
+                              "<feGaussianBlur stdDeviation='10 0'/></filter>"
+                              "<rect x='-10' y='-10' width='20' height='20' filter='url(#f)' "
+                              "transform='translate(700 50) rotate(45)'/>"),
+                 SKR_IDENTITY, 1500, 100);
+  // 14 pixels along the blur a third of the square shows, and as far across it nothing does.
+  assert_in_range(pixel_at(&p, 709, 59)[0], 195, 215);
+  assert_int_equal(pixel_at(&p, 709, 40)[0], 255);
+  for (uint32_t i = 0; i < 1500 * 100; i++)
+    assert_int_equal(pixel_at(&p, i % 1500, i / 1500)[3], 255);
+  free(p.data);
+}
+
+// Beyond a deviation of 32 pixels the source is drawn with larger ones.
+static void a_wide_blur_is_a_narrow_one_enlarged(void **state) {
+  (void)state;
+  const char *blur = "<feGaussianBlur stdDeviation='15'/>";
+  const skr_pixels small = draw_plainly(filtered(blur));
+  const skr_pixels large = draw_under(filtered(blur), skr_scaling(9, 9), 900, 900);
+  for (uint32_t y = 0; y < 100; y++)
+    for (uint32_t x = 0; x < 100; x++)
+      for (int channel = 0; channel < 4; channel++)
+        assert_true(abs(pixel_at(&small, x, y)[channel] -
+                        pixel_at(&large, 9 * x + 4, 9 * y + 4)[channel]) <= 3);
+  free(small.data);
+  free(large.data);
+}
+
+static void dark_ramps_survive_linear_light(void **state) {
+  (void)state;
+  const char *ramp =
+      "<linearGradient id='g'><stop/><stop offset='1' stop-color='#234'/></linearGradient>"
+      "<filter id='f'><feColorMatrix type='saturate' values='1'/>"
+      "<feConvolveMatrix order='1' kernelMatrix='1'/></filter>"
+      "<rect width='100' height='100' fill='url(#g)'";
+  assert_in_range(compare_and_free(draw_plainly(load_snippet("%s/>", ramp)),
+                                   draw_plainly(load_snippet("%s filter='url(#f)'/>", ramp))),
+                  0, 1);
+}
+
+static void extreme_filters_are_bounded_by_what_shows(void **state) {
+  (void)state;
+  static const struct {
+    const char *primitives;
+    int alpha;
+  } cases[] = {
+      {"<feFlood/>", 255},
+      {"<feGaussianBlur stdDeviation='1e9'/>", 0},
+      {"<feFlood/><feGaussianBlur stdDeviation='1e5 1'/>", 255},
+      {"<feMorphology operator='dilate' radius='1e6'/>", 255},
+      {"<feFlood/><feMorphology radius='1e7'/>", 255},
+      {"<feFlood/><feMorphology radius='1e30'/>", 0},
+      {"<feOffset dx='1e30'/>", 0},
+      {"<feFlood x='0' y='0' width='1e8' height='1e8'/><feTile/><feOffset dx='50' dy='50'/>", 255},
+      {"<feFlood/><feDisplacementMap scale='1e6'/>", 255},
+      {"<feTurbulence baseFrequency='1e30' numOctaves='1e9'/><feComposite operator='arithmetic' "
+       "k4='1e38'/>",
+       255},
+      {"<feDiffuseLighting surfaceScale='1e38'><feSpotLight x='1e38' "
+       "specularExponent='1e38'/></feDiffuseLighting>",
+       255},
+  };
+  expect(skr_context_set_limit(context, SKR_LIMIT_MEMORY, (uint64_t)1 << 30));
+  for (size_t i = 0; i < SKR_COUNT_OF(cases); i++) {
+    const skr_pixels p =
+        draw_plainly(load_snippet("<filter id='f' filterUnits='userSpaceOnUse' x='-1e9' y='-1e9' "
+                                  "width='2e9' height='2e9'>%s</filter>" SHAPES,
+                                  cases[i].primitives));
+    for (uint32_t at = 0; at < 100 * 100; at++)
+      if (pixel_at(&p, at % 100, at / 100)[3] != cases[i].alpha)
+        fail_msg("%s: an alpha of %d", cases[i].primitives, pixel_at(&p, at % 100, at / 100)[3]);
+    free(p.data);
+  }
+}
+
+int run_planning_tests(void) {
+  const struct CMUnitTest planning[] = {
+      cmocka_unit_test(a_part_equals_the_crop_of_the_whole),
+      cmocka_unit_test(a_mirrored_quarter_turn_only_moves_pixels),
+      cmocka_unit_test(a_blur_turns_with_its_element),
+      cmocka_unit_test(a_wide_blur_is_a_narrow_one_enlarged),
+      cmocka_unit_test(dark_ramps_survive_linear_light),
+      cmocka_unit_test(extreme_filters_are_bounded_by_what_shows),
+  };
+  return cmocka_run_group_tests(planning, NULL, NULL);
+}
