@@ -13,6 +13,7 @@ int bench_peers(int argc, char **argv);
 int bench_scaling(int argc, char **argv);
 int bench_tune(int argc, char **argv);
 int bench_sort(int argc, char **argv);
+int bench_kernels(int argc, char **argv);
 
 typedef struct bench {
   skr_context_options options;

@@ -15,6 +15,7 @@ static const struct command {
 #ifdef SKR_BENCH_SORT
     {"sort", bench_sort, "time HotSort beside std::sort or CUB"},
 #endif
+    {"kernels", bench_kernels, "transpose and min/max beside a copy, and the panel orders"},
     {0},
 };
 
