@@ -23,6 +23,8 @@ static void markers_point_along_the_path(void **state) {
        NEEDLE(10, 30, -90) NEEDLE(30, 50, 180)},
       {"control points on the ends", AUTO MARKED("M10 10C10 10 10 40 10 40"),
        NEEDLE(10, 10, 90) NEEDLE(10, 40, 90)},
+      {"no length at first", AUTO "<path d='M10 10V10V40' marker-start='url(#m)'/>",
+       NEEDLE(10, 10, 90)},
       {"doubling back", AUTO "<path d='M10 30H40H20' marker-mid='url(#m)'/>", NEEDLE(40, 30, -90)},
       {"no length", AUTO "<path d='M10 10V40V40' marker-end='url(#m)'/>", NEEDLE(10, 40, 90)},
       {"reversed",

@@ -24,7 +24,7 @@ static double degrees_of(skr_point v) {
 static double bisect(skr_point in, skr_point out) {
   const double cross = skr_cross(in, out), dot = skr_dot(in, out);
   const double turn = cross == 0 && dot < 0 ? -180 : degrees_of((skr_point){dot, cross});
-  return degrees_of(is_zero(in) ? out : in) + turn / 2;
+  return degrees_of(in) + turn / 2;
 }
 
 static skr_point last_point(const tracer *t) {
@@ -37,14 +37,18 @@ static skr_status begin_subpath(tracer *t, skr_point at) {
   return skr_array_push(t->svg->env, t->vertices, (skr_vertex){at, 0});
 }
 
-// A segment with no length keeps the direction of the one before it.
+// A segment with no length keeps the direction of the one before it, or else takes the next one's.
 static skr_status add_segment(tracer *t, skr_point out, skr_point in, skr_point to) {
   const size_t last = t->vertices->count - 1;
   if (is_zero(out))
     out = in = t->in;
-  t->vertices->items[last].degrees = last == t->first ? degrees_of(out) : bisect(t->in, out);
-  if (last == t->first)
+  if (!is_zero(t->in)) {
+    t->vertices->items[last].degrees = bisect(t->in, out);
+  } else if (!is_zero(out)) {
+    for (size_t i = t->first; i <= last; i++)
+      t->vertices->items[i].degrees = degrees_of(out);
     t->first_out = out;
+  }
   t->in = in;
   return skr_array_push(t->svg->env, t->vertices, (skr_vertex){to, degrees_of(in)});
 }
