@@ -13,6 +13,7 @@ typedef struct skr_attachment {
 // They are ended in this order, while the device is still open.
 typedef enum skr_attachment_kind {
   SKR_ATTACHED_CANVAS,
+  SKR_ATTACHED_RETAINED,
   SKR_ATTACHED_FILTER,
   SKR_ATTACHED_STAGES,
   SKR_ATTACHED_SORT,

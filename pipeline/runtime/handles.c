@@ -13,7 +13,7 @@ skr_status skr_handles_take(skr_handles *handles, skr_env *env, uint32_t *slot) 
   *slot = handles->first_free - 1;
   skr_slot *entry = &handles->slots.items[*slot];
   handles->first_free = entry->next_free;
-  entry->references = 1;
+  entry->references = entry->owners = 1;
   entry->cohort = NO_COHORT;
   handles->live++;
   return SKR_OK;
@@ -31,6 +31,7 @@ void skr_handles_release(skr_handles *handles, skr_pool *pool, uint32_t slot) {
   if (entry->cohort != NO_COHORT)
     skr_pool_drop(pool, entry->cohort);
   entry->generation = entry->generation == UINT32_MAX ? 1 : entry->generation + 1;
+  entry->owners = 0;
   entry->next_free = handles->first_free;
   handles->first_free = slot + 1;
   handles->live--;
@@ -39,7 +40,7 @@ void skr_handles_release(skr_handles *handles, skr_pool *pool, uint32_t slot) {
 skr_status skr_handles_find(const skr_handles *handles, skr_env *env, const char *what,
                             uint64_t handle, uint32_t *slot) {
   *slot = (uint32_t)handle;
-  if (*slot < handles->slots.count && handles->slots.items[*slot].references &&
+  if (*slot < handles->slots.count && handles->slots.items[*slot].owners &&
       skr_handle_of(handles, *slot) == handle)
     return SKR_OK;
   return skr_fail(env, SKR_ERROR_ARGUMENT, "the %s handle has been released, or was never made",

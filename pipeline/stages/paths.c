@@ -63,8 +63,8 @@ static skr_status send_parcel(skr_stages *stages, skr_path *const *paths, const 
   return SKR_OK;
 }
 
-static skr_status send_paths(skr_stages *stages, skr_path *const *paths, size_t count,
-                             const uint32_t *slots, uint32_t cohort) {
+static skr_status send_parcels(skr_stages *stages, skr_path *const *paths, size_t count,
+                               const uint32_t *slots, uint32_t cohort) {
   uint64_t blocks = 0;
   size_t words = 0;
   for (size_t done = 0; done < count; blocks += skr_pool_blocks_for(&stages->pool, words + 3))
@@ -79,22 +79,30 @@ static skr_status send_paths(skr_stages *stages, skr_path *const *paths, size_t 
   return SKR_OK;
 }
 
-skr_status skr_upload_paths(skr_stages *stages, skr_path *const *paths, size_t count,
-                            uint32_t *slots) {
+skr_status skr_send_paths(skr_stages *stages, skr_path *const *paths, size_t count,
+                          const uint32_t *slots) {
   if (!count)
     return SKR_OK;
   uint32_t cohort = NO_COHORT;
   SKR_TRY(skr_enter_stage(stages->context, SKR_STAGE_PATHS));
   SKR_TRY(skr_pool_new_cohort(&stages->pool, &cohort));
+  const skr_status status = send_parcels(stages, paths, count, slots, cohort);
+  for (size_t i = 0; i < count && status == SKR_OK; i++)
+    skr_handles_join(&stages->paths, &stages->pool, slots[i], cohort);
+  skr_pool_drop(&stages->pool, cohort);
+  return status;
+}
+
+skr_status skr_upload_paths(skr_stages *stages, skr_path *const *paths, size_t count,
+                            uint32_t *slots) {
   skr_status status = SKR_OK;
   size_t taken = 0;
   while (taken < count &&
          (status = skr_handles_take(&stages->paths, stages->device->env, slots + taken)) == SKR_OK)
-    skr_handles_join(&stages->paths, &stages->pool, slots[taken++], cohort);
+    taken++;
   if (status == SKR_OK)
-    status = send_paths(stages, paths, count, slots, cohort);
+    status = skr_send_paths(stages, paths, count, slots);
   while (status != SKR_OK && taken > 0)
     skr_handles_release(&stages->paths, &stages->pool, slots[--taken]);
-  skr_pool_drop(&stages->pool, cohort);
   return status;
 }

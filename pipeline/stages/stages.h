@@ -61,6 +61,10 @@ static inline uint32_t skr_tiles_for(const skr_device *device, uint32_t pixels) 
 skr_status skr_upload_paths(skr_stages *stages, skr_path *const *paths, size_t count,
                             uint32_t *slots);
 
+// The same for slots that have been taken already, and are in no cohort.
+skr_status skr_send_paths(skr_stages *stages, skr_path *const *paths, size_t count,
+                          const uint32_t *slots);
+
 // ---- Rasters
 
 static inline int32_t skr_raster_units(double pixels) {

@@ -1,0 +1,53 @@
+// What the retained objects of one context share.
+#pragma once
+
+#include "stages/stages.h"
+
+#include <skrender/pipeline.h>
+
+// In the tiles of the builder's pixels, which begin at `x`, `y` for the raster's own keys.
+typedef struct skr_raster_info {
+  int32_t x, y;
+  skr_tile_box box;    // where it has keys; may be empty
+  skr_tile_box whole;  // where it would have them, had it not been culled
+  skr_tile_box inside; // the view that it was culled to
+} skr_raster_info;
+
+typedef struct skr_retained {
+  skr_stages *stages;
+  skr_path_builder *builder;
+  SKR_ARRAY(skr_path *) paths; // by slot; NULL where a picture has the slot
+  SKR_ARRAY(skr_raster_info) rasters;
+  // Rasters that are still to be made. Each holds a reference to its path and to itself.
+  SKR_ARRAY(raster_command) queue;
+  uint64_t dashes; // in the queue
+  skr_pool_usage usage;
+} skr_retained;
+
+skr_status skr_retained_of(skr_context *context, skr_retained **retained);
+
+// Uploads the paths and makes the rasters that are queued. They stay queued if that fails.
+skr_status skr_retained_flush(skr_retained *retained);
+
+static inline bool skr_tile_box_empty(skr_tile_box box) {
+  return box.x0 >= box.x1 || box.y0 >= box.y1;
+}
+
+static inline skr_tile_box skr_tile_box_intersect(skr_tile_box a, skr_tile_box b) {
+  return (skr_tile_box){SKR_MAX(a.x0, b.x0), SKR_MAX(a.y0, b.y0), SKR_MIN(a.x1, b.x1),
+                        SKR_MIN(a.y1, b.y1)};
+}
+
+// Tile coordinates are held within this, so that sums of a few do not overflow.
+enum { SKR_FARTHEST_TILE = 1 << 28 };
+
+struct skr_styling {
+  skr_context *context;
+  skr_color background;
+  skr_styles styles;
+  SKR_ARRAY(skr_layer_group) groups;
+  bool groups_changed;
+};
+
+// Brings `styles` up to date, with at least `layers` layers.
+skr_status skr_styling_prepare(skr_styling *styling, uint32_t layers);

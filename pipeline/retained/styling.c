@@ -1,0 +1,137 @@
+// A styling: colours by layer, and groups that become those of the render kernel when needed.
+#include "retained/retained.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+skr_status skr_styling_create(skr_context *context, skr_styling **styling) {
+  *styling = skr_alloc_zeroed(&context->env, 1, sizeof **styling);
+  if (!*styling)
+    return skr_memory_failure(&context->env);
+  (*styling)->context = context;
+  (*styling)->groups_changed = true;
+  return SKR_OK;
+}
+
+void skr_styling_destroy(skr_styling *styling) {
+  if (!styling)
+    return;
+  skr_styles_free(&styling->styles);
+  skr_free(styling->groups.items);
+  skr_free(styling);
+}
+
+void skr_styling_set_background(skr_styling *styling, skr_color color) {
+  styling->background = color;
+}
+
+static skr_status have_layers(skr_styling *styling, uint32_t count) {
+  skr_styles *styles = &styling->styles;
+  if (count <= styles->layers.count)
+    return SKR_OK;
+  const size_t more = count - styles->layers.count;
+  SKR_TRY(skr_array_reserve(&styling->context->env, &styles->layers, more));
+  memset(styles->layers.items + styles->layers.count, 0, more * sizeof(style_layer));
+  styles->layers.count = count;
+  return SKR_OK;
+}
+
+skr_status skr_styling_set_color(skr_styling *styling, uint32_t layer, skr_color color) {
+  if (layer >= SKR_LAYER_COUNT)
+    return skr_fail(&styling->context->env, SKR_ERROR_ARGUMENT, "layer %u is over 2^24", layer);
+  SKR_TRY(have_layers(styling, layer + 1));
+  styling->styles.layers.items[layer].color = skr_layer_color(color);
+  return SKR_OK;
+}
+
+skr_status skr_styling_add_group(skr_styling *styling, const skr_layer_group *group) {
+  skr_env *env = &styling->context->env;
+  skr_layer_group own = SKR_LAYER_GROUP_INIT;
+  SKR_TRY(skr_import_options(env, &own, group));
+  if (own.first >= own.end || own.end > SKR_LAYER_COUNT || own.clip_layers > own.end - own.first ||
+      (unsigned)own.blend > SKR_BLEND_XOR)
+    return skr_fail(env, SKR_ERROR_ARGUMENT,
+                    "a group needs layers below 2^24, its clip among them, and a known blend mode");
+  own.size = styling->groups.count; // from here on, the order in which they were added
+  SKR_TRY(have_layers(styling, own.end));
+  styling->groups_changed = true;
+  return skr_array_push(env, &styling->groups, own);
+}
+
+void skr_styling_clear_groups(skr_styling *styling) {
+  styling->groups.count = 0;
+  styling->groups_changed = true;
+}
+
+static int outer_first(const void *one, const void *other) {
+  const skr_layer_group *a = one, *b = other;
+  if (a->first != b->first)
+    return a->first < b->first ? -1 : 1;
+  if (a->end != b->end)
+    return a->end > b->end ? -1 : 1;
+  return a->size < b->size ? -1 : 1;
+}
+
+// Walks along the layers, in and out of the groups.
+typedef struct nesting {
+  skr_styles *styles;
+  uint32_t layer, group;
+} nesting;
+
+// A group that is a mask is followed by the one that it masks.
+static void advance_to(nesting *at, uint32_t layer) {
+  for (;; at->layer++) {
+    while (at->layer >= at->styles->groups.items[at->group].end) {
+      const style_group *ended = &at->styles->groups.items[at->group];
+      at->group = ended->flags & GROUP_IS_MASK ? at->group + 1 : ended->parent;
+    }
+    if (at->layer == layer)
+      return;
+    at->styles->layers.items[at->layer].group = at->group;
+  }
+}
+
+static skr_status open_group(skr_env *env, nesting *at, const skr_layer_group *given) {
+  skr_styles *styles = at->styles;
+  advance_to(at, given->first);
+  style_group *parent = &styles->groups.items[at->group];
+  if (given->end > parent->end)
+    return skr_fail(env, SKR_ERROR_ARGUMENT, "the group of layers %u to %u overlaps another's end",
+                    given->first, given->end);
+  SKR_TRY(skr_check_limit(env, SKR_LIMIT_DEPTH, parent->depth + 1));
+  if (given->blend != SKR_BLEND_NORMAL)
+    parent->flags |= GROUP_ISOLATES;
+  style_group group = {.parent = at->group,
+                       .end = given->end,
+                       .blend = given->blend,
+                       .opacity = (float)skr_clamp(given->opacity, 0, 1)};
+  at->group = (uint32_t)styles->groups.count;
+  if (given->clip_layers) {
+    SKR_TRY(skr_styles_add_group(env, styles,
+                                 (style_group){.parent = group.parent,
+                                               .end = given->first + given->clip_layers,
+                                               .flags = GROUP_IS_MASK,
+                                               .opacity = 1}));
+    group.mask = at->group;
+  }
+  return skr_styles_add_group(env, styles, group);
+}
+
+skr_status skr_styling_prepare(skr_styling *styling, uint32_t layers) {
+  skr_env *env = &styling->context->env;
+  SKR_TRY(have_layers(styling, layers));
+  if (!styling->groups_changed)
+    return SKR_OK;
+  const size_t layer_count = styling->styles.layers.count;
+  const skr_status status = skr_styles_reset(env, &styling->styles);
+  styling->styles.layers.count = layer_count;
+  SKR_TRY(status);
+  if (styling->groups.count)
+    qsort(styling->groups.items, styling->groups.count, sizeof(skr_layer_group), outer_first);
+  nesting at = {&styling->styles, 0, 0};
+  for (size_t i = 0; i < styling->groups.count; i++)
+    SKR_TRY(open_group(env, &at, &styling->groups.items[i]));
+  advance_to(&at, (uint32_t)layer_count);
+  styling->groups_changed = false;
+  return SKR_OK;
+}
