@@ -42,7 +42,7 @@ static bool measure(bench *b, const scene *s, const skr_picture *picture, bool p
 }
 
 static void measure_scene(bench *b, const scene *s, void *empty) {
-  skr_stats whole, staged, fill;
+  skr_stats whole = {0}, staged = {0}, fill = {0};
   if (!measure(b, s, s->picture, false, &whole) || !measure(b, s, s->picture, true, &staged) ||
       !measure(b, s, empty, false, &fill))
     return;

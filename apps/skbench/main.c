@@ -13,7 +13,7 @@ static const struct command {
     {"scaling", bench_scaling, "Show that cost grows no faster than the input"},
     {"tune", bench_tune, "Search for a device's fastest config"},
 #ifdef SKR_BENCH_SORT
-    {"sort", bench_sort, "time HotSort beside std::sort or CUB"},
+    {"sort", bench_sort, "Time HotSort beside std::sort or CUB"},
 #endif
     {"kernels", bench_kernels, "transpose and min/max beside a copy, and the panel orders"},
     {0},

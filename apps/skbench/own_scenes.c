@@ -84,10 +84,10 @@ static void write_glyphs(bench *b, app_bytes *svg) {
   uint32_t seed = 4;
   bench_print(b, svg, "<defs>\n");
   for (int glyph = 0; glyph < 26; glyph++) {
-    bench_print(b, svg, "<path id='g%d' d='M%d,%dh.8v6h-.8z", glyph, glyph % 2 * 4 - 2,
+    bench_print(b, svg, "<path id='g%d' d='M%.1f,%dh.8v6h-.8z", glyph, glyph % 2 ? 2 : -2.8,
                 glyph % 3 * 2 - 5);
     for (int ring = 0; ring < 2; ring++) {
-      const double radius = ring ? 1.5 : 2.3, step = (ring ? -M_PI : M_PI) / 12;
+      const double radius = ring ? 1.2 : 1.9, step = (ring ? -M_PI : M_PI) / 12;
       bench_print(b, svg, "M%.1f,0C", radius);
       for (int i = 1; i <= 24; i++)
         print_near(b, svg, &seed, radius * cos(i * step), radius * sin(i * step), 0.2);

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 
 #include <skrender/compare.h>
+#include <skrender/encode.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,7 @@ static const app_program program = {
     "has as many threads as skrender; Cairo has one. A peer takes part if it was installed when "
     "skbench was built.\n"
     "'x' is the peer's time over skrender's. '%' is the share of its pixels that are more than 48 "
-    "of 255 off skrender's, edges aside; above 1 the pictures disagree, which is an "
+    "of 255 off skrender's; above 1 the pictures disagree, which is an "
     "error.\n" SCENE_HELP,
     "Compare on one thread, and draw a chart:\nskbench peers -j 1 --chart peers.png\n",
     "0 if all was measured and the pictures agree, 1 if not, 2 for wrong use.\n",
@@ -39,7 +40,7 @@ enum { PAINTERS = APP_COUNT_OF(painters), COLUMNS = 3 * PAINTERS - 2 };
 
 typedef struct race {
   uint32_t width;
-  const char *chart_path;
+  const char *chart_path, *pictures;
   chart results;
 } race;
 
@@ -83,7 +84,6 @@ static bool take_turns(bench *b, const flat_list *list, const lane *lanes, doubl
 static double percent_different(bench *b, const scene *s, const lane *lanes, size_t peer) {
   skr_compare_options options = SKR_COMPARE_OPTIONS_INIT;
   options.tolerance = 48;
-  options.allow_antialiasing = true;
   options.allowed_share = 0.01;
   skr_comparison result = SKR_COMPARISON_INIT;
   if (!bench_check(
@@ -109,8 +109,26 @@ static void report(bench *b, const scene *s, const lane *lanes, const chart_grou
   bench_row(b, group->label, values);
 }
 
+static void save_pictures(bench *b, const char *folder, const scene *s, const lane *lanes) {
+  for (size_t i = 0; i < PAINTERS; i++) {
+    app_bytes path = {0};
+    app_error error;
+    skr_file *file = NULL;
+    bench_print(b, &path, "%s/%s %s.png", folder, s->label, painters[i]->name);
+    if (path.data && !app_make_parents(path.data, &error))
+      bench_fail(b, "saving", error.text);
+    else if (path.data && bench_check(b, skr_file_create(b->context, path.data, &file), "saving") &&
+             bench_check(b, skr_encode(b->context, &lanes[i].target, NULL, skr_file_write, file),
+                         "saving"))
+      bench_check(b, skr_file_commit(file), "saving");
+    skr_file_destroy(file);
+    free(path.data);
+  }
+}
+
 static void race_scene(bench *b, const scene *s, void *user) {
-  chart *results = user;
+  race *r = user;
+  chart *results = &r->results;
   flat_list list = {0};
   lane lanes[PAINTERS] = {0};
   chart_group group = {0};
@@ -121,6 +139,8 @@ static void race_scene(bench *b, const scene *s, void *user) {
              take_turns(b, &list, lanes, group.ms)) {
     report(b, s, lanes, &group);
     results->groups[results->count++] = group;
+    if (r->pictures)
+      save_pictures(b, r->pictures, s, lanes);
   }
   for (size_t i = 0; i < PAINTERS; i++) {
     if (lanes[i].state)
@@ -141,10 +161,12 @@ static void report_means(bench *b, const chart *results) {
 }
 
 int bench_peers(int argc, char **argv) {
-  static const app_option rows[] = {SCENE_WIDTH_OPTION(offsetof(race, width), "both 1024 and 4096"),
-                                    {"chart", NULL, "FILE", app_parse_text,
-                                     offsetof(race, chart_path),
-                                     .help = "Also draw the times as a chart, in PNG or SVG"}};
+  static const app_option rows[] = {
+      SCENE_WIDTH_OPTION(offsetof(race, width), "both 1024 and 4096"),
+      {"chart", NULL, "FILE", app_parse_text, offsetof(race, chart_path),
+       .help = "Also draw the times as a chart, in PNG or SVG"},
+      {"pictures", NULL, "DIR", app_parse_text, offsetof(race, pictures),
+       .help = "Also save what each renderer drew, in this folder"}};
   race r = {.results.bars = PAINTERS};
   bench b;
   const int status = bench_start(&b, &program, rows, APP_COUNT_OF(rows), &r, argc, argv);
@@ -160,7 +182,7 @@ int bench_peers(int argc, char **argv) {
     columns[i] = (bench_column){names[i], 2};
   }
   bench_table(&b, "Frames of a flat list, in milliseconds", columns, COLUMNS);
-  for_each_scene(&b, r.width, race_scene, &r.results);
+  for_each_scene(&b, r.width, race_scene, &r);
   if (r.results.count > 1)
     report_means(&b, &r.results);
   if (r.chart_path && r.results.count)

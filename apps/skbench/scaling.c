@@ -13,7 +13,8 @@ static const app_program program = {
     "[OPTION]...\n",
     "Makes a document with many elements, segments, CSS rules, characters, instances or pixels, "
     "and another with ten times as many. Each is parsed, drawn and encoded in a new context, whose "
-    "device is already open. 'x' is the larger one's time or peak memory over the smaller one's; "
+    "device and fonts are already open. 'x' is the larger one's time or peak memory over the "
+    "smaller one's; "
     "10 is linear.\n",
     "Measure from ten times the usual sizes:\nskbench scaling --scale 10\n",
     "0 if all was measured, 1 if something failed, 2 for wrong use.\n",
@@ -103,17 +104,29 @@ static skr_status discard(void *user, const void *bytes, size_t size) {
   return SKR_OK;
 }
 
-static bool run_job(bench *b, const char *name, skr_fonts *fonts, job *j) {
+// Starts the device and finds the fonts, which costs the same for any document.
+static skr_status warm_up(skr_context *context, skr_document_options *options) {
+  static const char svg[] = "<svg xmlns='http://www.w3.org/2000/svg'><text y='20'>a</text></svg>";
+  skr_document *document = NULL;
+  skr_status status = skr_fonts_create(context, &options->fonts);
+  if (status == SKR_OK)
+    status = skr_document_load(context, svg, sizeof svg - 1, options, &document);
+  if (status == SKR_OK)
+    status = skr_output_encode(context, document, NULL, discard, NULL);
+  skr_document_destroy(document);
+  return status;
+}
+
+static bool run_job(bench *b, const char *name, job *j) {
   skr_context *context = NULL;
   if (skr_context_create(&b->options, &context) != SKR_OK)
     return bench_fail(b, name, skr_status_name(SKR_ERROR_MEMORY));
   skr_document_options options = SKR_DOCUMENT_OPTIONS_INIT;
-  options.fonts = fonts;
   options.picture_only = options.strict = true;
   skr_output_options output = SKR_OUTPUT_OPTIONS_INIT;
   output.width = j->side;
   skr_document *document = NULL;
-  skr_status status = skr_context_open(context);
+  skr_status status = warm_up(context, &options);
   const double start = app_now_ms();
   if (status == SKR_OK)
     status = skr_document_load(context, j->svg.data, j->svg.size, &options, &document);
@@ -124,6 +137,7 @@ static bool run_job(bench *b, const char *name, skr_fonts *fonts, job *j) {
   if (status != SKR_OK)
     bench_fail(b, name, skr_context_message(context));
   skr_document_destroy(document);
+  skr_fonts_destroy(options.fonts);
   skr_context_destroy(context);
   return status == SKR_OK;
 }
@@ -140,12 +154,12 @@ static job make_job(bench *b, const struct kind *kind, uint32_t count) {
   return j;
 }
 
-static void measure_kind(bench *b, const struct kind *kind, double scale, skr_fonts *fonts) {
+static void measure_kind(bench *b, const struct kind *kind, double scale) {
   const uint32_t count = (uint32_t)(kind->count * scale);
   job small = make_job(b, kind, count), large = make_job(b, kind, 10 * count);
   bool done = true;
   for (uint32_t run = 0; run < b->repeat && done; run++)
-    done = run_job(b, kind->name, fonts, &small) && run_job(b, kind->name, fonts, &large);
+    done = run_job(b, kind->name, &small) && run_job(b, kind->name, &large);
   if (done)
     bench_row(b, kind->name,
               (double[]){count, small.ms, large.ms, large.ms / small.ms, small.bytes * 0x1p-20,
@@ -167,11 +181,7 @@ int bench_scaling(int argc, char **argv) {
   if (status != APP_GO_ON)
     return status;
   bench_table(&b, "A document, and one ten times its size", columns, APP_COUNT_OF(columns));
-  skr_fonts *fonts = NULL;
-  if (bench_check(&b, skr_fonts_create(b.context, &fonts), "fonts")) {
-    for (size_t i = 0; i < APP_COUNT_OF(kinds); i++)
-      measure_kind(&b, &kinds[i], scale, fonts);
-  }
-  skr_fonts_destroy(fonts);
+  for (size_t i = 0; i < APP_COUNT_OF(kinds); i++)
+    measure_kind(&b, &kinds[i], scale);
   return bench_finish(&b);
 }

@@ -17,7 +17,8 @@ static const app_program program = {
     "search for a device's fastest config",
     "[OPTION]... [SCENE]...\n",
     "Tries the kernels' settings one at a time, and keeps each change that makes the geometric "
-    "mean of the scenes' frames at least 3% faster. The result is a file for the --config option "
+    "mean of the scenes' frames at least 3% faster, twice in a row. The result is a file for the "
+    "--config option "
     "of every skrender program.\n" SCENE_HELP,
     "Tune the GPU for maps, and use the result:\n"
     "skbench tune --device gpu -o maps.conf map.svg && skrender --config maps.conf map.svg "
@@ -87,8 +88,7 @@ static double frame_ms(skr_context *context, const scene *s) {
   return skr_context_stats(context)->frame_ms;
 }
 
-// Returns whether the challenger has become the best.
-static bool challenge(bench *b, search *t, const skr_config *challenger, const char *label) {
+static bool is_faster(bench *b, const search *t, const skr_config *challenger, const char *label) {
   skr_context *contexts[2] = {open_with(b, &t->best), open_with(b, challenger)};
   double means[2] = {1, 1};
   for (size_t i = 0; i < t->count; i++) {
@@ -106,17 +106,24 @@ static bool challenge(bench *b, search *t, const skr_config *challenger, const c
   const bool won = means[0] > LEAST_GAIN * means[1];
   bench_row(b, label,
             (double[]){means[0], means[1], isinf(means[1]) ? NAN : means[0] / means[1], won});
-  if (won)
-    t->best = *challenger;
   return won;
+}
+
+// It takes two wins in a row to become the best. Returns whether the challenger has.
+static bool challenge(bench *b, search *t, const skr_config *challenger, const char *label) {
+  for (int round = 0; round < 2; round++)
+    if (!is_faster(b, t, challenger, label))
+      return false;
+  t->best = *challenger;
+  return true;
 }
 
 // A setting with few values steps by one, and any other by a factor of two.
 static void walk_setting(bench *b, search *t, const struct setting *setting) {
   const bool few = setting->most - setting->least < 32;
   const bool choice = setting->most - setting->least < 4; // its values have no order: try them all
-  const uint32_t first = *(uint32_t *)((char *)&t->best + setting->offset);
-  for (int up = 0; up < 2; up++) {
+  const uint32_t *best = (uint32_t *)((char *)&t->best + setting->offset), first = *best;
+  for (int up = 0; up < 2 && (choice || *best == first); up++) {
     bool gaining = true;
     for (uint32_t value = first;
          (gaining || choice) && !b->failed && value != (up ? setting->most : setting->least);) {
@@ -149,7 +156,7 @@ int bench_tune(int argc, char **argv) {
       SCENE_WIDTH_OPTION(offsetof(search, width), "2048"),
       {"output", "o", "FILE", app_parse_text, offsetof(search, output),
        .help = "Where to write the config. The default is standard output"}};
-  static const bench_column columns[] = {{"best ms", 2}, {"tried ms", 2}, {"gain", 3}, {"kept", 0}};
+  static const bench_column columns[] = {{"best ms", 2}, {"tried ms", 2}, {"gain", 3}, {"won", 0}};
   search t = {.width = 2048, .output = "-"};
   bench b;
   const int status = bench_start(&b, &program, rows, APP_COUNT_OF(rows), &t, argc, argv);

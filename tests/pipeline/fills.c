@@ -223,7 +223,7 @@ static void seamless_edges_are_still_smooth(void **state) {
     double error = 0, edges = 0;
     for (int i = 0; i < 64 * 64; i++) {
       const double area = fabs(polyline_area_in_pixel(&line, i % 64, i / 64));
-      error += fabs(pixel_at(&s, i % 64, i / 64)[3] / 255.0 - area);
+      error += fabs(s.bytes[4 * i + 3] / 255.0 - area);
       edges += area > 1e-6 && area < 1 - 1e-6;
     }
     assert_true(error < 0.06 * edges); // one sample a pixel gives 0.2

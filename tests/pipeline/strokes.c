@@ -164,7 +164,7 @@ static void a_stroke_has_the_ink_of_its_area(void **state) {
     const shot s = draw_canvas(canvas, SKR_ANTIALIAS_AREA, SIDE, SIDE);
     double ink = 0;
     for (int i = 0; i < SIDE * SIDE; i++)
-      ink += pixel_at(&s, i % SIDE, i / SIDE)[3] / 255.0;
+      ink += s.bytes[4 * i + 3] / 255.0;
     const double share = ink / (2 * SKR_PI * 40 * stroke.width);
     if (fabs(share - 1) > 0.02)
       fail_msg("round %d: the stroke has %.3f times the ink of its area", round, share);
