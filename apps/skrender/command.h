@@ -35,3 +35,6 @@ int convert_batch(const command *self);
 bool list_devices(const app_session *session, app_error *error);
 bool list_fonts(const app_session *session, app_error *error);
 bool list_elements(const command *self, app_worker *worker, app_error *error);
+
+// Makes memory cheaper for a single picture (heap.c).
+void prepare_heap(void);

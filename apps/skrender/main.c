@@ -37,6 +37,7 @@ int main(int argc, char **argv) {
     return status;
   if (self.task == TASK_BATCH)
     return convert_batch(&self);
+  prepare_heap();
   single_job job = {&self, false};
   app_error error;
   if (!app_crew_run(&(app_crew){&self.settings, 1, do_single_job, &job, self.quiet, 1}, &error))
