@@ -91,7 +91,7 @@ static void advance_to(nesting *at, uint32_t layer) {
   }
 }
 
-static skr_status open_group(skr_env *env, nesting *at, const skr_layer_group *given) {
+static skr_status nest_group(skr_env *env, nesting *at, const skr_layer_group *given) {
   skr_styles *styles = at->styles;
   advance_to(at, given->first);
   style_group *parent = &styles->groups.items[at->group];
@@ -130,7 +130,7 @@ skr_status skr_styling_prepare(skr_styling *styling, uint32_t layers) {
     qsort(styling->groups.items, styling->groups.count, sizeof(skr_layer_group), outer_first);
   nesting at = {&styling->styles, 0, 0};
   for (size_t i = 0; i < styling->groups.count; i++)
-    SKR_TRY(open_group(env, &at, &styling->groups.items[i]));
+    SKR_TRY(nest_group(env, &at, &styling->groups.items[i]));
   advance_to(&at, (uint32_t)layer_count);
   styling->groups_changed = false;
   return SKR_OK;
