@@ -158,6 +158,12 @@ static skr_status close_group(skr_canvas *canvas, const skr_scope *scope,
   skr_picture *picture = canvas->picture;
   const skr_effects *given = &effects.given;
   const skr_contents inner = end_contents(canvas, scope);
+  // Most clips cut nothing off: those of markers and symbols, and a chart's around each point.
+  if (given->clip && !given->filter && !skr_rect_empty(inner.bounds) &&
+      skr_fragment_covers(picture, given->clip, given->clip_transform, inner.bounds)) {
+    effects.given.clip = 0;
+    effects.given.isolate |= !effects.sees_backdrop;
+  }
   const bool only_fades =
       !given->filter && !given->clip && !given->mask && given->blend == SKR_BLEND_NORMAL;
   const bool plain = only_fades && given->opacity >= 1 && !(given->isolate && inner.blends);

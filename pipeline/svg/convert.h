@@ -39,6 +39,7 @@ typedef struct skr_svg {
   uint32_t *open_levels;     // by node index: `level` while the walk is inside the element
   struct skr_twin *twins;    // see skr_svg_twin()
   size_t twin_count;         // a power of two
+  struct skr_disc *discs;    // see skr_svg_disc()
   SKR_ARRAY(double) dashes;
   SKR_ARRAY(skr_path *) paths;               // that notes refer to
   SKR_ARRAY(skr_image *) images;             // likewise

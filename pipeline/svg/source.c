@@ -120,6 +120,7 @@ void skr_svg_end(skr_svg *svg) {
   skr_free(svg->notes);
   skr_free(svg->open_levels);
   skr_free(svg->twins);
+  skr_free(svg->discs);
   skr_arena_free(&svg->arena);
   skr_path_builder_destroy(svg->builder);
   *svg = (skr_svg){.context = svg->context,

@@ -119,6 +119,10 @@ static void groups_blend_as_one(void **state) {
        BOX("fill='lime'")},
       {"but not through isolation",
        BOX("fill='#ff0'") "<g style='isolation:isolate'>" MULTIPLIED "</g>", BOX("fill='#0ff'")},
+      {"nor through a clip that cuts nothing",
+       "<clipPath id='c'>" SHEET("red") "</clipPath>" BOX(
+           "fill='#ff0'") "<g clip-path='url(#c)'>" MULTIPLIED "</g>",
+       BOX("fill='#0ff'")},
       {"nor to the background", "style='background:#ff0'>" MULTIPLIED,
        SHEET("#ff0") BOX("fill='#0ff'")},
   };

@@ -1,6 +1,8 @@
 // Turns a shape's attributes into a path, once for all of its instances and for its twins.
 #include "svg/shape/shape.h"
 
+#include <string.h>
+
 skr_status skr_svg_finish_path(skr_svg *svg, const skr_node *origin, skr_path **path) {
   const skr_status status = skr_path_builder_finish(svg->builder, path);
   if (status != SKR_ERROR_ARGUMENT)
@@ -50,6 +52,16 @@ static skr_point read_point(skr_svg *svg, const skr_item *item, skr_attr x, skr_
                      skr_svg_length(svg, item, y, SKR_AXIS_Y, 0)};
 }
 
+// Returns false if it has no area.
+static bool read_ellipse(skr_svg *svg, const skr_item *item, skr_point *centre, skr_point *radii) {
+  if (item->node->tag == SKR_TAG_CIRCLE)
+    radii->x = radii->y = skr_svg_size(svg, item, SKR_ATTR_R, SKR_AXIS_DIAGONAL, 0);
+  else
+    *radii = read_radii(svg, item);
+  *centre = read_point(svg, item, SKR_ATTR_CX, SKR_ATTR_CY);
+  return radii->x > 0 && radii->y > 0;
+}
+
 // Each of these returns false, with nothing built, if the shape is not drawn.
 
 static bool build_rect(skr_svg *svg, const skr_item *item) {
@@ -64,14 +76,9 @@ static bool build_rect(skr_svg *svg, const skr_item *item) {
 }
 
 static bool build_ellipse(skr_svg *svg, const skr_item *item) {
-  skr_point radii;
-  if (item->node->tag == SKR_TAG_CIRCLE)
-    radii.x = radii.y = skr_svg_size(svg, item, SKR_ATTR_R, SKR_AXIS_DIAGONAL, 0);
-  else
-    radii = read_radii(svg, item);
-  if (radii.x == 0 || radii.y == 0)
+  skr_point centre, radii;
+  if (!read_ellipse(svg, item, &centre, &radii))
     return false;
-  const skr_point centre = read_point(svg, item, SKR_ATTR_CX, SKR_ATTR_CY);
   skr_path_builder_ellipse(svg->builder, centre.x, centre.y, radii.x, radii.y);
   return true;
 }
@@ -94,20 +101,24 @@ static bool build_written(skr_svg *svg, const skr_item *item) {
   return true;
 }
 
-static skr_status build(skr_svg *svg, const skr_item *item, const skr_path **made) {
-  const skr_tag tag = item->node->tag;
+// Finishes a path that lasts as long as the recording.
+static skr_status keep_path(skr_svg *svg, const skr_node *origin, const skr_path **kept) {
+  skr_path *path = NULL;
   SKR_TRY(skr_array_reserve(svg->env, &svg->paths, 1));
+  SKR_TRY(skr_svg_finish_path(svg, origin, &path));
+  if (path)
+    svg->paths.items[svg->paths.count++] = path;
+  *kept = path;
+  return SKR_OK;
+}
+
+static skr_status build(skr_svg *svg, const skr_item *item, const skr_path **path) {
+  const skr_tag tag = item->node->tag;
   const bool drawn = tag == SKR_TAG_RECT                               ? build_rect(svg, item)
                      : tag == SKR_TAG_CIRCLE || tag == SKR_TAG_ELLIPSE ? build_ellipse(svg, item)
                      : tag == SKR_TAG_LINE                             ? build_line(svg, item)
                                                                        : build_written(svg, item);
-  skr_path *path = NULL;
-  if (drawn)
-    SKR_TRY(skr_svg_finish_path(svg, item->node, &path));
-  if (path)
-    svg->paths.items[svg->paths.count++] = path;
-  *made = path;
-  return SKR_OK;
+  return drawn ? keep_path(svg, item->node, path) : SKR_OK;
 }
 
 static bool is_written(skr_tag tag) {
@@ -154,5 +165,36 @@ skr_status skr_svg_outline(skr_svg *svg, const skr_item *item, const skr_path **
   skr_outline *outline = NULL;
   SKR_TRY(skr_svg_find_outline(svg, item, &outline));
   *path = outline->path;
+  return SKR_OK;
+}
+
+// A chart has points of a few sizes. Each slot holds the last size that fell into it.
+enum { DISC_BITS = 6 };
+
+typedef struct skr_disc {
+  skr_point radii;
+  const skr_path *path;
+} skr_disc;
+
+skr_status skr_svg_disc(skr_svg *svg, const skr_item *item, const skr_path **path,
+                        skr_point *centre) {
+  skr_point radii;
+  *path = NULL;
+  if (!read_ellipse(svg, item, centre, &radii))
+    return SKR_OK;
+  if (!svg->discs)
+    svg->discs = skr_alloc_zeroed(svg->env, 1 << DISC_BITS, sizeof *svg->discs);
+  if (!svg->discs)
+    return skr_memory_failure(svg->env);
+  const double sum = radii.x + 3 * radii.y;
+  uint64_t bits = 0;
+  memcpy(&bits, &sum, sizeof bits);
+  skr_disc *disc = &svg->discs[(bits ^ bits >> 32) * 0x9e3779b97f4a7c15u >> (64 - DISC_BITS)];
+  if (disc->radii.x != radii.x || disc->radii.y != radii.y) {
+    skr_path_builder_ellipse(svg->builder, 0, 0, radii.x, radii.y);
+    SKR_TRY(keep_path(svg, item->node, &disc->path));
+    disc->radii = radii;
+  }
+  *path = disc->path;
   return SKR_OK;
 }

@@ -23,7 +23,37 @@ static skr_status painted_box(skr_svg *svg, const skr_item *item, const skr_path
   return SKR_OK;
 }
 
+static bool has_markers(const skr_line_style *line) {
+  return line->marker_start || line->marker_mid || line->marker_end;
+}
+
+static bool is_plain(const skr_ink *ink) {
+  return !ink->server && ink->kind <= SKR_INK_COLOR;
+}
+
+// Whether the shape is round, and nothing about it depends on where it lies in its user space.
+static bool is_disc(const skr_item *item) {
+  const skr_style *style = item->style;
+  return (item->node->tag == SKR_TAG_CIRCLE || item->node->tag == SKR_TAG_ELLIPSE) &&
+         !item->scope.wants && !item->scope.referenced && is_plain(&style->fill) &&
+         is_plain(&style->stroke) && !has_markers(style->line);
+}
+
+static skr_status draw_disc(skr_svg *svg, const skr_item *item) {
+  const skr_path *path = NULL;
+  skr_point centre;
+  SKR_TRY(skr_svg_disc(svg, item, &path, &centre));
+  if (!path)
+    return SKR_OK;
+  SKR_TRY(skr_canvas_save(svg->canvas));
+  skr_canvas_translate(svg->canvas, centre.x, centre.y);
+  SKR_TRY(skr_svg_paint_path(svg, item, path, SKR_NO_RECT));
+  return skr_canvas_restore(svg->canvas);
+}
+
 skr_status skr_svg_shape(skr_svg *svg, const skr_item *item, skr_extent *extent) {
+  if (is_disc(item))
+    return draw_disc(svg, item);
   skr_outline *outline = NULL;
   SKR_TRY(skr_svg_find_outline(svg, item, &outline));
   const skr_path *path = outline->path;
@@ -42,7 +72,7 @@ skr_status skr_svg_shape(skr_svg *svg, const skr_item *item, skr_extent *extent)
   for (int i = 0; i < 3; i++) {
     if (line->paint_order[i] != SKR_STEP_MARKERS)
       SKR_TRY(skr_svg_paint_step(svg, item, line->paint_order[i], path, box));
-    else if (line->marker_start || line->marker_mid || line->marker_end)
+    else if (has_markers(line))
       SKR_TRY(skr_svg_markers(svg, item, path, box, extent));
   }
   return SKR_OK;

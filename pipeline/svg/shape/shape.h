@@ -18,6 +18,11 @@ typedef struct skr_outline {
 // The outline is good until the next call for the same element.
 skr_status skr_svg_find_outline(skr_svg *svg, const skr_item *item, skr_outline **outline);
 
+// A circle or an ellipse as a path about the origin, which is shared with others of its size, and
+// the centre to move it to. The path is NULL if the shape is not drawn.
+skr_status skr_svg_disc(skr_svg *svg, const skr_item *item, const skr_path **path,
+                        skr_point *centre);
+
 // A reader for a path's data or for the points of a polyline or polygon. False for other shapes.
 bool skr_shape_reader(const skr_item *item, skr_path_reader *reader);
 
