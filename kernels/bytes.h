@@ -29,10 +29,3 @@ typedef long long bytes16_aligned __attribute__((vector_size(16)));
 #define END_STREAM()
 #define BYTES_STREAM(address, value) (*(address) = (value))
 #endif
-
-// Before a short loop over an array that must stay in registers.
-#ifdef __clang__
-#define UNROLLED _Pragma("unroll")
-#else
-#define UNROLLED _Pragma("GCC unroll 16")
-#endif

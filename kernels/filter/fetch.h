@@ -65,59 +65,6 @@ INLINE vcolor fetch_planes(HEAP, op_planes op, int32_t x, int32_t y) {
                      i_clamp(y + op.shift[1], 0, (int32_t)op.planes.height - 1));
 }
 
-// ---- Enlarging
-
-// Three samples, from `first` on.
-typedef struct spline {
-  vint first;
-  vfloat weights[3];
-} spline;
-
-INLINE spline spline_at(vfloat position, float scale, float origin, uint32_t size) {
-  const vfloat at = v_clamp(position * scale + origin, 1, (float)size - 1);
-  const vint middle = vi_min(v_truncate(at), vi_splat((int32_t)size - 2));
-  const vfloat past = at - v_from_int(middle);
-  const float half_if_smooth = scale < 1 ? 0.5f : 0;
-  spline s;
-  s.first = middle - 1;
-  s.weights[0] = (1.0f - past) * (1.0f - past) * half_if_smooth;
-  s.weights[2] = past * past * half_if_smooth;
-  s.weights[1] = 1.0f - s.weights[0] - s.weights[2];
-  return s;
-}
-
-// A vector of pixels lies over no more samples than it has lanes, so loads and a permutation do
-// what would else be gathers.
-INLINE vfloat enlarge_plane(GLOBAL const uint32_t *corner, uint32_t stride, spline across,
-                            spline down) {
-  vfloat sum = v_splat(0);
-  for (uint32_t i = 0; i < 3; i++) {
-    vfloat column = V_FLOATS(corner + i) * down.weights[0];
-    column = v_fma(V_FLOATS(corner + stride + i), down.weights[1], column);
-    column = v_fma(V_FLOATS(corner + 2 * stride + i), down.weights[2], column);
-#if VECTOR > 1
-    column = v_as_float(vi_permute(v_as_int(column), across.first - V_LANE(across.first, 0)));
-#endif
-    sum = v_fma(column, across.weights[i], sum);
-  }
-  return sum;
-}
-
-INLINE vcolor fetch_enlarged(HEAP, op_enlarge op, int32_t x, int32_t y) {
-  const filter_planes planes = op.planes;
-  spline across = spline_at(positions_from(x), op.scale[0], op.origin[0], planes.width);
-  const spline down = spline_at(v_splat((float)y), op.scale[1], op.origin[1], planes.height);
-  GLOBAL const uint32_t *corner =
-      heap + plane_row(planes, 0, (uint32_t)V_LANE(down.first, 0)) + V_LANE(across.first, 0);
-  const vfloat alpha = enlarge_plane(corner, planes.stride, across, down);
-  if (planes.count == 1)
-    return alpha_alone(alpha);
-  return color_of(enlarge_plane(corner + planes.plane_size, planes.stride, across, down),
-                  enlarge_plane(corner + 2 * planes.plane_size, planes.stride, across, down),
-                  enlarge_plane(corner + 3 * planes.plane_size, planes.stride, across, down),
-                  alpha);
-}
-
 // ---- Moving pixels
 
 INLINE vcolor fetch_warped(HEAP, op_warp op, int32_t x, int32_t y) {

@@ -3,6 +3,7 @@
 // In:   a program (kernels/formats/filter.h) and the images that it names, all in the heap.
 // Out:  every pixel of the target, as planes or as packed pixels.
 // Work: a run of pixels at a time, which on a CPU spreads the cost of decoding an operation.
+#include "kernels/filter/enlarge.h"
 #include "kernels/filter/light.h"
 #include "kernels/filter/noise.h"
 #include "kernels/render/blend.h"
@@ -27,8 +28,7 @@ INLINE void push_colors(HEAP, uint32_t kind, GLOBAL const uint32_t *operands, in
       top[i] = fetch_planes(heap, *OPERANDS(op_planes), x + i * VECTOR, y);
     break;
   case OP_ENLARGE:
-    FOR_RUN(i)
-      top[i] = fetch_enlarged(heap, *OPERANDS(op_enlarge), x + i * VECTOR, y);
+    enlarge_run(heap, *OPERANDS(op_enlarge), x, y, top);
     break;
   case OP_WARP:
     FOR_RUN(i)
@@ -137,7 +137,7 @@ INLINE void run_program(HEAP, uint32_t start, uint32_t end, int32_t x, int32_t y
     if (kind <= OP_GUARD) {
       if (depth >= 0)
         FOR_RUN(i)
-          below[depth][i] = top[i];
+          below[depth][i] = color_of(top[i].r, top[i].g, top[i].b, top[i].a);
       depth++;
       push_colors(heap, kind, operands, x, y, top);
     } else if (kind < OP_COMPOSITE) {

@@ -56,19 +56,22 @@ INLINE vcolor color_clamp(vcolor c) {
                   v_min(v_max(c.b, zero), a), a);
 }
 
-// The sRGB curve and its inverse, as polynomials in roots of the value, good to 1/10 of 1/255.
+// The sRGB curve and its inverse, as polynomials in the value and in its fourth root, good to 1/10
+// of 1/255.
 INLINE vfloat to_linear_light(vfloat value) {
-  const vfloat base = (value + 0.055f) * (1 / 1.055f);
-  const vfloat root = v_sqrt(base);
-  const vfloat power = -0.0880852f + 0.5719521f * v_sqrt(root) + 0.5161331f * root;
-  return v_select(value <= 0.04045f, value * (1 / 12.92f), base * base * power);
+  const vfloat square = value * value;
+  const vfloat low = v_fma(value, v_splat(0.0327424f), v_splat(0.000917f));
+  const vfloat middle = v_fma(value, v_splat(0.6670185f), v_splat(0.5194198f));
+  const vfloat high = v_fma(value, v_splat(0.0870679f), v_splat(-0.3071656f));
+  return v_select(value <= 0.04045f, value * (1 / 12.92f),
+                  v_fma(v_fma(high, square, middle), square, low));
 }
 
 INLINE vfloat from_linear_light(vfloat value) {
-  const vfloat root = v_sqrt(v_sqrt(v_max(value, v_splat(0))));
-  const vfloat curve =
-      -0.0652837f +
-      root * (0.2005089f + root * (1.1120428f + root * (-0.3248235f + root * 0.0775556f)));
+  const vfloat square = v_sqrt(v_max(value, v_splat(0))), root = v_sqrt(square);
+  const vfloat low = v_fma(root, v_splat(0.2005089f), v_splat(-0.0652837f));
+  const vfloat middle = v_fma(root, v_splat(-0.3248235f), v_splat(1.1120428f));
+  const vfloat curve = v_fma(v_fma(square, v_splat(0.0775556f), middle), square, low);
   return v_select(value <= 0.0031308f, value * 12.92f, curve);
 }
 

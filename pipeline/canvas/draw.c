@@ -1,13 +1,18 @@
 // Draws a picture into a surface, or band by band to the host.
 //
 // The stages up to the sort run once for a region, and render runs once for each of its bands. The
-// region is the whole picture, and is halved whenever memory runs short.
+// region is the whole picture unless that has large filters, and is halved whenever memory runs
+// short.
 #include "base/bitmap.h"
 #include "base/parallel.h"
 #include "canvas/pass.h"
 #include "runtime/surface.h"
 
+#include <skrender/filter.h>
+
 enum { ROW_STEP = 32 };
+// With fewer rows than this, the margins that blurs need would cost more than is saved.
+enum { REGION_FILTERED_PIXELS = 2 << 20, LEAST_FILTERED_ROWS = 256 };
 
 // Beyond these, a region that can still be halved is.
 static const size_t HEAP_BUDGET = (size_t)768 << 20;
@@ -124,8 +129,32 @@ static skr_status try_region(drawing *d, uint32_t rows) {
   return status;
 }
 
+// The results of a region's filters are all kept until it is rendered. On a CPU it pays to keep
+// them small enough to stay in cache, unless going through the picture once more costs more than
+// that.
+static uint32_t first_region_rows(const drawing *d) {
+  const skr_picture *picture = d->frame->picture;
+  if (!picture->filters || !skr_device_cpu_shaped(d->context->device))
+    return d->height;
+  double filtered = 0;
+  for (size_t i = 0; i < picture->effects.count; i++) {
+    const skr_group_effects *effects = &picture->effects.items[i];
+    if (!effects->given.filter)
+      continue;
+    const skr_rect box =
+        skr_rect_intersect((skr_rect){0, 0, d->width, d->height},
+                           skr_map_rect(skr_concat(d->view.transform, effects->user),
+                                        skr_filter_bounds(effects->given.filter, effects->source)));
+    filtered += skr_rect_empty(box) ? 0 : (box.x1 - box.x0) * (box.y1 - box.y0);
+  }
+  const double walk = 100.0 * (double)picture->nodes.count + 10.0 * (double)picture->segments;
+  const double rows = d->height * skr_max(REGION_FILTERED_PIXELS, walk) / skr_max(filtered, 1);
+  return (uint32_t)skr_min(ceil(skr_max(rows, LEAST_FILTERED_ROWS) / ROW_STEP) * ROW_STEP,
+                           d->height);
+}
+
 static skr_status draw_regions(drawing *d) {
-  for (uint32_t rows = d->height; d->done < d->height;) {
+  for (uint32_t rows = first_region_rows(d); d->done < d->height;) {
     const skr_status status = try_region(d, rows);
     if (status == SKR_OK)
       continue;

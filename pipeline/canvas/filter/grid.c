@@ -8,7 +8,7 @@
 // when its input is made with larger ones; and the same if that input is detailed.
 #define THINNED_DEVIATION 2.0
 #define COARSE_DEVIATION 16.0
-#define DETAILED_DEVIATION 128.0
+#define DETAILED_DEVIATION 48.0
 // Below this, the neighbours of a pixel have weights under 1/1000.
 #define FINEST_DEVIATION 0.26
 // The least radius that a morphology is left with when its input is made with larger pixels.
