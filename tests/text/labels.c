@@ -1,0 +1,115 @@
+// HTML in foreignObject, against SVG text and rectangles at the places that CSS prescribes. A line
+// is 24 high, with its baseline at 19.
+#include "studio.h"
+
+#define LABEL(content) "<foreignObject width='200' height='120'>" content "</foreignObject>"
+#define DIV(style, content) "<h:div style='" style "'>" content "</h:div>"
+#define SPAN(style, content) "<h:span style='" style "'>" content "</h:span>"
+#define AT(x, y, content) "<text x='" #x "' y='" #y "'>" content "</text>"
+#define RED(x, y, w, h) "<rect x='" #x "' y='" #y "' width='" #w "' height='" #h "' fill='red'/>"
+
+static void breaks_and_aligns_lines(void **state) {
+  static const pair pairs[] = {
+      {LABEL(DIV("width: 62px", " ab  cd ef ")), AT(0, 19, "ab cd") AT(0, 43, "ef")},
+      {LABEL(DIV("width: 9px; white-space: nowrap", "ab cd")), AT(0, 19, "ab cd")},
+      {LABEL(DIV("width: 30px; overflow-wrap: break-word", "abc")), AT(0, 19, "ab") AT(0, 43, "c")},
+      {LABEL(DIV("width: 40px", "ab-cd")), AT(0, 19, "ab-") AT(0, 43, "cd")},
+      {LABEL(DIV("line-height: 40px", "a <h:br/> b<h:br/>")), AT(0, 27, "a") AT(0, 67, "b")},
+      {LABEL(DIV("white-space: pre", " a\n\tb")), AT(12.33, 19, "a") AT(98.64, 43, "b")},
+      {LABEL(DIV("text-align: center", "ab")), AT(87.67, 19, "ab")},
+      {LABEL(DIV("direction: rtl", "ab!")), AT(163.01, 19, "!ab")},
+      {LABEL(DIV("width: 50px; text-align: justify", "a b cd")),
+       AT(0, 19, "a") AT(37.67, 19, "b") AT(0, 43, "cd")},
+      {LABEL("a<h:b>b</h:b><h:i style='color: red'>c</h:i>"),
+       AT(0, 19,
+          "a<tspan font-weight='bold'>b</tspan>"
+          "<tspan font-style='italic' fill='red'>c</tspan>")},
+      {LABEL("a" SPAN("vertical-align: 10px", "b")), AT(0, 29, "a") AT(12.33, 19, "b")},
+  };
+  assert_alike(*state, pairs);
+}
+
+static void lays_out_blocks(void **state) {
+  static const pair pairs[] = {
+      {LABEL(DIV("margin: 10px; padding: 5px; background: red", "a")),
+       RED(10, 10, 180, 34) AT(15, 34, "a")},
+      {LABEL(DIV("margin-bottom: 10px", "a") DIV("margin-top: 4px", DIV("margin-top: 20px", "b"))),
+       AT(0, 19, "a") AT(0, 63, "b")},
+      {LABEL(DIV("width: 50%; height: 10px; margin: auto; border: 5px solid red; background: red; "
+                 "box-sizing: border-box",
+                 "")),
+       RED(50, 0, 100, 10)},
+      {LABEL("a" SPAN("padding: 0 8px; background: red", "b") "c"),
+       RED(12, 0, 29, 24) AT(0, 19, "a") AT(20.33, 19, "b") AT(40.66, 19, "c")},
+      {LABEL(DIV("position: absolute; right: 0; bottom: 10px", "a") "b"),
+       AT(187.67, 105, "a") AT(0, 19, "b")},
+      {LABEL("<h:ol start='3' style='margin: 0'><h:li>a</h:li></h:ol>"), AT(3.01, 19, "3. a")},
+      {"<foreignObject x='10' y='10' width='20' height='30'>" DIV(
+           "width: 99px; height: 99px; background: red", "") "</foreignObject>",
+       RED(10, 10, 20, 30)},
+      {LABEL(
+           DIV("", "<svg width='30' height='30'><rect width='99' height='99' fill='red'/></svg>a")),
+       RED(0, 0, 30, 30) AT(30, 30, "a")},
+  };
+  assert_alike(*state, pairs);
+}
+
+static void centres_labels_as_diagrams_do(void **state) {
+  static const pair pairs[] = {
+      {LABEL(DIV("display: table-cell; white-space: nowrap; line-height: 30px; text-align: center",
+                 SPAN("", "<h:p style='margin: 0'>abc<h:br/>d</h:p>"))),
+       AT(0, 22, "abc") AT(12.33, 52, "d")},
+      {LABEL(DIV("display: table-cell; height: 100px; vertical-align: middle", "a")),
+       AT(0, 57, "a")},
+      {LABEL(DIV("display: flex; align-items: unsafe center; justify-content: unsafe center; "
+                 "width: 2px; height: 2px; padding-top: 59px; margin-left: 99px",
+                 DIV("font-size: 0", DIV("display: inline-block; font-size: 20.48px", "ab")))),
+       AT(87.67, 67, "ab")},
+      {LABEL(DIV("display: flex; justify-content: space-between", SPAN("", "a") " b")),
+       AT(0, 19, "a") AT(187.67, 19, "b")},
+      {LABEL(DIV("display: flex; gap: 10px; height: 50px",
+                 DIV("width: 40px", "") DIV("flex-grow: 1; background: red", ""))),
+       RED(50, 0, 150, 50)},
+      {LABEL(DIV("display: flex; flex-direction: column; align-items: end; height: 100px; "
+                 "justify-content: end",
+                 DIV("", "a") DIV("", "bc"))),
+       AT(187.67, 71, "a") AT(175.34, 95, "bc")},
+  };
+  assert_alike(*state, pairs);
+}
+
+static void lays_out_tables(void **state) {
+  static const pair pairs[] = {
+      {LABEL("<h:table><h:tr><h:td>abc</h:td><h:td>d</h:td></h:tr>"
+             "<h:tr><h:td>e</h:td><h:td>f</h:td></h:tr></h:table>"),
+       AT(3, 22, "abc") AT(43.99, 22, "d") AT(3, 50, "e") AT(43.99, 50, "f")},
+      {LABEL("<h:table cellspacing='0' cellpadding='0'><h:tr><h:td rowspan='2'>a</h:td>"
+             "<h:td>b</h:td><h:td>c</h:td></h:tr>"
+             "<h:tr><h:td colspan='2' align='right'>d</h:td></h:tr></h:table>"),
+       AT(0, 31, "a") AT(12.33, 19, "bc") AT(24.66, 43, "d")},
+  };
+  assert_alike(*state, pairs);
+}
+
+static void takes_the_fallback_for_what_it_cannot_draw(void **state) {
+  studio *in = *state;
+  static const pair pairs[] = {
+      {"<switch>" LABEL("a") AT(9, 50, "b") "</switch>", AT(0, 19, "a")},
+      {"<switch>" LABEL("a<h:video/>") AT(9, 50, "b") "</switch>", AT(9, 50, "b")},
+  };
+  sheet drawn;
+  assert_alike(in, pairs);
+  draw_body(in, LABEL("a<h:video/>"), &drawn);
+  assert_warned(in, "<video> in a foreignObject is not drawn");
+}
+
+int run_label_tests(void) {
+  const struct CMUnitTest tests[] = {
+      STUDIO_TEST(breaks_and_aligns_lines),
+      STUDIO_TEST(lays_out_blocks),
+      STUDIO_TEST(centres_labels_as_diagrams_do),
+      STUDIO_TEST(lays_out_tables),
+      STUDIO_TEST(takes_the_fallback_for_what_it_cannot_draw),
+  };
+  return cmocka_run_group_tests_name("labels", tests, NULL, NULL);
+}
