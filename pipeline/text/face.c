@@ -62,6 +62,9 @@ static skr_status open_shaper(skr_font_libraries *libraries, skr_open_face *open
   if (hb->hb_font_get_face(open->coverage) != open->shaper)
     return skr_harfbuzz_failure(libraries->env);
   open->colr = hb->hb_face_reference_table(open->shaper, SKR_FONT_TAG("COLR"));
+  hb_blob_t *vmtx = hb->hb_face_reference_table(open->shaper, SKR_FONT_TAG("vmtx"));
+  open->has_vertical_metrics = hb->hb_blob_get_data(vmtx, NULL) != NULL;
+  hb->hb_blob_destroy(vmtx);
   open->units_per_em = hb->hb_face_get_upem(open->shaper);
   open->axis_count = SKR_MOST_AXES;
   hb->hb_ot_var_get_axis_infos(open->shaper, 0, &open->axis_count, open->axes);

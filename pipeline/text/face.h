@@ -25,6 +25,7 @@ typedef struct skr_open_face {
   const struct skr_font *varied; // whose coordinates `outlines` has
   hb_blob_t *colr;
   double units_per_em;
+  bool has_vertical_metrics;
   hb_ot_var_axis_info_t axes[SKR_MOST_AXES];
   uint32_t axis_count;
   skr_byte_table fonts; // by skr_font_design

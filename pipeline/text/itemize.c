@@ -63,7 +63,7 @@ static bool may_join(const skr_passage *passage, const skr_run *run, const skr_r
   const skr_letter *first = &passage->letters.items[run->first];
   const skr_letter *letter = &passage->letters.items[next->first];
   const size_t length = run->end - run->first;
-  return letter->boundary == SKR_JOINED && letter->type == first->type &&
+  return letter->boundary < SKR_NEW_RUN && letter->type == first->type &&
          letter->level == first->level && next->font == run->font &&
          next->upright == run->upright && next->reduced == run->reduced &&
          (next->script == run->script || next->script == HB_SCRIPT_COMMON ||
@@ -99,6 +99,7 @@ skr_status skr_passage_shape(skr_typesetter *typesetter, skr_passage *passage) {
     SKR_TRY(shape_paragraph(typesetter, passage, first, end));
   }
   SKR_TRY(skr_array_reserve(typesetter->env, &passage->clusters, 1));
-  passage->clusters.items[passage->clusters.count] = (skr_cluster){count, passage->glyphs.count, 0};
+  passage->clusters.items[passage->clusters.count] =
+      (skr_cluster){.letter = count, .glyph = passage->glyphs.count};
   return SKR_OK;
 }

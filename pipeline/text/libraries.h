@@ -32,7 +32,7 @@
   X(hb_unicode_script) X(hb_unicode_general_category) X(hb_unicode_compose)                        \
   X(hb_ot_var_get_axis_infos) X(hb_ot_metrics_get_position) X(hb_ot_layout_table_get_feature_tags) \
   X(hb_ot_color_palette_get_colors) X(hb_ot_color_glyph_reference_png)                             \
-  X(hb_ot_color_glyph_reference_svg) X(hb_unicode_decompose)
+  X(hb_ot_color_glyph_reference_svg) X(hb_unicode_decompose) X(hb_font_get_glyph_v_origin)
 // clang-format on
 
 typedef struct skr_freetype {

@@ -27,7 +27,8 @@ typedef struct skr_embedding {
 
 typedef enum skr_boundary {
   SKR_JOINED,
-  SKR_NEW_RUN,       // no ligature or kerning reaches the letter before
+  SKR_NO_LIGATURE,   // with the letter before, unless the script needs one
+  SKR_NEW_RUN,       // no kerning reaches that letter either
   SKR_NEW_PARAGRAPH, // nor do joining and reordering
 } skr_boundary;
 
@@ -53,6 +54,7 @@ typedef struct skr_glyph {
 typedef struct skr_cluster {
   uint32_t letter, glyph;
   double advance; // with letter and word spacing, which lie on the side that the text runs to
+  double spacing; // the letter spacing in that
 } skr_cluster;
 
 // All zeros is an empty one.

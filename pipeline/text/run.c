@@ -31,70 +31,135 @@ static bool is_cursive(hb_script_t script) {
          script == HB_SCRIPT_PHAGS_PA || script == HB_SCRIPT_HANIFI_ROHINGYA;
 }
 
-static double spacing_after(const skr_type *type, const skr_run *run, uint32_t c) {
-  const skr_type_manner *manner = &type->manner;
-  if (c == ' ' || c == SKR_NO_BREAK_SPACE)
-    return manner->letter_spacing + manner->word_spacing;
-  return manner->letter_spacing == 0 || is_cursive(run->script) || skr_is_unseen(c)
-             ? 0
-             : manner->letter_spacing;
+static bool is_word_space(uint32_t c) {
+  return c == ' ' || c == SKR_NO_BREAK_SPACE;
 }
 
+static double letter_spacing_after(const skr_type *type, const skr_run *run, uint32_t c) {
+  const double spacing = type->manner.letter_spacing;
+  return spacing != 0 && !is_word_space(c) && (is_cursive(run->script) || skr_is_unseen(c))
+             ? 0
+             : spacing;
+}
+
+// HarfBuzz's result. Its glyphs are in visual order.
+typedef struct shaped {
+  const skr_harfbuzz *hb;
+  const hb_glyph_info_t *infos;
+  const hb_glyph_position_t *positions;
+  unsigned count;
+  bool leftwards;
+} shaped;
+
 static skr_status call_harfbuzz(skr_typesetter *typesetter, const skr_passage *passage,
-                                const skr_run *run, hb_direction_t direction) {
-  const skr_harfbuzz *hb = &typesetter->libraries->hb;
+                                const skr_run *run, bool ligatures, shaped *result) {
+  const skr_harfbuzz *hb = result->hb;
   const skr_type *type = passage->letters.items[run->first].type;
   hb_buffer_t *buffer = typesetter->buffer;
   uint32_t tags[2];
-  const size_t more = skr_caps_features(typesetter->libraries, type->manner.caps, run->font, tags);
-  for (size_t i = 0; i < more; i++)
-    type->features[type->feature_count + i] =
-        (hb_feature_t){tags[i], 1, HB_FEATURE_GLOBAL_START, HB_FEATURE_GLOBAL_END};
+  size_t count = type->feature_count;
+  for (size_t i = skr_caps_features(typesetter->libraries, type->manner.caps, run->font, tags);
+       i--;)
+    type->features[count++] = skr_whole_feature(tags[i], 1);
+  if (!ligatures) {
+    type->features[count++] = skr_whole_feature(SKR_FONT_TAG("liga"), 0);
+    type->features[count++] = skr_whole_feature(SKR_FONT_TAG("clig"), 0);
+  }
+  const hb_direction_t along = result->leftwards ? HB_DIRECTION_RTL : HB_DIRECTION_LTR;
   hb->hb_buffer_clear_contents(buffer);
   hb->hb_buffer_add_utf32(buffer, passage->text.items + run->paragraph,
                           (int)(run->paragraph_end - run->paragraph), run->first - run->paragraph,
                           (int)(run->end - run->first));
   hb->hb_buffer_set_segment_properties(
-      buffer, &(hb_segment_properties_t){
-                  .direction = direction, .script = run->script, .language = type->language});
+      buffer, &(hb_segment_properties_t){.direction = run->upright ? HB_DIRECTION_TTB : along,
+                                         .script = run->script,
+                                         .language = type->language});
   if (!hb->hb_buffer_allocation_successful(buffer))
     return skr_harfbuzz_failure(typesetter->env);
-  hb->hb_shape_full(run->font->shaper, buffer, type->features, type->feature_count + more, NULL);
+  hb->hb_shape_full(run->font->shaper, buffer, type->features, count, NULL);
+  result->infos = hb->hb_buffer_get_glyph_infos(buffer, &result->count);
+  result->positions = hb->hb_buffer_get_glyph_positions(buffer, NULL);
   return SKR_OK;
 }
 
-// HarfBuzz's result. Its glyphs are in visual order.
-typedef struct shaped {
-  const hb_glyph_info_t *infos;
-  const hb_glyph_position_t *positions;
-  size_t count;
-  bool leftwards;
-} shaped;
+// Whether a letter that is to stand alone has no cluster of its own.
+static bool has_unwanted_ligature(const skr_passage *passage, const skr_run *run,
+                                  const shaped *from) {
+  size_t letter = run->first;
+  for (size_t i = 0; i <= from->count; i++) {
+    const size_t at = from->leftwards ? from->count - 1 - i : i;
+    const size_t next = i < from->count ? run->paragraph + from->infos[at].cluster : run->end;
+    while (++letter < next)
+      if (passage->letters.items[letter].boundary == SKR_NO_LIGATURE)
+        return true;
+    letter = next;
+  }
+  return false;
+}
+
+static skr_status shape(skr_typesetter *typesetter, const skr_passage *passage, const skr_run *run,
+                        shaped *result) {
+  if (!run->font) {
+    skr_typesetter_warn(typesetter, "text is not drawn, since there is no font: install one, or "
+                                    "give one with --use-font-file or --use-fonts-dir");
+    return SKR_OK;
+  }
+  SKR_TRY(call_harfbuzz(typesetter, passage, run, true, result));
+  if (has_unwanted_ligature(passage, run, result))
+    SKR_TRY(call_harfbuzz(typesetter, passage, run, false, result));
+  if (!result->hb->hb_buffer_allocation_successful(typesetter->buffer) ||
+      result->count > MOST_GLYPHS_FOR_LETTER * (run->end - run->first)) {
+    skr_typesetter_warn(typesetter,
+                        "the font \"%.100s\" fails to shape some text, which is not drawn",
+                        run->font->face->family);
+    result->count = 0;
+  }
+  return SKR_OK;
+}
+
+// A glyph's origin from the pen, in the space of the line. In a vertical line all fonts share their
+// central baseline, and one without vertical metrics has its ascent above an upright glyph.
+static skr_point glyph_offset(const skr_type *type, const skr_run *run, const shaped *from,
+                              size_t i, double size) {
+  const hb_glyph_position_t *at = &from->positions[i];
+  const skr_font_metrics *font = &run->font->metrics;
+  const double unit = size / SKR_SHAPING_SCALE;
+  const double centre = (type->metrics.descent - type->metrics.ascent) / 2;
+  if (!run->upright) {
+    const bool shifts = type->manner.stance == SKR_STANCE_MIXED && run->font != type->font;
+    const double shift = shifts ? centre - (font->descent - font->ascent) * size / 2 : 0;
+    return (skr_point){at->x_offset * unit, shift - at->y_offset * unit};
+  }
+  double along = -(at->y_offset * unit);
+  hb_position_t x, y;
+  if (!run->font->face->open->has_vertical_metrics && at->y_advance &&
+      from->hb->hb_font_get_glyph_v_origin(run->font->shaper, from->infos[i].codepoint, &x, &y))
+    along += font->ascent * size - y * unit;
+  return (skr_point){along, centre - at->x_offset * unit};
+}
 
 static void add_cluster(skr_passage *passage, const skr_run *run, const shaped *from, size_t first,
                         size_t end) {
   const size_t letter = run->paragraph + from->infos[first].cluster;
   const skr_type *type = passage->letters.items[run->first].type;
   const double size = skr_type_size(type, run->font) * (run->reduced ? SKR_SMALL_CAPITAL_SHARE : 1);
-  const double unit = size / SKR_SHAPING_SCALE;
-  const double centre = (type->metrics.descent - type->metrics.ascent) / 2;
   const uint32_t c = passage->text.items[letter];
-  const double spacing = spacing_after(type, run, c);
   skr_cluster *cluster = &passage->clusters.items[passage->clusters.count++];
-  *cluster = (skr_cluster){letter, passage->glyphs.count, 0};
+  *cluster = (skr_cluster){.letter = letter, .glyph = passage->glyphs.count};
   if (skr_is_control(c) || c == SKR_OBJECT_CHARACTER)
     return;
-  double pen = from->leftwards ? spacing : 0;
+  cluster->spacing = letter_spacing_after(type, run, c);
+  const double room = cluster->spacing + (is_word_space(c) ? type->manner.word_spacing : 0);
+  double pen = from->leftwards ? room : 0;
   for (size_t i = first; i < end; i++) {
     const hb_glyph_position_t *at = &from->positions[i];
-    const double x = run->upright ? -(double)at->y_offset : at->x_offset;
-    const double y = run->upright ? centre - at->x_offset * unit : -(double)at->y_offset * unit;
+    const skr_point offset = glyph_offset(type, run, from, i, size);
     passage->glyphs.items[passage->glyphs.count++] =
-        (skr_glyph){run->font,   (float)(pen + x * unit),  (float)y,
+        (skr_glyph){run->font,   (float)(pen + offset.x),  (float)offset.y,
                     (float)size, from->infos[i].codepoint, run->upright};
-    pen += (run->upright ? -(double)at->y_advance : at->x_advance) * unit;
+    pen += (run->upright ? -(double)at->y_advance : at->x_advance) * size / SKR_SHAPING_SCALE;
   }
-  cluster->advance = from->leftwards ? pen : pen + spacing;
+  cluster->advance = from->leftwards ? pen : pen + room;
 }
 
 static void gather(skr_passage *passage, const skr_run *run, const shaped *from) {
@@ -112,35 +177,19 @@ static void gather(skr_passage *passage, const skr_run *run, const shaped *from)
 
 skr_status skr_shape_run(skr_typesetter *typesetter, skr_passage *passage, const skr_run *run) {
   skr_env *env = typesetter->env;
-  const skr_harfbuzz *hb = &typesetter->libraries->hb;
+  shaped result = {.hb = &typesetter->libraries->hb,
+                   .leftwards = !run->upright && passage->letters.items[run->first].level % 2};
   SKR_TRY(skr_check_clock(env));
-  shaped result = {.leftwards = !run->upright && passage->letters.items[run->first].level % 2};
-  unsigned count = 0;
-  if (run->font) {
-    const hb_direction_t along = result.leftwards ? HB_DIRECTION_RTL : HB_DIRECTION_LTR;
-    SKR_TRY(call_harfbuzz(typesetter, passage, run, run->upright ? HB_DIRECTION_TTB : along));
-    result.infos = hb->hb_buffer_get_glyph_infos(typesetter->buffer, &count);
-    result.positions = hb->hb_buffer_get_glyph_positions(typesetter->buffer, NULL);
-  } else {
-    skr_typesetter_warn(typesetter, "text is not drawn, since there is no font: install one, or "
-                                    "give one with --use-font-file or --use-fonts-dir");
-  }
-  if (run->font && (!hb->hb_buffer_allocation_successful(typesetter->buffer) ||
-                    count > MOST_GLYPHS_FOR_LETTER * (run->end - run->first))) {
-    skr_typesetter_warn(typesetter,
-                        "the font \"%.100s\" fails to shape some text, which is not drawn",
-                        run->font->face->family);
-    count = 0;
-  }
-  result.count = count;
-  SKR_TRY(skr_check_limit(env, SKR_LIMIT_INSTANCES, passage->glyphs.count + count));
-  SKR_TRY(skr_array_reserve(env, &passage->clusters, count + 1));
-  SKR_TRY(skr_array_reserve(env, &passage->glyphs, count));
+  SKR_TRY(shape(typesetter, passage, run, &result));
+  SKR_TRY(skr_check_limit(env, SKR_LIMIT_INSTANCES, passage->glyphs.count + result.count));
+  SKR_TRY(skr_array_reserve(env, &passage->clusters, result.count + 1));
+  SKR_TRY(skr_array_reserve(env, &passage->glyphs, result.count));
   const size_t first = passage->clusters.count;
-  if (count)
+  if (result.count)
     gather(passage, run, &result);
   else
-    passage->clusters.items[passage->clusters.count++] = (skr_cluster){0, passage->glyphs.count, 0};
+    passage->clusters.items[passage->clusters.count++] =
+        (skr_cluster){.glyph = passage->glyphs.count};
   passage->clusters.items[first].letter = run->first; // also if its glyph was deleted
   return SKR_OK;
 }

@@ -33,12 +33,11 @@ static skr_status make_key(skr_typesetter *typesetter, const skr_type_spec *spec
 
 static void add_feature(skr_type *type, uint32_t tag, float value) {
   type->features[type->feature_count++] =
-      (hb_feature_t){tag, value > 0 && value < 65536 ? (uint32_t)value : 0, HB_FEATURE_GLOBAL_START,
-                     HB_FEATURE_GLOBAL_END};
+      skr_whole_feature(tag, value > 0 && value < 65536 ? (uint32_t)value : 0);
 }
 
-// The shaper adds up to two for capitals, in the room that is left past the count.
-enum { SPACING_FEATURES = 3, CAPS_FEATURES = 2 };
+// The shaper adds some for capitals and against ligatures, in the room that is left past the count.
+enum { SPACING_FEATURES = 3, RUN_FEATURES = 4 };
 
 static void set_features(skr_type *type, const skr_type_spec *spec) {
   if (spec->manner.letter_spacing != 0) { // a ligature would stand out among spaced letters
@@ -82,7 +81,7 @@ static skr_status make_type(skr_typesetter *typesetter, const skr_type_spec *spe
   type->families = skr_typesetter_keep(typesetter, spec->family_count, sizeof(char *));
   type->variations = skr_typesetter_keep(typesetter, spec->variation_count, sizeof(skr_setting));
   type->features = skr_typesetter_keep(
-      typesetter, spec->feature_count + SPACING_FEATURES + CAPS_FEATURES, sizeof(hb_feature_t));
+      typesetter, spec->feature_count + SPACING_FEATURES + RUN_FEATURES, sizeof(hb_feature_t));
   if (!type->families || !type->variations || !type->features)
     return skr_memory_failure(typesetter->env);
   type->family_count = spec->family_count;

@@ -71,6 +71,10 @@ typedef struct skr_type {
 // The type lasts as long as the typesetter, and so must the strings of the specification.
 skr_status skr_find_type(skr_typesetter *typesetter, const skr_type_spec *spec, skr_type **type);
 
+static inline hb_feature_t skr_whole_feature(uint32_t tag, uint32_t value) {
+  return (hb_feature_t){tag, value, HB_FEATURE_GLOBAL_START, HB_FEATURE_GLOBAL_END};
+}
+
 // The size at which a type uses a font: its own, unless it asks for an x-height.
 static inline double skr_type_size(const skr_type *type, const skr_font *font) {
   const skr_type_manner *manner = &type->manner;

@@ -61,6 +61,8 @@ typedef enum skr_writing_mode {
   SKR_WRITING_HORIZONTAL,
   SKR_WRITING_VERTICAL_RL, // also tb and tb-rl
   SKR_WRITING_VERTICAL_LR,
+  SKR_WRITING_SIDEWAYS_RL,
+  SKR_WRITING_SIDEWAYS_LR,
 } skr_writing_mode;
 
 typedef enum skr_text_orientation {

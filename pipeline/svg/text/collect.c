@@ -8,7 +8,7 @@ typedef struct collector {
 } collector;
 
 static skr_stance stance_of(const skr_text_layout *layout, const skr_text_style *style) {
-  if (!layout->vertical || style->orientation == SKR_ORIENTATION_SIDEWAYS)
+  if (!layout->centred || style->orientation == SKR_ORIENTATION_SIDEWAYS)
     return SKR_STANCE_ALONG;
   return style->orientation == SKR_ORIENTATION_UPRIGHT ? SKR_STANCE_UPRIGHT : SKR_STANCE_MIXED;
 }
@@ -42,12 +42,17 @@ static double own_raise(const skr_span *span, const skr_span *parent) {
   return shift->kind == SKR_SHIFT_SUPER ? half : -half;
 }
 
+// baseline-shift is not meant for the text element. Graphviz sets exponents with it all the same.
+static bool has_only_characters(const skr_node *text) {
+  return text->first_child->tag == SKR_TAG_CHARACTERS && !text->first_child->next;
+}
+
 static void set_baseline(const skr_text_layout *layout, skr_span *span) {
   const skr_style *style = span->item.style;
   skr_css_baseline baseline = style->box->alignment_baseline;
   if (baseline == SKR_CSS_BASELINE_AUTO)
     baseline = style->text->dominant_baseline;
-  if (baseline == SKR_CSS_BASELINE_AUTO && layout->vertical)
+  if (baseline == SKR_CSS_BASELINE_AUTO && layout->centred)
     baseline = SKR_CSS_BASELINE_CENTRAL;
   span->baseline = baseline_height(&span->type->metrics, baseline) - span->raise;
 }
@@ -64,6 +69,8 @@ static skr_status open_span(collector *with, skr_span span, unsigned lines) {
     SKR_TRY(skr_type_embedding(&with->typist, style, &span.embedding));
   if (index > 0)
     span.raise += own_raise(&span, &layout->spans.items[span.parent]);
+  else if (has_only_characters(span.item.node))
+    span.raise = own_raise(&span, &span);
   set_baseline(layout, &span);
   for (size_t i = 0; i < SKR_COUNT_OF(span.liners); i++)
     if (lines >> i & 1)
@@ -119,7 +126,7 @@ static skr_status add_element(collector *with, uint32_t parent, const skr_node *
   if (node->tag == SKR_TAG_TEXT_PATH) {
     SKR_TRY(skr_find_track(svg, &span.item, &span.track));
     if (!span.track) {
-      with->typist.collapsible = false; // the spaces on both sides of it count
+      skr_type_nothing(&with->typist);
       return SKR_OK;
     }
     span.on_path = index;

@@ -8,10 +8,12 @@ static void set_coordinate(const skr_text_layout *layout, skr_letter_place *plac
                            double value) {
   const bool sideways = name == SKR_ATTR_X || name == SKR_ATTR_DX;
   const bool along = sideways != layout->vertical;
+  const skr_point in_line =
+      skr_to_line(layout, (skr_point){sideways ? value : 0, sideways ? 0 : value});
   if (name == SKR_ATTR_X || name == SKR_ATTR_Y)
-    *(along ? &place->along : &place->across) = sideways && !along ? -value : value;
+    *(along ? &place->along : &place->across) = along ? in_line.x : in_line.y;
   else
-    *(along ? &place->shift_along : &place->shift_across) = sideways && !along ? -value : value;
+    *(along ? &place->shift_along : &place->shift_across) = along ? in_line.x : in_line.y;
 }
 
 // Returns how many lengths the list has, or 0 if it is invalid. Sets those of the first `count`.
@@ -85,12 +87,13 @@ static skr_boundary boundary_before(const skr_text_layout *layout, size_t i) {
   if (span->on_path != before->on_path)
     return SKR_NEW_PARAGRAPH;
   const bool placed = !isnan(place->along) || (!isnan(place->across) && !span->on_path);
-  if (!placed && place->shift_along == 0 && place->shift_across == 0 &&
-      span->baseline == before->baseline)
+  if (!placed && place->shift_along == 0 && place->shift_across == 0 && span == before)
     return SKR_JOINED;
   if (is_attached(layout, i))
     return SKR_JOINED;
-  return placed ? SKR_NEW_PARAGRAPH : SKR_NEW_RUN;
+  if (placed)
+    return SKR_NEW_PARAGRAPH;
+  return span->baseline == before->baseline ? SKR_NO_LIGATURE : SKR_NEW_RUN;
 }
 
 skr_status skr_resolve_coordinates(skr_text_layout *layout) {

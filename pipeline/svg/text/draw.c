@@ -21,7 +21,7 @@ static void add_path_ink(const piece *of, const skr_path *path, const skr_stroke
 
 // ---- Lines
 
-static skr_rule rule_for(unsigned line, const skr_span *liner) {
+static skr_rule rule_for(const skr_text_layout *layout, unsigned line, const skr_span *liner) {
   const skr_font_metrics *font = &liner->type->metrics;
   const skr_box_style *style = liner->item.style->box;
   skr_rule rule = skr_browser_rule(line, liner->type, style);
@@ -32,6 +32,8 @@ static skr_rule rule_for(unsigned line, const skr_span *liner) {
     rule.thickness = skr_max(font->line_thickness, STURDY_LINE);
     rule.top = -middle - rule.thickness / 2;
   }
+  if (layout->centred && line == SKR_LINE_UNDER)
+    rule.top = font->descent;
   return rule;
 }
 
@@ -77,7 +79,7 @@ static skr_status draw_line(const piece *of, unsigned line) {
   const skr_span *liner = &of->layout->spans.items[number - 1];
   skr_stroke stroke;
   skr_path *path;
-  SKR_TRY(outline_line(of, line, rule_for(line, liner)));
+  SKR_TRY(outline_line(of, line, rule_for(of->layout, line, liner)));
   SKR_TRY(skr_path_builder_finish(svg->builder, &path));
   skr_status status = skr_svg_paint_path(svg, &liner->item, path, of->layout->box);
   if (status == SKR_OK)

@@ -8,8 +8,8 @@
 //   track.c        and laid along its path, if it has one
 //   draw.c         spans are recorded with their paints, lines and effects
 //
-// Until clusters are placed, coordinates are `along` the line and `across` it, downwards in
-// horizontal text and leftwards in vertical text.
+// Until clusters are placed, coordinates are `along` the line and `across` it, towards the feet of
+// its letters.
 #pragma once
 
 #include "geometry/measure.h"
@@ -57,6 +57,8 @@ typedef struct skr_cluster_place {
 typedef struct skr_text_layout {
   skr_svg *svg;
   bool vertical;
+  bool centred;        // its dominant baseline is the central one, and letters may stand upright
+  skr_affine frame;    // from the space of its lines to user space
   skr_passage passage; // a letter's owner is its span
   SKR_ARRAY(skr_span) spans;
   SKR_ARRAY(skr_letter_place) letters;
@@ -89,6 +91,11 @@ skr_course skr_find_course(skr_svg *svg, const skr_span *span);
 
 // The frame at a distance from the course's start, with x along the path. False beyond its ends.
 bool skr_course_frame(const skr_course *course, double distance, skr_affine *frame);
+
+static inline skr_point skr_to_line(const skr_text_layout *layout, skr_point p) {
+  const skr_affine *m = &layout->frame;
+  return (skr_point){m->a * p.x + m->b * p.y, m->c * p.x + m->d * p.y};
+}
 
 static inline const skr_span *skr_cluster_span(const skr_text_layout *layout, size_t cluster) {
   return &layout->spans.items[skr_cluster_letter(&layout->passage, cluster)->owner];

@@ -14,9 +14,17 @@ typedef struct pen {
   skr_course course; // if it is on a path
 } pen;
 
-// From a line's space to user space.
-static skr_affine line_frame(const skr_text_layout *layout) {
-  return layout->vertical ? (skr_affine){0, 1, -1, 0, 0, 0} : SKR_IDENTITY;
+// A stretch along the line.
+typedef struct reach {
+  double from, to;
+} reach;
+
+// What a cluster takes without the letter spacing after it, from its own left end and unstretched.
+static reach reach_of(const skr_passage *passage, size_t i) {
+  const skr_cluster *cluster = &passage->clusters.items[i];
+  return skr_cluster_letter(passage, i)->level % 2
+             ? (reach){cluster->spacing, cluster->advance}
+             : (reach){0, cluster->advance - cluster->spacing};
 }
 
 // Text after a path goes on from the path's end.
@@ -27,8 +35,9 @@ static void change_path(const skr_text_layout *layout, pen *at, uint32_t on_path
   } else {
     skr_affine end;
     skr_course_frame(&at->course, at->course.track->measure.length - at->course.start, &end);
-    at->along = layout->vertical ? end.f : end.e;
-    at->across = layout->vertical ? -end.e : end.f;
+    const skr_point in_line = skr_to_line(layout, (skr_point){end.e, end.f});
+    at->along = in_line.x;
+    at->across = in_line.y;
   }
   at->on_path = on_path;
 }
@@ -66,11 +75,17 @@ static double shift(skr_text_layout *layout, const chunk *of, double width, pen 
   return anchor;
 }
 
+// Clusters that a short textLength has pushed back before the first do not count.
 static void anchor(skr_text_layout *layout, const chunk *of, double point) {
   double low = INFINITY, high = -INFINITY;
   for (size_t i = of->first; i < of->end; i++) {
-    low = skr_min(low, layout->clusters.items[i].along);
-    high = skr_max(high, layout->clusters.items[i].along + skr_cluster_width(layout, i));
+    const skr_cluster_place *cluster = &layout->clusters.items[i];
+    const reach own = reach_of(&layout->passage, i);
+    if (i > of->first && cluster[-1].gap < 0 && cluster->along < low &&
+        skr_cluster_letter(&layout->passage, i)->level % 2 == 0)
+      continue;
+    low = skr_min(low, cluster->along + own.from * cluster->stretch);
+    high = skr_max(high, cluster->along + own.to * cluster->stretch);
   }
   const double share = of->span->item.style->text->anchor / (double)SKR_CSS_ANCHOR_END;
   const double move = point - low - (high - low) * (of->leftwards ? 1 - share : share);
@@ -82,20 +97,21 @@ static void place_cluster(skr_text_layout *layout, size_t i, const pen *at) {
   skr_cluster_place *cluster = &layout->clusters.items[i];
   const skr_span *span = skr_cluster_span(layout, i);
   const double degrees = layout->letters.items[layout->passage.clusters.items[i].letter].degrees;
-  skr_affine frame = line_frame(layout), within = {cluster->stretch, 0, 0, 1, 0, span->baseline};
+  const reach own = reach_of(&layout->passage, i);
+  skr_affine frame = layout->frame, within = skr_scaling(cluster->stretch, 1);
   if (degrees != 0)
     within = skr_concat(skr_rotation(degrees), within);
-  within.f += cluster->across;
+  within.f += cluster->across + span->baseline;
   if (at->on_path) {
-    const double half = skr_cluster_width(layout, i) / 2;
-    cluster->hidden = !skr_course_frame(&at->course, cluster->along + half, &frame);
-    within.e -= half;
+    const double middle = (own.from + own.to) * cluster->stretch / 2;
+    cluster->hidden = !skr_course_frame(&at->course, cluster->along + middle, &frame);
+    within.e -= middle;
   } else {
     within.e += cluster->along;
   }
   cluster->place = skr_concat(frame, within);
   cluster->hidden |= !skr_affine_usable(cluster->place);
-  const skr_rect cell = {0, -span->type->metrics.ascent, layout->passage.clusters.items[i].advance,
+  const skr_rect cell = {own.from, -span->type->metrics.ascent, own.to,
                          span->type->metrics.descent};
   if (!cluster->hidden)
     layout->box = skr_rect_union(layout->box, skr_map_rect(cluster->place, cell));

@@ -44,7 +44,10 @@ static skr_status lay_out_and_draw(skr_text_layout *layout, const skr_item *item
                                    skr_extent *extent) {
   skr_passage_clear(&layout->passage);
   layout->spans.count = layout->letters.count = layout->clusters.count = 0;
-  layout->vertical = item->style->text->writing_mode != SKR_WRITING_HORIZONTAL;
+  const skr_writing_mode mode = item->style->text->writing_mode;
+  layout->vertical = mode != SKR_WRITING_HORIZONTAL;
+  layout->centred = layout->vertical && mode < SKR_WRITING_SIDEWAYS_RL;
+  layout->frame = skr_rotation(mode == SKR_WRITING_SIDEWAYS_LR ? -90 : 90 * layout->vertical);
   SKR_TRY(skr_collect_text(layout, item));
   if (layout->passage.letters.count == 0)
     return SKR_OK;

@@ -21,6 +21,10 @@ skr_status skr_type_character(skr_typist *typist, uint32_t c, skr_letter letter)
   return skr_passage_add(typist->svg->env, typist->passage, c, letter);
 }
 
+void skr_type_nothing(skr_typist *typist) {
+  typist->previous = typist->previous ? SKR_OBJECT_CHARACTER : 0;
+}
+
 void skr_end_line(skr_typist *typist) {
   typist->passage->text.count -= typist->collapsible;
   typist->passage->letters.count -= typist->collapsible;
@@ -67,7 +71,9 @@ static skr_status type_blank(skr_typist *typist, uint32_t c, skr_white_space rul
     skr_end_line(typist);
     return skr_type_character(typist, c, letter);
   }
-  if (collapses && (typist->collapsible || !typist->previous))
+  // In SVG's text, a preserved space swallows others too.
+  const bool swallowed = typist->previous == ' ' && (typist->collapsible || !typist->breaks_lines);
+  if (collapses && (swallowed || !typist->previous))
     return SKR_OK;
   SKR_TRY(skr_type_character(typist, c == '\t' && typist->breaks_lines && !collapses ? c : ' ',
                              letter));

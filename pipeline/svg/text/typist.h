@@ -9,7 +9,7 @@ typedef struct skr_typist {
   skr_passage *passage;
   bool breaks_lines; // a preserved newline stays one, where SVG's text makes it a space
   uint32_t previous; // the last character, or 0 at the start of a line
-  bool collapsible;  // that character is a space which swallows others
+  bool collapsible;  // the passage ends in a space that the end of a line removes
 } skr_typist;
 
 skr_status skr_type_text(skr_typist *typist, const char *text, const skr_text_style *style,
@@ -17,6 +17,9 @@ skr_status skr_type_text(skr_typist *typist, const char *text, const skr_text_st
 
 // Adds one character as it is.
 skr_status skr_type_character(skr_typist *typist, uint32_t c, skr_letter letter);
+
+// Stands for something that is not drawn, but keeps the spaces on its two sides apart.
+void skr_type_nothing(skr_typist *typist);
 
 // Takes back a collapsible space at the end.
 void skr_end_line(skr_typist *typist);

@@ -127,9 +127,10 @@ skr_status skr_shape_lines(skr_label *label, skr_box *box) {
     skr_letter *letter = &passage->letters.items[i];
     if (passage->text.items[i - 1] == '\n')
       letter->boundary = SKR_NEW_PARAGRAPH;
-    else if (letter->owner != letter[-1].owner &&
-             (stands_apart(lines, letter) || stands_apart(lines, letter - 1)))
-      letter->boundary = SKR_NEW_RUN;
+    else if (letter->owner != letter[-1].owner)
+      letter->boundary = stands_apart(lines, letter) || stands_apart(lines, letter - 1)
+                             ? SKR_NEW_RUN
+                             : SKR_NO_LIGATURE;
   }
   SKR_TRY(skr_passage_shape(typesetter, passage));
   lines->slots = skr_label_keep(label, passage->clusters.count, sizeof *lines->slots);
