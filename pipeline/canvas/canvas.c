@@ -159,8 +159,10 @@ static skr_status close_group(skr_canvas *canvas, const skr_scope *scope,
   const skr_effects *given = &effects.given;
   const skr_contents inner = end_contents(canvas, scope);
   // Most clips cut nothing off: those of markers and symbols, and a chart's around each point.
+  // These units may be any size, so there must be no slack.
   if (given->clip && !given->filter && !skr_rect_empty(inner.bounds) &&
-      skr_fragment_covers(picture, given->clip, given->clip_transform, inner.bounds)) {
+      skr_fragment_covers(picture, given->clip, given->clip_transform,
+                          skr_rect_grow(inner.bounds, SKR_HAIR, SKR_HAIR))) {
     effects.given.clip = 0;
     effects.given.isolate |= !effects.sees_backdrop;
   }

@@ -5,9 +5,6 @@
 
 #include <string.h>
 
-// An edge that misses a pixel's border by less changes no byte.
-#define HAIR (1.0 / 1024)
-
 skr_picture *skr_picture_retain(const skr_picture *picture) {
   skr_picture *held = (skr_picture *)picture;
   if (held)
@@ -58,7 +55,7 @@ static bool shape_covers(const skr_picture *picture, const skr_node *node, skr_a
   const skr_affine m = skr_concat(transform, skr_shape_transform(picture, node));
   const skr_rect rect = skr_map_rect(m, picture->paths.items[node->shape.path]->bounds);
   return ((m.b == 0 && m.c == 0) || (m.a == 0 && m.d == 0)) &&
-         skr_rect_contains(skr_rect_grow(rect, HAIR, HAIR), box);
+         skr_rect_contains(skr_rect_grow(rect, SKR_HAIR, SKR_HAIR), box);
 }
 
 bool skr_fragment_covers(const skr_picture *picture, skr_fragment fragment, skr_affine transform,

@@ -112,7 +112,11 @@ static inline uint32_t skr_node_after(const skr_node *node, uint32_t index) {
 // Fails unless `fragment` has been recorded whole.
 skr_status skr_check_fragment(skr_env *env, const skr_picture *picture, skr_fragment fragment);
 
-// Whether the fragment, under `transform`, is one opaque rectangle that covers all of `box`.
+// In pixels. An edge that misses a pixel's border by less changes no byte.
+#define SKR_HAIR (1.0 / 1024)
+
+// Whether the fragment, under `transform`, is one opaque rectangle that covers all of `box`, or
+// misses by no more than SKR_HAIR.
 bool skr_fragment_covers(const skr_picture *picture, skr_fragment fragment, skr_affine transform,
                          skr_rect box);
 

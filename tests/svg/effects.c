@@ -36,6 +36,10 @@ static void clip_paths_keep_outlines(void **state) {
        "<clipPath id='d'><rect width='64' height='32'/></clipPath><clipPath id='c' "
        "clip-path='url(#d)' transform='scale(2)'><rect width='16' height='64'/></clipPath>" CLIPPED,
        QUARTER},
+      {"in tiny units",
+       "viewBox='0 0 64e-6 64e-6'><clipPath id='c'><rect width='32e-6' height='1'/></clipPath>"
+       "<rect x='16e-6' y='16e-6' width='32e-6' height='32e-6' clip-path='url(#c)'/>",
+       LEFT_HALF},
       {"use",
        "<defs><rect id='r' width='16' height='64'/></defs>"
        "<clipPath id='c'><use href='#r' x='16'/></clipPath>" CLIPPED,
