@@ -12,12 +12,15 @@ enum { WIDTH = 70, HEIGHT = 45 }; // not whole tiles
 
 static skr_fonts *fonts;
 
-// The system's fonts, or those in the folder that SKR_FUZZ_FONTS names.
+// The fonts in the folder that SKR_FUZZ_FONTS names, or else DejaVu. The system's are a last resort:
+// they differ between machines, and fontconfig looks like a leak to the sanitizer.
 static void open_fonts(skr_context *context) {
   const char *folder = getenv("SKR_FUZZ_FONTS");
   REQUIRE(skr_fonts_create(context, &fonts) == SKR_OK);
-  skr_fonts_use_system(fonts, !folder);
-  REQUIRE(!folder || skr_fonts_add_dir(fonts, folder) == SKR_OK);
+  const skr_status status =
+      skr_fonts_add_dir(fonts, folder ? folder : "/usr/share/fonts/truetype/dejavu");
+  REQUIRE(status == SKR_OK || !folder);
+  skr_fonts_use_system(fonts, status != SKR_OK);
 }
 
 void fuzz_release_fonts(void) {

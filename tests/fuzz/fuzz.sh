@@ -60,7 +60,7 @@ run_one() {
     -timeout=20 -max_len=4096 -rss_limit_mb=3000 -dict="$work/words.dict" -print_final_stats=1 \
     -artifact_prefix="$work/findings/$target-" "$work/corpus/$target" "$here/seeds/$target" \
     >"$log" 2>&1 || status=1
-  printf '%-10s %10s runs  %s\n' "$target" "$(sed -n 's/^stat::number_of_executed_units: *//p' "$log")" \
+  printf '%-10s %10s runs  %s\n' "$target" "$(awk '/^stat::number_of_exec/ { print $2; exit }' "$log")" \
     "$( ((status)) && echo "FAILED: see $log" || echo clean)"
   return $status
 }

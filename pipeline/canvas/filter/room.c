@@ -7,10 +7,12 @@ enum { MARGIN = 16 };
 
 static skr_status take(skr_fe_run *run, size_t words, int state, uint32_t *offset) {
   skr_fe_room *best = NULL;
-  for (skr_fe_room *room = run->rooms.items; room < run->rooms.items + run->rooms.count; room++)
+  for (size_t i = 0; i < run->rooms.count; i++) {
+    skr_fe_room *room = &run->rooms.items[i];
     if (room->state == SKR_ROOM_FREE && room->words >= words &&
         (!best || room->words < best->words))
       best = room;
+  }
   // A program must not tie up the room of an image.
   if (!best || best->words / 16 > words + 4096) {
     // With some to spare, since the next image is often slightly larger.
