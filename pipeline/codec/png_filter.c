@@ -48,8 +48,9 @@ static inline bytes paeth(bytes left, bytes up, bytes corner) {
 }
 
 // For `size` bytes from byte `at` on, which is past the first pixel.
-static inline void subtract(skr_png_filter filter, const uint8_t *row, const uint8_t *above,
-                            size_t at, size_t size, uint8_t *to) {
+static inline __attribute__((always_inline)) void subtract(skr_png_filter filter,
+                                                           const uint8_t *row, const uint8_t *above,
+                                                           size_t at, size_t size, uint8_t *to) {
   bytes value = load(row + at, size);
   if (filter == SKR_PNG_UP)
     value -= load(above + at, size);
