@@ -24,6 +24,25 @@ function(skr_add_test_program folder)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
+# The calling folder's program, whose main() is support/device.h's, on each driver. The arguments
+# name the tests for Oclgrind, which interprets the GPU-shaped kernels and only logs their faults.
+find_library(OCLGRIND_DRIVER oclgrind-rt-icd PATH_SUFFIXES oclgrind)
+function(skr_add_device_tests)
+  get_filename_component(name "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
+  skr_add_test_program("${CMAKE_CURRENT_SOURCE_DIR}")
+  add_test(NAME ${name}_opencl COMMAND test_${name})
+  set_tests_properties(${name}_opencl PROPERTIES
+    ENVIRONMENT SKR_TEST_DEVICE=cpu LABELS unsanitized SKIP_RETURN_CODE 77 TIMEOUT 600)
+  if(OCLGRIND_DRIVER)
+    add_test(NAME ${name}_oclgrind COMMAND test_${name} ${ARGN})
+    set(environment SKR_TEST_DEVICE=1 SKR_TEST_CONFIG=generic SKR_TEST_ROUNDS=1
+      "OCL_ICD_VENDORS=${OCLGRIND_DRIVER}" OCLGRIND_BUILD_OPTIONS=-Dalways_inline=noinline
+      "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/oclgrind-cache")
+    set_tests_properties(${name}_oclgrind PROPERTIES ENVIRONMENT "${environment}"
+      FAIL_REGULAR_EXPRESSION "Kernel: |OCLGRIND FATAL" LABELS unsanitized TIMEOUT 600)
+  endif()
+endfunction()
+
 # A file of Python's unittest cases in the calling folder, which may import from support/.
 find_package(Python3 3.9 COMPONENTS Interpreter)
 function(skr_add_python_test name file)

@@ -42,16 +42,6 @@ static skr_status try_scene(skr_context *context, const shot *expected, size_t r
   return status;
 }
 
-static void destroy_without_a_leak(skr_context *context, size_t round) {
-  skr_ledger *ledger = context->env.ledger;
-  atomic_fetch_add(&ledger->held, 1); // keeps the ledger
-  skr_context_destroy(context);
-  const size_t leaked = atomic_load(&ledger->held) - 1;
-  skr_refund(ledger, 1);
-  if (leaked)
-    fail_msg("round %zu: %zu bytes were leaked", round, leaked);
-}
-
 static bool is_native(void) {
   return strcmp(skr_context_device(shared_context)->kind, "native") == 0;
 }

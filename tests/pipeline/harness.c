@@ -1,41 +1,5 @@
-// Contexts on the device under test, and short ways to record.
+// Short ways to record.
 #include "tests.h"
-
-#include <stdio.h>
-#include <unistd.h>
-
-skr_context *shared_context;
-
-skr_context *new_context(const char *settings, uint32_t threads) {
-  skr_context_options options = SKR_CONTEXT_OPTIONS_INIT;
-  const char *device = getenv("SKR_TEST_DEVICE"), *folder = getenv("TMPDIR");
-  options.device = device ? device : "native";
-  options.config = getenv("SKR_TEST_CONFIG");
-  options.threads = threads;
-  char path[4096];
-  if (settings) {
-    snprintf(path, sizeof path, "%s/skrender-config-XXXXXX", folder ? folder : "/tmp");
-    const int file = mkstemp(path);
-    assert_true(dprintf(file, "skrender-config 1\nbase %s\n%s\n",
-                        skr_context_device(shared_context)->config, settings) > 0);
-    close(file);
-    options.config = path;
-  }
-  skr_context *context = NULL;
-  assert_ok(skr_context_create(&options, &context));
-  if (settings) {
-    const skr_status opened = skr_context_open(context);
-    unlink(path);
-    assert_done(context, opened);
-  }
-  return context;
-}
-
-int rounds(int wanted) {
-  const char *text = getenv("SKR_TEST_ROUNDS");
-  const long most = text ? strtol(text, NULL, 10) : 0;
-  return most > 0 && most < wanted ? (int)most : wanted;
-}
 
 skr_canvas *new_canvas(void) {
   skr_canvas *canvas = NULL;

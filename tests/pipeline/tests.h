@@ -1,14 +1,12 @@
 // The groups of the pipeline's tests, and what they share.
 #pragma once
 
+#include "support/device.h"
 #include "support/region.h"
 
-#include <skrender/context.h>
 #include <skrender/picture.h>
 
 #include <stdlib.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 int run_fill_tests(void);
 int run_stroke_tests(void);
@@ -17,24 +15,7 @@ int run_shader_tests(void);
 int run_property_tests(void);
 int run_extreme_tests(void);
 int run_fault_tests(void);
-
-// ---- Contexts (harness.c)
-
-// One context serves all tests that need none of their own, so its device starts once.
-extern skr_context *shared_context;
-
-// A context on the device under test. `settings` are lines of a config file, or NULL.
-skr_context *new_context(const char *settings, uint32_t threads);
-
-// `wanted`, or fewer on a slow device.
-int rounds(int wanted);
-
-// Like assert_ok(), with the context's message.
-#define assert_done(context, call)                                                                 \
-  do {                                                                                             \
-    if ((call) != SKR_OK)                                                                          \
-      fail_msg("%s: %s", #call, skr_context_message(context));                                     \
-  } while (0)
+int run_retained_tests(void);
 
 // ---- Recording (harness.c). A canvas keeps its first failure for finish().
 
