@@ -10,6 +10,7 @@
 // The commands, which main.c lists. argv[0] is the command's name; each returns the exit status.
 int bench_frames(int argc, char **argv);
 int bench_peers(int argc, char **argv);
+int bench_reuse(int argc, char **argv);
 int bench_scaling(int argc, char **argv);
 int bench_tune(int argc, char **argv);
 int bench_sort(int argc, char **argv);

@@ -56,6 +56,23 @@ void flat_list_free(flat_list *list) {
   skr_free(list->shapes);
 }
 
+skr_status flat_list_record(skr_context *context, const flat_list *list, skr_picture **picture) {
+  skr_canvas *canvas = NULL;
+  SKR_TRY(skr_canvas_create(context, &canvas));
+  for (const flat_shape *shape = list->shapes; shape < list->shapes + list->shape_count; shape++) {
+    skr_paint paint = SKR_PAINT_INIT;
+    paint.color = shape->color;
+    skr_canvas_set_transform(canvas, &shape->transform);
+    if (shape->stroked)
+      skr_canvas_stroke(canvas, list->paths[shape->path], &shape->stroke, &paint);
+    else
+      skr_canvas_fill(canvas, list->paths[shape->path], shape->rule, &paint);
+  }
+  const skr_status status = skr_canvas_finish(canvas, picture);
+  skr_canvas_destroy(canvas);
+  return status;
+}
+
 bool flat_walk_next(skr_walk *walk, skr_segment *step) {
   if (!skr_walk_next(walk, step))
     return false;

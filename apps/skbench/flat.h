@@ -26,6 +26,9 @@ typedef struct flat_list {
 bool flat_list_init(bench *b, const scene *s, flat_list *list);
 void flat_list_free(flat_list *list);
 
+// A picture of the list.
+skr_status flat_list_record(skr_context *context, const flat_list *list, skr_picture **picture);
+
 // The next step of a walk, for a renderer that has no conics: those come as cubics. A dot comes as
 // a line of no length.
 bool flat_walk_next(skr_walk *walk, skr_segment *step);

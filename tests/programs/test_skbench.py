@@ -66,6 +66,12 @@ class Bench(ProgramTest):
         labels = list(ElementTree.fromstring(self.read("chart.svg")).itertext())
         self.assertIn(f"{name} 160".replace("\x1b", "\ufffd"), labels)
 
+    def test_reuse_gives_each_change_as_a_share_of_a_frame(self) -> None:
+        self.write("a.svg", SCENE)
+        (row,) = self.measure("reuse", "-w", "160", "a.svg")
+        for change in ("colour", "order", "pan"):
+            self.assertAlmostEqual(row[f"{change} share"], row[change] / row["full"], places=3)
+
     def test_scaling_measures_every_kind(self) -> None:
         rows = self.measure("scaling", "--scale", "0.01")
         kinds = ["elements", "segments", "CSS rules", "characters", "instances", "pixels"]
