@@ -15,7 +15,7 @@
 
 enum { READ_BYTES = 64 << 10 };
 
-static bool reserve(app_bytes *bytes, size_t more) {
+bool app_bytes_reserve(app_bytes *bytes, size_t more) {
   if (bytes->capacity - bytes->size > more)
     return true;
   const size_t capacity = bytes->size + bytes->size / 2 + more + 1;
@@ -28,7 +28,7 @@ static bool reserve(app_bytes *bytes, size_t more) {
 }
 
 bool app_bytes_append(app_bytes *bytes, const void *more, size_t size) {
-  if (!reserve(bytes, size))
+  if (!app_bytes_reserve(bytes, size))
     return false;
   memcpy(bytes->data + bytes->size, more, size);
   bytes->size += size;
@@ -52,7 +52,7 @@ bool app_make_room(void *items, size_t *capacity, size_t count, size_t item_size
 // Stops once there are more than `most` bytes. A signal that is caught ends the wait.
 static bool read_all(int descriptor, uint64_t most, app_bytes *bytes) {
   while (bytes->size <= most) {
-    if (!reserve(bytes, READ_BYTES))
+    if (!app_bytes_reserve(bytes, READ_BYTES))
       return false;
     const ssize_t size = read(descriptor, bytes->data + bytes->size, READ_BYTES);
     if (size < 0 && (errno != EAGAIN || poll(&(struct pollfd){descriptor, POLLIN, 0}, 1, -1) < 0))
@@ -119,6 +119,13 @@ bool app_would_overwrite(const char *output, const char *input) {
 }
 
 // ---- Folders
+
+// A slip in a folder's name would otherwise show only as pictures that are missing.
+bool app_check_folder(const char *option, const char *path, app_error *error) {
+  struct stat there;
+  const int cause = stat(path, &there) != 0 ? errno : ENOTDIR * !S_ISDIR(there.st_mode);
+  return !cause || app_fail(error, "%s %s: %s", option, path, strerror(cause));
+}
 
 bool app_is_folder(const char *path) {
   struct stat there;

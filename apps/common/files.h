@@ -9,7 +9,8 @@ typedef struct app_bytes {
   size_t size, capacity;
 } app_bytes;
 
-// Returns false if there is no memory.
+// Both return false if there is no memory.
+bool app_bytes_reserve(app_bytes *bytes, size_t more);
 bool app_bytes_append(app_bytes *bytes, const void *more, size_t size);
 
 // Makes room for one more in a growing array of `count` items. `items` points to its pointer.
@@ -33,6 +34,9 @@ char *app_join_path(const char *folder, const char *name, size_t length, const c
 bool app_would_overwrite(const char *output, const char *input);
 
 bool app_is_folder(const char *path);
+
+// Whether the folder that an option names is there.
+bool app_check_folder(const char *option, const char *path, app_error *error);
 
 // Creates the folders above `path` that are missing.
 bool app_make_parents(const char *path, app_error *error);

@@ -2,10 +2,8 @@
 
 #include "common/files.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static skr_status open_fonts(app_session *session, const app_settings *settings) {
   skr_status status = skr_fonts_create(session->context, &session->fonts);
@@ -21,19 +19,12 @@ static skr_status open_fonts(app_session *session, const app_settings *settings)
   return status;
 }
 
-// A slip in a folder's name would otherwise show only as pictures that are missing.
-static bool check_folder(const char *option, const char *path, app_error *error) {
-  struct stat there;
-  const int cause = stat(path, &there) != 0 ? errno : ENOTDIR * !S_ISDIR(there.st_mode);
-  return !cause || app_fail(error, "%s %s: %s", option, path, strerror(cause));
-}
-
 static bool check_folders(const app_settings *settings, app_error *error) {
   for (size_t i = 0; i < settings->allowed_dirs.count; i++)
-    if (!check_folder("--allow-dir", settings->allowed_dirs.items[i], error))
+    if (!app_check_folder("--allow-dir", settings->allowed_dirs.items[i], error))
       return false;
   const char *resources = settings->document.resources_dir;
-  return !resources || check_folder("--resources-dir", resources, error);
+  return !resources || app_check_folder("--resources-dir", resources, error);
 }
 
 bool app_session_open(app_session *session, const app_settings *settings, app_error *error) {

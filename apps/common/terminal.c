@@ -24,23 +24,51 @@ double app_now_ms(void) {
   return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
 }
 
-size_t app_printable_length(const char *text) {
-  static const uint32_t least[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
+// Returns the length of the first character, or 0 if it is malformed.
+static size_t decode(const char *text, uint32_t *code) {
+  static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
   const uint8_t *bytes = (const uint8_t *)text;
+  *code = bytes[0];
   if (bytes[0] < 0xc0 || bytes[0] > 0xf4)
-    return bytes[0] >= ' ' && bytes[0] <= '~';
+    return bytes[0] < 0x80;
   const size_t length = 2 + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-  uint32_t code = bytes[0] & 0x7fU >> length;
+  *code &= 0x7fU >> length;
   for (size_t i = 1; i < length; i++) {
     if ((bytes[i] & 0xc0) != 0x80)
       return 0;
-    code = code << 6 | (bytes[i] & 0x3fU);
+    *code = *code << 6 | (bytes[i] & 0x3fU);
   }
-  const bool character = code >= least[length] && code <= 0x10ffff &&
-                         (code < 0xd800 || code > 0xdfff) && (code & 0xfffe) != 0xfffe;
+  const bool surrogate = *code >= 0xd800 && *code <= 0xdfff;
+  return *code >= least[length] && *code <= 0x10ffff && !surrogate ? length : 0;
+}
+
+size_t app_printable_length(const char *text) {
+  uint32_t code = 0;
+  const size_t length = decode(text, &code);
+  const bool control = code < ' ' || (code > '~' && code < 0xa0) || (code & 0xfffe) == 0xfffe;
   // These break a line, or turn the rest of it around.
   const bool rearranges = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-  return character && !rearranges ? length : 0;
+  return control || rearranges ? 0 : length;
+}
+
+void app_print_json(FILE *stream, const char *text) {
+  fputc('"', stream);
+  while (*text) {
+    uint32_t code = 0;
+    const size_t length = decode(text, &code);
+    if (!length)
+      fputs("\\ufffd", stream);
+    else if (code > 0xffff)
+      fprintf(stream, "\\u%04x\\u%04x", 0xd7c0 + (code >> 10), 0xdc00 + (code & 0x3ff));
+    else if (code < ' ' || code > '~')
+      fprintf(stream, "\\u%04x", code);
+    else if (code == '"' || code == '\\')
+      fprintf(stream, "\\%c", *text);
+    else
+      fputc(*text, stream);
+    text += length ? length : 1;
+  }
+  fputc('"', stream);
 }
 
 void app_print_escaped(FILE *stream, const char *text) {

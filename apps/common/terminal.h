@@ -12,6 +12,10 @@ void app_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // a log.
 void app_print_escaped(FILE *stream, const char *text);
 
+// Writes users' text as a JSON string in printable ASCII, safe for a header too. A byte that is
+// malformed UTF-8 becomes U+FFFD.
+void app_print_json(FILE *stream, const char *text);
+
 // The length in bytes of the first character of `text`, or 0 if it is malformed, a control
 // character or the end.
 size_t app_printable_length(const char *text);

@@ -38,16 +38,9 @@ static void count_frame(timings *times, const skr_context *context) {
 }
 
 static void print_json_text(const char *name, const char *text) {
-  fprintf(stderr, "\"%s\": \"", name);
-  while (*text) {
-    const int length = (int)app_printable_length(text);
-    if (length && *text != '"' && *text != '\\')
-      fprintf(stderr, "%.*s", length, text);
-    else
-      fprintf(stderr, "\\u%04x", (unsigned char)*text);
-    text += length ? length : 1;
-  }
-  fputs("\", ", stderr);
+  fprintf(stderr, "\"%s\": ", name);
+  app_print_json(stderr, text);
+  fputs(", ", stderr);
 }
 
 static void print_stats(const skr_context *context, const char *input, const timings *times) {

@@ -1,0 +1,134 @@
+#include "skserve/config.h"
+
+#include "common/program.h"
+
+#define AT(member) offsetof(service_config, member)
+
+static const app_program program = {
+    .name = "skserve",
+    .summary = "draw SVG over HTTP",
+    .usage = "[OPTIONS]\n",
+    .description =
+        "Serves POST /v1/render, map tiles under /v1/tiles, a playground at /, and /healthz, "
+        "/readyz, /metrics and /openapi.json. Documents are drawn in worker processes, and a "
+        "posted one reads no file.\n"
+        "Each option is also an environment variable: --max-body is SKSERVE_MAX_BODY. The options "
+        "for size, drawing and encoding are also query parameters, and here set their defaults. "
+        "Unlike in skrender, --timeout is 30 seconds unless given, --max-memory is three quarters "
+        "of --worker-memory, and --threads is each worker's share of the cores.\n"
+        "SIGTERM or SIGINT finishes the requests in hand and exits. A second signal exits at "
+        "once.\n",
+    .examples = "Start on 127.0.0.1:8080.\n"
+                "skserve\n"
+                "Ask it for a picture.\n"
+                "curl --data-binary @in.svg -o out.png 'localhost:8080/v1/render?width=1200'\n"
+                "Serve a folder's documents as map tiles, to other machines too.\n"
+                "skserve --tiles maps --host 0.0.0.0 --token-file /etc/skserve/token\n",
+    .exit_status = "0 after a clean stop, 1 if the service could not start or was cut short, and 2 "
+                   "for wrong use.\n",
+};
+
+static const app_option rows[] = {
+    {"host", NULL, "ADDRESS", app_parse_text, AT(host), .section = "Listening",
+     .help = "Where to listen. The default is 127.0.0.1; beyond loopback, a token is needed"},
+    {"port", NULL, "N", app_parse_count, AT(port), .high = 65535,
+     .help = "The default is 8080. With 0 the system picks one, and the log names it"},
+    {"token", NULL, "TEXT", app_parse_text, AT(token),
+     .help = "The bearer token for /v1 and /metrics. Other users can see a command line, so prefer "
+             "SKSERVE_TOKEN or --token-file"},
+    {"token-file", NULL, "FILE", app_parse_text, AT(token_path),
+     .help = "Read the token from a file"},
+    {"no-token", NULL, NULL, app_parse_flag, AT(no_token),
+     .help = "Listen beyond loopback without a token"},
+    {"drain-delay", NULL, "SECONDS", app_parse_seconds, AT(drain_delay),
+     .help = "After SIGTERM, fail /readyz but go on serving for this long, so that a load balancer "
+             "can notice. The default is 0"},
+    {"quiet", "q", NULL, app_parse_flag, AT(quiet), .help = "Do not log requests"},
+
+    {"tiles", NULL, "DIR", app_parse_text, AT(tiles), .section = "Map tiles",
+     .help = "Serve the documents in this folder as tiles"},
+    {"tile-documents", NULL, "N", app_parse_count, AT(tile_documents), .low = 1, .high = 4096,
+     .help = "The most parsed documents that a worker keeps. The default is 16"},
+    {"tile-max-age", NULL, "N", app_parse_count, AT(tile_max_age), .high = 1e9,
+     .help = "The seconds for which a cache may keep a tile without asking. The default is 60"},
+
+    {"workers", NULL, "N", app_parse_count, AT(workers), .low = 1, .high = 1024,
+     .section = "Capacity", .help = "The processes that draw. The default is one for each core"},
+    {"queue", NULL, "N", app_parse_count, AT(queue), .high = 1e6,
+     .help = "The requests that may wait for a worker; more get 503. The default is 64"},
+    {"worker-memory", NULL, "BYTES", app_parse_amount, AT(worker_memory),
+     .help = "A worker whose resident memory passes this is replaced. The default is 2G"},
+    {"max-body", NULL, "BYTES", app_parse_amount, AT(max_body),
+     .help = "The largest body of a request. The default is 64M"},
+    {"max-reply", NULL, "BYTES", app_parse_amount, AT(max_reply),
+     .help = "The largest encoded picture. The default is 256M"},
+    {"max-buffered", NULL, "BYTES", app_parse_amount, AT(max_buffered),
+     .help = "While bodies and unsent replies hold this much, requests get 503. The default is "
+             "512M"},
+    {"max-connections", NULL, "N", app_parse_count, AT(max_connections), .low = 1, .high = 1e6,
+     .help = "Further clients wait to be accepted. The default is 2000"},
+    {"client-timeout", NULL, "SECONDS", app_parse_seconds, AT(client_timeout),
+     .help = "The time that a client has to send a request, and again to take the reply, with a "
+             "second more for each 256 KiB. The default is 10"},
+};
+
+static bool check(const service_config *config, app_error *error) {
+  if ((config->token != NULL) + (config->token_path != NULL) + config->no_token > 1)
+    return app_fail(error, "give only one of --token, --token-file and --no-token");
+  if (config->max_body > config->max_buffered)
+    return app_fail(error, "--max-body is over --max-buffered, so such a body could never be held");
+  if (config->client_timeout <= 0)
+    return app_fail(error, "--client-timeout must be over 0");
+  app_settings trial = config->settings;
+  return app_settings_finish(&trial, error);
+}
+
+static void share_machine(service_config *config) {
+  app_settings *settings = &config->settings;
+  skr_context *context = NULL;
+  const uint32_t cores =
+      skr_context_create(NULL, &context) == SKR_OK ? skr_context_threads(context) : 1;
+  skr_context_destroy(context);
+  if (!config->workers)
+    config->workers = cores;
+  if (!settings->context.threads)
+    settings->context.threads = cores > config->workers ? cores / config->workers : 1;
+  // The library then refuses a document before the worker has to be killed for it.
+  if (settings->limits[SKR_LIMIT_MEMORY] == UINT64_MAX && config->worker_memory != UINT64_MAX)
+    settings->limits[SKR_LIMIT_MEMORY] = config->worker_memory / 4 * 3;
+}
+
+int config_read(service_config *config, int argc, char **argv) {
+  *config = (service_config){.host = "127.0.0.1",
+                             .port = 8080,
+                             .tile_documents = 16,
+                             .tile_max_age = 60,
+                             .queue = 64,
+                             .max_connections = 2000,
+                             .worker_memory = 2ULL << 30,
+                             .max_body = 64U << 20,
+                             .max_reply = 256U << 20,
+                             .max_buffered = 512U << 20,
+                             .client_timeout = 10};
+  app_settings *settings = &config->settings;
+  app_settings_init(settings);
+  settings->timeout = 30;
+  settings->context.resident = settings->context.profile = true;
+
+  app_table table = {0};
+  app_table_add(&table, rows, APP_COUNT_OF(rows), config);
+  app_table_add_settings(&table, settings, APP_PICTURE | APP_ENCODING | APP_SETUP);
+  app_error error;
+  if (!app_parse_environment(&table, "SKSERVE_", &error))
+    return app_wrong_use(&program, error.text);
+  int operands = 0;
+  const int status = app_program_start(&program, &table, argc, argv, &operands);
+  if (status != APP_GO_ON)
+    return status;
+  if (operands)
+    return app_wrong_use(&program, "there are only options; --tiles names a folder to serve");
+  if (!check(config, &error))
+    return app_wrong_use(&program, error.text);
+  share_machine(config);
+  return APP_GO_ON;
+}

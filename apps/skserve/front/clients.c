@@ -1,0 +1,73 @@
+#include "skserve/front/clients.h"
+
+#include "common/terminal.h"
+
+#include <math.h>
+#include <netdb.h>
+#include <stdlib.h>
+
+enum { CHECK_EVERY_MS = 100, SLOWEST_BYTES_A_SECOND = 256 << 10, HURRIED_MS = 250 };
+
+static client *add(clients *self, struct MHD_Connection *connection) {
+  client *new = calloc(1, sizeof *new);
+  if (!new)
+    return NULL;
+  new->socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+  const struct sockaddr *peer =
+      MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
+  const size_t size =
+      peer->sa_family == AF_INET6 ? sizeof(struct sockaddr_in6) : sizeof(struct sockaddr_in);
+  getnameinfo(peer, size, new->address, sizeof new->address, NULL, 0, NI_NUMERICHOST);
+  client_allow(self, new);
+  new->next = self->first;
+  if (new->next)
+    new->next->previous = new;
+  self->first = new;
+  self->count++;
+  return new;
+}
+
+void clients_notify(void *user, struct MHD_Connection *connection, void **slot,
+                    enum MHD_ConnectionNotificationCode code) {
+  clients *self = user;
+  client *old = *slot;
+  if (code == MHD_CONNECTION_NOTIFY_STARTED) {
+    *slot = add(self, connection);
+  } else if (old) {
+    *(old->previous ? &old->previous->next : &self->first) = old->next;
+    if (old->next)
+      old->next->previous = old->previous;
+    self->count--;
+    free(old);
+  }
+}
+
+client *client_of(struct MHD_Connection *connection) {
+  return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
+void client_allow(const clients *all, client *self) {
+  self->deadline_ms = app_now_ms() + all->timeout_ms;
+}
+
+void client_allow_bytes(client *self, size_t bytes) {
+  self->deadline_ms += (double)bytes * 1e3 / SLOWEST_BYTES_A_SECOND;
+}
+
+int clients_check(clients *self) {
+  const double now = app_now_ms();
+  if (now >= self->next_check_ms) {
+    self->next_check_ms = now + CHECK_EVERY_MS;
+    for (const client *each = self->first; each; each = each->next)
+      if (each->deadline_ms != 0 && now > each->deadline_ms)
+        shutdown(each->socket, SHUT_RDWR); // libmicrohttpd notices, and closes it
+  }
+  return self->count ? CHECK_EVERY_MS : -1;
+}
+
+void clients_hurry(clients *self) {
+  const double deadline = app_now_ms() + HURRIED_MS;
+  for (client *each = self->first; each; each = each->next)
+    if (!each->in_request)
+      each->deadline_ms = fmin(each->deadline_ms, deadline);
+}

@@ -1,0 +1,40 @@
+// Connections and their deadlines. libmicrohttpd times out only silence, which a client that sends
+// a byte now and then never reaches.
+#pragma once
+
+#include <microhttpd.h>
+
+#include <netinet/in.h>
+#include <stdbool.h>
+
+typedef struct client {
+  struct client *previous, *next;
+  int socket;
+  double deadline_ms; // 0 while the client waits for us
+  bool in_request;    // its headers have come, and its reply has not gone
+  char address[INET6_ADDRSTRLEN];
+} client;
+
+typedef struct clients {
+  client *first;
+  size_t count;
+  double timeout_ms;
+  double next_check_ms;
+} clients;
+
+// For MHD_OPTION_NOTIFY_CONNECTION, with a `clients`.
+void clients_notify(void *user, struct MHD_Connection *connection, void **slot,
+                    enum MHD_ConnectionNotificationCode code);
+
+// NULL if there was no memory for it.
+client *client_of(struct MHD_Connection *connection);
+
+// Gives the client its time afresh, and more time for moving some bytes.
+void client_allow(const clients *all, client *self);
+void client_allow_bytes(client *self, size_t bytes);
+
+// Cuts off the clients whose time is up. Returns the milliseconds to the next call, or -1.
+int clients_check(clients *self);
+
+// Leaves connections between requests only a moment to begin another.
+void clients_hurry(clients *self);

@@ -1,0 +1,123 @@
+#include "skserve/front/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// Returns an errno. The executable is named through /proc, so that workers still match the front
+// after an upgrade has replaced the file.
+static int spawn(pid_t *pid, int socket, char *const arguments[]) {
+  posix_spawn_file_actions_t files;
+  posix_spawnattr_t attributes;
+  sigset_t none;
+  sigemptyset(&none);
+  posix_spawn_file_actions_init(&files);
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
+  int cause = posix_spawn_file_actions_adddup2(&files, socket, WORKER_SOCKET);
+  if (!cause)
+    cause = posix_spawn(pid, "/proc/self/exe", &files, &attributes, arguments, environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  return cause;
+}
+
+bool process_start(process *self, char *const arguments[], app_error *error) {
+  *self = (process){.socket = -1};
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    return app_fail(error, "cannot make a socket for a worker: %s", strerror(errno));
+  pid_t pid = 0;
+  const int cause =
+      fcntl(ends[0], F_SETFL, O_NONBLOCK) != 0 ? errno : spawn(&pid, ends[1], arguments);
+  close(ends[1]);
+  if (cause) {
+    close(ends[0]);
+    return app_fail(error, "cannot start a worker: %s", strerror(cause));
+  }
+  self->pid = pid;
+  self->socket = ends[0];
+  return true;
+}
+
+// Reads towards `size` bytes that begin at `start` in the stream.
+static progress receive_part(process *self, char *bytes, size_t start, size_t size) {
+  while (self->received < start + size) {
+    const size_t done = self->received - start;
+    const ssize_t count = recv(self->socket, bytes + done, size - done, 0);
+    if (count <= 0)
+      return count < 0 && errno == EAGAIN ? PROGRESS_WAITING : PROGRESS_BROKEN;
+    self->received += (size_t)count;
+  }
+  return PROGRESS_DONE;
+}
+
+static bool is_sound(outcome *given, uint64_t most_bytes) {
+  given->detail.text[sizeof given->detail.text - 1] = 0;
+  given->warnings.json[sizeof given->warnings.json - 1] = 0;
+  for (const char *letter = given->warnings.json; *letter; letter++)
+    if (*letter < ' ' || *letter > '~') // it goes into a header
+      return false;
+  return (given->status == 200 || (given->status >= 400 && given->status < 600)) &&
+         skr_codec_media_type((skr_codec)given->codec) && given->body_size <= most_bytes &&
+         given->body_size < SIZE_MAX / 2;
+}
+
+progress process_receive(process *self, uint64_t most_bytes) {
+  progress state = receive_part(self, (char *)&self->outcome, 0, sizeof self->outcome);
+  if (state != PROGRESS_DONE)
+    return state;
+  if (!self->body && is_sound(&self->outcome, most_bytes))
+    self->body = malloc(self->outcome.body_size + 1);
+  if (!self->body)
+    return PROGRESS_BROKEN;
+  state = receive_part(self, self->body, sizeof self->outcome, self->outcome.body_size);
+  if (state == PROGRESS_DONE)
+    self->sent = self->received = 0;
+  return state;
+}
+
+uint64_t process_resident_bytes(const process *self) {
+  char text[128] = "";
+  snprintf(text, sizeof text, "/proc/%d/statm", (int)self->pid);
+  FILE *file = fopen(text, "re");
+  if (!file)
+    return 0;
+  const char *pages = fgets(text, sizeof text, file) ? strchr(text, ' ') : NULL;
+  fclose(file);
+  return pages ? strtoull(pages, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
+}
+
+void process_dismiss(process *self) {
+  if (self->socket >= 0)
+    close(self->socket);
+  self->socket = -1;
+  free(self->body);
+  self->body = NULL;
+}
+
+void process_kill(process *self) {
+  if (self->pid)
+    kill(-self->pid, SIGKILL); // with any compiler that an OpenCL driver has started
+  process_dismiss(self);
+}
+
+bool process_reap(process *self, app_error *how) {
+  int status = 0;
+  if (!self->pid || waitpid(self->pid, &status, WNOHANG) == 0)
+    return false;
+  self->pid = 0;
+  if (WIFSIGNALED(status))
+    app_fail(how, "ended by signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)));
+  else
+    app_fail(how, "exited with status %d", WEXITSTATUS(status));
+  return true;
+}

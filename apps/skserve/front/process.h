@@ -1,0 +1,32 @@
+// A worker process as the front sees it. None of these calls blocks.
+#pragma once
+
+#include "skserve/protocol.h"
+
+#include <sys/types.h>
+
+typedef struct process {
+  pid_t pid;             // 0 once it has been reaped
+  int socket;            // -1 once it has been closed
+  size_t sent, received; // of the order and the outcome in hand
+  outcome outcome;
+  char *body; // whoever takes it sets this to NULL
+} process;
+
+// Starts this same executable. It leads a process group of its own, so that a Ctrl-C reaches only
+// the front.
+bool process_start(process *self, char *const arguments[], app_error *error);
+
+typedef enum progress { PROGRESS_WAITING, PROGRESS_DONE, PROGRESS_BROKEN } progress;
+
+// Reads what has come of an outcome and its body. One that makes no sense is PROGRESS_BROKEN.
+progress process_receive(process *self, uint64_t most_bytes);
+
+uint64_t process_resident_bytes(const process *self);
+
+// Closes the socket, at which an idle worker exits.
+void process_dismiss(process *self);
+void process_kill(process *self);
+
+// Returns true once the process has ended, with words for how.
+bool process_reap(process *self, app_error *how);

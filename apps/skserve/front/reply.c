@@ -1,0 +1,156 @@
+// Responses and their headers. A body belongs to its request, which outlives the sending.
+#include "skserve/front/request.h"
+
+#include "common/terminal.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct reply {
+  request *request;
+  struct MHD_Response *response; // NULL once anything has failed for lack of memory
+  size_t size;
+} reply;
+
+__attribute__((format(printf, 3, 4))) static void add_header(reply *self, const char *name,
+                                                             const char *format, ...) {
+  char value[WARNINGS_SIZE + 8];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(value, sizeof value, format, arguments);
+  va_end(arguments);
+  if (self->response && MHD_add_response_header(self->response, name, value) != MHD_YES) {
+    MHD_destroy_response(self->response);
+    self->response = NULL;
+  }
+}
+
+static reply begin(request *asked, const char *type, const char *body, size_t size) {
+  reply self = {asked, MHD_create_response_from_buffer(size, (void *)body, MHD_RESPMEM_PERSISTENT),
+                size};
+  add_header(&self, MHD_HTTP_HEADER_CONTENT_TYPE, "%s", type);
+  add_header(&self, "X-Content-Type-Options", "nosniff");
+  if (asked->server->stopping)
+    add_header(&self, MHD_HTTP_HEADER_CONNECTION, "close");
+  return self;
+}
+
+static enum MHD_Result send_reply(reply *self, uint32_t status) {
+  if (!self->response)
+    return MHD_NO;
+  request *asked = self->request;
+  const bool bodiless = status == MHD_HTTP_NOT_MODIFIED || strcmp(asked->method, "HEAD") == 0;
+  asked->job.outcome.status = status;
+  asked->replied = true;
+  asked->bytes_out = bodiless ? 0 : self->size;
+  client_allow(&asked->server->clients, asked->client);
+  client_allow_bytes(asked->client, asked->bytes_out);
+  const enum MHD_Result result = MHD_queue_response(asked->connection, status, self->response);
+  MHD_destroy_response(self->response);
+  return result;
+}
+
+// ---- Text
+
+enum MHD_Result reply_text(request *self, const char *type, const char *lasting_text) {
+  reply text = begin(self, type, lasting_text, strlen(lasting_text));
+  add_header(&text, MHD_HTTP_HEADER_CACHE_CONTROL, "no-cache");
+  add_header(&text, "Content-Security-Policy",
+             "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; "
+             "frame-ancestors 'none'; require-trusted-types-for 'script'");
+  return send_reply(&text, MHD_HTTP_OK);
+}
+
+static FILE *rewrite_body(request *self) {
+  free(self->job.body);
+  self->job.body = NULL;
+  return open_memstream(&self->job.body, &self->job.outcome.body_size);
+}
+
+enum MHD_Result reply_printed(request *self, const char *type,
+                              void (*print)(const server *, FILE *)) {
+  FILE *stream = rewrite_body(self);
+  if (!stream)
+    return MHD_NO;
+  print(self->server, stream);
+  return fclose(stream) == 0 ? reply_text(self, type, self->job.body) : MHD_NO;
+}
+
+// ---- Problems, as RFC 9457 has them
+
+enum MHD_Result reply_problem(request *self) {
+  const outcome *result = &self->job.outcome;
+  const uint32_t status = result->status;
+  FILE *stream = rewrite_body(self);
+  if (!stream)
+    return MHD_NO;
+  fprintf(stream, "{\"type\":\"about:blank\",\"title\":\"%s\",\"status\":%u,\"detail\":",
+          MHD_get_reason_phrase_for(status), status);
+  app_print_json(stream, result->detail.text);
+  if (result->line)
+    fprintf(stream, ",\"line\":%u", result->line);
+  if (result->column)
+    fprintf(stream, ",\"column\":%u", result->column);
+  fputs("}\n", stream);
+  if (fclose(stream) != 0)
+    return MHD_NO;
+
+  reply problem = begin(self, "application/problem+json", self->job.body, result->body_size);
+  add_header(&problem, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
+  if (status == MHD_HTTP_UNAUTHORIZED)
+    add_header(&problem, MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer");
+  if (status == MHD_HTTP_METHOD_NOT_ALLOWED)
+    add_header(&problem, MHD_HTTP_HEADER_ALLOW, "%s", routes[self->route].methods);
+  if (status == MHD_HTTP_SERVICE_UNAVAILABLE)
+    add_header(&problem, MHD_HTTP_HEADER_RETRY_AFTER, "1");
+  return send_reply(&problem, status);
+}
+
+// ---- Pictures
+
+static void add_timings(reply *self) {
+  const job *work = &self->request->job;
+  const timings *ms = &work->outcome.ms;
+  char stages[MOST_STAGES * 32] = "";
+  for (skr_stage stage = 0; skr_stage_name(stage); stage++)
+    snprintf(stages + strlen(stages), sizeof stages - strlen(stages), "%s;dur=%.3f, ",
+             skr_stage_name(stage), ms->stages[stage]);
+  add_header(self, "Server-Timing",
+             "queue;dur=%.3f, parse;dur=%.3f, upload;dur=%.3f, %sreadback;dur=%.3f, "
+             "encode;dur=%.3f, total;dur=%.3f",
+             work->waited_ms, ms->parse, ms->upload, stages, ms->readback, ms->encode,
+             app_now_ms() - work->submitted_ms);
+}
+
+// The tag is a hash (FNV-1a) of the tile itself. So replicas agree on it, and it stays the same
+// when the document changes elsewhere. Returns whether the client has this tile already.
+static bool add_validator(reply *self) {
+  const request *asked = self->request;
+  uint64_t hash = 0xcbf29ce484222325;
+  for (size_t i = 0; i < self->size; i++)
+    hash = (hash ^ (uint8_t)asked->job.body[i]) * 0x100000001b3;
+  char tag[24];
+  snprintf(tag, sizeof tag, "\"%016" PRIx64 "\"", hash);
+  add_header(self, MHD_HTTP_HEADER_ETAG, "%s", tag);
+  add_header(self, MHD_HTTP_HEADER_CACHE_CONTROL, "%s, max-age=%u",
+             asked->server->token ? "private" : "public", asked->server->config->tile_max_age);
+  const char *held = request_header(asked, MHD_HTTP_HEADER_IF_NONE_MATCH);
+  return held && (strstr(held, tag) || strcmp(held, "*") == 0);
+}
+
+enum MHD_Result reply_job(request *self) {
+  const outcome *result = &self->job.outcome;
+  const bool is_list = self->route == ROUTE_LIST;
+  reply done = begin(self, is_list ? "application/json" : skr_codec_media_type(result->codec),
+                     self->job.body, result->body_size);
+  if (is_list)
+    return send_reply(&done, MHD_HTTP_OK);
+  add_timings(&done);
+  add_header(&done, "Skrender-Warning-Count", "%u", result->warnings.count);
+  if (result->warnings.count)
+    add_header(&done, "Skrender-Warnings", "[%s]", result->warnings.json);
+  const bool unchanged = self->route == ROUTE_TILE && add_validator(&done);
+  return send_reply(&done, unchanged ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK);
+}

@@ -1,0 +1,187 @@
+// libmicrohttpd calls once with the headers, once for each piece of the body, and once at its end,
+// and again when a suspended request is resumed. Only the first and the last call may reply.
+#include "skserve/front/request.h"
+
+#include "skserve/front/log.h"
+
+#include "common/terminal.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Most clients read no reply before they have sent their whole body. So a refused body is read and
+// thrown away, unless it passes the limit by more than this.
+enum { MOST_EXCESS = 64 << 20 };
+
+bool request_refuse(request *self, uint32_t status, const char *format, ...) {
+  if (request_refused(self))
+    return false;
+  outcome *result = &self->job.outcome;
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(result->detail.text, sizeof result->detail.text, format, arguments);
+  va_end(arguments);
+  result->status = status;
+  return false;
+}
+
+static void set_buffered(request *self, uint64_t bytes) {
+  self->server->buffered += bytes - self->buffered;
+  self->buffered = bytes;
+}
+
+static void drop_input(request *self) {
+  free(self->job.input.data);
+  self->job.input = (app_bytes){0};
+  set_buffered(self, 0);
+}
+
+static bool is_far_too_large(const request *self, uint64_t size) {
+  const uint64_t most = self->server->config->max_body;
+  return size > most && size - most > MOST_EXCESS;
+}
+
+// Whether a body of `size` bytes may be, and `more` of them can be held.
+static bool check_room(request *self, uint64_t size, uint64_t more) {
+  const server *front = self->server;
+  const service_config *config = front->config;
+  if (size > config->max_body)
+    return request_refuse(self, 413,
+                          "the body is over the limit of %" PRIu64 " bytes (--max-body raises it)",
+                          config->max_body);
+  if (front->buffered > config->max_buffered || more > config->max_buffered - front->buffered)
+    return request_refuse(self, 503, "too many bytes of other requests and replies are in hand");
+  return true;
+}
+
+static bool check_queue(request *self) {
+  return pool_has_room(&self->server->pool) || request_refuse(self, 503, "the queue is full");
+}
+
+// ---- The calls
+
+static void resume(job *work) {
+  request *self = (request *)work;
+  drop_input(self);
+  set_buffered(self, work->outcome.body_size);
+  MHD_resume_connection(self->connection);
+}
+
+static enum MHD_Result begin(request *self, const char *path) {
+  const char *length = request_header(self, MHD_HTTP_HEADER_CONTENT_LENGTH);
+  const uint64_t declared = length ? strtoull(length, NULL, 10) : 0;
+  self->client->in_request = true;
+  client_allow(&self->server->clients, self->client);
+  route_begin(self, path);
+  if (routes[self->route].has_job && check_room(self, declared, declared))
+    check_queue(self);
+  const bool awaited = request_header(self, MHD_HTTP_HEADER_EXPECT) != NULL;
+  if (request_refused(self) && (awaited || is_far_too_large(self, declared)))
+    return reply_problem(self);
+  return MHD_YES;
+}
+
+static enum MHD_Result take_piece(request *self, const char *bytes, size_t size) {
+  self->bytes_in += size;
+  client_allow_bytes(self->client, size);
+  if (self->route != ROUTE_RENDER)
+    request_refuse(self, 400, "this route takes no body");
+  if (!request_refused(self) && check_room(self, self->bytes_in, size) &&
+      !app_bytes_append(&self->job.input, bytes, size))
+    request_refuse(self, 503, "there is no memory for the body");
+  if (request_refused(self))
+    drop_input(self);
+  else
+    set_buffered(self, self->bytes_in);
+  return is_far_too_large(self, self->bytes_in) ? MHD_NO : MHD_YES;
+}
+
+static bool submit(request *self) {
+  job *work = &self->job;
+  if (self->route == ROUTE_RENDER && !self->bytes_in)
+    return request_refuse(self, 400, "the body is empty: send the SVG itself as the body");
+  if (!check_queue(self))
+    return false;
+  work->order.subject_size = work->input.size - work->order.query_size;
+  work->client = self->client->socket;
+  work->on_done = resume;
+  self->submitted = true;
+  self->client->deadline_ms = 0;
+  MHD_suspend_connection(self->connection);
+  pool_submit(&self->server->pool, work);
+  return true;
+}
+
+static enum MHD_Result end(request *self) {
+  if (!request_refused(self) && routes[self->route].has_job && !self->submitted && submit(self))
+    return MHD_YES;
+  return request_refused(self) ? reply_problem(self) : route_answer(self);
+}
+
+enum MHD_Result request_handle(void *user, struct MHD_Connection *connection, const char *path,
+                               const char *method, const char *version, const char *upload,
+                               size_t *upload_size, void **state) {
+  (void)version;
+  request *self = *state;
+  const size_t size = *upload_size;
+  *upload_size = 0;
+  if (self)
+    return size ? take_piece(self, upload, size) : end(self);
+  client *sender = client_of(connection);
+  self = sender ? malloc(sizeof *self) : NULL;
+  if (!self)
+    return MHD_NO;
+  *self = (request){
+      .server = user, .connection = connection, .client = sender, .start_ms = app_now_ms()};
+  snprintf(self->method, sizeof self->method, "%s", method);
+  snprintf(self->path, sizeof self->path, "%s", path);
+  *state = self;
+  return begin(self, path);
+}
+
+// ---- The end
+
+static void log_request(const request *self, uint32_t status, bool delivered, double ms) {
+  const outcome *result = &self->job.outcome;
+  log_begin("request");
+  log_text("client", self->client->address);
+  log_text("method", self->method);
+  log_text("path", self->path);
+  fprintf(stderr,
+          ",\"status\":%u,\"ms\":%.3f,\"queue_ms\":%.3f,\"bytes_in\":%" PRIu64
+          ",\"bytes_out\":%" PRIu64 ",\"warnings\":%u",
+          status, ms, self->job.waited_ms, self->bytes_in, self->bytes_out, result->warnings.count);
+  if (request_refused(self))
+    log_text("detail", result->detail.text);
+  else if (!delivered)
+    log_text("detail", "the client left or was too slow");
+  log_end();
+}
+
+void request_complete(void *user, struct MHD_Connection *connection, void **state,
+                      enum MHD_RequestTerminationCode code) {
+  (void)connection;
+  server *front = user;
+  request *self = *state;
+  if (!self)
+    return;
+  const double now = app_now_ms();
+  const double deadline = self->client->deadline_ms;
+  uint32_t status = self->job.outcome.status;
+  if (!self->replied && !request_refused(self))
+    status = deadline != 0 && now > deadline ? 408 : 499;
+  metrics_count(&front->metrics, self->route, status, now - self->start_ms);
+  front->metrics.bytes_in += self->bytes_in;
+  front->metrics.bytes_out += self->bytes_out;
+  front->metrics.warnings += self->job.outcome.warnings.count;
+  if (!front->config->quiet)
+    log_request(self, status, code == MHD_REQUEST_TERMINATED_COMPLETED_OK, now - self->start_ms);
+  self->client->in_request = false;
+  client_allow(&front->clients, self->client);
+  drop_input(self);
+  free(self->job.body);
+  free(self);
+  *state = NULL;
+}

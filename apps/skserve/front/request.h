@@ -1,0 +1,65 @@
+// One request, from its headers to its line in the log.
+#pragma once
+
+#include "skserve/front/server.h"
+
+typedef struct request {
+  job job; // first, so that a job leads back to its request. Its outcome decides the reply.
+  server *server;
+  struct MHD_Connection *connection;
+  client *client;
+  route_id route;
+  char method[16], path[256]; // perhaps cut short: for the log, and to find a page
+  double start_ms;
+  uint64_t bytes_in, bytes_out;
+  uint64_t buffered; // its share of the server's count
+  bool submitted;
+  bool replied;
+} request;
+
+// ---- request.c: libmicrohttpd's callbacks, with a `server`
+
+enum MHD_Result request_handle(void *user, struct MHD_Connection *connection, const char *path,
+                               const char *method, const char *version, const char *upload,
+                               size_t *upload_size, void **state);
+void request_complete(void *user, struct MHD_Connection *connection, void **state,
+                      enum MHD_RequestTerminationCode code);
+
+// Decides that the reply is an error, unless it is one already. Returns false.
+bool request_refuse(request *self, uint32_t status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+static inline bool request_refused(const request *self) {
+  return self->job.outcome.status >= 400;
+}
+
+static inline const char *request_header(const request *self, const char *name) {
+  return MHD_lookup_connection_value(self->connection, MHD_HEADER_KIND, name);
+}
+
+// ---- routes.c
+
+typedef struct route {
+  const char *name; // in metrics
+  const char *path; // with a last slash, how the path begins
+  const char *methods;
+  bool guarded; // by the token
+  bool has_job;
+  task task;
+} route;
+
+extern const route routes[ROUTE_COUNT];
+
+// Finds the route, checks all that the headers tell, and fills in the job's order.
+void route_begin(request *self, const char *path);
+
+// The reply of a request that has not been refused, and whose job, if it has one, is done.
+enum MHD_Result route_answer(request *self);
+
+// ---- reply.c
+
+enum MHD_Result reply_problem(request *self);
+enum MHD_Result reply_job(request *self);
+enum MHD_Result reply_text(request *self, const char *type, const char *lasting_text);
+enum MHD_Result reply_printed(request *self, const char *type,
+                              void (*print)(const server *, FILE *));

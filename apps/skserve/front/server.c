@@ -1,0 +1,177 @@
+#include "skserve/front/request.h"
+
+#include "skserve/front/log.h"
+
+#include "common/terminal.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+
+enum { EVENT_SIGNAL, EVENT_HTTP, EVENT_WORKERS }; // places in the array for poll()
+enum { SPARE_DESCRIPTORS = 32, STOPPING_TICK_MS = 20 };
+
+typedef struct loop {
+  server server;
+  struct pollfd *events;
+  int signals;
+  char url[URL_SIZE];
+  bool announced, listening;
+  double close_ms; // when to stop listening, once the server is stopping
+} loop;
+
+// ---- Starting
+
+static int catch_signals(void) {
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGCHLD, SIG_DFL); // if it were ignored, a worker's id could be reused unnoticed
+  sigset_t caught;
+  sigemptyset(&caught);
+  sigaddset(&caught, SIGTERM);
+  sigaddset(&caught, SIGINT);
+  sigprocmask(SIG_BLOCK, &caught, NULL);
+  return signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK);
+}
+
+// Clients must not take the descriptors that a new worker needs.
+static unsigned connection_limit(const service_config *config) {
+  struct rlimit files = {0};
+  getrlimit(RLIMIT_NOFILE, &files);
+  const rlim_t ours = config->workers + SPARE_DESCRIPTORS;
+  const rlim_t wanted = config->max_connections + ours;
+  if (files.rlim_cur < wanted) {
+    files.rlim_cur = wanted < files.rlim_max ? wanted : files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+  if (files.rlim_cur >= wanted)
+    return config->max_connections;
+  return files.rlim_cur > ours ? (unsigned)(files.rlim_cur - ours) : 1;
+}
+
+static bool start_http(server *self, int listener, app_error *error) {
+  self->daemon = MHD_start_daemon(
+      MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, request_handle, self, //
+      MHD_OPTION_LISTEN_SOCKET, listener,                                            //
+      MHD_OPTION_CONNECTION_LIMIT, connection_limit(self->config),                   //
+      MHD_OPTION_NOTIFY_CONNECTION, clients_notify, &self->clients,                  //
+      MHD_OPTION_NOTIFY_COMPLETED, request_complete, self, MHD_OPTION_END);
+  return self->daemon || app_fail(error, "libmicrohttpd could not start: %s", strerror(errno));
+}
+
+static bool start(loop *self, int argc, char **argv, int *status, app_error *error) {
+  server *front = &self->server;
+  const service_config *config = front->config;
+  if (config->tiles && !app_check_folder("--tiles", config->tiles, error))
+    return false;
+  self->signals = catch_signals();
+  self->events = calloc(EVENT_WORKERS + config->workers, sizeof *self->events);
+  if (self->signals < 0 || !self->events)
+    return app_fail(error, "cannot start: %s", strerror(errno));
+  const int listener = access_listen(front, self->url, status, error);
+  if (listener < 0 || !start_http(front, listener, error))
+    return false;
+  self->listening = true;
+  return pool_open(&front->pool, config, argc, argv) ||
+         app_fail(error, "%s", front->pool.report.text);
+}
+
+static void announce(loop *self) {
+  self->announced = true;
+  log_begin("ready");
+  log_text("url", self->url);
+  log_text("version", skr_version());
+  log_text("device", self->server.pool.report.text);
+  fprintf(stderr, ",\"workers\":%u", self->server.config->workers);
+  log_end();
+}
+
+// ---- Stopping
+
+// Returns false at the second signal.
+static bool take_signal(loop *self) {
+  struct signalfd_siginfo signal;
+  if (read(self->signals, &signal, sizeof signal) != sizeof signal)
+    return true;
+  if (self->server.stopping)
+    return false;
+  self->server.stopping = true;
+  self->close_ms = app_now_ms() + self->server.config->drain_delay * 1e3;
+  log_event("stopping", 0, strsignal((int)signal.ssi_signo));
+  return true;
+}
+
+static void wind_down(loop *self) {
+  if (app_now_ms() < self->close_ms)
+    return;
+  if (self->listening) {
+    MHD_run(self->server.daemon); // takes the connections that the kernel has accepted
+    close(MHD_quiesce_daemon(self->server.daemon));
+    self->listening = false;
+  }
+  clients_hurry(&self->server.clients);
+}
+
+// ---- The loop
+
+static int sooner(int a, int b) {
+  return a < 0 || (b >= 0 && b < a) ? b : a;
+}
+
+static void wait_for_events(loop *self) {
+  server *front = &self->server;
+  const int http = MHD_get_daemon_info(front->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
+  self->events[EVENT_SIGNAL] = (struct pollfd){self->signals, POLLIN, 0};
+  self->events[EVENT_HTTP] = (struct pollfd){http, POLLIN, 0};
+  int ms = sooner(pool_watch(&front->pool, self->events + EVENT_WORKERS),
+                  clients_check(&front->clients));
+  MHD_UNSIGNED_LONG_LONG http_ms = 0;
+  if (MHD_get_timeout(front->daemon, &http_ms) == MHD_YES)
+    ms = sooner(ms, http_ms < 1000 ? (int)http_ms : 1000);
+  if (front->stopping)
+    ms = sooner(ms, STOPPING_TICK_MS);
+  poll(self->events, EVENT_WORKERS + front->config->workers, ms);
+}
+
+static bool serve(loop *self, app_error *error) {
+  server *front = &self->server;
+  while (self->listening || front->clients.count) {
+    wait_for_events(self);
+    if (self->events[EVENT_SIGNAL].revents && !take_signal(self))
+      return app_fail(error, "cut short by a second signal");
+    pool_advance(&front->pool, self->events + EVENT_WORKERS);
+    if (front->pool.failed)
+      return app_fail(error, "%s", front->pool.report.text);
+    if (front->pool.started && !self->announced)
+      announce(self);
+    MHD_run(front->daemon);
+    if (front->stopping)
+      wind_down(self);
+    pool_dispatch(&front->pool);
+  }
+  log_event("stopped", 0, "no request is left");
+  return true;
+}
+
+int server_run(const service_config *config, int argc, char **argv) {
+  loop self = {.server = {.config = config, .clients.timeout_ms = config->client_timeout * 1e3},
+               .signals = -1};
+  int status = 1;
+  app_error error;
+  if (start(&self, argc, argv, &status, &error) && serve(&self, &error))
+    status = 0;
+  else
+    app_say("%s", error.text);
+  pool_close(&self.server.pool); // resumes every connection, as libmicrohttpd needs
+  if (self.server.daemon) {
+    MHD_run(self.server.daemon);
+    MHD_stop_daemon(self.server.daemon);
+  }
+  if (self.signals >= 0)
+    close(self.signals);
+  free(self.events);
+  free(self.server.token);
+  return status;
+}

@@ -1,0 +1,64 @@
+// The front: one thread, one loop, and no locks. A request that needs a worker is suspended in
+// libmicrohttpd until its job is done.
+//
+//   server.c    the loop, signals and stopping      routes.c   what each path does
+//   access.c    the listening socket and the token  reply.c    responses and their headers
+//   request.c   a request, from headers to log      metrics.c, openapi.c
+#pragma once
+
+#include "skserve/front/clients.h"
+#include "skserve/front/pool.h"
+
+#include <stdio.h>
+
+typedef enum route_id {
+  ROUTE_RENDER,
+  ROUTE_TILE,
+  ROUTE_LIST,
+  ROUTE_HEALTH,
+  ROUTE_READY,
+  ROUTE_METRICS,
+  ROUTE_OPENAPI,
+  ROUTE_PAGE,
+  ROUTE_NONE,
+  ROUTE_COUNT,
+} route_id;
+
+enum { STATUS_COUNT = 600, BUCKET_COUNT = 14 };
+
+typedef struct metrics {
+  uint64_t replies[ROUTE_COUNT][STATUS_COUNT];
+  uint64_t durations[ROUTE_COUNT][BUCKET_COUNT + 1];
+  double seconds[ROUTE_COUNT];
+  uint64_t bytes_in, bytes_out, warnings;
+} metrics;
+
+typedef struct server {
+  const service_config *config;
+  char *token;
+  struct MHD_Daemon *daemon;
+  pool pool;
+  clients clients;
+  metrics metrics;
+  uint64_t buffered; // bytes of bodies and of unsent replies
+  bool stopping;
+} server;
+
+// Returns the exit status.
+int server_run(const service_config *config, int argc, char **argv);
+
+// ---- access.c
+
+enum { URL_SIZE = 96 };
+
+// Reads the token and opens the socket. Returns -1 and sets `status` if it cannot, or may not.
+int access_listen(server *self, char url[URL_SIZE], int *status, app_error *error);
+
+// `authorization` is that header, or NULL.
+bool access_allows(const server *self, const char *authorization);
+
+// ---- metrics.c, openapi.c
+
+void metrics_count(metrics *self, route_id id, uint32_t status, double ms);
+void metrics_print(const server *self, FILE *stream);
+void openapi_print(const server *self, FILE *stream);

@@ -1,0 +1,111 @@
+// The folder of tiles: which file a name stands for, and the documents that are kept parsed.
+#include "skserve/worker/worker.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+struct kept_document {
+  kept_document *next;
+  skr_document *document;
+  struct stat file; // as it was before it was read
+  warnings warnings;
+  char name[NAME_MAX + 1];
+};
+
+// A name is one step of a path and is not hidden, so it cannot lead out of the folder.
+static bool find_file(const worker *self, const char *name, char path[PATH_MAX],
+                      struct stat *file) {
+  static const char *const endings[] = {".svg", ".svgz", ".svg.gz", ".SVG", ".SVGZ"};
+  const char *folder = self->config->tiles;
+  if (!folder || !*name || *name == '.' || strchr(name, '/') || strlen(name) > NAME_MAX)
+    return false;
+  for (size_t i = 0; i < APP_COUNT_OF(endings); i++)
+    if (snprintf(path, PATH_MAX, "%s/%s%s", folder, name, endings[i]) < PATH_MAX &&
+        stat(path, file) == 0 && S_ISREG(file->st_mode))
+      return true;
+  return false;
+}
+
+bool folder_has(const worker *self, const char *name) {
+  char path[PATH_MAX];
+  struct stat file;
+  return find_file(self, name, path, &file);
+}
+
+static bool unchanged(const struct stat *a, const struct stat *b) {
+  return a->st_dev == b->st_dev && a->st_ino == b->st_ino && a->st_size == b->st_size &&
+         a->st_ctim.tv_sec == b->st_ctim.tv_sec && a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
+}
+
+static void forget(kept_document *kept) {
+  if (kept)
+    skr_document_destroy(kept->document);
+  free(kept);
+}
+
+void folder_trim(worker *self, size_t count) {
+  kept_document **link = &self->kept;
+  for (; *link && count; count--)
+    link = &(*link)->next;
+  while (*link) {
+    kept_document *gone = *link;
+    *link = gone->next;
+    forget(gone);
+  }
+}
+
+// Takes a document out of the list, or returns NULL.
+static kept_document *take(worker *self, const char *name) {
+  kept_document **link = &self->kept;
+  while (*link && strcmp((*link)->name, name) != 0)
+    link = &(*link)->next;
+  kept_document *found = *link;
+  if (found)
+    *link = found->next;
+  return found;
+}
+
+static kept_document *parse(worker *self, const char *name, const char *path,
+                            const struct stat *file) {
+  folder_trim(self, self->config->tile_documents - 1);
+  kept_document *kept = calloc(1, sizeof *kept);
+  if (!kept) {
+    worker_refuse(self, 500, "%s", skr_status_name(SKR_ERROR_MEMORY));
+    return NULL;
+  }
+  skr_document_options options =
+      app_session_document_options(&self->session, &self->query.settings);
+  options.picture_only = true;
+  if (!worker_load(self, options, path, &kept->document)) {
+    free(kept);
+    return NULL;
+  }
+  kept->file = *file;
+  kept->warnings = self->outcome.warnings;
+  snprintf(kept->name, sizeof kept->name, "%s", name);
+  return kept;
+}
+
+bool folder_document(worker *self, const char *name, const skr_document **document) {
+  char path[PATH_MAX];
+  struct stat file;
+  const bool there = find_file(self, name, path, &file);
+  kept_document *kept = take(self, name);
+  if (!kept || !there || !unchanged(&kept->file, &file)) {
+    forget(kept);
+    if (!there)
+      return worker_refuse(self, 404, "there is no document named \"%.200s\"%s", name,
+                           self->config->tiles ? "" : ": the service was started without --tiles");
+    kept = parse(self, name, path, &file);
+    if (!kept)
+      return false;
+  }
+  kept->next = self->kept;
+  self->kept = kept;
+  self->outcome.warnings = kept->warnings;
+  *document = kept->document;
+  return true;
+}

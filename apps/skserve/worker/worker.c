@@ -1,0 +1,239 @@
+#include "skserve/worker/worker.h"
+
+#include "common/terminal.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <malloc.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+
+// Buffers and freed memory up to this size are kept, so that an ordinary request faults no page in.
+enum { KEPT_BYTES = 32 << 20 };
+
+// ---- Outcomes
+
+bool worker_refuse(worker *self, uint32_t status, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(self->outcome.detail.text, sizeof self->outcome.detail.text, format, arguments);
+  va_end(arguments);
+  self->outcome.status = status;
+  return false;
+}
+
+static uint32_t http_status(skr_status status) {
+  switch (status) {
+  case SKR_ERROR_ARGUMENT:
+  case SKR_ERROR_INPUT:
+    return 422;
+  case SKR_ERROR_LIMIT:
+  case SKR_ERROR_MEMORY:
+    return 413;
+  case SKR_ERROR_TIMEOUT:
+    return 504;
+  case SKR_ERROR_MISSING:
+    return 501;
+  default:
+    return 500;
+  }
+}
+
+bool worker_check(worker *self, skr_status status) {
+  if (status == SKR_OK)
+    return true;
+  if (self->outcome.status != 200) // worker_write() has said why
+    return false;
+  self->outcome.last = status == SKR_ERROR_DEVICE;
+  return worker_refuse(self, http_status(status), "%s", skr_context_message(self->session.context));
+}
+
+skr_status worker_write(void *user, const void *bytes, size_t size) {
+  worker *self = user;
+  if (size > self->config->max_reply - self->body.size)
+    worker_refuse(self, 413,
+                  "the reply is over the limit of %" PRIu64 " bytes (--max-reply raises it)",
+                  self->config->max_reply);
+  else if (!app_bytes_append(&self->body, bytes, size))
+    worker_refuse(self, 413, "there is no memory for the reply");
+  return self->outcome.status == 200 ? SKR_OK : SKR_ERROR_LIMIT;
+}
+
+static void note_warning(void *user, uint32_t line, const char *message) {
+  warnings *list = user;
+  list->count++;
+  const size_t used = strlen(list->json);
+  char entry[WARNINGS_SIZE];
+  FILE *stream = fmemopen(entry, sizeof entry - used, "w");
+  if (!stream)
+    return;
+  fprintf(stream, "%s{\"line\":%u,\"message\":", used ? "," : "", line);
+  app_print_json(stream, message);
+  fputc('}', stream);
+  const long length = fflush(stream) == 0 ? ftell(stream) : -1;
+  fclose(stream);
+  if (length > 0 && used + (size_t)length + 1 < sizeof list->json)
+    memcpy(list->json + used, entry, (size_t)length + 1);
+}
+
+static void note_frame(worker *self) {
+  const skr_stats *stats = skr_context_stats(self->session.context);
+  timings *ms = &self->outcome.ms;
+  ms->upload = stats->upload_ms;
+  ms->readback = stats->readback_ms;
+  ms->encode = stats->encode_ms;
+  for (skr_stage stage = 0; skr_stage_name(stage); stage++)
+    ms->stages[stage] = stats->stage_ms[stage];
+}
+
+// ---- Orders
+
+bool worker_load(worker *self, skr_document_options options, const char *path,
+                 skr_document **document) {
+  skr_context *context = self->session.context;
+  skr_position at = {0};
+  options.error_position = &at;
+  const double start = app_now_ms();
+  const skr_status status = path ? skr_document_load_file(context, path, &options, document)
+                                 : skr_document_load(context, worker_subject(self),
+                                                     self->order.subject_size, &options, document);
+  self->outcome.ms.parse = app_now_ms() - start;
+  self->outcome.line = at.line;
+  self->outcome.column = at.column;
+  if (status == SKR_ERROR_IO) // the message would give the path away
+    return worker_refuse(self, 500, "the document cannot be read");
+  return worker_check(self, status);
+}
+
+static bool render(worker *self) {
+  const app_settings *settings = &self->query.settings;
+  skr_document_options options = app_session_document_options(&self->session, settings);
+  options.no_files = true;
+  self->outcome.codec = settings->output.codec;
+  skr_document *document = NULL;
+  const bool done = worker_load(self, options, NULL, &document) &&
+                    worker_check(self, skr_output_encode(self->session.context, document,
+                                                         &settings->output, worker_write, self));
+  skr_document_destroy(document);
+  return done;
+}
+
+static void attempt(worker *self) {
+  const order *given = &self->order;
+  self->outcome = (outcome){.status = 200};
+  self->body.size = 0;
+  if (!query_parse(&self->query, &self->config->settings, given->task, self->input.data,
+                   given->query_size, &self->outcome.detail))
+    self->outcome.status = 400;
+  else if (given->task == TASK_LIST)
+    tiles_list(self);
+  else if (given->task == TASK_TILE ? tiles_draw(self) : render(self))
+    note_frame(self);
+  self->outcome.body_size = self->outcome.status == 200 ? self->body.size : 0;
+}
+
+static void carry_out(worker *self) {
+  skr_context_set_timeout(self->session.context, self->config->settings.timeout);
+  attempt(self);
+  // Kept documents count against the limit on memory, and must not be why another is refused.
+  const char *memory_option = skr_limit_describe(SKR_LIMIT_MEMORY)->option;
+  if (self->kept && self->outcome.status == 413 &&
+      strstr(self->outcome.detail.text, memory_option)) {
+    folder_trim(self, 0);
+    attempt(self);
+  }
+}
+
+// ---- The socket
+
+static bool receive(void *bytes, size_t size) {
+  for (size_t done = 0; done < size;) {
+    const ssize_t count = recv(WORKER_SOCKET, (char *)bytes + done, size - done, MSG_WAITALL);
+    if (count == 0 || (count < 0 && errno != EINTR))
+      return false;
+    done += count > 0 ? (size_t)count : 0;
+  }
+  return true;
+}
+
+static bool receive_order(worker *self) {
+  if (!receive(&self->order, sizeof self->order))
+    return false;
+  const size_t size = self->order.query_size + self->order.subject_size;
+  self->input.size = 0;
+  if (!app_bytes_reserve(&self->input, size) || !receive(self->input.data, size))
+    return false;
+  self->input.data[size] = 0;
+  return true;
+}
+
+static bool send_outcome(worker *self) {
+  const struct iovec parts[2] = {{&self->outcome, sizeof self->outcome},
+                                 {self->body.data, self->outcome.body_size}};
+  for (size_t done = 0; done < parts[0].iov_len + parts[1].iov_len;)
+    if (!protocol_send(WORKER_SOCKET, parts, &done))
+      return false;
+  return true;
+}
+
+// ---- Life
+
+// Loads the fonts and builds the common kernels before the first request. It may fail under tight
+// limits, which is no reason not to start.
+static void warm_up(worker *self) {
+  static const char sample[] =
+      "<svg xmlns='http://www.w3.org/2000/svg' width='64' height='64'><linearGradient id='g'>"
+      "<stop/><stop offset='1' stop-color='red'/></linearGradient><circle r='40' fill='url(#g)' "
+      "stroke='red'/><text y='40'>a</text></svg>";
+  self->order = (order){.task = TASK_RENDER, .subject_size = sizeof sample - 1};
+  if (app_bytes_append(&self->input, sample, sizeof sample - 1))
+    attempt(self);
+}
+
+static bool start(worker *self) {
+  app_error error;
+  if (!app_session_open(&self->session, &self->config->settings, &error))
+    return worker_refuse(self, 500, "%s", error.text);
+  skr_context *context = self->session.context;
+  if (!worker_check(self, skr_context_open(context)))
+    return false;
+  warm_up(self);
+  skr_context_on_warning(context, note_warning, &self->outcome.warnings);
+  const skr_device_info *device = skr_context_device(context);
+  self->outcome = (outcome){.status = 200};
+  snprintf(self->outcome.detail.text, sizeof self->outcome.detail.text, "%s: %s, config %s",
+           device->kind, device->name, device->config);
+  return true;
+}
+
+static void drop_if_large(app_bytes *bytes) {
+  if (bytes->capacity > KEPT_BYTES) {
+    free(bytes->data);
+    *bytes = (app_bytes){0};
+  }
+}
+
+int worker_run(const service_config *config) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prctl(PR_SET_NAME, "skserve-worker");
+  mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
+  mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+  worker self = {.config = config, .outcome.status = 200};
+  const bool started = start(&self);
+  while (send_outcome(&self) && started && !self.outcome.last) {
+    drop_if_large(&self.input);
+    drop_if_large(&self.body);
+    if (!receive_order(&self))
+      break;
+    carry_out(&self);
+  }
+  folder_trim(&self, 0);
+  free(self.input.data);
+  free(self.body.data);
+  app_session_close(&self.session);
+  return started ? 0 : 1;
+}
