@@ -17,10 +17,11 @@ typedef int32_t words __attribute__((vector_size(16)));
 enum { PIXEL = 4, LANES = sizeof(bytes) / PIXEL };
 
 // Which bytes of four pixels are kept, by the number of channels.
-static const uint8_t kept[4][sizeof(bytes)] = {
+static const uint8_t kept[5][sizeof(bytes)] = {
     [1] = {0, 4, 8, 12},
     [2] = {0, 3, 4, 7, 8, 11, 12, 15},
     [3] = {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14},
+    [4] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15},
 };
 
 static inline bytes load(const uint8_t *from, size_t size) {
@@ -91,9 +92,14 @@ __attribute__((target("ssse3"))) static size_t shuffle_channels(const uint8_t *f
 static void drop_channels(const uint8_t *from, size_t width, size_t channels, uint8_t *to) {
   size_t x = 0;
 #ifdef HAVE_SHUFFLE
+  // For four channels too: on some processors memcpy() is five times as slow at these alignments.
   if (__builtin_cpu_supports("ssse3"))
     x = shuffle_channels(from, width, channels, to);
 #endif
+  if (channels == PIXEL) {
+    memcpy(to + x * PIXEL, from + x * PIXEL, (width - x) * PIXEL);
+    return;
+  }
   for (; x < width; x++)
     for (size_t channel = 0; channel < channels; channel++)
       to[x * channels + channel] = from[x * PIXEL + kept[channels][channel]];
@@ -108,10 +114,8 @@ void skr_png_filter_strip(const skr_png_strip *strip, skr_png_filter filter, uin
     *lines++ = (uint8_t)used;
     if (used != SKR_PNG_NONE)
       subtract_row(used, row, above, width * PIXEL, lines);
-    if (strip->channels < PIXEL)
+    if (strip->channels < PIXEL || used == SKR_PNG_NONE)
       drop_channels(used == SKR_PNG_NONE ? row : lines, width, strip->channels, lines);
-    else if (used == SKR_PNG_NONE)
-      memcpy(lines, row, width * PIXEL);
     lines += width * strip->channels;
     above = row;
   }

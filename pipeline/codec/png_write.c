@@ -9,6 +9,7 @@
 #include "codec/encoder.h"
 #include "codec/png_filter.h"
 #include "codec/png_library.h"
+#include "codec/png_runs.h"
 
 #include "base/memory.h"
 #include "base/parallel.h"
@@ -153,11 +154,13 @@ static void compress_strip(png_writer *self, uint32_t index, uint32_t worker) {
                            strip.rows.height * skr_png_line_size(strip.rows.width, self->channels),
                        .last = self->rows_done + first + strip.rows.height == self->encoder->height,
                        .to = self->packed + index * self->slot_size};
-  const skr_png_filter filter = self->encoder->options.compression == SKR_COMPRESSION_BEST
-                                    ? try_filters(self, worker, &strip, lines, piece)
-                                    : skr_png_guess_filter(&strip);
-  skr_png_filter_strip(&strip, filter, lines);
-  skr_deflate(self->deflaters, worker, piece);
+  const bool best = self->encoder->options.compression == SKR_COMPRESSION_BEST;
+  const skr_png_filter filter =
+      best ? try_filters(self, worker, &strip, lines, piece) : skr_png_guess_filter(&strip);
+  if (best || filter != SKR_PNG_NONE || !skr_png_deflate_runs(&strip, lines, piece)) {
+    skr_png_filter_strip(&strip, filter, lines);
+    skr_deflate(self->deflaters, worker, piece);
+  }
   atomic_store_explicit(&self->slots[index].ready, true, memory_order_release);
 }
 
@@ -247,7 +250,7 @@ static skr_status allocate_buffers(png_writer *self) {
   // A picture of one strip need not ask how many threads there are.
   self->workers = strips > 1 ? SKR_MIN(strips, skr_thread_count(env)) : 1;
   self->slot_count = SKR_MIN(strips, self->workers * SLOTS_PER_WORKER);
-  self->lines_size = strip_size + skr_png_filter_slack(encoder->width);
+  self->lines_size = (strip_size + skr_png_filter_slack(encoder->width) + 63) / 64 * 64;
   self->slot_size = skr_deflate_bound(strip_size);
   self->slots = skr_alloc(env, self->slot_count, sizeof *self->slots);
   self->above = skr_alloc(env, encoder->width, 4);

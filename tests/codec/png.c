@@ -1,10 +1,33 @@
 // The PNG encoder, checked by decoding with libpng.
 #include "codec.h"
 
+#include "codec/deflate_block.h"
+
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 enum { COLOR_TYPE_AT = 25 };
+
+static void assert_stream_sound(memory_file file) {
+  z_stream stream = {0};
+  assert_int_equal(inflateInit(&stream), Z_OK);
+  int result = Z_OK;
+  for (size_t at = 8, size = 0; at < file.size; at += 12 + size) {
+    const uint8_t *chunk = file.bytes + at;
+    size = (size_t)chunk[1] << 16 | (size_t)chunk[2] << 8 | chunk[3];
+    stream.next_in = file.bytes + at + 8;
+    for (stream.avail_in = memcmp(chunk + 4, "IDAT", 4) == 0 ? (uInt)size : 0; stream.avail_in;) {
+      assert_int_equal(result, Z_OK);
+      uint8_t lines[1 << 15];
+      stream.next_out = lines;
+      stream.avail_out = sizeof lines;
+      result = inflate(&stream, Z_NO_FLUSH);
+    }
+  }
+  assert_int_equal(result, Z_STREAM_END);
+  inflateEnd(&stream);
+}
 
 static void assert_round_trip(skr_context *context, skr_pixels pixels,
                               const skr_encode_options *options) {
@@ -13,6 +36,8 @@ static void assert_round_trip(skr_context *context, skr_pixels pixels,
   assert_ok(skr_image_decode(context, file.bytes, file.size, &image));
   assert_int_equal(largest_difference(&pixels, skr_image_pixels(image)), 0);
   skr_image_release(image);
+  // libpng stops at the last row, and only warns of a wrong checksum after it.
+  assert_stream_sound(file);
   free(file.bytes);
   free(pixels.data);
 }
@@ -41,6 +66,70 @@ static void pictures_of_many_strips_keep_their_pixels(void **state) {
           make_pixels(sizes[size][0], sizes[size][1], (texture)(variant / 3), variant & 1, false),
           &options);
     }
+}
+
+// Runs of random lengths, from a few colours, in rows that partly repeat the one above.
+static skr_pixels make_runs(uint64_t *seed, const skr_encode_options *options) {
+  const skr_pixels palette =
+      make_pixels(1 + random_below(seed, 300), 1, TEXTURE_NOISE, options->opaque, options->gray);
+  if (!options->opaque)
+    memset(palette.data, 0, 4); // the same bytes as a row's filter
+  const skr_pixels pixels = make_pixels(20 + random_below(seed, 1U << (4 + random_below(seed, 11))),
+                                        1 + random_below(seed, 70), TEXTURE_BLOCKS, true, true);
+  const uint32_t longest = 16U << random_below(seed, 7);
+  for (uint32_t y = 0; y < pixels.height; y++)
+    for (uint32_t x = 0; x < pixels.width;) {
+      const uint32_t kind = random_below(seed, 4);
+      const uint8_t *color = pixel_at(&palette, random_below(seed, palette.width), 0);
+      for (uint32_t n = 1 + random_below(seed, kind < 2 ? 3 : longest); n-- && x < pixels.width;
+           x++)
+        memcpy(pixel_at(&pixels, x, y), y && kind == 3 ? pixel_at(&pixels, x, y - 1) : color, 4);
+    }
+  free(palette.data);
+  return pixels;
+}
+
+static void runs_of_every_length_keep_their_pixels(void **state) {
+  skr_encode_options options = SKR_ENCODE_OPTIONS_INIT;
+  uint64_t seed = 1;
+  for (uint32_t round = 0; round < 300; round++) {
+    options.opaque = round & 1;
+    options.gray = round & 2;
+    assert_round_trip(*state, make_runs(&seed, &options), &options);
+  }
+}
+
+static void a_flat_picture_is_nearly_as_small_as_deflate_allows(void **state) {
+  const skr_pixels pixels = make_pixels(4000, 64, TEXTURE_BLOCKS, false, false);
+  for (uint32_t y = 0; y < pixels.height; y++)
+    for (uint32_t x = 0; x < pixels.width; x++)
+      memcpy(pixel_at(&pixels, x, y), x < 1000 ? "\x10\x80\xf0\x40" : "\xc0\x70\x20\xff", 4);
+  const memory_file file = encode(*state, &pixels, NULL);
+  const size_t least = 4000 * 64 * 4 / 258 / 4; // two bits for each longest match
+  assert_in_range(file.size, least, 2 * least);
+  free(file.bytes);
+  free(pixels.data);
+}
+
+// Counts that double from one symbol to the next ask for longer codes than deflate has.
+static void very_uneven_counts_get_valid_codes(void **state) {
+  (void)state;
+  enum { ROOM = 1 << 18 };
+  static skr_token tokens[ROOM];
+  static uint8_t bytes[ROOM], packed[4 * ROOM], unpacked[ROOM];
+  skr_block block = {tokens, tokens, {0}};
+  size_t size = 0;
+  for (uint32_t byte = 0, count = 1; byte < 17; byte++, count *= 2) {
+    for (uint32_t i = 0; i < count; i++)
+      skr_block_literal(&block, bytes[size++] = (uint8_t)byte);
+  }
+  z_stream stream = {.next_in = packed, .next_out = unpacked, .avail_out = ROOM};
+  stream.avail_in = (uInt)skr_block_write(&block, true, packed);
+  assert_int_equal(inflateInit2(&stream, -MAX_WBITS), Z_OK);
+  assert_int_equal(inflate(&stream, Z_FINISH), Z_STREAM_END);
+  assert_int_equal(stream.total_out, size);
+  assert_memory_equal(unpacked, bytes, size);
+  inflateEnd(&stream);
 }
 
 static memory_file encode_in_bands(uint32_t threads, const skr_pixels *pixels, uint32_t rows) {
@@ -101,6 +190,9 @@ int run_png_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_level_keeps_the_pixels_at_every_width),
       cmocka_unit_test(pictures_of_many_strips_keep_their_pixels),
+      cmocka_unit_test(runs_of_every_length_keep_their_pixels),
+      cmocka_unit_test(a_flat_picture_is_nearly_as_small_as_deflate_allows),
+      cmocka_unit_test(very_uneven_counts_get_valid_codes),
       cmocka_unit_test(threads_and_bands_change_no_byte),
       cmocka_unit_test(channels_that_say_nothing_are_left_out),
       cmocka_unit_test(the_colour_space_and_resolution_are_recorded),

@@ -1,0 +1,154 @@
+#include "codec/deflate_block.h"
+
+#include <endian.h>
+#include <string.h>
+
+enum { END_OF_BLOCK = 256, LONGEST_CODE = 15 };
+
+// ---- Huffman codes
+
+typedef struct code {
+  uint16_t bits, length; // the first bit is the lowest
+} code;
+
+typedef struct tree_node {
+  uint32_t weight;
+  uint16_t symbol, parent;
+} tree_node;
+
+// Puts the symbols that occur in order of weight. A code needs two, so some may be made up.
+static uint32_t sort_leaves(const uint32_t *counts, uint32_t size, uint32_t least,
+                            tree_node *leaves) {
+  uint32_t count = 0;
+  for (uint32_t symbol = size; symbol--;) {
+    if (!counts[symbol] && count + symbol >= 2)
+      continue;
+    const uint32_t weight = counts[symbol] > least ? counts[symbol] : least;
+    uint32_t at = count++;
+    for (; at && leaves[at - 1].weight > weight; at--)
+      leaves[at] = leaves[at - 1];
+    leaves[at] = (tree_node){weight, (uint16_t)symbol, 0};
+  }
+  return count;
+}
+
+// Huffman's method with two queues: the leaves, and the branches in the order that they are made.
+// No symbol counts as rarer than `least`. Returns the longest code.
+static uint32_t find_lengths(const uint32_t *counts, uint32_t size, uint32_t least, code *codes) {
+  tree_node nodes[2 * SKR_FIRST_DISTANCE];
+  const uint32_t leaves = sort_leaves(counts, size, least, nodes);
+  const uint32_t root = 2 * leaves - 2;
+  for (uint32_t made = leaves, leaf = 0, branch = leaves; made <= root; made++) {
+    nodes[made].weight = 0;
+    for (int side = 0; side < 2; side++) {
+      const bool take_leaf =
+          leaf < leaves && (branch == made || nodes[leaf].weight <= nodes[branch].weight);
+      tree_node *child = &nodes[take_leaf ? leaf++ : branch++];
+      child->parent = (uint16_t)made;
+      nodes[made].weight += child->weight;
+    }
+  }
+  uint16_t depths[2 * SKR_FIRST_DISTANCE];
+  depths[root] = 0;
+  for (uint32_t i = root; i--;) {
+    depths[i] = depths[nodes[i].parent] + 1;
+    if (i < leaves)
+      codes[nodes[i].symbol].length = depths[i];
+  }
+  return depths[0];
+}
+
+static uint16_t reversed(uint32_t bits, uint32_t length) {
+  uint32_t result = 0;
+  for (; length; length--, bits >>= 1)
+    result = result << 1 | (bits & 1);
+  return (uint16_t)result;
+}
+
+// `codes` begins as zeros.
+static void make_codes(const uint32_t *counts, uint32_t size, uint32_t longest, code *codes) {
+  for (uint32_t least = 1; find_lengths(counts, size, least, codes) > longest;)
+    least *= 4;
+  uint32_t of_length[LONGEST_CODE + 1] = {0};
+  for (uint32_t i = 0; i < size; i++)
+    of_length[codes[i].length]++;
+  uint32_t next[LONGEST_CODE + 1] = {0};
+  for (uint32_t length = 2; length <= longest; length++)
+    next[length] = (next[length - 1] + of_length[length - 1]) << 1;
+  for (uint32_t i = 0; i < size; i++)
+    codes[i].bits = reversed(next[codes[i].length]++, codes[i].length);
+}
+
+// ---- Bits
+
+typedef struct bit_writer {
+  uint8_t *next;
+  uint64_t bits;
+  uint32_t count; // under 8 between calls
+} bit_writer;
+
+// Overwrites the next 8 bytes.
+static inline void put(bit_writer *out, uint64_t bits, uint32_t count) {
+  out->bits |= bits << out->count;
+  out->count += count;
+  const uint64_t stored = htole64(out->bits);
+  memcpy(out->next, &stored, sizeof stored);
+  out->next += out->count / 8;
+  out->bits >>= out->count & ~7U;
+  out->count %= 8;
+}
+
+static void put_tokens(bit_writer *out, const skr_block *block, const code *codes) {
+  bit_writer local = *out; // which no store of bytes can alias
+  for (const skr_token *next = block->tokens, *end = block->next; next < end; next++) {
+    const skr_token token = *next;
+    const code own = codes[token.symbol];
+    put(&local, own.bits | (uint64_t)token.extra << own.length, own.length + token.extra_bits);
+  }
+  *out = local;
+}
+
+// The lengths of the codes, in a code of their own, with symbols for runs of zeros.
+static void put_codes(bit_writer *out, const code *codes) {
+  static const uint8_t order[] = {16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15};
+  skr_token tokens[SKR_SYMBOL_COUNT];
+  skr_block lengths = {tokens, tokens, {0}};
+  for (uint32_t i = 0; i < SKR_SYMBOL_COUNT;) {
+    uint32_t zeros = 0;
+    while (zeros < 138 && i + zeros < SKR_SYMBOL_COUNT && !codes[i + zeros].length)
+      zeros++;
+    if (zeros >= 11)
+      skr_block_add(&lengths, 18, 7, zeros - 11);
+    else if (zeros >= 3)
+      skr_block_add(&lengths, 17, 3, zeros - 3);
+    else
+      skr_block_add(&lengths, codes[i].length, 0, 0);
+    i += zeros >= 3 ? zeros : 1;
+  }
+  code length_codes[sizeof order] = {0};
+  make_codes(lengths.counts, sizeof order, 7, length_codes);
+  put(out, SKR_FIRST_DISTANCE - 257, 5);
+  put(out, SKR_SYMBOL_COUNT - SKR_FIRST_DISTANCE - 1, 5);
+  put(out, sizeof order - 4, 4);
+  for (size_t i = 0; i < sizeof order; i++)
+    put(out, length_codes[order[i]].length, 3);
+  put_tokens(out, &lengths, length_codes);
+}
+
+size_t skr_block_write(skr_block *block, bool last, uint8_t *to) {
+  skr_block_add(block, END_OF_BLOCK, 0, 0);
+  code codes[SKR_SYMBOL_COUNT] = {0};
+  make_codes(block->counts, SKR_FIRST_DISTANCE, LONGEST_CODE, codes);
+  make_codes(block->counts + SKR_FIRST_DISTANCE, SKR_SYMBOL_COUNT - SKR_FIRST_DISTANCE,
+             LONGEST_CODE, codes + SKR_FIRST_DISTANCE);
+  bit_writer out = {to, 0, 0};
+  put(&out, last | 2U << 1, 3);
+  put_codes(&out, codes);
+  put_tokens(&out, block, codes);
+  if (!last) // an empty stored block, which is how deflate comes to a byte boundary
+    put(&out, 0, 3);
+  put(&out, 0, -out.count % 8);
+  if (!last)
+    put(&out, 0xffff0000, 32);
+  return (size_t)(out.next - to);
+}
