@@ -27,8 +27,9 @@ typedef struct skr_svg {
   skr_document_options options;
   skr_tree *tree;
   skr_styler *styler;
-  double width, height; // of the root's viewport; 0 until the drawing has given a missing one
-  const skr_node *view; // a view element that stands in for the root's view box, or NULL
+  double width, height;  // of the root's viewport; 0 until the drawing has given a missing one
+  const char *zero_side; // "width" or "height", if the root makes it 0
+  const skr_node *view;  // a view element that stands in for the root's view box, or NULL
 
   // These last for one recording.
   skr_canvas *canvas;
@@ -47,6 +48,8 @@ typedef struct skr_svg {
   const struct skr_svg_filtering *filtering; // owned by svg/filter
   const struct skr_visit *visit;             // the innermost reference that is being followed
   uint32_t level;                            // one more than the number of those
+  struct skr_foreign_file *foreign;          // other files that use elements have opened
+  struct skr_svg *outer;                     // in one of those, the document that opened it
   skr_tally tally;
   uint64_t host_reads; // how often context-fill or context-stroke was looked up
   bool blends;         // something has a blend mode

@@ -1,13 +1,8 @@
 // The image element: raster pictures, and SVG documents that are recorded as fragments.
-#include "svg/walk.h"
-
+#include "svg/foreign.h"
 #include "svg/resource/data_uri.h"
 
 #include <string.h>
-
-// Parsing this many bytes of an embedded document counts as one instance, which bounds the work
-// that many small compressed ones can ask for.
-enum { BYTES_PER_INSTANCE = 64 };
 
 // What an href holds: an image, a drawing, or with a width of 0 nothing.
 typedef struct linked {
@@ -18,10 +13,15 @@ typedef struct linked {
   double width, height;
 } linked;
 
-static void warn_broken(skr_svg *svg, const skr_node *node, const char *href) {
+// Turns the failure to read an image into a warning.
+static skr_status excuse(skr_svg *svg, const skr_node *node, skr_status status) {
+  const char *href = skr_node_href(node);
+  if (status != SKR_ERROR_INPUT && status != SKR_ERROR_MISSING)
+    return status;
   skr_tree_warn(svg->tree, node, "the image \"%.*s\" is left out: %s",
                 skr_is_data_uri(href, strlen(href)) ? (int)SKR_MIN(strcspn(href, ";,"), 40) : 200,
                 href, svg->env->message);
+  return SKR_OK;
 }
 
 // XML in any encoding begins with one of these, and so does gzip. No raster format does.
@@ -48,23 +48,6 @@ static skr_status decode_raster(skr_svg *svg, skr_bytes bytes, linked *link) {
   return skr_check_clock(svg->env);
 }
 
-// Passes an embedded document's warnings on as those of its image element.
-typedef struct relay {
-  skr_svg *svg;
-  const skr_node *node;
-  skr_warning_callback callback;
-  void *user;
-} relay;
-
-static void relay_warning(void *user, uint32_t line, const char *message) {
-  relay *to = user;
-  skr_env *env = to->svg->env;
-  const relay inner = {.callback = env->on_warning, .user = env->warning_user};
-  skr_context_on_warning(to->svg->context, to->callback, to->user);
-  skr_tree_warn(to->svg->tree, to->node, "in an SVG image, line %u: %s", (unsigned)line, message);
-  skr_context_on_warning(to->svg->context, inner.callback, inner.user);
-}
-
 static skr_status record_root(skr_svg *inner, const skr_item *item, skr_extent *extent) {
   (void)item;
   extent->geometry = extent->painted = (skr_rect){0, 0, inner->width, inner->height};
@@ -74,13 +57,11 @@ static skr_status record_root(skr_svg *inner, const skr_item *item, skr_extent *
 
 // One with no size of its own takes that of `port`, as far as that is known.
 static skr_status record_document(skr_svg *svg, skr_svg *inner, skr_point port, linked *link) {
-  SKR_TRY(skr_svg_count(svg, inner->tree->input_bytes / BYTES_PER_INSTANCE));
   link->takes_port = inner->width == 0 || inner->height == 0;
   if (inner->width == 0)
     inner->width = port.x > 0 ? port.x : SKR_DEFAULT_WIDTH;
   if (inner->height == 0)
     inner->height = port.y > 0 ? port.y : SKR_DEFAULT_HEIGHT;
-  SKR_TRY(skr_svg_begin(inner, svg->context, svg->canvas));
   inner->tally = svg->tally;
   SKR_TRY(skr_svg_record(inner, NULL, record_root, &link->drawing));
   svg->tally = inner->tally;
@@ -95,40 +76,29 @@ static const skr_node *find_view(const skr_svg *inner, const char *href) {
   return view && view->tag == SKR_TAG_VIEW && skr_node_get(view, SKR_ATTR_VIEW_BOX) ? view : NULL;
 }
 
-// As in a browser, a document that serves as an image may load data URIs and nothing else.
 static skr_status load_document(skr_svg *svg, const skr_node *node, skr_bytes bytes, skr_point port,
                                 linked *link) {
-  skr_document_options options = svg->options;
-  options.no_files = true;
-  options.on_resource = NULL;
-  options.stylesheet = NULL;
-  options.error_position = NULL;
-  options.viewport_width = options.viewport_height = 0;
-  relay to = {svg, node, svg->env->on_warning, svg->env->warning_user};
-  skr_context_on_warning(svg->context, relay_warning, &to);
+  skr_excursion excursion;
+  skr_excursion_begin(&excursion, svg, node, "an SVG image");
   skr_svg *inner = NULL;
-  skr_status status = skr_svg_adopt(svg->context, &options, bytes, &inner);
-  if (status == SKR_OK) {
+  skr_status status = skr_svg_open_inner(svg, bytes, &inner);
+  const bool opened = status == SKR_OK;
+  if (opened && !inner->zero_side) {
     inner->view = find_view(inner, skr_node_href(node));
     status = record_document(svg, inner, port, link);
   }
   skr_svg_close(inner);
-  skr_context_on_warning(svg->context, to.callback, to.user);
-  return status;
+  status = skr_excursion_end(&excursion, status);
+  return opened ? status : excuse(svg, node, status);
 }
 
-static skr_status load(skr_svg *svg, const skr_node *node, const char *href, skr_point port,
-                       linked *link) {
+static skr_status load(skr_svg *svg, const skr_node *node, skr_point port, linked *link) {
   skr_bytes bytes;
-  SKR_TRY(skr_svg_load(svg, node, href, &bytes));
+  SKR_TRY(skr_svg_load(svg, node, skr_node_href(node), &bytes));
   if (!bytes.data)
     return SKR_OK;
-  const skr_status status = is_document(bytes) ? load_document(svg, node, bytes, port, link)
-                                               : decode_raster(svg, bytes, link);
-  if (status != SKR_ERROR_INPUT && status != SKR_ERROR_MISSING)
-    return status;
-  warn_broken(svg, node, href);
-  return SKR_OK;
+  return is_document(bytes) ? load_document(svg, node, bytes, port, link)
+                            : excuse(svg, node, decode_raster(svg, bytes, link));
 }
 
 // Elements with the same href share what it holds.
@@ -148,7 +118,7 @@ static skr_status find_linked(skr_svg *svg, const skr_node *node, skr_point port
   const skr_node *twin = skr_svg_twin(svg, node, href);
   const linked *shared = svg->notes[twin->index];
   if (twin == node || shared->takes_port)
-    return load(svg, node, href->value, port, link);
+    return load(svg, node, port, link);
   *link = *shared;
   return skr_svg_count(svg, link->drawing.instances);
 }

@@ -6,30 +6,27 @@ typedef struct side {
   skr_length length; // 100% where it says nothing
 } side;
 
-static skr_status read_side(skr_svg *svg, const skr_style *style, skr_attr name, double window,
-                            side *result) {
+static side read_side(skr_svg *svg, const skr_style *style, skr_attr name, double window) {
   skr_length length = SKR_AUTO;
   skr_element_length(svg->styler, svg->tree->root, style, name, &length);
   // CSS that only fits the picture into a page leaves the attribute as its natural size.
   if (length.kind != SKR_LENGTH_ABSOLUTE && window == 0 && skr_node_get(svg->tree->root, name))
     skr_parse_length(svg->styler, style, skr_node_get(svg->tree->root, name), &length);
   if (length.kind == SKR_LENGTH_ABSOLUTE && length.pixels == 0)
-    return skr_fail(svg->env, SKR_ERROR_INPUT, "the %s of the document is zero",
-                    skr_attr_name(name));
+    svg->zero_side = skr_attr_name(name);
   const bool given = length.kind != SKR_LENGTH_AUTO && skr_length_resolve(length, 1e4) > 0;
-  *result = (side){0, given ? length : SKR_PERCENT(100)};
+  side result = {0, given ? length : SKR_PERCENT(100)};
   if (given && (length.kind == SKR_LENGTH_ABSOLUTE || window > 0))
-    result->pixels = skr_max(skr_length_resolve(length, window), 0);
-  return SKR_OK;
+    result.pixels = skr_max(skr_length_resolve(length, window), 0);
+  return result;
 }
 
 skr_status skr_svg_read_size(skr_svg *svg) {
   const skr_point window = {svg->options.viewport_width, svg->options.viewport_height};
   const skr_style *style = NULL;
-  side width, height;
   SKR_TRY(skr_style_in_place(svg->styler, svg->tree->root, &style));
-  SKR_TRY(read_side(svg, style, SKR_ATTR_WIDTH, window.x, &width));
-  SKR_TRY(read_side(svg, style, SKR_ATTR_HEIGHT, window.y, &height));
+  const side width = read_side(svg, style, SKR_ATTR_WIDTH, window.x);
+  const side height = read_side(svg, style, SKR_ATTR_HEIGHT, window.y);
   skr_point size = {width.pixels, height.pixels};
   skr_rect view;
   if (skr_svg_view_box(svg, svg->tree->root, &view) && !skr_rect_empty(view)) {
@@ -59,6 +56,8 @@ static skr_item root_parent(const skr_svg *svg, skr_purpose purpose, uint8_t wan
 // Percentages of an open side count as 0 here, so a backdrop of 100% follows the rest of the
 // drawing.
 skr_status skr_svg_settle_size(skr_svg *svg, skr_canvas *canvas) {
+  if (svg->zero_side)
+    return skr_fail(svg->env, SKR_ERROR_INPUT, "the %s of the document is zero", svg->zero_side);
   if (svg->width > 0 && svg->height > 0)
     return SKR_OK;
   const skr_item parent = root_parent(svg, SKR_TO_MEASURE, SKR_WANT_GEOMETRY | SKR_WANT_PAINTED);

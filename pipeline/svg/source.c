@@ -1,6 +1,7 @@
 // Opens documents, and holds what one recording of them needs.
 #include "svg/walk.h"
 
+#include "svg/foreign.h"
 #include "svg/text/text.h"
 
 #include <string.h>
@@ -109,6 +110,7 @@ skr_status skr_svg_begin(skr_svg *svg, skr_context *context, skr_canvas *canvas)
 }
 
 void skr_svg_end(skr_svg *svg) {
+  skr_svg_close_foreign(svg);
   skr_svg_free_text(svg);
   for (size_t i = 0; i < svg->paths.count; i++)
     skr_path_release(svg->paths.items[i]);
@@ -128,6 +130,7 @@ void skr_svg_end(skr_svg *svg) {
                    .options = svg->options,
                    .tree = svg->tree,
                    .styler = svg->styler,
+                   .zero_side = svg->zero_side,
                    .view = svg->view,
                    .width = svg->width,
                    .height = svg->height};

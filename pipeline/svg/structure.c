@@ -1,6 +1,7 @@
 // The containers that do more than group: use, switch, and the viewports svg and symbol.
 #include "svg/walk.h"
 
+#include "svg/foreign.h"
 #include "svg/text/text.h"
 
 static bool lies_within(const skr_node *node, const skr_node *top) {
@@ -37,11 +38,25 @@ static skr_status foresee(skr_svg *svg, const skr_node *node, uint32_t depth, ui
   return skr_check_limit(svg->env, SKR_LIMIT_INSTANCES, *sum);
 }
 
+skr_status skr_svg_instantiate(skr_svg *svg, const skr_item *use, const skr_style *inherited,
+                               const skr_node *target, skr_extent *extent) {
+  uint64_t instances = svg->tally.instances;
+  SKR_TRY(foresee(svg, target, svg->tally.depth, &instances));
+  skr_host host = {use, target, skr_canvas_get_transform(svg->canvas), SKR_NO_RECT, false};
+  skr_item parent = {use->node, inherited, use->scope};
+  parent.scope.host = &host;
+  parent.scope.referenced = true;
+  return skr_svg_element(svg, &parent, target, extent);
+}
+
 skr_status skr_svg_use(skr_svg *svg, const skr_item *item, skr_extent *extent) {
   const char *href = skr_node_href(item->node);
   const skr_node *target = skr_tree_follow(svg->tree, href);
   if (!target) {
-    if (href)
+    href = href ? skr_skip_blanks(href) : "";
+    if (*href && *href != '#')
+      return skr_svg_use_foreign(svg, item, href, extent);
+    if (*href)
       skr_svg_warn_missing(svg, item->node, href);
     return SKR_OK;
   }
@@ -49,14 +64,7 @@ skr_status skr_svg_use(skr_svg *svg, const skr_item *item, skr_extent *extent) {
     skr_svg_warn_circular(svg, item->node, target);
     return SKR_OK;
   }
-  uint64_t instances = svg->tally.instances;
-  SKR_TRY(foresee(svg, target, svg->tally.depth, &instances));
-
-  skr_host host = {item, target, skr_canvas_get_transform(svg->canvas), SKR_NO_RECT, false};
-  skr_item parent = *item;
-  parent.scope.host = &host;
-  parent.scope.referenced = true;
-  return skr_svg_element(svg, &parent, target, extent);
+  return skr_svg_instantiate(svg, item, item->style, target, extent);
 }
 
 // HTML that can be drawn only in part gives way to a later child, which editors put there for this.
@@ -105,6 +113,6 @@ skr_status skr_svg_viewport(skr_svg *svg, const skr_item *item, skr_extent *exte
   skr_item inside = *item;
   inside.scope.width = viewport.width;
   inside.scope.height = viewport.height;
-  return item->node->parent ? inner_viewport(svg, &inside, &viewport, extent)
-                            : root_viewport(svg, &inside, viewport.transform, extent);
+  return skr_is_root(item) ? root_viewport(svg, &inside, viewport.transform, extent)
+                           : inner_viewport(svg, &inside, &viewport, extent);
 }

@@ -115,7 +115,7 @@ static bool own_transform(skr_svg *svg, const skr_item *item, const skr_extent *
   if (node->tag == SKR_TAG_SYMBOL || item->style->display == SKR_DISPLAY_CONTENTS ||
       !skr_element_transform(svg->styler, node, item->style, SKR_ATTR_TRANSFORM, box, transform))
     return false;
-  if (!node->parent && geometry->transform_origin.count == 0) {
+  if (skr_is_root(item) && geometry->transform_origin.count == 0) {
     // The root is a CSS box, which turns about its centre.
     const double x = (box.x0 + box.x1) / 2, y = (box.y0 + box.y1) / 2;
     *transform = skr_concat(skr_translation(x, y), skr_concat(*transform, skr_translation(-x, -y)));
@@ -133,7 +133,7 @@ static bool find_transform(skr_svg *svg, const skr_item *item, const skr_extent 
   if (tag == SKR_TAG_USE)
     inner = skr_translation(skr_svg_length(svg, item, SKR_ATTR_X, SKR_AXIS_X, 0),
                             skr_svg_length(svg, item, SKR_ATTR_Y, SKR_AXIS_Y, 0));
-  else if ((tag == SKR_TAG_SVG || tag == SKR_TAG_SYMBOL) && item->node->parent)
+  else if ((tag == SKR_TAG_SVG || tag == SKR_TAG_SYMBOL) && !skr_is_root(item))
     inner = skr_svg_find_viewport(svg, item).transform;
   else
     return moved;

@@ -17,6 +17,11 @@ typedef struct skr_host {
   bool measured;
 } skr_host;
 
+// Another file's root may be the target of a use element, and is an inner viewport then.
+static inline bool skr_is_root(const skr_item *item) {
+  return !item->node->parent && !item->scope.host;
+}
+
 // The part of a box within a clip, or SKR_NO_RECT.
 static inline skr_rect skr_clip_box(skr_rect box, skr_rect clip) {
   box = skr_rect_intersect(box, clip);
@@ -39,12 +44,18 @@ bool skr_is_graphic(skr_tag tag);
 
 // The note of a g, a use, an svg or a symbol.
 typedef struct skr_container_note {
-  uint64_t instances;   // that it expands to, if `counted`
-  double width, height; // of the viewport inside, where it stands, if `sized`
+  uint64_t instances;                // that it expands to, if `counted`
+  double width, height;              // of the viewport inside, where it stands, if `sized`
+  const skr_style *bridged, *bridge; // a use element's style, and that for another file
   bool counted, sized;
 } skr_container_note;
 
 skr_status skr_svg_use(skr_svg *svg, const skr_item *item, skr_extent *extent);
+
+// Draws `target` for a use element, as the child of something with the style `inherited`.
+skr_status skr_svg_instantiate(skr_svg *svg, const skr_item *use, const skr_style *inherited,
+                               const skr_node *target, skr_extent *extent);
+
 skr_status skr_svg_switch(skr_svg *svg, const skr_item *item, skr_extent *extent);
 skr_status skr_svg_viewport(skr_svg *svg, const skr_item *item, skr_extent *extent);
 
@@ -82,7 +93,8 @@ enum { SKR_DEFAULT_WIDTH = 300, SKR_DEFAULT_HEIGHT = 150 };
 // Sets the document's width and height from what the root says. A side that it leaves open is 0.
 skr_status skr_svg_read_size(skr_svg *svg);
 
-// Measures the drawing to settle the sides that are open. Call it outside a recording.
+// Measures the drawing to settle the sides that are open. Call it outside a recording. A side of
+// zero is an error.
 skr_status skr_svg_settle_size(skr_svg *svg, skr_canvas *canvas);
 
 // Records the background and the root.

@@ -207,6 +207,46 @@ static void a_callback_supplies_resources(void **state) {
   assert_draws_like(&drawn, "<path d='M0 0h8v8H0M16 0h8v8h-8'/>", "supplied");
 }
 
+static bool supply_sprites(void *user, const char *url, const void **bytes, size_t *size) {
+  static const char sprites[] =
+      "<svg width='0' height='0' viewBox='0 0 4 4'><style>.red{fill:red}</style>"
+      "<symbol id='icon' viewBox='0 0 2 1'><rect width='1' height='1' clip-path='inherit'/>"
+      "<use href='#dot' x='1' class='red'/></symbol><rect id='dot' width='1' height='1'/>\n"
+      "<use id='more' href='sprites.svg#dot'/></svg>";
+  ++*(int *)user;
+  *bytes = sprites;
+  *size = sizeof sprites - 1;
+  return strcmp(url, "sprites.svg") == 0;
+}
+
+static void use_reaches_into_other_files(void **state) {
+  (void)state;
+  int calls = 0;
+  skr_document_options options = SKR_DOCUMENT_OPTIONS_INIT;
+  options.on_resource = supply_sprites;
+  options.resource_user = &calls;
+  drawing drawn;
+  draw("<pattern id='p' width='1' height='1'><use href='sprites.svg#icon' fill='blue'/></pattern>"
+       "<linearGradient id='g'><stop stop-color='green'/></linearGradient>"
+       "<clipPath id='c'><rect width='64' height='64'/></clipPath>"
+       "<g fill='url(#g)' style='marker:url(#c)'>"
+       "<use href='sprites.svg#icon' width='16' height='8' clip-path='url(#c)'/></g>"
+       "<use href='sprites.svg#dot' transform='matrix(8 0 0 8 32 0)' fill='blue'/>"
+       "<use href='sprites.svg#icon' x='99' fill='url(#p)'/>"
+       "<use href='sprites.svg' y='32' width='32' height='32'/><use href='sprites.svg#gone'/>",
+       &options, &drawn);
+  assert_int_equal(calls, 1);
+  assert_string_equal(
+      test_warnings(),
+      "1: in sprites.svg, line 2: \"sprites.svg\" is left out: it is a file, and no "
+      "file may be read here\n"
+      "1: <use> refers to \"sprites.svg#gone\", and no element has that id\n");
+  assert_draws_like(&drawn,
+                    "<path d='M0 0h8v8H0' fill='green'/><path d='M8 0h8v8H8' fill='red'/>"
+                    "<path d='M32 0h8v8h-8' fill='blue'/><path d='M0 32h8v8H0'/>",
+                    "sprites");
+}
+
 int run_image_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(images_are_fitted),
@@ -215,6 +255,7 @@ int run_image_tests(void) {
       cmocka_unit_test(broken_images_warn),
       cmocka_unit_test_setup_teardown(files_stay_within_the_folders, enter_scratch, leave_scratch),
       cmocka_unit_test(a_callback_supplies_resources),
+      cmocka_unit_test(use_reaches_into_other_files),
   };
   return cmocka_run_group_tests_name("images", tests, NULL, NULL);
 }

@@ -52,7 +52,7 @@ skr_status skr_svg_end_effects(skr_svg *svg, const skr_item *item, skr_extent *e
   skr_filter *filter = NULL;
   // The root is a CSS box, and that is what its effects are fitted to.
   const skr_rect drawn = extent->geometry;
-  if (!item->node->parent && item->scope.purpose == SKR_TO_DRAW)
+  if (skr_is_root(item) && item->scope.purpose == SKR_TO_DRAW)
     extent->geometry = (skr_rect){0, 0, svg->width, svg->height};
   if (item->style->effects->filter && item->scope.purpose != SKR_TO_CLIP)
     SKR_TRY(skr_svg_filter(svg, item, extent, &filter));

@@ -1,6 +1,8 @@
 // Turns the fill and stroke properties into the canvas's paints and strokes.
 #include "svg/paint/paint.h"
 
+#include "svg/foreign.h"
+
 #include <float.h>
 
 // Each stroke has a copy of its dashes; this many of them count as an instance.
@@ -35,7 +37,9 @@ bool skr_svg_plain_color(skr_svg *svg, const skr_item *item, skr_paint_step step
 static skr_status move_to_host(skr_svg *svg, skr_host *host, skr_paint_request *request) {
   if (!host->measured) {
     skr_extent extent;
-    SKR_TRY(skr_svg_measure(svg, host->item, SKR_WANT_GEOMETRY, &extent));
+    skr_svg *owner = skr_svg_go_to_owner(svg, host->item->node);
+    SKR_TRY(
+        skr_svg_return(svg, owner, skr_svg_measure(owner, host->item, SKR_WANT_GEOMETRY, &extent)));
     host->box = extent.geometry;
     host->measured = true;
   }
@@ -79,7 +83,8 @@ skr_status skr_svg_paint(skr_svg *svg, const skr_item *item, skr_paint_step step
       return SKR_OK;
     if (host)
       SKR_TRY(move_to_host(svg, host, &request));
-    SKR_TRY(ask_server(svg, ink, &request));
+    skr_svg *owner = skr_svg_go_to_owner(svg, ink->server->target);
+    SKR_TRY(skr_svg_return(svg, owner, ask_server(owner, ink, &request)));
     paint->color = request.color;
     paint->shader = request.shader;
   } else if (ink) {
