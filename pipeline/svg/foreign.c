@@ -108,6 +108,7 @@ static skr_status instantiate(skr_svg *svg, skr_svg *inner, const skr_item *use,
                               const skr_node *target, skr_extent *extent) {
   skr_container_note *note = skr_svg_note(svg, use->node, sizeof *note);
   if (note && note->bridged != use->style) {
+    SKR_TRY(skr_svg_count(svg, sizeof(bridge) / BYTES_PER_INSTANCE));
     note->bridged = use->style;
     note->bridge = bridge_style(svg, use->style);
   }
