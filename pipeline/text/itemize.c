@@ -7,6 +7,9 @@
 // Longer runs are cut, at a space if one comes in time, so that the clock is looked at.
 enum { LONG_RUN = 2048, LONGEST_RUN = 4096 };
 
+// HarfBuzz takes quadratic time over a pile of marks, so a higher one is shaped in parts.
+enum { LONGEST_GRAPHEME = 128 };
+
 // Common, inherited and unknown characters take the script of their neighbours.
 static hb_script_t script_of(const skr_font_libraries *libraries, uint32_t c) {
   if (c < 0x80)
@@ -38,7 +41,7 @@ static skr_status describe_grapheme(skr_typesetter *typesetter, skr_passage *pas
   const skr_letter *letters = passage->letters.items;
   const size_t at = run->first;
   skr_type *type = letters[at].type;
-  const size_t limit = SKR_MIN(run->paragraph_end, at + LONGEST_RUN);
+  const size_t limit = SKR_MIN(run->paragraph_end, at + LONGEST_GRAPHEME);
   run->end = at + 1;
   if (run->end < limit && text[run->end] >= 0x300)
     run->end = skr_grapheme_end(typesetter->libraries, text, at, limit);
@@ -65,7 +68,8 @@ static bool may_join(const skr_passage *passage, const skr_run *run, const skr_r
   const size_t length = run->end - run->first;
   return letter->boundary < SKR_NEW_RUN && letter->type == first->type &&
          letter->level == first->level && next->font == run->font &&
-         next->upright == run->upright && next->reduced == run->reduced &&
+         next->end - next->first < LONGEST_GRAPHEME && next->upright == run->upright &&
+         next->reduced == run->reduced &&
          (next->script == run->script || next->script == HB_SCRIPT_COMMON ||
           run->script == HB_SCRIPT_COMMON) &&
          (length < LONG_RUN || (length < LONGEST_RUN && passage->text.items[next->first] != ' '));
@@ -85,6 +89,8 @@ static skr_status shape_paragraph(skr_typesetter *typesetter, skr_passage *passa
     }
     if (run.end > run.first)
       SKR_TRY(skr_shape_run(typesetter, passage, &run));
+    if (next.script == HB_SCRIPT_COMMON && run.end > run.first)
+      next.script = run.script;
     run = next;
   }
   return skr_shape_run(typesetter, passage, &run);

@@ -78,7 +78,8 @@ static skr_status search_candidates(skr_typesetter *typesetter, skr_type *type, 
     SKR_TRY(skr_next_candidate(typesetter, type, &candidate));
     if (!candidate)
       break;
-    if (candidate->web && !skr_web_face_serves(candidate->web, wanted->characters[0]))
+    if (candidate->web ? !skr_web_face_serves(candidate->web, wanted->characters[0])
+                       : candidate->unasked && candidate->font != type->font)
       continue;
     SKR_TRY(skr_open_candidate(typesetter, type, candidate));
     const skr_face *face = candidate->font ? candidate->font->face : NULL;

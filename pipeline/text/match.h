@@ -1,5 +1,5 @@
-// Chooses the font for each grapheme: the first of the type's families that has it, then the
-// default family, then any other font.
+// Chooses the font for each grapheme: the first of the type's families that has it, and else any
+// other font. The default family stands in where none of the families is installed.
 #pragma once
 
 #include "text/type.h"

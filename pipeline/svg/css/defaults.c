@@ -138,6 +138,10 @@ static const char *const declarations[SKR_TAG_COUNT] = {
 const char *skr_css_default_declarations(const skr_node *element) {
   if (!element->parent || (element->tag == SKR_TAG_HTML_A && !skr_node_get(element, SKR_ATTR_HREF)))
     return NULL;
+  const bool is_list = element->tag == SKR_TAG_HTML_UL || element->tag == SKR_TAG_HTML_OL;
+  if (is_list && element->parent->tag == SKR_TAG_HTML_LI)
+    return element->tag == SKR_TAG_HTML_UL ? LIST "margin:0;list-style:circle"
+                                           : LIST "margin:0;list-style:decimal";
   if (element->tag != SKR_TAG_HTML_UNKNOWN)
     return declarations[element->tag];
   static const char *const by_name[] = {BLOCK(""), "font-style:italic", BLOCK("margin:1em 0"),
@@ -187,6 +191,8 @@ static void declare_html_attribute(skr_styler *styler, skr_tag tag, skr_attr nam
     declare(styler, "font-family", value);
   else if (name == SKR_ATTR_SIZE && font)
     declare(styler, "font-size", font_size_named(value));
+  else if (name == SKR_ATTR_SIZE && tag == SKR_TAG_HTML_HR && strcmp(value, "1") == 0)
+    declare(styler, "border-bottom-width", "0");
   if (name == SKR_ATTR_DIR) {
     const bool automatic = skr_parse_keyword(value, "auto", -1) == 0;
     declare(styler, "direction", automatic ? NULL : value);

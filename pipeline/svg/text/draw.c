@@ -33,7 +33,7 @@ static skr_rule rule_for(const skr_text_layout *layout, unsigned line, const skr
     rule.top = -middle - rule.thickness / 2;
   }
   if (layout->centred && line == SKR_LINE_UNDER)
-    rule.top = font->descent;
+    rule.top = font->descent - rule.thickness / 2;
   return rule;
 }
 

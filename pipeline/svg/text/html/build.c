@@ -121,17 +121,14 @@ static skr_status add_break(container *in, frame *of) {
 
 static skr_status add_children(container *in, frame *of, const skr_node *element);
 
+// A bullet is a shape, which painting puts in the place of the space here.
 static skr_status add_marker(skr_label *label, skr_box *item, double number) {
-  static const char *const bullets[] = {
-      [SKR_LIST_DISC] = "\u2022", [SKR_LIST_CIRCLE] = "\u25E6", [SKR_LIST_SQUARE] = "\u25AA"};
   const skr_list_style kind = item->style->text->list_style;
-  char text[32];
+  char text[32] = "\u00A0";
   if (kind == SKR_LIST_NONE)
     return SKR_OK;
   if (kind == SKR_LIST_DECIMAL)
     snprintf(text, sizeof text, "%d.\u00A0", (int)skr_clamp(number, -1e9, 1e9));
-  else
-    snprintf(text, sizeof text, "%s\u00A0\u00A0", bullets[kind]);
   SKR_TRY(add_box(label, NULL, (skr_box){.style = item->style}, &item->marker));
   container in = {.label = label, .box = item->marker};
   SKR_TRY(add_text(&in, &(frame){.style = item->style}, text));

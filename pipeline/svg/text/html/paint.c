@@ -118,6 +118,25 @@ skr_status skr_paint_panel(skr_label *label, const skr_box_style *style, skr_rec
   return SKR_OK;
 }
 
+// Its size and its place are those that browsers give it.
+static skr_status paint_bullet(skr_label *label, const skr_box *item, skr_rect rect) {
+  const skr_text_style *style = item->style->text;
+  const double ascent = snap(item->marker->first_child->lines->inlines.items->type->metrics.ascent);
+  const double room = floor(ascent * 2 / 3), size = floor((room + 1) / 2);
+  const double x = snap(style->right_to_left ? rect.x1 + room + 6 - size : rect.x0 - room - 6);
+  const double y = snap(rect.y0 + item->marker->y + item->marker->first_baseline - ascent) +
+                   floor((ascent - room) * 3 / 2);
+  const double radius = style->list_style == SKR_LIST_SQUARE ? 0 : size;
+  const double rim = style->list_style == SKR_LIST_CIRCLE ? 0.5 : 0;
+  const skr_rect bullet = {x, y, x + size, y + size};
+  skr_path_builder_rect(label->svg->builder, skr_rect_grow(bullet, rim, rim), radius / 2 + rim,
+                        radius / 2 + rim);
+  if (rim > 0 && size > 1)
+    skr_path_builder_ellipse(label->svg->builder, x + size / 2, y + size / 2, size / 2 - rim,
+                             size / 2 - rim);
+  return skr_fill_outline(label, SKR_FILL_EVEN_ODD, item->style->color, !item->style->hidden);
+}
+
 // Where the border box begins along one axis, given its place in the flow.
 static double offset_along(const skr_box *box, skr_axis axis, double start, skr_rect frame) {
   const skr_box_style *style = skr_own_style(box);
@@ -159,7 +178,9 @@ static skr_status paint_inside(skr_label *label, const skr_box *box, skr_rect re
   if (box->lines)
     SKR_TRY(skr_paint_lines(label, box, corner));
   if (box->marker)
-    SKR_TRY(skr_paint_box(label, box->marker, corner, frame));
+    SKR_TRY(box->style->text->list_style == SKR_LIST_DECIMAL
+                ? skr_paint_box(label, box->marker, corner, frame)
+                : paint_bullet(label, box, rect));
   for (const skr_box *child = box->first_child; child; child = child->next)
     SKR_TRY(skr_paint_box(label, child, corner, frame));
   return SKR_OK;
