@@ -74,7 +74,10 @@ skr_status skr_svg_switch(skr_svg *svg, const skr_item *item, skr_extent *extent
     SKR_TRY(skr_svg_count(svg, 1));
     if (!skr_is_graphic(child->tag) || !skr_svg_conditions_hold(svg, child))
       continue;
-    if (child->tag != SKR_TAG_FOREIGN_OBJECT || skr_svg_foreign_object_supported(child))
+    bool supported = true;
+    if (child->tag == SKR_TAG_FOREIGN_OBJECT)
+      SKR_TRY(skr_svg_check_foreign_object(svg, child, &supported));
+    if (supported)
       return skr_svg_element(svg, item, child, extent);
     chosen = chosen ? chosen : child;
   }

@@ -61,15 +61,18 @@ static skr_status spell_change(spelling *to, uint32_t before, uint32_t after) {
   return spell_control(to, inner, true);
 }
 
-static skr_status spell(spelling *to, size_t first, size_t end) {
+// Spells a piece from `first` on, and moves `*end` back to where it stops.
+static skr_status spell(spelling *to, size_t first, size_t *end) {
   uint32_t embedding = 0;
   to->text.count = 0;
-  for (size_t i = first; i < end; i++) {
+  size_t i = first;
+  for (; i < *end && to->text.count < LONGEST_PIECE; i++) {
     SKR_TRY(spell_change(to, embedding, to->passage->letters.items[i].embedding));
     embedding = to->passage->letters.items[i].embedding;
     to->places[i - first] = to->text.count;
     SKR_TRY(skr_array_push(to->env, &to->text, to->passage->text.items[i]));
   }
+  *end = i;
   return spell_change(to, embedding, 0);
 }
 
@@ -98,9 +101,9 @@ static skr_status resolve(const skr_bidi *bidi, spelling *piece, skr_letter *let
   static const FriBidiParType directions[] = {FRIBIDI_PAR_ON, FRIBIDI_PAR_LTR, FRIBIDI_PAR_RTL};
   FriBidiParType direction = directions[letters[first].direction];
   for (size_t start = first, stop; start < end; start = stop) {
-    stop = SKR_MIN(end, start + LONGEST_PIECE);
+    stop = end;
     SKR_TRY(skr_check_clock(piece->env));
-    SKR_TRY(spell(piece, start, stop));
+    SKR_TRY(spell(piece, start, &stop));
     SKR_TRY(resolve_piece(bidi, piece, letters + start, stop - start, &direction));
   }
   letters[first].direction =

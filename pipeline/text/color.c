@@ -53,13 +53,13 @@ static skr_status record_svg(glyph_job *job) {
   const skr_open_face *open = job->font->face->open;
   const skr_svg_glyph glyph = {
       bytes_of(hb, hb->hb_ot_color_glyph_reference_svg(open->shaper, job->number)), job->number,
-      open->units_per_em, job->foreground};
+      open->units_per_em};
   skr_fragment in_units = 0;
   if (glyph.document.size && painter->record_svg)
     SKR_TRY(painter->record_svg(painter->user, &glyph, &in_units));
   if (!in_units)
     return SKR_OK;
-  job->uses_foreground = true;
+
   const skr_affine to_ems = skr_concat(skr_font_slant(job->font),
                                        skr_scaling(1 / open->units_per_em, 1 / open->units_per_em));
   SKR_TRY(skr_canvas_begin_fragment(painter->canvas));

@@ -10,6 +10,9 @@
 // A longer grapheme is judged by its beginning.
 enum { MOST_NEEDED = 8 };
 
+// A few missing characters are enough to tell which font is lacking.
+enum { MOST_MISSING = 5 };
+
 typedef enum look { ANY_LOOK, COLOR_LOOK, PLAIN_LOOK } look;
 
 // What a font must have. It has no padding, since it is part of keys.
@@ -158,6 +161,16 @@ static skr_status search(skr_typesetter *typesetter, skr_type *type, const need 
   return skr_font_for_type(typesetter, type, face, NULL, font);
 }
 
+static void warn_of_missing(skr_typesetter *typesetter, uint32_t c, bool attached) {
+  const size_t said = typesetter->warnings.index.count;
+  if (typesetter->missing < MOST_MISSING)
+    skr_typesetter_warn(typesetter, "no font has the character U+%04X%s", c,
+                        attached ? " along with the letter that it belongs to" : "");
+  else
+    skr_typesetter_warn(typesetter, "there may be more characters that no font has");
+  typesetter->missing += typesetter->warnings.index.count - said;
+}
+
 // Asks for less and less: any look will do, and then a font with the first character alone.
 static skr_status search_hard(skr_typesetter *typesetter, skr_type *type, need wanted,
                               skr_font **font) {
@@ -174,8 +187,7 @@ static skr_status search_hard(skr_typesetter *typesetter, skr_type *type, need w
   *font = *font ? *font : type->font;
   for (size_t i = 0; i < wanted.count; i++)
     if (!face_has(typesetter, (*font)->face, wanted.characters[i]))
-      skr_typesetter_warn(typesetter, "no font has the character U+%04X%s", wanted.characters[i],
-                          i ? " along with the letter that it belongs to" : "");
+      warn_of_missing(typesetter, wanted.characters[i], i > 0);
   return SKR_OK;
 }
 

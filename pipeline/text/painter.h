@@ -20,7 +20,6 @@ typedef struct skr_svg_glyph {
   skr_font_bytes document; // keeps its address while the typesetter lives
   uint32_t number;
   double units_per_em;
-  skr_color foreground;
 } skr_svg_glyph;
 
 // Set the members down to `user`, and leave zeros in the rest.

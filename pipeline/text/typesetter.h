@@ -27,6 +27,7 @@ typedef struct skr_typesetter {
   skr_byte_table choices;      // skr_font, by type and grapheme
   skr_byte_table fallbacks;    // skr_face, by language and grapheme
   skr_byte_table warnings;
+  size_t missing; // characters that were reported to be in no font
   struct skr_web_face *last_web_face;
   SKR_ARRAY(char) key;
   hb_buffer_t *buffer;

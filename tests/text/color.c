@@ -133,6 +133,28 @@ static void gives_up_on_a_circular_glyph(void **state) {
   assert_warned(*state, "circular or too complex");
 }
 
+// Each paint has a random format and random numbers, and its offset leads to the next.
+static void survives_random_graphs(void **state) {
+  enum { PAINT_SIZE = 20, ROUNDS = 200 };
+  static const sheet blank;
+  uint64_t seed = 1;
+  int visible = 0;
+  for (int round = 0; round < ROUNDS; round++) {
+    sheet drawn;
+    blob colr = begin_graph();
+    for (int paint = 0; paint < 4; paint++) {
+      put(&colr, "13", (int)random_below(&seed, 34), PAINT_SIZE);
+      for (int i = 4; i < PAINT_SIZE; i += 2)
+        put(&colr, "2", (int)random_below(&seed, random_below(&seed, 2) ? 4 : 0x10000));
+    }
+    put_filled_glyph(&colr, SQUARE, RED);
+    colr.size -= random_below(&seed, 2) * random_below(&seed, 60);
+    draw_colr(*state, colr, &drawn);
+    visible += !look_alike(&drawn, &blank);
+  }
+  assert_in_range(visible, 5, ROUNDS - 5);
+}
+
 static void draw_svg_glyph(studio *in, const char *document, sheet *onto) {
   blob table = {0};
   put(&table, "24422244", 0, 10, 0, 1, SQUARE, SQUARE, 14, (int)strlen(document));
@@ -189,6 +211,7 @@ int run_color_tests(void) {
       BARE_TEST(transforms_paints),
       BARE_TEST(composites_paints),
       BARE_TEST(gives_up_on_a_circular_glyph),
+      BARE_TEST(survives_random_graphs),
       BARE_TEST(draws_svg_glyphs),
       BARE_TEST(draws_the_pictures_of_sbix),
       STUDIO_TEST(draws_the_pictures_of_cbdt),

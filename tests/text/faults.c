@@ -17,7 +17,6 @@ static const char varied[] =
 
 static void survives_each_failed_allocation(void **state) {
   studio *in = *state;
-  skr_ledger *ledger = skr_env_of(in->context)->ledger;
   skr_document *document;
   sheet expected, drawn;
   size_t failures = 0;
@@ -26,7 +25,7 @@ static void survives_each_failed_allocation(void **state) {
     close_studio(state);
     assert_int_equal(open_studio(state), 0);
     in = *state;
-    ledger = skr_env_of(in->context)->ledger;
+    skr_ledger *ledger = skr_env_of(in->context)->ledger;
     ledger->fail_at = ledger->allocations + attempt;
     const skr_status status = load_body(in, varied, &document);
     const bool reached = ledger->allocations >= ledger->fail_at;

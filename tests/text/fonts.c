@@ -106,7 +106,8 @@ static void falls_back_for_one_cluster_only(void **state) {
        TEXT("font-family='Lohit Devanagari'",
             "\u0915<tspan font-family='DejaVu Serif'>\u0416</tspan>")},
       {TEXT("", "\u2764\uFE0F"), TEXT("font-family='Noto Color Emoji'", "\u2764")},
-      {TEXT("font-family='Noto Color Emoji'", "\u2764\uFE0E"), TEXT("", "\u2764")},
+      {TEXT("font-family='Noto Color Emoji'", "\u2764\uFE0E"),
+       TEXT("font-family='sans-serif'", "\u2764")},
       {TEXT("font-family='DejaVu Serif'", "\U0001F600"),
        TEXT("font-family='Noto Color Emoji'", "\U0001F600")},
   };

@@ -70,6 +70,8 @@ static void centres_labels_as_diagrams_do(void **state) {
       {LABEL(DIV("display: flex; gap: 10px; height: 50px",
                  DIV("width: 40px", "") DIV("flex-grow: 1; background: red", ""))),
        RED(50, 0, 150, 50)},
+      {LABEL(DIV("display: flex", DIV("flex: 1; background: red", "") DIV("flex: 3", "ab"))),
+       RED(0, 0, 50, 24) AT(50, 19, "ab")},
       {LABEL(DIV("display: flex; flex-direction: column; align-items: end; height: 100px; "
                  "justify-content: end",
                  DIV("", "a") DIV("", "bc"))),

@@ -16,6 +16,9 @@ static void anchors_and_aligns(void **state) {
       {T("x='10%' y='50'", "ab"), {20, 50 - ASCENT, 20 + 2 * ADVANCE, 50 + DESCENT}},
       {T("text-anchor='middle'", "ab"), {-ADVANCE, -ASCENT, ADVANCE, DESCENT}},
       {T("text-anchor='end' dx='5'", "a"), {5 - ADVANCE, -ASCENT, 5, DESCENT}},
+      {T("text-anchor='end' letter-spacing='7'", "ab"), {-2 * ADVANCE - 7, -ASCENT, 0, DESCENT}},
+      {T("baseline-shift='4'", "a"), {0, -ASCENT - 4, ADVANCE, DESCENT - 4}},
+      {T("writing-mode='sideways-lr' y='50'", "ab"), {-ASCENT, 50 - 2 * ADVANCE, DESCENT, 50}},
       {T("direction='rtl'", "a"), {-ADVANCE, -ASCENT, 0, DESCENT}},
       {T("dominant-baseline='central'", "a"), {0, -half, ADVANCE, half}},
       {T("dominant-baseline='text-before-edge'", "a"), {0, 0, ADVANCE, 2 * half}},
@@ -75,6 +78,24 @@ static void fits_text_to_a_length(void **state) {
       {T("y='30' textLength='-5'", "ab"), AT(0, 30, "ab")},
   };
   assert_alike(*state, pairs);
+}
+
+static void keeps_kerning_but_no_ligature_across_shifts(void **state) {
+#define SANS(attributes, content) T("y='30' font-family='DejaVu Sans' " attributes, content)
+  static const pair pairs[] = {
+      {SANS("dx='0 .001'", "AV"), SANS("", "AV")},
+      {SANS("dy='0 20'", "fi"), SANS("", "f<tspan y='50'>i</tspan>")},
+      {SANS("", "f<tspan fill='red'>i</tspan>"), SANS("", "f<tspan y='30' fill='red'>i</tspan>")},
+  };
+  assert_alike(*state, pairs);
+}
+
+static void breaks_underlines_at_descenders(void **state) {
+  sheet drawn;
+  draw_body(*state, T("y='30' font-size='20' text-decoration='underline'", "a|a"), &drawn);
+  assert_pixel(&drawn, 6, 31, 0x000000FF);
+  assert_pixel(&drawn, 16, 31, 0);
+  assert_pixel(&drawn, 30, 31, 0x000000FF);
 }
 
 static void follows_paths(void **state) {
@@ -143,6 +164,8 @@ int run_layout_tests(void) {
       STUDIO_TEST(follows_lists_of_coordinates),
       STUDIO_TEST(handles_white_space_and_references),
       STUDIO_TEST(fits_text_to_a_length),
+      STUDIO_TEST(keeps_kerning_but_no_ligature_across_shifts),
+      STUDIO_TEST(breaks_underlines_at_descenders),
       STUDIO_TEST(follows_paths),
       STUDIO_TEST(paints_spans),
       STUDIO_TEST(strokes_in_user_units),

@@ -140,8 +140,7 @@ const char *skr_css_default_declarations(const skr_node *element) {
     return NULL;
   const bool is_list = element->tag == SKR_TAG_HTML_UL || element->tag == SKR_TAG_HTML_OL;
   if (is_list && element->parent->tag == SKR_TAG_HTML_LI)
-    return element->tag == SKR_TAG_HTML_UL ? LIST "margin:0;list-style:circle"
-                                           : LIST "margin:0;list-style:decimal";
+    return element->tag == SKR_TAG_HTML_UL ? LIST("circle;margin:0") : LIST("decimal;margin:0");
   if (element->tag != SKR_TAG_HTML_UNKNOWN)
     return declarations[element->tag];
   static const char *const by_name[] = {BLOCK(""), "font-style:italic", BLOCK("margin:1em 0"),

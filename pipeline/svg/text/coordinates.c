@@ -4,6 +4,9 @@
 
 #include "text/unicode.h"
 
+// Lists are read again for each use of their text, and may be far longer than it.
+enum { BYTES_PER_INSTANCE = 64 };
+
 static void set_coordinate(const skr_text_layout *layout, skr_letter_place *place, skr_attr name,
                            double value) {
   const bool sideways = name == SKR_ATTR_X || name == SKR_ATTR_DX;
@@ -62,8 +65,13 @@ static skr_status apply_angles(skr_text_layout *layout, const skr_span *span) {
 }
 
 static skr_status apply_span(skr_text_layout *layout, const skr_span *span) {
-  if (span->item.node->tag == SKR_TAG_TEXT_PATH || span->item.node->tag == SKR_TAG_A)
+  const skr_node *node = span->item.node;
+  if (node->tag == SKR_TAG_TEXT_PATH || node->tag == SKR_TAG_A)
     return SKR_OK;
+  size_t bytes = 0;
+  for (uint32_t i = 0; i < node->attribute_count; i++)
+    bytes += node->attributes[i].length;
+  SKR_TRY(skr_svg_count(layout->svg, bytes / BYTES_PER_INSTANCE));
   apply_lengths(layout, span, SKR_ATTR_X);
   apply_lengths(layout, span, SKR_ATTR_Y);
   apply_lengths(layout, span, SKR_ATTR_DX);

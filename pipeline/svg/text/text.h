@@ -10,7 +10,7 @@ skr_status skr_svg_draw_text(skr_svg *svg, const skr_item *item, skr_extent *ext
 skr_status skr_svg_draw_foreign_object(skr_svg *svg, const skr_item *item, skr_extent *extent);
 
 // Whether all of a foreignObject can be drawn. If not, a switch prefers a later child.
-bool skr_svg_foreign_object_supported(const skr_node *node);
+skr_status skr_svg_check_foreign_object(skr_svg *svg, const skr_node *node, bool *supported);
 
 // For skr_styler_options.measure_font, with the skr_svg as `user`. It needs the document's context,
 // options and tree, but no recording.

@@ -106,7 +106,7 @@ static skr_status add_text(container *in, frame *of, const char *text) {
   const bool counts_blanks =
       of->style->text->white_space > SKR_WHITE_SPACE_NOWRAP && in->box->kind == SKR_BLOCK_BOX;
   if (!in->lines && !counts_blanks && !*skr_skip_blanks(text))
-    return SKR_OK;
+    return skr_svg_count(in->label->svg, strlen(text));
   SKR_TRY(open_inline(in, of));
   return skr_type_text(&in->typist, text, of->style->text, of->letter);
 }

@@ -19,11 +19,13 @@ bool skr_html_is_foreign(const skr_node *node) {
   return node->tag == SKR_TAG_FOREIGN || node->tag == SKR_TAG_UNKNOWN;
 }
 
-bool skr_svg_foreign_object_supported(const skr_node *node) {
-  for (const skr_node *inner = node; inner; inner = skr_node_following(inner, node))
-    if (skr_html_is_foreign(inner))
-      return false;
-  return true;
+skr_status skr_svg_check_foreign_object(skr_svg *svg, const skr_node *node, bool *supported) {
+  uint64_t seen = 0;
+  const skr_node *inner = node;
+  for (; inner && !skr_html_is_foreign(inner); inner = skr_node_following(inner, node))
+    seen++;
+  *supported = !inner;
+  return skr_svg_count(svg, seen);
 }
 
 static skr_status draw_label(skr_label *label, skr_rect port) {

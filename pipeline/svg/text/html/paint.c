@@ -123,7 +123,7 @@ static skr_status paint_bullet(skr_label *label, const skr_box *item, skr_rect r
   const skr_text_style *style = item->style->text;
   const double ascent = snap(item->marker->first_child->lines->inlines.items->type->metrics.ascent);
   const double room = floor(ascent * 2 / 3), size = floor((room + 1) / 2);
-  const double x = snap(style->right_to_left ? rect.x1 + room + 6 - size : rect.x0 - room - 6);
+  const double x = snap(style->right_to_left ? rect.x1 + room + 7 - size : rect.x0 - room - 7);
   const double y = snap(rect.y0 + item->marker->y + item->marker->first_baseline - ascent) +
                    floor((ascent - room) * 3 / 2);
   const double radius = style->list_style == SKR_LIST_SQUARE ? 0 : size;
