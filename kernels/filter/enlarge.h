@@ -48,8 +48,7 @@ INLINE void enlarge_planes(HEAP, op_enlarge op, int32_t x, int32_t y, vcolor *ru
   const bool far_apart = op.scale[0] * RUN_WIDTH + 3 <= VECTOR;
   vcolor samples = alpha_alone(v_splat(0));
   int32_t first = 0;
-  UNROLLED
-  FOR_RUN(i) {
+  FOR_SHORT_RUN(i) {
     const spline across =
         spline_at(positions_from(x + i * VECTOR), op.scale[0], op.origin[0], op.planes.width);
     if (i == 0 || !far_apart) {

@@ -70,20 +70,11 @@ INLINE vcolor fetch_planes(HEAP, op_planes op, int32_t x, int32_t y) {
 INLINE vcolor fetch_warped(HEAP, op_warp op, int32_t x, int32_t y) {
   const vfloat u = positions_from(x) * op.matrix[0] + ((float)y * op.matrix[2] + op.matrix[4]);
   const vfloat v = positions_from(x) * op.matrix[1] + ((float)y * op.matrix[3] + op.matrix[5]);
-  const vfloat left = v_floor(u), top = v_floor(v);
-  const vfloat across[2] = {left + 1.0f - u, u - left}, down[2] = {top + 1.0f - v, v - top};
-  vcolor sum = alpha_alone(v_splat(0));
-  if (!v_any((u > -1.0f) & (v > -1.0f) & (u < (float)op.planes.width) &
-             (v < (float)op.planes.height)))
-    return sum;
-  for (int corner = 0; corner < 4; corner++) {
-    const vfloat share = across[corner % 2] * down[corner / 2];
-    if (v_any(share > 0.0f))
-      sum = color_fma(sample_planes(heap, op.planes, left + (float)(corner % 2),
-                                    top + (float)(corner / 2), SPREAD_NONE),
-                      share, sum);
-  }
-  return sum;
+  if (!v_any((u > -1.0f) & (v > -1.0f) & (u < (float)op.image.width + 1) &
+             (v < (float)op.image.height + 1)))
+    return alpha_alone(v_splat(0));
+  op.image.format = PIXELS_RGBA8;
+  return sample_bilinear(heap, op.image, u, v, SPREAD_NONE);
 }
 
 INLINE vfloat place_in_tile(tile_axis axis, vint position) {

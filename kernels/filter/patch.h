@@ -15,6 +15,8 @@ enum { TASK_WIDTH = 1, TASK_HEIGHT = 1, RUN = 1 };
 enum { RUN_WIDTH = RUN * VECTOR };
 
 #define FOR_RUN(i) for (int32_t i = 0; (i) < RUN; (i)++)
+// For a body that is short, or whose arrays must stay in registers.
+#define FOR_SHORT_RUN(i) UNROLLED FOR_RUN(i)
 
 // Empty where a ragged patch has a task too many.
 INLINE op_box pixels_of_task(filter_area area, uint32_t task) {

@@ -15,12 +15,12 @@ INLINE void push_colors(HEAP, uint32_t kind, GLOBAL const uint32_t *operands, in
   switch (kind) {
   case OP_COLOR: {
     const op_numbers op = *OPERANDS(op_numbers);
-    FOR_RUN(i)
+    FOR_SHORT_RUN(i)
       top[i] = color_splat(op.k[0], op.k[1], op.k[2], op.k[3]);
     break;
   }
   case OP_PIXELS:
-    FOR_RUN(i)
+    FOR_SHORT_RUN(i)
       top[i] = fetch_pixels(heap, *OPERANDS(op_pixels), x + i * VECTOR, y);
     break;
   case OP_PLANES:
@@ -55,7 +55,7 @@ INLINE void push_colors(HEAP, uint32_t kind, GLOBAL const uint32_t *operands, in
     break;
   }
   default:
-    FOR_RUN(i)
+    FOR_SHORT_RUN(i)
       top[i] = alpha_alone(v_splat(0));
   }
 }
@@ -107,7 +107,7 @@ INLINE void change_colors(HEAP, uint32_t kind, GLOBAL const uint32_t *operands, 
 INLINE void join_colors(uint32_t kind, GLOBAL const uint32_t *operands, const vcolor *below,
                         vcolor *top) {
   if (kind == OP_COMPOSITE)
-    FOR_RUN(i)
+    FOR_SHORT_RUN(i)
       top[i] = composite(*OPERANDS(op_numbers), top[i], below[i]);
   else if (kind == OP_ARITHMETIC)
     FOR_RUN(i)
@@ -136,7 +136,7 @@ INLINE void run_program(HEAP, uint32_t start, uint32_t end, int32_t x, int32_t y
     }
     if (kind <= OP_GUARD) {
       if (depth >= 0)
-        FOR_RUN(i)
+        FOR_SHORT_RUN(i)
           below[depth][i] = color_of(top[i].r, top[i].g, top[i].b, top[i].a);
       depth++;
       push_colors(heap, kind, operands, x, y, top);

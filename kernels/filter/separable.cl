@@ -12,16 +12,16 @@ INLINE void blur_run(GLOBAL uint32_t *heap, blur_params params, uint32_t plane, 
   const int32_t begin = i_max(-first, 0);
   const int32_t end = i_min(params.taps, (int32_t)params.from.height - first);
   vfloat sums[RUN];
-  FOR_RUN(i)
+  FOR_SHORT_RUN(i)
     sums[i] = v_splat(0);
   uint32_t row = plane_row(params.from, plane, (uint32_t)(first + begin)) + (uint32_t)x;
   for (int32_t tap = begin; tap < end; tap++, row += params.from.stride) {
     const vfloat weight = v_splat(bits_float(heap[params.weights + (uint32_t)tap]));
-    FOR_RUN(i)
+    FOR_SHORT_RUN(i)
       sums[i] = v_fma(V_FLOATS(heap + row + i * VECTOR), weight, sums[i]);
   }
   GLOBAL uint32_t *out = heap + plane_row(params.to, plane, (uint32_t)y) + x;
-  FOR_RUN(i)
+  FOR_SHORT_RUN(i)
     V_FLOATS(out + i * VECTOR) = sums[i];
 }
 
@@ -29,8 +29,8 @@ KERNEL(filter_blur, blur_params, GLOBAL uint32_t *heap) {
   FOR_EACH_TASK(task, params.area.tasks) {
     const op_box box = pixels_of_task(params.area, task);
     for (uint32_t plane = 0; plane < params.to.count; plane++)
-      for (int32_t y = box.y0; y < box.y1; y++)
-        for (int32_t x = box.x0; x < box.x1; x += RUN_WIDTH)
+      for (int32_t x = box.x0; x < box.x1; x += RUN_WIDTH)
+        for (int32_t y = box.y0; y < box.y1; y++)
           blur_run(heap, params, plane, x, y);
   }
 }
@@ -39,12 +39,12 @@ KERNEL(filter_blur, blur_params, GLOBAL uint32_t *heap) {
 INLINE void take_row(GLOBAL const uint32_t *heap, morphology_params params, uint32_t plane,
                      int32_t x, int32_t row, vfloat *best) {
   if (row < 0 || row >= (int32_t)params.from.height) {
-    FOR_RUN(i)
+    FOR_SHORT_RUN(i)
       best[i] = v_max(best[i], v_splat(0));
     return;
   }
   GLOBAL const uint32_t *in = heap + plane_row(params.from, plane, (uint32_t)row) + x;
-  FOR_RUN(i)
+  FOR_SHORT_RUN(i)
     best[i] = v_max(best[i], V_FLOATS(in + i * VECTOR) * params.sign);
 }
 
@@ -56,7 +56,7 @@ INLINE void morph_segment(GLOBAL uint32_t *heap, morphology_params params, uint3
   const int32_t pivot = top + params.first + params.window - 1;
   const int32_t height = (int32_t)params.from.height;
   vfloat best[RUN];
-  FOR_RUN(i)
+  FOR_SHORT_RUN(i)
     best[i] = v_splat(-1);
   const int32_t shared_end = i_clamp(bottom - 1 + params.first, -1, height);
   for (int32_t row = i_clamp(pivot, -1, height); row >= shared_end; row--)
@@ -64,15 +64,15 @@ INLINE void morph_segment(GLOBAL uint32_t *heap, morphology_params params, uint3
   for (int32_t y = bottom - 1; y >= top; y--) {
     take_row(heap, params, plane, x, y + params.first, best);
     GLOBAL uint32_t *out = heap + plane_row(params.to, plane, (uint32_t)y) + x;
-    FOR_RUN(i)
+    FOR_SHORT_RUN(i)
       V_FLOATS(out + i * VECTOR) = best[i];
   }
-  FOR_RUN(i)
+  FOR_SHORT_RUN(i)
     best[i] = v_splat(-1);
   for (int32_t y = top; y < bottom; y++) {
     take_row(heap, params, plane, x, pivot + (y - top), best);
     GLOBAL uint32_t *out = heap + plane_row(params.to, plane, (uint32_t)y) + x;
-    FOR_RUN(i)
+    FOR_SHORT_RUN(i)
       V_FLOATS(out + i * VECTOR) = v_max(V_FLOATS(out + i * VECTOR), best[i]) * params.sign;
   }
 }

@@ -127,8 +127,8 @@ typedef struct op_enlarge {
 } op_enlarge;
 
 typedef struct op_warp {
-  filter_planes planes;
-  float matrix[6]; // from a pixel's number to the planes, where samples lie at whole numbers
+  device_image image; // PIXELS_RGBA8
+  float matrix[6];    // from a pixel's number to where its centre lies in the image
 } op_warp;
 
 // Up to `seam`, a position is shifted by `before`. From there on it is `after` plus the distance

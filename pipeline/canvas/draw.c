@@ -147,8 +147,8 @@ static uint32_t first_region_rows(const drawing *d) {
                                         skr_filter_bounds(effects->given.filter, effects->source)));
     filtered += skr_rect_empty(box) ? 0 : (box.x1 - box.x0) * (box.y1 - box.y0);
   }
-  const double walk = 100.0 * (double)picture->nodes.count + 10.0 * (double)picture->segments;
-  const double rows = d->height * skr_max(REGION_FILTERED_PIXELS, walk) / skr_max(filtered, 1);
+  const double rows =
+      d->height * skr_max(REGION_FILTERED_PIXELS, skr_walk_cost(picture)) / skr_max(filtered, 1);
   return (uint32_t)skr_min(ceil(skr_max(rows, LEAST_FILTERED_ROWS) / ROW_STEP) * ROW_STEP,
                            d->height);
 }

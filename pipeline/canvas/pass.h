@@ -57,6 +57,7 @@ struct skr_frame {
   skr_antialias antialias;
   skr_pass *pass;               // the innermost
   size_t heap_top, heap_budget; // in words
+  double filter_waste;          // pixels that filters under way make for one that shows, or 0
   uint64_t dashes, nodes;
   uint32_t depth;
 };

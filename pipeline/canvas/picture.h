@@ -109,6 +109,11 @@ static inline uint32_t skr_node_after(const skr_node *node, uint32_t index) {
                                                                          : index + 1;
 }
 
+// About how many pixels can be filtered in the time that it takes to go through the picture once.
+static inline double skr_walk_cost(const skr_picture *picture) {
+  return 100.0 * (double)picture->nodes.count + 10.0 * (double)picture->segments;
+}
+
 // Fails unless `fragment` has been recorded whole.
 skr_status skr_check_fragment(skr_env *env, const skr_picture *picture, skr_fragment fragment);
 

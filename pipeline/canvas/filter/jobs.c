@@ -48,12 +48,14 @@ static skr_status ask(skr_fe_plan *plan, uint32_t node_at, const int level[2], s
       *found = at;
   }
   if (!*found) {
-    const skr_fe_job job = {node_at, facts->first_job, {level[0], level[1]}, .need = box};
+    const skr_fe_job job = {node_at, facts->first_job, {level[0], level[1]}, .need = SKR_NO_RECT};
     SKR_TRY(skr_array_push(plan->env, &plan->jobs, job));
     *found = facts->first_job = (uint32_t)plan->jobs.count - 1;
     facts->job_count++;
   }
   skr_fe_job *job = &plan->jobs.items[*found];
+  plan->live += skr_fe_area(skr_rect_union(job->need, box)) - skr_fe_area(job->need);
+  plan->most_live = skr_max(plan->most_live, plan->live);
   job->need = skr_rect_union(job->need, box);
   job->colored |= colored;
   job->readers++;
@@ -135,6 +137,7 @@ static skr_status ask_for_inputs(skr_fe_plan *plan, uint32_t at) {
   skr_fe_job job = plan->jobs.items[at];
   const skr_fe *node = skr_fe_node_of(plan, &job);
   int level[2] = {job.level[0], job.level[1]};
+  plan->live -= skr_fe_area(job.need);
   job.window = window_of(plan, &job, level);
   SKR_TRY(ask(plan, node->inputs[0], level, job.window, skr_fe_reads_color(plan, &job, 0),
               &job.inputs[0]));
@@ -152,7 +155,7 @@ skr_status skr_fe_make_jobs(skr_fe_plan *plan, skr_rect wanted) {
   for (uint32_t node = 0; node <= last; node++)
     plan->facts[node].first_job = plan->facts[node].job_count = 0;
   plan->jobs.count = 0;
-  plan->largest = 0;
+  plan->largest = plan->live = plan->most_live = 0;
   SKR_TRY(skr_check_clock(plan->env));
   SKR_TRY(skr_array_push(plan->env, &plan->jobs, (skr_fe_job){.need = SKR_NO_RECT}));
   SKR_TRY(ask(plan, last, (const int[2]){0, 0}, wanted, !plan->facts[last].black, &plan->root));

@@ -50,8 +50,9 @@ typedef struct skr_fe_plan {
   skr_affine grid;     // from user space; it only scales by positive factors and shifts
   skr_fe_facts *facts; // by node
   SKR_ARRAY(skr_fe_job) jobs;
-  uint32_t root;  // the job that makes the result
-  double largest; // the area of the largest image that a job reads or writes
+  uint32_t root;          // the job that makes the result
+  double largest;         // the area of the largest image that a job reads or writes
+  double live, most_live; // the area of the results that wait for a reader at one time
 } skr_fe_plan;
 
 // Sets the grid, and the facts that follow from it.

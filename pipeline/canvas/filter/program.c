@@ -9,7 +9,7 @@
 
 skr_status skr_fe_append(skr_fe_run *run, filter_op_kind kind, size_t size, void **operands) {
   static const uint8_t costs[OP_ARITHMETIC + 1] = {
-      [OP_ENLARGE] = 10,  [OP_WARP] = 60,      [OP_TILE] = 20,    [OP_LIGHT] = 30,
+      [OP_ENLARGE] = 10,  [OP_WARP] = 30,      [OP_TILE] = 20,    [OP_LIGHT] = 30,
       [OP_MATRIX] = 6,    [OP_TO_LINEAR] = 10, [OP_TO_SRGB] = 10, [OP_TRANSFER] = 20,
       [OP_DISPLACE] = 20, [OP_BLEND] = 20};
   const size_t words = size / 4;
@@ -64,9 +64,7 @@ static skr_status emit_load(skr_fe_run *run, skr_fe_image image, skr_fe_request 
   const op_planes from = skr_fe_planes_from(&image, request.origin);
   if (!image.packed)
     return SKR_FE_APPEND(run, OP_PLANES, from);
-  const op_pixels op = {{planes.offset, planes.stride, planes.width, planes.height, PIXELS_RGBA8},
-                        {from.shift[0], from.shift[1]},
-                        request.colored};
+  const op_pixels op = {skr_fe_packed(planes), {from.shift[0], from.shift[1]}, request.colored};
   return SKR_FE_APPEND(run, OP_PIXELS, op);
 }
 

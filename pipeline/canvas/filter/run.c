@@ -28,9 +28,8 @@ static skr_status draw(skr_fe_run *run, const skr_fe_job *job, skr_fe_image *ima
   }
   SKR_TRY(take_image(run, job->need, 1, image));
   image->packed = true;
-  const filter_planes *p = &image->planes;
-  SKR_TRY(skr_frame_draw(plan->frame, &content, transform,
-                         &(device_image){p->offset, p->stride, p->width, p->height, PIXELS_RGBA8}));
+  const device_image target = skr_fe_packed(image->planes);
+  SKR_TRY(skr_frame_draw(plan->frame, &content, transform, &target));
   return skr_enter_stage(run->context, SKR_STAGE_FILTER);
 }
 
@@ -128,18 +127,25 @@ static skr_status run_job(skr_fe_run *run, uint32_t at) {
   return outcome->kept || job->readers > 1 || full ? keep(run, at) : SKR_OK;
 }
 
-static skr_status emit_warped(skr_fe_run *run, skr_rect wanted, skr_affine to_grid) {
+// Pixel (0, 0) of the target is the corner of `box`.
+static skr_status write_result(skr_fe_run *run, skr_rect box, device_image target) {
   const uint32_t root = run->plan->root;
-  const skr_fe_job *job = &run->plan->jobs.items[root];
-  skr_fe_image image;
-  SKR_TRY(compute(run, root, skr_rect_intersect(wanted, job->need), job->colored, false, false,
-                  &image));
+  const bool colored = run->plan->jobs.items[root].colored;
+  SKR_TRY(skr_fe_emit(run, root, (skr_fe_request){{box.x0, box.y0}, box, colored, false}));
+  return skr_fe_launch(run, (program_params){.pixels = target});
+}
+
+static skr_status write_warped(skr_fe_run *run, skr_affine to_grid, device_image target) {
+  skr_fe_image upright;
+  SKR_TRY(take_image(run, run->plan->jobs.items[run->plan->root].need, 1, &upright));
+  SKR_TRY(write_result(run, upright.box, skr_fe_packed(upright.planes)));
   const skr_point corner = skr_map_point(to_grid, (skr_point){0.5, 0.5});
-  const op_warp op = {image.planes,
+  const op_warp op = {skr_fe_packed(upright.planes),
                       {skr_fe_float(to_grid.a), skr_fe_float(to_grid.b), skr_fe_float(to_grid.c),
-                       skr_fe_float(to_grid.d), skr_fe_float(corner.x - image.box.x0 - 0.5),
-                       skr_fe_float(corner.y - image.box.y0 - 0.5)}};
-  return SKR_FE_APPEND(run, OP_WARP, op);
+                       skr_fe_float(to_grid.d), skr_fe_float(corner.x - upright.box.x0),
+                       skr_fe_float(corner.y - upright.box.y0)}};
+  SKR_TRY(SKR_FE_APPEND(run, OP_WARP, op));
+  return skr_fe_launch(run, (program_params){.pixels = target});
 }
 
 static skr_status run_jobs(skr_fe_run *run, skr_rect wanted, skr_affine to_grid,
@@ -149,14 +155,8 @@ static skr_status run_jobs(skr_fe_run *run, skr_rect wanted, skr_affine to_grid,
   for (size_t node = 0; node < plan->filter->nodes.count; node++)
     for (uint32_t at = plan->facts[node].first_job; at; at = plan->jobs.items[at].next)
       SKR_TRY(run_job(run, at));
-  if (plan->root && !skr_fe_is_whole_shift(to_grid)) {
-    SKR_TRY(emit_warped(run, wanted, to_grid));
-  } else {
-    const bool colored = plan->jobs.items[plan->root].colored;
-    SKR_TRY(skr_fe_emit(run, plan->root,
-                        (skr_fe_request){{to_grid.e, to_grid.f}, wanted, colored, false}));
-  }
-  return skr_fe_launch(run, (program_params){.pixels = *target});
+  return plan->root && !skr_fe_is_whole_shift(to_grid) ? write_warped(run, to_grid, *target)
+                                                       : write_result(run, wanted, *target);
 }
 
 skr_status skr_fe_run_plan(const skr_fe_plan *plan, skr_rect wanted, skr_affine to_grid,

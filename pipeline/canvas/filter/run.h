@@ -102,6 +102,10 @@ static inline int32_t skr_fe_int(double value) {
   return (int32_t)skr_clamp(value, -(1 << 29), 1 << 29);
 }
 
+static inline device_image skr_fe_packed(filter_planes planes) {
+  return (device_image){planes.offset, planes.stride, planes.width, planes.height, PIXELS_RGBA8};
+}
+
 static inline op_planes skr_fe_planes_from(const skr_fe_image *image, skr_point origin) {
   return (op_planes){image->planes,
                      {skr_fe_int(origin.x - image->box.x0), skr_fe_int(origin.y - image->box.y0)}};
