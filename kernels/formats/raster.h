@@ -90,13 +90,15 @@ INLINE uint32_t cell_columns(tile_box box) {
   return (uint32_t)(box.x1 - box.x0) + 1;
 }
 
+enum { WORKER_UNIT_WORDS = 1 << 15 };
+
 // The words that a CPU worker needs: of the buffer that stays zero, and of the other.
 INLINE uint32_t worker_grid_words(rasters_params params) {
   return 2 * params.grid_cells + params.grid_cells / 32;
 }
 
 INLINE uint32_t worker_scratch_words(rasters_params params) {
-  return params.grid_cells + 3 * params.piece_room;
+  return params.grid_cells + 3 * params.piece_room + WORKER_UNIT_WORDS;
 }
 
 // The GPU shape's scratch.

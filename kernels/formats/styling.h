@@ -85,7 +85,8 @@ typedef struct render_params {
 // A level of the colour stack: pixels, if they are `live`, under a veil of one colour.
 typedef struct sheet {
   float r, g, b, a;
-  uint32_t level, live;
+  uint32_t level;
+  uint16_t live, opaque; // the second is about the pixels, and may be false when they are
 } sheet;
 
 // What a work-item remembers of a group that it is inside.

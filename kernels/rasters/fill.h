@@ -3,6 +3,7 @@
 // Each shape of the kernel defines, before this file, a `line_sink` and two ways to add to it:
 //   sink_line(sink, from, to)
 //   sink_chain(sink, from, x, y, count)   lines through the first `count` lanes, at least one
+// The sink's `partial` is set when what it gets depends on the command's box.
 #pragma once
 
 #include "kernels/rasters/curve.h"
@@ -11,8 +12,14 @@
 
 INLINE void fill_curve(line_sink *sink, GLOBAL const raster_command *command, curve c) {
   uint32_t steps = curve_steps(c, FILL_TOLERANCE);
-  if (RARELY(steps > 16) && curve_is_hidden(command, c, 0))
+  if (RARELY(steps > 16) && curve_is_hidden(command, c, 0)) {
+    sink->partial = true;
     steps = 1;
+  }
+  if (steps == 1) {
+    sink_line(sink, c.start, c.end);
+    return;
+  }
   point at = c.start;
   for (uint32_t first = 1; first <= steps; first += VECTOR) {
     const curve_points p = curve_at(c, first, steps);

@@ -38,7 +38,20 @@ INLINE vint points_in_tile(vint x, vint y) {
   return ((y & (TILE_UNITS - 1)) << 16 | (x & (TILE_UNITS - 1))) + 0x10001;
 }
 
-OUTLINED void cut_waiting_lines(raster_worker *worker, uint32_t count) {
+INLINE void transform_waiting(raster_worker *worker, GLOBAL int32_t *units, uint32_t count) {
+  const raster_command command = *worker->command;
+  for (uint32_t i = 0; i < count; i += VECTOR) {
+    UNROLLED
+    for (uint32_t end = 0; end < 2; end++, units += 2 * VECTOR) {
+      const float *from = worker->waiting + i + 2 * end * LINE_STRIDE;
+      const vfloat x = *(const vfloat *)from, y = *(const vfloat *)(from + LINE_STRIDE);
+      V_INTS(units) = to_units(command.a, command.c, x, y);
+      V_INTS(units + VECTOR) = to_units(command.b, command.d, x, y);
+    }
+  }
+}
+
+OUTLINED void cut_lines(raster_worker *worker, GLOBAL const int32_t *units, uint32_t count) {
   if (RARELY(worker->piece_count + count + VECTOR > worker->piece_room))
     spill_pieces(worker);
   const raster_command command = *worker->command;
@@ -48,18 +61,13 @@ OUTLINED void cut_waiting_lines(raster_worker *worker, uint32_t count) {
   const int32_t row_shift = (int32_t)worker->row_shift;
   GLOBAL uint32_t *cells = worker->piece_cells;
   GLOBAL uint32_t *starts = worker->piece_starts, *ends = worker->piece_ends;
-  int32_t units[4][WAITING_LINES + VECTOR], leavers[WAITING_LINES + 2 * VECTOR];
+  int32_t leavers[WAITING_LINES + 2 * VECTOR];
   uint32_t kept = worker->piece_count, leaver_count = 0;
 
   for (uint32_t i = 0; i < count; i += VECTOR) {
-    const float *line = worker->waiting + i;
-    const vfloat from_x = *(const vfloat *)line, from_y = *(const vfloat *)(line + LINE_STRIDE);
-    const vfloat to_x = *(const vfloat *)(line + 2 * LINE_STRIDE);
-    const vfloat to_y = *(const vfloat *)(line + 3 * LINE_STRIDE);
-    const vint x0 = to_units(command.a, command.c, from_x, from_y) + origin_x;
-    const vint y0 = to_units(command.b, command.d, from_x, from_y) + origin_y;
-    const vint x1 = to_units(command.a, command.c, to_x, to_y) + origin_x;
-    const vint y1 = to_units(command.b, command.d, to_x, to_y) + origin_y;
+    GLOBAL const int32_t *line = units + 4 * i;
+    const vint x0 = V_INTS(line) + origin_x, y0 = V_INTS(line + VECTOR) + origin_y;
+    const vint x1 = V_INTS(line + 2 * VECTOR) + origin_x, y1 = V_INTS(line + 3 * VECTOR) + origin_y;
     const vint column = x0 >> TILE_UNIT_SHIFT, row = y0 >> TILE_UNIT_SHIFT;
     const vint wanted = V_LANES + (int32_t)i < (int32_t)count;
     const vint stays = ((x0 ^ x1) | (y0 ^ y1)) >> TILE_UNIT_SHIFT == 0;
@@ -71,24 +79,27 @@ OUTLINED void cut_waiting_lines(raster_worker *worker, uint32_t count) {
     V_INTS(starts + kept) = vi_permute(points_in_tile(x0, y0), packing);
     V_INTS(ends + kept) = vi_permute(points_in_tile(x1, y1), packing);
     kept += bit_count(simple);
-    *(vint *)(units[0] + i) = x0;
-    *(vint *)(units[1] + i) = y0;
-    *(vint *)(units[2] + i) = x1;
-    *(vint *)(units[3] + i) = y1;
-    *(vint *)(leavers + leaver_count) = (v_packing(leaving) & 7) + (int32_t)i;
+    *(vint *)(leavers + leaver_count) = (v_packing(leaving) & 7) + 4 * (int32_t)i;
     leaver_count += bit_count(leaving);
   }
   worker->piece_count = kept;
   for (uint32_t j = 0; j < leaver_count; j++) {
-    const int32_t i = leavers[j];
-    const flat_line line = {units[0][i], units[1][i], units[2][i], units[3][i]};
+    GLOBAL const int32_t *from = units + leavers[j];
+    const flat_line line = {from[0] + origin_x, from[VECTOR] + origin_y,
+                            from[2 * VECTOR] + origin_x, from[3 * VECTOR] + origin_y};
     cut_line(worker, line, columns, rows);
   }
+}
+
+OUTLINED void cut_waiting_lines(raster_worker *worker, uint32_t count) {
+  transform_waiting(worker, worker->units, count);
+  cut_lines(worker, worker->units, count);
 }
 
 typedef struct line_sink {
   raster_worker *worker;
   uint32_t count;
+  bool partial; // the waiting lines are not the whole shape
 } line_sink;
 
 // Returns where the lines' first x0 goes.
@@ -96,6 +107,7 @@ INLINE float *sink_room(line_sink *sink, uint32_t lines) {
   if (RARELY(sink->count + lines > WAITING_LINES)) {
     cut_waiting_lines(sink->worker, sink->count);
     sink->count = 0;
+    sink->partial = true;
   }
   sink->count += lines;
   return sink->worker->waiting + (sink->count - lines);
@@ -128,30 +140,60 @@ INLINE GLOBAL const path_page *next_page(const raster_worker *worker, uint32_t *
   return page;
 }
 
-OUTLINED void fill_path(raster_worker *worker, uint32_t address) {
+OUTLINED line_sink fill_path(raster_worker *worker, uint32_t address) {
   GLOBAL const raster_command *command = worker->command;
-  line_sink sink = {worker, 0};
+  line_sink sink = {worker, 0, false};
   for (uint32_t left = command->page_count; left > 0; left--)
     fill_page(&sink, command, next_page(worker, &address, left == 1));
-  cut_waiting_lines(worker, sink.count);
+  return sink;
 }
 
-OUTLINED void stroke_path(raster_worker *worker, uint32_t address) {
+OUTLINED line_sink stroke_path(raster_worker *worker, uint32_t address) {
   GLOBAL const raster_command *command = worker->command;
-  line_sink sink = {worker, 0};
+  line_sink sink = {worker, 0, false};
   stroker s = stroker_of(command);
   for (uint32_t left = command->page_count; left > 0; left--)
     stroke_page(&sink, &s, command, next_page(worker, &address, left == 1));
-  cut_waiting_lines(worker, sink.count);
+  return sink;
 }
 
-INLINE void trace_path(raster_worker *worker, uint32_t address, bool storing) {
+INLINE void forget_shapes(raster_worker *worker) {
+  for (uint32_t i = 0; i < REMEMBERED_SHAPES; i++)
+    worker->shapes[i].path = ~0U;
+  worker->units_used = WAITING_UNITS;
+}
+
+INLINE bool same_lines(GLOBAL const raster_command *one, GLOBAL const raster_command *other) {
+  return one->flags == other->flags && one->a == other->a && one->b == other->b &&
+         one->c == other->c && one->d == other->d && one->radius == other->radius &&
+         one->miter_limit == other->miter_limit;
+}
+
+OUTLINED void trace_path(raster_worker *worker, uint32_t address, bool storing) {
+  GLOBAL const raster_command *command = worker->command;
   worker->piece_count = 0;
   worker->storing = storing;
-  if (worker->command->flags & RASTER_STROKE)
-    stroke_path(worker, address);
-  else
-    fill_path(worker, address);
+  remembered_shape *shape =
+      &worker->shapes[(command->path * 2 + (command->flags & RASTER_STROKE) / RASTER_STROKE) %
+                      REMEMBERED_SHAPES];
+  const bool met =
+      shape->path == command->path && same_lines(command, worker->commands + shape->command);
+  if (met && shape->units) {
+    cut_lines(worker, worker->units + shape->units, shape->count);
+    return;
+  }
+  const line_sink sink =
+      command->flags & RASTER_STROKE ? stroke_path(worker, address) : fill_path(worker, address);
+  remembered_shape seen = {command->path, (uint32_t)(command - worker->commands), 0, sink.count};
+  if (met && !sink.partial) {
+    if (worker->units_used + WAITING_UNITS > WORKER_UNIT_WORDS)
+      forget_shapes(worker);
+    seen.units = worker->units_used;
+    worker->units_used += (sink.count + VECTOR - 1) / VECTOR * VECTOR * 4;
+  }
+  *shape = seen;
+  transform_waiting(worker, worker->units + seen.units, sink.count);
+  cut_lines(worker, worker->units + seen.units, sink.count);
 }
 
 INLINE raster_head make_raster(raster_worker *worker, GLOBAL const raster_command *command,
@@ -190,11 +232,14 @@ KERNEL(rasters_make, rasters_params, GLOBAL pool_books *books, GLOBAL uint32_t *
   worker.piece_cells = worker.cursors + params.grid_cells;
   worker.piece_starts = worker.piece_cells + params.piece_room;
   worker.piece_ends = worker.piece_starts + params.piece_room;
+  worker.units = (GLOBAL int32_t *)(worker.piece_ends + params.piece_room);
+  worker.commands = commands + params.first;
+  forget_shapes(&worker);
   worker.piece_room = params.piece_room;
   for (uint32_t i = 0; i < 4 * LINE_STRIDE; i++)
     worker.waiting[i] = 0; // idle lanes must not meet slow denormals
 
-  commands += params.first;
+  commands = worker.commands;
   FOR_EACH_TASK(task, (params.count + params.grain - 1) / params.grain) {
     const uint32_t end = u_min((task + 1) * params.grain, params.count);
     for (uint32_t i = task * params.grain; i < end; i++)

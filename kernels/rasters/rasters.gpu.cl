@@ -24,6 +24,7 @@ typedef struct line_sink {
   uint32_t owner, next, room;
   float a, b, c, d;
   int32_t x, y, bottom, right;
+  bool partial;
 } line_sink;
 
 INLINE void sink_line(line_sink *sink, point from, point to) {
@@ -72,7 +73,8 @@ KERNEL(rasters_flatten, rasters_params, GLOBAL pool_books *books, GLOBAL const u
                       origin_in_box(command->x, box.x0),
                       origin_in_box(command->y, box.y0),
                       (box.y1 - box.y0) * TILE_UNITS,
-                      (box.x1 - box.x0) * TILE_UNITS};
+                      (box.x1 - box.x0) * TILE_UNITS,
+                      false};
     GLOBAL const path_page *page =
         (GLOBAL const path_page *)(pool + chain_advance(books, params.block_shift,
                                                         paths[command->path],
@@ -245,7 +247,7 @@ KERNEL(rasters_claim, rasters_params, GLOBAL pool_books *books) {
   const uint32_t blocks = batch_blocks(books, params), end = books->batch_start + blocks;
   if (batch_fits(books, params))
     FOR_EACH_TASK(task, blocks)
-  stretch_claim(books, books->batch_start + task, task + 1 == blocks, params.cohort);
+      stretch_claim(books, books->batch_start + task, task + 1 == blocks, params.cohort);
   if (ITEM_INDEX != 0)
     return;
   books->taken = end;

@@ -206,8 +206,10 @@ INLINE void stroke_curve(line_sink *sink, stroker *s, GLOBAL const raster_comman
   const point change = minus(last.heading, s->heading);
   const float turns = f_sqrt(dot_of(change, change)) * 1.2f / s->largest_turn;
   uint32_t steps = u_max(curve_steps(c, CENTRE_TOLERANCE), (uint32_t)f_clamp(turns, 0, 4096) + 1);
-  if (RARELY(steps > 16) && curve_is_hidden(command, c, s->radius))
+  if (RARELY(steps > 16) && curve_is_hidden(command, c, s->radius)) {
+    sink->partial = true;
     steps = 1;
+  }
   for (uint32_t first = 1; first <= steps; first += VECTOR) {
     const curve_points p = curve_at(c, first, steps);
     const vfloat speed = v_sqrt(p.dx * p.dx + p.dy * p.dy);

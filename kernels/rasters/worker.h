@@ -14,6 +14,14 @@ typedef struct stream {
 } stream;
 
 enum { WAITING_LINES = 256, LINE_STRIDE = WAITING_LINES + 2 * VECTOR };
+enum { WAITING_UNITS = 4 * WAITING_LINES, REMEMBERED_SHAPES = 256 };
+
+// Glyphs and markers come again and again with only their translation changed. The second time
+// that a worker meets such a shape, it keeps the lines.
+typedef struct remembered_shape {
+  uint32_t path, command;
+  uint32_t units, count; // `units` is 0 while the lines are not kept
+} remembered_shape;
 
 typedef struct raster_worker {
   GLOBAL uint32_t *pool;
@@ -22,7 +30,7 @@ typedef struct raster_worker {
   stream keys, lines;
   bool starved; // the pool has run out, and the streams only count
 
-  GLOBAL const raster_command *command;
+  GLOBAL const raster_command *commands, *command;
   int32_t columns, rows;
   uint32_t row_shift; // a cell's index is row << row_shift, plus one more than its column
   // All zero between rasters. A cell in use has its bit in `marks`.
@@ -37,6 +45,10 @@ typedef struct raster_worker {
   bool storing;
 
   float waiting[4 * LINE_STRIDE]; // lines that are still to be cut: all x0, then y0, x1 and y1
+  // The same in units, a vector of each at a time. After them lie the shapes that are remembered.
+  GLOBAL int32_t *units;
+  uint32_t units_used;
+  remembered_shape shapes[REMEMBERED_SHAPES];
 } raster_worker;
 
 // Leaves more room than `words`, so that the address after them is valid too.
@@ -64,15 +76,24 @@ INLINE uint32_t advance(const raster_worker *worker, uint32_t address, uint32_t 
   return chain_advance(worker->books, worker->block_shift, address, words);
 }
 
+// Whether the `count` pieces from `first` on are all in one cell, as most neighbours are.
+INLINE bool share_cell(GLOBAL const uint32_t *first, uint32_t count) {
+  return !v_any((V_INTS(first) != (int32_t)*first) & (V_LANES < (int32_t)count));
+}
+
 INLINE void count_pieces(raster_worker *worker) {
   GLOBAL raster_cell *cells = worker->cells;
   GLOBAL uint32_t *marks = worker->marks;
   GLOBAL const uint32_t *piece_cells = worker->piece_cells;
   const uint32_t count = worker->piece_count;
-  for (uint32_t i = 0; i < count; i++) {
-    const uint32_t cell = piece_cells[i];
-    cells[cell].lines++;
-    marks[cell / 32] |= 1U << cell % 32;
+  for (uint32_t first = 0; first < count; first += VECTOR) {
+    const uint32_t some = u_min(count - first, VECTOR);
+    const uint32_t step = share_cell(piece_cells + first, some) ? some : 1;
+    for (uint32_t i = first; i < first + some; i += step) {
+      const uint32_t cell = piece_cells[i];
+      cells[cell].lines += step;
+      marks[cell / 32] |= 1U << cell % 32;
+    }
   }
   // Past this the pool cannot hold them, and the count only has to say so.
   worker->line_count = u_min(worker->line_count + count, 1U << 30);
@@ -83,13 +104,26 @@ INLINE void store_pieces(const raster_worker *worker) {
   GLOBAL const uint32_t *cells = worker->piece_cells;
   GLOBAL const uint32_t *starts = worker->piece_starts, *ends = worker->piece_ends;
   const uint32_t count = worker->piece_count, block_mask = (1U << worker->block_shift) - 1;
-  for (uint32_t i = 0; i < count; i++) {
-    const uint32_t cell = cells[i], address = cursors[cell];
-    pool[address] = starts[i];
-    pool[address + 1] = ends[i];
-    cursors[cell] = RARELY(((address + LINE_WORDS) & block_mask) == 0)
-                        ? advance(worker, address, LINE_WORDS)
-                        : address + LINE_WORDS;
+  const uint32_t stream_end = worker->lines.address; // what is stored past it does no harm
+  for (uint32_t first = 0; first < count; first += VECTOR) {
+    const uint32_t some = u_min(count - first, VECTOR);
+    const uint32_t to = cursors[cells[first]], after = to + some * LINE_WORDS;
+    if (share_cell(cells + first, some) & ((some == VECTOR) | (after == stream_end)) &
+        ((to & block_mask) + VECTOR * LINE_WORDS <= block_mask)) {
+      V_INTS(pool + to) = v_shuffle(V_INTS(starts + first), V_INTS(ends + first), V_LOW_PAIR);
+      V_INTS(pool + to + VECTOR) =
+          v_shuffle(V_INTS(starts + first), V_INTS(ends + first), V_HIGH_PAIR);
+      cursors[cells[first]] = after;
+      continue;
+    }
+    for (uint32_t i = first; i < first + some; i++) {
+      const uint32_t cell = cells[i], address = cursors[cell];
+      pool[address] = starts[i];
+      pool[address + 1] = ends[i];
+      cursors[cell] = RARELY(((address + LINE_WORDS) & block_mask) == 0)
+                          ? advance(worker, address, LINE_WORDS)
+                          : address + LINE_WORDS;
+    }
   }
 }
 

@@ -32,10 +32,22 @@ INLINE measure measure_of(raster_key key, int32_t sample) {
   return m;
 }
 
-INLINE vint even_odd(vint sum, measure m) {
-  const int32_t one = m.depth * PIXEL_UNITS;
-  const vint folded = sum & (2 * one - 1);
-  return vi_min(folded, 2 * one - folded);
+// Turns sums into shares of a pixel, times an alpha. Even-odd is a triangle wave.
+typedef struct fill_rule {
+  uint32_t bias, mask;
+  float scale, offset, alpha;
+} fill_rule;
+
+INLINE fill_rule fill_rule_of(bool even_odd, int32_t whole, float alpha) {
+  const fill_rule rule = {even_odd ? (uint32_t)whole : 0, even_odd ? 2 * (uint32_t)whole - 1 : ~0U,
+                          alpha / (float)whole, even_odd ? -alpha : 0, alpha};
+  return rule;
+}
+
+INLINE vfloat share_of(fill_rule rule, vint sum) {
+  const vfloat folded = v_from_int((vint)(((vuint)sum + rule.bias) & rule.mask));
+  return v_min(v_abs(v_fma(folded, v_splat(rule.scale), v_splat(rule.offset))),
+               v_splat(rule.alpha));
 }
 
 // A line from left to right, with the sign of its true direction.

@@ -107,6 +107,18 @@ INLINE vint pack_rgba8(vcolor c, uint32_t format) {
   return (vint)(quantize(c.a, 255) << 24 | g << 8 | ends);
 }
 
+// The same for colours whose alpha is 1, and that are no further out of range than rounding goes.
+// Adding 2^23 leaves a float's whole part in its low bits.
+INLINE vint pack_opaque(vcolor c, uint32_t format) {
+  const vfloat most = v_splat(255), whole = v_splat(0x1p23f);
+  const vuint r = (vuint)v_as_int(v_fma(c.r, most, whole));
+  const vuint g = (vuint)v_as_int(v_fma(c.g, most, whole));
+  const vuint b = (vuint)v_as_int(v_fma(c.b, most, whole));
+  const uint32_t red_shift = format & PIXELS_SWAPPED ? 16 : 0;
+  return (vint)(r << (vuint)vi_splat((int32_t)red_shift) | g << 8 |
+                b << (vuint)vi_splat((int32_t)(16 - red_shift)) | 0xff000000U);
+}
+
 INLINE uint32_t pixel_address(device_image image, uint32_t x, uint32_t y) {
   return image.offset + y * image.stride + x * pixel_words(image.format);
 }

@@ -1,13 +1,14 @@
 // Coverage, CPU shape: lines go into a tile of cells, whose sums down each column are the coverage.
 //
 // Short lines step from pixel to pixel, a line in each lane. Long ones take a lane for each column.
-// The result is a list of the vectors that are covered at all.
+// The sums are only taken between the first and the last row that a line touches in each column of
+// vectors, and above and below where that is covered.
 #pragma once
 
 #include "kernels/render/area.h"
 
 // A slot is a vector of pixels. A work-item has the whole tile.
-enum { ROW_SLOTS = TILE / VECTOR, SLOTS = TILE * ROW_SLOTS };
+enum { ROW_SLOTS = TILE / VECTOR, SLOTS = TILE * ROW_SLOTS, SLOT_UNITS = VECTOR * PIXEL_UNITS };
 enum {
   MOST_STEPS = 12,
   WAITING_PIECES = 256,
@@ -15,17 +16,18 @@ enum {
 };
 
 typedef struct coverage {
-  vint sums[SLOTS + 1];
   uint32_t cells[(TILE + 3) * TILE]; // zero between keys, but for the rows below the tile
+  vuint tops[ROW_SLOTS];             // the coverage along the top border
   // A piece is a line within a pixel: its cell, its share of that, and its share of the one below.
   int32_t piece_cells[PIECE_ROOM], piece_here[PIECE_ROOM], piece_below[PIECE_ROOM];
-  uint32_t slots[SLOTS + 1];
-  uint32_t count;
+  uint32_t rows[ROW_SLOTS]; // a bit for each row in which a line ends
 } __attribute__((aligned(64))) coverage;
 
 #define FOR_EACH_SLOT(slot) for (uint32_t slot = 0; (slot) < SLOTS; (slot)++)
-#define FOR_EACH_COVERED(i, cover) for (uint32_t i = 0, end_ = (cover)->count; (i) < end_; (i)++)
-#define COVERED_SLOT(cover, i) ((cover)->slots[i])
+#define FOR_EACH_SLOT_BY_ROWS(slot)                                                                \
+  for (uint32_t row_ = 0; row_ < TILE; row_++)                                                     \
+  UNROLLED for (uint32_t column_ = 0, slot = row_ * ROW_SLOTS; column_ < ROW_SLOTS;                \
+                column_++, (slot)++)
 #define CELLS(cover, row, slot) (((vuint *)(cover)->cells)[(row)*ROW_SLOTS + (slot)])
 
 INLINE void coverage_init(coverage *cover) {
@@ -37,8 +39,11 @@ INLINE vint slot_lefts(int32_t slot) {
   return (V_LANES + slot * VECTOR) * PIXEL_UNITS;
 }
 
+INLINE edge edge_at(GLOBAL const uint32_t *lines, uint32_t index) {
+  return edge_of(lines[LINE_WORDS * index], lines[LINE_WORDS * index + 1]);
+}
+
 INLINE void add_long_line(coverage *cover, edge e, measure m) {
-  enum { SLOT_UNITS = VECTOR * PIXEL_UNITS };
   const float slope = slope_of(e), y0 = (float)e.y0 * (1.0f / PIXEL_UNITS);
   float enters = y0;
   for (int32_t slot = e.x0 / SLOT_UNITS; slot * SLOT_UNITS < e.x1; slot++) {
@@ -46,6 +51,7 @@ INLINE void add_long_line(coverage *cover, edge e, measure m) {
     const slices s = slice_edge(e, slope, slot_lefts(slot), m);
     const int32_t last = (int32_t)f_max(enters, leaves);
     int32_t row = (int32_t)f_min(enters, leaves);
+    cover->rows[slot] |= 1U << i_min(row, TILE - 1) | 1U << i_min(last, TILE - 1);
     vfloat above = v_splat(0);
     vint sum = vi_splat(0);
     for (float bottom = (float)row + 1; row <= last; row++, bottom++) {
@@ -117,17 +123,18 @@ INLINE void add_pieces(coverage *cover, uint32_t count) {
 INLINE void add_top_crossing(coverage *cover, GLOBAL const uint32_t *line, measure m) {
   UNROLLED
   for (int32_t slot = 0; slot < ROW_SLOTS; slot++)
-    CELLS(cover, 0, slot) += (vuint)top_crossing(line[0], line[1], slot_lefts(slot), m);
+    cover->tops[slot] += (vuint)top_crossing(line[0], line[1], slot_lefts(slot), m);
 }
 
 INLINE vint row_bit(vint y) {
   return (vint)((vuint)vi_splat(1) << (vuint)vi_min(y >> PIXEL_SHIFT, vi_splat(TILE - 1)));
 }
 
-// Returns a bit for each row that a line ends in.
-INLINE uint32_t add_lines(coverage *cover, GLOBAL const uint32_t *lines, uint32_t count,
-                          measure m) {
-  vint rows = vi_splat(0);
+INLINE void add_lines(coverage *cover, GLOBAL const uint32_t *lines, uint32_t count, measure m) {
+  vint rows[ROW_SLOTS];
+  UNROLLED
+  for (int32_t slot = 0; slot < ROW_SLOTS; slot++)
+    rows[slot] = vi_splat(0);
   uint32_t pieces = 0;
   for (uint32_t i = 0; i < count; i += VECTOR, lines += LINE_WORDS * VECTOR) {
     const vint wanted = V_LANES < (int32_t)(count - i);
@@ -136,87 +143,89 @@ INLINE uint32_t add_lines(coverage *cover, GLOBAL const uint32_t *lines, uint32_
     const vint back = (from & 0xffff) > (to & 0xffff), swap = (from ^ to) & back;
     const vint x0 = (from ^ swap) & 0xffff, y0 = (from ^ swap) >> 16;
     const vint x1 = (to ^ swap) & 0xffff, y1 = (to ^ swap) >> 16;
-    rows |= (row_bit(y0) | row_bit(y1)) & wanted;
     for (uint32_t bits = v_bits((vi_min(y0, y1) == 0) & wanted); bits; bits &= bits - 1)
       add_top_crossing(cover, lines + LINE_WORDS * lowest_bit(bits), m);
 
+    const vint dx = x1 - x0, dy = y1 - y0;
+    vint slanted = dx > 0;
     if (RARELY(m.sample != WHOLE_PIXEL)) {
       const int32_t shift = PIXEL_UNITS - 1 - (m.sample & 255);
-      const vint meets = (x0 + shift) >> PIXEL_SHIFT != (x1 + shift) >> PIXEL_SHIFT;
-      for (uint32_t bits = v_bits(meets); bits; bits &= bits - 1) {
-        GLOBAL const uint32_t *line = lines + LINE_WORDS * lowest_bit(bits);
-        add_sampled_line(cover, edge_of(line[0], line[1]), m);
-      }
-      continue;
+      slanted = (x0 + shift) >> PIXEL_SHIFT != (x1 + shift) >> PIXEL_SHIFT;
+      for (uint32_t bits = v_bits(slanted); bits; bits &= bits - 1)
+        add_sampled_line(cover, edge_at(lines, lowest_bit(bits)), m);
+    } else {
+      const vint lengthy = (dx + vi_max(dy, -dy) > MOST_STEPS * PIXEL_UNITS) & slanted;
+      for (uint32_t bits = v_bits(lengthy); bits; bits &= bits - 1)
+        add_long_line(cover, edge_at(lines, lowest_bit(bits)), m);
+      slanted &= ~lengthy;
+      if (v_any(slanted))
+        pieces = add_short_lines(cover, pieces, v_bits(slanted), x0, y0, dx, dy,
+                                 v_from_int((back | 1) * m.depth));
     }
-    const vint dx = x1 - x0, dy = y1 - y0;
-    const uint32_t slanted = v_bits(dx > 0);
-    const uint32_t lengthy = v_bits(dx + vi_max(dy, -dy) > MOST_STEPS * PIXEL_UNITS) & slanted;
-    for (uint32_t bits = lengthy; bits; bits &= bits - 1) {
-      GLOBAL const uint32_t *line = lines + LINE_WORDS * lowest_bit(bits);
-      add_long_line(cover, edge_of(line[0], line[1]), m);
-    }
-    if (slanted != lengthy)
-      pieces = add_short_lines(cover, pieces, slanted ^ lengthy, x0, y0, dx, dy,
-                               v_from_int((back | 1) * m.depth));
+    const vint ends = (row_bit(y0) | row_bit(y1)) & slanted;
+    UNROLLED
+    for (int32_t slot = 0; slot < ROW_SLOTS; slot++)
+      rows[slot] |= ends & (x1 > slot * SLOT_UNITS) & (x0 < (slot + 1) * SLOT_UNITS);
     if (pieces > WAITING_PIECES) {
       add_pieces(cover, pieces);
       pieces = 0;
     }
   }
+  UNROLLED
+  for (int32_t slot = 0; slot < ROW_SLOTS; slot++)
+    cover->rows[slot] |= vi_or_lanes(rows[slot]);
   add_pieces(cover, pieces);
-  return vi_or_lanes(rows);
 }
 
-// Sums the cells down the columns and clears them. Rows that no line touches are only visited if
-// they are covered.
-INLINE void list_covered(coverage *cover, uint32_t rows, measure m) {
-  vuint sums[ROW_SLOTS];
+INLINE void cover_all(coverage *cover, int32_t sum) {
   UNROLLED
-  for (uint32_t slot = 0; slot < ROW_SLOTS; slot++)
-    sums[slot] = (vuint)vi_splat((int32_t)m.start);
-  // A long line's rounding may reach the row before its first.
-  uint32_t row = m.start ? 0 : u_max(lowest_bit(rows), 1) - 1, count = 0;
-  for (const uint32_t end = u_min(highest_bit(rows) + 2, TILE); row < end; row++) {
-    UNROLLED
-    for (uint32_t slot = 0; slot < ROW_SLOTS; slot++) {
-      sums[slot] += CELLS(cover, row, slot);
-      CELLS(cover, row, slot) = (vuint)vi_splat(0);
-      cover->sums[count] = (vint)sums[slot];
-      cover->slots[count] = row * ROW_SLOTS + slot;
-      count += !v_all((vint)sums[slot] == 0);
-    }
+  for (int32_t slot = 0; slot < ROW_SLOTS; slot++) {
+    cover->tops[slot] = (vuint)vi_splat(sum);
+    cover->rows[slot] = 0;
   }
-  UNROLLED
-  for (uint32_t slot = 0; slot < ROW_SLOTS; slot++) {
-    if (v_all((vint)sums[slot] == 0))
-      continue;
-    for (uint32_t below = row; below < TILE; below++, count++) {
-      cover->sums[count] = (vint)sums[slot];
-      cover->slots[count] = below * ROW_SLOTS + slot;
-    }
-  }
-  cover->count = count;
 }
 
+// One FOR_EACH_COVERED must follow, since that clears the cells.
 INLINE void cover_key(coverage *cover, GLOBAL const uint32_t *pool, GLOBAL const pool_books *books,
                       uint32_t block_shift, raster_key key, measure m) {
-  uint32_t rows = 0;
+  cover_all(cover, (int32_t)m.start);
   for (uint32_t left = key.line_count, address = key.lines;;) {
     const uint32_t count = u_min(left, block_room(address, block_shift) / LINE_WORDS);
-    rows |= add_lines(cover, pool + address, count, m);
+    add_lines(cover, pool + address, count, m);
     left -= count;
     if (!left)
       break;
     address = chain_advance(books, block_shift, address, count * LINE_WORDS);
   }
-  list_covered(cover, rows, m);
 }
 
-INLINE void cover_all(coverage *cover, int32_t sum) {
-  FOR_EACH_SLOT(slot) {
-    cover->sums[slot] = vi_splat(sum);
-    cover->slots[slot] = slot;
-  }
-  cover->count = SLOTS;
+typedef struct covered {
+  vint sum;
+  uint32_t slot, end;
+} covered;
+
+INLINE covered first_covered(const coverage *cover, uint32_t column) {
+  const uint32_t rows = cover->rows[column];
+  const vint top = (vint)cover->tops[column];
+  const uint32_t first = lowest_bit(rows | 1U << (TILE - 1)) + (rows == 0);
+  const uint32_t end = u_min(highest_bit(rows | 1) + 2 * (rows != 0), TILE);
+  const covered at = {top, (first & -(uint32_t)v_all(top == 0)) * ROW_SLOTS + column,
+                      end * ROW_SLOTS};
+  return at;
 }
+
+INLINE bool take_covered(coverage *cover, covered *at) {
+  if (at->slot >= at->end) {
+    if (at->slot >= SLOTS || v_all(at->sum == 0))
+      return false;
+    at->end = SLOTS;
+  }
+  at->sum = (vint)((vuint)at->sum + CELLS(cover, 0, at->slot));
+  CELLS(cover, 0, at->slot) = (vuint)vi_splat(0);
+  return true;
+}
+
+#define FOR_EACH_COVERED(at, cover)                                                                \
+  for (uint32_t column_ = 0; column_ < ROW_SLOTS; column_++)                                       \
+    for (covered at = first_covered(cover, column_); take_covered(cover, &(at));                   \
+         (at).slot += ROW_SLOTS)

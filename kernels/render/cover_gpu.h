@@ -13,12 +13,20 @@ typedef struct coverage {
 } coverage;
 
 #define FOR_EACH_SLOT(slot) UNROLLED for (uint32_t slot = 0; (slot) < SLOTS; (slot)++)
-#define FOR_EACH_COVERED(i, cover) FOR_EACH_SLOT(i)
-#define COVERED_SLOT(cover, i) (i)
+#define FOR_EACH_SLOT_BY_ROWS(slot) FOR_EACH_SLOT(slot)
+
+typedef struct covered {
+  int32_t sum;
+  uint32_t slot;
+} covered;
+
+#define FOR_EACH_COVERED(at, cover)                                                                \
+  UNROLLED for (covered at = {0, 0};                                                               \
+                (at).slot < SLOTS && ((at).sum = (cover)->sums[(at).slot], true); (at).slot++)
 
 INLINE void cover_all(coverage *cover, int32_t sum) {
   FOR_EACH_SLOT(slot)
-  cover->sums[slot] = sum;
+    cover->sums[slot] = sum;
 }
 
 // Returns what the line adds to all of the item's pixels alike.
@@ -32,7 +40,7 @@ INLINE int32_t add_line(coverage *cover, uint32_t from, uint32_t to, measure m) 
   if (m.sample != WHOLE_PIXEL) {
     const int32_t row = first_row_below(e, slope_of(e), cover->left, m) - cover->top;
     FOR_EACH_SLOT(slot)
-    cover->sums[slot] += (int32_t)slot >= row ? e.sign * m.depth * PIXEL_UNITS : 0;
+      cover->sums[slot] += (int32_t)slot >= row ? e.sign * m.depth * PIXEL_UNITS : 0;
     return common;
   }
   if (i_max(e.y0, e.y1) <= top)
@@ -66,5 +74,5 @@ INLINE void cover_key(coverage *cover, GLOBAL const uint32_t *pool, GLOBAL const
     address = chain_advance(books, block_shift, address, count * LINE_WORDS);
   }
   FOR_EACH_SLOT(slot)
-  cover->sums[slot] = (int32_t)((uint32_t)cover->sums[slot] + common);
+    cover->sums[slot] = (int32_t)((uint32_t)cover->sums[slot] + common);
 }

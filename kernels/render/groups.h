@@ -42,7 +42,7 @@ INLINE bool enter_group(painter *p, uint32_t index, uint32_t left) {
   take_up(p, blank_sheet(group.level));
   if (group.flags & GROUP_SEES_BACKDROP) {
     FOR_EACH_SLOT(slot)
-    p->pixels[slot] = STACKED(p, below, slot);
+      p->pixels[slot] = STACKED(p, below, slot);
     p->top.live = true;
   }
   return true;
@@ -50,6 +50,7 @@ INLINE bool enter_group(painter *p, uint32_t index, uint32_t left) {
 
 INLINE void composite_group(painter *p, style_group group, open_group open, sheet drawn) {
   settle(p);
+  p->top.opaque &= group.blend == BLEND_NORMAL && !(group.flags & GROUP_SEES_BACKDROP);
   FOR_EACH_SLOT(slot) {
     vfloat strength = v_splat(open.strength);
     if (open.masked)

@@ -11,6 +11,18 @@
 // Neighbours share the lines of the cache that hold their keys and their pixels.
 enum { TASK_TILES = 4 };
 
+// A tile's rows are too many streams for the processor to foresee.
+INLINE void prefetch_target(render_params params, uint32_t x, uint32_t y, GLOBAL uint32_t *target) {
+  const device_image image = params.target;
+  if (x + TILE > image.width || y + TILE > image.height)
+    return;
+  GLOBAL const uint32_t *row = target + image.offset + (uint64_t)y * image.stride + x;
+  for (uint32_t i = 0; i < TILE; i++, row += image.stride) {
+    PREFETCH(row);
+    PREFETCH(row + TILE / 2);
+  }
+}
+
 KERNEL(render_rich, render_params, GLOBAL pool_books *books, GLOBAL const uint32_t *pool,
        GLOBAL const tile_bucket *tiles, GLOBAL const placed_key *keys,
        GLOBAL const style_layer *layers, GLOBAL const style_group *groups,
@@ -28,6 +40,7 @@ KERNEL(render_rich, render_params, GLOBAL pool_books *books, GLOBAL const uint32
       const panel_tile tile = panel_tile_at(params.grid, i);
       p.x = tile.x * TILE;
       p.y = (params.first_row + tile.y) * TILE;
+      prefetch_target(params, p.x + TILE, p.y - params.target_row * TILE, target);
       draw_tile(&p, &cover, params, tile, tiles, keys, target, true);
     }
   }

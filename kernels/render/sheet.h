@@ -37,7 +37,12 @@ INLINE uint32_t slot_y(const painter *p, uint32_t slot) {
   return p->y + slot / ROW_SLOTS;
 }
 
+INLINE uint64_t slot_offset(uint32_t slot, uint32_t stride) {
+  return (uint64_t)(slot / ROW_SLOTS) * stride + slot % ROW_SLOTS * VECTOR;
+}
+
 #if SHAPE_CPU
+#define PIXEL_SPACE GLOBAL
 #define STACKED(p, level, slot) ((p)->stack[(level)*SLOTS + (slot)])
 
 INLINE void put_away(painter *p) {
@@ -49,25 +54,26 @@ INLINE void take_up(painter *p, sheet s) {
   p->pixels = &STACKED(p, s.level, 0);
 }
 #else
+#define PIXEL_SPACE __private
 #define STACKED(p, level, slot) ((p)->stack[((level)*SLOTS + (slot)) * (p)->stride])
 
 // Makes the top sheet's pixels readable through STACKED().
 INLINE void put_away(painter *p) {
   if (p->top.live)
     FOR_EACH_SLOT(slot)
-  STACKED(p, p->top.level, slot) = p->pixels[slot];
+      STACKED(p, p->top.level, slot) = p->pixels[slot];
 }
 
 INLINE void take_up(painter *p, sheet s) {
   p->top = s;
   if (s.live)
     FOR_EACH_SLOT(slot)
-  p->pixels[slot] = STACKED(p, s.level, slot);
+      p->pixels[slot] = STACKED(p, s.level, slot);
 }
 #endif
 
 INLINE sheet blank_sheet(uint32_t level) {
-  const sheet s = {0, 0, 0, 0, level, false};
+  const sheet s = {0, 0, 0, 0, level, false, false};
   return s;
 }
 
@@ -89,13 +95,16 @@ INLINE void settle(painter *p) {
   if (p->top.live && p->top.a == 0)
     return;
   const vcolor veil = veil_of(p->top);
+  const bool opaque = p->top.opaque || p->top.a > 0.999999f;
+  PIXEL_SPACE vcolor *pixels = p->pixels;
   if (p->top.live) {
     FOR_EACH_SLOT(slot)
-    p->pixels[slot] = color_over(veil, p->pixels[slot]);
+      pixels[slot] = color_over(veil, pixels[slot]);
   } else {
     FOR_EACH_SLOT(slot)
-    p->pixels[slot] = veil;
+      pixels[slot] = veil;
   }
   p->top = blank_sheet(p->top.level);
   p->top.live = true;
+  p->top.opaque = opaque;
 }

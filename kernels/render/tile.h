@@ -6,8 +6,41 @@
 #include "kernels/render/groups.h"
 #include "kernels/render/shader.h"
 
-INLINE vfloat covered_share(vint sum, float scale, float most) {
-  return v_min(v_abs(v_from_int(sum)) * scale, v_splat(most));
+INLINE void paint_color(painter *p, coverage *cover, fill_rule rule, vcolor color) {
+  PIXEL_SPACE vcolor *pixels = p->pixels;
+  if (SHAPE_CPU && p->top.opaque) {
+    FOR_EACH_COVERED(at, cover) {
+      const vfloat share = share_of(rule, at.sum);
+      pixels[at.slot].r = v_mix(pixels[at.slot].r, color.r, share);
+      pixels[at.slot].g = v_mix(pixels[at.slot].g, color.g, share);
+      pixels[at.slot].b = v_mix(pixels[at.slot].b, color.b, share);
+    }
+  } else {
+    FOR_EACH_COVERED(at, cover)
+      pixels[at.slot] = color_mix(pixels[at.slot], color, share_of(rule, at.sum));
+  }
+}
+
+INLINE void paint_shader(painter *p, coverage *cover, fill_rule rule, uint32_t shader) {
+  PIXEL_SPACE vcolor *pixels = p->pixels;
+  const copied_pixels copy =
+      find_copied(p->shaders, shader, p->x, p->y, ROW_SLOTS * VECTOR, SLOTS / ROW_SLOTS);
+  if (copy.stride) {
+    GLOBAL const uint32_t *first = p->heap + copy.first;
+    FOR_EACH_COVERED(at, cover) {
+      const vint words = V_INTS(first + slot_offset(at.slot, copy.stride));
+      if (v_any(words != 0))
+        pixels[at.slot] =
+            color_over(color_scale(unpack_rgba8(words), share_of(rule, at.sum)), pixels[at.slot]);
+    }
+    return;
+  }
+  FOR_EACH_COVERED(at, cover) {
+    if (v_all(at.sum == 0))
+      continue;
+    const vcolor color = shade(p->shaders, shader, p->heap, slot_x(p, at.slot), slot_y(p, at.slot));
+    pixels[at.slot] = color_over(color_scale(color, share_of(rule, at.sum)), pixels[at.slot]);
+  }
 }
 
 INLINE void paint_layer(painter *p, coverage *cover, style_layer layer, uint32_t address,
@@ -15,17 +48,14 @@ INLINE void paint_layer(painter *p, coverage *cover, style_layer layer, uint32_t
   const float unit = 1.0f / 65535, alpha = layer.color.a == 65535 ? 1 : layer.color.a * unit;
   const float r = layer.color.r * unit, g = layer.color.g * unit, b = layer.color.b * unit;
   const bool shaded = rich && layer.shader;
-  float scale = alpha;
+  fill_rule rule = fill_rule_of(false, 1, alpha);
   if (address != PLACED_SOLID) {
     raster_key key = *(GLOBAL const raster_key *)(p->pool + address);
     if (!rich)
       key.tile &= ~(uint32_t)KEY_CRISP;
     const measure m = measure_of(key, sample);
+    rule = fill_rule_of(key.tile & KEY_EVEN_ODD, m.depth * PIXEL_UNITS, alpha);
     cover_key(cover, p->pool, p->books, p->block_shift, key, m);
-    if (key.tile & KEY_EVEN_ODD)
-      FOR_EACH_COVERED(i, cover)
-    cover->sums[i] = even_odd(cover->sums[i], m);
-    scale = alpha / (float)(m.depth * PIXEL_UNITS);
   } else if (shaded) {
     cover_all(cover, 1);
   } else {
@@ -33,21 +63,10 @@ INLINE void paint_layer(painter *p, coverage *cover, style_layer layer, uint32_t
     return;
   }
   settle(p);
-  if (!shaded) {
-    const vcolor color = color_splat(r, g, b, 1);
-    FOR_EACH_COVERED(i, cover) {
-      const uint32_t slot = COVERED_SLOT(cover, i);
-      p->pixels[slot] =
-          color_mix(p->pixels[slot], color, covered_share(cover->sums[i], scale, alpha));
-    }
-    return;
-  }
-  FOR_EACH_COVERED(i, cover) {
-    const uint32_t slot = COVERED_SLOT(cover, i);
-    const vcolor color = shade(p->shaders, layer.shader, p->heap, slot_x(p, slot), slot_y(p, slot));
-    p->pixels[slot] = color_over(color_scale(color, covered_share(cover->sums[i], scale, alpha)),
-                                 p->pixels[slot]);
-  }
+  if (shaded)
+    paint_shader(p, cover, rule, layer.shader);
+  else
+    paint_color(p, cover, rule, color_splat(r, g, b, 1));
 }
 
 // A key's lines are two misses of the cache away, and its layer one.
@@ -116,8 +135,13 @@ INLINE void add_debug_veil(painter *p, uint32_t view, GLOBAL const placed_key *k
 
 INLINE void paint_tile(painter *p, coverage *cover, render_params params,
                        GLOBAL const placed_key *keys, uint32_t count, bool rich) {
-  const sheet background = {params.background[0], params.background[1], params.background[2],
-                            params.background[3], ROOT_LEVEL,           false};
+  const sheet background = {params.background[0],
+                            params.background[1],
+                            params.background[2],
+                            params.background[3],
+                            ROOT_LEVEL,
+                            false,
+                            false};
   const bool seamless = rich && params.samples == SAMPLES_SEAMLESS;
   for (int32_t pass = 0; pass < SEAMLESS_SAMPLES; pass++) {
     const int32_t sample = seamless                                   ? seamless_sample(pass)
@@ -136,33 +160,35 @@ INLINE void paint_tile(painter *p, coverage *cover, render_params params,
       else
         p->pixels[slot] = sum;
     }
+    p->top.opaque = false;
   }
   if (rich && params.debug != DEBUG_NONE)
     add_debug_veil(p, params.debug, keys, count);
 }
 
-INLINE void write_tile(painter *p, render_params params, GLOBAL uint32_t *target) {
-  const device_image image = params.target;
-  const uint32_t top = p->y - params.target_row * TILE;
+INLINE void write_tile(painter *p, device_image image, uint32_t top, GLOBAL uint32_t *target) {
   const bool whole = p->x + ROW_SLOTS * VECTOR <= image.width &&
                      top + SLOTS / ROW_SLOTS <= image.height && image.format != PIXELS_RGBA16;
   GLOBAL uint32_t *first = target + image.offset + (uint64_t)top * image.stride + p->x;
   if (whole && !p->top.live) {
     const vint words = pack_rgba8(veil_of(p->top), image.format);
-    FOR_EACH_SLOT(slot)
-    V_INTS(first + slot / ROW_SLOTS * image.stride + slot % ROW_SLOTS * VECTOR) = words;
+    FOR_EACH_SLOT_BY_ROWS(slot)
+      V_INTS(first + slot_offset(slot, image.stride)) = words;
     return;
   }
   settle(p);
-  if (whole) {
+  PIXEL_SPACE const vcolor *pixels = p->pixels;
+  if (!whole) {
     FOR_EACH_SLOT(slot)
-    V_INTS(first + slot / ROW_SLOTS * image.stride + slot % ROW_SLOTS * VECTOR) =
-        pack_rgba8(p->pixels[slot], image.format);
-    return;
+      if (top + slot / ROW_SLOTS < image.height)
+        store_pixels(target, image, slot_x(p, slot), top + slot / ROW_SLOTS, pixels[slot]);
+  } else if (SHAPE_CPU && p->top.opaque) {
+    FOR_EACH_SLOT_BY_ROWS(slot)
+      V_INTS(first + slot_offset(slot, image.stride)) = pack_opaque(pixels[slot], image.format);
+  } else {
+    FOR_EACH_SLOT(slot)
+      V_INTS(first + slot_offset(slot, image.stride)) = pack_rgba8(pixels[slot], image.format);
   }
-  FOR_EACH_SLOT(slot)
-  if (top + slot / ROW_SLOTS < image.height)
-    store_pixels(target, image, slot_x(p, slot), top + slot / ROW_SLOTS, p->pixels[slot]);
 }
 
 INLINE void draw_tile(painter *p, coverage *cover, render_params params, panel_tile tile,
@@ -170,7 +196,7 @@ INLINE void draw_tile(painter *p, coverage *cover, render_params params, panel_t
                       GLOBAL uint32_t *target, bool rich) {
   const tile_bucket bucket = tiles[(params.first_row + tile.y) * params.grid.columns + tile.x];
   paint_tile(p, cover, params, keys + bucket.start, bucket.count, rich);
-  write_tile(p, params, target);
+  write_tile(p, params.target, p->y - params.target_row * TILE, target);
 }
 
 INLINE void painter_init(painter *p, render_params params, GLOBAL const pool_books *books,

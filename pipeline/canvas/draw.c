@@ -49,9 +49,14 @@ static skr_status lower_picture(const drawing *d, skr_pass *pass, uint32_t botto
   return SKR_OK;
 }
 
+// In words. With an odd number of cache lines, a tile's rows do not compete for one set of a cache.
+static uint32_t band_stride(const drawing *d) {
+  return ((d->width + 15) / 16 | 1) * 16;
+}
+
 static skr_status hand_over(drawing *d, uint32_t rows) {
   skr_context *context = d->context;
-  skr_pixels band = {NULL, d->width * sizeof(uint32_t), d->width, rows, d->format};
+  skr_pixels band = {NULL, band_stride(d) * sizeof(uint32_t), d->width, rows, d->format};
   SKR_TRY(skr_leave_stages(context));
   SKR_TRY(skr_device_wait(context->device));
   const double start = skr_now_ms();
@@ -74,9 +79,9 @@ static skr_status render_band(const drawing *d, const skr_rendering *rendering, 
   if (d->surface)
     return skr_render(frame->stages, rendering, &d->surface->buffer, d->surface->image, 0, top,
                       top + rows);
-  const device_image band = {0, d->width, d->width, rows, skr_pixels_format(d->format)};
+  const device_image band = {0, band_stride(d), d->width, rows, skr_pixels_format(d->format)};
   SKR_TRY(skr_buffer_reserve(d->context->device, &frame->band,
-                             (size_t)d->width * rows * sizeof(uint32_t)));
+                             (size_t)band.stride * rows * sizeof(uint32_t)));
   return skr_render(frame->stages, rendering, &frame->band, band, top, top, top + rows);
 }
 
