@@ -153,10 +153,6 @@ static size_t least(size_t a, size_t b) {
   return a < b ? a : b;
 }
 
-static bool device_is(const app_settings *settings, const char *name) {
-  return strcmp(settings->context.device ? settings->context.device : "auto", name) == 0;
-}
-
 // Sets the threads of each member's context, and returns how many members there are.
 static size_t divide_cores(app_settings *settings, size_t jobs) {
   skr_context *probe = NULL;
@@ -164,8 +160,8 @@ static size_t divide_cores(app_settings *settings, size_t jobs) {
     return 1;
   const uint32_t threads = skr_context_threads(probe);
   skr_context_destroy(probe);
-  const bool native = device_is(settings, "auto") || device_is(settings, "native");
-  const size_t members = least(least(jobs, threads), native ? MOST_MEMBERS : MOST_OPENCL_MEMBERS);
+  const size_t members =
+      least(least(jobs, threads), app_names_opencl(settings) ? MOST_OPENCL_MEMBERS : MOST_MEMBERS);
   settings->context.threads = (uint32_t)((threads + members - 1) / members);
   return members;
 }
@@ -183,7 +179,7 @@ static bool hire(shift *self, const app_settings *settings, app_error *error) {
     skr_context_on_warning(context, on_warning, worker);
   if (self->crew->job_count == 1)
     skr_context_on_progress(context, on_progress, NULL);
-  if ((device_is(settings, "auto") && !settings->context.config) ||
+  if ((!app_names_opencl(settings) && !settings->context.config) ||
       skr_context_open(context) == SKR_OK)
     return true;
   return app_fail(error, "%s", skr_context_message(context));

@@ -2,8 +2,12 @@
 
 #include "common/files.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static skr_status open_fonts(app_session *session, const app_settings *settings) {
   skr_status status = skr_fonts_create(session->context, &session->fonts);
@@ -27,10 +31,45 @@ static bool check_folders(const app_settings *settings, app_error *error) {
   return !resources || app_check_folder("--resources-dir", resources, error);
 }
 
+static bool cache_is_writable(void) {
+  const char *own = getenv("XDG_CACHE_HOME");
+  const char *home = getenv("HOME");
+  char inside[PATH_MAX];
+  if (own && *own)
+    snprintf(inside, sizeof inside, "%s/", own);
+  else if (home && *home)
+    snprintf(inside, sizeof inside, "%s/.cache/", home);
+  else
+    return false;
+  return app_make_parents(inside, &(app_error){0}) && access(inside, W_OK) == 0;
+}
+
+void app_find_cache_folder(void) {
+  if (cache_is_writable())
+    return;
+  const char *temporary = getenv("TMPDIR");
+  char folder[PATH_MAX];
+  snprintf(folder, sizeof folder, "%s/skrender-cache-%u",
+           temporary && *temporary == '/' ? temporary : "/tmp", geteuid());
+  mkdir(folder, 0700);
+  struct stat there; // the cache holds code, so nobody else may have a hand in it
+  if (lstat(folder, &there) == 0 && S_ISDIR(there.st_mode) && there.st_uid == geteuid() &&
+      !(there.st_mode & 077))
+    setenv("XDG_CACHE_HOME", folder, 1);
+}
+
+bool app_names_opencl(const app_settings *settings) {
+  const char *device = settings->context.device;
+  return device && strcmp(device, "auto") != 0 && strcmp(device, "native") != 0 &&
+         strcmp(device, "0") != 0;
+}
+
 bool app_session_open(app_session *session, const app_settings *settings, app_error *error) {
   *session = (app_session){0};
   if (!check_folders(settings, error))
     return false;
+  if (app_names_opencl(settings))
+    app_find_cache_folder();
   skr_status status = skr_context_create(&settings->context, &session->context);
   if (status != SKR_OK)
     return app_fail(error, "%s", skr_status_name(status));

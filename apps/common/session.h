@@ -14,6 +14,14 @@ typedef struct app_session {
 bool app_session_open(app_session *session, const app_settings *settings, app_error *error);
 void app_session_close(app_session *session);
 
+// PoCL has no device without a folder for its cache. Where the user's cannot be written, this
+// points XDG_CACHE_HOME to a private one in the temporary folder. Opening a session on an OpenCL
+// device calls it, so open the first before starting threads.
+void app_find_cache_folder(void);
+
+// Whether the settings name an OpenCL device, and do not leave the choice open.
+bool app_names_opencl(const app_settings *settings);
+
 // What to load a document with. It points into both arguments. `picture_only` is set unless the
 // output options need an element.
 skr_document_options app_session_document_options(const app_session *session,

@@ -1,4 +1,4 @@
-// Sets up the C library's heap for a process that makes one picture and ends.
+// Sets up the C library's heap for a process that makes its pictures and ends.
 //
 // Such a process touches most of its memory only once, and so spends a sixth of its time in page
 // faults. Here freed memory is used again instead of going back to the system, and the heap lies in

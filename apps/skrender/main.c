@@ -9,7 +9,7 @@ typedef struct single_job {
 } single_job;
 
 static bool answer(const command *self, app_worker *worker, app_error *error) {
-  worker->subject = "fonts";
+  worker->subject = self->list_devices ? "devices" : "fonts";
   if (self->list_devices)
     return list_devices(&worker->session, error);
   if (self->list_fonts)
@@ -35,9 +35,9 @@ int main(int argc, char **argv) {
   const int status = read_command_line(&self, argc, argv);
   if (status != APP_GO_ON)
     return status;
+  prepare_heap();
   if (self.task == TASK_BATCH)
     return convert_batch(&self);
-  prepare_heap();
   single_job job = {&self, false};
   app_error error;
   if (!app_crew_run(&(app_crew){&self.settings, 1, do_single_job, &job, self.quiet, 1}, &error))

@@ -15,6 +15,7 @@ static void print_device(void *user, const skr_device_info *device) {
 }
 
 bool list_devices(const app_session *session, app_error *error) {
+  app_find_cache_folder();
   return skr_context_list_devices(session->context, print_device, NULL) == SKR_OK ||
          app_session_fail(session, "cannot list the devices", error);
 }
