@@ -55,6 +55,7 @@ static skr_status prepare_isal(skr_env *env, deflater *own) {
 static void run_isal(const skr_deflaters *self, isal_state *state, skr_piece *piece) {
   struct isal_zstream *stream = &state->stream;
   self->call.isal_deflate_stateless_init(stream);
+  stream->hist_bits = ISAL_DEF_MAX_HIST_BITS; // ISA-L 2.30 leaves the window as it finds it
   // Level 0 has a fixed Huffman code. Levels 2 and 3 gain next to nothing on drawings.
   stream->level = self->compression == SKR_COMPRESSION_FAST ? 0 : 1;
   stream->level_buf = state->tables;
