@@ -31,6 +31,7 @@ function show(name) {
 }
 
 for (const view of Object.keys(views)) byId(`show-${view}`).onclick = () => show(view);
+byId("token-field").onsubmit = (event) => event.preventDefault();
 byId("token").onchange = () => show(shown);
 
 document.ondragover = (event) => {

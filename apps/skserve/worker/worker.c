@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <malloc.h>
+#include <math.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -136,16 +137,40 @@ static void attempt(worker *self) {
   self->outcome.body_size = self->outcome.status == 200 ? self->body.size : 0;
 }
 
+static bool open_session(worker *self) {
+  app_error error;
+  if (!app_session_open(&self->session, &self->config->settings, &error))
+    return worker_refuse(self, 500, "%s", error.text);
+  skr_context_on_warning(self->session.context, note_warning, &self->outcome.warnings);
+  return worker_check(self, skr_context_open(self->session.context));
+}
+
+static void close_session(worker *self) {
+  folder_trim(self, 0);
+  app_session_close(&self->session);
+}
+
+// Kept documents and the buffers of earlier orders count against the limit on memory. They must not
+// be why this order is refused, so it gets a second try in a new session.
 static void carry_out(worker *self) {
-  skr_context_set_timeout(self->session.context, self->config->settings.timeout);
+  const app_settings *settings = &self->config->settings;
+  const double start = app_now_ms();
+  const bool crowded =
+      skr_context_stats(self->session.context)->peak_bytes > settings->limits[SKR_LIMIT_MEMORY] / 8;
+  skr_context_set_timeout(self->session.context, settings->timeout);
   attempt(self);
-  // Kept documents count against the limit on memory, and must not be why another is refused.
-  const char *memory_option = skr_limit_describe(SKR_LIMIT_MEMORY)->option;
-  if (self->kept && self->outcome.status == 413 &&
-      strstr(self->outcome.detail.text, memory_option)) {
-    folder_trim(self, 0);
-    attempt(self);
+  if (!crowded || self->outcome.status != 413 ||
+      !strstr(self->outcome.detail.text, skr_limit_describe(SKR_LIMIT_MEMORY)->option))
+    return;
+  close_session(self);
+  self->outcome = (outcome){.status = 200};
+  if (!open_session(self)) {
+    self->outcome.last = true;
+    return;
   }
+  const double seconds_left = fmax(settings->timeout - (app_now_ms() - start) / 1e3, 1e-3);
+  skr_context_set_timeout(self->session.context, settings->timeout > 0 ? seconds_left : 0);
+  attempt(self);
 }
 
 // ---- The socket
@@ -195,15 +220,10 @@ static void warm_up(worker *self) {
 }
 
 static bool start(worker *self) {
-  app_error error;
-  if (!app_session_open(&self->session, &self->config->settings, &error))
-    return worker_refuse(self, 500, "%s", error.text);
-  skr_context *context = self->session.context;
-  if (!worker_check(self, skr_context_open(context)))
+  if (!open_session(self))
     return false;
   warm_up(self);
-  skr_context_on_warning(context, note_warning, &self->outcome.warnings);
-  const skr_device_info *device = skr_context_device(context);
+  const skr_device_info *device = skr_context_device(self->session.context);
   self->outcome = (outcome){.status = 200};
   snprintf(self->outcome.detail.text, sizeof self->outcome.detail.text, "%s: %s, config %s",
            device->kind, device->name, device->config);
@@ -231,9 +251,8 @@ int worker_run(const service_config *config) {
       break;
     carry_out(&self);
   }
-  folder_trim(&self, 0);
+  close_session(&self);
   free(self.input.data);
   free(self.body.data);
-  app_session_close(&self.session);
   return started ? 0 : 1;
 }

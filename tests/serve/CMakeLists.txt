@@ -1,0 +1,10 @@
+if(NOT TARGET skserve OR NOT Python3_FOUND)
+  return()
+endif()
+foreach(part render tiles access isolation soak playground replicas)
+  skr_add_python_test(serve_${part} test_${part}.py)
+endforeach()
+set_tests_properties(serve_playground serve_replicas PROPERTIES LABELS unsanitized)
+if(SKR_SANITIZE) # which holds freed memory back, and needs much of its own
+  set_tests_properties(serve_soak serve_isolation PROPERTIES ENVIRONMENT SKR_SANITIZED=1)
+endif()
