@@ -61,6 +61,8 @@ static void *allocate(skr_env *env, header *old, size_t count, size_t size, bool
   if (__builtin_mul_overflow(count, size, &bytes) ||
       __builtin_add_overflow(bytes, sizeof(header), &bytes))
     bytes = SIZE_MAX;
+  // A pointer to an empty block would lie past its end, where leak checkers do not look.
+  bytes = SKR_MAX(bytes, sizeof(header) + 1);
   if (skr_charge(env, bytes) != SKR_OK)
     return NULL;
   const header before = old ? *old : (header){0};

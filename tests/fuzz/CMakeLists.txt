@@ -1,6 +1,10 @@
 # test_fuzz replays the seeds with any compiler. fuzz.sh builds the fuzzer itself, with clang.
-add_library(fuzz_targets OBJECT targets.c parsers.c drawing.c)
-target_link_libraries(fuzz_targets PUBLIC test_support)
+if(NOT TARGET app_common)
+  return()
+endif()
+add_library(fuzz_targets OBJECT targets.c parsers.c drawing.c query.c
+  "${PROJECT_SOURCE_DIR}/apps/skserve/query.c")
+target_link_libraries(fuzz_targets PUBLIC test_support app_common)
 
 add_executable(test_fuzz replay.c)
 target_link_libraries(test_fuzz PRIVATE fuzz_targets)

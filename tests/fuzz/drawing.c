@@ -12,8 +12,8 @@ enum { WIDTH = 70, HEIGHT = 45 }; // not whole tiles
 
 static skr_fonts *fonts;
 
-// The fonts in the folder that SKR_FUZZ_FONTS names, or else DejaVu. The system's are a last resort:
-// they differ between machines, and fontconfig looks like a leak to the sanitizer.
+// The fonts in the folder that SKR_FUZZ_FONTS names, or else DejaVu. The system's are a last
+// resort: they differ between machines, and fontconfig looks like a leak to the sanitizer.
 static void open_fonts(skr_context *context) {
   const char *folder = getenv("SKR_FUZZ_FONTS");
   REQUIRE(skr_fonts_create(context, &fonts) == SKR_OK);

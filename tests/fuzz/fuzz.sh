@@ -27,6 +27,7 @@ sources_of() {
   path) echo pipeline/svg/shape/path_data.c pipeline/svg/css/scan.c ;;
   data_uri) echo pipeline/svg/resource/data_uri.c ;;
   config) echo platforms/config.c ;;
+  query) echo apps/skserve/query.c apps/common/{settings,settings_parsers,values}.c ;;
   label) echo pipeline/svg/text/html ;;
   drawing) echo pipeline/{svg,canvas,stages,geometry} ;;
   esac
@@ -47,7 +48,7 @@ build() {
 # Names and keywords, taken from the tables of the parsers so that they stay current.
 write_dictionary() {
   grep -ohE '"[^"\\]*"' "$root"/pipeline/svg/{xml/names.h,css/*.[ch],{.,filter,paint,shape}/*.c} \
-    "$root"/platforms/config.c | grep -oE '[a-zA-Z][a-zA-Z0-9:-]+' | sort -u |
+    "$root"/{platforms/config.c,apps/common/settings*.c} | grep -oE '[a-zA-Z][a-zA-Z0-9:-]+' | sort -u |
     sed 's/.*/"&"/' >"$work/words.dict"
 }
 

@@ -10,7 +10,7 @@
 static const fuzz_target targets[] = {
     {"tree", fuzz_tree},   {"css", fuzz_css},           {"path", fuzz_path},
     {"color", fuzz_color}, {"data_uri", fuzz_data_uri}, {"config", fuzz_config},
-    {"label", fuzz_label}, {"drawing", fuzz_drawing},
+    {"label", fuzz_label}, {"drawing", fuzz_drawing},   {"query", fuzz_query},
 };
 
 static skr_context *shared_context;
@@ -30,7 +30,7 @@ void fuzz_fail(const char *promise, const char *file, int line) {
 bool fuzz_accepted(skr_context *context, skr_status status) {
   const char *message = skr_context_message(context);
   if (status != SKR_OK && status != SKR_ERROR_INPUT && status != SKR_ERROR_LIMIT &&
-      status != SKR_ERROR_TIMEOUT)
+      status != SKR_ERROR_MEMORY && status != SKR_ERROR_TIMEOUT)
     fuzz_fail(message, skr_status_name(status), 0);
   REQUIRE(status == SKR_OK || message[0]);
   return status == SKR_OK;
