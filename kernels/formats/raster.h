@@ -13,12 +13,19 @@
 
 enum { PIXEL_SHIFT = 8, PIXEL_UNITS = 1 << PIXEL_SHIFT, LINE_WORDS = 2, KEY_WORDS = 4 };
 
-//   31      29      28         14         0
-//   +-------+-------+----------+----------+
-//   | crisp | even- | tile row | tile     |
-//   |       | odd   |          | column   |
-//   +-------+-------+----------+----------+
-enum { KEY_AXIS_BITS = 14, KEY_EVEN_ODD = 1 << 28, KEY_CRISP = 1 << 29 };
+//   32      31      30         26         13         0
+//   +-------+-------+----------+----------+----------+
+//   | crisp | even- | thinness | tile row | tile     |
+//   |       | odd   |          |          | column   |
+//   +-------+-------+----------+----------+----------+
+//
+// One pass of a stroke that is thinner than a pixel covers at most 1 - thinness / 16 of any pixel.
+// Where the areas add up to more, the stroke probably overlaps itself, and the excess is laid over
+// the rest instead of being added to it. Other shapes have a thinness of 0.
+enum { KEY_AXIS_BITS = 13, KEY_THINNESS_SHIFT = 26, KEY_THINNESS_STEPS = 16 };
+#define KEY_EVEN_ODD 0x40000000U
+#define KEY_CRISP 0x80000000U
+#define KEY_FLAGS (~0U << KEY_THINNESS_SHIFT)
 
 // An edge key has lines. A span key has none, and covers `lines` whole tiles of a row.
 typedef struct raster_key {
@@ -51,7 +58,7 @@ typedef struct tile_box {
   uint16_t x0, y0, x1, y1;
 } tile_box;
 
-// A command's flags are these, the two of a key, and for a stroke its skr_cap and skr_join.
+// A command's flags are these, the KEY_FLAGS, and for a stroke its skr_cap and skr_join.
 enum { RASTER_STROKE = 1 << 4, RASTER_CAP_SHIFT = 0, RASTER_JOIN_SHIFT = 2 };
 enum { CAP_BUTT, CAP_ROUND, CAP_SQUARE };
 enum { JOIN_MITER, JOIN_ROUND, JOIN_BEVEL, JOIN_MITER_CLIP };

@@ -24,6 +24,6 @@ INLINE bool is_inside(int32_t winding, uint32_t flags) {
 
 // The `tile` of the key in the first column of the box's row `row`.
 INLINE uint32_t row_of_keys(GLOBAL const raster_command *command, uint32_t row) {
-  return (command->flags & (KEY_EVEN_ODD | KEY_CRISP)) | (command->box.y0 + row) << KEY_AXIS_BITS |
+  return (command->flags & KEY_FLAGS) | (command->box.y0 + row) << KEY_AXIS_BITS |
          command->box.x0;
 }

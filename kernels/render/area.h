@@ -32,22 +32,34 @@ INLINE measure measure_of(raster_key key, int32_t sample) {
   return m;
 }
 
-// Turns sums into shares of a pixel, times an alpha. Even-odd is a triangle wave.
+// Turns sums into shares of a pixel, times an alpha. Even-odd is a triangle wave, and a thin stroke
+// follows a flatter line above its knee.
 typedef struct fill_rule {
   uint32_t bias, mask;
   float scale, offset, alpha;
+  float overlap_scale, overlap_offset;
+  bool plain; // it is neither
 } fill_rule;
 
-INLINE fill_rule fill_rule_of(bool even_odd, int32_t whole, float alpha) {
+INLINE fill_rule fill_rule_of(uint32_t flags, int32_t whole, float alpha) {
+  const bool even_odd = flags & KEY_EVEN_ODD;
+  const float thinness = (float)(flags >> KEY_THINNESS_SHIFT & (KEY_THINNESS_STEPS - 1)) / KEY_THINNESS_STEPS;
   const fill_rule rule = {even_odd ? (uint32_t)whole : 0, even_odd ? 2 * (uint32_t)whole - 1 : ~0U,
-                          alpha / (float)whole, even_odd ? -alpha : 0, alpha};
+                          alpha / (float)whole, even_odd ? -alpha : 0, alpha,
+                          thinness, alpha * (1 - thinness) * (1 - thinness),
+                          !(flags & KEY_FLAGS & ~KEY_CRISP)};
   return rule;
+}
+
+INLINE vfloat plain_share(fill_rule rule, vint sum) {
+  return v_min(v_abs(v_from_int(sum)) * rule.scale, v_splat(rule.alpha));
 }
 
 INLINE vfloat share_of(fill_rule rule, vint sum) {
   const vfloat folded = v_from_int((vint)(((vuint)sum + rule.bias) & rule.mask));
-  return v_min(v_abs(v_fma(folded, v_splat(rule.scale), v_splat(rule.offset))),
-               v_splat(rule.alpha));
+  const vfloat share = v_abs(v_fma(folded, v_splat(rule.scale), v_splat(rule.offset)));
+  const vfloat overlapped = v_fma(share, v_splat(rule.overlap_scale), v_splat(rule.overlap_offset));
+  return v_min(v_min(share, overlapped), v_splat(rule.alpha));
 }
 
 // A line from left to right, with the sign of its true direction.

@@ -8,9 +8,9 @@
 
 INLINE void paint_color(painter *p, coverage *cover, fill_rule rule, vcolor color) {
   PIXEL_SPACE vcolor *pixels = p->pixels;
-  if (SHAPE_CPU && p->top.opaque) {
+  if (SHAPE_CPU && p->top.opaque && rule.plain) {
     FOR_EACH_COVERED(at, cover) {
-      const vfloat share = share_of(rule, at.sum);
+      const vfloat share = plain_share(rule, at.sum);
       pixels[at.slot].r = v_mix(pixels[at.slot].r, color.r, share);
       pixels[at.slot].g = v_mix(pixels[at.slot].g, color.g, share);
       pixels[at.slot].b = v_mix(pixels[at.slot].b, color.b, share);
@@ -48,13 +48,13 @@ INLINE void paint_layer(painter *p, coverage *cover, style_layer layer, uint32_t
   const float unit = 1.0f / 65535, alpha = layer.color.a == 65535 ? 1 : layer.color.a * unit;
   const float r = layer.color.r * unit, g = layer.color.g * unit, b = layer.color.b * unit;
   const bool shaded = rich && layer.shader;
-  fill_rule rule = fill_rule_of(false, 1, alpha);
+  fill_rule rule = fill_rule_of(0, 1, alpha);
   if (address != PLACED_SOLID) {
     raster_key key = *(GLOBAL const raster_key *)(p->pool + address);
     if (!rich)
-      key.tile &= ~(uint32_t)KEY_CRISP;
+      key.tile &= ~KEY_CRISP;
     const measure m = measure_of(key, sample);
-    rule = fill_rule_of(key.tile & KEY_EVEN_ODD, m.depth * PIXEL_UNITS, alpha);
+    rule = fill_rule_of(key.tile & (m.sample == WHOLE_PIXEL ? KEY_FLAGS : KEY_EVEN_ODD), m.depth * PIXEL_UNITS, alpha);
     cover_key(cover, p->pool, p->books, p->block_shift, key, m);
   } else if (shaded) {
     cover_all(cover, 1);

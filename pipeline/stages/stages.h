@@ -75,11 +75,17 @@ static inline int32_t skr_raster_units(double pixels) {
 // `transform` leads from the path less its origin to pixels, and `scale` is its largest.
 void skr_raster_transform(raster_command *command, skr_affine transform, double scale);
 
+// Call it after the transform is set.
 static inline void skr_raster_stroke(raster_command *command, const skr_stroke *stroke) {
   command->flags |= RASTER_STROKE | (uint32_t)stroke->cap << RASTER_CAP_SHIFT |
                     (uint32_t)stroke->join << RASTER_JOIN_SHIFT;
   command->radius = (float)skr_clamp(stroke->width / 2, 1e-30, 1e30);
   command->miter_limit = (float)skr_clamp(stroke->miter_limit, 1, 1e6);
+  const double width = stroke->width / command->pixel;
+  if (width < 1) { // a pixel has most of it along a side or along a diagonal
+    const double corner = 1 - width * M_SQRT1_2, uncovered = skr_min(1 - width, corner * corner);
+    command->flags |= (uint32_t)(uncovered * (KEY_THINNESS_STEPS - 1e-3)) << KEY_THINNESS_SHIFT;
+  }
 }
 
 // Sets the page count, the transform and the stroke.
