@@ -1,5 +1,7 @@
 #include "codec/deflate_block.h"
 
+#include "base/env.h"
+
 #include <endian.h>
 #include <string.h>
 
@@ -16,19 +18,29 @@ typedef struct tree_node {
   uint16_t symbol, parent;
 } tree_node;
 
+static void sort_by_byte(const tree_node *from, uint32_t count, unsigned shift, tree_node *to) {
+  uint16_t places[256] = {0};
+  for (uint32_t i = 0; i < count; i++)
+    places[from[i].weight >> shift & 255]++;
+  for (uint16_t byte = 0, place = 0; place < count; byte++) {
+    place += places[byte];
+    places[byte] = place;
+  }
+  while (count--)
+    to[--places[from[count].weight >> shift & 255]] = from[count];
+}
+
 // Puts the symbols that occur in order of weight. A code needs two, so some may be made up.
 static uint32_t sort_leaves(const uint32_t *counts, uint32_t size, uint32_t least,
                             tree_node *leaves) {
   uint32_t count = 0;
   for (uint32_t symbol = size; symbol--;) {
-    if (!counts[symbol] && count + symbol >= 2)
-      continue;
-    const uint32_t weight = counts[symbol] > least ? counts[symbol] : least;
-    uint32_t at = count++;
-    for (; at && leaves[at - 1].weight > weight; at--)
-      leaves[at] = leaves[at - 1];
-    leaves[at] = (tree_node){weight, (uint16_t)symbol, 0};
+    const uint32_t weight = SKR_MIN(SKR_MAX(counts[symbol], least), UINT16_MAX);
+    leaves[count] = (tree_node){weight, (uint16_t)symbol, 0};
+    count += counts[symbol] || count + symbol < 2;
   }
+  sort_by_byte(leaves, count, 0, leaves + count);
+  sort_by_byte(leaves + count, count, 8, leaves);
   return count;
 }
 
