@@ -13,19 +13,23 @@
 
 enum { PIXEL_SHIFT = 8, PIXEL_UNITS = 1 << PIXEL_SHIFT, LINE_WORDS = 2, KEY_WORDS = 4 };
 
-//   32      31      30         26         13         0
-//   +-------+-------+----------+----------+----------+
-//   | crisp | even- | thinness | tile row | tile     |
-//   |       | odd   |          |          | column   |
-//   +-------+-------+----------+----------+----------+
+//   32      31         26         13         0
+//   +-------+----------+----------+----------+
+//   | crisp | rule     | tile row | tile     |
+//   |       |          |          | column   |
+//   +-------+----------+----------+----------+
 //
-// One pass of a stroke that is thinner than a pixel covers at most 1 - thinness / 16 of any pixel.
-// Where the areas add up to more, the stroke probably overlaps itself, and the excess is laid over
-// the rest instead of being added to it. Other shapes have a thinness of 0.
-enum { KEY_AXIS_BITS = 13, KEY_THINNESS_SHIFT = 26, KEY_THINNESS_STEPS = 16 };
-#define KEY_EVEN_ODD 0x40000000U
+// Rule 0 is non-zero, and 31 is even-odd. Those between are for strokes thinner than a pixel, of
+// which one pass covers at most 1 - rule / 32 of any pixel. Where the areas add up to more, the
+// stroke probably overlaps itself, and the excess counts for less.
+enum { KEY_AXIS_BITS = 13, KEY_RULE_SHIFT = 26, KEY_RULES = 32 };
+#define KEY_EVEN_ODD (31U << KEY_RULE_SHIFT)
 #define KEY_CRISP 0x80000000U
-#define KEY_FLAGS (~0U << KEY_THINNESS_SHIFT)
+#define KEY_FLAGS (KEY_EVEN_ODD | KEY_CRISP)
+
+INLINE bool is_even_odd(uint32_t flags) {
+  return (flags & KEY_EVEN_ODD) == KEY_EVEN_ODD;
+}
 
 // An edge key has lines. A span key has none, and covers `lines` whole tiles of a row.
 typedef struct raster_key {

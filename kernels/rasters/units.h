@@ -19,11 +19,10 @@ INLINE uint32_t tile_point(int32_t x, int32_t y) {
 }
 
 INLINE bool is_inside(int32_t winding, uint32_t flags) {
-  return (flags & KEY_EVEN_ODD ? winding & 1 : winding) != 0;
+  return (is_even_odd(flags) ? winding & 1 : winding) != 0;
 }
 
 // The `tile` of the key in the first column of the box's row `row`.
 INLINE uint32_t row_of_keys(GLOBAL const raster_command *command, uint32_t row) {
-  return (command->flags & KEY_FLAGS) | (command->box.y0 + row) << KEY_AXIS_BITS |
-         command->box.x0;
+  return (command->flags & KEY_FLAGS) | (command->box.y0 + row) << KEY_AXIS_BITS | command->box.x0;
 }

@@ -26,7 +26,7 @@ INLINE measure measure_of(raster_key key, int32_t sample) {
       PIXEL_UNITS >> i_clamp((int32_t)highest_bit((uint32_t)lines + 1) - 13, 0, 8);
   // No line moves a pixel's winding by more than one.
   const int32_t winding =
-      key.tile & KEY_EVEN_ODD ? key.winding : i_clamp(key.winding, -lines - 1, lines + 1);
+      is_even_odd(key.tile) ? key.winding : i_clamp(key.winding, -lines - 1, lines + 1);
   const measure m = {key.tile & KEY_CRISP ? PIXEL_CENTRE : sample, depth,
                      (uint32_t)winding * (uint32_t)(depth * PIXEL_UNITS)};
   return m;
@@ -41,13 +41,19 @@ typedef struct fill_rule {
   bool plain; // it is neither
 } fill_rule;
 
-INLINE fill_rule fill_rule_of(uint32_t flags, int32_t whole, float alpha) {
-  const bool even_odd = flags & KEY_EVEN_ODD;
-  const float thinness = (float)(flags >> KEY_THINNESS_SHIFT & (KEY_THINNESS_STEPS - 1)) / KEY_THINNESS_STEPS;
-  const fill_rule rule = {even_odd ? (uint32_t)whole : 0, even_odd ? 2 * (uint32_t)whole - 1 : ~0U,
-                          alpha / (float)whole, even_odd ? -alpha : 0, alpha,
-                          thinness, alpha * (1 - thinness) * (1 - thinness),
-                          !(flags & KEY_FLAGS & ~KEY_CRISP)};
+INLINE fill_rule fill_rule_of(uint32_t flags, int32_t sample, int32_t whole, float alpha) {
+  const bool even_odd = is_even_odd(flags), thin = !even_odd && sample == WHOLE_PIXEL;
+  const float thinness = thin ? (float)(flags >> KEY_RULE_SHIFT & (KEY_RULES - 1)) / KEY_RULES : 0;
+  // The thinner the stroke, the less likely a second pass is to lie on the first.
+  const float slope = thinness > 0 ? f_max(thinness * thinness, 1.0f / 3) : 0;
+  const fill_rule rule = {even_odd ? (uint32_t)whole : 0,
+                          even_odd ? 2 * (uint32_t)whole - 1 : ~0U,
+                          alpha / (float)whole,
+                          even_odd ? -alpha : 0,
+                          alpha,
+                          slope,
+                          alpha * (1 - thinness) * (1 - slope),
+                          !(flags & KEY_EVEN_ODD)};
   return rule;
 }
 

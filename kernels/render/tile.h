@@ -48,13 +48,13 @@ INLINE void paint_layer(painter *p, coverage *cover, style_layer layer, uint32_t
   const float unit = 1.0f / 65535, alpha = layer.color.a == 65535 ? 1 : layer.color.a * unit;
   const float r = layer.color.r * unit, g = layer.color.g * unit, b = layer.color.b * unit;
   const bool shaded = rich && layer.shader;
-  fill_rule rule = fill_rule_of(0, 1, alpha);
+  fill_rule rule = fill_rule_of(0, sample, 1, alpha);
   if (address != PLACED_SOLID) {
     raster_key key = *(GLOBAL const raster_key *)(p->pool + address);
     if (!rich)
       key.tile &= ~KEY_CRISP;
     const measure m = measure_of(key, sample);
-    rule = fill_rule_of(key.tile & (m.sample == WHOLE_PIXEL ? KEY_FLAGS : KEY_EVEN_ODD), m.depth * PIXEL_UNITS, alpha);
+    rule = fill_rule_of(key.tile, m.sample, m.depth * PIXEL_UNITS, alpha);
     cover_key(cover, p->pool, p->books, p->block_shift, key, m);
   } else if (shaded) {
     cover_all(cover, 1);

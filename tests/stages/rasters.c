@@ -50,7 +50,7 @@ static raster_key *keys_by_tile(const pool_copy *copy, raster_head head, const f
     abort();
   for (uint32_t i = 0; i < head.key_count; i++) {
     const raster_key key = *(const raster_key *)take_words(copy, &head.keys, KEY_WORDS);
-    assert_int_equal(!!(key.tile & KEY_EVEN_ODD), f->even_odd);
+    assert_int_equal(is_even_odd(key.tile), f->even_odd);
     assert_in_range(key_row(key), f->box.y0, f->box.y1 - 1);
     assert_in_range(key_column(key), f->box.x0, f->box.x1 - 1);
     assert_in_range(key_length(key), 1, f->box.x1 - key_column(key));
