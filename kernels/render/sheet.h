@@ -54,7 +54,7 @@ INLINE void take_up(painter *p, sheet s) {
   p->pixels = &STACKED(p, s.level, 0);
 }
 #else
-#define PIXEL_SPACE __private
+#define PIXEL_SPACE
 #define STACKED(p, level, slot) ((p)->stack[((level)*SLOTS + (slot)) * (p)->stride])
 
 // Makes the top sheet's pixels readable through STACKED().
