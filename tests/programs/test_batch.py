@@ -77,7 +77,7 @@ class Batch(ProgramTest):
         for line, words in {
             "empty --out-dir out": "no SVG file",
             "in --out-dir in/a.svg": "in/a.svg",
-            "in --out-dir out --device 99": "99",
+            "in --out-dir out --config lost": "lost",
         }.items():
             (said,) = self.call("skrender", *line.split(), status=1)[1].splitlines()
             self.assertIn(words, said)
