@@ -34,6 +34,17 @@ uint32_t hs_local_keys(const hs_config *config) {
   return sort_slabs(&config->geometry) > 1 ? sort_group_keys(&config->geometry) : 0;
 }
 
+uint32_t hs_note_count(const hs_config *config) {
+  return config->exchange == HS_EXCHANGE_VECTOR ? 0 : 2 + config->geometry.threads;
+}
+
+uint32_t hs_local_bytes(const hs_config *config) {
+  const sort_geometry *geometry = &config->geometry;
+  const uint32_t for_shuffles = config->exchange == HS_EXCHANGE_LOCAL ? 8 * geometry->threads : 0;
+  return hs_local_keys(config) * (geometry->key_bits / 8) + 4 * hs_note_count(config) +
+         for_shuffles;
+}
+
 static bool power_of_two(uint32_t value, uint32_t least, uint32_t most) {
   return value >= least && value <= most && (value & (value - 1)) == 0;
 }
@@ -67,8 +78,7 @@ bool hs_config_check(const hs_config *config, char *reason, size_t reason_size) 
     return false;
   }
   const sort_geometry *geometry = &config->geometry;
-  const uint32_t for_shuffles = config->exchange == HS_EXCHANGE_LOCAL ? 8 * geometry->threads : 0;
-  const uint32_t needed = hs_local_keys(config) * (geometry->key_bits / 8) + for_shuffles;
+  const uint32_t needed = hs_local_bytes(config);
   if (needed <= config->local_bytes)
     return true;
   snprintf(reason, reason_size,

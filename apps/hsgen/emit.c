@@ -10,11 +10,15 @@ const char *const hs_c_templates[HS_OPCODES] = {
     [HS_IF] = "if ($0) {",
     [HS_WHILE] = "while ($0) {",
     [HS_FOR] = "for ($i $n = $0; $1; $n = $2) {",
+    [HS_EACH_LANE] = "{",
+    [HS_NOTE] = "notes[$0] = $1;",
     [HS_END] = "}",
     [HS_LOAD] = "$r = row_load(keys, $0, $1, $m);",
     [HS_STORE] = "row_store(keys, $0, $1, $m, $r);",
     [HS_LOAD_LOCAL] = "$r = meeting[$0 + (LANE ^ $m)];",
     [HS_STORE_LOCAL] = "meeting[$0 + (LANE ^ $m)] = $r;",
+    [HS_GATHER] = "$r = row_load(keys, $0, $1, LANE);", // this mask cancels the lane's number
+    [HS_SCATTER] = "row_store(keys, $0, $1, LANE, $r);",
     [HS_ORDER] = "row_order($r, $f);",
     [HS_SHUFFLE] = "$r = row_shuffle($f, $m);",
     [HS_KEEP] = "$r = row_keep($r, $f, $m);",
@@ -67,6 +71,7 @@ static void print_field(const printer *to, const hs_op *op, char field) {
                                  ['B'] = geometry->key_bits,
                                  ['L'] = geometry->lanes,
                                  ['T'] = geometry->threads,
+                                 ['N'] = hs_note_count(&to->stream->config),
                                  ['S'] = local_keys ? local_keys : 1};
   if (field == 'p' && op->text[0])
     print_parameters(to, op->text[0]);

@@ -12,6 +12,7 @@ static const char OPENING[] =
     "constexpr uint32_t LANES = $L;\n"
     "#define DEVICE static __device__ __forceinline__\n"
     "#define LANE (threadIdx.x % LANES)\n"
+    "#define thread threadIdx.x\n"
     "#define team (threadIdx.x / LANES)\n"
     "\n"
     "DEVICE row_type row_load(const key_type *keys, uint32_t at, uint32_t end, uint32_t mask) {\n"
@@ -45,13 +46,15 @@ static const char CLOSING[] =
     "\n"
     "#undef DEVICE\n"
     "#undef LANE\n"
+    "#undef thread\n"
     "#undef team\n"
     "}";
 
 static const char KERNEL[] =
     "\nstatic __global__ __launch_bounds__($T)\n"
     "void $n(sort_params params, key_type *keys, const uint32_t *segments) {\n"
-    "  __shared__ key_type meeting[$S];";
+    "  __shared__ key_type meeting[$S];\n"
+    "  [[maybe_unused]] __shared__ uint32_t notes[$N];";
 
 static const hs_language cuda = {
     .index_type = "uint32_t",
@@ -64,6 +67,7 @@ static const hs_language cuda = {
         [HS_ROWS] = "[[maybe_unused]] row_type $d;",
         [HS_CALL] = "$n(keys, meeting, $0);",
         [HS_EACH_TASK] = "for ($i task = blockIdx.x; task < params.tasks; task += gridDim.x) {",
+        [HS_COUNT] = "$i $n = atomicAdd(notes + $0, 1);",
         [HS_LOCAL_BARRIER] = "__syncthreads();",
         [HS_KEYS_BARRIER] = "__syncthreads();",
     }};
@@ -71,7 +75,7 @@ static const hs_language cuda = {
 const char *hs_emit_cuda(const hs_stream *stream, FILE *out) {
   if (stream->config.exchange != HS_EXCHANGE_SHUFFLE || stream->config.geometry.lanes > 32)
     return "CUDA's lanes are those of a warp: at most 32, with --exchange shuffle";
-  if (hs_local_keys(&stream->config) * (stream->config.geometry.key_bits / 8) > 48 << 10)
+  if (hs_local_bytes(&stream->config) > 48 << 10)
     return "a CUDA kernel may declare at most 49152 bytes of shared memory";
   hs_print(stream, &cuda, out);
   return NULL;

@@ -34,9 +34,11 @@ static const char COMMON[] =
     "layout(push_constant) uniform Params { uint first, count, tasks, share, span, scale; } "
     "params;\n"
     "shared row_type meeting[$S];\n"
+    "shared uint notes[$N];\n"
+    "#define thread gl_LocalInvocationID.x\n"
     "#define LANES $Lu\n"
-    "#define LANE (gl_LocalInvocationID.x % LANES)\n"
-    "#define team (gl_LocalInvocationID.x / LANES)\n"
+    "#define LANE (thread % LANES)\n"
+    "#define team (thread / LANES)\n"
     "\n"
     "row_type row_load(uint at, uint end, uint mask) {\n"
     "  at += LANE ^ mask;\n"
@@ -75,10 +77,13 @@ const char *hs_emit_glsl(const hs_stream *stream, FILE *out) {
           [HS_CALL] = "$n($0);",
           [HS_EACH_TASK] =
               "for ($i task = gl_WorkGroupID.x; task < params.tasks; task += gl_NumWorkGroups.x) {",
+          [HS_COUNT] = "$i $n = atomicAdd(notes[$0], 1);",
           [HS_LOCAL_BARRIER] = "barrier();",
           [HS_KEYS_BARRIER] = "memoryBarrierBuffer(); barrier();",
           [HS_LOAD] = "$r = row_load($0, $1, $m);",
           [HS_STORE] = "row_store($0, $1, $m, $r);",
+          [HS_GATHER] = "$r = row_load($0, $1, LANE);",
+          [HS_SCATTER] = "row_store($0, $1, LANE, $r);",
       }};
   hs_print(stream, &glsl, out);
   return NULL;

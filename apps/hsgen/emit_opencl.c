@@ -29,6 +29,7 @@ static const hs_language cpu_shape = {
     }};
 
 static const char GPU_OPENING[] = "#include \"kernels/sort/rows_in_lanes.h\"\n"
+                                  "#define thread ((uint32_t)get_local_id(0))\n"
                                   "#define team TEAM_IN_GROUP";
 
 static const char NEEDS_SHUFFLES[] = "#if CONFIG_LANE_METHOD == 0\n"
@@ -40,6 +41,7 @@ static const char GPU_ROUTINE[] =
 
 static const char GPU_KERNEL[] = "\nKERNEL_OF_GROUP($T, $n, sort_params, " BUFFERS ") {\n"
                                  "  __local key_type meeting[$S];\n"
+                                 "  __local uint32_t notes[$N];\n"
                                  "  LANE_SCRATCH(lanes, $T);";
 
 const char *hs_emit_opencl(const hs_stream *stream, FILE *out) {
@@ -53,6 +55,7 @@ const char *hs_emit_opencl(const hs_stream *stream, FILE *out) {
           [HS_CALL] = "$n(keys, meeting, lanes, $0);",
           [HS_EACH_TASK] =
               "for ($i task = get_group_id(0); task < params.tasks; task += get_num_groups(0)) {",
+          [HS_COUNT] = "$i $n = atomic_inc(notes + $0);",
           [HS_LOCAL_BARRIER] = "barrier(CLK_LOCAL_MEM_FENCE);",
           [HS_KEYS_BARRIER] = "barrier(CLK_GLOBAL_MEM_FENCE);",
       }};

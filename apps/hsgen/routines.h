@@ -3,6 +3,10 @@
 
 #include "stream.h"
 
+// For one lane, within HS_EACH_LANE:
+//   sort_lane(first, end)      sorts a few keys
+void hs_add_lane_routine(hs_stream *stream);
+
 // For one team:
 //   sort_slab_R(first, end)    sorts at most R rows, for each power of two up to a slab's
 // For a whole group:
@@ -24,3 +28,6 @@ void hs_call_merge(hs_stream *stream, const char *kind, const char *scale, uint3
 //   clean_run(first, stop, span)  sorts each bitonic span
 //   sort_run(first, end)          sorts any number of keys
 void hs_add_run_routines(hs_stream *stream);
+
+// The work of one `task` of the kernel for segments.
+void hs_add_segments_task(hs_stream *stream);

@@ -6,7 +6,8 @@
 //   indices   named unsigned 32-bit numbers, the same in all lanes of a team
 //
 // Index expressions are text, in the syntax that the C-like languages share. They may read `team`
-// (its number in the group), `task`, `params.NAME`, `keys[i]` and `segments[i]`.
+// (its number in the group), `task`, `params.NAME`, `keys[i]`, `segments[i]` and `notes[i]`, which
+// are indices in local memory.
 #pragma once
 
 #include "config.h"
@@ -23,7 +24,10 @@ typedef enum hs_opcode {
   HS_WHILE,     // begins a block that runs while text[0]
   HS_FOR,       // the same, with `name` = text[0] at first, while text[1], and then = text[2]
   HS_EACH_TASK, // begins a block that some group runs for each `task` below params.tasks
+  HS_EACH_LANE, // begins a block in which each `thread` of the group has indices of its own
   HS_END,
+  HS_NOTE,          // notes[text[0]] becomes text[1]
+  HS_COUNT,         // declares `name` as notes[text[0]], and raises that by one, atomically
   HS_LOCAL_BARRIER, // all teams wait, and then see what the others stored in local memory
   HS_KEYS_BARRIER,  // likewise for the keys
 
@@ -33,6 +37,8 @@ typedef enum hs_opcode {
   HS_STORE,
   HS_LOAD_LOCAL, // these two have no padding
   HS_STORE_LOCAL,
+  HS_GATHER, // within HS_EACH_LANE, these two move the key at text[0] itself
+  HS_SCATTER,
 
   HS_ORDER,   // `row` gets the lesser keys of itself and `from`, and `from` the greater
   HS_SHUFFLE, // lane i of `row` gets lane i ^ mask of `from`
@@ -65,7 +71,7 @@ const char *hs_text(hs_stream *stream, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 static inline bool hs_begins_block(hs_opcode code) {
-  return code == HS_ROUTINE || code == HS_KERNEL || (code >= HS_IF && code <= HS_EACH_TASK);
+  return code == HS_ROUTINE || code == HS_KERNEL || (code >= HS_IF && code <= HS_EACH_LANE);
 }
 
 #define HS_ADD(stream, ...) hs_add(stream, (hs_op){__VA_ARGS__})
@@ -78,4 +84,5 @@ static inline bool hs_begins_block(hs_opcode code) {
 #define hs_while(stream, condition) HS_ADD(stream, HS_WHILE, .text = {condition})
 #define hs_for(stream, id, start, condition, next)                                                 \
   HS_ADD(stream, HS_FOR, .name = (id), .text = {start, condition, next})
+#define hs_note(stream, place, value) HS_ADD(stream, HS_NOTE, .text = {place, value})
 #define hs_end(stream) HS_ADD(stream, .code = HS_END)

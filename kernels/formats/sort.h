@@ -26,7 +26,7 @@ typedef enum sort_kernel {
 typedef struct sort_params {
   uint32_t first, count; // the keys to work on
   uint32_t tasks;        // groups or workers take these in turn, however many of them there are
-  uint32_t share;        // keys in a task; segments, for SORT_SEGMENTS on a CPU
+  uint32_t share;        // keys in a task; for SORT_SEGMENTS, segments
   uint32_t span, scale;
 } sort_params;
 

@@ -61,8 +61,8 @@ static inline bool sort_plan_segments(const sort_geometry *geometry, uint32_t co
   if (!count)
     return true;
   // Few segments may be long ones, so they are spread until each unit has some tasks.
-  const uint32_t most = geometry->threads == 1 ? 256 : sort_slabs(geometry);
-  const uint32_t spread = sort_pieces(count, 8 * units);
+  const uint32_t most = geometry->threads == 1 ? 256 : geometry->threads;
+  const uint32_t spread = sort_pieces(count, 4 * units);
   const uint32_t share = spread < most ? spread : most;
   const sort_params params = {0, count, sort_pieces(count, share), share, 0, 0};
   return launch(user, SORT_SEGMENTS, &params);

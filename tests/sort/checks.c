@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum { RANDOM, ASCENDING, DESCENDING, EQUAL, NEAR_PADDING, SPLIT_WORDS, LAST_IS_LEAST, PATTERNS };
-enum { MOST_COUNTS = 256, SHORT_SEGMENTS = 100, MARGIN = 3 };
+enum { MOST_COUNTS = 256, SHORT_SEGMENTS = 40, MARGIN = 3 };
 
 bool open_test_device(const char *device, const char *config, skr_context **context) {
   skr_context_options options = SKR_CONTEXT_OPTIONS_INIT;
@@ -114,13 +114,13 @@ void check_ranges(const sorter *subject) {
   }
 }
 
-void check_segments(const sorter *subject) {
+static void check_segments_of_each_count(const sorter *subject) {
   uint32_t counts[MOST_COUNTS + SHORT_SEGMENTS];
   uint32_t segments[2 * (MOST_COUNTS + SHORT_SEGMENTS)] = {0};
   sort_case work = {.segments = segments, .segment_count = list_counts(subject, counts)};
   uint64_t seed = 1;
   for (uint32_t i = 0; i < SHORT_SEGMENTS; i++)
-    counts[work.segment_count++] = random_below(&seed, 2 * subject->geometry.lanes);
+    counts[work.segment_count++] = i < 20 ? i : random_below(&seed, 2 * subject->geometry.lanes);
   for (size_t i = 0; i < work.segment_count; i++) {
     const size_t place = random_below(&seed, i + 1);
     segments[2 * i] = segments[2 * place];
@@ -131,4 +131,24 @@ void check_segments(const sorter *subject) {
   }
   for (uint32_t pattern = 0; pattern < (subject->all_patterns ? PATTERNS : 1); pattern++)
     check_case(subject, work, segments, work.segment_count, pattern);
+}
+
+// Enough of them to fill each group's share, even on a large GPU.
+static void check_many_segments(const sorter *subject) {
+  const uint32_t slab = subject->geometry.lanes * subject->geometry.keys_per_lane;
+  uint32_t *segments = test_calloc(subject->longest, 2 * sizeof *segments);
+  sort_case work = {.segments = segments, .segment_count = subject->longest};
+  uint64_t seed = 2;
+  for (size_t i = 0; i < work.segment_count; i++) {
+    segments[2 * i] = work.key_count;
+    segments[2 * i + 1] = random_below(&seed, random_below(&seed, 64) ? 18 : 2 * slab);
+    work.key_count += segments[2 * i + 1];
+  }
+  check_case(subject, work, segments, work.segment_count, RANDOM);
+  test_free(segments);
+}
+
+void check_segments(const sorter *subject) {
+  check_segments_of_each_count(subject);
+  check_many_segments(subject);
 }

@@ -46,9 +46,9 @@ void check_ranges(const sorter *subject);
 // Sorts segments of such counts and many short ones, listed in no order and with gaps between them.
 void check_segments(const sorter *subject);
 
-// Makes the launches of a case, as a device with a few units would.
+// Makes the launches of a case, as a device with one unit would.
 static inline bool plan_case(const sort_geometry *geometry, const sort_case *work,
                              sort_launcher launch, void *user) {
-  return work->segments ? sort_plan_segments(geometry, work->segment_count, 2, launch, user)
+  return work->segments ? sort_plan_segments(geometry, work->segment_count, 1, launch, user)
                         : sort_plan_array(geometry, work->first, work->count, launch, user);
 }

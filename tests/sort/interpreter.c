@@ -42,7 +42,9 @@ struct interpreter {
   frame outermost; // constants and parameters
   team_set all_teams;
   uint32_t teams, group, tasks;
+  uint32_t first_lane, end_lane; // all of a team's, or one within HS_EACH_LANE
   memory global, local;
+  uint32_t notes[2 + MOST_TEAMS * MOST_LANES];
   uint64_t rows[MOST_TEAMS][HS_MOST_ROWS + 2][MOST_LANES];
 };
 
@@ -64,7 +66,8 @@ static void set_for_all(interpreter *machine, frame values, const char *name, ui
 static uint32_t value_of(const interpreter *machine, const expression *tree,
                          const uint32_t *values) {
   const expression_scope scope = {values, &machine->global.keys,
-                                  machine->stream.config.geometry.key_bits};
+                                  machine->stream.config.geometry.key_bits, machine->notes,
+                                  hs_note_count(&machine->stream.config)};
   return (uint32_t)evaluate(tree, &scope);
 }
 
@@ -74,7 +77,7 @@ static step *link_block(interpreter *machine, step *at, uint32_t *kernel_count) 
     const hs_op *op = &at->op;
     for (int i = 0; i < 3 && op->text[i]; i++)
       at->texts[i] = parse_expressions(&machine->names, op->text[i]);
-    if (op->code == HS_LET || op->code == HS_SET || op->code == HS_FOR)
+    if (op->code == HS_LET || op->code == HS_SET || op->code == HS_FOR || op->code == HS_COUNT)
       at->name = name_number(machine, op->name);
     if (op->code == HS_CONSTANT)
       set_for_all(machine, machine->outermost, op->name, value_of(machine, at->texts[0], NULL));
@@ -96,6 +99,7 @@ interpreter *interpreter_create(const hs_config *config, bool bit_by_bit) {
   interpreter *machine = test_calloc(1, sizeof *machine);
   machine->stream = hs_build_program(config);
   machine->bit_by_bit = bit_by_bit;
+  machine->end_lane = config->geometry.lanes;
   machine->teams = sort_slabs(&config->geometry);
   assert_true(!machine->stream.out_of_memory && machine->teams <= MOST_TEAMS);
   machine->all_teams = UINT32_MAX >> (MOST_TEAMS - machine->teams);
@@ -144,14 +148,15 @@ static void touch(memory *space, uint32_t index, uint16_t thread, bool writing) 
 
 static void move_row(interpreter *machine, const step *at, uint32_t team, const uint32_t *values) {
   const sort_geometry *geometry = &machine->stream.config.geometry;
-  const bool global = at->op.code == HS_LOAD || at->op.code == HS_STORE;
-  const bool storing = at->op.code == HS_STORE || at->op.code == HS_STORE_LOCAL;
+  const hs_opcode code = at->op.code;
+  const bool global = code != HS_LOAD_LOCAL && code != HS_STORE_LOCAL;
+  const bool storing = code == HS_STORE || code == HS_STORE_LOCAL || code == HS_SCATTER;
   memory *space = global ? &machine->global : &machine->local;
   const uint32_t start = value_of(machine, at->texts[0], values);
   const uint32_t end = global ? value_of(machine, at->texts[1], values) : UINT32_MAX;
   uint64_t *row = machine->rows[team][at->op.row];
-  for (uint32_t lane = 0; lane < geometry->lanes; lane++) {
-    const uint32_t index = start + (lane ^ at->op.mask);
+  for (uint32_t lane = machine->first_lane; lane < machine->end_lane; lane++) {
+    const uint32_t index = code >= HS_GATHER ? start : start + (lane ^ at->op.mask);
     if (index < end)
       touch(space, index, 1 + (team * geometry->lanes + lane) % geometry->threads, storing);
     if (!storing)
@@ -166,7 +171,7 @@ static void combine_rows(interpreter *machine, const hs_op *op, uint32_t team) {
   uint64_t(*rows)[MOST_LANES] = machine->rows[team];
   uint64_t from[MOST_LANES];
   memcpy(from, rows[op->from], lanes * sizeof *from);
-  for (uint32_t lane = 0; lane < lanes; lane++) {
+  for (uint32_t lane = machine->first_lane; lane < machine->end_lane; lane++) {
     uint64_t *own = &rows[op->row][lane];
     const uint64_t least = *own < from[lane] ? *own : from[lane];
     const uint64_t lesser = machine->bit_by_bit ? *own & from[lane] : least;
@@ -214,12 +219,37 @@ static void call(interpreter *machine, const step *at, frame values, team_set ac
   run_block(machine, at->other, inner, active);
 }
 
+static void change_note(interpreter *machine, const step *at, uint32_t *values) {
+  const uint32_t place = value_of(machine, at->texts[0], values);
+  assert_true(place < hs_note_count(&machine->stream.config));
+  if (at->op.code == HS_COUNT)
+    values[at->name] = machine->notes[place]++;
+  else
+    machine->notes[place] = value_of(machine, at->texts[1], values);
+}
+
+static void run_lane_by_lane(interpreter *machine, const step *at, frame values, team_set active) {
+  const uint32_t lanes = machine->end_lane, thread = name_number(machine, "thread");
+  for (; machine->first_lane < lanes; machine->first_lane++) {
+    machine->end_lane = machine->first_lane + 1;
+    FOR_TEAMS(active) {
+      values[team][thread] = team * lanes + machine->first_lane;
+    }
+    run_block(machine, at, values, active);
+  }
+  machine->first_lane = 0;
+}
+
 static void run_control(interpreter *machine, const step *at, frame values, team_set active) {
   if (at->op.code == HS_EACH_TASK) {
     for (uint32_t task = machine->group; task < machine->tasks; task += GROUPS) {
       set_for_all(machine, values, "task", task);
       run_block(machine, at, values, active);
     }
+    return;
+  }
+  if (at->op.code == HS_EACH_LANE) {
+    run_lane_by_lane(machine, at, values, active);
     return;
   }
   const bool counts = at->op.code == HS_FOR;
@@ -245,11 +275,13 @@ static void run_step(interpreter *machine, const step *at, frame values, team_se
     assign(machine, at, 0, values, active);
   else if (code == HS_CALL)
     call(machine, at, values, active);
-  FOR_TEAMS(code >= HS_LOAD ? active : 0) {
+  FOR_TEAMS(active) {
     if (code >= HS_ORDER)
       combine_rows(machine, &at->op, team);
-    else
+    else if (code >= HS_LOAD)
       move_row(machine, at, team, values[team]);
+    else if (code == HS_NOTE || code == HS_COUNT)
+      change_note(machine, at, values[team]);
   }
 }
 

@@ -141,8 +141,8 @@ static void impossible_configs_are_refused_with_the_reason(void **state) {
       {{{32, 8, 8, 8, 1, 1, 0}, HS_EXCHANGE_VECTOR, 0}, "one thread"},
       {{{64, 16, 8, 1, 1, 1, 0}, HS_EXCHANGE_VECTOR, 0}, "512 bits"},
       {{{32, 32, 8, 48, 1, 1, 0}, HS_EXCHANGE_SHUFFLE, 0}, "whole teams"},
-      {{{64, 32, 16, 512, 1, 1, 0}, HS_EXCHANGE_SHUFFLE, 32768}, "need 65536 bytes"},
-      {{{64, 32, 16, 256, 1, 1, 0}, HS_EXCHANGE_LOCAL, 32768}, "need 34816 bytes"},
+      {{{64, 32, 16, 512, 1, 1, 0}, HS_EXCHANGE_SHUFFLE, 32768}, "need 67592 bytes"},
+      {{{64, 32, 16, 256, 1, 1, 0}, HS_EXCHANGE_LOCAL, 32768}, "need 35848 bytes"},
   };
   for (size_t i = 0; i < SKR_COUNT_OF(cases); i++) {
     char reason[256];
