@@ -1,4 +1,5 @@
-// CUDA C++: one namespace, which ends with a table of its kernels.
+// CUDA C++: one namespace, which ends with a table of its kernels. If it has them all, a
+// sort_kernel is a place in that table.
 #include "emit.h"
 
 static const char OPENING[] =

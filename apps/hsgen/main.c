@@ -18,6 +18,7 @@ static const char USAGE[] =
     "  --target NAME      opencl (the default), cuda, glsl or listing\n"
     "  --output FILE      where the kernels go; standard output by default\n"
     "  --header FILE      also write a C header of their launch geometry\n"
+    "  --kernels WHICH    all (the default), or only those for segments or for arrays\n"
     "  --platform NAME    the config that the options below change; generic by default\n"
     "  --key-bits N       32 (the default) or 64\n"
     "  --exchange HOW     how lanes meet: vector, shuffle or local\n"
@@ -36,6 +37,7 @@ typedef enum option_id {
   TARGET,
   OUTPUT,
   HEADER,
+  KERNELS,
   PLATFORM,
   EXCHANGE,
   KEY_BITS,
@@ -51,10 +53,12 @@ typedef enum option_id {
 } option_id;
 
 static const char *const option_names[OPTIONS] = {
-    "target",        "output",  "header",      "platform",   "exchange",   "key-bits",    "lanes",
-    "keys-per-lane", "threads", "local-bytes", "flip-scale", "half-scale", "share-bytes", "help"};
+    "target",      "output",     "header",     "kernels",       "platform",
+    "exchange",    "key-bits",   "lanes",      "keys-per-lane", "threads",
+    "local-bytes", "flip-scale", "half-scale", "share-bytes",   "help"};
 
 static const char *const exchange_names[] = {"vector", "shuffle", "local", NULL};
+static const char *const kernels_names[] = {"all", "segments", "arrays", NULL};
 static const char *const target_names[] = {"opencl", "cuda", "glsl", "listing", NULL};
 static hs_emitter *const emitters[] = {hs_emit_opencl, hs_emit_cuda, hs_emit_glsl, hs_emit_listing};
 
@@ -100,7 +104,7 @@ static bool read_choice(const char *const *given, option_id id, const char *cons
   for (*value = 0; names[*value]; ++*value)
     if (strcmp(names[*value], given[id]) == 0)
       return true;
-  return complain("'%s' is no %s: --help lists them", given[id], option_names[id]);
+  return complain("--%s cannot be '%s': --help lists the choices", option_names[id], given[id]);
 }
 
 static bool read_config(const char *const *given, hs_config *config) {
@@ -159,10 +163,11 @@ int main(int count, char **arguments) {
     return EXIT_SUCCESS;
   }
   hs_config config;
-  uint32_t target = 0;
-  if (!read_choice(given, TARGET, target_names, &target) || !read_config(given, &config))
+  uint32_t target = 0, kernels = HS_ALL_KERNELS;
+  if (!read_choice(given, TARGET, target_names, &target) ||
+      !read_choice(given, KERNELS, kernels_names, &kernels) || !read_config(given, &config))
     return EXIT_USAGE;
-  hs_stream stream = hs_build_program(&config);
+  hs_stream stream = hs_build_program(&config, kernels);
   int status = emit(&stream, emitters[target], given[OUTPUT]);
   if (status == EXIT_SUCCESS && given[HEADER])
     status = emit(&stream, hs_emit_geometry, given[HEADER]);

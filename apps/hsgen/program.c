@@ -45,7 +45,7 @@ static void add_merge_kernel(hs_stream *stream, sort_kernel kernel, const char *
   end_kernel(stream);
 }
 
-hs_stream hs_build_program(const hs_config *config) {
+hs_stream hs_build_program(const hs_config *config, hs_kernels which) {
   const sort_geometry *geometry = &config->geometry;
   hs_stream program = {.config = *config};
   hs_stream *stream = &program;
@@ -60,7 +60,10 @@ hs_stream hs_build_program(const hs_config *config) {
   hs_add_merge_routines(stream);
   hs_add_run_routines(stream);
 
-  add_segments_kernel(stream);
+  if (which != HS_FOR_ARRAYS)
+    add_segments_kernel(stream);
+  if (which == HS_FOR_SEGMENTS)
+    return program;
   add_block_kernel(stream, SORT_BLOCK_SORT, "sort_run", "first, end");
   add_merge_kernel(stream, SORT_FLIP_MERGE, "flip", geometry->flip_scale);
   add_merge_kernel(stream, SORT_HALF_MERGE, "half", geometry->half_scale);

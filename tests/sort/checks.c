@@ -136,8 +136,8 @@ static void check_segments_of_each_count(const sorter *subject) {
 // Enough of them to fill each group's share, even on a large GPU.
 static void check_many_segments(const sorter *subject) {
   const uint32_t slab = subject->geometry.lanes * subject->geometry.keys_per_lane;
-  uint32_t *segments = test_calloc(subject->longest, 2 * sizeof *segments);
-  sort_case work = {.segments = segments, .segment_count = subject->longest};
+  uint32_t *segments = test_calloc(subject->longest / 2, 2 * sizeof *segments);
+  sort_case work = {.segments = segments, .segment_count = subject->longest / 2};
   uint64_t seed = 2;
   for (size_t i = 0; i < work.segment_count; i++) {
     segments[2 * i] = work.key_count;

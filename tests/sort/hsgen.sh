@@ -18,7 +18,7 @@ refused() {
 }
 
 refused 2 "none of the platforms" --platform abacus
-refused 2 "'cobol' is no target" --target cobol
+refused 2 "--target cannot be 'cobol'" --target cobol
 refused 2 "--lanes takes a whole number" --lanes 8x
 refused 2 "--help lists the options" --colour
 refused 2 "'stray' is no option" stray

@@ -97,7 +97,7 @@ static step *link_block(interpreter *machine, step *at, uint32_t *kernel_count) 
 
 interpreter *interpreter_create(const hs_config *config, bool bit_by_bit) {
   interpreter *machine = test_calloc(1, sizeof *machine);
-  machine->stream = hs_build_program(config);
+  machine->stream = hs_build_program(config, HS_ALL_KERNELS);
   machine->bit_by_bit = bit_by_bit;
   machine->end_lane = config->geometry.lanes;
   machine->teams = sort_slabs(&config->geometry);
