@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 // Below this length the device is taken for a slow one.
-enum { THOROUGH_FROM = 10000 };
+enum { THOROUGH_FROM = 8192 };
 
 static skr_context *context;
 static uint32_t longest;
@@ -61,6 +61,9 @@ int main(int count, char **arguments) {
                                      cmocka_unit_test(segments_are_sorted)};
   if (!open_test_device(arguments[1], arguments[3], &context))
     return SKIPPED;
+  // Small shares, so that few keys reach every kernel.
+  skr_config *config = &context->device->config;
+  config->sort_share_bytes = SKR_MIN(config->sort_share_bytes, 2048);
   const int failures = cmocka_run_group_tests(tests, NULL, NULL);
   skr_context_destroy(context);
   return failures;
