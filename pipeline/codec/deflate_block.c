@@ -22,9 +22,9 @@ static void sort_by_byte(const tree_node *from, uint32_t count, unsigned shift, 
   uint16_t places[256] = {0};
   for (uint32_t i = 0; i < count; i++)
     places[from[i].weight >> shift & 255]++;
-  for (uint16_t byte = 0, place = 0; place < count; byte++) {
+  for (uint32_t byte = 0, place = 0; place < count; byte++) {
     place += places[byte];
-    places[byte] = place;
+    places[byte] = (uint16_t)place;
   }
   while (count--)
     to[--places[from[count].weight >> shift & 255]] = from[count];
