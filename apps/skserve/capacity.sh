@@ -58,8 +58,10 @@ for clients in ${CLIENTS:-1 4}; do
 done
 
 if command -v resvg >/dev/null && [[ $request == /v1/render ]]; then
-  count=$((50 * $(nproc)))
-  start=$(date +%s%N)
-  seq "$count" | xargs -P "$(nproc)" -I{} resvg --quiet "$DOCUMENT" "$scratch/{}.png"
-  printf '%8s %10d\n' resvg $((count * 1000000000 / ($(date +%s%N) - start)))
+  cores=$(nproc) count=0 start=$(date +%s%N) ms=0
+  while ((ms < seconds * 1000)); do
+    seq $((2 * cores)) | xargs -P "$cores" -I{} resvg --quiet "$DOCUMENT" "$scratch/{}.png"
+    count=$((count + 2 * cores)) ms=$((($(date +%s%N) - start) / 1000000))
+  done
+  awk "BEGIN { printf \"%8s %10.1f\\n\", \"resvg\", $count * 1000 / $ms }"
 fi
