@@ -11,7 +11,7 @@
 #include <math.h>
 
 // Launches are timed in batches, so that waiting for the device counts for little.
-enum { LAUNCHES = 8, FRAME_WIDTH = 4096 };
+enum { LAUNCHES = 32, FRAME_WIDTH = 4096 };
 
 static const app_program program = {
     .name = "skbench kernels",

@@ -14,7 +14,7 @@ skr_document *load_snippet(const char *format, ...) {
                        "<svg xmlns='http://www.w3.org/2000/svg' width='100' height='100'>%s</svg>",
                        body) >= 0);
   skr_document *document = NULL;
-  expect(skr_document_load(context, text, strlen(text), NULL, &document));
+  expect(skr_document_load(shared_context, text, strlen(text), NULL, &document));
   free(body);
   free(text);
   return document;
@@ -25,7 +25,7 @@ skr_pixels draw_under(skr_document *document, skr_affine transform, uint32_t wid
   const skr_pixels pixels = {calloc((size_t)width * height, 4), (size_t)width * 4, width, height,
                              SKR_FORMAT_RGBA_PREMULTIPLIED};
   assert_non_null(pixels.data);
-  expect(skr_document_draw(context, document, &transform, &pixels));
+  expect(skr_document_draw(shared_context, document, &transform, &pixels));
   skr_document_destroy(document);
   return pixels;
 }

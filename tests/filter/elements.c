@@ -50,7 +50,7 @@ static void regions_are_read_in_both_units(void **state) {
        BOX(20, 28, 40, 24)},
       {"<filter id='f' " WIDE "><feFlood/></filter><g filter='url(#f)'/>", BOX(0, 0, 100, 100)},
   };
-  check_pairs(pairs, SKR_COUNT_OF(pairs));
+  check_pairs(pairs, COUNT_OF(pairs));
 }
 
 static void numbers_in_box_units_scale_with_the_box(void **state) {
@@ -66,7 +66,7 @@ static void numbers_in_box_units_scale_with_the_box(void **state) {
        FILTERED(WIDE,
                 "<feDiffuseLighting><fePointLight x='40' y='50' z='31.623'/></feDiffuseLighting>")},
   };
-  check_pairs(pairs, SKR_COUNT_OF(pairs));
+  check_pairs(pairs, COUNT_OF(pairs));
 }
 
 static void inputs_are_found_by_name(void **state) {
@@ -86,7 +86,7 @@ static void inputs_are_found_by_name(void **state) {
            WIDE, "<feImage href='#r' x='3' y='4'/>"),
        BOX(3, 4, 9, 8)},
   };
-  check_pairs(pairs, SKR_COUNT_OF(pairs));
+  check_pairs(pairs, COUNT_OF(pairs));
 }
 
 static void functions_are_their_primitives(void **state) {
@@ -115,7 +115,7 @@ static void functions_are_their_primitives(void **state) {
       {"<filter id='f' " WIDE "><feOffset dx='7'/></filter>" CSS("url(#f) opacity(.5) url(#f)"),
        SHAPE("opacity='.5' transform='translate(14)'")},
   };
-  check_pairs(pairs, SKR_COUNT_OF(pairs));
+  check_pairs(pairs, COUNT_OF(pairs));
 }
 
 static void invalid_values_have_their_fallbacks(void **state) {
@@ -136,7 +136,7 @@ static void invalid_values_have_their_fallbacks(void **state) {
            WIDE, "<feImage href='#r'/>"),
        BOX(0, 0, 9, 8)},
   };
-  check_pairs(pairs, SKR_COUNT_OF(pairs));
+  check_pairs(pairs, COUNT_OF(pairs));
 }
 
 static void keep_warning(void *user, uint32_t line, const char *message) {
@@ -147,9 +147,9 @@ static void keep_warning(void *user, uint32_t line, const char *message) {
 static void a_primitive_that_is_left_out_says_why(void **state) {
   (void)state;
   char warning[200] = "";
-  skr_context_on_warning(context, keep_warning, warning);
+  skr_context_on_warning(shared_context, keep_warning, warning);
   skr_document_destroy(load_snippet("%s", FILTERED("", "<feConvolveMatrix order='2'/>")));
-  skr_context_on_warning(context, NULL, NULL);
+  skr_context_on_warning(shared_context, NULL, NULL);
   assert_string_equal(warning,
                       "feConvolveMatrix draws nothing: its kernelMatrix does not fit its order");
 }

@@ -4,6 +4,7 @@
 #include "base/affine.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define SHAPES                                                                                     \
   "<g filter='url(#f)'><rect x='-20' y='20' width='70' height='40' fill='#c84'/>"                  \
@@ -33,9 +34,9 @@ static void a_part_equals_the_crop_of_the_whole(void **state) {
   (void)state;
   static const uint32_t parts[][4] = {{0, 64, 300, 32}, {101, 0, 7, 300}, {170, 211, 130, 89}};
   const skr_affine views[] = {{3, 0, 0, 3, 0.25, 0}, {2.4, 1.8, -1.8, 2.4, 120, -60}};
-  for (size_t i = 0; i < SKR_COUNT_OF(reaching) * 2; i++) {
+  for (size_t i = 0; i < COUNT_OF(reaching) * 2; i++) {
     const skr_pixels whole = draw_under(filtered(reaching[i / 2]), views[i % 2], 300, 300);
-    for (size_t j = 0; j < SKR_COUNT_OF(parts); j++) {
+    for (size_t j = 0; j < COUNT_OF(parts); j++) {
       const uint32_t *p = parts[j];
       const skr_affine view =
           skr_concat(skr_translation(-(double)p[0], -(double)p[1]), views[i % 2]);
@@ -51,7 +52,7 @@ static void a_part_equals_the_crop_of_the_whole(void **state) {
 
 static void a_mirrored_quarter_turn_only_moves_pixels(void **state) {
   (void)state;
-  for (size_t i = 0; i < SKR_COUNT_OF(reaching); i++) {
+  for (size_t i = 0; i < COUNT_OF(reaching); i++) {
     const skr_pixels upright = draw_plainly(filtered(reaching[i]));
     const skr_pixels turned =
         draw_under(filtered(reaching[i]), (skr_affine){0, -1, -1, 0, 100, 100}, 100, 100);
@@ -133,8 +134,9 @@ static void extreme_filters_are_bounded_by_what_shows(void **state) {
        "specularExponent='1e38'/></feDiffuseLighting>",
        255},
   };
-  expect(skr_context_set_limit(context, SKR_LIMIT_MEMORY, (uint64_t)1 << 30));
-  for (size_t i = 0; i < SKR_COUNT_OF(cases); i++) {
+  const uint64_t limit = skr_context_limit(shared_context, SKR_LIMIT_MEMORY);
+  expect(skr_context_set_limit(shared_context, SKR_LIMIT_MEMORY, (uint64_t)1 << 30));
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
     const skr_pixels p =
         draw_plainly(load_snippet("<filter id='f' filterUnits='userSpaceOnUse' x='-1e9' y='-1e9' "
                                   "width='2e9' height='2e9'>%s</filter>" SHAPES,
@@ -143,6 +145,49 @@ static void extreme_filters_are_bounded_by_what_shows(void **state) {
       if (pixel_at(&p, at % 100, at / 100)[3] != cases[i].alpha)
         fail_msg("%s: an alpha of %d", cases[i].primitives, pixel_at(&p, at % 100, at / 100)[3]);
     free(p.data);
+  }
+  expect(skr_context_set_limit(shared_context, SKR_LIMIT_MEMORY, limit));
+}
+
+// Large enough for regions, pieces and slices. The strip that it is compared with has none.
+static void a_large_picture_has_no_seams(void **state) {
+  (void)state;
+  const char *glow = "<feGaussianBlur stdDeviation='.4'/><feComponentTransfer><feFuncA "
+                     "type='linear' slope='2' intercept='.1'/></feComponentTransfer>";
+  const skr_pixels whole = draw_under(filtered(glow), skr_scaling(18, 18), 1800, 1800);
+  const skr_pixels column =
+      draw_under(filtered(glow), (skr_affine){18, 0, 0, 18, -890, 0}, 20, 1800);
+  const skr_pixels row = draw_under(filtered(glow), (skr_affine){18, 0, 0, 18, 0, -1070}, 1800, 20);
+  assert_in_range(largest_difference(&whole, &column, 890, 0), 0, 1);
+  assert_in_range(largest_difference(&whole, &row, 0, 1070), 0, 1);
+  free(whole.data);
+  free(column.data);
+  free(row.data);
+}
+
+static void a_failed_allocation_leaks_nothing(void **state) {
+  (void)state;
+  static const char text[] =
+      "<svg xmlns='http://www.w3.org/2000/svg'><filter id='f'><feDropShadow result='a'/>"
+      "<feComponentTransfer><feFuncR type='table' tableValues='1 0'/></feComponentTransfer>"
+      "<feImage href='#r'/><feBlend in2='a'/></filter><rect id='r' width='5' height='5'/>"
+      "<rect width='20' height='20' transform='rotate(5)' filter='url(#f) sepia(1)'/></svg>";
+  if (strcmp(skr_context_device(shared_context)->kind, "native") != 0)
+    skip(); // each round would start a driver
+  skr_status status = SKR_ERROR_MEMORY;
+  for (size_t round = 1; status != SKR_OK; round++) {
+    skr_context *context = new_context(NULL, 1);
+    skr_ledger *ledger = context->env.ledger;
+    ledger->fail_at = ledger->allocations + round;
+    skr_document *document = NULL;
+    uint32_t pixels[24][24];
+    status = skr_document_load(context, text, sizeof text - 1, NULL, &document);
+    if (status == SKR_OK)
+      status = skr_document_draw(context, document, &SKR_IDENTITY,
+                                 &(skr_pixels){pixels, sizeof pixels[0], 24, 24, SKR_FORMAT_RGBA});
+    assert_true(status == SKR_OK || status == SKR_ERROR_MEMORY);
+    skr_document_destroy(document);
+    destroy_without_a_leak(context, round);
   }
 }
 
@@ -154,6 +199,8 @@ int run_planning_tests(void) {
       cmocka_unit_test(a_wide_blur_is_a_narrow_one_enlarged),
       cmocka_unit_test(dark_ramps_survive_linear_light),
       cmocka_unit_test(extreme_filters_are_bounded_by_what_shows),
+      cmocka_unit_test(a_large_picture_has_no_seams),
+      cmocka_unit_test(a_failed_allocation_leaks_nothing),
   };
   return cmocka_run_group_tests(planning, NULL, NULL);
 }

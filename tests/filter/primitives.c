@@ -15,11 +15,11 @@ static const skr_rect usual_region = {3, 2, 71, 55};
 
 // An interpreter draws only the top left.
 static uint32_t width(void) {
-  return brief ? 37 : FIELD_WIDTH;
+  return brief() ? 37 : FIELD_WIDTH;
 }
 
 static uint32_t height(void) {
-  return brief ? 18 : FIELD_HEIGHT;
+  return brief() ? 18 : FIELD_HEIGHT;
 }
 
 // Overlapping boxes, some translucent, with empty space around them.
@@ -33,9 +33,9 @@ static void draw(const skr_filter *filter, uint32_t columns, uint32_t rows, pict
                {{33, 4, 35, 57}, {0.2F, 0.25F, 0.2F, 1}}};
   skr_canvas *canvas = NULL;
   skr_picture *picture = NULL;
-  expect(skr_canvas_create(context, &canvas));
+  expect(skr_canvas_create(shared_context, &canvas));
   skr_canvas_begin_group(canvas);
-  for (size_t i = 0; i < SKR_COUNT_OF(boxes); i++) {
+  for (size_t i = 0; i < COUNT_OF(boxes); i++) {
     skr_paint paint = SKR_PAINT_INIT;
     paint.color = boxes[i].color;
     skr_canvas_fill_rect(canvas, boxes[i].box, &paint);
@@ -45,7 +45,7 @@ static void draw(const skr_filter *filter, uint32_t columns, uint32_t rows, pict
   skr_canvas_end_group(canvas, &effects);
   expect(skr_canvas_finish(canvas, &picture));
   expect(skr_picture_draw(
-      context, picture, NULL,
+      shared_context, picture, NULL,
       &(skr_pixels){bytes, sizeof bytes[0], columns, rows, SKR_FORMAT_RGBA_PREMULTIPLIED}));
   skr_picture_release(picture);
   skr_canvas_destroy(canvas);
@@ -69,7 +69,7 @@ static int draw_source(void **state) {
 static int count_wrong(const primitive *list, size_t count, double slack) {
   skr_filter_builder *builder = NULL;
   skr_filter *filter = NULL;
-  expect(skr_filter_builder_create(context, &builder));
+  expect(skr_filter_builder_create(shared_context, &builder));
   for (const primitive *p = list; p < list + count; p++) {
     expect(add_primitive(builder, p));
     compute_primitive(p, &results[p->step.input], &results[p->step.second],
@@ -98,7 +98,7 @@ static skr_filter_step step_of(skr_filter_input input, skr_filter_input second, 
 
 // In both spaces. The second input is the source, shifted.
 static void check(primitive p, double slack, int most_wrong) {
-  for (int linear = brief; linear < 2; linear++) {
+  for (int linear = brief(); linear < 2; linear++) {
     p.step = step_of(SKR_FILTER_SOURCE, SKR_FILTER_SOURCE + 1, linear);
     const primitive list[] = {
         {OFFSET, step_of(SKR_FILTER_SOURCE, SKR_FILTER_NOTHING, false), .k = {9, 6}}, p};
@@ -111,7 +111,7 @@ static void check(primitive p, double slack, int most_wrong) {
 
 // Of an interpreter, only the first is asked.
 static void check_each(const primitive *list, size_t count, double slack, int most_wrong) {
-  for (size_t i = 0; i < (brief ? 1 : count); i++)
+  for (size_t i = 0; i < (brief() ? 1 : count); i++)
     check(list[i], slack, most_wrong);
 }
 
@@ -128,7 +128,7 @@ static void colours_change_by_the_formulas(void **state) {
       {MATRIX, .k = {0.5, 0.3, 0, 0, 0.1, -1, 0, 0, 0, 1, 0, 2, 0.2, -0.3, 0, 0.2, 0, 0, 0.5, 0.1}},
       {MATRIX, .k = {[15] = 0.2, 0.7, 0.1}},
   };
-  check_each(list, SKR_COUNT_OF(list), 1, 0);
+  check_each(list, COUNT_OF(list), 1, 0);
 }
 
 static void inputs_join_by_the_formulas(void **state) {
@@ -137,8 +137,8 @@ static void inputs_join_by_the_formulas(void **state) {
                             {ARITHMETIC, .k = {0.7, 0.4, -0.3, 0.1}},
                             {ARITHMETIC, .k = {1, 0, 0, 0}},
                             {ARITHMETIC, .k = {0, -1, 1, 0}}};
-  check_each(list, SKR_COUNT_OF(list), 1, 0);
-  for (int operation = brief ? SKR_COMPOSITE_LIGHTER : 0; operation <= SKR_COMPOSITE_LIGHTER;
+  check_each(list, COUNT_OF(list), 1, 0);
+  for (int operation = brief() ? SKR_COMPOSITE_LIGHTER : 0; operation <= SKR_COMPOSITE_LIGHTER;
        operation++)
     check((primitive){COMPOSITE, .k = {operation}}, 1, 0);
 }
@@ -149,7 +149,7 @@ static void pixels_move(void **state) {
                             {TILE, .k = {-20, -7, 40, 40}},
                             {OFFSET, .k = {-13, 21}},
                             {DISPLACE, .k = {-8.6, 31.4, SKR_CHANNEL_ALPHA, SKR_CHANNEL_ALPHA}}};
-  check_each(list, SKR_COUNT_OF(list), 1, 0);
+  check_each(list, COUNT_OF(list), 1, 0);
   check((primitive){DISPLACE, .k = {17.2, 9.4, SKR_CHANNEL_RED, SKR_CHANNEL_BLUE}}, 1, 0);
 }
 
@@ -157,7 +157,7 @@ static void blurs_follow_the_boxes_of_the_specification(void **state) {
   (void)state;
   static const double deviations[][2] = {{4.5, 1.2}, {0.6, 0.8}, {2, 3.9}, {0, 6},
                                          {7, 0},     {9, 17},    {40, 35}};
-  for (size_t i = 0; i < (brief ? 1 : SKR_COUNT_OF(deviations)); i++)
+  for (size_t i = 0; i < (brief() ? 1 : COUNT_OF(deviations)); i++)
     check((primitive){BLUR, .k = {deviations[i][0], deviations[i][1]}}, 3, 0);
 }
 
@@ -165,16 +165,16 @@ static void morphology_is_exact(void **state) {
   (void)state;
   const primitive list[] = {{DILATE, .k = {3, 2}}, {DILATE, .k = {0, 40}}, {DILATE, .k = {21, 0}},
                             {ERODE, .k = {1, 1}},  {ERODE, .k = {8, 3}},   {ERODE, .k = {0, 14}}};
-  check_each(list, SKR_COUNT_OF(list), 1, 0);
+  check_each(list, COUNT_OF(list), 1, 0);
 }
 
 static void convolutions_heed_targets_and_edges(void **state) {
   (void)state;
   uint64_t seed = 3;
   double weights[35];
-  for (size_t i = 0; i < SKR_COUNT_OF(weights); i++)
+  for (size_t i = 0; i < COUNT_OF(weights); i++)
     weights[i] = random_between(&seed, -0.4, 1);
-  for (uint32_t i = 0; i < (brief ? 1 : 12); i++) {
+  for (uint32_t i = 0; i < (brief() ? 1 : 12); i++) {
     const bool large = i < 6;
     const skr_convolution c = {.size = sizeof c,
                                .weights = weights,
@@ -192,7 +192,7 @@ static void convolutions_heed_targets_and_edges(void **state) {
 
 static void three_lights_shine_on_two_surfaces(void **state) {
   (void)state;
-  for (int i = brief ? 5 : 0; i < 6; i++) {
+  for (int i = brief() ? 5 : 0; i < 6; i++) {
     skr_lighting l = {.size = sizeof l,
                       .specular = i % 2,
                       .surface_scale = 3,
@@ -216,7 +216,7 @@ static void three_lights_shine_on_two_surfaces(void **state) {
 
 static void turbulence_is_that_of_the_specification(void **state) {
   (void)state;
-  for (uint32_t i = brief ? 3 : 0; i < 4; i++) {
+  for (uint32_t i = brief() ? 3 : 0; i < 4; i++) {
     const skr_turbulence noise = {
         sizeof noise, {0.031 + 0.1 * i, 0.07}, 1 + i, 7 - 5 * (int32_t)i, i % 2, i >= 2};
     check((primitive){TURBULENCE, .k = {i}, .turbulence = noise}, 1, 0);
@@ -227,7 +227,7 @@ static void turbulence_is_that_of_the_specification(void **state) {
 static primitive random_primitive(uint64_t *seed, skr_filter_input last) {
   static const primitive_kind kinds[] = {FLOOD,  MATRIX, COMPOSITE, COMPOSITE, COMPOSITE, MULTIPLY,
                                          OFFSET, OFFSET, TILE,      DILATE,    ARITHMETIC};
-  primitive p = {kinds[random_below(seed, SKR_COUNT_OF(kinds))],
+  primitive p = {kinds[random_below(seed, COUNT_OF(kinds))],
                  .step = step_of(last, SKR_FILTER_SOURCE + random_below(seed, last - 1),
                                  random_below(seed, 2))};
   if (random_below(seed, 3) == 0) {
@@ -254,7 +254,7 @@ static primitive random_primitive(uint64_t *seed, skr_filter_input last) {
 // This is what holds the planner to account: sharing, fusing, cropping and changes of space.
 static void random_graphs_agree_with_the_oracle(void **state) {
   (void)state;
-  for (uint64_t round = 1; round <= (brief ? 2 : 60); round++) {
+  for (uint64_t round = 1; round <= (brief() ? 2 : 60); round++) {
     uint64_t seed = round;
     primitive list[MOST_PRIMITIVES];
     const uint32_t count = round % 10 ? 2 + random_below(&seed, 9) : MOST_PRIMITIVES;
@@ -270,7 +270,7 @@ static void random_graphs_agree_with_the_oracle(void **state) {
 static void deep_graphs_are_cut_into_programs(void **state) {
   (void)state;
   primitive list[MOST_PRIMITIVES];
-  const uint32_t count = brief ? 10 : MOST_PRIMITIVES;
+  const uint32_t count = brief() ? 10 : MOST_PRIMITIVES;
   for (uint32_t i = 0; i < count; i += 2) {
     list[i] =
         (primitive){OFFSET, step_of(SKR_FILTER_SOURCE, SKR_FILTER_NOTHING, false), .k = {i, i % 7}};
@@ -279,6 +279,26 @@ static void deep_graphs_are_cut_into_programs(void **state) {
                     .k = {SKR_COMPOSITE_OVER}};
   }
   assert_int_equal(count_wrong(list, count, 1), 0);
+}
+
+static void the_builder_refuses_what_it_cannot_draw(void **state) {
+  (void)state;
+  const skr_filter_step plain = SKR_FILTER_STEP_INIT;
+  const primitive wrong[] = {{BLUR, plain, .k = {-1, 1}},
+                             {OFFSET, plain, .k = {NAN, 0}},
+                             {COMPOSITE, plain, .k = {SKR_COMPOSITE_LIGHTER + 1}},
+                             {CONVOLVE, plain, .convolution = SKR_CONVOLUTION_INIT},
+                             {OFFSET, step_of(SKR_FILTER_SOURCE + 1, 0, false), .k = {1, 1}}};
+  skr_filter_builder *builder = NULL;
+  expect(skr_filter_builder_create(shared_context, &builder));
+  for (size_t i = 0; i < COUNT_OF(wrong); i++) {
+    skr_filter *filter = NULL;
+    assert_int_equal(add_primitive(builder, &wrong[i]), SKR_ERROR_ARGUMENT);
+    assert_int_equal(skr_filter_blur(builder, NULL, 1, 1), SKR_ERROR_ARGUMENT);
+    assert_int_equal(skr_filter_builder_finish(builder, &filter), SKR_ERROR_ARGUMENT);
+    assert_null(filter);
+  }
+  skr_filter_builder_destroy(builder);
 }
 
 int run_primitive_tests(void) {
@@ -293,6 +313,7 @@ int run_primitive_tests(void) {
       cmocka_unit_test(turbulence_is_that_of_the_specification),
       cmocka_unit_test(random_graphs_agree_with_the_oracle),
       cmocka_unit_test(deep_graphs_are_cut_into_programs),
+      cmocka_unit_test(the_builder_refuses_what_it_cannot_draw),
   };
   return cmocka_run_group_tests(primitives, draw_source, NULL);
 }

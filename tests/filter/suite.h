@@ -1,16 +1,16 @@
 // What the files of this program share.
 #pragma once
 
-#include "support/test.h"
+#include "support/device.h"
 
 #include "runtime/context.h"
 
-extern skr_context *context;
-// The device is an interpreter, so only a few small cases of each kind are run.
-extern bool brief;
+#define expect(call) assert_done(shared_context, call)
 
-// Like assert_ok(), with the context's message.
-void expect(skr_status status);
+// The device is simulated, so only a few small cases of each kind are run.
+static inline bool brief(void) {
+  return rounds(2) < 2;
+}
 
 int run_image_kernel_tests(void);
 int run_primitive_tests(void);

@@ -19,7 +19,7 @@ static const shape shapes[] = {{37, 11, 2},   {1, 41, 1},   {131, 1, 1}, {1, 1, 
                                {128, 192, 2}, {2311, 71, 1}};
 
 static size_t shape_count(void) {
-  return brief ? 3 : SKR_COUNT_OF(shapes);
+  return brief() ? 3 : COUNT_OF(shapes);
 }
 
 static uint8_t *random_bytes(uint64_t *seed, size_t size) {
@@ -32,17 +32,17 @@ static uint8_t *random_bytes(uint64_t *seed, size_t size) {
 
 static skr_buffer upload(const void *bytes, size_t size) {
   skr_buffer buffer = {0};
-  expect(skr_buffer_reserve(context->device, &buffer, size));
-  expect(skr_buffer_write(context->device, &buffer, 0, bytes, size));
+  expect(skr_buffer_reserve(shared_context->device, &buffer, size));
+  expect(skr_buffer_write(shared_context->device, &buffer, 0, bytes, size));
   return buffer;
 }
 
 // Compares every byte, so that a stray write shows, and frees the buffer.
 static void expect_contents(skr_buffer *buffer, const void *expected, size_t size) {
   void *found = NULL;
-  expect(skr_buffer_view(context->device, buffer, size, &found));
+  expect(skr_buffer_view(shared_context->device, buffer, size, &found));
   assert_true(memcmp(found, expected, size) == 0);
-  skr_buffer_free(context->device, buffer);
+  skr_buffer_free(shared_context->device, buffer);
 }
 
 static matrix_layout layout_of(uint32_t width, uint32_t height, uint32_t gap) {
@@ -58,7 +58,7 @@ static void check_transpose(shape s, uint32_t size, uint32_t gap, skr_transpose_
   uint8_t *input = random_bytes(&seed, in_size), *output = random_bytes(&seed, out_size);
   skr_buffer from = upload(input, in_size), to = upload(output, out_size);
   const skr_transposition job = {{&from, in}, {&to, out}, s.width, s.height, s.count, size};
-  expect(skr_transpose_by(context->device, &job, variant));
+  expect(skr_transpose_by(shared_context->device, &job, variant));
   for (uint32_t m = 0; m < s.count; m++)
     for (uint32_t y = 0; y < s.height; y++)
       for (uint32_t x = 0; x < s.width; x++)
@@ -74,7 +74,7 @@ static void every_variant_transposes_every_shape(void **state) {
   (void)state;
   for (int variant = 0; variant < SKR_TRANSPOSE_VARIANTS; variant++)
     for (uint32_t size = 1; size <= 8; size *= 2)
-      for (size_t i = 0; i < (brief ? 1 : shape_count()); i++)
+      for (size_t i = 0; i < (brief() ? 1 : shape_count()); i++)
         check_transpose(shapes[i], size, i % 2 ? 3 : 0, variant);
 }
 
@@ -85,7 +85,7 @@ static skr_transpose_variant variant_for(uint32_t width, uint32_t height) {
                                  height,
                                  1,
                                  4};
-  return skr_transpose_variant_for(context->device, &job);
+  return skr_transpose_variant_for(shared_context->device, &job);
 }
 
 static void the_shape_chooses_the_variant(void **state) {
@@ -115,8 +115,8 @@ static void check_minmax(shape s, uint32_t element, bool wide) {
   assert_non_null(expected);
   skr_buffer from = upload(plane, count * 4), to = upload(expected, blocks * 2 * sizeof *expected);
   const skr_minmax job = {{&from, in}, element, s.width, s.height, &to, 0, blocks, stride};
-  assert_true(!wide || skr_minmax_can_be_wide(context->device, &job));
-  expect(skr_block_minmax_by(context->device, &job, wide));
+  assert_true(!wide || skr_minmax_can_be_wide(shared_context->device, &job));
+  expect(skr_block_minmax_by(shared_context->device, &job, wide));
   for (uint32_t y = 0; y < s.height; y++)
     for (uint32_t x = 0; x < s.width; x++) {
       const float value = value_at(plane, in.offset + y * in.stride + x, element);
@@ -126,7 +126,7 @@ static void check_minmax(shape s, uint32_t element, bool wide) {
       *greatest = first ? value : fmaxf(*greatest, value);
     }
   expect_contents(&to, expected, blocks * 2 * sizeof *expected);
-  skr_buffer_free(context->device, &from);
+  skr_buffer_free(shared_context->device, &from);
   free(plane);
   free(expected);
 }
@@ -137,7 +137,7 @@ static void both_variants_find_each_blocks_extremes(void **state) {
     for (int wide = 0; wide < 2; wide++) {
       for (size_t i = 0; i < shape_count(); i++)
         check_minmax(shapes[i], element, wide);
-      if (!brief)
+      if (!brief())
         check_minmax((shape){4 * CPU_MINMAX_BLOCKS + 43, 6, 1}, element, wide);
     }
 }
@@ -171,8 +171,8 @@ enum { WIDTH = 45, HEIGHT = 23 };
 
 static skr_surface *surface_of(const uint32_t *pixels) {
   skr_surface *surface = NULL;
-  expect(skr_surface_create(context, WIDTH, HEIGHT, SKR_FORMAT_RGBA, &surface));
-  expect(skr_buffer_write(context->device, &surface->buffer, 0, pixels,
+  expect(skr_surface_create(shared_context, WIDTH, HEIGHT, SKR_FORMAT_RGBA, &surface));
+  expect(skr_buffer_write(shared_context->device, &surface->buffer, 0, pixels,
                           sizeof(uint32_t[HEIGHT][WIDTH])));
   return surface;
 }
@@ -199,7 +199,7 @@ static void surfaces_turn_clockwise(void **state) {
     skr_surface_destroy(turned);
   }
   const skr_rect wrong[] = {{0, 0, WIDTH + 1, 1}, {0.5, 0, 2, 2}, {3, 3, 3, 4}, {NAN, 0, 1, 1}};
-  for (size_t i = 0; i < SKR_COUNT_OF(wrong); i++)
+  for (size_t i = 0; i < COUNT_OF(wrong); i++)
     assert_int_equal(skr_surface_turn(surface, wrong[i], 90, &turned), SKR_ERROR_ARGUMENT);
   assert_int_equal(skr_surface_turn(surface, (skr_rect){0, 0, 1, 1}, 45, &turned),
                    SKR_ERROR_ARGUMENT);
@@ -209,7 +209,7 @@ static void surfaces_turn_clockwise(void **state) {
 static void the_visible_box_is_exact(void **state) {
   (void)state;
   uint64_t seed = 5;
-  for (uint32_t round = 0; round < (brief ? 3 : 60); round++) {
+  for (uint32_t round = 0; round < (brief() ? 3 : 60); round++) {
     uint32_t pixels[HEIGHT * WIDTH];
     for (uint32_t i = 0; i < HEIGHT * WIDTH; i++)
       pixels[i] = 0x00ffffff;
