@@ -2,23 +2,22 @@
 //
 // In:   the tile table, the placed keys, the rasters' lines, and the styling.
 // Out:  every pixel of some rows of tiles.
-// Work: a few pixels of a column per lane, and tiles in panel order. The plain kernel is for solid
+// Work: a tile per group, in panel order. The plain kernel is for solid
 //       colours outside any group, and needs far fewer registers.
 // Overflow: none, since the host knows how deep the groups go.
 #include "kernels/render/cover_gpu.h"
 
 #include "kernels/render/tile.h"
 
-enum { TILE_ITEMS = TILE * TILE / SLOTS };
-
 INLINE void draw_tiles(painter *p, render_params params, GLOBAL pool_books *books,
                        GLOBAL const tile_bucket *tiles, GLOBAL const placed_key *keys,
-                       GLOBAL uint32_t *target, bool rich) {
+                       GLOBAL uint32_t *target, __local uint32_t *cells, bool rich) {
   FOR_EACH_TASK(task, params.grid.columns * params.grid.rows * TILE_ITEMS) {
     const panel_tile tile = panel_tile_at(params.grid, task / TILE_ITEMS);
     const uint32_t column = task % TILE, row = task % TILE_ITEMS / TILE * SLOTS;
     coverage cover;
     cover.left = (int32_t)column * PIXEL_UNITS;
+    cover.cells = cells;
     cover.top = (int32_t)row;
     p->x = tile.x * TILE + column;
     p->y = (params.first_row + tile.y) * TILE + row;
@@ -28,25 +27,29 @@ INLINE void draw_tiles(painter *p, render_params params, GLOBAL pool_books *book
     books->status.stamp = params.stamp;
 }
 
-KERNEL(render_rich, render_params, GLOBAL pool_books *books, GLOBAL const uint32_t *pool,
-       GLOBAL const tile_bucket *tiles, GLOBAL const placed_key *keys,
-       GLOBAL const style_layer *layers, GLOBAL const style_group *groups,
-       GLOBAL const uint32_t *shaders, GLOBAL const uint32_t *heap, GLOBAL uint32_t *target,
-       GLOBAL vcolor *stacks, GLOBAL open_group *open) {
+KERNEL_OF_GROUP(TILE_ITEMS, render_rich, render_params, GLOBAL pool_books *books,
+                GLOBAL const uint32_t *pool, GLOBAL const tile_bucket *tiles,
+                GLOBAL const placed_key *keys, GLOBAL const style_layer *layers,
+                GLOBAL const style_group *groups, GLOBAL const uint32_t *shaders,
+                GLOBAL const uint32_t *heap, GLOBAL uint32_t *target, GLOBAL vcolor *stacks,
+                GLOBAL open_group *open) {
+  __local uint32_t cells[TILE_CELLS];
   painter p;
   painter_init(&p, params, books, pool, layers, groups, shaders, heap);
   p.stack = stacks + ITEM_INDEX;
   p.stride = ITEM_COUNT;
   p.open = open + (uint64_t)ITEM_INDEX * params.levels;
-  draw_tiles(&p, params, books, tiles, keys, target, true);
+  draw_tiles(&p, params, books, tiles, keys, target, cells, true);
 }
 
-KERNEL(render_plain, render_params, GLOBAL pool_books *books, GLOBAL const uint32_t *pool,
-       GLOBAL const tile_bucket *tiles, GLOBAL const placed_key *keys,
-       GLOBAL const style_layer *layers, GLOBAL uint32_t *target) {
+KERNEL_OF_GROUP(TILE_ITEMS, render_plain, render_params, GLOBAL pool_books *books,
+                GLOBAL const uint32_t *pool, GLOBAL const tile_bucket *tiles,
+                GLOBAL const placed_key *keys, GLOBAL const style_layer *layers,
+                GLOBAL uint32_t *target) {
+  __local uint32_t cells[TILE_CELLS];
   painter p;
   painter_init(&p, params, books, pool, layers, 0, 0, 0);
   p.stack = 0;
   p.stride = 0;
-  draw_tiles(&p, params, books, tiles, keys, target, false);
+  draw_tiles(&p, params, books, tiles, keys, target, cells, false);
 }

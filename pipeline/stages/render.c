@@ -64,25 +64,25 @@ static skr_status launch_rows(skr_stages *stages, const skr_rendering *rendering
   const size_t tiles = (size_t)params.grid.columns * params.grid.rows;
   const size_t tile_pixels = (size_t)1 << 2 * device->config.tile_shift;
   const size_t item_pixels = cpu ? tile_pixels : device->config.item_rows;
-  size_t items = tiles * tile_pixels / item_pixels;
+  const uint32_t group = (uint32_t)(tile_pixels / item_pixels);
+  size_t items = tiles * group;
   if (!cpu && is_plain(rendering))
     return skr_device_launch(
         device,
-        &(skr_launch){"render_plain", SKR_PARAMS(params), .items = items,
+        &(skr_launch){"render_plain", SKR_PARAMS(params), .items = items, .group_size = group,
                       .buffers = {&stages->pool.books, &stages->pool.words, &placement->tiles,
                                   &placement->keys, &stages->layers, target}});
 
   const size_t stack_bytes = params.levels * item_pixels * 4 * sizeof(float);
   const size_t open_bytes = (params.levels + 2) * sizeof(open_group);
-  const size_t group = device->config.group_size;
   if (cpu)
     items = SKR_MIN(SKR_MIN((tiles + keys) / WORKER_KEYS + 1, tiles), device->units);
   const size_t item_bytes = stack_bytes + open_bytes;
   items = SKR_MAX(skr_modest_size(stages, items * item_bytes) / item_bytes / group, 1) * group;
-  SKR_TRY(skr_buffer_reserve(device, &stages->scratch[1], (items + group) * stack_bytes));
-  SKR_TRY(skr_buffer_reserve(device, &stages->scratch[2], (items + group) * open_bytes));
+  SKR_TRY(skr_buffer_reserve(device, &stages->scratch[1], items * stack_bytes));
+  SKR_TRY(skr_buffer_reserve(device, &stages->scratch[2], items * open_bytes));
   return skr_device_launch(
-      device, &(skr_launch){"render_rich", SKR_PARAMS(params), .items = items,
+      device, &(skr_launch){"render_rich", SKR_PARAMS(params), .items = items, .group_size = group,
                             .buffers = {&stages->pool.books, &stages->pool.words, &placement->tiles,
                                         &placement->keys, &stages->layers, &stages->groups,
                                         &stages->shaders, rendering->heap, target,
