@@ -90,7 +90,8 @@ static void draws_the_rest_beside_extreme_text(void **state) {
 static void counts_characters_against_the_limit(void **state) {
   studio *in = *state;
   skr_document *document;
-  assert_ok(skr_context_set_limit(in->context, SKR_LIMIT_INSTANCES, 40));
+  assert_ok(skr_context_set_limit(in->context, SKR_LIMIT_INSTANCES, 100));
+  measure_body(in, "<text id='t'>0123456789</text>");
   assert_int_equal(load_body(in,
                              "<text id='r'>0123456789<tref href='#r'/><tref href='#r'/>"
                              "<tref href='#r'/><tref href='#r'/></text>",

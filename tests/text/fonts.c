@@ -1,5 +1,5 @@
 // Finding fonts: the font set, matching, fallback and web fonts.
-#include "studio.h"
+#include "forge.h"
 
 #include "text/catalog.h"
 
@@ -43,6 +43,32 @@ static void takes_fonts_from_memory_and_from_the_system(void **state) {
   skr_fonts_use_system(in->fonts, true);
   const char *wide = TEXT("id='t' font-family='DejaVu Sans'", "W"); // which advances by 2025
   assert_float_equal(measure_body(in, wide).geometry.x1, 10 + 20.25, 0.01);
+  assert_string_equal(in->warnings, "");
+}
+
+// Appends a font, and moves the offsets in its directory of tables along with it.
+static void add_to_collection(blob *collection, blob font) {
+  const skr_font_bytes bytes = {font.data, font.size};
+  const size_t start = collection->size, end = 12 + 16 * (size_t)skr_font_u16(bytes, 4);
+  for (size_t at = 0; at < end; at += 4)
+    put(collection, "4", (int)(skr_font_u32(bytes, at) + (at > 12 && at % 16 == 4 ? start : 0)));
+  put_bytes(collection, font.data + end, font.size - end);
+  free(font.data);
+}
+
+static void reads_each_face_of_a_collection(void **state) {
+  studio *in = *state;
+  const blob first = read_blob(SERIF_FILE);
+  blob collection = {0};
+  put(&collection, "44444", (int)SKR_FONT_TAG("ttcf"), 0x10000, 2, 20, (int)(20 + first.size));
+  add_to_collection(&collection, first);
+  add_to_collection(&collection, read_blob(MONO_FILE));
+  assert_ok(skr_fonts_add_memory(in->fonts, collection.data, collection.size));
+  free(collection.data);
+  const skr_element_info info = measure_body(in, TEXT("id='t' font-family='monospace'", "H"));
+  assert_float_equal(info.geometry.x1, 10 + ADVANCE, 0.01);
+  assert_true(info.painted.x1 < info.geometry.x1); // the serif's H is far wider
+  measure_body(in, TEXT("id='t' font-family='DejaVu Serif'", "H"));
   assert_string_equal(in->warnings, "");
 }
 
@@ -158,6 +184,7 @@ int run_font_tests(void) {
       BARE_TEST(lists_the_faces_of_folders_and_of_the_system),
       BARE_TEST(names_a_path_that_cannot_be_read),
       BARE_TEST(takes_fonts_from_memory_and_from_the_system),
+      BARE_TEST(reads_each_face_of_a_collection),
       BARE_TEST(says_how_to_supply_a_font),
       cmocka_unit_test(matches_weights_as_css_does),
       STUDIO_TEST(chooses_families_and_faces),

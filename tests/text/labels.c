@@ -50,6 +50,12 @@ static void lays_out_blocks(void **state) {
       {LABEL(
            DIV("", "<svg width='30' height='30'><rect width='99' height='99' fill='red'/></svg>a")),
        RED(0, 0, 30, 30) AT(30, 30, "a")},
+      // The picture is two red pixels side by side.
+      {LABEL("<h:img height='30' "
+             "src='data:image/"
+             "png;base64,iVBORw0KGgoAAAANSUhEUgAAAAIAAAABCAIAAAB7QOjdAAAADUlEQVR4nGP4z8AARAAI/gH/"
+             "xp559wAAAABJRU5ErkJggg=='/>a"),
+       RED(0, 0, 60, 30) AT(60, 30, "a")},
   };
   assert_alike(*state, pairs);
 }

@@ -5,6 +5,9 @@
 #include "svg/text/glyph_documents.h"
 #include "svg/text/text.h"
 
+// What these count as towards the limit on instances, after the memory that their layout takes.
+enum { SKR_CHARACTER_COST = 4, SKR_INLINE_COST = 8, SKR_BOX_COST = 16 };
+
 typedef struct skr_svg_text {
   skr_fonts *own_fonts; // where the options give none
   skr_typesetter *typesetter;

@@ -3,7 +3,6 @@
 
 #include "text/unicode.h"
 
-#include <string.h>
 #include <strings.h>
 
 enum {
@@ -83,7 +82,10 @@ static skr_status type_blank(skr_typist *typist, uint32_t c, skr_white_space rul
 
 skr_status skr_type_text(skr_typist *typist, const char *text, const skr_text_style *style,
                          skr_letter letter) {
-  SKR_TRY(skr_svg_count(typist->svg, strlen(text)));
+  uint64_t count = 0;
+  for (const char *at = text; *at; at++)
+    count += (*at & 0xC0) != 0x80;
+  SKR_TRY(skr_svg_count(typist->svg, count * SKR_CHARACTER_COST));
   while (*text) {
     const uint32_t c = skr_next_utf8(&text);
     if (c <= ' ' && skr_is_blank((char)c))

@@ -38,6 +38,7 @@ static frame frame_within(const frame *outer, const skr_style *style) {
 
 // A box with no parent is not linked in.
 static skr_status add_box(skr_label *label, skr_box *parent, skr_box model, skr_box **added) {
+  SKR_TRY(skr_svg_count(label->svg, SKR_BOX_COST));
   skr_box *box = *added = skr_label_keep(label, 1, sizeof *box);
   if (!box)
     return skr_memory_failure(label->svg->env);
@@ -92,7 +93,7 @@ static skr_status open_inline(container *in, frame *of) {
     SKR_TRY(skr_type_embedding(&in->typist, of->style, &added.embedding));
   }
   memcpy(added.liners, of->liners, sizeof added.liners);
-  SKR_TRY(skr_svg_count(svg, 1));
+  SKR_TRY(skr_svg_count(svg, SKR_INLINE_COST));
   SKR_TRY(skr_svg_type(svg, of->style->text, SKR_STANCE_ALONG, &added.type));
   of->lines = in->lines;
   of->letter = (skr_letter){.type = added.type,
