@@ -65,7 +65,8 @@ static void reads_each_face_of_a_collection(void **state) {
   add_to_collection(&collection, read_blob(MONO_FILE));
   assert_ok(skr_fonts_add_memory(in->fonts, collection.data, collection.size));
   free(collection.data);
-  const skr_element_info info = measure_body(in, TEXT("id='t' font-family='monospace'", "H"));
+  const skr_element_info info =
+      measure_body(in, TEXT("id='t' font-family='DejaVu Sans Mono'", "H"));
   assert_float_equal(info.geometry.x1, 10 + ADVANCE, 0.01);
   assert_true(info.painted.x1 < info.geometry.x1); // the serif's H is far wider
   measure_body(in, TEXT("id='t' font-family='DejaVu Serif'", "H"));
