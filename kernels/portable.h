@@ -112,7 +112,11 @@ typedef union float_or_bits {
 #define f_abs(value) fabs(value)
 #define lowest_bit(bits) (31 - clz((bits) & -(bits)))
 #define highest_bit(bits) (31 - clz(bits))
-#define PREFETCH(address)
+#if CONFIG_LANE_METHOD == 2
+#define PREFETCH(address) __asm__ volatile("prefetch.global.L1 [%0];" ::"l"(address))
+#else
+#define PREFETCH(address) (void)(address)
+#endif
 #define RARELY(condition) (condition)
 #endif
 

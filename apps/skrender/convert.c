@@ -27,14 +27,16 @@ bool load_input(const command *self, app_worker *worker, const char *input, skr_
 typedef struct timings {
   double parse_ms, upload_ms;
   uint32_t frames;
-  skr_stats fastest;
+  skr_stats fastest, staged; // the second is the fastest whose stages were timed
 } timings;
 
-static void count_frame(timings *times, const skr_context *context) {
+static void count_frame(timings *times, const skr_context *context, bool staged) {
   const skr_stats *frame = skr_context_stats(context);
   times->upload_ms += frame->upload_ms;
   if (!times->frames++ || frame->frame_ms < times->fastest.frame_ms)
     times->fastest = *frame;
+  if (staged && (times->staged.frame_ms == 0 || frame->frame_ms < times->staged.frame_ms))
+    times->staged = *frame;
 }
 
 static void print_json_text(const char *name, const char *text) {
@@ -64,14 +66,15 @@ static void print_stats(const skr_context *context, const char *input, const tim
           (unsigned long long)last->peak_bytes);
   for (skr_stage stage = 0; skr_stage_name(stage); stage++)
     fprintf(stderr, "%s\"%s\": %.3f", stage ? ", " : "", skr_stage_name(stage),
-            fastest->stage_ms[stage]);
+            times->staged.stage_ms[stage]);
   fputs("}}\n", stderr);
   funlockfile(stderr);
 }
 
 // ---- Drawing
 
-// The frames before the last, which are not read back.
+// The frames before the last, which are not read back. Timing the stages makes the host wait for
+// the device, so every other frame goes without.
 static skr_status rehearse(const command *self, skr_context *context, const skr_document *document,
                            timings *times) {
   skr_picture *picture = NULL;
@@ -81,10 +84,13 @@ static skr_status rehearse(const command *self, skr_context *context, const skr_
   skr_status status =
       skr_output_plan(context, document, &self->settings.output, &picture, &view, &width, &height);
   while (status == SKR_OK && times->frames + 1 < self->repeat) {
+    const bool staged = self->stats && times->frames % 2 == 0;
+    skr_context_set_profile(context, staged);
     status =
         skr_picture_stream(context, picture, &view, width, height, SKR_FORMAT_RGBA, NULL, NULL);
-    count_frame(times, context);
+    count_frame(times, context, staged);
   }
+  skr_context_set_profile(context, self->stats);
   skr_picture_release(picture);
   return status;
 }
@@ -95,7 +101,7 @@ static bool draw(const command *self, const app_worker *worker, const skr_docume
   if ((self->repeat > 1 && rehearse(self, context, document, times) != SKR_OK) ||
       skr_output_save(context, document, &self->settings.output, output) != SKR_OK)
     return app_session_fail(&worker->session, worker->subject, error);
-  count_frame(times, context);
+  count_frame(times, context, true);
   return true;
 }
 

@@ -85,8 +85,9 @@ typedef struct raster_command {
 typedef struct rasters_params {
   uint32_t block_shift, cohort;
   uint32_t first, count; // of the commands
-  // The CPU shape: commands per task, and each worker's share of the scratch buffers.
-  uint32_t grain, grid_cells, piece_room;
+  uint32_t grain;        // commands per task in the CPU shape, and lanes per page in the other
+  // The CPU shape: each worker's share of the scratch buffers.
+  uint32_t grid_cells, piece_room;
   // The GPU shape: the sizes of the batch, and of the buffer of flattened lines.
   uint32_t pages, rows, line_room;
 } rasters_params;
@@ -120,10 +121,11 @@ typedef struct flat_line {
 typedef struct raster_cell {
   uint32_t lines; // their number, and later where the next one goes
   uint32_t winding_change;
-} raster_cell;
+} __attribute__((aligned(8))) raster_cell;
 
 typedef struct raster_sizes {
   uint32_t keys, lines;
 } raster_sizes;
 
-enum { LINE_CHUNK = 8 }; // flattened lines of one command, taken at once
+// Flattened lines come in chunks. A word for each holds its command times 16, plus its lines.
+enum { LINE_CHUNK = 8 };

@@ -17,15 +17,29 @@
 // Longer spans are split, so that the place stage's lanes have even work.
 enum { LONGEST_SPAN = 16, START_WORDS = sizeof(raster_start) / sizeof(uint32_t) };
 
+// A lane waits long for an atomic, and its whole warp with it. So it takes room for all that its
+// page is likely to need at once, and twice as much whenever that runs out.
 typedef struct line_sink {
   GLOBAL pool_books *books;
   GLOBAL flat_line *lines;
-  GLOBAL uint32_t *owners; // the command of each chunk
-  uint32_t owner, next, room;
+  GLOBAL uint32_t *chunks;
+  uint32_t owner, room;
+  uint32_t start, next, end; // of the room that it has taken last
   float a, b, c, d;
   int32_t x, y, bottom, right;
   bool partial;
 } line_sink;
+
+INLINE void close_chunks(const line_sink *sink) {
+  for (uint32_t at = sink->start; at < u_min(sink->end, sink->room); at += LINE_CHUNK)
+    sink->chunks[at / LINE_CHUNK] = sink->owner * (2 * LINE_CHUNK) +
+                                    (uint32_t)i_clamp((int32_t)(sink->next - at), 0, LINE_CHUNK);
+}
+
+INLINE void take_chunks(line_sink *sink, uint32_t lines) {
+  sink->start = sink->next = word_add(&sink->books->batch_lines, lines);
+  sink->end = sink->start + lines;
+}
 
 INLINE void sink_line(line_sink *sink, point from, point to) {
   const flat_line line = {to_units(sink->a, sink->c, from.x, from.y) + sink->x,
@@ -35,10 +49,9 @@ INLINE void sink_line(line_sink *sink, point from, point to) {
   if ((line.y0 & line.y1) < 0 || i_min(line.y0, line.y1) >= sink->bottom ||
       i_min(line.x0, line.x1) >= sink->right)
     return;
-  if (sink->next % LINE_CHUNK == 0) {
-    sink->next = word_add(&sink->books->batch_lines, LINE_CHUNK);
-    if (sink->next < sink->room)
-      sink->owners[sink->next / LINE_CHUNK] = sink->owner;
+  if (sink->next == sink->end) {
+    close_chunks(sink);
+    take_chunks(sink, 2 * (sink->end - sink->start));
   }
   if (sink->next < sink->room)
     sink->lines[sink->next] = line;
@@ -53,41 +66,48 @@ INLINE void sink_chain(line_sink *sink, point from, float x, float y, uint32_t c
 #include "kernels/rasters/fill.h"
 #include "kernels/rasters/stroke.h"
 
+INLINE uint32_t likely_lines(GLOBAL const path_page *page, bool stroked) {
+  uint32_t lines = 0;
+  for (GLOBAL const uint8_t *verb = page->verbs; *verb != VERB_STOP; verb++)
+    lines += *verb >= VERB_QUAD && *verb <= VERB_CUBIC ? 4 : 1;
+  return (stroked ? 4 * lines : lines) / LINE_CHUNK * LINE_CHUNK + LINE_CHUNK;
+}
+
+// Lanes that go different ways take turns, so with few pages only some lanes of a warp get one.
 KERNEL(rasters_flatten, rasters_params, GLOBAL pool_books *books, GLOBAL const uint32_t *pool,
        GLOBAL const uint32_t *paths, GLOBAL const raster_command *commands,
-       GLOBAL const raster_start *starts, GLOBAL flat_line *lines, GLOBAL uint32_t *owners) {
-  FOR_EACH_TASK(task, params.pages) {
+       GLOBAL const raster_start *starts, GLOBAL flat_line *lines, GLOBAL uint32_t *chunks) {
+  FOR_EACH_TASK(lane, params.pages * params.grain) {
+    if (lane % params.grain)
+      continue;
+    const uint32_t task = lane / params.grain;
     const uint32_t owner = owner_of(&starts->page, START_WORDS, params.count, task);
     GLOBAL const raster_command *command = commands + params.first + owner;
     const tile_box box = command->box;
-    line_sink sink = {books,
-                      lines,
-                      owners,
-                      owner,
-                      0,
-                      params.line_room,
-                      command->a,
-                      command->b,
-                      command->c,
-                      command->d,
-                      origin_in_box(command->x, box.x0),
-                      origin_in_box(command->y, box.y0),
-                      (box.y1 - box.y0) * TILE_UNITS,
-                      (box.x1 - box.x0) * TILE_UNITS,
-                      false};
-    GLOBAL const path_page *page =
-        (GLOBAL const path_page *)(pool + chain_advance(books, params.block_shift,
-                                                        paths[command->path],
-                                                        (task - starts[owner].page) * PAGE_WORDS));
+    line_sink sink = {.books = books,
+                      .lines = lines,
+                      .chunks = chunks,
+                      .owner = owner,
+                      .room = params.line_room,
+                      .a = command->a,
+                      .b = command->b,
+                      .c = command->c,
+                      .d = command->d,
+                      .x = origin_in_box(command->x, box.x0),
+                      .y = origin_in_box(command->y, box.y0),
+                      .bottom = (box.y1 - box.y0) * TILE_UNITS,
+                      .right = (box.x1 - box.x0) * TILE_UNITS};
+    const uint32_t address = chain_advance(books, params.block_shift, paths[command->path],
+                                           (task - starts[owner].page) * PAGE_WORDS);
+    GLOBAL const path_page *page = (GLOBAL const path_page *)(pool + address);
+    take_chunks(&sink, likely_lines(page, command->flags & RASTER_STROKE));
     if (command->flags & RASTER_STROKE) {
       stroker s = stroker_of(command);
       stroke_page(&sink, &s, command, page);
     } else {
       fill_page(&sink, command, page);
     }
-    const flat_line nothing = {-1, -1, -1, -1};
-    for (; sink.next % LINE_CHUNK && sink.next < sink.room; sink.next++)
-      lines[sink.next] = nothing;
+    close_chunks(&sink);
   }
 }
 
@@ -129,10 +149,12 @@ INLINE bool batch_fits(GLOBAL const pool_books *books, rasters_params params) {
 
 INLINE void cut_lines(rasters_params params, piece_sink sink, GLOBAL const raster_command *commands,
                       GLOBAL const raster_start *starts, GLOBAL const flat_line *lines,
-                      GLOBAL const uint32_t *owners) {
+                      GLOBAL const uint32_t *chunks) {
   GLOBAL raster_cell *cells = sink.cells;
   FOR_EACH_TASK(task, u_min(sink.books->batch_lines, params.line_room)) {
-    const uint32_t owner = owners[task / LINE_CHUNK];
+    const uint32_t chunk = chunks[task / LINE_CHUNK], owner = chunk / (2 * LINE_CHUNK);
+    if (task % LINE_CHUNK >= chunk % (2 * LINE_CHUNK))
+      continue;
     const tile_box box = commands[params.first + owner].box;
     sink.cells = cells + starts[owner].cell;
     sink.stride = cell_columns(box);
@@ -142,47 +164,76 @@ INLINE void cut_lines(rasters_params params, piece_sink sink, GLOBAL const raste
 
 KERNEL(rasters_count, rasters_params, GLOBAL pool_books *books,
        GLOBAL const raster_command *commands, GLOBAL const raster_start *starts,
-       GLOBAL const flat_line *lines, GLOBAL const uint32_t *owners, GLOBAL raster_cell *cells) {
+       GLOBAL const flat_line *lines, GLOBAL const uint32_t *chunks, GLOBAL raster_cell *cells) {
   const piece_sink sink = {cells, 0, false, 0, books, 0};
-  cut_lines(params, sink, commands, starts, lines, owners);
+  cut_lines(params, sink, commands, starts, lines, chunks);
   if (ITEM_INDEX == 0)
     books->batch_start = books->taken;
 }
 
-// Goes along a row of cells, and returns how far that moves `at`: offsets of keys and of lines in
-// the stretch, in words. With a pool it writes the keys, and points the cells to their lines.
+// Goes along a row of cells. With a pool it writes the keys, and points the cells to their lines.
+typedef struct row_walk {
+  GLOBAL const pool_books *books;
+  GLOBAL uint32_t *pool;
+  uint32_t block_shift, start; // of the stretch
+  uint32_t tile;
+  int32_t winding;
+  uint32_t span, span_key;
+  raster_sizes at; // the offsets of the next key and the next line in the stretch, in words
+} row_walk;
+
+INLINE void walk_cell(row_walk *walk, raster_cell cell, uint32_t column, GLOBAL uint32_t *cursor) {
+  const bool inside = is_inside(walk->winding, walk->tile);
+  if (cell.lines || !inside || walk->span == LONGEST_SPAN)
+    walk->span = 0;
+  if (walk->span) {
+    walk->span++;
+    if (walk->pool)
+      ((GLOBAL raster_key *)(walk->pool + walk->span_key))->lines = walk->span;
+  } else if (cell.lines || inside) {
+    walk->span = !cell.lines;
+    if (walk->pool) {
+      const uint32_t lines =
+          stretch_address(walk->books, walk->block_shift, walk->start, walk->at.lines);
+      const raster_key key = {walk->tile + column, walk->winding, walk->span ? 1 : lines,
+                              cell.lines};
+      walk->span_key = stretch_address(walk->books, walk->block_shift, walk->start, walk->at.keys);
+      *(GLOBAL raster_key *)(walk->pool + walk->span_key) = key;
+      *cursor = walk->at.lines;
+    }
+    walk->at.keys += KEY_WORDS;
+    walk->at.lines += cell.lines * LINE_WORDS;
+  }
+  walk->winding += (int32_t)cell.winding_change;
+}
+
+// Returns how far the row moves `at`. Cells are loaded several at a time, to wait for them once.
 INLINE raster_sizes walk_row(rasters_params params, GLOBAL const pool_books *books,
                              GLOBAL uint32_t *pool, GLOBAL const raster_command *command,
                              GLOBAL raster_cell *cells, uint32_t row, raster_sizes at) {
-  const uint32_t stride = cell_columns(command->box), tile = row_of_keys(command, row) - 1;
-  const uint32_t shift = params.block_shift, start = books->batch_start;
-  cells += row * stride;
-  int32_t winding = (int32_t)cells[0].winding_change;
-  uint32_t span = 0, span_key = 0;
-  for (uint32_t i = 1; i < stride; i++) {
-    const raster_cell cell = cells[i];
-    if (cell.lines || !is_inside(winding, tile) || span == LONGEST_SPAN)
-      span = 0;
-    if (span) {
-      span++;
-      if (pool)
-        ((GLOBAL raster_key *)(pool + span_key))->lines = span;
-    } else if (cell.lines || is_inside(winding, tile)) {
-      span = !cell.lines;
-      if (pool) {
-        const raster_key key = {tile + i, winding,
-                                span ? 1 : stretch_address(books, shift, start, at.lines),
-                                cell.lines};
-        span_key = stretch_address(books, shift, start, at.keys);
-        *(GLOBAL raster_key *)(pool + span_key) = key;
-        cells[i].lines = at.lines;
-      }
-      at.keys += KEY_WORDS;
-      at.lines += cell.lines * LINE_WORDS;
-    }
-    winding += (int32_t)cell.winding_change;
+  enum { AT_ONCE = 8 };
+  const uint32_t columns = cell_columns(command->box) - 1;
+  cells += row * (columns + 1) + 1;
+  row_walk walk = {books,
+                   pool,
+                   params.block_shift,
+                   books->batch_start,
+                   row_of_keys(command, row),
+                   (int32_t)cells[-1].winding_change,
+                   0,
+                   0,
+                   at};
+  for (uint32_t first = 0; first < columns; first += AT_ONCE) {
+    raster_cell some[AT_ONCE];
+    UNROLLED
+    for (uint32_t i = 0; i < AT_ONCE; i++)
+      some[i] = cells[u_min(first + i, columns - 1)];
+    UNROLLED
+    for (uint32_t i = 0; i < AT_ONCE; i++)
+      if (first + i < columns)
+        walk_cell(&walk, some[i], first + i, &cells[first + i].lines);
   }
-  return at;
+  return walk.at;
 }
 
 // `totals` has an entry for each command of the batch, and is zero.
@@ -237,10 +288,10 @@ KERNEL(rasters_prefix, rasters_params, GLOBAL const pool_books *books, GLOBAL ui
 
 KERNEL(rasters_store, rasters_params, GLOBAL const pool_books *books, GLOBAL uint32_t *pool,
        GLOBAL const raster_command *commands, GLOBAL const raster_start *starts,
-       GLOBAL const flat_line *lines, GLOBAL const uint32_t *owners, GLOBAL raster_cell *cells) {
+       GLOBAL const flat_line *lines, GLOBAL const uint32_t *chunks, GLOBAL raster_cell *cells) {
   const piece_sink sink = {cells, 0, true, pool, books, params.block_shift};
   if (batch_fits(books, params))
-    cut_lines(params, sink, commands, starts, lines, owners);
+    cut_lines(params, sink, commands, starts, lines, chunks);
 }
 
 KERNEL(rasters_claim, rasters_params, GLOBAL pool_books *books) {

@@ -69,21 +69,31 @@ INLINE void paint_layer(painter *p, coverage *cover, style_layer layer, uint32_t
     paint_color(p, cover, rule, color_splat(r, g, b, 1));
 }
 
-// A key's lines are two misses of the cache away, and its layer one.
-INLINE void prefetch_after(const painter *p, GLOBAL const placed_key *keys, uint32_t count) {
-  if (!SHAPE_CPU || count < 2)
+INLINE void prefetch_lines(const painter *p, uint32_t address) {
+  if (address == PLACED_SOLID)
     return;
-  const placed_key far = keys[u_min(4, count - 1)];
+  GLOBAL const uint32_t *lines = p->pool + ((GLOBAL const raster_key *)(p->pool + address))->lines;
+  PREFETCH(lines);
+  PREFETCH(lines + (SHAPE_CPU ? 16 : 8));
+}
+
+// A key's lines are two misses of the cache away, and its layer one. A CPU looks a few keys ahead.
+// On a GPU each of the tile's work-items looks at another key, once in so many.
+INLINE void prefetch_keys(const painter *p, GLOBAL const placed_key *keys, uint32_t at,
+                          uint32_t count) {
+#if SHAPE_CPU
+  const placed_key far = keys[u_min(at + 4, count - 1)];
   PREFETCH(p->layers + placed_layer(far));
   if (placed_address(far) != PLACED_SOLID)
     PREFETCH(p->pool + placed_address(far));
-  const uint32_t near = placed_address(keys[u_min(2, count - 1)]);
-  if (near != PLACED_SOLID) {
-    const uint32_t lines = ((GLOBAL const raster_key *)(p->pool + near))->lines;
-    PREFETCH(p->pool + lines);
-    PREFETCH(p->pool + lines + 16);
-    (void)lines;
+  prefetch_lines(p, placed_address(keys[u_min(at + 2, count - 1)]));
+#else
+  const uint32_t own = at + (uint32_t)get_local_id(0) % 32;
+  if (at % 32 == 0 && own < count) {
+    PREFETCH(p->layers + placed_layer(keys[own]));
+    prefetch_lines(p, placed_address(keys[own]));
   }
+#endif
 }
 
 INLINE void paint_keys(painter *p, coverage *cover, GLOBAL const placed_key *keys, uint32_t count,
@@ -99,7 +109,7 @@ INLINE void paint_keys(painter *p, coverage *cover, GLOBAL const placed_key *key
     if (rich && layer.group != p->group)
       shown_from = go_to_group(p, layer.group, index);
     if (i < count && index >= shown_from) {
-      prefetch_after(p, keys + i, count - i);
+      prefetch_keys(p, keys, i, count);
       paint_layer(p, cover, layer, placed_address(keys[i]), sample, rich);
     }
   }

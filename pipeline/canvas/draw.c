@@ -88,7 +88,10 @@ static skr_status render_band(const drawing *d, const skr_rendering *rendering, 
 static uint32_t band_rows(const drawing *d) {
   if (d->surface && !d->context->on_progress)
     return d->height;
-  const uint64_t bytes = d->context->device->config.band_pixels * sizeof(uint32_t);
+  const skr_device *device = d->context->device;
+  // Workers wait for each other at the end of a band, and more of them have more cache.
+  const uint64_t scale = skr_device_cpu_shaped(device) ? SKR_MIN((device->units + 3) / 4, 4) : 1;
+  const uint64_t bytes = scale * device->config.band_pixels * sizeof(uint32_t);
   const uint64_t pixels = skr_modest_size(d->frame->stages, bytes) / sizeof(uint32_t);
   return (uint32_t)SKR_MAX(pixels / d->width / ROW_STEP, 1) * ROW_STEP;
 }

@@ -1,8 +1,10 @@
 // Lowers a fill or a stroke to a raster command, a place command and a layer.
+#include "base/parallel.h"
 #include "canvas/pass.h"
 #include "geometry/prepare.h"
 
-enum { RUN_NODES = 4096 };
+// A run of shapes goes on in parallel, in shares, once so many in a row have been plain.
+enum { SERIAL_NODES = 1024, SHARE_NODES = 1024, MOST_SHARES = 128 };
 
 static skr_status reserve_layers(skr_pass *pass, size_t count) {
   skr_env *env = pass->frame->env;
@@ -13,24 +15,28 @@ static skr_status reserve_layers(skr_pass *pass, size_t count) {
   return skr_array_reserve(env, &pass->styles.layers, count);
 }
 
-// Returns the layer's raster command, in which only the slot, the flags and the box are set.
-static inline raster_command *add_layer(skr_pass *pass, skr_rect box, uint32_t flags,
-                                        style_layer layer, bool opaque) {
+// Makes room for `count` more layers, counts them, and says where they begin.
+static inline skr_status add_layers(skr_pass *pass, size_t count, uint32_t *first) {
+  const size_t end = pass->rasters.count + count;
+  if (end > pass->rasters.capacity || end > pass->places.capacity ||
+      end > pass->styles.layers.capacity)
+    SKR_TRY(reserve_layers(pass, count));
+  *first = (uint32_t)pass->rasters.count;
+  pass->rasters.count = pass->places.count = pass->styles.layers.count = end;
+  return SKR_OK;
+}
+
+// Sets the slot and the box of the raster command, and stores it with the rest of the layer.
+static inline void set_layer(const skr_pass *pass, uint32_t index, raster_command command,
+                             skr_rect box, style_layer layer, bool opaque) {
   const skr_stages *stages = pass->frame->stages;
-  const uint32_t index = (uint32_t)pass->rasters.count;
-  const tile_box tiles = skr_tiles_under(box, stages->device->config.tile_shift);
-  const uint32_t slot = (uint32_t)stages->rasters.slots.count + index;
   const bool occludes = opaque && layer.color.a == UINT16_MAX && layer.group == 0;
+  command.box = skr_tiles_under(box, stages->device->config.tile_shift);
+  command.raster = (uint32_t)stages->rasters.slots.count + index;
+  pass->rasters.items[index] = command;
   pass->places.items[index] =
-      (place_command){slot, index | (occludes ? PLACE_OCCLUDES : 0), 0, 0, tiles};
+      (place_command){command.raster, index | (occludes ? PLACE_OCCLUDES : 0), 0, 0, command.box};
   pass->styles.layers.items[index] = layer;
-  pass->styles.crisp |= (flags & KEY_CRISP) != 0;
-  pass->rasters.count = pass->places.count = pass->styles.layers.count = index + 1;
-  raster_command *command = &pass->rasters.items[index];
-  command->raster = slot;
-  command->flags = flags;
-  command->box = tiles;
-  return command;
 }
 
 static inline skr_rect pixels_under(skr_rect bounds, const skr_cursor *cursor) {
@@ -48,7 +54,6 @@ static inline bool shows(skr_rect box) {
 static skr_status add_prepared(skr_pass *pass, const skr_shape *shape, skr_rect box, uint32_t flags,
                                style_layer layer, bool opaque) {
   skr_frame *frame = pass->frame;
-  SKR_TRY(reserve_layers(pass, 1));
   SKR_TRY(skr_array_reserve(frame->env, &pass->own_paths, 1));
   SKR_TRY(skr_array_reserve(frame->env, &pass->own_commands, 1));
   skr_prepared prepared;
@@ -59,8 +64,12 @@ static skr_status add_prepared(skr_pass *pass, const skr_shape *shape, skr_rect 
   if (!prepared.path)
     return SKR_OK;
   pass->own_paths.items[pass->own_paths.count++] = prepared.path;
-  pass->own_commands.items[pass->own_commands.count++] = (uint32_t)pass->rasters.count;
-  skr_raster_prepared(add_layer(pass, box, flags, layer, opaque), &prepared);
+  uint32_t index = 0;
+  SKR_TRY(add_layers(pass, 1, &index));
+  pass->own_commands.items[pass->own_commands.count++] = index;
+  raster_command command = {.flags = flags};
+  skr_raster_prepared(&command, &prepared);
+  set_layer(pass, index, command, box, layer, opaque);
   return SKR_OK;
 }
 
@@ -87,52 +96,54 @@ static inline uint32_t raster_flags(const skr_node *node) {
 // What the shapes of a run share.
 typedef struct run {
   const skr_cursor *cursor;
-  double cursor_scale;
-  uint32_t linear; // of the last shape, which made the rest
+  float most_reach;
+  uint32_t linear; // of the last shape, which made the command's
   raster_command command;
-  bool fits_float;
 } run;
 
-static void take_linear(run *r, const skr_picture *picture, const skr_node *node) {
-  const skr_affine transform = skr_concat(r->cursor->transform, skr_node_transform(picture, node));
-  const double scale = skr_largest_scale(transform);
-  r->linear = node->linear;
-  r->fits_float = scale > 1e-15 && scale < 1e15;
-  if (r->fits_float)
-    skr_raster_transform(&r->command, transform, scale);
+static inline bool kernel_takes(const run *r, const skr_node *node) {
+  return !(node->flags & SKR_NODE_PREPARED) && node->shape.reach <= r->most_reach;
 }
 
-static inline skr_status add_shape(skr_pass *pass, run *r, const skr_node *node, skr_rect box,
-                                   style_layer layer, bool opaque) {
-  const skr_frame *frame = pass->frame;
-  const skr_picture *picture = frame->picture;
-  const skr_stroke *stroke =
-      node->shape.stroke ? &picture->strokes.items[node->shape.stroke - 1] : NULL;
-  if (node->linear != r->linear)
-    take_linear(r, picture, node);
-  if (node->flags & SKR_NODE_PREPARED || !r->fits_float ||
-      node->shape.reach * r->cursor_scale > SKR_KERNEL_REACH) {
+static inline bool is_plain(const run *r, const skr_node *node) {
+  return node->kind == SKR_NODE_SHAPE && !node->shape.shader && kernel_takes(r, node);
+}
+
+static inline raster_command command_for(const skr_frame *frame, run *r, const skr_node *node) {
+  if (node->linear != r->linear) {
     const skr_affine transform =
-        skr_concat(r->cursor->transform, skr_shape_transform(picture, node));
-    const skr_shape shape = {picture->paths.items[node->shape.path], transform, stroke, transform};
-    return skr_affine_usable(transform)
-               ? add_prepared(pass, &shape, box, raster_flags(node), layer, opaque)
-               : SKR_OK;
+        skr_concat(r->cursor->transform, skr_node_transform(frame->picture, node));
+    skr_raster_transform(&r->command, transform, skr_largest_scale(transform));
+    r->linear = node->linear;
   }
-  if (pass->rasters.count == pass->rasters.capacity ||
-      pass->places.count == pass->places.capacity ||
-      pass->styles.layers.count == pass->styles.layers.capacity)
-    SKR_TRY(reserve_layers(pass, 1));
-  pass->rasters.items[pass->rasters.count] = r->command;
-  raster_command *command = add_layer(pass, box, raster_flags(node), layer, opaque);
+  raster_command command = r->command;
   const skr_point at = skr_map_point(r->cursor->transform, (skr_point){node->x, node->y});
-  command->path = frame->paths[node->shape.path].slot;
-  command->page_count = frame->paths[node->shape.path].page_count;
-  command->x = skr_raster_units(at.x);
-  command->y = skr_raster_units(at.y);
-  if (stroke)
-    skr_raster_stroke(command, stroke);
-  return SKR_OK;
+  command.path = frame->paths[node->shape.path].slot;
+  command.page_count = frame->paths[node->shape.path].page_count;
+  command.flags = raster_flags(node);
+  command.x = skr_raster_units(at.x);
+  command.y = skr_raster_units(at.y);
+  if (node->shape.stroke)
+    skr_raster_stroke(&command, &frame->picture->strokes.items[node->shape.stroke - 1]);
+  return command;
+}
+
+static skr_status add_shape(skr_pass *pass, run *r, const skr_node *node, skr_rect box,
+                            style_layer layer, bool opaque) {
+  if (kernel_takes(r, node)) {
+    uint32_t index = 0;
+    SKR_TRY(add_layers(pass, 1, &index));
+    set_layer(pass, index, command_for(pass->frame, r, node), box, layer, opaque);
+    return SKR_OK;
+  }
+  const skr_picture *picture = pass->frame->picture;
+  const skr_affine transform = skr_concat(r->cursor->transform, skr_shape_transform(picture, node));
+  const skr_shape shape = {
+      picture->paths.items[node->shape.path], transform,
+      node->shape.stroke ? &picture->strokes.items[node->shape.stroke - 1] : NULL, transform};
+  return skr_affine_usable(transform)
+             ? add_prepared(pass, &shape, box, raster_flags(node), layer, opaque)
+             : SKR_OK;
 }
 
 static skr_status add_shaded(skr_pass *pass, run *r, const skr_node *node, skr_rect box) {
@@ -156,14 +167,78 @@ static skr_status add_shaded(skr_pass *pass, run *r, const skr_node *node, skr_r
   return SKR_OK;
 }
 
+// ---- Long runs of plain shapes
+
+// The threads first find how far the run goes and how many of each share's shapes show, and then
+// lower them, each straight to its place.
+typedef struct shared_run {
+  skr_pass *pass;
+  run run;
+  struct {
+    uint32_t first, end; // of the nodes
+    uint32_t layers;     // their number, and then the first
+  } shares[MOST_SHARES];
+} shared_run;
+
+static void count_share(void *user, uint32_t index, uint32_t worker) {
+  (void)worker;
+  shared_run *shared = user;
+  const skr_node *nodes = shared->pass->frame->picture->nodes.items;
+  const skr_cursor cursor = *shared->run.cursor;
+  const uint32_t end = shared->shares[index].end;
+  uint32_t i = shared->shares[index].first, layers = 0;
+  for (; i < end && is_plain(&shared->run, &nodes[i]); i++)
+    layers += shows(pixels_under(skr_node_bounds(&nodes[i]), &cursor));
+  shared->shares[index].end = i;
+  shared->shares[index].layers = layers;
+}
+
+static void lower_share(void *user, uint32_t index, uint32_t worker) {
+  (void)worker;
+  const shared_run *shared = user;
+  const skr_frame *frame = shared->pass->frame;
+  run r = shared->run;
+  uint32_t layer = shared->shares[index].layers;
+  for (uint32_t i = shared->shares[index].first; i < shared->shares[index].end; i++) {
+    const skr_node *node = &frame->picture->nodes.items[i];
+    const skr_rect box = pixels_under(skr_node_bounds(node), r.cursor);
+    if (shows(box))
+      set_layer(shared->pass, layer++, command_for(frame, &r, node), box,
+                (style_layer){node->shape.color, 0, r.cursor->group}, true);
+  }
+}
+
+static skr_status lower_in_parallel(skr_pass *pass, const run *r, uint32_t *index, uint32_t end) {
+  shared_run shared = {.pass = pass, .run = *r};
+  uint32_t count = 0;
+  for (uint32_t first = *index; first < end && count < MOST_SHARES; first += SHARE_NODES, count++) {
+    shared.shares[count].first = first;
+    shared.shares[count].end = SKR_MIN(first + SHARE_NODES, end);
+  }
+  skr_parallel(pass->frame->env, count, count_share, &shared);
+  uint32_t used = 0, layers = 0;
+  for (; used < count && shared.shares[used].first == *index; used++) {
+    const uint32_t own = shared.shares[used].layers;
+    shared.shares[used].layers = (uint32_t)pass->rasters.count + layers;
+    layers += own;
+    *index = shared.shares[used].end;
+  }
+  SKR_TRY(add_layers(pass, layers, &(uint32_t){0}));
+  skr_parallel(pass->frame->env, used, lower_share, &shared);
+  return SKR_OK;
+}
+
 skr_status skr_lower_shapes(skr_pass *pass, uint32_t *index, uint32_t end,
                             const skr_cursor *cursor) {
   const skr_node *nodes = pass->frame->picture->nodes.items;
-  run r = {cursor, skr_largest_scale(cursor->transform), UINT32_MAX, {0}, false};
-  uint32_t i = *index;
-  for (end = SKR_MIN(end, i + RUN_NODES); i < end && nodes[i].kind == SKR_NODE_SHAPE; i++) {
+  const double most_reach = SKR_KERNEL_REACH / skr_largest_scale(cursor->transform);
+  run r = {cursor, (float)skr_min(most_reach, 1e37), UINT32_MAX, {0}};
+  const uint32_t serial_end = SKR_MIN(end, *index + SERIAL_NODES);
+  uint32_t i = *index, plain = 0;
+  for (; i < serial_end && nodes[i].kind == SKR_NODE_SHAPE; i++) {
     const skr_node *node = &nodes[i];
     const skr_rect box = pixels_under(skr_node_bounds(node), cursor);
+    plain += is_plain(&r, node);
     if (!shows(box))
       continue;
     const style_layer layer = {node->shape.color, 0, cursor->group};
@@ -171,5 +246,8 @@ skr_status skr_lower_shapes(skr_pass *pass, uint32_t *index, uint32_t end,
                                : add_shape(pass, &r, node, box, layer, true));
   }
   *index = i;
-  return SKR_OK;
+  // Looking at each shape twice only pays with more than two threads.
+  return plain == SERIAL_NODES && skr_thread_count(pass->frame->env) > 2
+             ? lower_in_parallel(pass, &r, index, end)
+             : SKR_OK;
 }

@@ -58,6 +58,7 @@ skr_status skr_pass_place(skr_pass *pass, uint32_t width, uint32_t height,
                           skr_rendering *rendering) {
   skr_frame *frame = pass->frame;
   frame->context->stats.rasters += pass->rasters.count;
+  pass->styles.crisp = frame->picture->crisp;
   SKR_TRY(make_rasters(pass));
   SKR_TRY(skr_place(frame->stages, pass->places.items, pass->places.count, width, height,
                     &frame->placement));

@@ -85,6 +85,7 @@ struct skr_picture {
   skr_rect bounds;
   uint64_t segments; // of all shapes
   uint32_t filters;
+  bool crisp;   // some shape is
   bool colored; // something may not be gray
   bool erases;  // something may lower the alpha of what is behind it
 };

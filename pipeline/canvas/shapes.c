@@ -99,14 +99,19 @@ static skr_status add_shape(skr_canvas *canvas, const skr_path *path, skr_affine
   SKR_TRY(skr_canvas_add_node(
       canvas, SKR_NODE_SHAPE, transform,
       (skr_rect){around.x0 + at.x, around.y0 + at.y, around.x1 + at.x, around.y1 + at.y}, &node));
-  node->flags = flags | (paint->crisp ? SKR_NODE_CRISP : 0) |
-                (path->beyond_float || (stroke && stroke->dash_count) ? SKR_NODE_PREPARED : 0);
+  node->flags =
+      flags | (paint->crisp ? SKR_NODE_CRISP : 0) |
+      (path->beyond_float ||
+               (stroke && (stroke->dash_count || stroke->width < 1e-9 || stroke->width > 1e12))
+           ? SKR_NODE_PREPARED
+           : 0);
   node->shape.path = path_index;
   node->shape.stroke = stroke_number;
   node->shape.shader = paint->shader;
   node->shape.reach =
       (float)skr_min(skr_max(-around.x0, around.x1) + skr_max(-around.y0, around.y1), 1e38);
   node->shape.color = color;
+  canvas->picture->crisp |= paint->crisp;
   canvas->picture->segments += path->segment_count;
   canvas->picture->colored |= !paint->shader && (color.r != color.g || color.g != color.b);
   return SKR_OK;

@@ -149,6 +149,10 @@ const char *skr_stage_name(skr_stage stage) {
   return (unsigned)stage < SKR_COUNT_OF(names) ? names[stage] : NULL;
 }
 
+void skr_context_set_profile(skr_context *context, bool profile) {
+  context->options.profile = profile;
+}
+
 const skr_stats *skr_context_stats(const skr_context *context) {
   return &context->stats;
 }

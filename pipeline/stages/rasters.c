@@ -120,19 +120,23 @@ static skr_status send_starts(skr_stages *stages, const raster_command *commands
 }
 
 static skr_status run_on_gpu(skr_stages *stages, const batch *b, rasters_params params) {
-  enum { MOST_LINE_ITEMS = 1 << 20 };
+  enum { MOST_LINE_ITEMS = 1 << 20, BUSY_LANES = 1024 }; // the second is per compute unit
   skr_device *device = stages->device;
-  skr_buffer *lines = &stages->scratch[0], *owners = &stages->scratch[1];
+  skr_buffer *lines = &stages->scratch[0], *chunks = &stages->scratch[1];
   skr_buffer *cells = &stages->scratch[2], *rows = &stages->scratch[3];
   skr_buffer *totals = &stages->scratch[4], *books = &stages->pool.books;
   const skr_buffer *pool = &stages->pool.words, *commands = &stages->commands;
   const skr_buffer *starts = &stages->starts;
-  const uint64_t guess = skr_modest_size(stages, b->lines * sizeof(flat_line)) / sizeof(flat_line);
+  const uint64_t guess =
+      skr_modest_size(stages, 2 * b->lines * sizeof(flat_line)) / sizeof(flat_line);
+  params.grain = 32;
+  while (params.grain > 1 && b->pages * params.grain > device->units * (uint64_t)BUSY_LANES)
+    params.grain /= 2;
   params.pages = (uint32_t)b->pages;
   params.rows = (uint32_t)b->rows;
   params.line_room = (uint32_t)(SKR_MAX(guess, stages->least_lines) / LINE_CHUNK + 1) * LINE_CHUNK;
   SKR_TRY(skr_buffer_reserve(device, lines, params.line_room * sizeof(flat_line)));
-  SKR_TRY(skr_buffer_reserve(device, owners, params.line_room / LINE_CHUNK * sizeof(uint32_t)));
+  SKR_TRY(skr_buffer_reserve(device, chunks, params.line_room / LINE_CHUNK * sizeof(uint32_t)));
   SKR_TRY(skr_buffer_reserve(device, cells, b->cells * sizeof(raster_cell)));
   SKR_TRY(skr_buffer_reserve(device, rows, b->rows * sizeof(raster_sizes)));
   SKR_TRY(skr_buffer_reserve(device, totals, b->count * sizeof(raster_sizes)));
@@ -143,17 +147,17 @@ static skr_status run_on_gpu(skr_stages *stages, const batch *b, rasters_params 
 
   const size_t line_items = SKR_MIN(params.line_room, MOST_LINE_ITEMS);
   const skr_launch launches[] = {
-      {"rasters_flatten", SKR_PARAMS(params), .items = b->pages,
-       .buffers = {books, pool, &stages->paths.table, commands, starts, lines, owners}},
+      {"rasters_flatten", SKR_PARAMS(params), .items = b->pages * params.grain,
+       .buffers = {books, pool, &stages->paths.table, commands, starts, lines, chunks}},
       {"rasters_count", SKR_PARAMS(params), .items = line_items,
-       .buffers = {books, commands, starts, lines, owners, cells}},
+       .buffers = {books, commands, starts, lines, chunks, cells}},
       {"rasters_measure", SKR_PARAMS(params), .items = b->rows,
        .buffers = {books, commands, starts, cells, rows, totals}},
       {"rasters_reserve", SKR_PARAMS(params), .items = b->count, .buffers = {books, totals}},
       {"rasters_prefix", SKR_PARAMS(params), .items = b->rows,
        .buffers = {books, pool, &stages->rasters.table, commands, starts, cells, rows, totals}},
       {"rasters_store", SKR_PARAMS(params), .items = line_items,
-       .buffers = {books, pool, commands, starts, lines, owners, cells}},
+       .buffers = {books, pool, commands, starts, lines, chunks, cells}},
       {"rasters_claim", SKR_PARAMS(params), .items = SKR_MIN(stages->pool.block_count, 4096),
        .buffers = {books}},
   };

@@ -124,7 +124,7 @@ typedef struct skr_styles {
   SKR_ARRAY(style_group) groups; // the first is the picture
   SKR_ARRAY(uint32_t) shaders;
   uint32_t top_level; // of the colour stack
-  bool crisp;         // some key may be
+  bool crisp;         // some key outside the groups may be
 } skr_styles;
 
 // Leaves no layers and only the first group.

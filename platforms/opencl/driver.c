@@ -1,12 +1,14 @@
 // The opencl driver's buffers and transfers.
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "platforms/opencl/opencl.h"
 #include "platforms/opencl/state.h"
 
 #include <string.h>
 
 // Writes go through pinned memory of this size, so that they need not wait for the queue.
-enum { OUTGOING_BYTES = 16 << 20, SHARED_OUTGOING_BYTES = 256 << 10, WRITE_PIECE = 1 << 20 };
+enum { OUTGOING_BYTES = 16 << 20, SHARED_OUTGOING_BYTES = 256 << 10, WRITE_PIECE = 2 << 20 };
+enum { COPY_SHARE = 128 << 10 };
 
 skr_status skr_opencl_end_view(opencl_device *device) {
   cl_mem viewed = device->viewed;
@@ -84,6 +86,20 @@ static skr_status reserve_pinned(opencl_device *device, opencl_pinned *pinned, s
                      pinned->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL);
 }
 
+typedef struct staging {
+  char *to;
+  const char *from;
+  size_t size;
+} staging;
+
+// One core copies more slowly than the bus carries.
+static void copy_share(void *user, uint32_t index, uint32_t worker) {
+  (void)worker;
+  const staging *copy = user;
+  const size_t offset = (size_t)index * COPY_SHARE;
+  memcpy(copy->to + offset, copy->from + offset, SKR_MIN(copy->size - offset, COPY_SHARE));
+}
+
 static skr_status opencl_write(skr_device *base, const skr_buffer *buffer, size_t offset,
                                const void *data, size_t size) {
   opencl_device *device = (opencl_device *)base;
@@ -99,7 +115,8 @@ static skr_status opencl_write(skr_device *base, const skr_buffer *buffer, size_
     if (device->outgoing_used + piece > room)
       SKR_TRY(opencl_wait(base));
     char *staged = device->outgoing.bytes + device->outgoing_used;
-    memcpy(staged, (const char *)data + done, piece);
+    staging copy = {staged, (const char *)data + done, piece};
+    skr_parallel(base->env, (uint32_t)((piece + COPY_SHARE - 1) / COPY_SHARE), copy_share, &copy);
     device->outgoing_used += (piece + 63) & ~(size_t)63;
     SKR_TRY(OPENCL_CALL(device, clEnqueueWriteBuffer, device->queue, buffer->handle, CL_FALSE,
                         offset + done, piece, staged, 0, NULL, NULL));

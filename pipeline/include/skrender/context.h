@@ -133,6 +133,10 @@ typedef struct skr_stats {
   uint64_t peak_bytes;  // the most memory held since the context was made
 } skr_stats;
 
+// Changes the `profile` option. It makes the host wait for the device after each stage, where the
+// two would otherwise work at once.
+SKR_API void skr_context_set_profile(skr_context *context, bool profile);
+
 SKR_API const skr_stats *skr_context_stats(const skr_context *context);
 
 #endif
