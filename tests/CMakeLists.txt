@@ -39,7 +39,7 @@ function(skr_add_device_tests)
       "OCL_ICD_VENDORS=${OCLGRIND_DRIVER}" OCLGRIND_BUILD_OPTIONS=-Dalways_inline=noinline
       "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/oclgrind-cache")
     set_tests_properties(${name}_oclgrind PROPERTIES ENVIRONMENT "${environment}"
-      FAIL_REGULAR_EXPRESSION "Kernel: |OCLGRIND FATAL" LABELS unsanitized TIMEOUT 600)
+      FAIL_REGULAR_EXPRESSION "Kernel: |OCLGRIND FATAL" LABELS unsanitized TIMEOUT 300)
   endif()
 endfunction()
 

@@ -1,1 +1,1 @@
-skr_add_device_tests(fills strokes groups shaders)
+skr_add_device_tests(devices fills/polygons* fills/pictures* fills/abutting* strokes/polylines*)

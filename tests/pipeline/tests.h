@@ -16,6 +16,7 @@ int run_property_tests(void);
 int run_extreme_tests(void);
 int run_fault_tests(void);
 int run_retained_tests(void);
+int run_device_tests(void);
 
 // ---- Recording (harness.c). A canvas keeps its first failure for finish().
 
