@@ -38,7 +38,8 @@ INLINE stroker stroker_of(GLOBAL const raster_command *command) {
   s.join = command->flags >> RASTER_JOIN_SHIFT & 3;
   const float fineness = s.pixel / s.radius;
   float ratio = 1 + CORNER_TOLERANCE * fineness;
-  if (s.join == JOIN_MITER || s.join == JOIN_MITER_CLIP)
+  // Two comparisons would become a switch on two bits, which Oclgrind misreads.
+  if (1U << s.join & (1U << JOIN_MITER | 1U << JOIN_MITER_CLIP))
     ratio = f_max(ratio, s.miter_limit);
   s.miter_from = f_max(2 / (ratio * ratio), 1e-6f);
   const float sag = f_clamp(ARC_TOLERANCE * fineness, 1e-7f, 0.2f);
