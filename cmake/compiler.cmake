@@ -10,6 +10,10 @@ add_compile_definitions(_GNU_SOURCE)
 # Contraction is off so that every processor rounds alike; hot loops ask for fused operations.
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wvla -fno-math-errno -ffp-contract=off
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+# A project that takes this one in may have no build type, and unoptimised kernels are very slow.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_C_FLAGS MATCHES "-O")
+  add_compile_options(-O2 -DNDEBUG)
+endif()
 if(SKR_WERROR)
   add_compile_options(-Werror)
 endif()

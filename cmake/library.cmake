@@ -8,7 +8,14 @@ target_compile_definitions(skrender_objects PRIVATE SKR_VERSION_TEXT="${PROJECT_
 
 add_library(skrender_shared SHARED $<TARGET_OBJECTS:skrender_objects>)
 add_library(skrender_static STATIC $<TARGET_OBJECTS:skrender_objects>)
-set_target_properties(skrender_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+add_library(skrender::skrender ALIAS skrender_shared)
+add_library(skrender::static ALIAS skrender_static)
+set_target_properties(skrender_static PROPERTIES EXPORT_NAME static)
+set_target_properties(skrender_shared PROPERTIES EXPORT_NAME skrender
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+if(NOT SKR_SANITIZE)
+  target_link_options(skrender_shared PRIVATE LINKER:--no-undefined)
+endif()
 foreach(library skrender_shared skrender_static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME skrender LINKER_LANGUAGE C)
   target_include_directories(${library} INTERFACE
