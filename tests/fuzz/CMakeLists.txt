@@ -11,7 +11,7 @@ target_link_libraries(test_fuzz PRIVATE fuzz_targets)
 add_test(NAME fuzz COMMAND test_fuzz)
 
 # Not position-independent: AddressSanitizer before LLVM 18 can crash at start otherwise.
-add_executable(fuzzer EXCLUDE_FROM_ALL fuzzer.c)
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzzer.c mutator.c)
 target_link_libraries(fuzzer PRIVATE fuzz_targets)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer -no-pie)
 
