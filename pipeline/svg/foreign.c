@@ -2,9 +2,8 @@
 
 #include <string.h>
 
-// What opening a document counts as. This bounds the work that many small compressed ones can ask
-// for.
-enum { INSTANCES_PER_DOCUMENT = 100, BYTES_PER_INSTANCE = 64 };
+// What opening even an empty document counts as.
+enum { INSTANCES_PER_DOCUMENT = 100 };
 
 static void relay_warning(void *user, uint32_t line, const char *message) {
   skr_excursion *to = user;
@@ -33,8 +32,8 @@ skr_status skr_svg_open_inner(skr_svg *svg, skr_bytes bytes, skr_svg **inner) {
   options.error_position = NULL;
   options.viewport_width = options.viewport_height = 0;
   SKR_TRY(skr_svg_adopt(svg->context, &options, bytes, inner));
-  SKR_TRY(skr_svg_count(svg,
-                        INSTANCES_PER_DOCUMENT + (*inner)->tree->input_bytes / BYTES_PER_INSTANCE));
+  SKR_TRY(
+      skr_svg_count(svg, INSTANCES_PER_DOCUMENT + (*inner)->tree->input_bytes / SKR_BUILT_BYTES));
   return skr_svg_begin(*inner, svg->context, svg->canvas);
 }
 
@@ -108,7 +107,7 @@ static skr_status instantiate(skr_svg *svg, skr_svg *inner, const skr_item *use,
                               const skr_node *target, skr_extent *extent) {
   skr_container_note *note = skr_svg_note(svg, use->node, sizeof *note);
   if (note && note->bridged != use->style) {
-    SKR_TRY(skr_svg_count(svg, sizeof(bridge) / BYTES_PER_INSTANCE));
+    SKR_TRY(skr_svg_count(svg, sizeof(bridge) / SKR_BUILT_BYTES));
     note->bridged = use->style;
     note->bridge = bridge_style(svg, use->style);
   }

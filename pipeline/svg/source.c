@@ -14,7 +14,12 @@ skr_status skr_svg_load(skr_svg *svg, const skr_node *origin, const char *url, s
   SKR_TRY(skr_resource_load(svg->env, &svg->options, url, strlen(url), bytes, &fault));
   if (fault)
     skr_tree_warn(svg->tree, origin, "\"%.200s\" is left out: it %s", url, fault);
-  return SKR_OK;
+  const skr_status status = skr_svg_count(svg, bytes->size / SKR_SKIMMED_BYTES);
+  if (status != SKR_OK) {
+    skr_free(bytes->data);
+    *bytes = (skr_bytes){0};
+  }
+  return status;
 }
 
 static skr_status load_sheet(void *user, const skr_node *origin, const char *url, void **bytes,

@@ -71,7 +71,7 @@ skr_status skr_svg_use(skr_svg *svg, const skr_item *item, skr_extent *extent) {
 skr_status skr_svg_switch(skr_svg *svg, const skr_item *item, skr_extent *extent) {
   const skr_node *chosen = NULL;
   for (const skr_node *child = item->node->first_child; child; child = child->next) {
-    SKR_TRY(skr_svg_count(svg, 1));
+    SKR_TRY(skr_svg_count(svg, skr_node_weight(child)));
     if (!skr_is_graphic(child->tag) || !skr_svg_conditions_hold(svg, child))
       continue;
     bool supported = true;

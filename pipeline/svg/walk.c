@@ -6,10 +6,8 @@
 #include "svg/shape/shape.h"
 #include "svg/text/text.h"
 
-enum {
-  CLOCK_STEPS = 256,         // the clock is read once in this many elements
-  BYTES_PER_INSTANCE = 1024, // of attributes that are read again for each instance
-};
+// The clock is read once in this many elements.
+enum { CLOCK_STEPS = 256 };
 
 static const struct {
   skr_content_recorder content;
@@ -44,15 +42,14 @@ skr_status skr_svg_count(skr_svg *svg, uint64_t instances) {
   return tally->steps++ % CLOCK_STEPS ? SKR_OK : skr_check_clock(svg->env);
 }
 
-// A large element counts as many instances, or else a few thousand uses of one could take hours.
-static uint64_t weight(const skr_scope *scope, const skr_node *node) {
+uint64_t skr_node_weight(const skr_node *node) {
   uint64_t bytes = 0;
-  for (uint32_t i = 0; scope->referenced && i < node->attribute_count; i++) {
+  for (uint32_t i = 0; i < node->attribute_count; i++) {
     const skr_attribute *attribute = &node->attributes[i];
     const bool link = attribute->name == SKR_ATTR_HREF || attribute->name == SKR_ATTR_XLINK_HREF;
     bytes += sizeof *attribute + (link && node->tag == SKR_TAG_IMAGE ? 0 : attribute->length);
   }
-  return 1 + bytes / BYTES_PER_INSTANCE;
+  return 1 + bytes / SKR_SKIMMED_BYTES;
 }
 
 // Whether the element is drawn here. One that its author must have meant to show gets a warning.
@@ -183,7 +180,7 @@ static skr_status draw_item(skr_svg *svg, const skr_item *parent, const skr_item
 
 skr_status skr_svg_element(skr_svg *svg, const skr_item *parent, const skr_node *node,
                            skr_extent *extent) {
-  SKR_TRY(skr_svg_count(svg, weight(&parent->scope, node)));
+  SKR_TRY(skr_svg_count(svg, parent->scope.referenced ? skr_node_weight(node) : 1));
   if (!is_drawn(svg, &parent->scope, node))
     return SKR_OK;
   skr_item item = {.node = node, .scope = parent->scope};

@@ -37,6 +37,13 @@ static inline bool skr_same_rect(skr_rect a, skr_rect b) {
 // The boxes of the item's content, before its own transform. It draws nothing.
 skr_status skr_svg_measure(skr_svg *svg, const skr_item *item, uint8_t wants, skr_extent *extent);
 
+// Large things count as many instances, or else a few thousand uses of one could take hours. An
+// instance stands for this many bytes that are only read again, or that are built into something.
+enum { SKR_SKIMMED_BYTES = 1024, SKR_BUILT_BYTES = 64 };
+
+// The instances that it counts as to read an element's attributes once more.
+uint64_t skr_node_weight(const skr_node *node);
+
 // Whether elements with this tag are drawn where they stand.
 bool skr_is_graphic(skr_tag tag);
 

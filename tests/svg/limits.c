@@ -76,13 +76,25 @@ static void expansion_is_refused_early(void **state) {
   assert_ok(skr_context_set_limit(test_context(), SKR_LIMIT_MEMORY, UINT64_MAX));
 }
 
-static void a_long_path_counts_as_many_instances(void **state) {
+static void long_values_count_as_many_instances(void **state) {
   (void)state;
-  text_buffer text = {0};
-  append(&text, "<path id='p' d='M0 0h1%*s'/>", 2 << 20, "");
-  for (int i = 0; i < 5000; i++)
-    append(&text, "<use href='#p'/>");
-  assert_refused(text, "--max-instances");
+  // What comes before and after two megabytes of blanks, and what is then repeated.
+  static const char *const cases[][3] = {
+      {"<path id='p' d='M0 0h1", "'/>", "<use href='#p'/>"},
+      {"<style>path{d:path('M0 0", "h1')}</style>", "<path/>"},
+      {"<switch id='p'><g systemLanguage='x", "'/></switch>", "<use href='#p'/>"},
+  };
+  const uint64_t instances = skr_context_limit(test_context(), SKR_LIMIT_INSTANCES);
+  assert_ok(skr_context_set_limit(test_context(), SKR_LIMIT_INSTANCES, 50000));
+  for (size_t i = 0; i < SKR_COUNT_OF(cases); i++) {
+    text_buffer text = {0};
+    append(&text, "%s%*s%s", cases[i][0], 2 << 20, "", cases[i][1]);
+    skr_document_destroy(load(text.data, NULL));
+    for (int copy = 0; copy < 50; copy++)
+      append(&text, "%s", cases[i][2]);
+    assert_refused(text, "--max-instances");
+  }
+  assert_ok(skr_context_set_limit(test_context(), SKR_LIMIT_INSTANCES, instances));
 }
 
 static void chains_count_as_depth(void **state) {
@@ -171,7 +183,7 @@ int run_limit_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(circles_are_cut),
       cmocka_unit_test(expansion_is_refused_early),
-      cmocka_unit_test(a_long_path_counts_as_many_instances),
+      cmocka_unit_test(long_values_count_as_many_instances),
       cmocka_unit_test(chains_count_as_depth),
       cmocka_unit_test(the_clock_stops_an_expansion),
       cmocka_unit_test(extreme_numbers_leave_the_rest),

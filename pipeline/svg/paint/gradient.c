@@ -1,27 +1,24 @@
 // Linear and radial gradients.
 #include "svg/paint/paint.h"
 
-// Each shader has a copy of the stops; this many of them count as an instance.
-enum { STOPS_PER_INSTANCE = 16 };
-
 typedef struct gradient_note {
   bool ready, box_units;
   skr_gradient gradient;
+  skr_stop *stops; // this element's own, for all that take it as their template
+  size_t stop_count;
   skr_shader shader; // the last one that was made, and its transform
   skr_affine transform;
 } gradient_note;
 
-static skr_status read_stops(skr_svg *svg, const skr_node *parent, skr_gradient *gradient) {
+static skr_status read_stops(skr_svg *svg, const skr_node *parent, gradient_note *note) {
   size_t count = 0;
   for (const skr_node *child = parent->first_child; child; child = child->next)
     count++;
-  SKR_TRY(skr_svg_count(svg, count));
   const skr_style *inherited = NULL;
   SKR_TRY(skr_style_in_place(svg->styler, parent, &inherited));
-  skr_stop *stops = skr_arena_alloc(svg->env, &svg->arena, count * sizeof *stops);
-  if (!stops)
+  note->stops = skr_arena_alloc(svg->env, &svg->arena, count * sizeof *note->stops);
+  if (!note->stops)
     return skr_memory_failure(svg->env);
-  gradient->stops = stops;
   for (const skr_node *child = parent->first_child; child; child = child->next) {
     if (child->tag != SKR_TAG_STOP)
       continue;
@@ -29,10 +26,21 @@ static skr_status read_stops(skr_svg *svg, const skr_node *parent, skr_gradient 
     SKR_TRY(skr_style_child(svg->styler, inherited, child, &style));
     double offset = 0;
     skr_parse_fraction(skr_node_get(child, SKR_ATTR_OFFSET), &offset);
-    skr_stop *stop = &stops[gradient->stop_count++];
+    skr_stop *stop = &note->stops[note->stop_count++];
     *stop = (skr_stop){(float)skr_clamp(offset, 0, 1), style->effects->stop_color};
     stop->color.a *= style->effects->stop_opacity;
   }
+  return SKR_OK;
+}
+
+static skr_status take_stops(skr_svg *svg, const skr_node *parent, skr_gradient *gradient) {
+  gradient_note *note = skr_svg_note(svg, parent, sizeof *note);
+  if (!note)
+    return skr_memory_failure(svg->env);
+  if (!note->stops)
+    SKR_TRY(read_stops(svg, parent, note));
+  gradient->stops = note->stops;
+  gradient->stop_count = note->stop_count;
   return SKR_OK;
 }
 
@@ -74,7 +82,7 @@ static skr_status read_gradient(skr_svg *svg, const skr_node *node, gradient_not
   gradient->transform = template.transform;
   gradient->linear_light = template.item.style->linear_interpolation;
   SKR_TRY(read_geometry(svg, &template, note->box_units, gradient));
-  return template.content ? read_stops(svg, template.content, gradient) : SKR_OK;
+  return template.content ? take_stops(svg, template.content, gradient) : SKR_OK;
 }
 
 skr_status skr_svg_gradient(skr_svg *svg, const skr_node *node, skr_paint_request *request) {
@@ -99,7 +107,7 @@ skr_status skr_svg_gradient(skr_svg *svg, const skr_node *node, skr_paint_reques
   if (!request->served)
     return SKR_OK;
   if (!note->shader || !skr_same_affine(note->transform, gradient.transform)) {
-    SKR_TRY(skr_svg_count(svg, gradient.stop_count / STOPS_PER_INSTANCE));
+    SKR_TRY(skr_svg_count(svg, gradient.stop_count * sizeof(skr_stop) / SKR_BUILT_BYTES));
     SKR_TRY(skr_canvas_gradient(svg->canvas, &gradient, &note->shader));
     note->transform = gradient.transform;
   }

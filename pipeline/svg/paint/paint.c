@@ -5,9 +5,6 @@
 
 #include <float.h>
 
-// Each stroke has a copy of its dashes; this many of them count as an instance.
-enum { DASHES_PER_INSTANCE = 16 };
-
 // Follows context-fill and context-stroke outwards. `*host` becomes the host whose paint the result
 // is, or NULL for the item's own. NULL is no paint.
 static const skr_ink *find_ink(skr_svg *svg, const skr_item *item, skr_paint_step step,
@@ -106,7 +103,7 @@ static skr_status add_dashes(skr_svg *svg, const skr_item *item, const skr_path 
                              skr_stroke *stroke) {
   const skr_line_style *line = item->style->line;
   const size_t count = line->dashes.count;
-  SKR_TRY(skr_svg_count(svg, count / DASHES_PER_INSTANCE));
+  SKR_TRY(skr_svg_count(svg, count * sizeof(double) / SKR_BUILT_BYTES));
   SKR_TRY(skr_array_reserve(svg->env, &svg->dashes, count));
   const double scale = length_scale(item->node, path);
   double *dashes = svg->dashes.items, sum = 0;

@@ -13,11 +13,14 @@ static const skr_node *next_in_chain(skr_svg *svg, const skr_node *node) {
   return skr_svg_resolve(svg, node, &(skr_link){next, href}, node->tag);
 }
 
-static bool has_content(const skr_node *node) {
-  for (const skr_node *child = node->first_child; child; child = child->next)
+static skr_status take_content(skr_svg *svg, skr_template *template, const skr_node *node) {
+  for (const skr_node *child = node->first_child; child && !template->content;
+       child = child->next) {
+    SKR_TRY(skr_svg_count(svg, 1));
     if (is_gradient(node) ? child->tag == SKR_TAG_STOP : child->tag != SKR_TAG_CHARACTERS)
-      return true;
-  return false;
+      template->content = node;
+  }
+  return SKR_OK;
 }
 
 // A gradient of the other kind passes on none of its geometry.
@@ -31,8 +34,6 @@ static void take_attributes(skr_template *template, const skr_node *node) {
     if (alike || name == SKR_ATTR_GRADIENT_UNITS || name == SKR_ATTR_SPREAD_METHOD)
       template->holders[name - SKR_ATTR_FIRST_PLAIN] = node;
   }
-  if (!template->content && has_content(node))
-    template->content = node;
 }
 
 skr_status skr_template_read(skr_svg *svg, const skr_node *node, skr_template *template) {
@@ -45,8 +46,9 @@ skr_status skr_template_read(skr_svg *svg, const skr_node *node, skr_template *t
   const skr_node *mark = node;
   for (uint64_t links = 1; node; links++) {
     SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, links));
-    SKR_TRY(skr_svg_count(svg, 1));
+    SKR_TRY(skr_svg_count(svg, skr_node_weight(node)));
     take_attributes(template, node);
+    SKR_TRY(take_content(svg, template, node));
     if (!transformed) {
       skr_item item = {.node = node, .scope = template->item.scope};
       SKR_TRY(skr_style_in_place(svg->styler, node, &item.style));

@@ -3,6 +3,8 @@
 
 #include "svg/paint/paint.h"
 
+#include <string.h>
+
 static skr_rect object_box(skr_outline *outline) {
   if (!outline->boxed && !skr_path_bounds(outline->path, NULL, NULL, &outline->box))
     outline->box = SKR_NO_RECT;
@@ -54,6 +56,9 @@ static skr_status draw_disc(skr_svg *svg, const skr_item *item) {
 skr_status skr_svg_shape(skr_svg *svg, const skr_item *item, skr_extent *extent) {
   if (is_disc(item))
     return draw_disc(svg, item);
+  // One rule can give long path data to any number of elements.
+  if (item->style->geometry->d && item->node->tag == SKR_TAG_PATH)
+    SKR_TRY(skr_svg_count(svg, strlen(item->style->geometry->d) / SKR_BUILT_BYTES));
   skr_outline *outline = NULL;
   SKR_TRY(skr_svg_find_outline(svg, item, &outline));
   const skr_path *path = outline->path;
