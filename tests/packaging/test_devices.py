@@ -6,6 +6,7 @@ import os
 import struct
 import subprocess
 import time
+from collections.abc import Mapping
 
 from consumer import BUILD, SQUARE, ConsumerTest, need
 from pictures import BLUE, CLEAR, RED, WHITE, Color, Picture
@@ -41,7 +42,7 @@ class Devices(ConsumerTest):
         at = header[0] + 12 * header[19] + y * header[12] + 4 * x
         return (*reversed(dump[at : at + 3]), 255)
 
-    def await_row(self, colors: dict[int, Color]) -> None:
+    def await_row(self, colors: Mapping[int, Color]) -> None:
         deadline = time.monotonic() + PATIENCE
         while (seen := {x: self.shown(x, 320) for x in colors}) != colors:
             self.assertLess(time.monotonic(), deadline, seen)

@@ -90,6 +90,13 @@ class Installed(ConsumerTest):
                         "cc", "-std=c11", *STRICT, "-shared", "-fPIC", "-Wl,-z,defs", unit, *flags
                     )
 
+    def test_the_table_of_limits_is_the_commands(self) -> None:
+        page = (self.prefix / "share/doc/skrender/SECURITY.md").read_text().replace(",", "")
+        told = " ".join(self.run_tool(self.prefix / "bin/skrender", "--help").split())
+        limits = re.findall(r"(--max-[\w-]+) N The most .*?The default is (\w+)", told)
+        self.assertIn(("--max-depth", "1024"), limits)
+        self.assertEqual(re.findall(r"(?m)^\| `(--max-[\w-]+)` \| (\w+) \|", page), limits)
+
     def test_each_program_has_its_manual_and_completion(self) -> None:
         programs = sorted((self.prefix / "bin").iterdir())
         self.assertLessEqual({"skrender", "skdiff"}, {program.name for program in programs})

@@ -69,7 +69,7 @@ class Playground(ServiceTest):
         hostile = svg(f'<script>alert(2)</script><use href="#{quoted}"/>')
         zipped = gzip.compress(svg("", 'width="7" height="9"').encode())
         for name, content, selector, expected in (
-            ("a.svg", hostile, "#messages", MARKUP),
+            ("a.svg", hostile.encode(), "#messages", MARKUP),
             (f"{MARKUP}.svgz", zipped, "#summary", "7 × 9"),
         ):
             x, y = self.page.point_in("#source")

@@ -6,10 +6,11 @@ import re
 
 from pictures import CLEAR, RED, Picture
 from programs import SOURCE, svg
-from service import SQUARE, Service, ServiceTest, exchange, wait_for
+from service import SQUARE, Body, Service, ServiceTest, exchange, wait_for
 
 DRAWING = svg(
-    '<circle id="dot" cx="12" cy="10" r="7" fill="teal" stroke="gold"/><text x="20" y="15">Hi</text>'
+    '<circle id="dot" cx="12" cy="10" r="7" fill="teal" stroke="gold"/>'
+    '<text x="20" y="15">Hi</text>'
 )
 
 
@@ -113,7 +114,7 @@ class Problems(ServiceTest):
         self.addCleanup(connection.close)
         connection.connect()
         first_socket = connection.sock
-        for path, body, status, cause in (
+        cases: tuple[tuple[str, Body, int, str], ...] = (
             ("/v1/render?widht=5", SQUARE, 400, "unknown option widht; did you mean width"),
             ("/v1/render?width=wide", SQUARE, 400, 'width takes .*, not "wide"'),
             ("/v1/render?width=1%002", SQUARE, 400, "zero byte"),
@@ -131,7 +132,8 @@ class Problems(ServiceTest):
             ("/v1/render", iter([b" " * 65536] * 17), 413, "--max-body"),
             ("/v1/nothing", SQUARE, 404, "no such route"),
             ("/healthz", SQUARE, 405, "GET"),
-        ):
+        )
+        for path, body, status, cause in cases:
             with self.subTest(cause):
                 self.assert_problem(exchange(connection, "POST", path, body), status, cause)
                 self.assertEqual(exchange(connection, "POST", "/v1/render", SQUARE).status, 200)
