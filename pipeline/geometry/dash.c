@@ -9,6 +9,9 @@
 #define SHORTEST_DASH (1.0 / 64)
 // A stretch this many pixels long is not worth halving to see which part of it shows.
 #define SHORT_STRETCH 32.0
+// A dash so wide that it has to be outlined and clipped counts as one more for so many steps of
+// that, so the limit on dashes bounds the time too.
+enum { TICKS_PER_DASH = 4 };
 
 // A place in the pattern. Elements with an even index are dashes.
 typedef struct phase {
@@ -131,6 +134,7 @@ static void cut_stretch(dasher *d, double from, double to) {
   // What rounding leaves of the segment must not start a dash, or of a dash cross a corner.
   const double noise = d->length * 1e-10;
   while (d->at < to && skr_rewrite_goes_on(rewrite)) {
+    const uint32_t ticks = rewrite->ticks;
     if (d->now.spent) {
       end_dash(d);
       d->now.index = d->now.index + 1 < d->elements ? d->now.index + 1 : 0;
@@ -147,6 +151,7 @@ static void cut_stretch(dasher *d, double from, double to) {
     d->now.spent = d->now.left <= noise;
     d->at = reached;
     d->t = t;
+    *d->count += (rewrite->ticks - ticks) / TICKS_PER_DASH;
     if (*d->count > rewrite->env->limits[SKR_LIMIT_DASHES])
       rewrite->status = skr_check_limit(rewrite->env, SKR_LIMIT_DASHES, *d->count);
   }

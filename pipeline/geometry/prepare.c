@@ -9,6 +9,8 @@
 #define WIDEST_CLIPPED (SKR_KERNEL_REACH / 4)
 // A miter limit that reaches less far than this many pixels is not worth a look at the joins.
 #define HARMLESS_MITER 256.0
+// A pen's narrow axis over its wide one. Under a flatter pen the view itself is beyond float.
+#define FLATTEST_PEN 0x1p-30
 
 static bool has_dashes(const skr_stroke *stroke) {
   for (size_t i = 0; i < stroke->dash_count; i++)
@@ -54,6 +56,17 @@ static bool is_far(const skr_shape *shape, skr_affine pen, double scale, double 
              (skr_rect){anchor.x - room, anchor.y - room, anchor.x + room, anchor.y + room}, box);
 }
 
+// Such a stroke is too thin to show, unless its numbers are absurd too.
+static void refuse_flat_pen(skr_rewrite *rewrite, const skr_shape *shape, double flatness) {
+  const double reach = skr_stroke_reach(&rewrite->stroke);
+  const double thickness =
+      (skr_rect_extent(shape->path->bounds) + 2 * reach) * rewrite->scale * flatness;
+  if (!(thickness < 1e-3))
+    rewrite->status =
+        skr_fail(rewrite->env, SKR_ERROR_INPUT,
+                 "a huge stroke is stretched over 10^9 times as much one way as the other");
+}
+
 // Makes the working space one whose units are about pixels, with its origin in the view. Returns
 // false if the pen is too flat for that.
 static bool centre_on_view(skr_rewrite *rewrite, const skr_shape *shape, skr_affine *to_work) {
@@ -64,8 +77,11 @@ static bool centre_on_view(skr_rewrite *rewrite, const skr_shape *shape, skr_aff
   const skr_affine linear =
       shape->stroke ? (skr_affine){pen.a / s, pen.b / s, pen.c / s, pen.d / s, 0, 0} : SKR_IDENTITY;
   skr_affine inverse;
-  if (!skr_invert(linear, &inverse))
+  const double flatness = fabs(linear.a * linear.d - linear.b * linear.c);
+  if (!(flatness >= FLATTEST_PEN) || !skr_invert(linear, &inverse)) {
+    refuse_flat_pen(rewrite, shape, flatness);
     return false;
+  }
   *to_work = skr_concat(inverse, skr_concat(skr_translation(-x, -y), shape->transform));
   rewrite->to_pixels = skr_concat(skr_translation(x, y), linear);
   rewrite->from_pixels = skr_concat(inverse, skr_translation(-x, -y));
@@ -127,6 +143,8 @@ skr_status skr_prepare_shape(skr_env *env, skr_path_builder *builder, const skr_
     if (rewrite.status == SKR_OK && (builder->verbs.count || builder->status != SKR_OK))
       rewrite.status = skr_path_builder_finish(builder, &prepared->path);
     skr_path_builder_reset(builder);
+    if (prepared->path) // it can only be too small, and then it is a dot in any number format
+      prepared->path->beyond_float = false;
   } else {
     prepared->path = skr_path_retain(shape->path);
   }

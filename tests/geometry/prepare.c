@@ -259,6 +259,24 @@ static void paths_beyond_float_are_rescaled(void **state) {
   }
 }
 
+static void a_stroke_of_almost_no_length_reaches_the_kernel(void **state) {
+  const skr_stroke stroke = any_stroke(1, 20);
+  assert_true(check_shape(*state, figure_parse("M0 0 L1e-12 0"), skr_translation(30, 30), &stroke,
+                          SKR_FILL_NONZERO, 0) > 250);
+}
+
+static void a_pen_too_flat_is_left_out_or_refused(void **state) {
+  skr_path *path = parse_path(*state, "M0 0 L1e6 1e6");
+  const skr_stroke stroke = SKR_STROKE_INIT;
+  skr_prepared prepared;
+  assert_ok(prepare(*state, path, skr_scaling(1, 1e-20), &stroke, &prepared));
+  assert_null(prepared.path);
+  assert_int_equal(prepare(*state, path, skr_scaling(1e20, 1), &stroke, &prepared),
+                   SKR_ERROR_INPUT);
+  assert_non_null(strstr(skr_context_message(*state), "stretched"));
+  skr_path_release(path);
+}
+
 static void every_allocation_may_fail(void **state) {
   skr_ledger *ledger = skr_env_of(*state)->ledger;
   skr_path *path = parse_path(*state, "M5 5 L60 10 L1e7 50 Q20 60 5 40 Z");
@@ -293,6 +311,8 @@ int run_prepare_tests(void) {
       cmocka_unit_test(huge_circles_keep_their_edge),
       cmocka_unit_test(huge_strokes_are_outlined),
       cmocka_unit_test(paths_beyond_float_are_rescaled),
+      cmocka_unit_test(a_stroke_of_almost_no_length_reaches_the_kernel),
+      cmocka_unit_test(a_pen_too_flat_is_left_out_or_refused),
       cmocka_unit_test(every_allocation_may_fail),
   };
   return cmocka_run_group_tests_name("prepare", tests, open_context, close_context);

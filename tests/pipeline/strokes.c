@@ -127,6 +127,16 @@ static void a_subpath_of_no_length_shows_its_caps(void **state) {
   }
 }
 
+static void a_path_too_small_for_float_shows_its_caps(void **state) {
+  (void)state;
+  static const char *const paths[] = {"M0 0 L1e-12 0", "M0 0 L0 1e-30",
+                                      "M0 0 Q1e-15 0 1e-15 1e-15"};
+  const skr_stroke stroke = any_stroke(0, 14);
+  for (int round = 0; round < (int)COUNT_OF(paths); round++)
+    assert_true(check_stroke(figure_parse(paths[round]), skr_translation(40, 30), &stroke, round) >
+                100);
+}
+
 static void dashes_follow_the_path(void **state) {
   (void)state;
   uint64_t seed = 5;
@@ -212,6 +222,7 @@ int run_stroke_tests(void) {
       cmocka_unit_test(curves_have_every_cap_and_join),
       cmocka_unit_test(cusps_and_reversals_are_drawn),
       cmocka_unit_test(a_subpath_of_no_length_shows_its_caps),
+      cmocka_unit_test(a_path_too_small_for_float_shows_its_caps),
       cmocka_unit_test(dashes_follow_the_path),
       cmocka_unit_test(a_stroke_has_the_ink_of_its_area),
       cmocka_unit_test(a_straight_stroke_covers_its_exact_area),
