@@ -149,10 +149,6 @@ INLINE int32_t i_clamp(int32_t value, int32_t low, int32_t high) {
   return i_min(i_max(value, low), high);
 }
 
-INLINE int32_t i_abs(int32_t value) {
-  return value < 0 ? -value : value;
-}
-
 INLINE uint32_t u_min(uint32_t a, uint32_t b) {
   return a < b ? a : b;
 }

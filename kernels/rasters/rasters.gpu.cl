@@ -9,59 +9,11 @@
 //   claim     a block per lane    the chain
 //
 // Overflow: lines and blocks are counted to the end, and all of the batch's rasters are left empty.
-#include "kernels/formats/pool.h"
-#include "kernels/rasters/curve.h"
-#include "kernels/rasters/units.h"
+#include "kernels/rasters/chunks.h"
 #include "kernels/search.h"
 
 // Longer spans are split, so that the place stage's lanes have even work.
 enum { LONGEST_SPAN = 16, START_WORDS = sizeof(raster_start) / sizeof(uint32_t) };
-
-// A lane waits long for an atomic, and its whole warp with it. So it takes room for all that its
-// page is likely to need at once, and twice as much whenever that runs out.
-typedef struct line_sink {
-  GLOBAL pool_books *books;
-  GLOBAL flat_line *lines;
-  GLOBAL uint32_t *chunks;
-  uint32_t owner, room;
-  uint32_t start, next, end; // of the room that it has taken last
-  float a, b, c, d;
-  int32_t x, y, bottom, right;
-  bool partial;
-} line_sink;
-
-INLINE void close_chunks(const line_sink *sink) {
-  for (uint32_t at = sink->start; at < u_min(sink->end, sink->room); at += LINE_CHUNK)
-    sink->chunks[at / LINE_CHUNK] = sink->owner * (2 * LINE_CHUNK) +
-                                    (uint32_t)i_clamp((int32_t)(sink->next - at), 0, LINE_CHUNK);
-}
-
-INLINE void take_chunks(line_sink *sink, uint32_t lines) {
-  sink->start = sink->next = word_add(&sink->books->batch_lines, lines);
-  sink->end = sink->start + lines;
-}
-
-INLINE void sink_line(line_sink *sink, point from, point to) {
-  const flat_line line = {to_units(sink->a, sink->c, from.x, from.y) + sink->x,
-                          to_units(sink->b, sink->d, from.x, from.y) + sink->y,
-                          to_units(sink->a, sink->c, to.x, to.y) + sink->x,
-                          to_units(sink->b, sink->d, to.x, to.y) + sink->y};
-  if ((line.y0 & line.y1) < 0 || i_min(line.y0, line.y1) >= sink->bottom ||
-      i_min(line.x0, line.x1) >= sink->right)
-    return;
-  if (sink->next == sink->end) {
-    close_chunks(sink);
-    take_chunks(sink, 2 * (sink->end - sink->start));
-  }
-  if (sink->next < sink->room)
-    sink->lines[sink->next] = line;
-  sink->next++;
-}
-
-INLINE void sink_chain(line_sink *sink, point from, float x, float y, uint32_t count) {
-  (void)count;
-  sink_line(sink, from, point_of(x, y));
-}
 
 #include "kernels/rasters/fill.h"
 #include "kernels/rasters/stroke.h"
@@ -100,14 +52,16 @@ KERNEL(rasters_flatten, rasters_params, GLOBAL pool_books *books, GLOBAL const u
     const uint32_t address = chain_advance(books, params.block_shift, paths[command->path],
                                            (task - starts[owner].page) * PAGE_WORDS);
     GLOBAL const path_page *page = (GLOBAL const path_page *)(pool + address);
-    take_chunks(&sink, likely_lines(page, command->flags & RASTER_STROKE));
+    const uint32_t likely = likely_lines(page, command->flags & RASTER_STROKE);
+    sink.start = sink.next = word_add(&books->batch_lines, likely);
+    sink.end = sink.start + likely;
     if (command->flags & RASTER_STROKE) {
       stroker s = stroker_of(command);
       stroke_page(&sink, &s, command, page);
     } else {
       fill_page(&sink, command, page);
     }
-    close_chunks(&sink);
+    close_chunks(chunks, owner, sink.start, sink.next, u_min(sink.end, sink.room));
   }
 }
 
@@ -118,6 +72,7 @@ typedef struct piece_sink {
   GLOBAL uint32_t *pool;
   GLOBAL const pool_books *books;
   uint32_t block_shift;
+  int32_t first_column; // crossings before it are another lane's
 } piece_sink;
 
 INLINE void sink_piece(piece_sink *sink, int32_t column, int32_t row, uint32_t from, uint32_t to) {
@@ -132,7 +87,7 @@ INLINE void sink_piece(piece_sink *sink, int32_t column, int32_t row, uint32_t f
 }
 
 INLINE void sink_crossing(piece_sink *sink, int32_t column, int32_t row, int32_t change) {
-  if (!sink->storing)
+  if (!sink->storing && column >= sink->first_column)
     word_add(&sink->cells[row * sink->stride + column + 1].winding_change, (uint32_t)change);
 }
 
@@ -147,25 +102,47 @@ INLINE bool batch_fits(GLOBAL const pool_books *books, rasters_params params) {
          books->batch_start + batch_blocks(books, params) <= books->free_count;
 }
 
+// Narrows a box of `*size` tiles along one axis to a lane's part of a line, whose ends it moves to
+// match. Returns the first tile of that part.
+INLINE int32_t take_part(int32_t *from, int32_t *to, int32_t *size, uint32_t lane) {
+  const int32_t low = i_clamp(i_min(*from, *to) >> TILE_UNIT_SHIFT, 0, *size);
+  const int32_t high = i_clamp((i_max(*from, *to) >> TILE_UNIT_SHIFT) + 1, 0, *size);
+  const int32_t first = low + (high - low) * (int32_t)lane / LINE_CHUNK;
+  *size = low + (high - low) * ((int32_t)lane + 1) / LINE_CHUNK - first;
+  *from -= first * TILE_UNITS;
+  *to -= first * TILE_UNITS;
+  return first;
+}
+
 INLINE void cut_lines(rasters_params params, piece_sink sink, GLOBAL const raster_command *commands,
                       GLOBAL const raster_start *starts, GLOBAL const flat_line *lines,
                       GLOBAL const uint32_t *chunks) {
   GLOBAL raster_cell *cells = sink.cells;
   FOR_EACH_TASK(task, u_min(sink.books->batch_lines, params.line_room)) {
     const uint32_t chunk = chunks[task / LINE_CHUNK], owner = chunk / (2 * LINE_CHUNK);
-    if (task % LINE_CHUNK >= chunk % (2 * LINE_CHUNK))
+    const uint32_t lane = task % LINE_CHUNK, count = chunk % (2 * LINE_CHUNK);
+    if (lane >= count)
       continue;
     const tile_box box = commands[params.first + owner].box;
     sink.cells = cells + starts[owner].cell;
     sink.stride = cell_columns(box);
-    cut_line(&sink, lines[task], box.x1 - box.x0, box.y1 - box.y0);
+    flat_line line = lines[count == SHARED_LINE ? task - lane : task];
+    int32_t columns = box.x1 - box.x0, rows = box.y1 - box.y0;
+    sink.first_column = -1;
+    if (count == SHARED_LINE && line_height(line) > line_width(line)) {
+      sink.cells += take_part(&line.y0, &line.y1, &rows, lane) * sink.stride;
+    } else if (count == SHARED_LINE) {
+      sink.cells += take_part(&line.x0, &line.x1, &columns, lane);
+      sink.first_column = lane ? 0 : -1;
+    }
+    cut_line(&sink, line, columns, rows);
   }
 }
 
 KERNEL(rasters_count, rasters_params, GLOBAL pool_books *books,
        GLOBAL const raster_command *commands, GLOBAL const raster_start *starts,
        GLOBAL const flat_line *lines, GLOBAL const uint32_t *chunks, GLOBAL raster_cell *cells) {
-  const piece_sink sink = {cells, 0, false, 0, books, 0};
+  const piece_sink sink = {cells, 0, false, 0, books, 0, 0};
   cut_lines(params, sink, commands, starts, lines, chunks);
   if (ITEM_INDEX == 0)
     books->batch_start = books->taken;
@@ -289,7 +266,7 @@ KERNEL(rasters_prefix, rasters_params, GLOBAL const pool_books *books, GLOBAL ui
 KERNEL(rasters_store, rasters_params, GLOBAL const pool_books *books, GLOBAL uint32_t *pool,
        GLOBAL const raster_command *commands, GLOBAL const raster_start *starts,
        GLOBAL const flat_line *lines, GLOBAL const uint32_t *chunks, GLOBAL raster_cell *cells) {
-  const piece_sink sink = {cells, 0, true, pool, books, params.block_shift};
+  const piece_sink sink = {cells, 0, true, pool, books, params.block_shift, 0};
   if (batch_fits(books, params))
     cut_lines(params, sink, commands, starts, lines, chunks);
 }

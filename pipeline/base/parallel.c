@@ -10,14 +10,14 @@
 enum { MOST_THREADS = 256, STACK_BYTES = 1 << 20 };
 
 // Launches follow each other within microseconds, and waking a thread takes tens of them.
-static const double SPIN_MS = 0.2;
+static const double SPIN_MS = 0.5, YIELD_MS = 0.02;
 
 typedef struct skr_workers {
   pthread_mutex_t lock;
   pthread_cond_t changed;
   pthread_t threads[MOST_THREADS];
   uint32_t started;
-  atomic_uint numbered;
+  atomic_uint numbered, sleepers;
   atomic_bool stopping;
   // The batch is open while `round` is odd. A worker enters by raising `inside` and then reading
   // `round`, so the caller, who closes the round and waits for `inside` to fall, outlasts it.
@@ -34,21 +34,37 @@ uint32_t skr_thread_count(skr_env *env) {
 }
 
 static void announce(skr_workers *workers) {
+  if (!atomic_load(&workers->sleepers))
+    return;
   pthread_mutex_lock(&workers->lock);
   pthread_cond_broadcast(&workers->changed);
   pthread_mutex_unlock(&workers->lock);
 }
 
+static void relax(void) {
+#ifdef __x86_64__
+  __builtin_ia32_pause();
+#endif
+}
+
 // Returns once `*word` is no longer `seen`.
 static void await_change(skr_workers *workers, const atomic_uint *word, unsigned seen) {
-  const double until = skr_now_ms() + SPIN_MS;
-  while (atomic_load(word) == seen && skr_now_ms() < until)
-    sched_yield();
+  const double start = skr_now_ms();
+  for (double now = start, yielded = start; atomic_load(word) == seen && now < start + SPIN_MS;
+       now = skr_now_ms()) {
+    relax();
+    if (now > yielded + YIELD_MS) { // the thread that it waits for may need this core
+      sched_yield();
+      yielded = now;
+    }
+  }
   if (atomic_load(word) != seen)
     return;
   pthread_mutex_lock(&workers->lock);
+  atomic_fetch_add(&workers->sleepers, 1);
   while (atomic_load(word) == seen)
     pthread_cond_wait(&workers->changed, &workers->lock);
+  atomic_fetch_sub(&workers->sleepers, 1);
   pthread_mutex_unlock(&workers->lock);
 }
 

@@ -4,7 +4,7 @@
 #include "geometry/prepare.h"
 
 // A run of shapes goes on in parallel, in shares, once so many in a row have been plain.
-enum { SERIAL_NODES = 1024, SHARE_NODES = 1024, MOST_SHARES = 128 };
+enum { SERIAL_NODES = 1024, PARALLEL_NODES = 16384, SHARE_NODES = 1024, MOST_SHARES = 128 };
 
 static skr_status reserve_layers(skr_pass *pass, size_t count) {
   skr_env *env = pass->frame->env;
@@ -247,7 +247,7 @@ skr_status skr_lower_shapes(skr_pass *pass, uint32_t *index, uint32_t end,
   }
   *index = i;
   // Looking at each shape twice only pays with more than two threads.
-  return plain == SERIAL_NODES && skr_thread_count(pass->frame->env) > 2
+  return plain == SERIAL_NODES && end - i > PARALLEL_NODES && skr_thread_count(pass->frame->env) > 2
              ? lower_in_parallel(pass, &r, index, end)
              : SKR_OK;
 }

@@ -4,10 +4,63 @@
 // Out:  a placement.
 // Overflow: there is room for every tile of every clip, unless that is a lot. skr_stages_check()
 //       then learns how many keys there really are.
+#include "base/parallel.h"
 #include "stages/sort.h"
 #include "stages/stages.h"
 
-enum { WORKER_KEYS = 8192, BANDS_PER_WORKER = 2, LANE_COLUMNS = 8 };
+enum { WORKER_KEYS = 8192, BANDS_PER_WORKER = 2, LANE_COLUMNS = 8, SHARE_COMMANDS = 8192 };
+
+typedef struct totals {
+  uint64_t keys;          // at most
+  uint32_t lanes, layers; // the second is all of them, or-ed
+} totals;
+
+// The commands, measured in shares.
+typedef struct survey {
+  const place_command *commands;
+  size_t count;
+  uint32_t most_lanes; // of one command, so that the sum fits
+  uint32_t share_count;
+  totals shares[SKR_MOST_SHARES];
+  uint32_t *starts;
+} survey;
+
+static uint32_t lanes_for(const survey *s, tile_box clip) {
+  const uint32_t lanes = (clip.y1 - clip.y0) * ((clip.x1 - clip.x0 - 1U) / LANE_COLUMNS + 1);
+  return SKR_MIN(lanes, s->most_lanes);
+}
+
+static void measure_share(void *user, uint32_t index, uint32_t worker) {
+  (void)worker;
+  survey *s = user;
+  const size_t end = skr_share_start(s->count, s->share_count, index + 1);
+  totals sum = {0};
+  for (size_t i = skr_share_start(s->count, s->share_count, index); i < end; i++) {
+    const tile_box clip = s->commands[i].clip;
+    sum.keys += (uint64_t)(clip.x1 - clip.x0) * (uint64_t)(clip.y1 - clip.y0);
+    sum.lanes += lanes_for(s, clip);
+    sum.layers |= s->commands[i].layer;
+  }
+  s->shares[index] = sum;
+}
+
+static totals totals_before(const survey *s, uint32_t index) {
+  totals sum = {0};
+  for (const totals *share = s->shares; share < s->shares + index; share++)
+    sum = (totals){sum.keys + share->keys, sum.lanes + share->lanes, sum.layers | share->layers};
+  return sum;
+}
+
+static void sum_share(void *user, uint32_t index, uint32_t worker) {
+  (void)worker;
+  const survey *s = user;
+  const size_t end = skr_share_start(s->count, s->share_count, index + 1);
+  uint32_t lanes = totals_before(s, index).lanes;
+  for (size_t i = skr_share_start(s->count, s->share_count, index); i < end; i++) {
+    s->starts[i] = lanes;
+    lanes += lanes_for(s, s->commands[i].clip);
+  }
+}
 
 void skr_placement_free(skr_stages *stages, skr_placement *placement) {
   skr_buffer_free(stages->device, &placement->tiles);
@@ -28,20 +81,15 @@ static skr_status run_on_cpu(skr_stages *stages, const skr_placement *placement,
                     .items = workers});
 }
 
-static skr_status run_on_gpu(skr_stages *stages, const place_command *commands,
-                             const skr_placement *placement, place_params params) {
+static skr_status run_on_gpu(skr_stages *stages, survey *s, const skr_placement *placement,
+                             place_params params) {
   skr_device *device = stages->device;
   const size_t tiles = (size_t)params.columns * params.rows;
-  const uint32_t most_lanes = INT32_MAX / (params.count + 1);
+  const totals all = totals_before(s, s->share_count);
   SKR_TRY(skr_array_reserve(device->env, &stages->staging, params.count + 1));
-  uint32_t layers = 0;
-  for (size_t i = 0; i < params.count; i++) {
-    const tile_box clip = commands[i].clip;
-    const uint32_t lanes = (clip.y1 - clip.y0) * ((clip.x1 - clip.x0 - 1U) / LANE_COLUMNS + 1);
-    stages->staging.items[i] = params.lanes;
-    params.lanes += SKR_MIN(lanes, most_lanes);
-    layers |= commands[i].layer;
-  }
+  s->starts = stages->staging.items;
+  skr_parallel(device->env, s->share_count, sum_share, s);
+  params.lanes = all.lanes;
   stages->staging.items[params.count] = params.lanes;
   SKR_TRY(skr_buffer_lend(device, &stages->starts, stages->staging.items,
                           (params.count + 1) * sizeof(uint32_t)));
@@ -52,7 +100,7 @@ static skr_status run_on_gpu(skr_stages *stages, const place_command *commands,
                       .buffers = {&stages->pool.books, &stages->pool.words, &stages->rasters.table,
                                   &stages->commands, &stages->starts, &placement->tiles,
                                   &stages->scratch[0], &placement->keys}};
-  if (layers & PLACE_OCCLUDES)
+  if (all.layers & PLACE_OCCLUDES)
     SKR_TRY(skr_device_launch(device, &visit));
   visit.kernel = "place_count";
   SKR_TRY(skr_device_launch(device, &visit));
@@ -70,11 +118,12 @@ skr_status skr_place(skr_stages *stages, const place_command *commands, size_t c
   SKR_TRY(skr_enter_stage(stages->context, SKR_STAGE_PLACE));
   placement->columns = skr_tiles_for(device, width);
   placement->rows = skr_tiles_for(device, height);
-  uint64_t most_keys = 0;
-  for (size_t i = 0; i < count; i++) {
-    const tile_box clip = commands[i].clip;
-    most_keys += (uint64_t)(clip.x1 - clip.x0) * (uint64_t)(clip.y1 - clip.y0);
-  }
+  survey s = {.commands = commands,
+              .count = count,
+              .most_lanes = (uint32_t)(INT32_MAX / (count + 1)),
+              .share_count = skr_share_count(count, SHARE_COMMANDS)};
+  skr_parallel(device->env, s.share_count, measure_share, &s);
+  const uint64_t most_keys = totals_before(&s, s.share_count).keys;
   placement->most_keys = most_keys;
   const size_t tiles = (size_t)placement->columns * placement->rows;
   const uint64_t guess =
@@ -92,7 +141,7 @@ skr_status skr_place(skr_stages *stages, const place_command *commands, size_t c
   SKR_TRY(skr_buffer_clear(device, &stages->pool.books, offsetof(pool_books, placed_keys), 4));
   SKR_TRY(skr_buffer_lend(device, &stages->commands, commands, count * sizeof *commands));
   SKR_TRY(skr_device_cpu_shaped(device) ? run_on_cpu(stages, placement, params)
-                                        : run_on_gpu(stages, commands, placement, params));
+                                        : run_on_gpu(stages, &s, placement, params));
   SKR_TRY(skr_enter_stage(stages->context, SKR_STAGE_SORT));
   return skr_sort_segments_on_device(stages->context, &placement->keys, 64, &placement->tiles,
                                      (uint32_t)tiles);

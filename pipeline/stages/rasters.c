@@ -5,12 +5,13 @@
 // Out:  rasters in the pool.
 // Work: batches that are short enough for the clock to be checked between them.
 // Overflow: the sizes are guesses, which skr_stages_check() corrects.
+#include "base/parallel.h"
 #include "stages/stages.h"
 
 // A batch ends at so many pages, each weighted by the size of its box, or at so many cells.
 enum { BATCH_WEIGHT = 1 << 26, BATCH_CELLS = 1 << 25 };
 // So many pages, or tiles round the boxes, make one more worker worth waking.
-enum { WORKER_PAGES = 128, WORKER_BORDER = 2048 };
+enum { WORKER_PAGES = 128, WORKER_BORDER = 2048, SHARE_COMMANDS = 4096 };
 
 void skr_raster_transform(raster_command *command, skr_affine transform, double scale) {
   command->a = (float)(transform.a * PIXEL_UNITS);
@@ -35,17 +36,33 @@ void skr_raster_prepared(raster_command *command, const skr_prepared *prepared) 
 typedef struct batch {
   uint32_t first, count;
   uint64_t pages, rows, cells, border; // sums; the border is half the way round each box
-  uint64_t lines;                      // a guess
-  uint64_t most_lines, most_cells;     // of one command, in a CPU worker's grid
+  uint64_t weight;
+  uint64_t lines;                  // a guess
+  uint64_t most_lines, most_cells; // of one command, in a CPU worker's grid
 } batch;
 
-static batch next_batch(const skr_device *device, const raster_command *commands, size_t first,
-                        size_t count) {
-  const uint64_t most_cells = skr_device_cpu_shaped(device) ? UINT64_MAX : BATCH_CELLS;
+// The commands that are left, measured in shares. A batch is made of the first few shares.
+typedef struct survey {
+  const raster_command *commands;
+  size_t first, count;
+  uint64_t most_cells;
+  uint32_t share_count;
+  batch shares[SKR_MOST_SHARES];
+  raster_start *starts;
+} survey;
+
+static bool has_room(const survey *s, const batch *b) {
+  return b->weight < BATCH_WEIGHT && b->cells < s->most_cells;
+}
+
+static void measure_share(void *user, uint32_t index, uint32_t worker) {
+  (void)worker;
+  survey *s = user;
+  const size_t end = s->first + skr_share_start(s->count, s->share_count, index + 1);
+  size_t first = s->first + skr_share_start(s->count, s->share_count, index);
   batch b = {.first = (uint32_t)first};
-  for (uint64_t weight = 0; first < count && weight < BATCH_WEIGHT && b.cells < most_cells;
-       first++) {
-    const raster_command *command = &commands[first];
+  for (; first < end && has_room(s, &b); first++) {
+    const raster_command *command = &s->commands[first];
     const uint64_t columns = cell_columns(command->box), rows = command->box.y1 - command->box.y0;
     const uint64_t lines =
         (uint64_t)command->page_count * (command->flags & RASTER_STROKE ? 128 : 48) +
@@ -57,9 +74,34 @@ static batch next_batch(const skr_device *device, const raster_command *commands
     b.lines += lines;
     b.most_lines = SKR_MAX(b.most_lines, lines);
     b.most_cells = SKR_MAX(b.most_cells, 2 * columns * rows);
-    weight += command->page_count * (columns + rows + 64);
+    b.weight += command->page_count * (columns + rows + 64);
   }
   b.count = (uint32_t)first - b.first;
+  s->shares[index] = b;
+}
+
+static batch next_batch(const skr_device *device, survey *s, size_t first, size_t end) {
+  s->first = first;
+  s->count = end - first;
+  s->most_cells = skr_device_cpu_shaped(device) ? UINT64_MAX : BATCH_CELLS;
+  s->share_count = skr_share_count(s->count, SHARE_COMMANDS);
+  skr_parallel(device->env, s->share_count, measure_share, s);
+  batch b = s->shares[0];
+  uint32_t used = 1;
+  for (; used < s->share_count && has_room(s, &b); used++) {
+    const batch *more = &s->shares[used];
+    b = (batch){b.first,
+                b.count + more->count,
+                b.pages + more->pages,
+                b.rows + more->rows,
+                b.cells + more->cells,
+                b.border + more->border,
+                b.weight + more->weight,
+                b.lines + more->lines,
+                SKR_MAX(b.most_lines, more->most_lines),
+                SKR_MAX(b.most_cells, more->most_cells)};
+  }
+  s->share_count = used;
   return b;
 }
 
@@ -105,22 +147,33 @@ static skr_status run_on_cpu(skr_stages *stages, const batch *b, rasters_params 
                             .items = workers});
 }
 
-static skr_status send_starts(skr_stages *stages, const raster_command *commands, const batch *b) {
-  const size_t words = b->count * sizeof(raster_start) / sizeof(uint32_t);
-  SKR_TRY(skr_array_reserve(stages->device->env, &stages->staging, words));
-  raster_start *starts = (raster_start *)stages->staging.items, sum = {0};
-  for (size_t i = 0; i < b->count; i++) {
-    const raster_command *command = &commands[b->first + i];
+static void sum_share(void *user, uint32_t index, uint32_t worker) {
+  (void)worker;
+  const survey *s = user;
+  raster_start sum = {0};
+  for (const batch *before = s->shares; before < s->shares + index; before++)
+    sum = (raster_start){sum.page + (uint32_t)before->pages, sum.row + (uint32_t)before->rows,
+                         sum.cell + (uint32_t)before->cells};
+  const batch *share = &s->shares[index];
+  for (size_t i = share->first; i < share->first + share->count; i++) {
+    const raster_command *command = &s->commands[i];
     const uint32_t rows = command->box.y1 - command->box.y0;
-    starts[i] = sum;
+    s->starts[i - s->first] = sum;
     sum = (raster_start){sum.page + command->page_count, sum.row + rows,
                          sum.cell + rows * cell_columns(command->box)};
   }
-  return skr_buffer_lend(stages->device, &stages->starts, starts, words * sizeof(uint32_t));
+}
+
+static skr_status send_starts(skr_stages *stages, survey *s, const batch *b) {
+  const size_t words = b->count * sizeof(raster_start) / sizeof(uint32_t);
+  SKR_TRY(skr_array_reserve(stages->device->env, &stages->staging, words));
+  s->starts = (raster_start *)stages->staging.items;
+  skr_parallel(stages->device->env, s->share_count, sum_share, s);
+  return skr_buffer_lend(stages->device, &stages->starts, s->starts, words * sizeof(uint32_t));
 }
 
 static skr_status run_on_gpu(skr_stages *stages, const batch *b, rasters_params params) {
-  enum { MOST_LINE_ITEMS = 1 << 20, BUSY_LANES = 1024 }; // the second is per compute unit
+  enum { MOST_LINE_ITEMS = 1 << 20, BUSY_LANES = 400 }; // the second is per compute unit
   skr_device *device = stages->device;
   skr_buffer *lines = &stages->scratch[0], *chunks = &stages->scratch[1];
   skr_buffer *cells = &stages->scratch[2], *rows = &stages->scratch[3];
@@ -170,7 +223,8 @@ skr_status skr_make_rasters(skr_stages *stages, const raster_command *commands, 
                             size_t slots, uint32_t cohort) {
   skr_device *device = stages->device;
   SKR_TRY(skr_enter_stage(stages->context, SKR_STAGE_RASTERS));
-  batch b = next_batch(device, commands, 0, count);
+  survey s = {.commands = commands};
+  batch b = next_batch(device, &s, 0, count);
   const uint64_t blocks = guess_blocks(stages, &b);
   stages->pool.listed = false; // the kernels take blocks that the host does not count
   SKR_TRY(skr_pool_make_room(&stages->pool, SKR_MAX(blocks, stages->least_blocks)));
@@ -178,7 +232,7 @@ skr_status skr_make_rasters(skr_stages *stages, const raster_command *commands, 
   if (slots * sizeof(raster_head) > stages->rasters.table.size)
     SKR_TRY(skr_buffer_grow(device, &stages->rasters.table, slots * 3 / 2 * sizeof(raster_head)));
   SKR_TRY(skr_buffer_lend(device, &stages->commands, commands, count * sizeof *commands));
-  for (; b.count > 0; b = next_batch(device, commands, b.first + b.count, count)) {
+  for (; b.count > 0; b = next_batch(device, &s, b.first + b.count, count)) {
     const rasters_params params = {.block_shift = device->config.block_shift,
                                    .cohort = cohort,
                                    .first = b.first,
@@ -188,7 +242,7 @@ skr_status skr_make_rasters(skr_stages *stages, const raster_command *commands, 
     if (skr_device_cpu_shaped(device)) {
       SKR_TRY(run_on_cpu(stages, &b, params));
     } else {
-      SKR_TRY(send_starts(stages, commands, &b));
+      SKR_TRY(send_starts(stages, &s, &b));
       SKR_TRY(run_on_gpu(stages, &b, params));
     }
   }

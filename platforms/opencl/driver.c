@@ -8,7 +8,7 @@
 
 // Writes go through pinned memory of this size, so that they need not wait for the queue.
 enum { OUTGOING_BYTES = 16 << 20, SHARED_OUTGOING_BYTES = 256 << 10, WRITE_PIECE = 2 << 20 };
-enum { COPY_SHARE = 128 << 10 };
+enum { COPY_SHARE = 128 << 10, THREADED_COPY = 700 << 10 };
 
 skr_status skr_opencl_end_view(opencl_device *device) {
   cl_mem viewed = device->viewed;
@@ -90,14 +90,16 @@ typedef struct staging {
   char *to;
   const char *from;
   size_t size;
+  uint32_t shares;
 } staging;
 
 // One core copies more slowly than the bus carries.
 static void copy_share(void *user, uint32_t index, uint32_t worker) {
   (void)worker;
   const staging *copy = user;
-  const size_t offset = (size_t)index * COPY_SHARE;
-  memcpy(copy->to + offset, copy->from + offset, SKR_MIN(copy->size - offset, COPY_SHARE));
+  const size_t offset = skr_share_start(copy->size, copy->shares, index);
+  memcpy(copy->to + offset, copy->from + offset,
+         skr_share_start(copy->size, copy->shares, index + 1) - offset);
 }
 
 static skr_status opencl_write(skr_device *base, const skr_buffer *buffer, size_t offset,
@@ -115,8 +117,9 @@ static skr_status opencl_write(skr_device *base, const skr_buffer *buffer, size_
     if (device->outgoing_used + piece > room)
       SKR_TRY(opencl_wait(base));
     char *staged = device->outgoing.bytes + device->outgoing_used;
-    staging copy = {staged, (const char *)data + done, piece};
-    skr_parallel(base->env, (uint32_t)((piece + COPY_SHARE - 1) / COPY_SHARE), copy_share, &copy);
+    staging copy = {staged, (const char *)data + done, piece,
+                    size < THREADED_COPY ? 1 : skr_share_count(piece, COPY_SHARE)};
+    skr_parallel(base->env, copy.shares, copy_share, &copy);
     device->outgoing_used += (piece + 63) & ~(size_t)63;
     SKR_TRY(OPENCL_CALL(device, clEnqueueWriteBuffer, device->queue, buffer->handle, CL_FALSE,
                         offset + done, piece, staged, 0, NULL, NULL));
