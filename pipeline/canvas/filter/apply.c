@@ -7,11 +7,14 @@
 #include "canvas/pass.h"
 
 // Areas of the images in a plan. Past the first, which keeps them in a CPU's caches, a piece is
-// halved if that adds little work; past the second, if it helps at all. Past the last, the piece is
-// made with larger pixels, which only a filter that gathers from thousands of pixels away comes to.
+// halved if that adds little work; past the second, if it helps at all.
 #define CACHED_AREA 3e5
 #define LARGE_AREA 16e6
-#define MOST_AREA 32e6
+
+// A filter is made with larger pixels if an image would have a longer side, or this much more area
+// than the result can account for. Only one that gathers from thousands of pixels away comes to it.
+#define LONGEST_SIDE 1e5
+#define MOST_EXTRA_AREA 24e6
 
 // The upright box around turned or skewed pixels is larger than they are, and the factors of nested
 // filters multiply. Past this factor, a filter of a large extent is made with larger pixels.
@@ -43,7 +46,7 @@ static skr_rect wanted_for(skr_affine to_grid, skr_rect piece) {
 
 typedef struct application {
   skr_fe_plan plan;
-  skr_affine grid, to_grid;
+  skr_affine to_grid;
   double piece_area; // past this, a piece may be halved
   skr_rect box;      // of the pass, which `image` holds
   device_image image;
@@ -63,7 +66,7 @@ static void halve(skr_rect piece, skr_rect halves[2]) {
 
 // A plan seldom has fewer than four images at once.
 static double load_of(const skr_fe_plan *plan) {
-  return skr_max(plan->largest, plan->most_live / 4);
+  return skr_max(plan->largest.x * plan->largest.y, plan->most_live / 4);
 }
 
 // Plans the piece, unless it had better be halved.
@@ -88,7 +91,6 @@ static skr_status plan_piece(application *self, skr_rect piece, bool *too_large)
 }
 
 static skr_status make_piece(application *self, skr_rect piece) {
-  skr_fe_plan *plan = &self->plan;
   bool too_large = false;
   SKR_TRY(plan_piece(self, piece, &too_large));
   if (too_large) {
@@ -97,21 +99,13 @@ static skr_status make_piece(application *self, skr_rect piece) {
     SKR_TRY(make_piece(self, halves[0]));
     return make_piece(self, halves[1]);
   }
-  skr_affine to_grid = self->to_grid;
-  const bool coarsened = plan->largest > MOST_AREA;
-  while (plan->largest > MOST_AREA) {
-    to_grid = skr_concat(skr_scaling(0.5, 0.5), to_grid);
-    SKR_TRY(skr_fe_find_facts(plan, skr_concat(skr_scaling(0.5, 0.5), plan->grid)));
-    SKR_TRY(skr_fe_make_jobs(plan, wanted_for(to_grid, piece)));
-  }
   device_image target = self->image;
   target.offset +=
       (uint32_t)(piece.y0 - self->box.y0) * target.stride + (uint32_t)(piece.x0 - self->box.x0);
   target.width = (uint32_t)(piece.x1 - piece.x0);
   target.height = (uint32_t)(piece.y1 - piece.y0);
-  SKR_TRY(skr_fe_run_plan(plan, wanted_for(to_grid, piece),
-                          skr_concat(to_grid, skr_translation(piece.x0, piece.y0)), &target));
-  return coarsened ? skr_fe_find_facts(plan, self->grid) : SKR_OK;
+  return skr_fe_run_plan(&self->plan, wanted_for(self->to_grid, piece),
+                         skr_concat(self->to_grid, skr_translation(piece.x0, piece.y0)), &target);
 }
 
 // Each piece goes through the source anew, and pieces of pieces would multiply their margins.
@@ -126,31 +120,54 @@ static skr_rect extent_of(const skr_fe_plan *plan) {
   return plan->facts[plan->filter->nodes.count - 1].extent;
 }
 
-// Finds the facts, on a grid that keeps the frame's waste in bounds.
-static skr_status settle_grid(application *self) {
-  skr_fe_plan *plan = &self->plan;
-  double *waste = &plan->frame->filter_waste;
-  *waste = skr_max(*waste, 1) * skr_fe_area(skr_map_rect(self->to_grid, (skr_rect){0, 0, 1, 1}));
-  SKR_TRY(skr_fe_find_facts(plan, self->grid));
-  const double excess = skr_min(*waste / MOST_WASTE, 4 * skr_fe_area(extent_of(plan)) / LARGE_AREA);
-  if (excess <= 1)
-    return SKR_OK;
-  const skr_affine shrink = skr_scaling(1 / sqrt(excess), 1 / sqrt(excess));
-  *waste /= excess;
-  self->grid = skr_concat(shrink, self->grid);
+// Makes the grid's pixels this many times as wide and as high.
+static skr_status coarsen(application *self, double x, double y) {
+  const skr_affine shrink = skr_scaling(1 / x, 1 / y);
   self->to_grid = skr_concat(shrink, self->to_grid);
-  return skr_fe_find_facts(plan, self->grid);
+  return skr_fe_find_facts(&self->plan, skr_concat(shrink, self->plan.grid));
 }
 
-static skr_status apply(application *self, skr_rect wanted, skr_filtered *result) {
+static skr_status bound_waste(application *self) {
+  double *waste = &self->plan.frame->filter_waste;
+  *waste = skr_max(*waste, 1) * skr_fe_area(skr_map_rect(self->to_grid, (skr_rect){0, 0, 1, 1}));
+  const double excess =
+      skr_min(*waste / MOST_WASTE, 4 * skr_fe_area(extent_of(&self->plan)) / LARGE_AREA);
+  if (excess <= 1)
+    return SKR_OK;
+  *waste /= excess;
+  return coarsen(self, sqrt(excess), sqrt(excess));
+}
+
+// Only the axis that is too long, or the longer one, loses detail.
+static skr_status bound_images(application *self) {
   skr_fe_plan *plan = &self->plan;
-  SKR_TRY(settle_grid(self));
-  skr_affine to_pass;
+  for (;;) {
+    SKR_TRY(skr_fe_make_jobs(plan, wanted_for(self->to_grid, self->box)));
+    const skr_point size = plan->largest;
+    const double result =
+        skr_min(skr_fe_area(plan->jobs.items[plan->root].need), 1e3 * skr_fe_area(self->box));
+    const bool large = size.x * size.y > MOST_EXTRA_AREA + 4 * result;
+    const bool wide = plan->longest.x > LONGEST_SIDE || (large && size.x >= size.y);
+    const bool high = plan->longest.y > LONGEST_SIDE || (large && size.x < size.y);
+    if (!wide && !high)
+      return SKR_OK;
+    SKR_TRY(coarsen(self, wide ? 2 : 1, high ? 2 : 1));
+  }
+}
+
+static skr_status apply(application *self, skr_affine transform, skr_rect wanted,
+                        skr_filtered *result) {
+  skr_fe_plan *plan = &self->plan;
+  skr_affine grid, to_pass;
+  choose_grid(transform, &grid, &self->to_grid);
+  SKR_TRY(skr_fe_find_facts(plan, grid));
+  SKR_TRY(bound_waste(self));
   if (!skr_invert(self->to_grid, &to_pass))
     return SKR_OK;
   self->box = skr_rect_intersect(wanted, wanted_for(to_pass, extent_of(plan)));
   if (skr_rect_empty(self->box))
     return SKR_OK;
+  SKR_TRY(bound_images(self));
   const double width = self->box.x1 - self->box.x0, height = self->box.y1 - self->box.y0;
   SKR_TRY(
       skr_frame_image(plan->frame, (uint32_t)width, (uint32_t)height, PIXELS_RGBA8, &self->image));
@@ -169,11 +186,10 @@ skr_status skr_filter_apply(skr_frame *frame, const skr_filter *filter, const sk
     return SKR_OK;
   application self = {.plan = {.frame = frame, .env = env, .filter = filter, .source = source},
                       .piece_area = piece_area_for(frame, source)};
-  choose_grid(transform, &self.grid, &self.to_grid);
   self.plan.facts = skr_alloc(env, filter->nodes.count, sizeof *self.plan.facts);
   const double outer_waste = frame->filter_waste;
   const skr_status status =
-      self.plan.facts ? apply(&self, wanted, result) : skr_memory_failure(env);
+      self.plan.facts ? apply(&self, transform, wanted, result) : skr_memory_failure(env);
   frame->filter_waste = outer_waste;
   skr_free(self.plan.facts);
   skr_free(self.plan.jobs.items);

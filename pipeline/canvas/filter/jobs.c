@@ -1,5 +1,6 @@
 // The backward half of a plan: from the pixels that are wanted to those that each node must make.
 #include "canvas/filter/plan.h"
+#include "kernels/formats/filter.h"
 
 // Beyond this many jobs, a node serves new readers from one that it has, however far away they are.
 enum { MOST_JOBS_OF_NODE = 8 };
@@ -132,6 +133,17 @@ static skr_rect window_of(const skr_fe_plan *plan, const skr_fe_job *job, int le
   }
 }
 
+// Rows are padded, and a transpose makes rows of columns.
+static void note_image(skr_fe_plan *plan, skr_rect box) {
+  if (skr_rect_empty(box))
+    return;
+  const skr_point size = {skr_max(box.x1 - box.x0, FILTER_ROW_ALIGNMENT),
+                          skr_max(box.y1 - box.y0, FILTER_ROW_ALIGNMENT)};
+  if (size.x * size.y > plan->largest.x * plan->largest.y)
+    plan->largest = size;
+  plan->longest = (skr_point){skr_max(plan->longest.x, size.x), skr_max(plan->longest.y, size.y)};
+}
+
 // Asking may move the jobs, so this works on a copy.
 static skr_status ask_for_inputs(skr_fe_plan *plan, uint32_t at) {
   skr_fe_job job = plan->jobs.items[at];
@@ -145,7 +157,8 @@ static skr_status ask_for_inputs(skr_fe_plan *plan, uint32_t at) {
               &job.inputs[1]));
   if (node->kind != SKR_FE_CONVOLVE && node->kind != SKR_FE_LIGHT)
     job.window = skr_rect_intersect(job.window, plan->jobs.items[job.inputs[0]].need);
-  plan->largest = skr_max(plan->largest, skr_max(skr_fe_area(job.need), skr_fe_area(job.window)));
+  note_image(plan, job.need);
+  note_image(plan, job.window);
   plan->jobs.items[at] = job;
   return SKR_OK;
 }
@@ -155,7 +168,8 @@ skr_status skr_fe_make_jobs(skr_fe_plan *plan, skr_rect wanted) {
   for (uint32_t node = 0; node <= last; node++)
     plan->facts[node].first_job = plan->facts[node].job_count = 0;
   plan->jobs.count = 0;
-  plan->largest = plan->live = plan->most_live = 0;
+  plan->largest = plan->longest = (skr_point){0, 0};
+  plan->live = plan->most_live = 0;
   SKR_TRY(skr_check_clock(plan->env));
   SKR_TRY(skr_array_push(plan->env, &plan->jobs, (skr_fe_job){.need = SKR_NO_RECT}));
   SKR_TRY(ask(plan, last, (const int[2]){0, 0}, wanted, !plan->facts[last].black, &plan->root));

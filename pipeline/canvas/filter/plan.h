@@ -51,7 +51,8 @@ typedef struct skr_fe_plan {
   skr_fe_facts *facts; // by node
   SKR_ARRAY(skr_fe_job) jobs;
   uint32_t root;          // the job that makes the result
-  double largest;         // the area of the largest image that a job reads or writes
+  skr_point largest;      // the size of the largest image that a job reads or writes
+  skr_point longest;      // the greatest width, and the greatest height, of any
   double live, most_live; // the area of the results that wait for a reader at one time
 } skr_fe_plan;
 
