@@ -15,7 +15,6 @@ enum {
   MOST_OPENCL_MEMBERS = 2, // one reads or writes while the other has the device
   MOST_WARNINGS = 100,
   GRACE_SECONDS = 2, // for work that is blocked in the system or in a driver
-  STACK_BYTES = 8 << 20,
 };
 
 typedef struct member {
@@ -133,18 +132,17 @@ static void *work(void *user) {
 }
 
 // If a thread cannot be had, the others do its share.
-static void work_together(shift *self) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, STACK_BYTES);
+static bool work_together(shift *self, app_error *error) {
+  const app_settings *settings = self->crew->settings;
+  member *members = self->members;
   size_t started = 1;
-  while (started < self->member_count && pthread_create(&self->members[started].thread, &attributes,
-                                                        work, &self->members[started]) == 0)
+  while (started < self->member_count &&
+         app_start_thread(settings, &members[started].thread, work, &members[started]))
     started++;
-  pthread_attr_destroy(&attributes);
-  work(&self->members[0]);
+  const bool worked = app_call_deep(settings, work, &members[0], error) || started > 1;
   while (--started)
-    pthread_join(self->members[started].thread, NULL);
+    pthread_join(members[started].thread, NULL);
+  return worked;
 }
 
 // ---- Setting up
@@ -185,7 +183,7 @@ static bool hire(shift *self, const app_settings *settings, app_error *error) {
   return app_fail(error, "%s", skr_context_message(context));
 }
 
-static void run_shift(shift *self) {
+static bool run_shift(shift *self, app_error *error) {
   const app_crew *crew = self->crew;
   current_shift = self;
   catch_signals();
@@ -194,7 +192,7 @@ static void run_shift(shift *self) {
     arm_watchdog(crew);
   if (!crew->quiet)
     app_progress_begin(crew->job_count > 1 ? crew->job_count : 0);
-  work_together(self);
+  const bool worked = work_together(self, error);
   app_progress_end();
   current_shift = NULL;
   while (running_handlers) // on another thread, and still using the contexts
@@ -203,6 +201,7 @@ static void run_shift(shift *self) {
     end_by_signal(caught_signal);
   if (watched)
     alarm(0);
+  return worked;
 }
 
 bool app_crew_run(const app_crew *crew, app_error *error) {
@@ -212,9 +211,8 @@ bool app_crew_run(const app_crew *crew, app_error *error) {
   bool hired = true;
   while (hired && self.member_count < members)
     hired = hire(&self, &settings, error);
-  if (hired)
-    run_shift(&self);
+  const bool done = hired && run_shift(&self, error);
   for (size_t i = 0; i < self.member_count; i++)
     app_session_close(&self.members[i].worker.session);
-  return hired;
+  return done;
 }

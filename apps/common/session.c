@@ -9,6 +9,44 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+  STACK_A_LEVEL = 8 << 10, // twice the most that has been measured
+  LEAST_STACK = 8 << 20,
+  DEEPEST = 1 << 18, // what a higher limit on depth comes to
+};
+
+static uint64_t limit_in_force(const app_settings *settings, skr_limit limit) {
+  const uint64_t given = settings->limits[limit];
+  return limit == SKR_LIMIT_DEPTH && given > DEEPEST ? DEEPEST : given;
+}
+
+static size_t stack_bytes(const app_settings *settings) {
+  const size_t bytes = limit_in_force(settings, SKR_LIMIT_DEPTH) * STACK_A_LEVEL;
+  return bytes > LEAST_STACK ? bytes : LEAST_STACK;
+}
+
+bool app_start_thread(const app_settings *settings, pthread_t *thread, void *(*work)(void *),
+                      void *user) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stack_bytes(settings));
+  const bool started = pthread_create(thread, &attributes, work, user) == 0;
+  pthread_attr_destroy(&attributes);
+  return started;
+}
+
+bool app_call_deep(const app_settings *settings, void *(*work)(void *), void *user,
+                   app_error *error) {
+  pthread_t thread;
+  if (stack_bytes(settings) == LEAST_STACK)
+    work(user);
+  else if (app_start_thread(settings, &thread, work, user))
+    pthread_join(thread, NULL);
+  else
+    return app_fail(error, "there is no memory for the stack that --max-depth needs");
+  return true;
+}
+
 static skr_status open_fonts(app_session *session, const app_settings *settings) {
   skr_status status = skr_fonts_create(session->context, &session->fonts);
   if (status == SKR_OK)
@@ -74,8 +112,8 @@ bool app_session_open(app_session *session, const app_settings *settings, app_er
   if (status != SKR_OK)
     return app_fail(error, "%s", skr_status_name(status));
   status = open_fonts(session, settings);
-  for (int limit = 0; status == SKR_OK && limit < APP_LIMIT_COUNT; limit++)
-    status = skr_context_set_limit(session->context, (skr_limit)limit, settings->limits[limit]);
+  for (skr_limit limit = 0; status == SKR_OK && (int)limit < APP_LIMIT_COUNT; limit++)
+    status = skr_context_set_limit(session->context, limit, limit_in_force(settings, limit));
   if (status != SKR_OK)
     return app_fail(error, "%s", skr_context_message(session->context));
 

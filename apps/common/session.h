@@ -4,6 +4,8 @@
 
 #include "common/settings.h"
 
+#include <pthread.h>
+
 typedef struct app_session {
   skr_context *context;
   skr_fonts *fonts;
@@ -21,6 +23,14 @@ void app_find_cache_folder(void);
 
 // Whether the settings name an OpenCL device, and do not leave the choice open.
 bool app_names_opencl(const app_settings *settings);
+
+// The library recurses, so a session's thread needs a stack that suits --max-depth. The first
+// starts such a thread. The second calls `work` and waits: on this thread, unless the limit was
+// raised.
+bool app_start_thread(const app_settings *settings, pthread_t *thread, void *(*work)(void *),
+                      void *user);
+bool app_call_deep(const app_settings *settings, void *(*work)(void *), void *user,
+                   app_error *error);
 
 // What to load a document with. It points into both arguments. `picture_only` is set unless the
 // output options need an element.

@@ -53,7 +53,7 @@ typedef struct outcome {
   uint32_t status; // HTTP's
   uint32_t codec;
   uint32_t line, column; // of a fault in the document, or 0
-  uint32_t last;         // not 0 if the worker has lost its device and must be replaced
+  uint32_t last;         // not 0 if the worker could not start or has lost its device
   app_error detail;      // why it failed; in the first outcome of a ready worker, its device
   warnings warnings;
   timings ms;

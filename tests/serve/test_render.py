@@ -61,6 +61,12 @@ class Pictures(ServiceTest):
         picture = Picture(service.render().body)
         self.assertEqual((picture.size, picture.at(70, 5)), ((80, 40), RED))
 
+    def test_a_raised_limit_on_depth_gets_the_stack_that_it_needs(self) -> None:
+        deep = svg("<g>" * 20000 + SQUARE + "</g>" * 20000)
+        reply = Service(self, "--max-depth", "30000").render(deep)
+        self.assertEqual(Picture(reply.body).at(5, 5), RED)
+        self.assertEqual(reply.body, self.command_output(deep, "max-depth=30000"))
+
     def test_a_posted_document_reads_no_file(self) -> None:
         service = Service(self, "--allow-dir", ".", "--resources-dir", ".")
         secret = self.write("secret.png", service.render().body)

@@ -237,22 +237,32 @@ static void drop_if_large(app_bytes *bytes) {
   }
 }
 
+static void *serve(void *user) {
+  worker *self = user;
+  self->outcome.last = !start(self);
+  while (send_outcome(self) && !self->outcome.last) {
+    drop_if_large(&self->input);
+    drop_if_large(&self->body);
+    if (!receive_order(self))
+      break;
+    carry_out(self);
+  }
+  close_session(self);
+  return NULL;
+}
+
 int worker_run(const service_config *config) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   prctl(PR_SET_NAME, "skserve-worker");
   mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
   mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
   worker self = {.config = config, .outcome.status = 200};
-  const bool started = start(&self);
-  while (send_outcome(&self) && started && !self.outcome.last) {
-    drop_if_large(&self.input);
-    drop_if_large(&self.body);
-    if (!receive_order(&self))
-      break;
-    carry_out(&self);
+  if (!app_call_deep(&config->settings, serve, &self, &self.outcome.detail)) {
+    self.outcome.status = 500;
+    self.outcome.last = true;
+    send_outcome(&self);
   }
-  close_session(&self);
   free(self.input.data);
   free(self.body.data);
-  return started ? 0 : 1;
+  return self.outcome.last ? 1 : 0;
 }
