@@ -9,9 +9,6 @@
 #define SHORTEST_DASH (1.0 / 64)
 // A stretch this many pixels long is not worth halving to see which part of it shows.
 #define SHORT_STRETCH 32.0
-// A dash so wide that it has to be outlined and clipped counts as one more for so many steps of
-// that, so the limit on dashes bounds the time too.
-enum { TICKS_PER_DASH = 4 };
 
 // A place in the pattern. Elements with an even index are dashes.
 typedef struct phase {
@@ -151,7 +148,8 @@ static void cut_stretch(dasher *d, double from, double to) {
     d->now.spent = d->now.left <= noise;
     d->at = reached;
     d->t = t;
-    *d->count += (rewrite->ticks - ticks) / TICKS_PER_DASH;
+    // Each step of outlining or clipping a huge dash counts too, so the limit bounds the work.
+    *d->count += rewrite->ticks - ticks;
     if (*d->count > rewrite->env->limits[SKR_LIMIT_DASHES])
       rewrite->status = skr_check_limit(rewrite->env, SKR_LIMIT_DASHES, *d->count);
   }
