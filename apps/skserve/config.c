@@ -68,8 +68,8 @@ static const app_option rows[] = {
     {"max-connections", NULL, "N", app_parse_count, AT(max_connections), .low = 1, .high = 1e6,
      .help = "Further clients wait to be accepted. The default is 2000"},
     {"client-timeout", NULL, "SECONDS", app_parse_seconds, AT(client_timeout),
-     .help = "The time that a client has to send a request, and again to take the reply, with a "
-             "second more for each 256 KiB. The default is 10"},
+     .help = "A client is cut off once it has been silent for this long, or is this far behind "
+             "256 KiB a second. The default is 10"},
 };
 
 static bool check(const service_config *config, app_error *error) {

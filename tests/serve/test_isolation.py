@@ -139,13 +139,27 @@ class SlowClients(ServiceTest):
                 self.assertEqual(client.recv(1), b"")
         wait_for(lambda: [line for line in service.log("request") if line["status"] == 408], "408")
 
+    def test_a_reply_that_is_not_taken_is_dropped(self) -> None:
+        service = Service(self, "--client-timeout", "400ms")
+        noise = svg(
+            '<filter id="f"><feTurbulence baseFrequency=".7"/></filter>'
+            '<rect width="100%" height="100%" filter="url(#f)"/>',
+            'width="1700" height="1700"',
+        )
+        with service.socket() as client:
+            client.sendall(HEAD % len(noise) + noise.encode())
+            (line,) = wait_for(lambda: service.log("request"), "the end of the request")
+        self.assertEqual((line["status"], line["detail"]), (200, "the client left or was too slow"))
+        self.assertEqual(service.metric("buffered_bytes"), 0)
+
     def test_waiting_for_a_worker_is_not_the_clients_time(self) -> None:
         service = Service(self, "--client-timeout", "400ms")
         with service.frozen():
             reply = self.later(service.render, svg(""))
             service.await_metric(BUSY, 1)
-            with service.socket() as later_and_silent:
-                self.assertEqual(later_and_silent.recv(1), b"")
+            for _ in range(3):  # each outlasts the limit
+                with service.socket() as silent:
+                    self.assertEqual(silent.recv(1), b"")
         self.assertEqual(reply.result().status, 200)
 
 

@@ -18,7 +18,7 @@ static client *add(clients *self, struct MHD_Connection *connection) {
   const size_t size =
       peer->sa_family == AF_INET6 ? sizeof(struct sockaddr_in6) : sizeof(struct sockaddr_in);
   getnameinfo(peer, size, new->address, sizeof new->address, NULL, 0, NI_NUMERICHOST);
-  client_allow(self, new);
+  client_allow(self, new, 0);
   new->next = self->first;
   if (new->next)
     new->next->previous = new;
@@ -46,12 +46,16 @@ client *client_of(struct MHD_Connection *connection) {
   return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }
 
-void client_allow(const clients *all, client *self) {
-  self->deadline_ms = app_now_ms() + all->timeout_ms;
+static double slowest_ms(size_t bytes) {
+  return (double)bytes * 1e3 / SLOWEST_BYTES_A_SECOND;
 }
 
-void client_allow_bytes(client *self, size_t bytes) {
-  self->deadline_ms += (double)bytes * 1e3 / SLOWEST_BYTES_A_SECOND;
+void client_allow(const clients *all, client *self, size_t bytes) {
+  self->deadline_ms = app_now_ms() + all->timeout_ms + slowest_ms(bytes);
+}
+
+void client_credit(const clients *all, client *self, size_t bytes) {
+  self->deadline_ms = fmin(self->deadline_ms + slowest_ms(bytes), app_now_ms() + all->timeout_ms);
 }
 
 int clients_check(clients *self) {

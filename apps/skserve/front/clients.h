@@ -29,9 +29,11 @@ void clients_notify(void *user, struct MHD_Connection *connection, void **slot,
 // NULL if there was no memory for it.
 client *client_of(struct MHD_Connection *connection);
 
-// Gives the client its time afresh, and more time for moving some bytes.
-void client_allow(const clients *all, client *self);
-void client_allow_bytes(client *self, size_t bytes);
+// Gives the client its time afresh, with more for the bytes that it is to take.
+void client_allow(const clients *all, client *self, size_t bytes);
+
+// Bytes that it has sent earn it time, which it cannot save up.
+void client_credit(const clients *all, client *self, size_t bytes);
 
 // Cuts off the clients whose time is up. Returns the milliseconds to the next call, or -1.
 int clients_check(clients *self);

@@ -45,8 +45,7 @@ static enum MHD_Result send_reply(reply *self, uint32_t status) {
   asked->job.outcome.status = status;
   asked->replied = true;
   asked->bytes_out = bodiless ? 0 : self->size;
-  client_allow(&asked->server->clients, asked->client);
-  client_allow_bytes(asked->client, asked->bytes_out);
+  client_allow(&asked->server->clients, asked->client, asked->bytes_out);
   const enum MHD_Result result = MHD_queue_response(asked->connection, status, self->response);
   MHD_destroy_response(self->response);
   return result;

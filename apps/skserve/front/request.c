@@ -73,7 +73,7 @@ static enum MHD_Result begin(request *self, const char *path) {
   const char *length = request_header(self, MHD_HTTP_HEADER_CONTENT_LENGTH);
   const uint64_t declared = length ? strtoull(length, NULL, 10) : 0;
   self->client->in_request = true;
-  client_allow(&self->server->clients, self->client);
+  client_allow(&self->server->clients, self->client, 0);
   route_begin(self, path);
   if (routes[self->route].has_job && check_room(self, declared, declared))
     check_queue(self);
@@ -85,7 +85,7 @@ static enum MHD_Result begin(request *self, const char *path) {
 
 static enum MHD_Result take_piece(request *self, const char *bytes, size_t size) {
   self->bytes_in += size;
-  client_allow_bytes(self->client, size);
+  client_credit(&self->server->clients, self->client, size);
   if (self->route != ROUTE_RENDER)
     request_refuse(self, 400, "this route takes no body");
   if (!request_refused(self) && check_room(self, self->bytes_in, size) &&
@@ -179,7 +179,7 @@ void request_complete(void *user, struct MHD_Connection *connection, void **stat
   if (!front->config->quiet)
     log_request(self, status, code == MHD_REQUEST_TERMINATED_COMPLETED_OK, now - self->start_ms);
   self->client->in_request = false;
-  client_allow(&front->clients, self->client);
+  client_allow(&front->clients, self->client, 0);
   drop_input(self);
   free(self->job.body);
   free(self);

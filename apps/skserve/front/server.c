@@ -52,10 +52,13 @@ static unsigned connection_limit(const service_config *config) {
 }
 
 static bool start_http(server *self, int listener, app_error *error) {
+  // This catches a client that stops taking a long reply, whose deadline is far off.
+  const unsigned silent_seconds = (unsigned)self->config->client_timeout + 1;
   self->daemon = MHD_start_daemon(
       MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, request_handle, self, //
       MHD_OPTION_LISTEN_SOCKET, listener,                                            //
       MHD_OPTION_CONNECTION_LIMIT, connection_limit(self->config),                   //
+      MHD_OPTION_CONNECTION_TIMEOUT, silent_seconds,                                 //
       MHD_OPTION_NOTIFY_CONNECTION, clients_notify, &self->clients,                  //
       MHD_OPTION_NOTIFY_COMPLETED, request_complete, self, MHD_OPTION_END);
   return self->daemon || app_fail(error, "libmicrohttpd could not start: %s", strerror(errno));
