@@ -9,7 +9,8 @@
 // A document's coordinates are CSS pixels, from (0, 0) to its size. An element that cannot be
 // drawn is left out and reported to the context's warning callback. Nothing is ever fetched from a
 // network. A document may outlive its context. It serves one thread at a time; its pictures serve
-// any number. At the default limit on depth, a thread that loads or draws one needs 4 MiB of stack.
+// any number. Allow a thread that loads or draws one 8 KiB of stack for each level of
+// SKR_LIMIT_DEPTH.
 #ifndef SKRENDER_DOCUMENT_H
 #define SKRENDER_DOCUMENT_H
 
