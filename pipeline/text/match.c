@@ -191,8 +191,8 @@ static skr_status search_hard(skr_typesetter *typesetter, skr_type *type, need w
   return SKR_OK;
 }
 
-skr_status skr_choose_font(skr_typesetter *typesetter, skr_type *type, const uint32_t *grapheme,
-                           size_t length, skr_font **font) {
+static skr_status recall_or_search(skr_typesetter *typesetter, skr_type *type,
+                                   const uint32_t *grapheme, size_t length, skr_font **font) {
   const struct {
     const skr_type *type;
     need wanted;
@@ -204,7 +204,23 @@ skr_status skr_choose_font(skr_typesetter *typesetter, skr_type *type, const uin
   if (!*font)
     SKR_TRY(search_hard(typesetter, type, key.wanted, font));
   *slot = *font;
-  if (length == 1 && *grapheme < 128 && *font == type->font)
+  return SKR_OK;
+}
+
+// The usual case needs no entry in a table.
+static bool first_family_has(const skr_typesetter *typesetter, const skr_type *type, uint32_t c) {
+  const skr_candidate *first = type->first_candidate;
+  return first && first->family && first->font == type->font && !type->font->face->traits.color &&
+         face_has(typesetter, type->font->face, c);
+}
+
+skr_status skr_choose_font(skr_typesetter *typesetter, skr_type *type, const uint32_t *grapheme,
+                           size_t length, skr_font **font) {
+  const bool is_ascii = length == 1 && *grapheme < 128;
+  *font = type->font;
+  if (!is_ascii || !first_family_has(typesetter, type, *grapheme))
+    SKR_TRY(recall_or_search(typesetter, type, grapheme, length, font));
+  if (is_ascii && *font == type->font)
     type->plain[*grapheme / 64] |= (uint64_t)1 << *grapheme % 64;
   return SKR_OK;
 }

@@ -148,7 +148,7 @@ static void survives_random_graphs(void **state) {
         put(&colr, "2", (int)random_below(&seed, random_below(&seed, 2) ? 4 : 0x10000));
     }
     put_filled_glyph(&colr, SQUARE, RED);
-    colr.size -= random_below(&seed, 2) * random_below(&seed, 60);
+    colr.size -= round % 2 ? random_below(&seed, 60) : 0;
     draw_colr(*state, colr, &drawn);
     visible += !look_alike(&drawn, &blank);
   }

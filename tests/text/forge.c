@@ -10,7 +10,8 @@ void put_bytes(blob *to, const void *bytes, size_t size) {
   uint8_t *grown = realloc(to->data, to->size + size + 1);
   if (!grown)
     abort();
-  memcpy(grown + to->size, bytes, size);
+  if (size)
+    memcpy(grown + to->size, bytes, size);
   *to = (blob){grown, to->size + size};
 }
 
