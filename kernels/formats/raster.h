@@ -63,7 +63,13 @@ typedef struct tile_box {
 } tile_box;
 
 // A command's flags are these, the KEY_FLAGS, and for a stroke its skr_cap and skr_join.
-enum { RASTER_STROKE = 1 << 4, RASTER_CAP_SHIFT = 0, RASTER_JOIN_SHIFT = 2 };
+// A hinted stroke has every y rounded to a quarter of a pixel.
+enum {
+  RASTER_STROKE = 1 << 4,
+  RASTER_HINTED = 1 << 5,
+  RASTER_CAP_SHIFT = 0,
+  RASTER_JOIN_SHIFT = 2
+};
 enum { CAP_BUTT, CAP_ROUND, CAP_SQUARE };
 enum { JOIN_MITER, JOIN_ROUND, JOIN_BEVEL, JOIN_MITER_CLIP };
 

@@ -46,7 +46,7 @@ KERNEL(rasters_flatten, rasters_params, GLOBAL pool_books *books, GLOBAL const u
                       .c = command->c,
                       .d = command->d,
                       .x = origin_in_box(command->x, box.x0),
-                      .y = origin_in_box(command->y, box.y0),
+                      .rounding = row_rounding_of(command),
                       .bottom = (box.y1 - box.y0) * TILE_UNITS,
                       .right = (box.x1 - box.x0) * TILE_UNITS};
     const uint32_t address = chain_advance(books, params.block_shift, paths[command->path],

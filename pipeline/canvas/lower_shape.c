@@ -90,7 +90,8 @@ skr_status skr_lower_rect(skr_pass *pass, skr_rect rect, uint32_t flags, style_l
 
 static inline uint32_t raster_flags(const skr_node *node) {
   return (node->flags & SKR_NODE_EVEN_ODD ? KEY_EVEN_ODD : 0) |
-         (node->flags & SKR_NODE_CRISP ? KEY_CRISP : 0);
+         (node->flags & SKR_NODE_CRISP ? KEY_CRISP : 0) |
+         (node->flags & SKR_NODE_HINTED ? RASTER_HINTED : 0);
 }
 
 // What the shapes of a run share.

@@ -1,6 +1,7 @@
 // Records fills, strokes and images. A path or a stroke that is used again is stored once.
 #include "canvas/canvas.h"
 #include "geometry/prepare.h"
+#include "geometry/segment.h"
 #include "stages/stages.h"
 
 #include <string.h>
@@ -147,6 +148,20 @@ skr_status skr_canvas_fill_rect(skr_canvas *canvas, skr_rect rect, const skr_pai
   return status;
 }
 
+static uint16_t stroke_flags(const skr_path *path, const skr_stroke *stroke,
+                             const skr_paint *paint) {
+  const bool is_box =
+      path->segment_count == 1 && stroke->cap == SKR_CAP_BUTT && !stroke->dash_count;
+  if (!paint->hinted || is_box)
+    return 0;
+  skr_segment step;
+  for (skr_walk walk = skr_walk_path(path); skr_walk_next(&walk, &step);)
+    if (skr_is_segment(step.verb) &&
+        (step.verb != VERB_LINE || (step.p[0].x != step.p[1].x && step.p[0].y != step.p[1].y)))
+      return 0;
+  return SKR_NODE_HINTED;
+}
+
 // The path moves to the picture's units, where the stroke is an ordinary one.
 static skr_status stroke_unscaled(skr_canvas *canvas, const skr_path *path,
                                   const skr_stroke *stroke, skr_paint *paint) {
@@ -158,7 +173,8 @@ static skr_status stroke_unscaled(skr_canvas *canvas, const skr_path *path,
   skr_path *moved = NULL;
   skr_path_builder_append(canvas->builder, path, &canvas->transform);
   SKR_TRY(skr_path_builder_finish(canvas->builder, &moved));
-  const skr_status status = add_shape(canvas, moved, SKR_IDENTITY, stroke, 0, paint);
+  const skr_status status =
+      add_shape(canvas, moved, SKR_IDENTITY, stroke, stroke_flags(moved, stroke, paint), paint);
   skr_path_release(moved);
   return status;
 }
@@ -174,7 +190,8 @@ static skr_status stroke_path(skr_canvas *canvas, const skr_path *path, const sk
   if (stroke.width == 0)
     return SKR_OK;
   return stroke.non_scaling ? stroke_unscaled(canvas, path, &stroke, &paint)
-                            : add_shape(canvas, path, canvas->transform, &stroke, 0, &paint);
+                            : add_shape(canvas, path, canvas->transform, &stroke,
+                                        stroke_flags(path, &stroke, &paint), &paint);
 }
 
 skr_status skr_canvas_stroke(skr_canvas *canvas, const skr_path *path, const skr_stroke *stroke,

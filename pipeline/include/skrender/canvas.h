@@ -58,10 +58,13 @@ typedef struct skr_paint {
   skr_color color;   // with a shader only the alpha counts, as its opacity
   skr_shader shader; // lies in the user space of the fill or stroke that uses it
   bool crisp;        // no anti-aliasing
+  // A stroke of level and upright lines, if wider than a pixel, has its level edges moved to the
+  // nearest quarter of a pixel. Browsers draw axes and grids so, but not one plain line.
+  bool hinted;
 } skr_paint;
 
 #define SKR_PAINT_INIT                                                                             \
-  { sizeof(skr_paint), {0, 0, 0, 1}, 0, false }
+  { sizeof(skr_paint), {0, 0, 0, 1}, 0, false, false }
 
 SKR_API skr_status skr_canvas_fill(skr_canvas *canvas, const skr_path *path, skr_fill_rule rule,
                                    const skr_paint *paint);

@@ -166,6 +166,7 @@ skr_status skr_svg_paint_step(skr_svg *svg, const skr_item *item, skr_paint_step
                : skr_canvas_fill(svg->canvas, path, skr_item_fill_rule(item), &paint);
   skr_stroke stroke;
   SKR_TRY(skr_svg_stroke(svg, item, path, &stroke));
+  paint.hinted = item->node->tag != SKR_TAG_RECT; // which Chromium frames exactly
   return stroke.width > 0 ? skr_canvas_stroke(svg->canvas, path, &stroke, &paint) : SKR_OK;
 }
 
