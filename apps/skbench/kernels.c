@@ -19,13 +19,15 @@ static const app_program program = {
     .usage = "[OPTION]... [FILE.svg]...\n",
     .description =
         "Measures transpose and block min/max in GB/s of bytes read and written, and as a share "
-        "of a plain copy of as many bytes on the same device.\n"
+        "of a plain copy of the plane on the same device.\n"
         "Each file is drawn 4096 pixels wide in each panel order.\n",
     .examples = "The GPU, with one drawing:\nskbench kernels --device gpu assets/showcase.svg\n",
     .exit_status = "0 if all was measured, 1 if something failed, 2 for wrong use.\n",
 };
 
-typedef enum operation { COPY, TRANSPOSE, MINMAX_WIDE, MINMAX_BLOCKS } operation;
+// Min/max reads a plane and writes an eighth of one, so it moves as many bytes as a copy of 9/16.
+// That copy is its yardstick where a launch takes about as long as the work.
+typedef enum operation { COPY, SHORT_COPY, TRANSPOSE, MINMAX_WIDE, MINMAX_BLOCKS } operation;
 
 typedef struct trial {
   const char *label;
@@ -43,6 +45,7 @@ static const trial trials[] = {
     {"transpose, 4 rows", TRANSPOSE, 4, 4096, 4},
     {"transpose, 4 columns", TRANSPOSE, 4, 4, 4096},
     {"transpose, 8x8", TRANSPOSE, 4, 8, 8},
+    {"copy of 9/16", SHORT_COPY, 4, 0, 0},
     {"min/max, wide", MINMAX_WIDE, 4, 0, 0},
     {"min/max, by block", MINMAX_BLOCKS, 4, 0, 0},
     {"min/max, wide, bytes", MINMAX_WIDE, 1, 0, 0},
@@ -61,6 +64,11 @@ static skr_status launch(skr_device *device, const planes *p, const trial *t, do
   *bytes = 2.0 * size * count * t->element_size;
   if (t->operation == COPY)
     return skr_copy_matrix(device, from, (skr_matrices){&p->to, from.layout}, width, height);
+  if (t->operation == SHORT_COPY) {
+    *bytes *= 9.0 / 16;
+    return skr_copy_matrix(device, from, (skr_matrices){&p->to, from.layout}, width,
+                           height / 16 * 9);
+  }
   if (t->operation == TRANSPOSE)
     return skr_transpose(
         device, &(skr_transposition){

@@ -6,6 +6,9 @@
 //       transposes the planes for the other axis.
 #include "kernels/filter/patch.h"
 
+// A wide blur has too few samples to keep a GPU busy, so each waits for many loads at one time.
+enum { TAPS_AT_ONCE = SHAPE_CPU ? 1 : 16 };
+
 INLINE void blur_run(GLOBAL uint32_t *heap, blur_params params, uint32_t plane, int32_t x,
                      int32_t y) {
   const int32_t first = y * params.step + params.first;
@@ -14,11 +17,16 @@ INLINE void blur_run(GLOBAL uint32_t *heap, blur_params params, uint32_t plane, 
   vfloat sums[RUN];
   FOR_SHORT_RUN(i)
     sums[i] = v_splat(0);
-  uint32_t row = plane_row(params.from, plane, (uint32_t)(first + begin)) + (uint32_t)x;
-  for (int32_t tap = begin; tap < end; tap++, row += params.from.stride) {
-    const vfloat weight = v_splat(bits_float(heap[params.weights + (uint32_t)tap]));
-    FOR_SHORT_RUN(i)
-      sums[i] = v_fma(V_FLOATS(heap + row + i * VECTOR), weight, sums[i]);
+  for (int32_t group = begin; group < end; group += TAPS_AT_ONCE) {
+    UNROLLED
+    for (int32_t k = 0; k < TAPS_AT_ONCE; k++) {
+      const int32_t next = group + k, tap = i_min(next, end - 1);
+      const float given = bits_float(heap[params.weights + (uint32_t)tap]);
+      const vfloat weight = v_splat(next < end ? given : 0);
+      GLOBAL const uint32_t *in = heap + plane_row(params.from, plane, (uint32_t)(first + tap)) + x;
+      FOR_SHORT_RUN(i)
+        sums[i] = v_fma(V_FLOATS(in + i * VECTOR), weight, sums[i]);
+    }
   }
   GLOBAL uint32_t *out = heap + plane_row(params.to, plane, (uint32_t)y) + x;
   FOR_SHORT_RUN(i)

@@ -113,7 +113,7 @@ static void check_minmax(shape s, uint32_t element, bool wide) {
     ((float *)plane)[i] = (float)random_between(&seed, -1000, 1000);
   float *expected = calloc(blocks, 2 * sizeof *expected);
   assert_non_null(expected);
-  skr_buffer from = upload(plane, count * 4), to = upload(expected, blocks * 2 * sizeof *expected);
+  skr_buffer from = upload(plane, count * 4), to = upload(expected, sizeof *expected * blocks * 2);
   const skr_minmax job = {{&from, in}, element, s.width, s.height, &to, 0, blocks, stride};
   assert_true(!wide || skr_minmax_can_be_wide(shared_context->device, &job));
   expect(skr_block_minmax_by(shared_context->device, &job, wide));
@@ -125,7 +125,7 @@ static void check_minmax(shape s, uint32_t element, bool wide) {
       *least = first ? value : fminf(*least, value);
       *greatest = first ? value : fmaxf(*greatest, value);
     }
-  expect_contents(&to, expected, blocks * 2 * sizeof *expected);
+  expect_contents(&to, expected, sizeof *expected * blocks * 2);
   skr_buffer_free(shared_context->device, &from);
   free(plane);
   free(expected);
