@@ -75,6 +75,7 @@ static void variables_are_substituted(void **state) {
       {"rect { --a: var(--a); --b: var(--a, lime); fill: var(--b) }", NULL},
       {"g { fill: lime } rect { fill: red; fill: var(--none) }", NULL},
       {"rect { --a: lime !important } #t { --a: red; fill: var(--a) }", NULL},
+      {"@property --a { inherits: true; initial-value: lime } * { fill: var(--a, red) }", NULL},
       {"rect { --empty: ; fill: var(--empty) lime }", NULL},
   };
   assert_all_lime(*state, examples, SKR_COUNT_OF(examples), NULL);

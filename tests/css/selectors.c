@@ -63,6 +63,7 @@ static void selectors_pick_their_elements(void **state) {
       {"circle:not(:hover)", "c"},
       {"circle, :nonsense", ""},
       {"circle,", ""},
+      {"circle, ::-moz-selection", ""},
       {"g >", ""},
       {"#1", ""},
   };

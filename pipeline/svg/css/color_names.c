@@ -69,7 +69,7 @@ static int32_t system_color(const char *name, size_t size, bool dark) {
   static const int32_t schemes[][2] = {
       {0xffffff, 0x121212}, {0x000000, 0xffffff}, {0xffffff, 0x3b3b3b}, {0xefefef, 0x6b6b6b},
       {0x808080, 0x808080}, {0x0000ee, 0x9e9eff}, {0x551a8b, 0xd0adf0}, {0xff0000, 0xff9e9e},
-      {0x0075ff, 0x99c8ff}, {0xffff00, 0xffff00}, {0x000000, 0x000000}};
+      {0x3367d1, 0x99c8ff}, {0xffff00, 0xffff00}, {0x000000, 0x000000}};
   const int place = skr_find_keyword(
       name, size,
       "canvas|window|background|menu|appworkspace|infobackground|scrollbar "

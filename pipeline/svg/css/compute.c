@@ -128,6 +128,19 @@ static void warn_invalid(const computation *c, const skr_declaration *declaratio
 
 enum { INHERIT, INITIAL, UNSET };
 
+// In geometry NULL leaves the word to the attribute, so the initial value must be spelled out.
+static void override_attribute(computation *c, const skr_property *longhand) {
+  static const char *const initials[] = {"none", "auto", "0"};
+  for (size_t i = 0; i < SKR_COUNT_OF(initials); i++) {
+    skr_css_reader r = {.at = initials[i], .styler = c->styler};
+    skr_value value = {0};
+    if (longhand->read(&r, longhand, &value)) {
+      set(c, longhand, &value, 0);
+      return;
+    }
+  }
+}
+
 // `round` is SKR_FIRST, SKR_SECOND or 0.
 static void apply(computation *c, const skr_declaration *declaration, unsigned round) {
   skr_styler *styler = c->styler;
@@ -161,6 +174,9 @@ static void apply(computation *c, const skr_declaration *declaration, unsigned r
       continue;
     if (wide < 0 && setting->given)
       set(c, longhand, &setting->value, setting->follows_color ? ~0U : 0);
+    else if (longhand->part == SKR_PART_GEOMETRY && longhand->size == sizeof(void *) &&
+             wide != INHERIT)
+      override_attribute(c, longhand);
     else
       copy_from(c, longhand, wide == INHERIT || (wide == UNSET && longhand->flags & SKR_INHERITED));
   }

@@ -1,5 +1,5 @@
 // The conditions of @media and @supports. The medium is a screen of the size of the viewport, with
-// one device pixel to the CSS pixel and no scripts.
+// one device pixel to the CSS pixel, no pointer and no scripts.
 #include "svg/css/property.h"
 
 // A test that is not understood is unknown, and so is its negation.
@@ -77,20 +77,17 @@ static truth read_media_feature(skr_css_reader *r) {
   const skr_styler_options *options = &r->styler->options;
   const char *const values[] = {options->dark ? "dark" : "light",
                                 options->height >= options->width ? "portrait" : "landscape",
-                                "hover",
-                                "fine",
                                 "srgb",
                                 "standard",
                                 "fast",
                                 "browser",
                                 "no-preference",
                                 "none"};
-  enum { FIRST_FALSE = 8 };
+  enum { FIRST_FALSE = 6 };
   const int feature = skr_read_keyword(
-      r, "prefers-color-scheme orientation hover|any-hover pointer|any-pointer color-gamut "
-         "dynamic-range update display-mode "
+      r, "prefers-color-scheme orientation color-gamut dynamic-range update display-mode "
          "prefers-reduced-motion|prefers-reduced-transparency|prefers-contrast "
-         "forced-colors|inverted-colors|scripting");
+         "forced-colors|inverted-colors|scripting|hover|any-hover|pointer|any-pointer");
   if (feature < 0)
     return read_range(r);
   return truth_of(skr_read_char(r, ':') ? skr_read_word(r, values[feature])

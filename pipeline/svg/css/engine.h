@@ -198,6 +198,9 @@ const skr_style *skr_css_compute(skr_styler *styler, const skr_cascade *cascade,
 const struct skr_variables *skr_css_define_variables(skr_styler *styler,
                                                      const struct skr_variables *inherited);
 
+// Takes the initial value from the inside of an @property rule. `name` is shared, or NULL.
+void skr_css_register_variable(skr_styler *styler, const char *name, char *descriptors);
+
 bool skr_css_has_variables(const char *value);
 
 // The value with each var() replaced, until the next call. NULL if one cannot be.

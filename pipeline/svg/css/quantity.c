@@ -161,7 +161,7 @@ static bool read_channel(skr_css_reader *r, skr_quantity *q) {
   return place >= 0;
 }
 
-typedef enum function { CALC, MIN, MAX, CLAMP, ABS, SQRT, SIN, COS, TAN, POW } function;
+typedef enum function { CALC, MIN, MAX, CLAMP, ABS, SQRT, SIN, COS, TAN, POW, ROUND, MOD } function;
 
 static bool read_choices(skr_css_reader *r, function kind, skr_quantity *q) {
   int count = 1;
@@ -176,10 +176,19 @@ static bool read_clamp(skr_css_reader *r, skr_quantity *q) {
   return read_choices(r, CLAMP, q) && (least.relative || choose(q, least, true));
 }
 
+static bool read_second(skr_css_reader *r, function kind, skr_quantity *q) {
+  skr_quantity second = quantity_of(SKR_DIMENSION_NUMBER, 1);
+  if ((skr_read_char(r, ',') ? !read_sum(r, &second) : kind != ROUND) ||
+      q->dimension != second.dimension || q->relative || second.relative)
+    return false;
+  const double a = q->value, b = second.value;
+  q->value = kind == POW ? pow(a, b) : kind == MOD ? a - b * floor(a / b) : b * floor(a / b + 0.5);
+  return kind != POW || q->dimension == SKR_DIMENSION_NUMBER;
+}
+
 static bool finish_function(skr_css_reader *r, function kind, skr_quantity *q) {
   const bool number = q->dimension == SKR_DIMENSION_NUMBER;
   const double x = q->dimension == SKR_DIMENSION_ANGLE ? q->value * SKR_PI / 180 : q->value;
-  skr_quantity power;
   switch (kind) {
   case CALC:
     return true;
@@ -195,10 +204,9 @@ static bool finish_function(skr_css_reader *r, function kind, skr_quantity *q) {
     q->value = sqrt(x);
     return number;
   case POW:
-    if (!number || !skr_read_char(r, ',') || !read_sum(r, &power))
-      return false;
-    q->value = pow(x, power.value);
-    return power.dimension == SKR_DIMENSION_NUMBER;
+  case ROUND:
+  case MOD:
+    return read_second(r, kind, q);
   default:
     if (!number && q->dimension != SKR_DIMENSION_ANGLE)
       return false;
@@ -218,7 +226,8 @@ static bool read_arguments(skr_css_reader *r, function kind, skr_quantity *q) {
 }
 
 static bool read_call(skr_css_reader *r, skr_quantity *q) {
-  const int kind = skr_read_function(r, "calc|-webkit-calc min max clamp abs sqrt sin cos tan pow");
+  const int kind =
+      skr_read_function(r, "calc|-webkit-calc min max clamp abs sqrt sin cos tan pow round mod");
   return kind >= 0 && read_arguments(r, (function)kind, q);
 }
 

@@ -195,8 +195,9 @@ static bool parse_pseudo(parser *p) {
   skr_test test = {.kind = SKR_TEST_NEVER};
   uint32_t specificity = NAME;
   if (*r->at == ':') {
-    r->at++;
-    if (!skr_scan_name(r))
+    // Another browser's own pseudo-element spoils the rule, and sheets rely on that.
+    const char *name = ++r->at;
+    if (!skr_scan_name(r) || (*name == '-' && strncmp(name, "-webkit-", 8) != 0))
       return false;
     if (*r->at != '(')
       return add(p, test, specificity);

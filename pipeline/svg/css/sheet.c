@@ -171,10 +171,10 @@ static void add_font_face(loader *l, const place *here, char *block) {
 
 // `block` is NULL for a rule that ends with a semicolon.
 static void read_at_rule(loader *l, place here, const char *prelude, char *block) {
-  enum { IMPORT, LAYER, MEDIA, SUPPORTS, FONT_FACE, UNSUPPORTED };
+  enum { IMPORT, LAYER, MEDIA, SUPPORTS, FONT_FACE, PROPERTY, UNSUPPORTED };
   const size_t size = skr_name_size(prelude);
-  const int kind =
-      skr_find_keyword(prelude, size, "import layer media supports font-face container|scope");
+  const int kind = skr_find_keyword(
+      prelude, size, "import layer media supports font-face property container|scope");
   skr_css_reader r = {.at = skr_skip_blanks(prelude + size), .styler = l->styler};
   if (!block) {
     if (kind == IMPORT && !here.selectors)
@@ -189,6 +189,8 @@ static void read_at_rule(loader *l, place here, const char *prelude, char *block
     read_contents(l, here, block);
   } else if (kind == FONT_FACE) {
     add_font_face(l, &here, block);
+  } else if (kind == PROPERTY) {
+    skr_css_register_variable(l->styler, skr_read_name(&r), block);
   } else if (kind == UNSUPPORTED) {
     skr_tree_warn(l->styler->tree, l->origin, "@%.*s is not supported, and its rules are ignored",
                   (int)size, prelude);

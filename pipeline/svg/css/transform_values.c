@@ -1,57 +1,77 @@
-// The values of the transform properties. A function in three dimensions is seen from the front,
-// without perspective.
+// The values of the transform properties. Functions are combined in three dimensions, and the
+// result is seen from the front, without perspective.
 #include "svg/css/property.h"
 
-static skr_point map_vector(skr_affine m, skr_point v) {
-  return (skr_point){m.a * v.x + m.c * v.y, m.b * v.x + m.d * v.y};
+enum { X, Y, Z, SHIFT, PER_WIDTH, PER_HEIGHT, COLUMNS };
+
+// A row for each of x, y and z. The shift may be a share of the reference box.
+typedef struct motion {
+  double rows[3][COLUMNS];
+} motion;
+
+static motion scaling(double x, double y, double z) {
+  return (motion){{{x}, {0, y}, {0, 0, z}}};
 }
 
-static void append(skr_css_transform *whole, const skr_css_transform *inner) {
-  const skr_point width = map_vector(whole->matrix, inner->per_width);
-  const skr_point height = map_vector(whole->matrix, inner->per_height);
-  whole->per_width = (skr_point){whole->per_width.x + width.x, whole->per_width.y + width.y};
-  whole->per_height = (skr_point){whole->per_height.x + height.x, whole->per_height.y + height.y};
-  whole->matrix = skr_concat(whole->matrix, inner->matrix);
+static motion combine(const motion *outer, const motion *inner) {
+  motion whole = {0};
+  for (int row = X; row <= Z; row++)
+    for (int column = 0; column < COLUMNS; column++) {
+      whole.rows[row][column] = column >= SHIFT ? outer->rows[row][column] : 0;
+      for (int i = X; i <= Z; i++)
+        whole.rows[row][column] += outer->rows[row][i] * inner->rows[i][column];
+    }
+  return whole;
 }
 
-static skr_css_transform translation(skr_length x, skr_length y) {
-  return (skr_css_transform){
-      skr_translation(x.pixels, y.pixels), {x.percent / 100.0, 0}, {0, y.percent / 100.0}};
+static motion translation(const skr_length shift[3]) {
+  return (motion){{{1, 0, 0, shift[X].pixels, shift[X].percent / 100.0},
+                   {0, 1, 0, shift[Y].pixels, 0, shift[Y].percent / 100.0},
+                   {0, 0, 1, shift[Z].pixels}}};
 }
 
-static skr_affine rotation_about(const double axis[3], double degrees) {
-  const double size = sqrt(axis[0] * axis[0] + axis[1] * axis[1] + axis[2] * axis[2]);
+static motion rotation(const double axis[3], double degrees) {
+  const double size = sqrt(axis[X] * axis[X] + axis[Y] * axis[Y] + axis[Z] * axis[Z]);
   if (size == 0)
-    return SKR_IDENTITY;
-  const double x = axis[0] / size, y = axis[1] / size, z = axis[2] / size;
+    return scaling(1, 1, 1);
   const skr_affine flat = skr_rotation(degrees);
-  const double cosine = flat.a, sine = flat.b, rest = 1 - cosine;
-  return (skr_affine){cosine + x * x * rest,
-                      x * y * rest + z * sine,
-                      x * y * rest - z * sine,
-                      cosine + y * y * rest,
-                      0,
-                      0};
+  motion turn = scaling(flat.a, flat.a, flat.a);
+  for (int i = X; i <= Z; i++) {
+    for (int j = X; j <= Z; j++)
+      turn.rows[i][j] += axis[i] / size * axis[j] / size * (1 - flat.a);
+    turn.rows[(i + 2) % 3][(i + 1) % 3] += axis[i] / size * flat.b;
+    turn.rows[(i + 1) % 3][(i + 2) % 3] -= axis[i] / size * flat.b;
+  }
+  return turn;
+}
+
+static bool store(skr_css_reader *r, motion whole, skr_value *value) {
+  const double *x = whole.rows[X], *y = whole.rows[Y];
+  const skr_css_transform flat = {{x[X], y[X], x[Y], y[Y], x[SHIFT], y[SHIFT]},
+                                  {x[PER_WIDTH], y[PER_WIDTH]},
+                                  {x[PER_HEIGHT], y[PER_HEIGHT]}};
+  value->pointer = skr_css_share(r->styler, &flat, sizeof flat);
+  return true;
 }
 
 // ---- The transform property
 
 // clang-format off
 typedef enum function {
-  TRANSLATE, TRANSLATE_X, TRANSLATE_Y, SCALE, SCALE_X, SCALE_Y, ROTATE_X, ROTATE_Y, ROTATE,
-  ROTATE_3D, SKEW, SKEW_X, SKEW_Y, MATRIX, MATRIX_3D, DEPTH_LENGTH, DEPTH_FACTOR,
+  TRANSLATE_X, TRANSLATE_Y, TRANSLATE_Z, TRANSLATE, SCALE_X, SCALE_Y, SCALE_Z, SCALE,
+  ROTATE_X, ROTATE_Y, ROTATE_Z, ROTATE_3D, SKEW, SKEW_X, SKEW_Y, MATRIX, MATRIX_3D, PERSPECTIVE,
 } function;
-// clang-format on
 
 #define FUNCTIONS                                                                                  \
-  "translate|translate3d translatex translatey scale|scale3d scalex scaley rotatex rotatey "       \
-  "rotate|rotatez rotate3d skew skewx skewy matrix matrix3d translatez|perspective scalez"
+  "translatex translatey translatez translate|translate3d scalex scaley scalez scale|scale3d "     \
+  "rotatex rotatey rotatez|rotate rotate3d skew skewx skewy matrix matrix3d perspective"
 
 // A letter for each argument: length, fraction, angle or number. Those after a space are optional.
-static const char signatures[][20] = {"l ll", "l", "l", "f ff",   "f",
-                                      "f",    "a", "a", "a",      "nnna",
-                                      "a a",  "a", "a", "nnnnnn", "nnnnnnnnnnnnnnnn",
-                                      "l",    "f"};
+static const char signatures[][20] = {
+  "l", "l", "l", "l ll", "f", "f", "f", "f ff",
+  "a", "a", "a", "nnna", "a a", "a", "a", "nnnnnn", "nnnnnnnnnnnnnnnn", "l",
+};
+// clang-format on
 
 // Numbers, too, are stored as pixels. Returns their count, or 0.
 static size_t read_arguments(skr_css_reader *r, const char *signature, skr_length *arguments) {
@@ -71,61 +91,55 @@ static size_t read_arguments(skr_css_reader *r, const char *signature, skr_lengt
   return count;
 }
 
-static skr_affine matrix_of(function kind, const double *v, size_t count) {
+static motion motion_of(function kind, const double *v, size_t count) {
   const double slope = tan(v[0] * SKR_PI / 180);
   switch (kind) {
-  case SCALE:
-    return skr_scaling(v[0], v[count > 1]);
   case SCALE_X:
-    return skr_scaling(v[0], 1);
   case SCALE_Y:
-    return skr_scaling(1, v[0]);
+  case SCALE_Z:
+    return scaling(kind == SCALE_X ? v[0] : 1, kind == SCALE_Y ? v[0] : 1,
+                   kind == SCALE_Z ? v[0] : 1);
+  case SCALE:
+    return scaling(v[0], v[count > 1], count > 2 ? v[2] : 1);
   case ROTATE_X:
   case ROTATE_Y:
-  case ROTATE:
-    return rotation_about((double[]){kind == ROTATE_X, kind == ROTATE_Y, kind == ROTATE}, v[0]);
+  case ROTATE_Z:
+    return rotation((double[]){kind == ROTATE_X, kind == ROTATE_Y, kind == ROTATE_Z}, v[0]);
   case ROTATE_3D:
-    return rotation_about(v, v[3]);
+    return rotation(v, v[3]);
   case SKEW:
   case SKEW_X:
-    return (skr_affine){1, tan(v[1] * SKR_PI / 180), slope, 1, 0, 0};
+    return (motion){{{1, slope}, {tan(v[1] * SKR_PI / 180), 1}, {0, 0, 1}}};
   case SKEW_Y:
-    return (skr_affine){1, slope, 0, 1, 0, 0};
+    return (motion){{{1}, {slope, 1}, {0, 0, 1}}};
   case MATRIX:
-    return (skr_affine){v[0], v[1], v[2], v[3], v[4], v[5]};
+    return (motion){{{v[0], v[2], 0, v[4]}, {v[1], v[3], 0, v[5]}, {0, 0, 1}}};
   case MATRIX_3D:
-    return (skr_affine){v[0], v[1], v[4], v[5], v[12], v[13]};
+    return (motion){
+        {{v[0], v[4], v[8], v[12]}, {v[1], v[5], v[9], v[13]}, {v[2], v[6], v[10], v[14]}}};
   default:
-    return SKR_IDENTITY;
+    return scaling(1, 1, 1);
   }
 }
 
-static bool read_function(skr_css_reader *r, skr_css_transform *transform) {
+static bool read_function(skr_css_reader *r, motion *step) {
   const int kind = skr_read_function(r, FUNCTIONS);
-  skr_length arguments[16] = {0};
-  const size_t count = kind < 0 ? 0 : read_arguments(r, signatures[kind], arguments);
-  if (count == 0 || !skr_read_close(r))
+  if (kind < 0)
     return false;
+  skr_length arguments[16] = {0};
+  const size_t count = read_arguments(r, signatures[kind], &arguments[kind < TRANSLATE ? kind : 0]);
   double numbers[SKR_COUNT_OF(arguments)];
   for (size_t i = 0; i < SKR_COUNT_OF(arguments); i++)
     numbers[i] = arguments[i].pixels;
-  if (kind <= TRANSLATE_Y)
-    *transform = translation(arguments[kind == TRANSLATE_Y], arguments[kind != TRANSLATE_Y]);
-  else
-    *transform = (skr_css_transform){.matrix = matrix_of((function)kind, numbers, count)};
-  return true;
-}
-
-static bool store(skr_css_reader *r, skr_css_transform transform, skr_value *value) {
-  value->pointer = skr_css_share(r->styler, &transform, sizeof transform);
-  return true;
+  *step = kind <= TRANSLATE ? translation(arguments) : motion_of((function)kind, numbers, count);
+  return count > 0 && skr_read_close(r);
 }
 
 // "none" is the identity, since it overrides the attribute.
 bool skr_value_transform(skr_css_reader *r, const skr_property *property, skr_value *value) {
   (void)property;
-  skr_css_transform whole = {.matrix = SKR_AFFINE_IDENTITY}, next;
-  for (const bool none = skr_read_word(r, "none"); !none && *r->at; append(&whole, &next))
+  motion whole = scaling(1, 1, 1), next;
+  for (const bool none = skr_read_word(r, "none"); !none && *r->at; whole = combine(&whole, &next))
     if (!read_function(r, &next))
       return false;
   return store(r, whole, value);
@@ -135,12 +149,12 @@ bool skr_value_transform(skr_css_reader *r, const skr_property *property, skr_va
 
 bool skr_value_translate(skr_css_reader *r, const skr_property *property, skr_value *value) {
   (void)property;
-  skr_length x, y = {0}, z;
-  if (!skr_read_length(r, 0, &x))
+  skr_length shift[3] = {0};
+  if (!skr_read_length(r, 0, &shift[X]))
     return skr_read_word(r, "none");
-  if (skr_read_length(r, 0, &y))
-    skr_read_length(r, SKR_NO_PERCENT, &z);
-  return store(r, translation(x, y), value);
+  if (skr_read_length(r, 0, &shift[Y]))
+    skr_read_length(r, SKR_NO_PERCENT, &shift[Z]);
+  return store(r, translation(shift), value);
 }
 
 bool skr_value_scale(skr_css_reader *r, const skr_property *property, skr_value *value) {
@@ -151,7 +165,7 @@ bool skr_value_scale(skr_css_reader *r, const skr_property *property, skr_value 
   double y = x;
   if (skr_read_fraction(r, &y))
     skr_read_fraction(r, &z);
-  return store(r, (skr_css_transform){.matrix = skr_scaling(x, y)}, value);
+  return store(r, scaling(x, y, z), value);
 }
 
 static bool read_axis(skr_css_reader *r, double axis[3]) {
@@ -177,7 +191,7 @@ bool skr_value_rotate(skr_css_reader *r, const skr_property *property, skr_value
     return false;
   if (!axis_first)
     read_axis(r, axis);
-  return store(r, (skr_css_transform){.matrix = rotation_about(axis, degrees)}, value);
+  return store(r, rotation(axis, degrees), value);
 }
 
 // ---- Positions
@@ -192,8 +206,27 @@ static int read_coordinate(skr_css_reader *r, skr_length *length) {
   return word / 2;
 }
 
+// Such as "right 5px bottom 10%".
+static bool read_offsets(skr_css_reader *r, skr_length position[2]) {
+  for (int i = 0, other = -1; i < 2; i++) {
+    skr_length edge = {0}, offset;
+    const int axis = read_coordinate(r, &edge);
+    if ((axis != X && axis != Y) || axis == other || !skr_read_length(r, 0, &offset))
+      return false;
+    const double sign = edge.percent > 0 ? -1 : 1;
+    edge.pixels = sign * offset.pixels;
+    edge.percent += (float)sign * offset.percent;
+    position[other = axis] = edge;
+  }
+  return true;
+}
+
 bool skr_read_position(skr_css_reader *r, skr_length position[2]) {
-  enum { X, Y, LENGTH = 3 };
+  enum { LENGTH = 3 };
+  const char *start = r->at;
+  if (read_offsets(r, position))
+    return true;
+  r->at = start;
   skr_length first, second = SKR_PERCENT(50);
   const int a = read_coordinate(r, &first), b = read_coordinate(r, &second);
   const bool swapped = a == Y || b == X;

@@ -117,8 +117,8 @@ bool skr_parse_transform(const char *text, skr_affine *transform) {
   const char *at = skr_skip_blanks(text);
   if (*at == 'n' && skr_parse_keyword(at, "none", -1) == 0)
     at = "";
-  for (; *at; at = skr_skip_separator(at)) {
-    at = scan_operation(at, &next);
+  for (bool first = true; *at; first = false, at = skr_skip_blanks(at)) {
+    at = scan_operation(first ? at : skr_skip_separator(at), &next);
     if (!at)
       return false;
     whole = skr_concat(whole, next);

@@ -63,6 +63,23 @@ const scope *skr_css_define_variables(skr_styler *styler, const scope *inherited
   return inner;
 }
 
+// The initial values lie outside all scopes.
+void skr_css_register_variable(skr_styler *styler, const char *name, char *descriptors) {
+  const variable_key key = {NULL, name};
+  while (name && *descriptors) {
+    const char *descriptor = NULL;
+    size_t size = 0;
+    bool important = false;
+    const char *value =
+        skr_css_split_declaration(skr_css_cut(&descriptors, ";"), &descriptor, &size, &important);
+    if (!value || skr_find_keyword(descriptor, size, "initial-value") < 0)
+      continue;
+    variable *entry = skr_css_record(styler, &styler->variables, &key, sizeof key, sizeof *entry);
+    if (entry)
+      entry->value = value;
+  }
+}
+
 // ---- Substitution
 
 static bool starts_var(const char *text, const char *bracket) {
@@ -133,7 +150,9 @@ static const char *look_up(substitution *s, const scope *in, const char *name) {
       work_out(s, in, name, entry);
     return entry->value;
   }
-  return NULL;
+  const variable_key key = {NULL, name};
+  const variable *registered = in ? NULL : skr_table_get(&s->styler->variables, &key, sizeof key);
+  return registered ? registered->value : NULL;
 }
 
 // `r` is past "var(", and is left past the closing bracket.
