@@ -63,7 +63,7 @@ typedef struct tile_box {
 } tile_box;
 
 // A command's flags are these, the KEY_FLAGS, and for a stroke its skr_cap and skr_join.
-// A hinted stroke has every y rounded to a quarter of a pixel.
+// A hinted raster has its level lines on quarters of a pixel.
 enum {
   RASTER_STROKE = 1 << 4,
   RASTER_HINTED = 1 << 5,

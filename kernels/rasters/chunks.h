@@ -25,8 +25,7 @@ typedef struct line_sink {
   uint32_t owner, room;
   uint32_t start, next, end; // of the room that it has taken last
   float a, b, c, d;
-  int32_t x, bottom, right;
-  row_rounding rounding;
+  int32_t x, y, bottom, right;
   bool partial;
 } line_sink;
 
@@ -53,9 +52,9 @@ OUTLINED uint32_t take_shared(GLOBAL pool_books *books, GLOBAL uint32_t *chunks,
 
 INLINE void sink_line(line_sink *sink, point from, point to) {
   const flat_line line = {to_units(sink->a, sink->c, from.x, from.y) + sink->x,
-                          Y_IN_BOX(sink->rounding, to_units(sink->b, sink->d, from.x, from.y)),
+                          to_units(sink->b, sink->d, from.x, from.y) + sink->y,
                           to_units(sink->a, sink->c, to.x, to.y) + sink->x,
-                          Y_IN_BOX(sink->rounding, to_units(sink->b, sink->d, to.x, to.y))};
+                          to_units(sink->b, sink->d, to.x, to.y) + sink->y};
   if ((line.y0 & line.y1) < 0 || i_min(line.y0, line.y1) >= sink->bottom ||
       i_min(line.x0, line.x1) >= sink->right)
     return;

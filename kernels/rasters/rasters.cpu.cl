@@ -56,7 +56,7 @@ OUTLINED void cut_lines(raster_worker *worker, GLOBAL const int32_t *units, uint
     spill_pieces(worker);
   const raster_command command = *worker->command;
   const int32_t origin_x = origin_in_box(command.x, command.box.x0);
-  const row_rounding rounding = row_rounding_of(worker->command);
+  const int32_t origin_y = origin_in_box(command.y, command.box.y0);
   const int32_t columns = worker->columns, rows = worker->rows;
   const int32_t row_shift = (int32_t)worker->row_shift;
   GLOBAL uint32_t *cells = worker->piece_cells;
@@ -66,9 +66,13 @@ OUTLINED void cut_lines(raster_worker *worker, GLOBAL const int32_t *units, uint
 
   for (uint32_t i = 0; i < count; i += VECTOR) {
     GLOBAL const int32_t *line = units + 4 * i;
-    const vint x0 = V_INTS(line) + origin_x, y0 = Y_IN_BOX(rounding, V_INTS(line + VECTOR));
-    const vint x1 = V_INTS(line + 2 * VECTOR) + origin_x,
-               y1 = Y_IN_BOX(rounding, V_INTS(line + 3 * VECTOR));
+    const vint x0 = V_INTS(line) + origin_x, x1 = V_INTS(line + 2 * VECTOR) + origin_x;
+    vint y0 = V_INTS(line + VECTOR) + origin_y, y1 = V_INTS(line + 3 * VECTOR) + origin_y;
+    if (command.flags & RASTER_HINTED) {
+      const vint move = (hinted_level(y0) - y0) & (y0 == y1);
+      y0 += move;
+      y1 += move;
+    }
     const vint column = x0 >> TILE_UNIT_SHIFT, row = y0 >> TILE_UNIT_SHIFT;
     const vint wanted = V_LANES + (int32_t)i < (int32_t)count;
     const vint stays = ((x0 ^ x1) | (y0 ^ y1)) >> TILE_UNIT_SHIFT == 0;
@@ -86,8 +90,10 @@ OUTLINED void cut_lines(raster_worker *worker, GLOBAL const int32_t *units, uint
   worker->piece_count = kept;
   for (uint32_t j = 0; j < leaver_count; j++) {
     GLOBAL const int32_t *from = units + leavers[j];
-    const flat_line line = {from[0] + origin_x, Y_IN_BOX(rounding, from[VECTOR]),
-                            from[2 * VECTOR] + origin_x, Y_IN_BOX(rounding, from[3 * VECTOR])};
+    flat_line line = {from[0] + origin_x, from[VECTOR] + origin_y, from[2 * VECTOR] + origin_x,
+                      from[3 * VECTOR] + origin_y};
+    if (command.flags & RASTER_HINTED && line.y0 == line.y1)
+      line.y0 = line.y1 = hinted_level(vi_splat(line.y0))[0];
     cut_line(worker, line, columns, rows);
   }
 }

@@ -46,7 +46,7 @@ KERNEL(rasters_flatten, rasters_params, GLOBAL pool_books *books, GLOBAL const u
                       .c = command->c,
                       .d = command->d,
                       .x = origin_in_box(command->x, box.x0),
-                      .rounding = row_rounding_of(command),
+                      .y = origin_in_box(command->y, box.y0),
                       .bottom = (box.y1 - box.y0) * TILE_UNITS,
                       .right = (box.x1 - box.x0) * TILE_UNITS};
     const uint32_t address = chain_advance(books, params.block_shift, paths[command->path],
@@ -127,6 +127,8 @@ INLINE void cut_lines(rasters_params params, piece_sink sink, GLOBAL const raste
     sink.cells = cells + starts[owner].cell;
     sink.stride = cell_columns(box);
     flat_line line = lines[count == SHARED_LINE ? task - lane : task];
+    if (commands[params.first + owner].flags & RASTER_HINTED && line.y0 == line.y1)
+      line.y0 = line.y1 = hinted_level(line.y0);
     int32_t columns = box.x1 - box.x0, rows = box.y1 - box.y0;
     sink.first_column = -1;
     if (count == SHARED_LINE && line_height(line) > line_width(line)) {

@@ -322,20 +322,32 @@ INLINE void stroke_page(line_sink *sink, stroker *s, GLOBAL const raster_command
     else
       first = course_from(s, *in.verb, in.next);
     const uint32_t ending = run_ending(in.verb);
-    const bool loops = ending == VERB_LOOP, capless = loops || (resumes && ending == VERB_PAUSE);
+    // A loop of two lines is one line twice over. It is traced once, with its joins as caps.
+    const bool retraces = in.verb[0] == VERB_LINE && in.verb[1] == VERB_LINE &&
+                          in.verb[2] == VERB_LOOP && s->join != JOIN_MITER_CLIP;
+    const uint32_t cap = !retraces ? s->cap : s->join == JOIN_ROUND ? CAP_ROUND : CAP_BUTT;
+    const bool loops = ending == VERB_LOOP && !retraces;
+    const bool capless = loops || (resumes && ending == VERB_PAUSE);
     s->rounded = s->join == JOIN_ROUND && (capless || s->cap == CAP_ROUND);
     if (loops) {
       s->heading = first.heading;
       s->left = plus(s->at, left_of(first.heading, s->radius));
       s->right = minus(s->at, left_of(first.heading, s->radius));
     } else {
-      begin_run(sink, s, first.heading, resumes ? CAP_BUTT : s->cap);
+      begin_run(sink, s, first.heading, resumes ? CAP_BUTT : cap);
     }
     s->room = first.length;
     first.length /= 2; // the join at its other end may cut too
-    stroke_segments(sink, s, command, &in, first);
+    if (retraces) {
+      s->at = *in.next;
+      trace_both(sink, s, left_of(s->heading, s->radius));
+      in.verb += 2;
+      in.next += 2;
+    } else {
+      stroke_segments(sink, s, command, &in, first);
+    }
     if (!loops)
-      trace_cap(sink, s, *in.verb == VERB_PAUSE ? CAP_BUTT : s->cap);
+      trace_cap(sink, s, *in.verb == VERB_PAUSE ? CAP_BUTT : cap);
     in.next += *in.verb == VERB_END || *in.verb == VERB_DOT;
     in.verb++;
   }

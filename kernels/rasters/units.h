@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/formats/raster.h"
+#include "kernels/vector.h"
 
 enum { TILE_UNIT_SHIFT = CONFIG_TILE_SHIFT + PIXEL_SHIFT, TILE_UNITS = 1 << TILE_UNIT_SHIFT };
 
@@ -10,18 +11,12 @@ INLINE int32_t origin_in_box(int32_t translation, int32_t first_tile) {
   return translation - first_tile * TILE_UNITS - 1;
 }
 
-// Moves a y into the box, and rounds it if the raster is hinted.
-typedef struct row_rounding {
-  int32_t origin, mask;
-} row_rounding;
-
-INLINE row_rounding row_rounding_of(GLOBAL const raster_command *command) {
-  const int32_t step = command->flags & RASTER_HINTED ? PIXEL_UNITS / 4 : 1;
-  const row_rounding rounding = {origin_in_box(command->y, command->box.y0) + 1 + step / 2, -step};
-  return rounding;
+// Where a level line of a hinted raster goes: to the nearest quarter of a pixel within its tile.
+// Its neighbours may stay, since the upright lines that would join it to them change no pixel.
+INLINE vint hinted_level(vint y) {
+  enum { QUARTER = PIXEL_UNITS / 4 };
+  return vi_max(((y + 1 + QUARTER / 2) & -QUARTER) - 1, y & -TILE_UNITS);
 }
-
-#define Y_IN_BOX(rounding, y) ((((y) + (rounding).origin) & (rounding).mask) - 1)
 
 INLINE int32_t within_tile(int32_t coordinate) {
   return (coordinate & (TILE_UNITS - 1)) + 1;

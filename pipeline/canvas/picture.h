@@ -24,8 +24,8 @@ enum {
   SKR_NODE_CRISP = 2,
   SKR_NODE_RECT = 4,     // a fill of one rectangle
   SKR_NODE_PREPARED = 8, // the host must rewrite the shape at any scale
-  SKR_NODE_HINTED = 16,  // a hinted stroke that has only level and upright lines
-  SKR_NODE_BLENDS = 32,  // something among the contents blends with what is behind them
+  SKR_NODE_HINTED = 16,
+  SKR_NODE_BLENDS = 32, // something among the contents blends with what is behind them
 };
 
 typedef struct skr_linear {

@@ -1,7 +1,6 @@
 // Records fills, strokes and images. A path or a stroke that is used again is stored once.
 #include "canvas/canvas.h"
 #include "geometry/prepare.h"
-#include "geometry/segment.h"
 #include "stages/stages.h"
 
 #include <string.h>
@@ -101,7 +100,7 @@ static skr_status add_shape(skr_canvas *canvas, const skr_path *path, skr_affine
       canvas, SKR_NODE_SHAPE, transform,
       (skr_rect){around.x0 + at.x, around.y0 + at.y, around.x1 + at.x, around.y1 + at.y}, &node));
   node->flags =
-      flags | (paint->crisp ? SKR_NODE_CRISP : 0) |
+      flags | (paint->hinted ? SKR_NODE_HINTED : 0) | (paint->crisp ? SKR_NODE_CRISP : 0) |
       (path->beyond_float ||
                (stroke && (stroke->dash_count || stroke->width < 1e-9 || stroke->width > 1e12))
            ? SKR_NODE_PREPARED
@@ -148,20 +147,6 @@ skr_status skr_canvas_fill_rect(skr_canvas *canvas, skr_rect rect, const skr_pai
   return status;
 }
 
-static uint16_t stroke_flags(const skr_path *path, const skr_stroke *stroke,
-                             const skr_paint *paint) {
-  const bool is_box =
-      path->segment_count == 1 && stroke->cap == SKR_CAP_BUTT && !stroke->dash_count;
-  if (!paint->hinted || is_box)
-    return 0;
-  skr_segment step;
-  for (skr_walk walk = skr_walk_path(path); skr_walk_next(&walk, &step);)
-    if (skr_is_segment(step.verb) &&
-        (step.verb != VERB_LINE || (step.p[0].x != step.p[1].x && step.p[0].y != step.p[1].y)))
-      return 0;
-  return SKR_NODE_HINTED;
-}
-
 // The path moves to the picture's units, where the stroke is an ordinary one.
 static skr_status stroke_unscaled(skr_canvas *canvas, const skr_path *path,
                                   const skr_stroke *stroke, skr_paint *paint) {
@@ -173,8 +158,7 @@ static skr_status stroke_unscaled(skr_canvas *canvas, const skr_path *path,
   skr_path *moved = NULL;
   skr_path_builder_append(canvas->builder, path, &canvas->transform);
   SKR_TRY(skr_path_builder_finish(canvas->builder, &moved));
-  const skr_status status =
-      add_shape(canvas, moved, SKR_IDENTITY, stroke, stroke_flags(moved, stroke, paint), paint);
+  const skr_status status = add_shape(canvas, moved, SKR_IDENTITY, stroke, 0, paint);
   skr_path_release(moved);
   return status;
 }
@@ -190,8 +174,7 @@ static skr_status stroke_path(skr_canvas *canvas, const skr_path *path, const sk
   if (stroke.width == 0)
     return SKR_OK;
   return stroke.non_scaling ? stroke_unscaled(canvas, path, &stroke, &paint)
-                            : add_shape(canvas, path, canvas->transform, &stroke,
-                                        stroke_flags(path, &stroke, &paint), &paint);
+                            : add_shape(canvas, path, canvas->transform, &stroke, 0, &paint);
 }
 
 skr_status skr_canvas_stroke(skr_canvas *canvas, const skr_path *path, const skr_stroke *stroke,

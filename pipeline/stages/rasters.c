@@ -31,8 +31,6 @@ void skr_raster_prepared(raster_command *command, const skr_prepared *prepared) 
   skr_raster_transform(command, transform, skr_largest_scale(transform));
   if (prepared->stroked)
     skr_raster_stroke(command, &prepared->stroke);
-  else
-    command->flags &= ~(uint32_t)RASTER_HINTED;
 }
 
 typedef struct batch {

@@ -82,8 +82,7 @@ static inline void skr_raster_stroke(raster_command *command, const skr_stroke *
   command->radius = (float)skr_clamp(stroke->width / 2, 1e-30, 1e30);
   command->miter_limit = (float)skr_clamp(stroke->miter_limit, 1, 1e6);
   const double width = stroke->width / command->pixel;
-  const bool upright = (command->b == 0 && command->c == 0) || (command->a == 0 && command->d == 0);
-  if (width < 1.001 || !upright)
+  if (width < 1.001)
     command->flags &= ~(uint32_t)RASTER_HINTED;
   if (width < 1) { // a pixel has most of it along a side or along a diagonal
     const double corner = 1 - width * M_SQRT1_2, uncovered = skr_min(1 - width, corner * corner);

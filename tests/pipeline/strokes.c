@@ -213,6 +213,50 @@ static void a_straight_stroke_covers_its_exact_area(void **state) {
   }
 }
 
+// The ink in rows 7 and 8 of a level line at `y`, drawn as `passes` subpaths or there and back.
+static void check_level_line(double y, double width, int passes, bool closed, bool hinted,
+                             double upper, double lower) {
+  figure fig = {0};
+  for (int i = 0; i < passes; i++) {
+    PUSH(&fig, (figure_step){'M', {{2, y}}, 0});
+    PUSH(&fig, (figure_step){'L', {{60, y}}, 0});
+  }
+  if (closed)
+    PUSH(&fig, (figure_step){.verb = 'Z'});
+  skr_stroke stroke = SKR_STROKE_INIT;
+  stroke.width = width;
+  skr_paint paint = paint_of(WHITE);
+  paint.hinted = hinted;
+  skr_canvas *canvas = new_canvas();
+  skr_path *path = figure_path(shared_context, &fig);
+  skr_canvas_stroke(canvas, path, &stroke, &paint);
+  const shot s = draw_canvas(canvas, SKR_ANTIALIAS_AREA, 64, 16);
+  assert_pixel(&s, 20, 7, rgba_times(premultiplied(WHITE), upper), 2, 0);
+  assert_pixel(&s, 20, 8, rgba_times(premultiplied(WHITE), lower), 2, 0);
+  skr_path_release(path);
+  free(fig.items);
+  free(s.bytes);
+}
+
+static void a_line_there_and_back_counts_once(void **state) {
+  (void)state;
+  check_level_line(8, 1.5, 1, true, false, 0.75, 0.75);
+}
+
+static void overlaps_of_a_thin_stroke_count_for_less(void **state) {
+  (void)state;
+  check_level_line(7.5, 0.5, 1, false, false, 0.5, 0);
+  // One pass could cover 19/32 of a pixel, and the rest counts for a third.
+  check_level_line(7.5, 0.5, 2, false, false, 19.0 / 32 + 13.0 / 32 / 3, 0);
+}
+
+static void hinting_moves_level_edges_to_quarters(void **state) {
+  (void)state;
+  check_level_line(8, 1.25, 1, false, false, 0.625, 0.625);
+  check_level_line(8, 1.25, 1, false, true, 0.5, 0.75);
+  check_level_line(8, 0.75, 1, false, true, 0.375, 0.375);
+}
+
 int run_stroke_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(polylines_have_every_cap_and_join),
@@ -226,6 +270,9 @@ int run_stroke_tests(void) {
       cmocka_unit_test(dashes_follow_the_path),
       cmocka_unit_test(a_stroke_has_the_ink_of_its_area),
       cmocka_unit_test(a_straight_stroke_covers_its_exact_area),
+      cmocka_unit_test(a_line_there_and_back_counts_once),
+      cmocka_unit_test(overlaps_of_a_thin_stroke_count_for_less),
+      cmocka_unit_test(hinting_moves_level_edges_to_quarters),
   };
   return cmocka_run_group_tests_name("strokes", tests, NULL, NULL);
 }

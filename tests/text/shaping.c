@@ -75,7 +75,8 @@ static void joins_sequences_into_one_glyph(void **state) {
 static void draws_a_line_as_a_document_does(void **state) {
   studio *in = *state;
   skr_text_options options = SKR_TEXT_OPTIONS_INIT;
-  const skr_paint paint = SKR_PAINT_INIT;
+  skr_paint paint = SKR_PAINT_INIT;
+  paint.hinted = true; // as a document's text is
   skr_canvas *canvas;
   skr_picture *picture;
   skr_path *path;

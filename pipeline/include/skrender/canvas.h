@@ -58,8 +58,8 @@ typedef struct skr_paint {
   skr_color color;   // with a shader only the alpha counts, as its opacity
   skr_shader shader; // lies in the user space of the fill or stroke that uses it
   bool crisp;        // no anti-aliasing
-  // A stroke of level and upright lines, if wider than a pixel, has its level edges moved to the
-  // nearest quarter of a pixel. Browsers draw axes and grids so, but not one plain line.
+  // Level edges move to the nearest quarter of a pixel, as those of paths do in browsers. A stroke
+  // that is no wider than a pixel stays exact.
   bool hinted;
 } skr_paint;
 

@@ -166,7 +166,10 @@ skr_status skr_svg_paint_step(skr_svg *svg, const skr_item *item, skr_paint_step
                : skr_canvas_fill(svg->canvas, path, skr_item_fill_rule(item), &paint);
   skr_stroke stroke;
   SKR_TRY(skr_svg_stroke(svg, item, path, &stroke));
-  paint.hinted = item->node->tag != SKR_TAG_RECT; // which Chromium frames exactly
+  // Chromium has exact ways to draw a frame and a plain line.
+  const bool plain_line =
+      item->node->tag == SKR_TAG_LINE && stroke.cap == SKR_CAP_BUTT && !stroke.dash_count;
+  paint.hinted = item->node->tag != SKR_TAG_RECT && !plain_line;
   return stroke.width > 0 ? skr_canvas_stroke(svg->canvas, path, &stroke, &paint) : SKR_OK;
 }
 

@@ -33,9 +33,10 @@ static inline skr_status skr_svg_ascend(skr_svg *svg, skr_status status) {
   return status;
 }
 
-// Makes a paint as smooth or crisp as text is to be, whatever shape-rendering says.
+// Makes a paint as smooth or crisp as text is to be, whatever shape-rendering says, and hints it.
 static inline void skr_svg_text_edges(const skr_svg *svg, const skr_style *style,
                                       skr_paint *paint) {
+  paint->hinted = true;
   paint->crisp = svg->options.text_rendering == SKR_RENDERING_CRISP &&
                  style->text->rendering <= SKR_TEXT_RENDERING_SPEED;
 }
