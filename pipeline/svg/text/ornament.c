@@ -108,6 +108,7 @@ skr_status skr_draw_shadows(skr_svg *svg, const skr_css_shadow *shadows,
     const skr_css_shadow *shadow = stack[count];
     skr_paint paint = SKR_PAINT_INIT;
     paint.color = shadow->color;
+    paint.hinted = true;
     SKR_TRY(skr_canvas_begin_group(svg->canvas));
     skr_canvas_translate(svg->canvas, shadow->dx, shadow->dy);
     if (filled)
