@@ -45,18 +45,9 @@ void bench_print(bench *b, app_bytes *text, const char *format, ...) {
     free(more);
 }
 
-// Control characters and malformed UTF-8 are written byte by byte, as if they were Latin-1.
 static void add_string(bench *b, const char *before, const char *text) {
-  bench_print(b, &b->json, "%s\"", before);
-  while (*text) {
-    const int length = (int)app_printable_length(text);
-    if (length)
-      bench_print(b, &b->json, "%s%.*s", strchr("\"\\", *text) ? "\\" : "", length, text);
-    else
-      bench_print(b, &b->json, "\\u%04x", (unsigned char)*text);
-    text += length ? length : 1;
-  }
-  bench_print(b, &b->json, "\"");
+  fputs(before, b->json);
+  app_print_json(b->json, text);
 }
 
 int bench_start(bench *b, const app_program *program, const app_option *rows, size_t row_count,
@@ -74,7 +65,11 @@ int bench_start(bench *b, const app_program *program, const app_option *rows, si
     app_say("%s", skr_status_name(SKR_ERROR_MEMORY));
     return 1;
   }
-  if (!bench_check(b, skr_context_open(b->context), "opening the device")) {
+  if (bench_check(b, skr_context_open(b->context), "opening the device"))
+    b->json = open_memstream(&b->json_text, &b->json_size);
+  if (!b->json) {
+    if (!b->failed)
+      app_say("%s", skr_status_name(SKR_ERROR_MEMORY));
     skr_context_destroy(b->context);
     return 1;
   }
@@ -87,7 +82,7 @@ int bench_start(bench *b, const app_program *program, const app_option *rows, si
   add_string(b, "{\"version\": ", skr_version());
   add_string(b, ", \"device\": ", device->name);
   add_string(b, ", \"config\": ", device->config);
-  bench_print(b, &b->json, ", \"threads\": %u, \"repeat\": %u, \"tables\": [", threads, b->repeat);
+  fprintf(b->json, ", \"threads\": %u, \"repeat\": %u, \"tables\": [", threads, b->repeat);
   return APP_GO_ON;
 }
 
@@ -98,9 +93,10 @@ static int width_of(const bench_column *column) {
 
 void bench_table(bench *b, const char *title, const bench_column *columns, size_t count) {
   add_string(b, b->columns ? "]},\n {\"title\": " : "\n {\"title\": ", title);
-  bench_print(b, &b->json, ", \"rows\": [");
+  fprintf(b->json, ", \"rows\": [");
   b->columns = columns;
   b->column_count = count;
+  b->row_count = 0;
   printf("\n%s\n%*s", title, LABEL_WIDTH, "");
   for (size_t i = 0; i < count; i++)
     printf("%*s", width_of(&columns[i]), columns[i].name);
@@ -108,8 +104,7 @@ void bench_table(bench *b, const char *title, const bench_column *columns, size_
 }
 
 void bench_row(bench *b, const char *label, const double *values) {
-  const bool first = b->json.size && b->json.data[b->json.size - 1] == '[';
-  add_string(b, first ? "\n  {\"name\": " : ",\n  {\"name\": ", label);
+  add_string(b, b->row_count++ ? ",\n  {\"name\": " : "\n  {\"name\": ", label);
   app_print_escaped(stdout, label);
   const size_t length = strlen(label);
   printf("%*s", length < LABEL_WIDTH ? LABEL_WIDTH - (int)length : 0, "");
@@ -118,18 +113,27 @@ void bench_row(bench *b, const char *label, const double *values) {
     add_string(b, ", ", column->name);
     if (isfinite(values[i])) {
       printf(" %*.*f", width_of(column) - 1, column->decimals, values[i]);
-      bench_print(b, &b->json, ": %.9g", values[i]);
+      fprintf(b->json, ": %.9g", values[i]);
     } else {
       printf("%*s", width_of(column), "-");
-      bench_print(b, &b->json, ": null");
+      fprintf(b->json, ": null");
     }
   }
-  bench_print(b, &b->json, "}");
+  fprintf(b->json, "}");
   printf("\n");
   fflush(stdout);
 }
 
+bool bench_may_write(bench *b, const char *path) {
+  for (int i = 0; i < b->operand_count; i++)
+    if (app_would_overwrite(path, b->operands[i]))
+      return bench_fail(b, path, "is an input, and is not overwritten");
+  return true;
+}
+
 bool bench_save(bench *b, const char *path, const void *bytes, size_t size) {
+  if (!bench_may_write(b, path))
+    return false;
   skr_file *file = NULL;
   skr_status status = skr_file_create(b->context, path, &file);
   if (status == SKR_OK)
@@ -141,11 +145,14 @@ bool bench_save(bench *b, const char *path, const void *bytes, size_t size) {
 }
 
 int bench_finish(bench *b) {
-  bench_print(b, &b->json, "%s]}\n", b->columns ? "]}" : "");
+  fprintf(b->json, "%s]}\n", b->columns ? "]}" : "");
   b->failed |= !app_finish_output();
-  if (b->json_path)
-    bench_save(b, b->json_path, b->json.data, b->json.size);
-  free(b->json.data);
+  const bool lost = ferror(b->json);
+  if (fclose(b->json) != 0 || lost)
+    bench_fail(b, "writing JSON", skr_status_name(SKR_ERROR_MEMORY));
+  else if (b->json_path)
+    bench_save(b, b->json_path, b->json_text, b->json_size);
+  free(b->json_text);
   skr_context_destroy(b->context);
   return b->failed;
 }

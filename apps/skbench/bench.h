@@ -25,8 +25,10 @@ typedef struct bench {
   int operand_count;
 
   const struct bench_column *columns; // of the table that is being printed
-  size_t column_count;
-  app_bytes json;
+  size_t column_count, row_count;
+  FILE *json; // writes to the next two
+  char *json_text;
+  size_t json_size;
   bool failed; // something has been reported, and the exit status will be 1
 } bench;
 
@@ -43,6 +45,9 @@ bool bench_check(bench *b, skr_status status, const char *subject);
 
 // Reports a failure, and returns false.
 bool bench_fail(bench *b, const char *subject, const char *message);
+
+// Reports a file that is one of the operands.
+bool bench_may_write(bench *b, const char *path);
 
 // Replaces a file with these bytes, whole or not at all.
 bool bench_save(bench *b, const char *path, const void *bytes, size_t size);

@@ -76,7 +76,8 @@ void chart_save(bench *b, const chart *c, const char *path) {
   options.width = 2 * WIDTH;
   if (app_is_svg_name(path))
     bench_save(b, path, svg.data, svg.size);
-  else if (bench_check(b, skr_document_load(b->context, svg.data, svg.size, NULL, &document), path))
+  else if (bench_may_write(b, path) &&
+           bench_check(b, skr_document_load(b->context, svg.data, svg.size, NULL, &document), path))
     bench_check(b, skr_output_save(b->context, document, &options, path), "saving");
   skr_document_destroy(document);
   free(svg.data);

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <time.h>
 
 static const app_program program = {
     "skbench scaling",
@@ -15,7 +16,7 @@ static const app_program program = {
     "and another with ten times as many. Each is parsed, drawn and encoded in a new context, whose "
     "device and fonts are already open. 'x' is the larger one's time or peak memory over the "
     "smaller one's; "
-    "10 is linear.\n",
+    "10 is linear. The ratio of processor times suffers less from a busy machine.\n",
     "Measure from ten times the usual sizes:\nskbench scaling --scale 10\n",
     "0 if all was measured, 1 if something failed, 2 for wrong use.\n",
 };
@@ -94,7 +95,7 @@ static const struct kind {
 typedef struct job {
   app_bytes svg;
   uint32_t side;
-  double ms, bytes;
+  double ms, cpu, bytes;
 } job;
 
 static skr_status discard(void *user, const void *bytes, size_t size) {
@@ -128,11 +129,13 @@ static bool run_job(bench *b, const char *name, job *j) {
   skr_document *document = NULL;
   skr_status status = warm_up(context, &options);
   const double start = app_now_ms();
+  const clock_t cpu_start = clock();
   if (status == SKR_OK)
     status = skr_document_load(context, j->svg.data, j->svg.size, &options, &document);
   if (status == SKR_OK)
     status = skr_output_encode(context, document, &output, discard, NULL);
   j->ms = fmin(j->ms, app_now_ms() - start);
+  j->cpu = fmin(j->cpu, (double)(clock() - cpu_start));
   j->bytes = (double)skr_context_stats(context)->peak_bytes;
   if (status != SKR_OK)
     bench_fail(b, name, skr_context_message(context));
@@ -143,7 +146,7 @@ static bool run_job(bench *b, const char *name, job *j) {
 }
 
 static job make_job(bench *b, const struct kind *kind, uint32_t count) {
-  job j = {.side = kind->write ? 512 : (uint32_t)sqrt(count), .ms = INFINITY};
+  job j = {.side = kind->write ? 512 : (uint32_t)sqrt(count), .ms = INFINITY, .cpu = INFINITY};
   if (kind->write) {
     bench_print(b, &j.svg, "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 1000 1000'>\n");
     kind->write(b, &j.svg, count);
@@ -162,8 +165,8 @@ static void measure_kind(bench *b, const struct kind *kind, double scale) {
     done = run_job(b, kind->name, &small) && run_job(b, kind->name, &large);
   if (done)
     bench_row(b, kind->name,
-              (double[]){count, small.ms, large.ms, large.ms / small.ms, small.bytes * 0x1p-20,
-                         large.bytes * 0x1p-20, large.bytes / small.bytes});
+              (double[]){count, small.ms, large.ms, large.ms / small.ms, large.cpu / small.cpu,
+                         small.bytes * 0x1p-20, large.bytes * 0x1p-20, large.bytes / small.bytes});
   free(small.svg.data);
   free(large.svg.data);
 }
@@ -172,9 +175,9 @@ int bench_scaling(int argc, char **argv) {
   static const app_option rows[] = {{"scale", NULL, "FACTOR", app_parse_number, 0,
                                      "Multiply the usual sizes by this", 0.001, 100,
                                      .section = "Documents"}};
-  static const bench_column columns[] = {{"count", 0},   {"ms", 1},  {"ms at 10", 1},
-                                         {"time x", 1},  {"MiB", 1}, {"MiB at 10", 1},
-                                         {"memory x", 1}};
+  static const bench_column columns[] = {{"count", 0},     {"ms", 1},      {"ms at 10", 1},
+                                         {"time x", 1},    {"CPU x", 1},   {"MiB", 1},
+                                         {"MiB at 10", 1}, {"memory x", 1}};
   double scale = 1;
   bench b;
   const int status = bench_start(&b, &program, rows, APP_COUNT_OF(rows), &scale, argc, argv);

@@ -87,6 +87,13 @@ class Bench(ProgramTest):
         self.call("skrender", "a.svg", "tuned.png", "--config", "tuned.conf")
         self.call("skdiff", "own.png", "tuned.png")
 
+    def test_a_scene_is_never_overwritten(self) -> None:
+        self.write("a.svg", SCENE)
+        for option in ("--json", "--chart"):
+            _, said = self.call("skbench", "peers", "-w", "160", "a.svg", option, "a.svg", status=1)
+            self.assertIn("is an input", said)
+            self.assertEqual(self.read("a.svg").decode(), SCENE)
+
     def test_wrong_use(self) -> None:
         self.assertIn("no command 'frame'", self.call("skbench", "frame", status=2)[1])
         self.assertIn("--repeat", self.call("skbench", "frames", "--repeat", "0", status=2)[1])
