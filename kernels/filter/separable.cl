@@ -3,11 +3,8 @@
 // In:   planes, beyond whose top and bottom all is transparent.
 // Out:  planes of the same width. A blur may keep only every second, fourth... row.
 // Work: runs of neighbouring columns, so every load is a whole vector or a coalesced one. The host
-//       transposes the planes for the other axis.
+//       transposes the planes for the other axis. The area has the planes one below the other.
 #include "kernels/filter/patch.h"
-
-// A wide blur has too few samples to keep a GPU busy, so each waits for many loads at one time.
-enum { TAPS_AT_ONCE = SHAPE_CPU ? 1 : 16 };
 
 INLINE void blur_run(GLOBAL uint32_t *heap, blur_params params, uint32_t plane, int32_t x,
                      int32_t y) {
@@ -17,16 +14,12 @@ INLINE void blur_run(GLOBAL uint32_t *heap, blur_params params, uint32_t plane, 
   vfloat sums[RUN];
   FOR_SHORT_RUN(i)
     sums[i] = v_splat(0);
-  for (int32_t group = begin; group < end; group += TAPS_AT_ONCE) {
-    UNROLLED
-    for (int32_t k = 0; k < TAPS_AT_ONCE; k++) {
-      const int32_t next = group + k, tap = i_min(next, end - 1);
-      const float given = bits_float(heap[params.weights + (uint32_t)tap]);
-      const vfloat weight = v_splat(next < end ? given : 0);
-      GLOBAL const uint32_t *in = heap + plane_row(params.from, plane, (uint32_t)(first + tap)) + x;
-      FOR_SHORT_RUN(i)
-        sums[i] = v_fma(V_FLOATS(in + i * VECTOR), weight, sums[i]);
-    }
+  GLOBAL const uint32_t *in = heap + plane_row(params.from, plane, (uint32_t)(first + begin)) + x;
+  GLOBAL const uint32_t *weights = heap + params.weights;
+  for (int32_t tap = begin; tap < end; tap++, in += params.from.stride) {
+    const vfloat weight = v_splat(bits_float(weights[tap]));
+    FOR_SHORT_RUN(i)
+      sums[i] = v_fma(V_FLOATS(in + i * VECTOR), weight, sums[i]);
   }
   GLOBAL uint32_t *out = heap + plane_row(params.to, plane, (uint32_t)y) + x;
   FOR_SHORT_RUN(i)
@@ -36,10 +29,10 @@ INLINE void blur_run(GLOBAL uint32_t *heap, blur_params params, uint32_t plane, 
 KERNEL(filter_blur, blur_params, GLOBAL uint32_t *heap) {
   FOR_EACH_TASK(task, params.area.tasks) {
     const op_box box = pixels_of_task(params.area, task);
-    for (uint32_t plane = 0; plane < params.to.count; plane++)
-      for (int32_t x = box.x0; x < box.x1; x += RUN_WIDTH)
-        for (int32_t y = box.y0; y < box.y1; y++)
-          blur_run(heap, params, plane, x, y);
+    const int32_t height = (int32_t)params.to.height;
+    for (int32_t x = box.x0; x < box.x1; x += RUN_WIDTH)
+      for (int32_t row = box.y0; row < box.y1; row++)
+        blur_run(heap, params, (uint32_t)(row / height), x, row % height);
   }
 }
 
@@ -88,9 +81,9 @@ INLINE void morph_segment(GLOBAL uint32_t *heap, morphology_params params, uint3
 KERNEL(filter_morphology, morphology_params, GLOBAL uint32_t *heap) {
   FOR_EACH_TASK(task, params.area.tasks) {
     const op_box box = pixels_of_task(params.area, task);
-    for (uint32_t plane = 0; plane < params.to.count; plane++)
-      for (int32_t segment = box.y0; segment < box.y1; segment++)
-        for (int32_t x = box.x0; x < box.x1; x += RUN_WIDTH)
-          morph_segment(heap, params, plane, x, segment * params.window);
+    const int32_t segments = ((int32_t)params.to.height - 1) / params.window + 1;
+    for (int32_t row = box.y0; row < box.y1; row++)
+      for (int32_t x = box.x0; x < box.x1; x += RUN_WIDTH)
+        morph_segment(heap, params, (uint32_t)(row / segments), x, row % segments * params.window);
   }
 }

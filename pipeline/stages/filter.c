@@ -61,15 +61,15 @@ skr_status skr_launch_program(skr_context *context, const skr_buffer *heap, prog
 skr_status skr_launch_blur(skr_context *context, const skr_buffer *heap, blur_params params) {
   const uint64_t taps = SKR_MIN((uint32_t)params.taps, params.from.height);
   return launch_slices(context, (skr_launch){"filter_blur", SKR_PARAMS(params), {heap}},
-                       &params.area, params.to.width, params.to.height,
-                       taps * params.to.count / 4 + 2);
+                       &params.area, params.to.width, params.to.height * params.to.count,
+                       taps / 4 + 1);
 }
 
 skr_status skr_launch_morphology(skr_context *context, const skr_buffer *heap,
                                  morphology_params params) {
   const uint32_t window = (uint32_t)params.window;
   return launch_slices(context, (skr_launch){"filter_morphology", SKR_PARAMS(params), {heap}},
-                       &params.area, params.to.width, (params.to.height + window - 1) / window,
-                       (uint64_t)SKR_MIN(window, params.from.height + params.to.height) *
-                           params.to.count);
+                       &params.area, params.to.width,
+                       (params.to.height + window - 1) / window * params.to.count,
+                       SKR_MIN(window, params.from.height + params.to.height));
 }
