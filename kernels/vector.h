@@ -203,6 +203,22 @@ INLINE vint v_packing(uint32_t bits) {
 #define V_FLOATS(address) (*(GLOBAL vfloat *)(address))
 #define V_INTS(address) (*(GLOBAL vint *)(address))
 
+// Stores past the caches, at a multiple of the vector's size. v_end_streaming() must follow before
+// another thread reads it.
+#if defined(X86) && !defined(__SANITIZE_THREAD__)
+typedef long long vwords __attribute__((vector_size(4 * VECTOR)));
+#ifdef __clang__
+#define v_stream(address, vector)                                                                  \
+  __builtin_nontemporal_store((vwords)(vector), (GLOBAL vwords *)(address))
+#else
+#define v_stream(address, vector) X86(movntdq)((vwords *)(address), (vwords)(vector))
+#endif
+#define v_end_streaming() __builtin_ia32_sfence()
+#else
+#define v_stream(address, vector) (V_INTS(address) = (vector))
+#define v_end_streaming()
+#endif
+
 // NaN becomes `low`.
 INLINE vfloat v_clamp(vfloat vector, float low, float high) {
   return v_min(v_max(vector, v_splat(low)), v_splat(high));

@@ -68,6 +68,11 @@ skr_status skr_buffer_lend(skr_device *device, skr_buffer *buffer, const void *d
   return size ? device->driver->lend(device, buffer, data, size) : SKR_OK;
 }
 
+bool skr_buffer_borrow(const skr_device *device, void *data, size_t size, skr_buffer *buffer) {
+  *buffer = device->runs_on_host ? (skr_buffer){NULL, data, size} : (skr_buffer){0};
+  return device->runs_on_host;
+}
+
 skr_status skr_buffer_write(skr_device *device, const skr_buffer *buffer, size_t offset,
                             const void *data, size_t size) {
   SKR_TRY(check_range(device, buffer, offset, size));

@@ -35,6 +35,7 @@ typedef struct skr_device {
   skr_device_info info;
   uint32_t units;        // the most workers of a CPU-shaped launch; a GPU's compute units
   size_t largest_buffer; // bytes
+  bool runs_on_host;     // kernels can reach any of the host's memory
   double startup_ms;     // spent on opening the device and building programs
   size_t calls, fail_at; // for tests: the OpenCL call to fail, counted from 1
 } skr_device;
@@ -74,6 +75,9 @@ void skr_buffer_free(skr_device *device, skr_buffer *buffer);
 // Makes `data` the contents of a buffer that kernels only read, without a copy where the driver
 // can. `data` must stay as it is until the last launch that reads it has been given.
 skr_status skr_buffer_lend(skr_device *device, skr_buffer *buffer, const void *data, size_t size);
+
+// Makes host memory a buffer that kernels write to, if the driver can. It needs no freeing.
+bool skr_buffer_borrow(const skr_device *device, void *data, size_t size, skr_buffer *buffer);
 
 // `data` may be reused as soon as this returns.
 skr_status skr_buffer_write(skr_device *device, const skr_buffer *buffer, size_t offset,

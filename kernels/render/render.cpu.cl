@@ -14,7 +14,7 @@ enum { TASK_TILES = 4 };
 // A tile's rows are too many streams for the processor to foresee.
 INLINE void prefetch_target(render_params params, uint32_t x, uint32_t y, GLOBAL uint32_t *target) {
   const device_image image = params.target;
-  if (x + TILE > image.width || y + TILE > image.height)
+  if (x + TILE > image.width || y + TILE > image.height || streams_to(image, target))
     return;
   GLOBAL const uint32_t *row = target + image.offset + (uint64_t)y * image.stride + x;
   for (uint32_t i = 0; i < TILE; i++, row += image.stride) {
@@ -44,6 +44,7 @@ KERNEL(render_rich, render_params, GLOBAL pool_books *books, GLOBAL const uint32
       draw_tile(&p, &cover, params, tile, tiles, keys, target, true);
     }
   }
+  v_end_streaming();
   if (ITEM_INDEX == 0)
     books->status.stamp = params.stamp;
 }

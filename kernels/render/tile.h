@@ -176,14 +176,29 @@ INLINE void paint_tile(painter *p, coverage *cover, render_params params,
     add_debug_veil(p, params.debug, keys, count);
 }
 
+// Whether the target is too large for the caches, and its tiles fill whole lines of them. A store
+// that goes past the caches need not read the line first.
+INLINE bool streams_to(device_image image, GLOBAL const uint32_t *target) {
+  return SHAPE_CPU && (uint64_t)image.stride * image.height > 6 << 20 && image.stride % 16 == 0 &&
+         (uintptr_t)(target + image.offset) % 64 == 0;
+}
+
+INLINE void write_words(GLOBAL uint32_t *to, vint words, bool streaming) {
+  if (streaming)
+    v_stream(to, words);
+  else
+    V_INTS(to) = words;
+}
+
 INLINE void write_tile(painter *p, device_image image, uint32_t top, GLOBAL uint32_t *target) {
   const bool whole = p->x + ROW_SLOTS * VECTOR <= image.width &&
                      top + SLOTS / ROW_SLOTS <= image.height && image.format != PIXELS_RGBA16;
+  const bool streaming = streams_to(image, target);
   GLOBAL uint32_t *first = target + image.offset + (uint64_t)top * image.stride + p->x;
   if (whole && !p->top.live) {
     const vint words = pack_rgba8(veil_of(p->top), image.format);
     FOR_EACH_SLOT_BY_ROWS(slot)
-      V_INTS(first + slot_offset(slot, image.stride)) = words;
+      write_words(first + slot_offset(slot, image.stride), words, streaming);
     return;
   }
   settle(p);
@@ -194,10 +209,12 @@ INLINE void write_tile(painter *p, device_image image, uint32_t top, GLOBAL uint
         store_pixels(target, image, slot_x(p, slot), top + slot / ROW_SLOTS, pixels[slot]);
   } else if (SHAPE_CPU && p->top.opaque) {
     FOR_EACH_SLOT_BY_ROWS(slot)
-      V_INTS(first + slot_offset(slot, image.stride)) = pack_opaque(pixels[slot], image.format);
+      write_words(first + slot_offset(slot, image.stride), pack_opaque(pixels[slot], image.format),
+                  streaming);
   } else {
     FOR_EACH_SLOT(slot)
-      V_INTS(first + slot_offset(slot, image.stride)) = pack_rgba8(pixels[slot], image.format);
+      write_words(first + slot_offset(slot, image.stride), pack_rgba8(pixels[slot], image.format),
+                  streaming);
   }
 }
 

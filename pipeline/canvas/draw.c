@@ -25,6 +25,8 @@ typedef struct drawing {
   uint32_t width, height;
   skr_format format;
   const skr_surface *surface; // or else bands
+  const skr_pixels *memory;   // the caller's, which may serve as the surface
+  skr_surface borrowed;
   skr_band_callback callback;
   void *user;
   uint32_t done;   // rows
@@ -186,6 +188,21 @@ static double native_ms(const drawing *d, const skr_picture *picture) {
          1e6 / skr_thread_count(&d->context->env);
 }
 
+// Spares the copy of each band, where the kernels can write to the caller's memory.
+static void borrow_memory(drawing *d) {
+  const skr_pixels *memory = d->memory;
+  const size_t stride = memory->stride / sizeof(uint32_t);
+  if (((uintptr_t)memory->data | memory->stride) % sizeof(uint32_t) ||
+      stride > UINT32_MAX / d->height ||
+      !skr_buffer_borrow(d->context->device, memory->data, memory->stride * d->height,
+                         &d->borrowed.buffer))
+    return;
+  d->borrowed.image =
+      (device_image){0, (uint32_t)stride, d->width, d->height, skr_pixels_format(d->format)};
+  d->surface = &d->borrowed;
+  d->callback = NULL;
+}
+
 static skr_status draw(drawing *d, const skr_picture *picture, const skr_view *view) {
   skr_context *context = d->context;
   if (!picture)
@@ -194,6 +211,8 @@ static skr_status draw(drawing *d, const skr_picture *picture, const skr_view *v
   SKR_TRY(skr_check_target(&context->env, d->width, d->height, d->format));
   SKR_TRY(skr_context_open_for(context, native_ms(d, picture)));
   SKR_TRY(skr_frame_of(context, &d->frame));
+  if (d->memory)
+    borrow_memory(d);
 
   double start = skr_start_stats(context);
   SKR_TRY(skr_frame_take(d->frame, picture));
@@ -237,6 +256,12 @@ static skr_status copy_band(void *target, uint32_t y, const skr_pixels *band) {
 skr_status skr_picture_draw(skr_context *context, const skr_picture *picture, const skr_view *view,
                             const skr_pixels *target) {
   SKR_TRY(skr_check_pixels(&context->env, target));
-  return skr_picture_stream(context, picture, view, target->width, target->height, target->format,
-                            copy_band, (void *)target);
+  drawing d = {.context = context,
+               .width = target->width,
+               .height = target->height,
+               .format = target->format,
+               .memory = target,
+               .callback = copy_band,
+               .user = (void *)target};
+  return draw(&d, picture, view);
 }

@@ -141,7 +141,8 @@ skr_status skr_native_open(skr_env *env, const skr_config *config, skr_device **
                        .config = *config,
                        .info = {0, "native", "native", "skrender", made->config.name},
                        .units = skr_thread_count(env),
-                       .largest_buffer = SIZE_MAX / 4};
+                       .largest_buffer = SIZE_MAX / 4,
+                       .runs_on_host = true};
   *device = made;
   return SKR_OK;
 }
