@@ -105,6 +105,9 @@ static bool draw(const command *self, const app_worker *worker, const skr_docume
   return true;
 }
 
+// It is left to the end of the process, which frees a large one much sooner.
+static skr_document *volatile last_document;
+
 bool convert(const command *self, app_worker *worker, const char *input, const char *output) {
   const double start = app_now_ms();
   skr_document *document = NULL;
@@ -113,7 +116,10 @@ bool convert(const command *self, app_worker *worker, const char *input, const c
   timings times = {.parse_ms = app_now_ms() - start};
   done = done && (self->task != TASK_BATCH || app_make_parents(output, &error)) &&
          draw(self, worker, document, output, &times, &error);
-  skr_document_destroy(document);
+  if (self->task == TASK_BATCH)
+    skr_document_destroy(document);
+  else
+    last_document = document;
   if (done && self->stats)
     print_stats(worker->session.context, input, &times);
   if (!done && !app_crew_interrupted())

@@ -9,7 +9,7 @@ static skr_status start_picture(skr_canvas *canvas) {
   skr_picture_release(canvas->picture);
   skr_free(canvas->known_paths);
   canvas->known_paths = NULL;
-  canvas->known_room = canvas->scopes.count = 0;
+  canvas->known_count = canvas->known_room = canvas->scopes.count = 0;
   memset(canvas->recent_strokes, 0, sizeof canvas->recent_strokes);
   canvas->transform = SKR_IDENTITY;
   canvas->contents = (skr_contents){SKR_NO_RECT, false};

@@ -37,7 +37,7 @@ struct skr_canvas {
   SKR_ARRAY(skr_scope) scopes;
   // Hash tables that find a path or a stroke in the picture again. Entries are one too high.
   uint32_t *known_paths;
-  size_t known_room;
+  size_t known_count, known_room;
   uint32_t recent_strokes[SKR_RECENT_STROKES];
 };
 

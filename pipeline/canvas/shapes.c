@@ -14,25 +14,46 @@ static uint32_t *path_entry(const skr_canvas *canvas, const skr_path *path) {
   }
 }
 
+static skr_status grow_known_paths(skr_canvas *canvas) {
+  uint32_t *smaller = canvas->known_paths;
+  const size_t old_room = canvas->known_room, room = SKR_MAX(old_room * 4, 64);
+  uint32_t *larger = skr_alloc_zeroed(canvas->env, room, sizeof *larger);
+  if (!larger)
+    return skr_memory_failure(canvas->env);
+  canvas->known_paths = larger;
+  canvas->known_room = room;
+  for (size_t i = 0; i < old_room; i++)
+    if (smaller[i])
+      *path_entry(canvas, canvas->picture->paths.items[smaller[i] - 1]) = smaller[i];
+  skr_free(smaller);
+  return SKR_OK;
+}
+
+// A path remembers its place in the first picture that it joined. Only the others need a table.
 static skr_status keep_path(skr_canvas *canvas, const skr_path *path, uint32_t *index) {
   skr_picture *picture = canvas->picture;
-  if (picture->paths.count * 2 >= canvas->known_room) {
-    const size_t room = SKR_MAX(canvas->known_room * 4, 64);
-    uint32_t *larger = skr_alloc_zeroed(canvas->env, room, sizeof *larger);
-    if (!larger)
-      return skr_memory_failure(canvas->env);
-    skr_free(canvas->known_paths);
-    canvas->known_paths = larger;
-    canvas->known_room = room;
-    for (uint32_t i = 0; i < picture->paths.count; i++)
-      *path_entry(canvas, picture->paths.items[i]) = i + 1;
+  const uint32_t place = atomic_load_explicit(&path->first_place, memory_order_relaxed);
+  *index = place - 1;
+  if (*index < picture->paths.count && picture->paths.items[*index] == path)
+    return SKR_OK;
+  uint32_t *entry = NULL;
+  if (place) {
+    if (canvas->known_count * 2 >= canvas->known_room)
+      SKR_TRY(grow_known_paths(canvas));
+    entry = path_entry(canvas, path);
+    *index = *entry - 1;
+    if (*entry)
+      return SKR_OK;
   }
-  uint32_t *entry = path_entry(canvas, path);
-  if (!*entry) {
-    SKR_TRY(skr_array_push(canvas->env, &picture->paths, skr_path_retain(path)));
-    *entry = (uint32_t)picture->paths.count;
+  *index = (uint32_t)picture->paths.count;
+  SKR_TRY(skr_array_push(canvas->env, &picture->paths, skr_path_retain(path)));
+  if (entry) {
+    *entry = *index + 1;
+    canvas->known_count++;
+  } else {
+    atomic_store_explicit(&picture->paths.items[*index]->first_place, *index + 1,
+                          memory_order_relaxed);
   }
-  *index = *entry - 1;
   return SKR_OK;
 }
 
