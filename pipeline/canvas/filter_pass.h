@@ -5,12 +5,10 @@
 
 #include <skrender/filter.h>
 
-// The canvas paints `image` under `transform`, with nothing outside it. It samples bilinearly,
-// unless the transform is a shift by whole pixels.
+// The result, which lies on the pass's own pixels.
 typedef struct skr_filtered {
   device_image image;   // its width is 0 if nothing shows
-  skr_affine transform; // from the image's pixels to the pass's
-  skr_rect bounds;      // the part of the image that may show, in its pixels
+  skr_affine transform; // a shift by whole pixels, from the image to the pass
 } skr_filtered;
 
 // Queues the passes and kernels that filter `source`. `transform` leads from user space to the

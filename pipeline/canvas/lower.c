@@ -50,16 +50,13 @@ static skr_status lower_filtered(skr_pass *pass, uint32_t index, const skr_group
   (void)skr_invert(effects->user, &source.to_user); // a group that shows has an inverse
   SKR_TRY(skr_filter_apply(frame, effects->given.filter, &source,
                            skr_concat(cursor->transform, effects->user), cursor->area, &result));
-  SKR_TRY(skr_enter_stage(frame->context, SKR_STAGE_HOST));
   if (!result.image.width)
     return SKR_OK;
   style_layer layer = {.color = skr_layer_color((skr_color){.a = opacity})};
   SKR_TRY(skr_lower_image(pass, result.image, result.transform, &layer.shader));
   const skr_rect whole = {0, 0, result.image.width, result.image.height};
   const skr_cursor over_image = {result.transform, cursor->area, cursor->group};
-  return layer.shader
-             ? skr_lower_rect(pass, skr_rect_intersect(result.bounds, whole), 0, layer, &over_image)
-             : SKR_OK;
+  return layer.shader ? skr_lower_rect(pass, whole, 0, layer, &over_image) : SKR_OK;
 }
 
 // The mask, the opacity and the blend make an outer group. The clip shares it if there is no mask.

@@ -172,8 +172,7 @@ static skr_status apply(application *self, skr_affine transform, skr_rect wanted
   SKR_TRY(
       skr_frame_image(plan->frame, (uint32_t)width, (uint32_t)height, PIXELS_RGBA8, &self->image));
   SKR_TRY(make_piece(self, self->box));
-  *result = (skr_filtered){
-      self->image, skr_translation(self->box.x0, self->box.y0), {0, 0, width, height}};
+  *result = (skr_filtered){self->image, skr_translation(self->box.x0, self->box.y0)};
   return SKR_OK;
 }
 
