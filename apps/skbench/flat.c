@@ -19,7 +19,7 @@ static flat_shape shape_of(const skr_picture *picture, const skr_node *node, skr
       .stroked = node->shape.stroke != 0,
   };
   if (shape.stroked)
-    shape.stroke = picture->strokes.items[node->shape.stroke - 1];
+    shape.stroke = picture->strokes.items[node->shape.stroke - 1].given;
   shape.stroke.dashes = NULL;
   shape.stroke.dash_count = 0;
   return shape;

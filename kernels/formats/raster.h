@@ -85,7 +85,8 @@ typedef struct raster_command {
   int32_t x, y;     // its translation, apart so that a shift by whole pixels rounds nothing anew
   float pixel;      // the shortest length on the path that can become a pixel
   float radius, miter_limit;
-  tile_box box; // not empty; the rest is culled
+  uint32_t dashes; // 0, or one more than the index of its table among the dashes
+  tile_box box;    // not empty; the rest is culled
 } raster_command;
 
 typedef struct rasters_params {

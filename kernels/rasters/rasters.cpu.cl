@@ -136,8 +136,8 @@ INLINE void sink_chain(line_sink *sink, point from, vfloat x, vfloat y, uint32_t
   *(vfloat *)(line + LINE_STRIDE + 1) = *(vfloat *)(line + 3 * LINE_STRIDE) = y;
 }
 
+#include "kernels/rasters/dash.h"
 #include "kernels/rasters/fill.h"
-#include "kernels/rasters/stroke.h"
 
 INLINE GLOBAL const path_page *next_page(const raster_worker *worker, uint32_t *address,
                                          bool last) {
@@ -164,6 +164,16 @@ OUTLINED line_sink stroke_path(raster_worker *worker, uint32_t address) {
   return sink;
 }
 
+OUTLINED line_sink dash_path(raster_worker *worker, uint32_t address) {
+  GLOBAL const raster_command *command = worker->command;
+  line_sink sink = {worker, 0, false};
+  stroker s = stroker_of(command);
+  for (uint32_t i = 0; i < command->page_count; i++)
+    dash_page(&sink, &s, next_page(worker, &address, i + 1 == command->page_count),
+              worker->dashes + command->dashes - 1, i, command->page_count);
+  return sink;
+}
+
 INLINE void forget_shapes(raster_worker *worker) {
   for (uint32_t i = 0; i < REMEMBERED_SHAPES; i++)
     worker->shapes[i].path = ~0U;
@@ -173,7 +183,7 @@ INLINE void forget_shapes(raster_worker *worker) {
 INLINE bool same_lines(GLOBAL const raster_command *one, GLOBAL const raster_command *other) {
   return one->flags == other->flags && one->a == other->a && one->b == other->b &&
          one->c == other->c && one->d == other->d && one->radius == other->radius &&
-         one->miter_limit == other->miter_limit;
+         one->miter_limit == other->miter_limit && one->dashes == other->dashes;
 }
 
 OUTLINED void trace_path(raster_worker *worker, uint32_t address, bool storing) {
@@ -189,8 +199,9 @@ OUTLINED void trace_path(raster_worker *worker, uint32_t address, bool storing) 
     cut_lines(worker, worker->units + shape->units, shape->count);
     return;
   }
-  const line_sink sink =
-      command->flags & RASTER_STROKE ? stroke_path(worker, address) : fill_path(worker, address);
+  const line_sink sink = command->dashes                  ? dash_path(worker, address)
+                         : command->flags & RASTER_STROKE ? stroke_path(worker, address)
+                                                          : fill_path(worker, address);
   remembered_shape seen = {command->path, (uint32_t)(command - worker->commands), 0, sink.count};
   if (met && !sink.partial) {
     if (worker->units_used + WAITING_UNITS > WORKER_UNIT_WORDS)
@@ -224,11 +235,13 @@ INLINE raster_head make_raster(raster_worker *worker, GLOBAL const raster_comman
 
 KERNEL(rasters_make, rasters_params, GLOBAL pool_books *books, GLOBAL uint32_t *pool,
        GLOBAL const uint32_t *paths, GLOBAL raster_head *rasters,
-       GLOBAL const raster_command *commands, GLOBAL uint32_t *grids, GLOBAL uint32_t *scratch) {
+       GLOBAL const raster_command *commands, GLOBAL const uint32_t *dashes, GLOBAL uint32_t *grids,
+       GLOBAL uint32_t *scratch) {
   const stream empty = {0, 0, 0};
   raster_worker worker;
   worker.pool = pool;
   worker.books = books;
+  worker.dashes = dashes;
   worker.block_shift = params.block_shift;
   worker.cohort = params.cohort;
   worker.keys = worker.lines = empty;

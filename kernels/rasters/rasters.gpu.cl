@@ -15,8 +15,8 @@
 // Longer spans are split, so that the place stage's lanes have even work.
 enum { LONGEST_SPAN = 16, START_WORDS = sizeof(raster_start) / sizeof(uint32_t) };
 
+#include "kernels/rasters/dash.h"
 #include "kernels/rasters/fill.h"
-#include "kernels/rasters/stroke.h"
 
 INLINE uint32_t likely_lines(GLOBAL const path_page *page, bool stroked) {
   uint32_t lines = 0;
@@ -28,7 +28,8 @@ INLINE uint32_t likely_lines(GLOBAL const path_page *page, bool stroked) {
 // Lanes that go different ways take turns, so with few pages only some lanes of a warp get one.
 KERNEL(rasters_flatten, rasters_params, GLOBAL pool_books *books, GLOBAL const uint32_t *pool,
        GLOBAL const uint32_t *paths, GLOBAL const raster_command *commands,
-       GLOBAL const raster_start *starts, GLOBAL flat_line *lines, GLOBAL uint32_t *chunks) {
+       GLOBAL const uint32_t *dashes, GLOBAL const raster_start *starts, GLOBAL flat_line *lines,
+       GLOBAL uint32_t *chunks) {
   FOR_EACH_TASK(lane, params.pages * params.grain) {
     if (lane % params.grain)
       continue;
@@ -57,7 +58,11 @@ KERNEL(rasters_flatten, rasters_params, GLOBAL pool_books *books, GLOBAL const u
     sink.end = sink.start + likely;
     if (command->flags & RASTER_STROKE) {
       stroker s = stroker_of(command);
-      stroke_page(&sink, &s, command, page);
+      if (command->dashes)
+        dash_page(&sink, &s, page, dashes + command->dashes - 1, task - starts[owner].page,
+                  command->page_count);
+      else
+        stroke_page(&sink, &s, command, page);
     } else {
       fill_page(&sink, command, page);
     }

@@ -26,6 +26,7 @@ typedef struct remembered_shape {
 typedef struct raster_worker {
   GLOBAL uint32_t *pool;
   GLOBAL pool_books *books;
+  GLOBAL const uint32_t *dashes;
   uint32_t block_shift, cohort;
   stream keys, lines;
   bool starved; // the pool has run out, and the streams only count

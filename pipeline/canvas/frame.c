@@ -86,6 +86,9 @@ skr_status skr_frame_begin(skr_frame *frame, skr_antialias antialias, size_t hea
   frame->pass = NULL;
   frame->heap_top = frame->dashes = frame->nodes = frame->depth = 0;
   frame->heap_budget = SKR_MIN(heap_budget / sizeof(uint32_t), INT32_MAX);
+  const skr_dash_tables *tables = &frame->picture->dash_tables;
+  SKR_TRY(skr_buffer_lend(frame->stages->device, &frame->stages->dashes, tables->items,
+                          tables->count * sizeof(uint32_t)));
   return skr_stages_begin(frame->stages);
 }
 

@@ -6,6 +6,8 @@
 // A run of shapes goes on in parallel, in shares, once so many in a row have been plain.
 enum { SERIAL_NODES = 1024, PARALLEL_NODES = 16384, SHARE_NODES = 1024, MOST_SHARES = 128 };
 
+enum { DASHED_MARGIN = 32 }; // pixels
+
 static skr_status reserve_layers(skr_pass *pass, size_t count) {
   skr_env *env = pass->frame->env;
   if (pass->rasters.count + count > PLACE_LAYER_MASK)
@@ -124,24 +126,38 @@ static inline raster_command command_for(const skr_frame *frame, run *r, const s
   command.flags = raster_flags(node);
   command.x = skr_raster_units(at.x);
   command.y = skr_raster_units(at.y);
-  if (node->shape.stroke)
-    skr_raster_stroke(&command, &frame->picture->strokes.items[node->shape.stroke - 1]);
+  if (node->shape.stroke) {
+    const skr_recorded_stroke *stroke = &frame->picture->strokes.items[node->shape.stroke - 1];
+    skr_raster_stroke(&command, &stroke->given);
+    command.dashes = stroke->dash_table;
+  }
   return command;
+}
+
+// The host dashes a shape that only partly shows, since it can skip the rest.
+static bool kernel_dashes(const run *r, const skr_node *node, const skr_recorded_stroke *stroke) {
+  return stroke && stroke->dash_table && node->shape.reach <= r->most_reach &&
+         skr_rect_contains(skr_rect_grow(r->cursor->area, DASHED_MARGIN, DASHED_MARGIN),
+                           skr_map_rect(r->cursor->transform, skr_node_bounds(node)));
 }
 
 static skr_status add_shape(skr_pass *pass, run *r, const skr_node *node, skr_rect box,
                             style_layer layer, bool opaque) {
-  if (kernel_takes(r, node)) {
+  skr_frame *frame = pass->frame;
+  const skr_picture *picture = frame->picture;
+  const skr_recorded_stroke *stroke =
+      node->shape.stroke ? &picture->strokes.items[node->shape.stroke - 1] : NULL;
+  if (kernel_takes(r, node) || kernel_dashes(r, node, stroke)) {
     uint32_t index = 0;
+    if (stroke && stroke->dashes)
+      SKR_TRY(skr_check_limit(frame->env, SKR_LIMIT_DASHES, frame->dashes += stroke->dashes));
     SKR_TRY(add_layers(pass, 1, &index));
-    set_layer(pass, index, command_for(pass->frame, r, node), box, layer, opaque);
+    set_layer(pass, index, command_for(frame, r, node), box, layer, opaque);
     return SKR_OK;
   }
-  const skr_picture *picture = pass->frame->picture;
   const skr_affine transform = skr_concat(r->cursor->transform, skr_shape_transform(picture, node));
-  const skr_shape shape = {
-      picture->paths.items[node->shape.path], transform,
-      node->shape.stroke ? &picture->strokes.items[node->shape.stroke - 1] : NULL, transform};
+  const skr_shape shape = {picture->paths.items[node->shape.path], transform,
+                           stroke ? &stroke->given : NULL, transform};
   return skr_affine_usable(transform)
              ? add_prepared(pass, &shape, box, raster_flags(node), layer, opaque)
              : SKR_OK;

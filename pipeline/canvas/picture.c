@@ -25,6 +25,7 @@ void skr_picture_release(skr_picture *picture) {
   skr_free(picture->linears.items);
   skr_free(picture->paths.items);
   skr_free(picture->strokes.items);
+  skr_free(picture->dash_tables.items);
   skr_free(picture->effects.items);
   skr_free(picture->shaders.items);
   skr_arena_free(&picture->arena);

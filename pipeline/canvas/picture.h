@@ -7,6 +7,7 @@
 
 #include "base/affine.h"
 #include "base/memory.h"
+#include "geometry/dash_table.h"
 #include "geometry/path.h"
 #include "kernels/formats/styling.h"
 
@@ -23,7 +24,7 @@ enum {
   SKR_NODE_EVEN_ODD = 1,
   SKR_NODE_CRISP = 2,
   SKR_NODE_RECT = 4,     // a fill of one rectangle
-  SKR_NODE_PREPARED = 8, // the host must rewrite the shape at any scale
+  SKR_NODE_PREPARED = 8, // the host must look at the shape at any scale
   SKR_NODE_HINTED = 16,
   SKR_NODE_BLENDS = 32, // something among the contents blends with what is behind them
 };
@@ -52,6 +53,13 @@ typedef struct skr_node {
   };
 } skr_node;
 
+typedef struct skr_recorded_stroke {
+  skr_stroke given;
+  // If the kernel can dash the one shape that has this stroke: one more than the index of the
+  // table's first word, and about how many dashes that makes.
+  uint32_t dash_table, dashes;
+} skr_recorded_stroke;
+
 // A group's effects, with transforms that lead to the node's coordinates.
 typedef struct skr_group_effects {
   skr_effects given;
@@ -79,7 +87,8 @@ struct skr_picture {
   SKR_ARRAY(skr_node) nodes;
   SKR_ARRAY(skr_linear) linears;
   SKR_ARRAY(skr_path *) paths;
-  SKR_ARRAY(skr_stroke) strokes;
+  SKR_ARRAY(skr_recorded_stroke) strokes;
+  skr_dash_tables dash_tables;
   SKR_ARRAY(skr_group_effects) effects;
   SKR_ARRAY(skr_recorded_shader) shaders;
   skr_arena arena; // dashes and stops

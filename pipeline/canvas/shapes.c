@@ -69,7 +69,7 @@ static skr_status keep_stroke(skr_canvas *canvas, const skr_stroke *stroke, uint
   memcpy(&bits, &stroke->width, sizeof bits);
   const uint64_t hash = (bits + stroke->cap + stroke->join * 3ULL) * 0x9e3779b97f4a7c15ULL;
   uint32_t *recent = &canvas->recent_strokes[(hash >> 58) % SKR_RECENT_STROKES];
-  if (!*recent || !same_stroke(&picture->strokes.items[*recent - 1], stroke)) {
+  if (!*recent || !same_stroke(&picture->strokes.items[*recent - 1].given, stroke)) {
     skr_stroke copy = *stroke;
     copy.non_scaling = false;
     copy.dashes = NULL;
@@ -80,11 +80,23 @@ static skr_status keep_stroke(skr_canvas *canvas, const skr_stroke *stroke, uint
         return skr_memory_failure(canvas->env);
       copy.dashes = memcpy(dashes, stroke->dashes, size);
     }
-    SKR_TRY(skr_array_push(canvas->env, &picture->strokes, copy));
+    SKR_TRY(skr_array_push(canvas->env, &picture->strokes, (skr_recorded_stroke){copy, 0, 0}));
     *recent = (uint32_t)picture->strokes.count;
   }
   *number = *recent;
   return SKR_OK;
+}
+
+// Replaces a dashed stroke by one for this path alone, if the kernel can dash it.
+static skr_status keep_dash_table(skr_canvas *canvas, const skr_path *path, uint32_t *number) {
+  skr_picture *picture = canvas->picture;
+  skr_recorded_stroke own = picture->strokes.items[*number - 1];
+  own.dash_table = (uint32_t)picture->dash_tables.count + 1;
+  SKR_TRY(skr_add_dash_table(canvas->env, &picture->dash_tables, path, &own.given, &own.dashes));
+  if (picture->dash_tables.count < own.dash_table)
+    return SKR_OK;
+  *number = (uint32_t)picture->strokes.count + 1;
+  return skr_array_push(canvas->env, &picture->strokes, own);
 }
 
 static skr_status import_paint(skr_canvas *canvas, const skr_paint *given, skr_paint *paint) {
@@ -115,17 +127,19 @@ static skr_status add_shape(skr_canvas *canvas, const skr_path *path, skr_affine
   uint32_t path_index = 0, stroke_number = 0;
   skr_node *node = NULL;
   SKR_TRY(keep_path(canvas, path, &path_index));
+  const bool fits_float =
+      !path->beyond_float && (!stroke || (stroke->width > 1e-9 && stroke->width < 1e12));
+  const bool dashed = stroke && stroke->dash_count;
   if (stroke)
     SKR_TRY(keep_stroke(canvas, stroke, &stroke_number));
+  if (dashed && fits_float)
+    SKR_TRY(keep_dash_table(canvas, path, &stroke_number));
   SKR_TRY(skr_canvas_add_node(
       canvas, SKR_NODE_SHAPE, transform,
       (skr_rect){around.x0 + at.x, around.y0 + at.y, around.x1 + at.x, around.y1 + at.y}, &node));
-  node->flags =
-      flags | (paint->hinted ? SKR_NODE_HINTED : 0) | (paint->crisp ? SKR_NODE_CRISP : 0) |
-      (path->beyond_float ||
-               (stroke && (stroke->dash_count || stroke->width < 1e-9 || stroke->width > 1e12))
-           ? SKR_NODE_PREPARED
-           : 0);
+  node->flags = flags | (paint->hinted ? SKR_NODE_HINTED : 0) |
+                (paint->crisp ? SKR_NODE_CRISP : 0) |
+                (fits_float && !dashed ? 0 : SKR_NODE_PREPARED);
   node->shape.path = path_index;
   node->shape.stroke = stroke_number;
   node->shape.shader = paint->shader;

@@ -66,7 +66,7 @@ static void measure_share(void *user, uint32_t index, uint32_t worker) {
     const uint64_t columns = cell_columns(command->box), rows = command->box.y1 - command->box.y0;
     const uint64_t lines =
         (uint64_t)command->page_count * (command->flags & RASTER_STROKE ? 128 : 48) +
-        8 * (columns + rows);
+        (command->dashes ? 64 : 8) * (columns + rows);
     b.pages += command->page_count;
     b.rows += rows;
     b.cells += columns * rows;
@@ -140,11 +140,12 @@ static skr_status run_on_cpu(skr_stages *stages, const batch *b, rasters_params 
   SKR_TRY(skr_buffer_reserve(device, &stages->scratch[0],
                              workers * worker_scratch_words(params) * sizeof(uint32_t)));
   return skr_device_launch(
-      device, &(skr_launch){"rasters_make", SKR_PARAMS(params),
-                            .buffers = {&stages->pool.books, &stages->pool.words,
-                                        &stages->paths.table, &stages->rasters.table,
-                                        &stages->commands, &stages->grids, &stages->scratch[0]},
-                            .items = workers});
+      device,
+      &(skr_launch){"rasters_make", SKR_PARAMS(params),
+                    .buffers = {&stages->pool.books, &stages->pool.words, &stages->paths.table,
+                                &stages->rasters.table, &stages->commands, &stages->dashes,
+                                &stages->grids, &stages->scratch[0]},
+                    .items = workers});
 }
 
 static void sum_share(void *user, uint32_t index, uint32_t worker) {
@@ -201,7 +202,8 @@ static skr_status run_on_gpu(skr_stages *stages, const batch *b, rasters_params 
   const size_t line_items = SKR_MIN(params.line_room, MOST_LINE_ITEMS);
   const skr_launch launches[] = {
       {"rasters_flatten", SKR_PARAMS(params), .items = b->pages * params.grain,
-       .buffers = {books, pool, &stages->paths.table, commands, starts, lines, chunks}},
+       .buffers = {books, pool, &stages->paths.table, commands, &stages->dashes, starts, lines,
+                   chunks}},
       {"rasters_count", SKR_PARAMS(params), .items = line_items,
        .buffers = {books, commands, starts, lines, chunks, cells}},
       {"rasters_measure", SKR_PARAMS(params), .items = b->rows,

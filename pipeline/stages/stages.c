@@ -3,7 +3,8 @@
 
 void skr_stages_trim(skr_stages *stages) {
   skr_buffer *const buffers[] = {&stages->commands, &stages->starts, &stages->grids,
-                                 &stages->layers,   &stages->groups, &stages->shaders};
+                                 &stages->dashes,   &stages->layers, &stages->groups,
+                                 &stages->shaders};
   for (size_t i = 0; i < SKR_COUNT_OF(buffers); i++)
     skr_buffer_free(stages->device, buffers[i]);
   for (size_t i = 0; i < SKR_SCRATCH_BUFFERS; i++)

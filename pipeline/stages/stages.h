@@ -20,7 +20,8 @@ typedef struct skr_stages {
   skr_pool pool;
   skr_handles paths, rasters;
   skr_buffer commands, starts, scratch[SKR_SCRATCH_BUFFERS];
-  skr_buffer grids; // the CPU workers' cells, all zero
+  skr_buffer grids;  // the CPU workers' cells, all zero
+  skr_buffer dashes; // the tables that raster commands name
   skr_buffer layers, groups, shaders;
   SKR_ARRAY(uint32_t) staging;
   // What earlier frames turned out to need.

@@ -213,6 +213,36 @@ static void a_straight_stroke_covers_its_exact_area(void **state) {
   }
 }
 
+// These show whole, so the kernel dashes them. Whole numbers put ends of dashes right on corners.
+static void dashes_go_on_across_pages_and_round_loops(void **state) {
+  (void)state;
+  uint64_t seed = 8;
+  for (int round = 0; round < rounds(180); round++) {
+    figure fig = {0};
+    const bool whole_numbers = round % 3 == 2;
+    for (int subpath = 0; subpath < 2; subpath++) {
+      const int corners = 2 + (int)random_below(&seed, (round + 1) % 2 ? 70 : 6);
+      skr_point at = {20, 15 + 40 * subpath};
+      PUSH(&fig, (figure_step){'M', {at}, 0});
+      for (int i = 0; i < corners; i++) {
+        const double turn = 2 * SKR_PI * (i + 1) / (corners + 1);
+        const skr_point on_ring = {48 - 28 * cos(turn), 25 + 40 * subpath - 14 * sin(turn)};
+        at = !whole_numbers ? on_ring
+             : i % 2        ? (skr_point){at.x, rint(on_ring.y)}
+                            : (skr_point){rint(on_ring.x), at.y};
+        PUSH(&fig, (figure_step){'L', {at}, 0});
+      }
+      if (random_below(&seed, 2))
+        PUSH(&fig, (figure_step){.verb = 'Z'});
+    }
+    skr_stroke stroke = any_stroke(round / 3, 2.5);
+    stroke.dashes = (const double[]){round % 7 == 6 ? 500 : 9, 5, round % 2 ? 0 : 1, 7, 20};
+    stroke.dash_count = 1 + random_below(&seed, 5);
+    stroke.dash_offset = whole_numbers ? random_below(&seed, 9) : random_between(&seed, -50, 50);
+    assert_true(check_stroke(fig, SKR_IDENTITY, &stroke, round) > 0);
+  }
+}
+
 // The ink in rows 7 and 8 of a level line at `y`, drawn as `passes` subpaths or there and back.
 static void check_level_line(double y, double width, int passes, bool closed, bool hinted,
                              double upper, double lower) {
@@ -268,6 +298,7 @@ int run_stroke_tests(void) {
       cmocka_unit_test(a_subpath_of_no_length_shows_its_caps),
       cmocka_unit_test(a_path_too_small_for_float_shows_its_caps),
       cmocka_unit_test(dashes_follow_the_path),
+      cmocka_unit_test(dashes_go_on_across_pages_and_round_loops),
       cmocka_unit_test(a_stroke_has_the_ink_of_its_area),
       cmocka_unit_test(a_straight_stroke_covers_its_exact_area),
       cmocka_unit_test(a_line_there_and_back_counts_once),
