@@ -13,4 +13,4 @@ skr_status skr_opencl_list(skr_env *env, skr_device_callback callback, void *use
 // A device over the caller's in-order cl_command_queue, and a buffer over the caller's cl_mem.
 skr_status skr_opencl_adopt_queue(skr_env *env, void *queue, const skr_config *config,
                                   skr_device **device);
-skr_status skr_opencl_adopt_buffer(skr_device *device, void *memory, skr_buffer *buffer);
+skr_status skr_opencl_adopt_buffer(skr_device *base, void *memory, skr_buffer *buffer);

@@ -171,7 +171,7 @@ SKR_API skr_status skr_filter_dilate(skr_filter_builder *builder, const skr_filt
 SKR_API skr_status skr_filter_erode(skr_filter_builder *builder, const skr_filter_step *step,
                                     double radius_x, double radius_y);
 
-// What a convolution finds beyond the edges of the step's region; with the last, the input as it is.
+// What a convolution finds beyond the step's region; with the last, the input as it is.
 typedef enum skr_edge_mode { SKR_EDGE_DUPLICATE, SKR_EDGE_WRAP, SKR_EDGE_NONE } skr_edge_mode;
 
 // The cells are pixels of the picture that is drawn, so the effect does not scale.

@@ -146,9 +146,11 @@ static void apply(computation *c, const skr_declaration *declaration, unsigned r
   skr_styler *styler = c->styler;
   const char *text = declaration->value;
   const bool substituted = skr_css_has_variables(text);
-  if (substituted)
-    text = skr_css_substitute(styler, c->style.variables, text);
-  skr_css_reader r = {.at = skr_skip_blanks(text ? text : ""),
+  if (substituted) {
+    const char *replaced = skr_css_substitute(styler, c->style.variables, text);
+    text = replaced ? replaced : "";
+  }
+  skr_css_reader r = {.at = skr_skip_blanks(text),
                       .styler = styler,
                       .font = round == SKR_FIRST ? c->parent->text : c->style.text,
                       .current_color = round == SKR_SECOND ? c->parent->color : c->style.color,

@@ -19,7 +19,7 @@ typedef struct skr_attribute {
 typedef struct skr_node {
   const struct skr_node *parent, *first_child, *next;
   uint32_t line;
-  uint32_t index;    // in document order, below skr_tree.node_count: a key for side tables
+  uint32_t index; // in document order, below skr_tree.node_count: a key for side tables
   uint16_t attribute_count;
   uint8_t tag; // skr_tag
   skr_attribute attributes[];
