@@ -4,6 +4,7 @@
 #include <skrender/output.h>
 #include <skrender/text.h>
 
+#include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 #include <time.h>
@@ -128,6 +129,9 @@ static bool run_job(bench *b, const char *name, job *j) {
   output.width = j->side;
   skr_document *document = NULL;
   skr_status status = warm_up(context, &options);
+#ifdef __GLIBC__
+  malloc_trim(0); // or else only the smaller document would find its pages mapped already
+#endif
   const double start = app_now_ms();
   const clock_t cpu_start = clock();
   if (status == SKR_OK)
