@@ -102,6 +102,8 @@ static void read_axes(skr_font_bytes fvar, skr_traits *traits) {
         skr_font_from(fvar, skr_font_u16(fvar, 4) + i * skr_font_u16(fvar, 10));
     const uint32_t tag = skr_font_u32(axis, 0);
     const skr_interval range = {(float)skr_font_f16(axis, 4), (float)skr_font_f16(axis, 12)};
+    if (range.low > range.high)
+      continue;
     if (tag == SKR_FONT_TAG("wght"))
       traits->weight = range;
     else if (tag == SKR_FONT_TAG("wdth"))

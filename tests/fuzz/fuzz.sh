@@ -29,6 +29,7 @@ sources_of() {
   config) echo platforms/config.c ;;
   query) echo apps/skserve/query.c apps/common/{settings,settings_parsers,values}.c ;;
   label) echo pipeline/svg/text/html ;;
+  font) echo pipeline/text/{sfnt,index,face,font,color,colr,colr_gradient}.c ;;
   drawing) echo pipeline/{svg,canvas,stages,geometry} ;;
   esac
 }
