@@ -14,13 +14,42 @@ typedef struct glyph_job {
   bool uses_foreground;
 } glyph_job;
 
+// Takes the blob. Its bytes are part of a table, which the face keeps.
+static skr_font_bytes bytes_of(const skr_harfbuzz *hb, hb_blob_t *blob) {
+  unsigned size;
+  const char *data = hb->hb_blob_get_data(blob, &size);
+  hb->hb_blob_destroy(blob);
+  return (skr_font_bytes){(const uint8_t *)data, size};
+}
+
+static skr_font_bytes table_of(const skr_harfbuzz *hb, const skr_open_face *open, const char *tag) {
+  return bytes_of(hb, hb->hb_face_reference_table(open->shaper, SKR_FONT_TAG(tag)));
+}
+
+// The offsets of an sbix picture count from the lower left corner of the glyph's TrueType outline,
+// if it has one. HarfBuzz leaves that out.
+static skr_point picture_origin(const skr_harfbuzz *hb, const skr_open_face *open, size_t number) {
+  if (!table_of(hb, open, "sbix").size)
+    return (skr_point){0, 0};
+  const skr_font_bytes loca = table_of(hb, open, "loca");
+  const size_t width = skr_font_u16(table_of(hb, open, "head"), 50) ? 4 : 2, step = 4 / width;
+  const size_t start = skr_font_number(loca, number * width, width) * step;
+  const size_t end = skr_font_number(loca, (number + 1) * width, width) * step;
+  const skr_font_bytes glyph = skr_font_from(table_of(hb, open, "glyf"), start);
+  if (end <= start || skr_font_u16(glyph, 0) == 0)
+    return (skr_point){0, 0};
+  return (skr_point){skr_font_i16(glyph, 2) / open->units_per_em,
+                     -skr_font_i16(glyph, 4) / open->units_per_em};
+}
+
 static bool extents_of(const skr_harfbuzz *hb, const skr_font *font, uint32_t number,
                        skr_rect *box) {
   const double unit = 1.0 / SKR_SHAPING_SCALE;
   hb_glyph_extents_t extents;
   if (!hb->hb_font_get_glyph_extents(font->shaper, number, &extents))
     return false;
-  const double x = extents.x_bearing * unit, y = extents.y_bearing * -unit;
+  const skr_point origin = picture_origin(hb, font->face->open, number);
+  const double x = origin.x + extents.x_bearing * unit, y = origin.y - extents.y_bearing * unit;
   *box = (skr_rect){x, y, x + extents.width * unit, y - extents.height * unit};
   return !skr_rect_empty(*box);
 }
@@ -34,14 +63,6 @@ skr_rect skr_color_glyph_box(const skr_font_libraries *libraries, const skr_font
   return (skr_rect){0, -font->metrics.ascent, advance / SKR_SHAPING_SCALE, font->metrics.descent};
 }
 
-// Takes the blob. Its bytes are part of a table, which the face keeps.
-static skr_font_bytes bytes_of(const skr_harfbuzz *hb, hb_blob_t *blob) {
-  unsigned size;
-  const char *data = hb->hb_blob_get_data(blob, &size);
-  hb->hb_blob_destroy(blob);
-  return (skr_font_bytes){(const uint8_t *)data, size};
-}
-
 static skr_status record_colr(glyph_job *job) {
   return skr_record_colr_glyph(job->painter, job->font, job->number, job->foreground,
                                &job->uses_foreground, &job->fragment);
@@ -53,10 +74,10 @@ static skr_status record_svg(glyph_job *job) {
   const skr_open_face *open = job->font->face->open;
   const skr_svg_glyph glyph = {
       bytes_of(hb, hb->hb_ot_color_glyph_reference_svg(open->shaper, job->number)), job->number,
-      open->units_per_em};
+      open->units_per_em, job->font, job->foreground};
   skr_fragment in_units = 0;
   if (glyph.document.size && painter->record_svg)
-    SKR_TRY(painter->record_svg(painter->user, &glyph, &in_units));
+    SKR_TRY(painter->record_svg(painter->user, &glyph, &job->uses_foreground, &in_units));
   if (!in_units)
     return SKR_OK;
 

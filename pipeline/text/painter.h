@@ -20,6 +20,8 @@ typedef struct skr_svg_glyph {
   skr_font_bytes document; // keeps its address while the typesetter lives
   uint32_t number;
   double units_per_em;
+  const skr_font *font;
+  skr_color foreground;
 } skr_svg_glyph;
 
 // Set the members down to `user`, and leave zeros in the rest.
@@ -27,7 +29,8 @@ typedef struct skr_painter {
   skr_typesetter *typesetter;
   skr_canvas *canvas;
   // Records the glyph in the font's units, with y down. It leaves 0 if it cannot. May be NULL.
-  skr_status (*record_svg)(void *user, const skr_svg_glyph *glyph, skr_fragment *fragment);
+  skr_status (*record_svg)(void *user, const skr_svg_glyph *glyph, bool *uses_foreground,
+                           skr_fragment *fragment);
   void *user;
 
   skr_path_builder *builder;

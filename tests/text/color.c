@@ -8,8 +8,8 @@
 enum { RED = 0, BLUE = 1, FOREGROUND = 0xFFFF, ONE = 0x4000 };
 enum { SQUARE = 1, LEFT_HALF, LOWER_HALF };
 
-static void draw_forged(studio *in, const font_table *tables, size_t count, sheet *onto) {
-  const blob font = forge_font(tables, count);
+// Takes the font's bytes.
+static void draw_font(studio *in, blob font, sheet *onto) {
   skr_fonts_destroy(in->fonts);
   assert_ok(skr_fonts_create(in->context, &in->fonts));
   skr_fonts_use_system(in->fonts, false);
@@ -19,11 +19,19 @@ static void draw_forged(studio *in, const font_table *tables, size_t count, shee
             onto);
 }
 
-static void draw_colr(studio *in, blob colr, sheet *onto) {
+static void draw_forged(studio *in, const font_table *tables, size_t count, sheet *onto) {
+  draw_font(in, forge_font(tables, count), onto);
+}
+
+static font_table red_and_blue(void) {
   blob cpal = {0};
   put(&cpal, "222242", 0, 2, 1, 2, 14, 0);
   put(&cpal, "11111111", 0, 0, 255, 255, 255, 0, 0, 255);
-  draw_forged(in, (font_table[]){{"COLR", colr}, {"CPAL", cpal}}, 2, onto);
+  return (font_table){"CPAL", cpal};
+}
+
+static void draw_colr(studio *in, blob colr, sheet *onto) {
+  draw_forged(in, (font_table[]){{"COLR", colr}, red_and_blue()}, 2, onto);
 }
 
 // A table of version 1, up to the root paint of the letter a.
@@ -159,7 +167,7 @@ static void draw_svg_glyph(studio *in, const char *document, sheet *onto) {
   blob table = {0};
   put(&table, "24422244", 0, 10, 0, 1, SQUARE, SQUARE, 14, (int)strlen(document));
   put_bytes(&table, document, strlen(document));
-  draw_forged(in, &(font_table){"SVG ", table}, 1, onto);
+  draw_forged(in, (font_table[]){{"SVG ", table}, red_and_blue()}, 2, onto);
 }
 
 static void draws_svg_glyphs(void **state) {
@@ -173,6 +181,24 @@ static void draws_svg_glyphs(void **state) {
   draw_svg_glyph(*state, "<svg", &drawn);
   assert_warned(*state, "drawn as outlines");
   assert_pixel(&drawn, 75, 25, 0x00FF00FF);
+}
+
+static void lends_svg_glyphs_the_colours_of_text_and_palette(void **state) {
+  sheet drawn;
+  draw_svg_glyph(*state,
+                 "<svg xmlns='http://www.w3.org/2000/svg' id='glyph1'>"
+                 "<linearGradient id='g'><stop stop-color='currentColor'/></linearGradient>"
+                 "<path d='M0 0V-500H500V0' fill='currentColor'/>"
+                 "<path d='M500 0V-500H999V0' fill='url(#g)'/>"
+                 "<path d='M0 -500v-500h500v500' fill='var(--color1, red)'/>"
+                 "<path d='M500 -500v-500h500v500' fill='var(--color2, red)'/></svg>",
+                 &drawn);
+  assert_pixel(&drawn, 25, 75, 0x00FF00FF);
+  assert_pixel(&drawn, 75, 75, 0x00FF00FF);
+  assert_pixel(&drawn, 25, 25, 0x0000FFFF);
+  assert_pixel(&drawn, 75, 25, 0xFF0000FF);
+  assert_pixel(&drawn, 125, 75, 0x88880088);
+  assert_pixel(&drawn, 175, 75, 0x88880088);
 }
 
 static void draws_the_pictures_of_sbix(void **state) {
@@ -191,9 +217,21 @@ static void draws_the_pictures_of_sbix(void **state) {
   put(&sbix, "22", 0, 0);
   put_bytes(&sbix, "png ", 4);
   put_bytes(&sbix, png, sizeof png);
-  draw_forged(*state, &(font_table){"sbix", sbix}, 1, &drawn);
+  const blob font = forge_font(&(font_table){"sbix", sbix}, 1);
+  blob moved = {0};
+  put_bytes(&moved, font.data, font.size);
+  draw_font(*state, font, &drawn);
   assert_pixel(&drawn, 25, 75, 0x0000FFFF);
   assert_pixel(&drawn, 75, 25, 0);
+
+  // The picture follows the lower left corner that its outline states, here (512, 512).
+  static const uint8_t header[] = {0, 1, 0, 0, 0, 0, 0x03, 0xE8, 0x03, 0xE8, 0, 3};
+  uint8_t *outline = memmem(moved.data, moved.size, header, sizeof header);
+  assert_non_null(outline);
+  outline[2] = outline[4] = 2;
+  draw_font(*state, moved, &drawn);
+  assert_pixel(&drawn, 25, 75, 0);
+  assert_pixel(&drawn, 75, 25, 0x0000FFFF);
 }
 
 static void draws_the_pictures_of_cbdt(void **state) {
@@ -213,6 +251,7 @@ int run_color_tests(void) {
       BARE_TEST(gives_up_on_a_circular_glyph),
       BARE_TEST(survives_random_graphs),
       BARE_TEST(draws_svg_glyphs),
+      BARE_TEST(lends_svg_glyphs_the_colours_of_text_and_palette),
       BARE_TEST(draws_the_pictures_of_sbix),
       STUDIO_TEST(draws_the_pictures_of_cbdt),
   };

@@ -5,34 +5,99 @@
 #include "text/line.h"
 
 #include <stdio.h>
+#include <string.h>
+
+// Of the palette. An entry's declaration takes at most 21 bytes.
+enum { MOST_ENTRIES = 256, SHEET_SIZE = 128 + 21 * MOST_ENTRIES };
+
+typedef struct skr_glyph_document {
+  struct skr_glyph_document *previous;
+  skr_svg *svg; // NULL if it cannot be used
+  bool uses_foreground, uses_palette;
+  bool begun;
+  skr_color foreground; // that it was begun with
+} glyph_document;
 
 // OpenType bars these from glyphs. They could also bring fonts within the font.
 static bool has_text(const skr_tree *tree) {
   return tree->tag_counts[SKR_TAG_TEXT] || tree->tag_counts[SKR_TAG_FOREIGN_OBJECT];
 }
 
-// Leaves NULL for a document that cannot be used.
+// Whether any attribute or style sheet has the word, in any case.
+static bool mentions(const skr_tree *tree, const char *word) {
+  for (const skr_node *node = tree->root; node; node = skr_node_following(node, tree->root))
+    for (uint32_t i = 0; i < node->attribute_count; i++)
+      if (strcasestr(node->attributes[i].value, word))
+        return true;
+  return false;
+}
+
+// Leaves `document->svg` NULL if it cannot be used.
 static skr_status open_document(skr_glyph_documents *documents, const skr_svg_glyph *glyph,
-                                skr_svg **svg) {
+                                glyph_document *document) {
   skr_typesetter *typesetter = documents->painter->typesetter;
-  skr_context *context = typesetter->fonts->context;
   skr_document_options options = SKR_DOCUMENT_OPTIONS_INIT;
   options.no_files = true;
   options.fonts = typesetter->fonts;
   options.viewport_width = options.viewport_height = glyph->units_per_em;
-  SKR_TRY(skr_array_reserve(typesetter->env, &documents->opened, 1));
-  const skr_status status =
-      skr_svg_open(context, &options, glyph->document.data, glyph->document.size, svg);
-  if (status == SKR_OK)
-    documents->opened.items[documents->opened.count++] = *svg;
-  else if (status != SKR_ERROR_INPUT)
+  skr_svg *svg;
+  const skr_status status = skr_svg_open(typesetter->fonts->context, &options, glyph->document.data,
+                                         glyph->document.size, &svg);
+  if (status != SKR_OK && status != SKR_ERROR_INPUT)
     return status;
-  if (status == SKR_OK && !has_text((*svg)->tree))
-    return skr_svg_begin(*svg, context, documents->painter->canvas);
-  skr_typesetter_warn(typesetter, "the SVG glyphs of a font are drawn as outlines: %s",
-                      status == SKR_OK ? "they contain text" : typesetter->env->message);
-  *svg = NULL;
+  if (status != SKR_OK || has_text(svg->tree)) {
+    skr_typesetter_warn(typesetter, "the SVG glyphs of a font are drawn as outlines: %s",
+                        status == SKR_OK ? "they contain text" : typesetter->env->message);
+    skr_svg_close(svg);
+    return SKR_OK;
+  }
+  *document = (glyph_document){.previous = documents->last,
+                               .svg = svg,
+                               .uses_foreground = mentions(svg->tree, "currentcolor"),
+                               .uses_palette = mentions(svg->tree, "--color")};
+  documents->last = document;
   return SKR_OK;
+}
+
+// OpenType hands a glyph the text's colour as `color`, and the first palette as --color0 and so on.
+static void write_sheet(const skr_harfbuzz *hb, const skr_svg_glyph *glyph, bool with_palette,
+                        char sheet[SHEET_SIZE]) {
+  hb_color_t entries[MOST_ENTRIES];
+  unsigned count = with_palette ? MOST_ENTRIES : 0;
+  hb->hb_ot_color_palette_get_colors(glyph->font->face->open->shaper, 0, 0, &count, entries);
+  const skr_color ink = glyph->foreground;
+  int size = snprintf(sheet, SHEET_SIZE,
+                      ":where(:root:not([color])){color:rgb(%ld %ld %ld)}:where(:root){",
+                      lroundf(ink.r * 255), lroundf(ink.g * 255), lroundf(ink.b * 255));
+  for (unsigned i = 0; i < count; i++)
+    size += snprintf(sheet + size, SHEET_SIZE - size, "--color%u:#%02x%02x%02x%02x;", i,
+                     entries[i] >> 8 & 0xFF, entries[i] >> 16 & 0xFF, entries[i] >> 24,
+                     entries[i] & 0xFF);
+  snprintf(sheet + size, SHEET_SIZE - size, "}");
+}
+
+// Makes the document ready to record in the glyph's colours. For others it is styled anew.
+static skr_status begin_document(const skr_painter *painter, const skr_svg_glyph *glyph,
+                                 glyph_document *document) {
+  skr_svg *svg = document->svg;
+  const skr_color old = document->foreground, new = glyph->foreground;
+  if (document->begun &&
+      (!document->uses_foreground || (old.r == new.r &&old.g == new.g &&old.b == new.b)))
+    return SKR_OK;
+  document->begun = false;
+  char sheet[SHEET_SIZE];
+  if (document->uses_foreground || document->uses_palette) {
+    write_sheet(&painter->typesetter->libraries->hb, glyph, document->uses_palette, sheet);
+    skr_svg_end(svg);
+    skr_styler_destroy(svg->styler);
+    svg->styler = NULL;
+    svg->options.stylesheet = sheet;
+  }
+  const skr_status status = skr_svg_begin(svg, svg->context, painter->canvas);
+  svg->options.stylesheet = NULL;
+  document->foreground = new;
+  document->begun = status == SKR_OK;
+  return status;
 }
 
 // OpenType draws a glyph as if a use element beside the root's children referred to it.
@@ -55,24 +120,32 @@ static skr_status record_element(skr_svg *svg, const skr_svg_glyph *glyph, const
   return skr_canvas_end_fragment(svg->canvas, fragment);
 }
 
-static skr_status record_glyph(void *user, const skr_svg_glyph *glyph, skr_fragment *fragment) {
+static skr_status record_glyph(void *user, const skr_svg_glyph *glyph, bool *uses_foreground,
+                               skr_fragment *fragment) {
   skr_glyph_documents *documents = user;
-  skr_env *env = documents->painter->typesetter->env;
-  void **slot = skr_byte_table_slot(env, &documents->by_address, &glyph->document.data,
+  skr_typesetter *typesetter = documents->painter->typesetter;
+  void **slot = skr_byte_table_slot(typesetter->env, &documents->by_address, &glyph->document.data,
                                     sizeof glyph->document.data);
   if (!slot)
-    return skr_memory_failure(env);
-  skr_svg *svg = *slot, *host = documents->host;
+    return skr_memory_failure(typesetter->env);
+  glyph_document *document = *slot;
+  if (!document) {
+    document = skr_typesetter_keep(typesetter, 1, sizeof *document);
+    if (!document)
+      return skr_memory_failure(typesetter->env);
+    SKR_TRY(open_document(documents, glyph, document));
+    *slot = document;
+  }
+  skr_svg *svg = document->svg, *host = documents->host;
   if (!svg)
-    SKR_TRY(open_document(documents, glyph, &svg));
-  *slot = svg ? (void *)svg : documents; // which marks one that cannot be used
-  if (*slot == documents)
     return SKR_OK;
   char id[24];
   const int length = snprintf(id, sizeof id, "glyph%u", glyph->number);
   const skr_node *element = skr_tree_find(svg->tree, id, (size_t)length);
   if (!element)
     return SKR_OK;
+  *uses_foreground = document->uses_foreground;
+  SKR_TRY(begin_document(documents->painter, glyph, document));
   if (host)
     svg->tally = host->tally;
   SKR_TRY(record_element(svg, glyph, element, fragment));
@@ -89,9 +162,8 @@ void skr_lend_glyph_documents(skr_glyph_documents *documents, skr_painter *paint
 }
 
 void skr_close_glyph_documents(skr_glyph_documents *documents) {
-  for (size_t i = 0; i < documents->opened.count; i++)
-    skr_svg_close(documents->opened.items[i]);
-  skr_free(documents->opened.items);
+  for (const glyph_document *document = documents->last; document; document = document->previous)
+    skr_svg_close(document->svg);
   skr_byte_table_free(&documents->by_address);
 }
 

@@ -9,7 +9,7 @@ typedef struct skr_glyph_documents {
   skr_painter *painter;
   skr_svg *host; // the document whose limits these count against, or NULL
   skr_byte_table by_address;
-  SKR_ARRAY(skr_svg *) opened;
+  struct skr_glyph_document *last;
 } skr_glyph_documents;
 
 // Lets a painter, which has its typesetter, draw SVG glyphs.
