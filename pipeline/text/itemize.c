@@ -4,6 +4,8 @@
 #include "text/run.h"
 #include "text/unicode.h"
 
+#include <string.h>
+
 // Longer runs are cut, at a space if one comes in time, so that the clock is looked at.
 enum { LONG_RUN = 2048, LONGEST_RUN = 4096 };
 
@@ -75,9 +77,22 @@ static bool may_join(const skr_passage *passage, const skr_run *run, const skr_r
          (length < LONG_RUN || (length < LONGEST_RUN && passage->text.items[next->first] != ' '));
 }
 
+// The styles of one family have letters of much the same shapes, and so the same need of kerning.
+static bool may_kern(const skr_passage *passage, const skr_run *run, const skr_run *next) {
+  const skr_letter *letter = &passage->letters.items[next->first], *last = letter - 1;
+  return letter->boundary == SKR_NO_LIGATURE && run->font && next->font &&
+         run->font != next->font && letter->level == last->level && last->level % 2 == 0 &&
+         letter->type->manner.size == last->type->manner.size && !run->upright && !next->upright &&
+         !run->reduced && !next->reduced &&
+         run->font->design.oblique == next->font->design.oblique &&
+         run->font->face->traits.slant == next->font->face->traits.slant &&
+         strcmp(run->font->face->family, next->font->face->family) == 0;
+}
+
 static skr_status shape_paragraph(skr_typesetter *typesetter, skr_passage *passage, size_t first,
                                   size_t end) {
   SKR_TRY(skr_resolve_levels(typesetter, passage, first, end));
+  const skr_letter *letters = passage->letters.items;
   skr_run run = {.first = first, .end = first};
   while (run.end < end) {
     skr_run next = {.first = run.end, .paragraph = first, .paragraph_end = end};
@@ -87,9 +102,14 @@ static skr_status shape_paragraph(skr_typesetter *typesetter, skr_passage *passa
       run.script = run.script == HB_SCRIPT_COMMON ? next.script : run.script;
       continue;
     }
-    if (run.end > run.first)
+    if (run.end > run.first) {
       SKR_TRY(skr_shape_run(typesetter, passage, &run));
-    if (next.script == HB_SCRIPT_COMMON && run.end > run.first)
+      if (may_kern(passage, &run, &next))
+        SKR_TRY(skr_kern_run(typesetter, passage, &run));
+    }
+    // A full stop after an Arabic word in an English sentence is not an Arabic one.
+    if (next.script == HB_SCRIPT_COMMON && run.end > run.first &&
+        letters[next.first].level >= letters[run.first].level)
       next.script = run.script;
     run = next;
   }

@@ -76,7 +76,9 @@ static skr_status call_harfbuzz(skr_typesetter *typesetter, const skr_passage *p
                                          .language = type->language});
   if (!hb->hb_buffer_allocation_successful(buffer))
     return skr_harfbuzz_failure(typesetter->env);
-  hb->hb_shape_full(run->font->shaper, buffer, type->features, count, NULL);
+  const size_t skipped = // what is not spaced keeps its ligatures
+      type->manner.letter_spacing != 0 && is_cursive(run->script) ? SKR_SPACING_FEATURES : 0;
+  hb->hb_shape_full(run->font->shaper, buffer, type->features + skipped, count - skipped, NULL);
   result->infos = hb->hb_buffer_get_glyph_infos(buffer, &result->count);
   result->positions = hb->hb_buffer_get_glyph_positions(buffer, NULL);
   return SKR_OK;
@@ -191,5 +193,25 @@ skr_status skr_shape_run(skr_typesetter *typesetter, skr_passage *passage, const
     passage->clusters.items[passage->clusters.count++] =
         (skr_cluster){.glyph = passage->glyphs.count};
   passage->clusters.items[first].letter = run->first; // also if its glyph was deleted
+  return SKR_OK;
+}
+
+skr_status skr_kern_run(skr_typesetter *typesetter, skr_passage *passage, const skr_run *run) {
+  skr_cluster *last = &passage->clusters.items[passage->clusters.count - 1];
+  if (last->letter + 1 != run->end || last->glyph + 1 != passage->glyphs.count)
+    return SKR_OK;
+  const skr_glyph *glyph = &passage->glyphs.items[last->glyph];
+  shaped result = {.hb = &typesetter->libraries->hb};
+  skr_run pair = *run;
+  pair.first = last->letter;
+  pair.end++;
+  SKR_TRY(call_harfbuzz(typesetter, passage, &pair, false, &result));
+  if (result.count != 2 || result.infos[0].codepoint != glyph->number)
+    return SKR_OK;
+  const double kerned = result.positions[0].x_advance;
+  const double alone = result.hb->hb_font_get_glyph_h_advance(run->font->shaper, glyph->number);
+  // HarfBuzz gives half of a pair in the old kern table to the second glyph.
+  last->advance +=
+      (kerned + result.positions[1].x_offset - alone) * glyph->size / SKR_SHAPING_SCALE;
   return SKR_OK;
 }

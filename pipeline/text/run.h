@@ -22,3 +22,6 @@ size_t skr_caps_features(const skr_font_libraries *libraries, skr_caps caps, con
 
 // Appends the run's clusters and glyphs.
 skr_status skr_shape_run(skr_typesetter *typesetter, skr_passage *passage, const skr_run *run);
+
+// Kerns the run that was appended last with the letter after it, as if that had the run's font.
+skr_status skr_kern_run(skr_typesetter *typesetter, skr_passage *passage, const skr_run *run);

@@ -37,7 +37,7 @@ static void add_feature(skr_type *type, uint32_t tag, float value) {
 }
 
 // The shaper adds some for capitals and against ligatures, in the room that is left past the count.
-enum { SPACING_FEATURES = 3, RUN_FEATURES = 4 };
+enum { RUN_FEATURES = 4 };
 
 static void set_features(skr_type *type, const skr_type_spec *spec) {
   if (spec->manner.letter_spacing != 0) { // a ligature would stand out among spaced letters
@@ -81,7 +81,7 @@ static skr_status make_type(skr_typesetter *typesetter, const skr_type_spec *spe
   type->families = skr_typesetter_keep(typesetter, spec->family_count, sizeof(char *));
   type->variations = skr_typesetter_keep(typesetter, spec->variation_count, sizeof(skr_setting));
   type->features = skr_typesetter_keep(
-      typesetter, spec->feature_count + SPACING_FEATURES + RUN_FEATURES, sizeof(hb_feature_t));
+      typesetter, spec->feature_count + SKR_SPACING_FEATURES + RUN_FEATURES, sizeof(hb_feature_t));
   if (!type->families || !type->variations || !type->features)
     return skr_memory_failure(typesetter->env);
   type->family_count = spec->family_count;

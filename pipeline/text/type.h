@@ -7,6 +7,9 @@
 // Longer lists are cut off.
 enum { SKR_MOST_FAMILIES = 64, SKR_MOST_SETTINGS = 64 };
 
+// A type with letter spacing has this many features before its own, which turn ligatures off.
+enum { SKR_SPACING_FEATURES = 3 };
+
 // As CSS's font-variant-caps.
 typedef enum skr_caps {
   SKR_CAPS_NORMAL,

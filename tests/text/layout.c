@@ -75,6 +75,9 @@ static void fits_text_to_a_length(void **state) {
        T("x='0 30 100' y='30'", "abc")},
       {T("y='30' textLength='49.32' lengthAdjust='spacingAndGlyphs'", "ab"),
        TURNED("matrix(2 0 0 1 0 30)", "ab")},
+      // A tenth of the viewport's diagonal over the root of two is 16.49.
+      {T("y='30' word-spacing='10%'", "a b"), T("y='30' word-spacing='16.49'", "a b")},
+      {T("y='30' letter-spacing='10%'", "ab"), T("x='0 28.82' y='30'", "ab")},
       {T("y='30' textLength='-5'", "ab"), AT(0, 30, "ab")},
   };
   assert_alike(*state, pairs);

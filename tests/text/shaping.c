@@ -1,12 +1,15 @@
 // Shaping and ordering, and the public calls on lines of text.
-#include "studio.h"
+#include "forge.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define SANS(attributes, content)                                                                  \
   "<text x='100' y='60' font-family='DejaVu Sans' " attributes ">" content "</text>"
 // The characters from left to right, as they are written here.
 #define AS_WRITTEN(attributes, content) SANS("unicode-bidi='bidi-override' " attributes, content)
+#define INTER(style, content)                                                                      \
+  "<text y='60' font-family='Inter' style='" style "'>" content "</text>"
 #define ALEF "\u05D0"
 #define BET "\u05D1"
 
@@ -123,8 +126,18 @@ static void shapes_across_spans(void **state) {
       {SANS("", "\u0628<tspan fill='#000001'>\u0628</tspan>\u0628"),
        SANS("", "\u0628\u0628\u0628")},
       {SANS("letter-spacing='9'", "\u0628\u0628\u0628"), SANS("", "\u0628\u0628\u0628")},
+      // Lam and alef with hamza, whose ligature is an optional one in this font.
+      {SANS("letter-spacing='9'", "\u0644\u0623"), SANS("", "\u0644\u0623")},
       {SANS("", "A<tspan fill='#000001'>V</tspan>A"), SANS("", "AVA")},
       {SANS("", "fi"), SANS("", "\uFB01")},
+      // Kerning reaches another weight of the family, but no other size. AV is -131 units.
+      {SANS("", "A<tspan font-weight='bold'>V</tspan>"),
+       SANS("kerning='0' dx='0 -1.31'", "A<tspan font-weight='bold'>V</tspan>")},
+      {SANS("", "A<tspan font-size='21'>V</tspan>"),
+       SANS("kerning='0'", "A<tspan font-size='21'>V</tspan>")},
+      {INTER("font-variant-position: super", "2"), INTER("font-feature-settings: \"sups\"", "2")},
+      {INTER("font-variant: tabular-nums sub", "1"),
+       INTER("font-feature-settings: \"tnum\", \"subs\"", "1")},
       {SANS("", "e\u0301"), SANS("", "\u00E9")},
       {SANS("", "a\u00AD\u200Bb"), SANS("", "ab")},
       {SANS("font-variant='small-caps'", "H\u00E9"),
@@ -137,10 +150,28 @@ static void shapes_across_spans(void **state) {
   static const pair unlike[] = {
       {SANS("style='font-kerning: none'", "AVA"), SANS("", "AVA")},
       {SANS("style='font-variant-ligatures: none'", "fi"), SANS("", "fi")},
+      {INTER("font-variant-position: super", "2"), INTER("", "2")},
       {SANS("xml:lang='sr'", "\u0431"), SANS("xml:lang='ru'", "\u0431")},
   };
   assert_alike(*state, alike);
   assert_unlike(*state, unlike);
+}
+
+// The font's only feature, jp90, turns a into b.
+static void picks_east_asian_forms(void **state) {
+#define FORGED(variant, content)                                                                   \
+  "<text y='60' font-family='Forged' font-variant='" variant "'>" content "</text>"
+  static const pair pairs[] = {{FORGED("ruby jis90", "a"), FORGED("normal", "b")},
+                               {FORGED("jis04", "a"), FORGED("normal", "a")}};
+  blob gsub = {0};
+  put(&gsub, "4222", 0x10000, 10, 30, 44);
+  put(&gsub, "242222222", 1, 0x44464C54, 8, 4, 0, 0, 0xFFFF, 1, 0); // the script DFLT
+  put(&gsub, "242222", 1, 0x6A703930, 8, 0, 1, 0);
+  put(&gsub, "222222222222", 1, 4, 1, 0, 1, 8, 1, 6, 1, 1, 1, 1);
+  const blob font = forge_font(&(font_table){"GSUB", gsub}, 1);
+  assert_ok(skr_fonts_add_memory(((studio *)*state)->fonts, font.data, font.size));
+  free(font.data);
+  assert_alike(*state, pairs);
 }
 
 int run_shaping_tests(void) {
@@ -152,6 +183,7 @@ int run_shaping_tests(void) {
       STUDIO_TEST(draws_a_line_as_a_document_does),
       STUDIO_TEST(orders_text_of_both_directions),
       STUDIO_TEST(shapes_across_spans),
+      STUDIO_TEST(picks_east_asian_forms),
   };
   return cmocka_run_group_tests_name("shaping", tests, NULL, NULL);
 }

@@ -139,16 +139,20 @@ static const skr_property properties[] = {
   LONGHAND("font-variant-caps", TEXT(caps), keyword,
            "normal small-caps all-small-caps petite-caps all-petite-caps unicase titling-caps",
            INHERITED),
-  LONGHAND("font-variant-ligatures", TEXT(ligatures), font_variant, "none", INHERITED),
-  LONGHAND("font-variant-numeric", TEXT(numerals), font_variant, "", INHERITED),
+  LONGHAND("font-variant-ligatures", TEXT(ligatures), font_variant, "ligatures", INHERITED),
+  LONGHAND("font-variant-numeric", TEXT(numerals), font_variant, "numeric", INHERITED),
+  LONGHAND("font-variant-position", TEXT(position), font_variant, "position", INHERITED),
+  LONGHAND("font-variant-east-asian", TEXT(east_asian), font_variant, "east-asian", INHERITED),
   SHORTHAND("font-variant", font_variant,
-            "font-variant-caps font-variant-ligatures font-variant-numeric", SKR_LENIENT),
+            "font-variant-caps font-variant-ligatures font-variant-numeric font-variant-position "
+            "font-variant-east-asian", SKR_LENIENT),
   LONGHAND("font-synthesis-weight", TEXT(no_synthetic_weight), keyword, "auto none", INHERITED),
   LONGHAND("font-synthesis-style", TEXT(no_synthetic_slant), keyword, "auto none", INHERITED),
   SHORTHAND("font-synthesis", synthesis, "font-synthesis-weight font-synthesis-style", 0),
   SHORTHAND("font", font,
             "font-style font-variant-caps font-weight font-stretch font-size line-height "
-            "font-family font-size-adjust font-kerning font-variant-ligatures font-variant-numeric",
+            "font-family font-size-adjust font-kerning font-variant-ligatures font-variant-numeric "
+            "font-variant-position font-variant-east-asian",
             SKR_FIRST),
 
   // Text

@@ -54,7 +54,7 @@ typedef struct skr_setting {
 
 typedef struct skr_settings {
   size_t count;
-  skr_setting items[12];
+  skr_setting items[13];
 } skr_settings;
 
 // `settings` starts with each longhand, in the order of their names, and none given.

@@ -122,13 +122,14 @@ typedef enum skr_list_style {
 typedef struct skr_text_style {
   const skr_css_family *families; // NULL for the default family
   const skr_css_setting *features, *variations;
-  const skr_css_setting *ligatures, *numerals; // font-variant-ligatures and -numeric, as features
+  // font-variant-ligatures, -numeric, -position and -east-asian, as features
+  const skr_css_setting *ligatures, *numerals, *position, *east_asian;
   const skr_css_shadow *shadows;
   const char *language; // from lang or xml:lang, or NULL
   double font_size;
   double share_of_medium; // the style engine's own: 0 unless the size goes back to a keyword
-  skr_length letter_spacing, word_spacing; // a percentage is of the font size; normal is 0
-  skr_length line_height; // likewise, and a factor arrives as a percentage; or auto
+  skr_length letter_spacing, word_spacing; // normal is 0
+  skr_length line_height; // a percentage of the font size, as which a factor arrives too; or auto
   skr_length indent;
   float weight;              // 1 to 1000
   float stretch;             // in percent

@@ -146,25 +146,37 @@ bool skr_value_font_settings(skr_css_reader *r, const skr_property *property, sk
   return true;
 }
 
-// Ligatures are the variant that has a keyword, "none".
+// The property's word names its row.
 bool skr_value_font_variant(skr_css_reader *r, const skr_property *property, skr_value *value) {
-  enum { FIRST_OFF = 4 };
-  static const char ligatures[][24] = {"ligaclig", "dlig",     "hlig",
-                                       "calt",     "ligaclig", "dlig",
-                                       "hlig",     "calt",     "ligacligdlighligcalt"};
-  static const char numerals[][24] = {"lnum", "onum", "pnum", "tnum",
-                                      "frac", "afrc", "ordn", "zero"};
-  const bool numeric = !property->words[0];
-  const char *words = numeric ? "lining-nums oldstyle-nums proportional-nums tabular-nums "
-                                "diagonal-fractions stacked-fractions ordinal slashed-zero"
-                              : "common-ligatures discretionary-ligatures historical-ligatures "
-                                "contextual no-common-ligatures no-discretionary-ligatures "
-                                "no-historical-ligatures no-contextual none";
+  static const struct {
+    const char *name, *words;
+    const char *tags[9]; // for each word
+    int first_off;       // the words from this one on turn their features off
+  } variants[] = {
+      {"ligatures",
+       "common-ligatures discretionary-ligatures historical-ligatures contextual "
+       "no-common-ligatures no-discretionary-ligatures no-historical-ligatures no-contextual none",
+       {"ligaclig", "dlig", "hlig", "calt", "ligaclig", "dlig", "hlig", "calt",
+        "ligacligdlighligcalt"},
+       4},
+      {"numeric",
+       "lining-nums oldstyle-nums proportional-nums tabular-nums diagonal-fractions "
+       "stacked-fractions ordinal slashed-zero",
+       {"lnum", "onum", "pnum", "tnum", "frac", "afrc", "ordn", "zero"},
+       8},
+      {"position", "sub super", {"subs", "sups"}, 2},
+      {"east-asian",
+       "jis78 jis83 jis90 jis04 simplified traditional full-width proportional-width ruby",
+       {"jp78", "jp83", "jp90", "jp04", "smpl", "trad", "fwid", "pwid", "ruby"},
+       9}};
+  size_t row = 0;
+  while (row + 1 < SKR_COUNT_OF(variants) && strcmp(variants[row].name, property->words) != 0)
+    row++;
   if (skr_read_word(r, "normal"))
     return true;
-  for (int word = 0; (word = skr_read_keyword(r, words)) >= 0;)
-    for (const char *tag = numeric ? numerals[word] : ligatures[word]; *tag; tag += 4)
-      if (!gather_setting(r, tag, numeric || word < FIRST_OFF))
+  for (int word = 0; (word = skr_read_keyword(r, variants[row].words)) >= 0;)
+    for (const char *tag = variants[row].tags[word]; *tag; tag += 4)
+      if (!gather_setting(r, tag, word < variants[row].first_off))
         return false;
   value->pointer = skr_css_take_chain(r->styler, sizeof(skr_css_setting));
   return value->pointer != NULL;

@@ -101,17 +101,30 @@ static void add_settings(const skr_css_setting *list, skr_setting *settings, siz
     settings[(*count)++] = (skr_setting){SKR_FONT_TAG(list->tag), list->value};
 }
 
-static skr_status make_type(skr_typesetter *typesetter, const skr_text_style *style,
-                            skr_stance stance, skr_type **type) {
+// All that a type depends on. It has no padding, since it is a key.
+typedef struct type_key {
+  const skr_text_style *style;
+  uintptr_t stance;
+  double letter_spacing, word_spacing;
+} type_key;
+
+static double resolve_spacing(const skr_text_style *style, const skr_scope *scope,
+                              skr_length spacing) {
+  return scope ? skr_scope_resolve(scope, spacing, SKR_AXIS_DIAGONAL)
+               : skr_length_resolve(spacing, style->font_size);
+}
+
+static skr_status make_type(skr_typesetter *typesetter, const type_key *key, skr_type **type) {
+  const skr_text_style *style = key->style;
   const double size = skr_clamp(style->font_size, 0, LARGEST_FONT_SIZE);
   skr_type_spec spec = {
       .manner = {.size = size,
-                 .letter_spacing = skr_length_resolve(style->letter_spacing, size),
-                 .word_spacing = skr_length_resolve(style->word_spacing, size),
+                 .letter_spacing = key->letter_spacing,
+                 .word_spacing = key->word_spacing,
                  .traits = {style->weight, style->stretch, (skr_slant)style->slant},
                  .x_height = style->size_adjust,
                  .caps = style->caps,
-                 .stance = stance,
+                 .stance = key->stance,
                  .never_embolden = style->no_synthetic_weight,
                  .never_slant = style->no_synthetic_slant},
       .language = style->language};
@@ -124,6 +137,8 @@ static skr_status make_type(skr_typesetter *typesetter, const skr_text_style *st
   }
   add_settings(style->ligatures, spec.features, &spec.feature_count);
   add_settings(style->numerals, spec.features, &spec.feature_count);
+  add_settings(style->position, spec.features, &spec.feature_count);
+  add_settings(style->east_asian, spec.features, &spec.feature_count);
   add_settings(style->features, spec.features, &spec.feature_count);
   add_settings(style->variations, spec.variations, &spec.variation_count);
   return skr_find_type(typesetter, &spec, type);
@@ -133,15 +148,16 @@ _Static_assert((int)SKR_CSS_SLANT_OBLIQUE == SKR_SLANT_OBLIQUE &&
                    (int)SKR_CSS_CAPS_TITLING == SKR_CAPS_TITLING,
                "styles and types number slants and capitals alike");
 
-skr_status skr_svg_type(skr_svg *svg, const skr_text_style *style, skr_stance stance,
-                        skr_type **type) {
-  const uintptr_t key[] = {(uintptr_t)style, stance};
-  void **slot = skr_byte_table_slot(svg->env, &svg->text->types, key, sizeof key);
+skr_status skr_svg_type(skr_svg *svg, const skr_text_style *style, const skr_scope *scope,
+                        skr_stance stance, skr_type **type) {
+  const type_key key = {style, stance, resolve_spacing(style, scope, style->letter_spacing),
+                        resolve_spacing(style, scope, style->word_spacing)};
+  void **slot = skr_byte_table_slot(svg->env, &svg->text->types, &key, sizeof key);
   if (!slot)
     return skr_memory_failure(svg->env);
   *type = *slot;
   if (!*type)
-    SKR_TRY(make_type(svg->text->typesetter, style, stance, type));
+    SKR_TRY(make_type(svg->text->typesetter, &key, type));
   *slot = *type;
   return SKR_OK;
 }
@@ -159,7 +175,7 @@ void skr_svg_measure_font(void *user, const skr_text_style *font, double *ex, do
   skr_type *type = NULL;
   skr_status status = skr_svg_need_text(svg, NULL);
   if (status == SKR_OK)
-    status = make_type(svg->text->typesetter, font, SKR_STANCE_ALONG, &type);
+    status = make_type(svg->text->typesetter, &(type_key){.style = font}, &type);
   if (status != SKR_OK)
     skr_tree_warn(svg->tree, NULL, "ex and ch count as half an em: %s", svg->env->message);
   else if (type->font && type->manner.size > 0)

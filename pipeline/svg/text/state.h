@@ -14,7 +14,7 @@ typedef struct skr_svg_text {
   skr_painter painter;
   skr_glyph_documents glyph_documents;
   const skr_node *at;         // whose line warnings get
-  skr_byte_table types;       // by style and stance
+  skr_byte_table types;       // by style, stance and spacing
   skr_byte_table tracks;      // skr_track, by the element that has the path
   skr_byte_table outer_lines; // by group: the SKR_LINE_ bits that it or one around it sets
   struct skr_track *last_track;
@@ -24,8 +24,10 @@ typedef struct skr_svg_text {
 // Makes sure of svg->text, for work on `node`.
 skr_status skr_svg_need_text(skr_svg *svg, const skr_node *node);
 
-skr_status skr_svg_type(skr_svg *svg, const skr_text_style *style, skr_stance stance,
-                        skr_type **type);
+// Spacing in percent is of the viewport of `scope`, as in SVG 1.1; for HTML that is NULL, and it is
+// of the font size.
+skr_status skr_svg_type(skr_svg *svg, const skr_text_style *style, const skr_scope *scope,
+                        skr_stance stance, skr_type **type);
 
 // Ends a step that added one to the depth, and passes on the status of the work within it.
 static inline skr_status skr_svg_ascend(skr_svg *svg, skr_status status) {

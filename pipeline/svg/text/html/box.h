@@ -71,9 +71,10 @@ typedef struct skr_inline {
 typedef struct skr_slot {
   double lead, trail; // margins, borders and padding of the inlines that begin and end here
   double x, y;        // of the cluster's baseline, from the box
+  double hyphen;      // the advance of a soft hyphen, should a line break after it
   bool may_break;     // before it
   bool starts_line;
-  bool hangs; // a space at the end of a line
+  bool hangs; // is not drawn: a space at the end of a line, or a soft hyphen within one
 } skr_slot;
 
 typedef struct skr_lines {

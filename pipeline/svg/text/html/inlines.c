@@ -4,7 +4,7 @@
 
 #include "text/unicode.h"
 
-enum { SPACES_IN_TAB = 8 };
+enum { SPACES_IN_TAB = 8, HYPHEN = 0x2010 };
 
 // As in browsers, fonts reach whole pixels, and the odd pixel of the leading goes below.
 static void own_reach(const skr_inline *of, double *above, double *below) {
@@ -111,6 +111,26 @@ static void set_tabs(const skr_harfbuzz *hb, skr_lines *lines) {
   }
 }
 
+// Shaping has made each soft hyphen a blank of no width.
+static void set_hyphens(const skr_harfbuzz *hb, skr_lines *lines) {
+  for (size_t i = 0; i < lines->passage.clusters.count; i++) {
+    const skr_cluster *cluster = &lines->passage.clusters.items[i];
+    if (skr_cluster_character(&lines->passage, i) != SKR_SOFT_HYPHEN ||
+        cluster[1].glyph != cluster->glyph + 1)
+      continue;
+    skr_glyph *glyph = &lines->passage.glyphs.items[cluster->glyph];
+    hb_font_t *font = glyph->font->shaper;
+    hb_codepoint_t hyphen;
+    if (!hb->hb_font_get_nominal_glyph(font, HYPHEN, &hyphen) &&
+        !hb->hb_font_get_nominal_glyph(font, '-', &hyphen))
+      continue;
+    lines->slots[i].hyphen =
+        (double)hb->hb_font_get_glyph_h_advance(font, hyphen) * glyph->size / SKR_SHAPING_SCALE;
+    if (lines->slots[i].hyphen > 0)
+      glyph->number = hyphen;
+  }
+}
+
 static bool stands_apart(const skr_lines *lines, const skr_letter *letter) {
   const skr_inline *owner = &lines->inlines.items[letter->owner];
   return letter->owner &&
@@ -128,7 +148,8 @@ skr_status skr_shape_lines(skr_label *label, skr_box *box) {
     if (passage->text.items[i - 1] == '\n')
       letter->boundary = SKR_NEW_PARAGRAPH;
     else if (letter->owner != letter[-1].owner)
-      letter->boundary = stands_apart(lines, letter) || stands_apart(lines, letter - 1)
+      letter->boundary = letter->type != letter[-1].type || stands_apart(lines, letter) ||
+                                 stands_apart(lines, letter - 1)
                              ? SKR_NEW_RUN
                              : SKR_NO_LIGATURE;
   }
@@ -138,6 +159,7 @@ skr_status skr_shape_lines(skr_label *label, skr_box *box) {
     return skr_memory_failure(label->svg->env);
   set_ranges(lines);
   set_tabs(&typesetter->libraries->hb, lines);
+  set_hyphens(&typesetter->libraries->hb, lines);
   for (size_t i = 1; i < passage->clusters.count; i++)
     lines->slots[i].may_break = may_break_before(lines, i);
   return SKR_OK;

@@ -9,6 +9,7 @@ typedef struct line {
   size_t visible;    // the end of those that do not hang
   double width;      // of those
   bool last;         // of its paragraph
+  bool hyphenated;   // it ends in a soft hyphen, which its width includes
 } line;
 
 static double slot_width(const skr_lines *lines, size_t i) {
@@ -30,13 +31,19 @@ static bool may_split_word(const skr_lines *lines, size_t i, bool measuring) {
 }
 
 static line next_line(const skr_lines *lines, size_t first, double room, bool measuring) {
-  line whole = {first, first, first, 0, false}, fitting = whole;
+  line whole = {.first = first, .end = first, .visible = first}, fitting = whole;
   double pen = 0;
   while (whole.end < lines->passage.clusters.count) {
     const size_t i = whole.end;
     const bool hangs = may_hang(lines, i);
-    if (lines->slots[i].may_break)
-      fitting = whole;
+    if (lines->slots[i].may_break && i > first) {
+      const double hyphen = lines->slots[i - 1].hyphen;
+      if (hyphen == 0 || pen + hyphen <= room + SLACK || fitting.end == first) {
+        fitting = whole;
+        fitting.width += hyphen;
+        fitting.hyphenated = hyphen > 0;
+      }
+    }
     pen += slot_width(lines, i);
     if (!hangs && pen > room + SLACK && fitting.end > first)
       return fitting;
@@ -148,6 +155,8 @@ static skr_status place_line(skr_label *label, skr_box *box, const line *of, boo
   const skr_text_align align = box->style->text->align;
   const double indent = indent_of(box, of->first, box->width);
   double spare = box->width - indent - of->width;
+  if (of->hyphenated)
+    passage->clusters.items[of->end - 1].advance = lines->slots[of->end - 1].hyphen;
   if (align == SKR_TEXT_ALIGN_JUSTIFY && !of->last && spare > 0)
     spare = justify(passage, of, spare);
   double x = spare * share_before(align, leftwards, spare) + (leftwards ? 0 : indent);
@@ -158,6 +167,7 @@ static skr_status place_line(skr_label *label, skr_box *box, const line *of, boo
     skr_box *atom = skr_cluster_inline(lines, i)->atom;
     slot->x = x + (skr_cluster_letter(passage, i)->level % 2 ? slot->trail : slot->lead);
     slot->y = baseline;
+    slot->hangs = slot->hyphen > 0 && !(of->hyphenated && i + 1 == of->end);
     x += slot_width(lines, i);
     if (atom) {
       atom->x = slot->x + atom->margin[SKR_LEFT];
