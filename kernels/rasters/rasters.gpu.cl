@@ -148,7 +148,11 @@ INLINE void cut_lines(rasters_params params, piece_sink sink, GLOBAL const raste
 
 KERNEL(rasters_count, rasters_params, GLOBAL pool_books *books,
        GLOBAL const raster_command *commands, GLOBAL const raster_start *starts,
-       GLOBAL const flat_line *lines, GLOBAL const uint32_t *chunks, GLOBAL raster_cell *cells) {
+       GLOBAL const flat_line *lines, GLOBAL const uint32_t *chunks, GLOBAL raster_cell *cells,
+       GLOBAL raster_sizes *totals) {
+  const raster_sizes none = {0, 0};
+  for (uint32_t i = ITEM_INDEX; i < params.count; i += ITEM_COUNT)
+    totals[i] = none;
   const piece_sink sink = {cells, 0, false, 0, books, 0, 0};
   cut_lines(params, sink, commands, starts, lines, chunks);
   if (ITEM_INDEX == 0)
@@ -220,7 +224,7 @@ INLINE raster_sizes walk_row(rasters_params params, GLOBAL const pool_books *boo
   return walk.at;
 }
 
-// `totals` has an entry for each command of the batch, and is zero.
+// `totals` has an entry for each command of the batch, which counting has cleared.
 KERNEL(rasters_measure, rasters_params, GLOBAL const pool_books *books,
        GLOBAL const raster_command *commands, GLOBAL const raster_start *starts,
        GLOBAL raster_cell *cells, GLOBAL raster_sizes *rows, GLOBAL raster_sizes *totals) {

@@ -80,7 +80,7 @@ static skr_status reclaim(skr_pool *pool) {
   pool->first_unused = pool->taken = 0;
   pool->known_blocks = pool->block_count;
   pool->free_count = pool->block_count - pool->held_blocks;
-  pool->listed = true;
+  pool->listed = pool->unplaced = true;
   return SKR_OK;
 }
 

@@ -22,6 +22,7 @@ typedef struct skr_pool {
   // Whether the host knows what is left of the free list, and if so what.
   bool listed;
   uint32_t taken, free_count;
+  bool unplaced; // the books count no placed keys, since reclaiming has cleared them
 } skr_pool;
 
 void skr_pool_free(skr_pool *pool);

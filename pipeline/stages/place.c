@@ -138,7 +138,9 @@ skr_status skr_place(skr_stages *stages, const place_command *commands, size_t c
   SKR_TRY(
       skr_buffer_reserve(device, &placement->keys, (params.key_room + 1ULL) * sizeof(placed_key)));
   SKR_TRY(skr_buffer_reserve(device, &stages->scratch[0], tiles * sizeof(uint32_t)));
-  SKR_TRY(skr_buffer_clear(device, &stages->pool.books, offsetof(pool_books, placed_keys), 4));
+  if (!stages->pool.unplaced)
+    SKR_TRY(skr_buffer_clear(device, &stages->pool.books, offsetof(pool_books, placed_keys), 4));
+  stages->pool.unplaced = false;
   SKR_TRY(skr_buffer_lend(device, &stages->commands, commands, count * sizeof *commands));
   SKR_TRY(skr_device_cpu_shaped(device) ? run_on_cpu(stages, placement, params)
                                         : run_on_gpu(stages, &s, placement, params));

@@ -195,7 +195,6 @@ static skr_status run_on_gpu(skr_stages *stages, const batch *b, rasters_params 
   SKR_TRY(skr_buffer_reserve(device, rows, b->rows * sizeof(raster_sizes)));
   SKR_TRY(skr_buffer_reserve(device, totals, b->count * sizeof(raster_sizes)));
   SKR_TRY(skr_buffer_clear(device, cells, 0, b->cells * sizeof(raster_cell)));
-  SKR_TRY(skr_buffer_clear(device, totals, 0, b->count * sizeof(raster_sizes)));
   if (b->first > 0) // reclaiming has done it for the first
     SKR_TRY(skr_buffer_clear(device, books, offsetof(pool_books, batch_words), 8));
 
@@ -205,7 +204,7 @@ static skr_status run_on_gpu(skr_stages *stages, const batch *b, rasters_params 
        .buffers = {books, pool, &stages->paths.table, commands, &stages->dashes, starts, lines,
                    chunks}},
       {"rasters_count", SKR_PARAMS(params), .items = line_items,
-       .buffers = {books, commands, starts, lines, chunks, cells}},
+       .buffers = {books, commands, starts, lines, chunks, cells, totals}},
       {"rasters_measure", SKR_PARAMS(params), .items = b->rows,
        .buffers = {books, commands, starts, cells, rows, totals}},
       {"rasters_reserve", SKR_PARAMS(params), .items = b->count, .buffers = {books, totals}},
