@@ -65,7 +65,7 @@
 #define KERNEL(name, type, ...)                                                                    \
   static void name(__attribute__((unused)) const skr_native_item item_,                            \
                    __attribute__((unused)) const type params, __VA_ARGS__)
-#define NEXT_TICKET() word_add(item_.ticket, 1)
+#define NEXT_TICKET() (item_.called_off(item_.launch) ? UINT32_MAX : word_add(item_.ticket, 1))
 
 #define word_add(word, value) __atomic_fetch_add(word, value, __ATOMIC_RELAXED)
 #define word_or(word, value) __atomic_fetch_or(word, value, __ATOMIC_RELAXED)

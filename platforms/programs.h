@@ -7,6 +7,8 @@
 typedef struct skr_native_item {
   uint32_t index, count;
   uint32_t *ticket;
+  bool (*called_off)(const void *launch); // asked before each task
+  const void *launch;
 } skr_native_item;
 
 typedef struct skr_kernel {

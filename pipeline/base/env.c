@@ -97,12 +97,20 @@ skr_status skr_check_size(skr_env *env, double width, double height) {
                   env->message);
 }
 
+static bool time_is_up(const skr_env *env) {
+  return env->timeout > 0 && skr_now_ms() > env->deadline;
+}
+
+bool skr_must_stop(const skr_env *env) {
+  return atomic_load_explicit(&env->cancelled, memory_order_relaxed) || time_is_up(env);
+}
+
 skr_status skr_check_clock(skr_env *env) {
   if (atomic_load_explicit(&env->cancelled, memory_order_relaxed)) {
     atomic_store(&env->cancelled, false);
     return skr_fail(env, SKR_ERROR_CANCELLED, "cancelled");
   }
-  if (env->timeout > 0 && skr_now_ms() > env->deadline)
+  if (time_is_up(env))
     return skr_fail(env, SKR_ERROR_TIMEOUT, "over the limit of %.0f ms (--timeout raises it)",
                     env->timeout * 1e3);
   return SKR_OK;

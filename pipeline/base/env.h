@@ -67,6 +67,9 @@ skr_status skr_check_size(skr_env *env, double width, double height);
 // cheap steps, not at each.
 skr_status skr_check_clock(skr_env *env);
 
+// Whether skr_check_clock() would fail. Any thread may ask.
+bool skr_must_stop(const skr_env *env);
+
 double skr_now_ms(void);
 
 // Lays a caller's option struct, which may be NULL or from another version, over the defaults in

@@ -9,6 +9,7 @@
 enum { ALIGNMENT = 64 };
 
 typedef struct native_launch {
+  const skr_env *env;
   const skr_kernel *kernel;
   const void *params;
   void *buffers[SKR_MOST_BUFFERS];
@@ -77,22 +78,27 @@ static skr_status native_view(skr_device *device, const skr_buffer *buffer, size
   return SKR_OK;
 }
 
+static bool called_off(const void *launch) {
+  return skr_must_stop(((const native_launch *)launch)->env);
+}
+
 static void run_item(void *user, uint32_t index, uint32_t worker) {
   (void)worker;
   native_launch *launch = user;
-  launch->kernel->run((skr_native_item){index, launch->items, &launch->ticket}, launch->params,
-                      launch->buffers);
+  launch->kernel->run((skr_native_item){index, launch->items, &launch->ticket, called_off, launch},
+                      launch->params, launch->buffers);
 }
 
 static skr_status native_run(skr_device *device, const skr_launch *launch) {
-  native_launch running = {.params = launch->params,
+  native_launch running = {.env = device->env,
+                           .params = launch->params,
                            .items = (uint32_t)SKR_MIN(launch->items, device->units)};
   size_t program = 0;
   SKR_TRY(skr_find_kernel(device, skr_native_programs, launch, &program, &running.kernel));
   for (uint32_t i = 0; i < running.kernel->buffer_count; i++)
     running.buffers[i] = launch->buffers[i]->host;
   skr_parallel(device->env, running.items, run_item, &running);
-  return SKR_OK;
+  return skr_check_clock(device->env); // if that fails, some tasks may not have run
 }
 
 static skr_status native_wait(skr_device *device) {
