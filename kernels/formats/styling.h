@@ -99,6 +99,6 @@ typedef struct open_group {
 } open_group;
 
 typedef struct import_params {
-  device_image target;    // premultiplied
+  device_image target;    // in any format of one word a pixel
   uint32_t width, height; // of the source, which is straight and no smaller
 } import_params;

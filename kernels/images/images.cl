@@ -24,12 +24,14 @@ INLINE vcolor mean_under(import_params params, GLOBAL const uint32_t *source, ui
   vcolor sum = color_splat(0, 0, 0, 0);
   for (uint32_t row = y * params.height / height; row * height < (y + 1) * params.height; row++) {
     const vfloat down = overlap(top, params.height, (vuint)vi_splat((int32_t)row), height);
+    vcolor row_sum = color_splat(0, 0, 0, 0); // one float cannot add up millions of pixels
     for (uint32_t i = 0; i < columns; i++) {
       const vint column = vi_min((vint)(first + i), vi_splat((int32_t)params.width - 1));
       const vcolor pixel = unpack_rgba8(vi_gather(source + row * params.width, column));
-      sum = color_fma(color_premultiply(pixel),
-                      down * overlap(left, params.width, first + i, width), sum);
+      row_sum = color_fma(color_premultiply(pixel), overlap(left, params.width, first + i, width),
+                          row_sum);
     }
+    sum = color_fma(row_sum, down, sum);
   }
   return color_scale(sum, v_splat(1 / ((float)params.width * (float)params.height)));
 }

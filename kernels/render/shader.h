@@ -37,12 +37,39 @@ INLINE vcolor stop_color(GLOBAL const gradient_stop *stop) {
   return color_splat(stop->r, stop->g, stop->b, stop->a);
 }
 
+INLINE vfloat gather_from_stops(GLOBAL const float *field, vint stops) {
+  const int32_t words = sizeof(gradient_stop) / sizeof(uint32_t);
+  return v_as_float(vi_gather((GLOBAL const uint32_t *)field, stops * words));
+}
+
+INLINE vcolor gather_stop_colors(GLOBAL const gradient_stop *stops, vint at) {
+  return color_of(gather_from_stops(&stops->r, at), gather_from_stops(&stops->g, at),
+                  gather_from_stops(&stops->b, at), gather_from_stops(&stops->a, at));
+}
+
+// Each lane searches by itself, since thousands of stops may lie between one lane and the next.
+OUTLINED vcolor color_among_many_stops(GLOBAL const gradient_stop *stops, uint32_t count,
+                                       vfloat t) {
+  vint at = vi_splat(0);
+  for (uint32_t left = count - 1; left > 1; left -= left / 2) {
+    const vint middle = at + (int32_t)(left / 2);
+    at = vi_select(t > gather_from_stops(&stops->offset, middle), middle, at);
+  }
+  const vfloat share =
+      (t - gather_from_stops(&stops->offset, at)) * gather_from_stops(&stops->steepness, at);
+  return color_mix(gather_stop_colors(stops, at), gather_stop_colors(stops, at + 1),
+                   v_clamp(share, 0, 1));
+}
+
 // The stops are interpolated for each pixel, since a table would band.
 INLINE vcolor color_between_stops(GLOBAL const gradient_stop *stops, uint32_t count, vfloat t) {
+  enum { MOST_WALKED = 32 };
   uint32_t first = 0;
   for (uint32_t left = count; left > 4; left -= left / 2)
     if (v_all(t > stops[first + left / 2].offset))
       first += left / 2;
+  if (VECTOR > 1 && first + MOST_WALKED < count && v_any(t > stops[first + MOST_WALKED].offset))
+    return color_among_many_stops(stops, count, t);
   vcolor color = stop_color(stops + first);
   for (uint32_t i = first; i + 1 < count && v_any(t > stops[i].offset); i++)
     color = color_mix(color, stop_color(stops + i + 1),

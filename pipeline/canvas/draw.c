@@ -1,7 +1,7 @@
 // Draws a picture into a surface, or band by band to the host.
 //
 // The stages up to the sort run once for a region, and render runs once for each of its bands. The
-// region is the whole picture unless that has large filters, and is halved whenever memory runs
+// region is the whole picture unless that has large filters, and shrinks whenever memory runs
 // short.
 #include "base/bitmap.h"
 #include "base/parallel.h"
@@ -14,9 +14,8 @@ enum { ROW_STEP = 32 };
 // With fewer rows than this, the margins that blurs need would cost more than is saved.
 enum { REGION_FILTERED_PIXELS = 2 << 20, LEAST_FILTERED_ROWS = 256 };
 
-// Beyond these, a region that can still be halved is.
+// Beyond this, a region that can still be halved is.
 static const size_t HEAP_BUDGET = (size_t)768 << 20;
-static const uint32_t KEY_BUDGET = 1U << 26;
 
 typedef struct drawing {
   skr_context *context;
@@ -103,7 +102,7 @@ static skr_status draw_region(drawing *d, skr_pass *pass, uint32_t bottom) {
   skr_context *context = d->context;
   skr_rendering rendering;
   SKR_TRY(lower_picture(d, pass, bottom));
-  SKR_TRY(skr_pass_place(pass, d->width, bottom, &rendering));
+  SKR_TRY(skr_pass_place(pass, &rendering));
   rendering.background = d->view.background;
   rendering.debug = d->view.debug;
   for (bool checked = false; d->done < bottom; checked = true) {
@@ -129,12 +128,10 @@ static skr_status draw_region(drawing *d, skr_pass *pass, uint32_t bottom) {
 
 static skr_status try_region(drawing *d, uint32_t rows) {
   const bool can_halve = rows > ROW_STEP;
-  if (can_halve && d->frame->stages->least_keys > KEY_BUDGET)
-    return skr_fail(d->frame->env, SKR_ERROR_MEMORY, "the region has too many keys");
   skr_pass *pass = NULL;
   SKR_TRY(skr_frame_begin(d->frame, d->view.antialias, can_halve ? HEAP_BUDGET : SIZE_MAX));
-  SKR_TRY(skr_pass_begin(d->frame, &pass));
-  const skr_status status = draw_region(d, pass, SKR_MIN(d->done + rows, d->height));
+  SKR_TRY(skr_pass_begin(d->frame, d->width, SKR_MIN(d->done + rows, d->height), &pass));
+  const skr_status status = draw_region(d, pass, pass->height);
   skr_pass_end(pass, NULL);
   return status;
 }
@@ -165,7 +162,10 @@ static uint32_t first_region_rows(const drawing *d) {
 
 static skr_status draw_regions(drawing *d) {
   for (uint32_t rows = first_region_rows(d); d->done < d->height;) {
+    const uint32_t before = d->done;
     const skr_status status = try_region(d, rows);
+    if (status == SKR_OK && d->done == before)
+      rows = skr_stages_fit(d->frame->stages, SKR_MIN(rows, d->height - before), ROW_STEP);
     if (status == SKR_OK)
       continue;
     const bool short_of_room =

@@ -3,6 +3,9 @@
 
 enum { HEAP_ALIGNMENT = 16, HEAP_SPARE = 16 }; // in words
 
+// Nested filters let a small document ask for any amount. A memory limit takes the place of this.
+static const size_t MOST_HEAP_BYTES = (size_t)1536 << 20;
+
 static void evict(skr_frame *frame, size_t index) {
   const skr_residence gone = frame->residences.items[index];
   frame->residences.items[index] = frame->residences.items[--frame->residences.count];
@@ -20,6 +23,8 @@ void skr_frame_trim(skr_frame *frame) {
   skr_stages_trim(frame->stages);
   skr_pass_free(frame->first_pass);
   frame->first_pass = NULL;
+  skr_free(frame->made_shaders);
+  frame->made_shaders = NULL;
 }
 
 static void destroy_frame(skr_context *context, void *state) {
@@ -30,7 +35,6 @@ static void destroy_frame(skr_context *context, void *state) {
   skr_frame_trim(frame);
   skr_path_builder_destroy(frame->builder);
   skr_free(frame->residences.items);
-  skr_free(frame->made_shaders);
 }
 
 skr_status skr_frame_of(skr_context *context, skr_frame **frame) {
@@ -70,6 +74,7 @@ static skr_status move_in(skr_frame *frame, const skr_picture *picture) {
 skr_status skr_frame_take(skr_frame *frame, const skr_picture *picture) {
   frame->picture = picture;
   frame->paths = NULL;
+  skr_forget_images(frame->stages);
   for (size_t i = frame->residences.count; i-- > 0;) {
     const skr_residence *residence = &frame->residences.items[i];
     if (residence->picture == picture)
@@ -85,6 +90,8 @@ skr_status skr_frame_begin(skr_frame *frame, skr_antialias antialias, size_t hea
   frame->antialias = antialias;
   frame->pass = NULL;
   frame->heap_top = frame->dashes = frame->nodes = frame->depth = 0;
+  if (frame->env->limits[SKR_LIMIT_MEMORY] == UINT64_MAX)
+    heap_budget = SKR_MIN(heap_budget, MOST_HEAP_BYTES);
   frame->heap_budget = SKR_MIN(heap_budget / sizeof(uint32_t), INT32_MAX);
   const skr_dash_tables *tables = &frame->picture->dash_tables;
   SKR_TRY(skr_buffer_lend(frame->stages->device, &frame->stages->dashes, tables->items,
@@ -104,8 +111,9 @@ skr_status skr_frame_words(skr_frame *frame, size_t count, uint32_t *offset) {
   const size_t start = (frame->heap_top + HEAP_ALIGNMENT - 1) / HEAP_ALIGNMENT * HEAP_ALIGNMENT;
   if (count > frame->heap_budget || start + count > frame->heap_budget)
     return skr_fail(frame->env, SKR_ERROR_MEMORY,
-                    "filters, patterns and images need over %zu MiB at once",
-                    frame->heap_budget >> 18);
+                    "filters, patterns and images need over %zu MiB at once%s",
+                    frame->heap_budget >> 18,
+                    frame->heap_budget < INT32_MAX ? " (--max-memory raises it)" : "");
   const size_t bytes = (start + count + HEAP_SPARE) * sizeof(uint32_t);
   if (bytes > frame->heap.size)
     SKR_TRY(skr_buffer_grow(frame->stages->device, &frame->heap,

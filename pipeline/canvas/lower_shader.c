@@ -3,8 +3,9 @@
 
 #include <string.h>
 
-// A pattern's tile is drawn into an image of at most this side, unless few tiles show.
-enum { LONGEST_TILE = 4096, SMALL_TILE_PIXELS = 1 << 20, FEW_TILES = 64 };
+// A pattern's tile is drawn into an image, unless it is large and few tiles show. One that is too
+// long for an image would lose detail there, so far more of those count as few.
+enum { LONGEST_TILE = 4096, SMALL_TILE_PIXELS = 1 << 20, FEW_TILES = 64, FEW_LONG_TILES = 1 << 14 };
 
 static skr_status add_words(skr_pass *pass, const void *bytes, size_t size, uint32_t *at) {
   const size_t words = size / sizeof(uint32_t);
@@ -61,8 +62,9 @@ skr_status skr_lower_image(skr_pass *pass, device_image image, skr_affine transf
              : SKR_OK;
 }
 
-// Finds what the pass has made of `source` at a size, or else a place to note it in. Deeper passes
-// use the same table, so an entry is filled only when the making is done.
+// Finds what has been made of `source` at a size, or else a place to note it in. An image serves
+// deeper passes too, and a gradient, which has no size, only its own. Deeper passes use the same
+// table, so an entry is filled only when the making is done.
 static skr_status find_made(skr_pass *pass, const void *source, uint32_t width, uint32_t height,
                             skr_made_shader **made, bool *found) {
   skr_frame *frame = pass->frame;
@@ -74,9 +76,11 @@ static skr_status find_made(skr_pass *pass, const void *source, uint32_t width, 
       ((uintptr_t)source + width * 65537ULL + height) * 0x9e3779b97f4a7c15ULL >> 40;
   for (uint64_t probe = 0; probe < 8; probe++) {
     *made = &frame->made_shaders[(hash + probe) % SKR_MADE_SHADERS];
-    *found = (*made)->pass == pass->serial && (*made)->source == source &&
-             (*made)->image.width == width && (*made)->image.height == height;
-    if (*found || (*made)->pass != pass->serial)
+    const skr_made_shader *entry = *made;
+    const bool live = entry->pass && entry->pass->serial == entry->serial;
+    *found = live && (width || entry->pass == pass) && entry->source == source &&
+             entry->image.width == width && entry->image.height == height;
+    if (*found || !live)
       break;
   }
   return SKR_OK;
@@ -92,8 +96,10 @@ static skr_status lower_gradient(skr_pass *pass, const skr_recorded_shader *shad
     SKR_TRY(add_words(pass, &shader->gradient, sizeof shader->gradient, &details));
     SKR_TRY(add_words(pass, shader->stops, shader->gradient.stop_count * sizeof(gradient_stop),
                       &stops));
-    *made = (skr_made_shader){pass->serial, shader->stops, {0}, details};
+    *made = (skr_made_shader){pass, pass->serial, shader->stops, {0}, details};
   }
+  if (shader->kind == SHADER_LINEAR && shader->spread != SKR_SPREAD_PAD)
+    inverse.e = fmod(inverse.e, 2); // float would lose the phase
   return add_head(pass, shader->kind, shader->spread, made->details, inverse, number);
 }
 
@@ -117,8 +123,8 @@ static skr_status lower_bitmap(skr_pass *pass, const skr_recorded_shader *shader
   if (!found) {
     device_image image;
     SKR_TRY(skr_frame_image(frame, width, height, PIXELS_RGBA8, &image));
-    SKR_TRY(skr_import_image(frame->stages, pixels, &frame->heap, image));
-    *made = (skr_made_shader){pass->serial, shader->image, image, 0};
+    SKR_TRY(skr_import_image(frame->stages, shader->image, &frame->heap, image));
+    *made = (skr_made_shader){pass, pass->serial, shader->image, image, 0};
   }
   const skr_affine shrink =
       skr_scaling((double)width / pixels->width, (double)height / pixels->height);
@@ -155,7 +161,7 @@ static skr_status lower_pattern(skr_pass *pass, const skr_recorded_shader *shade
     SKR_TRY(skr_frame_image(frame, width, height, PIXELS_RGBA8, &image));
     SKR_TRY(skr_frame_fragment(frame, shader->fragment, &content));
     SKR_TRY(skr_frame_draw(frame, &content, to_image, &image));
-    *made = (skr_made_shader){pass->serial, shader, image, 0};
+    *made = (skr_made_shader){pass, pass->serial, shader, image, 0};
   }
   return add_image(pass, made->image, skr_concat(to_image, inverse), SKR_SPREAD_REPEAT,
                    SAMPLING_BILINEAR, number);
@@ -187,8 +193,9 @@ bool skr_pattern_is_large(const skr_recorded_shader *shader, skr_affine transfor
     return false;
   const skr_point size = tile_pixels(shader->tile, transform);
   const skr_rect tiles = tiles_in(shader->tile, transform, area);
-  return (size.x * size.y > SMALL_TILE_PIXELS || skr_max(size.x, size.y) > LONGEST_TILE) &&
-         !skr_rect_empty(tiles) && (tiles.x1 - tiles.x0) * (tiles.y1 - tiles.y0) <= FEW_TILES;
+  const bool too_long = skr_max(size.x, size.y) > LONGEST_TILE;
+  return (too_long || size.x * size.y > SMALL_TILE_PIXELS) && !skr_rect_empty(tiles) &&
+         (tiles.x1 - tiles.x0) * (tiles.y1 - tiles.y0) <= (too_long ? FEW_LONG_TILES : FEW_TILES);
 }
 
 // Tiles are added up, so those that share a pixel leave no seam in it. One whose drawing spills

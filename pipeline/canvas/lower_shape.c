@@ -134,6 +134,32 @@ static inline raster_command command_for(const skr_frame *frame, run *r, const s
   return command;
 }
 
+// A rectangle as large as the picture would leave edges in the tiles that stick out of it, where it
+// could neither hide other layers nor be folded into them. So it is stretched over those.
+static void overfill(const skr_pass *pass, const skr_node *node, const skr_cursor *cursor,
+                     raster_command *command) {
+  const skr_picture *picture = pass->frame->picture;
+  const skr_rect tiles =
+      skr_pixels_of(command->box, pass->frame->stages->device->config.tile_shift);
+  const skr_rect shown = skr_rect_intersect(tiles, (skr_rect){0, 0, pass->width, pass->height});
+  if (!skr_outline_covers(picture, node, cursor->transform, shown))
+    return;
+  const skr_path *path = picture->paths.items[node->shape.path];
+  const skr_rect from = path->bounds, to = skr_rect_grow(tiles, 1, 1);
+  const double x = (to.x1 - to.x0) / (from.x1 - from.x0), y = (to.y1 - to.y0) / (from.y1 - from.y0);
+  const skr_affine stretch = {
+      x, 0, 0, y, to.x0 + (path->origin.x - from.x0) * x, to.y0 + (path->origin.y - from.y0) * y};
+  if (skr_max(x, y) < 1e30)
+    skr_raster_transform(command, stretch, skr_max(x, y));
+}
+
+static inline void set_shape(const skr_pass *pass, uint32_t index, run *r, const skr_node *node,
+                             skr_rect box, style_layer layer, bool opaque) {
+  set_layer(pass, index, command_for(pass->frame, r, node), box, layer, opaque);
+  if (node->flags & SKR_NODE_RECT && box.x1 - box.x0 >= pass->width)
+    overfill(pass, node, r->cursor, &pass->rasters.items[index]);
+}
+
 // The host dashes a shape that only partly shows, since it can skip the rest.
 static bool kernel_dashes(const run *r, const skr_node *node, const skr_recorded_stroke *stroke) {
   return stroke && stroke->dash_table && node->shape.reach <= r->most_reach &&
@@ -152,7 +178,7 @@ static skr_status add_shape(skr_pass *pass, run *r, const skr_node *node, skr_re
     if (stroke && stroke->dashes)
       SKR_TRY(skr_check_limit(frame->env, SKR_LIMIT_DASHES, frame->dashes += stroke->dashes));
     SKR_TRY(add_layers(pass, 1, &index));
-    set_layer(pass, index, command_for(frame, r, node), box, layer, opaque);
+    set_shape(pass, index, r, node, box, layer, opaque);
     return SKR_OK;
   }
   const skr_affine transform = skr_concat(r->cursor->transform, skr_shape_transform(picture, node));
@@ -220,7 +246,7 @@ static void lower_share(void *user, uint32_t index, uint32_t worker) {
     const skr_node *node = &frame->picture->nodes.items[i];
     const skr_rect box = pixels_under(skr_node_bounds(node), r.cursor);
     if (shows(box))
-      set_layer(shared->pass, layer++, command_for(frame, &r, node), box,
+      set_shape(shared->pass, layer++, &r, node, box,
                 (style_layer){node->shape.color, 0, r.cursor->group}, true);
   }
 }

@@ -1,7 +1,7 @@
 // Runs the stages on what a pass has lowered.
 #include "canvas/pass.h"
 
-skr_status skr_pass_begin(skr_frame *frame, skr_pass **pass) {
+skr_status skr_pass_begin(skr_frame *frame, uint32_t width, uint32_t height, skr_pass **pass) {
   skr_pass **kept = frame->pass ? &frame->pass->deeper : &frame->first_pass;
   if (!*kept)
     *kept = skr_alloc_zeroed(frame->env, 1, sizeof **kept);
@@ -11,6 +11,8 @@ skr_status skr_pass_begin(skr_frame *frame, skr_pass **pass) {
   SKR_TRY(skr_styles_reset(frame->env, &(*pass)->styles));
   SKR_TRY(skr_enter_stage(frame->context, SKR_STAGE_HOST));
   (*pass)->frame = frame;
+  (*pass)->width = width;
+  (*pass)->height = height;
   (*pass)->serial = ++frame->passes;
   (*pass)->rasters.count = (*pass)->places.count = 0;
   frame->pass = *pass;
@@ -21,6 +23,7 @@ void skr_pass_end(skr_pass *pass, skr_pass *outer) {
   for (size_t i = 0; i < pass->own_paths.count; i++)
     skr_path_release(pass->own_paths.items[i]);
   pass->own_paths.count = pass->own_commands.count = 0;
+  pass->serial = 0;
   pass->frame->pass = outer;
 }
 
@@ -54,14 +57,13 @@ static skr_status make_rasters(skr_pass *pass) {
   return status;
 }
 
-skr_status skr_pass_place(skr_pass *pass, uint32_t width, uint32_t height,
-                          skr_rendering *rendering) {
+skr_status skr_pass_place(skr_pass *pass, skr_rendering *rendering) {
   skr_frame *frame = pass->frame;
   frame->context->stats.rasters += pass->rasters.count;
   pass->styles.crisp = frame->picture->crisp;
   SKR_TRY(make_rasters(pass));
-  SKR_TRY(skr_place(frame->stages, pass->places.items, pass->places.count, width, height,
-                    &frame->placement));
+  SKR_TRY(skr_place(frame->stages, pass->places.items, pass->places.count, pass->width,
+                    pass->height, &frame->placement));
   *rendering = (skr_rendering){.placement = &frame->placement,
                                .styles = &pass->styles,
                                .heap = &frame->heap,
@@ -76,7 +78,7 @@ static skr_status draw_content(skr_pass *pass, const skr_content *content, skr_a
       skr_concat(transform, content->to_user), {0, 0, target->width, target->height}, 0};
   skr_rendering rendering;
   SKR_TRY(skr_lower_nodes(pass, content->first, content->end, &cursor));
-  SKR_TRY(skr_pass_place(pass, target->width, target->height, &rendering));
+  SKR_TRY(skr_pass_place(pass, &rendering));
   return skr_render(frame->stages, &rendering, &frame->heap, *target, 0, 0, target->height);
 }
 
@@ -90,7 +92,7 @@ skr_status skr_frame_draw(skr_frame *frame, const skr_content *content, skr_affi
   const skr_stage stage = frame->context->stage;
   const size_t mark = skr_frame_mark(frame);
   skr_pass *outer = frame->pass, *pass = NULL;
-  SKR_TRY(skr_pass_begin(frame, &pass));
+  SKR_TRY(skr_pass_begin(frame, target->width, target->height, &pass));
   const skr_status status = draw_content(pass, content, transform, target);
   skr_pass_end(pass, outer);
   skr_frame_rewind(frame, mark);

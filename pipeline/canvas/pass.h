@@ -18,7 +18,8 @@ typedef struct skr_residence {
 
 // What a pass has made for a shader, and can use again for the next shape.
 typedef struct skr_made_shader {
-  uint64_t pass;
+  const struct skr_pass *pass;
+  uint64_t serial; // the entry is stale once the pass has another
   const void *source;
   device_image image;
   uint32_t details; // of a gradient
@@ -29,7 +30,8 @@ enum { SKR_MADE_SHADERS = 1024 };
 typedef struct skr_pass {
   skr_frame *frame;
   struct skr_pass *deeper; // keeps its arrays for the passes that this one needs first
-  uint64_t serial;
+  uint64_t serial;         // 0 once it has ended
+  uint32_t width, height;  // of the image that it draws into
   SKR_ARRAY(raster_command) rasters;
   SKR_ARRAY(place_command) places;
   skr_styles styles;
@@ -85,13 +87,12 @@ void skr_frame_trim(skr_frame *frame);
 // ---- pass.c
 
 // A pass that has begun must be ended, whatever fails in between.
-skr_status skr_pass_begin(skr_frame *frame, skr_pass **pass);
+skr_status skr_pass_begin(skr_frame *frame, uint32_t width, uint32_t height, skr_pass **pass);
 void skr_pass_end(skr_pass *pass, skr_pass *outer);
 void skr_pass_free(skr_pass *pass);
 
-// Runs the stages up to the sort, for an image of this size, and readies `rendering`.
-skr_status skr_pass_place(skr_pass *pass, uint32_t width, uint32_t height,
-                          skr_rendering *rendering);
+// Runs the stages up to the sort, and readies `rendering`.
+skr_status skr_pass_place(skr_pass *pass, skr_rendering *rendering);
 
 // ---- lower.c
 

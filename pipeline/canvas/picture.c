@@ -47,16 +47,20 @@ skr_status skr_check_fragment(skr_env *env, const skr_picture *picture, skr_frag
   return skr_fail(env, SKR_ERROR_ARGUMENT, "%u is no finished fragment of this canvas", fragment);
 }
 
-static bool shape_covers(const skr_picture *picture, const skr_node *node, skr_affine transform,
-                         skr_rect box) {
-  if (node->kind != SKR_NODE_SHAPE || !(node->flags & SKR_NODE_RECT) ||
-      node->shape.color.a != UINT16_MAX ||
-      (node->shape.shader && !picture->shaders.items[node->shape.shader - 1].opaque))
+bool skr_outline_covers(const skr_picture *picture, const skr_node *node, skr_affine transform,
+                        skr_rect box) {
+  if (node->kind != SKR_NODE_SHAPE || !(node->flags & SKR_NODE_RECT))
     return false;
   const skr_affine m = skr_concat(transform, skr_shape_transform(picture, node));
   const skr_rect rect = skr_map_rect(m, picture->paths.items[node->shape.path]->bounds);
   return ((m.b == 0 && m.c == 0) || (m.a == 0 && m.d == 0)) &&
          skr_rect_contains(skr_rect_grow(rect, SKR_HAIR, SKR_HAIR), box);
+}
+
+static bool shape_covers(const skr_picture *picture, const skr_node *node, skr_affine transform,
+                         skr_rect box) {
+  return skr_outline_covers(picture, node, transform, box) && node->shape.color.a == UINT16_MAX &&
+         (!node->shape.shader || picture->shaders.items[node->shape.shader - 1].opaque);
 }
 
 bool skr_fragment_covers(const skr_picture *picture, skr_fragment fragment, skr_affine transform,

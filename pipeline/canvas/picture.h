@@ -131,8 +131,12 @@ skr_status skr_check_fragment(skr_env *env, const skr_picture *picture, skr_frag
 // In pixels. An edge that misses a pixel's border by less changes no byte.
 #define SKR_HAIR (1.0 / 1024)
 
-// Whether the fragment, under `transform`, is one opaque rectangle that covers all of `box`, or
-// misses by no more than SKR_HAIR.
+// Whether the node, under `transform`, fills one rectangle that covers all of `box`, or misses by
+// no more than SKR_HAIR.
+bool skr_outline_covers(const skr_picture *picture, const skr_node *node, skr_affine transform,
+                        skr_rect box);
+
+// Whether the fragment is just one such rectangle, and opaque.
 bool skr_fragment_covers(const skr_picture *picture, skr_fragment fragment, skr_affine transform,
                          skr_rect box);
 

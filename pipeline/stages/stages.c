@@ -9,6 +9,7 @@ void skr_stages_trim(skr_stages *stages) {
     skr_buffer_free(stages->device, buffers[i]);
   for (size_t i = 0; i < SKR_SCRATCH_BUFFERS; i++)
     skr_buffer_free(stages->device, &stages->scratch[i]);
+  skr_forget_images(stages);
   stages->least_blocks = stages->least_lines = stages->least_keys = 0;
 }
 
@@ -19,6 +20,7 @@ static void destroy_stages(skr_context *context, void *state) {
   skr_handles_free(&stages->paths, context->device);
   skr_handles_free(&stages->rasters, context->device);
   skr_free(stages->staging.items);
+  skr_free(stages->reductions.items);
 }
 
 skr_status skr_stages_of(skr_context *context, skr_stages **stages) {
@@ -67,4 +69,21 @@ skr_status skr_stages_check(skr_stages *stages, bool rendered, pool_books *books
   *replay = status.missing_blocks || status.wanted_lines || status.wanted_keys;
   stages->context->stats.replays += *replay;
   return SKR_OK;
+}
+
+uint32_t skr_stages_fit(skr_stages *stages, uint32_t rows, uint32_t step) {
+  const uint64_t budget = 2 * skr_modest_size(stages, UINT64_MAX);
+  const uint64_t most_blocks = skr_pool_blocks_for(&stages->pool, budget / sizeof(uint32_t));
+  const uint64_t most_lines = budget / sizeof(flat_line) + 1;
+  const uint64_t most_keys = budget / sizeof(placed_key) + 1;
+  const double excess = skr_max(
+      (double)stages->least_blocks / (double)most_blocks,
+      skr_max(stages->least_lines / (double)most_lines, stages->least_keys / (double)most_keys));
+  if (excess <= 1 || rows <= step)
+    return rows;
+  stages->least_blocks = SKR_MIN(stages->least_blocks, most_blocks);
+  stages->least_lines = (uint32_t)SKR_MIN(stages->least_lines, most_lines);
+  stages->least_keys = (uint32_t)SKR_MIN(stages->least_keys, most_keys);
+  // With some to spare, since the rows are not all as busy.
+  return SKR_MAX((uint32_t)(0.7 * rows / excess) / step, 1) * step;
 }

@@ -11,8 +11,17 @@
 #include "runtime/context.h"
 #include "runtime/handles.h"
 
+#include <skrender/canvas.h>
+
 // What lasts for one call. The stages share these by position.
 enum { SKR_SCRATCH_BUFFERS = 5 };
+
+// A large image at a power of two of its size, with straight alpha and no gaps.
+typedef struct skr_reduction {
+  const skr_image *image;
+  uint32_t width, height;
+  skr_buffer pixels;
+} skr_reduction;
 
 typedef struct skr_stages {
   skr_context *context;
@@ -24,6 +33,7 @@ typedef struct skr_stages {
   skr_buffer dashes; // the tables that raster commands name
   skr_buffer layers, groups, shaders;
   SKR_ARRAY(uint32_t) staging;
+  SKR_ARRAY(skr_reduction) reductions;
   // What earlier frames turned out to need.
   uint64_t least_blocks;
   uint32_t least_lines, least_keys;
@@ -47,6 +57,10 @@ skr_status skr_stages_begin(skr_stages *stages);
 
 // Waits for the device. `rendered` says that the render kernel should have run.
 skr_status skr_stages_check(skr_stages *stages, bool rendered, pool_books *books, bool *replay);
+
+// After a check that asked for a replay of `rows` rows: those, or if their buffers would be very
+// large, a smaller multiple of `step` to draw instead.
+uint32_t skr_stages_fit(skr_stages *stages, uint32_t rows, uint32_t step);
 
 // A guess at a buffer's size, cut down so that it cannot by itself use up the memory limit.
 uint64_t skr_modest_size(const skr_stages *stages, uint64_t bytes);
@@ -157,6 +171,9 @@ skr_status skr_render(skr_stages *stages, const skr_rendering *rendering, const 
 
 // ---- Images
 
-// Premultiplies `pixels`, which have no gaps, into `target`, and reduces them to its size.
-skr_status skr_import_image(skr_stages *stages, const skr_pixels *pixels, const skr_buffer *heap,
+// Premultiplies the image into `target`, and reduces it to that size.
+skr_status skr_import_image(skr_stages *stages, const skr_image *image, const skr_buffer *heap,
                             device_image target);
+
+// Frees the reduced copies that imports keep. The images must live until then.
+void skr_forget_images(skr_stages *stages);

@@ -42,10 +42,6 @@ static skr_status try_scene(skr_context *context, const shot *expected, size_t r
   return status;
 }
 
-static bool is_native(void) {
-  return strcmp(skr_context_device(shared_context)->kind, "native") == 0;
-}
-
 // An OpenCL context takes long to start, so there every few attempts stand for the rest.
 static void every_allocation_may_fail(void **state) {
   size_t failures = 0;

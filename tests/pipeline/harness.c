@@ -1,6 +1,12 @@
 // Short ways to record.
 #include "tests.h"
 
+#include <string.h>
+
+bool is_native(void) {
+  return strcmp(skr_context_device(shared_context)->kind, "native") == 0;
+}
+
 skr_canvas *new_canvas(void) {
   skr_canvas *canvas = NULL;
   assert_ok(skr_canvas_create(shared_context, &canvas));

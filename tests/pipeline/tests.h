@@ -14,9 +14,12 @@ int run_compositing_tests(void);
 int run_shader_tests(void);
 int run_property_tests(void);
 int run_extreme_tests(void);
+int run_load_tests(void);
 int run_fault_tests(void);
 int run_retained_tests(void);
 int run_device_tests(void);
+
+bool is_native(void); // the device under test
 
 // ---- Recording (harness.c). A canvas keeps its first failure for finish().
 
