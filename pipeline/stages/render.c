@@ -6,7 +6,9 @@
 // Overflow: none, since the colour stack is sized for the deepest group.
 #include "stages/stages.h"
 
-enum { WORKER_KEYS = 512, CPU_LAUNCH_KEYS = 1 << 21, GPU_LAUNCH_KEYS = 1 << 28 };
+// So many keys make one more worker worth waking. Where there are shaders, a key counts for more.
+enum { WORKER_KEYS = 256, SHADED_WEIGHT = 4 };
+enum { CPU_LAUNCH_KEYS = 1 << 21, GPU_LAUNCH_KEYS = 1 << 28 };
 
 skr_status skr_styles_reset(skr_env *env, skr_styles *styles) {
   styles->layers.count = styles->groups.count = styles->shaders.count = 0;
@@ -75,6 +77,7 @@ static skr_status launch_rows(skr_stages *stages, const skr_rendering *rendering
 
   const size_t stack_bytes = params.levels * item_pixels * 4 * sizeof(float);
   const size_t open_bytes = (params.levels + 2) * sizeof(open_group);
+  keys *= rendering->styles->shaders.count ? SHADED_WEIGHT : 1;
   if (cpu)
     items = SKR_MIN(SKR_MIN((tiles + keys) / WORKER_KEYS + 1, tiles), device->units);
   const size_t item_bytes = stack_bytes + open_bytes;

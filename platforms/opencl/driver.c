@@ -106,14 +106,16 @@ static skr_status opencl_write(skr_device *base, const skr_buffer *buffer, size_
                                const void *data, size_t size) {
   opencl_device *device = (opencl_device *)base;
   SKR_TRY(skr_opencl_end_view(device));
-  const size_t room = device->shares_memory ? SHARED_OUTGOING_BYTES : OUTGOING_BYTES;
+  const size_t usual = device->shares_memory ? SHARED_OUTGOING_BYTES : OUTGOING_BYTES;
+  const size_t modest = SKR_MAX(base->env->limits[SKR_LIMIT_MEMORY] / 16 / 64, 1) * 64;
+  const size_t room = device->outgoing.bytes ? device->outgoing.size : SKR_MIN(usual, modest);
   if (device->shares_memory && size > room / 4)
     return OPENCL_CALL(device, clEnqueueWriteBuffer, device->queue, buffer->handle, CL_TRUE, offset,
                        size, data, 0, NULL, NULL);
   SKR_TRY(reserve_pinned(device, &device->outgoing, room));
   // In pieces, so that one travels while the next is copied.
   for (size_t done = 0, piece = 0; done < size; done += piece) {
-    piece = SKR_MIN(size - done, WRITE_PIECE);
+    piece = SKR_MIN(size - done, SKR_MIN(room, WRITE_PIECE));
     if (device->outgoing_used + piece > room)
       SKR_TRY(opencl_wait(base));
     char *staged = device->outgoing.bytes + device->outgoing_used;
