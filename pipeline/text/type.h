@@ -39,10 +39,10 @@ typedef struct skr_type_manner {
   double size;
   double letter_spacing, word_spacing;
   skr_wanted_traits traits;
-  float x_height;  // the share of the size that the x-height is to have, or 0 for the font's own
-  uint32_t caps;   // skr_caps
-  uint16_t stance; // skr_stance
-  bool never_embolden, never_slant;
+  float x_height; // the share of the size that the x-height is to have, or 0 for the font's own
+  uint32_t caps;  // skr_caps
+  uint8_t stance; // skr_stance
+  bool never_embolden, never_slant, never_reduce;
 } skr_type_manner;
 
 _Static_assert(sizeof(skr_type_manner) == 48, "a manner has no padding");

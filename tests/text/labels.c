@@ -18,6 +18,11 @@ static void breaks_and_aligns_lines(void **state) {
       {LABEL(DIV("width: 50px; text-align: right", "ab\u00ADcd\u00ADe")),
        AT(13.01, 19, "ab-") AT(13.01, 43, "cde")},
       {LABEL(DIV("word-spacing: 50%", "a b")), AT(0, 19, "a") AT(34.9, 19, "b")},
+      {LABEL(DIV("width: 40px; hyphens: none", "ab\u00ADcd")), AT(0, 19, "abcd")},
+      {LABEL(DIV("width: 40px", "ab<h:wbr/>cd")), AT(0, 19, "ab") AT(0, 43, "cd")},
+      {LABEL("<h:q>a</h:q>"), AT(0, 19, "\u201Ca\u201D")},
+      {LABEL(DIV("width: 55px; overflow: hidden; text-overflow: ellipsis", "abcdef abcd")),
+       AT(0, 19, "abc\u2026") AT(0, 43, "abcd")},
       {LABEL(DIV("line-height: 40px", "a <h:br/> b<h:br/>")), AT(0, 27, "a") AT(0, 67, "b")},
       {LABEL(DIV("white-space: pre", " a\n\tb")), AT(12.33, 19, "a") AT(98.64, 43, "b")},
       {LABEL(DIV("text-align: center", "ab")), AT(87.67, 19, "ab")},
@@ -113,6 +118,9 @@ static void takes_the_fallback_for_what_it_cannot_draw(void **state) {
   assert_alike(in, pairs);
   draw_body(in, LABEL("a<h:video/>"), &drawn);
   assert_warned(in, "<video> in a foreignObject is not drawn");
+  draw_body(in, LABEL(DIV("float: right; writing-mode: vertical-rl", "a")), &drawn);
+  assert_warned(in, "float is ignored");
+  assert_warned(in, "laid out horizontally");
 }
 
 int run_label_tests(void) {

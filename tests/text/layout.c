@@ -2,6 +2,8 @@
 // those of plainer markup.
 #include "studio.h"
 
+#include <stdio.h>
+
 #define T(attributes, content) "<text id='t' " attributes ">" content "</text>"
 #define AT(x, y, content) "<text x='" #x "' y='" #y "'>" content "</text>"
 #define TURNED(transform, content) "<text transform='" transform "'>" content "</text>"
@@ -22,6 +24,8 @@ static void anchors_and_aligns(void **state) {
       {T("direction='rtl'", "a"), {-ADVANCE, -ASCENT, 0, DESCENT}},
       {T("dominant-baseline='central'", "a"), {0, -half, ADVANCE, half}},
       {T("dominant-baseline='text-before-edge'", "a"), {0, 0, ADVANCE, 2 * half}},
+      {T("dominant-baseline='central'", "<tspan dominant-baseline='no-change'>a</tspan>"),
+       {0, -half, ADVANCE, half}},
       {T("alignment-baseline='ideographic'", "a"), {0, -2 * half, ADVANCE, 0}},
       {T("dominant-baseline='hanging'", "a"), {0, -0.2 * ASCENT, ADVANCE, 0.8 * ASCENT + DESCENT}},
       {T("", "<tspan baseline-shift='super'><tspan baseline-shift='3'>a</tspan></tspan>"),
@@ -99,6 +103,41 @@ static void breaks_underlines_at_descenders(void **state) {
   assert_pixel(&drawn, 6, 31, 0x000000FF);
   assert_pixel(&drawn, 16, 31, 0);
   assert_pixel(&drawn, 30, 31, 0x000000FF);
+  draw_body(
+      *state,
+      T("y='30' font-size='20' style='text-decoration: underline; text-decoration-skip-ink: none'",
+        "a|a"),
+      &drawn);
+  assert_pixel(&drawn, 16, 31, 0x000000FF);
+}
+
+static void places_underlines(void **state) {
+  static const pair pairs[] = {
+      {T("y='30' font-size='20' style='text-decoration: underline; text-underline-offset: 9px'",
+         "a"),
+       T("y='30' font-size='20'", "a") "<rect y='39' width='12.04' height='2'/>"},
+      // The font puts its line higher than that.
+      {T("y='50' font-size='40.96' text-decoration='underline'", "a"),
+       T("y='50' font-size='40.96'", "a") "<rect y='51' width='24.66' height='2'/>"},
+  };
+  assert_alike(*state, pairs);
+}
+
+// Each letter has a bar of its own, in several parts. The letters are blanks, 1.233 wide.
+static void underlines_every_letter_of_a_long_text(void **state) {
+  enum { LETTERS = 150 };
+  char body[2048];
+  int size = snprintf(body, sizeof body,
+                      "<text y='30' font-size='2.048' xml:space='preserve' fill-opacity='.5' "
+                      "style='text-decoration: underline 4px' dy='");
+  for (int i = 0; i < LETTERS; i++)
+    size += snprintf(body + size, sizeof body - size, "%s ", i % 2 ? ".01" : "-.01");
+  snprintf(body + size, sizeof body - size, "'>%*s</text>", LETTERS, "");
+  sheet drawn;
+  draw_body(*state, body, &drawn);
+  for (int x = 0; x < 184; x++) // two parts that share a pixel are composited
+    assert_in_range(drawn.pixels[34][x][3], 110, 129);
+  assert_pixel(&drawn, 186, 34, 0);
 }
 
 static void follows_paths(void **state) {
@@ -169,6 +208,8 @@ int run_layout_tests(void) {
       STUDIO_TEST(fits_text_to_a_length),
       STUDIO_TEST(keeps_kerning_but_no_ligature_across_shifts),
       STUDIO_TEST(breaks_underlines_at_descenders),
+      STUDIO_TEST(places_underlines),
+      STUDIO_TEST(underlines_every_letter_of_a_long_text),
       STUDIO_TEST(follows_paths),
       STUDIO_TEST(paints_spans),
       STUDIO_TEST(strokes_in_user_units),

@@ -93,4 +93,6 @@ typedef struct skr_box_style {
   uint8_t position;                                 // skr_css_position
   bool flex_wrap;
   bool border_box; // box-sizing
+  bool floats;
+  bool ellipsis; // text-overflow
 } skr_box_style;

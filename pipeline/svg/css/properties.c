@@ -31,9 +31,8 @@
 #define BORDER(side) "border-" side "-width border-" side "-style border-" side "-color"
 
 #define BASELINES                                                                                  \
-  "auto|baseline|use-script|no-change|reset-size alphabetic ideographic middle central "           \
-  "mathematical hanging text-top|text-before-edge|before-edge "                                    \
-  "text-bottom|text-after-edge|after-edge"
+  "auto|baseline|use-script alphabetic ideographic middle central mathematical hanging "           \
+  "text-top|text-before-edge|before-edge text-bottom|text-after-edge|after-edge"
 #define OVERFLOWS "visible|auto hidden|scroll|clip"
 
 enum { INHERITED = SKR_INHERITED, FONT = SKR_INHERITED | SKR_FIRST, BARE = SKR_UNITLESS };
@@ -148,7 +147,9 @@ static const skr_property properties[] = {
             "font-variant-east-asian", SKR_LENIENT),
   LONGHAND("font-synthesis-weight", TEXT(no_synthetic_weight), keyword, "auto none", INHERITED),
   LONGHAND("font-synthesis-style", TEXT(no_synthetic_slant), keyword, "auto none", INHERITED),
-  SHORTHAND("font-synthesis", synthesis, "font-synthesis-weight font-synthesis-style", 0),
+  LONGHAND("font-synthesis-small-caps", TEXT(no_synthetic_caps), keyword, "auto none", INHERITED),
+  SHORTHAND("font-synthesis", synthesis,
+            "font-synthesis-weight font-synthesis-style font-synthesis-small-caps", 0),
   SHORTHAND("font", font,
             "font-style font-variant-caps font-weight font-stretch font-size line-height "
             "font-family font-size-adjust font-kerning font-variant-ligatures font-variant-numeric "
@@ -157,7 +158,8 @@ static const skr_property properties[] = {
 
   // Text
   LONGHAND("text-anchor", TEXT(anchor), keyword, "start middle end", INHERITED),
-  LONGHAND("dominant-baseline", TEXT(dominant_baseline), keyword, BASELINES, INHERITED),
+  LONGHAND("dominant-baseline", TEXT(dominant_baseline), keyword,
+           BASELINES " no-change|reset-size", INHERITED),
   LONGHAND("alignment-baseline", BOX(alignment_baseline), keyword, BASELINES, 0),
   LONGHAND("baseline-shift", BOX(baseline_shift), shift, "baseline sub super", BARE),
   LONGHAND("vertical-align", BOX(vertical_align), shift,
@@ -199,6 +201,9 @@ static const skr_property properties[] = {
   SHORTHAND("text-decoration", any_order,
             "text-decoration-line text-decoration-style text-decoration-color "
             "text-decoration-thickness", 0),
+  LONGHAND("text-decoration-skip-ink", TEXT(unbroken_underline), keyword, "auto|all none", INHERITED),
+  LONGHAND("text-underline-offset", TEXT(underline_offset), length, "auto", INHERITED | SKR_SIGNED),
+  LONGHAND("hyphens", TEXT(no_hyphens), keyword, "manual|auto none", INHERITED),
   LONGHAND("-webkit-locale", TEXT(language), language, "", INHERITED),
 
   // HTML's boxes
@@ -227,6 +232,8 @@ static const skr_property properties[] = {
   LONGHAND("max-height", BOX(max_height), length, "none", SKR_QUIRKY),
   LONGHAND("box-sizing", BOX(border_box), keyword, "content-box border-box", 0),
   LONGHAND("position", BOX(position), keyword, "static relative|sticky absolute|fixed", 0),
+  LONGHAND("float", BOX(floats), keyword, "none left|right|inline-start|inline-end", 0),
+  LONGHAND("text-overflow", BOX(ellipsis), keyword, "clip ellipsis", 0),
   LONGHAND("list-style-type", TEXT(list_style), keyword, "disc none circle square decimal",
            INHERITED),
   SHORTHAND("list-style", any_order, "list-style-type", SKR_LENIENT),

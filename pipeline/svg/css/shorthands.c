@@ -142,7 +142,7 @@ bool skr_expand_synthesis(skr_css_reader *r, const skr_property *shorthand,
                           skr_settings *settings) {
   (void)shorthand;
   unsigned allowed = 0;
-  for (int word = 0; (word = skr_read_keyword(r, "weight style small-caps|position|none")) >= 0;)
+  for (int word = 0; (word = skr_read_keyword(r, "weight style small-caps position|none")) >= 0;)
     allowed |= 1U << word;
   for (size_t i = 0; i < settings->count; i++) {
     settings->items[i].value.keyword = !(allowed >> i & 1);

@@ -55,6 +55,7 @@ typedef enum skr_css_baseline {
   SKR_CSS_BASELINE_HANGING,
   SKR_CSS_BASELINE_TEXT_TOP,    // also text-before-edge and before-edge
   SKR_CSS_BASELINE_TEXT_BOTTOM, // also text-after-edge and after-edge
+  SKR_CSS_BASELINE_UNCHANGED,   // no-change and reset-size, of dominant-baseline
 } skr_css_baseline;
 
 typedef enum skr_writing_mode {
@@ -131,26 +132,29 @@ typedef struct skr_text_style {
   skr_length letter_spacing, word_spacing; // normal is 0
   skr_length line_height; // a percentage of the font size, as which a factor arrives too; or auto
   skr_length indent;
-  float weight;              // 1 to 1000
-  float stretch;             // in percent
-  float size_adjust;         // 0 for none
-  uint8_t slant;             // skr_css_slant
-  uint8_t caps;              // skr_css_caps
-  uint8_t anchor;            // skr_css_anchor
-  uint8_t dominant_baseline; // skr_css_baseline
-  uint8_t writing_mode;      // skr_writing_mode
-  uint8_t orientation;       // skr_text_orientation
-  uint8_t white_space;       // skr_white_space
-  uint8_t text_case;         // skr_text_case
-  uint8_t align;             // skr_text_align
-  uint8_t word_break;        // skr_word_break
-  uint8_t rendering;         // skr_text_rendering
-  uint8_t list_style;        // skr_list_style
+  skr_length underline_offset; // or auto
+  float weight;                // 1 to 1000
+  float stretch;               // in percent
+  float size_adjust;           // 0 for none
+  uint8_t slant;               // skr_css_slant
+  uint8_t caps;                // skr_css_caps
+  uint8_t anchor;              // skr_css_anchor
+  uint8_t dominant_baseline;   // skr_css_baseline
+  uint8_t writing_mode;        // skr_writing_mode
+  uint8_t orientation;         // skr_text_orientation
+  uint8_t white_space;         // skr_white_space
+  uint8_t text_case;           // skr_text_case
+  uint8_t align;               // skr_text_align
+  uint8_t word_break;          // skr_word_break
+  uint8_t rendering;           // skr_text_rendering
+  uint8_t list_style;          // skr_list_style
   bool right_to_left;
   bool no_kerning;
   bool break_long_words; // overflow-wrap
   bool collapse_borders;
-  bool no_synthetic_weight, no_synthetic_slant;
+  bool no_synthetic_weight, no_synthetic_slant, no_synthetic_caps;
+  bool no_hyphens;
+  bool unbroken_underline; // text-decoration-skip-ink is none
 } skr_text_style;
 
 typedef struct skr_css_font_source {

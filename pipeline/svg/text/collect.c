@@ -50,8 +50,10 @@ static bool has_only_characters(const skr_node *text) {
 static void set_baseline(const skr_text_layout *layout, skr_span *span) {
   const skr_style *style = span->item.style;
   skr_css_baseline baseline = style->box->alignment_baseline;
+  if (style->text->dominant_baseline != SKR_CSS_BASELINE_UNCHANGED)
+    span->dominant = style->text->dominant_baseline;
   if (baseline == SKR_CSS_BASELINE_AUTO)
-    baseline = style->text->dominant_baseline;
+    baseline = span->dominant;
   if (baseline == SKR_CSS_BASELINE_AUTO && layout->centred)
     baseline = SKR_CSS_BASELINE_CENTRAL;
   span->baseline = baseline_height(&span->type->metrics, baseline) - span->raise;

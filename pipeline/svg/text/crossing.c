@@ -27,8 +27,6 @@ static void add_chord(skr_point a, skr_point b, double top, double bottom, cross
 
 static crossing cross(const skr_path *outline, skr_affine placement, double top, double bottom) {
   crossing found = {INFINITY, -INFINITY};
-  if (outline->segment_count > MOST_SEGMENTS || skr_map_rect(placement, outline->bounds).y1 <= top)
-    return found;
   skr_walk walk = skr_walk_path(outline);
   for (skr_segment step; skr_walk_next(&walk, &step);) {
     if (!skr_is_segment(step.verb))
@@ -42,6 +40,29 @@ static crossing cross(const skr_path *outline, skr_affine placement, double top,
   return found;
 }
 
+// Each glyph is walked once for each size and line. Leaves `*found` alone if it stays above.
+static skr_status cross_once(skr_svg *svg, const skr_glyph *glyph, const skr_rule *rule,
+                             crossing *found) {
+  struct {
+    const skr_path *outline;
+    skr_affine placement;
+    double top, bottom;
+  } key = {NULL, skr_glyph_placement(glyph), rule->top + rule->thickness / 4,
+           rule->top + rule->thickness * 3 / 4};
+  skr_typesetter *typesetter = svg->text->typesetter;
+  SKR_TRY(skr_font_outline(typesetter->libraries, glyph->font, glyph->number, &key.outline));
+  if (!key.outline || key.outline->segment_count > MOST_SEGMENTS ||
+      skr_map_rect(key.placement, key.outline->bounds).y1 <= key.top)
+    return SKR_OK;
+  void **slot = skr_byte_table_slot(svg->env, &svg->text->crossings, &key, sizeof key);
+  if (slot && !*slot && (*slot = skr_typesetter_keep(typesetter, 1, sizeof *found)))
+    *(crossing *)*slot = cross(key.outline, key.placement, key.top, key.bottom);
+  if (!slot || !*slot)
+    return skr_memory_failure(svg->env);
+  *found = *(const crossing *)*slot;
+  return SKR_OK;
+}
+
 // Ideographs all reach below the baseline, and would leave nothing of the line.
 skr_status skr_find_crossings(skr_svg *svg, const skr_rule *rule, const skr_passage *passage,
                               size_t cluster, double x, skr_crossings *crossings) {
@@ -50,14 +71,8 @@ skr_status skr_find_crossings(skr_svg *svg, const skr_rule *rule, const skr_pass
   if (skr_is_upright(skr_cluster_character(passage, cluster)))
     return SKR_OK;
   for (size_t i = of->glyph; i < of[1].glyph; i++) {
-    const skr_glyph *glyph = &passage->glyphs.items[i];
-    const skr_path *outline;
-    SKR_TRY(
-        skr_font_outline(svg->text->typesetter->libraries, glyph->font, glyph->number, &outline));
-    if (!outline)
-      continue;
-    const crossing found = cross(outline, skr_glyph_placement(glyph), rule->top + thickness / 4,
-                                 rule->top + thickness * 3 / 4);
+    crossing found = {INFINITY, -INFINITY};
+    SKR_TRY(cross_once(svg, &passage->glyphs.items[i], rule, &found));
     if (found.from <= found.to)
       SKR_TRY(skr_array_push(svg->env, crossings,
                              (crossing){x + found.from - thickness, x + found.to + thickness}));

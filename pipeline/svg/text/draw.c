@@ -6,6 +6,10 @@
 // fade, so up to this thickness they are as heavy as a browser's.
 #define STURDY_LINE 2.0
 
+// A line that follows a path is painted in parts of this many bars, so that those out of sight are
+// culled as glyphs are.
+enum { BARS_IN_PART = 64 };
+
 typedef struct piece {
   skr_text_layout *layout;
   const skr_span *span;
@@ -23,14 +27,19 @@ static void add_path_ink(const piece *of, const skr_path *path, const skr_stroke
 
 static skr_rule rule_for(const skr_text_layout *layout, unsigned line, const skr_span *liner) {
   const skr_font_metrics *font = &liner->type->metrics;
-  const skr_box_style *style = liner->item.style->box;
+  const skr_style *style = liner->item.style;
+  const bool placed =
+      line == SKR_LINE_UNDER && style->text->underline_offset.kind != SKR_LENGTH_AUTO;
   skr_rule rule = skr_browser_rule(line, liner->type, style);
-  if (style->decoration_thickness.kind == SKR_LENGTH_AUTO && rule.thickness > STURDY_LINE) {
+  if (style->box->decoration_thickness.kind == SKR_LENGTH_AUTO && rule.thickness > STURDY_LINE) {
     const double middle = line == SKR_LINE_UNDER  ? font->underline
                           : line == SKR_LINE_OVER ? font->ascent
                                                   : font->strikeout;
     rule.thickness = skr_max(font->line_thickness, STURDY_LINE);
-    rule.top = -middle - rule.thickness / 2;
+    if (line != SKR_LINE_UNDER)
+      rule.top = -middle - rule.thickness / 2;
+    else if (!placed) // some fonts would have it touch the letters
+      rule.top = skr_max(-middle - rule.thickness / 2, rule.thickness / 2);
   }
   if (layout->centred && line == SKR_LINE_UNDER)
     rule.top = font->descent - rule.thickness / 2;
@@ -49,37 +58,35 @@ static bool continues(const skr_rule *rule, skr_affine place, double advance, do
          start.x + advance >= rule->from - slack;
 }
 
-static skr_status outline_line(const piece *of, unsigned line, skr_rule rule) {
+// Outlines the part that begins at cluster `*next`, and moves that on to the one after it.
+static skr_status outline_part(const piece *of, skr_rule rule, size_t *next) {
   skr_text_layout *layout = of->layout;
-  for (size_t i = of->first; i < of->end; i++) {
-    const skr_cluster_place *cluster = &layout->clusters.items[i];
-    const double advance = layout->passage.clusters.items[i].advance;
+  for (size_t bars = 0; *next < of->end; ++*next) {
+    const skr_cluster_place *cluster = &layout->clusters.items[*next];
+    const double advance = layout->passage.clusters.items[*next].advance;
     double x;
     if (cluster->hidden || !(advance > 0))
       continue;
     if (!continues(&rule, cluster->place, advance, &x)) {
+      if (bars++ == BARS_IN_PART)
+        break;
       SKR_TRY(skr_outline_broken_rule(layout->svg, &rule, &layout->crossings));
       rule.place = cluster->place;
       rule.from = rule.to = x = 0;
     }
     rule.from = skr_min(rule.from, x);
     rule.to = skr_max(rule.to, x + advance);
-    if (line == SKR_LINE_UNDER)
-      SKR_TRY(skr_find_crossings(layout->svg, &rule, &layout->passage, i, x, &layout->crossings));
+    if (rule.skips_ink)
+      SKR_TRY(
+          skr_find_crossings(layout->svg, &rule, &layout->passage, *next, x, &layout->crossings));
   }
   return skr_outline_broken_rule(layout->svg, &rule, &layout->crossings);
 }
 
-// A line has the font and the paints of the span that asks for it.
-static skr_status draw_line(const piece *of, unsigned line) {
-  const uint32_t number = of->span->liners[__builtin_ctz(line)];
-  if (!number)
-    return SKR_OK;
+static skr_status paint_part(const piece *of, const skr_span *liner) {
   skr_svg *svg = of->layout->svg;
-  const skr_span *liner = &of->layout->spans.items[number - 1];
   skr_stroke stroke;
   skr_path *path;
-  SKR_TRY(outline_line(of, line, rule_for(of->layout, line, liner)));
   SKR_TRY(skr_path_builder_finish(svg->builder, &path));
   skr_status status = skr_svg_paint_path(svg, &liner->item, path, of->layout->box);
   if (status == SKR_OK)
@@ -88,6 +95,17 @@ static skr_status draw_line(const piece *of, unsigned line) {
     add_path_ink(of, path, stroke.width > 0 ? &stroke : NULL);
   skr_path_release(path);
   return status;
+}
+
+// A line has the font and the paints of the span that asks for it.
+static skr_status draw_line(const piece *of, unsigned line) {
+  const uint32_t number = of->span->liners[__builtin_ctz(line)];
+  for (size_t next = of->first; number && next < of->end;) {
+    const skr_span *liner = &of->layout->spans.items[number - 1];
+    SKR_TRY(outline_part(of, rule_for(of->layout, line, liner), &next));
+    SKR_TRY(paint_part(of, liner));
+  }
+  return SKR_OK;
 }
 
 // ---- Glyphs

@@ -5,15 +5,19 @@
 
 enum { MOST_SHADOWS = 64, MOST_REPEATS = 4096 };
 
-skr_rule skr_browser_rule(unsigned line, const skr_type *type, const skr_box_style *style) {
+skr_rule skr_browser_rule(unsigned line, const skr_type *type, const skr_style *liner) {
+  const skr_box_style *style = liner->box;
+  const skr_length offset = liner->text->underline_offset;
   const double size = type->manner.size, ascent = type->metrics.ascent;
   skr_rule rule = {.thickness = size / 10,
                    .pattern = style->decoration_pattern,
-                   .overline = line == SKR_LINE_OVER};
+                   .overline = line == SKR_LINE_OVER,
+                   .skips_ink = line == SKR_LINE_UNDER && !liner->text->unbroken_underline};
   if (style->decoration_thickness.kind != SKR_LENGTH_AUTO)
     rule.thickness = skr_max(skr_length_resolve(style->decoration_thickness, size), size / 100);
   if (line == SKR_LINE_UNDER)
-    rule.top = rule.thickness / 2;
+    rule.top =
+        offset.kind == SKR_LENGTH_AUTO ? rule.thickness / 2 : skr_length_resolve(offset, size);
   else
     rule.top = rule.overline ? -ascent - rule.thickness : -ascent / 3 - rule.thickness / 2;
   return rule;

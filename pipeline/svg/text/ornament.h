@@ -9,11 +9,12 @@ typedef struct skr_rule {
   double from, to;
   double top, thickness;
   skr_line_pattern pattern;
-  bool overline; // a second line goes above it, not below
+  bool overline;  // a second line goes above it, not below
+  bool skips_ink; // it is left out where glyphs cross it
 } skr_rule;
 
 // The height and the pattern of an SKR_LINE_ for text of this type, as browsers draw it.
-skr_rule skr_browser_rule(unsigned line, const skr_type *type, const skr_box_style *style);
+skr_rule skr_browser_rule(unsigned line, const skr_type *type, const skr_style *liner);
 
 // Adds the rule's outline to svg->builder.
 skr_status skr_outline_rule(skr_svg *svg, const skr_rule *rule);

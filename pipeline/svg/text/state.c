@@ -88,6 +88,7 @@ void skr_svg_free_text(skr_svg *svg) {
   skr_byte_table_free(&text->tracks);
   skr_byte_table_free(&text->types);
   skr_byte_table_free(&text->outer_lines);
+  skr_byte_table_free(&text->crossings);
   skr_close_glyph_documents(&text->glyph_documents);
   skr_painter_free(&text->painter);
   skr_typesetter_destroy(text->typesetter);
@@ -126,7 +127,8 @@ static skr_status make_type(skr_typesetter *typesetter, const type_key *key, skr
                  .caps = style->caps,
                  .stance = key->stance,
                  .never_embolden = style->no_synthetic_weight,
-                 .never_slant = style->no_synthetic_slant},
+                 .never_slant = style->no_synthetic_slant,
+                 .never_reduce = style->no_synthetic_caps},
       .language = style->language};
   const skr_css_family *family = style->families;
   for (; family && spec.family_count < SKR_MOST_FAMILIES; family = family->next)

@@ -6,7 +6,6 @@
 #include <strings.h>
 
 enum {
-  SHARP_S = 0xDF,
   DOTTED_CAPITAL_I = 0x130,
   DOTLESS_I = 0x131,
   CAPITAL_SIGMA = 0x3A3,
@@ -45,18 +44,43 @@ static bool is_turkic(const char *language) {
          (language[2] == 0 || language[2] == '-');
 }
 
+// The capitals of a letter that has several, such as a ligature; or NULL.
+static const char *several_capitals(uint32_t c) {
+  static const struct {
+    uint32_t letter;
+    const char *capitals;
+  } letters[] = {{0xDF, "SS"},
+                 {0x149, "\u02BCN"},
+                 {0x1F0, "J\u030C"},
+                 {0x390, "\u0399\u0308\u0301"},
+                 {0x3B0, "\u03A5\u0308\u0301"},
+                 {0x587, "\u0535\u0552"},
+                 {0xFB00, "FF"},
+                 {0xFB01, "FI"},
+                 {0xFB02, "FL"},
+                 {0xFB03, "FFI"},
+                 {0xFB04, "FFL"},
+                 {0xFB05, "ST"},
+                 {0xFB06, "ST"}};
+  for (size_t i = 0; i < SKR_COUNT_OF(letters) && letters[i].letter <= c; i++)
+    if (letters[i].letter == c)
+      return letters[i].capitals;
+  return NULL;
+}
+
 static skr_status type_in_case(skr_typist *typist, uint32_t c, const char *rest,
                                const skr_text_style *style, skr_letter letter) {
   skr_typesetter *typesetter = typist->svg->text->typesetter;
   const bool within = is_in_word(typesetter, typist->previous);
+  const char *capitals = style->text_case == SKR_CASE_UPPER ? several_capitals(c) : NULL;
   if (style->text_case == SKR_CASE_LOWER) {
     if (c == CAPITAL_SIGMA && within && !is_in_word(typesetter, skr_next_utf8(&rest)))
       c = FINAL_SIGMA;
     else
       c = c == 'I' && is_turkic(style->language) ? DOTLESS_I : skr_lower_case(typesetter, c);
-  } else if (style->text_case == SKR_CASE_UPPER && c == SHARP_S) {
-    c = 'S';
-    SKR_TRY(skr_type_character(typist, c, letter));
+  } else if (capitals) {
+    for (c = skr_next_utf8(&capitals); *capitals; c = skr_next_utf8(&capitals))
+      SKR_TRY(skr_type_character(typist, c, letter));
   } else if (style->text_case == SKR_CASE_UPPER || !within) {
     c = c == 'i' && is_turkic(style->language) ? DOTTED_CAPITAL_I : skr_upper_case(typesetter, c);
   }

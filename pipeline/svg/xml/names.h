@@ -32,12 +32,13 @@
   N(HTML_H2, "h2") N(HTML_H3, "h3") N(HTML_H4, "h4") N(HTML_H5, "h5") N(HTML_H6, "h6")             \
   N(HTML_HEAD, "head") N(HTML_HR, "hr") N(HTML_HTML, "html") N(HTML_I, "i") N(HTML_IMG, "img")     \
   N(HTML_INS, "ins") N(HTML_KBD, "kbd") N(HTML_LI, "li") N(HTML_LINK, "link") N(HTML_MARK, "mark") \
-  N(HTML_OL, "ol") N(HTML_P, "p") N(HTML_PRE, "pre") N(HTML_S, "s") N(HTML_SAMP, "samp")           \
+  N(HTML_OL, "ol") N(HTML_P, "p") N(HTML_PRE, "pre") N(HTML_Q, "q") N(HTML_S, "s")                 \
+  N(HTML_SAMP, "samp")                                                                             \
   N(HTML_SCRIPT, "script") N(HTML_SMALL, "small") N(HTML_SPAN, "span") N(HTML_STRIKE, "strike")    \
   N(HTML_STRONG, "strong") N(HTML_STYLE, "style") N(HTML_SUB, "sub") N(HTML_SUP, "sup")            \
   N(HTML_TABLE, "table") N(HTML_TBODY, "tbody") N(HTML_TD, "td") N(HTML_TFOOT, "tfoot")            \
   N(HTML_TH, "th") N(HTML_THEAD, "thead") N(HTML_TITLE, "title") N(HTML_TR, "tr") N(HTML_TT, "tt") \
-  N(HTML_U, "u") N(HTML_UL, "ul")
+  N(HTML_U, "u") N(HTML_UL, "ul") N(HTML_WBR, "wbr")
 
 // The attributes that an element's style depends on.
 #define SKR_STYLE_ATTRIBUTES(N)                                                                    \

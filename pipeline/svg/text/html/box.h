@@ -74,7 +74,7 @@ typedef struct skr_slot {
   double hyphen;      // the advance of a soft hyphen, should a line break after it
   bool may_break;     // before it
   bool starts_line;
-  bool hangs; // is not drawn: a space at the end of a line, or a soft hyphen within one
+  bool hangs; // is not drawn: it is past the end of its line, or an unused soft hyphen
 } skr_slot;
 
 typedef struct skr_lines {

@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { LEFT_QUOTES = 0x201C, RIGHT_QUOTES = 0x201D };
+
 // A box whose children are being made.
 typedef struct container {
   skr_label *label;
@@ -157,8 +159,6 @@ static skr_box_kind kind_of(const container *in, const skr_node *node, skr_displ
     return SKR_FLEX_BOX;
   if (display == SKR_DISPLAY_TABLE || display == SKR_DISPLAY_INLINE_TABLE)
     return SKR_TABLE_BOX;
-  if (display == SKR_DISPLAY_GRID)
-    skr_tree_warn(in->label->svg->tree, node, "display: grid is laid out as display: block");
   return display == SKR_DISPLAY_TABLE_ROW && in->box->kind == SKR_TABLE_BOX ? SKR_ROW_BOX
                                                                             : SKR_BLOCK_BOX;
 }
@@ -184,6 +184,34 @@ static skr_status add_block(container *in, frame *outer, skr_box model) {
   return fill_box(in->label, box, absolute ? NULL : outer, box->node);
 }
 
+static void warn_of_layout(const container *in, const skr_node *node, const skr_style *style) {
+  skr_tree *tree = in->label->svg->tree;
+  if (style->display == SKR_DISPLAY_GRID)
+    skr_tree_warn(tree, node, "display: grid is laid out as display: block");
+  if (style->box->floats)
+    skr_tree_warn(tree, node, "float is ignored in a foreignObject");
+  if (style->text->writing_mode != SKR_WRITING_HORIZONTAL)
+    skr_tree_warn(tree, node, "vertical text in a foreignObject is laid out horizontally");
+}
+
+static skr_status add_character(container *in, frame *of, uint32_t c) {
+  SKR_TRY(open_inline(in, of));
+  return skr_type_character(&in->typist, c, of->letter);
+}
+
+static skr_status add_inline(container *in, frame *outer, const skr_node *node,
+                             const skr_style *style) {
+  frame own = frame_within(outer, style);
+  own.outer = outer;
+  if (node->tag == SKR_TAG_HTML_WBR)
+    return add_character(in, &own, SKR_ZERO_WIDTH_SPACE);
+  if (node->tag != SKR_TAG_HTML_Q)
+    return add_children(in, &own, node);
+  SKR_TRY(add_character(in, &own, LEFT_QUOTES));
+  SKR_TRY(add_children(in, &own, node));
+  return add_character(in, &own, RIGHT_QUOTES);
+}
+
 static skr_status add_styled(container *in, frame *outer, const skr_node *node,
                              const skr_style *style) {
   const skr_display display = style->display;
@@ -193,11 +221,8 @@ static skr_status add_styled(container *in, frame *outer, const skr_node *node,
   if (node->tag == SKR_TAG_HTML_BR)
     return add_break(in, outer);
   if (model.kind != SKR_REPLACED_BOX &&
-      (is_inline || display == SKR_DISPLAY_CONTENTS || display == SKR_DISPLAY_TABLE_ROW_GROUP)) {
-    frame own = frame_within(outer, style);
-    own.outer = outer;
-    return add_children(in, &own, node);
-  }
+      (is_inline || display == SKR_DISPLAY_CONTENTS || display == SKR_DISPLAY_TABLE_ROW_GROUP))
+    return add_inline(in, outer, node, style);
   const bool is_atom = display == SKR_DISPLAY_INLINE_BLOCK || display == SKR_DISPLAY_INLINE_FLEX ||
                        display == SKR_DISPLAY_INLINE_TABLE;
   return (is_inline || (in_flow && is_atom) ? add_atom : add_block)(in, outer, model);
@@ -217,6 +242,7 @@ static skr_status add_element(container *in, frame *outer, const skr_node *node)
   SKR_TRY(skr_style_child(svg->styler, outer->style, node, &style));
   if (style->display == SKR_DISPLAY_NONE)
     return SKR_OK;
+  warn_of_layout(in, node, style);
   SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, ++svg->tally.depth));
   return skr_svg_ascend(svg, add_styled(in, outer, node, style));
 }

@@ -88,7 +88,7 @@ static bool may_break_before(const skr_lines *lines, size_t cluster) {
   const skr_text_style *style =
       (before->atom ? &lines->inlines.items[before->parent] : before)->style->text;
   if (style->white_space == SKR_WHITE_SPACE_NOWRAP || style->white_space == SKR_WHITE_SPACE_PRE ||
-      *at == '\n')
+      *at == '\n' || (at[-1] == SKR_SOFT_HYPHEN && style->no_hyphens))
     return false;
   return at[-1] == '\t' || (style->word_break == SKR_WORD_BREAK_ALL && *at != ' ') ||
          skr_may_break(at[-1], *at, style->word_break == SKR_WORD_BREAK_KEEP_ALL);

@@ -4,6 +4,8 @@
 // Browsers compute in 64ths of a pixel, and diagrams give a label the very width that they found.
 #define SLACK (1.0 / 32)
 
+enum { ELLIPSIS = 0x2026 };
+
 typedef struct line {
   size_t first, end; // clusters
   size_t visible;    // the end of those that do not hang
@@ -148,6 +150,35 @@ static double justify(skr_passage *passage, const line *of, double spare) {
   return spaces ? 0 : spare;
 }
 
+// Makes an ellipsis of the first cluster that leaves no room for one, and drops those after it. A
+// line is left to be clipped if an inline block would have to go.
+static void cut_short(const skr_harfbuzz *hb, skr_lines *lines, line *of, double room) {
+  const skr_type *type = lines->inlines.items->type;
+  hb_codepoint_t number;
+  if (of->width <= room + SLACK || of->visible < of->first + 2 || !type->font ||
+      !hb->hb_font_get_nominal_glyph(type->font->shaper, ELLIPSIS, &number))
+    return;
+  const double size = skr_type_size(type, type->font);
+  const double advance =
+      hb->hb_font_get_glyph_h_advance(type->font->shaper, number) * size / SKR_SHAPING_SCALE;
+  double width = of->width;
+  size_t cut = of->visible;
+  do {
+    width -= slot_width(lines, --cut);
+    if (skr_cluster_inline(lines, cut)->atom)
+      return;
+  } while (cut > of->first + 1 && width + advance > room + SLACK);
+  skr_cluster *cluster = &lines->passage.clusters.items[cut];
+  for (size_t i = cluster->glyph; i < cluster[1].glyph; i++) // a glyph of no size is not drawn
+    lines->passage.glyphs.items[i] = (skr_glyph){
+        .font = type->font, .size = i == cluster->glyph ? (float)size : 0, .number = number};
+  cluster->advance = advance;
+  lines->slots[cut] = (skr_slot){0};
+  of->visible = cut + 1;
+  of->width = width + advance;
+  of->hyphenated = false;
+}
+
 static skr_status place_line(skr_label *label, skr_box *box, const line *of, bool leftwards,
                              double baseline) {
   skr_lines *lines = box->lines;
@@ -193,8 +224,12 @@ skr_status skr_lay_out_lines(skr_label *label, skr_box *box, skr_room inside, do
     if (next.last)
       leftwards =
           skr_cluster_letter(&lines->passage, next.end)->direction == SKR_TEXT_RIGHT_TO_LEFT;
-    next = next_line(lines, next.end, box->width - indent_of(box, next.end, box->width), false);
+    const double room = box->width - indent_of(box, next.end, box->width);
+    next = next_line(lines, next.end, room, false);
     line_reach(lines, &next, &above, &below);
+    if (box->style->box->ellipsis && box->style->clips_overflow &&
+        box->parent->kind == SKR_BLOCK_BOX)
+      cut_short(&label->svg->text->typesetter->libraries->hb, lines, &next, room);
     box->last_baseline = *height + above;
     if (next.first == 0)
       box->first_baseline = box->last_baseline;

@@ -62,13 +62,13 @@ static skr_status paint_rule(skr_label *label, const skr_lines *lines, const str
   if (!liner || !(part->right - part->left < FLT_MAX) || !isfinite(baseline))
     return SKR_OK;
   SKR_TRY(skr_svg_type(label->svg, liner->text, NULL, SKR_STANCE_ALONG, &type));
-  skr_rule rule = skr_browser_rule(line, type, liner->box);
+  skr_rule rule = skr_browser_rule(line, type, liner);
   rule.place = skr_translation(0, baseline);
   rule.from = part->left;
   rule.to = part->right;
   rule.thickness = skr_max(floor(rule.thickness), 1);
   rule.top = line == SKR_LINE_UNDER ? ceil(rule.top) : round(rule.top);
-  for (size_t i = part->first; line == SKR_LINE_UNDER && i < part->end; i++)
+  for (size_t i = part->first; rule.skips_ink && i < part->end; i++)
     SKR_TRY(skr_find_crossings(label->svg, &rule, &lines->passage, i,
                                part->origin + lines->slots[i].x, &label->crossings));
   SKR_TRY(skr_outline_broken_rule(label->svg, &rule, &label->crossings));
