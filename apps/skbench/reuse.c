@@ -11,7 +11,8 @@ static const app_program program = {
     "[OPTION]... [SCENE]...\n",
     "Takes the scene's fills and strokes in solid colours. 'full' is a frame of them as a picture, "
     "from paths in the pool. The others go through skrender/pipeline.h, and include the calls that "
-    "make the change: a new colour for every layer; all rasters placed anew in another order;"
+    "make the change: a new colour for every layer, and for one; all rasters placed anew in "
+    "another order;"
     " and a pan by one tile. 'share' is a time over that of the full frame.\n" SCENE_HELP,
     "See what recolouring a map costs:\nskbench reuse map.svg\n",
     "0 if all was measured, 1 if something failed, 2 for wrong use.\n",
@@ -88,6 +89,13 @@ static skr_status recolor(const kept *k, uint32_t run) {
   return skr_composition_render(k->composition, k->styling, k->surface);
 }
 
+static skr_status recolor_one(const kept *k, uint32_t run) {
+  if (k->list->shape_count)
+    SKR_TRY(skr_styling_set_color(k->styling, (uint32_t)k->list->shape_count / 2,
+                                  (skr_color){1, (float)(run % 2), 0, 1}));
+  return skr_composition_render(k->composition, k->styling, k->surface);
+}
+
 // The last two shapes change places.
 static skr_status reorder(const kept *k, uint32_t run) {
   const size_t count = k->list->shape_count;
@@ -104,10 +112,16 @@ static skr_status pan(const kept *k, uint32_t run) {
   return skr_composition_render(k->composition, k->styling, k->surface);
 }
 
-static skr_status (*const frames[])(const kept *k, uint32_t run) = {draw_all, recolor, reorder,
-                                                                    pan};
-static const bench_column columns[] = {{"full", 2},     {"colour", 2},      {"colour share", 2},
-                                       {"order", 2},    {"order share", 2}, {"pan", 2},
+static skr_status (*const frames[])(const kept *k, uint32_t run) = {draw_all, recolor, recolor_one,
+                                                                    reorder, pan};
+static const bench_column columns[] = {{"full", 2},
+                                       {"colours", 2},
+                                       {"colours share", 2},
+                                       {"one colour", 2},
+                                       {"one colour share", 2},
+                                       {"order", 2},
+                                       {"order share", 2},
+                                       {"pan", 2},
                                        {"pan share", 2}};
 
 static skr_status take_turns(const kept *k, uint32_t repeat, double *values) {

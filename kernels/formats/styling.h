@@ -79,7 +79,8 @@ typedef struct render_params {
   uint32_t levels; // of the colour stack
   uint32_t samples, debug;
   uint32_t stamp;
-  float background[4]; // premultiplied
+  uint32_t changed_first, changed_count; // of layers: unless 0, other tiles are right as they are
+  float background[4];                   // premultiplied
 } render_params;
 
 // A level of the colour stack: pixels, if they are `live`, under a veil of one colour.

@@ -14,7 +14,8 @@ enum { TASK_TILES = 4 };
 // A tile's rows are too many streams for the processor to foresee.
 INLINE void prefetch_target(render_params params, uint32_t x, uint32_t y, GLOBAL uint32_t *target) {
   const device_image image = params.target;
-  if (x + TILE > image.width || y + TILE > image.height || streams_to(image, target))
+  if (x + TILE > image.width || y + TILE > image.height || streams_to(image, target) ||
+      params.changed_count)
     return;
   GLOBAL const uint32_t *row = target + image.offset + (uint64_t)y * image.stride + x;
   for (uint32_t i = 0; i < TILE; i++, row += image.stride) {

@@ -218,10 +218,19 @@ INLINE void write_tile(painter *p, device_image image, uint32_t top, GLOBAL uint
   }
 }
 
+INLINE bool has_changed(render_params params, GLOBAL const placed_key *keys, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++)
+    if (placed_layer(keys[i]) - params.changed_first < params.changed_count)
+      return true;
+  return false;
+}
+
 INLINE void draw_tile(painter *p, coverage *cover, render_params params, panel_tile tile,
                       GLOBAL const tile_bucket *tiles, GLOBAL const placed_key *keys,
                       GLOBAL uint32_t *target, bool rich) {
   const tile_bucket bucket = tiles[(params.first_row + tile.y) * params.grid.columns + tile.x];
+  if (params.changed_count && !has_changed(params, keys + bucket.start, bucket.count))
+    return;
   paint_tile(p, cover, params, keys + bucket.start, bucket.count, rich);
   write_tile(p, params.target, p->y - params.target_row * TILE, target);
 }

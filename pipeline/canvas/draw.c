@@ -228,6 +228,7 @@ skr_status skr_picture_render(skr_context *context, const skr_picture *picture,
                               const skr_view *view, skr_surface *surface) {
   if (!surface || surface->context != context)
     return skr_fail(&context->env, SKR_ERROR_ARGUMENT, "the surface is not one of this context");
+  surface->render = 0;
   drawing d = {.context = context,
                .width = surface->image.width,
                .height = surface->image.height,

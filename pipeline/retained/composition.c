@@ -19,6 +19,7 @@ struct skr_composition {
   SKR_ARRAY(place_command) commands;
   skr_placement placement;
   uint32_t width, height; // that the placement is for; 0 if it is out of date
+  uint64_t render;        // the number of its last one
 };
 
 skr_status skr_composition_create(skr_context *context, skr_composition **composition) {
@@ -149,12 +150,20 @@ static bool is_current(const skr_composition *composition, const skr_styling *st
 }
 
 static skr_status render_once(skr_composition *composition, const skr_styling *styling,
-                              const skr_surface *surface, bool *replay) {
+                              skr_surface *surface, bool *replay) {
   skr_stages *stages = composition->retained->stages;
   const device_image image = surface->image;
   const bool current = is_current(composition, styling, image);
-  const skr_rendering rendering = {&composition->placement, &styling->styles, &(skr_buffer){0},
-                                   styling->background,     SAMPLES_AREA,     DEBUG_NONE};
+  skr_rendering rendering = {.placement = &composition->placement,
+                             .styles = &styling->styles,
+                             .heap = &(skr_buffer){0},
+                             .background = styling->background};
+  if (current && surface->render && surface->render == composition->render &&
+      surface->render == styling->render && styling->changed_first < styling->changed_end) {
+    rendering.changed_first = styling->changed_first;
+    rendering.changed_count = styling->changed_end - styling->changed_first;
+  }
+  surface->render = 0;
   pool_books books;
   composition->width = 0;
   SKR_TRY(skr_stages_begin(stages));
@@ -184,5 +193,9 @@ skr_status skr_composition_render(skr_composition *composition, skr_styling *sty
   SKR_TRY(skr_retained_flush(composition->retained));
   for (bool replay = true; replay;)
     SKR_TRY(render_once(composition, styling, surface, &replay));
+  composition->render = styling->render = ++composition->retained->renders;
+  surface->render = surface->shared ? 0 : composition->render;
+  styling->changed_first = UINT32_MAX;
+  styling->changed_end = 0;
   return skr_finish_stats(context, start);
 }

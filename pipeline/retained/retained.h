@@ -20,7 +20,8 @@ typedef struct skr_retained {
   SKR_ARRAY(skr_raster_info) rasters;
   // Rasters that are still to be made. Each holds a reference to its path and to itself.
   SKR_ARRAY(raster_command) queue;
-  uint64_t dashes; // in the queue
+  uint64_t dashes;  // in the queue
+  uint64_t renders; // so far
   skr_pool_usage usage;
 } skr_retained;
 
@@ -47,6 +48,9 @@ struct skr_styling {
   skr_styles styles;
   SKR_ARRAY(skr_layer_group) groups;
   bool groups_changed;
+  // The number of its last render, or 0 if more has changed since than the colours of these layers.
+  uint64_t render;
+  uint32_t changed_first, changed_end;
 };
 
 // Brings `styles` up to date, with at least `layers` layers.

@@ -23,6 +23,7 @@ void skr_styling_destroy(skr_styling *styling) {
 
 void skr_styling_set_background(skr_styling *styling, skr_color color) {
   styling->background = color;
+  styling->render = 0;
 }
 
 static skr_status have_layers(skr_styling *styling, uint32_t count) {
@@ -41,6 +42,8 @@ skr_status skr_styling_set_color(skr_styling *styling, uint32_t layer, skr_color
     return skr_fail(&styling->context->env, SKR_ERROR_ARGUMENT, "layer %u is over 2^24", layer);
   SKR_TRY(have_layers(styling, layer + 1));
   styling->styles.layers.items[layer].color = skr_layer_color(color);
+  styling->changed_first = SKR_MIN(styling->changed_first, layer);
+  styling->changed_end = SKR_MAX(styling->changed_end, layer + 1);
   return SKR_OK;
 }
 
@@ -122,6 +125,7 @@ skr_status skr_styling_prepare(skr_styling *styling, uint32_t layers) {
   SKR_TRY(have_layers(styling, layers));
   if (!styling->groups_changed)
     return SKR_OK;
+  styling->render = 0;
   const size_t layer_count = styling->styles.layers.count;
   const skr_status status = skr_styles_reset(env, &styling->styles);
   styling->styles.layers.count = layer_count;

@@ -35,7 +35,8 @@ static skr_status create(skr_context *context, void *memory, size_t stride, uint
   *made =
       (skr_surface){.context = context,
                     .image = {0, (uint32_t)(stride / 4), width, height, skr_pixels_format(format)},
-                    .format = format};
+                    .format = format,
+                    .shared = memory != NULL};
   const size_t size = stride * (height - 1) + (size_t)width * 4;
   skr_status status = memory ? skr_opencl_adopt_buffer(context->device, memory, &made->buffer)
                              : skr_buffer_reserve(context->device, &made->buffer, size);

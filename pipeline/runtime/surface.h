@@ -11,6 +11,8 @@ struct skr_surface {
   skr_buffer buffer;
   device_image image; // where in `buffer` the pixels lie
   skr_format format;
+  bool shared;     // the caller can write to the buffer too
+  uint64_t render; // the number of the composition's render that it shows, or 0
 };
 
 // The PIXELS_* bits that make the render kernel write `format`.

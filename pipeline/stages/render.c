@@ -110,6 +110,8 @@ skr_status skr_render(skr_stages *stages, const skr_rendering *rendering, const 
       .samples = rendering->samples,
       .debug = rendering->debug,
       .stamp = stages->stamp,
+      .changed_first = rendering->changed_first,
+      .changed_count = rendering->changed_count,
       .background = {(float)back.r * scale, (float)back.g * scale, (float)back.b * scale, alpha}};
   const uint64_t row_keys = placement->most_keys / placement->rows + 1;
   const uint64_t most_rows =

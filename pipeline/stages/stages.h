@@ -159,6 +159,7 @@ typedef struct skr_rendering {
   const skr_buffer *heap;
   skr_color background;
   uint32_t samples, debug;
+  uint32_t changed_first, changed_count; // as in render_params
 } skr_rendering;
 
 // Sends the styles to the device. They must not change until the last skr_render() of them.

@@ -141,6 +141,22 @@ static void a_new_colour_reruns_only_render(void **state) {
   assert_true(second.placed_keys == 0 && second.rasters == 0);
 }
 
+// Only the tiles of the changed layers are drawn, unless something else has used the surface.
+static void a_few_new_colours_leave_the_whole_surface_right(void **state) {
+  rig *r = *state;
+  for (uint32_t round = 0; round < 8; round++) {
+    const uint32_t layer = round * 5 % SHAPES;
+    r->colors[layer].r = 1 - r->colors[layer].r;
+    assert_ok(skr_styling_set_color(r->styling, layer, r->colors[layer]));
+    if (round % 3 == 2) {
+      skr_picture *nothing = finish(new_canvas());
+      assert_ok(skr_picture_render(r->context, nothing, NULL, r->surface));
+      skr_picture_release(nothing);
+    }
+    assert_renders_like(r, draw_shapes(new_canvas(), r, 0, SHAPES), (int)round);
+  }
+}
+
 static void what_was_hidden_shows_through_a_layer_that_fades(void **state) {
   rig *r = *state;
   const skr_stats opaque = assert_renders_like(r, draw_shapes(new_canvas(), r, 0, SHAPES), 0);
@@ -338,6 +354,7 @@ static void every_allocation_may_fail(void **state) {
 int run_retained_tests(void) {
   const struct CMUnitTest tests[] = {
       rig_test(a_new_colour_reruns_only_render),
+      rig_test(a_few_new_colours_leave_the_whole_surface_right),
       rig_test(what_was_hidden_shows_through_a_layer_that_fades),
       rig_test(rasters_are_moved_clipped_and_reordered),
       rig_test(a_pan_beyond_the_view_is_refused),
