@@ -6,10 +6,7 @@
 #include "text/sfnt.h"
 #include "text/table.h"
 
-enum {
-  SKR_MOST_AXES = 32,
-  SKR_SHAPING_SCALE = 1 << 16, // HarfBuzz's units in an em
-};
+enum { SKR_SHAPING_SCALE = 1 << 16 }; // HarfBuzz's units in an em
 
 typedef enum skr_face_state { SKR_FACE_CLOSED, SKR_FACE_OPEN, SKR_FACE_BROKEN } skr_face_state;
 

@@ -41,6 +41,7 @@ static bool choose_family_name(skr_font_bytes names, skr_sfnt_name *best) {
 static skr_status index_face(skr_fonts *fonts, skr_sfnt *sfnt, skr_face face) {
   skr_font_bytes names;
   skr_sfnt_name name;
+  SKR_TRY(skr_check_clock(fonts->env));
   SKR_TRY(skr_sfnt_describe(fonts->env, sfnt, face.index, &face.traits, &names));
   if (!choose_family_name(names, &name))
     return SKR_OK;

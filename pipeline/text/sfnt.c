@@ -97,7 +97,8 @@ static void read_head(skr_font_bytes head, skr_traits *traits) {
 }
 
 static void read_axes(skr_font_bytes fvar, skr_traits *traits) {
-  for (size_t i = 0; i < skr_font_u16(fvar, 8); i++) {
+  const size_t count = SKR_MIN(skr_font_u16(fvar, 8), (uint32_t)SKR_MOST_AXES);
+  for (size_t i = 0; i < count; i++) {
     const skr_font_bytes axis =
         skr_font_from(fvar, skr_font_u16(fvar, 4) + i * skr_font_u16(fvar, 10));
     const uint32_t tag = skr_font_u32(axis, 0);
@@ -147,7 +148,7 @@ bool skr_sfnt_next_name(skr_font_bytes names, uint32_t *cursor, skr_sfnt_name *n
                                         [4] = SKR_NAME_UNIQUE,
                                         [6] = SKR_NAME_UNIQUE,
                                         [16] = SKR_NAME_FAMILY};
-  while (*cursor < skr_font_u16(names, 2)) {
+  while (*cursor < SKR_MIN(skr_font_u16(names, 2), names.size / 12)) {
     const skr_font_bytes record = skr_font_from(names, 6 + 12 * (size_t)(*cursor)++);
     const uint32_t platform = skr_font_u16(record, 0), id = skr_font_u16(record, 6);
     if (id >= SKR_COUNT_OF(kinds) || kinds[id] == SKR_NAME_OTHER)

@@ -7,7 +7,7 @@
 
 #include <skrender/text.h>
 
-enum { SKR_FONT_NAME_SIZE = 256 };
+enum { SKR_FONT_NAME_SIZE = 256, SKR_MOST_AXES = 32 };
 
 typedef struct skr_interval {
   float low, high;
