@@ -74,7 +74,10 @@ static void handles_white_space_and_references(void **state) {
 static void fits_text_to_a_length(void **state) {
   static const pair pairs[] = {
       {T("y='30' textLength='112.33'", "abc"), T("x='0 50 100' y='30'", "abc")},
-      {AT(0, 30, "<tspan textLength='62.33'>ab</tspan>c"), T("x='0 50' y='30'", "abc")},
+      {AT(0, 30, "<tspan textLength='62.33'>ab</tspan>c"), T("x='0 50 100' y='30'", "abc")},
+      {T("x='10' y='30' dx='0 -42.33'", "ab"), T("x='40 10' y='30'", "ab")},
+      {T("x='99' y='30' letter-spacing='-42.33'", "abc"), T("x='99 69 39' y='30'", "abc")},
+      {T("y='30' style='letter-spacing: 50%'", "ab"), T("x='0 22.57' y='30'", "ab")},
       {T("y='30' textLength='112.33'", "<tspan textLength='42.33'>ab</tspan>c"),
        T("x='0 30 100' y='30'", "abc")},
       {T("y='30' textLength='49.32' lengthAdjust='spacingAndGlyphs'", "ab"),

@@ -31,8 +31,9 @@
 #define BORDER(side) "border-" side "-width border-" side "-style border-" side "-color"
 
 #define BASELINES                                                                                  \
-  "auto|baseline|use-script alphabetic ideographic middle central mathematical hanging "           \
-  "text-top|text-before-edge|before-edge text-bottom|text-after-edge|after-edge"
+  "auto|baseline|use-script|no-change|reset-size alphabetic ideographic middle central "           \
+  "mathematical hanging text-top|text-before-edge|before-edge "                                    \
+  "text-bottom|text-after-edge|after-edge"
 #define OVERFLOWS "visible|auto hidden|scroll|clip"
 
 enum { INHERITED = SKR_INHERITED, FONT = SKR_INHERITED | SKR_FIRST, BARE = SKR_UNITLESS };
@@ -158,8 +159,7 @@ static const skr_property properties[] = {
 
   // Text
   LONGHAND("text-anchor", TEXT(anchor), keyword, "start middle end", INHERITED),
-  LONGHAND("dominant-baseline", TEXT(dominant_baseline), keyword,
-           BASELINES " no-change|reset-size", INHERITED),
+  LONGHAND("dominant-baseline", TEXT(dominant_baseline), keyword, BASELINES, INHERITED),
   LONGHAND("alignment-baseline", BOX(alignment_baseline), keyword, BASELINES, 0),
   LONGHAND("baseline-shift", BOX(baseline_shift), shift, "baseline sub super", BARE),
   LONGHAND("vertical-align", BOX(vertical_align), shift,

@@ -16,6 +16,7 @@ typedef struct skr_css_reader {
   skr_color current_color;
   bool dark;          // the colour scheme in use
   bool unitless;      // a bare number is a length in pixels
+  bool in_attribute;  // the value is that of a presentation attribute
   bool follows_color; // set when a colour that was read is currentColor
   uint8_t depth;
 } skr_css_reader;

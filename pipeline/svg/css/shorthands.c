@@ -48,7 +48,8 @@ bool skr_read_settings(skr_css_reader *r, const skr_property *property, skr_css_
                        skr_settings *settings) {
   if (r->styler->status != SKR_OK || !*r->at)
     return false;
-  r->unitless = source == SKR_FROM_ATTRIBUTE || property->flags & SKR_UNITLESS ||
+  r->in_attribute = source == SKR_FROM_ATTRIBUTE;
+  r->unitless = r->in_attribute || property->flags & SKR_UNITLESS ||
                 (source == SKR_FROM_STYLE_ATTRIBUTE && property->flags & SKR_QUIRKY);
   if (property->expand)
     return property->expand(r, property, settings) && !*r->at;

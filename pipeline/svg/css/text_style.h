@@ -55,7 +55,6 @@ typedef enum skr_css_baseline {
   SKR_CSS_BASELINE_HANGING,
   SKR_CSS_BASELINE_TEXT_TOP,    // also text-before-edge and before-edge
   SKR_CSS_BASELINE_TEXT_BOTTOM, // also text-after-edge and after-edge
-  SKR_CSS_BASELINE_UNCHANGED,   // no-change and reset-size, of dominant-baseline
 } skr_css_baseline;
 
 typedef enum skr_writing_mode {
@@ -129,7 +128,7 @@ typedef struct skr_text_style {
   const char *language; // from lang or xml:lang, or NULL
   double font_size;
   double share_of_medium; // the style engine's own: 0 unless the size goes back to a keyword
-  skr_length letter_spacing, word_spacing; // normal is 0
+  skr_length letter_spacing, word_spacing; // a percentage is of the viewport; normal is 0
   skr_length line_height; // a percentage of the font size, as which a factor arrives too; or auto
   skr_length indent;
   skr_length underline_offset; // or auto

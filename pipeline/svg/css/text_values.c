@@ -193,9 +193,14 @@ bool skr_value_language(skr_css_reader *r, const skr_property *property, skr_val
 
 // ---- Spacing and decoration
 
+// A percentage is of the font size in CSS Text 4. In an attribute it stays one, for SVG 1.1.
 bool skr_value_spacing(skr_css_reader *r, const skr_property *property, skr_value *value) {
   (void)property;
-  return skr_read_word(r, "normal") || skr_read_length(r, 0, &value->length);
+  if (!skr_read_word(r, "normal") && !skr_read_length(r, 0, &value->length))
+    return false;
+  if (!r->in_attribute)
+    value->length = SKR_PIXELS(skr_length_resolve(value->length, r->font->font_size));
+  return true;
 }
 
 // A factor is inherited as such, and a percentage as the length that it comes to.

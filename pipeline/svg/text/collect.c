@@ -50,7 +50,7 @@ static bool has_only_characters(const skr_node *text) {
 static void set_baseline(const skr_text_layout *layout, skr_span *span) {
   const skr_style *style = span->item.style;
   skr_css_baseline baseline = style->box->alignment_baseline;
-  if (style->text->dominant_baseline != SKR_CSS_BASELINE_UNCHANGED)
+  if (style->text->dominant_baseline != SKR_CSS_BASELINE_AUTO)
     span->dominant = style->text->dominant_baseline;
   if (baseline == SKR_CSS_BASELINE_AUTO)
     baseline = span->dominant;

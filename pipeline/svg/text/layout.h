@@ -32,7 +32,7 @@ typedef struct skr_span {
   uint32_t embedding;
   uint32_t on_path;       // the textPath span that this is or lies in, or 0
   uint32_t liners[3];     // for each SKR_LINE_ bit: one more than the span that asks for it, or 0
-  uint8_t dominant;       // skr_css_baseline
+  uint8_t dominant;       // skr_css_baseline: its own, or for auto its parent's
   double raise;           // by baseline-shift, with that of the spans around it
   double baseline;        // from the current text position across to the alphabetic baseline
   const skr_track *track; // of a textPath

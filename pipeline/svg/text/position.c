@@ -75,15 +75,17 @@ static double shift(skr_text_layout *layout, const chunk *of, double width, pen 
   return anchor;
 }
 
-// Clusters that a short textLength has pushed back before the first do not count.
+// As in browsers, text that starts at its anchor stays put where negative spacing, unlike a shift,
+// takes letters back before the first.
 static void anchor(skr_text_layout *layout, const chunk *of, double point) {
+  const bool starts_left =
+      !of->leftwards && of->span->item.style->text->anchor == SKR_CSS_ANCHOR_START;
   double low = INFINITY, high = -INFINITY;
   for (size_t i = of->first; i < of->end; i++) {
     const skr_cluster_place *cluster = &layout->clusters.items[i];
     const reach own = reach_of(&layout->passage, i);
-    if (i > of->first && cluster[-1].gap < 0 && cluster->along < low &&
-        skr_cluster_letter(&layout->passage, i)->level % 2 == 0)
-      continue;
+    if (starts_left && skr_cluster_width(layout, i) + cluster->gap < 0)
+      return;
     low = skr_min(low, cluster->along + own.from * cluster->stretch);
     high = skr_max(high, cluster->along + own.to * cluster->stretch);
   }

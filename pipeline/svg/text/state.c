@@ -109,12 +109,6 @@ typedef struct type_key {
   double letter_spacing, word_spacing;
 } type_key;
 
-static double resolve_spacing(const skr_text_style *style, const skr_scope *scope,
-                              skr_length spacing) {
-  return scope ? skr_scope_resolve(scope, spacing, SKR_AXIS_DIAGONAL)
-               : skr_length_resolve(spacing, style->font_size);
-}
-
 static skr_status make_type(skr_typesetter *typesetter, const type_key *key, skr_type **type) {
   const skr_text_style *style = key->style;
   const double size = skr_clamp(style->font_size, 0, LARGEST_FONT_SIZE);
@@ -152,8 +146,9 @@ _Static_assert((int)SKR_CSS_SLANT_OBLIQUE == SKR_SLANT_OBLIQUE &&
 
 skr_status skr_svg_type(skr_svg *svg, const skr_text_style *style, const skr_scope *scope,
                         skr_stance stance, skr_type **type) {
-  const type_key key = {style, stance, resolve_spacing(style, scope, style->letter_spacing),
-                        resolve_spacing(style, scope, style->word_spacing)};
+  const type_key key = {style, stance,
+                        skr_scope_resolve(scope, style->letter_spacing, SKR_AXIS_DIAGONAL),
+                        skr_scope_resolve(scope, style->word_spacing, SKR_AXIS_DIAGONAL)};
   void **slot = skr_byte_table_slot(svg->env, &svg->text->types, &key, sizeof key);
   if (!slot)
     return skr_memory_failure(svg->env);

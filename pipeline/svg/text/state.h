@@ -25,8 +25,7 @@ typedef struct skr_svg_text {
 // Makes sure of svg->text, for work on `node`.
 skr_status skr_svg_need_text(skr_svg *svg, const skr_node *node);
 
-// Spacing in percent is of the viewport of `scope`, as in SVG 1.1; for HTML that is NULL, and it is
-// of the font size.
+// `scope` is for spacing in percent.
 skr_status skr_svg_type(skr_svg *svg, const skr_text_style *style, const skr_scope *scope,
                         skr_stance stance, skr_type **type);
 

@@ -1,4 +1,5 @@
-// textLength and lengthAdjust. Inner spans are fitted first, and then count as rigid.
+// textLength and lengthAdjust. Inner spans are fitted first, and then count as rigid. As in
+// browsers, the gap after a span grows like those within it, though it is no part of the length.
 #include "svg/text/layout.h"
 
 typedef struct natural_size {
@@ -12,13 +13,19 @@ static natural_size measure(const skr_text_layout *layout, const skr_span *span)
   for (size_t i = span->first; i < span->end; i++) {
     const skr_cluster_place *place = &layout->clusters.items[i];
     const double width = skr_cluster_width(layout, i);
-    size.whole += width + place->gap;
+    size.whole += width + (i + 1 < span->end ? place->gap : 0);
     if (i > span->first)
       size.whole += layout->letters.items[layout->passage.clusters.items[i].letter].shift_along;
     size.flexible += place->settled ? 0 : width;
     size.gaps += !place->glued && i + 1 < span->end;
   }
   return size;
+}
+
+// Otherwise the gap after it would lie before its span.
+static bool runs_with_paragraph(const skr_text_layout *layout, size_t cluster) {
+  const skr_letter *letter = skr_cluster_letter(&layout->passage, cluster);
+  return letter->level % 2 == (letter->direction == SKR_TEXT_RIGHT_TO_LEFT);
 }
 
 static void fit(skr_text_layout *layout, const skr_span *span, double length, bool glyphs_too) {
@@ -29,7 +36,7 @@ static void fit(skr_text_layout *layout, const skr_span *span, double length, bo
     const bool last = i + 1 == span->end;
     if (glyphs_too && !place->settled && size.flexible > 0)
       place->stretch = skr_max(1 + extra / size.flexible, 0);
-    else if (!glyphs_too && !place->glued && !last)
+    else if (!glyphs_too && !place->glued && size.gaps && (!last || runs_with_paragraph(layout, i)))
       place->gap += extra / (double)size.gaps;
     place->settled = true;
     place->glued |= !last;

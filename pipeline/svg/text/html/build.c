@@ -96,7 +96,8 @@ static skr_status open_inline(container *in, frame *of) {
   }
   memcpy(added.liners, of->liners, sizeof added.liners);
   SKR_TRY(skr_svg_count(svg, SKR_INLINE_COST));
-  SKR_TRY(skr_svg_type(svg, of->style->text, NULL, SKR_STANCE_ALONG, &added.type));
+  SKR_TRY(
+      skr_svg_type(svg, of->style->text, &in->label->item->scope, SKR_STANCE_ALONG, &added.type));
   of->lines = in->lines;
   of->letter = (skr_letter){.type = added.type,
                             .owner = lines->inlines.count,

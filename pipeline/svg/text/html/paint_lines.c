@@ -61,7 +61,7 @@ static skr_status paint_rule(skr_label *label, const skr_lines *lines, const str
   skr_type *type;
   if (!liner || !(part->right - part->left < FLT_MAX) || !isfinite(baseline))
     return SKR_OK;
-  SKR_TRY(skr_svg_type(label->svg, liner->text, NULL, SKR_STANCE_ALONG, &type));
+  SKR_TRY(skr_svg_type(label->svg, liner->text, &label->item->scope, SKR_STANCE_ALONG, &type));
   skr_rule rule = skr_browser_rule(line, type, liner);
   rule.place = skr_translation(0, baseline);
   rule.from = part->left;
