@@ -50,6 +50,3 @@ skr_status skr_canvas_add_node(skr_canvas *canvas, skr_node_kind kind, skr_affin
                                skr_rect bounds, skr_node **node);
 
 skr_status skr_canvas_rect_path(skr_canvas *canvas, skr_rect rect, skr_path **path);
-
-// Records a shader again, for a user space to which `transform` leads from its own.
-skr_status skr_canvas_move_shader(skr_canvas *canvas, skr_affine transform, skr_shader *shader);

@@ -9,8 +9,9 @@ enum { LONGEST_TILE = 4096, SMALL_TILE_PIXELS = 1 << 20, FEW_TILES = 64, FEW_LON
 
 static skr_status add_words(skr_pass *pass, const void *bytes, size_t size, uint32_t *at) {
   const size_t words = size / sizeof(uint32_t);
-  if (pass->styles.shaders.count + words > INT32_MAX)
-    return skr_fail(pass->frame->env, SKR_ERROR_MEMORY, "the gradients need over 8 GiB");
+  if (pass->styles.shaders.count + words > pass->frame->heap_budget)
+    return skr_fail(pass->frame->env, SKR_ERROR_MEMORY, "the gradients need over %zu MiB at once",
+                    pass->frame->heap_budget >> 18);
   SKR_TRY(skr_array_reserve(pass->frame->env, &pass->styles.shaders, words));
   *at = (uint32_t)pass->styles.shaders.count;
   memcpy(pass->styles.shaders.items + *at, bytes, size);

@@ -12,10 +12,18 @@ static skr_status add_shader(skr_canvas *canvas, skr_recorded_shader recorded, s
   return SKR_OK;
 }
 
-skr_status skr_canvas_move_shader(skr_canvas *canvas, skr_affine transform, skr_shader *shader) {
+static skr_status move_shader(skr_canvas *canvas, skr_affine transform, skr_shader *shader) {
+  if (*shader - 1 >= canvas->picture->shaders.count)
+    return skr_fail(canvas->env, SKR_ERROR_ARGUMENT, "%u is no shader of this canvas", *shader);
   skr_recorded_shader moved = canvas->picture->shaders.items[*shader - 1];
   moved.transform = skr_concat(transform, moved.transform);
+  moved.opaque &= skr_affine_usable(moved.transform);
   return add_shader(canvas, moved, shader);
+}
+
+skr_status skr_canvas_move_shader(skr_canvas *canvas, const skr_affine *transform,
+                                  skr_shader *shader) {
+  return SKR_RECORD(canvas, move_shader(canvas, *transform, shader));
 }
 
 // Sets the shader's kind and the transform from its own space. False if the gradient has no length.

@@ -189,7 +189,7 @@ static skr_status stroke_unscaled(skr_canvas *canvas, const skr_path *path,
   if (!skr_affine_usable(canvas->transform) || !isfinite(box.x0 + box.y0 + box.x1 + box.y1))
     return SKR_OK;
   if (paint->shader)
-    SKR_TRY(skr_canvas_move_shader(canvas, canvas->transform, &paint->shader));
+    SKR_TRY(skr_canvas_move_shader(canvas, &canvas->transform, &paint->shader));
   skr_path *moved = NULL;
   skr_path_builder_append(canvas->builder, path, &canvas->transform);
   SKR_TRY(skr_path_builder_finish(canvas->builder, &moved));

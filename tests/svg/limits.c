@@ -97,6 +97,21 @@ static void long_values_count_as_many_instances(void **state) {
   assert_ok(skr_context_set_limit(test_context(), SKR_LIMIT_INSTANCES, instances));
 }
 
+static void shapes_share_the_stops_of_their_gradient(void **state) {
+  (void)state;
+  text_buffer text = {0};
+  append(&text, "<linearGradient id='g'>");
+  for (int i = 0; i < 10000; i++)
+    append(&text, "<stop offset='%de-4' stop-color='green'/>", i);
+  append(&text, "</linearGradient>");
+  for (int i = 0; i < 4000; i++)
+    append(&text, "<rect x='%d' y='%d' width='1' height='1' fill='url(#g)'/>", i % 64, i / 64);
+  drawing drawn;
+  draw(text.data, NULL, &drawn);
+  free(text.data);
+  assert_pixel(&drawn, 40, 40, GREEN);
+}
+
 static void chains_count_as_depth(void **state) {
   (void)state;
   for (size_t i = 0; i < SKR_COUNT_OF(kinds); i++) {
@@ -184,6 +199,7 @@ int run_limit_tests(void) {
       cmocka_unit_test(circles_are_cut),
       cmocka_unit_test(expansion_is_refused_early),
       cmocka_unit_test(long_values_count_as_many_instances),
+      cmocka_unit_test(shapes_share_the_stops_of_their_gradient),
       cmocka_unit_test(chains_count_as_depth),
       cmocka_unit_test(the_clock_stops_an_expansion),
       cmocka_unit_test(extreme_numbers_leave_the_rest),

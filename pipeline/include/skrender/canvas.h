@@ -175,4 +175,8 @@ SKR_API skr_status skr_canvas_image_shader(skr_canvas *canvas, const skr_image *
 SKR_API skr_status skr_canvas_pattern(skr_canvas *canvas, skr_fragment fragment, skr_rect tile,
                                       const skr_affine *transform, skr_shader *shader);
 
+// Replaces `*shader` by one that has `transform` applied after its own, and shares its stops.
+SKR_API skr_status skr_canvas_move_shader(skr_canvas *canvas, const skr_affine *transform,
+                                          skr_shader *shader);
+
 #endif

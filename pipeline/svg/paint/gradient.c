@@ -6,6 +6,7 @@ typedef struct gradient_note {
   skr_gradient gradient;
   skr_stop *stops; // this element's own, for all that take it as their template
   size_t stop_count;
+  skr_shader plain;  // with no transform
   skr_shader shader; // the last one that was made, and its transform
   skr_affine transform;
 } gradient_note;
@@ -85,6 +86,21 @@ static skr_status read_gradient(skr_svg *svg, const skr_node *node, gradient_not
   return template.content ? take_stops(svg, template.content, gradient) : SKR_OK;
 }
 
+// All the shapes that a gradient paints share one copy of its stops.
+static skr_status make_shader(skr_svg *svg, gradient_note *note, skr_affine transform) {
+  if (!note->plain) {
+    skr_gradient gradient = note->gradient;
+    gradient.transform = SKR_IDENTITY;
+    SKR_TRY(skr_svg_count(svg, gradient.stop_count * sizeof(skr_stop) / SKR_BUILT_BYTES));
+    SKR_TRY(skr_canvas_gradient(svg->canvas, &gradient, &note->plain));
+  } else if (skr_same_affine(note->transform, transform)) {
+    return SKR_OK;
+  }
+  note->shader = note->plain;
+  note->transform = transform;
+  return skr_canvas_move_shader(svg->canvas, &transform, &note->shader);
+}
+
 skr_status skr_svg_gradient(skr_svg *svg, const skr_node *node, skr_paint_request *request) {
   gradient_note *note = skr_svg_note(svg, node, sizeof *note);
   if (!note)
@@ -106,11 +122,7 @@ skr_status skr_svg_gradient(skr_svg *svg, const skr_node *node, skr_paint_reques
   request->served = skr_affine_usable(gradient.transform);
   if (!request->served)
     return SKR_OK;
-  if (!note->shader || !skr_same_affine(note->transform, gradient.transform)) {
-    SKR_TRY(skr_svg_count(svg, gradient.stop_count * sizeof(skr_stop) / SKR_BUILT_BYTES));
-    SKR_TRY(skr_canvas_gradient(svg->canvas, &gradient, &note->shader));
-    note->transform = gradient.transform;
-  }
+  SKR_TRY(make_shader(svg, note, gradient.transform));
   request->shader = note->shader;
   request->color.a = 1;
   return SKR_OK;
