@@ -1,8 +1,12 @@
 #include "skserve/config.h"
 
 #include "common/program.h"
+#include "common/session.h"
 
 #define AT(member) offsetof(service_config, member)
+
+// Each worker has an OpenCL context of its own, and they take turns on the one device.
+enum { MOST_OPENCL_WORKERS = 8 };
 
 static const app_program program = {
     .name = "skserve",
@@ -14,7 +18,8 @@ static const app_program program = {
         "posted one reads no file.\n"
         "Each option is also an environment variable: --max-body is SKSERVE_MAX_BODY. The options "
         "for size, drawing and encoding are also query parameters, and here set their defaults. "
-        "Unlike in skrender, --timeout is 30 seconds unless given, --max-memory is three quarters "
+        "Unlike in skrender, unless they are given --device is native, --timeout is 30 seconds, "
+        "--max-memory is three quarters "
         "of --worker-memory, and --threads is each worker's share of the cores.\n"
         "SIGTERM or SIGINT finishes the requests in hand and exits. A second signal exits at "
         "once.\n",
@@ -53,7 +58,9 @@ static const app_option rows[] = {
      .help = "The seconds for which a cache may keep a tile without asking. The default is 60"},
 
     {"workers", NULL, "N", app_parse_count, AT(workers), .low = 1, .high = 1024,
-     .section = "Capacity", .help = "The processes that draw. The default is one for each core"},
+     .section = "Capacity",
+     .help = "The processes that draw. The default is one for each core, and on an OpenCL device "
+             "at most 8"},
     {"queue", NULL, "N", app_parse_count, AT(queue), .high = 1e6,
      .help = "The requests that may wait for a worker; more get 503. The default is 64"},
     {"worker-memory", NULL, "BYTES", app_parse_amount, AT(worker_memory),
@@ -90,7 +97,8 @@ static void share_machine(service_config *config) {
       skr_context_create(NULL, &context) == SKR_OK ? skr_context_threads(context) : 1;
   skr_context_destroy(context);
   if (!config->workers)
-    config->workers = cores;
+    config->workers =
+        app_names_opencl(settings) && cores > MOST_OPENCL_WORKERS ? MOST_OPENCL_WORKERS : cores;
   if (!settings->context.threads)
     settings->context.threads = cores > config->workers ? cores / config->workers : 1;
   // The library then refuses a document before the worker has to be killed for it.
@@ -113,6 +121,7 @@ int config_read(service_config *config, int argc, char **argv) {
   app_settings *settings = &config->settings;
   app_settings_init(settings);
   settings->timeout = 30;
+  settings->context.device = "native"; // a worker on each core outruns workers that share a GPU
   settings->context.resident = settings->context.profile = true;
 
   app_table table = {0};

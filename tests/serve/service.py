@@ -92,7 +92,7 @@ class Service(Client):
         with self.log_path.open("wb") as log:
             self.process = test.start(
                 "skserve",
-                *("--port", "0", "--workers", "1", "--device", "native", *arguments),
+                *("--port", "0", "--workers", "1", *arguments),
                 stderr=log,
                 env=os.environ | variables,
             )
