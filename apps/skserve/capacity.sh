@@ -7,7 +7,8 @@ if (($# < 1)) || [[ ! -f $1 ]]; then
 usage: capacity.sh FILE.svg [SKSERVE OPTIONS]
 
 Prints a row for each number of clients, and where resvg is installed the rate of starting it for
-each request. Variables: SKSERVE (build/bin/skserve), CLIENTS ("1 4"), SECONDS_EACH (5), and
+each request. Variables: SKSERVE (build/bin/skserve), CLIENTS ("1 4"), SECONDS_EACH (5),
+PAUSE_MS (0, a client's mean pause between requests), and
 REQUEST (/v1/render; a path under /v1/tiles is fetched instead, from the file's folder).
 END
   exit 2
@@ -22,6 +23,10 @@ cat >"$scratch/load.lua" <<'END'
 if wrk.path:find("^/v1/render") then
   wrk.method = "POST"
   wrk.body = io.open(os.getenv("DOCUMENT"), "rb"):read("*a")
+end
+local pause = tonumber(os.getenv("PAUSE_MS") or 0)
+if pause > 0 then
+  function delay() return math.random(0, 2 * pause) end
 end
 function done(summary, latency)
   local errors, seconds = summary.errors, summary.duration / 1e6
@@ -50,7 +55,7 @@ load() {
   wrk -t 1 -c "$1" -d "$2" --timeout 60 -s "$scratch/load.lua" "$url$request" >/dev/null
 }
 
-load "$(nproc)" 1 2>/dev/null # warms every worker up
+PAUSE_MS=0 load "$(nproc)" 1 2>/dev/null # warms every worker up
 printf '%8s %10s %10s %8s %10s %8s\n' clients pictures/s 'median ms' 'p99 ms' refused/s lost
 for clients in ${CLIENTS:-1 4}; do
   printf '%8d ' "$clients"

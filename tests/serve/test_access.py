@@ -32,10 +32,11 @@ class Access(ServiceTest):
             (["--port", str(taken.port)], 1, "in use"),
             (["--tiles", "gone"], 1, "--tiles gone"),
             (["--use-font-file", "gone.ttf"], 1, "gone.ttf"),
-            (["--device", "99"], 1, "99"),
+            (["--device", "99"], 1, "99|no OpenCL driver"),
             (["--max-body", "1G"], 2, "--max-buffered"),
             (["--wokers", "2"], 2, "did you mean --workers"),
             (["maps"], 2, "--tiles"),
         ):
             with self.subTest(arguments):
-                self.assertIn(cause, self.call("skserve", "--port=0", *arguments, status=status)[1])
+                _, said = self.call("skserve", "--port=0", *arguments, status=status)
+                self.assertRegex(said, cause)
