@@ -76,6 +76,15 @@ static void expansion_is_refused_early(void **state) {
   assert_ok(skr_context_set_limit(test_context(), SKR_LIMIT_MEMORY, UINT64_MAX));
 }
 
+static void a_filter_counts_as_many_instances(void **state) {
+  (void)state;
+  static const kind filtered = {"g filter='blur(1px)'", "<use href='#n@'/>", "g"};
+  const text_buffer plain = chain(&kinds[0], 7, 10, false);
+  skr_document_destroy(load(plain.data, NULL));
+  free(plain.data);
+  assert_refused(chain(&filtered, 7, 10, false), "--max-instances");
+}
+
 static void long_values_count_as_many_instances(void **state) {
   (void)state;
   // What comes before and after two megabytes of blanks, and what is then repeated.
@@ -198,6 +207,7 @@ int run_limit_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(circles_are_cut),
       cmocka_unit_test(expansion_is_refused_early),
+      cmocka_unit_test(a_filter_counts_as_many_instances),
       cmocka_unit_test(long_values_count_as_many_instances),
       cmocka_unit_test(shapes_share_the_stops_of_their_gradient),
       cmocka_unit_test(chains_count_as_depth),

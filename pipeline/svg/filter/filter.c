@@ -1,6 +1,9 @@
 // The filter property: a list of functions and references, each of which filters the one before.
 #include "svg/filter/chain.h"
 
+// Even the smallest filter takes a pass, an image and launches of its own.
+enum { INSTANCES_PER_FILTER = 32 };
+
 static bool is_being_read(const skr_svg *svg, const skr_node *node) {
   for (const skr_svg_filtering *filtering = svg->filtering; filtering; filtering = filtering->outer)
     if (filtering->node == node)
@@ -29,7 +32,7 @@ static skr_status add_reference(skr_svg *svg, const skr_item *item, const skr_li
 
 static skr_status add_function(skr_svg *svg, const skr_item *item, const skr_css_filter *function,
                                skr_rect box, skr_filter_builder *builder) {
-  SKR_TRY(skr_svg_count(svg, 1));
+  SKR_TRY(skr_svg_count(svg, INSTANCES_PER_FILTER));
   switch (function->kind) {
   case SKR_CSS_FILTER_URL:
     return add_reference(svg, item, function->link, box, builder);
