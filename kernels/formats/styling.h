@@ -102,4 +102,5 @@ typedef struct open_group {
 typedef struct import_params {
   device_image target;    // in any format of one word a pixel
   uint32_t width, height; // of the source, which is straight and no smaller
+  uint32_t stride;        // of the source, in pixels
 } import_params;

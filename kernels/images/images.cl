@@ -1,6 +1,6 @@
 // Import: brings an image into the image heap, premultiplied and perhaps reduced.
 //
-// In:   straight RGBA pixels with no gap between rows.
+// In:   straight RGBA pixels.
 // Out:  pixels that are each the mean of the area of the source under them.
 // Work: a row per task on a CPU, a pixel per lane on a GPU.
 #include "kernels/formats/styling.h"
@@ -27,7 +27,7 @@ INLINE vcolor mean_under(import_params params, GLOBAL const uint32_t *source, ui
     vcolor row_sum = color_splat(0, 0, 0, 0); // one float cannot add up millions of pixels
     for (uint32_t i = 0; i < columns; i++) {
       const vint column = vi_min((vint)(first + i), vi_splat((int32_t)params.width - 1));
-      const vcolor pixel = unpack_rgba8(vi_gather(source + row * params.width, column));
+      const vcolor pixel = unpack_rgba8(vi_gather(source + row * params.stride, column));
       row_sum = color_fma(color_premultiply(pixel), overlap(left, params.width, first + i, width),
                           row_sum);
     }

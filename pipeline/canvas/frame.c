@@ -4,7 +4,7 @@
 enum { HEAP_ALIGNMENT = 16, HEAP_SPARE = 16 }; // in words
 
 // Nested filters let a small document ask for any amount. A memory limit takes the place of this.
-static const size_t MOST_HEAP_BYTES = (size_t)1536 << 20;
+static const size_t MOST_HEAP_BYTES = (size_t)1280 << 20;
 
 static void evict(skr_frame *frame, size_t index) {
   const skr_residence gone = frame->residences.items[index];

@@ -87,8 +87,28 @@ static skr_status find_made(skr_pass *pass, const void *source, uint32_t width, 
   return SKR_OK;
 }
 
+// Over a million pixels, float cannot tell one pixel's place along a gradient from the next one's.
+// So the stops are measured in pixels from the pass's origin.
+static skr_status lower_long_gradient(skr_pass *pass, const skr_recorded_shader *shader,
+                                      skr_affine inverse, double length, uint32_t *number) {
+  uint32_t details = 0;
+  SKR_TRY(add_words(pass, &shader->gradient, sizeof shader->gradient, &details));
+  for (uint32_t i = 0; i < shader->gradient.stop_count; i++) {
+    gradient_stop stop = shader->stops[i];
+    stop.offset = to_float((stop.offset - inverse.e) * length);
+    stop.steepness = (float)(stop.steepness / length);
+    SKR_TRY(add_words(pass, &stop, sizeof stop, &(uint32_t){0}));
+  }
+  return add_head(pass, SHADER_LINEAR, SKR_SPREAD_PAD, details,
+                  (skr_affine){.a = inverse.a * length, .c = inverse.c * length}, number);
+}
+
 static skr_status lower_gradient(skr_pass *pass, const skr_recorded_shader *shader,
                                  skr_affine inverse, uint32_t *number) {
+  const double length = 1 / (fabs(inverse.a) + fabs(inverse.c));
+  if (shader->kind == SHADER_LINEAR && shader->spread == SKR_SPREAD_PAD && length > 1e6 &&
+      length < 1e17)
+    return lower_long_gradient(pass, shader, inverse, length, number);
   skr_made_shader *made = NULL;
   bool found = false;
   SKR_TRY(find_made(pass, shader->stops, 0, 0, &made, &found));
@@ -111,8 +131,43 @@ static uint32_t reduced(uint32_t side, double scale, skr_sampling sampling) {
   return (uint32_t)skr_clamp(ceil(side * scale - 1e-3), 1, side);
 }
 
+// The pixels that sampling takes from an image for a box on it. There is at least one.
+static skr_rect sampled_part(const skr_pixels *pixels, skr_rect box) {
+  box = skr_rect_round_out(skr_rect_grow(box, 3, 3));
+  const double x = skr_clamp(box.x0, 0, pixels->width - 1);
+  const double y = skr_clamp(box.y0, 0, pixels->height - 1);
+  return (skr_rect){x, y, skr_clamp(box.x1, x + 1, pixels->width),
+                    skr_clamp(box.y1, y + 1, pixels->height)};
+}
+
+// A small part of a large image is imported alone, until the whole would have been cheaper. That
+// also keeps a deep zoom within what float can place.
+static bool take_part(skr_pass *pass, const skr_pixels *pixels, skr_rect part) {
+  enum { LAUNCH_PIXELS = 1 << 14 };
+  const uint64_t whole = (uint64_t)pixels->width * pixels->height;
+  const uint64_t cost = (uint64_t)((part.x1 - part.x0) * (part.y1 - part.y0)) + LAUNCH_PIXELS;
+  if (whole < SKR_LARGE_IMAGE || pass->cropped + cost > whole / 4)
+    return false;
+  pass->cropped += cost;
+  return true;
+}
+
+static skr_status lower_part(skr_pass *pass, const skr_recorded_shader *shader, skr_rect part,
+                             skr_affine inverse, uint32_t *number) {
+  skr_pixels pixels = *skr_image_pixels(shader->image);
+  pixels.data = (char *)pixels.data + (size_t)part.y0 * pixels.stride + (size_t)part.x0 * 4;
+  pixels.width = (uint32_t)(part.x1 - part.x0);
+  pixels.height = (uint32_t)(part.y1 - part.y0);
+  device_image image;
+  SKR_TRY(skr_frame_image(pass->frame, pixels.width, pixels.height, PIXELS_RGBA8, &image));
+  SKR_TRY(skr_import_pixels(pass->frame->stages, &pixels, &pass->frame->heap, image));
+  return add_image(pass, image, skr_concat(skr_translation(-part.x0, -part.y0), inverse),
+                   SKR_SPREAD_PAD, shader->sampling, number);
+}
+
 static skr_status lower_bitmap(skr_pass *pass, const skr_recorded_shader *shader,
-                               skr_affine transform, skr_affine inverse, uint32_t *number) {
+                               const skr_cursor *cursor, skr_affine inverse, uint32_t *number) {
+  const skr_affine transform = cursor->transform;
   skr_frame *frame = pass->frame;
   const skr_pixels *pixels = skr_image_pixels(shader->image);
   const uint32_t width = reduced(pixels->width, hypot(transform.a, transform.b), shader->sampling);
@@ -121,6 +176,10 @@ static skr_status lower_bitmap(skr_pass *pass, const skr_recorded_shader *shader
   skr_made_shader *made = NULL;
   bool found = false;
   SKR_TRY(find_made(pass, shader->image, width, height, &made, &found));
+  const skr_rect part = sampled_part(pixels, skr_map_rect(inverse, cursor->area));
+  if (!found && width == pixels->width && height == pixels->height &&
+      shader->spread == SKR_SPREAD_PAD && take_part(pass, pixels, part))
+    return lower_part(pass, shader, part, inverse, number);
   if (!found) {
     device_image image;
     SKR_TRY(skr_frame_image(frame, width, height, PIXELS_RGBA8, &image));
@@ -168,15 +227,16 @@ static skr_status lower_pattern(skr_pass *pass, const skr_recorded_shader *shade
                    SAMPLING_BILINEAR, number);
 }
 
-skr_status skr_lower_shader(skr_pass *pass, const skr_recorded_shader *shader, skr_affine transform,
-                            uint32_t *number) {
+skr_status skr_lower_shader(skr_pass *pass, const skr_recorded_shader *shader,
+                            const skr_cursor *cursor, uint32_t *number) {
+  const skr_affine transform = cursor->transform;
   skr_affine inverse;
   *number = 0;
   if (!skr_invert(transform, &inverse))
     return SKR_OK;
   if (shader->kind != SHADER_IMAGE)
     return lower_gradient(pass, shader, inverse, number);
-  return shader->image ? lower_bitmap(pass, shader, transform, inverse, number)
+  return shader->image ? lower_bitmap(pass, shader, cursor, inverse, number)
                        : lower_pattern(pass, shader, transform, inverse, number);
 }
 

@@ -197,7 +197,7 @@ static skr_status add_shaded(skr_pass *pass, run *r, const skr_node *node, skr_r
                        r->cursor->group};
   style_layer layer = {node->shape.color, 0, inside.group};
   if (!skr_pattern_is_large(shader, inside.transform, inside.area)) {
-    SKR_TRY(skr_lower_shader(pass, shader, inside.transform, &layer.shader));
+    SKR_TRY(skr_lower_shader(pass, shader, &inside, &layer.shader));
     return layer.shader ? add_shape(pass, r, node, box, layer, shader->opaque) : SKR_OK;
   }
   SKR_TRY(skr_lower_begin_mask(pass, &inside));

@@ -13,6 +13,7 @@ skr_status skr_pass_begin(skr_frame *frame, uint32_t width, uint32_t height, skr
   (*pass)->frame = frame;
   (*pass)->width = width;
   (*pass)->height = height;
+  (*pass)->cropped = 0;
   (*pass)->serial = ++frame->passes;
   (*pass)->rasters.count = (*pass)->places.count = 0;
   frame->pass = *pass;

@@ -32,6 +32,7 @@ typedef struct skr_pass {
   struct skr_pass *deeper; // keeps its arrays for the passes that this one needs first
   uint64_t serial;         // 0 once it has ended
   uint32_t width, height;  // of the image that it draws into
+  uint64_t cropped;        // the cost, in pixels, of the parts of images that it has imported
   SKR_ARRAY(raster_command) rasters;
   SKR_ARRAY(place_command) places;
   skr_styles styles;
@@ -121,10 +122,10 @@ skr_status skr_lower_rect(skr_pass *pass, skr_rect rect, uint32_t flags, style_l
 
 // ---- lower_shader.c
 
-// `transform` leads from the shader's space to the pass's pixels. `*number` is what a layer takes,
-// or 0 if nothing would show.
-skr_status skr_lower_shader(skr_pass *pass, const skr_recorded_shader *shader, skr_affine transform,
-                            uint32_t *number);
+// The cursor's transform leads from the shader's space. `*number` is what a layer takes, or 0 if
+// nothing would show.
+skr_status skr_lower_shader(skr_pass *pass, const skr_recorded_shader *shader,
+                            const skr_cursor *cursor, uint32_t *number);
 skr_status skr_lower_image(skr_pass *pass, device_image image, skr_affine transform,
                            uint32_t *number);
 

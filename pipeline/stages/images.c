@@ -4,7 +4,7 @@
 // size and pass costs what it draws.
 #include "stages/stages.h"
 
-enum { WORKER_PIXELS = 1 << 16, LARGE_PIXELS = 1 << 18 };
+enum { WORKER_PIXELS = 1 << 16 };
 
 // A copy has at least so many pixels along each of the target's. Then at most a sixteenth of an
 // edge's contrast strays across a pixel's border.
@@ -19,12 +19,14 @@ static skr_status launch_import(skr_device *device, import_params params, const 
                                                  .buffers = {target, source}, .items = items});
 }
 
-static skr_status import_pixels(skr_stages *stages, const skr_pixels *pixels,
-                                const skr_buffer *buffer, device_image target) {
-  SKR_TRY(skr_buffer_lend(stages->device, &stages->commands, pixels->data,
-                          (size_t)pixels->width * pixels->height * sizeof(uint32_t)));
-  return launch_import(stages->device, (import_params){target, pixels->width, pixels->height},
-                       &stages->commands, buffer);
+skr_status skr_import_pixels(skr_stages *stages, const skr_pixels *pixels, const skr_buffer *heap,
+                             device_image target) {
+  const import_params params = {target, pixels->width, pixels->height,
+                                (uint32_t)(pixels->stride / sizeof(uint32_t))};
+  SKR_TRY(
+      skr_buffer_lend(stages->device, &stages->commands, pixels->data,
+                      pixels->stride * (pixels->height - 1) + pixels->width * sizeof(uint32_t)));
+  return launch_import(stages->device, params, &stages->commands, heap);
 }
 
 static uint32_t halved_for(uint32_t side, uint32_t wanted) {
@@ -46,8 +48,8 @@ static skr_status find_reduction(skr_stages *stages, skr_reduction *copy) {
   SKR_TRY(skr_buffer_reserve(stages->device, &copy->pixels,
                              (size_t)copy->width * copy->height * sizeof(uint32_t)));
   const skr_status status =
-      import_pixels(stages, skr_image_pixels(copy->image), &copy->pixels,
-                    (device_image){0, copy->width, copy->width, copy->height, PIXELS_STRAIGHT});
+      skr_import_pixels(stages, skr_image_pixels(copy->image), &copy->pixels,
+                        (device_image){0, copy->width, copy->width, copy->height, PIXELS_STRAIGHT});
   if (status == SKR_OK)
     stages->reductions.items[stages->reductions.count++] = *copy;
   else
@@ -62,10 +64,10 @@ skr_status skr_import_image(skr_stages *stages, const skr_image *image, const sk
                         .width = halved_for(pixels->width, target.width),
                         .height = halved_for(pixels->height, target.height)};
   const size_t count = (size_t)pixels->width * pixels->height;
-  if (count < LARGE_PIXELS || (size_t)copy.width * copy.height > count / 3)
-    return import_pixels(stages, pixels, heap, target);
+  if (count < SKR_LARGE_IMAGE || (size_t)copy.width * copy.height > count / 3)
+    return skr_import_pixels(stages, pixels, heap, target);
   SKR_TRY(find_reduction(stages, &copy));
-  return launch_import(stages->device, (import_params){target, copy.width, copy.height},
+  return launch_import(stages->device, (import_params){target, copy.width, copy.height, copy.width},
                        &copy.pixels, heap);
 }
 

@@ -172,7 +172,12 @@ skr_status skr_render(skr_stages *stages, const skr_rendering *rendering, const 
 
 // ---- Images
 
-// Premultiplies the image into `target`, and reduces it to that size.
+// With fewer pixels than this, an image is always imported whole and anew.
+enum { SKR_LARGE_IMAGE = 1 << 18 };
+
+// Each premultiplies straight RGBA pixels into `target`, and reduces them to its size.
+skr_status skr_import_pixels(skr_stages *stages, const skr_pixels *pixels, const skr_buffer *heap,
+                             device_image target);
 skr_status skr_import_image(skr_stages *stages, const skr_image *image, const skr_buffer *heap,
                             device_image target);
 

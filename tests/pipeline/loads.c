@@ -165,6 +165,31 @@ static void a_repeated_gradient_keeps_its_phase_and_its_stops(void **state) {
   }
 }
 
+// In each, the colour changes at x = 20 of something that is a billion pixels wide.
+static void a_deep_zoom_leaves_an_edge_in_place(void **state) {
+  (void)state;
+  enum { SIDE = 600, WIDTH = 40 };
+  static const skr_stop stops[] = {{0.5F, {0.2F, 0.8F, 0.4F, 1}}, {0.5F, {0.6F, 0, 0.4F, 1}}};
+  skr_gradient gradient = SKR_GRADIENT_INIT;
+  gradient.stops = stops;
+  gradient.stop_count = COUNT_OF(stops);
+  gradient.start = (skr_point){20 - 5e8, 0};
+  gradient.end = (skr_point){20 + 5e8, 0};
+  skr_canvas *canvas = new_canvas();
+  skr_image *image = halves(SIDE);
+  skr_canvas_draw_image(canvas, image, (skr_rect){20 - 5e8, -5e8, 20 + 5e8, 5e8},
+                        SKR_SAMPLING_NEAREST);
+  skr_image_release(image);
+  skr_shader shader = 0;
+  skr_canvas_gradient(canvas, &gradient, &shader);
+  fill_with_shader(canvas, (skr_rect){0, 1, WIDTH, 2}, shader);
+  const shot s = draw_canvas(canvas, SKR_ANTIALIAS_AREA, WIDTH, 2);
+  for (int i = 0; i < 2 * WIDTH; i++)
+    if (abs(i % WIDTH - 20) > 1 || i >= WIDTH)
+      assert_pixel(&s, i % WIDTH, i / WIDTH, premultiplied(stops[i % WIDTH >= 20].color), 1, 0);
+  free(s.bytes);
+}
+
 static void filters_nested_past_all_memory_are_refused(void **state) {
   (void)state;
   enum { DEPTH = 500, SIDE = 2000 };
@@ -203,6 +228,7 @@ int run_load_tests(void) {
       cmocka_unit_test(passes_share_an_image),
       cmocka_unit_test(a_very_long_pattern_tile_stays_sharp),
       cmocka_unit_test(a_repeated_gradient_keeps_its_phase_and_its_stops),
+      cmocka_unit_test(a_deep_zoom_leaves_an_edge_in_place),
       cmocka_unit_test(filters_nested_past_all_memory_are_refused),
   };
   return cmocka_run_group_tests_name("loads", tests, NULL, NULL);
