@@ -64,8 +64,9 @@ static skr_status open_span(collector *with, skr_span span, unsigned lines) {
   skr_text_layout *layout = with->layout;
   const skr_style *style = span.item.style;
   const uint32_t index = layout->spans.count;
-  SKR_TRY(skr_svg_type(layout->svg, style->text, &span.item.scope, stance_of(layout, style->text),
-                       &span.type));
+  const skr_scope scope = span.item.scope;
+  SKR_TRY(
+      skr_svg_type(layout->svg, style->text, &scope, stance_of(layout, style->text), &span.type));
   const bool isolates_all = index == 0 && style->box->unicode_bidi != SKR_UNICODE_BIDI_OVERRIDE &&
                             style->box->unicode_bidi != SKR_UNICODE_BIDI_ISOLATE_OVERRIDE;
   if (!isolates_all)
