@@ -143,7 +143,8 @@ class Service(Client):
             yield workers
         finally:
             for pid in set(workers) & set(self.workers()):
-                os.kill(pid, signal.SIGCONT)
+                with contextlib.suppress(ProcessLookupError):  # the test has killed it
+                    os.kill(pid, signal.SIGCONT)
 
 
 class ServiceTest(ProgramTest):
