@@ -107,6 +107,18 @@ const skr_buffer *skr_frame_heap(const skr_frame *frame) {
   return &frame->heap;
 }
 
+// An OpenCL buffer is copied as it grows. On a CPU, where room that is not used costs nothing, a
+// large heap therefore takes its whole budget at once.
+static size_t heap_size_for(const skr_frame *frame, size_t bytes) {
+  enum { LARGE_HEAP = 128 << 20 };
+  const skr_device *device = frame->stages->device;
+  const bool takes_all = bytes > LARGE_HEAP && skr_device_cpu_shaped(device) &&
+                         frame->env->limits[SKR_LIMIT_MEMORY] == UINT64_MAX;
+  const size_t roomy = takes_all ? (frame->heap_budget + HEAP_SPARE) * sizeof(uint32_t)
+                                 : bytes + skr_modest_size(frame->stages, bytes / 2);
+  return SKR_MAX(bytes, SKR_MIN(roomy, device->largest_buffer));
+}
+
 skr_status skr_frame_words(skr_frame *frame, size_t count, uint32_t *offset) {
   const size_t start = (frame->heap_top + HEAP_ALIGNMENT - 1) / HEAP_ALIGNMENT * HEAP_ALIGNMENT;
   if (count > frame->heap_budget || start + count > frame->heap_budget)
@@ -116,8 +128,7 @@ skr_status skr_frame_words(skr_frame *frame, size_t count, uint32_t *offset) {
                     frame->heap_budget < INT32_MAX ? " (--max-memory raises it)" : "");
   const size_t bytes = (start + count + HEAP_SPARE) * sizeof(uint32_t);
   if (bytes > frame->heap.size)
-    SKR_TRY(skr_buffer_grow(frame->stages->device, &frame->heap,
-                            bytes + skr_modest_size(frame->stages, bytes / 2)));
+    SKR_TRY(skr_buffer_grow(frame->stages->device, &frame->heap, heap_size_for(frame, bytes)));
   *offset = (uint32_t)start;
   frame->heap_top = start + count + HEAP_SPARE;
   return SKR_OK;

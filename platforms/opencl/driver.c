@@ -8,7 +8,7 @@
 
 // Writes go through pinned memory of this size, so that they need not wait for the queue.
 enum { OUTGOING_BYTES = 16 << 20, SHARED_OUTGOING_BYTES = 256 << 10, WRITE_PIECE = 2 << 20 };
-enum { COPY_SHARE = 128 << 10, THREADED_COPY = 700 << 10 };
+enum { COPY_SHARE = 128 << 10, THREADED_COPY = 700 << 10, LARGE_BUFFER = 64 << 20 };
 
 skr_status skr_opencl_end_view(opencl_device *device) {
   cl_mem viewed = device->viewed;
@@ -54,6 +54,8 @@ static skr_status opencl_resize(skr_device *base, skr_buffer *buffer, size_t siz
   SKR_TRY(skr_opencl_end_view(device));
   if (!keep)
     opencl_release(base, buffer);
+  if (size > LARGE_BUFFER) // released buffers last as long as the queue has a use for them
+    SKR_TRY(opencl_wait(base));
   skr_buffer larger = {0};
   SKR_TRY(create_buffer(device, 0, size, &larger));
   const skr_status status =

@@ -193,7 +193,7 @@ static void a_deep_zoom_leaves_an_edge_in_place(void **state) {
 static void filters_nested_past_all_memory_are_refused(void **state) {
   (void)state;
   enum { DEPTH = 500, SIDE = 2000 };
-  if (!is_native()) // an OpenCL heap is copied as it grows, which would touch gigabytes
+  if (!is_native()) // another device may reach its largest buffer first
     skip();
   skr_filter_builder *builder = NULL;
   skr_filter *filter = NULL;
