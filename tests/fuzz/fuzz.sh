@@ -57,13 +57,14 @@ write_dictionary() {
 run_one() {
   local target=$3 log=$work/logs/$3-$2.log status=0
   mkdir -p "$work/corpus/$target"
+  local TIMEFORMAT='%0R s, %0U s on a core' times runs verdict=clean
   # The targets give up after 2 seconds, so one that takes 20 has not looked at the clock.
-  UBSAN_OPTIONS=print_stacktrace=1 "$work/fuzzer" --target="$target" -max_total_time="$1" \
-    -timeout=20 -max_len=4096 -rss_limit_mb=3000 -dict="$work/words.dict" -print_final_stats=1 \
-    -artifact_prefix="$work/findings/$target-" "$work/corpus/$target" "$here/seeds/$target" \
-    >"$log" 2>&1 || status=1
-  printf '%-10s %10s runs  %s\n' "$target" "$(awk '/^stat::number_of_exec/ { print $2; exit }' "$log")" \
-    "$( ((status)) && echo "FAILED: see $log" || echo clean)"
+  times=$({ time UBSAN_OPTIONS=print_stacktrace=1 "$work/fuzzer" --target="$target" \
+    -max_total_time="$1" -timeout=20 -max_len=4096 -rss_limit_mb=3000 -dict="$work/words.dict" \
+    -print_final_stats=1 -artifact_prefix="$work/findings/$target-" "$work/corpus/$target" \
+    "$here/seeds/$target" >"$log" 2>&1; } 2>&1) || status=1 verdict="FAILED: see $log"
+  runs=$(awk '/^stat::number_of_executed/ { print $2; exit }' "$log")
+  printf '%-10s %10s runs in %s: %s\n' "$target" "$runs" "$times" "$verdict"
   return $status
 }
 
