@@ -19,6 +19,7 @@ typedef struct skr_workers {
   uint32_t started;
   atomic_uint numbered, sleepers;
   atomic_bool stopping;
+  cpu_set_t allowed; // where workers may run; empty if that is not known
   // The batch is open while `round` is odd. A worker enters by raising `inside` and then reading
   // `round`, so the caller, who closes the round and waits for `inside` to fall, outlasts it.
   atomic_uint round, inside, next;
@@ -76,6 +77,8 @@ static void drain(skr_workers *workers, uint32_t worker) {
 static void *work(void *argument) {
   skr_workers *workers = argument;
   const uint32_t worker = atomic_fetch_add(&workers->numbered, 1) + 1;
+  if (CPU_COUNT(&workers->allowed))
+    (void)sched_setaffinity(0, sizeof workers->allowed, &workers->allowed);
   for (;;) {
     atomic_fetch_add(&workers->inside, 1);
     const unsigned round = atomic_load(&workers->round);
@@ -97,8 +100,20 @@ static skr_workers *create_workers(void) {
   if (workers) {
     pthread_mutex_init(&workers->lock, NULL);
     pthread_cond_init(&workers->changed, NULL);
+    (void)sched_getaffinity(0, sizeof workers->allowed, &workers->allowed);
   }
   return workers;
+}
+
+// The scheduler may queue a new thread behind its maker, and take milliseconds to move it. So a
+// worker is born on another processor, and then lets itself run anywhere.
+static void start_elsewhere(const skr_workers *workers, pthread_attr_t *attributes) {
+  cpu_set_t others = workers->allowed;
+  const int own = sched_getcpu();
+  if (own >= 0)
+    CPU_CLR(own, &others);
+  if (CPU_COUNT(&others))
+    (void)pthread_attr_setaffinity_np(attributes, sizeof others, &others);
 }
 
 // Workers block every signal, so that the host program's handlers run on its own threads.
@@ -110,6 +125,7 @@ static void start_threads(skr_workers *workers, uint32_t wanted) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, STACK_BYTES);
+  start_elsewhere(workers, &attributes);
   while (workers->started < wanted &&
          pthread_create(&workers->threads[workers->started], &attributes, work, workers) == 0)
     workers->started++;
