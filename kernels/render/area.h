@@ -53,7 +53,7 @@ INLINE fill_rule fill_rule_of(uint32_t flags, int32_t sample, int32_t whole, flo
                           alpha,
                           slope,
                           alpha * (1 - thinness) * (1 - slope),
-                          !(flags & KEY_EVEN_ODD)};
+                          !even_odd && thinness == 0};
   return rule;
 }
 

@@ -112,6 +112,25 @@ INLINE uint32_t add_short_lines(coverage *cover, uint32_t count, uint32_t active
   return count;
 }
 
+// The same for one sample in each pixel. A lane has the columns from `column` up to `end`.
+INLINE uint32_t add_short_samples(coverage *cover, uint32_t count, uint32_t active, vint x0,
+                                  vint y0, vfloat slope, vint column, vint end, vint weight,
+                                  measure m) {
+  const vfloat start = v_from_int(y0 - (m.sample >> 8)) * (1.0f / PIXEL_UNITS);
+  do {
+    const vfloat y = v_from_int(column * PIXEL_UNITS + (m.sample & 255) - x0) * slope + start;
+    const vint cell = v_truncate(v_clamp(y + 1.0f, 0, TILE)) * TILE + column,
+               packing = v_packing(active);
+    *(vint *)(cover->piece_cells + count) = vi_permute(cell, packing);
+    *(vint *)(cover->piece_here + count) = vi_permute(weight, packing);
+    *(vint *)(cover->piece_below + count) = vi_splat(0);
+    count += bit_count(active);
+    column += 1;
+    active &= v_bits(column < end);
+  } while (active);
+  return count;
+}
+
 INLINE void add_pieces(coverage *cover, uint32_t count) {
   for (uint32_t i = 0; i < count; i++) {
     uint32_t *cell = cover->cells + (uint32_t)cover->piece_cells[i];
@@ -150,9 +169,15 @@ INLINE void add_lines(coverage *cover, GLOBAL const uint32_t *lines, uint32_t co
     vint slanted = dx > 0;
     if (RARELY(m.sample != WHOLE_PIXEL)) {
       const int32_t shift = PIXEL_UNITS - 1 - (m.sample & 255);
-      slanted = (x0 + shift) >> PIXEL_SHIFT != (x1 + shift) >> PIXEL_SHIFT;
-      for (uint32_t bits = v_bits(slanted); bits; bits &= bits - 1)
+      const vint column = (x0 + shift) >> PIXEL_SHIFT, end = (x1 + shift) >> PIXEL_SHIFT;
+      const uint32_t wide = v_bits(end - column > MOST_STEPS);
+      slanted = column < end;
+      for (uint32_t bits = wide; bits; bits &= bits - 1)
         add_sampled_line(cover, edge_at(lines, lowest_bit(bits)), m);
+      if (v_bits(slanted) != wide)
+        pieces = add_short_samples(cover, pieces, v_bits(slanted) ^ wide, x0, y0,
+                                   v_from_int(dy) / v_from_int(dx) * (1.0f / PIXEL_UNITS), column,
+                                   end, (back | 1) * (m.depth * PIXEL_UNITS), m);
     } else {
       const vint lengthy = (dx + vi_max(dy, -dy) > MOST_STEPS * PIXEL_UNITS) & slanted;
       for (uint32_t bits = v_bits(lengthy); bits; bits &= bits - 1)

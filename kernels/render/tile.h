@@ -122,6 +122,25 @@ INLINE int32_t seamless_sample(int32_t index) {
   return ((index * 3 + 2) % SEAMLESS_SAMPLES * 32 + 17) << 8 | (index * 32 + 14);
 }
 
+// Adds the top sheet to the sum of the samples. After the last one it becomes their mean.
+INLINE void add_sample(painter *p, int32_t pass) {
+  settle(p);
+  p->top.opaque = false;
+  PIXEL_SPACE vcolor *pixels = p->pixels;
+  const painter at = *p; // which the stores cannot change
+  const vfloat one = v_splat(1), share = v_splat(1.0f / SEAMLESS_SAMPLES);
+  if (pass == 0) {
+    FOR_EACH_SLOT(slot)
+      STACKED(&at, 0, slot) = pixels[slot];
+  } else if (pass + 1 < SEAMLESS_SAMPLES) {
+    FOR_EACH_SLOT(slot)
+      STACKED(&at, 0, slot) = color_fma(pixels[slot], one, STACKED(&at, 0, slot));
+  } else {
+    FOR_EACH_SLOT(slot)
+      pixels[slot] = color_scale(color_fma(pixels[slot], one, STACKED(&at, 0, slot)), share);
+  }
+}
+
 INLINE void add_debug_veil(painter *p, uint32_t view, GLOBAL const placed_key *keys,
                            uint32_t count) {
   bool edges = false, grouped = false;
@@ -161,16 +180,7 @@ INLINE void paint_tile(painter *p, coverage *cover, render_params params,
     paint_keys(p, cover, keys, count, sample, rich);
     if (!seamless || (pass == 0 && !p->top.live))
       break;
-    settle(p);
-    FOR_EACH_SLOT(slot) {
-      const vcolor sum = color_fma(p->pixels[slot], v_splat(1.0f / SEAMLESS_SAMPLES),
-                                   pass ? STACKED(p, 0, slot) : color_splat(0, 0, 0, 0));
-      if (pass + 1 < SEAMLESS_SAMPLES)
-        STACKED(p, 0, slot) = sum;
-      else
-        p->pixels[slot] = sum;
-    }
-    p->top.opaque = false;
+    add_sample(p, pass);
   }
   if (rich && params.debug != DEBUG_NONE)
     add_debug_veil(p, params.debug, keys, count);
