@@ -8,21 +8,15 @@ enum { SERIAL_NODES = 1024, PARALLEL_NODES = 16384, SHARE_NODES = 1024, MOST_SHA
 
 enum { DASHED_MARGIN = 32 }; // pixels
 
-static skr_status reserve_layers(skr_pass *pass, size_t count) {
+// Makes room for `count` more layers, counts them, and says where they begin.
+static inline skr_status add_layers(skr_pass *pass, size_t count, uint32_t *first) {
   skr_env *env = pass->frame->env;
-  if (pass->rasters.count + count > PLACE_LAYER_MASK)
+  const size_t end = pass->rasters.count + count;
+  if (end > PLACE_LAYER_MASK)
     return skr_fail(env, SKR_ERROR_LIMIT, "a picture has over 2^30 layers");
   SKR_TRY(skr_array_reserve(env, &pass->rasters, count));
   SKR_TRY(skr_array_reserve(env, &pass->places, count));
-  return skr_array_reserve(env, &pass->styles.layers, count);
-}
-
-// Makes room for `count` more layers, counts them, and says where they begin.
-static inline skr_status add_layers(skr_pass *pass, size_t count, uint32_t *first) {
-  const size_t end = pass->rasters.count + count;
-  if (end > pass->rasters.capacity || end > pass->places.capacity ||
-      end > pass->styles.layers.capacity)
-    SKR_TRY(reserve_layers(pass, count));
+  SKR_TRY(skr_array_reserve(env, &pass->styles.layers, count));
   *first = (uint32_t)pass->rasters.count;
   pass->rasters.count = pass->places.count = pass->styles.layers.count = end;
   return SKR_OK;
