@@ -4,6 +4,16 @@
 find_program(SKR_NVCC nvcc DOC "NVIDIA's compiler, or OFF")
 set(SKR_CUDA_ARCHITECTURE compute_75 CACHE STRING "What nvcc compiles for, such as sm_90")
 
+# SKR_CUDA_RUNTIME is set where CUDA programs can be built. The nvcc on PATH may be a script that
+# stands anywhere, so it is asked where its toolkit is.
+if(SKR_NVCC)
+  execute_process(COMMAND "${SKR_NVCC}" --dryrun -c probe.cu OUTPUT_QUIET ERROR_VARIABLE steps)
+  string(REGEX MATCH "#\\$ TOP=([^\n]*)" matched "${steps}")
+  find_library(SKR_CUDA_RUNTIME cudart_static HINTS "${CMAKE_MATCH_1}" PATH_SUFFIXES lib64 lib)
+else()
+  unset(SKR_CUDA_RUNTIME CACHE)
+endif()
+
 # Sets `result` to the object file of `source`.
 function(skr_compile_cuda result source)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}")
@@ -24,9 +34,6 @@ function(skr_compile_cuda result source)
 endfunction()
 
 function(skr_link_cuda target)
-  get_filename_component(nvcc "${SKR_NVCC}" REALPATH)
-  get_filename_component(tools "${nvcc}" DIRECTORY)
-  find_library(SKR_CUDA_RUNTIME cudart_static HINTS "${tools}/../lib64" "${tools}/../lib" REQUIRED)
   set_target_properties(${target} PROPERTIES LINKER_LANGUAGE C)
   target_link_libraries(${target} PRIVATE "${SKR_CUDA_RUNTIME}" stdc++ rt Threads::Threads
     ${CMAKE_DL_LIBS})
