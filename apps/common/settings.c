@@ -135,6 +135,7 @@ void app_settings_init(app_settings *settings) {
   *settings = (app_settings){.context = SKR_CONTEXT_OPTIONS_INIT,
                              .document = SKR_DOCUMENT_OPTIONS_INIT,
                              .output = SKR_OUTPUT_OPTIONS_INIT};
+  settings->output.codec = SKR_CODEC_PNG;
   for (int limit = 0; limit < APP_LIMIT_COUNT; limit++)
     settings->limits[limit] = skr_limit_describe((skr_limit)limit)->initial;
 }

@@ -60,7 +60,8 @@ const skr_pixels *skr_image_pixels(const skr_image *image) {
 
 skr_image *skr_image_retain(const skr_image *image) {
   skr_image *shared = (skr_image *)image;
-  atomic_fetch_add_explicit(&shared->references, 1, memory_order_relaxed);
+  if (shared)
+    atomic_fetch_add_explicit(&shared->references, 1, memory_order_relaxed);
   return shared;
 }
 

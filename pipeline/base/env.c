@@ -133,3 +133,12 @@ skr_status skr_import_options(skr_env *env, void *options, const void *given) {
   *(size_t *)options = ours;
   return SKR_OK;
 }
+
+skr_status skr_export_result(skr_env *env, void *result, const void *own, size_t size) {
+  const size_t theirs = result ? *(const size_t *)result : 0;
+  if (theirs <= sizeof(size_t))
+    return skr_fail(env, SKR_ERROR_ARGUMENT, "a result struct was not set up by its INIT macro");
+  memcpy(result, own, SKR_MIN(size, theirs));
+  *(size_t *)result = theirs;
+  return SKR_OK;
+}

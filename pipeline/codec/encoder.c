@@ -90,6 +90,8 @@ skr_status skr_encoder_create(skr_context *context, uint32_t width, uint32_t hei
   *encoder = NULL;
   skr_encode_options chosen = SKR_ENCODE_OPTIONS_INIT;
   SKR_TRY(skr_import_options(env, &chosen, options));
+  if (chosen.codec == SKR_CODEC_AUTO)
+    chosen.codec = SKR_CODEC_PNG;
   SKR_TRY(check_request(env, width, height, &chosen));
   if (!write)
     return skr_fail(env, SKR_ERROR_ARGUMENT, "no write callback was given");

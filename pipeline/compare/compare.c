@@ -122,11 +122,8 @@ skr_status skr_compare(skr_context *context, const skr_pixels *a, const skr_pixe
   skr_env *env = skr_env_of(context);
   if (difference)
     *difference = NULL;
-  if (!result || result->size <= sizeof result->size)
-    return skr_fail(env, SKR_ERROR_ARGUMENT, "the result was not set up by SKR_COMPARISON_INIT");
-  const size_t result_size = SKR_MIN(result->size, sizeof *result);
-  memset(&result->size + 1, 0, result_size - sizeof result->size);
-  comparer self = {a, b, .options = SKR_COMPARE_OPTIONS_INIT, .result.size = result->size};
+  comparer self = {a, b, .options = SKR_COMPARE_OPTIONS_INIT};
+  SKR_TRY(skr_export_result(env, result, &self.result, sizeof self.result));
   SKR_TRY(skr_import_options(env, &self.options, options));
   SKR_TRY(skr_check_pixels(env, a));
   SKR_TRY(skr_check_pixels(env, b));
@@ -145,8 +142,7 @@ skr_status skr_compare(skr_context *context, const skr_pixels *a, const skr_pixe
     skr_image_release(image);
     return status;
   }
-  memcpy(result, &self.result, result_size);
   if (difference)
     *difference = image;
-  return SKR_OK;
+  return skr_export_result(env, result, &self.result, sizeof self.result);
 }

@@ -5,6 +5,8 @@
 #include "base/bitmap.h"
 #include "codec/encoder.h"
 
+#include <string.h>
+
 // ---- From bands to an encoder
 
 typedef struct band_sink {
@@ -161,9 +163,13 @@ skr_status skr_output_encode(skr_context *context, const skr_document *document,
 
 skr_status skr_output_save(skr_context *context, const skr_document *document,
                            const skr_output_options *options, const char *path) {
+  skr_output_options chosen = SKR_OUTPUT_OPTIONS_INIT;
+  SKR_TRY(skr_import_options(skr_env_of(context), &chosen, options));
   skr_file *file = NULL;
   SKR_TRY(skr_file_create(context, path, &file));
-  skr_status status = skr_output_encode(context, document, options, skr_file_write, file);
+  if (chosen.codec == SKR_CODEC_AUTO && strchr(path, '.'))
+    (void)skr_codec_from_name(path, &chosen.codec);
+  skr_status status = skr_output_encode(context, document, &chosen, skr_file_write, file);
   if (status == SKR_OK)
     status = skr_file_commit(file);
   skr_file_destroy(file);

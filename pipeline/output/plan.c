@@ -27,7 +27,7 @@ static skr_status choose_source(skr_context *context, const skr_document *docume
                                 skr_rect *source, skr_rect *drawing) {
   const skr_area area = options->area;
   const char *id = options->element;
-  skr_element_info element = {.painted = SKR_NO_RECT};
+  skr_element_info element = {sizeof element, .painted = SKR_NO_RECT};
   if (id || area == SKR_AREA_DRAWING || area == SKR_AREA_CROPPED)
     SKR_TRY(skr_document_element(context, document, id, &element, id ? picture : NULL));
   if (!id)

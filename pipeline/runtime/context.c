@@ -100,7 +100,7 @@ uint32_t skr_context_threads(skr_context *context) {
 }
 
 const char *skr_context_message(const skr_context *context) {
-  return context->env.message;
+  return context ? context->env.message : "the context could not be created";
 }
 
 skr_status skr_context_list_devices(skr_context *context, skr_device_callback callback,

@@ -230,18 +230,17 @@ skr_status skr_document_list_elements(skr_context *context, const skr_document *
 
 skr_status skr_document_element(skr_context *context, const skr_document *document, const char *id,
                                 skr_element_info *info, skr_picture **picture) {
-  if (info)
-    *info = (skr_element_info){0};
+  skr_env *env = skr_env_of(context);
+  skr_census_entry entry = {0};
   if (picture)
     *picture = NULL;
+  if (info)
+    SKR_TRY(skr_export_result(env, info, &entry.info, sizeof entry.info));
   SKR_TRY(need_tree(context, document));
-  skr_census_entry entry;
   SKR_TRY(skr_census_find(document->svg, context, id, &entry));
   if (picture && id)
     SKR_TRY(skr_census_draw(document->svg, context, &entry, picture));
   else if (picture)
     *picture = skr_picture_retain(document->picture);
-  if (info)
-    *info = entry.info;
-  return SKR_OK;
+  return info ? skr_export_result(env, info, &entry.info, sizeof entry.info) : SKR_OK;
 }

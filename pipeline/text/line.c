@@ -154,15 +154,20 @@ skr_status skr_text_measure(skr_fonts *fonts, const char *text, const skr_text_o
                             skr_text_metrics *metrics) {
   skr_text_line line;
   skr_rect ink = SKR_NO_RECT;
-  *metrics = (skr_text_metrics){0};
+  skr_text_metrics own = SKR_TEXT_METRICS_INIT;
+  SKR_TRY(skr_export_result(fonts->env, metrics, &own, sizeof own));
   skr_status status = skr_set_line(fonts, text, 0, 0, options, &line);
   if (status == SKR_OK)
     status = skr_add_glyph_ink(&fonts->libraries, &line.glyphs, &ink);
   if (status == SKR_OK) {
     const skr_font_metrics *font = &line.type->metrics;
-    *metrics = (skr_text_metrics){line.width, font->ascent, font->descent,
-                                  font->ascent + font->descent + font->line_gap,
-                                  skr_rect_empty(ink) ? (skr_rect){0} : ink};
+    own = (skr_text_metrics){sizeof own,
+                             line.width,
+                             font->ascent,
+                             font->descent,
+                             font->ascent + font->descent + font->line_gap,
+                             skr_rect_empty(ink) ? (skr_rect){0} : ink};
+    status = skr_export_result(fonts->env, metrics, &own, sizeof own);
   }
   skr_free_line(&line);
   return status;

@@ -145,7 +145,7 @@ static void assert_refused(skr_context *context, const void *bytes, size_t size,
 static void a_file_that_ends_early_is_refused(void **state) {
   static const char *const names[] = {"PNG", "JPEG", "WebP"};
   const skr_pixels pixels = make_pixels(40, 40, TEXTURE_NOISE, false, false);
-  for (skr_codec codec = 0; codec < SKR_COUNT_OF(names); codec++) {
+  for (skr_codec codec = 0; codec <= SKR_CODEC_WEBP; codec++) {
     const memory_file file = encode_as(*state, &pixels, codec, 0);
     for (size_t size = 0; size + 100 < file.size; size += 1 + size / 4)
       assert_refused(*state, file.bytes, size, SKR_ERROR_INPUT, names[codec]);

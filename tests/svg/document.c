@@ -128,7 +128,7 @@ static void elements_have_boxes(void **state) {
                                  "copy* 8 40 12 44, 8 40 12 44\n");
   free(list.data);
 
-  skr_element_info info;
+  skr_element_info info = SKR_ELEMENT_INFO_INIT;
   assert_ok(skr_document_element(test_context(), document, NULL, &info, NULL));
   assert_float_equal(info.painted.x1, 26, 1e-6);
   assert_int_equal(skr_document_element(test_context(), document, "unused", &info, NULL),

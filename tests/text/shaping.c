@@ -14,7 +14,7 @@
 #define BET "\u05D1"
 
 static double width_of(studio *in, const char *text, const skr_text_options *options) {
-  skr_text_metrics metrics;
+  skr_text_metrics metrics = SKR_TEXT_METRICS_INIT;
   assert_ok(skr_text_measure(in->fonts, text, options, &metrics));
   return metrics.width;
 }
@@ -22,7 +22,7 @@ static double width_of(studio *in, const char *text, const skr_text_options *opt
 static void measures_a_line(void **state) {
   studio *in = *state;
   skr_text_options options = SKR_TEXT_OPTIONS_INIT;
-  skr_text_metrics metrics;
+  skr_text_metrics metrics = SKR_TEXT_METRICS_INIT;
   options.font_size = 20.48;
   options.letter_spacing = 1;
   options.word_spacing = 10;
@@ -52,7 +52,7 @@ static void kerns_and_applies_features(void **state) {
 static void refuses_bad_options(void **state) {
   studio *in = *state;
   skr_text_options options = SKR_TEXT_OPTIONS_INIT;
-  skr_text_metrics metrics;
+  skr_text_metrics metrics = SKR_TEXT_METRICS_INIT;
   options.features = "'ligatures'";
   assert_int_equal(skr_text_measure(in->fonts, "a", &options, &metrics), SKR_ERROR_ARGUMENT);
   assert_non_null(strstr(skr_context_message(in->context), "'ligatures'"));

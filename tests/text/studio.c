@@ -89,7 +89,7 @@ void draw_body(studio *in, const char *body, sheet *onto) {
 
 skr_element_info measure_body(studio *in, const char *body) {
   skr_document *document = must_load(in, body);
-  skr_element_info info;
+  skr_element_info info = SKR_ELEMENT_INFO_INIT;
   assert_ok(skr_document_element(in->context, document, "t", &info, NULL));
   skr_document_destroy(document);
   info.id = NULL;

@@ -3,10 +3,15 @@
 // Errors. A call that can fail returns a status. If that is not SKR_OK, skr_context_message() of
 // the context that the call (or its object) was given says why, and output arguments are NULL or 0.
 //
-// Option structs begin with `size`. Start each from its SKR_*_INIT macro and change what you need:
-// a later library gives the members that your program does not know their defaults.
+// Growth. A struct that begins with `size` may gain members. Start it from its SKR_*_INIT macro,
+// also where it only receives a result: a later library then takes the defaults for the members
+// that your program does not know, and never writes them. A struct that the library owns may gain
+// members too; all others are fixed. An enum may gain values, so allow for those you do not know.
 //
-// Every *_destroy and *_release function accepts NULL.
+// Ownership. What a call makes is the caller's, to destroy or to release. What a call is given is
+// not used after it returns, and pointers must not be NULL, except where a comment says otherwise.
+// What a callback is given lasts until it returns. Every *_destroy, *_retain and *_release function
+// that takes only a pointer accepts NULL.
 #ifndef SKRENDER_BASE_H
 #define SKRENDER_BASE_H
 

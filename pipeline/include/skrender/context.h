@@ -1,9 +1,14 @@
 // A context holds a device, its block pool, the limits, and the last error message.
 //
-// Threads. A context, and every builder, canvas and retained object made from it, serves one
-// thread at a time; only skr_context_cancel() may be called from another. Paths, images, filters
-// and pictures are immutable: they may outlive their context and be used by many contexts and
-// threads at once. Callbacks run on the thread that made the call.
+// Threads. A context and the objects made from it serve one thread at a time, and are destroyed
+// before it; only skr_context_cancel() may be called from another. Contexts share nothing with each
+// other. Paths, images, filters and pictures are the exception: they are immutable, may outlive
+// their context, and may be used by many contexts and threads at once. For documents, see
+// skrender/document.h.
+//
+// Callbacks run on the thread that made the call, and must return: no longjmp() and no exception.
+// One may encode, write files and cancel with the context that called it. It must not load or draw
+// with that context, nor destroy anything that the call is using.
 #ifndef SKRENDER_CONTEXT_H
 #define SKRENDER_CONTEXT_H
 
@@ -12,7 +17,8 @@
 typedef struct skr_context_options {
   size_t size;
   // "auto" (or NULL), "native", "cpu", "gpu", or the number of a row of skr_context_list_devices().
-  // "cpu" and "gpu" are OpenCL devices. A named device that is missing is an error.
+  // "cpu" and "gpu" are OpenCL devices. A named device that is missing is an error. "auto" goes by
+  // the first picture that is drawn, and the context then keeps that device.
   const char *device;
   // The name of a built-in kernel config, or a config file. NULL chooses one to suit the device.
   const char *config;
@@ -27,8 +33,8 @@ typedef struct skr_context_options {
 #define SKR_CONTEXT_OPTIONS_INIT                                                                   \
   { sizeof(skr_context_options), NULL, NULL, 0, false, false }
 
-// Makes a context; `options` may be NULL. This is cheap and fails only for lack of memory: the
-// device is opened by the first call that needs it, or by skr_context_open().
+// Makes a context; `options` may be NULL. This is cheap: the device is opened by the first call
+// that needs it, or by skr_context_open().
 SKR_API skr_status skr_context_create(const skr_context_options *options, skr_context **context);
 SKR_API void skr_context_destroy(skr_context *context);
 
@@ -38,9 +44,12 @@ SKR_API skr_status skr_context_open(skr_context *context);
 // The most threads that the context uses: its option, or else what the process is allowed.
 SKR_API uint32_t skr_context_threads(skr_context *context);
 
-// Why the last failed call failed. Valid until the next call with this context.
+// Why the last failed call failed. Valid until the next call with this context, which may be the
+// NULL that a failed skr_context_create() left. Messages and warnings are for people, and their
+// words may change. They quote names and documents as they are: escape them where they are shown.
 SKR_API const char *skr_context_message(const skr_context *context);
 
+// The library owns this struct.
 typedef struct skr_device_info {
   uint32_t index;       // what `device` takes to choose this one
   const char *kind;     // "native", "cpu", "gpu" or "other"
@@ -55,10 +64,10 @@ typedef void (*skr_device_callback)(void *user, const skr_device_info *device);
 SKR_API skr_status skr_context_list_devices(skr_context *context, skr_device_callback callback,
                                             void *user);
 
-// The device in use, or NULL while none is open.
+// The device in use, or NULL while none is open. It lasts as long as the context.
 SKR_API const skr_device_info *skr_context_device(const skr_context *context);
 
-// ---- Warnings and progress
+// ---- Warnings and progress. The context keeps each callback until it is given another, or NULL.
 
 // `line` is a line of the document, or 0.
 typedef void (*skr_warning_callback)(void *user, uint32_t line, const char *message);
@@ -85,6 +94,7 @@ typedef enum skr_limit {
   SKR_LIMIT_MEMORY,       // bytes held at once, on the host and the device
 } skr_limit;
 
+// The library owns this struct.
 typedef struct skr_limit_info {
   const char *option; // the command's option, without dashes: "max-depth"
   const char *what;   // "levels of nesting"
@@ -93,11 +103,13 @@ typedef struct skr_limit_info {
 
 // Describes a limit. Returns NULL for the first number past the last limit.
 SKR_API const skr_limit_info *skr_limit_describe(skr_limit limit);
+
+// UINT64_MAX is no limit.
 SKR_API skr_status skr_context_set_limit(skr_context *context, skr_limit limit, uint64_t value);
 SKR_API uint64_t skr_context_limit(const skr_context *context, skr_limit limit);
 
-// From now on, work fails with SKR_ERROR_TIMEOUT once `seconds` have passed. 0 means never. This
-// also forgets an earlier skr_context_cancel().
+// Sets a deadline, `seconds` from now: after it all lengthy work fails with SKR_ERROR_TIMEOUT,
+// until this is called again. 0 means never. This also forgets an earlier skr_context_cancel().
 SKR_API void skr_context_set_timeout(skr_context *context, double seconds);
 
 // Makes the running call, or else the next one that does lengthy work, fail with
@@ -119,7 +131,7 @@ typedef enum skr_stage {
 // The stage's name in lower case. Returns NULL for the first number past the last stage.
 SKR_API const char *skr_stage_name(skr_stage stage);
 
-// The last frame. The library owns this struct, and may add members at its end.
+// The last frame. The library owns this struct.
 typedef struct skr_stats {
   double startup_ms;    // opening the device and building its programs, since the context was made
   double upload_ms;     // moving the picture's paths into the pool, if this frame had to

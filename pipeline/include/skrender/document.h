@@ -8,8 +8,9 @@
 //
 // A document's coordinates are CSS pixels, from (0, 0) to its size. An element that cannot be
 // drawn is left out and reported to the context's warning callback. Nothing is ever fetched from a
-// network. A document may outlive its context. It serves one thread at a time; its pictures serve
-// any number. Allow a thread that loads or draws one 8 KiB of stack for each level of
+// network. A document may outlive its context and be used with another, except that elements can be
+// asked for only with the context of its `fonts`. It serves one thread at a time; its pictures
+// serve any number. Allow a thread that loads or draws one 8 KiB of stack for each level of
 // SKR_LIMIT_DEPTH.
 #ifndef SKRENDER_DOCUMENT_H
 #define SKRENDER_DOCUMENT_H
@@ -34,13 +35,16 @@ typedef enum skr_rendering {
 typedef bool (*skr_resource_callback)(void *user, const char *url, const void **bytes,
                                       size_t *size);
 
+// Told of each file that a document is about to read, by its full path with links resolved.
+typedef void (*skr_file_callback)(void *user, const char *path);
+
 // A place in a document's text. Both count from 1, and both are 0 where there is no such place.
 typedef struct skr_position {
   uint32_t line, column;
 } skr_position;
 
-// Strings are copied. `fonts` and `resource_user` must last as long as the document, or with
-// `picture_only` until it is loaded.
+// Strings are copied. Asking for elements reads the resources again, so `fonts` and `resource_user`
+// must last as long as the document, or with `picture_only` until it is loaded.
 typedef struct skr_document_options {
   size_t size;
   double dpi;       // pixels to the inch, for the units in, cm, mm, pt and pc
@@ -61,7 +65,8 @@ typedef struct skr_document_options {
   size_t allowed_dir_count;
   bool no_files; // read no file that the document names, wherever it lies
   skr_resource_callback on_resource;
-  void *resource_user;
+  skr_file_callback on_file;
+  void *resource_user; // for both callbacks
 
   bool strict;       // the first warning becomes SKR_ERROR_INPUT
   bool picture_only; // free the tree once the picture is made; elements then cannot be asked for
@@ -72,7 +77,7 @@ typedef struct skr_document_options {
   {                                                                                                \
     sizeof(skr_document_options), 96, 16, 0, 0, NULL, SKR_SCHEME_LIGHT, NULL,                      \
         SKR_RENDERING_SMOOTH, SKR_RENDERING_SMOOTH, SKR_RENDERING_SMOOTH, NULL, NULL, NULL, 0,     \
-        false, NULL, NULL, false, false, NULL                                                      \
+        false, NULL, NULL, NULL, false, false, NULL                                                \
   }
 
 // Both take SVG, gzipped or not. `options` may be NULL. The message of a failure names neither the
@@ -100,11 +105,15 @@ SKR_API skr_status skr_document_draw(skr_context *context, const skr_document *d
 
 // Boxes are in the document's coordinates.
 typedef struct skr_element_info {
-  const char *id;
+  size_t size;
+  const char *id;    // lasts as long as the document; NULL for a root that has none
   skr_rect geometry; // around the outlines
   skr_rect painted;  // around strokes, markers and filter regions too
   bool container;    // a g, a, use, svg or switch, or an element that its effects make a group
 } skr_element_info;
+
+#define SKR_ELEMENT_INFO_INIT                                                                      \
+  { sizeof(skr_element_info), NULL, {0, 0, 0, 0}, {0, 0, 0, 0}, false }
 
 typedef void (*skr_element_callback)(void *user, const skr_element_info *element);
 

@@ -12,6 +12,7 @@
 #include <skrender/base.h>
 
 typedef enum skr_codec {
+  SKR_CODEC_AUTO = -1, // PNG, unless skr_output_save() is given a name that asks for another
   SKR_CODEC_PNG,
   SKR_CODEC_JPEG, // has no alpha: what is transparent shows white
   SKR_CODEC_WEBP, // at most 16,383 pixels on a side, and the whole picture is held in memory
@@ -27,7 +28,7 @@ typedef struct skr_encode_options {
   size_t size;
   skr_codec codec;
   skr_compression compression; // time against size; it never changes a PNG's pixels
-  uint32_t quality;            // 1 to 100 for JPEG and WebP, where 100 is lossless; 0 means 90
+  uint32_t quality;            // 1 to 100 for JPEG and WebP; 0 means 90. WebP at 100 is lossless.
   bool opaque;                 // every alpha is 255, so the file needs none
   bool gray;  // red, green and blue are equal in every pixel, so a PNG needs only one
   double dpi; // the resolution to record in a PNG or JPEG; 0 records none
@@ -39,7 +40,7 @@ typedef struct skr_encode_options {
 // Receives the next bytes of a file. Any status but SKR_OK ends the work with that status.
 typedef skr_status (*skr_write_callback)(void *user, const void *bytes, size_t size);
 
-// "image/png", say. Returns NULL for the first number past the last codec.
+// "image/png", say. Returns NULL for SKR_CODEC_AUTO and the first number past the last codec.
 SKR_API const char *skr_codec_media_type(skr_codec codec);
 
 // Finds the codec for a file name's extension or a bare name: "a.PNG", "jpg", "jpeg" or "webp".
@@ -58,7 +59,7 @@ SKR_API skr_status skr_encode(skr_context *context, const skr_pixels *pixels,
 
 typedef struct skr_encoder skr_encoder;
 
-// Destroy an encoder before its context.
+// The encoder keeps `write` and `user`.
 SKR_API skr_status skr_encoder_create(skr_context *context, uint32_t width, uint32_t height,
                                       const skr_encode_options *options, skr_write_callback write,
                                       void *user, skr_encoder **encoder);
@@ -74,7 +75,7 @@ typedef struct skr_file skr_file;
 
 // Begins a file that will replace `path`, or what `path` links to, and keep its permissions. Until
 // it is committed an old file stays as it is. A device or a pipe is written directly, and "-" is
-// standard output. Destroy a file before its context.
+// standard output.
 SKR_API skr_status skr_file_create(skr_context *context, const char *path, skr_file **file);
 
 // Appends to an skr_file. It has the type of an skr_write_callback.

@@ -66,7 +66,7 @@ typedef struct skr_output_options {
 #define SKR_OUTPUT_OPTIONS_INIT                                                                    \
   {                                                                                                \
     sizeof(skr_output_options), NULL, SKR_AREA_AUTO, {0, 0, 0, 0}, 0, 0, SKR_FIT_FILL, 0, 0, 0, 0, \
-        0, 0, {0, 0, 0, 0}, SKR_ANTIALIAS_AREA, SKR_DEBUG_NONE, false, 0, SKR_CODEC_PNG,           \
+        0, 0, {0, 0, 0, 0}, SKR_ANTIALIAS_AREA, SKR_DEBUG_NONE, false, 0, SKR_CODEC_AUTO,          \
         SKR_COMPRESSION_DEFAULT, 0, 96                                                             \
   }
 
@@ -79,8 +79,8 @@ SKR_API skr_status skr_output_encode(skr_context *context, const skr_document *d
                                      const skr_output_options *options, skr_write_callback write,
                                      void *user);
 
-// Encodes into a file that appears whole or not at all, as skr_file_create() describes. The name
-// does not choose the codec: skr_codec_from_name() does that.
+// Encodes into a file that appears whole or not at all, as skr_file_create() describes. Unless the
+// options name a codec, the extension chooses it.
 SKR_API skr_status skr_output_save(skr_context *context, const skr_document *document,
                                    const skr_output_options *options, const char *path);
 

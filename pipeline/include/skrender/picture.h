@@ -1,7 +1,7 @@
 // Pictures: finished drawings, free of any size or device, and the calls that turn them to pixels.
 //
-// A context moves a picture's paths to its device when it first draws it, and keeps
-// them there for as long as the picture lives.
+// A context moves a picture's paths to its device when it first draws it, and keeps them there for
+// as long as the picture lives. Once it is released, the context frees them when it next draws.
 #ifndef SKRENDER_PICTURE_H
 #define SKRENDER_PICTURE_H
 

@@ -123,8 +123,8 @@ SKR_API void skr_styling_clear_groups(skr_styling *styling);
 // Brings every pixel of the surface up to date. If only colours have changed since these three last
 // met, it draws just the tiles of the layers from the lowest to the highest that changed.
 //
-// What an opaque layer hides is dropped when placing, so making
-// such a layer translucent, or grouping it, reruns place too.
+// What an opaque layer hides is dropped when placing, so making such a layer translucent, or
+// grouping it, reruns place too.
 SKR_API skr_status skr_composition_render(skr_composition *composition, skr_styling *styling,
                                           skr_surface *surface);
 

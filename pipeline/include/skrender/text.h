@@ -50,7 +50,7 @@ SKR_API skr_status skr_fonts_set_family(skr_fonts *fonts, skr_generic_family gen
 
 typedef enum skr_slant { SKR_SLANT_NORMAL, SKR_SLANT_ITALIC, SKR_SLANT_OBLIQUE } skr_slant;
 
-// The library owns this struct, and may add members at its end.
+// The library owns this struct.
 typedef struct skr_face_info {
   const char *family;
   const char *path; // NULL for a font in memory
@@ -100,7 +100,8 @@ typedef struct skr_text_options {
 // In these calls `text` is one line of UTF-8, (x, y) lies on its baseline, and `options` may be
 // NULL. A character that the family lacks is taken from another font.
 
-// Colour glyphs keep their own colours, and take the paint's opacity.
+// The canvas and the fonts are of one context. Colour glyphs keep their own colours, and take the
+// paint's opacity.
 SKR_API skr_status skr_canvas_fill_text(skr_canvas *canvas, skr_fonts *fonts, const char *text,
                                         double x, double y, const skr_text_options *options,
                                         const skr_paint *paint);
@@ -110,11 +111,19 @@ SKR_API skr_status skr_text_path(skr_fonts *fonts, const char *text, double x, d
                                  const skr_text_options *options, skr_path **path);
 
 typedef struct skr_text_metrics {
+  size_t size;
   double width;           // how far the line advances
   double ascent, descent; // of the first font, above and below the baseline
   double line_height;     // from one baseline to the next, as that font asks
   skr_rect ink;           // around what a line at (0, 0) draws; all zeros if it draws nothing
 } skr_text_metrics;
+
+#define SKR_TEXT_METRICS_INIT                                                                      \
+  {                                                                                                \
+    sizeof(skr_text_metrics), 0, 0, 0, 0, {                                                        \
+      0, 0, 0, 0                                                                                   \
+    }                                                                                              \
+  }
 
 SKR_API skr_status skr_text_measure(skr_fonts *fonts, const char *text,
                                     const skr_text_options *options, skr_text_metrics *metrics);

@@ -130,6 +130,8 @@ static skr_status load_file(skr_env *env, const skr_document_options *options, c
   if (*fault)
     return SKR_OK;
 
+  if (options->on_file)
+    options->on_file(options->resource_user, real);
   const int file = open(real, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NOFOLLOW | O_NONBLOCK);
   skr_status status = SKR_ERROR_IO;
   if (file >= 0) {
