@@ -38,7 +38,8 @@ typedef struct skr_box {
   struct skr_box *parent, *first_child, *last_child, *next;
   struct skr_box *marker;  // of a list item
   struct skr_lines *lines; // of SKR_LINES_BOX, whose children are its atoms
-  struct skr_column *grid; // of a table
+  struct skr_column *grid; // of a table,
+  uint32_t grid_size;      // and how many columns it has
   skr_image *image;        // of an img
   skr_length stated[2];    // the width and height that a replaced box asks for,
   skr_room natural;        // and those of its picture
@@ -51,7 +52,7 @@ typedef struct skr_box {
   double x, y, width, height;
   double margin[4], border[4], edge[4]; // by skr_side; an edge is border and padding together
   double first_baseline, last_baseline; // from the top; NaN without a line
-  uint32_t column, columns, rows;       // of a cell; a table has columns too
+  uint32_t column, columns, rows;       // of a cell
 } skr_box;
 
 // An inline element within one box of lines. The first stands for the block around them.

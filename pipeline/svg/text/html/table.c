@@ -102,7 +102,7 @@ static void assign_columns(skr_box *table, column *columns) {
       cell->rows = skr_max(attribute_of(cell, SKR_ATTR_ROWSPAN, 1, MOST_COLUMNS), 1);
       for (uint32_t i = 0; i < cell->columns; i++)
         columns[at + i].free_from = number + cell->rows;
-      table->columns = SKR_MAX(table->columns, at + cell->columns);
+      table->grid_size = SKR_MAX(table->grid_size, at + cell->columns);
       at = SKR_MIN(at + cell->columns, MOST_COLUMNS - 1);
     }
   }
@@ -155,20 +155,20 @@ skr_widths skr_table_widths(skr_box *table) {
       for (skr_box *cell = row->first_child; cell; cell = cell->next)
         if ((cell->columns > 1) == spanning)
           widen_columns(table->grid + cell->column, cell, spacing);
-  const skr_widths sum = sum_of(table->grid, table->columns, spacing);
+  const skr_widths sum = sum_of(table->grid, table->grid_size, spacing);
   return (skr_widths){sum.least + outer, sum.most + outer};
 }
 
 static void size_columns(skr_box *table, double width) {
   const skr_widths all = skr_content_widths(table);
-  const double spacing = spacing_of(table), cells = sum_of(table->grid, table->columns, 0).most;
+  const double spacing = spacing_of(table), cells = sum_of(table->grid, table->grid_size, 0).most;
   const double share = skr_clamp((width - all.least) / (all.most - all.least), 0, 1);
   const double extra = skr_max(width - all.most, 0);
   double x = 0;
-  for (column *next = table->grid; next < table->grid + table->columns; next++) {
+  for (column *next = table->grid; next < table->grid + table->grid_size; next++) {
     next->x = x;
     next->width = next->widths.least + (next->widths.most - next->widths.least) * share +
-                  (cells > 0 ? extra * next->widths.most / cells : extra / table->columns);
+                  (cells > 0 ? extra * next->widths.most / cells : extra / table->grid_size);
     x += next->width + spacing;
   }
 }
