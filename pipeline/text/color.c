@@ -26,8 +26,8 @@ static skr_font_bytes table_of(const skr_harfbuzz *hb, const skr_open_face *open
   return bytes_of(hb, hb->hb_face_reference_table(open->shaper, SKR_FONT_TAG(tag)));
 }
 
-// The offsets of an sbix picture count from the lower left corner of the glyph's TrueType outline,
-// if it has one. HarfBuzz leaves that out.
+// OpenType counts the offsets of an sbix picture from the lower left corner of the glyph's box in
+// the glyf table, if it has contours there. HarfBuzz leaves that out.
 static skr_point picture_origin(const skr_harfbuzz *hb, const skr_open_face *open, size_t number) {
   if (!table_of(hb, open, "sbix").size)
     return (skr_point){0, 0};

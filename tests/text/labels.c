@@ -95,6 +95,14 @@ static void centres_labels_as_diagrams_do(void **state) {
   assert_alike(*state, pairs);
 }
 
+static void takes_lines_and_overflow_from_its_surroundings(void **state) {
+  static const pair pairs[] = {
+      {"<g text-decoration='underline'>" LABEL("a") "</g>", LABEL("<h:u>a</h:u>")},
+      {"<foreignObject x='9' overflow='visible'>a</foreignObject>", AT(9, 19, "a")},
+  };
+  assert_alike(*state, pairs);
+}
+
 static void lays_out_tables(void **state) {
   static const pair pairs[] = {
       {LABEL("<h:table><h:tr><h:td>abc</h:td><h:td>d</h:td></h:tr>"
@@ -104,6 +112,9 @@ static void lays_out_tables(void **state) {
              "<h:td>b</h:td><h:td>c</h:td></h:tr>"
              "<h:tr><h:td colspan='2' align='right'>d</h:td></h:tr></h:table>"),
        AT(0, 31, "a") AT(12.33, 19, "bc") AT(24.66, 43, "d")},
+      {LABEL("<h:table cellspacing='0' cellpadding='0'><h:tr><h:table colspan='900' "
+             "cellspacing='0'><h:td>a</h:td></h:table><h:td>b</h:td></h:tr></h:table>"),
+       AT(1, 20, "a") AT(14.33, 20, "b")},
   };
   assert_alike(*state, pairs);
 }
@@ -128,6 +139,7 @@ int run_label_tests(void) {
       STUDIO_TEST(breaks_and_aligns_lines),
       STUDIO_TEST(lays_out_blocks),
       STUDIO_TEST(centres_labels_as_diagrams_do),
+      STUDIO_TEST(takes_lines_and_overflow_from_its_surroundings),
       STUDIO_TEST(lays_out_tables),
       STUDIO_TEST(takes_the_fallback_for_what_it_cannot_draw),
   };

@@ -34,9 +34,10 @@ static double baseline_height(const skr_font_metrics *font, skr_css_baseline bas
   }
 }
 
-static double own_raise(const skr_span *span, const skr_span *parent) {
+// As in Chromium, a superscript rises by half the height of its own font.
+static double own_raise(const skr_span *span) {
   const skr_shift *shift = &span->item.style->box->baseline_shift;
-  const double half = (parent->type->metrics.ascent + parent->type->metrics.descent) / 2;
+  const double half = (span->type->metrics.ascent + span->type->metrics.descent) / 2;
   if (shift->kind == SKR_SHIFT_LENGTH)
     return skr_length_resolve(shift->length, span->type->manner.size);
   return shift->kind == SKR_SHIFT_SUPER ? half : -half;
@@ -71,10 +72,8 @@ static skr_status open_span(collector *with, skr_span span, unsigned lines) {
                             style->box->unicode_bidi != SKR_UNICODE_BIDI_ISOLATE_OVERRIDE;
   if (!isolates_all)
     SKR_TRY(skr_type_embedding(&with->typist, style, &span.embedding));
-  if (index > 0)
-    span.raise += own_raise(&span, &layout->spans.items[span.parent]);
-  else if (has_only_characters(span.item.node))
-    span.raise = own_raise(&span, &span);
+  if (index > 0 || has_only_characters(span.item.node))
+    span.raise += own_raise(&span);
   set_baseline(layout, &span);
   for (size_t i = 0; i < SKR_COUNT_OF(span.liners); i++)
     if (lines >> i & 1)
@@ -153,30 +152,10 @@ static skr_status fill_span(collector *with, uint32_t index) {
   return SKR_OK;
 }
 
-// Lines that the groups around a text element ask for are drawn as if it had asked itself.
-static skr_status add_outer_lines(skr_svg *svg, const skr_node *group, unsigned *lines) {
-  static const uint8_t sets[] = {0, 1, 2, 3, 4, 5, 6, 7};
-  if (!group)
-    return SKR_OK;
-  void **known =
-      skr_byte_table_slot(svg->env, &svg->text->outer_lines, &group->index, sizeof group->index);
-  if (!known)
-    return skr_memory_failure(svg->env);
-  if (!*known) {
-    const skr_style *style;
-    SKR_TRY(skr_style_in_place(svg->styler, group, &style));
-    unsigned own = style->box->decoration_lines;
-    SKR_TRY(add_outer_lines(svg, group->parent, &own));
-    *known = (void *)&sets[own];
-  }
-  *lines |= *(const uint8_t *)*known;
-  return SKR_OK;
-}
-
 skr_status skr_collect_text(skr_text_layout *layout, const skr_item *item) {
   collector with = {layout, {.svg = layout->svg, .passage = &layout->passage}};
   unsigned lines = item->style->box->decoration_lines;
-  SKR_TRY(add_outer_lines(layout->svg, item->node->parent, &lines));
+  SKR_TRY(skr_add_outer_lines(layout->svg, item->node->parent, &lines));
   SKR_TRY(open_span(&with, (skr_span){.item = *item}, lines));
   SKR_TRY(fill_span(&with, 0));
   skr_end_line(&with.typist);

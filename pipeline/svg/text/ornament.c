@@ -23,6 +23,25 @@ skr_rule skr_browser_rule(unsigned line, const skr_type *type, const skr_style *
   return rule;
 }
 
+skr_status skr_add_outer_lines(skr_svg *svg, const skr_node *group, unsigned *lines) {
+  static const uint8_t sets[] = {0, 1, 2, 3, 4, 5, 6, 7};
+  if (!group)
+    return SKR_OK;
+  void **known =
+      skr_byte_table_slot(svg->env, &svg->text->outer_lines, &group->index, sizeof group->index);
+  if (!known)
+    return skr_memory_failure(svg->env);
+  if (!*known) {
+    const skr_style *style;
+    SKR_TRY(skr_style_in_place(svg->styler, group, &style));
+    unsigned own = style->box->decoration_lines;
+    SKR_TRY(skr_add_outer_lines(svg, group->parent, &own));
+    *known = (void *)&sets[own];
+  }
+  *lines |= *(const uint8_t *)*known;
+  return SKR_OK;
+}
+
 static void add_polygon(skr_path_builder *builder, skr_affine place, const skr_point *corners,
                         size_t count) {
   for (size_t i = 0; i < count; i++) {

@@ -16,6 +16,9 @@ typedef struct skr_rule {
 // The height and the pattern of an SKR_LINE_ for text of this type, as browsers draw it.
 skr_rule skr_browser_rule(unsigned line, const skr_type *type, const skr_style *liner);
 
+// Adds the SKR_LINE_ bits that a group or one around it asks for. `group` may be NULL.
+skr_status skr_add_outer_lines(skr_svg *svg, const skr_node *group, unsigned *lines);
+
 // Adds the rule's outline to svg->builder.
 skr_status skr_outline_rule(skr_svg *svg, const skr_rule *rule);
 

@@ -75,11 +75,13 @@ static double shift(skr_text_layout *layout, const chunk *of, double width, pen 
   return anchor;
 }
 
-// As in browsers, text that starts at its anchor stays put where negative spacing, unlike a shift,
-// takes letters back before the first.
+// The sides of an anchor follow the direction of the first span, not that of the paragraph. As in
+// browsers, text that starts at its anchor stays put where negative spacing, unlike a shift, takes
+// letters back before the first.
 static void anchor(skr_text_layout *layout, const chunk *of, double point) {
+  const skr_text_style *style = of->span->item.style->text;
   const bool starts_left =
-      !of->leftwards && of->span->item.style->text->anchor == SKR_CSS_ANCHOR_START;
+      !of->leftwards && !style->right_to_left && style->anchor == SKR_CSS_ANCHOR_START;
   double low = INFINITY, high = -INFINITY;
   for (size_t i = of->first; i < of->end; i++) {
     const skr_cluster_place *cluster = &layout->clusters.items[i];
@@ -89,8 +91,8 @@ static void anchor(skr_text_layout *layout, const chunk *of, double point) {
     low = skr_min(low, cluster->along + own.from * cluster->stretch);
     high = skr_max(high, cluster->along + own.to * cluster->stretch);
   }
-  const double share = of->span->item.style->text->anchor / (double)SKR_CSS_ANCHOR_END;
-  const double move = point - low - (high - low) * (of->leftwards ? 1 - share : share);
+  const double share = style->anchor / (double)SKR_CSS_ANCHOR_END;
+  const double move = point - low - (high - low) * (style->right_to_left ? 1 - share : share);
   for (size_t i = of->first; i < of->end; i++)
     layout->clusters.items[i].along += move;
 }

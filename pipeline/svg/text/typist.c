@@ -11,6 +11,8 @@ enum {
   CAPITAL_SIGMA = 0x3A3,
   FINAL_SIGMA = 0x3C2,
   RIGHT_QUOTE = 0x2019,
+  LINE_SEPARATOR = 0x2028,
+  PARAGRAPH_SEPARATOR = 0x2029,
 };
 
 skr_status skr_type_character(skr_typist *typist, uint32_t c, skr_letter letter) {
@@ -114,6 +116,8 @@ skr_status skr_type_text(skr_typist *typist, const char *text, const skr_text_st
     const uint32_t c = skr_next_utf8(&text);
     if (c <= ' ' && skr_is_blank((char)c))
       SKR_TRY(type_blank(typist, c, style->white_space, letter));
+    else if (c == LINE_SEPARATOR || c == PARAGRAPH_SEPARATOR) // browsers show a blank, and go on
+      SKR_TRY(skr_type_character(typist, ' ', letter));
     else if (style->text_case != SKR_CASE_NONE)
       SKR_TRY(type_in_case(typist, c, text, style, letter));
     else

@@ -256,6 +256,15 @@ static skr_status add_children(container *in, frame *of, const skr_node *element
 }
 
 skr_status skr_build_boxes(skr_label *label, skr_box **root) {
-  SKR_TRY(add_box(label, NULL, (skr_box){.style = label->item->style}, root));
-  return fill_box(label, *root, NULL, label->item->node);
+  const skr_item *item = label->item;
+  unsigned lines = 0;
+  frame around = {0};
+  if (item->node->first_child) {
+    SKR_TRY(skr_svg_need_text(label->svg, item->node));
+    SKR_TRY(skr_add_outer_lines(label->svg, item->node->parent, &lines));
+  }
+  for (size_t i = 0; i < SKR_COUNT_OF(around.liners); i++)
+    around.liners[i] = lines >> i & 1 ? item->style : NULL;
+  SKR_TRY(add_box(label, NULL, (skr_box){.style = item->style}, root));
+  return fill_box(label, *root, &around, item->node);
 }

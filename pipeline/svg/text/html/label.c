@@ -61,12 +61,12 @@ skr_status skr_svg_draw_foreign_object(skr_svg *svg, const skr_item *item, skr_e
   const double y = skr_svg_length(svg, item, SKR_ATTR_Y, SKR_AXIS_Y, 0);
   const skr_rect port = {x, y, x + skr_svg_size(svg, item, SKR_ATTR_WIDTH, SKR_AXIS_X, 0),
                          y + skr_svg_size(svg, item, SKR_ATTR_HEIGHT, SKR_AXIS_Y, 0)};
-  if (skr_rect_empty(port) || item->scope.purpose == SKR_TO_CLIP)
+  const bool clips = item->style->clips_overflow;
+  if ((clips && skr_rect_empty(port)) || item->scope.purpose == SKR_TO_CLIP)
     return SKR_OK;
   skr_label label = {.svg = svg, .item = item, .painted = SKR_NO_RECT};
   const skr_status status = draw_label(&label, port);
   free_label(&label);
-  const bool clips = item->style->clips_overflow;
   skr_extent_add(extent,
                  (skr_extent){port, clips ? skr_clip_box(label.painted, port) : label.painted});
   return status;
