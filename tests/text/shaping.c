@@ -114,7 +114,7 @@ static void orders_text_of_both_directions(void **state) {
       {SANS("", "a<tspan direction='rtl' unicode-bidi='embed'>" ALEF "!</tspan>b"),
        AS_WRITTEN("", "a!" ALEF "b")},
       {SANS("", "<tspan unicode-bidi='isolate'>" ALEF "</tspan> 1"), AS_WRITTEN("", ALEF " 1")},
-      {SANS("unicode-bidi='plaintext'", ALEF "!"), SANS("direction='rtl'", ALEF "!")},
+      {SANS("unicode-bidi='plaintext'", ALEF "!"), AS_WRITTEN("", "!" ALEF)},
   };
   assert_alike(*state, pairs);
 }
