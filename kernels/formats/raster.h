@@ -39,6 +39,17 @@ typedef struct raster_key {
   uint32_t line_count;
 } raster_key;
 
+// In `line_count`: `lines` leads to the cells that the lines add up to. That record holds its own
+// length, the rows that each column of vectors uses, and a word for each cell that is not 0:
+//
+//   32                                 10         0
+//   +----------------------------------+----------+
+//   | the change in coverage from the  | pixel of |
+//   | pixel above                      | the tile |
+//   +----------------------------------+----------+
+#define KEY_HAS_CELLS 0x80000000U
+enum { CELL_INDEX_BITS = 10 };
+
 FORMAT_ASSERT(keys_fill_blocks, sizeof(raster_key) == sizeof(uint32_t[KEY_WORDS]));
 
 INLINE int32_t key_column(raster_key key) {

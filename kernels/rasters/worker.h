@@ -2,7 +2,7 @@
 // into keys, and then moves the pieces to their keys' lines.
 #pragma once
 
-#include "kernels/formats/pool.h"
+#include "kernels/pool/take.h"
 #include "kernels/rasters/units.h"
 #include "kernels/vector.h"
 
@@ -54,17 +54,13 @@ typedef struct raster_worker {
 
 // Leaves more room than `words`, so that the address after them is valid too.
 INLINE void stream_reserve(raster_worker *worker, stream *s, uint32_t words) {
-  GLOBAL block_entry *blocks = block_entries(worker->books);
   while (RARELY(s->room <= words)) {
-    const uint32_t entry = word_add(&worker->books->taken, 1);
-    if (entry >= worker->books->free_count) {
-      word_max(&worker->books->status.missing_blocks, entry + 1 - worker->books->free_count);
+    const uint32_t block = take_block(worker->books, worker->cohort);
+    if (block == NO_BLOCK) {
       worker->starved = true;
     } else {
-      const uint32_t block = blocks[entry].free;
-      blocks[block].cohort = worker->cohort;
       if (s->room)
-        blocks[s->last_block].next = block;
+        block_entries(worker->books)[s->last_block].next = block;
       else
         s->address = block << worker->block_shift;
       s->last_block = block;

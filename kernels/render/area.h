@@ -21,7 +21,7 @@ typedef struct measure {
 } measure;
 
 INLINE measure measure_of(raster_key key, int32_t sample) {
-  const int32_t lines = (int32_t)u_min(key.line_count, 1U << 30);
+  const int32_t lines = (int32_t)u_min(key.line_count & ~KEY_HAS_CELLS, 1U << 30);
   const int32_t depth =
       PIXEL_UNITS >> i_clamp((int32_t)highest_bit((uint32_t)lines + 1) - 13, 0, 8);
   // No line moves a pixel's winding by more than one.

@@ -15,6 +15,10 @@ enum {
   PIECE_ROOM = WAITING_PIECES + (MOST_STEPS + 4) * VECTOR
 };
 
+enum { CELLS_HEAD_WORDS = 1 + ROW_SLOTS };
+
+FORMAT_ASSERT(a_cell_can_name_each_pixel, TILE *TILE <= 1 << CELL_INDEX_BITS);
+
 typedef struct coverage {
   uint32_t cells[(TILE + 3) * TILE]; // zero between keys, but for the rows below the tile
   vuint tops[ROW_SLOTS];             // the coverage along the top border
@@ -210,10 +214,24 @@ INLINE void cover_all(coverage *cover, int32_t sum) {
   }
 }
 
+INLINE void put_cells(coverage *cover, GLOBAL const uint32_t *record) {
+  UNROLLED
+  for (int32_t slot = 0; slot < ROW_SLOTS; slot++)
+    cover->rows[slot] = record[1 + slot];
+  for (uint32_t i = CELLS_HEAD_WORDS, end = record[0]; i < end; i++) {
+    const int32_t cell = (int32_t)record[i];
+    cover->cells[cell & ((1 << CELL_INDEX_BITS) - 1)] = (uint32_t)(cell >> CELL_INDEX_BITS);
+  }
+}
+
 // One FOR_EACH_COVERED must follow, since that clears the cells.
 INLINE void cover_key(coverage *cover, GLOBAL const uint32_t *pool, GLOBAL const pool_books *books,
                       uint32_t block_shift, raster_key key, measure m) {
   cover_all(cover, (int32_t)m.start);
+  if (key.line_count & KEY_HAS_CELLS) {
+    put_cells(cover, pool + key.lines);
+    return;
+  }
   for (uint32_t left = key.line_count, address = key.lines;;) {
     const uint32_t count = u_min(left, block_room(address, block_shift) / LINE_WORDS);
     add_lines(cover, pool + address, count, m);
@@ -229,13 +247,20 @@ typedef struct covered {
   uint32_t slot, end;
 } covered;
 
+// The rows of cells that lines with ends in `rows` can have changed. With no lines, there are none.
+INLINE uint32_t first_row_of(uint32_t rows) {
+  return lowest_bit(rows | 1U << (TILE - 1)) + (rows == 0);
+}
+
+INLINE uint32_t end_row_of(uint32_t rows) {
+  return u_min(highest_bit(rows | 1) + 2 * (rows != 0), TILE);
+}
+
 INLINE covered first_covered(const coverage *cover, uint32_t column) {
   const uint32_t rows = cover->rows[column];
   const vint top = (vint)cover->tops[column];
-  const uint32_t first = lowest_bit(rows | 1U << (TILE - 1)) + (rows == 0);
-  const uint32_t end = u_min(highest_bit(rows | 1) + 2 * (rows != 0), TILE);
-  const covered at = {top, (first & -(uint32_t)v_all(top == 0)) * ROW_SLOTS + column,
-                      end * ROW_SLOTS};
+  const uint32_t first = first_row_of(rows) & -(uint32_t)v_all(top == 0);
+  const covered at = {top, first * ROW_SLOTS + column, end_row_of(rows) * ROW_SLOTS};
   return at;
 }
 

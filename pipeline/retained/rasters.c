@@ -287,6 +287,7 @@ static skr_status make_queued_rasters(skr_retained *retained, uint32_t cohort, b
   if (*replay)
     return SKR_OK;
   skr_pool_give(&stages->pool, cohort, books.taken);
+  SKR_TRY(skr_keep_cells(stages, retained->queue.items, retained->queue.count, cohort));
   for (size_t i = 0; i < retained->queue.count; i++) {
     const raster_command *command = &retained->queue.items[i];
     skr_handles_join(&stages->rasters, &stages->pool, command->raster, cohort);

@@ -127,6 +127,11 @@ static inline tile_box skr_tiles_under(skr_rect box, uint32_t tile_shift) {
 skr_status skr_make_rasters(skr_stages *stages, const raster_command *commands, size_t count,
                             size_t slots, uint32_t cohort);
 
+// For a cohort's rasters that have been checked, and will be drawn often with exact areas. Waits
+// for the device. If it fails, the cohort must be dropped.
+skr_status skr_keep_cells(skr_stages *stages, const raster_command *commands, size_t count,
+                          uint32_t cohort);
+
 // ---- Place and sort
 
 // The picture is `width` by `height` pixels.

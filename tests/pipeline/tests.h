@@ -17,6 +17,7 @@ int run_extreme_tests(void);
 int run_load_tests(void);
 int run_fault_tests(void);
 int run_retained_tests(void);
+int run_cell_tests(void);
 int run_device_tests(void);
 
 bool is_native(void); // the device under test
