@@ -22,10 +22,22 @@ static inline skr_status add_layers(skr_pass *pass, size_t count, uint32_t *firs
   return SKR_OK;
 }
 
+// Without anti-aliasing, a stroke thinner than a pixel would show or not by where it lies. As in
+// browsers, it becomes a pixel wide and that much fainter.
+static void widen_hairline(raster_command *command, style_layer *layer) {
+  const float width = 2 * command->radius / command->pixel;
+  if (!(command->flags & RASTER_STROKE) || !(width < 1))
+    return;
+  command->radius = command->pixel / 2;
+  layer->color.a = (uint16_t)((float)layer->color.a * width);
+}
+
 // Sets the slot and the box of the raster command, and stores it with the rest of the layer.
 static inline void set_layer(const skr_pass *pass, uint32_t index, raster_command command,
                              skr_rect box, style_layer layer, bool opaque) {
   const skr_stages *stages = pass->frame->stages;
+  if (command.flags & KEY_CRISP)
+    widen_hairline(&command, &layer);
   const bool occludes = opaque && layer.color.a == UINT16_MAX && layer.group == 0;
   command.box = skr_tiles_under(box, stages->device->config.tile_shift);
   command.raster = (uint32_t)stages->rasters.slots.count + index;

@@ -287,6 +287,27 @@ static void hinting_moves_level_edges_to_quarters(void **state) {
   check_level_line(8, 0.75, 1, false, true, 0.375, 0.375);
 }
 
+static void a_crisp_hairline_shows_wherever_it_lies(void **state) {
+  (void)state;
+  for (int round = 0; round < 7; round++) {
+    skr_stroke stroke = SKR_STROKE_INIT;
+    stroke.width = 0.5;
+    skr_paint paint = paint_of(WHITE);
+    paint.crisp = true;
+    const figure fig = figure_parse("M 0 0 L 0 32");
+    skr_path *path = figure_path(shared_context, &fig);
+    skr_canvas *canvas = new_canvas();
+    skr_canvas_transform(canvas, &(skr_affine){0.5, 0, 0, 0.5, 32.05 + round * 0.15, 0});
+    skr_canvas_stroke(canvas, path, &stroke, &paint);
+    const shot s = draw_canvas(canvas, SKR_ANTIALIAS_AREA, 64, 16);
+    for (int x = 31; x <= 33; x++)
+      assert_pixel(&s, x, 8, rgba_times(premultiplied(WHITE), x == 32 ? 0.25 : 0), 1, round);
+    skr_path_release(path);
+    free(fig.items);
+    free(s.bytes);
+  }
+}
+
 int run_stroke_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(polylines_have_every_cap_and_join),
@@ -304,6 +325,7 @@ int run_stroke_tests(void) {
       cmocka_unit_test(a_line_there_and_back_counts_once),
       cmocka_unit_test(overlaps_of_a_thin_stroke_count_for_less),
       cmocka_unit_test(hinting_moves_level_edges_to_quarters),
+      cmocka_unit_test(a_crisp_hairline_shows_wherever_it_lies),
   };
   return cmocka_run_group_tests_name("strokes", tests, NULL, NULL);
 }
