@@ -43,11 +43,12 @@ skr_status skr_svg_count(skr_svg *svg, uint64_t instances) {
 }
 
 uint64_t skr_node_weight(const skr_node *node) {
+  const bool linked_once = node->tag == SKR_TAG_IMAGE || node->tag == SKR_TAG_FE_IMAGE;
   uint64_t bytes = 0;
   for (uint32_t i = 0; i < node->attribute_count; i++) {
     const skr_attribute *attribute = &node->attributes[i];
     const bool link = attribute->name == SKR_ATTR_HREF || attribute->name == SKR_ATTR_XLINK_HREF;
-    bytes += sizeof *attribute + (link && node->tag == SKR_TAG_IMAGE ? 0 : attribute->length);
+    bytes += sizeof *attribute + (link && linked_once ? 0 : attribute->length);
   }
   return 1 + bytes / SKR_SKIMMED_BYTES;
 }

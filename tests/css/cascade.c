@@ -107,6 +107,9 @@ static void conditions_are_judged(void **state) {
       FAILS("@media (prefers-reduced-motion)"),
       HOLDS("@supports (fill: oklch(1 0 0)) and (not (fill: 3))"),
       FAILS("@supports (what: 1)"),
+      HOLDS("@supports selector(a:has(> b))"),
+      FAILS("@supports selector(:what)"),
+      FAILS("@media selector(a)"),
       {"rect { fill: light-dark(lime, red); color-scheme: light dark }", NULL},
       {"g { color-scheme: only dark } rect { fill: light-dark(red, lime) }", NULL},
   };
@@ -145,6 +148,8 @@ static void other_sheets_are_loaded(void **state) {
   parsing *p = *state;
   static const example examples[] = {
       {"@import 'missing.css'; @import 'css/a.css'; @import 'red.css' print;", NULL},
+      {"@import 'css/b.css' supports(fill: red) screen; @import 'red.css' supports(fill: 1);",
+       NULL},
       {"@import url(red.css) layer(low); * { fill: lime }", NULL},
       {"", "<xhtml:link rel='stylesheet' href='css/b.css'/><rect id='t'/>"},
   };

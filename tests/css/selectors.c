@@ -61,6 +61,7 @@ static void selectors_pick_their_elements(void **state) {
       {":has(~ circle)", "b"},
       {"rect:hover, a::before, circle", "c"},
       {"circle:not(:hover)", "c"},
+      {"circle, :autofill, :out-of-range", "c"},
       {"circle, :nonsense", ""},
       {"circle,", ""},
       {"circle, ::-moz-selection", ""},

@@ -72,6 +72,14 @@ static void lengths_resolve(void **state) {
       {"calc(10px * sin(30deg) * sqrt(pow(2, 4)))", 20},
       {"var(--gap)", 7},
       {"calc(round(17px, 5px) + mod(-1px, 4px))", 18},
+      {"calc(round(up, 11px, 5px) + round(to-zero, -9px, 5px) + rem(-7px, 4px))", 7},
+      {"calc(hypot(3px, 4px, 12px) * sign(-2em) * log(8, 2) * exp(0))", -39},
+      {"calc((atan2(1px, 1px) + acos(0)) / 1deg * 1px)", 135},
+      {"calc(1lh + 1rlh)", 45},
+      {"calc(10cap + 2rex + 1ic)", 170},
+      {"10svmin", 10},
+      {"round(2px)", NAN},
+      {"calc(1px * sqrt(4px))", NAN},
       {"calc(1px + 2)", NAN},
       {"calc(1px+ 2px)", NAN},
       {"calc(1px * 2px)", NAN},
@@ -80,7 +88,7 @@ static void lengths_resolve(void **state) {
       {"3parsec", NAN},
       {"clamp(1px, 2px)", NAN},
   };
-  styled d = style_document(*state, "svg { font-size: 10px; --gap: 7px }",
+  styled d = style_document(*state, "svg { font: 10px/1.5 serif; --gap: 7px }",
                             "<g id='g' font-size='20'/>", NULL);
   for (size_t i = 0; i < SKR_COUNT_OF(cases); i++) {
     skr_length length = {0};

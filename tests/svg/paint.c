@@ -28,6 +28,12 @@ static void gradients_have_the_right_values(void **state) {
   assert_pixel(&drawn, 36, 32, BLACK);
   assert_pixel(&drawn, 32, 48, 0x808080ff);
   assert_pixel(&drawn, 0, 0, 0xffffffff);
+
+  draw("<radialGradient id='g' fr='.5'>" RAMP
+       "</radialGradient><rect width='64' height='64' fill='url(#g)'/>",
+       NULL, &drawn);
+  assert_pixel(&drawn, 32, 2, BLACK);
+  assert_pixel(&drawn, 2, 2, 0xffffffff);
 }
 
 static void gradients_follow_units_and_templates(void **state) {

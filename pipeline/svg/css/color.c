@@ -70,8 +70,9 @@ static const notation notations[] = {
 };
 
 // The first are places in `notations`.
-enum { RGB, HSL, COLOR = 7, COLOR_XYZ, MIX = COLOR_XYZ, LIGHT_DARK };
-#define FUNCTIONS "rgb|rgba hsl|hsla hwb lab lch oklab oklch color color-mix light-dark"
+enum { RGB, HSL, COLOR = 7, COLOR_XYZ, MIX = COLOR_XYZ, LIGHT_DARK, CONTRAST };
+#define FUNCTIONS                                                                                  \
+  "rgb|rgba hsl|hsla hwb lab lch oklab oklch color color-mix light-dark contrast-color"
 
 // Sets the channel's bit in `percents` if it is written as one.
 static bool read_channel(skr_css_reader *r, double full, int i, skr_wide_color *color,
@@ -226,6 +227,15 @@ static bool read_light_dark(skr_css_reader *r, skr_wide_color *color) {
   return true;
 }
 
+// Black or white, whichever has the higher ratio of contrast with the colour, as WCAG 2 defines it.
+static bool read_contrast(skr_css_reader *r, skr_wide_color *color) {
+  if (!read_wide_color(r, color))
+    return false;
+  const double light = skr_convert_color(*color, SKR_SPACE_XYZ_D65).channels[1] + 0.05;
+  *color = from_bytes(1.05 / light >= light / 0.05 ? 0xffffff : 0, 255);
+  return true;
+}
+
 static bool read_wide_color(skr_css_reader *r, skr_wide_color *color) {
   r->follows_color = false;
   if (*r->at == '#')
@@ -240,7 +250,9 @@ static bool read_wide_color(skr_css_reader *r, skr_wide_color *color) {
   if (kind == LIGHT_DARK) {
     valid = read_light_dark(r, color);
   } else {
-    valid = kind == MIX ? read_mix(r, color) : read_notation(r, kind, color);
+    valid = kind == MIX        ? read_mix(r, color)
+            : kind == CONTRAST ? read_contrast(r, color)
+                               : read_notation(r, kind, color);
     r->follows_color = false;
   }
   r->depth--;

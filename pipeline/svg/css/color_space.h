@@ -7,6 +7,7 @@ typedef enum skr_color_space {
   SKR_SPACE_SRGB,
   SKR_SPACE_SRGB_LINEAR,
   SKR_SPACE_DISPLAY_P3,
+  SKR_SPACE_DISPLAY_P3_LINEAR,
   SKR_SPACE_A98_RGB,
   SKR_SPACE_PROPHOTO_RGB,
   SKR_SPACE_REC2020,
@@ -21,7 +22,8 @@ typedef enum skr_color_space {
 } skr_color_space;
 
 #define SKR_COLOR_SPACE_NAMES                                                                      \
-  "srgb srgb-linear display-p3 a98-rgb prophoto-rgb rec2020 xyz-d50 xyz-d65|xyz lab oklab lch "    \
+  "srgb srgb-linear display-p3 display-p3-linear a98-rgb prophoto-rgb rec2020 xyz-d50 "            \
+  "xyz-d65|xyz lab oklab lch "                                                                     \
   "oklch hsl hwb"
 
 // Channels have the ranges that CSS writes them in: 0 to 1 for RGB, 0 to 100 in hsl and hwb.

@@ -196,6 +196,11 @@ static void apply_round(computation *c, unsigned round) {
 
 // ---- The whole style
 
+static void note_root_font(const computation *c) {
+  if (!c->element->parent)
+    c->styler->root_font = skr_css_share(c->styler, c->style.text, sizeof *c->style.text);
+}
+
 // In browsers "medium" is 13 pixels, not 16, where the family is just monospace.
 static void finish_font(computation *c) {
   const skr_text_style *font = c->style.text;
@@ -206,8 +211,7 @@ static void finish_font(computation *c) {
     const double size = font->share_of_medium * c->styler->options.font_size * (fixed ? 0.8125 : 1);
     write_member(c, SKR_PART_TEXT, offsetof(skr_text_style, font_size), &size, sizeof size);
   }
-  if (!c->element->parent)
-    c->styler->root_font_size = c->style.text->font_size;
+  note_root_font(c);
 }
 
 static void start(computation *c) {
@@ -252,5 +256,6 @@ const skr_style *skr_css_compute(skr_styler *styler, const skr_cascade *cascade,
   finish_font(&c);
   apply_round(&c, SKR_SECOND);
   apply_round(&c, 0);
+  note_root_font(&c); // now with its line height
   return finish(&c);
 }

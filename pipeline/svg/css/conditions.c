@@ -1,6 +1,7 @@
 // The conditions of @media and @supports. The medium is a screen of the size of the viewport, with
 // one device pixel to the CSS pixel, no pointer and no scripts.
 #include "svg/css/property.h"
+#include "svg/css/selector.h"
 
 // A test that is not understood is unknown, and so is its negation.
 typedef enum truth { NO, UNKNOWN, YES } truth;
@@ -94,16 +95,28 @@ static truth read_media_feature(skr_css_reader *r) {
                                         : feature < FIRST_FALSE);
 }
 
-// ---- Declarations, for @supports
+// ---- Declarations and selectors, for @supports
+
+// A copy of the text up to the closing bracket, or NULL.
+static char *copy_inside(const skr_css_reader *r) {
+  const size_t size = (size_t)(skr_css_find(r->at, ")") - r->at);
+  char *text = skr_css_alloc(r->styler, size + 1);
+  return text ? memcpy(text, r->at, size) : NULL;
+}
+
+static truth read_supported_selector(const skr_css_reader *r) {
+  const char *text = copy_inside(r);
+  const skr_selector *list = text ? skr_css_parse_selectors(r->styler, text, NULL) : NULL;
+  return truth_of(list && !list->next);
+}
 
 static truth read_supported_declaration(skr_css_reader *r) {
   skr_styler *styler = r->styler;
-  const size_t size = (size_t)(skr_css_find(r->at, ")") - r->at);
-  char *text = skr_css_alloc(styler, size + 1);
+  char *text = copy_inside(r);
   if (!text)
     return NO;
   const size_t count = styler->declarations.count;
-  skr_css_declare(styler, memcpy(text, r->at, size), SKR_FROM_SHEET);
+  skr_css_declare(styler, text, SKR_FROM_SHEET);
   if (styler->declarations.count == count)
     return NO;
   const skr_declaration declaration = styler->declarations.items[--styler->declarations.count];
@@ -129,9 +142,11 @@ static truth read_bracket(skr_css_reader *r, test_reader *read_test) {
   const char *end = skr_css_find(r->at, ")");
   skr_css_reader inner = *r, ahead = *r;
   r->at = skr_skip_blanks(end + (*end != 0));
-  if (selector || name_size || inner.depth++ >= SKR_CSS_DEEPEST ||
+  if (name_size || inner.depth++ >= SKR_CSS_DEEPEST ||
       !skr_css_spend(r->styler, (size_t)(end - inner.at)))
-    return selector ? YES : UNKNOWN;
+    return UNKNOWN;
+  if (selector)
+    return read_test == read_supported_declaration ? read_supported_selector(&inner) : UNKNOWN;
   const bool nested = *inner.at == '(' || skr_read_word(&ahead, "not");
   return nested ? read_condition(&inner, read_test) : read_test(&inner);
 }
@@ -179,4 +194,14 @@ bool skr_css_media_holds(skr_styler *styler, const char *queries) {
 bool skr_css_supports(skr_styler *styler, const char *condition) {
   skr_css_reader r = {.at = skr_skip_blanks(condition), .styler = styler};
   return read_condition(&r, read_supported_declaration) == YES && !*r.at;
+}
+
+bool skr_css_import_holds(skr_styler *styler, const char *conditions) {
+  skr_css_reader r = {.at = conditions, .styler = styler};
+  if (skr_read_function(&r, "supports") == 0) {
+    r.at = strchr(conditions, '(');
+    if (read_bracket(&r, read_supported_declaration) != YES)
+      return false;
+  }
+  return skr_css_media_holds(styler, r.at);
 }

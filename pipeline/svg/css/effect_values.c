@@ -164,21 +164,6 @@ bool skr_value_clip_path(skr_css_reader *r, const skr_property *property, skr_va
   return true;
 }
 
-bool skr_value_clip(skr_css_reader *r, const skr_property *property, skr_value *value) {
-  (void)property;
-  if (skr_read_function(r, "rect") < 0)
-    return skr_read_word(r, "auto");
-  for (int i = 0; i < 4; i++) {
-    skr_length edge = SKR_AUTO;
-    if (i > 0)
-      skr_read_char(r, ',');
-    if ((!skr_read_word(r, "auto") && !skr_read_length(r, SKR_NO_PERCENT, &edge)) ||
-        !skr_css_gather(r->styler, &edge, sizeof edge))
-      return false;
-  }
-  return skr_read_close(r) && skr_css_take_lengths(r->styler, &value->lengths);
-}
-
 bool skr_value_path_data(skr_css_reader *r, const skr_property *property, skr_value *value) {
   (void)property;
   if (skr_read_function(r, "path") < 0) {

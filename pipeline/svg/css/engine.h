@@ -84,10 +84,10 @@ struct skr_styler {
 
   skr_table cascades, styles, variables;
   const skr_style *initial;
-  const skr_box_style *plain_box; // the initial box, in the `color` that was last asked for
-  double root_font_size;
+  const skr_box_style *plain_box;  // the initial box, in the `color` that was last asked for
+  const skr_text_style *root_font; // the initial one until the root has been styled
   const skr_text_style *measured_font;
-  double ex, ch;
+  skr_font_units font_units; // of that
 
   // Scratch.
   SKR_ARRAY(char) letters, key, text, substituted, items;
@@ -160,9 +160,11 @@ void skr_css_trim_end(const char *start, char *end);
 // Parts "name: value !important" in place. Returns the value, or NULL if there is no colon.
 char *skr_css_split_declaration(char *text, const char **name, size_t *name_size, bool *important);
 
-// Whether a list of media queries holds, and the condition of @supports (conditions.c).
+// Whether a list of media queries holds, the condition of @supports, and the two together as they
+// end an @import (conditions.c).
 bool skr_css_media_holds(skr_styler *styler, const char *queries);
 bool skr_css_supports(skr_styler *styler, const char *condition);
+bool skr_css_import_holds(skr_styler *styler, const char *conditions);
 
 // The inside of an @font-face rule, or NULL if it lacks a family or a source. A relative URL gets
 // `base` before it (font_face.c).

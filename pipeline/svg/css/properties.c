@@ -66,9 +66,8 @@ static const skr_property properties[] = {
   LONGHAND("shape-rendering", STYLE(crisp), keyword, "geometricprecision crispedges|optimizespeed",
            INHERITED | SKR_AUTO_INITIAL),
   LONGHAND("image-rendering", STYLE(image_rendering), keyword,
-           "? smooth|optimizequality|high-quality "
-           "pixelated|optimizespeed|crisp-edges|-webkit-optimize-contrast",
-           INHERITED | SKR_AUTO_INITIAL),
+           "? smooth|optimizequality|high-quality|-webkit-optimize-contrast "
+           "pixelated|optimizespeed|crisp-edges", INHERITED | SKR_AUTO_INITIAL),
   LONGHAND("visibility", STYLE(hidden), keyword, "visible hidden|collapse", INHERITED),
   LONGHAND("display", STYLE(display), keyword,
            "inline|ruby|math none block|flow-root|table-caption|-webkit-box inline-block flex "
@@ -85,7 +84,6 @@ static const skr_property properties[] = {
   LONGHAND("clip-path", EFFECTS(clip_path), clip_path, "", 0),
   LONGHAND("-webkit-clip-path", EFFECTS(clip_path), clip_path, "", 0),
   LONGHAND("clip-rule", STYLE(clip_rule), keyword, "nonzero evenodd", INHERITED),
-  LONGHAND("clip", EFFECTS(clip), clip, "", SKR_QUIRKY),
   LONGHAND("mask-image", EFFECTS(mask), link, "", 0),
   LONGHAND("-webkit-mask-image", EFFECTS(mask), link, "", 0),
   LONGHAND("mask-mode", EFFECTS(mask_mode), keyword, "match-source luminance alpha", 0),

@@ -100,7 +100,7 @@ skr_value_reader skr_value_families, skr_value_font_size, skr_value_weight, skr_
     skr_value_text_shadows, skr_value_language;
 
 // effect_values.c
-skr_value_reader skr_value_filter, skr_value_clip_path, skr_value_clip, skr_value_path_data;
+skr_value_reader skr_value_filter, skr_value_clip_path, skr_value_path_data;
 
 // transform_values.c
 skr_value_reader skr_value_transform, skr_value_translate, skr_value_rotate, skr_value_scale,

@@ -7,63 +7,6 @@ static skr_quantity quantity_of(skr_dimension dimension, double value) {
   return (skr_quantity){.value = value, .low = -INFINITY, .high = INFINITY, .dimension = dimension};
 }
 
-// ---- Units
-
-static double font_unit(const skr_css_reader *r, bool width_of_zero) {
-  skr_styler *styler = r->styler;
-  if (!styler || !r->font || !styler->options.measure_font)
-    return 0.5;
-  // Only a shared font keeps its address, and the callback may rely on that too.
-  const skr_text_style *font = skr_css_share(styler, r->font, sizeof *r->font);
-  if (font && font != styler->measured_font) {
-    styler->ex = styler->ch = 0.5;
-    styler->options.measure_font(styler->options.user, font, &styler->ex, &styler->ch);
-    styler->measured_font = font;
-  }
-  return width_of_zero ? styler->ch : styler->ex;
-}
-
-// The size of a unit in pixels or in degrees. Returns false if the unit is unknown.
-static bool measure_unit(const skr_css_reader *r, const char *name, size_t size,
-                         skr_quantity *unit) {
-  enum { FIRST_ANGLE = 14, EX = 18, CH };
-  const int place = skr_find_keyword(name, size,
-                                     "px em|ic pt mm cm in pc q rem lh vw|vi|svw|lvw|dvw|cqw "
-                                     "vh|vb|svh|lvh|dvh|cqh vmin vmax deg rad grad turn ex ch");
-  if (place < 0)
-    return false;
-  static const skr_styler_options defaults = {.font_size = 16, .dpi = 96};
-  const skr_styler_options *options = r->styler ? &r->styler->options : &defaults;
-  const double em = r->font ? r->font->font_size : options->font_size, inch = options->dpi;
-  if (place >= EX) {
-    *unit = quantity_of(SKR_DIMENSION_LENGTH, em * font_unit(r, place == CH));
-    return true;
-  }
-  const double rem = r->styler ? r->styler->root_font_size : em;
-  const double vw = options->width / 100, vh = options->height / 100;
-  const double sizes[] = {1,
-                          em,
-                          inch / 72,
-                          inch / 25.4,
-                          inch / 2.54,
-                          inch,
-                          inch / 6,
-                          inch / 101.6,
-                          rem,
-                          em * 1.2,
-                          vw,
-                          vh,
-                          skr_min(vw, vh),
-                          skr_max(vw, vh),
-                          1,
-                          180 / SKR_PI,
-                          0.9,
-                          360};
-  *unit =
-      quantity_of(place < FIRST_ANGLE ? SKR_DIMENSION_LENGTH : SKR_DIMENSION_ANGLE, sizes[place]);
-  return true;
-}
-
 static bool read_literal(skr_css_reader *r, skr_quantity *q) {
   const char *at = r->at;
   double number = 0;
@@ -79,10 +22,11 @@ static bool read_literal(skr_css_reader *r, skr_quantity *q) {
     size = 1;
   } else if (size == 0) {
     *q = quantity_of(SKR_DIMENSION_NUMBER, number);
-  } else if (measure_unit(r, at, size, q)) {
-    q->value *= number;
   } else {
-    return false;
+    const skr_unit unit = skr_measure_unit(r, at, size);
+    if (unit.dimension == SKR_DIMENSION_NUMBER)
+      return false;
+    *q = quantity_of(unit.dimension, number * unit.size);
   }
   r->at = skr_skip_blanks(at + size);
   return true;
@@ -161,7 +105,17 @@ static bool read_channel(skr_css_reader *r, skr_quantity *q) {
   return place >= 0;
 }
 
-typedef enum function { CALC, MIN, MAX, CLAMP, ABS, SQRT, SIN, COS, TAN, POW, ROUND, MOD } function;
+// clang-format off
+typedef enum function {
+  CALC, MIN, MAX, CLAMP, HYPOT, ABS, SIGN, POW, ATAN2, MOD, REM,
+  ROUND, ROUND_UP, ROUND_DOWN, ROUND_TO_ZERO,
+  SQRT, EXP, LOG, SIN, COS, TAN, ASIN, ACOS, ATAN,
+} function;
+
+#define FUNCTIONS                                                                                  \
+  "calc|-webkit-calc min max clamp hypot abs sign pow atan2 mod rem round ? ? ? "                  \
+  "sqrt exp log sin cos tan asin acos atan"
+// clang-format on
 
 static bool read_choices(skr_css_reader *r, function kind, skr_quantity *q) {
   int count = 1;
@@ -176,19 +130,63 @@ static bool read_clamp(skr_css_reader *r, skr_quantity *q) {
   return read_choices(r, CLAMP, q) && (least.relative || choose(q, least, true));
 }
 
-static bool read_second(skr_css_reader *r, function kind, skr_quantity *q) {
-  skr_quantity second = quantity_of(SKR_DIMENSION_NUMBER, 1);
-  if ((skr_read_char(r, ',') ? !read_sum(r, &second) : kind != ROUND) ||
-      q->dimension != second.dimension || q->relative || second.relative)
+// The next argument, which must be of the same kind as the first. Neither may have a percentage.
+static bool read_alike(skr_css_reader *r, const skr_quantity *first, double *value) {
+  skr_quantity next;
+  if (!read_sum(r, &next))
     return false;
-  const double a = q->value, b = second.value;
-  q->value = kind == POW ? pow(a, b) : kind == MOD ? a - b * floor(a / b) : b * floor(a / b + 0.5);
-  return kind != POW || q->dimension == SKR_DIMENSION_NUMBER;
+  *value = next.value;
+  return next.dimension == first->dimension && !next.relative && !first->relative;
 }
 
-static bool finish_function(skr_css_reader *r, function kind, skr_quantity *q) {
+static bool read_hypot(skr_css_reader *r, skr_quantity *q) {
+  q->value = fabs(q->value);
+  for (double next = 0; skr_read_char(r, ','); q->value = hypot(q->value, next))
+    if (!read_alike(r, q, &next))
+      return false;
+  return !q->relative;
+}
+
+static double to_multiple(function kind, double a, double step) {
+  const double n = a / step;
+  return step * (kind == ROUND_UP        ? ceil(n)
+                 : kind == ROUND_DOWN    ? floor(n)
+                 : kind == ROUND_TO_ZERO ? trunc(n)
+                                         : floor(n + 0.5));
+}
+
+static bool read_second(skr_css_reader *r, function kind, skr_quantity *q) {
   const bool number = q->dimension == SKR_DIMENSION_NUMBER;
-  const double x = q->dimension == SKR_DIMENSION_ANGLE ? q->value * SKR_PI / 180 : q->value;
+  const double a = q->value;
+  double b = 1;
+  if (skr_read_char(r, ',') ? !read_alike(r, q, &b) : kind < ROUND || !number)
+    return false;
+  if (kind == ATAN2)
+    *q = quantity_of(SKR_DIMENSION_ANGLE, atan2(a, b) * 180 / SKR_PI);
+  else
+    q->value = kind == POW   ? pow(a, b)
+               : kind == MOD ? a - b * floor(a / b)
+               : kind == REM ? fmod(a, b)
+                             : to_multiple(kind, a, fabs(b));
+  return kind != POW || number;
+}
+
+static bool apply_to_number(skr_css_reader *r, function kind, skr_quantity *q) {
+  static double (*const functions[])(double) = {sqrt, exp, log, sin, cos, tan, asin, acos, atan};
+  const bool angle = q->dimension == SKR_DIMENSION_ANGLE && kind >= SIN && kind <= TAN;
+  double base = M_E;
+  if ((!angle && q->dimension != SKR_DIMENSION_NUMBER) ||
+      (kind == LOG && skr_read_char(r, ',') && !read_alike(r, q, &base)))
+    return false;
+  const double result = functions[kind - SQRT](angle ? q->value * SKR_PI / 180 : q->value);
+  *q = kind >= ASIN ? quantity_of(SKR_DIMENSION_ANGLE, result * 180 / SKR_PI)
+                    : quantity_of(SKR_DIMENSION_NUMBER, kind == LOG ? result / log(base) : result);
+  return true;
+}
+
+// `q` is the first argument, and becomes the result.
+static bool finish_function(skr_css_reader *r, function kind, skr_quantity *q) {
+  const bool relative = q->relative;
   switch (kind) {
   case CALC:
     return true;
@@ -197,21 +195,16 @@ static bool finish_function(skr_css_reader *r, function kind, skr_quantity *q) {
     return read_choices(r, kind, q);
   case CLAMP:
     return read_clamp(r, q);
+  case HYPOT:
+    return read_hypot(r, q);
   case ABS:
     q->value = fabs(q->value);
-    return !q->relative;
-  case SQRT:
-    q->value = sqrt(x);
-    return number;
-  case POW:
-  case ROUND:
-  case MOD:
-    return read_second(r, kind, q);
+    return !relative;
+  case SIGN:
+    *q = quantity_of(SKR_DIMENSION_NUMBER, (q->value > 0) - (q->value < 0));
+    return !relative;
   default:
-    if (!number && q->dimension != SKR_DIMENSION_ANGLE)
-      return false;
-    *q = quantity_of(SKR_DIMENSION_NUMBER, kind == SIN ? sin(x) : kind == COS ? cos(x) : tan(x));
-    return true;
+    return kind < SQRT ? read_second(r, kind, q) : apply_to_number(r, kind, q);
   }
 }
 
@@ -226,13 +219,14 @@ static bool read_arguments(skr_css_reader *r, function kind, skr_quantity *q) {
 }
 
 static bool read_call(skr_css_reader *r, skr_quantity *q) {
-  const int kind =
-      skr_read_function(r, "calc|-webkit-calc min max clamp abs sqrt sin cos tan pow round mod");
-  return kind >= 0 && read_arguments(r, (function)kind, q);
+  const int kind = skr_read_function(r, FUNCTIONS);
+  const int way = kind == ROUND ? skr_read_keyword(r, "nearest up down to-zero") : -1;
+  return kind >= 0 && (way < 0 || skr_read_char(r, ',')) &&
+         read_arguments(r, (function)(kind + SKR_MAX(way, 0)), q);
 }
 
 static bool read_operand(skr_css_reader *r, skr_quantity *q) {
-  static const double constants[] = {SKR_PI, 2.718281828459045, INFINITY, -INFINITY};
+  static const double constants[] = {SKR_PI, M_E, INFINITY, -INFINITY};
   if (skr_read_char(r, '('))
     return read_arguments(r, CALC, q);
   const int constant = skr_read_keyword(r, "pi e infinity -infinity");

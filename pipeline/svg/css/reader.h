@@ -104,6 +104,13 @@ typedef enum skr_dimension {
   SKR_DIMENSION_ANGLE,
 } skr_dimension;
 
+typedef struct skr_unit {
+  skr_dimension dimension; // a number if the unit is unknown
+  double size;             // in pixels or in degrees
+} skr_unit;
+
+skr_unit skr_measure_unit(skr_css_reader *r, const char *name, size_t size); // units.c
+
 // Lengths are in pixels, and angles in degrees.
 typedef struct skr_quantity {
   double value, percent;

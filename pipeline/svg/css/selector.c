@@ -184,7 +184,9 @@ static bool parse_plain_pseudo_class(parser *p) {
       "last-of-type only-child only-of-type defined|read-only "
       "hover|active|focus|focus-visible|focus-within|visited|target|host|checked|disabled|enabled|"
       "default|indeterminate|required|optional|valid|invalid|read-write|placeholder-shown|"
-      "fullscreen|modal|open|popover-open|before|after|first-line|first-letter");
+      "fullscreen|modal|open|popover-open|autofill|in-range|out-of-range|user-valid|user-invalid|"
+      "picture-in-picture|-webkit-autofill|-webkit-full-screen|before|after|first-line|first-"
+      "letter");
   p->r.at += size;
   return place >= 0 && add(p, tests[place], CLASS);
 }

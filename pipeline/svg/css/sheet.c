@@ -154,7 +154,7 @@ static void read_import(loader *l, const place *here, skr_css_reader *r) {
     layer = read_layer(l, r, layer);
     skr_read_close(r);
   }
-  if (skr_css_media_holds(l->styler, r->at))
+  if (skr_css_import_holds(l->styler, r->at))
     import_sheet(l, here, layer, url);
 }
 

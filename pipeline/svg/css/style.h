@@ -119,7 +119,6 @@ typedef enum skr_css_mask_mode {
 typedef struct skr_effect_style {
   const skr_css_filter *filter;
   skr_css_clip clip_path;
-  skr_lengths clip; // the old clip property: none, or top, right, bottom and left
   const skr_link *mask;
   skr_color stop_color, flood_color, lighting_color;
   float stop_opacity, flood_opacity;

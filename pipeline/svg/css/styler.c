@@ -28,7 +28,7 @@ skr_status skr_styler_create(skr_tree *tree, const skr_styler_options *options,
   skr_styler_options *own = &made->options;
   if (options)
     *own = *options;
-  made->root_font_size = own->font_size = own->font_size > 0 ? own->font_size : 16;
+  own->font_size = own->font_size > 0 ? own->font_size : 16;
   own->dpi = own->dpi > 0 ? own->dpi : 96;
   own->width = root_side(made, SKR_ATTR_WIDTH, own->width);
   own->height = root_side(made, SKR_ATTR_HEIGHT, own->height);
@@ -37,6 +37,7 @@ skr_status skr_styler_create(skr_tree *tree, const skr_styler_options *options,
   made->initial = skr_css_initial_style(made);
   if (made->status == SKR_OK) {
     made->plain_box = made->initial->box;
+    made->root_font = made->initial->text;
     skr_css_read_sheets(made);
     skr_css_build_index(made);
   }

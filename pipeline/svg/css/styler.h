@@ -8,6 +8,13 @@
 
 typedef struct skr_styler skr_styler;
 
+// As shares of the font size.
+typedef struct skr_font_units {
+  double ex, cap; // the heights of "x" and of capitals
+  double ch, ic;  // the advances of "0" and of an ideograph
+  double line;    // the normal line height
+} skr_font_units;
+
 // All zeros are the defaults.
 typedef struct skr_styler_options {
   const char *user_sheet; // CSS that comes after the document's own, or NULL
@@ -25,9 +32,8 @@ typedef struct skr_styler_options {
   // return SKR_OK with *bytes NULL.
   skr_status (*load)(void *user, const skr_node *origin, const char *url, void **bytes,
                      size_t *size);
-  // The height of "x" and the advance of "0" as shares of the font size, for the units ex and ch.
-  // Both are 0.5 until this changes them.
-  void (*measure_font)(void *user, const skr_text_style *font, double *ex, double *ch);
+  // Replaces the usual values in `units` by those that the font has.
+  void (*measure_font)(void *user, const skr_text_style *font, skr_font_units *units);
 } skr_styler_options;
 
 // The tree must outlive the styler, and the styler its styles. `options` may be NULL.

@@ -1,6 +1,8 @@
 // A filter element: its region, its primitives' subregions, and the names that wire them up.
 #include "svg/filter/chain.h"
 
+#include "svg/walk.h"
+
 #include <string.h>
 
 // An element takes what it lacks from the one that its href names, and so on for this many.
@@ -27,11 +29,13 @@ static const skr_node *giver_of(const templates *list, skr_attr name) {
   return list->nodes[0];
 }
 
-static size_t count_primitives(const skr_node *node) {
-  size_t count = 0;
-  for (const skr_node *child = node->first_child; child; child = child->next)
-    count += skr_svg_reader_of(child) != NULL;
-  return count;
+// A filter is read anew for each element that has it, so all of its text counts each time.
+static skr_status count_primitives(skr_svg *svg, const skr_node *filter, size_t *count) {
+  for (const skr_node *node = filter; node; node = skr_node_following(node, filter)) {
+    SKR_TRY(skr_svg_count(svg, skr_node_weight(node)));
+    *count += node->parent == filter && skr_svg_reader_of(node);
+  }
+  return SKR_OK;
 }
 
 // ---- Regions
@@ -191,11 +195,9 @@ static skr_status add_primitives(skr_svg_chain *chain, const skr_node *parent) {
   SKR_TRY(skr_filter_offset(chain->builder, &crop, 0, 0));
   chain->last = chain->source =
       (skr_svg_result){skr_filter_builder_last(chain->builder), SKR_ALL_RECT};
-  for (const skr_node *node = parent->first_child; node; node = skr_node_following(node, parent)) {
-    SKR_TRY(skr_svg_count(chain->svg, 1));
-    if (node->parent == parent && skr_svg_reader_of(node))
+  for (const skr_node *node = parent->first_child; node; node = node->next)
+    if (skr_svg_reader_of(node))
       SKR_TRY(add_primitive(chain, node));
-  }
   return SKR_OK;
 }
 
@@ -207,7 +209,7 @@ skr_status skr_svg_add_filter_element(skr_svg *svg, const skr_item *target, cons
   size_t count = 0;
   for (size_t i = 0; i < list.count && !count; i++) {
     node = list.nodes[i];
-    count = count_primitives(node);
+    SKR_TRY(count_primitives(svg, node, &count));
   }
   if (!count || skr_rect_empty(chain.region))
     return skr_filter_flood(builder, NULL, (skr_color){0, 0, 0, 0});

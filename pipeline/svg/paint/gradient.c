@@ -1,6 +1,8 @@
 // Linear and radial gradients.
 #include "svg/paint/paint.h"
 
+#include "geometry/vector.h"
+
 typedef struct gradient_note {
   bool ready, box_units;
   skr_gradient gradient;
@@ -67,7 +69,12 @@ static skr_status read_geometry(skr_svg *svg, const skr_template *template, bool
   SKR_TRY(read_point(svg, template, SKR_ATTR_FX, SKR_ATTR_FY, box_units, &g->start));
   const skr_axis axis = SKR_AXIS_DIAGONAL;
   SKR_TRY(skr_template_length(svg, template, SKR_ATTR_FR, axis, box_units, &g->start_radius));
-  return skr_template_length(svg, template, SKR_ATTR_R, axis, box_units, &g->end_radius);
+  SKR_TRY(skr_template_length(svg, template, SKR_ATTR_R, axis, box_units, &g->end_radius));
+  // Two circles that are the same make a sharp edge, with the first colour inside it.
+  if (g->start_radius == g->end_radius && skr_same_point(g->start, g->end) &&
+      g->spread == SKR_SPREAD_PAD)
+    g->start_radius *= 1 - 1e-4;
+  return SKR_OK;
 }
 
 static skr_status read_gradient(skr_svg *svg, const skr_node *node, gradient_note *note) {

@@ -1,6 +1,8 @@
 // Data URIs and percent-encoding.
 #include "svg/resource/data_uri.h"
 
+#include "svg/xml/utf8.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -28,19 +30,12 @@ static uint32_t sextet(uint8_t c) {
   return sextets[c & 127] | (c & INVALID);
 }
 
-static int hex_digit(char c) {
-  if (c >= '0' && c <= '9')
-    return c - '0';
-  const int lower = c | 0x20;
-  return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
-}
-
 size_t skr_percent_decode(const char *text, size_t length, uint8_t *out) {
   size_t size = 0;
   for (size_t i = 0; i < length; i++) {
-    if (text[i] == '%' && length - i > 2 && hex_digit(text[i + 1]) >= 0 &&
-        hex_digit(text[i + 2]) >= 0) {
-      out[size++] = (uint8_t)(hex_digit(text[i + 1]) * 16 + hex_digit(text[i + 2]));
+    if (text[i] == '%' && length - i > 2 && skr_hex_digit(text[i + 1]) >= 0 &&
+        skr_hex_digit(text[i + 2]) >= 0) {
+      out[size++] = (uint8_t)(skr_hex_digit(text[i + 1]) * 16 + skr_hex_digit(text[i + 2]));
       i += 2;
     } else {
       out[size++] = (uint8_t)text[i];

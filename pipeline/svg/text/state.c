@@ -159,15 +159,16 @@ skr_status skr_svg_type(skr_svg *svg, const skr_text_style *style, const skr_sco
   return SKR_OK;
 }
 
-static void measure_type(const skr_harfbuzz *hb, const skr_type *type, double *ex, double *ch) {
+static void measure_type(const skr_harfbuzz *hb, const skr_type *type, skr_font_units *units) {
   const double scale = skr_type_size(type, type->font) / type->manner.size;
   hb_codepoint_t zero;
-  *ex = type->font->metrics.x_height * scale;
+  units->ex = type->font->metrics.x_height * scale;
   if (hb->hb_font_get_nominal_glyph(type->font->shaper, '0', &zero))
-    *ch = hb->hb_font_get_glyph_h_advance(type->font->shaper, zero) * scale / SKR_SHAPING_SCALE;
+    units->ch =
+        hb->hb_font_get_glyph_h_advance(type->font->shaper, zero) * scale / SKR_SHAPING_SCALE;
 }
 
-void skr_svg_measure_font(void *user, const skr_text_style *font, double *ex, double *ch) {
+void skr_svg_measure_font(void *user, const skr_text_style *font, skr_font_units *units) {
   skr_svg *svg = user;
   skr_type *type = NULL;
   skr_status status = skr_svg_need_text(svg, NULL);
@@ -176,7 +177,7 @@ void skr_svg_measure_font(void *user, const skr_text_style *font, double *ex, do
   if (status != SKR_OK)
     skr_tree_warn(svg->tree, NULL, "ex and ch count as half an em: %s", svg->env->message);
   else if (type->font && type->manner.size > 0)
-    measure_type(&svg->text->typesetter->libraries->hb, type, ex, ch);
+    measure_type(&svg->text->typesetter->libraries->hb, type, units);
   if (!svg->styler) // the web fonts are not known yet
     skr_svg_free_text(svg);
 }

@@ -43,7 +43,7 @@
 // The attributes that an element's style depends on.
 #define SKR_STYLE_ATTRIBUTES(N)                                                                    \
   N(STYLE, "style") N(CLASS, "class") N(XML_SPACE, "xml:space")                                    \
-  N(ALIGNMENT_BASELINE, "alignment-baseline") N(BASELINE_SHIFT, "baseline-shift") N(CLIP, "clip")  \
+  N(ALIGNMENT_BASELINE, "alignment-baseline") N(BASELINE_SHIFT, "baseline-shift")                  \
   N(CLIP_PATH, "clip-path") N(CLIP_RULE, "clip-rule") N(COLOR, "color")                            \
   N(COLOR_INTERPOLATION, "color-interpolation")                                                    \
   N(COLOR_INTERPOLATION_FILTERS, "color-interpolation-filters") N(DIRECTION, "direction")          \

@@ -2,6 +2,7 @@
 #include "svg/xml/tables.h"
 
 #include "svg/css/scan.h"
+#include "svg/resource/data_uri.h"
 #include "svg/xml/utf8.h"
 
 #include <stdarg.h>
@@ -27,16 +28,9 @@ const skr_node *skr_tree_find(const skr_tree *tree, const char *id, size_t lengt
 
 static const skr_node *find_escaped(const skr_tree *tree, const char *id, size_t length) {
   char plain[1024];
-  size_t size = 0;
-  if (length > sizeof plain)
-    return NULL;
-  for (size_t i = 0; i < length; i++) {
-    const int high = id[i] == '%' && i + 2 < length ? skr_hex_digit(id[i + 1]) : -1;
-    const int low = high >= 0 ? skr_hex_digit(id[i + 2]) : -1;
-    plain[size++] = (char)(low >= 0 ? high * 16 + low : id[i]);
-    i += low >= 0 ? 2 : 0;
-  }
-  return skr_tree_find(tree, plain, size);
+  return length > sizeof plain
+             ? NULL
+             : skr_tree_find(tree, plain, skr_percent_decode(id, length, (uint8_t *)plain));
 }
 
 const skr_node *skr_tree_follow(const skr_tree *tree, const char *url) {
