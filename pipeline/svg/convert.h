@@ -211,3 +211,6 @@ skr_status skr_svg_end_effects(skr_svg *svg, const skr_item *item, skr_extent *e
 // Records the picture or SVG file that the item's href names, fitted into `port` by its
 // preserveAspectRatio and cut off there: for feImage. Warns if it cannot be had.
 skr_status skr_svg_draw_linked_image(skr_svg *svg, const skr_item *item, skr_rect port);
+
+// The size of that picture, or of that of HTML's img; zeros if it cannot be had.
+skr_status skr_svg_measure_linked_image(skr_svg *svg, const skr_node *node, skr_point *size);

@@ -13,9 +13,17 @@ typedef struct linked {
   double width, height;
 } linked;
 
+// What names the picture of an image, an feImage or HTML's img; or NULL.
+static const skr_attribute *source_of(const skr_node *node) {
+  if (node->tag == SKR_TAG_HTML_IMG)
+    return skr_node_attribute(node, SKR_ATTR_SRC);
+  const skr_attribute *href = skr_node_attribute(node, SKR_ATTR_HREF);
+  return href ? href : skr_node_attribute(node, SKR_ATTR_XLINK_HREF);
+}
+
 // Turns the failure to read an image into a warning.
 static skr_status excuse(skr_svg *svg, const skr_node *node, skr_status status) {
-  const char *href = skr_node_href(node);
+  const char *href = skr_skip_blanks(source_of(node)->value);
   if (status != SKR_ERROR_INPUT && status != SKR_ERROR_MISSING)
     return status;
   skr_tree_warn(svg->tree, node, "the image \"%.*s\" is left out: %s",
@@ -84,7 +92,7 @@ static skr_status load_document(skr_svg *svg, const skr_node *node, skr_bytes by
   skr_status status = skr_svg_open_inner(svg, bytes, &inner);
   const bool opened = status == SKR_OK;
   if (opened && !inner->zero_side) {
-    inner->view = find_view(inner, skr_node_href(node));
+    inner->view = find_view(inner, skr_skip_blanks(source_of(node)->value));
     status = record_document(svg, inner, port, link);
   }
   skr_svg_close(inner);
@@ -94,7 +102,7 @@ static skr_status load_document(skr_svg *svg, const skr_node *node, skr_bytes by
 
 static skr_status load(skr_svg *svg, const skr_node *node, skr_point port, linked *link) {
   skr_bytes bytes;
-  SKR_TRY(skr_svg_load(svg, node, skr_node_href(node), &bytes));
+  SKR_TRY(skr_svg_load(svg, node, skr_skip_blanks(source_of(node)->value), &bytes));
   if (!bytes.data)
     return SKR_OK;
   return is_document(bytes) ? load_document(svg, node, bytes, port, link)
@@ -111,8 +119,7 @@ static skr_status find_linked(skr_svg *svg, const skr_node *node, skr_point port
   if (link->loaded)
     return skr_svg_count(svg, link->drawing.instances);
   link->loaded = true;
-  const skr_attribute *href = skr_node_attribute(node, SKR_ATTR_HREF);
-  href = href ? href : skr_node_attribute(node, SKR_ATTR_XLINK_HREF);
+  const skr_attribute *href = source_of(node);
   if (!href || !*skr_skip_blanks(href->value))
     return SKR_OK;
   const skr_node *twin = skr_svg_twin(svg, node, href);
@@ -152,6 +159,13 @@ skr_status skr_svg_draw_linked_image(skr_svg *svg, const skr_item *item, skr_rec
   const linked *link = NULL;
   SKR_TRY(find_linked(svg, item->node, (skr_point){port.x1 - port.x0, port.y1 - port.y0}, &link));
   return draw_linked(svg, item, link, port);
+}
+
+skr_status skr_svg_measure_linked_image(skr_svg *svg, const skr_node *node, skr_point *size) {
+  const linked *link = NULL;
+  SKR_TRY(find_linked(svg, node, (skr_point){0, 0}, &link));
+  *size = (skr_point){link->width, link->height};
+  return SKR_OK;
 }
 
 skr_status skr_svg_image(skr_svg *svg, const skr_item *item, skr_extent *extent) {

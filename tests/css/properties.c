@@ -36,7 +36,8 @@ static void fonts(void **state) {
   assert_string_equal(a->families->next->name, "Times New");
   assert_string_equal(a->families->next->next->name, "serif");
   assert_true(a->families->next->next->generic && !a->families->next->generic);
-  assert_true(b->font_size == 30 && b->weight == 400 && b->white_space == SKR_WHITE_SPACE_PRE);
+  assert_true(b->font_size == 30 && b->weight == 400 && b->blanks == SKR_BLANKS_PRESERVE &&
+              b->no_wrap);
   assert_true(b->features->value == 0 && b->features->next->value == 1);
   assert_string_equal(b->language, "tr");
   assert_true(style_of(&d, "c")->text->font_size == 20);

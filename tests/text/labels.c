@@ -95,6 +95,71 @@ static void centres_labels_as_diagrams_do(void **state) {
   assert_alike(*state, pairs);
 }
 
+static void wraps_as_the_longhands_of_white_space_say(void **state) {
+  static const pair pairs[] = {
+      {LABEL(DIV("width: 9px; text-wrap: nowrap", "a b")), AT(0, 19, "a b")},
+      {LABEL(DIV("width: 9px; text-wrap-mode: nowrap", SPAN("white-space: normal", "a b"))),
+       AT(0, 19, "a") AT(0, 43, "b")},
+      {LABEL(DIV("width: 9px; white-space: nowrap; white-space-collapse: preserve", "a  b")),
+       AT(0, 19, "a") AT(36.99, 19, "b")},
+      {LABEL(DIV("display: flex; width: 30px", DIV("overflow-wrap: anywhere", "abc"))),
+       AT(0, 19, "ab") AT(0, 43, "c")},
+      {LABEL(DIV("width: 50px; overflow: hidden; -webkit-line-clamp: 1", "ab cd ef") "g"),
+       AT(0, 19, "ab\u2026") AT(0, 43, "g")},
+  };
+  assert_alike(*state, pairs);
+}
+
+static void sizes_boxes_by_their_content(void **state) {
+  static const pair pairs[] = {
+      {LABEL(DIV("width: fit-content; margin-inline: auto", "ab")), AT(87.67, 19, "ab")},
+      {LABEL(DIV("width: min-content", "a b")), AT(0, 19, "a") AT(0, 43, "b")},
+      {LABEL(DIV("width: 9px", DIV("width: max-content", "a b"))), AT(0, 19, "a b")},
+      {LABEL("a" SPAN("padding: 0 8px; background: red", "") "b"),
+       RED(12, 0, 16, 24) AT(0, 19, "a") AT(28.33, 19, "b")},
+      {LABEL(DIV("display: flex; flex-direction: column; height: 120px",
+                 DIV("flex: 1; background: red", "") DIV("flex: 1", "a"))),
+       RED(0, 0, 200, 60) AT(0, 79, "a")},
+  };
+  assert_alike(*state, pairs);
+}
+
+static void positions_boxes(void **state) {
+#define ABSOLUTE(style) DIV("position: absolute; background: red; " style, "")
+  static const pair pairs[] = {
+      {LABEL(ABSOLUTE("inset: 10px; padding: 3px")), RED(10, 10, 180, 100)},
+      {LABEL(ABSOLUTE("inset: 0; margin: auto; width: 20px; height: 20px")), RED(90, 50, 20, 20)},
+      {LABEL(DIV("width: 9px", ABSOLUTE("width: 50%; height: 50%"))), RED(0, 0, 100, 60)},
+      {LABEL(DIV("position: relative; left: 10px; width: 40px; height: 40px",
+                 DIV("", ABSOLUTE("inset: 50% 0 0 50%")))),
+       RED(30, 20, 20, 20)},
+      {LABEL(DIV("display: flex; height: 100px; align-items: center; justify-content: end",
+                 ABSOLUTE("width: 20px; height: 20px"))),
+       RED(180, 40, 20, 20)},
+      {LABEL(DIV("position: absolute; left: 170px", "a b")), AT(170, 19, "a") AT(170, 43, "b")},
+      {LABEL(ABSOLUTE("width: 30px; height: 30px") DIV("", "a")), RED(0, 0, 30, 30)},
+      {LABEL("a" SPAN("position: relative; top: 9px", "b")), AT(0, 19, "a") AT(12.33, 28, "b")},
+  };
+  assert_alike(*state, pairs);
+}
+
+static void knows_the_rarer_elements_and_attributes(void **state) {
+#define LIST(attributes) LABEL("<h:ol " attributes "><h:li>x</h:li></h:ol>")
+#define MARGINS "margin: 0; padding-left: 100px"
+#define PICTURE(style)                                                                             \
+  LABEL("<h:img style='display: block; " style "' src=\"data:image/svg+xml,%3Csvg width='20' "     \
+        "height='10'%3E%3Crect width='20' height='10' fill='red'/%3E%3C/svg%3E\"/>")
+  static const pair pairs[] = {
+      {LIST("type='a' start='28' style='" MARGINS "'"), AT(50.68, 19, "ab. x")},
+      {LIST("start='14' style='list-style: upper-roman; " MARGINS "'"), AT(38.35, 19, "XIV. x")},
+      {LABEL("a<h:b hidden=''>x</h:b><h:bdo dir='rtl'>bc</h:bdo>"), AT(0, 19, "acb")},
+      {PICTURE(""), RED(0, 0, 20, 10)},
+      {PICTURE("width: 40px; height: 40px; object-fit: contain"), RED(0, 10, 40, 20)},
+      {PICTURE("width: 40px; height: 40px; object-fit: cover"), RED(0, 0, 40, 40)},
+  };
+  assert_alike(*state, pairs);
+}
+
 static void takes_lines_and_overflow_from_its_surroundings(void **state) {
   static const pair pairs[] = {
       {"<g text-decoration='underline'>" LABEL("a") "</g>", LABEL("<h:u>a</h:u>")},
@@ -115,6 +180,14 @@ static void lays_out_tables(void **state) {
       {LABEL("<h:table cellspacing='0' cellpadding='0'><h:tr><h:table colspan='900' "
              "cellspacing='0'><h:td>a</h:td></h:table><h:td>b</h:td></h:tr></h:table>"),
        AT(1, 20, "a") AT(14.33, 20, "b")},
+      {LABEL("<h:table width='200' cellspacing='0' cellpadding='0'><h:tr height='44'>"
+             "<h:td width='30'>a</h:td><h:td>b</h:td><h:td width='25%'>c</h:td></h:tr></h:table>"),
+       AT(0, 29, "a") AT(30, 29, "b") AT(150, 29, "c")},
+      {LABEL("<h:table style='border-spacing: 9px 4px'><h:td>a</h:td><h:td>b</h:td></h:table>"),
+       AT(10, 24, "a") AT(33.33, 24, "b")},
+      {LABEL("<h:table border='1' style='border-collapse: collapse; color: red'>"
+             "<h:td style='padding: 0'/></h:table>"),
+       RED(0, 0, 2, 2)},
   };
   assert_alike(*state, pairs);
 }
@@ -139,6 +212,10 @@ int run_label_tests(void) {
       STUDIO_TEST(breaks_and_aligns_lines),
       STUDIO_TEST(lays_out_blocks),
       STUDIO_TEST(centres_labels_as_diagrams_do),
+      STUDIO_TEST(wraps_as_the_longhands_of_white_space_say),
+      STUDIO_TEST(sizes_boxes_by_their_content),
+      STUDIO_TEST(positions_boxes),
+      STUDIO_TEST(knows_the_rarer_elements_and_attributes),
       STUDIO_TEST(takes_lines_and_overflow_from_its_surroundings),
       STUDIO_TEST(lays_out_tables),
       STUDIO_TEST(takes_the_fallback_for_what_it_cannot_draw),

@@ -68,6 +68,20 @@ typedef enum skr_css_position {
   SKR_POSITION_ABSOLUTE, // also fixed
 } skr_css_position;
 
+// The keywords of width and height.
+typedef enum skr_size_keyword {
+  SKR_SIZE_AUTO,
+  SKR_SIZE_MIN_CONTENT,
+  SKR_SIZE_MAX_CONTENT,
+  SKR_SIZE_FIT_CONTENT,
+} skr_size_keyword;
+
+typedef enum skr_object_fit {
+  SKR_OBJECT_FILL,
+  SKR_OBJECT_CONTAIN,
+  SKR_OBJECT_COVER
+} skr_object_fit;
+
 // width and height are in skr_geometry_style. Arrays of four are by skr_side.
 typedef struct skr_box_style {
   skr_shift baseline_shift, vertical_align;
@@ -83,11 +97,14 @@ typedef struct skr_box_style {
   skr_length min_width, max_width, min_height, max_height; // or auto
   skr_length border_radius[4];                             // clockwise from the top left
   skr_length row_gap, column_gap;
-  skr_length flex_basis; // or auto
+  skr_length flex_basis;        // or auto
+  skr_length border_spacing[2]; // across and down; auto leaves it to the attribute
   skr_color border_color[4];
   float border_width[4];     // counts only where the pattern is not none
   uint8_t border_pattern[4]; // skr_line_pattern
   float flex_grow, flex_shrink;
+  float most_lines;                                 // -webkit-line-clamp, or 0
+  uint8_t object_fit;                               // skr_object_fit
   uint8_t flex_direction;                           // skr_flex_direction
   uint8_t justify_content, align_items, align_self; // skr_flex_align
   uint8_t position;                                 // skr_css_position

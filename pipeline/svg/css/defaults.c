@@ -37,6 +37,7 @@ static const skr_box_style initial_box = {
     .border_color = {BLACK, BLACK, BLACK, BLACK},
     .border_width = {3, 3, 3, 3},
     .flex_basis = AUTO,
+    .border_spacing = {AUTO, AUTO},
     .flex_shrink = 1,
 };
 
@@ -90,6 +91,7 @@ static const char *const declarations[SKR_TAG_COUNT] = {
     [SKR_TAG_SYMBOL] = "overflow:hidden",
     [SKR_TAG_HTML_A] = "color:linktext;text-decoration:underline",
     [SKR_TAG_HTML_B] = "font-weight:bolder",
+    [SKR_TAG_HTML_BDI] = "unicode-bidi:plaintext",
     [SKR_TAG_HTML_BIG] = "font-size:larger",
     [SKR_TAG_HTML_BLOCKQUOTE] = BLOCK("margin:1em 40px"),
     [SKR_TAG_HTML_BODY] = BLOCK("margin:8px"),
@@ -108,6 +110,7 @@ static const char *const declarations[SKR_TAG_COUNT] = {
     [SKR_TAG_HTML_HR] = BLOCK("color:gray;margin:.5em auto;border:1px inset"),
     [SKR_TAG_HTML_HTML] = BLOCK(""),
     [SKR_TAG_HTML_I] = "font-style:italic",
+    [SKR_TAG_HTML_IMG] = "overflow:clip",
     [SKR_TAG_HTML_INS] = "text-decoration:underline",
     [SKR_TAG_HTML_KBD] = "font-family:monospace",
     [SKR_TAG_HTML_LI] = "display:list-item",
@@ -125,7 +128,7 @@ static const char *const declarations[SKR_TAG_COUNT] = {
     [SKR_TAG_HTML_STYLE] = "display:none",
     [SKR_TAG_HTML_SUB] = "font-size:smaller;vertical-align:sub",
     [SKR_TAG_HTML_SUP] = "font-size:smaller;vertical-align:super",
-    [SKR_TAG_HTML_TABLE] = "display:table;box-sizing:border-box;border-color:gray;text-indent:0",
+    [SKR_TAG_HTML_TABLE] = "display:table;box-sizing:border-box;text-indent:0",
     [SKR_TAG_HTML_TBODY] = ROW_GROUP,
     [SKR_TAG_HTML_TD] = CELL(""),
     [SKR_TAG_HTML_TFOOT] = ROW_GROUP,
@@ -185,6 +188,8 @@ static void declare_html_attribute(skr_styler *styler, skr_tag tag, skr_attr nam
     declare(styler, "vertical-align", value);
   else if (name == SKR_ATTR_BGCOLOR)
     declare(styler, "background-color", value);
+  else if (name == SKR_ATTR_HIDDEN)
+    declare(styler, "display", "none");
   else if (name == SKR_ATTR_NOWRAP)
     declare(styler, "white-space", "nowrap");
   else if (name == SKR_ATTR_COLOR && font)
@@ -198,7 +203,8 @@ static void declare_html_attribute(skr_styler *styler, skr_tag tag, skr_attr nam
   if (name == SKR_ATTR_DIR) {
     const bool automatic = skr_parse_keyword(value, "auto", -1) == 0;
     declare(styler, "direction", automatic ? NULL : value);
-    declare(styler, "unicode-bidi", automatic ? "plaintext" : "isolate");
+    const char *bidi = tag == SKR_TAG_HTML_BDO ? "isolate-override" : "isolate";
+    declare(styler, "unicode-bidi", automatic ? "plaintext" : bidi);
   }
 }
 

@@ -37,9 +37,11 @@ bool skr_value_factor(skr_css_reader *r, const skr_property *property, skr_value
 
 // The property's keywords stand for auto.
 bool skr_value_length(skr_css_reader *r, const skr_property *property, skr_value *value) {
-  if (!skr_read_word(r, property->words))
+  const int word = skr_read_keyword(r, property->words);
+  if (word < 0)
     return skr_read_length(r, property->flags & SKR_SIGNED ? 0 : SKR_NOT_NEGATIVE, &value->length);
   value->length.kind = SKR_LENGTH_AUTO;
+  value->length.keyword = (uint8_t)word;
   return true;
 }
 

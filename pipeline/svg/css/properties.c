@@ -30,10 +30,8 @@
       SHORTHAND("border-" side, any_order, BORDER(side), 0)
 #define BORDER(side) "border-" side "-width border-" side "-style border-" side "-color"
 
-#define BASELINES                                                                                  \
-  "auto|baseline|use-script|no-change|reset-size alphabetic ideographic middle central "           \
-  "mathematical hanging text-top|text-before-edge|before-edge "                                    \
-  "text-bottom|text-after-edge|after-edge"
+#define BASELINES "alphabetic ideographic middle central mathematical hanging "
+#define SIZES "auto min-content max-content fit-content|-webkit-fit-content"
 #define OVERFLOWS "visible|auto hidden|scroll|clip"
 
 enum { INHERITED = SKR_INHERITED, FONT = SKR_INHERITED | SKR_FIRST, BARE = SKR_UNITLESS };
@@ -109,8 +107,8 @@ static const skr_property properties[] = {
   LONGHAND("r", GEOMETRY(r), length_pointer, "", BARE),
   LONGHAND("rx", GEOMETRY(rx), length_pointer, "auto", BARE),
   LONGHAND("ry", GEOMETRY(ry), length_pointer, "auto", BARE),
-  LONGHAND("width", GEOMETRY(width), length_pointer, "auto|fit-content|max-content", SKR_QUIRKY),
-  LONGHAND("height", GEOMETRY(height), length_pointer, "auto|fit-content|max-content", SKR_QUIRKY),
+  LONGHAND("width", GEOMETRY(width), length_pointer, SIZES, SKR_QUIRKY),
+  LONGHAND("height", GEOMETRY(height), length_pointer, SIZES, SKR_QUIRKY),
   LONGHAND("d", GEOMETRY(d), path_data, "", 0),
   LONGHAND("transform", GEOMETRY(transform), transform, "", 0),
   LONGHAND("-webkit-transform", GEOMETRY(transform), transform, "", 0),
@@ -157,8 +155,10 @@ static const skr_property properties[] = {
 
   // Text
   LONGHAND("text-anchor", TEXT(anchor), keyword, "start middle end", INHERITED),
-  LONGHAND("dominant-baseline", TEXT(dominant_baseline), keyword, BASELINES, INHERITED),
-  LONGHAND("alignment-baseline", BOX(alignment_baseline), keyword, BASELINES, 0),
+  LONGHAND("dominant-baseline", TEXT(dominant_baseline), keyword,
+           "auto|use-script|reset-size " BASELINES "text-before-edge text-after-edge", INHERITED),
+  LONGHAND("alignment-baseline", BOX(alignment_baseline), keyword,
+           "auto|baseline " BASELINES "text-before-edge|before-edge text-after-edge|after-edge", 0),
   LONGHAND("baseline-shift", BOX(baseline_shift), shift, "baseline sub super", BARE),
   LONGHAND("vertical-align", BOX(vertical_align), shift,
            "baseline sub super top middle bottom text-top text-bottom", SKR_QUIRKY),
@@ -175,10 +175,11 @@ static const skr_property properties[] = {
   LONGHAND("glyph-orientation-vertical", TEXT(orientation), keyword, "auto 0|0deg 90|90deg", INHERITED),
   LONGHAND("text-orientation", TEXT(orientation), keyword, "mixed upright sideways|sideways-right",
            INHERITED),
-  LONGHAND("white-space", TEXT(white_space), keyword,
-           "normal nowrap pre pre-wrap pre-line break-spaces", INHERITED),
-  LONGHAND("white-space-collapse", TEXT(white_space), keyword,
-           "collapse ? ? preserve preserve-breaks break-spaces", INHERITED),
+  LONGHAND("white-space-collapse", TEXT(blanks), keyword,
+           "collapse preserve-breaks preserve break-spaces", INHERITED),
+  LONGHAND("text-wrap-mode", TEXT(no_wrap), keyword, "wrap nowrap", INHERITED),
+  LONGHAND("text-wrap", TEXT(no_wrap), keyword, "wrap|auto|balance|pretty|stable nowrap", INHERITED),
+  SHORTHAND("white-space", white_space, "white-space-collapse text-wrap-mode", 0),
   LONGHAND("text-transform", TEXT(text_case), keyword, "none uppercase lowercase capitalize",
            INHERITED),
   LONGHAND("text-align", TEXT(align), keyword,
@@ -186,8 +187,8 @@ static const skr_property properties[] = {
            INHERITED),
   LONGHAND("word-break", TEXT(word_break), keyword, "normal break-all keep-all break-word",
            INHERITED),
-  LONGHAND("overflow-wrap", TEXT(break_long_words), keyword, "normal break-word|anywhere", INHERITED),
-  LONGHAND("word-wrap", TEXT(break_long_words), keyword, "normal break-word|anywhere", INHERITED),
+  LONGHAND("overflow-wrap", TEXT(overflow_wrap), keyword, "normal break-word anywhere", INHERITED),
+  LONGHAND("word-wrap", TEXT(overflow_wrap), keyword, "normal break-word anywhere", INHERITED),
   LONGHAND("text-rendering", TEXT(rendering), keyword,
            "? optimizespeed optimizelegibility geometricprecision", INHERITED | SKR_AUTO_INITIAL),
   LONGHAND("text-shadow", TEXT(shadows), text_shadows, "", INHERITED),
@@ -211,6 +212,10 @@ static const skr_property properties[] = {
   SHORTHAND("inset", sides, SIDES("", ""), 0),
   SHORTHAND("margin", sides, SIDES("margin-", ""), SKR_QUIRKY),
   SHORTHAND("padding", sides, SIDES("padding-", ""), SKR_QUIRKY),
+  SHORTHAND("margin-block", sides, "margin-top margin-bottom", 0),
+  SHORTHAND("margin-inline", sides, "margin-left margin-right", 0),
+  SHORTHAND("padding-block", sides, "padding-top padding-bottom", 0),
+  SHORTHAND("padding-inline", sides, "padding-left padding-right", 0),
   SHORTHAND("border-width", sides, SIDES("border-", "-width"), SKR_QUIRKY),
   SHORTHAND("border-style", sides, SIDES("border-", "-style"), 0),
   SHORTHAND("border-color", sides, SIDES("border-", "-color"), 0),
@@ -224,6 +229,12 @@ static const skr_property properties[] = {
             "border-top-left-radius border-top-right-radius border-bottom-right-radius "
             "border-bottom-left-radius", 0),
   LONGHAND("border-collapse", TEXT(collapse_borders), keyword, "separate collapse", INHERITED),
+  LONGHAND("-webkit-border-horizontal-spacing", BOX(border_spacing[0]), length, "", 0),
+  LONGHAND("-webkit-border-vertical-spacing", BOX(border_spacing[1]), length, "", 0),
+  SHORTHAND("border-spacing", sides,
+            "-webkit-border-horizontal-spacing -webkit-border-vertical-spacing", 0),
+  LONGHAND("object-fit", BOX(object_fit), keyword, "fill contain cover", 0),
+  LONGHAND("-webkit-line-clamp", BOX(most_lines), factor, "", 0),
   LONGHAND("min-width", BOX(min_width), length, "auto", SKR_QUIRKY),
   LONGHAND("min-height", BOX(min_height), length, "auto", SKR_QUIRKY),
   LONGHAND("max-width", BOX(max_width), length, "none", SKR_QUIRKY),
@@ -232,8 +243,9 @@ static const skr_property properties[] = {
   LONGHAND("position", BOX(position), keyword, "static relative|sticky absolute|fixed", 0),
   LONGHAND("float", BOX(floats), keyword, "none left|right|inline-start|inline-end", 0),
   LONGHAND("text-overflow", BOX(ellipsis), keyword, "clip ellipsis", 0),
-  LONGHAND("list-style-type", TEXT(list_style), keyword, "disc none circle square decimal",
-           INHERITED),
+  LONGHAND("list-style-type", TEXT(list_style), keyword,
+           "disc none circle square decimal lower-alpha|lower-latin upper-alpha|upper-latin "
+           "lower-roman upper-roman", INHERITED),
   SHORTHAND("list-style", any_order, "list-style-type", SKR_LENIENT),
   LONGHAND("flex-direction", BOX(flex_direction), keyword, "row column row-reverse column-reverse", 0),
   LONGHAND("flex-wrap", BOX(flex_wrap), keyword, "nowrap wrap|wrap-reverse", 0),

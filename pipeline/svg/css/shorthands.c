@@ -152,6 +152,20 @@ bool skr_expand_synthesis(skr_css_reader *r, const skr_property *shorthand,
   return true;
 }
 
+bool skr_expand_white_space(skr_css_reader *r, const skr_property *shorthand,
+                            skr_settings *settings) {
+  enum { NORMAL, PRE_LINE, PRE_WRAP, PRE };
+  const int word = skr_read_keyword(r, "normal pre-line pre-wrap pre");
+  if (word < 0)
+    return skr_expand_any_order(r, shorthand, settings);
+  settings->items[0].value.keyword = word >= PRE_WRAP   ? SKR_BLANKS_PRESERVE
+                                     : word == PRE_LINE ? SKR_BLANKS_PRESERVE_BREAKS
+                                                        : SKR_BLANKS_COLLAPSE;
+  settings->items[1].value.keyword = word == PRE;
+  settings->items[0].given = settings->items[1].given = true;
+  return true;
+}
+
 // A factor without a basis starts from nothing.
 bool skr_expand_flex(skr_css_reader *r, const skr_property *shorthand, skr_settings *settings) {
   (void)shorthand;

@@ -53,8 +53,8 @@ typedef enum skr_css_baseline {
   SKR_CSS_BASELINE_CENTRAL,
   SKR_CSS_BASELINE_MATHEMATICAL,
   SKR_CSS_BASELINE_HANGING,
-  SKR_CSS_BASELINE_TEXT_TOP,    // also text-before-edge and before-edge
-  SKR_CSS_BASELINE_TEXT_BOTTOM, // also text-after-edge and after-edge
+  SKR_CSS_BASELINE_TEXT_TOP,    // text-before-edge and before-edge
+  SKR_CSS_BASELINE_TEXT_BOTTOM, // text-after-edge and after-edge
 } skr_css_baseline;
 
 typedef enum skr_writing_mode {
@@ -71,15 +71,19 @@ typedef enum skr_text_orientation {
   SKR_ORIENTATION_SIDEWAYS,
 } skr_text_orientation;
 
-// xml:space="preserve" arrives as SKR_WHITE_SPACE_PRE, and "default" as SKR_WHITE_SPACE_NOWRAP.
-typedef enum skr_white_space {
-  SKR_WHITE_SPACE_NORMAL,
-  SKR_WHITE_SPACE_NOWRAP,
-  SKR_WHITE_SPACE_PRE,
-  SKR_WHITE_SPACE_PRE_WRAP,
-  SKR_WHITE_SPACE_PRE_LINE,
-  SKR_WHITE_SPACE_BREAK_SPACES,
-} skr_white_space;
+// white-space-collapse. xml:space arrives as white-space: pre or nowrap.
+typedef enum skr_blanks {
+  SKR_BLANKS_COLLAPSE,
+  SKR_BLANKS_PRESERVE_BREAKS,
+  SKR_BLANKS_PRESERVE,
+  SKR_BLANKS_BREAK_SPACES,
+} skr_blanks;
+
+typedef enum skr_overflow_wrap {
+  SKR_OVERFLOW_WRAP_NORMAL,
+  SKR_OVERFLOW_WRAP_BREAK_WORD,
+  SKR_OVERFLOW_WRAP_ANYWHERE,
+} skr_overflow_wrap;
 
 typedef enum skr_text_case {
   SKR_CASE_NONE,
@@ -116,7 +120,11 @@ typedef enum skr_list_style {
   SKR_LIST_NONE,
   SKR_LIST_CIRCLE,
   SKR_LIST_SQUARE,
-  SKR_LIST_DECIMAL,
+  SKR_LIST_DECIMAL, // this and those below count
+  SKR_LIST_LOWER_ALPHA,
+  SKR_LIST_UPPER_ALPHA,
+  SKR_LIST_LOWER_ROMAN,
+  SKR_LIST_UPPER_ROMAN,
 } skr_list_style;
 
 typedef struct skr_text_style {
@@ -141,7 +149,8 @@ typedef struct skr_text_style {
   uint8_t dominant_baseline;   // skr_css_baseline
   uint8_t writing_mode;        // skr_writing_mode
   uint8_t orientation;         // skr_text_orientation
-  uint8_t white_space;         // skr_white_space
+  uint8_t blanks;              // skr_blanks
+  uint8_t overflow_wrap;       // skr_overflow_wrap
   uint8_t text_case;           // skr_text_case
   uint8_t align;               // skr_text_align
   uint8_t word_break;          // skr_word_break
@@ -149,7 +158,7 @@ typedef struct skr_text_style {
   uint8_t list_style;          // skr_list_style
   bool right_to_left;
   bool no_kerning;
-  bool break_long_words; // overflow-wrap
+  bool no_wrap;
   bool collapse_borders;
   bool no_synthetic_weight, no_synthetic_slant, no_synthetic_caps;
   bool no_hyphens;

@@ -21,6 +21,7 @@ typedef struct skr_length {
   float percent;
   float low, high; // the bounds of SKR_LENGTH_BOUNDED
   uint8_t kind;
+  uint8_t keyword; // of SKR_LENGTH_AUTO: its place among the property's keywords
 } skr_length;
 
 #define SKR_PIXELS(value) ((skr_length){.pixels = (value)})

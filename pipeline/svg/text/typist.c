@@ -89,10 +89,9 @@ static skr_status type_in_case(skr_typist *typist, uint32_t c, const char *rest,
   return skr_type_character(typist, c, letter);
 }
 
-static skr_status type_blank(skr_typist *typist, uint32_t c, skr_white_space rule,
-                             skr_letter letter) {
-  const bool collapses = rule <= SKR_WHITE_SPACE_NOWRAP || rule == SKR_WHITE_SPACE_PRE_LINE;
-  if (c == '\n' && typist->breaks_lines && rule > SKR_WHITE_SPACE_NOWRAP) {
+static skr_status type_blank(skr_typist *typist, uint32_t c, skr_blanks rule, skr_letter letter) {
+  const bool collapses = rule < SKR_BLANKS_PRESERVE;
+  if (c == '\n' && typist->breaks_lines && rule != SKR_BLANKS_COLLAPSE) {
     skr_end_line(typist);
     return skr_type_character(typist, c, letter);
   }
@@ -115,7 +114,7 @@ skr_status skr_type_text(skr_typist *typist, const char *text, const skr_text_st
   while (*text) {
     const uint32_t c = skr_next_utf8(&text);
     if (c <= ' ' && skr_is_blank((char)c))
-      SKR_TRY(type_blank(typist, c, style->white_space, letter));
+      SKR_TRY(type_blank(typist, c, style->blanks, letter));
     else if (c == LINE_SEPARATOR || c == PARAGRAPH_SEPARATOR) // browsers show a blank, and go on
       SKR_TRY(skr_type_character(typist, ' ', letter));
     else if (style->text_case != SKR_CASE_NONE)

@@ -26,7 +26,8 @@
   N(TSPAN, "tspan") N(USE, "use") N(VIEW, "view")
 
 #define SKR_HTML_TAGS(N)                                                                           \
-  N(HTML_A, "a") N(HTML_B, "b") N(HTML_BIG, "big") N(HTML_BLOCKQUOTE, "blockquote")                \
+  N(HTML_A, "a") N(HTML_B, "b") N(HTML_BDI, "bdi") N(HTML_BDO, "bdo") N(HTML_BIG, "big")           \
+  N(HTML_BLOCKQUOTE, "blockquote")                                                                 \
   N(HTML_BODY, "body") N(HTML_BR, "br") N(HTML_CENTER, "center") N(HTML_CODE, "code")              \
   N(HTML_DEL, "del") N(HTML_DIV, "div") N(HTML_EM, "em") N(HTML_FONT, "font") N(HTML_H1, "h1")     \
   N(HTML_H2, "h2") N(HTML_H3, "h3") N(HTML_H4, "h4") N(HTML_H5, "h5") N(HTML_H6, "h6")             \
@@ -68,7 +69,7 @@
   N(VECTOR_EFFECT, "vector-effect") N(VISIBILITY, "visibility") N(WORD_SPACING, "word-spacing")    \
   N(WRITING_MODE, "writing-mode") N(LANG, "lang") N(XML_LANG, "xml:lang") N(ALIGN, "align")        \
   N(BGCOLOR, "bgcolor") N(DIR, "dir") N(FACE, "face") N(NOWRAP, "nowrap") N(SIZE, "size")          \
-  N(VALIGN, "valign")
+  N(VALIGN, "valign") N(HIDDEN, "hidden")
 
 #define SKR_PLAIN_ATTRIBUTES(N)                                                                    \
   N(AMPLITUDE, "amplitude") N(AZIMUTH, "azimuth") N(BASE_FREQUENCY, "baseFrequency")               \

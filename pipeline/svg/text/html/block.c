@@ -29,7 +29,7 @@ void skr_resolve_edges(skr_box *box, skr_room room) {
 }
 
 double skr_border_size(const skr_box *box, const skr_length *length, skr_axis axis, skr_room room) {
-  if (!length || length->kind == SKR_LENGTH_AUTO)
+  if (length->kind == SKR_LENGTH_AUTO)
     return NAN;
   const double size = skr_length_resolve(*length, axis == SKR_AXIS_X ? room.width : room.height);
   const bool has_edges = skr_own_style(box)->border_box || box->node->tag == SKR_TAG_HTML_TABLE;
@@ -43,8 +43,7 @@ double skr_stated_size(const skr_box *box, skr_axis axis, skr_room room) {
     const skr_room size = skr_replaced_size(box, room);
     return (axis == SKR_AXIS_X ? size.width : size.height) + skr_both_sides(box->edge, axis);
   }
-  const skr_geometry_style *geometry = box->style->geometry;
-  return skr_border_size(box, axis == SKR_AXIS_X ? geometry->width : geometry->height, axis, room);
+  return skr_border_size(box, &box->stated[axis], axis, room);
 }
 
 // A bound that is NaN does not count.
@@ -62,6 +61,11 @@ double skr_bounded_size(const skr_box *box, skr_axis axis, skr_room room, double
 static bool is_tabular(const skr_box *box) {
   return box->node && (box->kind == SKR_TABLE_BOX || box->style->display == SKR_DISPLAY_TABLE ||
                        box->style->display == SKR_DISPLAY_TABLE_CELL);
+}
+
+bool skr_has_own_width(const skr_box *box, skr_room room) {
+  return box->stated[SKR_AXIS_X].keyword != SKR_SIZE_AUTO ||
+         !isnan(skr_stated_size(box, SKR_AXIS_X, room));
 }
 
 static skr_widths block_widths(skr_box *box) {
@@ -84,11 +88,14 @@ skr_widths skr_content_widths(skr_box *box) {
   return box->content;
 }
 
-static double width_within(skr_box *box, skr_room room, double available) {
+double skr_width_within(skr_box *box, skr_room room, double available) {
   const double edges = skr_both_sides(box->edge, SKR_AXIS_X);
   double width = skr_stated_size(box, SKR_AXIS_X, room);
   if (isnan(width)) {
     const skr_widths content = skr_content_widths(box);
+    const skr_size_keyword keyword = box->stated[SKR_AXIS_X].keyword;
+    if (keyword == SKR_SIZE_MIN_CONTENT || keyword == SKR_SIZE_MAX_CONTENT)
+      available = keyword == SKR_SIZE_MIN_CONTENT ? 0 : INFINITY;
     width = skr_max(skr_min(available, content.most + edges), content.least + edges);
   } else if (is_tabular(box)) {
     width = skr_max(width, skr_content_widths(box).least + edges);
@@ -97,14 +104,14 @@ static double width_within(skr_box *box, skr_room room, double available) {
 }
 
 double skr_fitting_width(skr_box *box, skr_room room) {
-  return width_within(box, room, room.width - skr_both_sides(box->margin, SKR_AXIS_X));
+  return skr_width_within(box, room, room.width - skr_both_sides(box->margin, SKR_AXIS_X));
 }
 
 skr_widths skr_outer_widths(skr_box *box) {
   skr_resolve_edges(box, NO_ROOM);
   const double margins = skr_both_sides(box->margin, SKR_AXIS_X);
-  return (skr_widths){width_within(box, NO_ROOM, 0) + margins,
-                      width_within(box, NO_ROOM, INFINITY) + margins};
+  return (skr_widths){skr_width_within(box, NO_ROOM, 0) + margins,
+                      skr_width_within(box, NO_ROOM, INFINITY) + margins};
 }
 
 // ---- Flow
@@ -130,7 +137,7 @@ static skr_status lay_out_child(skr_label *label, skr_box *child, skr_room insid
   const skr_box_style *style = skr_own_style(child);
   skr_resolve_edges(child, inside);
   const double available = inside.width - skr_both_sides(child->margin, SKR_AXIS_X);
-  const bool fits = is_tabular(child) || !isnan(skr_stated_size(child, SKR_AXIS_X, inside));
+  const bool fits = is_tabular(child) || skr_has_own_width(child, inside);
   child->width = fits ? skr_fitting_width(child, inside)
                       : skr_bounded_size(child, SKR_AXIS_X, inside, available);
   const double spare = available - child->width;
@@ -201,17 +208,7 @@ void skr_stretch_box(skr_box *box, double height) {
   take_baselines(box);
 }
 
-// Absolute boxes get the place that they would have in the flow; painting applies their insets.
-static skr_status lay_out_extras(skr_label *label, skr_box *box) {
-  const skr_room padded = {box->width - skr_both_sides(box->border, SKR_AXIS_X),
-                           box->height - skr_both_sides(box->border, SKR_AXIS_Y)};
-  for (skr_box *child = box->first_child; child; child = child->next) {
-    if (!skr_box_is_absolute(child))
-      continue;
-    SKR_TRY(skr_lay_out_fitting(label, child, padded));
-    child->x = box->edge[SKR_LEFT] + child->margin[SKR_LEFT];
-    child->y += child->margin[SKR_TOP];
-  }
+static skr_status lay_out_marker(skr_label *label, skr_box *box) {
   skr_box *marker = box->marker;
   if (!marker)
     return SKR_OK;
@@ -239,7 +236,7 @@ skr_status skr_lay_out_box(skr_label *label, skr_box *box, skr_room room) {
   const double height =
       skr_bounded_size(box, SKR_AXIS_Y, room, isnan(stated) ? box->height : stated);
   skr_stretch_box(box, is_tabular(box) ? skr_max(height, box->height) : height);
-  return lay_out_extras(label, box);
+  return lay_out_marker(label, box);
 }
 
 skr_status skr_lay_out_fitting(skr_label *label, skr_box *box, skr_room room) {

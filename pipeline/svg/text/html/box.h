@@ -5,7 +5,8 @@
 //   inlines.c   shapes those
 //   block.c     sizes, and blocks one below the other
 //   lines.c     breaks and aligns lines
-//   flex.c, table.c, replaced.c
+//   flex.c, table.c, replaced.c, marker.c
+//   offsets.c   moves the boxes that have a position, once the others have their sizes
 //   paint.c     records boxes; paint_lines.c records their text
 //
 // Widths go down the tree and heights come back up, so each box is laid out once.
@@ -40,9 +41,8 @@ typedef struct skr_box {
   struct skr_lines *lines; // of SKR_LINES_BOX, whose children are its atoms
   struct skr_column *grid; // of a table,
   uint32_t grid_size;      // and how many columns it has
-  skr_image *image;        // of an img
-  skr_length stated[2];    // the width and height that a replaced box asks for,
-  skr_room natural;        // and those of its picture
+  skr_length stated[2];    // the width and height that its element asks for
+  skr_room natural;        // of a replaced box's picture
   skr_box_kind kind;
   bool starts_row; // of a flex box that wraps
   bool measured;
@@ -65,6 +65,7 @@ typedef struct skr_inline {
   uint32_t first, end; // clusters
   uint32_t embedding;
   float opacity;       // with that of the inlines around it
+  skr_point offset;    // by position: relative, likewise
   double raise;        // of its baseline over the line's
   double above, below; // what it and the inlines around it need from the line's baseline
 } skr_inline;
@@ -90,7 +91,6 @@ typedef struct skr_label {
   const skr_item *item;
   skr_arena arena;
   skr_lines *last_lines;
-  SKR_ARRAY(skr_image *) images;
   skr_glyph_list glyphs;
   skr_crossings crossings;
   skr_rect painted;
@@ -115,10 +115,21 @@ static inline bool skr_box_is_absolute(const skr_box *box) {
   return skr_own_style(box)->position == SKR_POSITION_ABSOLUTE;
 }
 
+static inline skr_side skr_start_side(skr_axis axis) {
+  return axis == SKR_AXIS_X ? SKR_LEFT : SKR_TOP;
+}
+
+static inline skr_side skr_end_side(skr_axis axis) {
+  return axis == SKR_AXIS_X ? SKR_RIGHT : SKR_BOTTOM;
+}
+
 // The sum of an array by skr_side along an axis.
 static inline double skr_both_sides(const double sides[4], skr_axis axis) {
-  return axis == SKR_AXIS_X ? sides[SKR_LEFT] + sides[SKR_RIGHT]
-                            : sides[SKR_TOP] + sides[SKR_BOTTOM];
+  return sides[skr_start_side(axis)] + sides[skr_end_side(axis)];
+}
+
+static inline double skr_inner_size(const skr_box *box, skr_axis axis) {
+  return (axis == SKR_AXIS_X ? box->width : box->height) - skr_both_sides(box->edge, axis);
 }
 
 static inline double skr_outer_size(const skr_box *box, skr_axis axis) {
@@ -133,11 +144,15 @@ static inline double skr_border_width(const skr_box_style *style, skr_side side)
 // Sets margins, borders and edges. An automatic margin is 0.
 void skr_resolve_edges(skr_box *box, skr_room room);
 
-// These four are about the border box, and need its edges. What is not stated is NaN.
+// These five are about the border box, and need its edges. What is not stated is NaN.
 double skr_border_size(const skr_box *box, const skr_length *length, skr_axis axis, skr_room room);
 double skr_stated_size(const skr_box *box, skr_axis axis, skr_room room);
 double skr_bounded_size(const skr_box *box, skr_axis axis, skr_room room, double size);
+double skr_width_within(skr_box *box, skr_room room, double available);
 double skr_fitting_width(skr_box *box, skr_room room);
+
+// Whether it takes the width that it states or that its content has, not that of its room.
+bool skr_has_own_width(const skr_box *box, skr_room room);
 
 // Of the content box, and of the margin box with its stated sizes.
 skr_widths skr_content_widths(skr_box *box);
@@ -152,9 +167,20 @@ skr_status skr_lay_out_fitting(skr_label *label, skr_box *box, skr_room room);
 // Gives a box that is laid out another height, and moves its content as it aligns it.
 void skr_stretch_box(skr_box *box, double height);
 
+// ---- Positions (offsets.c)
+
+// How far position: relative moves something within `room`.
+skr_point skr_relative_offset(const skr_box_style *style, skr_room room);
+
+// Lays out the absolute boxes within a box, and moves the relative ones. `frame` is what absolute
+// insets refer to, from the box's corner.
+skr_status skr_apply_offsets(skr_label *label, skr_box *box, skr_rect frame);
+
 // ---- The kinds of content. `inside` is the content box, and `*height` becomes what they fill.
 
 skr_status skr_shape_lines(skr_label *label, skr_box *box);
+// The margin, border and padding at one side of an inline.
+double skr_inline_side(const skr_box_style *style, skr_side side);
 // For an inline that reaches so far from its own baseline, by its vertical-align.
 double skr_inline_raise(const skr_lines *lines, const skr_inline *of, double above, double below);
 skr_widths skr_lines_widths(skr_box *box);
@@ -163,6 +189,8 @@ skr_status skr_lay_out_lines(skr_label *label, skr_box *box, skr_room inside, do
 skr_widths skr_flex_widths(skr_box *box);
 skr_status skr_lay_out_flex(skr_label *label, skr_box *box, skr_room inside, double *height);
 void skr_align_flex_items(skr_box *box); // once it has its height
+// The share of the spare room that would go before an item, were it the only one.
+double skr_lone_item_share(const skr_box *item, skr_axis axis);
 
 skr_status skr_prepare_table(skr_label *label, skr_box *table);
 skr_widths skr_table_widths(skr_box *table);
@@ -176,14 +204,22 @@ skr_status skr_load_replaced(skr_label *label, skr_box *box);
 skr_room skr_replaced_size(const skr_box *box, skr_room room); // of the content box
 skr_status skr_paint_replaced(skr_label *label, const skr_box *box, skr_rect content);
 
+// The text of a list item's marker.
+enum { SKR_MARKER_SIZE = 32 };
+void skr_spell_marker(const skr_box *item, double number, char text[SKR_MARKER_SIZE]);
+skr_status skr_paint_marker(skr_label *label, const skr_box *item, skr_rect rect);
+
 // ---- Painting
 
-// `origin` is the corner of the parent, and `frame` the box that absolute positions refer to.
-skr_status skr_paint_box(skr_label *label, const skr_box *box, skr_point origin, skr_rect frame);
+// To the whole pixel that a browser takes.
+double skr_snap(double value);
+
+// `origin` is the corner of the parent.
+skr_status skr_paint_box(skr_label *label, const skr_box *box, skr_point origin);
 skr_status skr_paint_lines(skr_label *label, const skr_box *box, skr_point origin);
 
 // A background and a border, in whole pixels as browsers draw them.
-skr_status skr_paint_panel(skr_label *label, const skr_box_style *style, skr_rect rect,
+skr_status skr_paint_panel(skr_label *label, const skr_style *style, skr_rect rect,
                            const double border[4], float opacity);
 
 // Fills what svg->builder holds.

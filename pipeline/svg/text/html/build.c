@@ -5,10 +5,9 @@
 #include "svg/text/typist.h"
 #include "text/unicode.h"
 
-#include <stdio.h>
 #include <string.h>
 
-enum { LEFT_QUOTES = 0x201C, RIGHT_QUOTES = 0x201D };
+enum { LEFT_QUOTES = 0x201C, RIGHT_QUOTES = 0x201D, WORD_JOINER = 0x2060 };
 
 // A box whose children are being made.
 typedef struct container {
@@ -92,6 +91,9 @@ static skr_status open_inline(container *in, frame *of) {
     added.parent = of->outer->letter.owner;
     added.embedding = lines->inlines.items[added.parent].embedding;
     added.opacity = lines->inlines.items[added.parent].opacity * of->style->opacity;
+    const skr_point outer = lines->inlines.items[added.parent].offset;
+    const skr_point own = skr_relative_offset(of->style->box, (skr_room){0, 0});
+    added.offset = (skr_point){outer.x + own.x, outer.y + own.y};
     SKR_TRY(skr_type_embedding(&in->typist, of->style, &added.embedding));
   }
   memcpy(added.liners, of->liners, sizeof added.liners);
@@ -108,7 +110,7 @@ static skr_status open_inline(container *in, frame *of) {
 
 static skr_status add_text(container *in, frame *of, const char *text) {
   const bool counts_blanks =
-      of->style->text->white_space > SKR_WHITE_SPACE_NOWRAP && in->box->kind == SKR_BLOCK_BOX;
+      of->style->text->blanks != SKR_BLANKS_COLLAPSE && in->box->kind == SKR_BLOCK_BOX;
   if (!in->lines && !counts_blanks && !*skr_skip_blanks(text))
     return skr_svg_count(in->label->svg, strlen(text));
   SKR_TRY(open_inline(in, of));
@@ -125,23 +127,38 @@ static skr_status add_break(container *in, frame *of) {
 
 static skr_status add_children(container *in, frame *of, const skr_node *element);
 
-// A bullet is a shape, which painting puts in the place of the space here.
 static skr_status add_marker(skr_label *label, skr_box *item, double number) {
-  const skr_list_style kind = item->style->text->list_style;
-  char text[32] = "\u00A0";
-  if (kind == SKR_LIST_NONE)
+  if (item->style->text->list_style == SKR_LIST_NONE)
     return SKR_OK;
-  if (kind == SKR_LIST_DECIMAL)
-    snprintf(text, sizeof text, "%d.\u00A0", (int)skr_clamp(number, -1e9, 1e9));
+  char text[SKR_MARKER_SIZE];
+  skr_spell_marker(item, number, text);
   SKR_TRY(add_box(label, NULL, (skr_box){.style = item->style}, &item->marker));
   container in = {.label = label, .box = item->marker};
   SKR_TRY(add_text(&in, &(frame){.style = item->style}, text));
   return close_lines(&in);
 }
 
+static void read_stated_size(const skr_label *label, skr_box *box) {
+  const skr_tag tag = box->node->tag;
+  const skr_geometry_style *geometry = box->style->geometry;
+  const bool has_attributes = box->kind == SKR_REPLACED_BOX || tag == SKR_TAG_HTML_TABLE ||
+                              tag == SKR_TAG_HTML_TR || tag == SKR_TAG_HTML_TD ||
+                              tag == SKR_TAG_HTML_TH || tag == SKR_TAG_HTML_HR;
+  for (skr_axis axis = SKR_AXIS_X; axis <= SKR_AXIS_Y; axis++) {
+    const skr_length *styled = axis == SKR_AXIS_X ? geometry->width : geometry->height;
+    const skr_attr name = axis == SKR_AXIS_X ? SKR_ATTR_WIDTH : SKR_ATTR_HEIGHT;
+    box->stated[axis] = styled ? *styled : SKR_AUTO;
+    if (!styled && has_attributes)
+      skr_parse_length(label->svg->styler, box->style, skr_node_get(box->node, name),
+                       &box->stated[axis]);
+  }
+}
+
 // `around` passes on lines of decoration, and may be NULL.
 static skr_status fill_box(skr_label *label, skr_box *box, const frame *around,
                            const skr_node *element) {
+  if (box->node)
+    read_stated_size(label, box);
   if (box->kind == SKR_REPLACED_BOX)
     return skr_load_replaced(label, box);
   container in = {.label = label, .box = box};
@@ -206,6 +223,9 @@ static skr_status add_inline(container *in, frame *outer, const skr_node *node,
   own.outer = outer;
   if (node->tag == SKR_TAG_HTML_WBR)
     return add_character(in, &own, SKR_ZERO_WIDTH_SPACE);
+  if (!node->first_child &&
+      skr_inline_side(style->box, SKR_LEFT) + skr_inline_side(style->box, SKR_RIGHT) != 0)
+    return add_character(in, &own, WORD_JOINER); // for its panel to stand around
   if (node->tag != SKR_TAG_HTML_Q)
     return add_children(in, &own, node);
   SKR_TRY(add_character(in, &own, LEFT_QUOTES));

@@ -2,6 +2,9 @@
 // and are aligned both ways. Rows may wrap; columns do not.
 #include "svg/text/html/box.h"
 
+// Of sharing out the spare room. Each settles at least one more item.
+enum { ROUNDS = 4 };
+
 // A line of items: `end` is the first box after it, or NULL.
 typedef struct flex_line {
   skr_box *first, *end;
@@ -25,10 +28,6 @@ static bool wraps(const skr_box *box) {
 static double gap_along(const skr_box *box, skr_axis axis) {
   const skr_box_style *style = box->style->box;
   return skr_length_resolve(axis == SKR_AXIS_X ? style->column_gap : style->row_gap, 0);
-}
-
-static double inner_size(const skr_box *box, skr_axis axis) {
-  return (axis == SKR_AXIS_X ? box->width : box->height) - skr_both_sides(box->edge, axis);
 }
 
 // The first item from `box` on. Text that is all white space makes none.
@@ -62,17 +61,11 @@ static bool is_auto(const skr_box *item, skr_side side) {
   return skr_own_style(item)->margin[side].kind == SKR_LENGTH_AUTO;
 }
 
-static skr_side start_of(skr_axis axis) {
-  return axis == SKR_AXIS_X ? SKR_LEFT : SKR_TOP;
-}
-
-static skr_side end_of(skr_axis axis) {
-  return axis == SKR_AXIS_X ? SKR_RIGHT : SKR_BOTTOM;
-}
-
 static bool stretches(const skr_box *item, skr_axis cross, skr_room inside) {
-  return alignment_of(item) == SKR_FLEX_STRETCH && isnan(skr_stated_size(item, cross, inside)) &&
-         !is_auto(item, start_of(cross)) && !is_auto(item, end_of(cross));
+  const bool stated = cross == SKR_AXIS_X ? skr_has_own_width(item, inside)
+                                          : !isnan(skr_stated_size(item, cross, inside));
+  return alignment_of(item) == SKR_FLEX_STRETCH && !stated &&
+         !is_auto(item, skr_start_side(cross)) && !is_auto(item, skr_end_side(cross));
 }
 
 static flex_line line_from(const skr_box *box, skr_box *first) {
@@ -107,7 +100,6 @@ static double flexibility(skr_box *item, bool growing) {
 
 // What an item cannot give up in one round, the others share in the next.
 static void flex_widths(const skr_box *box, skr_box *first, skr_room inside) {
-  enum { ROUNDS = 4 };
   for (int round = 0; round < ROUNDS; round++) {
     const flex_line line = line_from(box, first);
     const double spare = inside.width - line.length;
@@ -173,20 +165,40 @@ static void set_place(skr_box *item, skr_axis axis, double outer_start) {
                             ? (direction == SKR_FLEX_ROW_REVERSE) != box->style->text->right_to_left
                             : direction == SKR_FLEX_COLUMN_REVERSE;
   if (reversed)
-    outer_start = inner_size(box, axis) - outer_start - skr_outer_size(item, axis);
+    outer_start = skr_inner_size(box, axis) - outer_start - skr_outer_size(item, axis);
   *(axis == SKR_AXIS_X ? &item->x : &item->y) =
-      box->edge[start_of(axis)] + outer_start + item->margin[start_of(axis)];
+      box->edge[skr_start_side(axis)] + outer_start + item->margin[skr_start_side(axis)];
 }
 
-// Returns what remains spare.
+// The height from which an item grows.
+static double base_height(const skr_box *item) {
+  const skr_room inside = {NAN, skr_inner_size(item->parent, SKR_AXIS_Y)};
+  const double basis = skr_border_size(item, &skr_own_style(item)->flex_basis, SKR_AXIS_Y, inside);
+  return skr_min(basis, item->height);
+}
+
+static double grown_height(const skr_box *item, double unit) {
+  return base_height(item) + unit * skr_own_style(item)->flex_grow;
+}
+
+// Returns what remains spare. An item that is higher than its share keeps its height, and the
+// others share again.
 static double grow_heights(const flex_line *line, double spare) {
-  double total = 0;
-  for (skr_box *item = line->first; item != line->end; item = item_from(item->next))
-    total += skr_own_style(item)->flex_grow;
-  if (!(spare > 0 && total > 0))
+  double unit = INFINITY;
+  for (int round = 0; round < ROUNDS && spare > 0; round++) {
+    double total = 0, shared = spare;
+    for (skr_box *item = line->first; item != line->end; item = item_from(item->next)) {
+      if (skr_own_style(item)->flex_grow > 0 && grown_height(item, unit) >= item->height) {
+        total += skr_own_style(item)->flex_grow;
+        shared += item->height - base_height(item);
+      }
+    }
+    unit = total > 0 ? shared / total : unit;
+  }
+  if (isinf(unit))
     return spare;
   for (skr_box *item = line->first; item != line->end; item = item_from(item->next))
-    skr_stretch_box(item, item->height + spare * skr_own_style(item)->flex_grow / total);
+    skr_stretch_box(item, skr_max(grown_height(item, unit), item->height));
   return 0;
 }
 
@@ -194,11 +206,11 @@ static void justify(const skr_box *box, const flex_line *line) {
   const skr_axis axis = main_axis(box);
   const skr_flex_align how = box->style->box->justify_content;
   const double count = (double)line->count;
-  double spare = inner_size(box, axis) - line->length, automatic = 0, between = 0, at = 0;
+  double spare = skr_inner_size(box, axis) - line->length, automatic = 0, between = 0, at = 0;
   if (axis == SKR_AXIS_Y)
     spare = grow_heights(line, spare);
   for (skr_box *item = line->first; item != line->end; item = item_from(item->next))
-    automatic += is_auto(item, start_of(axis)) + is_auto(item, end_of(axis));
+    automatic += is_auto(item, skr_start_side(axis)) + is_auto(item, skr_end_side(axis));
   if (automatic > 0 && spare > 0) {
     automatic = spare / automatic;
   } else {
@@ -211,9 +223,9 @@ static void justify(const skr_box *box, const flex_line *line) {
       at = (spare - between * (count - 1)) / 2;
   }
   for (skr_box *item = line->first; item != line->end; item = item_from(item->next)) {
-    at += automatic * is_auto(item, start_of(axis));
+    at += automatic * is_auto(item, skr_start_side(axis));
     set_place(item, axis, at);
-    at += skr_outer_size(item, axis) + automatic * is_auto(item, end_of(axis)) + between +
+    at += skr_outer_size(item, axis) + automatic * is_auto(item, skr_end_side(axis)) + between +
           gap_along(box, axis);
   }
 }
@@ -225,7 +237,7 @@ static double baseline_of(const skr_box *item) {
 
 static void align(const skr_box *box, const flex_line *line, double start, double thickness) {
   const skr_axis cross = other_axis(main_axis(box));
-  const skr_room inside = {inner_size(box, SKR_AXIS_X), inner_size(box, SKR_AXIS_Y)};
+  const skr_room inside = {skr_inner_size(box, SKR_AXIS_X), skr_inner_size(box, SKR_AXIS_Y)};
   double baseline = 0;
   for (skr_box *item = line->first; item != line->end; item = item_from(item->next))
     if (alignment_of(item) == SKR_FLEX_BASELINE)
@@ -236,7 +248,8 @@ static void align(const skr_box *box, const flex_line *line, double start, doubl
       skr_stretch_box(item, skr_bounded_size(item, cross, inside, full));
     const skr_flex_align how = alignment_of(item);
     const double spare = thickness - skr_outer_size(item, cross);
-    const bool before = is_auto(item, start_of(cross)), after = is_auto(item, end_of(cross));
+    const bool before = is_auto(item, skr_start_side(cross)),
+               after = is_auto(item, skr_end_side(cross));
     double offset = how == SKR_FLEX_CENTER ? spare / 2 : spare * (how == SKR_FLEX_END);
     if (before || after)
       offset = skr_max(spare, 0) * before / (before + after);
@@ -246,11 +259,18 @@ static void align(const skr_box *box, const flex_line *line, double start, doubl
   }
 }
 
+double skr_lone_item_share(const skr_box *item, skr_axis axis) {
+  const skr_flex_align how = axis == main_axis(item->parent)
+                                 ? item->parent->style->box->justify_content
+                                 : alignment_of(item);
+  return how == SKR_FLEX_CENTER || how > SKR_FLEX_SPACE_BETWEEN ? 0.5 : how == SKR_FLEX_END;
+}
+
 // The lines share the spare room across the box. A single one is as thick as the box.
 void skr_align_flex_items(skr_box *box) {
   const skr_axis cross = other_axis(main_axis(box));
   const double gap = gap_along(box, cross);
-  double spare = inner_size(box, cross) + gap, count = 0, start = 0;
+  double spare = skr_inner_size(box, cross) + gap, count = 0, start = 0;
   for (flex_line line = {.end = item_from(box->first_child)}; line.end; count++) {
     line = line_from(box, line.end);
     spare -= line.thickness + gap;

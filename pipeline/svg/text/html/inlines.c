@@ -57,7 +57,7 @@ static void set_reaches(skr_lines *lines) {
   }
 }
 
-static double side_of(const skr_box_style *style, skr_side side) {
+double skr_inline_side(const skr_box_style *style, skr_side side) {
   return skr_length_resolve(style->margin[side], 0) + skr_border_width(style, side) +
          skr_length_resolve(style->padding[side], 0);
 }
@@ -76,8 +76,10 @@ static void set_ranges(skr_lines *lines) {
     inlines[of->parent].end = SKR_MAX(inlines[of->parent].end, of->end);
     if (of->first < of->end && !of->atom) {
       const bool leftwards = of->style->text->right_to_left;
-      lines->slots[of->first].lead += side_of(of->style->box, leftwards ? SKR_RIGHT : SKR_LEFT);
-      lines->slots[of->end - 1].trail += side_of(of->style->box, leftwards ? SKR_LEFT : SKR_RIGHT);
+      lines->slots[of->first].lead +=
+          skr_inline_side(of->style->box, leftwards ? SKR_RIGHT : SKR_LEFT);
+      lines->slots[of->end - 1].trail +=
+          skr_inline_side(of->style->box, leftwards ? SKR_LEFT : SKR_RIGHT);
     }
   }
 }
@@ -87,8 +89,7 @@ static bool may_break_before(const skr_lines *lines, size_t cluster) {
   const skr_inline *before = skr_cluster_inline(lines, cluster - 1);
   const skr_text_style *style =
       (before->atom ? &lines->inlines.items[before->parent] : before)->style->text;
-  if (style->white_space == SKR_WHITE_SPACE_NOWRAP || style->white_space == SKR_WHITE_SPACE_PRE ||
-      *at == '\n' || (at[-1] == SKR_SOFT_HYPHEN && style->no_hyphens))
+  if (style->no_wrap || *at == '\n' || (at[-1] == SKR_SOFT_HYPHEN && style->no_hyphens))
     return false;
   return at[-1] == '\t' || (style->word_break == SKR_WORD_BREAK_ALL && *at != ' ') ||
          skr_may_break(at[-1], *at, style->word_break == SKR_WORD_BREAK_KEEP_ALL);
@@ -134,8 +135,8 @@ static void set_hyphens(const skr_harfbuzz *hb, skr_lines *lines) {
 static bool stands_apart(const skr_lines *lines, const skr_letter *letter) {
   const skr_inline *owner = &lines->inlines.items[letter->owner];
   return letter->owner &&
-         (owner->atom || owner->raise != 0 || side_of(owner->style->box, SKR_LEFT) != 0 ||
-          side_of(owner->style->box, SKR_RIGHT) != 0);
+         (owner->atom || owner->raise != 0 || skr_inline_side(owner->style->box, SKR_LEFT) != 0 ||
+          skr_inline_side(owner->style->box, SKR_RIGHT) != 0);
 }
 
 skr_status skr_shape_lines(skr_label *label, skr_box *box) {

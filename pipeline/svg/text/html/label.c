@@ -35,11 +35,12 @@ static skr_status draw_label(skr_label *label, skr_rect port) {
   SKR_TRY(skr_build_boxes(label, &root));
   root->width = room.width;
   SKR_TRY(skr_lay_out_box(label, root, room));
+  SKR_TRY(skr_apply_offsets(label, root, (skr_rect){0, 0, room.width, room.height}));
   SKR_TRY(skr_canvas_save(canvas));
   if (label->item->style->clips_overflow)
     SKR_TRY(skr_canvas_clip_rect(canvas, port));
-  SKR_TRY(skr_paint_panel(label, label->item->style->box, port, root->border, 1));
-  SKR_TRY(skr_paint_box(label, root, (skr_point){port.x0, port.y0}, port));
+  SKR_TRY(skr_paint_panel(label, label->item->style, port, root->border, 1));
+  SKR_TRY(skr_paint_box(label, root, (skr_point){port.x0, port.y0}));
   return skr_canvas_restore(canvas);
 }
 
@@ -48,9 +49,6 @@ static void free_label(skr_label *label) {
     skr_passage_free(&lines->passage);
     skr_free(lines->inlines.items);
   }
-  for (size_t i = 0; i < label->images.count; i++)
-    skr_image_release(label->images.items[i]);
-  skr_free(label->images.items);
   skr_free(label->glyphs.items);
   skr_free(label->crossings.items);
   skr_arena_free(&label->arena);

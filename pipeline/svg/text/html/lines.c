@@ -20,16 +20,18 @@ static double slot_width(const skr_lines *lines, size_t i) {
 
 static bool may_hang(const skr_lines *lines, size_t i) {
   const uint32_t c = skr_cluster_character(&lines->passage, i);
-  const skr_white_space rule = skr_cluster_inline(lines, i)->style->text->white_space;
-  return c == '\n' ||
-         (c == ' ' && rule != SKR_WHITE_SPACE_PRE && rule != SKR_WHITE_SPACE_BREAK_SPACES);
+  const skr_text_style *style = skr_cluster_inline(lines, i)->style->text;
+  const bool stays = style->blanks == SKR_BLANKS_BREAK_SPACES ||
+                     (style->blanks == SKR_BLANKS_PRESERVE && style->no_wrap);
+  return c == '\n' || (c == ' ' && !stays);
 }
 
 static bool may_split_word(const skr_lines *lines, size_t i, bool measuring) {
   const skr_text_style *style = skr_cluster_inline(lines, i)->style->text;
-  return style->white_space != SKR_WHITE_SPACE_NOWRAP &&
-         style->white_space != SKR_WHITE_SPACE_PRE &&
-         (style->word_break == SKR_WORD_BREAK_WORD || (style->break_long_words && !measuring));
+  const skr_overflow_wrap needed =
+      measuring ? SKR_OVERFLOW_WRAP_ANYWHERE : SKR_OVERFLOW_WRAP_BREAK_WORD;
+  return !style->no_wrap &&
+         (style->word_break == SKR_WORD_BREAK_WORD || style->overflow_wrap >= needed);
 }
 
 static line next_line(const skr_lines *lines, size_t first, double room, bool measuring) {
@@ -155,7 +157,7 @@ static double justify(skr_passage *passage, const line *of, double spare) {
 static void cut_short(const skr_harfbuzz *hb, skr_lines *lines, line *of, double room) {
   const skr_type *type = lines->inlines.items->type;
   hb_codepoint_t number;
-  if (of->width <= room + SLACK || of->visible < of->first + 2 || !type->font ||
+  if (of->visible < of->first + 2 || !type->font ||
       !hb->hb_font_get_nominal_glyph(type->font->shaper, ELLIPSIS, &number))
     return;
   const double size = skr_type_size(type, type->font);
@@ -211,15 +213,27 @@ static skr_status place_line(skr_label *label, skr_box *box, const line *of, boo
   return SKR_OK;
 }
 
+// The ellipsis takes the place of the blank at which the line was broken, if there is one.
+static void mark_as_cut(const skr_harfbuzz *hb, skr_lines *lines, line *of, double room) {
+  if (of->visible < of->end)
+    of->width += slot_width(lines, of->visible++);
+  cut_short(hb, lines, of, room);
+}
+
 skr_status skr_lay_out_lines(skr_label *label, skr_box *box, skr_room inside, double *height) {
   skr_lines *lines = box->lines;
   for (size_t i = 0; i < lines->inlines.count; i++)
     if (lines->inlines.items[i].atom)
       SKR_TRY(lay_out_atom(label, lines, &lines->inlines.items[i], inside));
-  *height = 0;
+  const skr_harfbuzz *hb = &label->svg->text->typesetter->libraries->hb;
+  const skr_box_style *block = box->style->box;
+  const bool own_block = box->parent->kind == SKR_BLOCK_BOX;
+  const double most = own_block && block->most_lines >= 1 ? floor(block->most_lines) : INFINITY;
+  const size_t count = lines->passage.clusters.count;
+  double y = *height = 0, number = 1;
   box->first_baseline = box->last_baseline = NAN;
   bool leftwards = false;
-  for (line next = {.last = true}; next.end < lines->passage.clusters.count;) {
+  for (line next = {.last = true}; next.end < count; number++) {
     double above, below;
     if (next.last)
       leftwards =
@@ -227,14 +241,19 @@ skr_status skr_lay_out_lines(skr_label *label, skr_box *box, skr_room inside, do
     const double room = box->width - indent_of(box, next.end, box->width);
     next = next_line(lines, next.end, room, false);
     line_reach(lines, &next, &above, &below);
-    if (box->style->box->ellipsis && box->style->clips_overflow &&
-        box->parent->kind == SKR_BLOCK_BOX)
-      cut_short(&label->svg->text->typesetter->libraries->hb, lines, &next, room);
-    box->last_baseline = *height + above;
-    if (next.first == 0)
-      box->first_baseline = box->last_baseline;
-    SKR_TRY(place_line(label, box, &next, leftwards, box->last_baseline));
-    *height += above + below;
+    if (number == most && next.end < count)
+      mark_as_cut(hb, lines, &next, room);
+    else if (own_block && block->ellipsis && box->style->clips_overflow &&
+             next.width > room + SLACK)
+      cut_short(hb, lines, &next, room);
+    SKR_TRY(place_line(label, box, &next, leftwards, y + above));
+    if (number == 1)
+      box->first_baseline = y + above;
+    if (number <= most) { // the other lines overflow
+      box->last_baseline = y + above;
+      *height = y + above + below;
+    }
+    y += above + below;
   }
   return SKR_OK;
 }

@@ -1,4 +1,4 @@
-// Records boxes in document order: each one's panel, and then what it holds.
+// Records boxes: each one's panel, and then what it holds, the children that have a position last.
 #include "svg/text/html/box.h"
 
 // In pixels. Browsers cannot place anything beyond this either.
@@ -18,12 +18,12 @@ skr_status skr_fill_outline(skr_label *label, skr_fill_rule rule, skr_color colo
   return status;
 }
 
-static double snap(double value) {
+double skr_snap(double value) {
   return floor(skr_clamp(value, -FARTHEST, FARTHEST) + 0.5);
 }
 
 static skr_rect snap_rect(skr_rect rect) {
-  return (skr_rect){snap(rect.x0), snap(rect.y0), snap(rect.x1), snap(rect.y1)};
+  return (skr_rect){skr_snap(rect.x0), skr_snap(rect.y0), skr_snap(rect.x1), skr_snap(rect.y1)};
 }
 
 static skr_rect inset(skr_rect rect, const double sides[4]) {
@@ -66,29 +66,31 @@ static void add_rounded(skr_path_builder *builder, const skr_box_style *style, s
   skr_path_builder_close(builder);
 }
 
-// A border that only a table's attribute asks for is grey.
-static skr_color border_color(const skr_box_style *style, skr_side side) {
-  return style->border_pattern[side] ? style->border_color[side] : (skr_color){0.5f, 0.5f, 0.5f, 1};
+// A border that only a table's attribute asks for is a grey ridge, unless it is collapsed.
+static skr_color border_color(const skr_style *style, skr_side side) {
+  return style->box->border_pattern[side] || style->text->collapse_borders
+             ? style->box->border_color[side]
+             : (skr_color){0.5f, 0.5f, 0.5f, 1};
 }
 
-static bool is_uniform(const skr_box_style *style, const double border[4]) {
+static bool is_uniform(const skr_style *style, const double border[4]) {
   const skr_color first = border_color(style, SKR_TOP);
   for (skr_side side = SKR_TOP; side <= SKR_LEFT; side++) {
     const skr_color color = border_color(style, side);
-    if (border[side] == 0 || style->border_pattern[side] > SKR_PATTERN_SOLID ||
+    if (border[side] == 0 || style->box->border_pattern[side] > SKR_PATTERN_SOLID ||
         color.r != first.r || color.g != first.g || color.b != first.b || color.a != first.a)
       return false;
   }
   return true;
 }
 
-static skr_status paint_side(skr_label *label, const skr_box_style *style, skr_rect rect,
-                             skr_side side, double width, float opacity) {
+static skr_status paint_side(skr_label *label, const skr_style *style, skr_rect rect, skr_side side,
+                             double width, float opacity) {
   const skr_affine places[] = {[SKR_TOP] = {1, 0, 0, 1, rect.x0, rect.y0},
                                [SKR_RIGHT] = {0, 1, -1, 0, rect.x1, rect.y0},
                                [SKR_BOTTOM] = {1, 0, 0, -1, rect.x0, rect.y1},
                                [SKR_LEFT] = {0, 1, 1, 0, rect.x0, rect.y0}};
-  const skr_line_pattern pattern = style->border_pattern[side];
+  const skr_line_pattern pattern = style->box->border_pattern[side];
   const skr_rule rule = {.place = places[side],
                          .to = side % 2 ? rect.y1 - rect.y0 : rect.x1 - rect.x0,
                          .thickness = pattern == SKR_PATTERN_DOUBLE ? width / 2.5 : width,
@@ -97,62 +99,25 @@ static skr_status paint_side(skr_label *label, const skr_box_style *style, skr_r
   return skr_fill_outline(label, SKR_FILL_NONZERO, border_color(style, side), opacity);
 }
 
-skr_status skr_paint_panel(skr_label *label, const skr_box_style *style, skr_rect rect,
+skr_status skr_paint_panel(skr_label *label, const skr_style *style, skr_rect rect,
                            const double border[4], float opacity) {
   skr_path_builder *builder = label->svg->builder;
   rect = snap_rect(rect);
   if (skr_rect_empty(rect))
     return SKR_OK;
-  if (style->background.a > 0) {
-    add_rounded(builder, style, rect, NULL);
-    SKR_TRY(skr_fill_outline(label, SKR_FILL_NONZERO, style->background, opacity));
+  if (style->box->background.a > 0) {
+    add_rounded(builder, style->box, rect, NULL);
+    SKR_TRY(skr_fill_outline(label, SKR_FILL_NONZERO, style->box->background, opacity));
   }
   if (is_uniform(style, border)) {
-    add_rounded(builder, style, rect, NULL);
-    add_rounded(builder, style, rect, border);
+    add_rounded(builder, style->box, rect, NULL);
+    add_rounded(builder, style->box, rect, border);
     return skr_fill_outline(label, SKR_FILL_EVEN_ODD, border_color(style, SKR_TOP), opacity);
   }
   for (skr_side side = SKR_TOP; side <= SKR_LEFT; side++)
     if (border[side] > 0)
       SKR_TRY(paint_side(label, style, rect, side, border[side], opacity));
   return SKR_OK;
-}
-
-// Its size and its place are those that browsers give it.
-static skr_status paint_bullet(skr_label *label, const skr_box *item, skr_rect rect) {
-  const skr_text_style *style = item->style->text;
-  const double ascent = snap(item->marker->first_child->lines->inlines.items->type->metrics.ascent);
-  const double room = floor(ascent * 2 / 3), size = floor((room + 1) / 2);
-  const double x = snap(style->right_to_left ? rect.x1 + room + 7 - size : rect.x0 - room - 7);
-  const double y = snap(rect.y0 + item->marker->y + item->marker->first_baseline - ascent) +
-                   floor((ascent - room) * 3 / 2);
-  const double radius = style->list_style == SKR_LIST_SQUARE ? 0 : size;
-  const double rim = style->list_style == SKR_LIST_CIRCLE ? 0.5 : 0;
-  const skr_rect bullet = {x, y, x + size, y + size};
-  skr_path_builder_rect(label->svg->builder, skr_rect_grow(bullet, rim, rim), radius / 2 + rim,
-                        radius / 2 + rim);
-  if (rim > 0 && size > 1)
-    skr_path_builder_ellipse(label->svg->builder, x + size / 2, y + size / 2, size / 2 - rim,
-                             size / 2 - rim);
-  return skr_fill_outline(label, SKR_FILL_EVEN_ODD, item->style->color, !item->style->hidden);
-}
-
-// Where the border box begins along one axis, given its place in the flow.
-static double offset_along(const skr_box *box, skr_axis axis, double start, skr_rect frame) {
-  const skr_box_style *style = skr_own_style(box);
-  const bool wide = axis == SKR_AXIS_X;
-  const skr_side near = wide ? SKR_LEFT : SKR_TOP, far = wide ? SKR_RIGHT : SKR_BOTTOM;
-  const double low = wide ? frame.x0 : frame.y0, high = wide ? frame.x1 : frame.y1;
-  const bool absolute = skr_box_is_absolute(box);
-  if (style->position == SKR_POSITION_STATIC)
-    return start;
-  if (style->inset[near].kind != SKR_LENGTH_AUTO)
-    return (absolute ? low + box->margin[near] : start) +
-           skr_length_resolve(style->inset[near], high - low);
-  if (style->inset[far].kind != SKR_LENGTH_AUTO)
-    return (absolute ? high - box->margin[far] - (wide ? box->width : box->height) : start) -
-           skr_length_resolve(style->inset[far], high - low);
-  return start;
 }
 
 static skr_status clip_to_padding(skr_label *label, const skr_box *box, skr_rect rect) {
@@ -164,26 +129,28 @@ static skr_status clip_to_padding(skr_label *label, const skr_box *box, skr_rect
   return status;
 }
 
-static skr_status paint_inside(skr_label *label, const skr_box *box, skr_rect rect,
-                               skr_rect frame) {
+static skr_status paint_children(skr_label *label, const skr_box *box, skr_point corner,
+                                 bool positioned) {
+  for (const skr_box *child = box->first_child; child; child = child->next)
+    if ((skr_own_style(child)->position != SKR_POSITION_STATIC) == positioned)
+      SKR_TRY(skr_paint_box(label, child, corner));
+  return SKR_OK;
+}
+
+static skr_status paint_inside(skr_label *label, const skr_box *box, skr_rect rect) {
   const skr_point corner = {rect.x0, rect.y0};
   if (box->node && !box->style->hidden)
-    SKR_TRY(skr_paint_panel(label, box->style->box, rect, box->border, 1));
+    SKR_TRY(skr_paint_panel(label, box->style, rect, box->border, 1));
+  if (box->node && box->node->tag != SKR_TAG_SVG && box->style->clips_overflow)
+    SKR_TRY(clip_to_padding(label, box, rect));
   if (box->kind == SKR_REPLACED_BOX)
     return skr_paint_replaced(label, box, snap_rect(inset(rect, box->edge)));
-  if (box->node && box->style->clips_overflow)
-    SKR_TRY(clip_to_padding(label, box, rect));
-  if (skr_own_style(box)->position != SKR_POSITION_STATIC)
-    frame = inset(rect, box->border);
   if (box->lines)
     SKR_TRY(skr_paint_lines(label, box, corner));
   if (box->marker)
-    SKR_TRY(box->style->text->list_style == SKR_LIST_DECIMAL
-                ? skr_paint_box(label, box->marker, corner, frame)
-                : paint_bullet(label, box, rect));
-  for (const skr_box *child = box->first_child; child; child = child->next)
-    SKR_TRY(skr_paint_box(label, child, corner, frame));
-  return SKR_OK;
+    SKR_TRY(skr_paint_marker(label, box, rect));
+  SKR_TRY(paint_children(label, box, corner, false));
+  return paint_children(label, box, corner, true);
 }
 
 // Unlike a shape, a box turns about its centre unless it says otherwise.
@@ -197,13 +164,12 @@ static skr_affine transform_of(const skr_label *label, const skr_box *box, skr_r
   return skr_concat(skr_translation(x, y), skr_concat(own, skr_translation(-x, -y)));
 }
 
-skr_status skr_paint_box(skr_label *label, const skr_box *box, skr_point origin, skr_rect frame) {
+skr_status skr_paint_box(skr_label *label, const skr_box *box, skr_point origin) {
   skr_svg *svg = label->svg;
-  const double x = offset_along(box, SKR_AXIS_X, origin.x + box->x, frame);
-  const double y = offset_along(box, SKR_AXIS_Y, origin.y + box->y, frame);
+  const double x = origin.x + box->x, y = origin.y + box->y;
   const skr_rect rect = {x, y, x + box->width, y + box->height};
   if (!box->node || box->node->tag == SKR_TAG_SVG) // the walk applies the effects of an svg
-    return paint_inside(label, box, rect, frame);
+    return paint_inside(label, box, rect);
   const skr_affine transform = transform_of(label, box, rect);
   const skr_rect before = label->painted;
   skr_item item = {box->node, box->style, label->item->scope};
@@ -213,7 +179,7 @@ skr_status skr_paint_box(skr_label *label, const skr_box *box, skr_point origin,
   skr_canvas_transform(svg->canvas, &transform);
   SKR_TRY(skr_svg_begin_effects(svg, &item, &grouped));
   svg->tally.depth++; // its effects may lead deeper
-  SKR_TRY(skr_svg_ascend(svg, paint_inside(label, box, rect, frame)));
+  SKR_TRY(skr_svg_ascend(svg, paint_inside(label, box, rect)));
   skr_extent extent = {rect, label->painted};
   if (grouped)
     SKR_TRY(skr_svg_end_effects(svg, &item, &extent));

@@ -44,7 +44,7 @@ static skr_status paint_panel(skr_label *label, const skr_inline *of, const stre
                          baseline - round(of->type->metrics.ascent) - edge[SKR_TOP],
                          part->right + edge[SKR_RIGHT],
                          baseline + round(of->type->metrics.descent) + edge[SKR_BOTTOM]};
-  return skr_paint_panel(label, style, rect, border, of->opacity);
+  return skr_paint_panel(label, of->style, rect, border, of->opacity);
 }
 
 static bool has_panel(const skr_inline *of) {
@@ -101,18 +101,23 @@ static skr_status paint_text(skr_label *label, const skr_lines *lines, const str
   return paint_rule(label, lines, part, SKR_LINE_THROUGH, baseline);
 }
 
+static skr_point origin_of(const skr_inline *of, skr_point origin) {
+  return (skr_point){origin.x + of->offset.x, origin.y + of->offset.y};
+}
+
 skr_status skr_paint_lines(skr_label *label, const skr_box *box, skr_point origin) {
   const skr_lines *lines = box->lines;
   for (size_t i = 1; i < lines->inlines.count; i++) {
     const skr_inline *of = &lines->inlines.items[i];
     for (stretch part = {.end = of->first}; has_panel(of) && part.end < of->end;) {
-      part = stretch_from(lines, part.end, of->end, false, origin);
+      part = stretch_from(lines, part.end, of->end, false, origin_of(of, origin));
       SKR_TRY(skr_svg_count(label->svg, 1));
       SKR_TRY(paint_panel(label, of, &part));
     }
   }
   for (stretch part = {0}; part.end < lines->passage.clusters.count;) {
-    part = stretch_from(lines, part.end, lines->passage.clusters.count, true, origin);
+    part = stretch_from(lines, part.end, lines->passage.clusters.count, true,
+                        origin_of(skr_cluster_inline(lines, part.end), origin));
     SKR_TRY(paint_text(label, lines, &part));
   }
   return SKR_OK;

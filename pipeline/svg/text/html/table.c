@@ -7,6 +7,8 @@ enum { MOST_COLUMNS = 1000 };
 typedef struct skr_column {
   skr_widths widths;
   double x, width;
+  double percent;     // of the table, that a cell asks for
+  bool fixed;         // a cell states its width
   uint32_t free_from; // the first row that no cell from above reaches into
 } column;
 
@@ -28,15 +30,18 @@ static double cell_border(const skr_box *table, const skr_box *cell, skr_side si
 }
 
 // Collapsed borders are drawn by letting the cells overlap.
-static double spacing_of(const skr_box *table) {
+static double spacing_of(const skr_box *table, skr_axis axis) {
+  const skr_length styled = table->style->box->border_spacing[axis];
   if (table->style->text->collapse_borders && table->first_child->first_child)
-    return -cell_border(table, table->first_child->first_child, SKR_RIGHT);
+    return -cell_border(table, table->first_child->first_child, skr_end_side(axis));
+  if (styled.kind != SKR_LENGTH_AUTO)
+    return styled.pixels;
   return is_table_element(table) ? attribute_of(table, SKR_ATTR_CELLSPACING, 2, 1e4) : 0;
 }
 
-static double outer_spacing_of(const skr_box *table) {
-  const double spacing = spacing_of(table);
-  return spacing < 0 ? skr_max(spacing, -table->border[SKR_LEFT]) : spacing;
+static double outer_spacing_of(const skr_box *table, skr_axis axis) {
+  const double spacing = spacing_of(table, axis);
+  return spacing < 0 ? skr_max(spacing, -table->border[skr_start_side(axis)]) : spacing;
 }
 
 void skr_add_table_edges(const skr_box *box, double border[4], double padding[4]) {
@@ -139,6 +144,11 @@ static skr_widths sum_of(const column *columns, size_t count, double spacing) {
 
 static void widen_columns(column *columns, skr_box *cell, double spacing) {
   const skr_widths wanted = skr_outer_widths(cell), has = sum_of(columns, cell->columns, spacing);
+  const skr_length stated = cell->stated[SKR_AXIS_X];
+  if (cell->node && cell->columns == 1 && stated.kind != SKR_LENGTH_AUTO) {
+    columns->fixed = true;
+    columns->percent = skr_max(columns->percent, stated.percent);
+  }
   for (size_t i = 0; i < cell->columns; i++) {
     skr_widths *widths = &columns[i].widths;
     widths->least += skr_max(wanted.least - has.least, 0) / cell->columns;
@@ -149,7 +159,8 @@ static void widen_columns(column *columns, skr_box *cell, double spacing) {
 
 // Cells that span columns come last, and ask only for what those lack.
 skr_widths skr_table_widths(skr_box *table) {
-  const double spacing = spacing_of(table), outer = 2 * outer_spacing_of(table);
+  const double spacing = spacing_of(table, SKR_AXIS_X),
+               outer = 2 * outer_spacing_of(table, SKR_AXIS_X);
   for (int spanning = 0; spanning < 2; spanning++)
     for (const skr_box *row = table->first_child; row; row = row->next)
       for (skr_box *cell = row->first_child; cell; cell = cell->next)
@@ -159,16 +170,41 @@ skr_widths skr_table_widths(skr_box *table) {
   return (skr_widths){sum.least + outer, sum.most + outer};
 }
 
+// Percentages are served first, as far as the other columns leave room.
+static void settle_percentages(skr_box *table, double room) {
+  double spare = skr_max(room - sum_of(table->grid, table->grid_size, 0).least, 0);
+  for (column *next = table->grid; next < table->grid + table->grid_size; next++) {
+    if (next->percent > 0) {
+      const double gain = skr_clamp(room * next->percent / 100 - next->widths.least, 0, spare);
+      next->widths.most = next->widths.least += gain;
+      spare -= gain;
+    }
+  }
+}
+
+// A column's part in what is left when all have their fill. It goes to those that state no width,
+// else to the fixed ones, and else to those with a percentage: each rank gets next to nothing
+// beside the one before. Empty columns are a rank too.
+static double appetite(const column *of) {
+  const double rank = 1e-6;
+  return (of->widths.most + rank) * pow(rank, of->percent > 0 ? 4 : 2 * of->fixed);
+}
+
 static void size_columns(skr_box *table, double width) {
-  const skr_widths all = skr_content_widths(table);
-  const double spacing = spacing_of(table), cells = sum_of(table->grid, table->grid_size, 0).most;
-  const double share = skr_clamp((width - all.least) / (all.most - all.least), 0, 1);
-  const double extra = skr_max(width - all.most, 0);
-  double x = 0;
+  const double spacing = spacing_of(table, SKR_AXIS_X);
+  const double room =
+      width - 2 * outer_spacing_of(table, SKR_AXIS_X) - spacing * (table->grid_size - 1.0);
+  skr_content_widths(table);
+  settle_percentages(table, room);
+  const skr_widths all = sum_of(table->grid, table->grid_size, 0);
+  const double share = skr_clamp((room - all.least) / (all.most - all.least), 0, 1);
+  double x = 0, total = 0;
+  for (const column *next = table->grid; next < table->grid + table->grid_size; next++)
+    total += appetite(next);
   for (column *next = table->grid; next < table->grid + table->grid_size; next++) {
     next->x = x;
     next->width = next->widths.least + (next->widths.most - next->widths.least) * share +
-                  (cells > 0 ? extra * next->widths.most / cells : extra / table->grid_size);
+                  skr_max(room - all.most, 0) * appetite(next) / total;
     x += next->width + spacing;
   }
 }
@@ -189,7 +225,7 @@ static skr_box *last_row_of(const skr_box *cell, double spacing, double *height)
 static skr_status lay_out_row(skr_label *label, skr_box *row, double width) {
   const skr_box *table = row->parent;
   const skr_room room = {width, NAN};
-  row->x = table->edge[SKR_LEFT] + outer_spacing_of(table);
+  row->x = table->edge[SKR_LEFT] + outer_spacing_of(table, SKR_AXIS_X);
   row->width = width;
   row->height = skr_max(skr_stated_size(row, SKR_AXIS_Y, room), 0);
   row->first_baseline = NAN;
@@ -206,10 +242,10 @@ static skr_status lay_out_row(skr_label *label, skr_box *row, double width) {
 }
 
 skr_status skr_lay_out_table(skr_label *label, skr_box *table, skr_room inside, double *height) {
-  const double spacing = spacing_of(table), outer = outer_spacing_of(table);
+  const double spacing = spacing_of(table, SKR_AXIS_Y), outer = outer_spacing_of(table, SKR_AXIS_Y);
   size_columns(table, inside.width);
   for (skr_box *row = table->first_child; row; row = row->next)
-    SKR_TRY(lay_out_row(label, row, inside.width - 2 * outer));
+    SKR_TRY(lay_out_row(label, row, inside.width - 2 * outer_spacing_of(table, SKR_AXIS_X)));
   *height = 2 * outer - spacing;
   for (skr_box *row = table->first_child; row; row = row->next) {
     for (const skr_box *cell = row->first_child; cell; cell = cell->next) {
@@ -223,8 +259,8 @@ skr_status skr_lay_out_table(skr_label *label, skr_box *table, skr_room inside, 
 }
 
 void skr_stretch_table(skr_box *table, double extra) {
-  const double spacing = spacing_of(table);
-  double total = 0, y = table->edge[SKR_TOP] + outer_spacing_of(table);
+  const double spacing = spacing_of(table, SKR_AXIS_Y);
+  double total = 0, y = table->edge[SKR_TOP] + outer_spacing_of(table, SKR_AXIS_Y);
   for (const skr_box *row = table->first_child; row; row = row->next)
     total += row->height;
   for (skr_box *row = table->first_child; row; row = row->next) {
