@@ -24,6 +24,7 @@ typedef struct kept {
   skr_picture *picture;
   skr_path_handle *paths;
   skr_raster *rasters;
+  skr_color *colors; // the shapes' own, and then others
   skr_composition *composition;
   skr_styling *styling;
   skr_surface *surface;
@@ -47,8 +48,13 @@ static skr_status open_kept(kept *k, const scene *s) {
   skr_env *env = skr_env_of(k->context);
   k->paths = skr_alloc_zeroed(env, k->list->path_count, sizeof *k->paths);
   k->rasters = skr_alloc_zeroed(env, k->list->shape_count, sizeof *k->rasters);
-  if (!k->paths || !k->rasters)
+  k->colors = skr_alloc(env, k->list->shape_count, 2 * sizeof *k->colors);
+  if (!k->paths || !k->rasters || !k->colors)
     return skr_memory_failure(env);
+  for (size_t i = 0; i < k->list->shape_count; i++) {
+    const skr_color c = k->colors[i] = k->list->shapes[i].color;
+    k->colors[k->list->shape_count + i] = (skr_color){c.b, c.r, c.g, c.a};
+  }
   SKR_TRY(flat_list_record(k->context, k->list, &k->picture));
   SKR_TRY(skr_composition_create(k->context, &k->composition));
   SKR_TRY(skr_styling_create(k->context, &k->styling));
@@ -68,6 +74,7 @@ static void close_kept(kept *k) {
     skr_raster_release(k->context, k->rasters[i]);
   skr_free(k->paths);
   skr_free(k->rasters);
+  skr_free(k->colors);
   skr_surface_destroy(k->surface);
   skr_styling_destroy(k->styling);
   skr_composition_destroy(k->composition);
@@ -82,10 +89,8 @@ static skr_status draw_all(const kept *k, uint32_t run) {
 }
 
 static skr_status recolor(const kept *k, uint32_t run) {
-  for (uint32_t i = 0; i < k->list->shape_count; i++) {
-    const skr_color c = k->list->shapes[i].color;
-    SKR_TRY(skr_styling_set_color(k->styling, i, run % 2 ? (skr_color){c.b, c.r, c.g, c.a} : c));
-  }
+  const size_t count = k->list->shape_count;
+  SKR_TRY(skr_styling_set_colors(k->styling, 0, k->colors + run % 2 * count, count));
   return skr_composition_render(k->composition, k->styling, k->surface);
 }
 

@@ -37,14 +37,25 @@ static skr_status have_layers(skr_styling *styling, uint32_t count) {
   return SKR_OK;
 }
 
-skr_status skr_styling_set_color(skr_styling *styling, uint32_t layer, skr_color color) {
-  if (layer >= SKR_LAYER_COUNT)
-    return skr_fail(&styling->context->env, SKR_ERROR_ARGUMENT, "layer %u is over 2^24", layer);
-  SKR_TRY(have_layers(styling, layer + 1));
-  styling->styles.layers.items[layer].color = skr_layer_color(color);
-  styling->changed_first = SKR_MIN(styling->changed_first, layer);
-  styling->changed_end = SKR_MAX(styling->changed_end, layer + 1);
+skr_status skr_styling_set_colors(skr_styling *styling, uint32_t first, const skr_color *colors,
+                                  size_t count) {
+  if (!count)
+    return SKR_OK;
+  if (!colors || first >= SKR_LAYER_COUNT || count > SKR_LAYER_COUNT - first)
+    return skr_fail(&styling->context->env, SKR_ERROR_ARGUMENT,
+                    "the colours are NULL, or their layers from %u on are not below 2^24", first);
+  const uint32_t end = first + (uint32_t)count;
+  SKR_TRY(have_layers(styling, end));
+  style_layer *layers = styling->styles.layers.items + first;
+  for (size_t i = 0; i < count; i++)
+    layers[i].color = skr_layer_color(colors[i]);
+  styling->changed_first = SKR_MIN(styling->changed_first, first);
+  styling->changed_end = SKR_MAX(styling->changed_end, end);
   return SKR_OK;
+}
+
+skr_status skr_styling_set_color(skr_styling *styling, uint32_t layer, skr_color color) {
+  return skr_styling_set_colors(styling, layer, &color, 1);
 }
 
 skr_status skr_styling_add_group(skr_styling *styling, const skr_layer_group *group) {

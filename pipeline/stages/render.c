@@ -32,15 +32,6 @@ skr_status skr_styles_add_group(skr_env *env, skr_styles *styles, style_group gr
   return skr_array_push(env, &styles->groups, group);
 }
 
-static uint16_t to_16_bits(float value) {
-  return (uint16_t)(int32_t)(skr_clamp(value, 0, 1) * 65535 + 0.501);
-}
-
-layer_color skr_layer_color(skr_color color) {
-  return (layer_color){to_16_bits(color.r), to_16_bits(color.g), to_16_bits(color.b),
-                       to_16_bits(color.a)};
-}
-
 skr_status skr_send_styles(skr_stages *stages, const skr_styles *styles) {
   skr_device *device = stages->device;
   SKR_TRY(skr_enter_stage(stages->context, SKR_STAGE_RENDER));

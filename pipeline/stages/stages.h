@@ -156,7 +156,16 @@ void skr_styles_free(skr_styles *styles);
 // Adds a group that has its `parent`, `mask` and effects set, and works out its place in the stack.
 skr_status skr_styles_add_group(skr_env *env, skr_styles *styles, style_group group);
 
-layer_color skr_layer_color(skr_color color);
+// Written over all channels at once, which compilers turn into a few vector instructions.
+static inline layer_color skr_layer_color(skr_color color) {
+  const float given[4] = {color.r, color.g, color.b, color.a};
+  uint16_t whole[4];
+  for (int i = 0; i < 4; i++) {
+    const float low = given[i] * 65535 + 0.5F, above = low > 0 ? low : 0; // NaN becomes 0
+    whole[i] = (uint16_t)(int32_t)(above < 65535 ? above : 65535);
+  }
+  return (layer_color){whole[0], whole[1], whole[2], whole[3]};
+}
 
 typedef struct skr_rendering {
   const skr_placement *placement;

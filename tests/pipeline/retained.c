@@ -130,10 +130,11 @@ static void a_new_colour_reruns_only_render(void **state) {
   rig *r = *state;
   const skr_stats first = assert_renders_like(r, draw_shapes(new_canvas(), r, 0, SHAPES), 0);
   assert_true(first.placed_keys > 0 && first.rasters == SHAPES);
-  for (uint32_t i = 0; i < SHAPES; i++) {
+  for (uint32_t i = 2; i < SHAPES; i++)
     r->colors[i].g = 1 - r->colors[i].g;
-    assert_ok(skr_styling_set_color(r->styling, i, r->colors[i]));
-  }
+  assert_ok(skr_styling_set_colors(r->styling, 2, r->colors + 2, SHAPES - 2));
+  assert_int_equal(skr_styling_set_colors(r->styling, SKR_LAYER_COUNT - 1, r->colors, 2),
+                   SKR_ERROR_ARGUMENT);
   skr_styling_set_background(r->styling, (skr_color){0, 0.2F, 0.4F, 0.6F});
   skr_canvas *canvas = new_canvas();
   fill_box(canvas, wide_view, (skr_color){0, 0.2F, 0.4F, 0.6F});

@@ -100,6 +100,9 @@ SKR_API void skr_styling_destroy(skr_styling *styling);
 
 SKR_API void skr_styling_set_background(skr_styling *styling, skr_color color);
 SKR_API skr_status skr_styling_set_color(skr_styling *styling, uint32_t layer, skr_color color);
+// The same for `count` layers from `first` on, and several times as fast.
+SKR_API skr_status skr_styling_set_colors(skr_styling *styling, uint32_t first,
+                                          const skr_color *colors, size_t count);
 
 // The layers from `first` up to `end` are drawn apart, and then composited as one.
 typedef struct skr_layer_group {
