@@ -80,7 +80,7 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # dpkg-shlibdeps cannot see the libraries that are opened on first use.
 set(opened libfreetype6 libharfbuzz0b libfribidi0 libfontconfig1 libgif7 libwebp7 libwebpdemux2
-  "libjpeg62-turbo | libjpeg-turbo8")
+  liblcms2-2 "libjpeg62-turbo | libjpeg-turbo8")
 if(SKR_ISAL_INCLUDE_DIR)
   list(APPEND opened libisal2)
 endif()

@@ -45,8 +45,9 @@ static bool load(trial *self, role kind) {
   bool loaded = app_is_svg_name(path) ||
                 app_read_file(path, settings->limits[SKR_LIMIT_INPUT_BYTES], &file, &self->detail);
   if (loaded && (is_raster(&file) || (self->asked->suite && kind == EXPECTED)))
-    loaded = check(self, kind,
-                   skr_image_decode(self->context, file.data, file.size, &self->images[kind]));
+    loaded =
+        check(self, kind,
+              skr_image_decode_unmanaged(self->context, file.data, file.size, &self->images[kind]));
   else if (loaded)
     loaded = app_session_load(session, app_session_document_options(session, settings),
                               self->worker->subject, file.data, file.size, &self->documents[kind],

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-typedef skr_status (*decoder)(skr_env *env, const uint8_t *bytes, size_t size, skr_image **image);
+typedef skr_status (*decoder)(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to);
 
 static const struct {
   const char *signature; // '?' stands for any byte
@@ -30,21 +30,35 @@ size_t skr_unread_take(skr_unread *unread, void *to, size_t size) {
   return size;
 }
 
-skr_status skr_image_decode(skr_context *context, const void *bytes, size_t size,
-                            skr_image **image) {
-  skr_env *env = skr_env_of(context);
-  *image = NULL;
+static skr_status decode_samples(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to) {
   if (!bytes && size)
     return skr_fail(env, SKR_ERROR_ARGUMENT, "no bytes were given");
-  for (size_t i = 0; i < SKR_COUNT_OF(formats); i++) {
-    if (!begins_with(bytes, size, formats[i].signature))
-      continue;
-    const skr_status status = formats[i].decode(env, bytes, size, image);
-    if (status != SKR_OK) {
-      skr_image_release(*image);
-      *image = NULL;
-    }
-    return status;
-  }
+  for (size_t i = 0; i < SKR_COUNT_OF(formats); i++)
+    if (begins_with(bytes, size, formats[i].signature))
+      return formats[i].decode(env, bytes, size, to);
   return skr_fail(env, SKR_ERROR_INPUT, "not a PNG, JPEG, GIF or WebP picture");
+}
+
+static skr_status decode(skr_env *env, const void *bytes, size_t size, bool managed,
+                         skr_image **image) {
+  skr_decoded decoded = {0};
+  skr_status status = decode_samples(env, bytes, size, &decoded);
+  const skr_colors plain = {.model = decoded.colors.model};
+  if (status == SKR_OK)
+    status = skr_colors_convert(env, managed ? &decoded.colors : &plain, &decoded.image->pixels);
+  skr_free(decoded.colors.profile.items);
+  *image = status == SKR_OK ? decoded.image : NULL;
+  if (status != SKR_OK)
+    skr_image_release(decoded.image);
+  return status;
+}
+
+skr_status skr_image_decode(skr_context *context, const void *bytes, size_t size,
+                            skr_image **image) {
+  return decode(skr_env_of(context), bytes, size, true, image);
+}
+
+skr_status skr_image_decode_unmanaged(skr_context *context, const void *bytes, size_t size,
+                                      skr_image **image) {
+  return decode(skr_env_of(context), bytes, size, false, image);
 }

@@ -1,14 +1,21 @@
 // The decoders behind skr_image_decode(), one for each format. Each checks the picture's size
-// against the limits before it decodes. One that fails may leave an image for the caller to
-// release.
+// against the limits before it decodes. One that fails may leave an image and a profile for the
+// caller to release.
 #pragma once
 
 #include "base/bitmap.h"
+#include "codec/colors.h"
 
-skr_status skr_png_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_image **image);
-skr_status skr_jpeg_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_image **image);
-skr_status skr_gif_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_image **image);
-skr_status skr_webp_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_image **image);
+// An upright picture, with its samples as they are stored.
+typedef struct skr_decoded {
+  skr_image *image;
+  skr_colors colors;
+} skr_decoded;
+
+skr_status skr_png_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to);
+skr_status skr_jpeg_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to);
+skr_status skr_gif_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to);
+skr_status skr_webp_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to);
 
 // The part of a file that a library has not asked for yet.
 typedef struct skr_unread {
@@ -18,6 +25,3 @@ typedef struct skr_unread {
 
 // Copies up to `size` bytes, and returns how many there were.
 size_t skr_unread_take(skr_unread *unread, void *to, size_t size);
-
-// The orientation, 1 to 8, in the payload of a JPEG's APP1 segment; 0 if it holds none.
-unsigned skr_exif_orientation(const uint8_t *bytes, size_t size);

@@ -1,5 +1,5 @@
-// Finds the orientation in Exif data: a TIFF header, then a directory of 12-byte entries.
-#include "codec/decode.h"
+// Exif data is a TIFF header, then a directory of 12-byte entries.
+#include "codec/exif.h"
 
 #include <string.h>
 
@@ -12,12 +12,9 @@ static uint32_t read_number(const uint8_t *bytes, unsigned size, bool big_endian
   return value;
 }
 
-unsigned skr_exif_orientation(const uint8_t *bytes, size_t size) {
-  static const char label[] = "Exif\0";
-  if (size < sizeof label + HEADER_BYTES || memcmp(bytes, label, sizeof label) != 0)
+skr_orientation skr_exif_orientation(const uint8_t *tiff, size_t size) {
+  if (size < HEADER_BYTES)
     return 0;
-  const uint8_t *tiff = bytes + sizeof label;
-  size -= sizeof label;
   const bool big_endian = tiff[0] == 'M';
   size_t at = read_number(tiff + 4, 4, big_endian);
   if (at > size - 2)
@@ -30,4 +27,31 @@ unsigned skr_exif_orientation(const uint8_t *bytes, size_t size) {
       return orientation <= 8 ? orientation : 0;
     }
   return 0;
+}
+
+static bool swaps_sides(skr_orientation orientation) {
+  return orientation >= 5;
+}
+
+skr_status skr_allocate_upright(skr_env *env, uint32_t width, uint32_t height,
+                                skr_orientation orientation, skr_image **upright) {
+  const bool swapped = swaps_sides(orientation);
+  return skr_image_allocate(env, swapped ? height : width, swapped ? width : height, upright);
+}
+
+void skr_place_row(const uint8_t *row, uint32_t y, skr_orientation orientation,
+                   const skr_pixels *upright) {
+  const bool swapped = swaps_sides(orientation);
+  const bool from_right = orientation % 4 >= 2;
+  const bool from_bottom =
+      orientation == 3 || orientation == 4 || orientation == 7 || orientation == 8;
+  const ptrdiff_t x_step = from_right ? -4 : 4;
+  const ptrdiff_t y_step = from_bottom ? -(ptrdiff_t)upright->stride : (ptrdiff_t)upright->stride;
+  uint8_t *start = (uint8_t *)upright->data + (from_right ? (size_t)(upright->width - 1) * 4 : 0) +
+                   (from_bottom ? (upright->height - 1) * upright->stride : 0) +
+                   y * (swapped ? x_step : y_step);
+  const ptrdiff_t step = swapped ? y_step : x_step;
+  const ptrdiff_t length = swapped ? upright->height : upright->width;
+  for (ptrdiff_t x = 0; x < length; x++)
+    memcpy(start + x * step, row + x * 4, 4);
 }

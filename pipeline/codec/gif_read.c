@@ -118,7 +118,7 @@ static skr_status read_picture(reader *self, skr_image **image) {
   return SKR_OK;
 }
 
-skr_status skr_gif_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_image **image) {
+skr_status skr_gif_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to) {
   reader self = {.env = env, .transparent = -1};
   SKR_TRY(skr_lazy_open(env, "libgif.so.7", "libgif7", GIF_FUNCTIONS(SKR_LAZY_NAME), &self.call));
   skr_unread unread = {bytes, size};
@@ -126,7 +126,7 @@ skr_status skr_gif_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_i
   self.gif = self.call.DGifOpen(&unread, read_bytes, &error);
   if (!self.gif)
     return fail(&self, error);
-  const skr_status status = read_picture(&self, image);
+  const skr_status status = read_picture(&self, &to->image);
   self.call.DGifCloseFile(self.gif, &error);
   skr_free(self.indices);
   return status;

@@ -30,11 +30,8 @@ static void on_error(j_common_ptr codec) {
                                  codec->is_decompressor ? "broken" : "cannot write a", message));
 }
 
-// Many cameras write stray bytes, which are harmless. Where the file ends early, libjpeg would
-// make up the rest of the picture.
-static void on_message(j_common_ptr codec, int level) {
-  if (level < 0 && codec->err->msg_code == JWRN_JPEG_EOF)
-    on_error(codec);
+static void print_nothing(j_common_ptr codec) {
+  (void)codec;
 }
 
 skr_status skr_jpeg_open(skr_env *env, skr_jpeg_library *library) {
@@ -42,7 +39,7 @@ skr_status skr_jpeg_open(skr_env *env, skr_jpeg_library *library) {
   SKR_TRY(skr_lazy_open(env, SONAME, PACKAGE, SKR_JPEG_FUNCTIONS(SKR_LAZY_NAME), &library->call));
   library->call.jpeg_std_error(&library->errors);
   library->errors.error_exit = on_error;
-  library->errors.emit_message = on_message;
+  library->errors.output_message = print_nothing;
   return SKR_OK;
 }
 

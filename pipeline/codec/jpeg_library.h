@@ -11,7 +11,7 @@
 // clang-format off
 #define SKR_JPEG_FUNCTIONS(X)                                                                      \
   X(jpeg_std_error) X(jpeg_destroy)                                                                \
-  X(jpeg_CreateDecompress) X(jpeg_mem_src) X(jpeg_save_markers) X(jpeg_read_header)                \
+  X(jpeg_CreateDecompress) X(jpeg_mem_src) X(jpeg_set_marker_processor) X(jpeg_read_header)        \
   X(jpeg_has_multiple_scans) X(jpeg_start_decompress) X(jpeg_read_scanlines)                       \
   X(jpeg_CreateCompress) X(jpeg_set_defaults) X(jpeg_set_quality) X(jpeg_simple_progression)       \
   X(jpeg_start_compress) X(jpeg_write_scanlines) X(jpeg_finish_compress)

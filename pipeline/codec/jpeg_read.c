@@ -1,27 +1,28 @@
 // Decodes a JPEG in grey, YCbCr, RGB or CMYK, and turns it as its Exif orientation says.
 #include "codec/decode.h"
+#include "codec/exif.h"
 #include "codec/jpeg_library.h"
 
-#include "base/memory.h"
-
+#include <jerror.h>
 #include <string.h>
 
 // Each scan of a progressive file is a pass over the whole picture, and takes only a few bytes to
 // ask for. Encoders write about ten.
 enum { MOST_SCANS = 100 };
 
+enum { EXIF_MARKER = JPEG_APP0 + 1, PROFILE_MARKER = JPEG_APP0 + 2 };
+
 typedef struct reader {
   skr_jpeg_library library;
   struct jpeg_decompress_struct jpeg;
   struct jpeg_progress_mgr progress;
+  skr_decoded *to;
+  skr_orientation orientation;
+  bool ran_out; // of bytes, so that libjpeg has made up an end
   uint8_t *row;
 } reader;
 
-// Where the stored picture's first pixel goes, and how far its next pixel and next row lie.
-typedef struct placement {
-  uint8_t *first;
-  ptrdiff_t across, down;
-} placement;
+// ---- libjpeg's callbacks
 
 static void on_progress(j_common_ptr codec) {
   const reader *self = (reader *)codec->err;
@@ -32,92 +33,116 @@ static void on_progress(j_common_ptr codec) {
   skr_jpeg_check(codec, skr_check_clock(env));
 }
 
-static unsigned find_orientation(const struct jpeg_decompress_struct *jpeg) {
-  for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next) {
-    const unsigned orientation = skr_exif_orientation(marker->data, marker->data_length);
-    if (orientation)
-      return orientation;
-  }
-  return 1;
+static skr_status fail_short(const reader *self) {
+  return skr_fail(self->library.env, SKR_ERROR_INPUT, "broken JPEG: the file ends early");
 }
 
-static bool swaps_sides(unsigned orientation) {
-  return orientation >= 5;
+// Many programs write stray bytes or leave out the last marker, which is harmless. Where pixels
+// are missing, libjpeg would make them up. Its arithmetic decoder does not say when.
+static void on_message(j_common_ptr codec, int level) {
+  reader *self = (reader *)codec->err;
+  const int code = level < 0 ? codec->err->msg_code : 0;
+  self->ran_out |= code == JWRN_JPEG_EOF;
+  if (self->ran_out && level < 0 && (code != JWRN_JPEG_EOF || self->jpeg.arith_code))
+    skr_jpeg_check(codec, fail_short(self));
 }
 
-static placement place(const skr_pixels *pixels, unsigned orientation) {
-  const bool from_right = orientation % 4 >= 2;
-  const bool from_bottom =
-      orientation == 3 || orientation == 4 || orientation == 7 || orientation == 8;
-  const ptrdiff_t x_step = from_right ? -4 : 4;
-  const ptrdiff_t y_step = from_bottom ? -(ptrdiff_t)pixels->stride : (ptrdiff_t)pixels->stride;
-  uint8_t *first = (uint8_t *)pixels->data + (from_right ? (size_t)(pixels->width - 1) * 4 : 0) +
-                   (from_bottom ? (pixels->height - 1) * pixels->stride : 0);
-  return swaps_sides(orientation) ? (placement){first, y_step, x_step}
-                                  : (placement){first, x_step, y_step};
+// libjpeg could keep these segments itself, but in time that is quadratic in their number.
+static boolean read_segment(j_decompress_ptr jpeg) {
+  static const char exif[] = "Exif\0";
+  static const char profile[] = "ICC_PROFILE"; // then the part's number, and the count of parts
+  reader *self = (reader *)jpeg->err;
+  const uint8_t *bytes = jpeg->src->next_input_byte;
+  const size_t left = jpeg->src->bytes_in_buffer;
+  const size_t length = left < 2 ? SIZE_MAX : SKR_MAX((size_t)bytes[0] << 8 | bytes[1], 2);
+  if (length > left)
+    skr_jpeg_check((j_common_ptr)jpeg, fail_short(self));
+  jpeg->src->skip_input_data(jpeg, (long)length);
+  const size_t size = length - 2;
+  bytes += 2;
+  if (!self->orientation && size > sizeof exif && memcmp(bytes, exif, sizeof exif) == 0)
+    self->orientation = skr_exif_orientation(bytes + sizeof exif, size - sizeof exif);
+  const size_t start = sizeof profile + 2;
+  if (size > start && memcmp(bytes, profile, sizeof profile) == 0)
+    skr_jpeg_check((j_common_ptr)jpeg, skr_colors_add_profile(self->library.env, &self->to->colors,
+                                                              bytes + start, size - start));
+  return TRUE;
 }
 
-// Adobe's programs store the inks inverted, and browsers expect that of every file.
-static void inks_to_rgba(uint8_t *pixel, uint32_t width) {
-  for (; width; width--, pixel += 4) {
-    for (int channel = 0; channel < 3; channel++)
-      pixel[channel] = (uint8_t)((pixel[channel] * pixel[3] + 127) / 255);
-    pixel[3] = 255;
-  }
-}
+// ---- The picture
 
-static void read_rows(reader *self, placement to) {
-  const uint32_t width = self->jpeg.output_width;
-  while (self->jpeg.output_scanline < self->jpeg.output_height) {
-    uint8_t *start = to.first + (ptrdiff_t)self->jpeg.output_scanline * to.down;
-    uint8_t *row = to.across == 4 ? start : self->row;
-    self->library.call.jpeg_read_scanlines(&self->jpeg, &row, 1);
-    if (self->jpeg.out_color_space == JCS_CMYK)
-      inks_to_rgba(row, width);
-    for (uint32_t x = 0; row != start && x < width; x++)
-      memcpy(start + (ptrdiff_t)x * to.across, row + (size_t)x * 4, 4);
-  }
-}
-
-static skr_status read_picture(reader *self, const uint8_t *bytes, size_t size, skr_image **image) {
+static void read_header(reader *self, const uint8_t *bytes, size_t size) {
   skr_jpeg_library *library = &self->library;
   struct jpeg_decompress_struct *jpeg = &self->jpeg;
+  library->errors.emit_message = on_message;
   jpeg->err = &library->errors;
   library->call.jpeg_CreateDecompress(jpeg, JPEG_LIB_VERSION, sizeof *jpeg);
   self->progress.progress_monitor = on_progress;
   jpeg->progress = &self->progress;
   library->call.jpeg_mem_src(jpeg, bytes, size);
-  library->call.jpeg_save_markers(jpeg, JPEG_APP0 + 1, 0xffff);
+  library->call.jpeg_set_marker_processor(jpeg, EXIF_MARKER, read_segment);
+  library->call.jpeg_set_marker_processor(jpeg, PROFILE_MARKER, read_segment);
   library->call.jpeg_read_header(jpeg, TRUE);
 
-  const unsigned orientation = find_orientation(jpeg);
+  // Adobe's programs store the inks inverted, and browsers expect that of every file.
+  if (jpeg->out_color_space == JCS_CMYK)
+    self->to->colors.model = SKR_MODEL_INKS;
+  else if (jpeg->out_color_space == JCS_GRAYSCALE)
+    self->to->colors.model = SKR_MODEL_GRAY;
+  if (jpeg->out_color_space != JCS_CMYK)
+    jpeg->out_color_space = JCS_EXT_RGBA;
+}
+
+// For a file with several scans, once they are read.
+static bool has_every_scan(const struct jpeg_decompress_struct *jpeg) {
+  for (int component = 0; component < jpeg->num_components; component++) {
+    if (!jpeg->comp_info[component].quant_table)
+      return false;
+    for (int i = 0; jpeg->progressive_mode && i < DCTSIZE2; i++)
+      if (jpeg->coef_bits[component][i] != 0)
+        return false;
+  }
+  return true;
+}
+
+static void read_rows(reader *self, skr_orientation orientation, const skr_pixels *upright) {
+  for (uint32_t y = 0; y < self->jpeg.output_height; y++) {
+    uint8_t *row = orientation > 1 ? self->row : (uint8_t *)upright->data + y * upright->stride;
+    self->library.call.jpeg_read_scanlines(&self->jpeg, &row, 1);
+    if (orientation > 1)
+      skr_place_row(row, y, orientation, upright);
+  }
+}
+
+static skr_status read_picture(reader *self, const uint8_t *bytes, size_t size) {
+  skr_jpeg_library *library = &self->library;
+  struct jpeg_decompress_struct *jpeg = &self->jpeg;
+  read_header(self, bytes, size);
+  const skr_orientation orientation = self->orientation; // one between the scans comes too late
   const uint32_t width = jpeg->image_width;
   const uint32_t height = jpeg->image_height;
-  const bool swapped = swaps_sides(orientation);
-  SKR_TRY(
-      skr_image_allocate(library->env, swapped ? height : width, swapped ? width : height, image));
+  SKR_TRY(skr_allocate_upright(library->env, width, height, orientation, &self->to->image));
   if (library->call.jpeg_has_multiple_scans(jpeg))
     SKR_TRY(skr_jpeg_charge(library, width, height, jpeg->num_components));
   self->row = skr_alloc(library->env, width, 4);
   if (!self->row)
     return skr_memory_failure(library->env);
-
-  if (jpeg->out_color_space != JCS_CMYK)
-    jpeg->out_color_space = JCS_EXT_RGBA;
   library->call.jpeg_start_decompress(jpeg);
-  read_rows(self, place(&(*image)->pixels, orientation));
+  if (self->ran_out && !has_every_scan(jpeg))
+    return fail_short(self);
+  read_rows(self, orientation, &self->to->image->pixels);
   return SKR_OK;
 }
 
-static void read_guarded(reader *self, const uint8_t *bytes, size_t size, skr_image **image) {
+static void read_guarded(reader *self, const uint8_t *bytes, size_t size) {
   if (!setjmp(self->library.escape))
-    self->library.status = read_picture(self, bytes, size, image);
+    self->library.status = read_picture(self, bytes, size);
 }
 
-skr_status skr_jpeg_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_image **image) {
-  reader self = {0};
+skr_status skr_jpeg_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to) {
+  reader self = {.to = to};
   SKR_TRY(skr_jpeg_open(env, &self.library));
-  read_guarded(&self, bytes, size, image);
+  read_guarded(&self, bytes, size);
   skr_jpeg_close(&self.library, (j_common_ptr)&self.jpeg);
   skr_free(self.row);
   return self.library.status;

@@ -12,7 +12,7 @@
 // clang-format off
 #define WEBP_FUNCTIONS(X)                                                                          \
   X(WebPDemuxInternal) X(WebPDemuxDelete) X(WebPDemuxGetI) X(WebPDemuxGetFrame)                    \
-  X(WebPINewRGB) X(WebPIUpdate) X(WebPIDelete)
+  X(WebPDemuxGetChunk) X(WebPINewRGB) X(WebPIUpdate) X(WebPIDelete)
 // clang-format on
 
 typedef struct library {
@@ -62,13 +62,16 @@ static skr_status read_picture(skr_env *env, const library *webp, const WebPDemu
   return status;
 }
 
-skr_status skr_webp_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_image **image) {
+skr_status skr_webp_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to) {
   library webp;
   SKR_TRY(skr_lazy_open(env, "libwebpdemux.so.2", "libwebpdemux2", WEBP_FUNCTIONS(SKR_LAZY_NAME),
                         &webp));
   const WebPData data = {bytes, size};
   WebPDemuxer *file = webp.WebPDemuxInternal(&data, 0, NULL, WEBP_DEMUX_ABI_VERSION);
-  const skr_status status = read_picture(env, &webp, file, image);
+  skr_status status = read_picture(env, &webp, file, &to->image);
+  WebPChunkIterator profile;
+  if (status == SKR_OK && webp.WebPDemuxGetChunk(file, "ICCP", 1, &profile))
+    status = skr_colors_add_profile(env, &to->colors, profile.chunk.bytes, profile.chunk.size);
   webp.WebPDemuxDelete(file);
   return status;
 }

@@ -33,7 +33,16 @@ int largest_difference(const skr_pixels *a, const skr_pixels *b);
 
 memory_file encode(skr_context *context, const skr_pixels *pixels,
                    const skr_encode_options *options);
+memory_file encode_as(skr_context *context, const skr_pixels *pixels, skr_codec codec,
+                      uint32_t quality);
+
+// Frees the file.
+skr_image *decode(skr_context *context, memory_file file);
+
+// Appends a PNG's chunk.
+void append_chunk(memory_file *file, const void *name_and_data, size_t size);
 
 int run_png_tests(void);
 int run_format_tests(void);
+int run_color_tests(void);
 int run_file_tests(void);

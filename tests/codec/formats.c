@@ -3,26 +3,9 @@
 
 #include "base/memory.h"
 
-#include <arpa/inet.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
-
-static memory_file encode_as(skr_context *context, const skr_pixels *pixels, skr_codec codec,
-                             uint32_t quality) {
-  skr_encode_options options = SKR_ENCODE_OPTIONS_INIT;
-  options.codec = codec;
-  options.quality = quality;
-  return encode(context, pixels, &options);
-}
-
-// Frees the file.
-static skr_image *decode(skr_context *context, memory_file file) {
-  skr_image *image = NULL;
-  assert_ok(skr_image_decode(context, file.bytes, file.size, &image));
-  free(file.bytes);
-  return image;
-}
 
 static int loss_of(skr_context *context, const skr_pixels *pixels, skr_codec codec,
                    uint32_t quality) {
@@ -52,34 +35,57 @@ static void a_jpeg_is_laid_over_white(void **state) {
   skr_image_release(image);
 }
 
-static memory_file with_orientation(memory_file jpeg, uint8_t orientation) {
-  uint8_t start[] = "\xff\xd8\xff\xe1\0\x22"
-                    "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0?\0\0\0\0\0\0";
-  *(uint8_t *)memchr(start, '?', sizeof start) = orientation;
+static memory_file with_orientation(memory_file plain, skr_codec codec, uint8_t orientation) {
+  uint8_t chunk[] = "eXIfMM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0?\0\0\0\0\0\0";
+  *(uint8_t *)memchr(chunk, '?', sizeof chunk) = orientation;
+  const size_t head = codec == SKR_CODEC_PNG ? 33 : 2;
   memory_file file = {0};
-  assert_ok(append_bytes(&file, start, sizeof start - 1));
-  assert_ok(append_bytes(&file, jpeg.bytes + 2, jpeg.size - 2));
+  assert_ok(append_bytes(&file, plain.bytes, head));
+  if (codec == SKR_CODEC_PNG) {
+    append_chunk(&file, chunk, sizeof chunk - 1);
+  } else {
+    assert_ok(append_bytes(&file, "\377\341\0\042Exif\0", 10));
+    assert_ok(append_bytes(&file, chunk + 4, sizeof chunk - 5));
+  }
+  assert_ok(append_bytes(&file, plain.bytes + head, plain.size - head));
   return file;
 }
 
-static void a_jpeg_is_turned_as_its_exif_says(void **state) {
+static void a_picture_is_turned_as_its_exif_says(void **state) {
   // Where the stored picture's top left corner shows, by Exif's table.
   static const struct {
     bool right, bottom;
   } corners[] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}, {1, 0}, {1, 1}, {0, 1}};
   const skr_pixels stored = make_pixels(48, 32, TEXTURE_BLOCKS, true, true);
-  const memory_file jpeg = encode_as(*state, &stored, SKR_CODEC_JPEG, 100);
-  for (uint8_t i = 0; i < 8; i++) {
-    skr_image *image = decode(*state, with_orientation(jpeg, i + 1));
-    const skr_pixels *shown = skr_image_pixels(image);
-    assert_int_equal(shown->width, i < 4 ? 48 : 32);
-    const uint8_t *corner = pixel_at(shown, corners[i].right ? shown->width - 1 : 0,
-                                     corners[i].bottom ? shown->height - 1 : 0);
-    assert_memory_equal(corner, stored.data, 4);
-    skr_image_release(image);
+  for (skr_codec codec = SKR_CODEC_PNG; codec <= SKR_CODEC_JPEG; codec++) {
+    const memory_file plain = encode_as(*state, &stored, codec, 100);
+    for (uint8_t i = 0; i < 8; i++) {
+      skr_image *image = decode(*state, with_orientation(plain, codec, i + 1));
+      const skr_pixels *shown = skr_image_pixels(image);
+      assert_int_equal(shown->width, i < 4 ? 48 : 32);
+      const uint8_t *corner = pixel_at(shown, corners[i].right ? shown->width - 1 : 0,
+                                       corners[i].bottom ? shown->height - 1 : 0);
+      assert_memory_equal(corner, stored.data, 4);
+      skr_image_release(image);
+    }
+    free(plain.bytes);
   }
-  free(jpeg.bytes);
   free(stored.data);
+}
+
+// In quadratic time, this would not end within the test's time limit.
+static void a_jpeg_may_have_a_million_segments(void **state) {
+  const size_t size = 4000000;
+  const skr_pixels pixel = {(uint8_t[4]){0}, 4, 1, 1, SKR_FORMAT_RGBA};
+  const memory_file plain = encode_as(*state, &pixel, SKR_CODEC_JPEG, 0);
+  const memory_file file = {malloc(size + plain.size), size + plain.size};
+  assert_non_null(file.bytes);
+  memcpy(file.bytes + size, plain.bytes, plain.size);
+  memcpy(file.bytes, plain.bytes, 2);
+  for (size_t at = 2; at < size; at += 4)
+    memcpy(file.bytes + at, (uint8_t[]){0xff, 0xe1, 0, 2}, 4);
+  skr_image_release(decode(*state, file));
+  free(plain.bytes);
 }
 
 // 2 x 2 pixels: red, transparent, blue, red. Each LZW code of 3 bits follows a clear code.
@@ -95,14 +101,6 @@ static void a_gif_has_its_palette_and_transparency(void **state) {
   assert_memory_equal(skr_image_pixels(image)->data, "\xff\0\0\xff\0\0\0\0\0\0\xff\xff\xff\0\0\xff",
                       16);
   skr_image_release(image);
-}
-
-static void append_chunk(memory_file *file, const void *name_and_data, size_t size) {
-  const uint32_t length = htonl((uint32_t)size - 4);
-  const uint32_t crc = htonl((uint32_t)crc32_z(0, name_and_data, size));
-  assert_ok(append_bytes(file, &length, 4));
-  assert_ok(append_bytes(file, name_and_data, size));
-  assert_ok(append_bytes(file, &crc, 4));
 }
 
 // One row of two pixels.
@@ -153,6 +151,21 @@ static void a_file_that_ends_early_is_refused(void **state) {
   }
   for (size_t size = 0; size < sizeof small_gif - 4; size++)
     assert_refused(*state, small_gif, size, SKR_ERROR_INPUT, "GIF");
+  free(pixels.data);
+}
+
+static void a_jpeg_needs_all_its_pixels_but_not_its_last_marker(void **state) {
+  const skr_pixels pixels = make_pixels(24, 24, TEXTURE_NOISE, true, false);
+  skr_encode_options options = SKR_ENCODE_OPTIONS_INIT;
+  options.codec = SKR_CODEC_JPEG;
+  for (int progressive = 0; progressive < 2; progressive++) {
+    options.compression = progressive ? SKR_COMPRESSION_BEST : SKR_COMPRESSION_DEFAULT;
+    memory_file file = encode(*state, &pixels, &options);
+    file.size -= 2;
+    for (size_t size = 3; size + 1 < file.size; size++)
+      assert_refused(*state, file.bytes, size, SKR_ERROR_INPUT, "broken JPEG");
+    skr_image_release(decode(*state, file));
+  }
   free(pixels.data);
 }
 
@@ -231,10 +244,12 @@ int run_format_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(quality_decides_the_loss),
       cmocka_unit_test(a_jpeg_is_laid_over_white),
-      cmocka_unit_test(a_jpeg_is_turned_as_its_exif_says),
+      cmocka_unit_test(a_picture_is_turned_as_its_exif_says),
+      cmocka_unit_test(a_jpeg_may_have_a_million_segments),
       cmocka_unit_test(a_gif_has_its_palette_and_transparency),
       cmocka_unit_test(every_kind_of_png_becomes_rgba),
       cmocka_unit_test(a_file_that_ends_early_is_refused),
+      cmocka_unit_test(a_jpeg_needs_all_its_pixels_but_not_its_last_marker),
       cmocka_unit_test(a_picture_over_the_limit_is_refused),
       cmocka_unit_test(a_failed_write_or_a_cancellation_ends_the_encoding),
       cmocka_unit_test(any_allocation_may_fail),

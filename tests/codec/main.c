@@ -1,7 +1,9 @@
 #include "codec.h"
 
+#include <arpa/inet.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 skr_status append_bytes(void *file, const void *bytes, size_t size) {
   memory_file *to = file;
@@ -59,6 +61,29 @@ memory_file encode(skr_context *context, const skr_pixels *pixels,
   return file;
 }
 
+memory_file encode_as(skr_context *context, const skr_pixels *pixels, skr_codec codec,
+                      uint32_t quality) {
+  skr_encode_options options = SKR_ENCODE_OPTIONS_INIT;
+  options.codec = codec;
+  options.quality = quality;
+  return encode(context, pixels, &options);
+}
+
+skr_image *decode(skr_context *context, memory_file file) {
+  skr_image *image = NULL;
+  assert_ok(skr_image_decode(context, file.bytes, file.size, &image));
+  free(file.bytes);
+  return image;
+}
+
+void append_chunk(memory_file *file, const void *name_and_data, size_t size) {
+  const uint32_t length = htonl((uint32_t)size - 4);
+  const uint32_t crc = htonl((uint32_t)crc32_z(0, name_and_data, size));
+  assert_ok(append_bytes(file, &length, 4));
+  assert_ok(append_bytes(file, name_and_data, size));
+  assert_ok(append_bytes(file, &crc, 4));
+}
+
 int main(void) {
-  return run_png_tests() + run_format_tests() + run_file_tests() != 0;
+  return run_png_tests() + run_format_tests() + run_color_tests() + run_file_tests() != 0;
 }
