@@ -2,6 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(app_common STATIC ${sources})
 target_include_directories(app_common PUBLIC "${PROJECT_SOURCE_DIR}/apps")
+target_compile_definitions(app_common PRIVATE APP_RELEASE_DATE="${SKR_RELEASE_DATE}")
 target_link_libraries(app_common PUBLIC skrender_static Threads::Threads m)
 
 # Lets a program include each text file NAME.EXT of its folder, as the bytes of a string, from

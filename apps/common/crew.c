@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -21,10 +22,12 @@ typedef struct member {
   app_worker worker;
   struct shift *shift;
   pthread_t thread;
+  _Atomic(skr_context *) context; // its session's, for the signal handler
 } member;
 
 typedef struct shift {
   const app_crew *crew;
+  app_settings settings; // of each session
   atomic_size_t jobs_taken, jobs_done;
   size_t member_count;
   member members[MOST_MEMBERS];
@@ -49,7 +52,7 @@ static void on_interrupt(int number) {
   if (atomic_exchange(&caught_signal, number) || !self)
     end_by_signal(number);
   for (size_t i = 0; self && i < self->member_count; i++)
-    skr_context_cancel(self->members[i].worker.session.context);
+    skr_context_cancel(self->members[i].context);
   alarm(GRACE_SECONDS);
   running_handlers--;
   errno = saved_errno;
@@ -90,6 +93,12 @@ static void arm_watchdog(const app_crew *crew) {
   alarm((unsigned)ceil(timeout) + 1);
 }
 
+// A handler on another thread may still be using what it found.
+static void wait_for_handlers(void) {
+  while (running_handlers)
+    sched_yield();
+}
+
 bool app_crew_interrupted(void) {
   return caught_signal;
 }
@@ -114,12 +123,44 @@ static bool on_progress(void *user, double done) {
   return true;
 }
 
+// A device that was named is opened now, so that its absence is said once and not for each job,
+// and so that the signal handlers which its driver installs come before ours.
+static bool open_session(member *own, app_session *session, app_error *error) {
+  const app_crew *crew = own->shift->crew;
+  const app_settings *settings = &own->shift->settings;
+  if (!app_session_open(session, settings, error))
+    return false;
+  skr_context *context = session->context;
+  if (!crew->quiet)
+    skr_context_on_warning(context, on_warning, &own->worker);
+  if (crew->job_count == 1)
+    skr_context_on_progress(context, on_progress, NULL);
+  if ((!app_names_opencl(settings) && !settings->context.config) ||
+      skr_context_open(context) == SKR_OK)
+    return true;
+  return app_fail(error, "%s", skr_context_message(context));
+}
+
+static void renew_session(member *own) {
+  app_session spare;
+  if (open_session(own, &spare, &(app_error){0})) {
+    const app_session old = own->worker.session;
+    own->worker.session = spare;
+    own->context = spare.context;
+    spare = old;
+    wait_for_handlers();
+  }
+  app_session_close(&spare);
+}
+
 static void *work(void *user) {
   member *own = user;
   shift *self = own->shift;
   const app_crew *crew = self->crew;
   app_worker *worker = &own->worker;
   for (size_t index = 0; (index = self->jobs_taken++) < crew->job_count;) {
+    if (app_session_crowded(&worker->session))
+      renew_session(own);
     skr_context_set_timeout(worker->session.context, crew->settings->timeout);
     if (app_crew_interrupted()) // after the call above, which forgets a cancellation
       break;
@@ -164,23 +205,18 @@ static size_t divide_cores(app_settings *settings, size_t jobs) {
   return members;
 }
 
-// A device that was named is opened now, so that its absence is said once and not for each job,
-// and so that the signal handlers which its driver installs come before ours.
-static bool hire(shift *self, const app_settings *settings, app_error *error) {
+static bool hire(shift *self, app_error *error) {
   member *own = &self->members[self->member_count++];
-  app_worker *worker = &own->worker;
-  *own = (member){.shift = self};
-  if (!app_session_open(&worker->session, settings, error))
+  app_session *session = &own->worker.session;
+  own->shift = self;
+  if (!open_session(own, session, error))
     return false;
-  skr_context *context = worker->session.context;
-  if (!self->crew->quiet)
-    skr_context_on_warning(context, on_warning, worker);
-  if (self->crew->job_count == 1)
-    skr_context_on_progress(context, on_progress, NULL);
-  if ((!app_names_opencl(settings) && !settings->context.config) ||
-      skr_context_open(context) == SKR_OK)
-    return true;
-  return app_fail(error, "%s", skr_context_message(context));
+  own->context = session->context;
+  // It may have come from a pipe, which can be read only once.
+  const char **stylesheet = &self->settings.document.stylesheet;
+  if (session->stylesheet && !*stylesheet && !(*stylesheet = strdup(session->stylesheet)))
+    return app_fail(error, "out of memory");
+  return true;
 }
 
 static bool run_shift(shift *self, app_error *error) {
@@ -195,8 +231,7 @@ static bool run_shift(shift *self, app_error *error) {
   const bool worked = work_together(self, error);
   app_progress_end();
   current_shift = NULL;
-  while (running_handlers) // on another thread, and still using the contexts
-    sched_yield();
+  wait_for_handlers();
   if (caught_signal)
     end_by_signal(caught_signal);
   if (watched)
@@ -205,14 +240,14 @@ static bool run_shift(shift *self, app_error *error) {
 }
 
 bool app_crew_run(const app_crew *crew, app_error *error) {
-  app_settings settings = *crew->settings;
-  const size_t members = divide_cores(&settings, crew->job_count);
-  shift self = {.crew = crew};
+  shift self = {.crew = crew, .settings = *crew->settings};
+  const size_t members = divide_cores(&self.settings, crew->job_count);
   bool hired = true;
   while (hired && self.member_count < members)
-    hired = hire(&self, &settings, error);
+    hired = hire(&self, error);
   const bool done = hired && run_shift(&self, error);
   for (size_t i = 0; i < self.member_count; i++)
     app_session_close(&self.members[i].worker.session);
+  free((char *)self.settings.document.stylesheet);
   return done;
 }

@@ -132,18 +132,27 @@ bool app_is_folder(const char *path) {
   return stat(path, &there) == 0 && S_ISDIR(there.st_mode);
 }
 
+static bool make_one_folder(const char *path, app_error *error) {
+  if (app_is_folder(path) || mkdir(path, 0777) == 0)
+    return true;
+  const int cause = errno;
+  return app_is_folder(path) || // another thread may have made it since
+         app_fail(error, "cannot create the folder %s: %s", path, strerror(cause));
+}
+
 bool app_make_parents(const char *path, app_error *error) {
   char folder[PATH_MAX];
   snprintf(folder, sizeof folder, "%s", path);
   for (char *slash = folder; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
     *slash = 0;
-    if (!app_is_folder(folder) && mkdir(folder, 0777) != 0) {
-      const int cause = errno;
-      if (!app_is_folder(folder)) // another thread may have made it since
-        return app_fail(error, "cannot create the folder %s: %s", folder, strerror(cause));
-    }
+    if (!make_one_folder(folder, error))
+      return false;
   }
   return true;
+}
+
+bool app_make_folder(const char *path, app_error *error) {
+  return app_make_parents(path, error) && make_one_folder(path, error);
 }
 
 typedef struct walk {
@@ -162,6 +171,12 @@ static bool is_real_folder(const struct dirent *entry, const char *path) {
          (entry->d_type == DT_UNKNOWN && lstat(path, &there) == 0 && S_ISDIR(there.st_mode));
 }
 
+// Reading a pipe would wait for ever. What cannot be examined is left to fail with its cause.
+static bool may_be_file(const struct dirent *entry, const char *path) {
+  struct stat there;
+  return entry->d_type == DT_REG || stat(path, &there) != 0 || S_ISREG(there.st_mode);
+}
+
 static bool report(const walk *self, const char *path, int error) {
   const char *relative = path + self->root_length;
   return self->visit(self->user, path, relative + (*relative == '/'), error);
@@ -178,7 +193,7 @@ static bool walk_folder(const walk *self, const char *folder) {
       going = report(self, folder, ENOMEM);
     else if (going && is_real_folder(entries[i], path))
       going = walk_folder(self, path);
-    else if (going && app_is_svg_name(name))
+    else if (going && app_is_svg_name(name) && may_be_file(entries[i], path))
       going = report(self, path, 0);
     free(path);
     free(entries[i]);

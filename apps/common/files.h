@@ -38,7 +38,8 @@ bool app_is_folder(const char *path);
 // Whether the folder that an option names is there.
 bool app_check_folder(const char *option, const char *path, app_error *error);
 
-// Creates the folders above `path` that are missing.
+// Creates a folder, or only those above `path`, where they are missing.
+bool app_make_folder(const char *path, app_error *error);
 bool app_make_parents(const char *path, app_error *error);
 
 // `relative` is the end of `path`, from below the folder that is walked. If a folder cannot be
@@ -46,5 +47,6 @@ bool app_make_parents(const char *path, app_error *error);
 typedef bool (*app_visitor)(void *user, const char *path, const char *relative, int error);
 
 // Visits each file with an SVG's name in and under `folder`, in the order of their names. Hidden
-// files and folders, and links to folders, are passed over. Returns false if the visitor did.
+// files and folders, links to folders, pipes and devices are passed over. Returns false if the
+// visitor did.
 bool app_walk_documents(const char *folder, app_visitor visit, void *user);

@@ -136,7 +136,8 @@ void app_print_manual(const app_program *program, const app_table *table, FILE *
   fputs(".TH ", stream);
   for (const char *letter = program->name; *letter; letter++)
     fputc(toupper((unsigned char)*letter), stream);
-  fprintf(stream, " 1 \"\" \"skrender %s\" \"User Commands\"\n.nh\n.ad l\n", skr_version());
+  fprintf(stream, " 1 %s \"skrender %s\" \"User Commands\"\n.nh\n.ad l\n", APP_RELEASE_DATE,
+          skr_version());
   fprintf(stream, ".SH NAME\n%s \\- %s\n.SH SYNOPSIS\n", program->name, program->summary);
   char name[64];
   snprintf(name, sizeof name, ".B %s\n", program->name);

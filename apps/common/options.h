@@ -58,7 +58,7 @@ APP_PARSER(app_parse_list);    // app_list
 APP_PARSER(app_parse_count);   // uint32_t from `low` to `high`
 APP_PARSER(app_parse_number);  // double from `low` to `high`
 APP_PARSER(app_parse_amount);  // uint64_t; "64M" and "2GiB" count in 1024s; or "none"
-APP_PARSER(app_parse_seconds); // double; "2.5", "2.5s" or "300ms"
+APP_PARSER(app_parse_seconds); // double; "2.5", "2.5s" or "300ms"; "none" is 0
 APP_PARSER(app_parse_choice);  // an enum: the place of the word in `value`
 
 // Reads a finite decimal number. Returns what follows it, or NULL if there is none.

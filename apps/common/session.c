@@ -72,14 +72,14 @@ static bool check_folders(const app_settings *settings, app_error *error) {
 static bool cache_is_writable(void) {
   const char *own = getenv("XDG_CACHE_HOME");
   const char *home = getenv("HOME");
-  char inside[PATH_MAX];
+  char folder[PATH_MAX];
   if (own && *own)
-    snprintf(inside, sizeof inside, "%s/", own);
+    snprintf(folder, sizeof folder, "%s", own);
   else if (home && *home)
-    snprintf(inside, sizeof inside, "%s/.cache/", home);
+    snprintf(folder, sizeof folder, "%s/.cache", home);
   else
     return false;
-  return app_make_parents(inside, &(app_error){0}) && access(inside, W_OK) == 0;
+  return app_make_folder(folder, &(app_error){0}) && access(folder, W_OK) == 0;
 }
 
 void app_find_cache_folder(void) {
@@ -102,6 +102,19 @@ bool app_names_opencl(const app_settings *settings) {
          strcmp(device, "0") != 0;
 }
 
+static bool take_stylesheet(app_session *session, const app_settings *settings, app_error *error) {
+  const char *text = settings->document.stylesheet;
+  app_bytes sheet = {0};
+  bool taken = true;
+  if (text)
+    taken = app_bytes_append(&sheet, text, strlen(text)) || app_fail(error, "out of memory");
+  else if (settings->stylesheet_path)
+    taken = app_read_file(settings->stylesheet_path, settings->limits[SKR_LIMIT_INPUT_BYTES],
+                          &sheet, error);
+  session->stylesheet = sheet.data;
+  return taken;
+}
+
 bool app_session_open(app_session *session, const app_settings *settings, app_error *error) {
   *session = (app_session){0};
   if (!check_folders(settings, error))
@@ -116,13 +129,7 @@ bool app_session_open(app_session *session, const app_settings *settings, app_er
     status = skr_context_set_limit(session->context, limit, limit_in_force(settings, limit));
   if (status != SKR_OK)
     return app_fail(error, "%s", skr_context_message(session->context));
-
-  app_bytes sheet = {0};
-  const bool read = !settings->stylesheet_path ||
-                    app_read_file(settings->stylesheet_path,
-                                  settings->limits[SKR_LIMIT_INPUT_BYTES], &sheet, error);
-  session->stylesheet = sheet.data;
-  return read;
+  return take_stylesheet(session, settings, error);
 }
 
 void app_session_close(app_session *session) {
@@ -132,7 +139,17 @@ void app_session_close(app_session *session) {
   *session = (app_session){0};
 }
 
-skr_document_options app_session_document_options(const app_session *session,
+bool app_session_crowded(const app_session *session) {
+  const skr_context *context = session->context;
+  return skr_context_stats(context)->peak_bytes > skr_context_limit(context, SKR_LIMIT_MEMORY) / 8;
+}
+
+static void note_file(void *user, const char *path) {
+  app_session *session = user;
+  session->output_was_read |= session->output && app_would_overwrite(session->output, path);
+}
+
+skr_document_options app_session_document_options(app_session *session,
                                                   const app_settings *settings) {
   skr_document_options options = settings->document;
   const skr_area area = settings->output.area;
@@ -140,6 +157,8 @@ skr_document_options app_session_document_options(const app_session *session,
   options.stylesheet = session->stylesheet;
   options.allowed_dirs = settings->allowed_dirs.items;
   options.allowed_dir_count = settings->allowed_dirs.count;
+  options.on_file = note_file;
+  options.resource_user = session;
   options.picture_only =
       !settings->output.element && (area == SKR_AREA_AUTO || area == SKR_AREA_PAGE);
   return options;
@@ -149,15 +168,18 @@ bool app_session_fail(const app_session *session, const char *name, app_error *e
   return app_fail(error, "%s: %s", name, skr_context_message(session->context));
 }
 
-bool app_session_load(const app_session *session, skr_document_options options, const char *path,
+bool app_session_load(app_session *session, skr_document_options options, const char *path,
                       const void *bytes, size_t size, skr_document **document, app_error *error) {
   skr_context *context = session->context;
   skr_position at = {0};
   options.error_position = &at;
+  session->output_was_read = false;
   const skr_status status = bytes ? skr_document_load(context, bytes, size, &options, document)
                                   : skr_document_load_file(context, path, &options, document);
   if (status == SKR_OK)
-    return true;
+    return !session->output_was_read ||
+           app_fail(error, "%s: not drawn, because it uses %s, which would be replaced", path,
+                    session->output);
   const char *cause = skr_context_message(context);
   if (status == SKR_ERROR_IO) // the message names the file
     return app_fail(error, "%s", cause);

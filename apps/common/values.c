@@ -71,9 +71,13 @@ APP_PARSER(app_parse_number) {
   return true;
 }
 
+static bool is_none(const char *text) {
+  return find_word("none unlimited", text) >= 0;
+}
+
 APP_PARSER(app_parse_amount) {
   (void)option;
-  if (find_word("none unlimited", text) >= 0) {
+  if (is_none(text)) {
     *(uint64_t *)target = UINT64_MAX;
     return true;
   }
@@ -92,10 +96,10 @@ APP_PARSER(app_parse_seconds) {
   (void)option;
   static const double seconds_in[] = {1, 1e-3, 60, 60};
   double number = 0;
-  const char *unit = app_read_number(text, &number);
+  const char *unit = is_none(text) ? "" : app_read_number(text, &number);
   const int place = unit && *unit ? find_word("s ms m min", unit) : 0;
   if (!unit || place < 0 || number < 0 || number > 1e7)
-    return app_fail(error, "a time such as 10, 2.5s or 300ms");
+    return app_fail(error, "a time such as 10, 2.5s or 300ms, or none");
   *(double *)target = number * seconds_in[place];
   return true;
 }

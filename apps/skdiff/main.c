@@ -63,7 +63,7 @@ static const app_option rows[] = {
      .help = "Write the golden pictures that differ or are missing, and leave the others alone"},
 
     {"output", "o diff", "FILE", app_parse_text, AT(difference_path), .section = "Reports",
-     .help = "Write a PNG of the difference of two pictures"},
+     .help = "Write a picture of the difference of two pictures"},
     {"html", "report", "FILE", app_parse_text, AT(html_path),
      .help = "Write a self-contained page with side-by-side, slider and difference views"},
     {"junit", NULL, "FILE", app_parse_text, AT(junit_path), .help = "Write JUnit XML"},
@@ -82,14 +82,29 @@ static bool check_use(request *asked, int operand_count, app_error *error) {
   return app_settings_finish(&asked->settings, error);
 }
 
+// A golden picture that is still to be written counts too.
+static bool is_input(const request *asked, const case_list *list, const char *output) {
+  for (const test_case *test = list->cases; test < list->cases + list->count; test++)
+    if (app_would_overwrite(output, test->paths[EXPECTED]) ||
+        app_would_overwrite(output, test->paths[ACTUAL]) ||
+        (asked->suite && strcmp(output, test->paths[EXPECTED]) == 0))
+      return true;
+  return app_would_overwrite(output, asked->settings.stylesheet_path);
+}
+
 // A report on standard output leaves no room for anything else there.
-static bool check_outputs(request *asked, const case_list *list, bool *talking, app_error *error) {
+static bool check_outputs(const request *asked, const case_list *list, bool *talking,
+                          app_error *error) {
   const char *const outputs[] = {asked->difference_path, asked->junit_path, asked->html_path};
   for (size_t i = 0; i < APP_COUNT_OF(outputs); i++) {
-    *talking &= !outputs[i] || strcmp(outputs[i], "-") != 0;
-    for (size_t k = 0; outputs[i] && k < 2 * list->count; k++)
-      if (app_would_overwrite(outputs[i], list->cases[k / 2].paths[k % 2]))
-        return app_fail(error, "the output %s is also an input", outputs[i]);
+    if (!outputs[i])
+      continue;
+    *talking &= strcmp(outputs[i], "-") != 0;
+    if (is_input(asked, list, outputs[i]))
+      return app_fail(error, "the output %s is also an input", outputs[i]);
+    for (size_t k = 0; k < i; k++)
+      if (outputs[k] && strcmp(outputs[i], outputs[k]) == 0)
+        return app_fail(error, "two reports would share the output %s", outputs[i]);
   }
   return true;
 }

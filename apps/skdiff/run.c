@@ -38,7 +38,7 @@ static bool is_raster(const app_bytes *file) {
 // Leaves an image or a document. A file that is not named as an SVG is told by its first bytes.
 static bool load(trial *self, role kind) {
   const app_settings *settings = &self->asked->settings;
-  const app_session *session = &self->worker->session;
+  app_session *session = &self->worker->session;
   const char *path = self->test->paths[kind];
   self->worker->subject = app_input_name(path);
   app_bytes file = {0};
@@ -75,25 +75,31 @@ static skr_status append(void *bytes, const void *more, size_t size) {
   return app_bytes_append(bytes, more, size) ? SKR_OK : SKR_ERROR_MEMORY;
 }
 
-static bool encode(trial *self, role kind, skr_compression compression, app_bytes *png) {
+static bool encode(trial *self, role kind, skr_codec codec, skr_compression compression,
+                   app_bytes *file) {
   skr_encode_options options = SKR_ENCODE_OPTIONS_INIT;
+  options.codec = codec;
   options.compression = compression;
   return check(
       self, ACTUAL,
-      skr_encode(self->context, skr_image_pixels(self->images[kind]), &options, append, png));
+      skr_encode(self->context, skr_image_pixels(self->images[kind]), &options, append, file));
 }
 
 static bool save(trial *self, role kind, skr_compression compression, const char *path) {
-  app_bytes png = {0};
-  const bool saved =
-      encode(self, kind, compression, &png) && save_bytes(self->context, path, &png, &self->detail);
-  free(png.data);
+  skr_codec codec = SKR_CODEC_PNG;
+  if (strchr(path, '.'))
+    skr_codec_from_name(path, &codec);
+  app_bytes file = {0};
+  const bool saved = encode(self, kind, codec, compression, &file) &&
+                     save_bytes(self->context, path, &file, &self->detail);
+  free(file.data);
   return saved;
 }
 
 static bool keep_for_report(trial *self) {
   for (role kind = 0; self->asked->html_path && kind < ROLE_COUNT; kind++)
-    if (self->images[kind] && !encode(self, kind, SKR_COMPRESSION_DEFAULT, &self->test->pngs[kind]))
+    if (self->images[kind] &&
+        !encode(self, kind, SKR_CODEC_PNG, SKR_COMPRESSION_DEFAULT, &self->test->pngs[kind]))
       return false;
   return true;
 }
@@ -146,6 +152,7 @@ static outcome examine(trial *self) {
   const request *asked = self->asked;
   const char *golden = self->test->paths[EXPECTED];
   const bool missing = asked->suite && access(golden, F_OK) != 0 && errno == ENOENT;
+  self->worker->session.output = asked->update ? golden : asked->difference_path;
   const bool expecting = !missing && load(self, EXPECTED);
   if ((!expecting && !missing && !asked->update) || !load(self, ACTUAL) ||
       (expecting && !draw(self, EXPECTED)) || !draw(self, ACTUAL))

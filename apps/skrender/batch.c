@@ -161,7 +161,7 @@ static bool draw_entries(batch *self, app_error *error) {
   spare_inputs(self);
   separate_outputs(self);
   qsort(self->entries, self->count, sizeof(entry), by_place);
-  if (!app_make_parents(self->entries[0].output, error) ||
+  if (!app_make_folder(asked->out_dir, error) ||
       !app_crew_run(&(app_crew){&asked->settings, self->count, draw_entry, self, asked->quiet, 1},
                     error))
     return false;

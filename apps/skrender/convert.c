@@ -9,7 +9,7 @@
 
 bool load_input(const command *self, app_worker *worker, const char *input, skr_document **document,
                 app_error *error) {
-  const app_session *session = &worker->session;
+  app_session *session = &worker->session;
   skr_document_options options = app_session_document_options(session, &self->settings);
   options.picture_only &= !self->query_all;
   worker->subject = app_input_name(input);
@@ -112,6 +112,7 @@ bool convert(const command *self, app_worker *worker, const char *input, const c
   const double start = app_now_ms();
   skr_document *document = NULL;
   app_error error;
+  worker->session.output = output;
   bool done = load_input(self, worker, input, &document, &error);
   timings times = {.parse_ms = app_now_ms() - start};
   done = done && (self->task != TASK_BATCH || app_make_parents(output, &error)) &&

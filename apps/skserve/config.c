@@ -3,6 +3,10 @@
 #include "common/program.h"
 #include "common/session.h"
 
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
 #define AT(member) offsetof(service_config, member)
 
 // Each worker has an OpenCL context of its own, and they take turns on the one device.
@@ -19,8 +23,8 @@ static const app_program program = {
         "Each option is also an environment variable: --max-body is SKSERVE_MAX_BODY. The options "
         "for size, drawing and encoding are also query parameters, and here set their defaults. "
         "Unlike in skrender, unless they are given --device is native, --timeout is 30 seconds, "
-        "--max-memory is three quarters "
-        "of --worker-memory, and --threads is each worker's share of the cores.\n"
+        "--max-memory is three quarters of --worker-memory, and --threads is each worker's share "
+        "of the cores.\n"
         "SIGTERM or SIGINT finishes the requests in hand and exits. A second signal exits at "
         "once.\n",
     .examples = "Start on 127.0.0.1:8080.\n"
@@ -86,6 +90,10 @@ static bool check(const service_config *config, app_error *error) {
     return app_fail(error, "--max-body is over --max-buffered, so such a body could never be held");
   if (config->client_timeout <= 0)
     return app_fail(error, "--client-timeout must be over 0");
+  const char *sheet = config->settings.stylesheet_path;
+  struct stat found;
+  if (sheet && (strcmp(sheet, "-") == 0 || (stat(sheet, &found) == 0 && !S_ISREG(found.st_mode))))
+    return app_fail(error, "--stylesheet must be a plain file, since each worker reads it");
   app_settings trial = config->settings;
   return app_settings_finish(&trial, error);
 }
@@ -127,6 +135,10 @@ int config_read(service_config *config, int argc, char **argv) {
   app_table table = {0};
   app_table_add(&table, rows, APP_COUNT_OF(rows), config);
   app_table_add_settings(&table, settings, APP_PICTURE | APP_ENCODING | APP_SETUP);
+  // Kubernetes sets this for a service that is named skserve, and means something else by it.
+  const char *port = getenv("SKSERVE_PORT");
+  if (port && strncmp(port, "tcp://", strlen("tcp://")) == 0)
+    unsetenv("SKSERVE_PORT");
   app_error error;
   if (!app_parse_environment(&table, "SKSERVE_", &error))
     return app_wrong_use(&program, error.text);

@@ -32,6 +32,7 @@ struct skr_file {
   int descriptor; // -1 once it is closed
   skr_status status;
   const char *shown;        // the name in messages
+  const char *hint;         // to follow the cause of a failure
   char source[32];          // how an unnamed file is reached
   char target[PATH_MAX];    // with links followed
   char temporary[PATH_MAX]; // empty while there is none
@@ -41,8 +42,8 @@ struct skr_file {
 static skr_status fail(skr_file *file, int error) {
   char buffer[128];
   const char *cause = strerror_r(error, buffer, sizeof buffer);
-  return file->status =
-             skr_fail(file->env, SKR_ERROR_IO, "cannot write %s: %s", file->shown, cause);
+  return file->status = skr_fail(file->env, SKR_ERROR_IO, "cannot write %s: %s%s", file->shown,
+                                 cause, file->hint);
 }
 
 // The length of a path's folder, with its last slash.
@@ -127,6 +128,13 @@ static bool open_unnamed(skr_file *file) {
   return false;
 }
 
+// As far as the process and the file system may: only root can give a file away.
+static void inherit_rights(int descriptor, const struct stat *old) {
+  if (fchown(descriptor, old->st_uid, old->st_gid) != 0)
+    (void)!fchown(descriptor, (uid_t)-1, old->st_gid);
+  (void)fchmod(descriptor, old->st_mode & 0777);
+}
+
 static bool open_replacement(skr_file *file) {
   struct stat old;
   if (!find_target(file, &old))
@@ -135,10 +143,14 @@ static bool open_replacement(skr_file *file) {
   if (old.st_mode && faccessat(AT_FDCWD, file->target, W_OK, AT_EACCESS) != 0)
     return false;
   file->kind = open_unnamed(file) ? FILE_UNNAMED : FILE_TEMPORARY;
-  if (file->kind == FILE_TEMPORARY && !take_temporary_name(file))
+  if (file->kind == FILE_TEMPORARY && !take_temporary_name(file)) {
+    file->hint = old.st_mode && errno == EACCES
+                     ? " (replacing it needs the right to write in its folder)"
+                     : "";
     return false;
-  if (old.st_mode) // a file system without permissions refuses this, and loses nothing
-    (void)fchmod(file->descriptor, old.st_mode & 0777);
+  }
+  if (old.st_mode)
+    inherit_rights(file->descriptor, &old);
   return true;
 }
 
@@ -178,6 +190,7 @@ skr_status skr_file_create(skr_context *context, const char *path, skr_file **fi
   made->descriptor = -1;
   made->status = SKR_OK;
   made->temporary[0] = 0;
+  made->hint = "";
   made->shown = memcpy(made->given, path, size);
   if (open_file(made)) {
     *file = made;

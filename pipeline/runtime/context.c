@@ -181,7 +181,7 @@ double skr_busy_ms(const skr_context *context) {
 }
 
 double skr_start_stats(skr_context *context) {
-  context->stats = (skr_stats){0};
+  context->stats = (skr_stats){.peak_bytes = context->env.ledger->peak};
   context->stage_start = 0;
   return skr_busy_ms(context);
 }

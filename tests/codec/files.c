@@ -73,6 +73,8 @@ static void links_and_permissions_are_kept(void **state) {
   assert_int_equal(symlink("target", "link"), 0);
   assert_ok(save(*state, "link", "first"));
   assert_int_equal(chmod("target", 0640), 0);
+  const uid_t owner = geteuid() ? geteuid() : 4321; // only root can give a file away
+  assert_int_equal(chown("target", owner, (gid_t)-1), 0);
   assert_ok(save(*state, "link", "second"));
   assert_holds("target", "second");
   struct stat found;
@@ -80,6 +82,7 @@ static void links_and_permissions_are_kept(void **state) {
   assert_true(S_ISLNK(found.st_mode));
   assert_int_equal(stat("target", &found), 0);
   assert_int_equal(found.st_mode & 0777, 0640);
+  assert_int_equal(found.st_uid, owner);
 }
 
 static void a_write_that_runs_out_of_room_keeps_the_old_file(void **state) {

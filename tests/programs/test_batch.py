@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import gzip
+import os
+import subprocess
 
-from pictures import Picture
-from programs import ProgramTest, svg
+from pictures import BLUE, Picture
+from programs import PATIENCE, ProgramTest, svg
 
 
 def sized(width: int) -> str:
@@ -24,6 +26,8 @@ class Batch(ProgramTest):
         self.write("in/._a.svg", "hidden")
         self.write("elsewhere/d.xml", sized(4))
         (self.folder / "in/loop").symlink_to(".")
+        (self.folder / "in/loop.svg").symlink_to(".")
+        os.mkfifo(self.folder / "in/pipe.svg")
         self.call("skrender", "in/", "elsewhere/d.xml", "--out-dir", "out", "-z", "2")
         expected = {"a.png": 2, "sub dir/É.b.png": 4, "c.png": 6, "d.xml.png": 8}
         self.assertEqual(self.widths(), expected)
@@ -69,6 +73,45 @@ class Batch(ProgramTest):
         _, said = self.call("skrender", "a.svg", "a.png", "--out-dir", ".", status=1)
         self.assertIn("is the input a.png", said)
         self.assertEqual(self.read("a.png"), sized(2).encode())
+
+    def test_a_picture_that_a_document_uses_is_never_overwritten(self) -> None:
+        used, _ = self.call("skrender", str(self.write("in/other.svg", sized(3))))
+        self.write("in/logo.png", used)
+        self.write("in/logo.svg", svg('<image href="./log%6f.png"/>'))
+        for program, line, status in (
+            ("skrender", "in --out-dir in", 1),
+            ("skrender", "in/logo.svg in/logo.png", 1),
+            ("skdiff", "--suite in --update", 2),
+        ):
+            _, said = self.call(program, *line.split(), status=status)
+            self.assertIn("in/logo.svg: not drawn, because it uses in/logo.png", said)
+            self.assertEqual(self.read("in/logo.png"), used)
+
+    def test_a_subfolder_that_cannot_be_made_fails_only_its_files(self) -> None:
+        self.write("in/a/x.svg", sized(1))
+        self.write("in/b.svg", sized(2))
+        self.write("out/a", "in the way")
+        self.assertIn("1 of 2", self.call("skrender", "in", "--out-dir", "out", status=1)[1])
+        self.assertEqual(self.files("out"), ["a", "b.png"])
+
+    def test_a_style_sheet_from_a_pipe_reaches_every_file(self) -> None:
+        for name in range(40):
+            self.write(f"in/{name}.svg", sized(2))
+        child = self.start("skrender", "in", "--out-dir=out", "-j4", "-s-", stdin=subprocess.PIPE)
+        self.finish(child, feed=b"circle { fill: blue }")
+        self.assertEqual(
+            {Picture(self.read(f"out/{n}")).at(0, 0) for n in self.files("out")}, {BLUE}
+        )
+
+    def test_earlier_files_do_not_count_against_the_memory_limit(self) -> None:
+        shapes = "".join(f'<path d="M{i % 40} 0l1.{i} 9 1 1z"/>' for i in range(20000))
+        for name in "abc":
+            self.write(f"in/{name}.svg", svg(shapes))
+        for megabytes in range(1, 64):
+            options = ("-j1", f"--max-memory={megabytes}M")
+            if self.start("skrender", "in/a.svg", "a.png", *options).wait(PATIENCE) == 0:
+                break
+        self.call("skrender", "in", "--out-dir=out", *options)
 
     def test_what_stops_every_file_is_said_once(self) -> None:
         for name in "abc":

@@ -193,7 +193,12 @@ class SelfDescription(ProgramTest):
             self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "", ""))
 
     def test_the_manual_is_sound_roff(self) -> None:
-        self.check_with(["mandoc", "-Tlint", "-Werror"], "--manual")
+        self.check_with(["mandoc", "-Tlint", "-Wwarning"], "--manual")
+
+    def test_every_limit_can_be_none(self) -> None:
+        limits = re.findall(r"(?m)^  (--timeout|--max-\S+)", self.text_of("skrender", "--help"))
+        self.assertIn("--timeout", limits)
+        self.call("skrender", str(self.write("a.svg", svg(""))), *(f"{o}=none" for o in limits))
 
     def test_the_zsh_script_is_sound(self) -> None:
         self.check_with(["zsh", "-n"], "--completion", "zsh")

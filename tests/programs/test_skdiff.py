@@ -35,6 +35,16 @@ class Pairs(ProgramTest):
         self.write("drawing", self.read("a.svg"))
         self.assertEqual(self.call("skdiff", "drawing", "picture")[0], b"alike: identical\n")
 
+    def test_the_name_chooses_the_format_of_the_difference(self) -> None:
+        self.call("skdiff", "a.png", "a.svg", "-o", "difference.webp")
+        self.assertEqual(self.read("difference.webp")[8:12], b"WEBP")
+
+    def test_a_report_replaces_nothing_else_of_the_run(self) -> None:
+        self.write("new/b.svg", bar(1))
+        for line in ("a.png a.svg --html r --junit r", "--suite new --update --html new/b.png"):
+            self.assertIn("output", self.call("skdiff", *line.split(), status=2)[1])
+        self.assertEqual(self.files(), ["a.png", "a.svg", "new/b.svg"])
+
     def test_sizes_must_match(self) -> None:
         self.call("skrender", "a.svg", "big.png", "-z", "2")
         out, _ = self.call("skdiff", "big.png", "a.svg", status=1)

@@ -20,6 +20,9 @@ class Access(ServiceTest):
                 self.assertEqual(service.get(path).status, 200, path)
             self.assertNotIn("s3cret", service.log_path.read_text())
 
+    def test_the_variable_that_kubernetes_sets_is_no_port(self) -> None:
+        self.assertEqual(Service(self, SKSERVE_PORT="tcp://10.0.0.1:80").render().status, 200)
+
     def test_a_start_that_cannot_work_says_why(self) -> None:
         self.write("empty", "")
         self.assertRegex((taken := Service(self)).url, r"^http://127\.0\.0\.1:")
@@ -34,6 +37,7 @@ class Access(ServiceTest):
             (["--use-font-file", "gone.ttf"], 1, "gone.ttf"),
             (["--device", "99"], 1, "99|no OpenCL driver"),
             (["--max-body", "1G"], 2, "--max-buffered"),
+            (["--stylesheet", "-"], 2, "plain file"),
             (["--wokers", "2"], 2, "did you mean --workers"),
             (["maps"], 2, "--tiles"),
         ):

@@ -114,6 +114,11 @@ class Headers(ServiceTest):
 
 
 class Problems(ServiceTest):
+    def test_a_form_is_told_apart_from_a_document(self) -> None:
+        service, form = Service(self), "multipart/form-data; boundary=x"
+        self.assert_problem(service.render("--x\r\n", Content_Type=form), 422, "not a form")
+        self.assertEqual(service.render(Content_Type=form).status, 200)
+
     def test_a_bad_request_names_its_cause_and_keeps_the_connection(self) -> None:
         service = Service(self, "--max-body", "1M", "--max-elements", "5", "--max-reply", "2K")
         connection = service.connect()

@@ -114,10 +114,23 @@ static bool submit(request *self) {
   return true;
 }
 
+// The content type does not count, but it may explain a body that is no SVG from its start.
+static void explain_wrapping(request *self) {
+  outcome *result = &self->job.outcome;
+  const char *type = request_header(self, MHD_HTTP_HEADER_CONTENT_TYPE);
+  if (self->route == ROUTE_RENDER && result->line == 1 && result->column == 1 && type &&
+      (strcasestr(type, "multipart/") || strcasestr(type, "json")))
+    app_fail(&result->detail, "%s; send the SVG itself as the body, not a form or JSON",
+             result->detail.text);
+}
+
 static enum MHD_Result end(request *self) {
   if (!request_refused(self) && routes[self->route].has_job && !self->submitted && submit(self))
     return MHD_YES;
-  return request_refused(self) ? reply_problem(self) : route_answer(self);
+  if (!request_refused(self))
+    return route_answer(self);
+  explain_wrapping(self);
+  return reply_problem(self);
 }
 
 enum MHD_Result request_handle(void *user, struct MHD_Connection *connection, const char *path,

@@ -155,8 +155,7 @@ static void close_session(worker *self) {
 static void carry_out(worker *self) {
   const app_settings *settings = &self->config->settings;
   const double start = app_now_ms();
-  const bool crowded =
-      skr_context_stats(self->session.context)->peak_bytes > settings->limits[SKR_LIMIT_MEMORY] / 8;
+  const bool crowded = app_session_crowded(&self->session);
   skr_context_set_timeout(self->session.context, settings->timeout);
   attempt(self);
   if (!crowded || self->outcome.status != 413 ||

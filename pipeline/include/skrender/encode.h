@@ -73,9 +73,9 @@ SKR_API skr_status skr_encoder_write(skr_encoder *encoder, const skr_pixels *row
 
 typedef struct skr_file skr_file;
 
-// Begins a file that will replace `path`, or what `path` links to, and keep its permissions. Until
-// it is committed an old file stays as it is. A device or a pipe is written directly, and "-" is
-// standard output.
+// Begins a file that will replace `path`, or what `path` links to, and keep its permissions and,
+// where the process may, its owner. Until it is committed an old file stays as it is. A device or a
+// pipe is written directly, and "-" is standard output.
 SKR_API skr_status skr_file_create(skr_context *context, const char *path, skr_file **file);
 
 // Appends to an skr_file. It has the type of an skr_write_callback.
