@@ -160,7 +160,8 @@ skr_status skr_font_for_type(skr_typesetter *typesetter, const skr_type *type, s
       .bold = !manner->never_embolden && manner->traits.weight >= 600 && traits.weight.high < 600 &&
               face->traits.weight.high < 600 && !traits.color,
       .oblique = !manner->never_slant && manner->traits.slant != SKR_SLANT_NORMAL &&
-                 traits.slant == SKR_SLANT_NORMAL && !traits.slants};
+                 traits.slant == SKR_SLANT_NORMAL && !traits.slants,
+      .overrides = web ? web->overrides : SKR_NO_OVERRIDES};
   for (uint32_t i = 0; i < face->open->axis_count; i++)
     design.coordinates[i] = coordinate(type, &traits, face->open, &face->open->axes[i]);
   return skr_face_font(typesetter->libraries, face, &design, font);

@@ -10,8 +10,7 @@ typedef struct glyph_job {
   skr_font *font;
   uint32_t number;
   skr_color foreground;
-  skr_fragment fragment;
-  bool uses_foreground;
+  skr_glyph_picture picture;
 } glyph_job;
 
 // Takes the blob. Its bytes are part of a table, which the face keeps.
@@ -65,7 +64,7 @@ skr_rect skr_color_glyph_box(const skr_font_libraries *libraries, const skr_font
 
 static skr_status record_colr(glyph_job *job) {
   return skr_record_colr_glyph(job->painter, job->font, job->number, job->foreground,
-                               &job->uses_foreground, &job->fragment);
+                               &job->picture);
 }
 
 static skr_status record_svg(glyph_job *job) {
@@ -75,9 +74,9 @@ static skr_status record_svg(glyph_job *job) {
   const skr_svg_glyph glyph = {
       bytes_of(hb, hb->hb_ot_color_glyph_reference_svg(open->shaper, job->number)), job->number,
       open->units_per_em, job->font, job->foreground};
-  skr_fragment in_units = 0;
   if (glyph.document.size && painter->record_svg)
-    SKR_TRY(painter->record_svg(painter->user, &glyph, &job->uses_foreground, &in_units));
+    SKR_TRY(painter->record_svg(painter->user, &glyph, &job->picture));
+  const skr_fragment in_units = job->picture.fragment;
   if (!in_units)
     return SKR_OK;
 
@@ -86,7 +85,7 @@ static skr_status record_svg(glyph_job *job) {
   SKR_TRY(skr_canvas_begin_fragment(painter->canvas));
   skr_canvas_transform(painter->canvas, &to_ems);
   SKR_TRY(skr_canvas_draw_fragment(painter->canvas, in_units));
-  return skr_canvas_end_fragment(painter->canvas, &job->fragment);
+  return skr_canvas_end_fragment(painter->canvas, &job->picture.fragment);
 }
 
 static skr_status record_image(glyph_job *job, const skr_image *image, skr_rect box) {
@@ -95,7 +94,7 @@ static skr_status record_image(glyph_job *job, const skr_image *image, skr_rect 
   SKR_TRY(skr_canvas_begin_fragment(canvas));
   skr_canvas_transform(canvas, &slant);
   SKR_TRY(skr_canvas_draw_image(canvas, image, box, SKR_SAMPLING_BILINEAR));
-  return skr_canvas_end_fragment(canvas, &job->fragment);
+  return skr_canvas_end_fragment(canvas, &job->picture.fragment);
 }
 
 // A font with no size in pixels gets the largest of a glyph's pictures.
@@ -120,32 +119,27 @@ static skr_status record_png(glyph_job *job) {
   return status;
 }
 
-typedef struct recorded {
-  skr_fragment fragment;
-  bool uses_foreground;
-} recorded;
-
 static skr_status record(glyph_job *job, void **slot) {
   skr_typesetter *typesetter = job->painter->typesetter;
   SKR_TRY(skr_check_clock(typesetter->env));
   SKR_TRY(record_colr(job));
-  if (!job->fragment)
+  if (!job->picture.fragment)
     SKR_TRY(record_svg(job));
-  if (!job->fragment)
+  if (!job->picture.fragment)
     SKR_TRY(record_png(job));
-  recorded *result = skr_typesetter_keep(typesetter, 1, sizeof *result);
+  skr_glyph_picture *result = skr_typesetter_keep(typesetter, 1, sizeof *result);
   if (!result)
     return skr_memory_failure(typesetter->env);
-  *result = (recorded){job->fragment, job->uses_foreground};
+  *result = job->picture;
   *slot = result;
   return SKR_OK;
 }
 
 // A glyph is kept under its font and number, and if it uses the foreground under that too.
 skr_status skr_color_glyph(skr_painter *painter, skr_font *font, uint32_t number,
-                           skr_color foreground, skr_fragment *fragment) {
+                           skr_color foreground, skr_glyph_picture *picture) {
   skr_env *env = painter->typesetter->env;
-  glyph_job job = {painter, font, number, foreground, 0, false};
+  glyph_job job = {painter, font, number, foreground, {0}};
   const struct key {
     const skr_font *font;
     uint64_t number;
@@ -159,10 +153,10 @@ skr_status skr_color_glyph(skr_painter *painter, skr_font *font, uint32_t number
         skr_byte_table_slot(env, &painter->color_glyphs, &key, offsetof(struct key, foreground));
     if (!any)
       return skr_memory_failure(env);
-    if (!*any || ((const recorded *)*any)->uses_foreground)
+    if (!*any || ((const skr_glyph_picture *)*any)->uses_foreground)
       SKR_TRY(record(&job, any));
     *exact = *any;
   }
-  *fragment = ((const recorded *)*exact)->fragment;
+  *picture = *(const skr_glyph_picture *)*exact;
   return SKR_OK;
 }

@@ -272,7 +272,7 @@ static skr_status draw_plain_layers(skr_colr *colr, skr_font_bytes record, targe
   const skr_font_bytes layers = skr_font_follow(colr->table, 8, 4);
   const size_t first = skr_font_u16(record, 2);
   const size_t end = SKR_MIN(first + skr_font_u16(record, 4), skr_font_u16(colr->table, 12));
-  for (size_t i = first; i < end; i++) {
+  for (size_t i = first; i < end && colr->steps < MOST_STEPS; i++, colr->steps++) {
     SKR_TRY(aim_at_glyph(colr, skr_font_u16(layers, 4 * i), &to));
     if (to.outline)
       SKR_TRY(fill_with_color(colr, &to, skr_font_u16(layers, 4 * i + 2), 1));
@@ -281,8 +281,7 @@ static skr_status draw_plain_layers(skr_colr *colr, skr_font_bytes record, targe
 }
 
 skr_status skr_record_colr_glyph(skr_painter *painter, skr_font *font, uint32_t number,
-                                 skr_color foreground, bool *uses_foreground,
-                                 skr_fragment *fragment) {
+                                 skr_color foreground, skr_glyph_picture *picture) {
   unsigned size;
   const char *data =
       painter->typesetter->libraries->hb.hb_blob_get_data(font->face->open->colr, &size);
@@ -304,6 +303,7 @@ skr_status skr_record_colr_glyph(skr_painter *painter, skr_font *font, uint32_t 
                         "a colour glyph of the font \"%.100s\" is circular or too complex, and is "
                         "drawn in part",
                         font->face->family);
-  *uses_foreground = colr.uses_foreground;
-  return skr_canvas_end_fragment(painter->canvas, fragment);
+  picture->uses_foreground = colr.uses_foreground;
+  picture->instances = colr.steps;
+  return skr_canvas_end_fragment(painter->canvas, &picture->fragment);
 }

@@ -3,10 +3,9 @@
 
 #include "text/painter.h"
 
-// Records the glyph in ems, or leaves `*fragment` alone if the table does not have it.
+// Records the glyph in ems, or leaves `*picture` alone if the table does not have it.
 skr_status skr_record_colr_glyph(skr_painter *painter, skr_font *font, uint32_t number,
-                                 skr_color foreground, bool *uses_foreground,
-                                 skr_fragment *fragment);
+                                 skr_color foreground, skr_glyph_picture *picture);
 
 // ---- For colr.c and colr_gradient.c
 

@@ -52,16 +52,25 @@ skr_status skr_face_open_outlines(skr_font_libraries *libraries, skr_open_face *
 // Whether the face can substitute glyphs for this feature.
 bool skr_face_has_feature(const skr_font_libraries *libraries, const skr_face *face, uint32_t tag);
 
+// What an @font-face rule says in place of the font. The last three are in ems, or negative.
+typedef struct skr_font_overrides {
+  float scale; // of the size
+  float ascent, descent, line_gap;
+} skr_font_overrides;
+
+#define SKR_NO_OVERRIDES ((skr_font_overrides){1, -1, -1, -1})
+
 // What tells the fonts of one face apart.
 typedef struct skr_font_design {
   uint32_t bold, oblique; // are synthesised
+  skr_font_overrides overrides;
   float coordinates[SKR_MOST_AXES];
 } skr_font_design;
 
 // In ems. Heights are above the baseline, but the descent is below it.
 typedef struct skr_font_metrics {
   double ascent, descent, line_gap;
-  double x_height;
+  double x_height, cap_height;
   double underline, strikeout, line_thickness;
 } skr_font_metrics;
 
@@ -78,6 +87,10 @@ typedef struct skr_font {
 skr_status skr_face_font(skr_font_libraries *libraries, skr_face *face,
                          const skr_font_design *design, skr_font **font);
 void skr_font_destroy(skr_font_libraries *libraries, skr_font *font);
+
+// The plain glyph of a character, and its advance in ems. False if the font has none.
+bool skr_font_character(const skr_font_libraries *libraries, const skr_font *font, uint32_t c,
+                        uint32_t *glyph, double *advance);
 
 // A glyph's outline in ems, with y pointing down; NULL if it has none. The font owns it.
 skr_status skr_font_outline(skr_font_libraries *libraries, skr_font *font, uint32_t glyph,

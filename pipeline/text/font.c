@@ -23,16 +23,18 @@ static double metric(const skr_harfbuzz *hb, const skr_font *font, hb_ot_metrics
   return value ? (double)value / SKR_SHAPING_SCALE : otherwise;
 }
 
-static double measure_x_height(const skr_harfbuzz *hb, const skr_font *font, double ascent) {
-  const double stated = metric(hb, font, HB_OT_METRICS_TAG_X_HEIGHT, 0);
+// As the font states it, or else that of a letter.
+static double letter_height(const skr_harfbuzz *hb, const skr_font *font, hb_ot_metrics_tag_t tag,
+                            uint32_t letter, double otherwise) {
+  const double stated = metric(hb, font, tag, 0);
   hb_codepoint_t glyph;
   hb_glyph_extents_t extents;
   if (stated > 0)
     return stated;
-  if (hb->hb_font_get_nominal_glyph(font->shaper, 'x', &glyph) &&
+  if (hb->hb_font_get_nominal_glyph(font->shaper, letter, &glyph) &&
       hb->hb_font_get_glyph_extents(font->shaper, glyph, &extents) && extents.y_bearing > 0)
     return (double)extents.y_bearing / SKR_SHAPING_SCALE;
-  return ascent * 0.56;
+  return otherwise;
 }
 
 static skr_font_metrics measure(const skr_harfbuzz *hb, const skr_font *font) {
@@ -43,7 +45,13 @@ static skr_font_metrics measure(const skr_harfbuzz *hb, const skr_font *font) {
     metrics.descent = -(double)extents.descender / SKR_SHAPING_SCALE;
     metrics.line_gap = skr_max((double)extents.line_gap / SKR_SHAPING_SCALE, 0);
   }
-  metrics.x_height = measure_x_height(hb, font, metrics.ascent);
+  const skr_font_overrides *given = &font->design.overrides;
+  metrics.ascent = given->ascent < 0 ? metrics.ascent : given->ascent;
+  metrics.descent = given->descent < 0 ? metrics.descent : given->descent;
+  metrics.line_gap = given->line_gap < 0 ? metrics.line_gap : given->line_gap;
+  metrics.x_height =
+      letter_height(hb, font, HB_OT_METRICS_TAG_X_HEIGHT, 'x', metrics.ascent * 0.56);
+  metrics.cap_height = letter_height(hb, font, HB_OT_METRICS_TAG_CAP_HEIGHT, 'H', metrics.ascent);
   metrics.underline = metric(hb, font, HB_OT_METRICS_TAG_UNDERLINE_OFFSET, -0.1);
   metrics.strikeout = metric(hb, font, HB_OT_METRICS_TAG_STRIKEOUT_OFFSET, metrics.x_height / 2);
   metrics.line_thickness = fabs(metric(hb, font, HB_OT_METRICS_TAG_UNDERLINE_SIZE, 0.05));
@@ -98,6 +106,15 @@ void skr_font_destroy(skr_font_libraries *libraries, skr_font *font) {
   }
   libraries->hb.hb_font_destroy(font->shaper);
   skr_free(font);
+}
+
+bool skr_font_character(const skr_font_libraries *libraries, const skr_font *font, uint32_t c,
+                        uint32_t *glyph, double *advance) {
+  const skr_harfbuzz *hb = &libraries->hb;
+  if (!hb->hb_font_get_nominal_glyph(font->shaper, c, glyph))
+    return false;
+  *advance = (double)hb->hb_font_get_glyph_h_advance(font->shaper, *glyph) / SKR_SHAPING_SCALE;
+  return true;
 }
 
 // ---- Outlines
@@ -157,7 +174,7 @@ static skr_status trace(skr_font_libraries *libraries, const skr_font *font, FT_
     ft->FT_Outline_Translate(outline, -gain / 2, -gain / 2);
   }
   pen with = {.to_ems = skr_concat(skr_font_slant(font), skr_scaling(1 / em, -1 / em))};
-  SKR_TRY(skr_path_builder_create((skr_context *)libraries->env, &with.builder));
+  SKR_TRY(skr_path_builder_create(libraries->context, &with.builder));
   ft->FT_Outline_Decompose(outline, &steps, &with);
   if (with.down)
     skr_path_builder_close(with.builder);

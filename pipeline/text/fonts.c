@@ -17,7 +17,10 @@ skr_status skr_fonts_create(skr_context *context, skr_fonts **fonts) {
   *fonts = skr_alloc(env, 1, sizeof **fonts);
   if (!*fonts)
     return skr_memory_failure(env);
-  **fonts = (skr_fonts){.context = context, .env = env, .libraries.env = env, .use_system = true};
+  **fonts = (skr_fonts){.context = context,
+                        .env = env,
+                        .libraries = {.context = context, .env = env},
+                        .use_system = true};
   return SKR_OK;
 }
 
@@ -183,7 +186,7 @@ skr_status skr_fonts_find_generic(skr_fonts *fonts, skr_generic_family generic,
     const char *alias;   // fontconfig's
     const char *common[4];
   } choices[SKR_GENERIC_COUNT] = {
-      {"Times New Roman", "serif", {"Noto Serif", "DejaVu Serif", "Noto Sans", "DejaVu Sans"}},
+      {"Times New Roman", "sans-serif", {"Noto Sans", "DejaVu Sans", "Noto Serif", "DejaVu Serif"}},
       {"Times New Roman", "serif", {"Noto Serif", "DejaVu Serif"}},
       {"Arial", "sans-serif", {"Noto Sans", "DejaVu Sans"}},
       {NULL, "monospace", {"DejaVu Sans Mono", "Noto Sans Mono", "Noto Mono", "Courier New"}},

@@ -44,6 +44,7 @@ typedef struct skr_harfbuzz {
 } skr_harfbuzz;
 
 typedef struct skr_font_libraries {
+  skr_context *context;
   skr_env *env;
   skr_freetype ft;
   skr_harfbuzz hb;
@@ -53,7 +54,7 @@ typedef struct skr_font_libraries {
   hb_unicode_funcs_t *unicode;
 } skr_font_libraries;
 
-// `libraries->env` is set, and the rest starts as zeros. Opening again does nothing.
+// `context` and `env` are set, and the rest starts as zeros. Opening again does nothing.
 skr_status skr_font_libraries_open(skr_font_libraries *libraries);
 void skr_font_libraries_close(skr_font_libraries *libraries);
 

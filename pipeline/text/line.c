@@ -53,7 +53,7 @@ static const char *read_value(const char *text, float *value) {
   return at;
 }
 
-static skr_status read_settings(skr_env *env, const char *list, skr_setting *settings,
+static skr_status read_settings(skr_env *env, const char *list, skr_font_setting *settings,
                                 size_t *count) {
   for (const char *at = list; at && *at && *count < SKR_MOST_SETTINGS;) {
     const char *tag;
@@ -63,7 +63,7 @@ static skr_status read_settings(skr_env *env, const char *list, skr_setting *set
     if (length != 4 || (*at && *at++ != ','))
       return skr_fail(env, SKR_ERROR_ARGUMENT,
                       "\"%.200s\" is not a list of settings such as \"'liga' 0, 'tnum'\"", list);
-    settings[(*count)++] = (skr_setting){SKR_FONT_TAG(tag), value};
+    settings[(*count)++] = (skr_font_setting){SKR_FONT_TAG(tag), value};
   }
   return SKR_OK;
 }

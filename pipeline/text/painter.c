@@ -109,13 +109,15 @@ skr_status skr_fill_glyphs(skr_painter *painter, const skr_glyph_list *glyphs,
   size_t drawn = 0;
   for (size_t i = 0; in_color && i < glyphs->count; i++) {
     const skr_placed_glyph *glyph = &glyphs->items[i];
-    skr_fragment fragment = 0;
+    skr_glyph_picture picture = {0};
     if (glyph->font->face->traits.color)
-      SKR_TRY(skr_color_glyph(painter, glyph->font, glyph->number, foreground, &fragment));
-    if (!fragment)
+      SKR_TRY(skr_color_glyph(painter, glyph->font, glyph->number, foreground, &picture));
+    if (!picture.fragment)
       continue;
+    painter->instances += picture.instances;
+    SKR_TRY(skr_check_limit(painter->typesetter->env, SKR_LIMIT_INSTANCES, painter->instances));
     SKR_TRY(draw_outlines(painter, glyphs->items + drawn, i - drawn, NULL, paint));
-    SKR_TRY(stamp(painter->canvas, fragment, &glyph->placement, paint->color.a));
+    SKR_TRY(stamp(painter->canvas, picture.fragment, &glyph->placement, paint->color.a));
     drawn = i + 1;
   }
   return drawn < glyphs->count

@@ -24,17 +24,25 @@ typedef struct skr_svg_glyph {
   skr_color foreground;
 } skr_svg_glyph;
 
+// A colour glyph as it is recorded.
+typedef struct skr_glyph_picture {
+  skr_fragment fragment; // 0 if the glyph has only an outline
+  uint64_t instances;    // what each use counts towards their limit
+  bool uses_foreground;
+} skr_glyph_picture;
+
 // Set the members down to `user`, and leave zeros in the rest.
 typedef struct skr_painter {
   skr_typesetter *typesetter;
   skr_canvas *canvas;
-  // Records the glyph in the font's units, with y down. It leaves 0 if it cannot. May be NULL.
-  skr_status (*record_svg)(void *user, const skr_svg_glyph *glyph, bool *uses_foreground,
-                           skr_fragment *fragment);
+  // Records the glyph in the font's units, with y down. It leaves no fragment if it cannot. May be
+  // NULL.
+  skr_status (*record_svg)(void *user, const skr_svg_glyph *glyph, skr_glyph_picture *picture);
   void *user;
 
   skr_path_builder *builder;
   skr_byte_table color_glyphs;
+  uint64_t instances; // of the colour glyphs that it has drawn
 } skr_painter;
 
 void skr_painter_free(skr_painter *painter);

@@ -23,8 +23,9 @@ static skr_status make_key(skr_typesetter *typesetter, const skr_type_spec *spec
   typesetter->key.count = 0;
   SKR_TRY(add_to_key(typesetter, &spec->manner, sizeof spec->manner));
   SKR_TRY(add_to_key(typesetter, counts, sizeof counts));
-  SKR_TRY(add_to_key(typesetter, spec->features, spec->feature_count * sizeof(skr_setting)));
-  SKR_TRY(add_to_key(typesetter, spec->variations, spec->variation_count * sizeof(skr_setting)));
+  SKR_TRY(add_to_key(typesetter, spec->features, spec->feature_count * sizeof(skr_font_setting)));
+  SKR_TRY(
+      add_to_key(typesetter, spec->variations, spec->variation_count * sizeof(skr_font_setting)));
   SKR_TRY(add_name_to_key(typesetter, spec->language ? spec->language : ""));
   for (size_t i = 0; i < spec->family_count; i++)
     SKR_TRY(add_name_to_key(typesetter, spec->families[i]));
@@ -69,9 +70,10 @@ static void set_language(const skr_typesetter *typesetter, skr_type *type, const
 static void scale_metrics(skr_type *type) {
   const skr_font_metrics unit = type->font ? type->font->metrics : (skr_font_metrics){0};
   const double size = type->font ? skr_type_size(type, type->font) : 0;
-  type->metrics = (skr_font_metrics){
-      unit.ascent * size,    unit.descent * size,   unit.line_gap * size,      unit.x_height * size,
-      unit.underline * size, unit.strikeout * size, unit.line_thickness * size};
+  type->metrics =
+      (skr_font_metrics){unit.ascent * size,    unit.descent * size,       unit.line_gap * size,
+                         unit.x_height * size,  unit.cap_height * size,    unit.underline * size,
+                         unit.strikeout * size, unit.line_thickness * size};
 }
 
 static skr_status make_type(skr_typesetter *typesetter, const skr_type_spec *spec, skr_type *type) {
@@ -79,7 +81,8 @@ static skr_status make_type(skr_typesetter *typesetter, const skr_type_spec *spe
   typesetter->fonts->wear++;
   type->manner = spec->manner;
   type->families = skr_typesetter_keep(typesetter, spec->family_count, sizeof(char *));
-  type->variations = skr_typesetter_keep(typesetter, spec->variation_count, sizeof(skr_setting));
+  type->variations =
+      skr_typesetter_keep(typesetter, spec->variation_count, sizeof(skr_font_setting));
   type->features = skr_typesetter_keep(
       typesetter, spec->feature_count + SKR_SPACING_FEATURES + RUN_FEATURES, sizeof(hb_feature_t));
   if (!type->families || !type->variations || !type->features)
@@ -87,7 +90,7 @@ static skr_status make_type(skr_typesetter *typesetter, const skr_type_spec *spe
   type->family_count = spec->family_count;
   type->variation_count = spec->variation_count;
   memcpy(type->families, spec->families, spec->family_count * sizeof(char *));
-  memcpy(type->variations, spec->variations, spec->variation_count * sizeof(skr_setting));
+  memcpy(type->variations, spec->variations, spec->variation_count * sizeof(skr_font_setting));
   set_features(type, spec);
   set_language(typesetter, type, spec->language);
   SKR_TRY(skr_choose_first_font(typesetter, type));

@@ -29,10 +29,10 @@ typedef enum skr_stance {
 } skr_stance;
 
 // An OpenType feature or a variation axis.
-typedef struct skr_setting {
+typedef struct skr_font_setting {
   uint32_t tag;
   float value;
-} skr_setting;
+} skr_font_setting;
 
 // Has no padding, since its bytes are part of a key.
 typedef struct skr_type_manner {
@@ -50,7 +50,7 @@ _Static_assert(sizeof(skr_type_manner) == 48, "a manner has no padding");
 typedef struct skr_type_spec {
   skr_type_manner manner;
   const char *families[SKR_MOST_FAMILIES]; // generic names such as serif among them
-  skr_setting features[SKR_MOST_SETTINGS], variations[SKR_MOST_SETTINGS]; // the last one wins
+  skr_font_setting features[SKR_MOST_SETTINGS], variations[SKR_MOST_SETTINGS]; // the last one wins
   size_t family_count, feature_count, variation_count;
   const char *language; // or NULL
 } skr_type_spec;
@@ -62,7 +62,7 @@ typedef struct skr_type {
   hb_language_t language;
   char language_name[8]; // empty if there is none
   hb_feature_t *features;
-  skr_setting *variations;
+  skr_font_setting *variations;
   const char **families;
   uint32_t feature_count, variation_count, family_count;
   // The families are looked up one by one, as characters turn out to need them.
@@ -78,10 +78,11 @@ static inline hb_feature_t skr_whole_feature(uint32_t tag, uint32_t value) {
   return (hb_feature_t){tag, value, HB_FEATURE_GLOBAL_START, HB_FEATURE_GLOBAL_END};
 }
 
-// The size at which a type uses a font: its own, unless it asks for an x-height.
+// The size at which a type uses a font: its own as the font's rule scales it, unless it asks for an
+// x-height.
 static inline double skr_type_size(const skr_type *type, const skr_font *font) {
   const skr_type_manner *manner = &type->manner;
   return manner->x_height > 0 && font->metrics.x_height > 0
              ? manner->size * manner->x_height / font->metrics.x_height
-             : manner->size;
+             : manner->size * font->design.overrides.scale;
 }

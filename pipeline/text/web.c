@@ -90,6 +90,7 @@ static skr_status try_url(skr_typesetter *typesetter, skr_web_face *face, const 
 
 static skr_status try_local(skr_typesetter *typesetter, skr_web_face *face, const char *name) {
   skr_face *found;
+  typesetter->fonts->wear++; // the rule may lead to a font of its own
   SKR_TRY(skr_fonts_find_unique(typesetter->fonts, name, &found));
   if (found)
     SKR_TRY(skr_face_open(typesetter->libraries, found));

@@ -21,6 +21,7 @@ typedef struct skr_web_face {
   size_t range_count;
   skr_interval weight, stretch; // zeros where the font itself decides
   skr_slant slant;
+  skr_font_overrides overrides;
   const void *origin; // for the hook that loads
 
   // The typesetter's own.

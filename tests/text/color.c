@@ -60,6 +60,20 @@ static void draws_plain_layers(void **state) {
   assert_pixel(&drawn, 125, 75, 0x88880088);
 }
 
+static void counts_layers_against_the_limit(void **state) {
+  enum { LAYERS = 100 };
+  studio *in = *state;
+  blob colr = {0};
+  sheet drawn;
+  skr_document *document;
+  put(&colr, "22442222", 0, 1, 14, 20, LAYERS, SQUARE, 0, LAYERS);
+  for (int i = 0; i < LAYERS; i++)
+    put(&colr, "22", LEFT_HALF, RED);
+  assert_ok(skr_context_set_limit(in->context, SKR_LIMIT_INSTANCES, 3 * (uint64_t)LAYERS));
+  draw_colr(in, colr, &drawn);
+  assert_int_equal(load_body(in, "<text>aaaa</text>", &document), SKR_ERROR_LIMIT);
+}
+
 static void draws_gradients(void **state) {
   sheet drawn;
   blob colr = begin_graph();
@@ -245,6 +259,7 @@ static void draws_the_pictures_of_cbdt(void **state) {
 int run_color_tests(void) {
   const struct CMUnitTest tests[] = {
       BARE_TEST(draws_plain_layers),
+      BARE_TEST(counts_layers_against_the_limit),
       BARE_TEST(draws_gradients),
       BARE_TEST(transforms_paints),
       BARE_TEST(composites_paints),

@@ -100,12 +100,30 @@ static void counts_characters_against_the_limit(void **state) {
   assert_non_null(strstr(skr_context_message(in->context), "max-instances"));
 }
 
+// The letters alone are well within the limit.
+static void counts_what_nested_spans_do_again(void **state) {
+#define TEN(text) text text text text text text text text text text
+#define NESTED(open, close)                                                                        \
+  TEN(open open open open open) TEN(TEN("ab")) TEN(close close close close close)
+  static const char *const bodies[] = {
+      "<text>" NESTED("<tspan rotate='1'>", "</tspan>") "</text>",
+      "<text>" NESTED("<tspan textLength='9'>", "</tspan>") "</text>",
+      "<foreignObject width='9' height='9'>" NESTED("<h:mark>", "</h:mark>") "</foreignObject>"};
+  studio *in = *state;
+  skr_document *document;
+  assert_ok(skr_context_set_limit(in->context, SKR_LIMIT_INSTANCES, 1800));
+  measure_body(in, "<text id='t'>" NESTED("<tspan>", "</tspan>") "</text>");
+  for (size_t i = 0; i < sizeof bodies / sizeof *bodies; i++)
+    assert_int_equal(load_body(in, bodies[i], &document), SKR_ERROR_LIMIT);
+}
+
 int run_fault_tests(void) {
   const struct CMUnitTest tests[] = {
       STUDIO_TEST(survives_each_failed_allocation),
       BARE_TEST(survives_damaged_fonts),
       STUDIO_TEST(draws_the_rest_beside_extreme_text),
       STUDIO_TEST(counts_characters_against_the_limit),
+      STUDIO_TEST(counts_what_nested_spans_do_again),
   };
   return cmocka_run_group_tests_name("faults", tests, NULL, NULL);
 }

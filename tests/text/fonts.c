@@ -46,6 +46,15 @@ static void takes_fonts_from_memory_and_from_the_system(void **state) {
   assert_string_equal(in->warnings, "");
 }
 
+static void defaults_to_sans_serif_without_times(void **state) {
+  studio *in = *state;
+  static const pair pairs[] = {
+      {TEXT("font-family='Arial'", "Ab"), TEXT("font-family='DejaVu Sans'", "Ab")}};
+  assert_ok(skr_fonts_add_file(in->fonts, SERIF_FILE));
+  assert_ok(skr_fonts_add_file(in->fonts, SANS_FILE));
+  assert_alike(in, pairs);
+}
+
 // Appends a font, and moves the offsets in its directory of tables along with it.
 static void add_to_collection(blob *collection, blob font) {
   const skr_font_bytes bytes = {font.data, font.size};
@@ -155,6 +164,12 @@ static void loads_web_fonts(void **state) {
   static const char *const serif = TEXT("font-family='DejaVu Serif'", "Ab");
   const pair pairs[] = {
       {FACE("src: " SERIF_URL) TEXT("font-family='Web'", "Ab"), serif},
+      {FACE("src: " SERIF_URL "; size-adjust: 200%")
+           TEXT("font-family='Web' font-size='10.24'", "Ab"),
+       serif},
+      {FACE("src: " SERIF_URL "; ascent-override: 50%; descent-override: 50%")
+           TEXT("font-family='Web' dominant-baseline='central'", "Ab"),
+       serif},
       {FACE("src: url(woff/dejavu/DejaVuSerif.woff)") TEXT("font-family='web'", "Ab"), serif},
       {FACE("src: url(none.ttf), url(woff2/dejavu/DejaVuSerif.woff2) format(\"woff2\")")
            TEXT("font-family='Web'", "Ab"),
@@ -185,6 +200,7 @@ int run_font_tests(void) {
       BARE_TEST(lists_the_faces_of_folders_and_of_the_system),
       BARE_TEST(names_a_path_that_cannot_be_read),
       BARE_TEST(takes_fonts_from_memory_and_from_the_system),
+      BARE_TEST(defaults_to_sans_serif_without_times),
       BARE_TEST(reads_each_face_of_a_collection),
       BARE_TEST(says_how_to_supply_a_font),
       cmocka_unit_test(matches_weights_as_css_does),

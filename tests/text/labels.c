@@ -136,6 +136,9 @@ static void positions_boxes(void **state) {
       {LABEL(DIV("display: flex; height: 100px; align-items: center; justify-content: end",
                  ABSOLUTE("width: 20px; height: 20px"))),
        RED(180, 40, 20, 20)},
+      {LABEL("<h:table cellspacing='0'><h:tr>" DIV("position: absolute; left: 50px",
+                                                   "a") "<h:td>b</h:td></h:tr></h:table>"),
+       AT(50, 19, "a") AT(1, 20, "b")},
       {LABEL(DIV("position: absolute; left: 170px", "a b")), AT(170, 19, "a") AT(170, 43, "b")},
       {LABEL(ABSOLUTE("width: 30px; height: 30px") DIV("", "a")), RED(0, 0, 30, 30)},
       {LABEL("a" SPAN("position: relative; top: 9px", "b")), AT(0, 19, "a") AT(12.33, 28, "b")},
@@ -163,6 +166,8 @@ static void knows_the_rarer_elements_and_attributes(void **state) {
 static void takes_lines_and_overflow_from_its_surroundings(void **state) {
   static const pair pairs[] = {
       {"<g text-decoration='underline'>" LABEL("a") "</g>", LABEL("<h:u>a</h:u>")},
+      {"<foreignObject width='99' height='99' xml:space='preserve'>\n a</foreignObject>",
+       AT(0, 19, "a")},
       {"<foreignObject x='9' overflow='visible'>a</foreignObject>", AT(9, 19, "a")},
   };
   assert_alike(*state, pairs);

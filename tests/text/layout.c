@@ -40,6 +40,7 @@ static void anchors_and_aligns(void **state) {
       {T("writing-mode='tb'", "\u65E5\u672C"), {-half, 0, half, 2 * 20.48}},
       {T("textLength='90'", "abc"), {0, -ASCENT, 90, DESCENT}},
       {T("textLength='9' lengthAdjust='spacingAndGlyphs'", "abc"), {0, -ASCENT, 9, DESCENT}},
+      {T("x='1lh' y='1cap'", "a"), {2 * half, 14.93 - ASCENT, 2 * half + ADVANCE, 14.93 + DESCENT}},
       {T("visibility='hidden' x='2ch'", "a"), {2 * ADVANCE, -ASCENT, 3 * ADVANCE, DESCENT}},
   };
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)

@@ -226,7 +226,7 @@ void skr_css_declare_attribute(skr_styler *styler, const skr_node *element,
     declare(styler, "-webkit-locale", skr_is_letter(*value) ? value : "initial");
   } else if (skr_node_is_html(element)) {
     declare_html_attribute(styler, element->tag, name, value);
-  } else if (name == SKR_ATTR_XML_SPACE) {
+  } else if (name == SKR_ATTR_XML_SPACE && element->tag != SKR_TAG_FOREIGN_OBJECT) {
     declare(styler, "white-space", strcmp(value, "preserve") == 0 ? "pre" : "nowrap");
   } else if (name > SKR_ATTR_XML_SPACE && name < SKR_ATTR_LANG && name != SKR_ATTR_FONT_KERNING) {
     declare(styler, skr_attr_name(name), without_comments(styler, attribute));

@@ -69,9 +69,15 @@ static void read_span(skr_css_reader *r, skr_value_reader *read, float span[2]) 
   span[1] = SKR_MAX(from.number, to.number);
 }
 
+static void read_share(skr_css_reader *r, float *share) {
+  skr_quantity q;
+  if (skr_read_quantity(r, &q) && q.dimension == SKR_DIMENSION_PERCENT && q.percent >= 0)
+    *share = (float)skr_min(q.percent / 100, 1e3);
+}
+
 static void read_descriptor(skr_styler *styler, char *text, const char *base,
                             skr_css_font_face *face) {
-  enum { FAMILY, SOURCE, RANGE, WEIGHT, STRETCH, STYLE };
+  enum { FAMILY, SOURCE, RANGE, WEIGHT, STRETCH, STYLE, SCALE, ASCENT, DESCENT, LINE_GAP };
   const char *name = NULL;
   size_t size = 0;
   bool important = false;
@@ -83,7 +89,9 @@ static void read_descriptor(skr_styler *styler, char *text, const char *base,
   skr_value slant = {0};
   styler->items.count = 0;
   switch (skr_find_keyword(
-      name, size, "font-family src unicode-range font-weight font-stretch|font-width font-style")) {
+      name, size,
+      "font-family src unicode-range font-weight font-stretch|font-width font-style "
+      "size-adjust ascent-override descent-override line-gap-override")) {
   case FAMILY:
     face->family = skr_read_family_name(&r);
     break;
@@ -103,6 +111,18 @@ static void read_descriptor(skr_styler *styler, char *text, const char *base,
     if (skr_value_slant(&r, NULL, &slant))
       face->slant = (skr_css_slant)slant.keyword;
     break;
+  case SCALE:
+    read_share(&r, &face->size_adjust);
+    break;
+  case ASCENT:
+    read_share(&r, &face->ascent);
+    break;
+  case DESCENT:
+    read_share(&r, &face->descent);
+    break;
+  case LINE_GAP:
+    read_share(&r, &face->line_gap);
+    break;
   default:
     break;
   }
@@ -110,7 +130,11 @@ static void read_descriptor(skr_styler *styler, char *text, const char *base,
 
 skr_css_font_face *skr_css_read_font_face(skr_styler *styler, char *text, const char *base) {
   skr_css_font_face *face = skr_css_alloc(styler, sizeof *face);
-  while (face && *text)
+  if (!face)
+    return NULL;
+  face->size_adjust = 1;
+  face->ascent = face->descent = face->line_gap = -1;
+  while (*text)
     read_descriptor(styler, skr_css_cut(&text, ";"), base, face);
-  return face && face->family && face->sources ? face : NULL;
+  return face->family && face->sources ? face : NULL;
 }

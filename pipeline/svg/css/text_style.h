@@ -182,6 +182,8 @@ typedef struct skr_css_font_face {
   const skr_css_font_source *sources; // at least one; those in formats such as EOT are left out
   const skr_css_range *ranges;        // NULL for all of Unicode
   float weight[2], stretch[2];        // from and to; zeros where the font itself decides
+  float size_adjust;                  // a factor
+  float ascent, descent, line_gap;    // shares of the size; negative where the font decides
   skr_css_slant slant;
   const skr_node *origin; // the style or link element, for warnings; may be NULL
 } skr_css_font_face;

@@ -61,7 +61,7 @@ static skr_status apply_angles(skr_text_layout *layout, const skr_span *span) {
     skr_scan_list_number(&list, &degrees);
     layout->letters.items[i].degrees = degrees;
   }
-  return skr_check_clock(layout->svg->env);
+  return skr_svg_count(layout->svg, (span->end - span->first) / SKR_LETTERS_PER_INSTANCE);
 }
 
 static skr_status apply_span(skr_text_layout *layout, const skr_span *span) {

@@ -80,9 +80,9 @@ static void write_sheet(const skr_harfbuzz *hb, const skr_svg_glyph *glyph, bool
 static skr_status begin_document(const skr_painter *painter, const skr_svg_glyph *glyph,
                                  glyph_document *document) {
   skr_svg *svg = document->svg;
-  const skr_color old = document->foreground, new = glyph->foreground;
+  const skr_color old = document->foreground, ink = glyph->foreground;
   if (document->begun &&
-      (!document->uses_foreground || (old.r == new.r &&old.g == new.g &&old.b == new.b)))
+      (!document->uses_foreground || (old.r == ink.r && old.g == ink.g && old.b == ink.b)))
     return SKR_OK;
   document->begun = false;
   char sheet[SHEET_SIZE];
@@ -95,7 +95,7 @@ static skr_status begin_document(const skr_painter *painter, const skr_svg_glyph
   }
   const skr_status status = skr_svg_begin(svg, svg->context, painter->canvas);
   svg->options.stylesheet = NULL;
-  document->foreground = new;
+  document->foreground = ink;
   document->begun = status == SKR_OK;
   return status;
 }
@@ -120,8 +120,7 @@ static skr_status record_element(skr_svg *svg, const skr_svg_glyph *glyph, const
   return skr_canvas_end_fragment(svg->canvas, fragment);
 }
 
-static skr_status record_glyph(void *user, const skr_svg_glyph *glyph, bool *uses_foreground,
-                               skr_fragment *fragment) {
+static skr_status record_glyph(void *user, const skr_svg_glyph *glyph, skr_glyph_picture *picture) {
   skr_glyph_documents *documents = user;
   skr_typesetter *typesetter = documents->painter->typesetter;
   void **slot = skr_byte_table_slot(typesetter->env, &documents->by_address, &glyph->document.data,
@@ -144,11 +143,13 @@ static skr_status record_glyph(void *user, const skr_svg_glyph *glyph, bool *use
   const skr_node *element = skr_tree_find(svg->tree, id, (size_t)length);
   if (!element)
     return SKR_OK;
-  *uses_foreground = document->uses_foreground;
+  picture->uses_foreground = document->uses_foreground;
   SKR_TRY(begin_document(documents->painter, glyph, document));
   if (host)
     svg->tally = host->tally;
-  SKR_TRY(record_element(svg, glyph, element, fragment));
+  const uint64_t before = svg->tally.instances;
+  SKR_TRY(record_element(svg, glyph, element, &picture->fragment));
+  picture->instances = svg->tally.instances - before;
   if (host)
     host->tally = svg->tally;
   return SKR_OK;

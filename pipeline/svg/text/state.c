@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-// Browsers draw no larger font either.
+// In user units. It keeps the products of sizes and font units within a float.
 #define LARGEST_FONT_SIZE 1e6
 
 static void warn(void *user, const char *message) {
@@ -33,13 +33,15 @@ static skr_status add_web_face(skr_typesetter *typesetter, const skr_css_font_fa
   skr_web_face *face = skr_typesetter_keep(typesetter, 1, sizeof *face);
   if (!face)
     return skr_memory_failure(typesetter->env);
-  *face = (skr_web_face){.family = rule->family,
-                         .sources = skr_typesetter_keep(typesetter, sources, sizeof *face->sources),
-                         .ranges = skr_typesetter_keep(typesetter, ranges, sizeof *face->ranges),
-                         .weight = {rule->weight[0], rule->weight[1]},
-                         .stretch = {rule->stretch[0], rule->stretch[1]},
-                         .slant = (skr_slant)rule->slant,
-                         .origin = rule->origin};
+  *face =
+      (skr_web_face){.family = rule->family,
+                     .sources = skr_typesetter_keep(typesetter, sources, sizeof *face->sources),
+                     .ranges = skr_typesetter_keep(typesetter, ranges, sizeof *face->ranges),
+                     .weight = {rule->weight[0], rule->weight[1]},
+                     .stretch = {rule->stretch[0], rule->stretch[1]},
+                     .slant = (skr_slant)rule->slant,
+                     .overrides = {rule->size_adjust, rule->ascent, rule->descent, rule->line_gap},
+                     .origin = rule->origin};
   if (!face->sources || !face->ranges)
     return skr_memory_failure(typesetter->env);
   for (const skr_css_font_source *source = rule->sources; source; source = source->next)
@@ -97,9 +99,9 @@ void skr_svg_free_text(skr_svg *svg) {
   svg->text = NULL;
 }
 
-static void add_settings(const skr_css_setting *list, skr_setting *settings, size_t *count) {
+static void add_settings(const skr_css_setting *list, skr_font_setting *settings, size_t *count) {
   for (; list && *count < SKR_MOST_SETTINGS; list = list->next)
-    settings[(*count)++] = (skr_setting){SKR_FONT_TAG(list->tag), list->value};
+    settings[(*count)++] = (skr_font_setting){SKR_FONT_TAG(list->tag), list->value};
 }
 
 // All that a type depends on. It has no padding, since it is a key.
@@ -128,8 +130,8 @@ static skr_status make_type(skr_typesetter *typesetter, const type_key *key, skr
   for (; family && spec.family_count < SKR_MOST_FAMILIES; family = family->next)
     spec.families[spec.family_count++] = family->name;
   if (style->no_kerning) {
-    spec.features[spec.feature_count++] = (skr_setting){SKR_FONT_TAG("kern"), 0};
-    spec.features[spec.feature_count++] = (skr_setting){SKR_FONT_TAG("vkrn"), 0};
+    spec.features[spec.feature_count++] = (skr_font_setting){SKR_FONT_TAG("kern"), 0};
+    spec.features[spec.feature_count++] = (skr_font_setting){SKR_FONT_TAG("vkrn"), 0};
   }
   add_settings(style->ligatures, spec.features, &spec.feature_count);
   add_settings(style->numerals, spec.features, &spec.feature_count);
@@ -159,13 +161,20 @@ skr_status skr_svg_type(skr_svg *svg, const skr_text_style *style, const skr_sco
   return SKR_OK;
 }
 
-static void measure_type(const skr_harfbuzz *hb, const skr_type *type, skr_font_units *units) {
+static void measure_type(const skr_font_libraries *libraries, const skr_type *type,
+                         skr_font_units *units) {
+  enum { WATER = 0x6C34 }; // the ideograph that CSS measures
+  const skr_font_metrics *font = &type->font->metrics;
   const double scale = skr_type_size(type, type->font) / type->manner.size;
-  hb_codepoint_t zero;
-  units->ex = type->font->metrics.x_height * scale;
-  if (hb->hb_font_get_nominal_glyph(type->font->shaper, '0', &zero))
-    units->ch =
-        hb->hb_font_get_glyph_h_advance(type->font->shaper, zero) * scale / SKR_SHAPING_SCALE;
+  uint32_t glyph;
+  double advance;
+  units->ex = font->x_height * scale;
+  units->cap = font->cap_height * scale;
+  units->line = (font->ascent + font->descent + font->line_gap) * scale;
+  if (skr_font_character(libraries, type->font, '0', &glyph, &advance))
+    units->ch = advance * scale;
+  if (skr_font_character(libraries, type->font, WATER, &glyph, &advance))
+    units->ic = advance * scale;
 }
 
 void skr_svg_measure_font(void *user, const skr_text_style *font, skr_font_units *units) {
@@ -175,9 +184,9 @@ void skr_svg_measure_font(void *user, const skr_text_style *font, skr_font_units
   if (status == SKR_OK)
     status = make_type(svg->text->typesetter, &(type_key){.style = font}, &type);
   if (status != SKR_OK)
-    skr_tree_warn(svg->tree, NULL, "ex and ch count as half an em: %s", svg->env->message);
+    skr_tree_warn(svg->tree, NULL, "units such as ex and ch are estimated: %s", svg->env->message);
   else if (type->font && type->manner.size > 0)
-    measure_type(&svg->text->typesetter->libraries->hb, type, units);
+    measure_type(svg->text->typesetter->libraries, type, units);
   if (!svg->styler) // the web fonts are not known yet
     skr_svg_free_text(svg);
 }

@@ -8,6 +8,9 @@
 // What these count as towards the limit on instances, after the memory that their layout takes.
 enum { SKR_CHARACTER_COST = 4, SKR_INLINE_COST = 8, SKR_BOX_COST = 16 };
 
+// Each of many nested elements may go over all of their letters again. So many are one instance.
+enum { SKR_LETTERS_PER_INSTANCE = 8 };
+
 typedef struct skr_svg_text {
   skr_fonts *own_fonts; // where the options give none
   skr_typesetter *typesetter;

@@ -193,10 +193,12 @@ static skr_status add_atom(container *in, frame *outer, skr_box model) {
 
 static skr_status add_block(container *in, frame *outer, skr_box model) {
   const bool absolute = skr_box_is_absolute(&model);
-  skr_box *box;
+  skr_box *box, *parent = in->box;
   if (!absolute)
     SKR_TRY(close_lines(in));
-  SKR_TRY(add_box(in->label, in->box, model, &box));
+  else if (parent->kind == SKR_TABLE_BOX || parent->kind == SKR_ROW_BOX) // it is no cell itself
+    SKR_TRY(add_box(in->label, in->box, (skr_box){.style = in->box->style}, &parent));
+  SKR_TRY(add_box(in->label, parent, model, &box));
   if (model.style->display == SKR_DISPLAY_LIST_ITEM)
     SKR_TRY(add_marker(in->label, box, outer->number++));
   return fill_box(in->label, box, absolute ? NULL : outer, box->node);

@@ -95,13 +95,13 @@ static bool may_break_before(const skr_lines *lines, size_t cluster) {
          skr_may_break(at[-1], *at, style->word_break == SKR_WORD_BREAK_KEEP_ALL);
 }
 
-static void set_tabs(const skr_harfbuzz *hb, skr_lines *lines) {
+static void set_tabs(const skr_font_libraries *libraries, skr_lines *lines) {
   const skr_type *type = lines->inlines.items->type;
-  hb_codepoint_t space;
-  if (!type->font || !hb->hb_font_get_nominal_glyph(type->font->shaper, ' ', &space))
+  uint32_t space;
+  double advance;
+  if (!type->font || !skr_font_character(libraries, type->font, ' ', &space, &advance))
     return;
-  const double stop = hb->hb_font_get_glyph_h_advance(type->font->shaper, space) *
-                      type->manner.size * SPACES_IN_TAB / SKR_SHAPING_SCALE;
+  const double stop = advance * skr_type_size(type, type->font) * SPACES_IN_TAB;
   double x = 0;
   for (size_t i = 0; stop > 0 && i < lines->passage.clusters.count; i++) {
     const uint32_t c = skr_cluster_character(&lines->passage, i);
@@ -113,20 +113,19 @@ static void set_tabs(const skr_harfbuzz *hb, skr_lines *lines) {
 }
 
 // Shaping has made each soft hyphen a blank of no width.
-static void set_hyphens(const skr_harfbuzz *hb, skr_lines *lines) {
+static void set_hyphens(const skr_font_libraries *libraries, skr_lines *lines) {
   for (size_t i = 0; i < lines->passage.clusters.count; i++) {
     const skr_cluster *cluster = &lines->passage.clusters.items[i];
     if (skr_cluster_character(&lines->passage, i) != SKR_SOFT_HYPHEN ||
         cluster[1].glyph != cluster->glyph + 1)
       continue;
     skr_glyph *glyph = &lines->passage.glyphs.items[cluster->glyph];
-    hb_font_t *font = glyph->font->shaper;
-    hb_codepoint_t hyphen;
-    if (!hb->hb_font_get_nominal_glyph(font, HYPHEN, &hyphen) &&
-        !hb->hb_font_get_nominal_glyph(font, '-', &hyphen))
+    uint32_t hyphen;
+    double advance;
+    if (!skr_font_character(libraries, glyph->font, HYPHEN, &hyphen, &advance) &&
+        !skr_font_character(libraries, glyph->font, '-', &hyphen, &advance))
       continue;
-    lines->slots[i].hyphen =
-        (double)hb->hb_font_get_glyph_h_advance(font, hyphen) * glyph->size / SKR_SHAPING_SCALE;
+    lines->slots[i].hyphen = advance * glyph->size;
     if (lines->slots[i].hyphen > 0)
       glyph->number = hyphen;
   }
@@ -159,8 +158,8 @@ skr_status skr_shape_lines(skr_label *label, skr_box *box) {
   if (!lines->slots)
     return skr_memory_failure(label->svg->env);
   set_ranges(lines);
-  set_tabs(&typesetter->libraries->hb, lines);
-  set_hyphens(&typesetter->libraries->hb, lines);
+  set_tabs(typesetter->libraries, lines);
+  set_hyphens(typesetter->libraries, lines);
   for (size_t i = 1; i < passage->clusters.count; i++)
     lines->slots[i].may_break = may_break_before(lines, i);
   return SKR_OK;
