@@ -53,6 +53,11 @@ skr_status skr_env_init(skr_env *env) {
   return env->ledger ? SKR_OK : SKR_ERROR_MEMORY;
 }
 
+void skr_env_for_job(const skr_env *env, skr_env *own) {
+  *own = (skr_env){.ledger = env->ledger, .threads = 1};
+  memcpy(own->limits, env->limits, sizeof own->limits);
+}
+
 void skr_env_free(skr_env *env) {
   skr_workers_stop(env->workers);
   skr_ledger_release(env->ledger);

@@ -39,6 +39,10 @@ typedef struct skr_env {
 skr_status skr_env_init(skr_env *env);
 void skr_env_free(skr_env *env);
 
+// Makes an environment with which a job may allocate, under the same ledger and limits. Its
+// failures and warnings reach nobody, and it needs no freeing.
+void skr_env_for_job(const skr_env *env, skr_env *own);
+
 // A context begins with its environment.
 static inline skr_env *skr_env_of(skr_context *context) {
   return (skr_env *)context;

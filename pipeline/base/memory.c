@@ -35,11 +35,13 @@ skr_status skr_charge(skr_env *env, size_t bytes) {
   skr_ledger *ledger = env->ledger;
   if (++ledger->allocations == ledger->fail_at || bytes > SIZE_MAX / 4)
     return out_of_memory(env, bytes);
-  const size_t held = atomic_load_explicit(&ledger->held, memory_order_relaxed) + bytes;
-  SKR_TRY(skr_check_limit(env, SKR_LIMIT_MEMORY, held));
-  atomic_fetch_add_explicit(&ledger->held, bytes, memory_order_relaxed);
-  ledger->peak = SKR_MAX(ledger->peak, held);
-  return SKR_OK;
+  const size_t held = atomic_fetch_add_explicit(&ledger->held, bytes, memory_order_relaxed) + bytes;
+  const skr_status status = skr_check_limit(env, SKR_LIMIT_MEMORY, held);
+  if (status != SKR_OK)
+    atomic_fetch_sub_explicit(&ledger->held, bytes, memory_order_relaxed);
+  else if (held > atomic_load_explicit(&ledger->peak, memory_order_relaxed))
+    atomic_store_explicit(&ledger->peak, held, memory_order_relaxed); // a job's may be missed
+  return status;
 }
 
 void skr_refund(skr_ledger *ledger, size_t bytes) {

@@ -7,9 +7,9 @@
 
 typedef struct skr_ledger {
   atomic_size_t held; // bytes, plus one while the context lives; the ledger goes at zero
-  size_t peak;
-  size_t allocations; // attempts so far
-  size_t fail_at;     // for tests: the attempt to fail, counted from 1
+  atomic_size_t peak;
+  atomic_size_t allocations; // attempts so far
+  size_t fail_at;            // for tests: the attempt to fail, counted from 1
 } skr_ledger;
 
 skr_ledger *skr_ledger_create(void);

@@ -4,7 +4,7 @@
 #include "base/env.h"
 
 // `worker` is below skr_thread_count() and no two running jobs have the same, so it can pick
-// scratch memory. A job must not use the environment: it neither allocates nor reports.
+// scratch memory. A job must not use the environment, but may have one from skr_env_for_job().
 typedef void (*skr_job)(void *user, uint32_t index, uint32_t worker);
 
 // Runs `job` for each index below `count`, handing them out in order, and returns when all are

@@ -2,14 +2,17 @@
 // scratch arrays that are kept from path to path.
 #include "geometry/builder.h"
 
-skr_status skr_path_builder_create(skr_context *context, skr_path_builder **builder) {
-  skr_env *env = skr_env_of(context);
+skr_status skr_path_builder_make(skr_env *env, skr_path_builder **builder) {
   *builder = skr_alloc_zeroed(env, 1, sizeof **builder);
   if (!*builder)
     return skr_memory_failure(env);
   (*builder)->env = env;
   skr_path_builder_reset(*builder);
   return SKR_OK;
+}
+
+skr_status skr_path_builder_create(skr_context *context, skr_path_builder **builder) {
+  return skr_path_builder_make(skr_env_of(context), builder);
 }
 
 void skr_path_builder_destroy(skr_path_builder *builder) {

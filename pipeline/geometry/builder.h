@@ -25,6 +25,8 @@ struct skr_path_builder {
   skr_status status; // the first failure
 };
 
+skr_status skr_path_builder_make(skr_env *env, skr_path_builder **builder);
+
 // Adds a segment from the current point, which stands in for its p[0].
 void skr_path_builder_segment(skr_path_builder *builder, const skr_segment *segment);
 

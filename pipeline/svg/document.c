@@ -1,6 +1,6 @@
 // The document level of the public API.
 #include "svg/census.h"
-#include "svg/walk.h"
+#include "svg/shape/shape.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -87,6 +87,8 @@ static skr_status read_and_record(skr_context *context, source from,
     status = skr_svg_settle_size(svg, canvas);
   if (status == SKR_OK)
     status = skr_svg_begin(svg, context, canvas);
+  if (status == SKR_OK)
+    status = skr_svg_read_ahead(svg);
   if (status == SKR_OK)
     status = skr_svg_root(svg);
   if (status == SKR_OK)

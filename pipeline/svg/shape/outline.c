@@ -125,21 +125,26 @@ static bool is_written(skr_tag tag) {
   return tag == SKR_TAG_PATH || tag == SKR_TAG_POLYLINE || tag == SKR_TAG_POLYGON;
 }
 
+const skr_attribute *skr_written_outline(const skr_node *node) {
+  return is_written(node->tag)
+             ? skr_node_attribute(node, node->tag == SKR_TAG_PATH ? SKR_ATTR_D : SKR_ATTR_POINTS)
+             : NULL;
+}
+
 static bool serves(const skr_outline *outline, const skr_item *item) {
   const skr_style *style = item->style;
   if (!outline->made)
     return false;
   if (is_written(item->node->tag))
-    return outline->geometry->d == style->geometry->d;
+    return outline->styled_data == style->geometry->d;
   return outline->geometry == style->geometry && outline->font == style->text &&
          outline->width == item->scope.width && outline->height == item->scope.height;
 }
 
 skr_status skr_svg_find_outline(skr_svg *svg, const skr_item *item, skr_outline **outline) {
   const skr_node *node = item->node;
-  if (!svg->notes[node->index] && is_written(node->tag) && !item->style->geometry->d) {
-    const skr_attribute *text =
-        skr_node_attribute(node, node->tag == SKR_TAG_PATH ? SKR_ATTR_D : SKR_ATTR_POINTS);
+  if (!svg->notes[node->index] && !item->style->geometry->d) {
+    const skr_attribute *text = skr_written_outline(node);
     if (text)
       svg->notes[node->index] = svg->notes[skr_svg_twin(svg, node, text)->index];
   }
@@ -149,6 +154,7 @@ skr_status skr_svg_find_outline(skr_svg *svg, const skr_item *item, skr_outline 
   if (serves(note, item))
     return SKR_OK;
   *note = (skr_outline){.made = true,
+                        .styled_data = item->style->geometry->d,
                         .geometry = item->style->geometry,
                         .font = item->style->text,
                         .width = item->scope.width,

@@ -10,10 +10,17 @@ typedef struct skr_outline {
   skr_rect box;         // if `boxed`
   bool made, boxed;
   // What the geometry was worked out from.
+  const char *styled_data; // the d property, which is all that matters to a written outline
   const skr_geometry_style *geometry;
   const skr_text_style *font;
   double width, height;
 } skr_outline;
+
+// The attribute that has a path's data or the points of a polyline or polygon, or NULL.
+const skr_attribute *skr_written_outline(const skr_node *node);
+
+// Makes the written outlines of a large document on all threads. The walk is the same without it.
+skr_status skr_svg_read_ahead(skr_svg *svg);
 
 // The outline is good until the next call for the same element.
 skr_status skr_svg_find_outline(skr_svg *svg, const skr_item *item, skr_outline **outline);
