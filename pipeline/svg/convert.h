@@ -9,6 +9,7 @@
 // whole conversion, so the canvas need not be left balanced.
 #pragma once
 
+#include "base/table.h"
 #include "svg/css/element.h"
 #include "svg/resource/resource.h"
 
@@ -29,6 +30,7 @@ typedef struct skr_svg {
   skr_styler *styler;
   double width, height;  // of the root's viewport; 0 until the drawing has given a missing one
   const char *zero_side; // "width" or "height", if the root makes it 0
+  bool scalable;         // the root fixes neither side
   const skr_node *view;  // a view element that stands in for the root's view box, or NULL
 
   // These last for one recording.
@@ -44,6 +46,7 @@ typedef struct skr_svg {
   SKR_ARRAY(double) dashes;
   SKR_ARRAY(skr_path *) paths;               // that notes refer to
   SKR_ARRAY(skr_image *) images;             // likewise
+  skr_table css_images;                      // skr_linked, by the address of their URL
   struct skr_census *census;                 // while elements are being listed
   const struct skr_svg_filtering *filtering; // owned by svg/filter
   const struct skr_visit *visit;             // the innermost reference that is being followed
@@ -198,6 +201,9 @@ static inline skr_fill_rule skr_item_fill_rule(const skr_item *item) {
 // Fills and strokes a path in the order of paint-order, without markers.
 skr_status skr_svg_paint_path(skr_svg *svg, const skr_item *item, const skr_path *path,
                               skr_rect box);
+
+// Draws the item's background images, without the colour under them (paint/tiles.c).
+skr_status skr_svg_draw_backdrop(skr_svg *svg, const skr_item *item, skr_rect box);
 
 // ---- Effects (effects/effects.c). The walk applies them to every element that it visits.
 

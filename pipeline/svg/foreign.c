@@ -97,7 +97,8 @@ static const skr_style *bridge_style(skr_svg *svg, const skr_style *style) {
   *made = (bridge){*style, *style->line, *style->effects};
   made->line.marker_start = made->line.marker_mid = made->line.marker_end = NULL;
   made->effects.filter = NULL;
-  made->effects.clip_path.link = made->effects.mask = NULL;
+  made->effects.clip_path.link = NULL;
+  made->effects.mask.images = NULL;
   made->style.line = &made->line;
   made->style.effects = &made->effects;
   return &made->style;

@@ -4,15 +4,6 @@
 
 #include <string.h>
 
-// What an href holds: an image, a drawing, or with a width of 0 nothing.
-typedef struct linked {
-  bool loaded;
-  bool takes_port; // a document with no size of its own
-  const skr_image *image;
-  skr_recorded drawing;
-  double width, height;
-} linked;
-
 // What names the picture of an image, an feImage or HTML's img; or NULL.
 static const skr_attribute *source_of(const skr_node *node) {
   if (node->tag == SKR_TAG_HTML_IMG)
@@ -22,8 +13,7 @@ static const skr_attribute *source_of(const skr_node *node) {
 }
 
 // Turns the failure to read an image into a warning.
-static skr_status excuse(skr_svg *svg, const skr_node *node, skr_status status) {
-  const char *href = skr_skip_blanks(source_of(node)->value);
+static skr_status excuse(skr_svg *svg, const skr_node *node, const char *href, skr_status status) {
   if (status != SKR_ERROR_INPUT && status != SKR_ERROR_MISSING)
     return status;
   skr_tree_warn(svg->tree, node, "the image \"%.*s\" is left out: %s",
@@ -39,7 +29,7 @@ static bool is_document(skr_bytes bytes) {
          (at[0] == 0xff && at[1] == 0xfe);
 }
 
-static skr_status decode_raster(skr_svg *svg, skr_bytes bytes, linked *link) {
+static skr_status decode_raster(skr_svg *svg, skr_bytes bytes, skr_linked *link) {
   skr_image *image = NULL;
   skr_status status = skr_array_reserve(svg->env, &svg->images, 1);
   if (status == SKR_OK)
@@ -64,7 +54,8 @@ static skr_status record_root(skr_svg *inner, const skr_item *item, skr_extent *
 }
 
 // One with no size of its own takes that of `port`, as far as that is known.
-static skr_status record_document(skr_svg *svg, skr_svg *inner, skr_point port, linked *link) {
+static skr_status record_document(skr_svg *svg, skr_svg *inner, skr_point port, skr_linked *link) {
+  link->scalable = inner->scalable;
   link->takes_port = inner->width == 0 || inner->height == 0;
   if (inner->width == 0)
     inner->width = port.x > 0 ? port.x : SKR_DEFAULT_WIDTH;
@@ -84,35 +75,36 @@ static const skr_node *find_view(const skr_svg *inner, const char *href) {
   return view && view->tag == SKR_TAG_VIEW && skr_node_get(view, SKR_ATTR_VIEW_BOX) ? view : NULL;
 }
 
-static skr_status load_document(skr_svg *svg, const skr_node *node, skr_bytes bytes, skr_point port,
-                                linked *link) {
+static skr_status load_document(skr_svg *svg, const skr_node *node, const char *href,
+                                skr_bytes bytes, skr_point port, skr_linked *link) {
   skr_excursion excursion;
   skr_excursion_begin(&excursion, svg, node, "an SVG image");
   skr_svg *inner = NULL;
   skr_status status = skr_svg_open_inner(svg, bytes, &inner);
   const bool opened = status == SKR_OK;
   if (opened && !inner->zero_side) {
-    inner->view = find_view(inner, skr_skip_blanks(source_of(node)->value));
+    inner->view = find_view(inner, href);
     status = record_document(svg, inner, port, link);
   }
   skr_svg_close(inner);
   status = skr_excursion_end(&excursion, status);
-  return opened ? status : excuse(svg, node, status);
+  return opened ? status : excuse(svg, node, href, status);
 }
 
-static skr_status load(skr_svg *svg, const skr_node *node, skr_point port, linked *link) {
+static skr_status load(skr_svg *svg, const skr_node *node, const char *href, skr_point port,
+                       skr_linked *link) {
   skr_bytes bytes;
-  SKR_TRY(skr_svg_load(svg, node, skr_skip_blanks(source_of(node)->value), &bytes));
+  SKR_TRY(skr_svg_load(svg, node, href, &bytes));
   if (!bytes.data)
     return SKR_OK;
-  return is_document(bytes) ? load_document(svg, node, bytes, port, link)
-                            : excuse(svg, node, decode_raster(svg, bytes, link));
+  return is_document(bytes) ? load_document(svg, node, href, bytes, port, link)
+                            : excuse(svg, node, href, decode_raster(svg, bytes, link));
 }
 
 // Elements with the same href share what it holds.
 static skr_status find_linked(skr_svg *svg, const skr_node *node, skr_point port,
-                              const linked **found) {
-  linked *link = skr_svg_note(svg, node, sizeof *link);
+                              const skr_linked **found) {
+  skr_linked *link = skr_svg_note(svg, node, sizeof *link);
   if (!link)
     return skr_memory_failure(svg->env);
   *found = link;
@@ -123,20 +115,35 @@ static skr_status find_linked(skr_svg *svg, const skr_node *node, skr_point port
   if (!href || !*skr_skip_blanks(href->value))
     return SKR_OK;
   const skr_node *twin = skr_svg_twin(svg, node, href);
-  const linked *shared = svg->notes[twin->index];
+  const skr_linked *shared = svg->notes[twin->index];
   if (twin == node || shared->takes_port)
-    return load(svg, node, port, link);
+    return load(svg, node, skr_skip_blanks(href->value), port, link);
   *link = *shared;
   return skr_svg_count(svg, link->drawing.instances);
 }
 
-static skr_status draw_linked(skr_svg *svg, const skr_item *item, const linked *link,
-                              skr_rect port) {
+skr_status skr_svg_load_css_image(skr_svg *svg, const skr_node *origin, const skr_link *link,
+                                  skr_point port, const skr_linked **found) {
+  *found = skr_table_get(&svg->css_images, &link->url, sizeof link->url);
+  if (*found)
+    return skr_svg_count(svg, (*found)->drawing.instances);
+  skr_linked *made = skr_arena_alloc(svg->env, &svg->arena, sizeof *made);
+  if (!made)
+    return skr_memory_failure(svg->env);
+  *made = (skr_linked){.loaded = true};
+  *found = made;
+  SKR_TRY(skr_table_add(svg->env, &svg->css_images, &link->url, sizeof link->url, made));
+  skr_visit visit;
+  SKR_TRY(skr_svg_enter(svg, NULL, &visit));
+  return skr_svg_leave(svg, load(svg, origin, link->url, port, made));
+}
+
+skr_status skr_svg_draw_linked(skr_svg *svg, const skr_style *style, const skr_linked *link,
+                               skr_rect port, const char *aspect) {
   const skr_rect whole = {0, 0, link->width, link->height};
   if (skr_rect_empty(whole) || skr_rect_empty(port))
     return SKR_OK;
-  const skr_affine fit =
-      skr_fit_view(whole, port, skr_node_get(item->node, SKR_ATTR_PRESERVE_ASPECT_RATIO));
+  const skr_affine fit = skr_fit_view(whole, port, aspect);
   const skr_rect placed = skr_map_rect(fit, whole);
   const double slack = (port.x1 - port.x0 + port.y1 - port.y0) * 1e-9;
   if (!skr_affine_usable(fit))
@@ -145,7 +152,7 @@ static skr_status draw_linked(skr_svg *svg, const skr_item *item, const linked *
   if (!skr_rect_contains(skr_rect_grow(port, slack, slack), placed))
     SKR_TRY(skr_canvas_clip_rect(svg->canvas, port));
   if (link->image) {
-    const bool pixelated = item->style->image_rendering == SKR_IMAGE_RENDERING_PIXELATED;
+    const bool pixelated = style->image_rendering == SKR_IMAGE_RENDERING_PIXELATED;
     SKR_TRY(skr_canvas_draw_image(svg->canvas, link->image, placed,
                                   pixelated ? SKR_SAMPLING_NEAREST : SKR_SAMPLING_BILINEAR));
   } else {
@@ -155,14 +162,20 @@ static skr_status draw_linked(skr_svg *svg, const skr_item *item, const linked *
   return skr_canvas_restore(svg->canvas);
 }
 
+static skr_status draw_linked(skr_svg *svg, const skr_item *item, const skr_linked *link,
+                              skr_rect port) {
+  return skr_svg_draw_linked(svg, item->style, link, port,
+                             skr_node_get(item->node, SKR_ATTR_PRESERVE_ASPECT_RATIO));
+}
+
 skr_status skr_svg_draw_linked_image(skr_svg *svg, const skr_item *item, skr_rect port) {
-  const linked *link = NULL;
+  const skr_linked *link = NULL;
   SKR_TRY(find_linked(svg, item->node, (skr_point){port.x1 - port.x0, port.y1 - port.y0}, &link));
   return draw_linked(svg, item, link, port);
 }
 
 skr_status skr_svg_measure_linked_image(skr_svg *svg, const skr_node *node, skr_point *size) {
-  const linked *link = NULL;
+  const skr_linked *link = NULL;
   SKR_TRY(find_linked(svg, node, (skr_point){0, 0}, &link));
   *size = (skr_point){link->width, link->height};
   return SKR_OK;
@@ -174,7 +187,7 @@ skr_status skr_svg_image(skr_svg *svg, const skr_item *item, skr_extent *extent)
   if (size.x == 0 || size.y == 0)
     return SKR_OK;
   const bool draws = item->scope.purpose == SKR_TO_DRAW && !item->style->hidden;
-  const linked *link = NULL;
+  const skr_linked *link = NULL;
   if (draws || size.x < 0 || size.y < 0) {
     SKR_TRY(find_linked(svg, item->node, size, &link));
     if (size.x < 0 && size.y < 0)

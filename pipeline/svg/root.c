@@ -28,6 +28,7 @@ skr_status skr_svg_read_size(skr_svg *svg) {
   const side width = read_side(svg, style, SKR_ATTR_WIDTH, window.x);
   const side height = read_side(svg, style, SKR_ATTR_HEIGHT, window.y);
   skr_point size = {width.pixels, height.pixels};
+  svg->scalable = size.x == 0 && size.y == 0;
   skr_rect view;
   if (skr_svg_view_box(svg, svg->tree->root, &view) && !skr_rect_empty(view)) {
     const skr_point shape = {view.x1 - view.x0, view.y1 - view.y0};
@@ -95,15 +96,22 @@ static void warn_of_motion(skr_svg *svg) {
   warn_of_first(svg, SKR_TAG_SCRIPT, "scripts are never run");
 }
 
+static skr_status draw_background(skr_svg *svg) {
+  skr_item root = {.node = svg->tree->root};
+  SKR_TRY(skr_style_in_place(svg->styler, root.node, &root.style));
+  if (root.style->display == SKR_DISPLAY_NONE)
+    return SKR_OK;
+  const skr_rect page = {0, 0, svg->width, svg->height};
+  skr_paint paint = SKR_PAINT_INIT;
+  paint.color = root.style->box->background;
+  if (paint.color.a > 0)
+    SKR_TRY(skr_canvas_fill_rect(svg->canvas, page, &paint));
+  return skr_svg_draw_backdrop(svg, &root, page);
+}
+
 skr_status skr_svg_root(skr_svg *svg) {
-  const skr_style *style = NULL;
-  SKR_TRY(skr_style_in_place(svg->styler, svg->tree->root, &style));
   warn_of_motion(svg);
-  if (style->box->background.a > 0 && style->display != SKR_DISPLAY_NONE) {
-    skr_paint paint = SKR_PAINT_INIT;
-    paint.color = style->box->background;
-    SKR_TRY(skr_canvas_fill_rect(svg->canvas, (skr_rect){0, 0, svg->width, svg->height}, &paint));
-  }
+  SKR_TRY(draw_background(svg));
   const skr_item parent =
       root_parent(svg, SKR_TO_DRAW, svg->census ? SKR_WANT_GEOMETRY | SKR_WANT_PAINTED : 0);
   skr_extent extent = SKR_NO_EXTENT;

@@ -128,6 +128,7 @@ void skr_svg_end(skr_svg *svg) {
   skr_free(svg->open_levels);
   skr_free(svg->twins);
   skr_free(svg->discs);
+  skr_free(svg->css_images.slots);
   skr_arena_free(&svg->arena);
   skr_path_builder_destroy(svg->builder);
   *svg = (skr_svg){.context = svg->context,
@@ -136,6 +137,7 @@ void skr_svg_end(skr_svg *svg) {
                    .tree = svg->tree,
                    .styler = svg->styler,
                    .zero_side = svg->zero_side,
+                   .scalable = svg->scalable,
                    .view = svg->view,
                    .width = svg->width,
                    .height = svg->height};

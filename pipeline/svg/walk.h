@@ -164,7 +164,8 @@ skr_status skr_svg_record_once(skr_svg *svg, const skr_item *item, skr_recorded 
 static inline bool skr_has_effects(const skr_style *style) {
   const skr_effect_style *effects = style->effects;
   return style->opacity < 1 || effects->clip_path.link || effects->clip_path.shape ||
-         effects->filter || effects->mask || effects->blend != SKR_BLEND_NORMAL || effects->isolate;
+         effects->filter || effects->mask.images || effects->blend != SKR_BLEND_NORMAL ||
+         effects->isolate;
 }
 
 // Records the content, in a group if the item has effects.
@@ -174,3 +175,21 @@ skr_status skr_svg_with_effects(skr_svg *svg, const skr_item *item, skr_content_
 // ---- Images (image.c)
 
 skr_status skr_svg_image(skr_svg *svg, const skr_item *item, skr_extent *extent);
+
+// What a URL holds: an image, a drawing, or with a width of 0 nothing.
+typedef struct skr_linked {
+  bool loaded;
+  bool scalable;   // a document that fixes neither of its sides
+  bool takes_port; // one whose size was taken from the box that it was first loaded for
+  const skr_image *image;
+  skr_recorded drawing;
+  double width, height;
+} skr_linked;
+
+// Loads the image of a background or a mask, once for the whole recording.
+skr_status skr_svg_load_css_image(skr_svg *svg, const skr_node *origin, const skr_link *link,
+                                  skr_point port, const skr_linked **found);
+
+// `aspect` is as for skr_fit_view().
+skr_status skr_svg_draw_linked(skr_svg *svg, const skr_style *style, const skr_linked *link,
+                               skr_rect port, const char *aspect);

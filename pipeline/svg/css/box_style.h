@@ -2,7 +2,7 @@
 // An HTML element starts with what a browser's own style sheet and its attributes give it.
 #pragma once
 
-#include "svg/css/values.h"
+#include "svg/css/image_style.h"
 
 typedef enum skr_side { SKR_TOP, SKR_RIGHT, SKR_BOTTOM, SKR_LEFT } skr_side;
 
@@ -93,6 +93,7 @@ typedef struct skr_box_style {
   uint8_t unicode_bidi;       // skr_unicode_bidi
 
   skr_color background;
+  skr_css_tiles backdrop;                                  // the images over that colour
   skr_length margin[4], padding[4], inset[4];              // margins and insets may be auto
   skr_length min_width, max_width, min_height, max_height; // or auto
   skr_length border_radius[4];                             // clockwise from the top left

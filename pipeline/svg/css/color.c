@@ -14,6 +14,18 @@ static skr_wide_color from_bytes(uint32_t rgb, uint32_t alpha) {
                                        (rgb & 255) / 255.0, alpha / 255.0}};
 }
 
+static skr_wide_color widen(skr_color color) {
+  return (skr_wide_color){.channels = {color.r, color.g, color.b, color.a}};
+}
+
+static skr_color narrow(skr_wide_color color) {
+  if (color.space != SKR_SPACE_SRGB)
+    color = skr_convert_color(color, SKR_SPACE_SRGB);
+  const double *v = color.channels;
+  return (skr_color){(float)skr_clamp(v[0], 0, 1), (float)skr_clamp(v[1], 0, 1),
+                     (float)skr_clamp(v[2], 0, 1), (float)skr_clamp(v[ALPHA], 0, 1)};
+}
+
 static bool read_hexadecimal(skr_css_reader *r, skr_wide_color *color) {
   const char *digits = r->at + 1;
   const size_t size = skr_name_size(digits);
@@ -37,11 +49,8 @@ static bool read_named(skr_css_reader *r, skr_wide_color *color) {
   const int32_t rgb = special < 0 ? skr_named_color(r->at, size, r->dark) : 0;
   if (rgb < 0)
     return false;
-  const skr_color current = r->current_color;
-  if (special == 1)
-    *color = (skr_wide_color){.channels = {current.r, current.g, current.b, current.a}};
-  else
-    *color = from_bytes((uint32_t)rgb, special == 0 ? 0 : 255);
+  *color =
+      special == 1 ? widen(r->current_color) : from_bytes((uint32_t)rgb, special == 0 ? 0 : 255);
   r->follows_color = special == 1;
   r->at = skr_skip_blanks(r->at + size);
   return true;
@@ -138,23 +147,24 @@ static bool read_notation(skr_css_reader *r, int kind, skr_wide_color *color) {
 
 // ---- color-mix()
 
-typedef enum hue_path { SHORTER, LONGER, INCREASING, DECREASING } hue_path;
-
 // The signed way from one hue to another.
-static double hue_distance(double from, double to, hue_path path) {
+static double hue_distance(double from, double to, skr_hue_path path) {
   const double up = to - from - 360 * floor((to - from) / 360), down = up > 0 ? up - 360 : 0;
   switch (path) {
-  case SHORTER:
+  case SKR_HUE_SHORTER:
     return up < 180 || (up == 180 && to > from) ? up : down;
-  case LONGER:
+  case SKR_HUE_LONGER:
     return up == 0 ? 360 : up > 180 ? up : down;
   default:
-    return path == INCREASING ? up : down;
+    return path == SKR_HUE_INCREASING ? up : down;
   }
 }
 
 // Channels are weighed by alpha, and one that is missing on one side is taken from the other.
-static skr_wide_color interpolate(skr_wide_color a, skr_wide_color b, double t, hue_path path) {
+static skr_wide_color interpolate(skr_wide_color a, skr_wide_color b, double t,
+                                  skr_css_mixing mixing) {
+  a = skr_convert_color(a, mixing.space);
+  b = skr_convert_color(b, mixing.space);
   for (int i = 0; i < 4; i++) {
     if (a.missing >> i & 1)
       a.channels[i] = b.channels[i];
@@ -165,8 +175,8 @@ static skr_wide_color interpolate(skr_wide_color a, skr_wide_color b, double t, 
   const double share = alpha > 0 ? b.channels[ALPHA] * t / alpha : t;
   for (int i = 0; i < 3; i++) {
     const double from = a.channels[i], to = b.channels[i];
-    a.channels[i] +=
-        i == skr_hue_channel(a.space) ? hue_distance(from, to, path) * t : (to - from) * share;
+    a.channels[i] += i == skr_hue_channel(a.space) ? hue_distance(from, to, mixing.hue_path) * t
+                                                   : (to - from) * share;
   }
   a.channels[ALPHA] = alpha;
   a.missing &= b.missing;
@@ -186,15 +196,24 @@ static bool read_ingredient(skr_css_reader *r, skr_wide_color *color, double *sh
   return q.dimension == SKR_DIMENSION_PERCENT && (q.calculated || *share == q.percent / 100);
 }
 
+bool skr_read_mixing(skr_css_reader *r, skr_css_mixing *mixing) {
+  skr_css_reader ahead = *r;
+  const int space =
+      skr_read_word(&ahead, "in") ? skr_read_keyword(&ahead, SKR_COLOR_SPACE_NAMES) : -1;
+  const int path = space >= SKR_SPACE_LCH
+                       ? skr_read_keyword(&ahead, "shorter longer increasing decreasing")
+                       : -1;
+  if (space < 0 || (path >= 0 && !skr_read_word(&ahead, "hue")))
+    return false;
+  *mixing = (skr_css_mixing){(uint8_t)space, (uint8_t)SKR_MAX(path, 0)};
+  r->at = ahead.at;
+  return true;
+}
+
 static bool read_mix(skr_css_reader *r, skr_wide_color *color) {
-  int space = SKR_SPACE_OKLAB, path = -1;
-  if (skr_read_word(r, "in")) {
-    space = skr_read_keyword(r, SKR_COLOR_SPACE_NAMES);
-    if (space >= SKR_SPACE_LCH)
-      path = skr_read_keyword(r, "shorter longer increasing decreasing");
-    if (space < 0 || (path >= 0 && !skr_read_word(r, "hue")) || !skr_read_char(r, ','))
-      return false;
-  }
+  skr_css_mixing mixing = {.space = SKR_SPACE_OKLAB};
+  if (skr_read_mixing(r, &mixing) && !skr_read_char(r, ','))
+    return false;
   skr_wide_color a, b;
   double first = 0, second = 0;
   if (!read_ingredient(r, &a, &first) || !skr_read_char(r, ',') || !read_ingredient(r, &b, &second))
@@ -204,9 +223,7 @@ static bool read_mix(skr_css_reader *r, skr_wide_color *color) {
   if (second < 0)
     second = 1 - first;
   const double sum = first + second;
-  *color = interpolate(skr_convert_color(a, (skr_color_space)space),
-                       skr_convert_color(b, (skr_color_space)space), sum > 0 ? second / sum : 0.5,
-                       path < 0 ? SHORTER : (hue_path)path);
+  *color = interpolate(a, b, sum > 0 ? second / sum : 0.5, mixing);
   color->channels[ALPHA] *= skr_min(sum, 1);
   return true;
 }
@@ -267,12 +284,12 @@ bool skr_read_color(skr_css_reader *r, skr_color *color) {
     r->follows_color = false;
     return false;
   }
-  const double *v = wide.channels;
-  if (wide.space != SKR_SPACE_SRGB)
-    wide = skr_convert_color(wide, SKR_SPACE_SRGB);
-  *color = (skr_color){(float)skr_clamp(v[0], 0, 1), (float)skr_clamp(v[1], 0, 1),
-                       (float)skr_clamp(v[2], 0, 1), (float)skr_clamp(v[ALPHA], 0, 1)};
+  *color = narrow(wide);
   return true;
+}
+
+skr_color skr_mix_colors(skr_color from, skr_color to, double t, skr_css_mixing mixing) {
+  return narrow(interpolate(widen(from), widen(to), t, mixing));
 }
 
 bool skr_parse_color(const char *text, skr_color *color) {

@@ -26,6 +26,14 @@ typedef enum skr_color_space {
   "xyz-d65|xyz lab oklab lch "                                                                     \
   "oklch hsl hwb"
 
+// Which way round a hue goes on its way to another.
+typedef enum skr_hue_path {
+  SKR_HUE_SHORTER,
+  SKR_HUE_LONGER,
+  SKR_HUE_INCREASING,
+  SKR_HUE_DECREASING
+} skr_hue_path;
+
 // Channels have the ranges that CSS writes them in: 0 to 1 for RGB, 0 to 100 in hsl and hwb.
 typedef struct skr_wide_color {
   double channels[4]; // the last is alpha; one that is missing is 0

@@ -118,12 +118,11 @@ static void warn_invalid(const computation *c, const skr_declaration *declaratio
   if (c->styler->status != SKR_OK || !*value || (value[0] == '-' && skr_is_letter(value[1])))
     return;
   const skr_property *first = settings->items[0].property;
-  const bool background = first->offset == offsetof(skr_box_style, background);
+  const bool background = strncmp(first->name, "background", 10) == 0;
   if (first->part == SKR_PART_BOX && !background && declaration->source != SKR_FROM_ATTRIBUTE)
     return;
-  skr_tree_warn(c->styler->tree, c->element, "\"%s: %.60s\" is %s, and is ignored",
-                declaration->property->name, value,
-                strstr(value, "gradient(") ? "not supported" : "not valid");
+  skr_tree_warn(c->styler->tree, c->element, "\"%s: %.60s\" is not valid, and is ignored",
+                declaration->property->name, value);
 }
 
 enum { INHERIT, INITIAL, UNSET };

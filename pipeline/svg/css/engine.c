@@ -73,12 +73,18 @@ bool skr_css_take_lengths(skr_styler *styler, skr_lengths *lengths) {
   return lengths->items != NULL;
 }
 
-const void *skr_css_take_chain(skr_styler *styler, size_t item_size) {
+const void *skr_css_share_chain(skr_styler *styler, void *items, size_t count, size_t item_size) {
   const void *next = NULL;
-  while (styler->items.count > 0) {
-    char *item = styler->items.items + (styler->items.count -= item_size);
+  while (count > 0) {
+    char *item = (char *)items + --count * item_size;
     memcpy(item, &next, sizeof next);
     next = skr_css_share(styler, item, item_size);
   }
   return next;
+}
+
+const void *skr_css_take_chain(skr_styler *styler, size_t item_size) {
+  const size_t count = styler->items.count / item_size;
+  styler->items.count = 0;
+  return skr_css_share_chain(styler, styler->items.items, count, item_size);
 }

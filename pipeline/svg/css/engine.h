@@ -132,8 +132,11 @@ const void *skr_css_share(skr_styler *styler, const void *bytes, size_t size);
 void *skr_css_record(skr_styler *styler, skr_table *table, const void *key, size_t key_size,
                      size_t size);
 
-// A list is gathered in styler->items and then shared: as an array, or as a chain whose items
-// begin with their `next` pointer. Both empty the scratch.
+// Links items that begin with their `next` pointer, and shares them.
+const void *skr_css_share_chain(skr_styler *styler, void *items, size_t count, size_t item_size);
+
+// A list is gathered in styler->items and then shared: as an array, or as a chain. Both empty the
+// scratch.
 bool skr_css_gather(skr_styler *styler, const void *item, size_t size);
 bool skr_css_take_lengths(skr_styler *styler, skr_lengths *lengths);
 const void *skr_css_take_chain(skr_styler *styler, size_t item_size);

@@ -30,6 +30,16 @@
       SHORTHAND("border-" side, any_order, BORDER(side), 0)
 #define BORDER(side) "border-" side "-width border-" side "-style border-" side "-color"
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `member` is the name of one
+#define TILES(name, part, member, other)                                                           \
+  LONGHAND(name "-image", part(member.images), tiles, "image", 0),                                 \
+      LONGHAND(name "-position", part(member.positions), tiles, "position", 0),                    \
+      LONGHAND(name "-size", part(member.sizes), tiles, "size", 0),                                \
+      LONGHAND(name "-repeat", part(member.repeats), tiles, "repeat", 0),                          \
+      SHORTHAND(name, tiles, name "-image " name "-position " name "-size " name "-repeat " other, \
+                0)
+// NOLINTEND(bugprone-macro-parentheses)
+
 #define BASELINES "alphabetic ideographic middle central mathematical hanging "
 #define SIZES "auto min-content max-content fit-content|-webkit-fit-content"
 #define OVERFLOWS "visible|auto hidden|scroll|clip"
@@ -82,11 +92,9 @@ static const skr_property properties[] = {
   LONGHAND("clip-path", EFFECTS(clip_path), clip_path, "", 0),
   LONGHAND("-webkit-clip-path", EFFECTS(clip_path), clip_path, "", 0),
   LONGHAND("clip-rule", STYLE(clip_rule), keyword, "nonzero evenodd", INHERITED),
-  LONGHAND("mask-image", EFFECTS(mask), link, "", 0),
-  LONGHAND("-webkit-mask-image", EFFECTS(mask), link, "", 0),
+  TILES("mask", EFFECTS, mask, "mask-mode"),
+  TILES("-webkit-mask", EFFECTS, mask, "mask-mode"),
   LONGHAND("mask-mode", EFFECTS(mask_mode), keyword, "match-source luminance alpha", 0),
-  SHORTHAND("mask", any_order, "mask-image mask-mode", SKR_LENIENT),
-  SHORTHAND("-webkit-mask", any_order, "mask-image mask-mode", SKR_LENIENT),
   LONGHAND("mask-type", EFFECTS(alpha_mask), keyword, "luminance alpha", 0),
   LONGHAND("mix-blend-mode", EFFECTS(blend), keyword,
            "normal multiply screen overlay darken lighten color-dodge color-burn hard-light "
@@ -207,7 +215,7 @@ static const skr_property properties[] = {
 
   // HTML's boxes
   LONGHAND("background-color", BOX(background), color, "", 0),
-  SHORTHAND("background", any_order, "background-color", SKR_LENIENT),
+  TILES("background", BOX, backdrop, "background-color"),
   SIDE("top", SKR_TOP), SIDE("right", SKR_RIGHT), SIDE("bottom", SKR_BOTTOM), SIDE("left", SKR_LEFT),
   SHORTHAND("inset", sides, SIDES("", ""), 0),
   SHORTHAND("margin", sides, SIDES("margin-", ""), SKR_QUIRKY),

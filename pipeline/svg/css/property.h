@@ -78,6 +78,9 @@ const skr_property *skr_find_property(skr_styler *styler, const char *name, size
 // The longhands that a property stands for, with none given.
 void skr_list_longhands(skr_styler *styler, const skr_property *property, skr_settings *settings);
 
+// Reads one longhand's value, if that comes next.
+bool skr_read_setting(skr_css_reader *r, skr_setting *setting);
+
 // Reads all that is left of the text into the settings that skr_list_longhands() made.
 bool skr_read_settings(skr_css_reader *r, const skr_property *property, skr_css_source source,
                        skr_settings *settings);
@@ -103,6 +106,10 @@ skr_value_reader skr_value_families, skr_value_font_size, skr_value_weight, skr_
 // effect_values.c
 skr_value_reader skr_value_filter, skr_value_clip_path, skr_value_path_data;
 
+// tile_values.c
+skr_value_reader skr_value_tiles;
+skr_shorthand_reader skr_expand_tiles;
+
 // transform_values.c
 skr_value_reader skr_value_transform, skr_value_translate, skr_value_rotate, skr_value_scale,
     skr_value_origin;
@@ -110,6 +117,7 @@ skr_value_reader skr_value_transform, skr_value_translate, skr_value_rotate, skr
 #define SKR_REFERENCE_BOXES                                                                        \
   "view-box fill-box|content-box|padding-box stroke-box|border-box|margin-box"
 
+const skr_css_gradient *skr_read_gradient(skr_css_reader *r);      // gradient_values.c
 const skr_link *skr_read_link(skr_css_reader *r);                  // plain_values.c
 const char *skr_read_family_name(skr_css_reader *r);               // text_values.c
 bool skr_read_shadow(skr_css_reader *r, skr_css_shadow *shadow);   // text_values.c

@@ -131,3 +131,4 @@ bool skr_read_length(skr_css_reader *r, unsigned rules, skr_length *length);
 // ---- Colours (color.c)
 
 bool skr_read_color(skr_css_reader *r, skr_color *color);
+bool skr_read_mixing(skr_css_reader *r, skr_css_mixing *mixing); // such as "in hsl longer hue"

@@ -22,7 +22,7 @@ void skr_list_longhands(skr_styler *styler, const skr_property *property, skr_se
   }
 }
 
-static bool read_setting(skr_css_reader *r, skr_setting *setting) {
+bool skr_read_setting(skr_css_reader *r, skr_setting *setting) {
   const char *start = r->at;
   skr_value value;
   memset(&value, 0, sizeof value);
@@ -54,14 +54,14 @@ bool skr_read_settings(skr_css_reader *r, const skr_property *property, skr_css_
   if (property->expand)
     return property->expand(r, property, settings) && !*r->at;
   const bool initial = property->flags & SKR_AUTO_INITIAL && skr_read_word(r, "auto");
-  return (initial || read_setting(r, &settings->items[0])) && !*r->at;
+  return (initial || skr_read_setting(r, &settings->items[0])) && !*r->at;
 }
 
 // ---- Shorthands of the usual shapes
 
 bool skr_expand_same(skr_css_reader *r, const skr_property *shorthand, skr_settings *settings) {
   (void)shorthand;
-  if (!read_setting(r, &settings->items[0]))
+  if (!skr_read_setting(r, &settings->items[0]))
     return false;
   for (size_t i = 1; i < settings->count; i++)
     copy_setting(&settings->items[i], &settings->items[0]);
@@ -71,10 +71,10 @@ bool skr_expand_same(skr_css_reader *r, const skr_property *shorthand, skr_setti
 // A side that is left out is like the one across from it, or else like the first.
 bool skr_expand_sides(skr_css_reader *r, const skr_property *shorthand, skr_settings *settings) {
   (void)shorthand;
-  if (!read_setting(r, &settings->items[0]))
+  if (!skr_read_setting(r, &settings->items[0]))
     return false;
   for (size_t i = 1; i < settings->count; i++)
-    if (!read_setting(r, &settings->items[i]))
+    if (!skr_read_setting(r, &settings->items[i]))
       copy_setting(&settings->items[i], &settings->items[i < 2 ? 0 : i - 2]);
   return true;
 }
@@ -82,25 +82,15 @@ bool skr_expand_sides(skr_css_reader *r, const skr_property *shorthand, skr_sett
 // Reads the next value into the first of these settings that lacks one and takes it.
 static bool read_into_any(skr_css_reader *r, skr_setting *settings, size_t count) {
   for (size_t i = 0; i < count; i++)
-    if (!settings[i].given && read_setting(r, &settings[i]))
+    if (!settings[i].given && skr_read_setting(r, &settings[i]))
       return true;
   return false;
-}
-
-// Steps over a position, a size or a keyword for which we have no longhand.
-static bool skip_detail(skr_css_reader *r) {
-  skr_length length;
-  return skr_read_char(r, '/') || skr_read_length(r, 0, &length) ||
-         skr_read_word(r, "none|auto|left|right|top|bottom|center|cover|contain|repeat|repeat-x|"
-                          "repeat-y|no-repeat|space|round|scroll|fixed|local|inside|outside|add|"
-                          "no-clip|ruby|jis78|jis83|jis90|jis04|simplified|traditional|full-width|"
-                          "proportional-width|sub|super|" SKR_REFERENCE_BOXES);
 }
 
 bool skr_expand_any_order(skr_css_reader *r, const skr_property *shorthand,
                           skr_settings *settings) {
   while (read_into_any(r, settings->items, settings->count) ||
-         (shorthand->flags & SKR_LENIENT && skip_detail(r)))
+         (shorthand->flags & SKR_LENIENT && skr_read_word(r, "none|inside|outside")))
     continue;
   return true;
 }
@@ -124,9 +114,9 @@ bool skr_expand_font(skr_css_reader *r, const skr_property *shorthand, skr_setti
   while (skr_read_word(r, "normal") ||
          read_into_any(r, items, skr_is_letter(*r->at) ? STRETCH + 1 : STRETCH))
     continue;
-  return read_setting(r, &items[SIZE]) &&
-         (!skr_read_char(r, '/') || read_setting(r, &items[LINE_HEIGHT])) &&
-         read_setting(r, &items[FAMILY]);
+  return skr_read_setting(r, &items[SIZE]) &&
+         (!skr_read_char(r, '/') || skr_read_setting(r, &items[LINE_HEIGHT])) &&
+         skr_read_setting(r, &items[FAMILY]);
 }
 
 bool skr_expand_font_variant(skr_css_reader *r, const skr_property *shorthand,
@@ -172,10 +162,10 @@ bool skr_expand_flex(skr_css_reader *r, const skr_property *shorthand, skr_setti
   const bool none = skr_read_word(r, "none");
   give_number(&settings->items[0], !none);
   give_number(&settings->items[1], !none);
-  const bool has_factor = !none && read_setting(r, &settings->items[0]);
+  const bool has_factor = !none && skr_read_setting(r, &settings->items[0]);
   if (has_factor)
-    read_setting(r, &settings->items[1]);
-  if (!read_setting(r, &settings->items[2]) && has_factor) {
+    skr_read_setting(r, &settings->items[1]);
+  if (!skr_read_setting(r, &settings->items[2]) && has_factor) {
     memset(&settings->items[2].value, 0, sizeof(skr_value));
     settings->items[2].given = true;
   }

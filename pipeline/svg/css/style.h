@@ -119,7 +119,7 @@ typedef enum skr_css_mask_mode {
 typedef struct skr_effect_style {
   const skr_css_filter *filter;
   skr_css_clip clip_path;
-  const skr_link *mask;
+  skr_css_tiles mask;
   skr_color stop_color, flood_color, lighting_color;
   float stop_opacity, flood_opacity;
   uint8_t blend;     // skr_blend

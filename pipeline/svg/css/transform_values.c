@@ -230,8 +230,10 @@ bool skr_read_position(skr_css_reader *r, skr_length position[2]) {
   skr_length first, second = SKR_PERCENT(50);
   const int a = read_coordinate(r, &first), b = read_coordinate(r, &second);
   const bool swapped = a == Y || b == X;
-  if (a < 0 || (swapped && (a == b || a == LENGTH || b == LENGTH)))
+  if (a < 0 || (swapped && (a == b || a == LENGTH || b == LENGTH))) {
+    r->at = start;
     return false;
+  }
   position[swapped] = first;
   position[!swapped] = second;
   return true;

@@ -25,8 +25,8 @@ skr_status skr_svg_begin_effects(skr_svg *svg, skr_item *item, bool *grouped) {
     return SKR_OK;
   if (effects->filter)
     scope->wants |= SKR_WANT_GEOMETRY | SKR_WANT_PAINTED;
-  if (effects->mask)
-    scope->wants |= SKR_WANT_GEOMETRY;
+  if (effects->mask.images)
+    scope->wants |= SKR_WANT_GEOMETRY | (skr_mask_element(effects) ? 0 : SKR_WANT_PAINTED);
   if (is_clipped(effects))
     SKR_TRY(skr_svg_clip_wants(svg, item, &scope->wants));
   return skr_canvas_begin_group(svg->canvas);
@@ -40,7 +40,7 @@ static skr_status end_group(skr_svg *svg, const skr_item *item, const skr_extent
     effects->blend = style->effects->blend;
     effects->isolate = style->effects->isolate;
     svg->blends |= effects->blend != SKR_BLEND_NORMAL;
-    SKR_TRY(skr_svg_mask(svg, item->node, style, extent->geometry, effects));
+    SKR_TRY(skr_svg_mask(svg, item, extent, effects));
   }
   if (item->scope.purpose != SKR_TO_MEASURE)
     SKR_TRY(skr_svg_clip(svg, item, style, extent, effects));

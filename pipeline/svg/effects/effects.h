@@ -15,6 +15,8 @@ skr_status skr_svg_clip(skr_svg *svg, const skr_item *item, const skr_style *sty
 skr_status skr_svg_basic_shape(skr_svg *svg, const skr_item *item, const skr_css_shape *shape,
                                const skr_extent *extent, skr_effects *effects);
 
-// Applies the mask of `style`, for an object whose bounding box is `box`.
-skr_status skr_svg_mask(skr_svg *svg, const skr_node *origin, const skr_style *style, skr_rect box,
+// The link of a mask that is one element and nothing else, or NULL.
+const skr_link *skr_mask_element(const skr_effect_style *style);
+
+skr_status skr_svg_mask(skr_svg *svg, const skr_item *item, const skr_extent *extent,
                         skr_effects *effects);

@@ -52,3 +52,17 @@ static inline const char *skr_template_get(const skr_template *template, skr_att
 // Sets `value` if a valid length is given. In box units 100% is 1. A radius is no less than 0.
 skr_status skr_template_length(skr_svg *svg, const skr_template *template, skr_attr name,
                                skr_axis axis, bool box_units, double *value);
+
+// ---- The images of CSS (css_gradient.c, tiles.c)
+
+// A shader for the box from the origin to `size`, or 0 if the numbers are too large.
+skr_status skr_svg_css_gradient(skr_svg *svg, const skr_css_gradient *gradient, skr_point size,
+                                skr_shader *shader);
+
+// Layers are counted from the top. Each has what all the lists say of it.
+size_t skr_count_layers(const skr_css_tiles *tiles);
+skr_css_tile skr_layer_at(const skr_css_tiles *tiles, size_t place);
+
+// Fits a layer to `area`, and repeats it as far as `clip`.
+skr_status skr_svg_draw_layer(skr_svg *svg, const skr_item *item, const skr_css_tile *tile,
+                              skr_rect area, skr_rect clip);
