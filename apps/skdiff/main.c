@@ -15,7 +15,7 @@ static const app_program program = {
     .usage = "[OPTIONS] EXPECTED ACTUAL\n"
              "[OPTIONS] --suite DIR\n",
     .description =
-        "Each picture is a PNG, JPEG, GIF or WebP file, or an SVG file, which is drawn as "
+        "Each picture is a PNG, JPEG, GIF, WebP or BMP file, or an SVG file, which is drawn as "
         "skrender would draw it with the same options.\n"
         "A suite is the SVG files in and under a folder. The golden picture of NAME.svg "
         "is NAME.png, and one that is missing is a failure.\n",

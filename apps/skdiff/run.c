@@ -28,7 +28,7 @@ static bool check(trial *self, role kind, skr_status status) {
 // ---- Getting the pictures
 
 static bool is_raster(const app_bytes *file) {
-  static const char *const signatures[] = {"\x89PNG", "\xff\xd8", "GIF8", "RIFF"};
+  static const char *const signatures[] = {"\x89PNG", "\xff\xd8", "GIF8", "RIFF", "BM"};
   for (size_t i = 0; file->data && i < APP_COUNT_OF(signatures); i++)
     if (strncmp(file->data, signatures[i], strlen(signatures[i])) == 0)
       return true;

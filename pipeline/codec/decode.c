@@ -13,6 +13,7 @@ static const struct {
     {"\xff\xd8\xff", skr_jpeg_decode},
     {"GIF8?a", skr_gif_decode},
     {"RIFF????WEBP", skr_webp_decode},
+    {"BM", skr_bmp_decode},
 };
 
 static bool begins_with(const uint8_t *bytes, size_t size, const char *signature) {
@@ -36,7 +37,7 @@ static skr_status decode_samples(skr_env *env, const uint8_t *bytes, size_t size
   for (size_t i = 0; i < SKR_COUNT_OF(formats); i++)
     if (begins_with(bytes, size, formats[i].signature))
       return formats[i].decode(env, bytes, size, to);
-  return skr_fail(env, SKR_ERROR_INPUT, "not a PNG, JPEG, GIF or WebP picture");
+  return skr_fail(env, SKR_ERROR_INPUT, "not a PNG, JPEG, GIF, WebP or BMP picture");
 }
 
 static skr_status decode(skr_env *env, const void *bytes, size_t size, bool managed,

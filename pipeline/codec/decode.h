@@ -16,6 +16,15 @@ skr_status skr_png_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_d
 skr_status skr_jpeg_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to);
 skr_status skr_gif_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to);
 skr_status skr_webp_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to);
+skr_status skr_bmp_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to);
+
+// An unsigned number of up to four bytes.
+static inline uint32_t skr_read_number(const uint8_t *bytes, size_t size, bool big_endian) {
+  uint32_t value = 0;
+  for (size_t i = 0; i < size; i++)
+    value = value << 8 | bytes[big_endian ? i : size - 1 - i];
+  return value;
+}
 
 // The part of a file that a library has not asked for yet.
 typedef struct skr_unread {

@@ -1,29 +1,24 @@
 // Exif data is a TIFF header, then a directory of 12-byte entries.
 #include "codec/exif.h"
 
+#include "codec/decode.h"
+
 #include <string.h>
 
 enum { HEADER_BYTES = 8, ENTRY_BYTES = 12, TAG_ORIENTATION = 0x0112, TYPE_SHORT = 3 };
-
-static uint32_t read_number(const uint8_t *bytes, unsigned size, bool big_endian) {
-  uint32_t value = 0;
-  for (unsigned i = 0; i < size; i++)
-    value = value << 8 | bytes[big_endian ? i : size - 1 - i];
-  return value;
-}
 
 skr_orientation skr_exif_orientation(const uint8_t *tiff, size_t size) {
   if (size < HEADER_BYTES)
     return 0;
   const bool big_endian = tiff[0] == 'M';
-  size_t at = read_number(tiff + 4, 4, big_endian);
+  size_t at = skr_read_number(tiff + 4, 4, big_endian);
   if (at > size - 2)
     return 0;
-  uint32_t entries = read_number(tiff + at, 2, big_endian);
+  uint32_t entries = skr_read_number(tiff + at, 2, big_endian);
   for (at += 2; entries && size - at >= ENTRY_BYTES; entries--, at += ENTRY_BYTES)
-    if (read_number(tiff + at, 2, big_endian) == TAG_ORIENTATION &&
-        read_number(tiff + at + 2, 2, big_endian) == TYPE_SHORT) {
-      const uint32_t orientation = read_number(tiff + at + 8, 2, big_endian);
+    if (skr_read_number(tiff + at, 2, big_endian) == TAG_ORIENTATION &&
+        skr_read_number(tiff + at + 2, 2, big_endian) == TYPE_SHORT) {
+      const uint32_t orientation = skr_read_number(tiff + at + 8, 2, big_endian);
       return orientation <= 8 ? orientation : 0;
     }
   return 0;

@@ -81,7 +81,7 @@ skr_layout skr_lay_out(const skr_output_options *options, skr_rect source, skr_r
   layout.shown = skr_rect_intersect(layout.shown, (skr_rect){0, 0, layout.width, layout.height});
   move(&layout, options->left, options->top);
   layout.shown = touched_pixels(layout.shown);
-  layout.width = either(options->page_width, whole(layout.width + options->left));
-  layout.height = either(options->page_height, whole(layout.height + options->top));
+  layout.width = either(options->page_width, layout.width);
+  layout.height = either(options->page_height, layout.height);
   return layout;
 }

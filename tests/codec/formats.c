@@ -1,4 +1,4 @@
-// JPEG, WebP and GIF, other kinds of PNG, and what every codec does when things go wrong.
+// JPEG, WebP, GIF and BMP, other kinds of PNG, and what every codec does when things go wrong.
 #include "codec.h"
 
 #include "base/memory.h"
@@ -101,6 +101,38 @@ static void a_gif_has_its_palette_and_transparency(void **state) {
   assert_memory_equal(skr_image_pixels(image)->data, "\xff\0\0\xff\0\0\0\0\0\0\xff\xff\xff\0\0\xff",
                       16);
   skr_image_release(image);
+}
+
+// One pixel across and two down. `rest` is the masks or the palette, and then the two rows.
+static memory_file make_bmp(int8_t height, uint8_t depth, bool masked, const char *rest,
+                            uint8_t size) {
+  uint8_t header[54] = {'B',      'M',      [10] = 54 + size - 8, [14] = 40,
+                        [18] = 1, [26] = 1, [28] = depth,         [30] = masked ? 3 : 0};
+  memset(header + 22, height < 0 ? 0xff : 0, 4);
+  header[22] = (uint8_t)height;
+  memory_file file = {0};
+  assert_ok(append_bytes(&file, header, sizeof header));
+  assert_ok(append_bytes(&file, rest, size));
+  return file;
+}
+
+static void every_kind_of_bmp_becomes_rgba(void **state) {
+  const memory_file files[] = {
+      make_bmp(2, 24, false, "\xff\0\0.\0\0\xff.", 8),
+      make_bmp(-2, 32, false, "\0\0\xff\0\xff\0\0\0", 8),
+      make_bmp(2, 16, false, "\x1f\0..\0\x7c..", 8),
+      make_bmp(2, 16, true, "\0\xf8\0\0\xe0\7\0\0\x1f\0\0\0\x1f\0..\0\xf8..", 20),
+      make_bmp(2, 1, false, "\xff\0\0\0\0\0\xff\0\x7f...\x80...", 16),
+      make_bmp(2, 4, false, "\xff\0\0\0\0\0\xff\0\x0f...\x1f...", 16),
+  };
+  for (size_t i = 0; i < SKR_COUNT_OF(files); i++) {
+    skr_image *image = NULL;
+    for (size_t size = 0; size < files[i].size; size++)
+      assert_int_equal(skr_image_decode(*state, files[i].bytes, size, &image), SKR_ERROR_INPUT);
+    image = decode(*state, files[i]);
+    assert_memory_equal(skr_image_pixels(image)->data, "\xff\0\0\xff\0\0\xff\xff", 8);
+    skr_image_release(image);
+  }
 }
 
 // One row of two pixels.
@@ -247,6 +279,7 @@ int run_format_tests(void) {
       cmocka_unit_test(a_picture_is_turned_as_its_exif_says),
       cmocka_unit_test(a_jpeg_may_have_a_million_segments),
       cmocka_unit_test(a_gif_has_its_palette_and_transparency),
+      cmocka_unit_test(every_kind_of_bmp_becomes_rgba),
       cmocka_unit_test(every_kind_of_png_becomes_rgba),
       cmocka_unit_test(a_file_that_ends_early_is_refused),
       cmocka_unit_test(a_jpeg_needs_all_its_pixels_but_not_its_last_marker),

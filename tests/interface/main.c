@@ -9,6 +9,7 @@
 #include <skrender/output.h>
 #include <skrender/text.h>
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,8 @@ static skr_document *load_stored(skr_context *context) {
   assert_ok(skr_document_load_file(context, STORED "/suite/clear.svg", NULL, &document));
   return document;
 }
+
+// ---- Structs of another version
 
 // The struct is then as a program built before that member existed would have it.
 #define END_BEFORE(object, member)                                                                 \
@@ -76,6 +79,8 @@ static void results_that_a_program_does_not_know_are_not_written(void **state) {
   assert_end_untouched(&comparison, sizeof comparison);
 }
 
+// ---- Arguments
+
 static void null_stands_for_no_object(void **state) {
   (void)state;
   assert_null(skr_image_retain(NULL));
@@ -110,6 +115,52 @@ static void a_name_chooses_the_codec_unless_the_options_do(void **state) {
   assert_saved_as(*state, "jpg", SKR_CODEC_PNG, "\x89P");
 }
 
+// ---- Threads
+
+typedef struct drawer {
+  pthread_t thread;
+  skr_picture *picture; // its own reference
+  uint8_t pixels[64][96][4];
+  skr_status status;
+} drawer;
+
+static void *draw_shared(void *user) {
+  drawer *self = user;
+  skr_context *context = NULL;
+  skr_view view = SKR_VIEW_INIT;
+  view.transform.a = view.transform.d = 0.08;
+  self->status = skr_context_create(NULL, &context);
+  for (int round = 0; round < 2 && self->status == SKR_OK; round++)
+    self->status = skr_picture_draw(
+        context, self->picture, &view,
+        &(skr_pixels){self->pixels, sizeof *self->pixels, 96, 64, SKR_FORMAT_RGBA});
+  skr_picture_release(self->picture);
+  skr_context_destroy(context);
+  return NULL;
+}
+
+static void a_picture_outlives_its_context_and_serves_many_threads(void **state) {
+  (void)state;
+  static drawer drawers[4];
+  skr_context *first = plain_context(1);
+  skr_document *document = NULL;
+  assert_ok(skr_document_load_file(first, SKR_SOURCE_DIR "/assets/showcase.svg", NULL, &document));
+  for (size_t i = 0; i < SKR_COUNT_OF(drawers); i++)
+    drawers[i].picture = skr_picture_retain(skr_document_picture(document));
+  skr_context_destroy(first);
+  skr_document_destroy(document);
+  for (size_t i = 0; i < SKR_COUNT_OF(drawers); i++)
+    assert_int_equal(pthread_create(&drawers[i].thread, NULL, draw_shared, &drawers[i]), 0);
+  for (size_t i = 0; i < SKR_COUNT_OF(drawers); i++) {
+    assert_int_equal(pthread_join(drawers[i].thread, NULL), 0);
+    assert_ok(drawers[i].status);
+    assert_memory_equal(drawers[i].pixels, drawers[0].pixels, sizeof drawers[0].pixels);
+  }
+  assert_int_equal(drawers[0].pixels[20][20][3], 255);
+}
+
+// ---- Stored files
+
 static void a_config_of_version_1_opens(void **state) {
   skr_env *env = skr_env_of(*state);
   skr_config config;
@@ -129,6 +180,7 @@ int main(void) {
       cmocka_unit_test(results_that_a_program_does_not_know_are_not_written),
       cmocka_unit_test(null_stands_for_no_object),
       cmocka_unit_test(a_name_chooses_the_codec_unless_the_options_do),
+      cmocka_unit_test(a_picture_outlives_its_context_and_serves_many_threads),
       cmocka_unit_test(a_config_of_version_1_opens),
   };
   return cmocka_run_group_tests(tests, open_plain_context, close_plain_context);

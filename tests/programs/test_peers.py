@@ -50,6 +50,7 @@ in.svg > out.png
 --dpi-x 150 --dpi-y 150 -w 4in -f png card.svg -o out.png
 -i badge -w 100 in.svg -o out.png
 --page-width 200 --page-height 150 --left 30 --top 20 in.svg -o out.png
+--left 30 --top 20 in.svg -o out.png
 -u -s sheet.css --keep-image-data in.svg -o out.png
 < in.svg > out.png
 """

@@ -10,7 +10,7 @@ typedef struct skr_image skr_image;
 SKR_API skr_status skr_image_create(skr_context *context, const skr_pixels *pixels,
                                     skr_image **image);
 
-// Decodes a PNG, JPEG, GIF or WebP file held in memory. The bytes tell which it is. As in a
+// Decodes a PNG, JPEG, GIF, WebP or BMP file held in memory. The bytes tell which it is. As in a
 // browser, the picture is turned upright and its colours are converted to sRGB. Of an animation, it
 // is the first frame.
 SKR_API skr_status skr_image_decode(skr_context *context, const void *bytes, size_t size,
