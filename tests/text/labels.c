@@ -80,6 +80,10 @@ static void centres_labels_as_diagrams_do(void **state) {
                  "width: 2px; height: 2px; padding-top: 59px; margin-left: 99px",
                  DIV("font-size: 0", DIV("display: inline-block; font-size: 20.48px", "ab")))),
        AT(87.67, 67, "ab")},
+      {LABEL(DIV("display: grid; place-items: center; height: 100px", "ab")), AT(87.67, 57, "ab")},
+      {LABEL(DIV("display: grid; height: 100px", DIV("background: red", "") DIV("", ""))),
+       RED(0, 0, 200, 50)},
+      {LABEL(DIV("align-content: center; height: 100px", "a")), AT(0, 57, "a")},
       {LABEL(DIV("display: flex; justify-content: space-between", SPAN("", "a") " b")),
        AT(0, 19, "a") AT(187.67, 19, "b")},
       {LABEL(DIV("display: flex; gap: 10px; height: 50px",
@@ -163,6 +167,30 @@ static void knows_the_rarer_elements_and_attributes(void **state) {
   assert_alike(*state, pairs);
 }
 
+static void paints_panels(void **state) {
+#define IN_TEXT                                                                                    \
+  "background: linear-gradient(red, red); background-clip: text; -webkit-text-fill-color: "        \
+  "transparent"
+  static const pair pairs[] = {
+      {LABEL(DIV("height: 9px; background: linear-gradient(90deg, red 50%, #0000 50%)", "")),
+       RED(0, 0, 100, 9)},
+      {LABEL(DIV(IN_TEXT, "a<h:p style='margin: 0'>b</h:p>")),
+       "<g fill='red'>" AT(0, 19, "a") AT(0, 43, "b") "</g>"},
+      {LABEL("a" SPAN(IN_TEXT, "b")), AT(0, 19, "a<tspan fill='red'>b</tspan>")},
+      {"<g transform='translate(.5)'>" LABEL(
+           DIV("width: 8px; border: 2px solid red; background: blue", "")) "</g>",
+       RED(0.5, 0, 12, 4)},
+      {LABEL("<h:table style='border-collapse: collapse; border: 2px solid red'>"
+             "<h:td style='padding: 0; border: 1px solid blue'/></h:table>"),
+       RED(0, 0, 4, 4)},
+  };
+  sheet drawn;
+  assert_alike(*state, pairs);
+  draw_body(*state, LABEL("<h:hr style='margin: 0'/>"), &drawn);
+  assert_pixel(&drawn, 50, 0, 0x9A9A9AFF);
+  assert_pixel(&drawn, 50, 1, 0xEEEEEEFF);
+}
+
 static void takes_lines_and_overflow_from_its_surroundings(void **state) {
   static const pair pairs[] = {
       {"<g text-decoration='underline'>" LABEL("a") "</g>", LABEL("<h:u>a</h:u>")},
@@ -221,6 +249,7 @@ int run_label_tests(void) {
       STUDIO_TEST(sizes_boxes_by_their_content),
       STUDIO_TEST(positions_boxes),
       STUDIO_TEST(knows_the_rarer_elements_and_attributes),
+      STUDIO_TEST(paints_panels),
       STUDIO_TEST(takes_lines_and_overflow_from_its_surroundings),
       STUDIO_TEST(lays_out_tables),
       STUDIO_TEST(takes_the_fallback_for_what_it_cannot_draw),

@@ -10,11 +10,13 @@ enum { SKR_LINE_UNDER = 1, SKR_LINE_OVER = 2, SKR_LINE_THROUGH = 4 };
 
 typedef enum skr_line_pattern {
   SKR_PATTERN_NONE,
-  SKR_PATTERN_SOLID, // also groove, ridge, inset and outset
+  SKR_PATTERN_SOLID, // also groove and ridge
   SKR_PATTERN_DOUBLE,
   SKR_PATTERN_DOTTED,
   SKR_PATTERN_DASHED,
   SKR_PATTERN_WAVY,
+  SKR_PATTERN_INSET, // these two are for borders alone
+  SKR_PATTERN_OUTSET,
 } skr_line_pattern;
 
 typedef enum skr_unicode_bidi {
@@ -108,9 +110,11 @@ typedef struct skr_box_style {
   uint8_t object_fit;                               // skr_object_fit
   uint8_t flex_direction;                           // skr_flex_direction
   uint8_t justify_content, align_items, align_self; // skr_flex_align
+  uint8_t justify_items, align_content;             // likewise
   uint8_t position;                                 // skr_css_position
   bool flex_wrap;
   bool border_box; // box-sizing
   bool floats;
-  bool ellipsis; // text-overflow
+  bool background_in_text; // background-clip
+  bool ellipsis;           // text-overflow
 } skr_box_style;

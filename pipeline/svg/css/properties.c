@@ -25,7 +25,7 @@
       LONGHAND("padding-" side, BOX(padding[index]), length, "", SKR_QUIRKY),                      \
       LONGHAND("border-" side "-width", BOX(border_width[index]), border_width, "", SKR_QUIRKY),   \
       LONGHAND("border-" side "-style", BOX(border_pattern[index]), keyword,                       \
-               "none|hidden solid|groove|ridge|inset|outset double dotted dashed", 0),             \
+               "none|hidden solid|groove|ridge double dotted dashed ? inset outset", 0),           \
       LONGHAND("border-" side "-color", BOX(border_color[index]), color, "", 0),                   \
       SHORTHAND("border-" side, any_order, BORDER(side), 0)
 #define BORDER(side) "border-" side "-width border-" side "-style border-" side "-color"
@@ -210,6 +210,7 @@ static const skr_property properties[] = {
             "text-decoration-thickness", 0),
   LONGHAND("text-decoration-skip-ink", TEXT(unbroken_underline), keyword, "auto|all none", INHERITED),
   LONGHAND("text-underline-offset", TEXT(underline_offset), length, "auto", INHERITED | SKR_SIGNED),
+  LONGHAND("-webkit-text-fill-color", TEXT(unfilled), keyword, "currentcolor transparent", INHERITED),
   LONGHAND("hyphens", TEXT(no_hyphens), keyword, "manual|auto none", INHERITED),
   LONGHAND("-webkit-locale", TEXT(language), language, "", INHERITED),
 
@@ -241,6 +242,8 @@ static const skr_property properties[] = {
   LONGHAND("-webkit-border-vertical-spacing", BOX(border_spacing[1]), length, "", 0),
   SHORTHAND("border-spacing", sides,
             "-webkit-border-horizontal-spacing -webkit-border-vertical-spacing", 0),
+  LONGHAND("background-clip", BOX(background_in_text), keyword, "border-box text", 0),
+  LONGHAND("-webkit-background-clip", BOX(background_in_text), keyword, "border-box text", 0),
   LONGHAND("object-fit", BOX(object_fit), keyword, "fill contain cover", 0),
   LONGHAND("-webkit-line-clamp", BOX(most_lines), factor, "", 0),
   LONGHAND("min-width", BOX(min_width), length, "auto", SKR_QUIRKY),
@@ -265,7 +268,10 @@ static const skr_property properties[] = {
   LONGHAND("justify-content", BOX(justify_content), alignment, "", 0),
   LONGHAND("align-items", BOX(align_items), alignment, "", 0),
   LONGHAND("align-self", BOX(align_self), alignment, "", 0),
-  SHORTHAND("place-items", sides, "align-items justify-content", 0),
+  LONGHAND("justify-items", BOX(justify_items), alignment, "", 0),
+  LONGHAND("align-content", BOX(align_content), alignment, "", 0),
+  SHORTHAND("place-items", sides, "align-items justify-items", 0),
+  SHORTHAND("place-content", sides, "align-content justify-content", 0),
   LONGHAND("row-gap", BOX(row_gap), length, "normal", 0),
   LONGHAND("column-gap", BOX(column_gap), length, "normal", 0),
   SHORTHAND("gap", sides, "row-gap column-gap", 0),

@@ -162,6 +162,7 @@ typedef struct skr_text_style {
   bool collapse_borders;
   bool no_synthetic_weight, no_synthetic_slant, no_synthetic_caps;
   bool no_hyphens;
+  bool unfilled;           // -webkit-text-fill-color is transparent
   bool unbroken_underline; // text-decoration-skip-ink is none
 } skr_text_style;
 

@@ -78,7 +78,7 @@ skr_status skr_outline_rule(skr_svg *svg, const skr_rule *rule) {
   // In thicknesses: how long a mark is, and how far apart they begin.
   static const struct {
     double mark, period;
-  } patterns[SKR_PATTERN_WAVY + 1] = {
+  } patterns[SKR_PATTERN_OUTSET + 1] = {
       [SKR_PATTERN_DOTTED] = {1, 2}, [SKR_PATTERN_DASHED] = {3, 5}, [SKR_PATTERN_WAVY] = {5, 5}};
   const double mark = patterns[rule->pattern].mark * rule->thickness;
   const double period = patterns[rule->pattern].period * rule->thickness;

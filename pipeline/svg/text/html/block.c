@@ -191,6 +191,15 @@ static void take_baselines(skr_box *box) {
   }
 }
 
+// The share of a block's spare height that goes above its content.
+static double share_above(const skr_box *box) {
+  const skr_box_style *style = box->style->box;
+  const skr_shift_kind align = style->vertical_align.kind;
+  if (is_tabular(box))
+    return align == SKR_SHIFT_MIDDLE ? 0.5 : align == SKR_SHIFT_BOTTOM;
+  return style->align_content == SKR_FLEX_CENTER ? 0.5 : style->align_content == SKR_FLEX_END;
+}
+
 void skr_stretch_box(skr_box *box, double height) {
   const double extra = height - box->height;
   box->height = height;
@@ -200,10 +209,10 @@ void skr_stretch_box(skr_box *box, double height) {
     skr_align_flex_items(box);
   } else if (box->kind == SKR_TABLE_BOX) {
     skr_stretch_table(box, extra);
-  } else if (is_tabular(box)) {
-    const skr_shift_kind align = box->style->box->vertical_align.kind;
+  } else if (box->node) {
+    const double move = extra * share_above(box);
     for (skr_box *child = box->first_child; child; child = child->next)
-      child->y += align == SKR_SHIFT_MIDDLE ? extra / 2 : extra * (align == SKR_SHIFT_BOTTOM);
+      child->y += move;
   }
   take_baselines(box);
 }

@@ -7,7 +7,7 @@
 //   lines.c     breaks and aligns lines
 //   flex.c, table.c, replaced.c, marker.c
 //   offsets.c   moves the boxes that have a position, once the others have their sizes
-//   paint.c     records boxes; paint_lines.c records their text
+//   paint.c     records boxes; panel.c their backgrounds and borders, paint_lines.c their text
 //
 // Widths go down the tree and heights come back up, so each box is laid out once.
 #pragma once
@@ -209,18 +209,31 @@ enum { SKR_MARKER_SIZE = 32 };
 void skr_spell_marker(const skr_box *item, double number, char text[SKR_MARKER_SIZE]);
 skr_status skr_paint_marker(skr_label *label, const skr_box *item, skr_rect rect);
 
-// ---- Painting
-
-// To the whole pixel that a browser takes.
-double skr_snap(double value);
+// ---- Painting (paint.c, paint_lines.c)
 
 // `origin` is the corner of the parent.
 skr_status skr_paint_box(skr_label *label, const skr_box *box, skr_point origin);
 skr_status skr_paint_lines(skr_label *label, const skr_box *box, skr_point origin);
 
-// A background and a border, in whole pixels as browsers draw them.
-skr_status skr_paint_panel(skr_label *label, const skr_style *style, skr_rect rect,
-                           const double border[4], float opacity);
+// Appends the glyphs of a box of lines to label->glyphs.
+skr_status skr_gather_glyphs(skr_label *label, const skr_lines *lines, skr_point origin);
+
+// ---- Panels (panel.c), in whole pixels as browsers draw them. `rect` is the border box.
+
+double skr_snap(double value);
+skr_rect skr_snap_rect(skr_rect rect);
+skr_rect skr_inset_rect(skr_rect rect, const double sides[4]);
+
+skr_status skr_paint_background(skr_label *label, const skr_style *style, skr_rect rect,
+                                const double border[4], float opacity);
+// For background-clip: text. It shows only within label->glyphs.
+skr_status skr_paint_background_in_glyphs(skr_label *label, const skr_style *style, skr_rect rect);
+skr_status skr_paint_border(skr_label *label, const skr_style *style, skr_rect rect,
+                            const double border[4], float opacity);
+
+// To what lies within `border`, or with NULL to the whole panel.
+skr_status skr_clip_to_panel(skr_label *label, const skr_box_style *style, skr_rect rect,
+                             const double *border);
 
 // Fills what svg->builder holds.
 skr_status skr_fill_outline(skr_label *label, skr_fill_rule rule, skr_color color, float opacity);

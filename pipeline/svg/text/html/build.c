@@ -167,13 +167,16 @@ static skr_status fill_box(skr_label *label, skr_box *box, const frame *around,
     skr_parse_number(skr_node_get(element, SKR_ATTR_START), &own.number);
   SKR_TRY(add_children(&in, &own, element));
   SKR_TRY(close_lines(&in));
+  if (box->style->display == SKR_DISPLAY_GRID && box->first_child != box->last_child)
+    skr_tree_warn(label->svg->tree, element, "a grid in a foreignObject is laid out as one column");
   return box->kind == SKR_TABLE_BOX ? skr_prepare_table(label, box) : SKR_OK;
 }
 
 static skr_box_kind kind_of(const container *in, const skr_node *node, skr_display display) {
   if (node->tag == SKR_TAG_HTML_IMG || node->tag == SKR_TAG_SVG)
     return SKR_REPLACED_BOX;
-  if (display == SKR_DISPLAY_FLEX || display == SKR_DISPLAY_INLINE_FLEX)
+  if (display == SKR_DISPLAY_FLEX || display == SKR_DISPLAY_INLINE_FLEX ||
+      display == SKR_DISPLAY_GRID)
     return SKR_FLEX_BOX;
   if (display == SKR_DISPLAY_TABLE || display == SKR_DISPLAY_INLINE_TABLE)
     return SKR_TABLE_BOX;
@@ -206,8 +209,6 @@ static skr_status add_block(container *in, frame *outer, skr_box model) {
 
 static void warn_of_layout(const container *in, const skr_node *node, const skr_style *style) {
   skr_tree *tree = in->label->svg->tree;
-  if (style->display == SKR_DISPLAY_GRID)
-    skr_tree_warn(tree, node, "display: grid is laid out as display: block");
   if (style->box->floats)
     skr_tree_warn(tree, node, "float is ignored in a foreignObject");
   if (style->text->writing_mode != SKR_WRITING_HORIZONTAL)

@@ -1,5 +1,5 @@
 // Flex boxes. Items start from their stated or natural sizes, grow or shrink to fill their line,
-// and are aligned both ways. Rows may wrap; columns do not.
+// and are aligned both ways. Rows may wrap; columns do not. A grid counts as a column of items.
 #include "svg/text/html/box.h"
 
 // Of sharing out the spare room. Each settles at least one more item.
@@ -12,8 +12,16 @@ typedef struct flex_line {
   double length, thickness; // along the main axis with gaps, and across it
 } flex_line;
 
+static bool is_grid(const skr_box *box) {
+  return box->style->display == SKR_DISPLAY_GRID;
+}
+
+static skr_flex_direction direction_of(const skr_box *box) {
+  return is_grid(box) ? SKR_FLEX_COLUMN : box->style->box->flex_direction;
+}
+
 static skr_axis main_axis(const skr_box *box) {
-  const skr_flex_direction direction = box->style->box->flex_direction;
+  const skr_flex_direction direction = direction_of(box);
   return direction == SKR_FLEX_ROW || direction == SKR_FLEX_ROW_REVERSE ? SKR_AXIS_X : SKR_AXIS_Y;
 }
 
@@ -51,10 +59,31 @@ skr_widths skr_flex_widths(skr_box *box) {
   return widths;
 }
 
+// Across the main axis.
 static skr_flex_align alignment_of(const skr_box *item) {
-  const skr_flex_align own = skr_own_style(item)->align_self;
-  const skr_flex_align align = own ? own : item->parent->style->box->align_items;
-  return align ? align : SKR_FLEX_STRETCH;
+  const skr_box_style *around = item->parent->style->box;
+  const bool grid = is_grid(item->parent);
+  const skr_flex_align first = grid ? around->justify_content : skr_own_style(item)->align_self;
+  const skr_flex_align second = grid ? around->justify_items : around->align_items;
+  return first ? first : second ? second : SKR_FLEX_STRETCH;
+}
+
+// Along it. The rows of a grid share the spare room, and hold their items as align-items says.
+static skr_flex_align distribution_of(const skr_box *box) {
+  const skr_box_style *style = box->style->box;
+  if (!is_grid(box))
+    return style->justify_content;
+  if (style->align_content)
+    return style->align_content;
+  return style->align_items == SKR_FLEX_CENTER ? SKR_FLEX_SPACE_AROUND : style->align_items;
+}
+
+static double growth_of(const skr_box *item) {
+  if (!is_grid(item->parent))
+    return skr_own_style(item)->flex_grow;
+  const skr_flex_align how = distribution_of(item->parent);
+  return (how == SKR_FLEX_NORMAL || how == SKR_FLEX_STRETCH) &&
+         isnan(skr_stated_size(item, SKR_AXIS_Y, (skr_room){0, 0}));
 }
 
 static bool is_auto(const skr_box *item, skr_side side) {
@@ -160,7 +189,7 @@ skr_status skr_lay_out_flex(skr_label *label, skr_box *box, skr_room inside, dou
 
 static void set_place(skr_box *item, skr_axis axis, double outer_start) {
   const skr_box *box = item->parent;
-  const skr_flex_direction direction = box->style->box->flex_direction;
+  const skr_flex_direction direction = direction_of(box);
   const bool reversed = axis == SKR_AXIS_X
                             ? (direction == SKR_FLEX_ROW_REVERSE) != box->style->text->right_to_left
                             : direction == SKR_FLEX_COLUMN_REVERSE;
@@ -178,7 +207,7 @@ static double base_height(const skr_box *item) {
 }
 
 static double grown_height(const skr_box *item, double unit) {
-  return base_height(item) + unit * skr_own_style(item)->flex_grow;
+  return base_height(item) + unit * growth_of(item);
 }
 
 // Returns what remains spare. An item that is higher than its share keeps its height, and the
@@ -188,8 +217,8 @@ static double grow_heights(const flex_line *line, double spare) {
   for (int round = 0; round < ROUNDS && spare > 0; round++) {
     double total = 0, shared = spare;
     for (skr_box *item = line->first; item != line->end; item = item_from(item->next)) {
-      if (skr_own_style(item)->flex_grow > 0 && grown_height(item, unit) >= item->height) {
-        total += skr_own_style(item)->flex_grow;
+      if (growth_of(item) > 0 && grown_height(item, unit) >= item->height) {
+        total += growth_of(item);
         shared += item->height - base_height(item);
       }
     }
@@ -204,7 +233,7 @@ static double grow_heights(const flex_line *line, double spare) {
 
 static void justify(const skr_box *box, const flex_line *line) {
   const skr_axis axis = main_axis(box);
-  const skr_flex_align how = box->style->box->justify_content;
+  const skr_flex_align how = distribution_of(box);
   const double count = (double)line->count;
   double spare = skr_inner_size(box, axis) - line->length, automatic = 0, between = 0, at = 0;
   if (axis == SKR_AXIS_Y)
@@ -260,9 +289,8 @@ static void align(const skr_box *box, const flex_line *line, double start, doubl
 }
 
 double skr_lone_item_share(const skr_box *item, skr_axis axis) {
-  const skr_flex_align how = axis == main_axis(item->parent)
-                                 ? item->parent->style->box->justify_content
-                                 : alignment_of(item);
+  const skr_flex_align how =
+      axis == main_axis(item->parent) ? distribution_of(item->parent) : alignment_of(item);
   return how == SKR_FLEX_CENTER || how > SKR_FLEX_SPACE_BETWEEN ? 0.5 : how == SKR_FLEX_END;
 }
 

@@ -39,7 +39,7 @@ static skr_status draw_label(skr_label *label, skr_rect port) {
   SKR_TRY(skr_canvas_save(canvas));
   if (label->item->style->clips_overflow)
     SKR_TRY(skr_canvas_clip_rect(canvas, port));
-  SKR_TRY(skr_paint_panel(label, label->item->style, port, root->border, 1));
+  SKR_TRY(skr_paint_background(label, label->item->style, port, root->border, 1));
   SKR_TRY(skr_paint_box(label, root, (skr_point){port.x0, port.y0}));
   return skr_canvas_restore(canvas);
 }

@@ -230,7 +230,7 @@ skr_status skr_lay_out_lines(skr_label *label, skr_box *box, skr_room inside, do
   const skr_font_libraries *libraries = label->svg->text->typesetter->libraries;
   const skr_box_style *block = box->style->box;
   const bool own_block = box->parent->kind == SKR_BLOCK_BOX;
-  const double most = own_block && block->most_lines >= 1 ? floor(block->most_lines) : INFINITY;
+  const double most = own_block && block->most_lines >= 1 ? floorf(block->most_lines) : INFINITY;
   const size_t count = lines->passage.clusters.count;
   double y = *height = 0, number = 1;
   box->first_baseline = box->last_baseline = NAN;

@@ -28,8 +28,23 @@ static stretch stretch_from(const skr_lines *lines, size_t first, size_t end, bo
   return found;
 }
 
+static double baseline_of(const skr_inline *of, const stretch *part) {
+  return skr_snap(part->baseline - of->raise);
+}
+
+static skr_status gather_stretch(skr_label *label, const skr_lines *lines, const stretch *part) {
+  for (size_t i = part->first; i < part->end; i++) {
+    const skr_affine place = skr_translation(part->origin + lines->slots[i].x,
+                                             baseline_of(skr_cluster_inline(lines, i), part));
+    if (!lines->slots[i].hangs)
+      SKR_TRY(skr_place_cluster(label->svg->env, &lines->passage, i, place, &label->glyphs));
+  }
+  return SKR_OK;
+}
+
 // A panel is open at the side where its inline goes on in another line.
-static skr_status paint_panel(skr_label *label, const skr_inline *of, const stretch *part) {
+static skr_status paint_panel(skr_label *label, const skr_lines *lines, const skr_inline *of,
+                              const stretch *part) {
   const skr_box_style *style = of->style->box;
   const bool leftwards = of->style->text->right_to_left;
   double border[4], edge[4];
@@ -44,14 +59,22 @@ static skr_status paint_panel(skr_label *label, const skr_inline *of, const stre
                          baseline - round(of->type->metrics.ascent) - edge[SKR_TOP],
                          part->right + edge[SKR_RIGHT],
                          baseline + round(of->type->metrics.descent) + edge[SKR_BOTTOM]};
-  return skr_paint_panel(label, of->style, rect, border, of->opacity);
+  if (style->background_in_text) {
+    label->glyphs.count = 0;
+    SKR_TRY(gather_stretch(label, lines, part));
+    SKR_TRY(skr_paint_background_in_glyphs(label, of->style, rect));
+  } else {
+    SKR_TRY(skr_paint_background(label, of->style, rect, border, of->opacity));
+  }
+  return skr_paint_border(label, of->style, rect, border, of->opacity);
 }
 
 static bool has_panel(const skr_inline *of) {
   const skr_box_style *style = of->style->box;
   const uint8_t *borders = style->border_pattern;
   return !of->atom && !of->style->hidden &&
-         (style->background.a > 0 || (borders[0] | borders[1] | borders[2] | borders[3]));
+         (style->background.a > 0 || style->backdrop.images ||
+          (borders[0] | borders[1] | borders[2] | borders[3]));
 }
 
 static skr_status paint_rule(skr_label *label, const skr_lines *lines, const stretch *part,
@@ -78,19 +101,15 @@ static skr_status paint_rule(skr_label *label, const skr_lines *lines, const str
 static skr_status paint_text(skr_label *label, const skr_lines *lines, const stretch *part) {
   skr_svg *svg = label->svg;
   const skr_inline *of = skr_cluster_inline(lines, part->first);
-  const double baseline = floor(part->baseline - of->raise + 0.5);
+  const double baseline = baseline_of(of, part);
   if (of->atom || of->style->hidden || part->left > part->right)
     return SKR_OK;
   label->glyphs.count = 0;
-  for (size_t i = part->first; i < part->end; i++)
-    if (!lines->slots[i].hangs)
-      SKR_TRY(skr_place_cluster(svg->env, &lines->passage, i,
-                                skr_translation(part->origin + lines->slots[i].x, baseline),
-                                &label->glyphs));
+  SKR_TRY(gather_stretch(label, lines, part));
   skr_rect ink = SKR_NO_RECT;
   skr_paint paint = SKR_PAINT_INIT;
   paint.color = of->style->color;
-  paint.color.a *= of->opacity;
+  paint.color.a *= of->style->text->unfilled ? 0 : of->opacity;
   skr_svg_text_edges(svg, of->style, &paint);
   SKR_TRY(skr_add_glyph_ink(svg->text->typesetter->libraries, &label->glyphs, &ink));
   SKR_TRY(skr_draw_shadows(svg, of->style->text->shadows, &label->glyphs, true, NULL, &ink));
@@ -105,6 +124,20 @@ static skr_point origin_of(const skr_inline *of, skr_point origin) {
   return (skr_point){origin.x + of->offset.x, origin.y + of->offset.y};
 }
 
+// The next stretch of one inline's own text.
+static stretch text_after(const skr_lines *lines, const stretch *part, skr_point origin) {
+  return stretch_from(lines, part->end, lines->passage.clusters.count, true,
+                      origin_of(skr_cluster_inline(lines, part->end), origin));
+}
+
+skr_status skr_gather_glyphs(skr_label *label, const skr_lines *lines, skr_point origin) {
+  for (stretch part = {0}; part.end < lines->passage.clusters.count;) {
+    part = text_after(lines, &part, origin);
+    SKR_TRY(gather_stretch(label, lines, &part));
+  }
+  return SKR_OK;
+}
+
 skr_status skr_paint_lines(skr_label *label, const skr_box *box, skr_point origin) {
   const skr_lines *lines = box->lines;
   for (size_t i = 1; i < lines->inlines.count; i++) {
@@ -113,12 +146,11 @@ skr_status skr_paint_lines(skr_label *label, const skr_box *box, skr_point origi
       part = stretch_from(lines, part.end, of->end, false, origin_of(of, origin));
       SKR_TRY(skr_svg_count(label->svg,
                             SKR_INLINE_COST + (part.end - part.first) / SKR_LETTERS_PER_INSTANCE));
-      SKR_TRY(paint_panel(label, of, &part));
+      SKR_TRY(paint_panel(label, lines, of, &part));
     }
   }
   for (stretch part = {0}; part.end < lines->passage.clusters.count;) {
-    part = stretch_from(lines, part.end, lines->passage.clusters.count, true,
-                        origin_of(skr_cluster_inline(lines, part.end), origin));
+    part = text_after(lines, &part, origin);
     SKR_TRY(paint_text(label, lines, &part));
   }
   return SKR_OK;
