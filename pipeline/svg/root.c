@@ -78,22 +78,24 @@ skr_status skr_svg_settle_size(skr_svg *svg, skr_canvas *canvas) {
   return SKR_OK;
 }
 
-static void warn_of_first(skr_svg *svg, skr_tag tag, const char *why) {
-  if (!svg->tree->tag_counts[tag])
-    return;
-  const skr_node *node = svg->tree->root;
-  while (node && node->tag != tag)
-    node = skr_node_following(node, svg->tree->root);
-  skr_tree_warn(svg->tree, node, "<%s> is ignored: %s", skr_tag_name(tag), why);
-}
-
 static void warn_of_motion(skr_svg *svg) {
-  static const skr_tag animations[] = {SKR_TAG_ANIMATE, SKR_TAG_ANIMATE_COLOR,
-                                       SKR_TAG_ANIMATE_MOTION, SKR_TAG_ANIMATE_TRANSFORM,
-                                       SKR_TAG_SET};
-  for (size_t i = 0; i < SKR_COUNT_OF(animations); i++)
-    warn_of_first(svg, animations[i], "the document is drawn without its animation");
-  warn_of_first(svg, SKR_TAG_SCRIPT, "scripts are never run");
+  static const char at_rest[] = "is not played: the document is drawn at rest";
+  static const struct {
+    skr_tag tag;
+    const char *fate;
+  } moving[] = {{SKR_TAG_ANIMATE, at_rest},
+                {SKR_TAG_ANIMATE_TRANSFORM, at_rest},
+                {SKR_TAG_SET, at_rest},
+                {SKR_TAG_ANIMATE_COLOR, "is ignored, as in browsers"},
+                {SKR_TAG_ANIMATE_MOTION, "is ignored: its element stays where it is written"},
+                {SKR_TAG_SCRIPT, "is ignored: scripts are never run"}};
+  for (size_t i = 0; i < SKR_COUNT_OF(moving); i++) {
+    const skr_node *node = svg->tree->tag_counts[moving[i].tag] ? svg->tree->root : NULL;
+    while (node && node->tag != moving[i].tag)
+      node = skr_node_following(node, svg->tree->root);
+    if (node)
+      skr_tree_warn(svg->tree, node, "<%s> %s", skr_node_name(node), moving[i].fate);
+  }
 }
 
 static skr_status draw_background(skr_svg *svg) {

@@ -58,7 +58,9 @@ static skr_status open_tree(skr_context *context, const skr_document_options *op
     return skr_memory_failure(env);
   }
   *svg = (skr_svg){.context = context, .env = env, .options = *options, .tree = tree};
-  skr_status status = create_styler(svg);
+  skr_status status = skr_svg_settle_animations(svg);
+  if (status == SKR_OK)
+    status = create_styler(svg);
   if (status == SKR_OK)
     status = skr_svg_read_size(svg);
   if (status == SKR_OK)

@@ -107,6 +107,11 @@ skr_status skr_svg_settle_size(skr_svg *svg, skr_canvas *canvas);
 // Records the background and the root.
 skr_status skr_svg_root(skr_svg *svg);
 
+// ---- Animations (animation.c)
+
+// Writes into the tree the values that its SMIL animations rest at.
+skr_status skr_svg_settle_animations(skr_svg *svg);
+
 // ---- References (reference.c)
 
 // What was worked out about a node in this recording: `size` bytes that start as zeros. The node's

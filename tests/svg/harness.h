@@ -61,6 +61,7 @@ int run_paint_tests(void);
 int run_marker_tests(void);
 int run_effect_tests(void);
 int run_background_tests(void);
+int run_animation_tests(void);
 int run_image_tests(void);
 int run_document_tests(void);
 int run_limit_tests(void);

@@ -92,6 +92,7 @@ static void long_values_count_as_many_instances(void **state) {
       {"<path id='p' d='M0 0h1", "'/>", "<use href='#p'/>"},
       {"<style>path{d:path('M0 0", "h1')}</style>", "<path/>"},
       {"<filter id='p'><feColorMatrix values='", "'/></filter>", "<g filter='url(#p)'/>"},
+      {"<g id='p' style='", "'/>", "<set href='#p' attributeName='fill' to='red'/>"},
       {"<switch id='p'><g systemLanguage='x", "'/></switch>", "<use href='#p'/>"},
   };
   const uint64_t instances = skr_context_limit(test_context(), SKR_LIMIT_INSTANCES);

@@ -251,6 +251,8 @@ const skr_style *skr_css_compute(skr_styler *styler, const skr_cascade *cascade,
   start(&c);
   skr_css_order_declarations(styler, cascade);
   c.style.variables = skr_css_define_variables(styler, parent->variables);
+  if (styler->keyframes.count && skr_css_animate(styler, c.style.variables))
+    c.style.variables = skr_css_define_variables(styler, parent->variables);
   apply_round(&c, SKR_FIRST);
   finish_font(&c);
   apply_round(&c, SKR_SECOND);

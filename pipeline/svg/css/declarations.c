@@ -89,6 +89,14 @@ static void add_important_blocks(skr_styler *styler) {
   }
 }
 
+void skr_css_repeat_important(skr_styler *styler, size_t from, size_t to) {
+  for (; from < to; from++) {
+    const skr_declaration declaration = styler->declarations.items[from];
+    if (declaration.important)
+      skr_css_push(styler, &styler->declarations, declaration);
+  }
+}
+
 // Declares a copy of `text`, for which styler->text has room.
 static void declare_copy(skr_styler *styler, const char *text, skr_css_source source) {
   char *copy = styler->text.items + styler->text.count;
@@ -122,9 +130,5 @@ void skr_css_order_declarations(skr_styler *styler, const skr_cascade *cascade) 
                  skr_node_is_html(element) ? SKR_FROM_SHEET : SKR_FROM_STYLE_ATTRIBUTE);
   const size_t own_end = styler->declarations.count;
   add_important_blocks(styler);
-  for (size_t i = own_start; i < own_end; i++) {
-    const skr_declaration declaration = styler->declarations.items[i];
-    if (declaration.important)
-      skr_css_push(styler, &styler->declarations, declaration);
-  }
+  skr_css_repeat_important(styler, own_start, own_end);
 }

@@ -71,6 +71,7 @@ struct skr_styler {
 
   SKR_ARRAY(skr_css_rule *) rules;
   const skr_css_font_face *font_faces;
+  skr_table keyframes;                  // by the address of their name
   skr_table buckets;                    // of the index
   skr_css_rule *universal_rules;        // those that are in none
   unsigned own_keys, ancestor_keys;     // a bit for each kind of test that rules are filed under
@@ -193,6 +194,9 @@ void skr_css_declare_attribute(skr_styler *styler, const skr_node *element,
 // Leaves in styler->declarations all that apply, with the winner last (declarations.c).
 void skr_css_order_declarations(skr_styler *styler, const skr_cascade *cascade);
 
+// Adds again the important ones among those from `from` up to `to`, so that they win.
+void skr_css_repeat_important(skr_styler *styler, size_t from, size_t to);
+
 const skr_style *skr_css_initial_style(skr_styler *styler); // defaults.c
 const skr_style *skr_css_compute(skr_styler *styler, const skr_cascade *cascade,
                                  const skr_style *parent); // compute.c
@@ -211,3 +215,12 @@ bool skr_css_has_variables(const char *value);
 // The value with each var() replaced, until the next call. NULL if one cannot be.
 const char *skr_css_substitute(skr_styler *styler, const struct skr_variables *variables,
                                const char *value);
+
+// ---- Animations (animation.c)
+
+// The inside of an @keyframes rule. `name` is shared, or NULL.
+void skr_css_read_keyframes(skr_styler *styler, const char *name, char *text);
+
+// Adds to styler->declarations the frames that its animations rest at. Returns whether there are
+// any.
+bool skr_css_animate(skr_styler *styler, const struct skr_variables *variables);

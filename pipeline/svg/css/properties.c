@@ -40,6 +40,16 @@
                 0)
 // NOLINTEND(bugprone-macro-parentheses)
 
+#define ANIMATION(text, part)                                                                      \
+  {.name = "animation" text,                                                                       \
+   .read = skr_value_animations,                                                                   \
+   .words = (part),                                                                                \
+   .flags = SKR_NO_ROUND},                                                                         \
+  {                                                                                                \
+    .name = "-webkit-animation" text, .read = skr_value_animations, .words = (part),               \
+    .flags = SKR_NO_ROUND                                                                          \
+  }
+
 #define BASELINES "alphabetic ideographic middle central mathematical hanging "
 #define SIZES "auto min-content max-content fit-content|-webkit-fit-content"
 #define OVERFLOWS "visible|auto hidden|scroll|clip"
@@ -126,6 +136,15 @@ static const skr_property properties[] = {
   LONGHAND("transform-origin", GEOMETRY(transform_origin), origin, "", 0),
   LONGHAND("-webkit-transform-origin", GEOMETRY(transform_origin), origin, "", 0),
   LONGHAND("transform-box", GEOMETRY(transform_box), keyword, SKR_REFERENCE_BOXES, 0),
+
+  // Animations
+  ANIMATION("", ""),
+  ANIMATION("-name", "name"),
+  ANIMATION("-delay", "delay"),
+  ANIMATION("-iteration-count", "count"),
+  ANIMATION("-direction", "direction"),
+  ANIMATION("-fill-mode", "fill"),
+  ANIMATION("-play-state", "state"),
 
   // Fonts
   {.name = "font-size", .read = skr_value_font_size, .flags = FONT | SKR_QUIRKY,

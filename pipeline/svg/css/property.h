@@ -23,6 +23,7 @@ enum {
   SKR_LENIENT = 1 << 5, // a shorthand that steps over the parts that do not affect drawing
   SKR_FIRST = 1 << 6,   // lengths or colours depend on it
   SKR_SECOND = 1 << 7,  // this is `color`
+  SKR_NO_ROUND = SKR_FIRST | SKR_SECOND, // it is no part of a computed style
 };
 
 // Room for any property's value.
@@ -105,6 +106,9 @@ skr_value_reader skr_value_families, skr_value_font_size, skr_value_weight, skr_
 
 // effect_values.c
 skr_value_reader skr_value_filter, skr_value_clip_path, skr_value_path_data;
+
+// animation.c
+skr_value_reader skr_value_animations;
 
 // tile_values.c
 skr_value_reader skr_value_tiles;

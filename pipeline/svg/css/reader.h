@@ -102,16 +102,17 @@ typedef enum skr_dimension {
   SKR_DIMENSION_PERCENT,
   SKR_DIMENSION_LENGTH,
   SKR_DIMENSION_ANGLE,
+  SKR_DIMENSION_TIME,
 } skr_dimension;
 
 typedef struct skr_unit {
   skr_dimension dimension; // a number if the unit is unknown
-  double size;             // in pixels or in degrees
+  double size;             // in pixels, degrees or seconds
 } skr_unit;
 
 skr_unit skr_measure_unit(skr_css_reader *r, const char *name, size_t size); // units.c
 
-// Lengths are in pixels, and angles in degrees.
+// Lengths are in pixels, angles in degrees, and times in seconds.
 typedef struct skr_quantity {
   double value, percent;
   double low, high; // bounds that min() and max() put on a length with a percentage in it

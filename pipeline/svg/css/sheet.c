@@ -171,10 +171,11 @@ static void add_font_face(loader *l, const place *here, char *block) {
 
 // `block` is NULL for a rule that ends with a semicolon.
 static void read_at_rule(loader *l, place here, const char *prelude, char *block) {
-  enum { IMPORT, LAYER, MEDIA, SUPPORTS, FONT_FACE, PROPERTY, UNSUPPORTED };
+  enum { IMPORT, LAYER, MEDIA, SUPPORTS, FONT_FACE, PROPERTY, KEYFRAMES, UNSUPPORTED };
   const size_t size = skr_name_size(prelude);
-  const int kind = skr_find_keyword(
-      prelude, size, "import layer media supports font-face property container|scope");
+  const int kind = skr_find_keyword(prelude, size,
+                                    "import layer media supports font-face property "
+                                    "keyframes|-webkit-keyframes container|scope");
   skr_css_reader r = {.at = skr_skip_blanks(prelude + size), .styler = l->styler};
   if (!block) {
     if (kind == IMPORT && !here.selectors)
@@ -191,6 +192,9 @@ static void read_at_rule(loader *l, place here, const char *prelude, char *block
     add_font_face(l, &here, block);
   } else if (kind == PROPERTY) {
     skr_css_register_variable(l->styler, skr_read_name(&r), block);
+  } else if (kind == KEYFRAMES) {
+    const char *quoted = skr_read_string(&r);
+    skr_css_read_keyframes(l->styler, quoted ? quoted : skr_read_name(&r), block);
   } else if (kind == UNSUPPORTED) {
     skr_tree_warn(l->styler->tree, l->origin, "@%.*s is not supported, and its rules are ignored",
                   (int)size, prelude);

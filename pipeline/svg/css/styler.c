@@ -53,27 +53,17 @@ void skr_styler_destroy(skr_styler *styler) {
   if (!styler)
     return;
   void *blocks[] = {
-      styler->shared.slots,
-      styler->properties.slots,
-      styler->buckets.slots,
-      styler->first_matches.slots,
-      styler->type_counts.slots,
-      styler->cascades.slots,
-      styler->styles.slots,
-      styler->variables.slots,
-      styler->rules.items,
-      styler->node_cascades,
-      (void *)styler->node_styles,
-      (void *)styler->node_buckets,
-      styler->node_siblings,
-      styler->letters.items,
-      styler->key.items,
-      styler->text.items,
-      styler->substituted.items,
-      styler->items.items,
-      (void *)styler->matched.items,
-      styler->declarations.items,
-      styler->ranked.items,
+      styler->shared.slots,         styler->properties.slots,
+      styler->buckets.slots,        styler->first_matches.slots,
+      styler->type_counts.slots,    styler->cascades.slots,
+      styler->styles.slots,         styler->variables.slots,
+      styler->keyframes.slots,      styler->rules.items,
+      styler->node_cascades,        (void *)styler->node_styles,
+      (void *)styler->node_buckets, styler->node_siblings,
+      styler->letters.items,        styler->key.items,
+      styler->text.items,           styler->substituted.items,
+      styler->items.items,          (void *)styler->matched.items,
+      styler->declarations.items,   styler->ranked.items,
   };
   for (size_t i = 0; i < SKR_COUNT_OF(blocks); i++)
     skr_free(blocks[i]);

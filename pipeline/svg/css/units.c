@@ -1,4 +1,4 @@
-// The units of lengths and angles.
+// The units of lengths, angles and times.
 #include "svg/css/engine.h"
 
 static const skr_font_units usual_font = {.ex = 0.5, .ch = 0.5, .cap = 0.7, .ic = 1, .line = 1.2};
@@ -60,6 +60,9 @@ skr_unit skr_measure_unit(skr_css_reader *r, const char *name, size_t size) {
   place = skr_find_keyword(name, size, "deg rad grad turn");
   if (place >= 0)
     return (skr_unit){SKR_DIMENSION_ANGLE, degrees[place]};
+  place = skr_find_keyword(name, size, "s ms");
+  if (place >= 0)
+    return (skr_unit){SKR_DIMENSION_TIME, place ? 1e-3 : 1};
   place = skr_find_keyword(name, size, FONT_UNITS);
   if (place >= 0)
     unit.size = font_unit(r, place / 2, place % 2);

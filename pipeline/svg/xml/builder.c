@@ -128,7 +128,10 @@ static skr_node *new_node(skr_builder *builder, skr_tag tag, size_t attributes, 
   skr_node *node = skr_arena_alloc(builder->env, &tree->arena,
                                    sizeof *node + attributes * sizeof(skr_attribute));
   if (node)
-    *node = (skr_node){.line = line, .index = tree->node_count++, .tag = (uint8_t)tag};
+    *node = (skr_node){.attributes = (skr_attribute *)(node + 1),
+                       .line = line,
+                       .index = tree->node_count++,
+                       .tag = (uint8_t)tag};
   return node;
 }
 

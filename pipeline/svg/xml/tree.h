@@ -18,11 +18,11 @@ typedef struct skr_attribute {
 
 typedef struct skr_node {
   const struct skr_node *parent, *first_child, *next;
+  skr_attribute *attributes;
   uint32_t line;
   uint32_t index; // in document order, below skr_tree.node_count: a key for side tables
   uint16_t attribute_count;
   uint8_t tag; // skr_tag
-  skr_attribute attributes[];
 } skr_node;
 
 typedef struct skr_tree {
@@ -59,6 +59,11 @@ const skr_node *skr_tree_follow(const skr_tree *tree, const char *url);
 // Warns with the line of `node`, which may be NULL, unless the same words were said before. After
 // some hundreds of different warnings, it says that there are more and falls silent.
 void skr_tree_warn(skr_tree *tree, const skr_node *node, const char *format, ...) SKR_PRINTF(3);
+
+// Replaces or adds an attribute other than the id, before anything has been styled. `value` lasts
+// as long as the tree.
+skr_status skr_node_set(skr_tree *tree, const skr_node *node, skr_attr name, const char *value,
+                        size_t size);
 
 // The element's local name, also where the tag is an unknown or foreign one.
 const char *skr_node_name(const skr_node *node);
