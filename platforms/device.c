@@ -97,6 +97,13 @@ skr_status skr_buffer_view(skr_device *device, const skr_buffer *buffer, size_t 
   return size ? device->driver->view(device, buffer, size, data) : SKR_OK;
 }
 
+skr_status skr_buffer_fetch(skr_device *device, const skr_buffer *buffer, size_t size,
+                            void **data) {
+  *data = NULL;
+  SKR_TRY(check_range(device, buffer, 0, size));
+  return size ? device->driver->fetch(device, buffer, size, data) : SKR_OK;
+}
+
 skr_status skr_device_launch(skr_device *device, const skr_launch *launch) {
   if (!launch->items)
     return SKR_OK;

@@ -36,6 +36,7 @@ typedef struct skr_device {
   uint32_t units;        // the most workers of a CPU-shaped launch; a GPU's compute units
   size_t largest_buffer; // bytes
   bool runs_on_host;     // kernels can reach any of the host's memory
+  bool fetches;          // it has memory of its own, and skr_buffer_fetch() works
   double startup_ms;     // spent on opening the device and building programs
   size_t calls, fail_at; // for tests: the OpenCL call to fail, counted from 1
 } skr_device;
@@ -54,6 +55,7 @@ typedef struct skr_driver {
   skr_status (*view)(skr_device *device, const skr_buffer *buffer, size_t size, void **data);
   skr_status (*launch)(skr_device *device, const skr_launch *launch);
   skr_status (*wait)(skr_device *device);
+  skr_status (*fetch)(skr_device *device, const skr_buffer *buffer, size_t size, void **data);
 } skr_driver;
 
 // `which` and `config` are the context's options, except that `which` is never "auto".
@@ -91,6 +93,10 @@ skr_status skr_buffer_clear(skr_device *device, const skr_buffer *buffer, size_t
 skr_status skr_buffer_read(skr_device *device, const skr_buffer *buffer, size_t offset, void *data,
                            size_t size);
 skr_status skr_buffer_view(skr_device *device, const skr_buffer *buffer, size_t size, void **data);
+
+// Begins a view, and sets the device going. The bytes are there after the next wait, and stay until
+// the next fetch but one, so the host can work on one band while the next is drawn and brought.
+skr_status skr_buffer_fetch(skr_device *device, const skr_buffer *buffer, size_t size, void **data);
 
 // Also checks the context's clock.
 skr_status skr_device_launch(skr_device *device, const skr_launch *launch);

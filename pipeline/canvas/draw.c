@@ -10,7 +10,7 @@
 
 #include <skrender/filter.h>
 
-enum { ROW_STEP = 32 };
+enum { ROW_STEP = 32, AHEAD_PIXELS = 4 << 20 };
 // With fewer rows than this, the margins that blurs need would cost more than is saved.
 enum { REGION_FILTERED_PIXELS = 2 << 20, LEAST_FILTERED_ROWS = 256 };
 
@@ -55,28 +55,30 @@ static uint32_t band_stride(const drawing *d) {
   return ((d->width + 15) / 16 | 1) * 16;
 }
 
-static skr_status hand_over(drawing *d, uint32_t rows) {
-  skr_context *context = d->context;
-  skr_pixels band = {NULL, band_stride(d) * sizeof(uint32_t), d->width, rows, d->format};
-  SKR_TRY(skr_leave_stages(context));
-  SKR_TRY(skr_device_wait(context->device));
-  const double start = skr_now_ms();
-  SKR_TRY(skr_buffer_view(context->device, &d->frame->band, band.stride * rows, &band.data));
-  const double read = skr_now_ms();
-  context->env.status = SKR_OK;
-  const skr_status status = d->callback(d->user, d->done, &band);
-  context->stats.readback_ms += read - start;
-  context->stats.encode_ms += skr_now_ms() - read;
-  d->called_off = status != SKR_OK;
-  if (d->called_off && context->env.status != status)
-    return skr_fail(&context->env, status, "the band callback stopped the drawing: %s",
-                    skr_status_name(status));
-  return status;
+// Whether the device draws and sends the next band while the callback has this one. A CPU gains
+// nothing by that, since drawing and encoding each use all of its cores. A profile takes the steps
+// in turn, to time them.
+static bool runs_ahead(const drawing *d) {
+  return d->callback && d->context->device->fetches && !d->context->options.profile;
 }
 
-static skr_status render_band(const drawing *d, const skr_rendering *rendering, uint32_t rows) {
+// The rows of the band that begins at `top`, in a region that ends at `bottom`.
+static uint32_t band_rows(const drawing *d, uint32_t top, uint32_t bottom) {
+  if (d->surface && !d->context->on_progress)
+    return bottom - top;
+  const skr_device *device = d->context->device;
+  // Workers wait for each other at the end of a band, and more of them have more cache.
+  const uint64_t scale = skr_device_cpu_shaped(device) ? SKR_MIN((device->units + 3) / 4, 4) : 1;
+  const uint64_t most =
+      SKR_MIN(scale * device->config.band_pixels, runs_ahead(d) ? AHEAD_PIXELS : UINT64_MAX);
+  const uint64_t pixels =
+      skr_modest_size(d->frame->stages, most * sizeof(uint32_t)) / sizeof(uint32_t);
+  return (uint32_t)SKR_MIN(SKR_MAX(pixels / d->width / ROW_STEP, 1) * ROW_STEP, bottom - top);
+}
+
+static skr_status render_band(const drawing *d, const skr_rendering *rendering, uint32_t top,
+                              uint32_t rows) {
   skr_frame *frame = d->frame;
-  const uint32_t top = d->done;
   if (d->surface)
     return skr_render(frame->stages, rendering, &d->surface->buffer, d->surface->image, 0, top,
                       top + rows);
@@ -86,44 +88,75 @@ static skr_status render_band(const drawing *d, const skr_rendering *rendering, 
   return skr_render(frame->stages, rendering, &frame->band, band, top, top, top + rows);
 }
 
-static uint32_t band_rows(const drawing *d) {
-  if (d->surface && !d->context->on_progress)
-    return d->height;
-  const skr_device *device = d->context->device;
-  // Workers wait for each other at the end of a band, and more of them have more cache.
-  const uint64_t scale = skr_device_cpu_shaped(device) ? SKR_MIN((device->units + 3) / 4, 4) : 1;
-  const uint64_t bytes = scale * device->config.band_pixels * sizeof(uint32_t);
-  const uint64_t pixels = skr_modest_size(d->frame->stages, bytes) / sizeof(uint32_t);
-  return (uint32_t)SKR_MAX(pixels / d->width / ROW_STEP, 1) * ROW_STEP;
+// Waits for a band that has been rendered. Its data is set already if it has been fetched.
+static skr_status bring_band(const drawing *d, skr_pixels *band) {
+  skr_context *context = d->context;
+  SKR_TRY(skr_leave_stages(context));
+  SKR_TRY(skr_device_wait(context->device));
+  const double start = skr_now_ms();
+  if (!band->data)
+    SKR_TRY(skr_buffer_view(context->device, &d->frame->band, band->stride * band->height,
+                            &band->data));
+  context->stats.readback_ms += skr_now_ms() - start;
+  return SKR_OK;
+}
+
+static skr_status hand_over(drawing *d, const skr_pixels *band) {
+  skr_context *context = d->context;
+  const double start = skr_now_ms();
+  context->env.status = SKR_OK;
+  const skr_status status = d->callback(d->user, d->done, band);
+  context->stats.encode_ms += skr_now_ms() - start;
+  d->called_off = status != SKR_OK;
+  if (d->called_off && context->env.status != status)
+    return skr_fail(&context->env, status, "the band callback stopped the drawing: %s",
+                    skr_status_name(status));
+  return status;
+}
+
+// Goes on from a region's first band, which has been rendered.
+static skr_status draw_bands(drawing *d, const skr_rendering *rendering, uint32_t bottom) {
+  skr_context *context = d->context;
+  skr_pixels next = {NULL, band_stride(d) * sizeof(uint32_t), d->width,
+                     band_rows(d, d->done, bottom), d->format};
+  while (next.height) {
+    skr_pixels band = next;
+    const uint32_t end = d->done + band.height;
+    next.height = band_rows(d, end, bottom);
+    if (d->callback)
+      SKR_TRY(bring_band(d, &band));
+    if (next.height && runs_ahead(d)) {
+      SKR_TRY(render_band(d, rendering, end, next.height));
+      SKR_TRY(skr_buffer_fetch(context->device, &d->frame->band, next.stride * next.height,
+                               &next.data));
+    }
+    if (d->callback)
+      SKR_TRY(hand_over(d, &band));
+    d->done = end;
+    if (context->on_progress &&
+        !context->on_progress(context->progress_user, (double)d->done / d->height))
+      return skr_fail(&context->env, SKR_ERROR_CANCELLED, "the progress callback cancelled");
+    if (next.height && !next.data)
+      SKR_TRY(render_band(d, rendering, end, next.height));
+  }
+  return skr_device_wait(context->device);
 }
 
 // Leaves `done` as it was if the region has to be drawn again.
 static skr_status draw_region(drawing *d, skr_pass *pass, uint32_t bottom) {
-  skr_context *context = d->context;
   skr_rendering rendering;
+  pool_books books;
+  bool replay = false;
   SKR_TRY(lower_picture(d, pass, bottom));
   SKR_TRY(skr_pass_place(pass, &rendering));
   rendering.background = d->view.background;
   rendering.debug = d->view.debug;
-  for (bool checked = false; d->done < bottom; checked = true) {
-    const uint32_t rows = SKR_MIN(band_rows(d), bottom - d->done);
-    SKR_TRY(render_band(d, &rendering, rows));
-    if (!checked) {
-      pool_books books;
-      bool replay = false;
-      SKR_TRY(skr_stages_check(d->frame->stages, true, &books, &replay));
-      if (replay)
-        return SKR_OK;
-      context->stats.placed_keys += books.placed_keys;
-    }
-    if (d->callback)
-      SKR_TRY(hand_over(d, rows));
-    d->done += rows;
-    if (context->on_progress &&
-        !context->on_progress(context->progress_user, (double)d->done / d->height))
-      return skr_fail(&context->env, SKR_ERROR_CANCELLED, "the progress callback cancelled");
-  }
-  return skr_device_wait(context->device);
+  SKR_TRY(render_band(d, &rendering, d->done, band_rows(d, d->done, bottom)));
+  SKR_TRY(skr_stages_check(d->frame->stages, true, &books, &replay));
+  if (replay)
+    return SKR_OK;
+  d->context->stats.placed_keys += books.placed_keys;
+  return draw_bands(d, &rendering, bottom);
 }
 
 static skr_status try_region(drawing *d, uint32_t rows) {

@@ -107,8 +107,8 @@ static skr_status native_wait(skr_device *device) {
 }
 
 static const skr_driver native_driver = {
-    native_close, native_resize, native_release, native_lend, native_write,
-    native_clear, native_read,   native_view,    native_run,  native_wait,
+    native_close, native_resize, native_release, native_lend, native_write, native_clear,
+    native_read,  native_view,   native_run,     native_wait, NULL,
 };
 
 static bool processor_runs(const char *config) {

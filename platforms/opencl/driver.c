@@ -173,6 +173,19 @@ static skr_status opencl_view(skr_device *base, const skr_buffer *buffer, size_t
   return SKR_OK;
 }
 
+static skr_status opencl_fetch(skr_device *base, const skr_buffer *buffer, size_t size,
+                               void **data) {
+  opencl_device *device = (opencl_device *)base;
+  const opencl_pinned spare = device->earlier;
+  device->earlier = device->incoming;
+  device->incoming = spare;
+  SKR_TRY(reserve_pinned(device, &device->incoming, size));
+  *data = device->incoming.bytes;
+  SKR_TRY(OPENCL_CALL(device, clEnqueueReadBuffer, device->queue, buffer->handle, CL_FALSE, 0, size,
+                      *data, 0, NULL, NULL));
+  return OPENCL_CALL(device, clFlush, device->queue);
+}
+
 static void opencl_close(skr_device *base) {
   opencl_device *device = (opencl_device *)base;
   base->fail_at = 0;
@@ -181,6 +194,7 @@ static void opencl_close(skr_device *base) {
     device->api.clFinish(device->queue);
     free_pinned(device, &device->outgoing);
     free_pinned(device, &device->incoming);
+    free_pinned(device, &device->earlier);
     opencl_release(base, &device->tickets);
     device->api.clFinish(device->queue);
     device->api.clReleaseCommandQueue(device->queue);
@@ -196,8 +210,8 @@ static void opencl_close(skr_device *base) {
 }
 
 const skr_driver skr_opencl_driver = {
-    opencl_close, opencl_resize, opencl_release, opencl_lend,       opencl_write,
-    opencl_clear, opencl_read,   opencl_view,    skr_opencl_launch, opencl_wait,
+    opencl_close, opencl_resize, opencl_release,    opencl_lend, opencl_write, opencl_clear,
+    opencl_read,  opencl_view,   skr_opencl_launch, opencl_wait, opencl_fetch,
 };
 
 skr_status skr_opencl_adopt_buffer(skr_device *base, void *memory, skr_buffer *buffer) {

@@ -99,7 +99,9 @@ static void describe(opencl_device *device, cl_device_id id, uint32_t row) {
   ask(device, CL_DEVICE_SINGLE_FP_CONFIG, &floats, sizeof floats);
   (void)device->api.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof device->platform - 1,
                                       device->platform, NULL);
-  device->shares_memory = type & CL_DEVICE_TYPE_CPU;
+  // A simulator claims to be both, and stands in for a GPU.
+  device->shares_memory = (type & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU)) == CL_DEVICE_TYPE_CPU;
+  device->base.fetches = !device->shares_memory;
   device->exact_division = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
   base->units = SKR_MAX(base->units, 1);
   base->largest_buffer = (size_t)largest;

@@ -18,7 +18,7 @@
   X(clReleaseProgram) X(clCreateKernel) X(clGetKernelWorkGroupInfo) X(clSetKernelArg) \
   X(clReleaseKernel) X(clEnqueueNDRangeKernel) X(clEnqueueReadBuffer) X(clEnqueueWriteBuffer) \
   X(clEnqueueCopyBuffer) X(clEnqueueFillBuffer) X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) \
-  X(clFinish)
+  X(clFlush) X(clFinish)
 // clang-format on
 
 typedef struct opencl_api {
@@ -54,9 +54,9 @@ typedef struct opencl_device {
   size_t kernel_count;
   skr_buffer tickets; // each CPU-shaped launch counts in a fresh word of this
   uint32_t next_ticket;
-  opencl_pinned outgoing, incoming;
-  size_t outgoing_used; // by writes that may still be under way
-  cl_mem viewed;        // the buffer that is mapped, where memory is shared
+  opencl_pinned outgoing, incoming, earlier; // the last has the fetch before that of `incoming`
+  size_t outgoing_used;                      // by writes that may still be under way
+  cl_mem viewed;                             // the buffer that is mapped, where memory is shared
   void *view;
 } opencl_device;
 

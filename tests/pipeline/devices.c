@@ -35,8 +35,32 @@ static void all_but_a_thousandth_of_the_pixels_are_within_two(void **state) {
   skr_context_destroy(native);
 }
 
+static skr_status take_two_bands(void *user, uint32_t y, const skr_pixels *band) {
+  (void)user;
+  return y + band->height < 64 ? SKR_OK : SKR_ERROR_IO;
+}
+
+// A GPU is a band ahead of the callback, also when that gives up.
+static void bands_that_are_fetched_ahead_are_the_right_ones(void **state) {
+  (void)state;
+  enum { WIDTH = 20, HEIGHT = 130 };
+  skr_context *context = new_context("band_pixels 1024", 0);
+  skr_picture *picture = NULL;
+  assert_ok(record_scene(context, 1, WIDTH, HEIGHT, 4, &picture));
+  const shot whole = draw_picture(shared_context, picture, NULL, WIDTH, HEIGHT);
+  assert_int_equal(skr_picture_stream(context, picture, NULL, WIDTH, HEIGHT, SKR_FORMAT_RGBA,
+                                      take_two_bands, NULL),
+                   SKR_ERROR_IO);
+  assert_part(draw_picture(context, picture, NULL, WIDTH, HEIGHT), &whole, 0, 0, 0, 0);
+  free(whole.bytes);
+  skr_picture_release(picture);
+  skr_context_destroy(context);
+}
+
 int run_device_tests(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(all_but_a_thousandth_of_the_pixels_are_within_two)};
+      cmocka_unit_test(all_but_a_thousandth_of_the_pixels_are_within_two),
+      cmocka_unit_test(bands_that_are_fetched_ahead_are_the_right_ones),
+  };
   return cmocka_run_group_tests_name("devices", tests, NULL, NULL);
 }

@@ -131,7 +131,8 @@ typedef enum skr_stage {
 // The stage's name in lower case. Returns NULL for the first number past the last stage.
 SKR_API const char *skr_stage_name(skr_stage stage);
 
-// The last frame. The library owns this struct.
+// The last frame. Without the `profile` option, what a GPU does while the band callback runs counts
+// only as the callback's time. The library owns this struct.
 typedef struct skr_stats {
   double startup_ms;    // opening the device and building its programs, since the context was made
   double upload_ms;     // moving the picture's paths into the pool, if this frame had to
