@@ -185,7 +185,8 @@ skr_status skr_svg_element(skr_svg *svg, const skr_item *parent, const skr_node 
   if (!is_drawn(svg, &parent->scope, node))
     return SKR_OK;
   skr_item item = {.node = node, .scope = parent->scope};
-  SKR_TRY(skr_style_child(svg->styler, parent->style, node, &item.style));
+  const skr_node *top = item.scope.host ? item.scope.host->target : NULL;
+  SKR_TRY(skr_style_instance(svg->styler, parent->style, node, top, &item.style));
   if (!is_displayed(&item))
     return SKR_OK;
 

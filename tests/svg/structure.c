@@ -43,6 +43,10 @@ static void use_makes_instances(void **state) {
       {"place and style",
        "<defs>" TILE "</defs><use href='#t' x='4' y='2' transform='scale(2)' fill='red'/>",
        "<path d='M8 4h16v16H8' fill='red'/>"},
+      {"selectors see nothing around the target",
+       "<style>.out rect { width: 9px } #g rect { height: 4px }</style><g class='out'><g id='g'>"
+       "<rect id='r' width='2' height='2'/></g></g><use href='#g' y='10'/><use href='#r' y='20'/>",
+       "<path d='M0 0h9v4H0M0 10h2v4H0M0 20h2v2H0'/>"},
       {"each instance has its own lengths",
        "<defs><rect id='r' width='1em' height='50%'/></defs><use href='#r' font-size='4'/>"
        "<svg x='20' height='20'><use href='#r' font-size='4'/><use href='#r' x='10'/></svg>",

@@ -57,6 +57,7 @@ typedef struct skr_css_rule {
 typedef struct skr_cascade {
   const skr_node *element;         // the first that had it
   const skr_style *parent, *style; // the latest that were asked for
+  bool combines;                   // the selector of one of its rules does
   const skr_css_rule *rules[];     // ends with NULL; this is the start of the cascade's key
 } skr_cascade;
 
@@ -84,6 +85,7 @@ struct skr_styler {
   struct skr_siblings *node_siblings;
 
   skr_table cascades, styles, variables;
+  skr_table instances; // the cascades of elements under a use, where combinators make them differ
   const skr_style *initial;
   const skr_box_style *plain_box;  // the initial box, in the `color` that was last asked for
   const skr_text_style *root_font; // the initial one until the root has been styled

@@ -174,7 +174,7 @@ static const bucket_list *buckets_above(skr_styler *styler, const skr_node *elem
 
 static void try_rules(skr_styler *styler, const skr_css_rule *rule, const skr_node *element) {
   for (; rule && styler->status == SKR_OK; rule = rule->next_in_bucket)
-    if (skr_css_matches(styler, rule->selector, element) && skr_css_spend(styler, 8))
+    if (skr_css_matches(styler, rule->selector, element, NULL) && skr_css_spend(styler, 8))
       skr_css_push(styler, &styler->matched, rule);
 }
 

@@ -9,7 +9,7 @@ typedef enum outcome { MATCHED, FAILED_HERE, FAILED_FOR_ALL } outcome;
 
 typedef struct matcher {
   skr_styler *styler;
-  const skr_node *anchor;
+  const skr_node *anchor, *top;
 } matcher;
 
 static outcome match(const matcher *m, const skr_test *test, const skr_node *element);
@@ -137,7 +137,7 @@ static bool position_matches(const matcher *m, const skr_test *test, const skr_n
 
 // Tries the selector on all that its first combinator can reach.
 static bool has_relative(const matcher *m, const skr_selector *selector, const skr_node *element) {
-  const matcher inner = {m->styler, element};
+  const matcher inner = {m->styler, element, m->top};
   const skr_test *first = selector->tests;
   while (first->next->kind != SKR_TEST_ANCHOR)
     first = first->next;
@@ -187,7 +187,7 @@ static bool passes(const matcher *m, const skr_test *test, const skr_node *eleme
 // ---- Combinators
 
 static outcome match_ancestor(const matcher *m, const skr_test *rest, const skr_node *element) {
-  while ((element = element->parent)) {
+  while (element != m->top && (element = element->parent)) {
     const outcome result = match(m, rest, element);
     if (result == MATCHED || result == FAILED_FOR_ALL)
       return result;
@@ -197,7 +197,7 @@ static outcome match_ancestor(const matcher *m, const skr_test *rest, const skr_
 
 // An earlier sibling matches if the first of all that match is earlier. That one is found once.
 static outcome match_earlier(const matcher *m, const skr_test *rest, const skr_node *element) {
-  const void *key[] = {rest, element->parent, m->anchor};
+  const void *key[] = {rest, element->parent, m->anchor, m->top};
   struct {
     const skr_node *node;
     bool searched;
@@ -216,7 +216,8 @@ static outcome match_earlier(const matcher *m, const skr_test *rest, const skr_n
 
 static outcome match(const matcher *m, const skr_test *test, const skr_node *element) {
   for (; test; test = test->next) {
-    if (!skr_css_spend(m->styler, 1 + element->attribute_count / 8U + test->size / 32))
+    if (!skr_css_spend(m->styler, 1 + element->attribute_count / 8U + test->size / 32) ||
+        (test->kind >= SKR_TEST_ANCESTOR && element == m->top))
       return FAILED_FOR_ALL;
     if (test->kind == SKR_TEST_ANCESTOR)
       return match_ancestor(m, test->next, element);
@@ -236,6 +237,7 @@ static outcome match(const matcher *m, const skr_test *test, const skr_node *ele
   return MATCHED;
 }
 
-bool skr_css_matches(skr_styler *styler, const skr_selector *selector, const skr_node *element) {
-  return match(&(matcher){styler, NULL}, selector->tests, element) == MATCHED;
+bool skr_css_matches(skr_styler *styler, const skr_selector *selector, const skr_node *element,
+                     const skr_node *top) {
+  return match(&(matcher){styler, NULL, top}, selector->tests, element) == MATCHED;
 }

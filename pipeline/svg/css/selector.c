@@ -301,7 +301,7 @@ static bool add_selector(parser *p, const char *text, const skr_selector **list)
   while (size > 0 && skr_is_blank(text[size - 1]))
     size--;
   *selector = (skr_selector){*list, p->tests, text ? skr_css_share(p->r.styler, text, size) : NULL,
-                             p->specificity};
+                             p->specificity, p->combinators > 0 || p->outer};
   *list = selector;
   return true;
 }

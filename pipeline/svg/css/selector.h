@@ -44,6 +44,7 @@ struct skr_selector {
   const skr_test *tests;
   const char *text;     // shared, so that equal selectors can be told; NULL in a nested one
   uint32_t specificity; // ten bits each for ids, classes and names
+  bool combines;        // it may have a combinator
 };
 
 // The list of selectors in `text`, or NULL if any is invalid. `outer` is the list of the rule that
@@ -51,8 +52,9 @@ struct skr_selector {
 const skr_selector *skr_css_parse_selectors(skr_styler *styler, const char *text,
                                             const skr_selector *outer);
 
-// match.c
-bool skr_css_matches(skr_styler *styler, const skr_selector *selector, const skr_node *element);
+// Combinators do not lead out of `top`, unless that is NULL (match.c).
+bool skr_css_matches(skr_styler *styler, const skr_selector *selector, const skr_node *element,
+                     const skr_node *top);
 
 // An element's place among the elements that share its parent. Positions count from 1.
 typedef struct skr_siblings {

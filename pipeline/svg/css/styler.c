@@ -1,6 +1,6 @@
 // Finds each element's cascade, and remembers the styles that are computed from it.
 #include "svg/css/element.h"
-#include "svg/css/engine.h"
+#include "svg/css/selector.h"
 
 // A size in percent, or none, gives way to the viewBox's and then to that of any replaced element.
 static double root_side(skr_styler *styler, skr_attr name, double given) {
@@ -53,17 +53,29 @@ void skr_styler_destroy(skr_styler *styler) {
   if (!styler)
     return;
   void *blocks[] = {
-      styler->shared.slots,         styler->properties.slots,
-      styler->buckets.slots,        styler->first_matches.slots,
-      styler->type_counts.slots,    styler->cascades.slots,
-      styler->styles.slots,         styler->variables.slots,
-      styler->keyframes.slots,      styler->rules.items,
-      styler->node_cascades,        (void *)styler->node_styles,
-      (void *)styler->node_buckets, styler->node_siblings,
-      styler->letters.items,        styler->key.items,
-      styler->text.items,           styler->substituted.items,
-      styler->items.items,          (void *)styler->matched.items,
-      styler->declarations.items,   styler->ranked.items,
+      styler->shared.slots,
+      styler->properties.slots,
+      styler->buckets.slots,
+      styler->first_matches.slots,
+      styler->type_counts.slots,
+      styler->cascades.slots,
+      styler->styles.slots,
+      styler->variables.slots,
+      styler->keyframes.slots,
+      styler->instances.slots,
+      styler->rules.items,
+      styler->node_cascades,
+      (void *)styler->node_styles,
+      (void *)styler->node_buckets,
+      styler->node_siblings,
+      styler->letters.items,
+      styler->key.items,
+      styler->text.items,
+      styler->substituted.items,
+      styler->items.items,
+      (void *)styler->matched.items,
+      styler->declarations.items,
+      styler->ranked.items,
   };
   for (size_t i = 0; i < SKR_COUNT_OF(blocks); i++)
     skr_free(blocks[i]);
@@ -84,9 +96,7 @@ const skr_css_font_face *skr_styler_font_faces(const skr_styler *styler) {
 // The key is the matching rules and a NULL, the element's default declarations, its kind, and its
 // style attributes.
 static bool make_key(skr_styler *styler, const skr_node *element) {
-  styler->matched.count = styler->key.count = 0;
-  if (styler->rules.count)
-    skr_css_match_rules(styler, element);
+  styler->key.count = 0;
   size_t size = (styler->matched.count + 3) * sizeof(void *);
   for (uint32_t i = 0; i < element->attribute_count; i++)
     size +=
@@ -111,14 +121,39 @@ static bool make_key(skr_styler *styler, const skr_node *element) {
   return true;
 }
 
-static skr_cascade *find_cascade(skr_styler *styler, const skr_node *element) {
+// The cascade of an element whose rules are in styler->matched.
+static skr_cascade *share_cascade(skr_styler *styler, const skr_node *element) {
   if (!make_key(styler, element))
     return NULL;
   skr_cascade *cascade = skr_css_record(styler, &styler->cascades, styler->key.items,
                                         styler->key.count, sizeof *cascade);
-  if (cascade && !cascade->element)
+  if (cascade && !cascade->element) {
     cascade->element = element;
-  return styler->node_cascades[element->index] = cascade;
+    for (size_t i = 0; i < styler->matched.count; i++)
+      cascade->combines |= styler->matched.items[i]->selector->combines;
+  }
+  return cascade;
+}
+
+static skr_cascade *find_cascade(skr_styler *styler, const skr_node *element) {
+  styler->matched.count = 0;
+  if (styler->rules.count)
+    skr_css_match_rules(styler, element);
+  return styler->node_cascades[element->index] = share_cascade(styler, element);
+}
+
+// Leaves out the rules that match only by way of something outside `top`.
+static skr_cascade *confine_cascade(skr_styler *styler, const skr_cascade *cascade,
+                                    const skr_node *element, const skr_node *top) {
+  const void *key[] = {element, top};
+  skr_cascade **known = skr_css_record(styler, &styler->instances, key, sizeof key, sizeof(void *));
+  if (!known || *known)
+    return known ? *known : NULL;
+  styler->matched.count = 0;
+  for (const skr_css_rule *const *rule = cascade->rules; *rule && skr_css_spend(styler, 32); rule++)
+    if (skr_css_matches(styler, (*rule)->selector, element, top))
+      skr_css_push(styler, &styler->matched, *rule);
+  return *known = share_cascade(styler, element);
 }
 
 // ---- Styles
@@ -143,12 +178,14 @@ static const skr_style *find_style(skr_styler *styler, skr_cascade *cascade,
   return cascade->style;
 }
 
-skr_status skr_style_child(skr_styler *styler, const skr_style *parent, const skr_node *element,
-                           const skr_style **style) {
+skr_status skr_style_instance(skr_styler *styler, const skr_style *parent, const skr_node *element,
+                              const skr_node *top, const skr_style **style) {
   parent = parent ? parent : styler->initial;
   skr_cascade *cascade = styler->node_cascades[element->index];
   if (!cascade && styler->status == SKR_OK)
     cascade = find_cascade(styler, element);
+  if (top && cascade && cascade->combines)
+    cascade = confine_cascade(styler, cascade, element, top);
   *style = NULL;
   if (!cascade || styler->status != SKR_OK)
     return styler->status;

@@ -46,10 +46,16 @@ void skr_styler_destroy(skr_styler *styler);
 skr_status skr_styler_status(const skr_styler *styler);
 
 // The style of `element` as a child of something with the style `parent`, which is NULL for the
-// root. For what a use element refers to, pass the style of the use. Selectors always see the
-// element at its own place in the tree. Invalid declarations are skipped with a warning.
-skr_status skr_style_child(skr_styler *styler, const skr_style *parent, const skr_node *element,
-                           const skr_style **style);
+// root. For what a use element refers to, pass the style of the use. Under a use, `top` is its
+// target, and selectors see nothing around that. Invalid declarations are skipped with a warning.
+skr_status skr_style_instance(skr_styler *styler, const skr_style *parent, const skr_node *element,
+                              const skr_node *top, const skr_style **style);
+
+// The same where selectors see the whole document.
+static inline skr_status skr_style_child(skr_styler *styler, const skr_style *parent,
+                                         const skr_node *element, const skr_style **style) {
+  return skr_style_instance(styler, parent, element, NULL, style);
+}
 
 // The style that `element` has at its own place in the tree: for paint servers, stops, clip paths,
 // masks, markers and filters. The styles of its ancestors are remembered.
