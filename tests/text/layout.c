@@ -28,6 +28,8 @@ static void anchors_and_aligns(void **state) {
        {0, -half, ADVANCE, half}},
       {"<g dominant-baseline='central'>" T("dominant-baseline='no-change'", "a") "</g>",
        {0, -half, ADVANCE, half}},
+      {T("dominant-baseline='central'", "<tspan dominant-baseline='use-script'>a</tspan>"),
+       {0, -ASCENT, ADVANCE, DESCENT}},
       {T("alignment-baseline='ideographic'", "a"), {0, -2 * half, ADVANCE, 0}},
       {T("dominant-baseline='hanging'", "a"), {0, -0.2 * ASCENT, ADVANCE, 0.8 * ASCENT + DESCENT}},
       {T("", "<tspan baseline-shift='super'><tspan baseline-shift='3'>a</tspan></tspan>"),
@@ -89,6 +91,8 @@ static void fits_text_to_a_length(void **state) {
        T("x='0 30 100' y='30'", "abc")},
       {T("y='30' textLength='49.32' lengthAdjust='spacingAndGlyphs'", "ab"),
        TURNED("matrix(2 0 0 1 0 30)", "ab")},
+      {T("y='30' rotate='90' textLength='24.66' lengthAdjust='spacingAndGlyphs'", "a"),
+       TURNED("matrix(0 1 -2 0 0 30)", "a")},
       // A tenth of the viewport's diagonal over the root of two is 16.49.
       {T("y='30' word-spacing='10%'", "a b"), T("y='30' word-spacing='16.49'", "a b")},
       {T("y='30' letter-spacing='10%'", "ab"), T("x='0 28.82' y='30'", "ab")},

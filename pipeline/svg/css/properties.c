@@ -183,7 +183,7 @@ static const skr_property properties[] = {
   // Text
   LONGHAND("text-anchor", TEXT(anchor), keyword, "start middle end", INHERITED),
   LONGHAND("dominant-baseline", TEXT(dominant_baseline), keyword,
-           "auto|use-script|reset-size " BASELINES "text-before-edge text-after-edge", INHERITED),
+           "auto|reset-size use-script|" BASELINES "text-before-edge text-after-edge", INHERITED),
   LONGHAND("alignment-baseline", BOX(alignment_baseline), keyword,
            "auto|baseline " BASELINES "text-before-edge|before-edge text-after-edge|after-edge", 0),
   LONGHAND("baseline-shift", BOX(baseline_shift), shift, "baseline sub super", BARE),

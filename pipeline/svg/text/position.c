@@ -104,7 +104,7 @@ static void place_cluster(skr_text_layout *layout, size_t i, const pen *at) {
   const reach own = reach_of(&layout->passage, i);
   skr_affine frame = layout->frame, within = skr_scaling(cluster->stretch, 1);
   if (degrees != 0)
-    within = skr_concat(skr_rotation(degrees), within);
+    within = skr_concat(within, skr_rotation(degrees));
   within.f += cluster->across + span->baseline;
   if (at->on_path) {
     const double middle = (own.from + own.to) * cluster->stretch / 2;
