@@ -208,6 +208,7 @@ static skr_status stroke_path(skr_canvas *canvas, const skr_path *path, const sk
     return skr_fail(canvas->env, SKR_ERROR_ARGUMENT, "a stroke needs a path");
   if (stroke.width == 0)
     return SKR_OK;
+  path = path->stroked ? path->stroked : path;
   return stroke.non_scaling ? stroke_unscaled(canvas, path, &stroke, &paint)
                             : add_shape(canvas, path, canvas->transform, &stroke, 0, &paint);
 }

@@ -207,6 +207,11 @@ skr_status skr_path_builder_finish(skr_path_builder *builder, skr_path **path) {
     end_subpath(builder, VERB_END, builder->start);
     status = skr_pack_path(builder, path);
   }
+  if (status == SKR_OK && builder->subpaths.count > 1 && !(*path)->precise &&
+      skr_drop_repeats(builder) && (status = skr_pack_path(builder, &(*path)->stroked)) != SKR_OK) {
+    skr_path_release(*path);
+    *path = NULL;
+  }
   skr_path_builder_reset(builder);
   return status;
 }
@@ -219,6 +224,9 @@ skr_path *skr_path_retain(const skr_path *path) {
 }
 
 void skr_path_release(skr_path *path) {
-  if (path && atomic_fetch_sub_explicit(&path->references, 1, memory_order_acq_rel) == 1)
+  while (path && atomic_fetch_sub_explicit(&path->references, 1, memory_order_acq_rel) == 1) {
+    skr_path *stroked = path->stroked;
     skr_free(path);
+    path = stroked;
+  }
 }

@@ -39,5 +39,10 @@ void skr_path_builder_step(skr_path_builder *builder, const skr_segment *step);
 // Drops what has been added.
 void skr_path_builder_reset(skr_path_builder *builder);
 
-// Makes a path of the builder's subpaths, which have all been ended, and spoils them.
+// Takes out subpaths that a stroke has no need of. All have been ended. Returns whether it found
+// any.
+bool skr_drop_repeats(skr_path_builder *builder);
+
+// Makes a path of the builder's subpaths, which have all been ended. If that is `precise`, it
+// spoils them.
 skr_status skr_pack_path(skr_path_builder *builder, skr_path **path);

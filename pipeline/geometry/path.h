@@ -22,7 +22,8 @@ struct skr_path {
   // small that float would lose its detail. NULL otherwise.
   const skr_point *precise;
   const uint8_t *precise_verbs;
-  atomic_uint first_place; // one more than its index among a picture's paths, or 0: only a hint
+  struct skr_path *stroked; // what to stroke in its place, or NULL; it holds a reference
+  atomic_uint first_place;  // one more than its index among a picture's paths, or 0: only a hint
   bool beyond_float; // its squares overflow or vanish in float: no kernel may be given the pages
   bool is_rect;      // one subpath that fills exactly `bounds`
 };

@@ -249,7 +249,7 @@ static void check_level_line(double y, double width, int passes, bool closed, bo
   figure fig = {0};
   for (int i = 0; i < passes; i++) {
     PUSH(&fig, (figure_step){'M', {{2, y}}, 0});
-    PUSH(&fig, (figure_step){'L', {{60, y}}, 0});
+    PUSH(&fig, (figure_step){'L', {{60 - i, y}}, 0}); // an exact repeat would not be stroked
   }
   if (closed)
     PUSH(&fig, (figure_step){.verb = 'Z'});
@@ -285,6 +285,30 @@ static void hinting_moves_level_edges_to_quarters(void **state) {
   check_level_line(8, 1.25, 1, false, false, 0.625, 0.625);
   check_level_line(8, 1.25, 1, false, true, 0.5, 0.75);
   check_level_line(8, 0.75, 1, false, true, 0.375, 0.375);
+}
+
+// The copies are a straight cubic, a line and the same curve. The last subpath only shares its
+// ends.
+static void a_segment_that_is_repeated_counts_once(void **state) {
+  (void)state;
+  static const char *const data[] = {
+      "M 4 8 L 60 8 M 4 20 Q 30 40 60 20 M 4 20 Q 30 60 60 20",
+      "M 4 8 C 9 8 20 8 60 8 M 4 8 C 30 8 31 8 60 8 M 4 8 L 60 8 M 4 20 Q 30 40 60 20 "
+      "M 4 20 Q 30 40 60 20 M 4 20 Q 30 60 60 20"};
+  skr_stroke stroke = SKR_STROKE_INIT;
+  stroke.width = 1.3;
+  shot shots[2];
+  for (int i = 0; i < 2; i++) {
+    const figure fig = figure_parse(data[i]);
+    skr_canvas *canvas = new_canvas();
+    stroke_figure(canvas, &fig, &stroke, WHITE);
+    shots[i] = draw_canvas(canvas, SKR_ANTIALIAS_AREA, 64, 48);
+    free(fig.items);
+  }
+  assert_pixel(&shots[1], 20, 7, rgba_times(premultiplied(WHITE), 0.65), 2, 0);
+  assert_true(pixel_at(&shots[1], 31, 40)[3] > 100);
+  assert_part(shots[1], &shots[0], 0, 0, 1, 0);
+  free(shots[0].bytes);
 }
 
 static void a_crisp_hairline_shows_wherever_it_lies(void **state) {
@@ -325,6 +349,7 @@ int run_stroke_tests(void) {
       cmocka_unit_test(a_line_there_and_back_counts_once),
       cmocka_unit_test(overlaps_of_a_thin_stroke_count_for_less),
       cmocka_unit_test(hinting_moves_level_edges_to_quarters),
+      cmocka_unit_test(a_segment_that_is_repeated_counts_once),
       cmocka_unit_test(a_crisp_hairline_shows_wherever_it_lies),
   };
   return cmocka_run_group_tests_name("strokes", tests, NULL, NULL);
