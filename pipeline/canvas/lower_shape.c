@@ -4,7 +4,7 @@
 #include "geometry/prepare.h"
 
 // A run of shapes goes on in parallel, in shares, once so many in a row have been plain.
-enum { SERIAL_NODES = 1024, PARALLEL_NODES = 16384, SHARE_NODES = 1024, MOST_SHARES = 128 };
+enum { SERIAL_NODES = 128, PARALLEL_NODES = 2048, SHARE_NODES = 512, MOST_SHARES = 256 };
 
 enum { DASHED_MARGIN = 32 }; // pixels
 

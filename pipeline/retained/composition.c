@@ -141,6 +141,8 @@ static bool is_current(const skr_composition *composition, const skr_styling *st
                        device_image image) {
   if (composition->width != image.width || composition->height != image.height)
     return false;
+  if (styling->render && styling->render == composition->render && !styling->faded)
+    return true;
   for (size_t i = 0; i < composition->commands.count; i++) {
     const uint32_t layer = composition->commands.items[i].layer;
     if (layer & PLACE_OCCLUDES && !occludes(styling, layer))
@@ -197,5 +199,6 @@ skr_status skr_composition_render(skr_composition *composition, skr_styling *sty
   surface->render = surface->shared ? 0 : composition->render;
   styling->changed_first = UINT32_MAX;
   styling->changed_end = 0;
+  styling->faded = false;
   return skr_finish_stats(context, start);
 }

@@ -51,6 +51,7 @@ struct skr_styling {
   // The number of its last render, or 0 if more has changed since than the colours of these layers.
   uint64_t render;
   uint32_t changed_first, changed_end;
+  bool faded; // one of them was opaque, and is no longer
 };
 
 // Brings `styles` up to date, with at least `layers` layers.

@@ -47,8 +47,13 @@ skr_status skr_styling_set_colors(skr_styling *styling, uint32_t first, const sk
   const uint32_t end = first + (uint32_t)count;
   SKR_TRY(have_layers(styling, end));
   style_layer *layers = styling->styles.layers.items + first;
-  for (size_t i = 0; i < count; i++)
-    layers[i].color = skr_layer_color(colors[i]);
+  bool faded = false;
+  for (size_t i = 0; i < count; i++) {
+    const layer_color color = skr_layer_color(colors[i]);
+    faded |= (layers[i].color.a == UINT16_MAX) & (color.a < UINT16_MAX);
+    layers[i].color = color;
+  }
+  styling->faded |= faded;
   styling->changed_first = SKR_MIN(styling->changed_first, first);
   styling->changed_end = SKR_MAX(styling->changed_end, end);
   return SKR_OK;
