@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -38,7 +39,9 @@ bool app_start_thread(const app_settings *settings, pthread_t *thread, void *(*w
 bool app_call_deep(const app_settings *settings, void *(*work)(void *), void *user,
                    app_error *error) {
   pthread_t thread;
-  if (stack_bytes(settings) == LEAST_STACK)
+  struct rlimit own;
+  if (stack_bytes(settings) == LEAST_STACK && getrlimit(RLIMIT_STACK, &own) == 0 &&
+      own.rlim_cur >= LEAST_STACK)
     work(user);
   else if (app_start_thread(settings, &thread, work, user))
     pthread_join(thread, NULL);

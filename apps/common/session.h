@@ -31,8 +31,8 @@ void app_find_cache_folder(void);
 bool app_names_opencl(const app_settings *settings);
 
 // The library recurses, so a session's thread needs a stack that suits --max-depth. The first
-// starts such a thread. The second calls `work` and waits: on this thread, unless the limit was
-// raised.
+// starts such a thread. The second calls `work` and waits: on the main thread, unless the limit
+// was raised or the process has a small stack.
 bool app_start_thread(const app_settings *settings, pthread_t *thread, void *(*work)(void *),
                       void *user);
 bool app_call_deep(const app_settings *settings, void *(*work)(void *), void *user,

@@ -82,6 +82,14 @@ class Faults(ProgramTest):
             self.assertIn("cannot write out.png: File too large", said)
             self.assert_nothing_lost()
 
+    def test_a_small_stack(self) -> None:
+        def shrink_stack() -> None:
+            resource.setrlimit(resource.RLIMIT_STACK, (256 << 10, 256 << 10))
+
+        self.write("in.svg", svg('<g opacity=".9">' * 1000 + '<circle r="5"/>' + "</g>" * 1000))
+        out, _ = self.finish(self.start("skrender", "in.svg", preexec_fn=shrink_stack))
+        self.assertEqual(Picture(out).size, (40, 20))
+
     def test_a_full_standard_output(self) -> None:
         self.write("in.svg", svg('<rect id="a" width="1" height="1"/>'))
         for line in ("in.svg", "in.svg --query-all", "--help"):
