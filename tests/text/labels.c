@@ -201,6 +201,15 @@ static void takes_lines_and_overflow_from_its_surroundings(void **state) {
   assert_alike(*state, pairs);
 }
 
+static void needs_no_fonts_without_text(void **state) {
+  studio *in = *state;
+  sheet drawn;
+  assert_ok(skr_fonts_add_memory(in->fonts, "broken", 6)); // which is a warning once it is read
+  draw_body(in, LABEL(" " DIV("height: 9px; background: red", "") DIV(IN_TEXT, "")), &drawn);
+  assert_pixel(&drawn, 5, 5, 0xFF0000FF);
+  assert_string_equal(in->warnings, "");
+}
+
 static void lays_out_tables(void **state) {
   static const pair pairs[] = {
       {LABEL("<h:table><h:tr><h:td>abc</h:td><h:td>d</h:td></h:tr>"
@@ -251,6 +260,7 @@ int run_label_tests(void) {
       STUDIO_TEST(knows_the_rarer_elements_and_attributes),
       STUDIO_TEST(paints_panels),
       STUDIO_TEST(takes_lines_and_overflow_from_its_surroundings),
+      BARE_TEST(needs_no_fonts_without_text),
       STUDIO_TEST(lays_out_tables),
       STUDIO_TEST(takes_the_fallback_for_what_it_cannot_draw),
   };

@@ -2,9 +2,9 @@
 // span. Paints and effects in the units of the bounding box use that of the whole element.
 #include "svg/text/layout.h"
 
-// In user units. Browsers make a line a tenth of the size thick, which keeps it from fading in small
-// text and is heavy in large text, where fonts design it half as thick. Their rule holds up to this
-// thickness, and the font's from there on.
+// In user units. Browsers make a line a tenth of the size thick. That keeps it from fading in small
+// text, but is heavy in large text: fonts design it half as thick. The browsers' rule holds up to
+// this thickness, and the font's from there on.
 #define STURDY_LINE 2.0
 
 // A line that follows a path is painted in parts of this many bars, so that those out of sight are

@@ -278,14 +278,23 @@ static skr_status add_children(container *in, frame *of, const skr_node *element
   return SKR_OK;
 }
 
+// The lines that the groups around a label ask for. One with no text must not start a typesetter.
+static skr_status find_outer_lines(skr_svg *svg, const skr_node *top, unsigned *lines) {
+  for (const skr_node *node = top; node; node = skr_node_following(node, top)) {
+    SKR_TRY(skr_svg_count(svg, 1));
+    if (node->tag == SKR_TAG_CHARACTERS && *skr_skip_blanks(skr_node_text(node)->value)) {
+      SKR_TRY(skr_svg_need_text(svg, top));
+      return skr_add_outer_lines(svg, top->parent, lines);
+    }
+  }
+  return SKR_OK;
+}
+
 skr_status skr_build_boxes(skr_label *label, skr_box **root) {
   const skr_item *item = label->item;
   unsigned lines = 0;
   frame around = {0};
-  if (item->node->first_child) {
-    SKR_TRY(skr_svg_need_text(label->svg, item->node));
-    SKR_TRY(skr_add_outer_lines(label->svg, item->node->parent, &lines));
-  }
+  SKR_TRY(find_outer_lines(label->svg, item->node, &lines));
   for (size_t i = 0; i < SKR_COUNT_OF(around.liners); i++)
     around.liners[i] = lines >> i & 1 ? item->style : NULL;
   SKR_TRY(add_box(label, NULL, (skr_box){.style = item->style}, root));

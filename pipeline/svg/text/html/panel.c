@@ -188,6 +188,8 @@ skr_status skr_paint_background_in_glyphs(skr_label *label, const skr_style *sty
   skr_svg *svg = label->svg;
   skr_paint opaque = SKR_PAINT_INIT;
   skr_effects effects = SKR_EFFECTS_INIT;
+  if (label->glyphs.count == 0)
+    return SKR_OK;
   skr_svg_text_edges(svg, style, &opaque);
   SKR_TRY(skr_svg_count(svg, label->glyphs.count));
   SKR_TRY(skr_canvas_begin_fragment(svg->canvas));
