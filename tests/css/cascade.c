@@ -1,6 +1,8 @@
 // Which declaration wins. In each case the element "t" must come out lime.
 #include "suites.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct example {
@@ -182,12 +184,44 @@ static void what_is_ignored_is_reported(void **state) {
   close_styled(&d);
 }
 
+// Past the first few dozen elements, declarations are remembered from one to the next.
+static void a_repeated_declaration_means_what_it_does_there(void **state) {
+  char *body = repeated(
+      "",
+      "<g font-size='$' color='rgb(0, 0, $)'>"
+      "<path id='a$' "
+      "style='opacity:.$;stroke-width:2em;fill:currentColor;x:1;stroke:lime!important;stroke:red'/>"
+      "<path id='b$' "
+      "style='font-size:1$px;stroke-width:2em;fill:currentColor;--a:\"x;stroke:red;\"'/>"
+      "<path id='c$' style='opacity:.$;--a:\"x'/></g>",
+      200, "");
+  styled d = style_document(*state, "", body, NULL);
+  free(body);
+  for (int i = 100; i < 200; i++) {
+    char id[3][8];
+    for (int k = 0; k < 3; k++)
+      snprintf(id[k], sizeof id[k], "%c%d", 'a' + k, i);
+    const skr_style *a = style_of(&d, id[0]), *b = style_of(&d, id[1]);
+    assert_true(a->line->width.pixels == 2 * i && b->line->width.pixels == 2 * (1000 + i));
+    assert_int_equal(color_bytes(a->fill.color), i << 8 | 0xff);
+    assert_int_equal(color_bytes(b->fill.color), i << 8 | 0xff);
+    assert_int_equal(color_bytes(a->stroke.color), 0x00ff00ff);
+    assert_true(b->stroke.kind == SKR_INK_NONE && style_of(&d, id[2])->opacity < 1);
+  }
+  close_styled(&d);
+}
+
 int run_cascade_tests(void) {
   const struct CMUnitTest tests[] = {
-      PARSING_TEST(the_strongest_declaration_wins),  PARSING_TEST(sheets_are_read_as_browsers_do),
-      PARSING_TEST(variables_are_substituted),       PARSING_TEST(conditions_are_judged),
-      PARSING_TEST(options_have_their_say),          PARSING_TEST(other_sheets_are_loaded),
-      PARSING_TEST(a_use_passes_its_own_style_down), PARSING_TEST(what_is_ignored_is_reported),
+      PARSING_TEST(the_strongest_declaration_wins),
+      PARSING_TEST(sheets_are_read_as_browsers_do),
+      PARSING_TEST(variables_are_substituted),
+      PARSING_TEST(conditions_are_judged),
+      PARSING_TEST(options_have_their_say),
+      PARSING_TEST(other_sheets_are_loaded),
+      PARSING_TEST(a_use_passes_its_own_style_down),
+      PARSING_TEST(what_is_ignored_is_reported),
+      PARSING_TEST(a_repeated_declaration_means_what_it_does_there),
   };
   return cmocka_run_group_tests_name("cascade", tests, NULL, NULL);
 }

@@ -4,7 +4,7 @@
 // when it is first written. Declarations are applied weakest first, so an invalid one leaves the
 // one before it in force. They go in three rounds: the font and the colour scheme, then `color`,
 // then all that depends on those.
-#include "svg/css/property.h"
+#include "svg/css/memo.h"
 
 typedef struct computation {
   skr_styler *styler;
@@ -140,8 +140,28 @@ static void override_attribute(computation *c, const skr_property *longhand) {
   }
 }
 
+// INHERIT, INITIAL or UNSET, or -1. Few other values begin as these do.
+static int read_wide_keyword(skr_css_reader *r) {
+  const char first = skr_lower(*r->at);
+  return first == 'i' || first == 'u' || (first == 'r' && skr_lower(r->at[1]) == 'e')
+             ? skr_read_keyword(r, "inherit initial unset|revert|revert-layer")
+             : -1;
+}
+
+static void take_setting(computation *c, const skr_setting *setting, int wide) {
+  const skr_property *longhand = setting->property;
+  if (wide < 0 && setting->given)
+    set(c, longhand, &setting->value, setting->follows_color ? ~0U : 0);
+  else if (longhand->part == SKR_PART_GEOMETRY && longhand->size == sizeof(void *) &&
+           wide != INHERIT)
+    override_attribute(c, longhand);
+  else
+    copy_from(c, longhand, wide == INHERIT || (wide == UNSET && longhand->flags & SKR_INHERITED));
+}
+
 // `round` is SKR_FIRST, SKR_SECOND or 0.
-static void apply(computation *c, const skr_declaration *declaration, unsigned round) {
+static void apply(computation *c, const skr_declaration *declaration, unsigned round,
+                  const skr_value_context *context) {
   skr_styler *styler = c->styler;
   const char *text = declaration->value;
   const bool substituted = skr_css_has_variables(text);
@@ -151,14 +171,14 @@ static void apply(computation *c, const skr_declaration *declaration, unsigned r
   }
   skr_css_reader r = {.at = skr_skip_blanks(text),
                       .styler = styler,
-                      .font = round == SKR_FIRST ? c->parent->text : c->style.text,
-                      .current_color = round == SKR_SECOND ? c->parent->color : c->style.color,
-                      .dark = c->style.color_scheme};
+                      .font = context->font,
+                      .current_color = context->color,
+                      .dark = context->dark};
   if (!skr_css_spend(styler, 16 + strlen(r.at) / 2))
     return;
   skr_settings settings;
   skr_list_longhands(styler, declaration->property, &settings);
-  int wide = skr_read_keyword(&r, "inherit initial unset|revert|revert-layer");
+  int wide = read_wide_keyword(&r);
   if (wide >= 0 ? *r.at != 0
                 : !skr_read_settings(&r, declaration->property, declaration->source, &settings)) {
     if (round == 0 || !declaration->property->expand)
@@ -168,28 +188,34 @@ static void apply(computation *c, const skr_declaration *declaration, unsigned r
       return;
     wide = UNSET;
   }
-  for (size_t i = 0; i < settings.count; i++) {
-    const skr_setting *setting = &settings.items[i];
-    const skr_property *longhand = setting->property;
-    if ((longhand->flags & (SKR_FIRST | SKR_SECOND)) != round)
-      continue;
-    if (wide < 0 && setting->given)
-      set(c, longhand, &setting->value, setting->follows_color ? ~0U : 0);
-    else if (longhand->part == SKR_PART_GEOMETRY && longhand->size == sizeof(void *) &&
-             wide != INHERIT)
-      override_attribute(c, longhand);
-    else
-      copy_from(c, longhand, wide == INHERIT || (wide == UNSET && longhand->flags & SKR_INHERITED));
+  for (size_t i = 0; i < settings.count; i++)
+    if ((settings.items[i].property->flags & (SKR_FIRST | SKR_SECOND)) == round)
+      take_setting(c, &settings.items[i], wide);
+  if (declaration->memo && !substituted && wide < 0 && !declaration->property->expand &&
+      context->font != &c->copies.text) {
+    declaration->memo->context = *context;
+    declaration->memo->setting = settings.items[0];
   }
+}
+
+static bool same_context(const skr_value_context *a, const skr_value_context *b) {
+  return a->font == b->font && a->dark == b->dark && skr_same_color(a->color, b->color);
 }
 
 static void apply_round(computation *c, unsigned round) {
   for (size_t i = 0; i < c->styler->declarations.count; i++) {
     const skr_declaration *declaration = &c->styler->declarations.items[i];
     const skr_property *property = declaration->property;
-    if (property &&
-        ((property->flags & (SKR_FIRST | SKR_SECOND)) == round || (round == 0 && property->expand)))
-      apply(c, declaration, round);
+    if (!property || ((property->flags & (SKR_FIRST | SKR_SECOND)) != round &&
+                      (round != 0 || !property->expand)))
+      continue;
+    const skr_value_context context = {round == SKR_FIRST ? c->parent->text : c->style.text,
+                                       round == SKR_SECOND ? c->parent->color : c->style.color,
+                                       c->style.color_scheme};
+    if (declaration->memo && same_context(&declaration->memo->context, &context))
+      take_setting(c, &declaration->memo->setting, -1);
+    else
+      apply(c, declaration, round, &context);
   }
 }
 
@@ -253,9 +279,15 @@ const skr_style *skr_css_compute(skr_styler *styler, const skr_cascade *cascade,
   c.style.variables = skr_css_define_variables(styler, parent->variables);
   if (styler->keyframes.count && skr_css_animate(styler, c.style.variables))
     c.style.variables = skr_css_define_variables(styler, parent->variables);
-  apply_round(&c, SKR_FIRST);
+  unsigned rounds = 0;
+  for (size_t i = 0; i < styler->declarations.count; i++)
+    if (styler->declarations.items[i].property)
+      rounds |= styler->declarations.items[i].property->flags;
+  if (rounds & SKR_FIRST)
+    apply_round(&c, SKR_FIRST);
   finish_font(&c);
-  apply_round(&c, SKR_SECOND);
+  if (rounds & SKR_SECOND)
+    apply_round(&c, SKR_SECOND);
   apply_round(&c, 0);
   note_root_font(&c); // now with its line height
   return finish(&c);

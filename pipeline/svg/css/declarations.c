@@ -1,5 +1,5 @@
 // Splitting text into declarations, and putting an element's in the order of the cascade.
-#include "svg/css/property.h"
+#include "svg/css/memo.h"
 
 #include <stdlib.h>
 
@@ -105,7 +105,7 @@ static void declare_copy(skr_styler *styler, const char *text, skr_css_source so
   styler->text.count += size + 1;
   skr_css_spend(styler, size / 4);
   while (*copy && skr_css_spend(styler, 8))
-    skr_css_declare(styler, skr_css_cut(&copy, ";"), source);
+    skr_css_declare_next(styler, &copy, source);
 }
 
 void skr_css_order_declarations(skr_styler *styler, const skr_cascade *cascade) {
@@ -113,6 +113,7 @@ void skr_css_order_declarations(skr_styler *styler, const skr_cascade *cascade) 
   const char *defaults = skr_css_default_declarations(element);
   const skr_attribute *own = skr_node_attribute(element, SKR_ATTR_STYLE);
   styler->declarations.count = styler->text.count = 0;
+  styler->orderings++;
   if (!skr_css_reserve(styler, &styler->text,
                        (defaults ? strlen(defaults) : 0) + (own ? own->length : 0) + 2))
     return;

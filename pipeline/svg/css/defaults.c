@@ -161,12 +161,19 @@ const char *skr_css_default_declarations(const skr_node *element) {
 
 // ---- Attributes
 
-static void declare(skr_styler *styler, const char *name, const char *value) {
-  const skr_property *property = skr_find_property(styler, name, strlen(name));
+static const skr_property *find_property(skr_styler *styler, const char *name) {
+  return skr_find_property(styler, name, strlen(name));
+}
+
+static void declare_property(skr_styler *styler, const skr_property *property, const char *value) {
   if (property && value)
     skr_css_push(
         styler, &styler->declarations,
         (skr_declaration){.property = property, .value = value, .source = SKR_FROM_ATTRIBUTE});
+}
+
+static void declare(skr_styler *styler, const char *name, const char *value) {
+  declare_property(styler, find_property(styler, name), value);
 }
 
 // The size attribute of a font element counts from 1 to 7, or from 3 if it has a sign.
@@ -229,6 +236,9 @@ void skr_css_declare_attribute(skr_styler *styler, const skr_node *element,
   } else if (name == SKR_ATTR_XML_SPACE && element->tag != SKR_TAG_FOREIGN_OBJECT) {
     declare(styler, "white-space", strcmp(value, "preserve") == 0 ? "pre" : "nowrap");
   } else if (name > SKR_ATTR_XML_SPACE && name < SKR_ATTR_LANG && name != SKR_ATTR_FONT_KERNING) {
-    declare(styler, skr_attr_name(name), without_comments(styler, attribute));
+    const skr_property **property = &styler->attribute_properties[name];
+    if (!*property)
+      *property = find_property(styler, skr_attr_name(name));
+    declare_property(styler, *property, without_comments(styler, attribute));
   }
 }

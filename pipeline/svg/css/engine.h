@@ -3,6 +3,7 @@
 //   sheet.c      style sheets -> rules: one for each distinct selector, with its blocks
 //   index.c      an element -> the few rules that may match it, which match.c then tries
 //   styler.c     an element -> its cascade: the matching rules and its own style attributes
+//   memo.c       a style attribute -> its declarations, which other elements often had too
 //   compute.c    a cascade and a parent's style -> a computed style
 //
 // Declarations stay text until a style is computed, since var(), em and currentColor depend on the
@@ -29,7 +30,8 @@ typedef struct skr_declaration {
   const skr_property *property; // NULL for a custom property
   const char *name;             // of a custom property; shared
   const char *value;
-  uint8_t source; // skr_css_source
+  struct skr_memo *memo; // or NULL
+  uint8_t source;        // skr_css_source
   bool important;
 } skr_declaration;
 
@@ -50,6 +52,7 @@ typedef struct skr_css_rule {
   const skr_selector *selector;
   const skr_css_block *blocks;
   struct skr_css_rule *next_in_bucket;
+  struct skr_cascade *alone; // of elements that nothing else styles, once there is one
   uint32_t specificity;
 } skr_css_rule;
 
@@ -91,6 +94,10 @@ struct skr_styler {
   const skr_text_style *root_font; // the initial one until the root has been styled
   const skr_text_style *measured_font;
   skr_font_units font_units; // of that
+
+  const skr_property *attribute_properties[SKR_ATTR_FIRST_PLAIN]; // as far as they have been met
+  struct skr_memo *memos;
+  uint64_t orderings; // how often an element's declarations have been put in order
 
   // Scratch.
   SKR_ARRAY(char) letters, key, text, substituted, items;

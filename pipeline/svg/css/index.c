@@ -11,7 +11,7 @@
 
 enum { FEW_RULES = 8 };
 
-typedef struct bucket {
+typedef struct skr_bucket {
   skr_css_rule *own, *below; // rules for an element with the key, and for its descendants
   uint32_t demand;           // how many selectors have the key
   uint32_t own_visit, below_visit;
@@ -53,22 +53,31 @@ typedef struct choice {
   skr_test_kind own_kind, above_kind;
 } choice;
 
-// Finds the selector's rarest keys, and adds `demand` to all of them.
-static choice visit_keys(skr_styler *styler, const skr_selector *selector, uint32_t demand) {
-  choice best = {0};
-  bool subject = true, ancestor = false;
+// Gives a bucket to each test of the subject or of an ancestor that is a key.
+static void demand_keys(skr_styler *styler, const skr_selector *selector) {
+  bool counts = true;
   for (const skr_test *test = selector->tests; test; test = test->next) {
-    if (test->kind >= SKR_TEST_ANCESTOR) {
-      subject = false;
-      ancestor = test->kind <= SKR_TEST_PARENT;
-    }
+    if (test->kind >= SKR_TEST_ANCESTOR)
+      counts = test->kind <= SKR_TEST_PARENT;
     uint64_t key = 0;
-    if (!(subject || ancestor) || !key_of(styler, test, &key))
+    if (!counts || !key_of(styler, test, &key))
       continue;
     bucket *found = skr_css_record(styler, &styler->buckets, &key, sizeof key, sizeof *found);
     if (!found)
-      break;
-    found->demand += demand;
+      return;
+    found->demand++;
+    ((skr_test *)test)->bucket = found;
+  }
+}
+
+static choice find_rarest_keys(const skr_selector *selector) {
+  choice best = {0};
+  bool subject = true;
+  for (const skr_test *test = selector->tests; test; test = test->next) {
+    subject &= test->kind < SKR_TEST_ANCESTOR;
+    bucket *found = test->bucket;
+    if (!found)
+      continue;
     bucket **rarest = subject ? &best.own : &best.above;
     // Among equals a name is the worst, since the most elements have it.
     if (!*rarest || found->demand + (test->kind == SKR_TEST_NAME) <= (*rarest)->demand) {
@@ -87,7 +96,7 @@ static bool can_match(const skr_selector *selector) {
 }
 
 static void file_rule(skr_styler *styler, skr_css_rule *rule) {
-  const choice best = visit_keys(styler, rule->selector, 0);
+  const choice best = find_rarest_keys(rule->selector);
   const bool by_ancestor =
       best.above &&
       (!best.own || (best.own->demand > FEW_RULES && best.above->demand < best.own->demand));
@@ -104,7 +113,7 @@ static void file_rule(skr_styler *styler, skr_css_rule *rule) {
 
 void skr_css_build_index(skr_styler *styler) {
   for (size_t i = 0; i < styler->rules.count; i++)
-    visit_keys(styler, styler->rules.items[i]->selector, 1);
+    demand_keys(styler, styler->rules.items[i]->selector);
   for (size_t i = 0; i < styler->rules.count; i++)
     if (can_match(styler->rules.items[i]->selector))
       file_rule(styler, styler->rules.items[i]);

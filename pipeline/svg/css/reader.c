@@ -3,12 +3,23 @@
 
 #include "svg/xml/utf8.h"
 
+// clang-format off
+const uint8_t skr_css_characters[256] = {
+    ['0' ... '9'] = SKR_IN_NAME, ['A' ... 'Z'] = SKR_IN_NAME, ['a' ... 'z'] = SKR_IN_NAME,
+    ['-'] = SKR_IN_NAME, ['_'] = SKR_IN_NAME, [0x80 ... 0xff] = SKR_IN_NAME,
+    ['('] = SKR_MARK, [')'] = SKR_MARK, ['['] = SKR_MARK, [']'] = SKR_MARK, ['{'] = SKR_MARK,
+    ['}'] = SKR_MARK, ['"'] = SKR_MARK, ['\''] = SKR_MARK, ['\\'] = SKR_MARK, [','] = SKR_MARK,
+    [';'] = SKR_MARK, [0] = SKR_MARK,
+};
+// clang-format on
+
 int skr_find_keyword(const char *word, size_t size, const char *words) {
   if (size == 0)
     return -1;
+  const char first = skr_lower(*word);
   for (int place = 0;; place += *words++ == ' ') {
-    size_t same = 0;
-    while (same < size && words[same] == skr_lower(word[same]))
+    size_t same = *words == first;
+    while (same > 0 && same < size && words[same] == skr_lower(word[same]))
       same++;
     words += same;
     if (same == size && (*words == ' ' || *words == '|' || !*words))
@@ -73,7 +84,8 @@ static const char *unescape(skr_styler *styler, const char *at, const char *end)
   return skr_css_share(styler, styler->letters.items, (size_t)(out - styler->letters.items));
 }
 
-const char *skr_scan_name(skr_css_reader *r) {
+// Steps over a name, and returns its start or NULL.
+static const char *skip_name(skr_css_reader *r) {
   const char *start = r->at, *end = start;
   const char *first = start + (*start == '-');
   if (skr_is_digit(*first) || !(skr_is_name_character(*first) || *first == '\\'))
@@ -81,7 +93,23 @@ const char *skr_scan_name(skr_css_reader *r) {
   for (uint32_t code = 0; *(end += skr_name_size(end)) == '\\';)
     end = skip_escape(end, &code);
   r->at = end;
-  return unescape(r->styler, start, end);
+  return start;
+}
+
+const char *skr_scan_name(skr_css_reader *r) {
+  const char *start = skip_name(r);
+  return start ? unescape(r->styler, start, r->at) : NULL;
+}
+
+const char *skr_scan_rare_name(skr_css_reader *r) {
+  const char *start = skip_name(r);
+  if (!start)
+    return NULL;
+  const size_t size = (size_t)(r->at - start);
+  if (memchr(start, '\\', size))
+    return unescape(r->styler, start, r->at);
+  char *copy = skr_css_alloc(r->styler, size + 1);
+  return copy ? memcpy(copy, start, size) : NULL;
 }
 
 const char *skr_css_string_end(const char *quote) {
@@ -157,8 +185,10 @@ static const char *skip_atom(const char *text, const char *at) {
 const char *skr_css_find(const char *text, const char *stops) {
   size_t depth = 0;
   const char *at = text;
-  while (*(at += skr_name_size(at))) {
-    if (depth == 0 && strchr(stops, *at))
+  for (;;) {
+    while (skr_css_characters[(unsigned char)*at] != SKR_MARK)
+      at++;
+    if (!*at || (depth == 0 && strchr(stops, *at)))
       break;
     const char *next = skip_atom(text, at);
     if (next == at + 1) {

@@ -36,8 +36,12 @@ static inline char skr_lower(char c) {
   return (char)(c >= 'A' && c <= 'Z' ? c + 32 : c);
 }
 
+// What each byte can be: part of a name, or a mark that skr_css_find() must look at.
+enum { SKR_IN_NAME = 1, SKR_MARK = 2 };
+extern const uint8_t skr_css_characters[256];
+
 static inline bool skr_is_name_character(char c) {
-  return skr_is_letter(c) || skr_is_digit(c) || c == '-' || c == '_' || (unsigned char)c >= 0x80;
+  return skr_css_characters[(unsigned char)c] == SKR_IN_NAME;
 }
 
 static inline size_t skr_name_size(const char *text) {
@@ -81,11 +85,14 @@ const char *skr_read_name(skr_css_reader *r);
 const char *skr_read_string(skr_css_reader *r);
 const char *skr_read_url(skr_css_reader *r);
 
+// Like skr_scan_name(), for an id or a class: few are alike, so the text need not be shared.
+const char *skr_scan_rare_name(skr_css_reader *r);
+
 // The quote that closes this one, or the end of the line or of the text if there is none.
 const char *skr_css_string_end(const char *quote);
 
 // The first of the characters in `stops` that is outside all brackets, strings and URLs, or else
-// the end of the text.
+// the end of the text. Each is a bracket, a comma or a semicolon.
 const char *skr_css_find(const char *text, const char *stops);
 
 // Ends the text at `*cursor` where skr_css_find() stops, moves the cursor past that, and returns

@@ -223,7 +223,7 @@ static bool parse_pseudo(parser *p) {
 
 static bool parse_id_or_class(parser *p, bool id) {
   const skr_test test = {.kind = id ? SKR_TEST_ID : SKR_TEST_CLASS,
-                         .text = skr_scan_name(&p->r),
+                         .text = skr_scan_rare_name(&p->r),
                          .attribute = id ? SKR_ATTR_ID : SKR_ATTR_CLASS,
                          .comparison = id ? '=' : '~'};
   return test.text && add(p, test, id ? ID : CLASS);
@@ -300,8 +300,8 @@ static bool add_selector(parser *p, const char *text, const skr_selector **list)
   size_t size = text ? (size_t)(p->r.at - text) : 0;
   while (size > 0 && skr_is_blank(text[size - 1]))
     size--;
-  *selector = (skr_selector){*list, p->tests, text ? skr_css_share(p->r.styler, text, size) : NULL,
-                             p->specificity, p->combinators > 0 || p->outer};
+  *selector =
+      (skr_selector){*list, p->tests, text, size, p->specificity, p->combinators > 0 || p->outer};
   *list = selector;
   return true;
 }

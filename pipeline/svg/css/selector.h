@@ -29,26 +29,28 @@ typedef enum skr_test_kind {
 
 typedef struct skr_test {
   const struct skr_test *next;
-  const char *text;         // a name or a value; shared
-  const skr_selector *list; // of :is(), :not(), :has() and "of"
-  uint32_t size;            // of the text
-  uint32_t attribute;       // as in skr_attribute.name
-  int32_t step, offset;     // A and B of An+B
-  uint8_t kind;             // skr_test_kind
-  char comparison;          // what stands before the = of an attribute test; '=' alone; or 0
+  const char *text;          // a name or a value
+  const skr_selector *list;  // of :is(), :not(), :has() and "of"
+  struct skr_bucket *bucket; // of the index, if the test is one of its keys
+  uint32_t size;             // of the text
+  uint32_t attribute;        // as in skr_attribute.name
+  int32_t step, offset;      // A and B of An+B
+  uint8_t kind;              // skr_test_kind
+  char comparison;           // what stands before the = of an attribute test; '=' alone; or 0
   bool any_case, from_end, of_type;
 } skr_test;
 
 struct skr_selector {
   const struct skr_selector *next; // in its list
   const skr_test *tests;
-  const char *text;     // shared, so that equal selectors can be told; NULL in a nested one
+  const char *text; // as it is written, so that equal selectors can be told; NULL in a nested one
+  size_t size;
   uint32_t specificity; // ten bits each for ids, classes and names
   bool combines;        // it may have a combinator
 };
 
 // The list of selectors in `text`, or NULL if any is invalid. `outer` is the list of the rule that
-// this one is nested in, or NULL (selector.c).
+// this one is nested in, or NULL. The list points into the text (selector.c).
 const skr_selector *skr_css_parse_selectors(skr_styler *styler, const char *text,
                                             const skr_selector *outer);
 

@@ -34,13 +34,18 @@ static void read_contents(loader *l, place here, char *text);
 static void add_block(loader *l, const place *here, const skr_selector *selector,
                       const skr_declaration *declarations, size_t count) {
   skr_styler *styler = l->styler;
-  const void *key = selector->text ? (const void *)selector->text : selector;
-  skr_css_rule *rule = skr_css_record(styler, &l->rules, &key, sizeof key, sizeof *rule);
+  // A nested selector is known by its address, after a zero that no text begins with.
+  const void *address[] = {NULL, selector};
+  skr_css_rule *rule =
+      selector->text
+          ? skr_css_record(styler, &l->rules, selector->text, selector->size, sizeof *rule)
+          : skr_css_record(styler, &l->rules, address, sizeof address, sizeof *rule);
   skr_css_block *block = rule ? skr_css_alloc(styler, sizeof *block) : NULL;
   if (!block || (!rule->selector && !skr_css_push(styler, &styler->rules, rule)))
     return;
   *block = (skr_css_block){rule->blocks, declarations, here->layer, (uint32_t)count, l->order};
-  *rule = (skr_css_rule){selector, block, NULL, selector->specificity};
+  *rule =
+      (skr_css_rule){.selector = selector, .blocks = block, .specificity = selector->specificity};
 }
 
 // Gives the declarations that have been gathered to the enclosing rule.

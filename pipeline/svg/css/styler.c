@@ -121,12 +121,26 @@ static bool make_key(skr_styler *styler, const skr_node *element) {
   return true;
 }
 
+// Most elements with a class have no other style, and their rule spares them the table.
+static skr_cascade *cascade_of_key(skr_styler *styler) {
+  static const char nothing_more[2 * sizeof(void *) + 1];
+  const char *key = styler->key.items;
+  const size_t size = styler->key.count;
+  if (styler->matched.count != 1 || size != sizeof(void *) + sizeof nothing_more ||
+      memcmp(key + sizeof(void *), nothing_more, sizeof nothing_more) != 0)
+    return skr_css_record(styler, &styler->cascades, key, size, sizeof(skr_cascade));
+  skr_css_rule *rule = (skr_css_rule *)styler->matched.items[0];
+  if (!rule->alone &&
+      (rule->alone = skr_css_alloc(styler, sizeof(skr_cascade) + 2 * sizeof(void *))))
+    rule->alone->rules[0] = rule;
+  return rule->alone;
+}
+
 // The cascade of an element whose rules are in styler->matched.
 static skr_cascade *share_cascade(skr_styler *styler, const skr_node *element) {
   if (!make_key(styler, element))
     return NULL;
-  skr_cascade *cascade = skr_css_record(styler, &styler->cascades, styler->key.items,
-                                        styler->key.count, sizeof *cascade);
+  skr_cascade *cascade = cascade_of_key(styler);
   if (cascade && !cascade->element) {
     cascade->element = element;
     for (size_t i = 0; i < styler->matched.count; i++)

@@ -36,6 +36,10 @@ static inline double skr_length_resolve(skr_length length, double whole) {
   return length.kind == SKR_LENGTH_BOUNDED ? skr_clamp(value, length.low, length.high) : value;
 }
 
+static inline bool skr_same_color(skr_color a, skr_color b) {
+  return a.r == b.r && a.g == b.g && a.b == b.b && a.a == b.a;
+}
+
 bool skr_parse_number(const char *text, double *number);
 
 // A number or a percentage, not clamped: "50%" is 0.5.

@@ -89,10 +89,7 @@ typedef struct marked {
 } marked;
 
 static bool same_colors(const skr_color a[2], const skr_color b[2]) {
-  for (int i = 0; i < 2; i++)
-    if (a[i].r != b[i].r || a[i].g != b[i].g || a[i].b != b[i].b || a[i].a != b[i].a)
-      return false;
-  return true;
+  return skr_same_color(a[0], b[0]) && skr_same_color(a[1], b[1]);
 }
 
 // Sets `painted` to the marker's box about its reference point.
