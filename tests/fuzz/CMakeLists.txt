@@ -2,9 +2,9 @@
 if(NOT TARGET app_common)
   return()
 endif()
-add_library(fuzz_targets OBJECT targets.c parsers.c drawing.c font.c query.c
+add_library(fuzz_targets OBJECT targets.c parsers.c drawing.c font.c image.c query.c
   "${PROJECT_SOURCE_DIR}/apps/skserve/query.c")
-target_link_libraries(fuzz_targets PUBLIC test_support app_common)
+target_link_libraries(fuzz_targets PUBLIC test_support app_common z)
 
 add_executable(test_fuzz replay.c)
 target_link_libraries(test_fuzz PRIVATE fuzz_targets)

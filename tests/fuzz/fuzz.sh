@@ -30,6 +30,7 @@ sources_of() {
   query) echo apps/skserve/query.c apps/common/{settings,settings_parsers,values}.c ;;
   label) echo pipeline/svg/text/html ;;
   font) echo pipeline/text/{sfnt,index,face,font,color,colr,colr_gradient}.c ;;
+  image) echo pipeline/codec/{{bmp,gif,jpeg,png,webp}_read,colors,decode,exif}.c ;;
   drawing) echo pipeline/{svg,canvas,stages,geometry} ;;
   esac
 }

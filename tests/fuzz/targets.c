@@ -11,7 +11,7 @@ static const fuzz_target targets[] = {
     {"tree", fuzz_tree},   {"css", fuzz_css},           {"path", fuzz_path},
     {"color", fuzz_color}, {"data_uri", fuzz_data_uri}, {"config", fuzz_config},
     {"label", fuzz_label}, {"drawing", fuzz_drawing},   {"query", fuzz_query},
-    {"font", fuzz_font},
+    {"font", fuzz_font},   {"image", fuzz_image},
 };
 
 static skr_context *shared_context;

@@ -10,6 +10,7 @@ typedef void fuzz_function(skr_context *context, const char *text, size_t size);
 fuzz_function fuzz_tree, fuzz_css, fuzz_path, fuzz_color, fuzz_data_uri, fuzz_config; // parsers.c
 fuzz_function fuzz_label, fuzz_drawing;                                               // drawing.c
 fuzz_function fuzz_font;                                                              // font.c
+fuzz_function fuzz_image;                                                             // image.c
 fuzz_function fuzz_query;                                                             // query.c
 
 // Its seeds are in the folder seeds/NAME.
