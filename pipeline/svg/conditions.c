@@ -9,11 +9,16 @@ typedef struct word {
   size_t length;
 } word;
 
-// Takes the next word of a list. Returns false at its end.
-static bool next_word(const char **cursor, const char *separators, word *next) {
-  next->text = *cursor + strspn(*cursor, separators);
-  next->length = strcspn(next->text, separators);
-  *cursor = next->text + next->length;
+// Takes the next word of a list that is parted by blanks and by `mark`. Returns false at its end.
+static bool next_word(const char **cursor, char mark, word *next) {
+  const char *at = *cursor;
+  while (*at == mark || skr_is_blank(*at))
+    at++;
+  next->text = at;
+  while (*at && *at != mark && !skr_is_blank(*at))
+    at++;
+  next->length = (size_t)(at - next->text);
+  *cursor = at;
   return next->length > 0;
 }
 
@@ -21,7 +26,7 @@ static bool next_word(const char **cursor, const char *separators, word *next) {
 static bool has_extensions(const char *list) {
   static const char xhtml[] = "http://www.w3.org/1999/xhtml";
   bool any = false;
-  for (word name; next_word(&list, " \t\r\n", &name); any = true)
+  for (word name; next_word(&list, ' ', &name); any = true)
     if (name.length != sizeof xhtml - 1 || memcmp(name.text, xhtml, name.length) != 0)
       return false;
   return any;
@@ -36,10 +41,12 @@ static bool languages_match(word a, word b) {
 }
 
 static bool has_language(const char *list, const char *preferred) {
-  static const char separators[] = ", \t\r\n";
-  for (word offered; next_word(&list, separators, &offered);) {
+
+  for (word offered; next_word(&list, ',', &offered);) {
     const char *cursor = preferred;
-    for (word wanted; next_word(&cursor, separators, &wanted);) {
+    for (word wanted; next_word(&cursor, ',', &wanted);) {
+      if ((*offered.text | 0x20) != (*wanted.text | 0x20))
+        continue;
       wanted.length = SKR_MIN(wanted.length, strcspn(wanted.text, ";")); // as in "de;q=0.8"
       if (languages_match(offered, wanted))
         return true;

@@ -176,6 +176,9 @@ skr_affine skr_fit_view(skr_rect view, skr_rect port, const char *aspect);
 // for one that has none. It lasts as long as the recording.
 skr_status skr_svg_outline(skr_svg *svg, const skr_item *item, const skr_path **path);
 
+// The length of a path that `node` draws. That of a long outline is measured once.
+double skr_svg_path_length(skr_svg *svg, const skr_node *node, const skr_path *path);
+
 // Parses path data, as far as it is valid. The caller releases the path.
 skr_status skr_svg_parse_path(skr_svg *svg, const skr_node *origin, const char *data,
                               skr_path **path);

@@ -47,8 +47,8 @@ const skr_node *skr_svg_twin(skr_svg *svg, const skr_node *node, const skr_attri
 
 void skr_svg_warn_missing(skr_svg *svg, const skr_node *origin, const char *url) {
   skr_tree_warn(svg->tree, origin, "<%s> refers to \"%.200s\", %s", skr_node_name(origin), url,
-                *skr_skip_blanks(url) == '#' ? "and no element has that id"
-                                             : "which is not an element of this document");
+                *url == '#' ? "and no element has that id"
+                            : "which is not an element of this document");
 }
 
 const skr_node *skr_svg_resolve(skr_svg *svg, const skr_node *origin, const skr_link *link,

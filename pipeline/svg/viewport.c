@@ -49,7 +49,8 @@ static bool scan_alignment(const char **cursor, const char *axis, double *share)
 static aspect_ratio parse_aspect(const char *text) {
   const aspect_ratio initial = {0.5, 0.5, false, false};
   aspect_ratio aspect = initial;
-  if (!text)
+  // A pattern's is read for each shape that it paints, so it may not be padded without end.
+  if (!text || strnlen(text, SKR_SKIMMED_BYTES) == SKR_SKIMMED_BYTES)
     return initial;
   text = skr_skip_blanks(text);
   aspect.stretch = scan_word(&text, "none");

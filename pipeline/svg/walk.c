@@ -42,13 +42,21 @@ skr_status skr_svg_count(skr_svg *svg, uint64_t instances) {
   return tally->steps++ % CLOCK_STEPS ? SKR_OK : skr_check_clock(svg->env);
 }
 
+// What each byte of an attribute costs when its element is drawn again, in skimmed bytes. Styles,
+// outlines and images are made once.
+static uint32_t cost_of_byte(const skr_node *node, uint32_t name) {
+  if (name == SKR_ATTR_HREF || name == SKR_ATTR_XLINK_HREF)
+    return node->tag != SKR_TAG_IMAGE && node->tag != SKR_TAG_FE_IMAGE;
+  const bool parsed = name >= SKR_ATTR_FIRST_PLAIN && name < SKR_ATTR_COUNT && name != SKR_ATTR_D &&
+                      name != SKR_ATTR_POINTS;
+  return parsed ? SKR_SKIMMED_BYTES / SKR_PARSED_BYTES : 1;
+}
+
 uint64_t skr_node_weight(const skr_node *node) {
-  const bool linked_once = node->tag == SKR_TAG_IMAGE || node->tag == SKR_TAG_FE_IMAGE;
   uint64_t bytes = 0;
   for (uint32_t i = 0; i < node->attribute_count; i++) {
     const skr_attribute *attribute = &node->attributes[i];
-    const bool link = attribute->name == SKR_ATTR_HREF || attribute->name == SKR_ATTR_XLINK_HREF;
-    bytes += sizeof *attribute + (link && linked_once ? 0 : attribute->length);
+    bytes += sizeof *attribute + (uint64_t)attribute->length * cost_of_byte(node, attribute->name);
   }
   return 1 + bytes / SKR_SKIMMED_BYTES;
 }

@@ -1,6 +1,7 @@
 // What the converter's own files share, besides svg/convert.h.
 #pragma once
 
+#include "geometry/path.h"
 #include "svg/convert.h"
 
 // Records what an element holds, in its own user space and without its effects, and sets `extent`,
@@ -38,8 +39,17 @@ static inline bool skr_same_rect(skr_rect a, skr_rect b) {
 skr_status skr_svg_measure(skr_svg *svg, const skr_item *item, uint8_t wants, skr_extent *extent);
 
 // Large things count as many instances, or else a few thousand uses of one could take hours. An
-// instance stands for this many bytes that are only read again, or that are built into something.
-enum { SKR_SKIMMED_BYTES = 1024, SKR_BUILT_BYTES = 64 };
+// instance stands for this many bytes that are only read again, that are parsed again, or that are
+// built into something.
+enum { SKR_SKIMMED_BYTES = 1024, SKR_PARSED_BYTES = 128, SKR_BUILT_BYTES = 64 };
+
+// Counts the work of measuring an outline for one more instance of it.
+static inline skr_status skr_svg_count_measuring(skr_svg *svg, const skr_item *item,
+                                                 const skr_path *path) {
+  enum { SEGMENTS_PER_INSTANCE = 4 };
+  return skr_svg_count(svg,
+                       item->scope.referenced ? path->segment_count / SEGMENTS_PER_INSTANCE : 0);
+}
 
 // The instances that it counts as to read an element's attributes once more.
 uint64_t skr_node_weight(const skr_node *node);

@@ -56,6 +56,11 @@ static void clip_paths_keep_outlines(void **state) {
 static void basic_shapes_clip(void **state) {
   (void)state;
   static const pair pairs[] = {
+      {"each instance has its own stroke box",
+       "<defs><path id='p' d='M16 16H32V32H16Z' stroke='black' "
+       "style='clip-path:inset(2px)'/></defs>"
+       "<use href='#p' stroke-width='4'/><use href='#p' x='24' stroke-width='8'/>",
+       "<path d='M16 16H32V32H16M38 14H58V34H38'/>"},
       {"inset", BOX("style='clip-path:inset(4px 25% 4px 2px round 6px)'"),
        "<rect x='18' y='20' width='22' height='24' rx='6'/>"},
       {"circle", BOX("style='clip-path:circle(at 25% 50%)'"), "<circle cx='24' cy='32' r='8'/>"},

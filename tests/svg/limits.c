@@ -108,6 +108,29 @@ static void long_values_count_as_many_instances(void **state) {
   assert_ok(skr_context_set_limit(test_context(), SKR_LIMIT_INSTANCES, instances));
 }
 
+static void work_done_for_each_instance_counts(void **state) {
+  (void)state;
+  // What comes before 20,000 pairs of numbers, and after them.
+  static const char *const cases[][2] = {
+      {"<marker id='m'/><polyline id='p' marker-end='url(#m)' points='", "'/>"},
+      {"<g id='p' systemLanguage='", "'/>"},
+  };
+  const uint64_t instances = skr_context_limit(test_context(), SKR_LIMIT_INSTANCES);
+  assert_ok(skr_context_set_limit(test_context(), SKR_LIMIT_INSTANCES, 20000));
+  for (size_t i = 0; i < SKR_COUNT_OF(cases); i++) {
+    text_buffer text = {0};
+    append(&text, "%s", cases[i][0]);
+    for (int point = 0; point < 20000; point++)
+      append(&text, "%d 1 ", point % 9);
+    append(&text, "%s", cases[i][1]);
+    skr_document_destroy(load(text.data, NULL));
+    for (int copy = 0; copy < 50; copy++)
+      append(&text, "<use href='#p'/>");
+    assert_refused(text, "--max-instances");
+  }
+  assert_ok(skr_context_set_limit(test_context(), SKR_LIMIT_INSTANCES, instances));
+}
+
 static void shapes_share_the_stops_of_their_gradient(void **state) {
   (void)state;
   text_buffer text = {0};
@@ -211,6 +234,7 @@ int run_limit_tests(void) {
       cmocka_unit_test(expansion_is_refused_early),
       cmocka_unit_test(a_filter_counts_as_many_instances),
       cmocka_unit_test(long_values_count_as_many_instances),
+      cmocka_unit_test(work_done_for_each_instance_counts),
       cmocka_unit_test(shapes_share_the_stops_of_their_gradient),
       cmocka_unit_test(chains_count_as_depth),
       cmocka_unit_test(the_clock_stops_an_expansion),

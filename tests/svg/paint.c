@@ -131,6 +131,10 @@ static void strokes_follow_their_properties(void **state) {
        "<path d='M0 4h4v8H0M20 4h8v8h-8M44 4h8v8h-8'/>"},
       {"pathLength", LINE("pathLength='100' stroke-dasharray='50 100' stroke-dashoffset='-25'"),
        "<path d='M16 4H48v8H16'/>"},
+      {"pathLength in each instance",
+       "<path id='p' d='M0 8H32' stroke='black' stroke-width='8' pathLength='2' "
+       "stroke-dasharray='1'/><use href='#p' y='16'/>",
+       "<path d='M0 4H16v8H0M0 20H16v8H0'/>"},
       {"stubs of handles do not turn the ends",
        "<path d='M16 16C16 16.02 48 16.02 48 16' fill='none' stroke='black' stroke-width='16'/>",
        "<path d='M16 8H48V24H16'/>"},

@@ -4,6 +4,9 @@
 #include "svg/paint/paint.h"
 #include "svg/resource/data_uri.h"
 
+#include <limits.h>
+#include <string.h>
+
 typedef struct mask_note {
   skr_item item;
   bool ready, box_units, content_box_units, masked;
@@ -18,8 +21,8 @@ static skr_status mask_by_element(skr_svg *svg, const skr_item *masked, const sk
 
 // A URL with a fragment and no data stands for an element, and any other for an image.
 static bool names_element(const skr_link *link) {
-  return link && (link->target ||
-                  (!skr_is_data_uri(link->url, strnlen(link->url, 5)) && strchr(link->url, '#')));
+  return link && (link->target || (!skr_is_data_uri(link->url, strnlen(link->url, 5)) &&
+                                   memchr(link->url, '#', strnlen(link->url, PATH_MAX))));
 }
 
 const skr_link *skr_mask_element(const skr_effect_style *style) {

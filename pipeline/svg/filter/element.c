@@ -162,8 +162,8 @@ skr_svg_result skr_svg_find_result(skr_svg_chain *chain, const skr_node *node, s
   const skr_svg_result *named = skr_table_get(&chain->named, text, strlen(text));
   if (named)
     return *named;
-  skr_tree_warn(chain->svg->tree, node, "no filter input is named '%s'; the last result is used",
-                text);
+  skr_tree_warn(chain->svg->tree, node,
+                "no filter input is named '%.200s'; the last result is used", text);
   return chain->last;
 }
 

@@ -15,11 +15,11 @@ static skr_status add_reference(skr_svg *svg, const skr_item *item, const skr_li
                                 skr_rect box, skr_filter_builder *builder) {
   const skr_node *node = link->target;
   if (!node || node->tag != SKR_TAG_FILTER) {
-    skr_tree_warn(svg->tree, item->node, "'%s' is not a filter, and is ignored", link->url);
+    skr_tree_warn(svg->tree, item->node, "'%.200s' is not a filter, and is ignored", link->url);
     return SKR_OK;
   }
   if (is_being_read(svg, node)) {
-    skr_tree_warn(svg->tree, item->node, "filter '%s' refers to itself, and is ignored there",
+    skr_tree_warn(svg->tree, item->node, "filter '%.200s' refers to itself, and is ignored there",
                   link->url);
     return SKR_OK;
   }

@@ -133,7 +133,7 @@ static skr_status make_shader(skr_svg *svg, const skr_css_gradient *css, skr_poi
   g.end_radius = g.start_radius + (end - start);
   g.start_degrees = start * 360;
   g.end_degrees = end * 360;
-  SKR_TRY(skr_svg_count(svg, g.stop_count));
+  SKR_TRY(skr_svg_count(svg, g.stop_count * (css->mixing.space == SKR_SPACE_SRGB ? 1 : 4)));
   return skr_affine_usable(g.transform) ? skr_canvas_gradient(svg->canvas, &g, shader) : SKR_OK;
 }
 

@@ -92,11 +92,11 @@ skr_status skr_svg_paint(skr_svg *svg, const skr_item *item, skr_paint_step step
 }
 
 // What pathLength multiplies distances along the path by.
-static double length_scale(const skr_node *node, const skr_path *path) {
+static double length_scale(skr_svg *svg, const skr_node *node, const skr_path *path) {
   double claimed = -1;
   if (!path || !skr_parse_number(skr_node_get(node, SKR_ATTR_PATH_LENGTH), &claimed) || claimed < 0)
     return 1;
-  return skr_clamp(skr_path_length(path) / claimed, 0, FLT_MAX);
+  return skr_clamp(skr_svg_path_length(svg, node, path) / claimed, 0, FLT_MAX);
 }
 
 static skr_status add_dashes(skr_svg *svg, const skr_item *item, const skr_path *path,
@@ -105,7 +105,7 @@ static skr_status add_dashes(skr_svg *svg, const skr_item *item, const skr_path 
   const size_t count = line->dashes.count;
   SKR_TRY(skr_svg_count(svg, count * sizeof(double) / SKR_BUILT_BYTES));
   SKR_TRY(skr_array_reserve(svg->env, &svg->dashes, count));
-  const double scale = length_scale(item->node, path);
+  const double scale = length_scale(svg, item->node, path);
   double *dashes = svg->dashes.items, sum = 0;
   for (size_t i = 0; i < count; i++) {
     const double dash = skr_scope_resolve(&item->scope, line->dashes.items[i], SKR_AXIS_DIAGONAL);

@@ -166,6 +166,7 @@ skr_status skr_svg_markers(skr_svg *svg, const skr_item *item, const skr_path *p
   if (item->style->hidden || scope->purpose == SKR_TO_CLIP ||
       (scope->purpose == SKR_TO_MEASURE && !(scope->wants & SKR_WANT_PAINTED)))
     return SKR_OK;
+  SKR_TRY(skr_svg_count_measuring(svg, item, path));
   skr_vertices vertices = {0};
   skr_status status = skr_svg_vertices(svg, item, path, &vertices);
   if (status == SKR_OK && vertices.count)

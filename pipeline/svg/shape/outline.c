@@ -174,6 +174,15 @@ skr_status skr_svg_outline(skr_svg *svg, const skr_item *item, const skr_path **
   return SKR_OK;
 }
 
+double skr_svg_path_length(skr_svg *svg, const skr_node *node, const skr_path *path) {
+  skr_outline *outline = is_written(node->tag) ? svg->notes[node->index] : NULL;
+  if (!outline || outline->path != path)
+    return skr_path_length(path);
+  if (outline->length == 0)
+    outline->length = skr_path_length(path);
+  return outline->length;
+}
+
 // A chart has points of a few sizes. Each slot holds the last size that fell into it.
 enum { DISC_BITS = 6 };
 

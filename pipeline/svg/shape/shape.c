@@ -12,7 +12,8 @@ static skr_rect object_box(skr_outline *outline) {
   return outline->box;
 }
 
-static skr_status painted_box(skr_svg *svg, const skr_item *item, const skr_path *path,
+// Widens `box` from the object's to the stroke's.
+static skr_status painted_box(skr_svg *svg, const skr_item *item, skr_outline *outline,
                               skr_rect *box) {
   skr_stroke stroke;
   SKR_TRY(skr_svg_stroke(svg, item, NULL, &stroke));
@@ -21,7 +22,18 @@ static skr_status painted_box(skr_svg *svg, const skr_item *item, const skr_path
   if (stroke.non_scaling)
     stroke.width /= skr_svg_mean_scale(svg);
   stroke.non_scaling = false;
-  skr_path_bounds(path, NULL, &stroke, box);
+  skr_stroke_box *known = outline->stroked;
+  if (known && known->line == item->style->line && known->width == stroke.width) {
+    *box = known->box;
+    return SKR_OK;
+  }
+  SKR_TRY(skr_svg_count_measuring(svg, item, outline->path));
+  skr_path_bounds(outline->path, NULL, &stroke, box);
+  if (!item->scope.referenced)
+    return SKR_OK;
+  if (!known && !(known = outline->stroked = skr_arena_alloc(svg->env, &svg->arena, sizeof *known)))
+    return skr_memory_failure(svg->env);
+  *known = (skr_stroke_box){item->style->line, stroke.width, *box};
   return SKR_OK;
 }
 
@@ -70,7 +82,7 @@ skr_status skr_svg_shape(skr_svg *svg, const skr_item *item, skr_extent *extent)
   if (item->scope.wants) {
     skr_extent own = {box, style->hidden ? SKR_NO_RECT : box};
     if (item->scope.wants & SKR_WANT_PAINTED)
-      SKR_TRY(painted_box(svg, item, path, &own.painted));
+      SKR_TRY(painted_box(svg, item, outline, &own.painted));
     skr_extent_add(extent, own);
   }
   const skr_line_style *line = style->line;

@@ -4,10 +4,18 @@
 #include "svg/shape/path_data.h"
 #include "svg/walk.h"
 
+typedef struct skr_stroke_box {
+  const skr_line_style *line;
+  double width;
+  skr_rect box;
+} skr_stroke_box;
+
 // A shape's note. It serves every instance for which the geometry comes out the same.
 typedef struct skr_outline {
-  const skr_path *path; // NULL if the shape is not drawn
-  skr_rect box;         // if `boxed`
+  const skr_path *path;    // NULL if the shape is not drawn
+  skr_rect box;            // if `boxed`
+  skr_stroke_box *stroked; // of the last instance that was measured, or NULL
+  double length;           // 0 until it is asked for
   bool made, boxed;
   // What the geometry was worked out from.
   const char *styled_data; // the d property, which is all that matters to a written outline

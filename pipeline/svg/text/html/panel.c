@@ -85,10 +85,6 @@ skr_status skr_clip_to_panel(skr_label *label, const skr_box_style *style, skr_r
 
 // ---- Borders
 
-static bool same_color(skr_color a, skr_color b) {
-  return a.r == b.r && a.g == b.g && a.b == b.b && a.a == b.a;
-}
-
 static skr_color grey(float level) {
   return (skr_color){level / 255, level / 255, level / 255, 1};
 }
@@ -103,7 +99,7 @@ static skr_color border_color(const skr_style *style, skr_side side) {
   if (pattern < SKR_PATTERN_INSET)
     return color;
   const bool shaded = (pattern == SKR_PATTERN_INSET) == top_left;
-  if (same_color(color, style->color))
+  if (skr_same_color(color, style->color))
     return grey(shaded ? 154 : 238);
   return shaded ? (skr_color){color.r * 2 / 3, color.g * 2 / 3, color.b * 2 / 3, color.a} : color;
 }
@@ -111,7 +107,7 @@ static skr_color border_color(const skr_style *style, skr_side side) {
 static bool is_uniform(const skr_style *style, const double border[4]) {
   for (skr_side side = SKR_TOP; side <= SKR_LEFT; side++)
     if (border[side] == 0 || style->box->border_pattern[side] > SKR_PATTERN_SOLID ||
-        !same_color(border_color(style, side), border_color(style, SKR_TOP)))
+        !skr_same_color(border_color(style, side), border_color(style, SKR_TOP)))
       return false;
   return true;
 }
