@@ -259,6 +259,21 @@ bool skr_pattern_is_large(const skr_recorded_shader *shader, skr_affine transfor
          (tiles.x1 - tiles.x0) * (tiles.y1 - tiles.y0) <= (too_long ? FEW_LONG_TILES : FEW_TILES);
 }
 
+// Stretches an upright tile to the nearest whole pixels, so that a drawing that ends at its border
+// covers all of the pixels there.
+static skr_affine snapped(skr_affine transform, skr_rect tile) {
+  enum { LEAST_SIDE = 16 };
+  const skr_rect box = skr_map_rect(transform, tile);
+  const bool upright =
+      (transform.b == 0 && transform.c == 0) || (transform.a == 0 && transform.d == 0);
+  if (!upright || skr_min(box.x1 - box.x0, box.y1 - box.y0) < LEAST_SIDE)
+    return transform;
+  const double x = (round(box.x1) - round(box.x0)) / (box.x1 - box.x0);
+  const double y = (round(box.y1) - round(box.y0)) / (box.y1 - box.y0);
+  return skr_concat(
+      (skr_affine){x, 0, 0, y, round(box.x0) - box.x0 * x, round(box.y0) - box.y0 * y}, transform);
+}
+
 // Tiles are added up, so those that share a pixel leave no seam in it. One whose drawing spills
 // over gets a crisp clip, and then every pixel belongs to just one.
 static skr_status begin_tile(skr_pass *pass, const skr_recorded_shader *shader,
@@ -271,6 +286,7 @@ static skr_status begin_tile(skr_pass *pass, const skr_recorded_shader *shader,
     group.blend = SKR_BLEND_PLUS;
     return skr_lower_begin_group(pass, cursor, group);
   }
+  cursor->transform = snapped(cursor->transform, tile);
   SKR_TRY(skr_lower_begin_mask(pass, cursor));
   SKR_TRY(skr_lower_rect(pass, tile, KEY_CRISP, SKR_OPAQUE_LAYER, cursor));
   return skr_lower_begin_masked(pass, cursor, group);

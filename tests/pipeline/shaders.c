@@ -323,16 +323,17 @@ static void a_solid_tile_shows_no_seam_at_any_scale(void **state) {
   (void)state;
   static const double scales[] = {1.37, 0.01, 0.3, 7.77, 1000};
   const skr_color color = {0.2F, 0.4F, 0.8F, 1};
-  for (int round = 0; round < rounds(10); round++) {
-    const double scale = scales[round / 2];
+  for (int round = 0; round < rounds(15); round++) {
+    const double scale = scales[round / 3];
+    const bool turned = round % 3 == 1, spills = round % 3 == 2;
     const skr_affine place =
         skr_concat(skr_translation(20.3, 20.6),
-                   skr_concat(skr_rotation(round % 2 * 33), skr_scaling(scale, scale)));
+                   skr_concat(skr_rotation(turned ? 33 : 0), skr_scaling(scale, scale)));
     skr_canvas *canvas = new_canvas();
     skr_fragment fragment = 0;
     skr_paint paint = paint_of(WHITE);
     skr_canvas_begin_fragment(canvas);
-    fill_box(canvas, (skr_rect){0, 0, 5, 3}, color);
+    fill_box(canvas, (skr_rect){0, 0, spills ? 6 : 5, 3}, color);
     skr_canvas_end_fragment(canvas, &fragment);
     skr_canvas_pattern(canvas, fragment, (skr_rect){0, 0, 5, 3}, &place, &paint.shader);
     skr_canvas_fill_rect(canvas, (skr_rect){0, 0, SIDE, SIDE}, &paint);
