@@ -187,9 +187,23 @@ skr_status skr_builder_attribute(skr_builder *builder, const char *name, size_t 
                         (skr_pending_attribute){entry, value, (uint32_t)value_size});
 }
 
+// A large index is not in the cache, so an id waits a few turns while its slot is fetched.
+static skr_status queue_id(skr_builder *builder, skr_pending_id next) {
+  skr_table *ids = &builder->tree->tables->ids;
+  if (next.node && ids->slots)
+    __builtin_prefetch(
+        &ids->slots[skr_hash_bytes(ids->seed, next.id->value, next.id->length) & ids->mask]);
+  skr_pending_id *place = &builder->ids[builder->next_id++ % SKR_PENDING_IDS];
+  const skr_pending_id oldest = *place;
+  *place = next;
+  if (!oldest.node || skr_table_get(ids, oldest.id->value, oldest.id->length))
+    return SKR_OK;
+  return skr_table_add(builder->env, ids, oldest.id->value, oldest.id->length, oldest.node);
+}
+
 static skr_status take_attributes(skr_builder *builder, skr_open_element *element) {
   skr_node *node = element->node;
-  skr_table *ids = &builder->tree->tables->ids;
+
   for (size_t i = 0; i < builder->pending.count; i++) {
     const skr_pending_attribute *pending = &builder->pending.items[i];
     const uint32_t number = number_of(pending->name);
@@ -200,8 +214,8 @@ static skr_status take_attributes(skr_builder *builder, skr_open_element *elemen
     if (number != SKR_ATTR_ID || pending->size == 0)
       continue;
     element->may_be_quoted = true;
-    if (!skr_table_get(ids, pending->value, pending->size))
-      SKR_TRY(skr_table_add(builder->env, ids, pending->value, pending->size, node));
+    SKR_TRY(
+        queue_id(builder, (skr_pending_id){node, &node->attributes[node->attribute_count - 1]}));
   }
   builder->pending.count = 0;
   return SKR_OK;
@@ -303,6 +317,8 @@ skr_status skr_builder_close(skr_builder *builder) {
     const skr_binding_undo *undo = &builder->undo.items[--builder->undo.count];
     undo->prefix->binding = undo->binding;
   }
+  for (size_t i = 0; builder->open.count == 0 && i < SKR_PENDING_IDS; i++)
+    SKR_TRY(queue_id(builder, (skr_pending_id){0}));
   return SKR_OK;
 }
 

@@ -25,6 +25,13 @@ typedef struct skr_binding_undo {
   uint8_t binding;
 } skr_binding_undo;
 
+typedef struct skr_pending_id {
+  skr_node *node; // NULL in a free place
+  const skr_attribute *id;
+} skr_pending_id;
+
+enum { SKR_PENDING_IDS = 8 };
+
 typedef struct skr_builder {
   skr_env *env;
   skr_tree *tree;
@@ -34,6 +41,8 @@ typedef struct skr_builder {
   SKR_ARRAY(char) text; // since the last tag
   size_t undo_count;    // of the innermost open element's own bindings and those outside it
   uint32_t element_count;
+  skr_pending_id ids[SKR_PENDING_IDS]; // a ring of those that are not in the index yet
+  size_t next_id;
   skr_xml_name no_prefix;
   bool no_namespaces; // the root has none, so the document was probably cut out of HTML
 } skr_builder;
