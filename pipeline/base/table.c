@@ -1,31 +1,33 @@
 // Growing a hash table.
 #include "base/table.h"
 
-static void place(skr_table *table, skr_table_slot slot) {
-  uint32_t i = slot.hash;
-  while (table->slots[i & table->mask].key)
+// At most half of the index is in use.
+enum { PLACES_PER_SLOT = 2, FIRST_PLACES = 32, CACHED_SLOTS = 1 << 14 };
+
+static void index_slot(skr_table *table, uint32_t number) {
+  const uint32_t hash = table->slots[number].hash;
+  uint32_t i = hash;
+  while (table->index[i & table->mask])
     i++;
-  table->slots[i & table->mask] = slot;
+  table->index[i & table->mask] = (hash & ~table->mask) | (number + 1);
 }
 
 static skr_status grow(skr_env *env, skr_table *table) {
-  const skr_table old = *table;
-  const size_t capacity = old.slots ? ((size_t)old.mask + 1) * 2 : 32;
-  if (capacity > UINT32_MAX)
+  const size_t places = table->slots ? ((size_t)table->mask + 1) * 2 : FIRST_PLACES;
+  if (places > UINT32_MAX)
     return skr_fail(env, SKR_ERROR_MEMORY, "a table has too many entries");
-  skr_table_slot *slots = skr_alloc_zeroed(env, capacity, sizeof *slots);
+  const size_t room = places / PLACES_PER_SLOT;
+  skr_table_slot *slots =
+      skr_realloc(env, table->slots, room, sizeof *slots + PLACES_PER_SLOT * sizeof *table->index);
   if (!slots)
     return skr_memory_failure(env);
-  table->slots = slots;
-  table->mask = (uint32_t)(capacity - 1);
-  if (!old.slots) {
+  if (!table->slots)
     table->seed = skr_hash_mix((uintptr_t)slots, (uint64_t)(skr_now_ms() * 1e6) | 1);
-    return SKR_OK;
-  }
-  for (size_t i = 0; i <= old.mask; i++)
-    if (old.slots[i].key)
-      place(table, old.slots[i]);
-  skr_free(old.slots);
+  table->slots = slots;
+  table->index = memset(slots + room, 0, places * sizeof *table->index);
+  table->mask = (uint32_t)(places - 1);
+  for (uint32_t i = 0; i < table->count; i++)
+    index_slot(table, i);
   return SKR_OK;
 }
 
@@ -33,10 +35,17 @@ skr_status skr_table_add(skr_env *env, skr_table *table, const void *key, size_t
                          void *value) {
   if (size > UINT32_MAX)
     return skr_fail(env, SKR_ERROR_MEMORY, "a key of %zu bytes is too long", size);
-  if (!table->slots || table->count > table->mask / 8 * 5)
+  if (!table->slots || table->count > table->mask / PLACES_PER_SLOT)
     SKR_TRY(grow(env, table));
   const uint32_t hash = (uint32_t)skr_hash_bytes(table->seed, key, size);
-  place(table, (skr_table_slot){key, value, (uint32_t)size, hash});
-  table->count++;
+  table->slots[table->count] = (skr_table_slot){key, value, (uint32_t)size, hash};
+  index_slot(table, table->count++);
   return SKR_OK;
+}
+
+void skr_table_bound(skr_table *table) {
+  if (table->count < CACHED_SLOTS)
+    return;
+  memset(table->index, 0, ((size_t)table->mask + 1) * sizeof *table->index);
+  table->count = 0;
 }

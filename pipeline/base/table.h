@@ -1,4 +1,7 @@
-// A hash table from byte strings to pointers. It owns neither, and nothing is ever removed.
+// A hash table from byte strings to pointers. It owns neither, and no single key is removed.
+//
+// Entries lie in the order that they were added, and a search goes through an index of one word for
+// each place. So the part that is read at random stays in cache for a million keys.
 #pragma once
 
 #include "base/memory.h"
@@ -6,7 +9,7 @@
 #include <string.h>
 
 typedef struct skr_table_slot {
-  const void *key; // NULL in an empty slot
+  const void *key;
   void *value;
   uint32_t size, hash;
 } skr_table_slot;
@@ -14,6 +17,9 @@ typedef struct skr_table_slot {
 // All zeros is an empty table, and skr_free(table.slots) ends it.
 typedef struct skr_table {
   skr_table_slot *slots;
+  // In the same block. A word has one more than a slot's number under the mask, and the slot's hash
+  // above it. 0 is an empty place.
+  uint32_t *index;
   uint32_t mask, count;
   uint64_t seed; // differs from run to run, so that a document cannot aim at one chain
 } skr_table;
@@ -63,17 +69,25 @@ static inline void *skr_table_get(const skr_table *table, const void *key, size_
   if (!table->slots)
     return NULL;
   const uint32_t hash = (uint32_t)skr_hash_bytes(table->seed, key, size);
-  for (uint32_t i = hash;; i++) {
-    const skr_table_slot *slot = &table->slots[i & table->mask];
-    if (!slot->key)
-      return NULL;
-    if (slot->hash == hash && slot->size == size && skr_same_bytes(slot->key, key, size))
+  for (uint32_t i = hash, word = 0; (word = table->index[i & table->mask]) != 0; i++) {
+    const skr_table_slot *slot = &table->slots[(word & table->mask) - 1];
+    if ((word ^ hash) <= table->mask && slot->size == size && skr_same_bytes(slot->key, key, size))
       return slot->value;
   }
+  return NULL;
+}
+
+// Readies the cache for a search that will soon follow.
+static inline void skr_table_prefetch(const skr_table *table, const void *key, size_t size) {
+  if (table->slots)
+    __builtin_prefetch(&table->index[skr_hash_bytes(table->seed, key, size) & table->mask]);
 }
 
 // Adds a key that is not there yet. Its bytes must last as long as the table.
 skr_status skr_table_add(skr_env *env, skr_table *table, const void *key, size_t size, void *value);
+
+// For a table that only saves work: empties it once it has outgrown the processor's cache.
+void skr_table_bound(skr_table *table);
 
 // A copy in the arena, with a zero byte after it. NULL if there is no memory.
 static inline char *skr_arena_copy(skr_env *env, skr_arena *arena, const void *bytes, size_t size) {

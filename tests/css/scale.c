@@ -56,6 +56,18 @@ static void like_elements_share_a_style(void **state) {
   close_styled(&d);
 }
 
+// There are more of them than the styler's tables remember at once.
+static void many_different_styles_are_each_right(void **state) {
+  styled d = with_copies(*state, "", "<g id='i$' style='opacity: calc($ / 65536)'/>", 40000);
+  assert_ok(style_everything(&d));
+  for (int i = 1; i < 40000; i += 7) {
+    char id[16];
+    snprintf(id, sizeof id, "i%d", i);
+    assert_true(style_of(&d, id)->opacity * 65536 == (float)i);
+  }
+  close_styled(&d);
+}
+
 static void a_sheet_that_no_index_helps_is_refused(void **state) {
   parsing *p = *state;
   p->env.limits[SKR_LIMIT_INSTANCES] = 10000;
@@ -122,6 +134,7 @@ int run_scale_tests(void) {
   const struct CMUnitTest tests[] = {
       PARSING_TEST(work_grows_with_the_document),
       PARSING_TEST(like_elements_share_a_style),
+      PARSING_TEST(many_different_styles_are_each_right),
       PARSING_TEST(a_sheet_that_no_index_helps_is_refused),
       PARSING_TEST(matching_can_be_cancelled),
       PARSING_TEST(a_variable_that_doubles_is_dropped),

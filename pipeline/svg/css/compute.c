@@ -265,7 +265,9 @@ static const skr_style *finish(computation *c) {
     return NULL;
   if (plain_box)
     styler->plain_box = c->style.box;
-  return skr_css_share(styler, &c->style, sizeof c->style);
+  // Only the parts are compared by address, so equal styles need not all be found.
+  skr_table_bound(&styler->recent_styles);
+  return skr_css_record(styler, &styler->recent_styles, &c->style, sizeof c->style, 0);
 }
 
 const skr_style *skr_css_compute(skr_styler *styler, const skr_cascade *cascade,

@@ -88,6 +88,7 @@ struct skr_styler {
   struct skr_siblings *node_siblings;
 
   skr_table cascades, styles, variables;
+  skr_table recent_styles; // by their bytes
   skr_table instances; // the cascades of elements under a use, where combinators make them differ
   const skr_style *initial;
   const skr_box_style *plain_box;  // the initial box, in the `color` that was last asked for

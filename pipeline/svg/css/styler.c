@@ -53,29 +53,18 @@ void skr_styler_destroy(skr_styler *styler) {
   if (!styler)
     return;
   void *blocks[] = {
-      styler->shared.slots,
-      styler->properties.slots,
-      styler->buckets.slots,
-      styler->first_matches.slots,
-      styler->type_counts.slots,
-      styler->cascades.slots,
-      styler->styles.slots,
-      styler->variables.slots,
-      styler->keyframes.slots,
-      styler->instances.slots,
-      styler->rules.items,
-      styler->node_cascades,
-      (void *)styler->node_styles,
-      (void *)styler->node_buckets,
-      styler->node_siblings,
-      styler->letters.items,
-      styler->key.items,
-      styler->text.items,
-      styler->substituted.items,
-      styler->items.items,
-      (void *)styler->matched.items,
-      styler->declarations.items,
-      styler->ranked.items,
+      styler->shared.slots,         styler->properties.slots,
+      styler->buckets.slots,        styler->first_matches.slots,
+      styler->type_counts.slots,    styler->cascades.slots,
+      styler->styles.slots,         styler->recent_styles.slots,
+      styler->variables.slots,      styler->keyframes.slots,
+      styler->instances.slots,      styler->rules.items,
+      styler->node_cascades,        (void *)styler->node_styles,
+      (void *)styler->node_buckets, styler->node_siblings,
+      styler->letters.items,        styler->key.items,
+      styler->text.items,           styler->substituted.items,
+      styler->items.items,          (void *)styler->matched.items,
+      styler->declarations.items,   styler->ranked.items,
   };
   for (size_t i = 0; i < SKR_COUNT_OF(blocks); i++)
     skr_free(blocks[i]);
@@ -126,6 +115,7 @@ static skr_cascade *cascade_of_key(skr_styler *styler) {
   static const char nothing_more[2 * sizeof(void *) + 1];
   const char *key = styler->key.items;
   const size_t size = styler->key.count;
+  skr_table_bound(&styler->cascades);
   if (styler->matched.count != 1 || size != sizeof(void *) + sizeof nothing_more ||
       memcmp(key + sizeof(void *), nothing_more, sizeof nothing_more) != 0)
     return skr_css_record(styler, &styler->cascades, key, size, sizeof(skr_cascade));

@@ -190,9 +190,8 @@ skr_status skr_builder_attribute(skr_builder *builder, const char *name, size_t 
 // A large index is not in the cache, so an id waits a few turns while its slot is fetched.
 static skr_status queue_id(skr_builder *builder, skr_pending_id next) {
   skr_table *ids = &builder->tree->tables->ids;
-  if (next.node && ids->slots)
-    __builtin_prefetch(
-        &ids->slots[skr_hash_bytes(ids->seed, next.id->value, next.id->length) & ids->mask]);
+  if (next.node)
+    skr_table_prefetch(ids, next.id->value, next.id->length);
   skr_pending_id *place = &builder->ids[builder->next_id++ % SKR_PENDING_IDS];
   const skr_pending_id oldest = *place;
   *place = next;
