@@ -12,6 +12,7 @@
 
 // Launches are timed in batches, so that waiting for the device counts for little.
 enum { LAUNCHES = 32, FRAME_WIDTH = 4096 };
+enum { BALLAST_BYTES = 256 << 20, BALLAST_CLEARS = 12 };
 
 static const app_program program = {
     .name = "skbench kernels",
@@ -19,7 +20,8 @@ static const app_program program = {
     .usage = "[OPTION]... [FILE.svg]...\n",
     .description =
         "Measures transpose and block min/max in GB/s of bytes read and written, and as a share "
-        "of a plain copy of the plane on the same device.\n"
+        "of a plain copy of the plane on the same device. On a GPU, 'queued' leaves out the time "
+        "that it waits for the host to launch the next kernel.\n"
         "Each file is drawn 4096 pixels wide in each panel order.\n",
     .examples = "The GPU, with one drawing:\nskbench kernels --device gpu assets/showcase.svg\n",
     .exit_status = "0 if all was measured, 1 if something failed, 2 for wrong use.\n",
@@ -52,7 +54,7 @@ static const trial trials[] = {
 };
 
 typedef struct planes {
-  skr_buffer from, to;
+  skr_buffer from, to, ballast;
   uint32_t side; // in floats
 } planes;
 
@@ -80,34 +82,57 @@ static skr_status launch(skr_device *device, const planes *p, const trial *t, do
       t->operation == MINMAX_WIDE);
 }
 
-static skr_status best_rate(const bench *b, const planes *p, const trial *t, double *rate) {
+// The least time for `clears` of the ballast and then `launches` of the trial.
+static skr_status best_time(const bench *b, const planes *p, const trial *t, int clears,
+                            int launches, double *ms, double *bytes) {
   skr_device *device = b->context->device;
-  *rate = 0;
+  *ms = INFINITY;
   for (uint32_t run = 0; run <= b->repeat; run++) {
-    double bytes = 0;
     const double start = skr_now_ms();
-    for (int i = 0; i < LAUNCHES; i++)
-      SKR_TRY(launch(device, p, t, &bytes));
+    for (int i = 0; i < clears; i++)
+      SKR_TRY(skr_buffer_clear(device, &p->ballast, 0, p->ballast.size));
+    for (int i = 0; i < launches; i++)
+      SKR_TRY(launch(device, p, t, bytes));
     SKR_TRY(skr_device_wait(device));
-    *rate = fmax(*rate, LAUNCHES * bytes / (skr_now_ms() - start) / 1e6);
+    *ms = fmin(*ms, skr_now_ms() - start);
   }
   return SKR_OK;
 }
 
+// A GPU does a small plane sooner than the host can queue the next launch. To see the kernel's own
+// rate, the launches are queued while the GPU clears the ballast, whose time is then taken off.
+static skr_status best_rates(const bench *b, const planes *p, const trial *t, double *direct,
+                             double *queued) {
+  double ms = 0, bytes = 0, lead_ms = 0;
+  SKR_TRY(best_time(b, p, t, 0, LAUNCHES, &ms, &bytes));
+  *direct = *queued = LAUNCHES * bytes / ms / 1e6;
+  if (!p->ballast.size)
+    return SKR_OK;
+  SKR_TRY(best_time(b, p, t, BALLAST_CLEARS, 1, &lead_ms, &bytes));
+  SKR_TRY(best_time(b, p, t, BALLAST_CLEARS, 1 + LAUNCHES, &ms, &bytes));
+  *queued = LAUNCHES * bytes / (ms - lead_ms) / 1e6;
+  return SKR_OK;
+}
+
 static skr_status measure_planes(bench *b, planes *p, const char *title) {
-  static const bench_column columns[] = {{"GB/s", 1}, {"% of copy", 0}};
+  static const bench_column columns[] = {
+      {"GB/s", 1}, {"% of copy", 0}, {"queued GB/s", 1}, {"queued % of copy", 0}};
   skr_device *device = b->context->device;
   const size_t size = (size_t)p->side * p->side * sizeof(float);
   SKR_TRY(skr_buffer_reserve(device, &p->from, size));
   SKR_TRY(skr_buffer_reserve(device, &p->to, size));
   SKR_TRY(skr_buffer_clear(device, &p->from, 0, size));
-  bench_table(b, title, columns, APP_COUNT_OF(columns));
-  double copy = 0;
+  if (!skr_device_cpu_shaped(device) && size < BALLAST_BYTES)
+    SKR_TRY(skr_buffer_reserve(device, &p->ballast, BALLAST_BYTES));
+  bench_table(b, title, columns, p->ballast.size ? 4 : 2);
+  double copy = 0, queued_copy = 0;
   for (const trial *t = trials; t < trials + APP_COUNT_OF(trials); t++) {
-    double rate = 0;
-    SKR_TRY(best_rate(b, p, t, &rate));
+    double rate = 0, queued = 0;
+    SKR_TRY(best_rates(b, p, t, &rate, &queued));
     copy = t->operation == COPY ? rate : copy;
-    bench_row(b, t->label, (const double[]){rate, 100 * rate / copy});
+    queued_copy = t->operation == COPY ? queued : queued_copy;
+    bench_row(b, t->label,
+              (const double[]){rate, 100 * rate / copy, queued, 100 * queued / queued_copy});
   }
   return SKR_OK;
 }
@@ -156,6 +181,7 @@ int bench_kernels(int argc, char **argv) {
     bench_check(&b, measure_planes(&b, &p, sizes[i].title), sizes[i].title);
     skr_buffer_free(b.context->device, &p.from);
     skr_buffer_free(b.context->device, &p.to);
+    skr_buffer_free(b.context->device, &p.ballast);
   }
   if (b.operand_count)
     measure_files(&b);
