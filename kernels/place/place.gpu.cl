@@ -1,7 +1,7 @@
 // Place, GPU shape: turns rasters into a bucket of keys for each tile, in four launches.
 //
-// In:   place commands, the first lane of each, and the rasters' keys. The tile table and the
-//       floors are zero.
+// In:   place commands, the first lane of each, and the rasters' keys. The tile table, and the
+//       floors that follow it, are zero.
 // Out:  the tile table, and the placed keys that no later span hides, in any order.
 // Work: a command has lanes by the size of its clip, and they share its keys.
 // Overflow: a bucket that does not fit is left empty, and the keys are counted.
@@ -13,11 +13,15 @@ enum { STEP_HIDE, STEP_COUNT, STEP_STORE };
 #define HIDDEN_TILE 0xffffffffU
 
 // A tile's floor is one more than the command that hides all before it.
+INLINE GLOBAL uint32_t *floors_after(GLOBAL tile_bucket *tiles, place_params params) {
+  return (GLOBAL uint32_t *)(tiles + params.columns * params.rows);
+}
+
 INLINE void visit_keys(uint32_t step, place_params params, GLOBAL const pool_books *books,
                        GLOBAL const uint32_t *pool, GLOBAL const raster_head *rasters,
                        GLOBAL const place_command *commands, GLOBAL const uint32_t *starts,
-                       GLOBAL tile_bucket *tiles, GLOBAL uint32_t *floors,
-                       GLOBAL placed_key *keys) {
+                       GLOBAL tile_bucket *tiles, GLOBAL placed_key *keys) {
+  GLOBAL uint32_t *floors = floors_after(tiles, params);
   FOR_EACH_TASK(task, params.lanes) {
     const uint32_t index = owner_of(starts, 1, params.count, task);
     const place_command command = commands[index];
@@ -48,24 +52,21 @@ INLINE void visit_keys(uint32_t step, place_params params, GLOBAL const pool_boo
 
 KERNEL(place_hide, place_params, GLOBAL const pool_books *books, GLOBAL const uint32_t *pool,
        GLOBAL const raster_head *rasters, GLOBAL const place_command *commands,
-       GLOBAL const uint32_t *starts, GLOBAL tile_bucket *tiles, GLOBAL uint32_t *floors,
-       GLOBAL placed_key *keys) {
-  visit_keys(STEP_HIDE, params, books, pool, rasters, commands, starts, tiles, floors, keys);
+       GLOBAL const uint32_t *starts, GLOBAL tile_bucket *tiles, GLOBAL placed_key *keys) {
+  visit_keys(STEP_HIDE, params, books, pool, rasters, commands, starts, tiles, keys);
 }
 
 KERNEL(place_count, place_params, GLOBAL const pool_books *books, GLOBAL const uint32_t *pool,
        GLOBAL const raster_head *rasters, GLOBAL const place_command *commands,
-       GLOBAL const uint32_t *starts, GLOBAL tile_bucket *tiles, GLOBAL uint32_t *floors,
-       GLOBAL placed_key *keys) {
-  visit_keys(STEP_COUNT, params, books, pool, rasters, commands, starts, tiles, floors, keys);
+       GLOBAL const uint32_t *starts, GLOBAL tile_bucket *tiles, GLOBAL placed_key *keys) {
+  visit_keys(STEP_COUNT, params, books, pool, rasters, commands, starts, tiles, keys);
 }
 
-KERNEL(place_reserve, place_params, GLOBAL pool_books *books, GLOBAL tile_bucket *tiles,
-       GLOBAL uint32_t *floors) {
+KERNEL(place_reserve, place_params, GLOBAL pool_books *books, GLOBAL tile_bucket *tiles) {
   FOR_EACH_TASK(tile, params.columns * params.rows) {
     uint32_t start = 0;
     if (tiles[tile].count && !take_keys(books, params, tiles[tile].count, &start)) {
-      floors[tile] = HIDDEN_TILE;
+      floors_after(tiles, params)[tile] = HIDDEN_TILE;
       start = 0;
     }
     tiles[tile].start = start;
@@ -75,7 +76,6 @@ KERNEL(place_reserve, place_params, GLOBAL pool_books *books, GLOBAL tile_bucket
 
 KERNEL(place_store, place_params, GLOBAL const pool_books *books, GLOBAL const uint32_t *pool,
        GLOBAL const raster_head *rasters, GLOBAL const place_command *commands,
-       GLOBAL const uint32_t *starts, GLOBAL tile_bucket *tiles, GLOBAL uint32_t *floors,
-       GLOBAL placed_key *keys) {
-  visit_keys(STEP_STORE, params, books, pool, rasters, commands, starts, tiles, floors, keys);
+       GLOBAL const uint32_t *starts, GLOBAL tile_bucket *tiles, GLOBAL placed_key *keys) {
+  visit_keys(STEP_STORE, params, books, pool, rasters, commands, starts, tiles, keys);
 }

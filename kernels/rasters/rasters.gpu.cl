@@ -1,12 +1,11 @@
-// Rasters, GPU shape: the same result as the CPU shape, in seven launches.
+// Rasters, GPU shape: the same result as the CPU shape, in six launches.
 //
 //   flatten   a page per lane     lines, in chunks of one command each
 //   count     a line per lane     each cell's number of pieces, and its change of winding
 //   measure   a row per lane      the row's place among its raster's keys and lines
 //   reserve   a raster per lane   the raster's place in the batch's stretch of blocks
 //   prefix    a row per lane      keys
-//   store     a line per lane     the pieces, cut again
-//   claim     a block per lane    the chain
+//   store     a line per lane     the pieces, cut again, and the chain of blocks
 //
 // Overflow: lines and blocks are counted to the end, and all of the batch's rasters are left empty.
 #include "kernels/rasters/chunks.h"
@@ -274,19 +273,16 @@ KERNEL(rasters_prefix, rasters_params, GLOBAL const pool_books *books, GLOBAL ui
   }
 }
 
-KERNEL(rasters_store, rasters_params, GLOBAL const pool_books *books, GLOBAL uint32_t *pool,
+KERNEL(rasters_store, rasters_params, GLOBAL pool_books *books, GLOBAL uint32_t *pool,
        GLOBAL const raster_command *commands, GLOBAL const raster_start *starts,
        GLOBAL const flat_line *lines, GLOBAL const uint32_t *chunks, GLOBAL raster_cell *cells) {
-  const piece_sink sink = {cells, 0, true, pool, books, params.block_shift, 0};
-  if (batch_fits(books, params))
-    cut_lines(params, sink, commands, starts, lines, chunks);
-}
-
-KERNEL(rasters_claim, rasters_params, GLOBAL pool_books *books) {
   const uint32_t blocks = batch_blocks(books, params), end = books->batch_start + blocks;
-  if (batch_fits(books, params))
+  if (batch_fits(books, params)) {
+    const piece_sink sink = {cells, 0, true, pool, books, params.block_shift, 0};
+    cut_lines(params, sink, commands, starts, lines, chunks);
     FOR_EACH_TASK(task, blocks)
       stretch_claim(books, books->batch_start + task, task + 1 == blocks, params.cohort);
+  }
   if (ITEM_INDEX != 0)
     return;
   books->taken = end;

@@ -13,6 +13,7 @@ void skr_pool_free(skr_pool *pool) {
 
 static skr_status add_cohort(skr_pool *pool) {
   skr_env *env = pool->device->env;
+  pool->holds_lent = false;
   SKR_TRY(skr_array_reserve(env, &pool->holds, 1));
   SKR_TRY(skr_array_push(env, &pool->cohorts, (skr_cohort){0, false}));
   pool->holds.items[pool->holds.count++] = 0;
@@ -27,6 +28,7 @@ skr_status skr_pool_new_cohort(skr_pool *pool, uint32_t *cohort) {
     SKR_TRY(add_cohort(pool));
   pool->cohorts.items[found] = (skr_cohort){0, true};
   pool->holds.items[found] = 1;
+  pool->holds_lent = false;
   pool->first_unused = found + 1;
   *cohort = found;
   return SKR_OK;
@@ -40,7 +42,7 @@ void skr_pool_drop(skr_pool *pool, uint32_t cohort) {
   if (--pool->holds.items[cohort] > 0)
     return;
   pool->held_blocks -= pool->cohorts.items[cohort].blocks;
-  pool->listed = false;
+  pool->listed = pool->holds_lent = false;
 }
 
 void skr_pool_give(skr_pool *pool, uint32_t cohort, uint32_t blocks) {
@@ -67,8 +69,10 @@ static skr_status reclaim(skr_pool *pool) {
   skr_device *device = pool->device;
   if (!pool->cohorts.count)
     SKR_TRY(add_cohort(pool));
-  SKR_TRY(skr_buffer_lend(device, &pool->lent_holds, pool->holds.items,
-                          pool->holds.count * sizeof(uint32_t)));
+  if (!pool->holds_lent)
+    SKR_TRY(skr_buffer_lend(device, &pool->lent_holds, pool->holds.items,
+                            pool->holds.count * sizeof(uint32_t)));
+  pool->holds_lent = true;
   SKR_TRY(skr_buffer_clear(device, &pool->books, 0, offsetof(pool_books, status)));
   const reclaim_params params = {pool->block_count, pool->known_blocks};
   SKR_TRY(skr_device_launch(

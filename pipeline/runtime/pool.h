@@ -21,6 +21,7 @@ typedef struct skr_pool {
   uint32_t held_blocks;      // of the cohorts that have holds
   // Whether the host knows what is left of the free list, and if so what.
   bool listed;
+  bool holds_lent; // the device knows which of the holds are 0
   uint32_t taken, free_count;
   bool unplaced; // the books count no placed keys, since reclaiming has cleared them
 } skr_pool;

@@ -67,8 +67,10 @@ void skr_placement_free(skr_stages *stages, skr_placement *placement) {
   skr_buffer_free(stages->device, &placement->keys);
 }
 
-static skr_status run_on_cpu(skr_stages *stages, const skr_placement *placement,
-                             place_params params) {
+static skr_status run_on_cpu(skr_stages *stages, skr_placement *placement, place_params params) {
+  const size_t tiles = (size_t)params.columns * params.rows;
+  SKR_TRY(skr_buffer_reserve(stages->device, &placement->tiles, tiles * sizeof(tile_bucket)));
+  SKR_TRY(skr_buffer_reserve(stages->device, &stages->scratch[0], tiles * sizeof(uint32_t)));
   const uint64_t workers = SKR_MIN(placement->most_keys / WORKER_KEYS + 1, stages->device->units);
   const uint32_t bands = workers == 1 ? 1 : (uint32_t)workers * BANDS_PER_WORKER;
   params.band_rows = (params.rows + bands - 1) / bands;
@@ -81,7 +83,7 @@ static skr_status run_on_cpu(skr_stages *stages, const skr_placement *placement,
                     .items = workers});
 }
 
-static skr_status run_on_gpu(skr_stages *stages, survey *s, const skr_placement *placement,
+static skr_status run_on_gpu(skr_stages *stages, survey *s, skr_placement *placement,
                              place_params params) {
   skr_device *device = stages->device;
   const size_t tiles = (size_t)params.columns * params.rows;
@@ -93,21 +95,21 @@ static skr_status run_on_gpu(skr_stages *stages, survey *s, const skr_placement 
   stages->staging.items[params.count] = params.lanes;
   SKR_TRY(skr_buffer_lend(device, &stages->starts, stages->staging.items,
                           (params.count + 1) * sizeof(uint32_t)));
-  SKR_TRY(skr_buffer_clear(device, &placement->tiles, 0, tiles * sizeof(tile_bucket)));
-  SKR_TRY(skr_buffer_clear(device, &stages->scratch[0], 0, tiles * sizeof(uint32_t)));
+  const size_t table_bytes = tiles * (sizeof(tile_bucket) + sizeof(uint32_t)); // with the floors
+  SKR_TRY(skr_buffer_reserve(device, &placement->tiles, table_bytes));
+  SKR_TRY(skr_buffer_clear(device, &placement->tiles, 0, table_bytes));
 
   skr_launch visit = {"place_hide", SKR_PARAMS(params), .items = params.lanes,
                       .buffers = {&stages->pool.books, &stages->pool.words, &stages->rasters.table,
                                   &stages->commands, &stages->starts, &placement->tiles,
-                                  &stages->scratch[0], &placement->keys}};
-  if (all.layers & PLACE_OCCLUDES)
+                                  &placement->keys}};
+  if (all.layers & PLACE_OCCLUDES && params.count > 1)
     SKR_TRY(skr_device_launch(device, &visit));
   visit.kernel = "place_count";
   SKR_TRY(skr_device_launch(device, &visit));
-  SKR_TRY(skr_device_launch(
-      device,
-      &(skr_launch){"place_reserve", SKR_PARAMS(params), .items = tiles,
-                    .buffers = {&stages->pool.books, &placement->tiles, &stages->scratch[0]}}));
+  SKR_TRY(skr_device_launch(device,
+                            &(skr_launch){"place_reserve", SKR_PARAMS(params), .items = tiles,
+                                          .buffers = {&stages->pool.books, &placement->tiles}}));
   visit.kernel = "place_store";
   return skr_device_launch(device, &visit);
 }
@@ -134,16 +136,16 @@ skr_status skr_place(skr_stages *stages, const place_command *commands, size_t c
       .columns = placement->columns,
       .rows = placement->rows,
       .key_room = (uint32_t)SKR_MIN(most_keys, SKR_MAX(guess, stages->least_keys))};
-  SKR_TRY(skr_buffer_reserve(device, &placement->tiles, tiles * sizeof(tile_bucket)));
   SKR_TRY(
       skr_buffer_reserve(device, &placement->keys, (params.key_room + 1ULL) * sizeof(placed_key)));
-  SKR_TRY(skr_buffer_reserve(device, &stages->scratch[0], tiles * sizeof(uint32_t)));
   if (!stages->pool.unplaced)
     SKR_TRY(skr_buffer_clear(device, &stages->pool.books, offsetof(pool_books, placed_keys), 4));
   stages->pool.unplaced = false;
   SKR_TRY(skr_buffer_lend(device, &stages->commands, commands, count * sizeof *commands));
   SKR_TRY(skr_device_cpu_shaped(device) ? run_on_cpu(stages, placement, params)
                                         : run_on_gpu(stages, &s, placement, params));
+  if (count < 2) // a raster has one key in a tile
+    return SKR_OK;
   SKR_TRY(skr_enter_stage(stages->context, SKR_STAGE_SORT));
   return skr_sort_segments_on_device(stages->context, &placement->keys, 64, &placement->tiles,
                                      (uint32_t)tiles);

@@ -212,8 +212,6 @@ static skr_status run_on_gpu(skr_stages *stages, const batch *b, rasters_params 
        .buffers = {books, pool, &stages->rasters.table, commands, starts, cells, rows, totals}},
       {"rasters_store", SKR_PARAMS(params), .items = line_items,
        .buffers = {books, pool, commands, starts, lines, chunks, cells}},
-      {"rasters_claim", SKR_PARAMS(params), .items = SKR_MIN(stages->pool.block_count, 4096),
-       .buffers = {books}},
   };
   for (size_t i = 0; i < SKR_COUNT_OF(launches); i++)
     SKR_TRY(skr_device_launch(device, &launches[i]));

@@ -37,8 +37,9 @@ skr_status skr_send_styles(skr_stages *stages, const skr_styles *styles) {
   SKR_TRY(skr_enter_stage(stages->context, SKR_STAGE_RENDER));
   SKR_TRY(skr_buffer_lend(device, &stages->layers, styles->layers.items,
                           styles->layers.count * sizeof(style_layer)));
-  SKR_TRY(skr_buffer_lend(device, &stages->groups, styles->groups.items,
-                          styles->groups.count * sizeof(style_group)));
+  if (styles->groups.count > 1) // the picture's own is never read otherwise
+    SKR_TRY(skr_buffer_lend(device, &stages->groups, styles->groups.items,
+                            styles->groups.count * sizeof(style_group)));
   return skr_buffer_lend(device, &stages->shaders, styles->shaders.items,
                          styles->shaders.count * sizeof(uint32_t));
 }
