@@ -23,28 +23,33 @@ enum { LINE = 64 };
    : size == 4 ? ZIP(a, b, at, 4)                                                                  \
                : ZIP(a, b, at, 8))
 
+// PoCL unrolls a function's loops before it inlines it, and only a constant bound lets it finish.
+#define FOR_EACH_BELOW(i, count, most)                                                             \
+  UNROLLED                                                                                         \
+  for (uint32_t i = 0; i < (most); i++)                                                            \
+    if (i < (count))
+
 // A square with sides of 16 bytes. Zipping its upper rows with its lower ones, once for each bit of
 // a row's number, transposes it.
 INLINE void move_square(GLOBAL const uint8_t *from, int64_t from_step, bytes16 *to, uint32_t size) {
   const uint32_t side = 16 / size;
+  const uint32_t bits = size == 1 ? 4 : size == 2 ? 3 : size == 4 ? 2 : 1;
   bytes16 rows[16], zipped[16];
-  UNROLLED
-  for (uint32_t i = 0; i < side; i++)
+  FOR_EACH_BELOW(i, side, 16) {
     rows[i] = *(GLOBAL const bytes16 *)(from + i * from_step);
-  UNROLLED
-  for (uint32_t done = 1; done < side; done *= 2) {
-    UNROLLED
-    for (uint32_t i = 0; i < side / 2; i++) {
+  }
+  FOR_EACH_BELOW(bit, bits, 4) {
+    FOR_EACH_BELOW(i, side / 2, 8) {
       zipped[2 * i] = ZIP_SIZED(rows[i], rows[i + side / 2], 0);
       zipped[2 * i + 1] = ZIP_SIZED(rows[i], rows[i + side / 2], 16);
     }
-    UNROLLED
-    for (uint32_t i = 0; i < side; i++)
+    FOR_EACH_BELOW(i, side, 16) {
       rows[i] = zipped[i];
+    }
   }
-  UNROLLED
-  for (uint32_t i = 0; i < side; i++)
+  FOR_EACH_BELOW(i, side, 16) {
     to[i * (LINE / 16)] = rows[i];
+  }
 }
 
 // A square with sides of a cache line. With `stream`, the lines that it writes are aligned, and
