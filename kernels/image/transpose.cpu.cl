@@ -93,8 +93,9 @@ INLINE void move_tile(transpose_params params, transpose_tile tile, bool large, 
   const uint32_t width = tile.width / side * side, height = tile.height / side * side;
   const int64_t from_step = params.from.stride * size, to_step = params.to.stride * size;
   const bool stream = large && ((uintptr_t)tile.to | (uintptr_t)to_step) % LINE == 0;
-  for (uint32_t y = 0; y < height; y += side)
-    for (uint32_t x = 0; x < width; x += side)
+  // Down the tile first, so that the lines that are written follow each other.
+  for (uint32_t x = 0; x < width; x += side)
+    for (uint32_t y = 0; y < height; y += side)
       move_block(tile.from + y * from_step + x * size, from_step, tile.to + x * to_step + y * size,
                  to_step, stream, size);
   move_by_columns(params, tile, width, size);
