@@ -1,4 +1,4 @@
-// Lowers a gradient, an image or a pattern to the words that the render kernel shades with.
+// Lowers a gradient or a pattern to the words that the render kernel shades with.
 #include "canvas/pass.h"
 
 #include <string.h>
@@ -33,9 +33,8 @@ static skr_status add_head(skr_pass *pass, uint32_t kind, uint32_t spread, uint3
   return SKR_OK;
 }
 
-// `inverse` leads from the pass's pixels to the image's.
-static skr_status add_image(skr_pass *pass, device_image image, skr_affine inverse,
-                            skr_spread spread, uint32_t sampling, uint32_t *number) {
+skr_status skr_add_image_shader(skr_pass *pass, device_image image, skr_affine inverse,
+                                skr_spread spread, uint32_t sampling, uint32_t *number) {
   if (spread != SKR_SPREAD_PAD) { // float would lose the phase
     inverse.e = fmod(inverse.e, 2.0 * image.width);
     inverse.f = fmod(inverse.f, 2.0 * image.height);
@@ -59,15 +58,12 @@ skr_status skr_lower_image(skr_pass *pass, device_image image, skr_affine transf
   skr_affine inverse;
   *number = 0;
   return skr_invert(transform, &inverse)
-             ? add_image(pass, image, inverse, SKR_SPREAD_PAD, SAMPLING_BILINEAR, number)
+             ? skr_add_image_shader(pass, image, inverse, SKR_SPREAD_PAD, SAMPLING_BILINEAR, number)
              : SKR_OK;
 }
 
-// Finds what has been made of `source` at a size, or else a place to note it in. An image serves
-// deeper passes too, and a gradient, which has no size, only its own. Deeper passes use the same
-// table, so an entry is filled only when the making is done.
-static skr_status find_made(skr_pass *pass, const void *source, uint32_t width, uint32_t height,
-                            skr_made_shader **made, bool *found) {
+skr_status skr_find_made_shader(skr_pass *pass, const void *source, uint32_t width, uint32_t height,
+                                skr_made_shader **made, bool *found) {
   skr_frame *frame = pass->frame;
   if (!frame->made_shaders)
     frame->made_shaders = skr_alloc_zeroed(frame->env, SKR_MADE_SHADERS, sizeof **made);
@@ -111,7 +107,7 @@ static skr_status lower_gradient(skr_pass *pass, const skr_recorded_shader *shad
     return lower_long_gradient(pass, shader, inverse, length, number);
   skr_made_shader *made = NULL;
   bool found = false;
-  SKR_TRY(find_made(pass, shader->stops, 0, 0, &made, &found));
+  SKR_TRY(skr_find_made_shader(pass, shader->stops, 0, 0, &made, &found));
   if (!found) {
     uint32_t details = 0, stops = 0;
     SKR_TRY(add_words(pass, &shader->gradient, sizeof shader->gradient, &details));
@@ -122,75 +118,6 @@ static skr_status lower_gradient(skr_pass *pass, const skr_recorded_shader *shad
   if (shader->kind == SHADER_LINEAR && shader->spread != SKR_SPREAD_PAD)
     inverse.e = fmod(inverse.e, 2); // float would lose the phase
   return add_head(pass, shader->kind, shader->spread, made->details, inverse, number);
-}
-
-// How many pixels a side of an image keeps. Bilinear sampling alone serves down to a half.
-static uint32_t reduced(uint32_t side, double scale, skr_sampling sampling) {
-  if (sampling == SKR_SAMPLING_NEAREST || scale > 0.5)
-    return side;
-  return (uint32_t)skr_clamp(ceil(side * scale - 1e-3), 1, side);
-}
-
-// The pixels that sampling takes from an image for a box on it. There is at least one.
-static skr_rect sampled_part(const skr_pixels *pixels, skr_rect box) {
-  box = skr_rect_round_out(skr_rect_grow(box, 3, 3));
-  const double x = skr_clamp(box.x0, 0, pixels->width - 1);
-  const double y = skr_clamp(box.y0, 0, pixels->height - 1);
-  return (skr_rect){x, y, skr_clamp(box.x1, x + 1, pixels->width),
-                    skr_clamp(box.y1, y + 1, pixels->height)};
-}
-
-// A small part of a large image is imported alone, until the whole would have been cheaper. That
-// also keeps a deep zoom within what float can place.
-static bool take_part(skr_pass *pass, const skr_pixels *pixels, skr_rect part) {
-  enum { LAUNCH_PIXELS = 1 << 14 };
-  const uint64_t whole = (uint64_t)pixels->width * pixels->height;
-  const uint64_t cost = (uint64_t)((part.x1 - part.x0) * (part.y1 - part.y0)) + LAUNCH_PIXELS;
-  if (whole < SKR_LARGE_IMAGE || pass->cropped + cost > whole / 4)
-    return false;
-  pass->cropped += cost;
-  return true;
-}
-
-static skr_status lower_part(skr_pass *pass, const skr_recorded_shader *shader, skr_rect part,
-                             skr_affine inverse, uint32_t *number) {
-  skr_pixels pixels = *skr_image_pixels(shader->image);
-  pixels.data = (char *)pixels.data + (size_t)part.y0 * pixels.stride + (size_t)part.x0 * 4;
-  pixels.width = (uint32_t)(part.x1 - part.x0);
-  pixels.height = (uint32_t)(part.y1 - part.y0);
-  device_image image;
-  SKR_TRY(skr_frame_image(pass->frame, pixels.width, pixels.height, PIXELS_RGBA8, &image));
-  SKR_TRY(skr_import_pixels(pass->frame->stages, &pixels, &pass->frame->heap, image));
-  return add_image(pass, image, skr_concat(skr_translation(-part.x0, -part.y0), inverse),
-                   SKR_SPREAD_PAD, shader->sampling, number);
-}
-
-static skr_status lower_bitmap(skr_pass *pass, const skr_recorded_shader *shader,
-                               const skr_cursor *cursor, skr_affine inverse, uint32_t *number) {
-  const skr_affine transform = cursor->transform;
-  skr_frame *frame = pass->frame;
-  const skr_pixels *pixels = skr_image_pixels(shader->image);
-  const uint32_t width = reduced(pixels->width, hypot(transform.a, transform.b), shader->sampling);
-  const uint32_t height =
-      reduced(pixels->height, hypot(transform.c, transform.d), shader->sampling);
-  skr_made_shader *made = NULL;
-  bool found = false;
-  SKR_TRY(find_made(pass, shader->image, width, height, &made, &found));
-  const skr_rect part = sampled_part(pixels, skr_map_rect(inverse, cursor->area));
-  if (!found && width == pixels->width && height == pixels->height &&
-      shader->spread == SKR_SPREAD_PAD && take_part(pass, pixels, part))
-    return lower_part(pass, shader, part, inverse, number);
-  if (!found) {
-    device_image image;
-    SKR_TRY(skr_frame_image(frame, width, height, PIXELS_RGBA8, &image));
-    SKR_TRY(skr_import_image(frame->stages, shader->image, &frame->heap, image));
-    *made = (skr_made_shader){pass, pass->serial, shader->image, image, 0};
-  }
-  const skr_affine shrink =
-      skr_scaling((double)width / pixels->width, (double)height / pixels->height);
-  const bool shrunk = width < pixels->width && height < pixels->height;
-  return add_image(pass, made->image, skr_concat(shrink, inverse), shader->spread,
-                   shrunk ? SAMPLING_BILINEAR : shader->sampling, number);
 }
 
 static skr_point tile_pixels(skr_rect tile, skr_affine transform) {
@@ -214,7 +141,7 @@ static skr_status lower_pattern(skr_pass *pass, const skr_recorded_shader *shade
                  skr_translation(-tile.x0, -tile.y0));
   skr_made_shader *made = NULL;
   bool found = false;
-  SKR_TRY(find_made(pass, shader, width, height, &made, &found));
+  SKR_TRY(skr_find_made_shader(pass, shader, width, height, &made, &found));
   if (!found) {
     device_image image;
     skr_content content;
@@ -223,8 +150,8 @@ static skr_status lower_pattern(skr_pass *pass, const skr_recorded_shader *shade
     SKR_TRY(skr_frame_draw(frame, &content, to_image, &image));
     *made = (skr_made_shader){pass, pass->serial, shader, image, 0};
   }
-  return add_image(pass, made->image, skr_concat(to_image, inverse), SKR_SPREAD_REPEAT,
-                   SAMPLING_BILINEAR, number);
+  return skr_add_image_shader(pass, made->image, skr_concat(to_image, inverse), SKR_SPREAD_REPEAT,
+                              SAMPLING_BILINEAR, number);
 }
 
 skr_status skr_lower_shader(skr_pass *pass, const skr_recorded_shader *shader,
@@ -236,7 +163,7 @@ skr_status skr_lower_shader(skr_pass *pass, const skr_recorded_shader *shader,
     return SKR_OK;
   if (shader->kind != SHADER_IMAGE)
     return lower_gradient(pass, shader, inverse, number);
-  return shader->image ? lower_bitmap(pass, shader, cursor, inverse, number)
+  return shader->image ? skr_lower_bitmap(pass, shader, cursor, inverse, number)
                        : lower_pattern(pass, shader, transform, inverse, number);
 }
 

@@ -129,7 +129,23 @@ skr_status skr_lower_shader(skr_pass *pass, const skr_recorded_shader *shader,
 skr_status skr_lower_image(skr_pass *pass, device_image image, skr_affine transform,
                            uint32_t *number);
 
+// `inverse` leads from the pass's pixels to the image's.
+skr_status skr_add_image_shader(skr_pass *pass, device_image image, skr_affine inverse,
+                                skr_spread spread, uint32_t sampling, uint32_t *number);
+
+// Finds what has been made of `source` at a size, or else a place to note it in. An image serves
+// deeper passes too, and a gradient, which has no size, only its own. Deeper passes use the same
+// table, so an entry is filled only when the making is done.
+skr_status skr_find_made_shader(skr_pass *pass, const void *source, uint32_t width, uint32_t height,
+                                skr_made_shader **made, bool *found);
+
 // Whether a pattern's tiles are so large that those in `area` are better drawn as shapes, and that.
 bool skr_pattern_is_large(const skr_recorded_shader *shader, skr_affine transform, skr_rect area);
 skr_status skr_lower_tiles(skr_pass *pass, const skr_recorded_shader *shader,
                            const skr_cursor *cursor);
+
+// ---- lower_image.c
+
+// As skr_lower_shader(), for a shader that has an image. `inverse` undoes the cursor's transform.
+skr_status skr_lower_bitmap(skr_pass *pass, const skr_recorded_shader *shader,
+                            const skr_cursor *cursor, skr_affine inverse, uint32_t *number);
