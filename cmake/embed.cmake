@@ -4,6 +4,7 @@
 # quoted include is expanded where it first appears, whatever #if it stands in.
 
 cmake_minimum_required(VERSION 3.18)
+include("${CMAKE_CURRENT_LIST_DIR}/kernel_declarations.cmake")
 
 file(READ "${INPUT}" flat)
 set(seen)
@@ -29,16 +30,13 @@ endwhile()
 
 set(runners "")
 set(entries "")
-string(REGEX MATCHALL "\nKERNEL(_OF_GROUP)?\\([^)]*\\)" kernels "${flat}")
+skr_read_kernel_declarations("${flat}" kernels)
 foreach(kernel IN LISTS kernels)
-  string(REGEX REPLACE "_OF_GROUP\\([^,]*," "(" kernel "${kernel}")
-  string(REGEX MATCH "\\([ \n]*([A-Za-z_0-9]+),[ \n]*([A-Za-z_0-9]+)(.*)" matched "${kernel}")
-  set(name "${CMAKE_MATCH_1}")
-  set(params "${CMAKE_MATCH_2}")
-  string(REGEX MATCHALL "," commas "${CMAKE_MATCH_3}")
+  string(REPLACE "," ";" buffers "${kernel}")
+  list(POP_FRONT buffers name params)
   set(count 0)
   set(arguments "")
-  foreach(comma IN LISTS commas)
+  foreach(buffer IN LISTS buffers)
     string(APPEND arguments ", buffers[${count}]")
     math(EXPR count "${count} + 1")
   endforeach()
@@ -46,9 +44,9 @@ foreach(kernel IN LISTS kernels)
     string(APPEND runners
       "static void run_${name}(skr_native_item item, const void *params, void *const *buffers) {\n"
       "  ${name}(item, *(const ${params} *)params${arguments});\n}\n")
-    string(APPEND entries "  {\"${name}\", ${count}, run_${name}, sizeof(${params})},\n")
+    string(APPEND entries "  {\"${name}\", ${count}, run_${name}},\n")
   else()
-    string(APPEND entries "  {\"${name}\", ${count}, NULL, 0},\n")
+    string(APPEND entries "  {\"${name}\", ${count}, NULL},\n")
   endif()
 endforeach()
 
@@ -65,7 +63,7 @@ else()
   set(source "\"${flat}\"")
 endif()
 file(WRITE "${OUTPUT}.new" "#include \"platforms/programs.h\"\n${body}"
-  "static const skr_kernel kernels[] = {\n${entries}  {NULL, 0, NULL, 0}};\n"
+  "static const skr_kernel kernels[] = {\n${entries}  {NULL, 0, NULL}};\n"
   "const skr_program ${SYMBOL} = {\"${NAME}\", \"${VARIANT}\", ${source}, kernels};\n")
 configure_file("${OUTPUT}.new" "${OUTPUT}" COPYONLY)
 file(REMOVE "${OUTPUT}.new")

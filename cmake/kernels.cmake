@@ -29,7 +29,7 @@ function(skr_embed_program file name variant config symbol)
     COMMAND "${CMAKE_COMMAND}" "-DINPUT=${file}" "-DOUTPUT=${output}" -DNAME=${name}
       -DVARIANT=${variant} -DCONFIG=${config} -DSYMBOL=${symbol} "-DSOURCE=${PROJECT_SOURCE_DIR}"
       "-DGENERATED=${PROJECT_BINARY_DIR}/generated" -P "${script}"
-    DEPENDS "${file}" "${script}" ${kernel_headers} ${generators}
+    DEPENDS "${file}" "${script}" "${declaration_reader}" ${kernel_headers} ${generators}
     COMMENT "Embedding ${symbol}" VERBATIM)
   target_sources(skrender_objects PRIVATE "${output}")
   if(config)
@@ -39,10 +39,24 @@ function(skr_embed_program file name variant config symbol)
   endif()
 endfunction()
 
+# Makes generated/kernel_arguments.h, against which the compiler checks each launch.
+function(skr_declare_kernel_arguments files)
+  set(output "${PROJECT_BINARY_DIR}/generated/kernel_arguments.h")
+  set(script "${PROJECT_SOURCE_DIR}/cmake/kernel_arguments.cmake")
+  get_property(generators GLOBAL PROPERTY SKR_KERNEL_GENERATORS)
+  add_custom_command(OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" "-DPROGRAMS=${files}" "-DOUTPUT=${output}" -P "${script}"
+    DEPENDS ${files} "${script}" "${declaration_reader}" ${generators}
+    COMMENT "Declaring the kernels' arguments" VERBATIM)
+  target_sources(skrender_objects PRIVATE "${output}")
+endfunction()
+
 # Called once, from the top folder, when all programs have been added.
 function(skr_embed_kernels)
   file(GLOB_RECURSE kernel_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.h")
   get_property(files GLOBAL PROPERTY SKR_KERNEL_PROGRAMS)
+  set(declaration_reader "${PROJECT_SOURCE_DIR}/cmake/kernel_declarations.cmake")
+  skr_declare_kernel_arguments("${files}")
   set(opencl)
   set(native)
   foreach(file IN LISTS files)

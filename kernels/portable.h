@@ -6,9 +6,11 @@
 //       values[task] *= params.factor;
 //   }
 //
-// A kernel takes one struct by value, as `params`, and then buffers. KERNEL stands at the start of
-// its line, holds no other parentheses, and has a name that no other kernel has: the build reads
-// it. KERNEL_OF_GROUP(size, ...) is a GPU-shaped kernel that needs groups of just that size.
+// A kernel takes one struct by value, as `params`, and then buffers. The build reads the
+// declaration, so that the compiler can check launches (platforms/launch.h): KERNEL stands at the
+// start of a line of a .cl file, and holds no other parentheses. Two kernels may have one name only
+// if they are for different devices and take the same arguments.
+// KERNEL_OF_GROUP(size, ...) is a GPU-shaped kernel that needs groups of just that size.
 //
 // The macros below work in a kernel's own body, and a kernel has at most one loop over tasks:
 //   ITEM_INDEX, ITEM_COUNT   this work-item and the number of them

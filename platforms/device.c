@@ -104,11 +104,11 @@ skr_status skr_buffer_fetch(skr_device *device, const skr_buffer *buffer, size_t
   return size ? device->driver->fetch(device, buffer, size, data) : SKR_OK;
 }
 
-skr_status skr_device_launch(skr_device *device, const skr_launch *launch) {
-  if (!launch->items)
+skr_status skr_device_launch(skr_device *device, skr_launch launch) {
+  if (!launch.items)
     return SKR_OK;
   SKR_TRY(skr_check_clock(device->env));
-  return device->driver->launch(device, launch);
+  return device->driver->launch(device, &launch);
 }
 
 skr_status skr_device_wait(skr_device *device) {

@@ -13,8 +13,9 @@ typedef struct skr_buffer {
   size_t size;
 } skr_buffer;
 
-enum { SKR_MOST_BUFFERS = 12 };
+enum { SKR_MOST_BUFFERS = 16 };
 
+// One run of a kernel. The macros of platforms/launch.h make it.
 typedef struct skr_launch {
   const char *kernel;
   const void *params; // the struct that the kernel takes by value
@@ -25,8 +26,6 @@ typedef struct skr_launch {
   size_t items;
   uint32_t group_size; // GPU shape only; 0 for any size, which means the config's if it fits
 } skr_launch;
-
-#define SKR_PARAMS(value) .params = &(value), .params_size = sizeof(value)
 
 typedef struct skr_device {
   const struct skr_driver *driver;
@@ -99,7 +98,7 @@ skr_status skr_buffer_view(skr_device *device, const skr_buffer *buffer, size_t 
 skr_status skr_buffer_fetch(skr_device *device, const skr_buffer *buffer, size_t size, void **data);
 
 // Also checks the context's clock.
-skr_status skr_device_launch(skr_device *device, const skr_launch *launch);
+skr_status skr_device_launch(skr_device *device, skr_launch launch);
 skr_status skr_device_wait(skr_device *device);
 
 // The `items` of a launch that loops with FOR_EACH_TASK, if it takes `grain` tasks to make one more

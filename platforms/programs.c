@@ -12,18 +12,13 @@ static bool suits(const skr_program *program, const skr_config *config) {
 
 skr_status skr_find_kernel(skr_device *device, const skr_program *const *programs,
                            const skr_launch *launch, size_t *program, const skr_kernel **kernel) {
-  uint32_t given = 0;
-  while (given < SKR_MOST_BUFFERS && launch->buffers[given])
-    given++;
   for (*program = 0; programs[*program]; ++*program) {
     if (!suits(programs[*program], &device->config))
       continue;
     for (*kernel = programs[*program]->kernels; (*kernel)->name; ++*kernel)
-      if (strcmp((*kernel)->name, launch->kernel) == 0 && (*kernel)->buffer_count == given &&
-          (!(*kernel)->run || (*kernel)->params_size == launch->params_size))
+      if (strcmp((*kernel)->name, launch->kernel) == 0)
         return SKR_OK;
   }
-  return skr_fail(device->env, SKR_ERROR_ARGUMENT,
-                  "config '%s' has no kernel %s that takes %zu bytes and %u buffers",
-                  device->config.name, launch->kernel, launch->params_size, given);
+  return skr_fail(device->env, SKR_ERROR_ARGUMENT, "config '%s' has no kernel %s",
+                  device->config.name, launch->kernel);
 }

@@ -16,7 +16,6 @@ typedef struct skr_kernel {
   uint32_t buffer_count;
   // Only in a program that is compiled for the native driver.
   void (*run)(skr_native_item item, const void *params, void *const *buffers);
-  size_t params_size;
 } skr_kernel;
 
 typedef struct skr_program {
@@ -34,7 +33,7 @@ extern const skr_program *const skr_native_programs[];
 struct skr_device;
 struct skr_launch;
 
-// Finds the launch's kernel among the programs that suit the device, and checks its arguments.
+// Finds the launch's kernel among the programs that suit the device.
 skr_status skr_find_kernel(struct skr_device *device, const skr_program *const *programs,
                            const struct skr_launch *launch, size_t *program,
                            const skr_kernel **kernel);

@@ -1,5 +1,7 @@
 #include "runtime/pool.h"
 
+#include "platforms/launch.h"
+
 // Addresses have 32 bits, and the kernels' sums of sizes need some to spare.
 #define MOST_WORDS (1ULL << 30)
 
@@ -75,10 +77,9 @@ static skr_status reclaim(skr_pool *pool) {
   pool->holds_lent = true;
   SKR_TRY(skr_buffer_clear(device, &pool->books, 0, offsetof(pool_books, status)));
   const reclaim_params params = {pool->block_count, pool->known_blocks};
-  SKR_TRY(skr_device_launch(
-      device, &(skr_launch){"pool_reclaim", SKR_PARAMS(params),
-                            .buffers = {&pool->books, &pool->lent_holds},
-                            .items = skr_device_cpu_shaped(device) ? 1 : pool->block_count}));
+  SKR_TRY(SKR_LAUNCH(device, pool_reclaim, &params,
+                     skr_device_cpu_shaped(device) ? 1 : pool->block_count, .books = &pool->books,
+                     .holds = &pool->lent_holds));
   for (size_t i = 0; i < pool->cohorts.count; i++)
     pool->cohorts.items[i].in_use = pool->holds.items[i] > 0;
   pool->first_unused = pool->taken = 0;

@@ -3,6 +3,7 @@
 // In:   the commands of the rasters that have just been made.
 // Out:  the same rasters, which a CPU now renders in about half the time.
 // Overflow: the room is a guess. Keys beyond it keep their lines, so nothing is replayed.
+#include "platforms/launch.h"
 #include "stages/stages.h"
 
 // For each tile of half the way round a box: two keys, with two cells for each of 64 pixels.
@@ -27,11 +28,9 @@ skr_status skr_keep_cells(skr_stages *stages, const raster_command *commands, si
                                  .cohort = cohort,
                                  .count = (uint32_t)count,
                                  .grain = TASK_COMMANDS};
-  SKR_TRY(skr_device_launch(device,
-                            &(skr_launch){"cells_keep", SKR_PARAMS(params),
-                                          .buffers = {&pool->books, &pool->words,
-                                                      &stages->rasters.table, &stages->commands},
-                                          .items = workers}));
+  SKR_TRY(SKR_LAUNCH(device, cells_keep, &params, workers, .books = &pool->books,
+                     .pool = &pool->words, .rasters = &stages->rasters.table,
+                     .commands = &stages->commands));
   pool_books books;
   SKR_TRY(skr_buffer_read(device, &pool->books, 0, &books, sizeof books));
   skr_pool_give(pool, cohort, SKR_MIN(books.taken, books.free_count));

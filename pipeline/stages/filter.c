@@ -1,5 +1,7 @@
 #include "stages/filter.h"
 
+#include "platforms/launch.h"
+
 // In costs of a pixel: what a CPU does in some tens of milliseconds, how much more a GPU does, and
 // what makes it worth waking one more CPU worker.
 enum { SLICE_COST = 1 << 28, GPU_FACTOR = 32, WORKER_COST = 1 << 17 };
@@ -26,7 +28,7 @@ static skr_status pace(skr_context *context, uint64_t cost, uint64_t slice_cost)
   return skr_device_wait(context->device);
 }
 
-// `area` lies within the launch's parameters.
+// Sets the launch's items, and `area` within its parameters, anew for each slice.
 static skr_status launch_slices(skr_context *context, skr_launch launch, filter_area *area,
                                 uint32_t width, uint32_t height, uint64_t pixel_cost) {
   skr_device *device = context->device;
@@ -45,7 +47,7 @@ static skr_status launch_slices(skr_context *context, skr_launch launch, filter_
     *area = (filter_area){patches, tasks, width, top, top + rows};
     launch.items = cpu ? SKR_MIN(tasks, rows * row_cost / WORKER_COST + 1) : tasks;
     SKR_TRY(pace(context, rows * row_cost, slice_cost));
-    SKR_TRY(skr_device_launch(device, &launch));
+    SKR_TRY(skr_device_launch(device, launch));
   }
   return SKR_OK;
 }
@@ -53,22 +55,21 @@ static skr_status launch_slices(skr_context *context, skr_launch launch, filter_
 skr_status skr_launch_program(skr_context *context, const skr_buffer *heap, program_params params,
                               uint32_t cost) {
   const bool planar = params.planes.count;
-  return launch_slices(context, (skr_launch){"filter_program", SKR_PARAMS(params), {heap}},
+  return launch_slices(context, SKR_LAUNCH_OF(filter_program, &params, 0, .heap = heap),
                        &params.area, planar ? params.planes.width : params.pixels.width,
                        planar ? params.planes.height : params.pixels.height, cost + 4);
 }
 
 skr_status skr_launch_blur(skr_context *context, const skr_buffer *heap, blur_params params) {
   const uint64_t taps = SKR_MIN((uint32_t)params.taps, params.from.height);
-  return launch_slices(context, (skr_launch){"filter_blur", SKR_PARAMS(params), {heap}},
-                       &params.area, params.to.width, params.to.height * params.to.count,
-                       taps / 4 + 1);
+  return launch_slices(context, SKR_LAUNCH_OF(filter_blur, &params, 0, .heap = heap), &params.area,
+                       params.to.width, params.to.height * params.to.count, taps / 4 + 1);
 }
 
 skr_status skr_launch_morphology(skr_context *context, const skr_buffer *heap,
                                  morphology_params params) {
   const uint32_t window = (uint32_t)params.window;
-  return launch_slices(context, (skr_launch){"filter_morphology", SKR_PARAMS(params), {heap}},
+  return launch_slices(context, SKR_LAUNCH_OF(filter_morphology, &params, 0, .heap = heap),
                        &params.area, params.to.width,
                        (params.to.height + window - 1) / window * params.to.count,
                        SKR_MIN(window, params.from.height + params.to.height));

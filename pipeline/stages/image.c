@@ -1,6 +1,8 @@
 // Chooses among the variants of the image kernels, and cuts their work into tasks.
 #include "stages/image.h"
 
+#include "platforms/launch.h"
+
 #include <stdlib.h>
 
 // What makes it worth waking one more CPU worker.
@@ -64,9 +66,6 @@ static void shape_tiles(bool cpu, skr_transpose_variant variant, transpose_param
 
 skr_status skr_transpose_by(skr_device *device, const skr_transposition *job,
                             skr_transpose_variant variant) {
-  static const char *const kernels[SKR_TRANSPOSE_VARIANTS] = {
-      "transpose_tiled", "transpose_low_height", "transpose_low_width", "transpose_small",
-      "transpose_large"};
   const bool cpu = skr_device_cpu_shaped(device);
   transpose_params params = {.from = job->from.layout,
                              .to = job->to.layout,
@@ -75,14 +74,21 @@ skr_status skr_transpose_by(skr_device *device, const skr_transposition *job,
                              .element_size = job->element_size};
   shape_tiles(cpu, variant, &params);
   SKR_TRY(count_tasks(device, (uint64_t)params.columns * params.rows * job->count, &params.tasks));
-  skr_launch launch = {kernels[variant], SKR_PARAMS(params),
-                       .buffers = {job->from.buffer, job->to.buffer},
-                       .items = items_for(device, params.tasks, bytes_of(job))};
+  const size_t items = items_for(device, params.tasks, bytes_of(job));
+#define TRANSPOSE(kernel)                                                                          \
+  SKR_LAUNCH_OF(kernel, &params, items, .from = job->from.buffer, .to = job->to.buffer)
+  const skr_launch launches[SKR_TRANSPOSE_VARIANTS] = {
+      [SKR_TRANSPOSE_TILED] = TRANSPOSE(transpose_tiled),
+      [SKR_TRANSPOSE_LOW_HEIGHT] = TRANSPOSE(transpose_low_height),
+      [SKR_TRANSPOSE_LOW_WIDTH] = TRANSPOSE(transpose_low_width),
+      [SKR_TRANSPOSE_SMALL] = TRANSPOSE(transpose_small),
+      [SKR_TRANSPOSE_LARGE] = TRANSPOSE(transpose_large)};
+  skr_launch launch = launches[variant];
   if (!cpu && variant != SKR_TRANSPOSE_SMALL) {
     launch.group_size = device->config.lanes * TRANSPOSE_ITEMS_PER_LANE;
     launch.items *= launch.group_size;
   }
-  return skr_device_launch(device, &launch);
+  return skr_device_launch(device, launch);
 }
 
 skr_status skr_transpose(skr_device *device, const skr_transposition *job) {
@@ -95,9 +101,7 @@ skr_status skr_copy_matrix(skr_device *device, skr_matrices from, skr_matrices t
   copy_params params = {from.layout, to.layout, width, pieces_of(width, piece), 0};
   SKR_TRY(count_tasks(device, (uint64_t)params.pieces * height, &params.tasks));
   const size_t items = items_for(device, params.tasks, (uint64_t)width * height * 4);
-  return skr_device_launch(
-      device,
-      &(skr_launch){"copy_rows", SKR_PARAMS(params), {from.buffer, to.buffer}, .items = items});
+  return SKR_LAUNCH(device, copy_rows, &params, items, .from = from.buffer, .to = to.buffer);
 }
 
 bool skr_minmax_can_be_wide(const skr_device *device, const skr_minmax *job) {
@@ -118,10 +122,9 @@ skr_status skr_block_minmax_by(skr_device *device, const skr_minmax *job, bool w
                           .pieces = pieces_of(job->width, 4 * piece)};
   SKR_TRY(count_tasks(device, (uint64_t)params.pieces * pieces_of(job->height, 4), &params.tasks));
   const size_t items = items_for(device, params.tasks, (uint64_t)job->width * job->height * 4);
-  return skr_device_launch(device, &(skr_launch){wide ? "minmax_wide" : "minmax_blocks",
-                                                 SKR_PARAMS(params),
-                                                 {job->from.buffer, job->to},
-                                                 .items = items});
+  const skr_buffer *from = job->from.buffer;
+  return wide ? SKR_LAUNCH(device, minmax_wide, &params, items, .from = from, .to = job->to)
+              : SKR_LAUNCH(device, minmax_blocks, &params, items, .from = from, .to = job->to);
 }
 
 skr_status skr_block_minmax(skr_device *device, const skr_minmax *job) {

@@ -2,6 +2,7 @@
 //
 // A large image that is drawn small is first reduced to a copy that is kept, so that each further
 // size and pass costs what it draws.
+#include "platforms/launch.h"
 #include "stages/stages.h"
 
 enum { WORKER_PIXELS = 1 << 16 };
@@ -15,8 +16,7 @@ static skr_status launch_import(skr_device *device, import_params params, const 
   const size_t items = skr_device_cpu_shaped(device)
                            ? (size_t)params.width * params.height / WORKER_PIXELS + 1
                            : (size_t)params.target.width * params.target.height;
-  return skr_device_launch(device, &(skr_launch){"image_import", SKR_PARAMS(params),
-                                                 .buffers = {target, source}, .items = items});
+  return SKR_LAUNCH(device, image_import, &params, items, .heap = target, .source = source);
 }
 
 skr_status skr_import_pixels(skr_stages *stages, const skr_pixels *pixels, const skr_buffer *heap,

@@ -4,6 +4,7 @@
 // Out:  a slot for each, all of one cohort.
 // Work: parcels that stay in cache, each a chain of blocks.
 // Overflow: none, since room is made first.
+#include "platforms/launch.h"
 #include "stages/stages.h"
 
 #include <string.h>
@@ -54,11 +55,9 @@ static skr_status send_parcel(skr_stages *stages, skr_path *const *paths, const 
   SKR_TRY(skr_buffer_lend(device, &stages->commands, stages->staging.items,
                           all_words * sizeof(uint32_t)));
   const paths_params params = {shift, cohort, pool->taken, (uint32_t)words, (uint32_t)count};
-  SKR_TRY(skr_device_launch(
-      device, &(skr_launch){
-                  "paths_store", SKR_PARAMS(params),
-                  .buffers = {&pool->books, &pool->words, &stages->paths.table, &stages->commands},
-                  .items = skr_items_for(device, words / 4, PARCEL_WORDS)}));
+  SKR_TRY(SKR_LAUNCH(device, paths_store, &params, skr_items_for(device, words / 4, PARCEL_WORDS),
+                     .books = &pool->books, .pool = &pool->words, .paths = &stages->paths.table,
+                     .upload = &stages->commands));
   skr_pool_give(pool, cohort, blocks);
   return SKR_OK;
 }

@@ -5,6 +5,7 @@
 // Overflow: there is room for every tile of every clip, unless that is a lot. skr_stages_check()
 //       then learns how many keys there really are.
 #include "base/parallel.h"
+#include "platforms/launch.h"
 #include "stages/sort.h"
 #include "stages/stages.h"
 
@@ -74,13 +75,10 @@ static skr_status run_on_cpu(skr_stages *stages, skr_placement *placement, place
   const uint64_t workers = SKR_MIN(placement->most_keys / WORKER_KEYS + 1, stages->device->units);
   const uint32_t bands = workers == 1 ? 1 : (uint32_t)workers * BANDS_PER_WORKER;
   params.band_rows = (params.rows + bands - 1) / bands;
-  return skr_device_launch(
-      stages->device,
-      &(skr_launch){"place_bands", SKR_PARAMS(params),
-                    .buffers = {&stages->pool.books, &stages->pool.words, &stages->rasters.table,
-                                &stages->commands, &placement->tiles, &stages->scratch[0],
-                                &placement->keys},
-                    .items = workers});
+  return SKR_LAUNCH(stages->device, place_bands, &params, workers, .books = &stages->pool.books,
+                    .pool = &stages->pool.words, .rasters = &stages->rasters.table,
+                    .commands = &stages->commands, .tiles = &placement->tiles,
+                    .floors = &stages->scratch[0], .keys = &placement->keys);
 }
 
 static skr_status run_on_gpu(skr_stages *stages, survey *s, skr_placement *placement,
@@ -99,19 +97,17 @@ static skr_status run_on_gpu(skr_stages *stages, survey *s, skr_placement *place
   SKR_TRY(skr_buffer_reserve(device, &placement->tiles, table_bytes));
   SKR_TRY(skr_buffer_clear(device, &placement->tiles, 0, table_bytes));
 
-  skr_launch visit = {"place_hide", SKR_PARAMS(params), .items = params.lanes,
-                      .buffers = {&stages->pool.books, &stages->pool.words, &stages->rasters.table,
-                                  &stages->commands, &stages->starts, &placement->tiles,
-                                  &placement->keys}};
+#define VISIT_KEYS(kernel)                                                                         \
+  SKR_LAUNCH(device, kernel, &params, params.lanes, .books = &stages->pool.books,                  \
+             .pool = &stages->pool.words, .rasters = &stages->rasters.table,                       \
+             .commands = &stages->commands, .starts = &stages->starts, .tiles = &placement->tiles, \
+             .keys = &placement->keys)
   if (all.layers & PLACE_OCCLUDES && params.count > 1)
-    SKR_TRY(skr_device_launch(device, &visit));
-  visit.kernel = "place_count";
-  SKR_TRY(skr_device_launch(device, &visit));
-  SKR_TRY(skr_device_launch(device,
-                            &(skr_launch){"place_reserve", SKR_PARAMS(params), .items = tiles,
-                                          .buffers = {&stages->pool.books, &placement->tiles}}));
-  visit.kernel = "place_store";
-  return skr_device_launch(device, &visit);
+    SKR_TRY(VISIT_KEYS(place_hide));
+  SKR_TRY(VISIT_KEYS(place_count));
+  SKR_TRY(SKR_LAUNCH(device, place_reserve, &params, tiles, .books = &stages->pool.books,
+                     .tiles = &placement->tiles));
+  return VISIT_KEYS(place_store);
 }
 
 skr_status skr_place(skr_stages *stages, const place_command *commands, size_t count,

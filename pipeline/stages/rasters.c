@@ -6,6 +6,7 @@
 // Work: batches that are short enough for the clock to be checked between them.
 // Overflow: the sizes are guesses, which skr_stages_check() corrects.
 #include "base/parallel.h"
+#include "platforms/launch.h"
 #include "stages/stages.h"
 
 // A batch ends at so many pages, each weighted by the size of its box, or at so many cells.
@@ -139,13 +140,11 @@ static skr_status run_on_cpu(skr_stages *stages, const batch *b, rasters_params 
   }
   SKR_TRY(skr_buffer_reserve(device, &stages->scratch[0],
                              workers * worker_scratch_words(params) * sizeof(uint32_t)));
-  return skr_device_launch(
-      device,
-      &(skr_launch){"rasters_make", SKR_PARAMS(params),
-                    .buffers = {&stages->pool.books, &stages->pool.words, &stages->paths.table,
-                                &stages->rasters.table, &stages->commands, &stages->dashes,
-                                &stages->grids, &stages->scratch[0]},
-                    .items = workers});
+  return SKR_LAUNCH(device, rasters_make, &params, workers, .books = &stages->pool.books,
+                    .pool = &stages->pool.words, .paths = &stages->paths.table,
+                    .rasters = &stages->rasters.table, .commands = &stages->commands,
+                    .dashes = &stages->dashes, .grids = &stages->grids,
+                    .scratch = &stages->scratch[0]);
 }
 
 static void sum_share(void *user, uint32_t index, uint32_t worker) {
@@ -199,23 +198,23 @@ static skr_status run_on_gpu(skr_stages *stages, const batch *b, rasters_params 
     SKR_TRY(skr_buffer_clear(device, books, offsetof(pool_books, batch_words), 8));
 
   const size_t line_items = SKR_MIN(params.line_room, MOST_LINE_ITEMS);
-  const skr_launch launches[] = {
-      {"rasters_flatten", SKR_PARAMS(params), .items = b->pages * params.grain,
-       .buffers = {books, pool, &stages->paths.table, commands, &stages->dashes, starts, lines,
-                   chunks}},
-      {"rasters_count", SKR_PARAMS(params), .items = line_items,
-       .buffers = {books, commands, starts, lines, chunks, cells, totals}},
-      {"rasters_measure", SKR_PARAMS(params), .items = b->rows,
-       .buffers = {books, commands, starts, cells, rows, totals}},
-      {"rasters_reserve", SKR_PARAMS(params), .items = b->count, .buffers = {books, totals}},
-      {"rasters_prefix", SKR_PARAMS(params), .items = b->rows,
-       .buffers = {books, pool, &stages->rasters.table, commands, starts, cells, rows, totals}},
-      {"rasters_store", SKR_PARAMS(params), .items = line_items,
-       .buffers = {books, pool, commands, starts, lines, chunks, cells}},
-  };
-  for (size_t i = 0; i < SKR_COUNT_OF(launches); i++)
-    SKR_TRY(skr_device_launch(device, &launches[i]));
-  return SKR_OK;
+  SKR_TRY(SKR_LAUNCH(device, rasters_flatten, &params, b->pages * params.grain, .books = books,
+                     .pool = pool, .paths = &stages->paths.table, .commands = commands,
+                     .dashes = &stages->dashes, .starts = starts, .lines = lines,
+                     .chunks = chunks));
+  SKR_TRY(SKR_LAUNCH(device, rasters_count, &params, line_items, .books = books,
+                     .commands = commands, .starts = starts, .lines = lines, .chunks = chunks,
+                     .cells = cells, .totals = totals));
+  SKR_TRY(SKR_LAUNCH(device, rasters_measure, &params, b->rows, .books = books,
+                     .commands = commands, .starts = starts, .cells = cells, .rows = rows,
+                     .totals = totals));
+  SKR_TRY(SKR_LAUNCH(device, rasters_reserve, &params, b->count, .books = books, .totals = totals));
+  SKR_TRY(SKR_LAUNCH(device, rasters_prefix, &params, b->rows, .books = books, .pool = pool,
+                     .rasters = &stages->rasters.table, .commands = commands, .starts = starts,
+                     .cells = cells, .rows = rows, .totals = totals));
+  return SKR_LAUNCH(device, rasters_store, &params, line_items, .books = books, .pool = pool,
+                    .commands = commands, .starts = starts, .lines = lines, .chunks = chunks,
+                    .cells = cells);
 }
 
 skr_status skr_make_rasters(skr_stages *stages, const raster_command *commands, size_t count,

@@ -4,6 +4,7 @@
 // Out:  rows of an image.
 // Work: launches that are short enough for the clock to be checked between them.
 // Overflow: none, since the colour stack is sized for the deepest group.
+#include "platforms/launch.h"
 #include "stages/stages.h"
 
 // So many keys make one more worker worth waking. Where there are shaders, a key counts for more.
@@ -60,12 +61,14 @@ static skr_status launch_rows(skr_stages *stages, const skr_rendering *rendering
   const size_t item_pixels = cpu ? tile_pixels : device->config.item_rows;
   const uint32_t group = (uint32_t)(tile_pixels / item_pixels);
   size_t items = tiles * group;
-  if (!cpu && is_plain(rendering))
-    return skr_device_launch(
-        device,
-        &(skr_launch){"render_plain", SKR_PARAMS(params), .items = items, .group_size = group,
-                      .buffers = {&stages->pool.books, &stages->pool.words, &placement->tiles,
-                                  &placement->keys, &stages->layers, target}});
+  if (!cpu && is_plain(rendering)) {
+    skr_launch plain =
+        SKR_LAUNCH_OF(render_plain, &params, items, .books = &stages->pool.books,
+                      .pool = &stages->pool.words, .tiles = &placement->tiles,
+                      .keys = &placement->keys, .layers = &stages->layers, .target = target);
+    plain.group_size = group;
+    return skr_device_launch(device, plain);
+  }
 
   const size_t stack_bytes = params.levels * item_pixels * 4 * sizeof(float);
   const size_t open_bytes = (params.levels + 2) * sizeof(open_group);
@@ -76,12 +79,13 @@ static skr_status launch_rows(skr_stages *stages, const skr_rendering *rendering
   items = SKR_MAX(skr_modest_size(stages, items * item_bytes) / item_bytes / group, 1) * group;
   SKR_TRY(skr_buffer_reserve(device, &stages->scratch[1], items * stack_bytes));
   SKR_TRY(skr_buffer_reserve(device, &stages->scratch[2], items * open_bytes));
-  return skr_device_launch(
-      device, &(skr_launch){"render_rich", SKR_PARAMS(params), .items = items, .group_size = group,
-                            .buffers = {&stages->pool.books, &stages->pool.words, &placement->tiles,
-                                        &placement->keys, &stages->layers, &stages->groups,
-                                        &stages->shaders, rendering->heap, target,
-                                        &stages->scratch[1], &stages->scratch[2]}});
+  skr_launch rich = SKR_LAUNCH_OF(
+      render_rich, &params, items, .books = &stages->pool.books, .pool = &stages->pool.words,
+      .tiles = &placement->tiles, .keys = &placement->keys, .layers = &stages->layers,
+      .groups = &stages->groups, .shaders = &stages->shaders, .heap = rendering->heap,
+      .target = target, .stacks = &stages->scratch[1], .open = &stages->scratch[2]);
+  rich.group_size = group;
+  return skr_device_launch(device, rich);
 }
 
 skr_status skr_render(skr_stages *stages, const skr_rendering *rendering, const skr_buffer *target,

@@ -1,8 +1,7 @@
 #include "stages/sort.h"
 
 #include "kernels/sort/plan.h"
-
-#include <stdio.h>
+#include "platforms/launch.h"
 
 // Looking at this many segments, or sorting this many keys, takes as long as waking a worker.
 enum { SEGMENTS_PER_WORKER = 512, KEYS_PER_WORKER = 4096 };
@@ -16,18 +15,21 @@ typedef struct sort_job {
 } sort_job;
 
 static bool launch_kernel(void *user, sort_kernel kernel, const sort_params *params) {
-  static const char *const names[] = SORT_KERNEL_NAMES;
   sort_job *job = user;
-  char name[32];
-  snprintf(name, sizeof name, "hotsort%u_%s", job->geometry.key_bits, names[kernel]);
-  const size_t items = (size_t)params->tasks * job->geometry.threads;
-  const skr_launch launch = {
-      .kernel = name,
-      SKR_PARAMS(*params),
-      .buffers = {job->keys, job->segments},
-      .items = skr_device_cpu_shaped(job->device) ? SKR_MIN(items, job->most_workers) : items,
-      .group_size = job->geometry.threads};
-  job->status = skr_device_launch(job->device, &launch);
+  size_t items = (size_t)params->tasks * job->geometry.threads;
+  if (skr_device_cpu_shaped(job->device))
+    items = SKR_MIN(items, job->most_workers);
+#define LAUNCH(name)                                                                               \
+  SKR_LAUNCH_OF(name, params, items, .keys = job->keys, .segments = job->segments)
+#define LAUNCH_FOR_KEYS(step)                                                                      \
+  (job->geometry.key_bits == 64 ? LAUNCH(hotsort64_##step) : LAUNCH(hotsort32_##step))
+  skr_launch launch = kernel == SORT_SEGMENTS     ? LAUNCH_FOR_KEYS(segments)
+                      : kernel == SORT_BLOCK_SORT ? LAUNCH_FOR_KEYS(block_sort)
+                      : kernel == SORT_FLIP_MERGE ? LAUNCH_FOR_KEYS(flip_merge)
+                      : kernel == SORT_HALF_MERGE ? LAUNCH_FOR_KEYS(half_merge)
+                                                  : LAUNCH_FOR_KEYS(block_clean);
+  launch.group_size = job->geometry.threads;
+  job->status = skr_device_launch(job->device, launch);
   return job->status == SKR_OK;
 }
 

@@ -1,6 +1,7 @@
 // A tap on the device's driver copies the buffers of each launch of the segmented sort.
 #include "buckets.h"
 
+#include "platforms/launch.h"
 #include "runtime/context.h"
 
 #include <skrender/document.h>
@@ -16,9 +17,11 @@ typedef struct tap {
 
 static skr_status append_buckets(tap *to, skr_device *device, const skr_launch *launch,
                                  uint32_t (*table)[2], uint32_t count) {
+  skr_buffers_of_hotsort64_segments buffers;
+  memcpy(&buffers, launch->buffers, sizeof buffers);
   void *keys = NULL;
-  SKR_TRY(skr_buffer_read(device, launch->buffers[1], 0, table, count * sizeof *table));
-  SKR_TRY(skr_buffer_view(device, launch->buffers[0], launch->buffers[0]->size, &keys));
+  SKR_TRY(skr_buffer_read(device, buffers.segments, 0, table, count * sizeof *table));
+  SKR_TRY(skr_buffer_view(device, buffers.keys, buffers.keys->size, &keys));
   for (uint32_t i = 0; i < count; i++) {
     const uint32_t segment[2] = {(uint32_t)(to->keys.size / 8), table[i][1]};
     if (!app_bytes_append(&to->segments, segment, sizeof segment) ||

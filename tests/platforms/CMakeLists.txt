@@ -1,0 +1,3 @@
+add_test(NAME platforms_launch COMMAND_EXPAND_LISTS
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/launch.sh" "${CMAKE_C_COMPILER}"
+    "-I$<JOIN:$<TARGET_PROPERTY:skrender_objects,INTERFACE_INCLUDE_DIRECTORIES>,;-I>")
