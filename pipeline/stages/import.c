@@ -1,4 +1,4 @@
-// Images: launches the kernel that brings an image into the image heap.
+// Import: launches the kernel that brings an image into the image heap.
 //
 // A large image that is drawn small is first reduced to a copy that is kept, so that each further
 // size and pass costs what it draws.
