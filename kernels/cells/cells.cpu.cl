@@ -40,9 +40,9 @@ typedef struct shelf {
   uint32_t address, room;
 } shelf;
 
-INLINE bool find_room(shelf *s, GLOBAL pool_books *books, rasters_params params) {
+INLINE bool find_room(shelf *s, GLOBAL pool_header *header, rasters_params params) {
   if (s->room < MOST_RECORD_WORDS) {
-    const uint32_t block = take_block(books, params.cohort);
+    const uint32_t block = take_block(header, params.cohort);
     if (block == NO_BLOCK)
       return false;
     s->address = block << params.block_shift;
@@ -52,17 +52,17 @@ INLINE bool find_room(shelf *s, GLOBAL pool_books *books, rasters_params params)
 }
 
 // Returns false once there is no more room.
-INLINE bool keep_cells(coverage *cover, shelf *s, GLOBAL pool_books *books, GLOBAL uint32_t *pool,
+INLINE bool keep_cells(coverage *cover, shelf *s, GLOBAL pool_header *header, GLOBAL uint32_t *pool,
                        rasters_params params, raster_head head) {
   for (uint32_t i = 0, address = head.keys; i < head.key_count; i++) {
     GLOBAL raster_key *key = (GLOBAL raster_key *)(pool + address);
-    address = chain_advance(books, params.block_shift, address, KEY_WORDS);
+    address = chain_advance(header, params.block_shift, address, KEY_WORDS);
     if (!key->line_count)
       continue;
-    if (!find_room(s, books, params))
+    if (!find_room(s, header, params))
       return false;
     const measure m = measure_of(*key, WHOLE_PIXEL);
-    cover_key(cover, pool, books, params.block_shift, *key, m);
+    cover_key(cover, pool, header, params.block_shift, *key, m);
     const uint32_t words = take_cells(cover, m, pool + s->address);
     if (words) {
       key->lines = s->address;
@@ -74,7 +74,7 @@ INLINE bool keep_cells(coverage *cover, shelf *s, GLOBAL pool_books *books, GLOB
   return true;
 }
 
-KERNEL(cells_keep, rasters_params, GLOBAL pool_books *books, GLOBAL uint32_t *pool,
+KERNEL(cells_keep, rasters_params, GLOBAL pool_header *header, GLOBAL uint32_t *pool,
        GLOBAL const raster_head *rasters, GLOBAL const raster_command *commands) {
   coverage cover;
   coverage_init(&cover);
@@ -82,7 +82,7 @@ KERNEL(cells_keep, rasters_params, GLOBAL pool_books *books, GLOBAL uint32_t *po
   FOR_EACH_TASK(task, (params.count + params.grain - 1) / params.grain) {
     const uint32_t end = u_min((task + 1) * params.grain, params.count);
     for (uint32_t i = task * params.grain; i < end; i++)
-      if (!keep_cells(&cover, &s, books, pool, params, rasters[commands[i].raster]))
+      if (!keep_cells(&cover, &s, header, pool, params, rasters[commands[i].raster]))
         return;
   }
 }

@@ -1,4 +1,5 @@
-// The block pool: one buffer of 32-bit words in blocks of equal size, and the books about them.
+// The block pool: one buffer of 32-bit words in blocks of equal size, and a header that tracks
+// them.
 //
 // An address is the index of a word. Paths and rasters are runs of words that go on from a block's
 // end to the start of its `next`. Each block belongs to a cohort, which is all that one upload or
@@ -15,13 +16,13 @@ typedef struct frame_status {
   uint32_t stamp;          // set by the render kernel, to show that it ran
 } frame_status;
 
-// The books are this, and then a block_entry for each block.
-typedef struct pool_books {
+// The header is this, and then a block_entry for each block.
+typedef struct pool_header {
   uint32_t taken, free_count; // the free list's entries from `taken` up to `free_count` are left
   uint32_t batch_start, batch_words, batch_lines; // the batch of rasters in hand, in the GPU shape
   uint32_t placed_keys;                           // of the pass in hand
   frame_status status;
-} pool_books;
+} pool_header;
 
 typedef struct block_entry {
   uint32_t next, cohort;
@@ -34,8 +35,8 @@ enum { NO_COHORT = 0 };
 // So many words after the last block may be read, by a vector that starts inside it.
 enum { POOL_SLACK_WORDS = 32 };
 
-INLINE GLOBAL block_entry *block_entries(GLOBAL const pool_books *books) {
-  return (GLOBAL block_entry *)(books + 1);
+INLINE GLOBAL block_entry *block_entries(GLOBAL const pool_header *header) {
+  return (GLOBAL block_entry *)(header + 1);
 }
 
 // The words from `address` to the end of its block.
@@ -44,26 +45,26 @@ INLINE uint32_t block_room(uint32_t address, uint32_t block_shift) {
 }
 
 // The address that lies `words` further along a chain.
-INLINE uint32_t chain_advance(GLOBAL const pool_books *books, uint32_t block_shift,
+INLINE uint32_t chain_advance(GLOBAL const pool_header *header, uint32_t block_shift,
                               uint32_t address, uint32_t words) {
   while (words >= block_room(address, block_shift)) {
     words -= block_room(address, block_shift);
-    address = block_entries(books)[address >> block_shift].next << block_shift;
+    address = block_entries(header)[address >> block_shift].next << block_shift;
   }
   return address + words;
 }
 
 // A batch may take a stretch of the free list, from entry `start`, as one chain. Any word of that
 // is found without a walk.
-INLINE uint32_t stretch_address(GLOBAL const pool_books *books, uint32_t block_shift,
+INLINE uint32_t stretch_address(GLOBAL const pool_header *header, uint32_t block_shift,
                                 uint32_t start, uint32_t offset) {
-  const uint32_t block = block_entries(books)[start + (offset >> block_shift)].free;
+  const uint32_t block = block_entries(header)[start + (offset >> block_shift)].free;
   return block << block_shift | (offset & ((1U << block_shift) - 1));
 }
 
 // Gives the block of one entry of a stretch to a cohort, and links it to that of the next entry.
-INLINE void stretch_claim(GLOBAL pool_books *books, uint32_t entry, bool last, uint32_t cohort) {
-  GLOBAL block_entry *blocks = block_entries(books);
+INLINE void stretch_claim(GLOBAL pool_header *header, uint32_t entry, bool last, uint32_t cohort) {
+  GLOBAL block_entry *blocks = block_entries(header);
   blocks[blocks[entry].free].cohort = cohort;
   blocks[blocks[entry].free].next = blocks[last ? entry : entry + 1].free;
 }

@@ -10,21 +10,21 @@
 // No block is smaller.
 #define PIECE_WORDS (SHAPE_CPU ? 128 : 4)
 
-KERNEL(paths_store, paths_params, GLOBAL pool_books *books, GLOBAL uint32_t *pool,
+KERNEL(paths_store, paths_params, GLOBAL pool_header *header, GLOBAL uint32_t *pool,
        GLOBAL uint32_t *paths, GLOBAL const uint32_t *upload) {
   const uint32_t shift = params.block_shift;
   const uint32_t blocks = (params.words + (1U << shift) - 1) >> shift;
   for (uint32_t at = ITEM_INDEX * PIECE_WORDS; at < params.words; at += ITEM_COUNT * PIECE_WORDS) {
-    GLOBAL uint32_t *to = pool + stretch_address(books, shift, params.start, at);
+    GLOBAL uint32_t *to = pool + stretch_address(header, shift, params.start, at);
     const uint32_t count = u_min(PIECE_WORDS, params.words - at);
     for (uint32_t i = 0; i < count; i++)
       to[i] = upload[at + i];
   }
   GLOBAL const path_upload *uploads = (GLOBAL const path_upload *)(upload + params.words);
   for (uint32_t i = ITEM_INDEX; i < params.path_count; i += ITEM_COUNT)
-    paths[uploads[i].slot] = stretch_address(books, shift, params.start, uploads[i].offset);
+    paths[uploads[i].slot] = stretch_address(header, shift, params.start, uploads[i].offset);
   for (uint32_t i = ITEM_INDEX; i < blocks; i += ITEM_COUNT)
-    stretch_claim(books, params.start + i, i + 1 == blocks, params.cohort);
+    stretch_claim(header, params.start + i, i + 1 == blocks, params.cohort);
   if (ITEM_INDEX == 0)
-    books->taken = params.start + blocks;
+    header->taken = params.start + blocks;
 }

@@ -29,12 +29,12 @@ INLINE placed_key placed(raster_key key, place_command command, uint32_t address
 }
 
 // Takes room for `count` placed keys. Returns false if there is too little.
-INLINE bool take_keys(GLOBAL pool_books *books, place_params params, uint32_t count,
+INLINE bool take_keys(GLOBAL pool_header *header, place_params params, uint32_t count,
                       uint32_t *start) {
-  *start = word_add(&books->placed_keys, count);
+  *start = word_add(&header->placed_keys, count);
   const uint64_t end = (uint64_t)*start + count;
   if (end <= params.key_room)
     return true;
-  word_max(&books->status.wanted_keys, end >> 32 ? 0xffffffffU : (uint32_t)end);
+  word_max(&header->status.wanted_keys, end >> 32 ? 0xffffffffU : (uint32_t)end);
   return false;
 }

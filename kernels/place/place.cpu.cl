@@ -9,7 +9,7 @@
 
 typedef struct band {
   place_params params;
-  GLOBAL const pool_books *books;
+  GLOBAL const pool_header *header;
   GLOBAL const uint32_t *pool;
   GLOBAL const raster_head *rasters;
   GLOBAL const place_command *commands;
@@ -40,7 +40,7 @@ INLINE void place_in_band(band b, uint32_t index, bool storing) {
         b.keys[b.tiles[tile].start + b.tiles[tile].count++] = placed(key, command, address);
       }
     }
-    address = chain_advance(b.books, b.params.block_shift, address, KEY_WORDS);
+    address = chain_advance(b.header, b.params.block_shift, address, KEY_WORDS);
   }
 }
 
@@ -62,13 +62,13 @@ INLINE void pass_over_band(band b, bool storing) {
   }
 }
 
-KERNEL(place_bands, place_params, GLOBAL pool_books *books, GLOBAL const uint32_t *pool,
+KERNEL(place_bands, place_params, GLOBAL pool_header *header, GLOBAL const uint32_t *pool,
        GLOBAL const raster_head *rasters, GLOBAL const place_command *commands,
        GLOBAL tile_bucket *tiles, GLOBAL uint32_t *floors, GLOBAL placed_key *keys) {
   FOR_EACH_TASK(task, (params.rows + params.band_rows - 1) / params.band_rows) {
     const uint32_t top = task * params.band_rows,
                    bottom = u_min(top + params.band_rows, params.rows);
-    const band b = {params, books,  pool, rasters,       commands,
+    const band b = {params, header, pool, rasters,       commands,
                     tiles,  floors, keys, (uint16_t)top, (uint16_t)bottom};
     const uint32_t first = top * params.columns, end = bottom * params.columns;
     for (uint32_t tile = first; tile < end; tile++)
@@ -79,7 +79,8 @@ KERNEL(place_bands, place_params, GLOBAL pool_books *books, GLOBAL const uint32_
     for (uint32_t tile = first; tile < end; tile++)
       total += tiles[tile].count;
     uint32_t start = 0;
-    const bool fits = take_keys(books, params, total >> 32 ? 0xffffffffU : (uint32_t)total, &start);
+    const bool fits =
+        take_keys(header, params, total >> 32 ? 0xffffffffU : (uint32_t)total, &start);
     for (uint32_t tile = first; tile < end; tile++) {
       tiles[tile].start = fits ? start : 0;
       start += tiles[tile].count;

@@ -17,7 +17,7 @@ INLINE GLOBAL uint32_t *floors_after(GLOBAL tile_bucket *tiles, place_params par
   return (GLOBAL uint32_t *)(tiles + params.columns * params.rows);
 }
 
-INLINE void visit_keys(uint32_t step, place_params params, GLOBAL const pool_books *books,
+INLINE void visit_keys(uint32_t step, place_params params, GLOBAL const pool_header *header,
                        GLOBAL const uint32_t *pool, GLOBAL const raster_head *rasters,
                        GLOBAL const place_command *commands, GLOBAL const uint32_t *starts,
                        GLOBAL tile_bucket *tiles, GLOBAL placed_key *keys) {
@@ -31,7 +31,7 @@ INLINE void visit_keys(uint32_t step, place_params params, GLOBAL const pool_boo
     uint32_t address = head.keys, reached = 0;
     for (uint32_t i = task - starts[index]; i < head.key_count;
          i += starts[index + 1] - starts[index]) {
-      address = chain_advance(books, params.block_shift, address, (i - reached) * KEY_WORDS);
+      address = chain_advance(header, params.block_shift, address, (i - reached) * KEY_WORDS);
       reached = i;
       const raster_key key = *(GLOBAL const raster_key *)(pool + address);
       if (step == STEP_HIDE && !hides_the_rest(key, command))
@@ -50,22 +50,22 @@ INLINE void visit_keys(uint32_t step, place_params params, GLOBAL const pool_boo
   }
 }
 
-KERNEL(place_hide, place_params, GLOBAL const pool_books *books, GLOBAL const uint32_t *pool,
+KERNEL(place_hide, place_params, GLOBAL const pool_header *header, GLOBAL const uint32_t *pool,
        GLOBAL const raster_head *rasters, GLOBAL const place_command *commands,
        GLOBAL const uint32_t *starts, GLOBAL tile_bucket *tiles, GLOBAL placed_key *keys) {
-  visit_keys(STEP_HIDE, params, books, pool, rasters, commands, starts, tiles, keys);
+  visit_keys(STEP_HIDE, params, header, pool, rasters, commands, starts, tiles, keys);
 }
 
-KERNEL(place_count, place_params, GLOBAL const pool_books *books, GLOBAL const uint32_t *pool,
+KERNEL(place_count, place_params, GLOBAL const pool_header *header, GLOBAL const uint32_t *pool,
        GLOBAL const raster_head *rasters, GLOBAL const place_command *commands,
        GLOBAL const uint32_t *starts, GLOBAL tile_bucket *tiles, GLOBAL placed_key *keys) {
-  visit_keys(STEP_COUNT, params, books, pool, rasters, commands, starts, tiles, keys);
+  visit_keys(STEP_COUNT, params, header, pool, rasters, commands, starts, tiles, keys);
 }
 
-KERNEL(place_reserve, place_params, GLOBAL pool_books *books, GLOBAL tile_bucket *tiles) {
+KERNEL(place_reserve, place_params, GLOBAL pool_header *header, GLOBAL tile_bucket *tiles) {
   FOR_EACH_TASK(tile, params.columns * params.rows) {
     uint32_t start = 0;
-    if (tiles[tile].count && !take_keys(books, params, tiles[tile].count, &start)) {
+    if (tiles[tile].count && !take_keys(header, params, tiles[tile].count, &start)) {
       floors_after(tiles, params)[tile] = HIDDEN_TILE;
       start = 0;
     }
@@ -74,8 +74,8 @@ KERNEL(place_reserve, place_params, GLOBAL pool_books *books, GLOBAL tile_bucket
   }
 }
 
-KERNEL(place_store, place_params, GLOBAL const pool_books *books, GLOBAL const uint32_t *pool,
+KERNEL(place_store, place_params, GLOBAL const pool_header *header, GLOBAL const uint32_t *pool,
        GLOBAL const raster_head *rasters, GLOBAL const place_command *commands,
        GLOBAL const uint32_t *starts, GLOBAL tile_bucket *tiles, GLOBAL placed_key *keys) {
-  visit_keys(STEP_STORE, params, books, pool, rasters, commands, starts, tiles, keys);
+  visit_keys(STEP_STORE, params, header, pool, rasters, commands, starts, tiles, keys);
 }

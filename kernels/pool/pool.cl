@@ -1,6 +1,6 @@
 // Reclaim: lists the blocks that no living cohort has.
 //
-// In:   the books, with `taken` and `free_count` cleared, and the holds on each cohort.
+// In:   the header, with `taken` and `free_count` cleared, and the reference count of each cohort.
 // Out:  the free list. It is made anew, and on a CPU in order, so that each frame takes the blocks
 //       that the last one warmed. A ring would walk through all of the pool's memory, and the
 //       first touch of a page costs more than filling it.
@@ -8,12 +8,13 @@
 #include "kernels/formats/pool.h"
 #include "kernels/portable.h"
 
-KERNEL(pool_reclaim, reclaim_params, GLOBAL pool_books *books, GLOBAL const uint32_t *holds) {
-  GLOBAL block_entry *blocks = block_entries(books);
+KERNEL(pool_reclaim, reclaim_params, GLOBAL pool_header *header,
+       GLOBAL const uint32_t *references) {
+  GLOBAL block_entry *blocks = block_entries(header);
   for (uint32_t block = ITEM_INDEX; block < params.block_count; block += ITEM_COUNT) {
-    if (block < params.known_blocks && holds[blocks[block].cohort])
+    if (block < params.known_blocks && references[blocks[block].cohort])
       continue;
     blocks[block].cohort = NO_COHORT;
-    blocks[word_add(&books->free_count, 1)].free = block;
+    blocks[word_add(&header->free_count, 1)].free = block;
   }
 }

@@ -19,7 +19,7 @@ INLINE float line_height(flat_line line) {
 // A lane waits long for an atomic, and its whole warp with it. So it takes room for all that its
 // page is likely to need at once, and twice as much whenever that runs out.
 typedef struct line_sink {
-  GLOBAL pool_books *books;
+  GLOBAL pool_header *header;
   GLOBAL flat_line *lines;
   GLOBAL uint32_t *chunks;
   uint32_t owner, room;
@@ -36,15 +36,15 @@ INLINE void close_chunks(GLOBAL uint32_t *chunks, uint32_t owner, uint32_t start
         owner * (2 * LINE_CHUNK) + (uint32_t)i_clamp((int32_t)(used - at), 0, LINE_CHUNK);
 }
 
-OUTLINED uint32_t take_more(GLOBAL pool_books *books, GLOBAL uint32_t *chunks, uint32_t owner,
+OUTLINED uint32_t take_more(GLOBAL pool_header *header, GLOBAL uint32_t *chunks, uint32_t owner,
                             uint32_t start, uint32_t end, uint32_t room) {
   close_chunks(chunks, owner, start, end, u_min(end, room));
-  return word_add(&books->batch_lines, 2 * (end - start));
+  return word_add(&header->batch_lines, 2 * (end - start));
 }
 
-OUTLINED uint32_t take_shared(GLOBAL pool_books *books, GLOBAL uint32_t *chunks, uint32_t owner,
+OUTLINED uint32_t take_shared(GLOBAL pool_header *header, GLOBAL uint32_t *chunks, uint32_t owner,
                               uint32_t room) {
-  const uint32_t at = word_add(&books->batch_lines, LINE_CHUNK);
+  const uint32_t at = word_add(&header->batch_lines, LINE_CHUNK);
   if (at < room)
     chunks[at / LINE_CHUNK] = owner * (2 * LINE_CHUNK) + SHARED_LINE;
   return at;
@@ -60,11 +60,11 @@ INLINE void sink_line(line_sink *sink, point from, point to) {
     return;
   uint32_t at = 0;
   if (f_max(line_width(line), line_height(line)) > LONG_LINE_UNITS) {
-    at = take_shared(sink->books, sink->chunks, sink->owner, sink->room);
+    at = take_shared(sink->header, sink->chunks, sink->owner, sink->room);
   } else {
     if (sink->next == sink->end) {
       sink->next =
-          take_more(sink->books, sink->chunks, sink->owner, sink->start, sink->end, sink->room);
+          take_more(sink->header, sink->chunks, sink->owner, sink->start, sink->end, sink->room);
       sink->end = sink->next + 2 * (sink->end - sink->start);
       sink->start = sink->next;
     }

@@ -233,14 +233,14 @@ INLINE raster_head make_raster(raster_worker *worker, GLOBAL const raster_comman
   return head;
 }
 
-KERNEL(rasters_make, rasters_params, GLOBAL pool_books *books, GLOBAL uint32_t *pool,
+KERNEL(rasters_make, rasters_params, GLOBAL pool_header *header, GLOBAL uint32_t *pool,
        GLOBAL const uint32_t *paths, GLOBAL raster_head *rasters,
        GLOBAL const raster_command *commands, GLOBAL const uint32_t *dashes, GLOBAL uint32_t *grids,
        GLOBAL uint32_t *scratch) {
   const stream empty = {0, 0, 0};
   raster_worker worker;
   worker.pool = pool;
-  worker.books = books;
+  worker.header = header;
   worker.dashes = dashes;
   worker.block_shift = params.block_shift;
   worker.cohort = params.cohort;

@@ -25,7 +25,7 @@ INLINE uint32_t likely_lines(GLOBAL const path_page *page, bool stroked) {
 }
 
 // Lanes that go different ways take turns, so with few pages only some lanes of a warp get one.
-KERNEL(rasters_flatten, rasters_params, GLOBAL pool_books *books, GLOBAL const uint32_t *pool,
+KERNEL(rasters_flatten, rasters_params, GLOBAL pool_header *header, GLOBAL const uint32_t *pool,
        GLOBAL const uint32_t *paths, GLOBAL const raster_command *commands,
        GLOBAL const uint32_t *dashes, GLOBAL const raster_start *starts, GLOBAL flat_line *lines,
        GLOBAL uint32_t *chunks) {
@@ -36,7 +36,7 @@ KERNEL(rasters_flatten, rasters_params, GLOBAL pool_books *books, GLOBAL const u
     const uint32_t owner = owner_of(&starts->page, START_WORDS, params.count, task);
     GLOBAL const raster_command *command = commands + params.first + owner;
     const tile_box box = command->box;
-    line_sink sink = {.books = books,
+    line_sink sink = {.header = header,
                       .lines = lines,
                       .chunks = chunks,
                       .owner = owner,
@@ -49,11 +49,11 @@ KERNEL(rasters_flatten, rasters_params, GLOBAL pool_books *books, GLOBAL const u
                       .y = origin_in_box(command->y, box.y0),
                       .bottom = (box.y1 - box.y0) * TILE_UNITS,
                       .right = (box.x1 - box.x0) * TILE_UNITS};
-    const uint32_t address = chain_advance(books, params.block_shift, paths[command->path],
+    const uint32_t address = chain_advance(header, params.block_shift, paths[command->path],
                                            (task - starts[owner].page) * PAGE_WORDS);
     GLOBAL const path_page *page = (GLOBAL const path_page *)(pool + address);
     const uint32_t likely = likely_lines(page, command->flags & RASTER_STROKE);
-    sink.start = sink.next = word_add(&books->batch_lines, likely);
+    sink.start = sink.next = word_add(&header->batch_lines, likely);
     sink.end = sink.start + likely;
     if (command->flags & RASTER_STROKE) {
       stroker s = stroker_of(command);
@@ -74,7 +74,7 @@ typedef struct piece_sink {
   uint32_t stride;
   bool storing;
   GLOBAL uint32_t *pool;
-  GLOBAL const pool_books *books;
+  GLOBAL const pool_header *header;
   uint32_t block_shift;
   int32_t first_column; // crossings before it are another lane's
 } piece_sink;
@@ -85,8 +85,8 @@ INLINE void sink_piece(piece_sink *sink, int32_t column, int32_t row, uint32_t f
     word_add(lines, 1);
     return;
   }
-  const uint32_t address = stretch_address(sink->books, sink->block_shift, sink->books->batch_start,
-                                           word_add(lines, LINE_WORDS));
+  const uint32_t address = stretch_address(sink->header, sink->block_shift,
+                                           sink->header->batch_start, word_add(lines, LINE_WORDS));
   *(GLOBAL uint64_t *)(sink->pool + address) = (uint64_t)to << 32 | from;
 }
 
@@ -97,13 +97,13 @@ INLINE void sink_crossing(piece_sink *sink, int32_t column, int32_t row, int32_t
 
 #include "kernels/rasters/cut.h"
 
-INLINE uint32_t batch_blocks(GLOBAL const pool_books *books, rasters_params params) {
-  return (books->batch_words >> params.block_shift) + 1;
+INLINE uint32_t batch_blocks(GLOBAL const pool_header *header, rasters_params params) {
+  return (header->batch_words >> params.block_shift) + 1;
 }
 
-INLINE bool batch_fits(GLOBAL const pool_books *books, rasters_params params) {
-  return books->batch_lines <= params.line_room &&
-         books->batch_start + batch_blocks(books, params) <= books->free_count;
+INLINE bool batch_fits(GLOBAL const pool_header *header, rasters_params params) {
+  return header->batch_lines <= params.line_room &&
+         header->batch_start + batch_blocks(header, params) <= header->free_count;
 }
 
 // Narrows a box of `*size` tiles along one axis to a lane's part of a line, whose ends it moves to
@@ -122,7 +122,7 @@ INLINE void cut_lines(rasters_params params, piece_sink sink, GLOBAL const raste
                       GLOBAL const raster_start *starts, GLOBAL const flat_line *lines,
                       GLOBAL const uint32_t *chunks) {
   GLOBAL raster_cell *cells = sink.cells;
-  FOR_EACH_TASK(task, u_min(sink.books->batch_lines, params.line_room)) {
+  FOR_EACH_TASK(task, u_min(sink.header->batch_lines, params.line_room)) {
     const uint32_t chunk = chunks[task / LINE_CHUNK], owner = chunk / (2 * LINE_CHUNK);
     const uint32_t lane = task % LINE_CHUNK, count = chunk % (2 * LINE_CHUNK);
     if (lane >= count)
@@ -145,22 +145,22 @@ INLINE void cut_lines(rasters_params params, piece_sink sink, GLOBAL const raste
   }
 }
 
-KERNEL(rasters_count, rasters_params, GLOBAL pool_books *books,
+KERNEL(rasters_count, rasters_params, GLOBAL pool_header *header,
        GLOBAL const raster_command *commands, GLOBAL const raster_start *starts,
        GLOBAL const flat_line *lines, GLOBAL const uint32_t *chunks, GLOBAL raster_cell *cells,
        GLOBAL raster_sizes *totals) {
   const raster_sizes none = {0, 0};
   for (uint32_t i = ITEM_INDEX; i < params.count; i += ITEM_COUNT)
     totals[i] = none;
-  const piece_sink sink = {cells, 0, false, 0, books, 0, 0};
+  const piece_sink sink = {cells, 0, false, 0, header, 0, 0};
   cut_lines(params, sink, commands, starts, lines, chunks);
   if (ITEM_INDEX == 0)
-    books->batch_start = books->taken;
+    header->batch_start = header->taken;
 }
 
 // Goes along a row of cells. With a pool it writes the keys, and points the cells to their lines.
 typedef struct row_walk {
-  GLOBAL const pool_books *books;
+  GLOBAL const pool_header *header;
   GLOBAL uint32_t *pool;
   uint32_t block_shift, start; // of the stretch
   uint32_t tile;
@@ -181,10 +181,10 @@ INLINE void walk_cell(row_walk *walk, raster_cell cell, uint32_t column, GLOBAL 
     walk->span = !cell.lines;
     if (walk->pool) {
       const uint32_t lines =
-          stretch_address(walk->books, walk->block_shift, walk->start, walk->at.lines);
+          stretch_address(walk->header, walk->block_shift, walk->start, walk->at.lines);
       const raster_key key = {walk->tile + column, walk->winding, walk->span ? 1 : lines,
                               cell.lines};
-      walk->span_key = stretch_address(walk->books, walk->block_shift, walk->start, walk->at.keys);
+      walk->span_key = stretch_address(walk->header, walk->block_shift, walk->start, walk->at.keys);
       *(GLOBAL raster_key *)(walk->pool + walk->span_key) = key;
       *cursor = walk->at.lines;
     }
@@ -195,16 +195,16 @@ INLINE void walk_cell(row_walk *walk, raster_cell cell, uint32_t column, GLOBAL 
 }
 
 // Returns how far the row moves `at`. Cells are loaded several at a time, to wait for them once.
-INLINE raster_sizes walk_row(rasters_params params, GLOBAL const pool_books *books,
+INLINE raster_sizes walk_row(rasters_params params, GLOBAL const pool_header *header,
                              GLOBAL uint32_t *pool, GLOBAL const raster_command *command,
                              GLOBAL raster_cell *cells, uint32_t row, raster_sizes at) {
   enum { AT_ONCE = 8 };
   const uint32_t columns = cell_columns(command->box) - 1;
   cells += row * (columns + 1) + 1;
-  row_walk walk = {books,
+  row_walk walk = {header,
                    pool,
                    params.block_shift,
-                   books->batch_start,
+                   header->batch_start,
                    row_of_keys(command, row),
                    (int32_t)cells[-1].winding_change,
                    0,
@@ -224,14 +224,14 @@ INLINE raster_sizes walk_row(rasters_params params, GLOBAL const pool_books *boo
 }
 
 // `totals` has an entry for each command of the batch, which counting has cleared.
-KERNEL(rasters_measure, rasters_params, GLOBAL const pool_books *books,
+KERNEL(rasters_measure, rasters_params, GLOBAL const pool_header *header,
        GLOBAL const raster_command *commands, GLOBAL const raster_start *starts,
        GLOBAL raster_cell *cells, GLOBAL raster_sizes *rows, GLOBAL raster_sizes *totals) {
   FOR_EACH_TASK(task, params.rows) {
     const uint32_t owner = owner_of(&starts->row, START_WORDS, params.count, task);
     const raster_start start = starts[owner];
     const raster_sizes none = {0, 0};
-    const raster_sizes size = walk_row(params, books, 0, commands + params.first + owner,
+    const raster_sizes size = walk_row(params, header, 0, commands + params.first + owner,
                                        cells + start.cell, task - start.row, none);
     rows[task].keys = word_add(&totals[owner].keys, size.keys);
     rows[task].lines = word_add(&totals[owner].lines, size.lines);
@@ -239,23 +239,23 @@ KERNEL(rasters_measure, rasters_params, GLOBAL const pool_books *books,
 }
 
 // Turns each total into the offsets at which the raster's keys and lines begin.
-KERNEL(rasters_reserve, rasters_params, GLOBAL pool_books *books, GLOBAL raster_sizes *totals) {
+KERNEL(rasters_reserve, rasters_params, GLOBAL pool_header *header, GLOBAL raster_sizes *totals) {
   FOR_EACH_TASK(task, params.count) {
     const raster_sizes size = totals[task];
     const uint32_t words = (size.keys + size.lines + KEY_WORDS - 1) / KEY_WORDS * KEY_WORDS;
-    const uint32_t start = word_add(&books->batch_words, words);
+    const uint32_t start = word_add(&header->batch_words, words);
     if (start + words < start) // no pool is so large
-      word_max(&books->batch_start, 1U << 30);
+      word_max(&header->batch_start, 1U << 30);
     totals[task].keys = start;
     totals[task].lines = start + size.keys;
   }
 }
 
-KERNEL(rasters_prefix, rasters_params, GLOBAL const pool_books *books, GLOBAL uint32_t *pool,
+KERNEL(rasters_prefix, rasters_params, GLOBAL const pool_header *header, GLOBAL uint32_t *pool,
        GLOBAL raster_head *rasters, GLOBAL const raster_command *commands,
        GLOBAL const raster_start *starts, GLOBAL raster_cell *cells,
        GLOBAL const raster_sizes *rows, GLOBAL const raster_sizes *totals) {
-  const bool fits = batch_fits(books, params);
+  const bool fits = batch_fits(header, params);
   FOR_EACH_TASK(task, params.rows) {
     const uint32_t owner = owner_of(&starts->row, START_WORDS, params.count, task);
     GLOBAL const raster_command *command = commands + params.first + owner;
@@ -264,8 +264,8 @@ KERNEL(rasters_prefix, rasters_params, GLOBAL const pool_books *books, GLOBAL ui
     raster_head head = {0, 0};
     if (fits) {
       const raster_sizes at = {first.keys + rows[task].keys, first.lines + rows[task].lines};
-      walk_row(params, books, pool, command, cells + start.cell, task - start.row, at);
-      head.keys = stretch_address(books, params.block_shift, books->batch_start, first.keys);
+      walk_row(params, header, pool, command, cells + start.cell, task - start.row, at);
+      head.keys = stretch_address(header, params.block_shift, header->batch_start, first.keys);
       head.key_count = (first.lines - first.keys) / KEY_WORDS;
     }
     if (task == start.row)
@@ -273,21 +273,21 @@ KERNEL(rasters_prefix, rasters_params, GLOBAL const pool_books *books, GLOBAL ui
   }
 }
 
-KERNEL(rasters_store, rasters_params, GLOBAL pool_books *books, GLOBAL uint32_t *pool,
+KERNEL(rasters_store, rasters_params, GLOBAL pool_header *header, GLOBAL uint32_t *pool,
        GLOBAL const raster_command *commands, GLOBAL const raster_start *starts,
        GLOBAL const flat_line *lines, GLOBAL const uint32_t *chunks, GLOBAL raster_cell *cells) {
-  const uint32_t blocks = batch_blocks(books, params), end = books->batch_start + blocks;
-  if (batch_fits(books, params)) {
-    const piece_sink sink = {cells, 0, true, pool, books, params.block_shift, 0};
+  const uint32_t blocks = batch_blocks(header, params), end = header->batch_start + blocks;
+  if (batch_fits(header, params)) {
+    const piece_sink sink = {cells, 0, true, pool, header, params.block_shift, 0};
     cut_lines(params, sink, commands, starts, lines, chunks);
     FOR_EACH_TASK(task, blocks)
-      stretch_claim(books, books->batch_start + task, task + 1 == blocks, params.cohort);
+      stretch_claim(header, header->batch_start + task, task + 1 == blocks, params.cohort);
   }
   if (ITEM_INDEX != 0)
     return;
-  books->taken = end;
-  if (books->batch_lines > params.line_room)
-    word_max(&books->status.wanted_lines, books->batch_lines);
-  if (end > books->free_count)
-    word_max(&books->status.missing_blocks, end - books->free_count);
+  header->taken = end;
+  if (header->batch_lines > params.line_room)
+    word_max(&header->status.wanted_lines, header->batch_lines);
+  if (end > header->free_count)
+    word_max(&header->status.missing_blocks, end - header->free_count);
 }

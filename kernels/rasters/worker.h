@@ -25,7 +25,7 @@ typedef struct remembered_shape {
 
 typedef struct raster_worker {
   GLOBAL uint32_t *pool;
-  GLOBAL pool_books *books;
+  GLOBAL pool_header *header;
   GLOBAL const uint32_t *dashes;
   uint32_t block_shift, cohort;
   stream keys, lines;
@@ -55,12 +55,12 @@ typedef struct raster_worker {
 // Leaves more room than `words`, so that the address after them is valid too.
 INLINE void stream_reserve(raster_worker *worker, stream *s, uint32_t words) {
   while (RARELY(s->room <= words)) {
-    const uint32_t block = take_block(worker->books, worker->cohort);
+    const uint32_t block = take_block(worker->header, worker->cohort);
     if (block == NO_BLOCK) {
       worker->starved = true;
     } else {
       if (s->room)
-        block_entries(worker->books)[s->last_block].next = block;
+        block_entries(worker->header)[s->last_block].next = block;
       else
         s->address = block << worker->block_shift;
       s->last_block = block;
@@ -70,7 +70,7 @@ INLINE void stream_reserve(raster_worker *worker, stream *s, uint32_t words) {
 }
 
 INLINE uint32_t advance(const raster_worker *worker, uint32_t address, uint32_t words) {
-  return chain_advance(worker->books, worker->block_shift, address, words);
+  return chain_advance(worker->header, worker->block_shift, address, words);
 }
 
 // Whether the `count` pieces from `first` on are all in one cell, as most neighbours are.

@@ -225,8 +225,9 @@ INLINE void put_cells(coverage *cover, GLOBAL const uint32_t *record) {
 }
 
 // One FOR_EACH_COVERED must follow, since that clears the cells.
-INLINE void cover_key(coverage *cover, GLOBAL const uint32_t *pool, GLOBAL const pool_books *books,
-                      uint32_t block_shift, raster_key key, measure m) {
+INLINE void cover_key(coverage *cover, GLOBAL const uint32_t *pool,
+                      GLOBAL const pool_header *header, uint32_t block_shift, raster_key key,
+                      measure m) {
   cover_all(cover, (int32_t)m.start);
   if (key.line_count & KEY_HAS_CELLS) {
     put_cells(cover, pool + key.lines);
@@ -238,7 +239,7 @@ INLINE void cover_key(coverage *cover, GLOBAL const uint32_t *pool, GLOBAL const
     left -= count;
     if (!left)
       break;
-    address = chain_advance(books, block_shift, address, count * LINE_WORDS);
+    address = chain_advance(header, block_shift, address, count * LINE_WORDS);
   }
 }
 

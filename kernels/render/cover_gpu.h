@@ -82,7 +82,7 @@ INLINE void add_to_cells(__local uint32_t *cells, uint32_t from, uint32_t to, me
 }
 
 INLINE void cover_together(coverage *cover, GLOBAL const uint32_t *pool,
-                           GLOBAL const pool_books *books, uint32_t block_shift, raster_key key,
+                           GLOBAL const pool_header *header, uint32_t block_shift, raster_key key,
                            measure m) {
   const uint32_t item = (uint32_t)get_local_id(0);
   __local uint32_t *column = cover->cells + cover->left / PIXEL_UNITS;
@@ -90,7 +90,7 @@ INLINE void cover_together(coverage *cover, GLOBAL const uint32_t *pool,
     column[(cover->top + slot) * TILE] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
   for (uint32_t i = item, address = key.lines; i < key.line_count; i += TILE_ITEMS) {
-    address = chain_advance(books, block_shift, address, u_min(i, TILE_ITEMS) * LINE_WORDS);
+    address = chain_advance(header, block_shift, address, u_min(i, TILE_ITEMS) * LINE_WORDS);
     const uint64_t line = *(GLOBAL const uint64_t *)(pool + address);
     add_to_cells(cover->cells, (uint32_t)line, (uint32_t)(line >> 32), m);
   }
@@ -105,10 +105,11 @@ INLINE void cover_together(coverage *cover, GLOBAL const uint32_t *pool,
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-INLINE void cover_key(coverage *cover, GLOBAL const uint32_t *pool, GLOBAL const pool_books *books,
-                      uint32_t block_shift, raster_key key, measure m) {
+INLINE void cover_key(coverage *cover, GLOBAL const uint32_t *pool,
+                      GLOBAL const pool_header *header, uint32_t block_shift, raster_key key,
+                      measure m) {
   if (key.line_count > FEW_LINES && m.sample == WHOLE_PIXEL) {
-    cover_together(cover, pool, books, block_shift, key, m);
+    cover_together(cover, pool, header, block_shift, key, m);
     return;
   }
   cover_all(cover, 0);
@@ -125,7 +126,7 @@ INLINE void cover_key(coverage *cover, GLOBAL const uint32_t *pool, GLOBAL const
     left -= count;
     if (!left)
       break;
-    address = chain_advance(books, block_shift, address, count * LINE_WORDS);
+    address = chain_advance(header, block_shift, address, count * LINE_WORDS);
   }
   FOR_EACH_SLOT(slot)
     cover->sums[slot] = (int32_t)((uint32_t)cover->sums[slot] + common);

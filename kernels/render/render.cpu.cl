@@ -24,7 +24,7 @@ INLINE void prefetch_target(render_params params, uint32_t x, uint32_t y, GLOBAL
   }
 }
 
-KERNEL(render_rich, render_params, GLOBAL pool_books *books, GLOBAL const uint32_t *pool,
+KERNEL(render_rich, render_params, GLOBAL pool_header *header, GLOBAL const uint32_t *pool,
        GLOBAL const tile_bucket *tiles, GLOBAL const placed_key *keys,
        GLOBAL const style_layer *layers, GLOBAL const style_group *groups,
        GLOBAL const uint32_t *shaders, GLOBAL const uint32_t *heap, GLOBAL uint32_t *target,
@@ -32,7 +32,7 @@ KERNEL(render_rich, render_params, GLOBAL pool_books *books, GLOBAL const uint32
   coverage cover;
   coverage_init(&cover);
   painter p;
-  painter_init(&p, params, books, pool, layers, groups, shaders, heap);
+  painter_init(&p, params, header, pool, layers, groups, shaders, heap);
   p.stack = stacks + (uint64_t)ITEM_INDEX * params.levels * SLOTS;
   p.open = open + (uint64_t)ITEM_INDEX * (params.levels + 2); // a line of the cache apart
   const uint32_t count = params.grid.columns * params.grid.rows;
@@ -47,5 +47,5 @@ KERNEL(render_rich, render_params, GLOBAL pool_books *books, GLOBAL const uint32
   }
   v_end_streaming();
   if (ITEM_INDEX == 0)
-    books->status.stamp = params.stamp;
+    header->status.stamp = params.stamp;
 }

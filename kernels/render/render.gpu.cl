@@ -9,7 +9,7 @@
 
 #include "kernels/render/tile.h"
 
-INLINE void draw_tiles(painter *p, render_params params, GLOBAL pool_books *books,
+INLINE void draw_tiles(painter *p, render_params params, GLOBAL pool_header *header,
                        GLOBAL const tile_bucket *tiles, GLOBAL const placed_key *keys,
                        GLOBAL uint32_t *target, __local uint32_t *cells, bool rich) {
   FOR_EACH_TASK(task, params.grid.columns * params.grid.rows * TILE_ITEMS) {
@@ -24,10 +24,10 @@ INLINE void draw_tiles(painter *p, render_params params, GLOBAL pool_books *book
     draw_tile(p, &cover, params, tile, tiles, keys, target, rich);
   }
   if (ITEM_INDEX == 0)
-    books->status.stamp = params.stamp;
+    header->status.stamp = params.stamp;
 }
 
-KERNEL_OF_GROUP(TILE_ITEMS, render_rich, render_params, GLOBAL pool_books *books,
+KERNEL_OF_GROUP(TILE_ITEMS, render_rich, render_params, GLOBAL pool_header *header,
                 GLOBAL const uint32_t *pool, GLOBAL const tile_bucket *tiles,
                 GLOBAL const placed_key *keys, GLOBAL const style_layer *layers,
                 GLOBAL const style_group *groups, GLOBAL const uint32_t *shaders,
@@ -35,21 +35,21 @@ KERNEL_OF_GROUP(TILE_ITEMS, render_rich, render_params, GLOBAL pool_books *books
                 GLOBAL open_group *open) {
   __local uint32_t cells[TILE_CELLS];
   painter p;
-  painter_init(&p, params, books, pool, layers, groups, shaders, heap);
+  painter_init(&p, params, header, pool, layers, groups, shaders, heap);
   p.stack = stacks + ITEM_INDEX;
   p.stride = ITEM_COUNT;
   p.open = open + (uint64_t)ITEM_INDEX * params.levels;
-  draw_tiles(&p, params, books, tiles, keys, target, cells, true);
+  draw_tiles(&p, params, header, tiles, keys, target, cells, true);
 }
 
-KERNEL_OF_GROUP(TILE_ITEMS, render_plain, render_params, GLOBAL pool_books *books,
+KERNEL_OF_GROUP(TILE_ITEMS, render_plain, render_params, GLOBAL pool_header *header,
                 GLOBAL const uint32_t *pool, GLOBAL const tile_bucket *tiles,
                 GLOBAL const placed_key *keys, GLOBAL const style_layer *layers,
                 GLOBAL uint32_t *target) {
   __local uint32_t cells[TILE_CELLS];
   painter p;
-  painter_init(&p, params, books, pool, layers, 0, 0, 0);
+  painter_init(&p, params, header, pool, layers, 0, 0, 0);
   p.stack = 0;
   p.stride = 0;
-  draw_tiles(&p, params, books, tiles, keys, target, cells, false);
+  draw_tiles(&p, params, header, tiles, keys, target, cells, false);
 }

@@ -10,7 +10,7 @@
 #include "kernels/render/color.h"
 
 typedef struct painter {
-  GLOBAL const pool_books *books;
+  GLOBAL const pool_header *header;
   GLOBAL const uint32_t *pool, *shaders, *heap;
   GLOBAL const style_layer *layers;
   GLOBAL const style_group *groups;

@@ -55,7 +55,7 @@ INLINE void paint_layer(painter *p, coverage *cover, style_layer layer, uint32_t
       key.tile &= ~KEY_CRISP;
     const measure m = measure_of(key, sample);
     rule = fill_rule_of(key.tile, m.sample, m.depth * PIXEL_UNITS, alpha);
-    cover_key(cover, p->pool, p->books, p->block_shift, key, m);
+    cover_key(cover, p->pool, p->header, p->block_shift, key, m);
   } else if (shaded) {
     cover_all(cover, 1);
   } else {
@@ -245,11 +245,11 @@ INLINE void draw_tile(painter *p, coverage *cover, render_params params, panel_t
   write_tile(p, params.target, p->y - params.target_row * TILE, target);
 }
 
-INLINE void painter_init(painter *p, render_params params, GLOBAL const pool_books *books,
+INLINE void painter_init(painter *p, render_params params, GLOBAL const pool_header *header,
                          GLOBAL const uint32_t *pool, GLOBAL const style_layer *layers,
                          GLOBAL const style_group *groups, GLOBAL const uint32_t *shaders,
                          GLOBAL const uint32_t *heap) {
-  p->books = books;
+  p->header = header;
   p->pool = pool;
   p->layers = layers;
   p->groups = groups;

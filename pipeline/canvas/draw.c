@@ -145,17 +145,17 @@ static skr_status draw_bands(drawing *d, const skr_rendering *rendering, uint32_
 // Leaves `done` as it was if the region has to be drawn again.
 static skr_status draw_region(drawing *d, skr_pass *pass, uint32_t bottom) {
   skr_rendering rendering;
-  pool_books books;
+  pool_header header;
   bool replay = false;
   SKR_TRY(lower_picture(d, pass, bottom));
   SKR_TRY(skr_pass_place(pass, &rendering));
   rendering.background = d->view.background;
   rendering.debug = d->view.debug;
   SKR_TRY(render_band(d, &rendering, d->done, band_rows(d, d->done, bottom)));
-  SKR_TRY(skr_stages_check(d->frame->stages, true, &books, &replay));
+  SKR_TRY(skr_stages_check(d->frame->stages, true, &header, &replay));
   if (replay)
     return SKR_OK;
-  d->context->stats.placed_keys += books.placed_keys;
+  d->context->stats.placed_keys += header.placed_keys;
   return draw_bands(d, &rendering, bottom);
 }
 

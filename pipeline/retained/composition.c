@@ -166,15 +166,15 @@ static skr_status render_once(skr_composition *composition, const skr_styling *s
     rendering.changed_count = styling->changed_end - styling->changed_first;
   }
   surface->render = 0;
-  pool_books books;
+  pool_header header;
   composition->width = 0;
   SKR_TRY(skr_stages_begin(stages));
   if (!current)
     SKR_TRY(place_again(composition, styling, image));
   SKR_TRY(skr_send_styles(stages, &styling->styles));
   SKR_TRY(skr_render(stages, &rendering, &surface->buffer, image, 0, 0, image.height));
-  SKR_TRY(skr_stages_check(stages, true, &books, replay));
-  composition->context->stats.placed_keys = current ? 0 : books.placed_keys;
+  SKR_TRY(skr_stages_check(stages, true, &header, replay));
+  composition->context->stats.placed_keys = current ? 0 : header.placed_keys;
   composition->width = *replay ? 0 : image.width;
   composition->height = image.height;
   return SKR_OK;

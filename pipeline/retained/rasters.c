@@ -44,7 +44,7 @@ skr_status skr_context_pool_usage(skr_context *context, const skr_pool_usage **u
   const skr_stages *stages = retained->stages;
   const uint64_t block_bytes = sizeof(uint32_t) << context->device->config.block_shift;
   retained->usage = (skr_pool_usage){stages->paths.live, stages->rasters.live,
-                                     stages->pool.held_blocks * block_bytes,
+                                     stages->pool.live_blocks * block_bytes,
                                      stages->pool.block_count * block_bytes};
   *usage = &retained->usage;
   return SKR_OK;
@@ -279,14 +279,14 @@ static skr_status upload_queued_paths(skr_retained *retained) {
 
 static skr_status make_queued_rasters(skr_retained *retained, uint32_t cohort, bool *replay) {
   skr_stages *stages = retained->stages;
-  pool_books books;
+  pool_header header;
   SKR_TRY(skr_stages_begin(stages));
   SKR_TRY(skr_make_rasters(stages, retained->queue.items, retained->queue.count,
                            stages->rasters.slots.count, cohort));
-  SKR_TRY(skr_stages_check(stages, false, &books, replay));
+  SKR_TRY(skr_stages_check(stages, false, &header, replay));
   if (*replay)
     return SKR_OK;
-  skr_pool_give(&stages->pool, cohort, books.taken);
+  skr_pool_give(&stages->pool, cohort, header.taken);
   SKR_TRY(skr_keep_cells(stages, retained->queue.items, retained->queue.count, cohort));
   for (size_t i = 0; i < retained->queue.count; i++) {
     const raster_command *command = &retained->queue.items[i];
@@ -307,7 +307,7 @@ skr_status skr_retained_flush(skr_retained *retained) {
     uint32_t cohort = NO_COHORT;
     SKR_TRY(skr_pool_new_cohort(&retained->stages->pool, &cohort));
     const skr_status status = make_queued_rasters(retained, cohort, &replay);
-    skr_pool_drop(&retained->stages->pool, cohort);
+    skr_pool_release(&retained->stages->pool, cohort);
     SKR_TRY(status);
   }
   return SKR_OK;

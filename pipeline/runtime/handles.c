@@ -9,11 +9,11 @@ skr_status skr_handles_take(skr_handles *handles, skr_env *env, uint32_t *slot) 
   if (!handles->first_free) {
     // Each table counts from a number of its own, so it refuses the handles of any other.
     const uint32_t generation = (uint32_t)((uintptr_t)handles * 0x9e3779b97f4a7c15ULL >> 32) | 1;
-    SKR_TRY(skr_array_push(env, &handles->slots, (skr_slot){.generation = generation}));
+    SKR_TRY(skr_array_push(env, &handles->slots, (skr_handle_slot){.generation = generation}));
     handles->first_free = (uint32_t)handles->slots.count;
   }
   *slot = handles->first_free - 1;
-  skr_slot *entry = &handles->slots.items[*slot];
+  skr_handle_slot *entry = &handles->slots.items[*slot];
   handles->first_free = entry->next_free;
   entry->references = entry->owners = 1;
   entry->cohort = NO_COHORT;
@@ -23,15 +23,15 @@ skr_status skr_handles_take(skr_handles *handles, skr_env *env, uint32_t *slot) 
 
 void skr_handles_join(skr_handles *handles, skr_pool *pool, uint32_t slot, uint32_t cohort) {
   handles->slots.items[slot].cohort = cohort;
-  skr_pool_hold(pool, cohort);
+  skr_pool_retain(pool, cohort);
 }
 
 void skr_handles_release(skr_handles *handles, skr_pool *pool, uint32_t slot) {
-  skr_slot *entry = &handles->slots.items[slot];
+  skr_handle_slot *entry = &handles->slots.items[slot];
   if (--entry->references > 0)
     return;
   if (entry->cohort != NO_COHORT)
-    skr_pool_drop(pool, entry->cohort);
+    skr_pool_release(pool, entry->cohort);
   entry->generation = entry->generation == UINT32_MAX ? 1 : entry->generation + 1;
   entry->owners = 0;
   entry->next_free = handles->first_free;

@@ -5,17 +5,17 @@
 
 #include "runtime/pool.h"
 
-typedef struct skr_slot {
+typedef struct skr_handle_slot {
   uint32_t generation; // never 0, so no handle is
   uint32_t references; // all of them, the library's own too
   uint32_t owners;     // those that go through the handle
   uint32_t cohort;     // that it holds, or NO_COHORT while it is not in the pool
   uint32_t next_free;  // one more than that slot, or 0
-} skr_slot;
+} skr_handle_slot;
 
 // All zeros is an empty table.
 typedef struct skr_handles {
-  SKR_ARRAY(skr_slot) slots;
+  SKR_ARRAY(skr_handle_slot) slots;
   uint32_t first_free; // one more than that slot, or 0
   uint32_t live;
   skr_buffer table;

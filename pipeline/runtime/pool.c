@@ -7,18 +7,18 @@
 
 void skr_pool_free(skr_pool *pool) {
   skr_buffer_free(pool->device, &pool->words);
-  skr_buffer_free(pool->device, &pool->books);
-  skr_buffer_free(pool->device, &pool->lent_holds);
+  skr_buffer_free(pool->device, &pool->header);
+  skr_buffer_free(pool->device, &pool->sent_references);
   skr_free(pool->cohorts.items);
-  skr_free(pool->holds.items);
+  skr_free(pool->references.items);
 }
 
 static skr_status add_cohort(skr_pool *pool) {
   skr_env *env = pool->device->env;
-  pool->holds_lent = false;
-  SKR_TRY(skr_array_reserve(env, &pool->holds, 1));
+  pool->references_sent = false;
+  SKR_TRY(skr_array_reserve(env, &pool->references, 1));
   SKR_TRY(skr_array_push(env, &pool->cohorts, (skr_cohort){0, false}));
-  pool->holds.items[pool->holds.count++] = 0;
+  pool->references.items[pool->references.count++] = 0;
   return SKR_OK;
 }
 
@@ -29,27 +29,27 @@ skr_status skr_pool_new_cohort(skr_pool *pool, uint32_t *cohort) {
   while (found >= pool->cohorts.count)
     SKR_TRY(add_cohort(pool));
   pool->cohorts.items[found] = (skr_cohort){0, true};
-  pool->holds.items[found] = 1;
-  pool->holds_lent = false;
+  pool->references.items[found] = 1;
+  pool->references_sent = false;
   pool->first_unused = found + 1;
   *cohort = found;
   return SKR_OK;
 }
 
-void skr_pool_hold(skr_pool *pool, uint32_t cohort) {
-  pool->holds.items[cohort]++;
+void skr_pool_retain(skr_pool *pool, uint32_t cohort) {
+  pool->references.items[cohort]++;
 }
 
-void skr_pool_drop(skr_pool *pool, uint32_t cohort) {
-  if (--pool->holds.items[cohort] > 0)
+void skr_pool_release(skr_pool *pool, uint32_t cohort) {
+  if (--pool->references.items[cohort] > 0)
     return;
-  pool->held_blocks -= pool->cohorts.items[cohort].blocks;
-  pool->listed = pool->holds_lent = false;
+  pool->live_blocks -= pool->cohorts.items[cohort].blocks;
+  pool->listed = pool->references_sent = false;
 }
 
 void skr_pool_give(skr_pool *pool, uint32_t cohort, uint32_t blocks) {
   pool->cohorts.items[cohort].blocks += blocks;
-  pool->held_blocks += blocks;
+  pool->live_blocks += blocks;
   pool->taken += blocks;
 }
 
@@ -60,7 +60,8 @@ static skr_status grow(skr_pool *pool, uint64_t blocks) {
   if (blocks > most)
     return skr_fail(device->env, SKR_ERROR_MEMORY, "the shapes need a block pool of over 4 GiB");
   blocks = SKR_MIN(SKR_MAX(blocks, pool->block_count + pool->block_count / 4), most);
-  SKR_TRY(skr_buffer_grow(device, &pool->books, sizeof(pool_books) + blocks * sizeof(block_entry)));
+  SKR_TRY(
+      skr_buffer_grow(device, &pool->header, sizeof(pool_header) + blocks * sizeof(block_entry)));
   SKR_TRY(skr_buffer_grow(device, &pool->words,
                           ((blocks << shift) + POOL_SLACK_WORDS) * sizeof(uint32_t)));
   pool->block_count = (uint32_t)blocks;
@@ -71,20 +72,20 @@ static skr_status reclaim(skr_pool *pool) {
   skr_device *device = pool->device;
   if (!pool->cohorts.count)
     SKR_TRY(add_cohort(pool));
-  if (!pool->holds_lent)
-    SKR_TRY(skr_buffer_lend(device, &pool->lent_holds, pool->holds.items,
-                            pool->holds.count * sizeof(uint32_t)));
-  pool->holds_lent = true;
-  SKR_TRY(skr_buffer_clear(device, &pool->books, 0, offsetof(pool_books, status)));
+  if (!pool->references_sent)
+    SKR_TRY(skr_buffer_lend(device, &pool->sent_references, pool->references.items,
+                            pool->references.count * sizeof(uint32_t)));
+  pool->references_sent = true;
+  SKR_TRY(skr_buffer_clear(device, &pool->header, 0, offsetof(pool_header, status)));
   const reclaim_params params = {pool->block_count, pool->known_blocks};
   SKR_TRY(SKR_LAUNCH(device, pool_reclaim, &params,
-                     skr_device_cpu_shaped(device) ? 1 : pool->block_count, .books = &pool->books,
-                     .holds = &pool->lent_holds));
+                     skr_device_cpu_shaped(device) ? 1 : pool->block_count, .header = &pool->header,
+                     .references = &pool->sent_references));
   for (size_t i = 0; i < pool->cohorts.count; i++)
-    pool->cohorts.items[i].in_use = pool->holds.items[i] > 0;
+    pool->cohorts.items[i].in_use = pool->references.items[i] > 0;
   pool->first_unused = pool->taken = 0;
   pool->known_blocks = pool->block_count;
-  pool->free_count = pool->block_count - pool->held_blocks;
+  pool->free_count = pool->block_count - pool->live_blocks;
   pool->listed = pool->unplaced = true;
   return SKR_OK;
 }
@@ -93,7 +94,7 @@ skr_status skr_pool_make_room(skr_pool *pool, uint64_t blocks) {
   if (pool->listed && blocks <= pool->free_count - pool->taken)
     return SKR_OK;
   pool->listed = false;
-  if (blocks > pool->block_count - pool->held_blocks)
-    SKR_TRY(grow(pool, pool->held_blocks + blocks));
+  if (blocks > pool->block_count - pool->live_blocks)
+    SKR_TRY(grow(pool, pool->live_blocks + blocks));
   return reclaim(pool);
 }

@@ -13,25 +13,25 @@ typedef struct skr_cohort {
 // All zeros but `device` is an empty pool.
 typedef struct skr_pool {
   skr_device *device;
-  skr_buffer words, books, lent_holds;
+  skr_buffer words, header, sent_references;
   uint32_t block_count, known_blocks;
   SKR_ARRAY(skr_cohort) cohorts;
-  SKR_ARRAY(uint32_t) holds; // on each cohort
-  uint32_t first_unused;     // no cohort before this one is
-  uint32_t held_blocks;      // of the cohorts that have holds
+  SKR_ARRAY(uint32_t) references; // on each cohort
+  uint32_t first_unused;          // no cohort before this one is
+  uint32_t live_blocks;           // of the cohorts that have holds
   // Whether the host knows what is left of the free list, and if so what.
   bool listed;
-  bool holds_lent; // the device knows which of the holds are 0
+  bool references_sent; // the device knows which of the holds are 0
   uint32_t taken, free_count;
-  bool unplaced; // the books count no placed keys, since reclaiming has cleared them
+  bool unplaced; // the header counts no placed keys, since reclaiming has cleared them
 } skr_pool;
 
 void skr_pool_free(skr_pool *pool);
 
 // Makes a cohort with one hold on it. Its blocks are free again once the last hold is dropped.
 skr_status skr_pool_new_cohort(skr_pool *pool, uint32_t *cohort);
-void skr_pool_hold(skr_pool *pool, uint32_t cohort);
-void skr_pool_drop(skr_pool *pool, uint32_t cohort);
+void skr_pool_retain(skr_pool *pool, uint32_t cohort);
+void skr_pool_release(skr_pool *pool, uint32_t cohort);
 
 // Leaves at least `blocks` on the free list, from entry `taken` on. Rasters of no cohort are lost.
 skr_status skr_pool_make_room(skr_pool *pool, uint64_t blocks);

@@ -28,11 +28,11 @@ skr_status skr_keep_cells(skr_stages *stages, const raster_command *commands, si
                                  .cohort = cohort,
                                  .count = (uint32_t)count,
                                  .grain = TASK_COMMANDS};
-  SKR_TRY(SKR_LAUNCH(device, cells_keep, &params, workers, .books = &pool->books,
+  SKR_TRY(SKR_LAUNCH(device, cells_keep, &params, workers, .header = &pool->header,
                      .pool = &pool->words, .rasters = &stages->rasters.table,
                      .commands = &stages->commands));
-  pool_books books;
-  SKR_TRY(skr_buffer_read(device, &pool->books, 0, &books, sizeof books));
-  skr_pool_give(pool, cohort, SKR_MIN(books.taken, books.free_count));
+  pool_header header;
+  SKR_TRY(skr_buffer_read(device, &pool->header, 0, &header, sizeof header));
+  skr_pool_give(pool, cohort, SKR_MIN(header.taken, header.free_count));
   return SKR_OK;
 }

@@ -56,7 +56,7 @@ static skr_status send_parcel(skr_stages *stages, skr_path *const *paths, const 
                           all_words * sizeof(uint32_t)));
   const paths_params params = {shift, cohort, pool->taken, (uint32_t)words, (uint32_t)count};
   SKR_TRY(SKR_LAUNCH(device, paths_store, &params, skr_items_for(device, words / 4, PARCEL_WORDS),
-                     .books = &pool->books, .pool = &pool->words, .paths = &stages->paths.table,
+                     .header = &pool->header, .pool = &pool->words, .paths = &stages->paths.table,
                      .upload = &stages->commands));
   skr_pool_give(pool, cohort, blocks);
   return SKR_OK;
@@ -88,7 +88,7 @@ skr_status skr_send_paths(skr_stages *stages, skr_path *const *paths, size_t cou
   const skr_status status = send_parcels(stages, paths, count, slots, cohort);
   for (size_t i = 0; i < count && status == SKR_OK; i++)
     skr_handles_join(&stages->paths, &stages->pool, slots[i], cohort);
-  skr_pool_drop(&stages->pool, cohort);
+  skr_pool_release(&stages->pool, cohort);
   return status;
 }
 

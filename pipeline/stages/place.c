@@ -75,7 +75,7 @@ static skr_status run_on_cpu(skr_stages *stages, skr_placement *placement, place
   const uint64_t workers = SKR_MIN(placement->most_keys / WORKER_KEYS + 1, stages->device->units);
   const uint32_t bands = workers == 1 ? 1 : (uint32_t)workers * BANDS_PER_WORKER;
   params.band_rows = (params.rows + bands - 1) / bands;
-  return SKR_LAUNCH(stages->device, place_bands, &params, workers, .books = &stages->pool.books,
+  return SKR_LAUNCH(stages->device, place_bands, &params, workers, .header = &stages->pool.header,
                     .pool = &stages->pool.words, .rasters = &stages->rasters.table,
                     .commands = &stages->commands, .tiles = &placement->tiles,
                     .floors = &stages->scratch[0], .keys = &placement->keys);
@@ -98,14 +98,14 @@ static skr_status run_on_gpu(skr_stages *stages, survey *s, skr_placement *place
   SKR_TRY(skr_buffer_clear(device, &placement->tiles, 0, table_bytes));
 
 #define VISIT_KEYS(kernel)                                                                         \
-  SKR_LAUNCH(device, kernel, &params, params.lanes, .books = &stages->pool.books,                  \
+  SKR_LAUNCH(device, kernel, &params, params.lanes, .header = &stages->pool.header,                \
              .pool = &stages->pool.words, .rasters = &stages->rasters.table,                       \
              .commands = &stages->commands, .starts = &stages->starts, .tiles = &placement->tiles, \
              .keys = &placement->keys)
   if (all.layers & PLACE_OCCLUDES && params.count > 1)
     SKR_TRY(VISIT_KEYS(place_hide));
   SKR_TRY(VISIT_KEYS(place_count));
-  SKR_TRY(SKR_LAUNCH(device, place_reserve, &params, tiles, .books = &stages->pool.books,
+  SKR_TRY(SKR_LAUNCH(device, place_reserve, &params, tiles, .header = &stages->pool.header,
                      .tiles = &placement->tiles));
   return VISIT_KEYS(place_store);
 }
@@ -135,7 +135,7 @@ skr_status skr_place(skr_stages *stages, const place_command *commands, size_t c
   SKR_TRY(
       skr_buffer_reserve(device, &placement->keys, (params.key_room + 1ULL) * sizeof(placed_key)));
   if (!stages->pool.unplaced)
-    SKR_TRY(skr_buffer_clear(device, &stages->pool.books, offsetof(pool_books, placed_keys), 4));
+    SKR_TRY(skr_buffer_clear(device, &stages->pool.header, offsetof(pool_header, placed_keys), 4));
   stages->pool.unplaced = false;
   SKR_TRY(skr_buffer_lend(device, &stages->commands, commands, count * sizeof *commands));
   SKR_TRY(skr_device_cpu_shaped(device) ? run_on_cpu(stages, placement, params)

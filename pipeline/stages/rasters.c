@@ -140,7 +140,7 @@ static skr_status run_on_cpu(skr_stages *stages, const batch *b, rasters_params 
   }
   SKR_TRY(skr_buffer_reserve(device, &stages->scratch[0],
                              workers * worker_scratch_words(params) * sizeof(uint32_t)));
-  return SKR_LAUNCH(device, rasters_make, &params, workers, .books = &stages->pool.books,
+  return SKR_LAUNCH(device, rasters_make, &params, workers, .header = &stages->pool.header,
                     .pool = &stages->pool.words, .paths = &stages->paths.table,
                     .rasters = &stages->rasters.table, .commands = &stages->commands,
                     .dashes = &stages->dashes, .grids = &stages->grids,
@@ -177,7 +177,7 @@ static skr_status run_on_gpu(skr_stages *stages, const batch *b, rasters_params 
   skr_device *device = stages->device;
   skr_buffer *lines = &stages->scratch[0], *chunks = &stages->scratch[1];
   skr_buffer *cells = &stages->scratch[2], *rows = &stages->scratch[3];
-  skr_buffer *totals = &stages->scratch[4], *books = &stages->pool.books;
+  skr_buffer *totals = &stages->scratch[4], *header = &stages->pool.header;
   const skr_buffer *pool = &stages->pool.words, *commands = &stages->commands;
   const skr_buffer *starts = &stages->starts;
   const uint64_t guess =
@@ -195,24 +195,25 @@ static skr_status run_on_gpu(skr_stages *stages, const batch *b, rasters_params 
   SKR_TRY(skr_buffer_reserve(device, totals, b->count * sizeof(raster_sizes)));
   SKR_TRY(skr_buffer_clear(device, cells, 0, b->cells * sizeof(raster_cell)));
   if (b->first > 0) // reclaiming has done it for the first
-    SKR_TRY(skr_buffer_clear(device, books, offsetof(pool_books, batch_words), 8));
+    SKR_TRY(skr_buffer_clear(device, header, offsetof(pool_header, batch_words), 8));
 
   const size_t line_items = SKR_MIN(params.line_room, MOST_LINE_ITEMS);
-  SKR_TRY(SKR_LAUNCH(device, rasters_flatten, &params, b->pages * params.grain, .books = books,
+  SKR_TRY(SKR_LAUNCH(device, rasters_flatten, &params, b->pages * params.grain, .header = header,
                      .pool = pool, .paths = &stages->paths.table, .commands = commands,
                      .dashes = &stages->dashes, .starts = starts, .lines = lines,
                      .chunks = chunks));
-  SKR_TRY(SKR_LAUNCH(device, rasters_count, &params, line_items, .books = books,
+  SKR_TRY(SKR_LAUNCH(device, rasters_count, &params, line_items, .header = header,
                      .commands = commands, .starts = starts, .lines = lines, .chunks = chunks,
                      .cells = cells, .totals = totals));
-  SKR_TRY(SKR_LAUNCH(device, rasters_measure, &params, b->rows, .books = books,
+  SKR_TRY(SKR_LAUNCH(device, rasters_measure, &params, b->rows, .header = header,
                      .commands = commands, .starts = starts, .cells = cells, .rows = rows,
                      .totals = totals));
-  SKR_TRY(SKR_LAUNCH(device, rasters_reserve, &params, b->count, .books = books, .totals = totals));
-  SKR_TRY(SKR_LAUNCH(device, rasters_prefix, &params, b->rows, .books = books, .pool = pool,
+  SKR_TRY(
+      SKR_LAUNCH(device, rasters_reserve, &params, b->count, .header = header, .totals = totals));
+  SKR_TRY(SKR_LAUNCH(device, rasters_prefix, &params, b->rows, .header = header, .pool = pool,
                      .rasters = &stages->rasters.table, .commands = commands, .starts = starts,
                      .cells = cells, .rows = rows, .totals = totals));
-  return SKR_LAUNCH(device, rasters_store, &params, line_items, .books = books, .pool = pool,
+  return SKR_LAUNCH(device, rasters_store, &params, line_items, .header = header, .pool = pool,
                     .commands = commands, .starts = starts, .lines = lines, .chunks = chunks,
                     .cells = cells);
 }

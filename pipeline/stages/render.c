@@ -63,7 +63,7 @@ static skr_status launch_rows(skr_stages *stages, const skr_rendering *rendering
   size_t items = tiles * group;
   if (!cpu && is_plain(rendering)) {
     skr_launch plain =
-        SKR_LAUNCH_OF(render_plain, &params, items, .books = &stages->pool.books,
+        SKR_LAUNCH_OF(render_plain, &params, items, .header = &stages->pool.header,
                       .pool = &stages->pool.words, .tiles = &placement->tiles,
                       .keys = &placement->keys, .layers = &stages->layers, .target = target);
     plain.group_size = group;
@@ -80,7 +80,7 @@ static skr_status launch_rows(skr_stages *stages, const skr_rendering *rendering
   SKR_TRY(skr_buffer_reserve(device, &stages->scratch[1], items * stack_bytes));
   SKR_TRY(skr_buffer_reserve(device, &stages->scratch[2], items * open_bytes));
   skr_launch rich = SKR_LAUNCH_OF(
-      render_rich, &params, items, .books = &stages->pool.books, .pool = &stages->pool.words,
+      render_rich, &params, items, .header = &stages->pool.header, .pool = &stages->pool.words,
       .tiles = &placement->tiles, .keys = &placement->keys, .layers = &stages->layers,
       .groups = &stages->groups, .shaders = &stages->shaders, .heap = rendering->heap,
       .target = target, .stacks = &stages->scratch[1], .open = &stages->scratch[2]);

@@ -41,8 +41,8 @@ uint64_t skr_modest_size(const skr_stages *stages, uint64_t bytes) {
 
 skr_status skr_stages_begin(skr_stages *stages) {
   stages->stamp = stages->stamp % INT32_MAX + 1;
-  SKR_TRY(skr_buffer_grow(stages->device, &stages->pool.books, sizeof(pool_books)));
-  return skr_buffer_clear(stages->device, &stages->pool.books, offsetof(pool_books, status),
+  SKR_TRY(skr_buffer_grow(stages->device, &stages->pool.header, sizeof(pool_header)));
+  return skr_buffer_clear(stages->device, &stages->pool.header, offsetof(pool_header, status),
                           sizeof(frame_status));
 }
 
@@ -50,11 +50,11 @@ static uint32_t with_spare(uint32_t count) {
   return (uint32_t)SKR_MIN((uint64_t)count + count / 8, UINT32_MAX);
 }
 
-skr_status skr_stages_check(skr_stages *stages, bool rendered, pool_books *books, bool *replay) {
+skr_status skr_stages_check(skr_stages *stages, bool rendered, pool_header *header, bool *replay) {
   skr_env *env = &stages->context->env;
   const skr_pool *pool = &stages->pool;
-  SKR_TRY(skr_buffer_read(stages->device, &pool->books, 0, books, sizeof *books));
-  const frame_status status = books->status;
+  SKR_TRY(skr_buffer_read(stages->device, &pool->header, 0, header, sizeof *header));
+  const frame_status status = header->status;
   if (rendered && status.stamp != stages->stamp)
     return skr_fail(env, SKR_ERROR_DEVICE,
                     "%s reported no error but did not run the kernels (PoCL needs the linker, ld)",
@@ -62,7 +62,7 @@ skr_status skr_stages_check(skr_stages *stages, bool rendered, pool_books *books
   if (status.wanted_keys == UINT32_MAX || status.wanted_lines > INT32_MAX)
     return skr_fail(env, SKR_ERROR_MEMORY, "the shapes cover over 2^31 tiles in all");
   if (status.missing_blocks)
-    stages->least_blocks = (uint64_t)pool->block_count - pool->held_blocks +
+    stages->least_blocks = (uint64_t)pool->block_count - pool->live_blocks +
                            with_spare(status.missing_blocks) + 2 * (uint64_t)stages->device->units;
   stages->least_lines = SKR_MAX(stages->least_lines, with_spare(status.wanted_lines));
   stages->least_keys = SKR_MAX(stages->least_keys, with_spare(status.wanted_keys));

@@ -56,7 +56,7 @@ void skr_stages_trim(skr_stages *stages);
 skr_status skr_stages_begin(skr_stages *stages);
 
 // Waits for the device. `rendered` says that the render kernel should have run.
-skr_status skr_stages_check(skr_stages *stages, bool rendered, pool_books *books, bool *replay);
+skr_status skr_stages_check(skr_stages *stages, bool rendered, pool_header *header, bool *replay);
 
 // After a check that asked for a replay of `rows` rows: those, or if their buffers would be very
 // large, a smaller multiple of `step` to draw instead.

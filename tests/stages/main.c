@@ -28,13 +28,13 @@ pool_copy copy_pool(skr_stages *stages) {
   const uint32_t shift = stages->device->config.block_shift, blocks = stages->pool.block_count;
   return (pool_copy){
       read_buffer(stages, &stages->pool.words, blocks * sizeof(uint32_t) << shift),
-      read_buffer(stages, &stages->pool.books, sizeof(pool_books) + blocks * sizeof(block_entry)),
+      read_buffer(stages, &stages->pool.header, sizeof(pool_header) + blocks * sizeof(block_entry)),
       shift, blocks};
 }
 
 void free_pool_copy(pool_copy *copy) {
   free(copy->words);
-  free(copy->books);
+  free(copy->header);
 }
 
 const uint32_t *take_words(const pool_copy *copy, uint32_t *address, uint32_t words) {
@@ -42,7 +42,7 @@ const uint32_t *take_words(const pool_copy *copy, uint32_t *address, uint32_t wo
   assert_true(block < copy->block_count && (at + words - 1) >> copy->block_shift == block);
   *address += words;
   if (*address >> copy->block_shift != block)
-    *address = block_entries(copy->books)[block].next << copy->block_shift;
+    *address = block_entries(copy->header)[block].next << copy->block_shift;
   return copy->words + at;
 }
 
@@ -58,11 +58,11 @@ raster_head *make_rasters(skr_stages *stages, const filling *fillings, size_t co
     PUSH(&commands, command);
     skr_path_release(path);
   }
-  pool_books books;
+  pool_header header;
   for (bool replay = true; replay;) {
     assert_done(stages->context, skr_stages_begin(stages));
     assert_done(stages->context, skr_make_rasters(stages, commands.items, count, count, NO_COHORT));
-    assert_done(stages->context, skr_stages_check(stages, false, &books, &replay));
+    assert_done(stages->context, skr_stages_check(stages, false, &header, &replay));
     assert_true(stages->context->stats.replays < 8);
   }
   free(commands.items);

@@ -58,7 +58,7 @@ static void pages_arrive_and_stay_whole(void **state) {
     uint64_t most_held = 0;
     for (int change = 0; change < 2 + rounds(100); change++) {
       batch *b = &batches[random_below(&seed, BATCHES)];
-      most_held = SKR_MAX(most_held, stages->pool.held_blocks);
+      most_held = SKR_MAX(most_held, stages->pool.live_blocks);
       release_batch(stages, b);
       upload_batch(stages, b, &seed);
       check_batches(stages, batches);
@@ -66,7 +66,7 @@ static void pages_arrive_and_stay_whole(void **state) {
     assert_true(stages->pool.block_count <= 4 * most_held + 16);
     for (int i = 0; i < BATCHES; i++)
       release_batch(stages, &batches[i]);
-    assert_int_equal(stages->pool.held_blocks, 0);
+    assert_int_equal(stages->pool.live_blocks, 0);
     close_stages(stages);
   }
 }

@@ -50,12 +50,12 @@ static size_t check_placement(skr_stages *stages, const place_command *commands,
                               bucket *expected) {
   const uint32_t shift = stages->device->config.tile_shift;
   skr_placement placement = {0};
-  pool_books books;
+  pool_header header;
   for (bool replay = true; replay;) {
     assert_done(stages->context, skr_stages_begin(stages));
     assert_done(stages->context, skr_place(stages, commands, count, (COLUMNS << shift) - 1,
                                            ((ROWS - 1) << shift) + 1, &placement));
-    assert_done(stages->context, skr_stages_check(stages, false, &books, &replay));
+    assert_done(stages->context, skr_stages_check(stages, false, &header, &replay));
   }
   tile_bucket *tiles = read_buffer(stages, &placement.tiles, TILES * sizeof *tiles);
   placed_key *keys = read_buffer(stages, &placement.keys, placement.keys.size);
@@ -68,7 +68,7 @@ static size_t check_placement(skr_stages *stages, const place_command *commands,
     total += expected[i].count;
     free(expected[i].items);
   }
-  assert_int_equal(books.placed_keys, total);
+  assert_int_equal(header.placed_keys, total);
   free(keys);
   free(tiles);
   skr_placement_free(stages, &placement);

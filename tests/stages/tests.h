@@ -22,7 +22,7 @@ void *read_buffer(skr_stages *stages, const skr_buffer *buffer, size_t size);
 // A copy of the pool.
 typedef struct pool_copy {
   uint32_t *words;
-  pool_books *books;
+  pool_header *header;
   uint32_t block_shift, block_count;
 } pool_copy;
 
