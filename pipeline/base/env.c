@@ -47,20 +47,20 @@ const char *skr_status_name(skr_status status) {
 }
 
 skr_status skr_env_init(skr_env *env) {
-  *env = (skr_env){.ledger = skr_ledger_create()};
+  *env = (skr_env){.account = skr_memory_account_create()};
   for (size_t i = 0; i < SKR_LIMIT_COUNT; i++)
     env->limits[i] = limits[i].initial;
-  return env->ledger ? SKR_OK : SKR_ERROR_MEMORY;
+  return env->account ? SKR_OK : SKR_ERROR_MEMORY;
 }
 
 void skr_env_for_job(const skr_env *env, skr_env *own) {
-  *own = (skr_env){.ledger = env->ledger, .threads = 1};
+  *own = (skr_env){.account = env->account, .threads = 1};
   memcpy(own->limits, env->limits, sizeof own->limits);
 }
 
 void skr_env_free(skr_env *env) {
   skr_workers_stop(env->workers);
-  skr_ledger_release(env->ledger);
+  skr_memory_account_release(env->account);
 }
 
 void skr_env_report(skr_env *env, skr_status status, const char *format, ...) {

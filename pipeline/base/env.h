@@ -1,5 +1,5 @@
 // What every fallible function needs from its context: a place for the message, the warning
-// callback, the limits, the clock, and the ledger that memory is charged to.
+// callback, the limits, the clock, and the account that memory is charged to.
 #pragma once
 
 #include <skrender/context.h>
@@ -31,7 +31,7 @@ typedef struct skr_env {
   double timeout;  // seconds, or 0
   double deadline; // on the clock of skr_now_ms()
   atomic_bool cancelled;
-  struct skr_ledger *ledger;
+  struct skr_memory_account *account;
   uint32_t threads;            // the most that skr_parallel() uses; 0 until it is first asked
   struct skr_workers *workers; // NULL until a second thread is needed
 } skr_env;
@@ -39,7 +39,7 @@ typedef struct skr_env {
 skr_status skr_env_init(skr_env *env);
 void skr_env_free(skr_env *env);
 
-// Makes an environment with which a job may allocate, under the same ledger and limits. Its
+// Makes an environment with which a job may allocate, under the same account and limits. Its
 // failures and warnings reach nobody, and it needs no freeing.
 void skr_env_for_job(const skr_env *env, skr_env *own);
 

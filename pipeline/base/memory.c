@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 
 typedef struct header {
-  _Alignas(16) skr_ledger *ledger;
+  _Alignas(16) skr_memory_account *account;
   size_t size; // this header included
 } header;
 
@@ -15,16 +15,16 @@ typedef struct skr_arena_chunk {
 
 enum { PAGE = 4096, HUGE_PAGE = 2 << 20, FIRST_CHUNK = 4096, LARGEST_CHUNK = 8 << 20 };
 
-skr_ledger *skr_ledger_create(void) {
-  skr_ledger *ledger = calloc(1, sizeof *ledger);
-  if (ledger)
-    atomic_init(&ledger->held, 1);
-  return ledger;
+skr_memory_account *skr_memory_account_create(void) {
+  skr_memory_account *account = calloc(1, sizeof *account);
+  if (account)
+    atomic_init(&account->in_use, 1);
+  return account;
 }
 
-void skr_ledger_release(skr_ledger *ledger) {
-  if (ledger)
-    skr_refund(ledger, 1);
+void skr_memory_account_release(skr_memory_account *account) {
+  if (account)
+    skr_refund(account, 1);
 }
 
 static skr_status out_of_memory(skr_env *env, size_t bytes) {
@@ -32,21 +32,22 @@ static skr_status out_of_memory(skr_env *env, size_t bytes) {
 }
 
 skr_status skr_charge(skr_env *env, size_t bytes) {
-  skr_ledger *ledger = env->ledger;
-  if (++ledger->allocations == ledger->fail_at || bytes > SIZE_MAX / 4)
+  skr_memory_account *account = env->account;
+  if (++account->allocations == account->fail_at || bytes > SIZE_MAX / 4)
     return out_of_memory(env, bytes);
-  const size_t held = atomic_fetch_add_explicit(&ledger->held, bytes, memory_order_relaxed) + bytes;
+  const size_t held =
+      atomic_fetch_add_explicit(&account->in_use, bytes, memory_order_relaxed) + bytes;
   const skr_status status = skr_check_limit(env, SKR_LIMIT_MEMORY, held);
   if (status != SKR_OK)
-    atomic_fetch_sub_explicit(&ledger->held, bytes, memory_order_relaxed);
-  else if (held > atomic_load_explicit(&ledger->peak, memory_order_relaxed))
-    atomic_store_explicit(&ledger->peak, held, memory_order_relaxed); // a job's may be missed
+    atomic_fetch_sub_explicit(&account->in_use, bytes, memory_order_relaxed);
+  else if (held > atomic_load_explicit(&account->peak, memory_order_relaxed))
+    atomic_store_explicit(&account->peak, held, memory_order_relaxed); // a job's may be missed
   return status;
 }
 
-void skr_refund(skr_ledger *ledger, size_t bytes) {
-  if (atomic_fetch_sub_explicit(&ledger->held, bytes, memory_order_acq_rel) == bytes)
-    free(ledger);
+void skr_refund(skr_memory_account *account, size_t bytes) {
+  if (atomic_fetch_sub_explicit(&account->in_use, bytes, memory_order_acq_rel) == bytes)
+    free(account);
 }
 
 void skr_advise_huge(void *start, size_t size) {
@@ -71,13 +72,13 @@ static void *allocate(skr_env *env, header *old, size_t count, size_t size, bool
   header *block = zeroed ? calloc(1, bytes) : realloc(old, bytes);
   if (!block) {
     (void)out_of_memory(env, bytes);
-    skr_refund(env->ledger, bytes);
+    skr_refund(env->account, bytes);
     return NULL;
   }
   skr_advise_huge(block, bytes);
-  *block = (header){env->ledger, bytes};
-  if (before.ledger)
-    skr_refund(before.ledger, before.size);
+  *block = (header){env->account, bytes};
+  if (before.account)
+    skr_refund(before.account, before.size);
   return block + 1;
 }
 
@@ -107,7 +108,7 @@ void skr_free(void *block) {
   if (!block)
     return;
   header *start = (header *)block - 1;
-  skr_refund(start->ledger, start->size);
+  skr_refund(start->account, start->size);
   free(start);
 }
 

@@ -1,23 +1,23 @@
-// All of the library's memory comes from here, so that one ledger can enforce the memory limit and
+// All of the library's memory comes from here, so that one account can enforce the memory limit and
 // tests can fail any allocation. A function that returns NULL has left a message, and its status
 // is skr_memory_failure(). A block may outlive its context and be freed on any thread.
 #pragma once
 
 #include "base/env.h"
 
-typedef struct skr_ledger {
-  atomic_size_t held; // bytes, plus one while the context lives; the ledger goes at zero
+typedef struct skr_memory_account {
+  atomic_size_t in_use; // bytes, plus one while the context lives; the account goes at zero
   atomic_size_t peak;
   atomic_size_t allocations; // attempts so far
   size_t fail_at;            // for tests: the attempt to fail, counted from 1
-} skr_ledger;
+} skr_memory_account;
 
-skr_ledger *skr_ledger_create(void);
-void skr_ledger_release(skr_ledger *ledger);
+skr_memory_account *skr_memory_account_create(void);
+void skr_memory_account_release(skr_memory_account *account);
 
 // For memory that others allocate: a device, or a library with no allocator hook.
 skr_status skr_charge(skr_env *env, size_t bytes);
-void skr_refund(skr_ledger *ledger, size_t bytes);
+void skr_refund(skr_memory_account *account, size_t bytes);
 
 static inline skr_status skr_memory_failure(const skr_env *env) {
   return env->status == SKR_ERROR_LIMIT ? SKR_ERROR_LIMIT : SKR_ERROR_MEMORY;

@@ -17,13 +17,13 @@ uint32_t skr_thread_count(skr_env *env);
 
 void skr_workers_stop(struct skr_workers *workers);
 
-// A list that threads go through together is cut into even shares, of about `grain` items or more.
-enum { SKR_MOST_SHARES = 64 };
+// A list that threads go through together is cut into even chunks, of about `grain` items or more.
+enum { SKR_MOST_CHUNKS = 64 };
 
-static inline uint32_t skr_share_count(size_t count, size_t grain) {
-  return (uint32_t)SKR_MIN(count / grain + 1, SKR_MOST_SHARES);
+static inline uint32_t skr_chunk_count(size_t count, size_t grain) {
+  return (uint32_t)SKR_MIN(count / grain + 1, SKR_MOST_CHUNKS);
 }
 
-static inline size_t skr_share_start(size_t count, uint32_t shares, uint32_t index) {
-  return count * index / shares;
+static inline size_t skr_chunk_start(size_t count, uint32_t chunks, uint32_t index) {
+  return count * index / chunks;
 }

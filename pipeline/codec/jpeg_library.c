@@ -55,5 +55,5 @@ void skr_jpeg_close(skr_jpeg_library *library, j_common_ptr codec) {
   if (codec->mem)
     library->call.jpeg_destroy(codec);
   if (library->charged)
-    skr_refund(library->env->ledger, library->charged);
+    skr_refund(library->env->account, library->charged);
 }

@@ -58,7 +58,7 @@ static skr_status read_picture(skr_env *env, const library *webp, const WebPDemu
     memset(pixels->data, 0, bytes);
   SKR_TRY(skr_charge(env, bytes)); // the lossless decoder keeps a copy of its own
   const skr_status status = read_frame(env, webp, &frame, pixels);
-  skr_refund(env->ledger, bytes);
+  skr_refund(env->account, bytes);
   return status;
 }
 

@@ -93,7 +93,7 @@ static skr_status finish(skr_encoder *encoder) {
                                (lossless ? LOSSLESS_BYTES_PER_PIXEL : LOSSY_BYTES_PER_PIXEL);
   SKR_TRY(skr_charge(encoder->env, working_bytes));
   const skr_status status = encode(encoder, &config, &picture);
-  skr_refund(encoder->env->ledger, working_bytes);
+  skr_refund(encoder->env->account, working_bytes);
   return status;
 }
 

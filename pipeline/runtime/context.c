@@ -181,7 +181,7 @@ double skr_busy_ms(const skr_context *context) {
 }
 
 double skr_start_stats(skr_context *context) {
-  context->stats = (skr_stats){.peak_bytes = context->env.ledger->peak};
+  context->stats = (skr_stats){.peak_bytes = context->env.account->peak};
   context->stage_start = 0;
   return skr_busy_ms(context);
 }
@@ -191,6 +191,6 @@ skr_status skr_finish_stats(skr_context *context, double start) {
   SKR_TRY(skr_leave_stages(context));
   stats->frame_ms = skr_busy_ms(context) - start - stats->readback_ms - stats->encode_ms;
   stats->startup_ms = context->device->startup_ms;
-  stats->peak_bytes = context->env.ledger->peak;
+  stats->peak_bytes = context->env.account->peak;
   return SKR_OK;
 }

@@ -22,7 +22,7 @@ typedef struct survey {
   size_t count;
   uint32_t most_lanes; // of one command, so that the sum fits
   uint32_t share_count;
-  totals shares[SKR_MOST_SHARES];
+  totals shares[SKR_MOST_CHUNKS];
   uint32_t *starts;
 } survey;
 
@@ -34,9 +34,9 @@ static uint32_t lanes_for(const survey *s, tile_box clip) {
 static void measure_share(void *user, uint32_t index, uint32_t worker) {
   (void)worker;
   survey *s = user;
-  const size_t end = skr_share_start(s->count, s->share_count, index + 1);
+  const size_t end = skr_chunk_start(s->count, s->share_count, index + 1);
   totals sum = {0};
-  for (size_t i = skr_share_start(s->count, s->share_count, index); i < end; i++) {
+  for (size_t i = skr_chunk_start(s->count, s->share_count, index); i < end; i++) {
     const tile_box clip = s->commands[i].clip;
     sum.keys += (uint64_t)(clip.x1 - clip.x0) * (uint64_t)(clip.y1 - clip.y0);
     sum.lanes += lanes_for(s, clip);
@@ -55,9 +55,9 @@ static totals totals_before(const survey *s, uint32_t index) {
 static void sum_share(void *user, uint32_t index, uint32_t worker) {
   (void)worker;
   const survey *s = user;
-  const size_t end = skr_share_start(s->count, s->share_count, index + 1);
+  const size_t end = skr_chunk_start(s->count, s->share_count, index + 1);
   uint32_t lanes = totals_before(s, index).lanes;
-  for (size_t i = skr_share_start(s->count, s->share_count, index); i < end; i++) {
+  for (size_t i = skr_chunk_start(s->count, s->share_count, index); i < end; i++) {
     s->starts[i] = lanes;
     lanes += lanes_for(s, s->commands[i].clip);
   }
@@ -119,7 +119,7 @@ skr_status skr_place(skr_stages *stages, const place_command *commands, size_t c
   survey s = {.commands = commands,
               .count = count,
               .most_lanes = (uint32_t)(INT32_MAX / (count + 1)),
-              .share_count = skr_share_count(count, SHARE_COMMANDS)};
+              .share_count = skr_chunk_count(count, SHARE_COMMANDS)};
   skr_parallel(device->env, s.share_count, measure_share, &s);
   const uint64_t most_keys = totals_before(&s, s.share_count).keys;
   placement->most_keys = most_keys;

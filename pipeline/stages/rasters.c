@@ -48,7 +48,7 @@ typedef struct survey {
   size_t first, count;
   uint64_t most_cells;
   uint32_t share_count;
-  batch shares[SKR_MOST_SHARES];
+  batch shares[SKR_MOST_CHUNKS];
   raster_start *starts;
 } survey;
 
@@ -59,8 +59,8 @@ static bool has_room(const survey *s, const batch *b) {
 static void measure_share(void *user, uint32_t index, uint32_t worker) {
   (void)worker;
   survey *s = user;
-  const size_t end = s->first + skr_share_start(s->count, s->share_count, index + 1);
-  size_t first = s->first + skr_share_start(s->count, s->share_count, index);
+  const size_t end = s->first + skr_chunk_start(s->count, s->share_count, index + 1);
+  size_t first = s->first + skr_chunk_start(s->count, s->share_count, index);
   batch b = {.first = (uint32_t)first};
   for (; first < end && has_room(s, &b); first++) {
     const raster_command *command = &s->commands[first];
@@ -85,7 +85,7 @@ static batch next_batch(const skr_device *device, survey *s, size_t first, size_
   s->first = first;
   s->count = end - first;
   s->most_cells = skr_device_cpu_shaped(device) ? UINT64_MAX : BATCH_CELLS;
-  s->share_count = skr_share_count(s->count, SHARE_COMMANDS);
+  s->share_count = skr_chunk_count(s->count, SHARE_COMMANDS);
   skr_parallel(device->env, s->share_count, measure_share, s);
   batch b = s->shares[0];
   uint32_t used = 1;

@@ -8,7 +8,7 @@
 
 // Writes go through pinned memory of this size, so that they need not wait for the queue.
 enum { OUTGOING_BYTES = 16 << 20, SHARED_OUTGOING_BYTES = 256 << 10, WRITE_PIECE = 2 << 20 };
-enum { COPY_SHARE = 128 << 10, THREADED_COPY = 700 << 10, LARGE_BUFFER = 64 << 20 };
+enum { COPY_CHUNK = 128 << 10, THREADED_COPY = 700 << 10, LARGE_BUFFER = 64 << 20 };
 
 skr_status skr_opencl_end_view(opencl_device *device) {
   cl_mem viewed = device->viewed;
@@ -31,7 +31,7 @@ static skr_status opencl_wait(skr_device *base) {
 static void opencl_release(skr_device *base, skr_buffer *buffer) {
   if (buffer->handle) {
     ((opencl_device *)base)->api.clReleaseMemObject(buffer->handle);
-    skr_refund(base->env->ledger, buffer->size);
+    skr_refund(base->env->account, buffer->size);
   }
   *buffer = (skr_buffer){0};
 }
@@ -45,7 +45,7 @@ static skr_status create_buffer(opencl_device *device, cl_mem_flags flags, size_
   if (status == SKR_OK)
     buffer->size = size;
   else
-    skr_refund(device->base.env->ledger, size);
+    skr_refund(device->base.env->account, size);
   return status;
 }
 
@@ -92,16 +92,16 @@ typedef struct staging {
   char *to;
   const char *from;
   size_t size;
-  uint32_t shares;
+  uint32_t chunks;
 } staging;
 
 // One core copies more slowly than the bus carries.
-static void copy_share(void *user, uint32_t index, uint32_t worker) {
+static void copy_chunk(void *user, uint32_t index, uint32_t worker) {
   (void)worker;
   const staging *copy = user;
-  const size_t offset = skr_share_start(copy->size, copy->shares, index);
+  const size_t offset = skr_chunk_start(copy->size, copy->chunks, index);
   memcpy(copy->to + offset, copy->from + offset,
-         skr_share_start(copy->size, copy->shares, index + 1) - offset);
+         skr_chunk_start(copy->size, copy->chunks, index + 1) - offset);
 }
 
 static skr_status opencl_write(skr_device *base, const skr_buffer *buffer, size_t offset,
@@ -122,8 +122,8 @@ static skr_status opencl_write(skr_device *base, const skr_buffer *buffer, size_
       SKR_TRY(opencl_wait(base));
     char *staged = device->outgoing.bytes + device->outgoing_used;
     staging copy = {staged, (const char *)data + done, piece,
-                    size < THREADED_COPY ? 1 : skr_share_count(piece, COPY_SHARE)};
-    skr_parallel(base->env, copy.shares, copy_share, &copy);
+                    size < THREADED_COPY ? 1 : skr_chunk_count(piece, COPY_CHUNK)};
+    skr_parallel(base->env, copy.chunks, copy_chunk, &copy);
     device->outgoing_used += (piece + 63) & ~(size_t)63;
     SKR_TRY(OPENCL_CALL(device, clEnqueueWriteBuffer, device->queue, buffer->handle, CL_FALSE,
                         offset + done, piece, staged, 0, NULL, NULL));

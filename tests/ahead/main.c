@@ -55,21 +55,21 @@ static void collect_warning(void *user, uint32_t line, const char *message) {
 // Fails the load's allocation number `failing`, unless that is 0. Returns whether it came so far.
 static bool draw(skr_context *context, const char *text, size_t failing, outcome *result,
                  skr_status *status) {
-  skr_ledger *ledger = skr_env_of(context)->ledger;
+  skr_memory_account *account = skr_env_of(context)->account;
   skr_document *document = NULL;
   memset(result, 0, sizeof *result);
   skr_context_on_warning(context, collect_warning, result);
-  const size_t held = ledger->held;
-  ledger->fail_at = ledger->allocations + failing;
+  const size_t held = account->in_use;
+  account->fail_at = account->allocations + failing;
   *status = skr_document_load(context, text, strlen(text), NULL, &document);
-  const bool reached = ledger->allocations >= ledger->fail_at;
-  ledger->fail_at = 0;
+  const bool reached = account->allocations >= account->fail_at;
+  account->fail_at = 0;
   if (*status == SKR_OK)
     assert_ok(skr_document_draw(
         context, document, NULL,
         &(skr_pixels){result->pixels, sizeof result->pixels[0], SIDE, SIDE, SKR_FORMAT_RGBA}));
   else
-    assert_int_equal(ledger->held, held);
+    assert_int_equal(account->in_use, held);
   skr_document_destroy(document);
   return reached;
 }

@@ -169,18 +169,18 @@ static void a_webp_has_its_profile_applied(void **state) {
 
 static void no_profile_is_dropped_for_lack_of_memory(void **state) {
   const memory_file file = png_with_profile(*state);
-  skr_ledger *ledger = skr_env_of(*state)->ledger;
-  const size_t held = ledger->held;
+  skr_memory_account *account = skr_env_of(*state)->account;
+  const size_t held = account->in_use;
   skr_status status = SKR_ERROR_MEMORY;
   for (size_t attempt = 1; status == SKR_ERROR_MEMORY; attempt++) {
     skr_image *image = NULL;
-    ledger->fail_at = ledger->allocations + attempt;
+    account->fail_at = account->allocations + attempt;
     status = skr_image_decode(*state, file.bytes, file.size, &image);
     skr_image_release(image);
-    assert_int_equal(status, ledger->allocations >= ledger->fail_at ? SKR_ERROR_MEMORY : SKR_OK);
-    assert_int_equal(ledger->held, held);
+    assert_int_equal(status, account->allocations >= account->fail_at ? SKR_ERROR_MEMORY : SKR_OK);
+    assert_int_equal(account->in_use, held);
   }
-  ledger->fail_at = 0;
+  account->fail_at = 0;
   free(file.bytes);
 }
 

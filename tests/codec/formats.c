@@ -252,8 +252,8 @@ static skr_status go_there_and_back(skr_context *context, const skr_pixels *pixe
 static void any_allocation_may_fail(void **state) {
   (void)state;
   skr_context *context = plain_context(1);
-  skr_ledger *ledger = skr_env_of(context)->ledger;
-  const size_t held = ledger->held;
+  skr_memory_account *account = skr_env_of(context)->account;
+  const size_t held = account->in_use;
   const skr_pixels pixels = make_pixels(100, 100, TEXTURE_BLOCKS, false, false);
   skr_encode_options options = SKR_ENCODE_OPTIONS_INIT;
   for (uint32_t variant = 0; variant < 6; variant++) {
@@ -261,11 +261,12 @@ static void any_allocation_may_fail(void **state) {
     options.compression = variant & 1 ? SKR_COMPRESSION_BEST : SKR_COMPRESSION_FAST;
     size_t attempt = 0;
     do {
-      ledger->fail_at = ledger->allocations + ++attempt;
+      account->fail_at = account->allocations + ++attempt;
       const skr_status status = go_there_and_back(context, &pixels, &options);
-      assert_int_equal(status, ledger->allocations >= ledger->fail_at ? SKR_ERROR_MEMORY : SKR_OK);
-      assert_int_equal(ledger->held, held);
-    } while (ledger->allocations >= ledger->fail_at);
+      assert_int_equal(status,
+                       account->allocations >= account->fail_at ? SKR_ERROR_MEMORY : SKR_OK);
+      assert_int_equal(account->in_use, held);
+    } while (account->allocations >= account->fail_at);
     assert_true(attempt > 4);
   }
   free(pixels.data);

@@ -177,8 +177,8 @@ static void a_failed_allocation_leaks_nothing(void **state) {
   skr_status status = SKR_ERROR_MEMORY;
   for (size_t round = 1; status != SKR_OK; round++) {
     skr_context *context = new_context(NULL, 1);
-    skr_ledger *ledger = context->env.ledger;
-    ledger->fail_at = ledger->allocations + round;
+    skr_memory_account *account = context->env.account;
+    account->fail_at = account->allocations + round;
     skr_document *document = NULL;
     uint32_t pixels[24][24];
     status = skr_document_load(context, text, sizeof text - 1, NULL, &document);

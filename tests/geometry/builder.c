@@ -186,16 +186,16 @@ static void numbers_that_are_not_finite_are_refused(void **state) {
 }
 
 static void every_allocation_may_fail(void **state) {
-  skr_ledger *ledger = skr_env_of(*state)->ledger;
+  skr_memory_account *account = skr_env_of(*state)->account;
   size_t failures = 0;
   for (skr_status status = SKR_ERROR_MEMORY; status != SKR_OK; failures++) {
     skr_path_builder *builder = new_builder(*state);
-    ledger->fail_at = ledger->allocations + failures + 1;
+    account->fail_at = account->allocations + failures + 1;
     for (int i = 0; i < 300; i++)
       skr_path_builder_ellipse(builder, i * 1e4, 0, 5, 5);
     skr_path *path = NULL;
     status = skr_path_builder_finish(builder, &path);
-    ledger->fail_at = 0;
+    account->fail_at = 0;
     assert_int_equal(status, path ? SKR_OK : SKR_ERROR_MEMORY);
     assert_true(!path || path->segment_count == 1200);
     skr_path_release(path);

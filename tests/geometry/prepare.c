@@ -278,23 +278,23 @@ static void a_pen_too_flat_is_left_out_or_refused(void **state) {
 }
 
 static void every_allocation_may_fail(void **state) {
-  skr_ledger *ledger = skr_env_of(*state)->ledger;
+  skr_memory_account *account = skr_env_of(*state)->account;
   skr_path *path = parse_path(*state, "M5 5 L60 10 L1e7 50 Q20 60 5 40 Z");
   skr_stroke stroke = SKR_STROKE_INIT;
   stroke.dashes = (const double[]){1, 0.5};
   stroke.dash_count = 2;
-  const size_t held = atomic_load(&ledger->held);
+  const size_t held = atomic_load(&account->in_use);
   size_t failures = 0;
   for (skr_status status = SKR_ERROR_MEMORY; status != SKR_OK; failures++) {
-    ledger->fail_at = ledger->allocations + failures + 1;
+    account->fail_at = account->allocations + failures + 1;
     skr_prepared prepared;
     status = prepare(*state, path, SKR_IDENTITY, &stroke, &prepared);
-    assert_int_equal(status, ledger->allocations < ledger->fail_at ? SKR_OK : SKR_ERROR_MEMORY);
+    assert_int_equal(status, account->allocations < account->fail_at ? SKR_OK : SKR_ERROR_MEMORY);
     assert_int_equal(prepared.path != NULL, status == SKR_OK);
     skr_path_release(prepared.path);
-    assert_int_equal(atomic_load(&ledger->held), held);
+    assert_int_equal(atomic_load(&account->in_use), held);
   }
-  ledger->fail_at = 0;
+  account->fail_at = 0;
   assert_true(failures > 5);
   skr_path_release(path);
 }

@@ -123,12 +123,12 @@ static void any_allocation_may_fail(void **state) {
   size_t failures = 0;
   for (bool reached = true; reached; failures++) {
     skr_context *context = plain_context(1);
-    skr_ledger *ledger = skr_env_of(context)->ledger;
-    ledger->fail_at = ledger->allocations + failures + 1;
+    skr_memory_account *account = skr_env_of(context)->account;
+    account->fail_at = account->allocations + failures + 1;
     const skr_status status = encode(context, document, &options, NULL);
-    reached = ledger->allocations >= ledger->fail_at;
+    reached = account->allocations >= account->fail_at;
     assert_true(status == SKR_OK || (reached && status == SKR_ERROR_MEMORY));
-    ledger->fail_at = 0;
+    account->fail_at = 0;
     assert_file_is_image(context, document, &options);
     skr_context_destroy(context);
   }

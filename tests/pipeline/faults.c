@@ -1,5 +1,5 @@
 // Failures: each gives a status and a message, leaks nothing, and leaves the context usable. The
-// ledger's and the device's `fail_at` are all that these tests know of the library's inside.
+// account's and the device's `fail_at` are all that these tests know of the library's inside.
 #include "tests.h"
 
 #include "runtime/context.h"
@@ -48,11 +48,11 @@ static void every_allocation_may_fail(void **state) {
   bool reached = true;
   for (size_t attempt = 1; reached; attempt += is_native() ? 1 : 7) {
     skr_context *context = new_context(NULL, 0);
-    skr_ledger *ledger = context->env.ledger;
-    ledger->fail_at = ledger->allocations + attempt;
+    skr_memory_account *account = context->env.account;
+    account->fail_at = account->allocations + attempt;
     const skr_status status = try_scene(context, *state, attempt);
-    reached = ledger->allocations >= ledger->fail_at;
-    ledger->fail_at = 0;
+    reached = account->allocations >= account->fail_at;
+    account->fail_at = 0;
     if (status != SKR_OK) {
       assert_int_equal(status, SKR_ERROR_MEMORY);
       assert_done(context, try_scene(context, *state, attempt));
@@ -203,9 +203,9 @@ static void released_pictures_leave_the_device(void **state) {
   for (int round = 0; round < 300; round++) {
     assert_done(context, try_scene(context, *state, (size_t)round));
     if (round == 20)
-      held = atomic_load(&context->env.ledger->held);
+      held = atomic_load(&context->env.account->in_use);
   }
-  assert_true(atomic_load(&context->env.ledger->held) <= held);
+  assert_true(atomic_load(&context->env.account->in_use) <= held);
   destroy_without_a_leak(context, 0);
 }
 

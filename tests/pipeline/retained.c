@@ -329,15 +329,15 @@ static void every_allocation_may_fail(void **state) {
   bool reached = true;
   for (size_t attempt = 1; reached; attempt += native ? 1 : 7) {
     skr_context *context = new_context(NULL, 0);
-    skr_ledger *ledger = skr_env_of(context)->ledger;
-    ledger->fail_at = ledger->allocations + attempt;
+    skr_memory_account *account = skr_env_of(context)->account;
+    account->fail_at = account->allocations + attempt;
     rig r;
     skr_status status = open_rig(&r, context, 4);
     const bool opened = status == SKR_OK;
     if (opened)
       status = skr_composition_render(r.composition, r.styling, r.surface);
-    reached = ledger->allocations >= ledger->fail_at;
-    ledger->fail_at = 0;
+    reached = account->allocations >= account->fail_at;
+    account->fail_at = 0;
     assert_true(status == SKR_OK || (reached && status == SKR_ERROR_MEMORY));
     failures += status != SKR_OK;
     if (opened)

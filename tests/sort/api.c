@@ -115,10 +115,10 @@ static void a_failed_sort_loses_no_key(void **state) {
   fixture *with = *state;
   memcpy(with->sorted_keys, with->keys, sizeof with->keys);
   memcpy(with->sorted_values, with->values, sizeof with->values);
-  skr_ledger *ledger = skr_env_of(with->context)->ledger;
+  skr_memory_account *account = skr_env_of(with->context)->account;
   size_t failures = 0;
   for (;; failures++) {
-    ledger->fail_at = ledger->allocations + 1 + failures;
+    account->fail_at = account->allocations + 1 + failures;
     const skr_status status =
         skr_sort_pairs(with->context, with->sorted_keys, with->sorted_values, with->sorted_keys,
                        with->sorted_values, KEYS, &segments);
@@ -130,7 +130,7 @@ static void a_failed_sort_loses_no_key(void **state) {
   assert_true(failures >= 3);
   assert_stably_sorted(with, 3000, 99000);
 
-  ledger->fail_at = 0;
+  account->fail_at = 0;
   skr_context_cancel(with->context);
   assert_int_equal(skr_sort_u32(with->context, with->keys, with->values, KEYS, NULL),
                    SKR_ERROR_CANCELLED);

@@ -43,11 +43,11 @@ int rounds(int wanted) {
 }
 
 void destroy_without_a_leak(skr_context *context, size_t round) {
-  skr_ledger *ledger = skr_env_of(context)->ledger;
-  atomic_fetch_add(&ledger->held, 1); // keeps the ledger
+  skr_memory_account *account = skr_env_of(context)->account;
+  atomic_fetch_add(&account->in_use, 1); // keeps the account
   skr_context_destroy(context);
-  const size_t leaked = atomic_load(&ledger->held) - 1;
-  skr_refund(ledger, 1);
+  const size_t leaked = atomic_load(&account->in_use) - 1;
+  skr_refund(account, 1);
   if (leaked)
     fail_msg("round %zu: %zu bytes were leaked", round, leaked);
 }

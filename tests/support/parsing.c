@@ -21,7 +21,7 @@ int start_parsing(void **state) {
 
 int stop_parsing(void **state) {
   parsing *p = *state;
-  const size_t held = p->env.ledger->held;
+  const size_t held = p->env.account->in_use;
   skr_env_free(&p->env);
   free(p);
   return held == 1 ? 0 : -1;
@@ -50,19 +50,19 @@ char *repeated(const char *before, const char *middle, size_t count, const char 
 }
 
 void fail_each_allocation(parsing *p, skr_status (*work)(parsing *p)) {
-  skr_ledger *ledger = p->env.ledger;
-  const size_t held = ledger->held;
+  skr_memory_account *account = p->env.account;
+  const size_t held = account->in_use;
   for (size_t attempt = 1;; attempt++) {
-    ledger->allocations = 0;
-    ledger->fail_at = attempt;
+    account->allocations = 0;
+    account->fail_at = attempt;
     const skr_status status = work(p);
-    assert_int_equal(ledger->held, held);
-    if (ledger->allocations < attempt) {
+    assert_int_equal(account->in_use, held);
+    if (account->allocations < attempt) {
       assert_ok(status);
       assert_true(attempt > 1);
       break;
     }
     assert_int_equal(status, SKR_ERROR_MEMORY);
   }
-  ledger->fail_at = 0;
+  account->fail_at = 0;
 }

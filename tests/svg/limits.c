@@ -70,7 +70,7 @@ static void circles_are_cut(void **state) {
 static void expansion_is_refused_early(void **state) {
   (void)state;
   assert_ok(skr_context_set_limit(test_context(), SKR_LIMIT_MEMORY,
-                                  skr_env_of(test_context())->ledger->held + (4u << 20)));
+                                  skr_env_of(test_context())->account->in_use + (4u << 20)));
   for (size_t i = 0; i < SKR_COUNT_OF(kinds); i++)
     assert_refused(chain(&kinds[i], 12, 10, false), "--max-instances");
   assert_ok(skr_context_set_limit(test_context(), SKR_LIMIT_MEMORY, UINT64_MAX));
@@ -214,18 +214,18 @@ static skr_status load_and_export(void) {
 
 static void every_allocation_may_fail(void **state) {
   (void)state;
-  skr_ledger *ledger = skr_env_of(test_context())->ledger;
-  const size_t held = ledger->held, before = ledger->allocations;
+  skr_memory_account *account = skr_env_of(test_context())->account;
+  const size_t held = account->in_use, before = account->allocations;
   assert_ok(load_and_export());
-  const size_t count = ledger->allocations - before;
+  const size_t count = account->allocations - before;
   assert_true(count > 20);
   for (size_t i = 1; i <= count; i++) {
-    ledger->fail_at = ledger->allocations + i;
+    account->fail_at = account->allocations + i;
     if (load_and_export() != SKR_ERROR_MEMORY)
       fail_msg("the failure of allocation %zu of %zu went unreported", i, count);
-    assert_int_equal(ledger->held, held);
+    assert_int_equal(account->in_use, held);
   }
-  ledger->fail_at = 0;
+  account->fail_at = 0;
 }
 
 int run_limit_tests(void) {

@@ -25,11 +25,11 @@ static void survives_each_failed_allocation(void **state) {
     close_studio(state);
     assert_int_equal(open_studio(state), 0);
     in = *state;
-    skr_ledger *ledger = skr_env_of(in->context)->ledger;
-    ledger->fail_at = ledger->allocations + attempt;
+    skr_memory_account *account = skr_env_of(in->context)->account;
+    account->fail_at = account->allocations + attempt;
     const skr_status status = load_body(in, varied, &document);
-    const bool reached = ledger->allocations >= ledger->fail_at;
-    ledger->fail_at = 0;
+    const bool reached = account->allocations >= account->fail_at;
+    account->fail_at = 0;
     skr_document_destroy(document);
     if (!reached)
       break;

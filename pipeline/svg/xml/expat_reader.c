@@ -283,7 +283,7 @@ skr_status skr_xml_read_with_expat(skr_builder *builder, const skr_xml_source *s
   configure(&r);
   size_t charged = 0;
   const skr_status status = feed(&r, offset, &charged);
-  skr_refund(builder->env->ledger, charged);
+  skr_refund(builder->env->account, charged);
   XML_ParserFree(r.parser);
   return status;
 }
