@@ -35,7 +35,10 @@ typedef enum skr_rendering {
 typedef bool (*skr_resource_callback)(void *user, const char *url, const void **bytes,
                                       size_t *size);
 
-// Told of each file that a document is about to read, by its full path with links resolved.
+// As `on_file`, it is told of each file that a document is about to read, by its full path with
+// links resolved. As `on_lookup`, it is told of each path that is about to be tried, with links
+// left in, whether or not a file is there and may be read. A cache of documents must watch all of
+// those.
 typedef void (*skr_file_callback)(void *user, const char *path);
 
 // A place in a document's text. Both count from 1, and both are 0 where there is no such place.
@@ -66,18 +69,19 @@ typedef struct skr_document_options {
   bool no_files; // read no file that the document names, wherever it lies
   skr_resource_callback on_resource;
   skr_file_callback on_file;
-  void *resource_user; // for both callbacks
+  void *resource_user; // for all three callbacks
 
   bool strict;       // the first warning becomes SKR_ERROR_INPUT
   bool picture_only; // free the tree once the picture is made; elements then cannot be asked for
   skr_position *error_position; // if not NULL, receives where a failed load met malformed input
+  skr_file_callback on_lookup;
 } skr_document_options;
 
 #define SKR_DOCUMENT_OPTIONS_INIT                                                                  \
   {                                                                                                \
     sizeof(skr_document_options), 96, 16, 0, 0, NULL, SKR_SCHEME_LIGHT, NULL,                      \
         SKR_RENDERING_SMOOTH, SKR_RENDERING_SMOOTH, SKR_RENDERING_SMOOTH, NULL, NULL, NULL, 0,     \
-        false, NULL, NULL, NULL, false, false, NULL                                                \
+        false, NULL, NULL, NULL, false, false, NULL, NULL                                          \
   }
 
 // Both take SVG, gzipped or not. `options` may be NULL. The message of a failure names neither the

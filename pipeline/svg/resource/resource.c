@@ -83,6 +83,8 @@ static bool find_allowed(const skr_document_options *options, const char *name,
       return false;
     name = joined;
   }
+  if (options->on_lookup)
+    options->on_lookup(options->resource_user, name);
   return realpath(name, real) && is_allowed(options, real);
 }
 
