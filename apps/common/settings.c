@@ -94,7 +94,7 @@ static const app_option setup_rows[] = {
     {"no-files", NULL, NULL, app_parse_flag, AT(document.no_files),
      .help = "Let documents load no file at all"},
     {"stylesheet", "s", "FILE", app_parse_text, AT(stylesheet_path),
-     .help = "CSS to apply along with the document's own"},
+     .help = "CSS to add; the document's own rules win, unless it says !important"},
 
     {"use-font-file", NULL, "FILE", app_parse_list, AT(font_files), .section = "Fonts",
      .help = "Add a font. May be repeated"},

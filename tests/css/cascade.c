@@ -124,11 +124,27 @@ static void options_have_their_say(void **state) {
       HOLDS("@media (width: 640px)"),
       {"svg { color-scheme: light dark } rect { fill: light-dark(red, lime) }", NULL},
       {"rect { fill: light-dark(lime, red) }", NULL},
-      {"circle { fill: red }", "<circle id='t'/>"},
   };
-  const skr_styler_options options = {
-      .user_sheet = "circle { fill: lime }", .dark = true, .width = 640};
+  const skr_styler_options options = {.dark = true, .width = 640};
   assert_all_lime(*state, examples, SKR_COUNT_OF(examples), &options);
+}
+
+static void the_users_sheet_yields_to_the_documents_rules(void **state) {
+  static const struct {
+    const char *user_sheet;
+    example document;
+  } cases[] = {
+      {"rect { fill: lime }", {"g { fill: red }", "<g><rect id='t' fill='red'/></g>"}},
+      {"rect { fill: red }", {"rect { fill: lime }", NULL}},
+      {"#t { fill: red }", {"* { fill: lime }", NULL}},
+      {"@layer a { #t { fill: red } } #t { fill: red }", {"@layer a { * { fill: lime } }", NULL}},
+      {"#t { fill: red }", {"", "<rect id='t' style='fill: lime'/>"}},
+      {"* { fill: lime !important }", {"#t { fill: red !important }", NULL}},
+      {"* { fill: lime !important }", {"", "<rect id='t' style='fill: red'/>"}},
+  };
+  for (size_t i = 0; i < SKR_COUNT_OF(cases); i++)
+    assert_all_lime(*state, &cases[i].document, 1,
+                    &(skr_styler_options){.user_sheet = cases[i].user_sheet});
 }
 
 static skr_status load_sheet(void *user, const skr_node *origin, const char *url, void **bytes,
@@ -218,6 +234,7 @@ int run_cascade_tests(void) {
       PARSING_TEST(variables_are_substituted),
       PARSING_TEST(conditions_are_judged),
       PARSING_TEST(options_have_their_say),
+      PARSING_TEST(the_users_sheet_yields_to_the_documents_rules),
       PARSING_TEST(other_sheets_are_loaded),
       PARSING_TEST(a_use_passes_its_own_style_down),
       PARSING_TEST(what_is_ignored_is_reported),

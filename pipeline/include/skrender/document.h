@@ -57,7 +57,7 @@ typedef struct skr_document_options {
   double viewport_width, viewport_height;
   const char *languages; // for systemLanguage, separated by commas; NULL is "en"
   skr_color_scheme color_scheme;
-  const char *stylesheet; // CSS text that is applied along with the document's own
+  const char *stylesheet; // CSS text; the document's own rules win, unless this says !important
   skr_rendering shape_rendering, text_rendering, image_rendering;
   skr_fonts *fonts; // NULL is the system's fonts, found when the first text needs them
 

@@ -263,6 +263,11 @@ static bool is_in_use(skr_styler *styler, const skr_node *element) {
 void skr_css_read_sheets(skr_styler *styler) {
   loader l = {.styler = styler};
   const place top = {0};
+  // As the first layer, the user's sheet loses to every rule of the document, whatever its
+  // specificity; and where both say !important, it wins.
+  const char *user_sheet = styler->options.user_sheet;
+  if (user_sheet)
+    read_sheet(&l, (place){.layer = enter_layer(&l, NULL, NULL)}, user_sheet, strlen(user_sheet));
   for (size_t i = 0; i < styler->tree->sheets.count && styler->status == SKR_OK; i++) {
     l.origin = styler->tree->sheets.items[i];
     if (!is_in_use(styler, l.origin))
@@ -273,9 +278,6 @@ void skr_css_read_sheets(skr_styler *styler) {
       if (child->tag == SKR_TAG_CHARACTERS && l.origin->tag != SKR_TAG_HTML_LINK)
         read_sheet(&l, top, skr_node_text(child)->value, skr_node_text(child)->length);
   }
-  l.origin = NULL;
-  if (styler->options.user_sheet)
-    read_sheet(&l, top, styler->options.user_sheet, strlen(styler->options.user_sheet));
   rank_layers(&l.top_layer);
   skr_free(l.rules.slots);
   skr_free(l.layers.slots);

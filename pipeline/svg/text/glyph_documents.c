@@ -66,8 +66,7 @@ static void write_sheet(const skr_harfbuzz *hb, const skr_svg_glyph *glyph, bool
   unsigned count = with_palette ? MOST_ENTRIES : 0;
   hb->hb_ot_color_palette_get_colors(glyph->font->face->open->shaper, 0, 0, &count, entries);
   const skr_color ink = glyph->foreground;
-  int size = snprintf(sheet, SHEET_SIZE,
-                      ":where(:root:not([color])){color:rgb(%ld %ld %ld)}:where(:root){",
+  int size = snprintf(sheet, SHEET_SIZE, ":root:not([color]){color:rgb(%ld %ld %ld)}:root{",
                       lroundf(ink.r * 255), lroundf(ink.g * 255), lroundf(ink.b * 255));
   for (unsigned i = 0; i < count; i++)
     size += snprintf(sheet + size, SHEET_SIZE - size, "--color%u:#%02x%02x%02x%02x;", i,
