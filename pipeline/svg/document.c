@@ -91,8 +91,6 @@ static skr_status read_and_record(skr_context *context, source from,
     status = skr_svg_read_ahead(svg);
   if (status == SKR_OK)
     status = skr_svg_root(svg);
-  if (status == SKR_OK)
-    status = skr_styler_status(svg->styler);
   skr_svg_end(svg);
   document->width = svg->width;
   document->height = svg->height;

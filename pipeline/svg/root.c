@@ -27,6 +27,7 @@ skr_status skr_svg_read_size(skr_svg *svg) {
   SKR_TRY(skr_style_in_place(svg->styler, svg->tree->root, &style));
   const side width = read_side(svg, style, SKR_ATTR_WIDTH, window.x);
   const side height = read_side(svg, style, SKR_ATTR_HEIGHT, window.y);
+  SKR_TRY(skr_styler_status(svg->styler));
   skr_point size = {width.pixels, height.pixels};
   svg->scalable = size.x == 0 && size.y == 0;
   skr_rect view;

@@ -206,7 +206,8 @@ skr_status skr_svg_element(skr_svg *svg, const skr_item *parent, const skr_node 
                                 : draw_item(svg, parent, &item, extent);
   svg->open_levels[node->index] = outer_level;
   svg->tally.depth--;
-  return status;
+  // A length that could not be worked out has looked like a missing one.
+  return status != SKR_OK ? status : skr_styler_status(svg->styler);
 }
 
 skr_status skr_svg_children(skr_svg *svg, const skr_item *parent, skr_extent *extent) {

@@ -7,16 +7,22 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static skr_font_bytes map_file(const char *path) {
+// Leaves `mapping` empty if the file is gone, or is no longer a font.
+static skr_status map_file(skr_env *env, const char *path, skr_font_bytes *mapping) {
   const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (file < 0)
-    return (skr_font_bytes){0};
+    return skr_check_font_errno(env);
   struct stat about;
-  void *start = MAP_FAILED;
-  if (fstat(file, &about) == 0 && S_ISREG(about.st_mode))
-    start = mmap(NULL, (size_t)about.st_size, PROT_READ, MAP_PRIVATE, file, 0);
+  skr_status status = SKR_OK;
+  if (fstat(file, &about) == 0 && S_ISREG(about.st_mode)) {
+    void *start = mmap(NULL, (size_t)about.st_size, PROT_READ, MAP_PRIVATE, file, 0);
+    if (start == MAP_FAILED)
+      status = skr_check_font_errno(env);
+    else
+      *mapping = (skr_font_bytes){start, (size_t)about.st_size};
+  }
   close(file);
-  return start == MAP_FAILED ? (skr_font_bytes){0} : (skr_font_bytes){start, (size_t)about.st_size};
+  return status;
 }
 
 skr_status skr_face_open_outlines(skr_font_libraries *libraries, skr_open_face *open) {
@@ -74,7 +80,7 @@ static skr_status open_shaper(skr_font_libraries *libraries, skr_open_face *open
 static skr_status open_parts(skr_font_libraries *libraries, skr_face *face, bool *usable) {
   skr_open_face *open = face->open;
   if (face->path)
-    open->mapping = map_file(face->path);
+    SKR_TRY(map_file(libraries->env, face->path, &open->mapping));
   open->bytes = face->path ? open->mapping : face->bytes;
   open->index = face->index;
   skr_sfnt sfnt = {-1, open->bytes, NULL};

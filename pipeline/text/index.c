@@ -129,6 +129,7 @@ static skr_status index_folder(indexer *with, const char *path, const folder_cha
       return SKR_OK;
   DIR *folder = opendir(path);
   if (!folder) {
+    SKR_TRY(skr_check_font_errno(with->fonts->env));
     skr_warn(with->fonts->env, 0, "cannot read the font folder %s", path);
     return SKR_OK;
   }
@@ -151,7 +152,8 @@ static skr_status index_path(indexer *with, const char *path, const folder_chain
   struct stat about = {0};
   skr_status status = SKR_OK;
   if (file < 0 || fstat(file, &about) != 0) {
-    if (wanted)
+    status = skr_check_font_errno(with->fonts->env);
+    if (wanted && status == SKR_OK)
       skr_warn(with->fonts->env, 0, "cannot read the font file %s", path);
   } else if (S_ISREG(about.st_mode) && wanted) {
     status = index_file(with, file, path);

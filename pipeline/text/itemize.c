@@ -59,8 +59,10 @@ static skr_status describe_grapheme(skr_typesetter *typesetter, skr_passage *pas
   } else {
     SKR_TRY(skr_choose_font(typesetter, type, text + at, run->end - at, &run->font));
   }
-  run->reduced = type->manner.caps != SKR_CAPS_NORMAL && !type->manner.never_reduce && run->font &&
-                 synthesise_capital(typesetter, type->manner.caps, run->font, &text[at]);
+  if (type->manner.caps != SKR_CAPS_NORMAL && !type->manner.never_reduce && run->font) {
+    SKR_TRY(skr_prepare_case_change(typesetter, text[at]));
+    run->reduced = synthesise_capital(typesetter, type->manner.caps, run->font, &text[at]);
+  }
   return SKR_OK;
 }
 

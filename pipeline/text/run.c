@@ -3,6 +3,8 @@
 
 #include "text/unicode.h"
 
+#include <errno.h>
+
 // A font may turn a letter into any number of glyphs, and each is work for the device.
 enum { MOST_GLYPHS_FOR_LETTER = 32 };
 
@@ -78,7 +80,11 @@ static skr_status call_harfbuzz(skr_typesetter *typesetter, const skr_passage *p
     return skr_harfbuzz_failure(typesetter->env);
   const size_t skipped = // what is not spaced keeps its ligatures
       type->manner.letter_spacing != 0 && is_cursive(run->script) ? SKR_SPACING_FEATURES : 0;
+  errno = 0;
   hb->hb_shape_full(run->font->shaper, buffer, type->features + skipped, count - skipped, NULL);
+  // HarfBuzz gives up in the same way on a font that expands text without end; errno tells which.
+  if (!hb->hb_buffer_allocation_successful(buffer) && errno == ENOMEM)
+    return skr_harfbuzz_failure(typesetter->env);
   result->infos = hb->hb_buffer_get_glyph_infos(buffer, &result->count);
   result->positions = hb->hb_buffer_get_glyph_positions(buffer, NULL);
   return SKR_OK;

@@ -3,6 +3,7 @@
 
 #include "text/unicode.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,6 +19,15 @@ typedef struct directory {
   bool has_cmap, color;
 } directory;
 
+skr_status skr_check_font_errno(skr_env *env) {
+  if (errno == ENOMEM)
+    return skr_fail(env, SKR_ERROR_MEMORY, "out of memory for a font");
+  if (errno == EMFILE || errno == ENFILE)
+    return skr_fail(env, SKR_ERROR_IO, "cannot open a font: too many files are open");
+  return errno == EIO ? skr_fail(env, SKR_ERROR_IO, "cannot read a font: input/output error")
+                      : SKR_OK;
+}
+
 static skr_status read_part(skr_env *env, skr_sfnt *sfnt, extent part, skr_font_bytes *bytes) {
   const size_t size = SKR_MIN(part.size, (uint32_t)LARGEST_READ);
   if (sfnt->file < 0 || size == 0) {
@@ -31,7 +41,7 @@ static skr_status read_part(skr_env *env, skr_sfnt *sfnt, extent part, skr_font_
     return skr_memory_failure(env);
   const ssize_t got = pread(sfnt->file, sfnt->buffer, size, part.offset);
   *bytes = (skr_font_bytes){sfnt->buffer, got > 0 ? (size_t)got : 0};
-  return SKR_OK;
+  return got < 0 ? skr_check_font_errno(env) : SKR_OK;
 }
 
 skr_status skr_sfnt_identify(skr_env *env, skr_sfnt *sfnt, skr_sfnt_kind *kind, uint32_t *faces) {

@@ -34,6 +34,10 @@ typedef enum skr_sfnt_kind {
   SKR_SFNT_PACKED, // WOFF or WOFF2, which must be unpacked before it is read
 } skr_sfnt_kind;
 
+// Call it when opening, mapping or reading a font's file has failed. It fails too if errno blames
+// the system and not the file, since leaving the font out would then give a wrong picture.
+skr_status skr_check_font_errno(skr_env *env);
+
 skr_status skr_sfnt_identify(skr_env *env, skr_sfnt *sfnt, skr_sfnt_kind *kind, uint32_t *faces);
 
 // `names` is the name table, valid until the next read. It is empty if the face is not usable.

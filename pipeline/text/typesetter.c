@@ -3,6 +3,7 @@
 
 #include "text/web.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -61,7 +62,7 @@ void skr_typesetter_warn(skr_typesetter *typesetter, const char *format, ...) {
     return;
   void **said =
       skr_byte_table_slot(typesetter->env, &typesetter->warnings, message, strlen(message));
-  if (said)
+  if (said) // without the memory, the warning may be repeated
     *said = typesetter;
   if (typesetter->hooks.warn)
     typesetter->hooks.warn(typesetter->hooks.user, message);
@@ -77,24 +78,28 @@ void *skr_typesetter_keep(skr_typesetter *typesetter, size_t count, size_t size)
   return block ? memset(block, 0, bytes) : NULL;
 }
 
-static bool know_letters(skr_typesetter *typesetter) {
-  if (!typesetter->letters && !typesetter->has_no_letters) {
-    typesetter->letters = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    typesetter->has_no_letters = !typesetter->letters;
-    if (typesetter->has_no_letters)
-      skr_typesetter_warn(typesetter, "without the locale C.UTF-8, only ASCII letters change case");
-  }
-  return !typesetter->has_no_letters;
+skr_status skr_prepare_case_change(skr_typesetter *typesetter, uint32_t c) {
+  if (c < 0x80 || typesetter->letters || typesetter->has_no_letters)
+    return SKR_OK;
+  typesetter->letters = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+  if (typesetter->letters)
+    return SKR_OK;
+  if (errno != ENOENT)
+    return skr_fail(typesetter->env, errno == ENOMEM ? SKR_ERROR_MEMORY : SKR_ERROR_IO,
+                    "cannot load the locale C.UTF-8, which has the case of letters");
+  typesetter->has_no_letters = true;
+  skr_typesetter_warn(typesetter, "without the locale C.UTF-8, only ASCII letters change case");
+  return SKR_OK;
 }
 
-uint32_t skr_upper_case(skr_typesetter *typesetter, uint32_t c) {
+uint32_t skr_upper_case(const skr_typesetter *typesetter, uint32_t c) {
   if (c < 0x80)
     return c >= 'a' && c <= 'z' ? c - 0x20 : c;
-  return know_letters(typesetter) ? towupper_l(c, typesetter->letters) : c;
+  return typesetter->letters ? towupper_l(c, typesetter->letters) : c;
 }
 
-uint32_t skr_lower_case(skr_typesetter *typesetter, uint32_t c) {
+uint32_t skr_lower_case(const skr_typesetter *typesetter, uint32_t c) {
   if (c < 0x80)
     return c >= 'A' && c <= 'Z' ? c + 0x20 : c;
-  return know_letters(typesetter) ? towlower_l(c, typesetter->letters) : c;
+  return typesetter->letters ? towlower_l(c, typesetter->letters) : c;
 }

@@ -47,6 +47,8 @@ void skr_typesetter_warn(skr_typesetter *typesetter, const char *format, ...) SK
 // Zeroed memory that lasts as long as the typesetter; NULL for lack of it.
 void *skr_typesetter_keep(skr_typesetter *typesetter, size_t count, size_t size);
 
-// The simple mappings of Unicode, whatever the program's locale.
-uint32_t skr_upper_case(skr_typesetter *typesetter, uint32_t c);
-uint32_t skr_lower_case(skr_typesetter *typesetter, uint32_t c);
+// The simple mappings of Unicode, whatever the program's locale. Prepare for each character first:
+// the mappings are loaded at the first one beyond ASCII.
+skr_status skr_prepare_case_change(skr_typesetter *typesetter, uint32_t c);
+uint32_t skr_upper_case(const skr_typesetter *typesetter, uint32_t c);
+uint32_t skr_lower_case(const skr_typesetter *typesetter, uint32_t c);

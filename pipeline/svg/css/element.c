@@ -78,8 +78,9 @@ static const skr_length *property_of(const skr_node *element, const skr_geometry
 
 static void warn_invalid(skr_styler *styler, const skr_node *element, skr_attr name,
                          const char *text) {
-  skr_tree_warn(styler->tree, element, "%s=\"%.60s\" on <%s> is not valid, and is ignored",
-                skr_attr_name(name), text, skr_node_name(element));
+  if (styler->status == SKR_OK) // after a failure, every value looks invalid
+    skr_tree_warn(styler->tree, element, "%s=\"%.60s\" on <%s> is not valid, and is ignored",
+                  skr_attr_name(name), text, skr_node_name(element));
 }
 
 bool skr_element_length(skr_styler *styler, const skr_node *element, const skr_style *style,

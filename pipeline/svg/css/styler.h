@@ -17,7 +17,7 @@ typedef struct skr_font_units {
 
 // All zeros are the defaults.
 typedef struct skr_styler_options {
-  const char *user_sheet; // CSS that comes after the document's own, or NULL
+  const char *user_sheet; // CSS that is weaker than the document's own, or NULL
   bool dark;              // the preferred colour scheme
   double font_size;       // of "medium"; 16 by default
   double dpi;             // pixels in an inch; 96 by default
@@ -33,7 +33,7 @@ typedef struct skr_styler_options {
   skr_status (*load)(void *user, const skr_node *origin, const char *url, void **bytes,
                      size_t *size);
   // Replaces the usual values in `units` by those that the font has.
-  void (*measure_font)(void *user, const skr_text_style *font, skr_font_units *units);
+  skr_status (*measure_font)(void *user, const skr_text_style *font, skr_font_units *units);
 } skr_styler_options;
 
 // The tree must outlive the styler, and the styler its styles. `options` may be NULL.
@@ -41,8 +41,8 @@ skr_status skr_styler_create(skr_tree *tree, const skr_styler_options *options,
                              skr_styler **styler);
 void skr_styler_destroy(skr_styler *styler);
 
-// The first failure, after which the styler is of no more use. Ask when the work is done: the calls
-// of svg/css/element.h have no way to report one.
+// The first failure, after which the styler is of no more use. The calls of svg/css/element.h have
+// no way to report one, so ask before their results are trusted.
 skr_status skr_styler_status(const skr_styler *styler);
 
 // The style of `element` as a child of something with the style `parent`, which is NULL for the

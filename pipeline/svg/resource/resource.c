@@ -135,6 +135,9 @@ static skr_status load_file(skr_env *env, const skr_document_options *options, c
   if (options->on_file)
     options->on_file(options->resource_user, real);
   const int file = open(real, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NOFOLLOW | O_NONBLOCK);
+  // The file is not to blame for these, so leaving it out would give a wrong picture.
+  if (file < 0 && (errno == EMFILE || errno == ENFILE || errno == ENOMEM))
+    return fail_to_read(env, url);
   skr_status status = SKR_ERROR_IO;
   if (file >= 0) {
     if (fstat(file, &facts) == 0 && S_ISREG(facts.st_mode))

@@ -177,16 +177,14 @@ static void measure_type(const skr_font_libraries *libraries, const skr_type *ty
     units->ic = advance * scale;
 }
 
-void skr_svg_measure_font(void *user, const skr_text_style *font, skr_font_units *units) {
+skr_status skr_svg_measure_font(void *user, const skr_text_style *font, skr_font_units *units) {
   skr_svg *svg = user;
   skr_type *type = NULL;
-  skr_status status = skr_svg_need_text(svg, NULL);
-  if (status == SKR_OK)
-    status = make_type(svg->text->typesetter, &(type_key){.style = font}, &type);
-  if (status != SKR_OK)
-    skr_tree_warn(svg->tree, NULL, "units such as ex and ch are estimated: %s", svg->env->message);
-  else if (type->font && type->manner.size > 0)
+  SKR_TRY(skr_svg_need_text(svg, NULL));
+  const skr_status status = make_type(svg->text->typesetter, &(type_key){.style = font}, &type);
+  if (status == SKR_OK && type->font && type->manner.size > 0)
     measure_type(svg->text->typesetter->libraries, type, units);
   if (!svg->styler) // the web fonts are not known yet
     skr_svg_free_text(svg);
+  return status;
 }

@@ -73,6 +73,7 @@ static const char *several_capitals(uint32_t c) {
 static skr_status type_in_case(skr_typist *typist, uint32_t c, const char *rest,
                                const skr_text_style *style, skr_letter letter) {
   skr_typesetter *typesetter = typist->svg->text->typesetter;
+  SKR_TRY(skr_prepare_case_change(typesetter, c));
   const bool within = is_in_word(typesetter, typist->previous);
   const char *capitals = style->text_case == SKR_CASE_UPPER ? several_capitals(c) : NULL;
   if (style->text_case == SKR_CASE_LOWER) {

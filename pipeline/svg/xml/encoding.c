@@ -116,6 +116,8 @@ static skr_status run_converter(skr_env *env, iconv_t converter, const skr_xml_s
 
 static skr_status convert(skr_env *env, skr_xml_source *source, const char *encoding, size_t unit) {
   iconv_t converter = iconv_open("UTF-8", encoding);
+  if ((intptr_t)converter == -1 && errno != EINVAL)
+    return skr_fail(env, SKR_ERROR_MEMORY, "out of memory for the encoding \"%s\"", encoding);
   if ((intptr_t)converter == -1)
     return skr_fail(env, SKR_ERROR_INPUT, "the encoding \"%s\" is unknown", encoding);
   bytes out = {0};
