@@ -28,9 +28,9 @@ static bool synthesise_capital(skr_typesetter *typesetter, skr_caps caps, const 
   uint32_t tags[2];
   if (caps == SKR_CAPS_TITLING || skr_caps_features(typesetter->libraries, caps, font, tags))
     return false;
-  const uint32_t capital = skr_upper_case(typesetter, *c);
+  const uint32_t capital = skr_upper_case(*c);
   if (caps == SKR_CAPS_UNICASE)
-    return skr_lower_case(typesetter, *c) != *c;
+    return skr_lower_case(*c) != *c;
   const bool was_small = capital != *c;
   *c = capital;
   return was_small || caps == SKR_CAPS_ALL_SMALL || caps == SKR_CAPS_ALL_PETITE;
@@ -59,10 +59,8 @@ static skr_status describe_grapheme(skr_typesetter *typesetter, skr_passage *pas
   } else {
     SKR_TRY(skr_choose_font(typesetter, type, text + at, run->end - at, &run->font));
   }
-  if (type->manner.caps != SKR_CAPS_NORMAL && !type->manner.never_reduce && run->font) {
-    SKR_TRY(skr_prepare_case_change(typesetter, text[at]));
-    run->reduced = synthesise_capital(typesetter, type->manner.caps, run->font, &text[at]);
-  }
+  run->reduced = type->manner.caps != SKR_CAPS_NORMAL && !type->manner.never_reduce && run->font &&
+                 synthesise_capital(typesetter, type->manner.caps, run->font, &text[at]);
   return SKR_OK;
 }
 

@@ -1,13 +1,11 @@
-// A typesetter's life, its warnings, and the case of letters.
+// A typesetter's life, and its warnings.
 #include "text/typesetter.h"
 
 #include "text/web.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <wctype.h>
 
 enum { MOST_WARNINGS = 64 };
 
@@ -35,8 +33,6 @@ void skr_typesetter_destroy(skr_typesetter *typesetter) {
   skr_fonts *fonts = typesetter->fonts;
   skr_close_web_faces(typesetter);
   fonts->libraries.hb.hb_buffer_destroy(typesetter->buffer);
-  if (typesetter->letters)
-    freelocale(typesetter->letters);
   skr_byte_table_free(&typesetter->families);
   skr_byte_table_free(&typesetter->web_families);
   skr_byte_table_free(&typesetter->types);
@@ -76,30 +72,4 @@ void *skr_typesetter_keep(skr_typesetter *typesetter, size_t count, size_t size)
     bytes = SIZE_MAX;
   void *block = skr_arena_alloc(typesetter->env, &typesetter->arena, bytes);
   return block ? memset(block, 0, bytes) : NULL;
-}
-
-skr_status skr_prepare_case_change(skr_typesetter *typesetter, uint32_t c) {
-  if (c < 0x80 || typesetter->letters || typesetter->has_no_letters)
-    return SKR_OK;
-  typesetter->letters = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-  if (typesetter->letters)
-    return SKR_OK;
-  if (errno != ENOENT)
-    return skr_fail(typesetter->env, errno == ENOMEM ? SKR_ERROR_MEMORY : SKR_ERROR_IO,
-                    "cannot load the locale C.UTF-8, which has the case of letters");
-  typesetter->has_no_letters = true;
-  skr_typesetter_warn(typesetter, "without the locale C.UTF-8, only ASCII letters change case");
-  return SKR_OK;
-}
-
-uint32_t skr_upper_case(const skr_typesetter *typesetter, uint32_t c) {
-  if (c < 0x80)
-    return c >= 'a' && c <= 'z' ? c - 0x20 : c;
-  return typesetter->letters ? towupper_l(c, typesetter->letters) : c;
-}
-
-uint32_t skr_lower_case(const skr_typesetter *typesetter, uint32_t c) {
-  if (c < 0x80)
-    return c >= 'A' && c <= 'Z' ? c + 0x20 : c;
-  return typesetter->letters ? towlower_l(c, typesetter->letters) : c;
 }

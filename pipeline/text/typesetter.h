@@ -4,8 +4,6 @@
 
 #include "text/fonts.h"
 
-#include <locale.h>
-
 // What a typesetter needs from the format that it serves. Any function may be NULL.
 typedef struct skr_typesetter_hooks {
   void *user;
@@ -32,8 +30,6 @@ typedef struct skr_typesetter {
   SKR_ARRAY(char) key;
   hb_buffer_t *buffer;
   struct skr_bidi *bidi; // NULL until text may run leftwards
-  locale_t letters;      // 0 until a letter beyond ASCII changes its case
-  bool has_no_letters;
 } skr_typesetter;
 
 // `hooks` may be NULL. The font set must outlive the typesetter.
@@ -46,9 +42,3 @@ void skr_typesetter_warn(skr_typesetter *typesetter, const char *format, ...) SK
 
 // Zeroed memory that lasts as long as the typesetter; NULL for lack of it.
 void *skr_typesetter_keep(skr_typesetter *typesetter, size_t count, size_t size);
-
-// The simple mappings of Unicode, whatever the program's locale. Prepare for each character first:
-// the mappings are loaded at the first one beyond ASCII.
-skr_status skr_prepare_case_change(skr_typesetter *typesetter, uint32_t c);
-uint32_t skr_upper_case(const skr_typesetter *typesetter, uint32_t c);
-uint32_t skr_lower_case(const skr_typesetter *typesetter, uint32_t c);

@@ -54,6 +54,10 @@ bool skr_is_upright(uint32_t c);
 // May belong to a right-to-left script, or asks for that direction.
 bool skr_may_run_leftwards(uint32_t c);
 
+// The simple mappings, of one letter to one (letter_case.c).
+uint32_t skr_upper_case(uint32_t c);
+uint32_t skr_lower_case(uint32_t c);
+
 // Where the user-perceived character that begins at `start` ends.
 size_t skr_grapheme_end(const struct skr_font_libraries *libraries, const uint32_t *text,
                         size_t start, size_t end);

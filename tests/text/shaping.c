@@ -1,8 +1,12 @@
 // Shaping and ordering, and the public calls on lines of text.
 #include "forge.h"
 
+#include "text/unicode.h"
+
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wctype.h>
 
 #define SANS(attributes, content)                                                                  \
   "<text x='100' y='60' font-family='DejaVu Sans' " attributes ">" content "</text>"
@@ -175,6 +179,21 @@ static void picks_east_asian_forms(void **state) {
   assert_alike(*state, pairs);
 }
 
+// A newer C library knows letters that Unicode added later, but none in these scripts' main blocks.
+static void changes_case_as_the_c_library_does(void **state) {
+  (void)state;
+  const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+  assert_non_null(unicode);
+  for (uint32_t c = 0; c < 0x20000; c++) {
+    const bool settled = c < 0x180 || (c >= 0x370 && c < 0x590) || (c >= 0x1E00 && c < 0x2000);
+    if (settled || skr_upper_case(c) != c)
+      assert_int_equal(skr_upper_case(c), towupper_l(c, unicode));
+    if (settled || skr_lower_case(c) != c)
+      assert_int_equal(skr_lower_case(c), towlower_l(c, unicode));
+  }
+  freelocale(unicode);
+}
+
 int run_shaping_tests(void) {
   const struct CMUnitTest tests[] = {
       STUDIO_TEST(measures_a_line),
@@ -185,6 +204,7 @@ int run_shaping_tests(void) {
       STUDIO_TEST(orders_text_of_both_directions),
       STUDIO_TEST(shapes_across_spans),
       STUDIO_TEST(picks_east_asian_forms),
+      cmocka_unit_test(changes_case_as_the_c_library_does),
   };
   return cmocka_run_group_tests_name("shaping", tests, NULL, NULL);
 }

@@ -73,19 +73,18 @@ static const char *several_capitals(uint32_t c) {
 static skr_status type_in_case(skr_typist *typist, uint32_t c, const char *rest,
                                const skr_text_style *style, skr_letter letter) {
   skr_typesetter *typesetter = typist->svg->text->typesetter;
-  SKR_TRY(skr_prepare_case_change(typesetter, c));
   const bool within = is_in_word(typesetter, typist->previous);
   const char *capitals = style->text_case == SKR_CASE_UPPER ? several_capitals(c) : NULL;
   if (style->text_case == SKR_CASE_LOWER) {
     if (c == CAPITAL_SIGMA && within && !is_in_word(typesetter, skr_next_utf8(&rest)))
       c = FINAL_SIGMA;
     else
-      c = c == 'I' && is_turkic(style->language) ? DOTLESS_I : skr_lower_case(typesetter, c);
+      c = c == 'I' && is_turkic(style->language) ? DOTLESS_I : skr_lower_case(c);
   } else if (capitals) {
     for (c = skr_next_utf8(&capitals); *capitals; c = skr_next_utf8(&capitals))
       SKR_TRY(skr_type_character(typist, c, letter));
   } else if (style->text_case == SKR_CASE_UPPER || !within) {
-    c = c == 'i' && is_turkic(style->language) ? DOTTED_CAPITAL_I : skr_upper_case(typesetter, c);
+    c = c == 'i' && is_turkic(style->language) ? DOTTED_CAPITAL_I : skr_upper_case(c);
   }
   return skr_type_character(typist, c, letter);
 }
