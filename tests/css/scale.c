@@ -32,6 +32,11 @@ static void work_grows_with_the_document(void **state) {
       {"g:nth-child($) { opacity: .$ }", "<g/>"},
       {".shared { opacity: .$ }", "<g class='shared'/>"},
       {"path ~ g { opacity: .5 }", "<g/>"},
+      {"g:has(+ text), g:has(+ g + g text) { opacity: .5 }", "<g><g/></g>"},
+      {"g:has(~ text), g:has(~ g ~ g > text) { opacity: .5 }", "<g><g/></g>"},
+      {":has(text) g, :has(> text) > g, :has(g ~ text) g { opacity: .5 }", "<g/>"},
+      {":nth-child(2n of g), :nth-last-child(3 of :has(~ text)) { opacity: .5 }", "<g/>"},
+      {":not(text ~ *) ~ g + g, :is(:has(~ text) ~ g) { opacity: .5 }", "<g/>"},
       {":root { --v$: .$ }", "<g opacity='var(--v$)'/>"},
   };
   for (size_t i = 0; i < SKR_COUNT_OF(cases); i++) {
@@ -45,6 +50,22 @@ static void work_grows_with_the_document(void **state) {
     if (work[1] > 12 * work[0])
       fail_msg("ten times %s takes %.1f times the work", cases[i][0], (double)work[1] / work[0]);
   }
+}
+
+static void work_grows_with_the_depth(void **state) {
+  uint64_t work[2];
+  for (int deep = 0; deep < 2; deep++) {
+    const size_t levels = deep ? 1000 : 100;
+    char *ends = repeated("", "</g>", levels, ""),
+         *body = repeated("", "<g><a/><a/>", levels, ends);
+    styled d = style_document(*state, "g:has(text), g:has(g g > text) { opacity: .5 }", body, NULL);
+    assert_ok(style_everything(&d));
+    work[deep] = d.styler->work;
+    close_styled(&d);
+    free(ends);
+    free(body);
+  }
+  assert_in_range(work[1], work[0], 12 * work[0]);
 }
 
 static void like_elements_share_a_style(void **state) {
@@ -133,6 +154,7 @@ static void any_allocation_may_fail(void **state) {
 int run_scale_tests(void) {
   const struct CMUnitTest tests[] = {
       PARSING_TEST(work_grows_with_the_document),
+      PARSING_TEST(work_grows_with_the_depth),
       PARSING_TEST(like_elements_share_a_style),
       PARSING_TEST(many_different_styles_are_each_right),
       PARSING_TEST(a_sheet_that_no_index_helps_is_refused),

@@ -85,67 +85,103 @@ static void selectors_pick_their_elements(void **state) {
 
 enum { ELEMENTS = 60, RULES = 150, MOST_STEPS = 4 };
 
-// A compound of one or two parts, and the combinator before it.
+typedef struct selector selector;
+
+// A compound of a few parts, and the combinator before it.
 typedef struct step {
   char combinator;
   const char *name;  // or NULL
   char class_name;   // or 0
   uint32_t position; // or 0
+  bool from_end;
+  char of_class;       // the position counts only siblings with this class, unless it is 0
+  const selector *has; // or NULL
 } step;
 
-typedef struct rule {
+struct selector {
   step steps[MOST_STEPS];
   int count, specificity;
+};
+
+typedef struct rule {
+  selector outer, relative; // at most one step has the second
 } rule;
 
-static uint32_t position_of(const skr_node *element) {
-  uint32_t position = 1;
-  for (const skr_node *n = element->parent ? element->parent->first_child : element; n != element;
-       n = n->next)
-    position++;
-  return position;
+static bool has_class(const skr_node *element, char class_name) {
+  const char *classes = skr_node_get(element, SKR_ATTR_CLASS);
+  return !class_name || (classes && strchr(classes, class_name));
 }
 
-static bool oracle_matches(const step *first, const step *last, const skr_node *element) {
-  const char *class_name = skr_node_get(element, SKR_ATTR_CLASS);
-  if ((last->name && strcmp(last->name, skr_node_name(element)) != 0) ||
-      (last->class_name && (!class_name || !strchr(class_name, last->class_name))) ||
-      (last->position && last->position != position_of(element)))
+static uint32_t position_of(const step *s, const skr_node *element) {
+  uint32_t position = 0;
+  for (const skr_node *n = element->parent ? element->parent->first_child : element; n; n = n->next)
+    position += has_class(n, s->of_class) &&
+                (s->from_end ? n->index >= element->index : n->index <= element->index);
+  return has_class(element, s->of_class) ? position : 0;
+}
+
+// Whether "left COMBINATOR right" holds.
+static bool are_related(const skr_node *left, char combinator, const skr_node *right) {
+  if (combinator == '+')
+    return left->next == right;
+  if (combinator == '~')
+    return left->parent == right->parent && left->index < right->index;
+  return right->parent &&
+         (right->parent == left || (combinator == ' ' && are_related(left, ' ', right->parent)));
+}
+
+// Whether steps up to `last` match. For a relative selector the first must follow `anchor`.
+static bool oracle_matches(const skr_node *root, const selector *of, int last,
+                           const skr_node *element, const skr_node *anchor) {
+  const step *s = &of->steps[last];
+  if (element->tag == SKR_TAG_CHARACTERS ||
+      (s->name && strcmp(s->name, skr_node_name(element)) != 0) ||
+      !has_class(element, s->class_name) || (s->position && s->position != position_of(s, element)))
     return false;
-  if (last == first || !element->parent)
-    return last == first;
-  if (last->combinator == '>')
-    return oracle_matches(first, last - 1, element->parent);
-  for (const skr_node *n = element->parent; n && last->combinator == ' '; n = n->parent)
-    if (oracle_matches(first, last - 1, n))
-      return true;
-  for (const skr_node *n = element->parent->first_child; n != element; n = n->next)
-    if ((last->combinator == '~' || (last->combinator == '+' && n->next == element)) &&
-        oracle_matches(first, last - 1, n))
+  bool has = !s->has;
+  for (const skr_node *n = root; n && !has; n = skr_node_following(n, root))
+    has = oracle_matches(root, s->has, s->has->count - 1, n, element);
+  if (!has || last == 0)
+    return has && (!anchor || are_related(anchor, s->combinator, element));
+  for (const skr_node *n = root; n != element; n = skr_node_following(n, root))
+    if (are_related(n, s->combinator, element) && oracle_matches(root, of, last - 1, n, anchor))
       return true;
   return false;
 }
 
 static const char *const names[] = {"g", "a", "switch"};
 
-// Rule number n sets the flood's opacity to n thousandths.
-static rule write_rule(FILE *out, uint64_t *seed, int number) {
-  rule made = {.count = 1 + (int)random_below(seed, MOST_STEPS)};
-  for (int i = 0; i < made.count; i++) {
-    step *s = &made.steps[i];
+// `relative` is room for the selector of a :has(), or NULL within one.
+static void write_selector(FILE *out, uint64_t *seed, selector *made, selector *relative) {
+  const bool within_has = !relative;
+  *made = (selector){.count = 1 + (int)random_below(seed, MOST_STEPS - within_has)};
+  for (int i = 0; i < made->count; i++) {
+    step *s = &made->steps[i];
     s->combinator = "  >+~"[random_below(seed, 5)];
     s->name = random_below(seed, 2) ? names[random_below(seed, 3)] : NULL;
     s->class_name = (char)(random_below(seed, 2) ? 'p' + random_below(seed, 8) : 0);
     s->position = random_below(seed, 5) ? 0 : 1 + random_below(seed, 4);
-    made.specificity += !!s->name + 10 * (!!s->class_name + !!s->position);
-    fprintf(out, "%c%s", i ? s->combinator : '\n', s->name ? s->name : "*");
+    s->from_end = random_below(seed, 3) == 0;
+    s->of_class = (char)(s->position && random_below(seed, 2) ? 'p' + random_below(seed, 8) : 0);
+    made->specificity += !!s->name + 100 * (!!s->class_name + !!s->position + !!s->of_class);
+    fprintf(out, "%c%s", i || within_has ? s->combinator : '\n', s->name ? s->name : "*");
     if (s->class_name)
       fprintf(out, ".%c", s->class_name);
     if (s->position)
-      fprintf(out, ":nth-child(%u)", s->position);
+      fprintf(out, ":nth-%schild(%u", s->from_end ? "last-" : "", s->position);
+    if (s->of_class)
+      fprintf(out, " of .%c", s->of_class);
+    if (s->position)
+      fputc(')', out);
+    if (relative && random_below(seed, 4) == 0) {
+      fputs(":has(", out);
+      write_selector(out, seed, relative, NULL);
+      fputc(')', out);
+      made->specificity += relative->specificity;
+      s->has = relative;
+      relative = NULL;
+    }
   }
-  fprintf(out, "{flood-opacity:%de-3}", number);
-  return made;
 }
 
 static void write_elements(FILE *out, uint64_t *seed, int count) {
@@ -160,12 +196,15 @@ static void write_elements(FILE *out, uint64_t *seed, int count) {
   }
 }
 
-static int winner_of(const rule *rules, const skr_node *element) {
+// Rule number n sets the flood's opacity to n thousandths.
+static int winner_of(const rule *rules, const skr_node *root, const skr_node *element) {
   int winner = -1;
-  for (int i = 0; i < RULES; i++)
-    if ((winner < 0 || rules[i].specificity >= rules[winner].specificity) &&
-        oracle_matches(rules[i].steps, &rules[i].steps[rules[i].count - 1], element))
+  for (int i = 0; i < RULES; i++) {
+    const selector *outer = &rules[i].outer;
+    if ((winner < 0 || outer->specificity >= rules[winner].outer.specificity) &&
+        oracle_matches(root, outer, outer->count - 1, element, NULL))
       winner = i;
+  }
   return winner < 0 ? 1000 : winner;
 }
 
@@ -176,8 +215,10 @@ static void the_index_loses_no_rule(void **state) {
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
     rule rules[RULES];
-    for (int i = 0; i < RULES; i++)
-      rules[i] = write_rule(out, &seed, i);
+    for (int i = 0; i < RULES; i++) {
+      write_selector(out, &seed, &rules[i].outer, &rules[i].relative);
+      fprintf(out, "{flood-opacity:%de-3}", i);
+    }
     fputc(0, out);
     write_elements(out, &seed, ELEMENTS);
     fclose(out);
@@ -187,7 +228,8 @@ static void the_index_loses_no_rule(void **state) {
       if (n->tag == SKR_TAG_CHARACTERS)
         continue;
       assert_ok(skr_style_in_place(d.styler, n, &style));
-      assert_int_equal(lroundf(style->effects->flood_opacity * 1000), winner_of(rules, n));
+      assert_int_equal(lroundf(style->effects->flood_opacity * 1000),
+                       winner_of(rules, d.tree->root, n));
     }
     close_styled(&d);
     free(text);

@@ -75,11 +75,12 @@ struct skr_styler {
 
   SKR_ARRAY(skr_css_rule *) rules;
   const skr_css_font_face *font_faces;
-  skr_table keyframes;                  // by the address of their name
-  skr_table buckets;                    // of the index
-  skr_css_rule *universal_rules;        // those that are in none
-  unsigned own_keys, ancestor_keys;     // a bit for each kind of test that rules are filed under
-  skr_table first_matches, type_counts; // for the ~ combinator, and for :nth-of-type()
+  skr_table keyframes;              // by the address of their name
+  skr_table buckets;                // of the index
+  skr_css_rule *universal_rules;    // those that are in none
+  unsigned own_keys, ancestor_keys; // a bit for each kind of test that rules are filed under
+  skr_table searches;               // their results; see match.c
+  skr_table type_counts;            // for :nth-of-type()
 
   // By node index. All but the first are made when they are first needed.
   skr_cascade **node_cascades;

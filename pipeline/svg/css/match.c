@@ -1,4 +1,8 @@
 // Trying a selector on an element.
+//
+// Some tests search other elements: ~, :has() and :nth-child(... of ...). What such a search finds
+// among the children or descendants of a node is the same for every element that asks, so it is
+// remembered. Styling a whole document thus takes time linear in its size.
 #include "svg/css/selector.h"
 
 #include <strings.h>
@@ -9,13 +13,36 @@ typedef enum outcome { MATCHED, FAILED_HERE, FAILED_FOR_ALL } outcome;
 
 typedef struct matcher {
   skr_styler *styler;
-  const skr_node *anchor, *top;
+  const skr_node *top; // combinators do not lead out of it; may be NULL
 } matcher;
 
 static outcome match(const matcher *m, const skr_test *test, const skr_node *element);
 
 static bool is_element(const skr_node *node) {
   return node->tag != SKR_TAG_CHARACTERS;
+}
+
+// ---- Remembered searches
+
+// What remembering a search costs, in steps of work. One that took fewer is done again each time.
+enum { STEPS_TO_REMEMBER = 64 };
+
+// Finds a result for a test among the children or descendants of `under`. It may be NULL.
+typedef const void *searcher(const matcher *m, const skr_test *test, const skr_node *under);
+
+static const void *search_once(const matcher *m, searcher *search, const skr_test *test,
+                               const skr_node *under) {
+  skr_styler *styler = m->styler;
+  const void *key[] = {test, under, m->top};
+  const void **known = skr_table_get(&styler->searches, key, sizeof key);
+  if (known)
+    return *known;
+  const uint64_t work_before = styler->work;
+  const void *result = search(m, test, under);
+  if (styler->work - work_before >= STEPS_TO_REMEMBER && skr_css_spend(styler, STEPS_TO_REMEMBER) &&
+      (known = skr_css_record(styler, &styler->searches, key, sizeof key, sizeof *known)))
+    *known = result;
+  return result;
 }
 
 // ---- Siblings
@@ -117,38 +144,55 @@ static bool language_matches(const matcher *m, const skr_test *test, const skr_n
   return false;
 }
 
+// An array with an item for each child element, after one for none: how many of the children up to
+// that one match the test's list.
+static const void *count_matches(const matcher *m, const skr_test *test, const skr_node *parent) {
+  size_t children = 0;
+  for (const skr_node *node = parent->first_child; node; node = node->next)
+    children += is_element(node);
+  // Enough steps to be remembered, since the array stays in the arena.
+  const size_t size = (children + 1) * sizeof(uint32_t);
+  uint32_t *counts =
+      skr_css_spend(m->styler, STEPS_TO_REMEMBER + size) ? skr_css_alloc(m->styler, size) : NULL;
+  size_t position = 0;
+  for (const skr_node *node = parent->first_child; counts && node; node = node->next) {
+    if (is_element(node)) {
+      counts[position + 1] = counts[position] + matches_any(m, test->list, node);
+      position++;
+    }
+  }
+  return counts;
+}
+
+// The element's position among those of its siblings that match the test's list, or 0 if it does
+// not match itself. Like any position, it is the one that the element has where it stands.
+static uint32_t position_among(const matcher *m, const skr_test *test, const skr_node *element,
+                               const skr_siblings *siblings) {
+  const matcher anywhere = {m->styler, NULL};
+  if (!element->parent)
+    return matches_any(&anywhere, test->list, element);
+  const uint32_t *counts = search_once(&anywhere, count_matches, test, element->parent);
+  const uint32_t own = siblings->position[0][0], last = own + siblings->position[0][1] - 1;
+  if (!counts || counts[own] == counts[own - 1])
+    return 0;
+  return test->from_end ? counts[last] - counts[own - 1] : counts[own];
+}
+
 static bool position_matches(const matcher *m, const skr_test *test, const skr_node *element) {
   const skr_siblings *siblings = skr_css_siblings(m->styler, element);
-  if (!siblings || (test->list && !matches_any(m, test->list, element)))
+  if (!siblings)
     return false;
   const uint32_t *positions = siblings->position[test->of_type];
   if (test->kind == SKR_TEST_ONLY)
     return positions[0] == 1 && positions[1] == 1;
-  int64_t position = test->list ? 1 : positions[test->from_end];
-  for (const skr_node *other = element; test->list && skr_css_spend(m->styler, 1);) {
-    other = test->from_end ? other->next : m->styler->node_siblings[other->index].previous;
-    if (!other)
-      break;
-    position += is_element(other) && matches_any(m, test->list, other);
-  }
-  position -= test->offset;
-  return test->step ? position % test->step == 0 && position / test->step >= 0 : position == 0;
+  const int64_t position =
+      test->list ? position_among(m, test, element, siblings) : positions[test->from_end];
+  const int64_t distance = position - test->offset;
+  return position > 0 &&
+         (test->step ? distance % test->step == 0 && distance / test->step >= 0 : distance == 0);
 }
 
-// Tries the selector on all that its first combinator can reach.
-static bool has_relative(const matcher *m, const skr_selector *selector, const skr_node *element) {
-  const matcher inner = {m->styler, element, m->top};
-  const skr_test *first = selector->tests;
-  while (first->next->kind != SKR_TEST_ANCHOR)
-    first = first->next;
-  const bool below = first->kind <= SKR_TEST_PARENT;
-  const skr_node *top = below || !element->parent ? element : element->parent;
-  for (const skr_node *node = below ? element->first_child : element->next;
-       node && skr_css_spend(m->styler, 1); node = skr_node_following(node, top))
-    if (is_element(node) && match(&inner, selector->tests, node) == MATCHED)
-      return true;
-  return false;
-}
+static bool matches_rightwards(const matcher *m, const skr_test *test, const skr_node *element);
 
 static bool passes(const matcher *m, const skr_test *test, const skr_node *element) {
   switch (test->kind) {
@@ -174,17 +218,72 @@ static bool passes(const matcher *m, const skr_test *test, const skr_node *eleme
     return matches_any(m, test->list, element) == (test->kind == SKR_TEST_IS);
   case SKR_TEST_HAS:
     for (const skr_selector *selector = test->list; selector; selector = selector->next)
-      if (has_relative(m, selector, element))
+      if (matches_rightwards(m, selector->tests, element))
         return true;
     return false;
-  case SKR_TEST_ANCHOR:
-    return element == m->anchor;
   default:
     return test->kind == SKR_TEST_ALWAYS;
   }
 }
 
-// ---- Combinators
+static bool spend_on_test(const matcher *m, const skr_test *test, const skr_node *element) {
+  return skr_css_spend(m->styler, 1 + element->attribute_count / 8U + test->size / 32);
+}
+
+// ---- Combinators within :has(), which lead to later and deeper elements
+
+static const void *find_descendant(const matcher *m, const skr_test *combinator,
+                                   const skr_node *under) {
+  for (const skr_node *node = under->first_child; node && skr_css_spend(m->styler, 1);
+       node = node->next) {
+    if (is_element(node) &&
+        (matches_rightwards(m, combinator->next, node) ||
+         (node->first_child && search_once(m, find_descendant, combinator, node))))
+      return node;
+  }
+  return NULL;
+}
+
+static const void *find_last_child(const matcher *m, const skr_test *combinator,
+                                   const skr_node *parent) {
+  const skr_node *last = NULL;
+  for (const skr_node *node = parent->first_child; node && skr_css_spend(m->styler, 1);
+       node = node->next)
+    if (is_element(node) && matches_rightwards(m, combinator->next, node))
+      last = node;
+  return last;
+}
+
+static bool has_relative(const matcher *m, const skr_test *combinator, const skr_node *element) {
+  if (combinator->kind == SKR_TEST_ANCESTOR)
+    return search_once(m, find_descendant, combinator, element);
+  if (combinator->kind == SKR_TEST_PARENT)
+    return search_once(m, find_last_child, combinator, element);
+  if (element == m->top || !element->parent)
+    return false;
+  if (combinator->kind == SKR_TEST_EARLIER) {
+    const skr_node *last = search_once(m, find_last_child, combinator, element->parent);
+    return last && last->index > element->index;
+  }
+  const skr_node *next = element->next;
+  if (next && !is_element(next)) // two text nodes are never neighbours
+    next = next->next;
+  return next && matches_rightwards(m, combinator->next, next);
+}
+
+static bool matches_rightwards(const matcher *m, const skr_test *test, const skr_node *element) {
+  for (; test; test = test->next) {
+    if (!spend_on_test(m, test, element))
+      return false;
+    if (test->kind >= SKR_TEST_ANCESTOR)
+      return has_relative(m, test, element);
+    if (!passes(m, test, element))
+      return false;
+  }
+  return true;
+}
+
+// ---- Other combinators, which lead to earlier and outer elements
 
 static outcome match_ancestor(const matcher *m, const skr_test *rest, const skr_node *element) {
   while (element != m->top && (element = element->parent)) {
@@ -195,34 +294,31 @@ static outcome match_ancestor(const matcher *m, const skr_test *rest, const skr_
   return FAILED_FOR_ALL;
 }
 
-// An earlier sibling matches if the first of all that match is earlier. That one is found once.
-static outcome match_earlier(const matcher *m, const skr_test *rest, const skr_node *element) {
-  const void *key[] = {rest, element->parent, m->anchor, m->top};
-  struct {
-    const skr_node *node;
-    bool searched;
-  } *first = skr_css_record(m->styler, &m->styler->first_matches, key, sizeof key, sizeof *first);
-  if (!first || !element->parent || !skr_css_spend(m->styler, first->searched ? 2 : 64))
+static const void *find_first_child(const matcher *m, const skr_test *combinator,
+                                    const skr_node *parent) {
+  const skr_node *node = parent->first_child;
+  while (node && !(is_element(node) && match(m, combinator->next, node) == MATCHED))
+    node = node->next;
+  return node;
+}
+
+// An earlier sibling matches if the first of all that match is earlier.
+static outcome match_earlier(const matcher *m, const skr_test *combinator,
+                             const skr_node *element) {
+  if (!element->parent)
     return FAILED_FOR_ALL;
-  if (!first->searched) {
-    const skr_node *node = element->parent->first_child;
-    while (node && !(is_element(node) && match(m, rest, node) == MATCHED))
-      node = node->next;
-    first->node = node;
-    first->searched = true;
-  }
-  return first->node && first->node->index < element->index ? MATCHED : FAILED_HERE;
+  const skr_node *first = search_once(m, find_first_child, combinator, element->parent);
+  return first && first->index < element->index ? MATCHED : FAILED_HERE;
 }
 
 static outcome match(const matcher *m, const skr_test *test, const skr_node *element) {
   for (; test; test = test->next) {
-    if (!skr_css_spend(m->styler, 1 + element->attribute_count / 8U + test->size / 32) ||
-        (test->kind >= SKR_TEST_ANCESTOR && element == m->top))
+    if (!spend_on_test(m, test, element) || (test->kind >= SKR_TEST_ANCESTOR && element == m->top))
       return FAILED_FOR_ALL;
     if (test->kind == SKR_TEST_ANCESTOR)
       return match_ancestor(m, test->next, element);
     if (test->kind == SKR_TEST_EARLIER)
-      return match_earlier(m, test->next, element);
+      return match_earlier(m, test, element);
     if (test->kind == SKR_TEST_PARENT) {
       if (!(element = element->parent))
         return FAILED_FOR_ALL;
@@ -239,5 +335,5 @@ static outcome match(const matcher *m, const skr_test *test, const skr_node *ele
 
 bool skr_css_matches(skr_styler *styler, const skr_selector *selector, const skr_node *element,
                      const skr_node *top) {
-  return match(&(matcher){styler, NULL, top}, selector->tests, element) == MATCHED;
+  return match(&(matcher){styler, top}, selector->tests, element) == MATCHED;
 }

@@ -274,13 +274,26 @@ static bool parse_complex(parser *p) {
   }
 }
 
+static bool parse_relative(parser *p) {
+  if (!parse_combinator(p) || !parse_complex(p))
+    return false;
+  const skr_test *reversed = NULL;
+  while (p->tests) {
+    skr_test *test = (skr_test *)p->tests;
+    p->tests = test->next;
+    test->next = reversed;
+    reversed = test;
+  }
+  p->tests = reversed;
+  return true;
+}
+
 static bool parse_selector(parser *p, list_kind kind) {
   const char *start = p->r.at;
   p->tests = NULL;
   p->specificity = 0;
   if (kind == RELATIVE)
-    return add(p, (skr_test){.kind = SKR_TEST_ANCHOR}, 0) && parse_combinator(p) &&
-           parse_complex(p);
+    return parse_relative(p);
   if (kind != TOP)
     return parse_complex(p);
   p->names_outer = false;

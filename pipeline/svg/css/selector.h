@@ -1,5 +1,6 @@
 // Selectors, compiled. A selector is a chain of tests that starts at its subject and runs
-// leftwards; a combinator is a test that moves on to another element.
+// leftwards; a combinator is a test that moves on to another element. Within :has() the chain runs
+// rightwards instead, from its first combinator, so each combinator leads the opposite way.
 #pragma once
 
 #include "svg/css/engine.h"
@@ -20,7 +21,6 @@ typedef enum skr_test_kind {
   SKR_TEST_IS,
   SKR_TEST_NOT,
   SKR_TEST_HAS,
-  SKR_TEST_ANCHOR,   // the element that :has() is being tried on
   SKR_TEST_ANCESTOR, // this and those below are combinators
   SKR_TEST_PARENT,
   SKR_TEST_PREVIOUS,

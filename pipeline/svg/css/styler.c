@@ -54,7 +54,7 @@ void skr_styler_destroy(skr_styler *styler) {
     return;
   void *blocks[] = {
       styler->shared.slots,         styler->properties.slots,
-      styler->buckets.slots,        styler->first_matches.slots,
+      styler->buckets.slots,        styler->searches.slots,
       styler->type_counts.slots,    styler->cascades.slots,
       styler->styles.slots,         styler->recent_styles.slots,
       styler->variables.slots,      styler->keyframes.slots,
