@@ -1,6 +1,7 @@
 // Fills and strokes glyphs one by one under their own transforms, or joined into paths.
 #include "text/painter.h"
 
+#include "geometry/path.h"
 #include "text/color.h"
 
 // A shader or a dash pattern lies in user space, so glyphs that have one are joined, in paths of
@@ -55,7 +56,11 @@ static skr_status draw_joined(skr_painter *painter, const skr_placed_glyph *glyp
                               const skr_stroke *stroke, const skr_paint *paint) {
   skr_path *path;
   SKR_TRY(skr_join_glyphs(painter, glyphs, count, &path));
-  const skr_status status = draw_path(painter->canvas, path, stroke, paint);
+  painter->instances += path->segment_count; // unlike a glyph's own outline, these are copies
+  skr_status status =
+      skr_check_limit(painter->typesetter->env, SKR_LIMIT_INSTANCES, painter->instances);
+  if (status == SKR_OK)
+    status = draw_path(painter->canvas, path, stroke, paint);
   skr_path_release(path);
   return status;
 }

@@ -42,7 +42,7 @@ typedef struct skr_painter {
 
   skr_path_builder *builder;
   skr_byte_table color_glyphs;
-  uint64_t instances; // of the colour glyphs that it has drawn
+  uint64_t instances; // the layers of colour glyphs and the segments of joined outlines, so far
 } skr_painter;
 
 void skr_painter_free(skr_painter *painter);

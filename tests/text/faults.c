@@ -2,6 +2,7 @@
 #include "studio.h"
 
 #include "base/memory.h"
+#include "support/parsing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -100,6 +101,38 @@ static void counts_characters_against_the_limit(void **state) {
   assert_non_null(strstr(skr_context_message(in->context), "max-instances"));
 }
 
+// Each body has a million letters, which separate text elements without shadows may have.
+static void refuses_a_flood_of_letters(void **state) {
+  static const char *const bodies[][4] = {
+      {"<text>", "", "", "</text>"},
+      {"<text>", "<tspan>", "</tspan>", "</text>"},
+      {"<foreignObject width='9' height='9'>", "<h:p>", "</h:p>", "</foreignObject>"},
+      {"<g style='text-shadow: 1px 1px, 2px 2px, 3px 3px' stroke='red'>", "<text>", "</text>",
+       "</g>"},
+  };
+  studio *in = *state;
+  for (size_t i = 0; i < SKR_COUNT_OF(bodies); i++) {
+    char *part = repeated(bodies[i][1], "W", 1000, bodies[i][2]);
+    char *body = repeated(bodies[i][0], part, 1000, bodies[i][3]);
+    skr_document *document;
+    assert_int_equal(load_body(in, body, &document), SKR_ERROR_LIMIT);
+    assert_mentions(skr_context_message(in->context), "instances");
+    free(part);
+    free(body);
+  }
+}
+
+static void counts_outlines_that_are_copied_for_a_gradient(void **state) {
+#define LETTERS(fill)                                                                              \
+  "<linearGradient id='g'><stop/><stop offset='1'/></linearGradient><text id='t' fill='" fill      \
+  "'>WWWWWWWWWWWWWWWWWWWW</text>"
+  studio *in = *state;
+  skr_document *document;
+  assert_ok(skr_context_set_limit(in->context, SKR_LIMIT_INSTANCES, 150));
+  measure_body(in, LETTERS("red"));
+  assert_int_equal(load_body(in, LETTERS("url(#g)"), &document), SKR_ERROR_LIMIT);
+}
+
 // The letters alone are well within the limit.
 static void counts_what_nested_spans_do_again(void **state) {
 #define TEN(text) text text text text text text text text text text
@@ -123,6 +156,8 @@ int run_fault_tests(void) {
       BARE_TEST(survives_damaged_fonts),
       STUDIO_TEST(draws_the_rest_beside_extreme_text),
       STUDIO_TEST(counts_characters_against_the_limit),
+      STUDIO_TEST(refuses_a_flood_of_letters),
+      STUDIO_TEST(counts_outlines_that_are_copied_for_a_gradient),
       STUDIO_TEST(counts_what_nested_spans_do_again),
   };
   return cmocka_run_group_tests_name("faults", tests, NULL, NULL);

@@ -9,12 +9,14 @@ bool skr_css_check_work(skr_styler *styler) {
   skr_env *env = styler->tree->env;
   if (styler->status != SKR_OK || !skr_css_check(styler, skr_check_clock(env)))
     return false;
-  const uint64_t instances = env->limits[SKR_LIMIT_INSTANCES];
-  if (styler->work / STEPS_PER_INSTANCE > SKR_MAX(instances, STEPS_BETWEEN_CHECKS))
-    return skr_css_check(styler, skr_fail(env, SKR_ERROR_LIMIT,
-                                          "the styles take more than %d steps for each of the %llu "
-                                          "instances allowed; --max-instances raises the limit",
-                                          STEPS_PER_INSTANCE, (unsigned long long)instances));
+  const uint64_t instances = styler->work / STEPS_PER_INSTANCE;
+  if (instances > STEPS_BETWEEN_CHECKS &&
+      skr_check_limit(env, SKR_LIMIT_INSTANCES, instances) != SKR_OK)
+    return skr_css_check(
+        styler,
+        skr_fail(env, SKR_ERROR_LIMIT,
+                 "the style sheets take too much work, of which %d steps count as an instance: %s",
+                 STEPS_PER_INSTANCE, env->message));
   styler->next_check = styler->work + STEPS_BETWEEN_CHECKS;
   return true;
 }

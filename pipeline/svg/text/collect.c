@@ -5,6 +5,7 @@
 typedef struct collector {
   skr_text_layout *layout;
   skr_typist typist;
+  uint64_t characters;
 } collector;
 
 static skr_stance stance_of(const skr_text_layout *layout, const skr_text_style *style) {
@@ -153,7 +154,9 @@ static skr_status fill_span(collector *with, uint32_t index) {
 }
 
 skr_status skr_collect_text(skr_text_layout *layout, const skr_item *item) {
-  collector with = {layout, {.svg = layout->svg, .passage = &layout->passage}};
+  collector with = {
+      .layout = layout,
+      .typist = {.svg = layout->svg, .passage = &layout->passage, .total = &with.characters}};
   unsigned lines = item->style->box->decoration_lines;
   SKR_TRY(skr_add_outer_lines(layout->svg, item->node->parent, &lines));
   SKR_TRY(open_span(&with, (skr_span){.item = *item}, lines));

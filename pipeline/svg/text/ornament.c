@@ -126,7 +126,8 @@ skr_status skr_draw_shadows(skr_svg *svg, const skr_css_shadow *shadows,
   size_t count = 0;
   for (; shadows && count < MOST_SHADOWS; shadows = shadows->next)
     stack[count++] = shadows;
-  SKR_TRY(skr_svg_count(svg, count * glyphs->count));
+  // A character's own cost is for a fill and a stroke.
+  SKR_TRY(skr_svg_count(svg, count * glyphs->count * (filled + !!stroke) * SKR_CHARACTER_COST / 2));
   while (count-- > 0) {
     const skr_css_shadow *shadow = stack[count];
     skr_paint paint = SKR_PAINT_INIT;

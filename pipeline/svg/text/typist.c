@@ -3,6 +3,7 @@
 
 #include "text/unicode.h"
 
+#include <inttypes.h>
 #include <strings.h>
 
 enum {
@@ -105,12 +106,26 @@ static skr_status type_blank(skr_typist *typist, uint32_t c, skr_blanks rule, sk
   return SKR_OK;
 }
 
+// A character takes about 300 bytes while its element is laid out, and a third of that afterwards.
+// So one element may have far fewer than the whole document: 250,000 under the default limit.
+static skr_status count_characters(skr_typist *typist, uint64_t count) {
+  enum { INSTANCES_PER_CHARACTER = 40, ALWAYS_ALLOWED = 10000 };
+  skr_env *env = typist->svg->env;
+  *typist->total += count;
+  if (*typist->total > ALWAYS_ALLOWED &&
+      skr_check_limit(env, SKR_LIMIT_INSTANCES, *typist->total * INSTANCES_PER_CHARACTER) != SKR_OK)
+    return skr_fail(env, SKR_ERROR_LIMIT,
+                    "one element has %" PRIu64 " characters, which count as %d instances each: %s",
+                    *typist->total, INSTANCES_PER_CHARACTER, env->message);
+  return skr_svg_count(typist->svg, count * SKR_CHARACTER_COST);
+}
+
 skr_status skr_type_text(skr_typist *typist, const char *text, const skr_text_style *style,
                          skr_letter letter) {
   uint64_t count = 0;
   for (const char *at = text; *at; at++)
     count += (*at & 0xC0) != 0x80;
-  SKR_TRY(skr_svg_count(typist->svg, count * SKR_CHARACTER_COST));
+  SKR_TRY(count_characters(typist, count));
   while (*text) {
     const uint32_t c = skr_next_utf8(&text);
     if (c <= ' ' && skr_is_blank((char)c))

@@ -3,10 +3,11 @@
 
 #include "svg/text/state.h"
 
-// Set the first three members, and leave zeros in the rest.
+// Set the first four members, and leave zeros in the rest.
 typedef struct skr_typist {
   skr_svg *svg;
   skr_passage *passage;
+  uint64_t *total;   // the characters so far of the whole text element or label
   bool breaks_lines; // a preserved newline stays one, where SVG's text makes it a space
   uint32_t previous; // the last character, or 0 at the start of a line
   bool collapsible;  // the passage ends in a space that the end of a line removes

@@ -91,6 +91,7 @@ typedef struct skr_label {
   const skr_item *item;
   skr_arena arena;
   skr_lines *last_lines;
+  uint64_t characters;
   skr_glyph_list glyphs;
   skr_crossings crossings;
   skr_rect painted;

@@ -62,7 +62,10 @@ static skr_status open_lines(container *in) {
     return skr_memory_failure(label->svg->env);
   lines->previous = label->last_lines;
   label->last_lines = lines;
-  in->typist = (skr_typist){.svg = label->svg, .passage = &lines->passage, .breaks_lines = true};
+  in->typist = (skr_typist){.svg = label->svg,
+                            .passage = &lines->passage,
+                            .total = &label->characters,
+                            .breaks_lines = true};
   return add_box(label, in->box,
                  (skr_box){.style = in->box->style, .kind = SKR_LINES_BOX, .lines = lines},
                  &in->lines);
