@@ -78,8 +78,8 @@ static void print_zsh_option(FILE *stream, const app_option *option, app_word sp
                                         [VALUE_FOLDER] = "_files -/",
                                         [VALUE_CHOICE] = "("};
   const char *joint = spelling.length == 1 ? "+" : "=";
-  fprintf(stream, "  '%s%s%.*s%s[", option->parse == app_parse_list ? "*" : "",
-          app_dashes(spelling), spelling.length, spelling.text, option->value ? joint : "");
+  fprintf(stream, "  '%s%s%.*s%s[", option->repeatable ? "*" : "", app_dashes(spelling),
+          spelling.length, spelling.text, option->value ? joint : "");
   print_summary(stream, option);
   fputc(']', stream);
   if (option->value)

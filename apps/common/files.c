@@ -106,16 +106,10 @@ char *app_join_path(const char *folder, const char *name, size_t length, const c
   return asprintf(&path, "%s%s%.*s%s", folder, slash, (int)length, name, ending) < 0 ? NULL : path;
 }
 
-static bool find_file(const char *path, int standard, struct stat *found) {
-  return (strcmp(path, "-") == 0 ? fstat(standard, found) : stat(path, found)) == 0;
-}
-
-bool app_would_overwrite(const char *output, const char *input) {
-  struct stat to;
-  struct stat from;
-  return input && find_file(output, STDOUT_FILENO, &to) && S_ISREG(to.st_mode) &&
-         find_file(input, STDIN_FILENO, &from) && to.st_dev == from.st_dev &&
-         to.st_ino == from.st_ino;
+bool app_same_file(const char *a, const char *b) {
+  struct stat first, second;
+  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
 }
 
 // ---- Folders

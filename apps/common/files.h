@@ -30,8 +30,8 @@ bool app_is_svg_name(const char *path);
 // The first `length` bytes of `name`, in `folder`, with `ending`. Free it; NULL means no memory.
 char *app_join_path(const char *folder, const char *name, size_t length, const char *ending);
 
-// Whether the two are one plain file. Either may be "-", and `input` may be NULL.
-bool app_would_overwrite(const char *output, const char *input);
+// Whether two paths lead to one file that exists.
+bool app_same_file(const char *a, const char *b);
 
 bool app_is_folder(const char *path);
 

@@ -42,10 +42,11 @@ void app_table_add(app_table *table, const app_option *options, size_t count, vo
   if (count > APP_COUNT_OF(table->rows) - table->count)
     abort(); // no input can cause this: the program has more options than a table holds
   for (size_t i = 0; i < count; i++)
-    table->rows[table->count++] = (app_row){options[i], (char *)base + options[i].offset};
+    table->rows[table->count++] =
+        (app_row){.option = options[i], .target = (char *)base + options[i].offset};
 }
 
-static const app_row *find_row(const app_table *table, app_word name) {
+static app_row *find_row(app_table *table, app_word name) {
   for (size_t i = 0; i < table->count; i++)
     for (app_word word = {0}; app_next_spelling(&table->rows[i].option, &word);)
       if (word.length == name.length && memcmp(word.text, name.text, (size_t)name.length) == 0)
@@ -87,8 +88,8 @@ static int unlikeness(app_word typed, app_word known) {
   return part ? least(slips, 3) : slips;
 }
 
-static bool fail_unknown(const app_table *table, const char *dashes, app_word name,
-                         app_error *error) {
+// The spelling that is most like `name`. Its text is NULL if none is near enough.
+static app_word suggest(const app_table *table, app_word name) {
   app_word best = {0};
   int bound = name.length > LONGEST_NAME ? 0 : 2 * ((name.length + 1) / 3) + 2;
   for (size_t i = 0; bound && i < table->count; i++)
@@ -99,6 +100,12 @@ static bool fail_unknown(const app_table *table, const char *dashes, app_word na
         best = word;
       }
     }
+  return best;
+}
+
+static bool fail_unknown(const app_table *table, const char *dashes, app_word name,
+                         app_error *error) {
+  const app_word best = suggest(table, name);
   app_fail(error, "unknown option %s%.*s", dashes, least(name.length, LONGEST_QUOTE), name.text);
   if (best.text)
     app_fail(error, "%s; did you mean %s%.*s?", error->text, *dashes ? app_dashes(best) : "",
@@ -112,31 +119,56 @@ static app_word whole(const char *text) {
   return (app_word){text, (int)strnlen(text, LONGEST_QUOTE)};
 }
 
+static app_word before_equals(const char *text) {
+  return (app_word){text, (int)strcspn(text, "=")};
+}
+
 // `dashes` and `name` are how the user called the option.
-static bool set_row(const app_row *row, const char *dashes, app_word name, const char *text,
+static bool set_row(app_row *row, const char *dashes, app_word name, const char *text,
                     app_error *error) {
+  if (row->given && !row->option.repeatable && strcmp(row->given, text) != 0)
+    return app_fail(error, "%s%.*s was given more than once, with different values", dashes,
+                    name.length, name.text);
+  row->given = text;
   return row->option.parse(&row->option, text, row->target, error) ||
          app_fail(error, "%s%.*s takes %s, not \"%.*s\"", dashes, name.length, name.text,
                   error->text, LONGEST_QUOTE, text);
 }
 
-bool app_table_set(const app_table *table, const char *name, const char *text, app_error *error) {
-  const app_row *row = find_row(table, whole(name));
+bool app_table_set(app_table *table, const char *name, const char *text, app_error *error) {
+  app_row *row = find_row(table, whole(name));
   return row ? set_row(row, "", whole(name), text ? text : "", error)
              : fail_unknown(table, "", whole(name), error);
 }
 
-bool app_parse_environment(const app_table *table, const char *prefix, app_error *error) {
-  for (size_t i = 0; i < table->count; i++) {
-    char variable[2 * LONGEST_NAME];
-    snprintf(variable, sizeof variable, "%s%s", prefix, table->rows[i].option.name);
-    for (char *letter = variable; *letter; letter++)
-      *letter = (char)(*letter == '-' ? '_' : toupper((unsigned char)*letter));
-    const char *text = getenv(variable);
-    if (text && *text && !set_row(&table->rows[i], "", whole(variable), text, error))
-      return false;
+// Copies `word` into `text`, as an option spells it or as a variable does.
+static app_word respell(app_word word, bool as_variable, char text[LONGEST_QUOTE + 1]) {
+  const int length = least(word.length, LONGEST_QUOTE);
+  for (int i = 0; i < length; i++) {
+    const int letter = (unsigned char)word.text[i];
+    if (letter == '-' || letter == '_')
+      text[i] = as_variable ? '_' : '-';
+    else
+      text[i] = (char)(as_variable ? toupper(letter) : tolower(letter));
   }
-  return true;
+  text[length] = 0;
+  return (app_word){text, length};
+}
+
+bool app_table_set_variable(app_table *table, const char *prefix, const char *assignment,
+                            app_error *error) {
+  char option[LONGEST_QUOTE + 1], meant[LONGEST_QUOTE + 1];
+  const app_word variable = before_equals(assignment);
+  const char *value = assignment + variable.length + 1;
+  const app_word name = respell(before_equals(assignment + strlen(prefix)), false, option);
+  app_row *row = find_row(table, name);
+  if (row)
+    return !*value || set_row(row, "", variable, value, error);
+  app_fail(error, "unknown variable %.*s", least(variable.length, LONGEST_QUOTE), variable.text);
+  const app_word best = suggest(table, name);
+  if (best.text)
+    app_fail(error, "%s; did you mean %s%s?", error->text, prefix, respell(best, true, meant).text);
+  return false;
 }
 
 // ---- Arguments
@@ -146,7 +178,7 @@ typedef struct arguments {
 } arguments;
 
 // `attached` is a value within the option's own argument, or NULL.
-static bool take_option(const app_row *row, const char *dashes, app_word name, const char *attached,
+static bool take_option(app_row *row, const char *dashes, app_word name, const char *attached,
                         arguments *rest, app_error *error) {
   if (attached || !row->option.value)
     return set_row(row, dashes, name, attached ? attached : "", error);
@@ -156,27 +188,22 @@ static bool take_option(const app_row *row, const char *dashes, app_word name, c
   return set_row(row, dashes, name, *rest->next++, error);
 }
 
-static app_word before_equals(const char *text) {
-  return (app_word){text, (int)strcspn(text, "=")};
-}
-
-static bool take_long(const app_table *table, const char *text, arguments *rest, app_error *error) {
+static bool take_long(app_table *table, const char *text, arguments *rest, app_error *error) {
   const app_word name = before_equals(text);
-  const app_row *row = name.length > 1 ? find_row(table, name) : NULL;
+  app_row *row = name.length > 1 ? find_row(table, name) : NULL;
   if (!row)
     return fail_unknown(table, "--", name, error);
   return take_option(row, "--", name, text[name.length] ? text + name.length + 1 : NULL, rest,
                      error);
 }
 
-static bool take_short(const app_table *table, const char *text, arguments *rest,
-                       app_error *error) {
+static bool take_short(app_table *table, const char *text, arguments *rest, app_error *error) {
   // "-output" is a slip, and must not write a file named "utput".
   if (before_equals(text).length > 1 && find_row(table, before_equals(text)))
     return fail_unknown(table, "-", before_equals(text), error);
   for (const char *letter = text; *letter; letter++) {
     const app_word name = {letter, 1};
-    const app_row *row = find_row(table, name);
+    app_row *row = find_row(table, name);
     if (!row)
       return fail_unknown(table, "-", before_equals(text), error);
     if (row->option.value)
@@ -188,7 +215,7 @@ static bool take_short(const app_table *table, const char *text, arguments *rest
   return true;
 }
 
-bool app_parse_arguments(const app_table *table, int argc, char **argv, int *operand_count,
+bool app_parse_arguments(app_table *table, int argc, char **argv, int *operand_count,
                          app_error *error) {
   *operand_count = 0;
   bool options_ended = false;

@@ -7,6 +7,7 @@
 //   app_parse_arguments(&table, argc, argv, &operand_count, &error);
 //   app_table_set(&table, "width", "640", &error);
 //
+// An option that is given twice with different values is an error, unless it is repeatable.
 // Values are not copied: text that an option keeps must outlast the struct that it is kept in.
 #pragma once
 
@@ -40,6 +41,7 @@ struct app_option {
   const char *help;        // one or two sentences, without the last full stop
   double low, high;        // the range of a number
   const uint64_t *initial; // of a limit, whose `help` says only what it counts
+  bool repeatable;         // its parser adds up what it is given, as that of a list does
   const char *section;     // the heading in help, on the first row under it
 };
 
@@ -70,6 +72,7 @@ typedef struct app_table {
   struct app_row {
     app_option option;
     void *target;
+    const char *given; // the text that it was last set to, or NULL
   } rows[96];
 } app_table;
 
@@ -78,15 +81,17 @@ void app_table_add(app_table *table, const app_option *options, size_t count, vo
 
 // Sets an option by any of its spellings, without dashes. An unknown name gets a suggestion. A
 // NULL `text` is "".
-bool app_table_set(const app_table *table, const char *name, const char *text, app_error *error);
+bool app_table_set(app_table *table, const char *name, const char *text, app_error *error);
 
 // Takes "--name value", "--name=value", "-n value", "-nvalue" and "-abc", before or after the
 // operands, up to "--". The operands are moved to argv[1] and on, and counted.
-bool app_parse_arguments(const app_table *table, int argc, char **argv, int *operand_count,
+bool app_parse_arguments(app_table *table, int argc, char **argv, int *operand_count,
                          app_error *error);
 
-// Sets each option that has a variable: with the prefix "SKSERVE_", max-depth is SKSERVE_MAX_DEPTH.
-bool app_parse_environment(const app_table *table, const char *prefix, app_error *error);
+// Sets an option from a "NAME=value" of the environment: with the prefix "SKSERVE_",
+// SKSERVE_MAX_DEPTH is max-depth. An empty value sets nothing, and an unknown name is an error.
+bool app_table_set_variable(app_table *table, const char *prefix, const char *assignment,
+                            app_error *error);
 
 typedef struct app_word {
   const char *text; // not terminated

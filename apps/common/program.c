@@ -28,7 +28,7 @@ int app_wrong_use(const app_program *program, const char *text) {
   return APP_EXIT_USAGE;
 }
 
-int app_program_start(const app_program *program, const app_table *table, int argc, char **argv,
+int app_program_start(const app_program *program, app_table *table, int argc, char **argv,
                       int *operand_count) {
   // One write for each line, so that programs which share a log do not cut into each other's.
   static char line[BUFSIZ];
@@ -41,6 +41,7 @@ int app_program_start(const app_program *program, const app_table *table, int ar
   app_error error;
   if (!asked.help && !app_parse_arguments(&all, argc, argv, operand_count, &error))
     return app_wrong_use(program, error.text);
+  memcpy(table->rows, all.rows, table->count * sizeof *all.rows); // tells what was given
   if (asked.help)
     app_print_help(program, &all, stdout);
   else if (asked.version)

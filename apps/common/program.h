@@ -20,7 +20,7 @@ typedef struct app_program {
 
 // Parses the arguments as app_parse_arguments() does, with --help, --version, --completion and
 // --manual besides. Returns APP_GO_ON, or the exit status if all is done or the use was wrong.
-int app_program_start(const app_program *program, const app_table *table, int argc, char **argv,
+int app_program_start(const app_program *program, app_table *table, int argc, char **argv,
                       int *operand_count);
 
 // Says what was wrong and where help is. Returns APP_EXIT_USAGE.

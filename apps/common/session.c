@@ -1,7 +1,6 @@
 #include "common/session.h"
 
-#include "common/files.h"
-
+#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,8 +35,8 @@ bool app_start_thread(const app_settings *settings, pthread_t *thread, void *(*w
   return started;
 }
 
-bool app_call_deep(const app_settings *settings, void *(*work)(void *), void *user,
-                   app_error *error) {
+bool app_call_with_stack(const app_settings *settings, void *(*work)(void *), void *user,
+                         app_error *error) {
   pthread_t thread;
   struct rlimit own;
   if (stack_bytes(settings) == LEAST_STACK && getrlimit(RLIMIT_STACK, &own) == 0 &&
@@ -105,17 +104,12 @@ bool app_names_opencl(const app_settings *settings) {
          strcmp(device, "0") != 0;
 }
 
-static bool take_stylesheet(app_session *session, const app_settings *settings, app_error *error) {
-  const char *text = settings->document.stylesheet;
-  app_bytes sheet = {0};
-  bool taken = true;
-  if (text)
-    taken = app_bytes_append(&sheet, text, strlen(text)) || app_fail(error, "out of memory");
-  else if (settings->stylesheet_path)
-    taken = app_read_file(settings->stylesheet_path, settings->limits[SKR_LIMIT_INPUT_BYTES],
-                          &sheet, error);
-  session->stylesheet = sheet.data;
-  return taken;
+bool app_read_stylesheet(app_settings *settings, app_bytes *text, app_error *error) {
+  const char *path = settings->stylesheet_path;
+  if (path && !app_read_file(path, settings->limits[SKR_LIMIT_INPUT_BYTES], text, error))
+    return false;
+  settings->document.stylesheet = text->data;
+  return true;
 }
 
 bool app_session_open(app_session *session, const app_settings *settings, app_error *error) {
@@ -130,26 +124,29 @@ bool app_session_open(app_session *session, const app_settings *settings, app_er
   status = open_fonts(session, settings);
   for (skr_limit limit = 0; status == SKR_OK && (int)limit < APP_LIMIT_COUNT; limit++)
     status = skr_context_set_limit(session->context, limit, limit_in_force(settings, limit));
-  if (status != SKR_OK)
-    return app_fail(error, "%s", skr_context_message(session->context));
-  return take_stylesheet(session, settings, error);
+  return status == SKR_OK || app_fail(error, "%s", skr_context_message(session->context));
 }
 
 void app_session_close(app_session *session) {
-  free(session->stylesheet);
   skr_fonts_destroy(session->fonts);
   skr_context_destroy(session->context);
   *session = (app_session){0};
 }
 
-bool app_session_crowded(const app_session *session) {
+bool app_session_holds_much_memory(const app_session *session) {
   const skr_context *context = session->context;
   return skr_context_stats(context)->peak_bytes > skr_context_limit(context, SKR_LIMIT_MEMORY) / 8;
 }
 
-static void note_file(void *user, const char *path) {
+// A document must not use an output that may be written: either a file would be lost, or the
+// picture would depend on which job ran first.
+static void find_conflict(void *user, const char *path) {
   app_session *session = user;
-  session->output_was_read |= session->output && app_would_overwrite(session->output, path);
+  app_output *output = app_outputs_find(session->outputs, path);
+  if (output && !output->needed_by) {
+    output->refused = session->loading;
+    session->conflict = output;
+  }
 }
 
 skr_document_options app_session_document_options(app_session *session,
@@ -157,10 +154,9 @@ skr_document_options app_session_document_options(app_session *session,
   skr_document_options options = settings->document;
   const skr_area area = settings->output.area;
   options.fonts = session->fonts;
-  options.stylesheet = session->stylesheet;
   options.allowed_dirs = settings->allowed_dirs.items;
   options.allowed_dir_count = settings->allowed_dirs.count;
-  options.on_file = note_file;
+  options.on_lookup = session->outputs ? find_conflict : NULL;
   options.resource_user = session;
   options.picture_only =
       !settings->output.element && (area == SKR_AREA_AUTO || area == SKR_AREA_PAGE);
@@ -176,13 +172,16 @@ bool app_session_load(app_session *session, skr_document_options options, const 
   skr_context *context = session->context;
   skr_position at = {0};
   options.error_position = &at;
-  session->output_was_read = false;
+  session->loading = path;
+  session->conflict = NULL;
   const skr_status status = bytes ? skr_document_load(context, bytes, size, &options, document)
                                   : skr_document_load_file(context, path, &options, document);
+  if (session->conflict)
+    return app_fail(error, "%s: not drawn, because it uses %s, which %s", path,
+                    session->conflict->path,
+                    session->conflict->existed ? "would be replaced" : "is an output of this run");
   if (status == SKR_OK)
-    return !session->output_was_read ||
-           app_fail(error, "%s: not drawn, because it uses %s, which would be replaced", path,
-                    session->output);
+    return true;
   const char *cause = skr_context_message(context);
   if (status == SKR_ERROR_IO) // the message names the file
     return app_fail(error, "%s", cause);
@@ -191,4 +190,39 @@ bool app_session_load(app_session *session, skr_document_options options, const 
   if (at.line)
     return app_fail(error, "%s:%u: %s", path, at.line, cause);
   return app_session_fail(session, path, error);
+}
+
+static void protect_output(void *user, const char *path) {
+  const app_session *session = user;
+  app_output *output = app_outputs_find(session->outputs, path);
+  if (output && output->existed)
+    output->needed_by = session->loading;
+}
+
+// Whether an output would replace a file in any folder that the document may read.
+static bool can_reach_outputs(const app_outputs *outputs, const app_settings *settings,
+                              const char *path) {
+  for (size_t i = 0; i < settings->allowed_dirs.count; i++)
+    if (app_outputs_replace_under(outputs, settings->allowed_dirs.items[i]))
+      return true;
+  char copy[PATH_MAX];
+  snprintf(copy, sizeof copy, "%s", path);
+  const char *resources = settings->document.resources_dir;
+  return app_outputs_replace_under(outputs, resources ? resources : dirname(copy));
+}
+
+// Style sheets can name files too, so only loading a document tells which files it uses. That is
+// skipped where no output is within its reach, and for a pipe, which can be read only once.
+void app_session_scan(app_session *session, const app_settings *settings, const char *path) {
+  struct stat file;
+  if (settings->document.no_files || !can_reach_outputs(session->outputs, settings, path) ||
+      stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+    return;
+  session->loading = path;
+  skr_document_options options = app_session_document_options(session, settings);
+  options.strict = false; // which would stop at a warning, before the files that follow it
+  options.on_lookup = protect_output;
+  skr_document *document = NULL;
+  (void)skr_document_load_file(session->context, path, &options, &document); // the job reports it
+  skr_document_destroy(document);
 }

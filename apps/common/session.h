@@ -1,26 +1,29 @@
-// A session is what one thread needs to draw documents: a context with its limits, fonts and style
-// sheet.
+// A session is what one thread needs to draw documents: a context with its limits, and a font set.
 #pragma once
 
-#include "common/settings.h"
+#include "common/files.h"
+#include "common/outputs.h"
 
 #include <pthread.h>
 
 typedef struct app_session {
   skr_context *context;
   skr_fonts *fonts;
-  char *stylesheet;
-  const char *output; // where the next document's picture will go, or NULL; a job sets it
-  bool output_was_read;
+  const app_outputs *outputs; // of the run, or NULL
+  const char *loading;        // the path of the document that was loaded last
+  const app_output *conflict; // an output that it uses, or NULL
 } app_session;
 
-// Close a session whether or not it opened. It reads --stylesheet, unless the settings have the
-// text.
+// Reads the file that --stylesheet names, if any, into `text`, and points the document options at
+// it. A program does this once for all its sessions, since the file may be a pipe.
+bool app_read_stylesheet(app_settings *settings, app_bytes *text, app_error *error);
+
+// Close a session whether or not it opened.
 bool app_session_open(app_session *session, const app_settings *settings, app_error *error);
 void app_session_close(app_session *session);
 
 // Whether what earlier documents have left in the context may take much of --max-memory.
-bool app_session_crowded(const app_session *session);
+bool app_session_holds_much_memory(const app_session *session);
 
 // PoCL has no device without a folder for its cache. Where the user's cannot be written, this
 // points XDG_CACHE_HOME to a private one in the temporary folder. Opening a session on an OpenCL
@@ -35,8 +38,8 @@ bool app_names_opencl(const app_settings *settings);
 // was raised or the process has a small stack.
 bool app_start_thread(const app_settings *settings, pthread_t *thread, void *(*work)(void *),
                       void *user);
-bool app_call_deep(const app_settings *settings, void *(*work)(void *), void *user,
-                   app_error *error);
+bool app_call_with_stack(const app_settings *settings, void *(*work)(void *), void *user,
+                         app_error *error);
 
 // What to load a document with. It points into both arguments. `picture_only` is set unless the
 // output options need an element.
@@ -47,7 +50,11 @@ skr_document_options app_session_document_options(app_session *session,
 bool app_session_fail(const app_session *session, const char *name, app_error *error);
 
 // Loads the document at `path`, or from `bytes` if those are not NULL. A failure is given as
-// "PATH:LINE:COLUMN: cause". It is one if the document uses the session's output, as logo.svg may
-// use logo.png. Destroy the document whether or not this fails.
+// "PATH:LINE:COLUMN: cause". A document is refused if it uses a file that the run will write, as
+// logo.svg may use logo.png. Destroy the document whether or not this fails.
 bool app_session_load(app_session *session, skr_document_options options, const char *path,
                       const void *bytes, size_t size, skr_document **document, app_error *error);
+
+// Finds out which existing outputs the document at `path` uses, and sets their `needed_by`. The
+// path must outlast the outputs.
+void app_session_scan(app_session *session, const app_settings *settings, const char *path);

@@ -89,16 +89,16 @@ static const app_option setup_rows[] = {
     {"resources-dir", NULL, "DIR", app_parse_text, AT(document.resources_dir),
      .section = "Files that documents use",
      .help = "Where relative references start. The default is the document's folder"},
-    {"allow-dir", NULL, "DIR", app_parse_list, AT(allowed_dirs),
+    {"allow-dir", NULL, "DIR", app_parse_list, AT(allowed_dirs), .repeatable = true,
      .help = "Let documents load files under this folder too. May be repeated"},
     {"no-files", NULL, NULL, app_parse_flag, AT(document.no_files),
      .help = "Let documents load no file at all"},
     {"stylesheet", "s", "FILE", app_parse_text, AT(stylesheet_path),
      .help = "CSS to add; the document's own rules win, unless it says !important"},
 
-    {"use-font-file", NULL, "FILE", app_parse_list, AT(font_files), .section = "Fonts",
-     .help = "Add a font. May be repeated"},
-    {"use-fonts-dir", NULL, "DIR", app_parse_list, AT(font_dirs),
+    {"use-font-file", NULL, "FILE", app_parse_list, AT(font_files), .repeatable = true,
+     .section = "Fonts", .help = "Add a font. May be repeated"},
+    {"use-fonts-dir", NULL, "DIR", app_parse_list, AT(font_dirs), .repeatable = true,
      .help = "Add the fonts in and under a folder. May be repeated"},
     {"skip-system-fonts", NULL, NULL, app_parse_flag, AT(skip_system_fonts),
      .help = "Use only the fonts that were added"},
@@ -202,6 +202,11 @@ bool app_settings_finish(app_settings *settings, app_error *error) {
   output->zoom_y = either(settings->zoom_y, settings->zoom);
   if (settings->keep_aspect_ratio && !settings->fit_given)
     output->fit = SKR_FIT_INSIDE;
+  if (output->area != SKR_AREA_AUTO &&
+      ((settings->area_page && output->area != SKR_AREA_PAGE) ||
+       (settings->area_drawing && output->area != SKR_AREA_CROPPED)))
+    return app_fail(error, "--area contradicts --export-area-%s",
+                    settings->area_page ? "page" : "drawing");
   if (settings->area_page)
     output->area = SKR_AREA_PAGE;
   if (settings->area_drawing && !output->element) // an element is cropped already

@@ -103,13 +103,16 @@ APP_PARSER(app_parse_format) {
          app_fail(error, "one of %s", option->value);
 }
 
-// The limits on expansion and nesting stay: only a malicious file meets them.
+// The limits on expansion and nesting stay: only a malicious file meets them. So does a limit that
+// was given, whether before or after this option.
 APP_PARSER(app_parse_unlimited) {
   app_settings *settings = target;
   bool set = false;
   if (!app_parse_flag(option, text, &set, error))
     return false;
-  if (set)
-    settings->limits[SKR_LIMIT_INPUT_BYTES] = settings->limits[SKR_LIMIT_ELEMENTS] = UINT64_MAX;
+  static const skr_limit lifted[] = {SKR_LIMIT_INPUT_BYTES, SKR_LIMIT_ELEMENTS};
+  for (size_t i = 0; set && i < APP_COUNT_OF(lifted); i++)
+    if (settings->limits[lifted[i]] == skr_limit_describe(lifted[i])->initial)
+      settings->limits[lifted[i]] = UINT64_MAX;
   return true;
 }

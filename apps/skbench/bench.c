@@ -73,6 +73,8 @@ int bench_start(bench *b, const app_program *program, const app_option *rows, si
     skr_context_destroy(b->context);
     return 1;
   }
+  for (int i = 0; i < b->operand_count; i++)
+    bench_add_input(b, b->operands[i]);
   const skr_device_info *device = skr_context_device(b->context);
   const uint32_t threads = skr_context_threads(b->context);
   app_print_escaped(stdout, device->name);
@@ -124,9 +126,15 @@ void bench_row(bench *b, const char *label, const double *values) {
   fflush(stdout);
 }
 
+void bench_add_input(void *user, const char *path) {
+  bench *b = user;
+  if (!app_bytes_append(&b->inputs, path, strlen(path) + 1))
+    bench_fail(b, path, skr_status_name(SKR_ERROR_MEMORY));
+}
+
 bool bench_may_write(bench *b, const char *path) {
-  for (int i = 0; i < b->operand_count; i++)
-    if (app_would_overwrite(path, b->operands[i]))
+  for (size_t at = 0; at < b->inputs.size; at += strlen(b->inputs.data + at) + 1)
+    if (app_same_file(path, b->inputs.data + at))
       return bench_fail(b, path, "is an input, and is not overwritten");
   return true;
 }
@@ -153,6 +161,7 @@ int bench_finish(bench *b) {
   else if (b->json_path)
     bench_save(b, b->json_path, b->json_text, b->json_size);
   free(b->json_text);
+  free(b->inputs.data);
   skr_context_destroy(b->context);
   return b->failed;
 }

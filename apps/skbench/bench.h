@@ -23,6 +23,7 @@ typedef struct bench {
   skr_context *context;
   char **operands;
   int operand_count;
+  app_bytes inputs; // the paths of the files that were read, each with its zero byte
 
   const struct bench_column *columns; // of the table that is being printed
   size_t column_count, row_count;
@@ -46,7 +47,10 @@ bool bench_check(bench *b, skr_status status, const char *subject);
 // Reports a failure, and returns false.
 bool bench_fail(bench *b, const char *subject, const char *message);
 
-// Reports a file that is one of the operands.
+// Notes a file that no output may replace. It is an skr_file_callback, with a `bench`.
+void bench_add_input(void *user, const char *path);
+
+// Reports a failure if the file is an operand, or one that a scene uses.
 bool bench_may_write(bench *b, const char *path);
 
 // Replaces a file with these bytes, whole or not at all.

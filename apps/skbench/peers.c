@@ -117,7 +117,8 @@ static void save_pictures(bench *b, const char *folder, const scene *s, const la
     bench_print(b, &path, "%s/%s %s.png", folder, s->label, painters[i]->name);
     if (path.data && !app_make_parents(path.data, &error))
       bench_fail(b, "saving", error.text);
-    else if (path.data && bench_check(b, skr_file_create(b->context, path.data, &file), "saving") &&
+    else if (path.data && bench_may_write(b, path.data) &&
+             bench_check(b, skr_file_create(b->context, path.data, &file), "saving") &&
              bench_check(b, skr_encode(b->context, &lanes[i].target, NULL, skr_file_write, file),
                          "saving"))
       bench_check(b, skr_file_commit(file), "saving");

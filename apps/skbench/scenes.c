@@ -8,6 +8,8 @@
 static skr_document *load(bench *b, const char *name) {
   skr_document_options options = SKR_DOCUMENT_OPTIONS_INIT;
   options.picture_only = true;
+  options.on_file = bench_add_input;
+  options.resource_user = b;
   skr_document *document = NULL;
   size_t own = 0;
   while (own_scene_name(own) && strcmp(own_scene_name(own), name) != 0)

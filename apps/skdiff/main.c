@@ -5,6 +5,7 @@
 #include "common/terminal.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { EXIT_ALIKE, EXIT_DIFFERENT, EXIT_ERROR };
@@ -16,7 +17,8 @@ static const app_program program = {
              "[OPTIONS] --suite DIR\n",
     .description =
         "Each picture is a PNG, JPEG, GIF, WebP or BMP file, or an SVG file, which is drawn as "
-        "skrender would draw it with the same options.\n"
+        "skrender would draw it with the same options. Options for size and drawing apply only to "
+        "SVG, so with two raster pictures they are an error.\n"
         "A suite is the SVG files in and under a folder. The golden picture of NAME.svg "
         "is NAME.png, and one that is missing is a failure.\n",
     .examples = "See where two pictures differ\n"
@@ -29,11 +31,14 @@ static const app_program program = {
                    "picture, and 2 for an error.\n",
 };
 
+// One number and one share may be given, and the pictures are alike within either.
 static APP_PARSER(parse_allowance) {
   (void)option;
   skr_compare_options *compare = target;
   double number = 0;
   const char *unit = app_read_number(text, &number);
+  if (unit && (*unit ? compare->allowed_share > 0 : compare->allowed_pixels > 0))
+    return app_fail(error, "at most one number and one share");
   if (unit && strcmp(unit, "%") == 0 && number >= 0 && number <= 100)
     compare->allowed_share = number / 100;
   else if (unit && !*unit && number >= 0 && number < 0x1p64 && number == floor(number))
@@ -50,7 +55,7 @@ static const app_option rows[] = {
      .section = "Comparing", .help = "How far a channel may be off. The default is 2"},
     {"allow-antialiasing", "aa", NULL, app_parse_flag, AT(compare.allow_antialiasing),
      .help = "Forgive what another way of smoothing edges would explain"},
-    {"allow-pixels", NULL, "N", parse_allowance, AT(compare),
+    {"allow-pixels", NULL, "N", parse_allowance, AT(compare), .repeatable = true,
      .help = "How many pixels may differ, as a number or a share such as 0.1%. The default is 0"},
     {"match-size", NULL, NULL, app_parse_flag, AT(match_size),
      .help = "Draw an SVG file at the size of the picture that it is compared with"},
@@ -62,18 +67,30 @@ static const app_option rows[] = {
     {"update", NULL, NULL, app_parse_flag, AT(update),
      .help = "Write the golden pictures that differ or are missing, and leave the others alone"},
 
-    {"output", "o diff", "FILE", app_parse_text, AT(difference_path), .section = "Reports",
+    {"output", "o diff", "FILE", app_parse_text, AT(difference.path), .section = "Reports",
      .help = "Write a picture of the difference of two pictures"},
-    {"html", "report", "FILE", app_parse_text, AT(html_path),
+    {"html", "report", "FILE", app_parse_text, AT(html.path),
      .help = "Write a self-contained page with side-by-side, slider and difference views"},
-    {"junit", NULL, "FILE", app_parse_text, AT(junit_path), .help = "Write JUnit XML"},
+    {"junit", NULL, "FILE", app_parse_text, AT(junit.path), .help = "Write JUnit XML"},
     {"quiet", "q", NULL, app_parse_flag, AT(quiet), .help = "Show errors only"},
 };
+
+// The rows from `first` up to `end` are those of APP_PICTURE.
+static const char *find_drawing_option(const app_table *table, size_t first, size_t end) {
+  for (size_t i = 0; i < table->count; i++) {
+    const char *name = table->rows[i].option.name;
+    const bool draws = (i >= first && i < end && strcmp(name, "strict") != 0) ||
+                       strcmp(name, "match-size") == 0 || strcmp(name, "stylesheet") == 0;
+    if (draws && table->rows[i].given)
+      return name;
+  }
+  return NULL;
+}
 
 static bool check_use(request *asked, int operand_count, app_error *error) {
   if (asked->suite && operand_count)
     return app_fail(error, "--suite takes no other pictures");
-  if (asked->suite && asked->difference_path)
+  if (asked->suite && asked->difference.path)
     return app_fail(error, "--output is for two pictures; --html shows a suite's differences");
   if (!asked->suite && (asked->update || asked->goldens))
     return app_fail(error, "--update and --goldens need --suite");
@@ -82,37 +99,60 @@ static bool check_use(request *asked, int operand_count, app_error *error) {
   return app_settings_finish(&asked->settings, error);
 }
 
-// A golden picture that is still to be written counts too.
-static bool is_input(const request *asked, const case_list *list, const char *output) {
-  for (const test_case *test = list->cases; test < list->cases + list->count; test++)
-    if (app_would_overwrite(output, test->paths[EXPECTED]) ||
-        app_would_overwrite(output, test->paths[ACTUAL]) ||
-        (asked->suite && strcmp(output, test->paths[EXPECTED]) == 0))
-      return true;
-  return app_would_overwrite(output, asked->settings.stylesheet_path);
+typedef struct run {
+  request asked;
+  case_list list;
+  app_outputs outputs;
+  app_bytes stylesheet;
+} run;
+
+static bool add_output(run *self, app_output *output, app_error *error) {
+  const app_output *owner = app_outputs_add(&self->outputs, output);
+  if (!owner)
+    return app_fail(error, "out of memory");
+  return owner == output || app_fail(error, "two outputs would share the file %s", output->path);
 }
 
-// A report on standard output leaves no room for anything else there.
-static bool check_outputs(const request *asked, const case_list *list, bool *talking,
-                          app_error *error) {
-  const char *const outputs[] = {asked->difference_path, asked->junit_path, asked->html_path};
-  for (size_t i = 0; i < APP_COUNT_OF(outputs); i++) {
-    if (!outputs[i])
-      continue;
-    *talking &= strcmp(outputs[i], "-") != 0;
-    if (is_input(asked, list, outputs[i]))
-      return app_fail(error, "the output %s is also an input", outputs[i]);
-    for (size_t k = 0; k < i; k++)
-      if (outputs[k] && strcmp(outputs[i], outputs[k]) == 0)
-        return app_fail(error, "two reports would share the output %s", outputs[i]);
+// Counts in `on_stdout` the reports that go to standard output, which has room for only one.
+static bool add_reports(run *self, int *on_stdout, app_error *error) {
+  request *asked = &self->asked;
+  app_output *const reports[] = {&asked->difference, &asked->junit, &asked->html};
+  for (size_t i = 0; i < APP_COUNT_OF(reports); i++) {
+    const char *path = reports[i]->path;
+    reports[i]->source = "the difference"; // only that report's messages name a source
+    *on_stdout += path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
+    if (*on_stdout > 1)
+      return app_fail(error, "two reports would share standard output");
+    if (path && !add_output(self, reports[i], error))
+      return false;
   }
   return true;
 }
 
-typedef struct run {
-  request asked;
-  case_list list;
-} run;
+// A golden picture is an output with --update, and otherwise an input even if it is missing.
+static bool check_files(run *self, app_error *error) {
+  test_case *const first = self->list.cases, *const end = first + self->list.count;
+  const bool update = self->asked.update;
+  for (test_case *test = first; update && test < end; test++) {
+    test->golden = (app_output){.path = test->paths[EXPECTED], .source = test->paths[ACTUAL]};
+    if (!add_output(self, &test->golden, error))
+      return false;
+  }
+  for (const test_case *test = first; test < end; test++)
+    if (!app_outputs_check_input(&self->outputs, test->paths[ACTUAL], error) ||
+        !app_outputs_check_input(&self->outputs, update ? NULL : test->paths[EXPECTED], error))
+      return false;
+  return app_outputs_check_settings(&self->outputs, &self->asked.settings, error);
+}
+
+static void scan_job(void *user, app_worker *worker, size_t index) {
+  const run *self = user;
+  for (role kind = EXPECTED; kind <= ACTUAL; kind++) {
+    const char *path = self->list.cases[index].paths[kind];
+    if (app_is_svg_name(path))
+      app_session_scan(&worker->session, &self->asked.settings, path);
+  }
+}
 
 static void run_job(void *user, app_worker *worker, size_t index) {
   run *self = user;
@@ -137,14 +177,23 @@ static void tell(const request *asked, const test_case *test, bool talking) {
 static bool run_all(run *self, char **operands, app_error *error) {
   request *asked = &self->asked;
   case_list *list = &self->list;
-  bool talking = !asked->quiet;
+  int reports_on_stdout = 0;
   if (!(asked->suite ? list_suite(list, asked, error)
                      : list_pair(list, operands[0], operands[1], error)) ||
-      !check_outputs(asked, list, &talking, error) ||
-      !app_crew_run(
-          &(app_crew){&asked->settings, list->count, run_job, self, asked->quiet, EXIT_ERROR},
-          error))
+      !add_reports(self, &reports_on_stdout, error) || !check_files(self, error) ||
+      !app_read_stylesheet(&asked->settings, &self->stylesheet, error))
     return false;
+  const app_jobs jobs = {.settings = &asked->settings,
+                         .count = list->count,
+                         .run = run_job,
+                         .user = self,
+                         .outputs = &self->outputs,
+                         .scan = scan_job,
+                         .quiet = asked->quiet,
+                         .timeout_status = EXIT_ERROR};
+  if (!app_run_jobs(&jobs, error))
+    return false;
+  const bool talking = !asked->quiet && !reports_on_stdout;
   for (size_t i = 0; i < list->count; i++) {
     list->tally[list->cases[i].outcome]++;
     tell(asked, &list->cases[i], talking);
@@ -154,8 +203,8 @@ static bool run_all(run *self, char **operands, app_error *error) {
     putchar('\n');
   }
   const char *title = asked->suite ? asked->suite : app_input_name(operands[0]);
-  return (!asked->junit_path || save_report(asked->junit_path, print_junit, title, list, error)) &&
-         (!asked->html_path || save_report(asked->html_path, print_html, title, list, error));
+  return save_report(&asked->junit, print_junit, title, list, error) &&
+         save_report(&asked->html, print_html, title, list, error);
 }
 
 int main(int argc, char **argv) {
@@ -163,11 +212,14 @@ int main(int argc, char **argv) {
   app_settings_init(&self.asked.settings);
   app_table table = {0};
   app_table_add(&table, rows, APP_COUNT_OF(rows), &self.asked);
-  app_table_add_settings(&table, &self.asked.settings, APP_PICTURE | APP_SETUP);
+  app_table_add_settings(&table, &self.asked.settings, APP_PICTURE);
+  const size_t picture_end = table.count;
+  app_table_add_settings(&table, &self.asked.settings, APP_SETUP);
   int operand_count = 0;
   const int status = app_program_start(&program, &table, argc, argv, &operand_count);
   if (status != APP_GO_ON)
     return status;
+  self.asked.drawing_option = find_drawing_option(&table, APP_COUNT_OF(rows), picture_end);
   app_error error;
   if (!check_use(&self.asked, operand_count, &error))
     return app_wrong_use(&program, error.text);
@@ -175,6 +227,8 @@ int main(int argc, char **argv) {
   const bool ran = run_all(&self, argv + 1, &error);
   if (!ran)
     app_say("%s", error.text);
+  app_outputs_free(&self.outputs);
+  free(self.stylesheet.data);
   free_cases(&self.list);
   const size_t *tally = self.list.tally;
   if (!app_finish_output() || !ran || tally[OUTCOME_ERROR])

@@ -73,8 +73,14 @@ bool save_bytes(skr_context *context, const char *path, const app_bytes *bytes, 
   return saved || app_fail(error, "%s", skr_context_message(context));
 }
 
-bool save_report(const char *path, report_printer print, const char *title, const case_list *list,
-                 app_error *error) {
+bool save_report(const app_output *report, report_printer print, const char *title,
+                 const case_list *list, app_error *error) {
+  const char *path = report->path;
+  if (!path)
+    return true;
+  const char *user = report->needed_by ? report->needed_by : report->refused;
+  if (user && report->existed)
+    return app_fail(error, "the report was not written, because %s uses %s", user, path);
   app_bytes text = {0};
   FILE *stream = open_memstream(&text.data, &text.size);
   if (!stream)

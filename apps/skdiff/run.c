@@ -85,19 +85,21 @@ static bool encode(trial *self, role kind, skr_codec codec, skr_compression comp
       skr_encode(self->context, skr_image_pixels(self->images[kind]), &options, append, file));
 }
 
-static bool save(trial *self, role kind, skr_compression compression, const char *path) {
+static bool save(trial *self, role kind, skr_compression compression, const app_output *output) {
+  const char *path = output->path;
   skr_codec codec = SKR_CODEC_PNG;
   if (strchr(path, '.'))
     skr_codec_from_name(path, &codec);
   app_bytes file = {0};
-  const bool saved = encode(self, kind, codec, compression, &file) &&
+  const bool saved = app_output_check(output, &self->detail) &&
+                     encode(self, kind, codec, compression, &file) &&
                      save_bytes(self->context, path, &file, &self->detail);
   free(file.data);
   return saved;
 }
 
 static bool keep_for_report(trial *self) {
-  for (role kind = 0; self->asked->html_path && kind < ROLE_COUNT; kind++)
+  for (role kind = 0; self->asked->html.path && kind < ROLE_COUNT; kind++)
     if (self->images[kind] &&
         !encode(self, kind, SKR_CODEC_PNG, SKR_COMPRESSION_DEFAULT, &self->test->pngs[kind]))
       return false;
@@ -134,17 +136,24 @@ static outcome compare(trial *self) {
   const request *asked = self->asked;
   skr_comparison result = SKR_COMPARISON_INIT;
   skr_image **difference =
-      asked->difference_path || asked->html_path ? &self->images[DIFFERENCE] : NULL;
+      asked->difference.path || asked->html.path ? &self->images[DIFFERENCE] : NULL;
   if (!check(self, ACTUAL,
              skr_compare(self->context, skr_image_pixels(self->images[EXPECTED]),
                          skr_image_pixels(self->images[ACTUAL]), &asked->compare, &result,
                          difference)))
     return OUTCOME_ERROR;
   describe(self, &result);
-  if (asked->difference_path &&
-      !save(self, DIFFERENCE, SKR_COMPRESSION_DEFAULT, asked->difference_path))
+  if (asked->difference.path &&
+      !save(self, DIFFERENCE, SKR_COMPRESSION_DEFAULT, &asked->difference))
     return OUTCOME_ERROR;
   return result.alike ? OUTCOME_ALIKE : OUTCOME_DIFFERENT;
+}
+
+static bool check_drawing_options(trial *self) {
+  const char *option = self->asked->drawing_option;
+  return !option || self->documents[EXPECTED] || self->documents[ACTUAL] ||
+         app_fail(&self->detail, "--%s applies only to SVG, and both pictures are raster images",
+                  option);
 }
 
 // A golden picture that is broken is as good as missing, when it is about to be replaced.
@@ -152,10 +161,13 @@ static outcome examine(trial *self) {
   const request *asked = self->asked;
   const char *golden = self->test->paths[EXPECTED];
   const bool missing = asked->suite && access(golden, F_OK) != 0 && errno == ENOENT;
-  self->worker->session.output = asked->update ? golden : asked->difference_path;
+  const app_output *output = &self->test->golden;
+  // A document that shows its own golden picture would always be alike.
+  if (output->needed_by == output->source && !app_output_check(output, &self->detail))
+    return OUTCOME_ERROR;
   const bool expecting = !missing && load(self, EXPECTED);
   if ((!expecting && !missing && !asked->update) || !load(self, ACTUAL) ||
-      (expecting && !draw(self, EXPECTED)) || !draw(self, ACTUAL))
+      !check_drawing_options(self) || (expecting && !draw(self, EXPECTED)) || !draw(self, ACTUAL))
     return OUTCOME_ERROR;
   if (expecting)
     return compare(self);
@@ -174,8 +186,8 @@ static outcome settle(trial *self) {
   if (!self->asked->update)
     return found;
   // Goldens are kept in version control, where their size matters most.
-  return save(self, ACTUAL, SKR_COMPRESSION_BEST, self->test->paths[EXPECTED]) ? OUTCOME_UPDATED
-                                                                               : OUTCOME_ERROR;
+  return save(self, ACTUAL, SKR_COMPRESSION_BEST, &self->test->golden) ? OUTCOME_UPDATED
+                                                                       : OUTCOME_ERROR;
 }
 
 void run_case(const request *asked, app_worker *worker, test_case *test) {

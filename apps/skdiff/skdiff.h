@@ -1,8 +1,8 @@
 // skdiff: what its command line asks for, the cases that it compares, and its reports.
 #pragma once
 
-#include "common/crew.h"
 #include "common/files.h"
+#include "common/jobs.h"
 
 #include <skrender/compare.h>
 
@@ -12,8 +12,9 @@ typedef struct request {
   app_settings settings;
   skr_compare_options compare;
   const char *suite, *goldens;
-  const char *difference_path, *junit_path, *html_path;
+  app_output difference, junit, html; // each has a NULL path unless it was asked for
   bool update, match_size, quiet;
+  const char *drawing_option; // the name of a given option that applies only to SVG, or NULL
 } request;
 
 typedef enum outcome {
@@ -29,7 +30,8 @@ typedef enum role { EXPECTED, ACTUAL, DIFFERENCE, ROLE_COUNT } role;
 
 typedef struct test_case {
   char *name;
-  char *paths[2]; // by role
+  char *paths[2];    // by role
+  app_output golden; // with --update
   outcome outcome;
   char *detail; // why, in a few words; NULL if there was no memory for them
   double seconds;
@@ -69,5 +71,7 @@ void print_markup_text(FILE *stream, const char *text);
 
 // The file appears whole or not at all, in folders that are made as needed.
 bool save_bytes(skr_context *context, const char *path, const app_bytes *bytes, app_error *error);
-bool save_report(const char *path, report_printer print, const char *title, const case_list *list,
-                 app_error *error);
+
+// Does nothing if the report was not asked for.
+bool save_report(const app_output *report, report_printer print, const char *title,
+                 const case_list *list, app_error *error);

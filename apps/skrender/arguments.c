@@ -73,9 +73,6 @@ static bool names_other_format(const char *path) {
 static bool check_output(command *self, app_error *error) {
   app_settings *settings = &self->settings;
   const char *output = self->output;
-  if (app_would_overwrite(output, self->inputs[0]) ||
-      app_would_overwrite(output, settings->stylesheet_path))
-    return app_fail(error, "the output %s is also an input", output);
   if (app_is_svg_name(output))
     return app_fail(error, "%s cannot be the output; to draw several files, give --out-dir",
                     output);

@@ -1,7 +1,6 @@
-// --out-dir: finds the inputs, gives each an output of its own, and has a crew draw them.
+// --out-dir: finds the inputs, gives each an output of its own, and draws them on all cores.
 #include "skrender/command.h"
 
-#include "common/files.h"
 #include "common/terminal.h"
 
 #include <errno.h>
@@ -10,50 +9,34 @@
 #include <string.h>
 #include <sys/stat.h>
 
-typedef struct file_id {
-  dev_t device;
-  ino_t inode; // 0 if there is no such file
-} file_id;
-
 typedef struct entry {
-  char *input, *output;
-  file_id input_id, output_id;
-  size_t place; // in the order that they were found
-  bool dropped;
+  char *input, *output_path;
+  app_output output;
+  bool skipped; // it was refused before drawing began, or was given twice
 } entry;
 
 typedef struct batch {
   const command *asked;
   entry *entries;
   size_t count, capacity;
-  size_t total; // of inputs, with those that were refused at once
+  app_outputs outputs;
+  size_t total; // of inputs, with those that could not be found
   atomic_size_t failures;
 } batch;
 
 // ---- Finding the inputs
-
-static file_id identify(const char *path) {
-  struct stat found;
-  return stat(path, &found) == 0 && S_ISREG(found.st_mode) ? (file_id){found.st_dev, found.st_ino}
-                                                           : (file_id){0};
-}
 
 static bool add_entry(batch *self, const char *path, const char *relative) {
   static const char *const endings[] = {
       [SKR_CODEC_PNG] = ".png", [SKR_CODEC_JPEG] = ".jpg", [SKR_CODEC_WEBP] = ".webp"};
   if (!app_make_room(&self->entries, &self->capacity, self->count, sizeof(entry)))
     return false;
-  entry *added = &self->entries[self->count];
-  *added =
-      (entry){.input = strdup(path),
-              .output = app_join_path(self->asked->out_dir, relative, app_stem_length(relative),
-                                      endings[self->asked->settings.output.codec]),
-              .place = self->count++};
-  if (!added->input || !added->output)
-    return false;
-  added->input_id = identify(added->input);
-  added->output_id = identify(added->output);
-  return true;
+  char *input = strdup(path);
+  char *output = app_join_path(self->asked->out_dir, relative, app_stem_length(relative),
+                               endings[self->asked->settings.output.codec]);
+  self->entries[self->count++] =
+      (entry){.input = input, .output_path = output, .output = {.path = output, .source = input}};
+  return input && output;
 }
 
 static bool visit(void *user, const char *path, const char *relative, int error) {
@@ -81,74 +64,53 @@ static bool find_inputs(batch *self) {
 
 // ---- Keeping the outputs apart
 
-static int order(uintmax_t a, uintmax_t b) {
-  return (a > b) - (a < b);
-}
-
-static int by_id(file_id a, file_id b) {
-  return a.device != b.device ? order(a.device, b.device) : order(a.inode, b.inode);
-}
-
-static int by_input(const void *a, const void *b) {
-  return by_id(((const entry *)a)->input_id, ((const entry *)b)->input_id);
-}
-
-static int by_place(const void *a, const void *b) {
-  return order(((const entry *)a)->place, ((const entry *)b)->place);
-}
-
-// Outputs that exist may be one file under two names.
-static int compare_outputs(const entry *a, const entry *b) {
-  if (a->output_id.inode || b->output_id.inode)
-    return by_id(a->output_id, b->output_id);
-  return strcmp(a->output, b->output);
-}
-
-static int by_output(const void *a, const void *b) {
-  const int difference = compare_outputs(a, b);
-  return difference ? difference : by_place(a, b);
-}
-
-static void refuse(batch *self, entry *refused, const char *why, const entry *other) {
-  app_say("%s: not drawn, because %s %s %s", refused->input, refused->output, why, other->input);
-  refused->dropped = true;
+static void refuse(batch *self, entry *refused, const char *why, const char *other) {
+  app_say("%s: not drawn, because %s %s %s", refused->input, refused->output.path, why, other);
+  refused->skipped = true;
   self->failures++;
 }
 
-static void spare_inputs(batch *self) {
-  qsort(self->entries, self->count, sizeof(entry), by_input);
+// Of two inputs with one output, the first keeps it. A file that was given twice is drawn once.
+// Returns false if there is no memory.
+static bool assign_outputs(batch *self) {
   for (entry *next = self->entries; next < self->entries + self->count; next++) {
-    const entry *victim = bsearch(&(entry){.input_id = next->output_id}, self->entries, self->count,
-                                  sizeof(entry), by_input);
-    if (victim && next->output_id.inode)
-      refuse(self, next, "is the input", victim);
+    const app_output *owner = app_outputs_add(&self->outputs, &next->output);
+    if (!owner)
+      return false;
+    if (owner == &next->output)
+      continue;
+    next->skipped = true;
+    if (app_same_file(owner->source, next->input))
+      self->total--;
+    else
+      refuse(self, next, "is also the output of", owner->source);
   }
+  return true;
 }
 
-// The first to be found keeps the name. A file that was given twice is drawn once.
-static void separate_outputs(batch *self) {
-  qsort(self->entries, self->count, sizeof(entry), by_output);
-  const entry *owner = NULL;
-  for (entry *next = self->entries; next < self->entries + self->count; next++) {
-    if (next->dropped)
-      continue;
-    if (!owner || compare_outputs(owner, next) != 0) {
-      owner = next;
-    } else if (by_input(owner, next) != 0) {
-      refuse(self, next, "is also the output of", owner);
-    } else {
-      next->dropped = true;
-      self->total--;
-    }
+static void protect_inputs(batch *self) {
+  const entry *end = self->entries + self->count;
+  for (const entry *next = self->entries; next < end; next++) {
+    app_output *output = app_outputs_find(&self->outputs, next->input);
+    if (output)
+      output->needed_by = next->input;
   }
+  for (entry *next = self->entries; next < end; next++)
+    if (next->output.needed_by)
+      refuse(self, next, "is the input", next->output.needed_by);
 }
 
 // ---- Drawing
 
+static void scan_entry(void *user, app_worker *worker, size_t index) {
+  const batch *self = user;
+  app_session_scan(&worker->session, &self->asked->settings, self->entries[index].input);
+}
+
 static void draw_entry(void *user, app_worker *worker, size_t index) {
   batch *self = user;
   const entry *job = &self->entries[index];
-  if (!job->dropped && !convert(self->asked, worker, job->input, job->output))
+  if (!job->skipped && !convert(self->asked, worker, &job->output))
     self->failures++;
 }
 
@@ -158,27 +120,33 @@ static bool draw_entries(batch *self, app_error *error) {
     return app_fail(error, "out of memory");
   if (!self->count)
     return app_fail(error, "found no SVG file to draw");
-  spare_inputs(self);
-  separate_outputs(self);
-  qsort(self->entries, self->count, sizeof(entry), by_place);
-  if (!app_make_folder(asked->out_dir, error) ||
-      !app_crew_run(&(app_crew){&asked->settings, self->count, draw_entry, self, asked->quiet, 1},
-                    error))
+  if (!app_make_folder(asked->out_dir, error))
     return false;
-  return !self->failures ||
-         app_fail(error, "%zu of %zu files failed", (size_t)self->failures, self->total);
+  if (!assign_outputs(self))
+    return app_fail(error, "out of memory");
+  protect_inputs(self);
+  const app_jobs jobs = {.settings = &asked->settings,
+                         .count = self->count,
+                         .run = draw_entry,
+                         .user = self,
+                         .outputs = &self->outputs,
+                         .scan = self->count > 1 ? scan_entry : NULL,
+                         .quiet = asked->quiet,
+                         .timeout_status = EXIT_FAILURE};
+  return app_outputs_check_settings(&self->outputs, &asked->settings, error) &&
+         app_run_jobs(&jobs, error) &&
+         (!self->failures ||
+          app_fail(error, "%zu of %zu files failed", (size_t)self->failures, self->total));
 }
 
-int convert_batch(const command *self) {
+bool convert_batch(const command *self, app_error *error) {
   batch all = {.asked = self};
-  app_error error;
-  const bool done = draw_entries(&all, &error);
-  if (!done)
-    app_say("%s", error.text);
+  const bool done = draw_entries(&all, error);
+  app_outputs_free(&all.outputs);
   for (size_t i = 0; i < all.count; i++) {
     free(all.entries[i].input);
-    free(all.entries[i].output);
+    free(all.entries[i].output_path);
   }
   free(all.entries);
-  return done ? 0 : 1;
+  return done;
 }

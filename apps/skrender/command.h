@@ -1,7 +1,7 @@
 // skrender: what its command line asks for, and the parts that carry it out.
 #pragma once
 
-#include "common/crew.h"
+#include "common/jobs.h"
 #include "common/program.h"
 
 typedef enum task { TASK_ANSWER, TASK_CONVERT, TASK_BATCH } task;
@@ -25,11 +25,11 @@ int read_command_line(command *self, int argc, char **argv);
 bool load_input(const command *self, app_worker *worker, const char *input, skr_document **document,
                 app_error *error);
 
-// Draws one input into one output, and says why if it cannot.
-bool convert(const command *self, app_worker *worker, const char *input, const char *output);
+// Draws an output's source into it, and says why if it cannot.
+bool convert(const command *self, app_worker *worker, const app_output *output);
 
-// Draws every input into --out-dir. Returns the exit status.
-int convert_batch(const command *self);
+// Draws every input into --out-dir.
+bool convert_batch(const command *self, app_error *error);
 
 // These answer on standard output.
 bool list_devices(const app_session *session, app_error *error);

@@ -108,22 +108,22 @@ static bool draw(const command *self, const app_worker *worker, const skr_docume
 // It is left to the end of the process, which frees a large one much sooner.
 static skr_document *volatile last_document;
 
-bool convert(const command *self, app_worker *worker, const char *input, const char *output) {
+bool convert(const command *self, app_worker *worker, const app_output *output) {
   const double start = app_now_ms();
   skr_document *document = NULL;
   app_error error;
-  worker->session.output = output;
-  bool done = load_input(self, worker, input, &document, &error);
+  bool done = app_output_check(output, &error) &&
+              load_input(self, worker, output->source, &document, &error);
   timings times = {.parse_ms = app_now_ms() - start};
-  done = done && (self->task != TASK_BATCH || app_make_parents(output, &error)) &&
-         draw(self, worker, document, output, &times, &error);
+  done = done && (self->task != TASK_BATCH || app_make_parents(output->path, &error)) &&
+         draw(self, worker, document, output->path, &times, &error);
   if (self->task == TASK_BATCH)
     skr_document_destroy(document);
   else
     last_document = document;
   if (done && self->stats)
-    print_stats(worker->session.context, input, &times);
-  if (!done && !app_crew_interrupted())
+    print_stats(worker->session.context, output->source, &times);
+  if (!done && !app_jobs_interrupted())
     app_say("%s", error.text);
   return done;
 }

@@ -3,8 +3,11 @@
 
 #include "common/terminal.h"
 
+#include <stdlib.h>
+
 typedef struct single_job {
   const command *asked;
+  app_output output;
   bool done;
 } single_job;
 
@@ -23,24 +26,56 @@ static void do_single_job(void *user, app_worker *worker, size_t index) {
   const command *self = job->asked;
   app_error error;
   if (self->task == TASK_CONVERT)
-    job->done = convert(self, worker, self->inputs[0], self->output);
+    job->done = convert(self, worker, &job->output);
   else if (answer(self, worker, &error))
     job->done = app_finish_output();
   else
     app_say("%s", error.text);
 }
 
+// Returns the exit status.
+static int run_single_job(const command *self, app_outputs *outputs) {
+  single_job job = {.asked = self};
+  app_error error;
+  if (self->task == TASK_CONVERT) {
+    job.output = (app_output){.path = self->output, .source = self->inputs[0]};
+    if (!app_outputs_add(outputs, &job.output)) {
+      app_say("out of memory");
+      return EXIT_FAILURE;
+    }
+    if (!app_outputs_check_input(outputs, self->inputs[0], &error) ||
+        !app_outputs_check_settings(outputs, &self->settings, &error))
+      return app_wrong_use(&skrender_program, error.text);
+  }
+  const app_jobs jobs = {.settings = &self->settings,
+                         .count = 1,
+                         .run = do_single_job,
+                         .user = &job,
+                         .outputs = outputs,
+                         .quiet = self->quiet,
+                         .timeout_status = EXIT_FAILURE};
+  if (!app_run_jobs(&jobs, &error))
+    app_say("%s", error.text);
+  return job.done ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 int main(int argc, char **argv) {
   command self;
-  const int status = read_command_line(&self, argc, argv);
+  int status = read_command_line(&self, argc, argv);
   if (status != APP_GO_ON)
     return status;
   prepare_heap();
-  if (self.task == TASK_BATCH)
-    return convert_batch(&self);
-  single_job job = {&self, false};
+  app_bytes stylesheet = {0};
+  app_outputs outputs = {0};
   app_error error;
-  if (!app_crew_run(&(app_crew){&self.settings, 1, do_single_job, &job, self.quiet, 1}, &error))
+  if (!app_read_stylesheet(&self.settings, &stylesheet, &error) ||
+      (self.task == TASK_BATCH && !convert_batch(&self, &error))) {
     app_say("%s", error.text);
-  return job.done ? 0 : 1;
+    status = EXIT_FAILURE;
+  } else {
+    status = self.task == TASK_BATCH ? EXIT_SUCCESS : run_single_job(&self, &outputs);
+  }
+  app_outputs_free(&outputs);
+  free(stylesheet.data);
+  return status;
 }

@@ -38,8 +38,8 @@ end
 END
 
 : >"$scratch/log"
-"${SKSERVE:-build/bin/skserve}" --host 127.0.0.1 --port 0 --tiles "$(dirname "$DOCUMENT")" "$@" \
-  2>>"$scratch/log" &
+SKSERVE_HOST=127.0.0.1 SKSERVE_PORT=0 SKSERVE_TILES=$(dirname "$DOCUMENT") \
+  "${SKSERVE:-build/bin/skserve}" "$@" 2>>"$scratch/log" &
 server=$!
 trap 'kill "$server" 2>/dev/null && wait "$server"; rm -r "$scratch"' EXIT
 until grep -m 1 '"event":"ready"' "$scratch/log"; do

@@ -3,9 +3,11 @@
 #include "common/program.h"
 #include "common/session.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define AT(member) offsetof(service_config, member)
 
@@ -49,6 +51,11 @@ static const app_option rows[] = {
      .help = "Read the token from a file"},
     {"no-token", NULL, NULL, app_parse_flag, AT(no_token),
      .help = "Listen beyond loopback without a token"},
+    {"allow-host", NULL, "NAMES", app_parse_list, AT(allowed_hosts), .repeatable = true,
+     .help =
+         "Also accept these names in the Host and Origin headers, such as a proxy's. Separate "
+         "them by commas; * is a wildcard. Without a token, only localhost and IP addresses are "
+         "accepted by default"},
     {"drain-delay", NULL, "SECONDS", app_parse_seconds, AT(drain_delay),
      .help = "After SIGTERM, fail /readyz but go on serving for this long, so that a load balancer "
              "can notice. The default is 0"},
@@ -83,11 +90,42 @@ static const app_option rows[] = {
              "256 KiB a second. The default is 10"},
 };
 
+// Other programs set these for their own ends.
+static bool is_foreign_variable(const char *assignment) {
+  static const char *const patterns[] = {
+      // Kubernetes, for each service whose name begins with skserve
+      "SKSERVE*_SERVICE_HOST=*", "SKSERVE*_SERVICE_PORT*=*", "SKSERVE*_PORT=tcp://*",
+      "SKSERVE*_PORT_[0-9]*=*",
+      // packaging/haproxy.cfg
+      "SKSERVE_FRONT=*", "SKSERVE_ONE=*", "SKSERVE_TWO=*"};
+  for (size_t i = 0; i < APP_COUNT_OF(patterns); i++)
+    if (fnmatch(patterns[i], assignment, 0) == 0)
+      return true;
+  return false;
+}
+
+// An empty variable counts as unset. For a token that would open the service by mistake.
+static bool read_environment(app_table table, app_error *error) {
+  for (char **next = environ; *next; next++) {
+    if (fnmatch("SKSERVE_*=*", *next, 0) != 0 || is_foreign_variable(*next))
+      continue;
+    if (strcmp(*next, "SKSERVE_TOKEN=") == 0 || strcmp(*next, "SKSERVE_TOKEN_FILE=") == 0)
+      return app_fail(error, "%.*s is empty", (int)strlen(*next) - 1, *next);
+    if (!app_table_set_variable(&table, "SKSERVE_", *next, error))
+      return false;
+  }
+  return true;
+}
+
 static bool check(const service_config *config, app_error *error) {
   if ((config->token != NULL) + (config->token_path != NULL) + config->no_token > 1)
     return app_fail(error, "give only one of --token, --token-file and --no-token");
   if (config->max_body > config->max_buffered)
     return app_fail(error, "--max-body is over --max-buffered, so such a body could never be held");
+  for (size_t i = 0; i < config->allowed_hosts.count; i++)
+    if (strpbrk(config->allowed_hosts.items[i], ":/"))
+      return app_fail(error, "--allow-host takes names without a scheme or a port, not \"%s\"",
+                      config->allowed_hosts.items[i]);
   if (config->client_timeout <= 0)
     return app_fail(error, "--client-timeout must be over 0");
   const char *sheet = config->settings.stylesheet_path;
@@ -135,17 +173,16 @@ int config_read(service_config *config, int argc, char **argv) {
   app_table table = {0};
   app_table_add(&table, rows, APP_COUNT_OF(rows), config);
   app_table_add_settings(&table, settings, APP_PICTURE | APP_ENCODING | APP_SETUP);
-  // Kubernetes sets this for a service that is named skserve, and means something else by it.
-  const char *port = getenv("SKSERVE_PORT");
-  if (port && strncmp(port, "tcp://", strlen("tcp://")) == 0)
-    unsetenv("SKSERVE_PORT");
   app_error error;
-  if (!app_parse_environment(&table, "SKSERVE_", &error))
-    return app_wrong_use(&program, error.text);
+  // This takes a copy of the table, so an argument overrides a variable and does not repeat it. Its
+  // error waits, so that --help still works.
+  const bool variables_read = read_environment(table, &error);
   int operands = 0;
   const int status = app_program_start(&program, &table, argc, argv, &operands);
   if (status != APP_GO_ON)
     return status;
+  if (!variables_read)
+    return app_wrong_use(&program, error.text);
   if (operands)
     return app_wrong_use(&program, "there are only options; --tiles names a folder to serve");
   if (!check(config, &error))

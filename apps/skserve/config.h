@@ -11,6 +11,7 @@ typedef struct service_config {
   uint32_t port;
   const char *token, *token_path;
   bool no_token;
+  app_list allowed_hosts; // each is a list of patterns, separated by commas
 
   const char *tiles;
   uint32_t tile_documents, tile_max_age;

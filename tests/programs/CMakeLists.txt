@@ -1,5 +1,5 @@
 if(TARGET skrender)
-  foreach(name options geometry faults batch skdiff skbench)
+  foreach(name options geometry faults batch outputs skdiff skbench)
     skr_add_python_test(programs_${name} test_${name}.py)
   endforeach()
   skr_add_python_test(programs_report test_report.py)

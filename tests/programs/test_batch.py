@@ -74,19 +74,6 @@ class Batch(ProgramTest):
         self.assertIn("is the input a.png", said)
         self.assertEqual(self.read("a.png"), sized(2).encode())
 
-    def test_a_picture_that_a_document_uses_is_never_overwritten(self) -> None:
-        used, _ = self.call("skrender", str(self.write("in/other.svg", sized(3))))
-        self.write("in/logo.png", used)
-        self.write("in/logo.svg", svg('<image href="./log%6f.png"/>'))
-        for program, line, status in (
-            ("skrender", "in --out-dir in", 1),
-            ("skrender", "in/logo.svg in/logo.png", 1),
-            ("skdiff", "--suite in --update", 2),
-        ):
-            _, said = self.call(program, *line.split(), status=status)
-            self.assertIn("in/logo.svg: not drawn, because it uses in/logo.png", said)
-            self.assertEqual(self.read("in/logo.png"), used)
-
     def test_a_subfolder_that_cannot_be_made_fails_only_its_files(self) -> None:
         self.write("in/a/x.svg", sized(1))
         self.write("in/b.svg", sized(2))

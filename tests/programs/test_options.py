@@ -28,6 +28,7 @@ class Forms(ProgramTest):
             "-w80 -oout in.svg",
             "--width=80 in.svg out",
             "in.svg --output out -qaw 80px",
+            "-q -w 80 in.svg -o out --quiet --width 80",
             "-w=80 -o out -- -zipped.SVGZ",
         ):
             self.call("skrender", *line.split())
@@ -87,6 +88,12 @@ class Forms(ProgramTest):
             self.assertNotEqual(without, color, options)
             self.assertEqual(given, color, options)
 
+    def test_unlimited_leaves_a_limit_that_was_given(self) -> None:
+        for line in ("--max-input 9 -u", "-u --max-input 9"):
+            self.assertIn(
+                "--max-input", self.call("skrender", "in.svg", *line.split(), status=1)[1]
+            )
+
     def test_stats_are_the_last_line(self) -> None:
         self.write('a "b"\n.svg', HALF)
         _, said = self.call("skrender", 'a "b"\n.svg', "--repeat", "3", "--stats")
@@ -115,6 +122,11 @@ class Forms(ProgramTest):
             "in.svg --rotate 45": "multiple of 90",
             "in.svg --max-memory 5X": "64M",
             "in.svg --fit fill -a": "contradicts",
+            "in.svg -o a.png -o b.png": "-o was given more than once",
+            "in.svg -w 5 --width 6": "--width was given more than once",
+            "in.svg -s a.css -s b.css": "more than once",
+            "in.svg --out-dir a --out-dir b": "more than once",
+            "in.svg --area drawing --export-area-page": "contradicts",
             "in.svg -d 96 -p 300": "differ",
             "in.svg -f pdf": "one of png|jpeg|webp",
             "in.svg -o out.pdf": "the formats are",

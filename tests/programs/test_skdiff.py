@@ -23,6 +23,7 @@ class Pairs(ProgramTest):
             (bar(10, "#448000"), "-t 3", "-t 4"),
             (bar(10.4), "", "--allow-antialiasing"),
             (bar(11), "--allow-antialiasing --allow-pixels 19", "--allow-pixels 20"),
+            (bar(11), "--allow-pixels 1 --allow-pixels 1%", "--allow-pixels 20 --allow-pixels 1%"),
             (bar(11), "--allow-pixels 2.4%", "--allow-pixels 2.5%"),
         ):
             self.write("b.svg", document)
@@ -41,7 +42,12 @@ class Pairs(ProgramTest):
 
     def test_a_report_replaces_nothing_else_of_the_run(self) -> None:
         self.write("new/b.svg", bar(1))
-        for line in ("a.png a.svg --html r --junit r", "--suite new --update --html new/b.png"):
+        for line in (
+            "a.png a.svg --html r --junit ./r",
+            "a.png a.svg --html - --junit -",
+            "--suite new --html new/b.png",
+            "--suite new --update --html new/b.png",
+        ):
             self.assertIn("output", self.call("skdiff", *line.split(), status=2)[1])
         self.assertEqual(self.files(), ["a.png", "a.svg", "new/b.svg"])
 
@@ -71,6 +77,12 @@ class Pairs(ProgramTest):
             "a.png a.svg --junit /dev/full": "No space",
             "a.png a.svg --update": "--suite",
             "--suite lost": "lost",
+            "--suite one --suite two": "--suite was given more than once",
+            "a.png a.svg --allow-pixels 1 --allow-pixels 2": "at most one number",
+            "a.png a.png --region 0,0,5,5": "--region applies only to SVG",
+            "a.png a.png -w 9": "--width applies only to SVG",
+            "a.png a.png -b white": "--background applies only to SVG",
+            "a.png a.png --match-size": "--match-size applies only to SVG",
         }.items():
             self.assertIn(words, self.call("skdiff", *line.split(), status=2)[1], line)
 

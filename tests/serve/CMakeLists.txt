@@ -1,7 +1,7 @@
 if(NOT TARGET skserve OR NOT Python3_FOUND)
   return()
 endif()
-foreach(part render tiles access isolation soak playground replicas)
+foreach(part render framing tiles access isolation soak playground replicas)
   skr_add_python_test(serve_${part} test_${part}.py)
 endforeach()
 set_tests_properties(serve_playground serve_replicas PROPERTIES LABELS unsanitized)

@@ -92,9 +92,9 @@ class Service(Client):
         with self.log_path.open("wb") as log:
             self.process = test.start(
                 "skserve",
-                *("--port", "0", "--workers", "1", *arguments),
+                *arguments,
                 stderr=log,
-                env=os.environ | variables,
+                env=os.environ | {"SKSERVE_PORT": "0", "SKSERVE_WORKERS": "1"} | variables,
             )
         test.addCleanup(self.stop)
         self.url: str = wait_for(self.ready, "the service")[0]["url"]

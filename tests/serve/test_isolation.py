@@ -14,7 +14,7 @@ from programs import PATIENCE, svg
 from service import ENDLESS, SANITIZED, SQUARE, Service, ServiceTest, exchange, wait_for
 
 BUSY, IDLE = 'workers{state="busy"}', 'workers{state="idle"}'
-HEAD = b"POST /v1/render HTTP/1.1\r\nHost: a\r\nContent-Length: %d\r\n\r\n"
+HEAD = b"POST /v1/render HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
 
 
 class Workers(ServiceTest):

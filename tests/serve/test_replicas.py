@@ -59,6 +59,11 @@ class Replicas(ServiceTest):
         enough.set()
         self.assertEqual([client.result() for client in clients], [[]] * 6)
 
+    def test_the_name_of_the_proxy_reaches_the_replicas(self) -> None:
+        front = self.balance(*(Service(self, "--allow-host", "draw.test") for _ in range(2)))
+        self.assertEqual(front.render(Host="draw.test", Origin="http://draw.test").status, 200)
+        self.assertEqual(front.render(Host="other.test").status, 403)
+
     def test_stopping_one_loses_no_request(self) -> None:
         self.check_stop(signal.SIGTERM, SQUARE)
 

@@ -70,6 +70,48 @@ class Tiles(ServiceTest):
         (self.folder / "maps/a.svg").unlink()
         self.assert_problem(service.get(path), 404, 'no document named "a"')
 
+    def test_tiles_follow_every_file_that_the_document_loads(self) -> None:
+        def shown(name: str) -> tuple[int, ...]:
+            return Picture(service.get(f"/v1/tiles/{name}/0/0/0.png?size=40").body).at(5, 5)
+
+        red, blue = (self.command_output(SQUARE.replace("red", c)) for c in ("red", "blue"))
+        part = svg('<rect id="r" width="20" height="20" fill="{}"/>').format
+        service = self.serve(
+            image=svg('<image href="parts/a.png"/>'),
+            sheet=svg('<style>@import "a.css";</style><rect width="20" height="20"/>'),
+            use=svg('<use href="parts/b.svg#r"/>'),
+        )
+        for name, file, first, second in (
+            ("image", "parts/a.png", red, blue),
+            ("sheet", "a.css", b"rect { fill: #f00 }", b"rect { fill: #00f }"),
+            ("use", "parts/b.svg", part("red").encode(), part("blue").encode()),
+        ):
+            missing = shown(name)
+            self.write(f"maps/{file}", first)
+            self.assertEqual(shown(name), RED, name)
+            self.assertFalse(was_parsed(service.get(f"/v1/tiles/{name}/0/0/0.png")))
+            self.write(f"maps/{file}", second)
+            self.assertEqual(shown(name), BLUE, name)
+            (self.folder / "maps" / file).unlink()
+            self.assertEqual(shown(name), missing, name)
+
+        link = self.folder / "maps/parts/a.png"
+        targets = {RED: self.write("maps/red.png", red), BLUE: self.write("maps/blue.png", blue)}
+        for color, target in targets.items():
+            link.unlink(missing_ok=True)
+            link.symlink_to(target)
+            self.assertEqual(shown("image"), color)
+
+    def test_tiles_follow_the_style_sheet_of_the_service(self) -> None:
+        sheet = self.write("sheet.css", "rect { fill: red }")
+        service = self.serve("--stylesheet", "sheet.css", a=svg('<rect width="20" height="20"/>'))
+        path = "/v1/tiles/a/0/0/0.png"
+        self.assertEqual(Picture(service.get(path).body).at(5, 5), RED)
+        sheet.unlink()
+        self.assert_problem(service.get(path), 500, "style sheet cannot be read")
+        self.write("sheet.css", "rect { fill: blue }")
+        self.assertEqual(Picture(service.get(path).body).at(5, 5), BLUE)
+
     def test_the_documents_used_last_are_kept_with_their_warnings(self) -> None:
         document = svg('<use href="#gone"/>')
         service = self.serve("--tile-documents", "2", a=document, b=document, c=document)

@@ -32,7 +32,7 @@ static reply begin(request *asked, const char *type, const char *body, size_t si
                 size};
   add_header(&self, MHD_HTTP_HEADER_CONTENT_TYPE, "%s", type);
   add_header(&self, "X-Content-Type-Options", "nosniff");
-  if (asked->server->stopping)
+  if (asked->server->stopping || asked->must_close)
     add_header(&self, MHD_HTTP_HEADER_CONNECTION, "close");
   return self;
 }
@@ -102,6 +102,8 @@ enum MHD_Result reply_problem(request *self) {
     add_header(&problem, MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer");
   if (status == MHD_HTTP_METHOD_NOT_ALLOWED)
     add_header(&problem, MHD_HTTP_HEADER_ALLOW, "%s", routes[self->route].methods);
+  if (status == MHD_HTTP_UNSUPPORTED_MEDIA_TYPE)
+    add_header(&problem, MHD_HTTP_HEADER_ACCEPT_ENCODING, "gzip");
   if (status == MHD_HTTP_SERVICE_UNAVAILABLE)
     add_header(&problem, MHD_HTTP_HEADER_RETRY_AFTER, "1");
   return send_reply(&problem, status);

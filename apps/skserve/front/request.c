@@ -69,16 +69,17 @@ static void resume(job *work) {
   MHD_resume_connection(self->connection);
 }
 
-static enum MHD_Result begin(request *self, const char *path) {
+static enum MHD_Result begin(request *self, const char *path, const char *version) {
   const char *length = request_header(self, MHD_HTTP_HEADER_CONTENT_LENGTH);
   const uint64_t declared = length ? strtoull(length, NULL, 10) : 0;
   self->client->in_request = true;
   client_allow(&self->server->clients, self->client, 0);
+  self->must_close = !headers_check_framing(self, version);
   route_begin(self, path);
   if (routes[self->route].has_job && check_room(self, declared, declared))
     check_queue(self);
   const bool awaited = request_header(self, MHD_HTTP_HEADER_EXPECT) != NULL;
-  if (request_refused(self) && (awaited || is_far_too_large(self, declared)))
+  if (request_refused(self) && (self->must_close || awaited || is_far_too_large(self, declared)))
     return reply_problem(self);
   return MHD_YES;
 }
@@ -136,7 +137,6 @@ static enum MHD_Result end(request *self) {
 enum MHD_Result request_handle(void *user, struct MHD_Connection *connection, const char *path,
                                const char *method, const char *version, const char *upload,
                                size_t *upload_size, void **state) {
-  (void)version;
   request *self = *state;
   const size_t size = *upload_size;
   *upload_size = 0;
@@ -151,7 +151,7 @@ enum MHD_Result request_handle(void *user, struct MHD_Connection *connection, co
   snprintf(self->method, sizeof self->method, "%s", method);
   snprintf(self->path, sizeof self->path, "%s", path);
   *state = self;
-  return begin(self, path);
+  return begin(self, path, version);
 }
 
 // ---- The end

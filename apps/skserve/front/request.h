@@ -15,6 +15,7 @@ typedef struct request {
   uint64_t buffered; // its share of the server's count
   bool submitted;
   bool replied;
+  bool must_close; // nobody can tell where the next request would begin
 } request;
 
 // ---- request.c: libmicrohttpd's callbacks, with a `server`
@@ -36,6 +37,13 @@ static inline bool request_refused(const request *self) {
 static inline const char *request_header(const request *self, const char *name) {
   return MHD_lookup_connection_value(self->connection, MHD_HEADER_KIND, name);
 }
+
+// ---- headers.c: each refuses the request and returns false if its headers are not acceptable
+
+// After this one fails, the connection must be closed without reading the body.
+bool headers_check_framing(request *self, const char *version);
+bool headers_check_encoding(request *self);
+bool headers_check_site(request *self);
 
 // ---- routes.c
 

@@ -140,6 +140,8 @@ void route_begin(request *self, const char *path) {
   self->route = find_route(path);
   const route *found = &routes[self->route];
   self->job.order.task = found->task;
+  if (request_refused(self) || !headers_check_site(self))
+    return;
   if (self->route == ROUTE_NONE)
     request_refuse(self, 404, "there is no such route; /openapi.json lists them");
   else if (!takes_method(found, self->method))
@@ -147,8 +149,12 @@ void route_begin(request *self, const char *path) {
   else if (found->guarded &&
            !access_allows(self->server, request_header(self, MHD_HTTP_HEADER_AUTHORIZATION)))
     request_refuse(self, 401, "the header \"Authorization: Bearer TOKEN\" is missing or wrong");
-  else if (found->has_job && take_query(self) && self->route == ROUTE_TILE)
+  if (request_refused(self) || !found->has_job || !take_query(self))
+    return;
+  if (self->route == ROUTE_TILE)
     take_tile(self, path + strlen(found->path));
+  else if (self->route == ROUTE_RENDER)
+    headers_check_encoding(self);
 }
 
 static enum MHD_Result answer_ready(request *self) {

@@ -4,6 +4,7 @@
 //   server.c    the loop, signals and stopping      routes.c   what each path does
 //   access.c    the listening socket and the token  reply.c    responses and their headers
 //   request.c   a request, from headers to log      metrics.c, openapi.c
+//   headers.c   framing, encoding, Host and Origin
 #pragma once
 
 #include "skserve/front/clients.h"

@@ -10,39 +10,36 @@
 struct kept_document {
   kept_document *next;
   skr_document *document;
-  struct stat file; // as it was before it was read
+  watch_list files; // its own file first, and then every path that it tried
+  char path[PATH_MAX];
   warnings warnings;
   char name[NAME_MAX + 1];
 };
 
 // A name is one step of a path and is not hidden, so it cannot lead out of the folder.
-static bool find_file(const worker *self, const char *name, char path[PATH_MAX],
-                      struct stat *file) {
+static bool find_file(const worker *self, const char *name, char path[PATH_MAX]) {
   static const char *const endings[] = {".svg", ".svgz", ".svg.gz", ".SVG", ".SVGZ"};
   const char *folder = self->config->tiles;
   if (!folder || !*name || *name == '.' || strchr(name, '/') || strlen(name) > NAME_MAX)
     return false;
+  struct stat file;
   for (size_t i = 0; i < APP_COUNT_OF(endings); i++)
     if (snprintf(path, PATH_MAX, "%s/%s%s", folder, name, endings[i]) < PATH_MAX &&
-        stat(path, file) == 0 && S_ISREG(file->st_mode))
+        stat(path, &file) == 0 && S_ISREG(file.st_mode))
       return true;
   return false;
 }
 
 bool folder_has(const worker *self, const char *name) {
   char path[PATH_MAX];
-  struct stat file;
-  return find_file(self, name, path, &file);
-}
-
-static bool unchanged(const struct stat *a, const struct stat *b) {
-  return a->st_dev == b->st_dev && a->st_ino == b->st_ino && a->st_size == b->st_size &&
-         a->st_ctim.tv_sec == b->st_ctim.tv_sec && a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
+  return find_file(self, name, path);
 }
 
 static void forget(kept_document *kept) {
-  if (kept)
-    skr_document_destroy(kept->document);
+  if (!kept)
+    return;
+  skr_document_destroy(kept->document);
+  watch_clear(&kept->files);
   free(kept);
 }
 
@@ -68,8 +65,7 @@ static kept_document *take(worker *self, const char *name) {
   return found;
 }
 
-static kept_document *parse(worker *self, const char *name, const char *path,
-                            const struct stat *file) {
+static kept_document *parse(worker *self, const char *name, const char *path) {
   folder_trim(self, self->config->tile_documents - 1);
   kept_document *kept = calloc(1, sizeof *kept);
   if (!kept) {
@@ -79,11 +75,14 @@ static kept_document *parse(worker *self, const char *name, const char *path,
   skr_document_options options =
       app_session_document_options(&self->session, &self->query.settings);
   options.picture_only = true;
+  options.on_lookup = watch_add;
+  options.resource_user = &kept->files;
+  watch_add(&kept->files, path);
   if (!worker_load(self, options, path, &kept->document)) {
-    free(kept);
+    forget(kept);
     return NULL;
   }
-  kept->file = *file;
+  snprintf(kept->path, sizeof kept->path, "%s", path);
   kept->warnings = self->outcome.warnings;
   snprintf(kept->name, sizeof kept->name, "%s", name);
   return kept;
@@ -91,15 +90,14 @@ static kept_document *parse(worker *self, const char *name, const char *path,
 
 bool folder_document(worker *self, const char *name, const skr_document **document) {
   char path[PATH_MAX];
-  struct stat file;
-  const bool there = find_file(self, name, path, &file);
+  const bool there = find_file(self, name, path);
   kept_document *kept = take(self, name);
-  if (!kept || !there || !unchanged(&kept->file, &file)) {
+  if (!kept || !there || strcmp(kept->path, path) != 0 || watch_changed(&kept->files)) {
     forget(kept);
     if (!there)
       return worker_refuse(self, 404, "there is no document named \"%.200s\"%s", name,
                            self->config->tiles ? "" : ": the service was started without --tiles");
-    kept = parse(self, name, path, &file);
+    kept = parse(self, name, path);
     if (!kept)
       return false;
   }

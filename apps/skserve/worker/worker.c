@@ -98,6 +98,7 @@ bool worker_load(worker *self, skr_document_options options, const char *path,
   skr_context *context = self->session.context;
   skr_position at = {0};
   options.error_position = &at;
+  options.stylesheet = self->stylesheet.data;
   const double start = app_now_ms();
   const skr_status status = path ? skr_document_load_file(context, path, &options, document)
                                  : skr_document_load(context, worker_subject(self),
@@ -123,6 +124,22 @@ static bool render(worker *self) {
   return done;
 }
 
+// Reads --stylesheet again if it has changed, so that old and new workers draw alike.
+static bool refresh_stylesheet(worker *self, app_error *error) {
+  const app_settings *settings = &self->config->settings;
+  const char *path = settings->stylesheet_path;
+  if (!path || (self->stylesheet_file.count && !watch_changed(&self->stylesheet_file)))
+    return true;
+  folder_trim(self, 0);
+  watch_clear(&self->stylesheet_file);
+  watch_add(&self->stylesheet_file, path);
+  self->stylesheet.size = 0;
+  if (app_read_file(path, settings->limits[SKR_LIMIT_INPUT_BYTES], &self->stylesheet, error))
+    return true;
+  watch_clear(&self->stylesheet_file);
+  return false;
+}
+
 static void attempt(worker *self) {
   const order *given = &self->order;
   self->outcome = (outcome){.status = 200};
@@ -132,6 +149,8 @@ static void attempt(worker *self) {
     self->outcome.status = 400;
   else if (given->task == TASK_LIST)
     tiles_list(self);
+  else if (!refresh_stylesheet(self, &(app_error){0})) // that message would give the path away
+    worker_refuse(self, 500, "the service's style sheet cannot be read");
   else if (given->task == TASK_TILE ? tiles_draw(self) : render(self))
     note_frame(self);
   self->outcome.body_size = self->outcome.status == 200 ? self->body.size : 0;
@@ -139,7 +158,8 @@ static void attempt(worker *self) {
 
 static bool open_session(worker *self) {
   app_error error;
-  if (!app_session_open(&self->session, &self->config->settings, &error))
+  if (!refresh_stylesheet(self, &error) ||
+      !app_session_open(&self->session, &self->config->settings, &error))
     return worker_refuse(self, 500, "%s", error.text);
   skr_context_on_warning(self->session.context, note_warning, &self->outcome.warnings);
   return worker_check(self, skr_context_open(self->session.context));
@@ -155,7 +175,7 @@ static void close_session(worker *self) {
 static void carry_out(worker *self) {
   const app_settings *settings = &self->config->settings;
   const double start = app_now_ms();
-  const bool crowded = app_session_crowded(&self->session);
+  const bool crowded = app_session_holds_much_memory(&self->session);
   skr_context_set_timeout(self->session.context, settings->timeout);
   attempt(self);
   if (!crowded || self->outcome.status != 413 ||
@@ -256,11 +276,13 @@ int worker_run(const service_config *config) {
   mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
   mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
   worker self = {.config = config, .outcome.status = 200};
-  if (!app_call_deep(&config->settings, serve, &self, &self.outcome.detail)) {
+  if (!app_call_with_stack(&config->settings, serve, &self, &self.outcome.detail)) {
     self.outcome.status = 500;
     self.outcome.last = true;
     send_outcome(&self);
   }
+  watch_clear(&self.stylesheet_file);
+  free(self.stylesheet.data);
   free(self.input.data);
   free(self.body.data);
   return self.outcome.last ? 1 : 0;

@@ -3,6 +3,7 @@
 
 #include "skserve/config.h"
 #include "skserve/query.h"
+#include "skserve/worker/watch.h"
 
 #include "common/files.h"
 #include "common/session.h"
@@ -12,7 +13,9 @@ typedef struct kept_document kept_document;
 typedef struct worker {
   const service_config *config;
   app_session session;
-  kept_document *kept; // the parsed documents of the tile folder, the last one used first
+  kept_document *kept;  // the parsed documents of the tile folder, the last one used first
+  app_bytes stylesheet; // the text of --stylesheet
+  watch_list stylesheet_file;
 
   // Of the order in hand.
   order order;
@@ -52,8 +55,8 @@ bool tiles_list(worker *self);
 // Whether `name` stands for a document in the folder of tiles.
 bool folder_has(const worker *self, const char *name);
 
-// Finds a document, and parses it unless it is kept and its file has not changed. It lasts until
-// the next call. The outcome gets its warnings.
+// Finds a document, and parses it unless it is kept and none of its files has changed. It lasts
+// until the next call. The outcome gets its warnings.
 bool folder_document(worker *self, const char *name, const skr_document **document);
 
 // Keeps no more than the `count` documents that were used last.
