@@ -38,8 +38,10 @@ typedef struct style_group {
 } style_group;
 
 enum { SHADER_LINEAR, SHADER_RADIAL, SHADER_SWEEP, SHADER_IMAGE };
-// As in skr_sampling, and then the nearest pixel under a shift by whole pixels.
-enum { SAMPLING_BILINEAR, SAMPLING_NEAREST, SAMPLING_BICUBIC, SAMPLING_SHIFTED };
+// As in skr_sampling; then the nearest pixel under a shift by whole pixels; and the mean of the
+// area under each output pixel, which may be up to LONGEST_FOOTPRINT of the image's pixels long.
+enum { SAMPLING_BILINEAR, SAMPLING_NEAREST, SAMPLING_BICUBIC, SAMPLING_SHIFTED, SAMPLING_AREA };
+enum { LONGEST_FOOTPRINT = 5 };
 enum { GRADIENT_PREMULTIPLIED = 1, GRADIENT_LINEAR_LIGHT = 2 };
 
 typedef struct shader_head {
@@ -98,9 +100,3 @@ typedef struct open_group {
   uint32_t masked; // the mask is not
   sheet below;
 } open_group;
-
-typedef struct import_params {
-  device_image target;    // in any format of one word a pixel
-  uint32_t width, height; // of the source, which is straight and no smaller
-  uint32_t stride;        // of the source, in pixels
-} import_params;

@@ -1,39 +1,54 @@
-// Import: brings an image into the image heap, premultiplied and perhaps reduced.
+// Import: resamples an image into the image heap, and premultiplies it.
 //
-// In:   straight RGBA pixels.
+// In:   straight RGBA pixels of one level of the image.
 // Out:  pixels that are each the mean of the area of the source under them.
-// Work: a row per task on a CPU, a pixel per lane on a GPU.
-#include "kernels/formats/styling.h"
-#include "kernels/render/color.h"
+// Work: a row per task on a CPU, a pixel per lane on a GPU. It cannot overflow.
+#include "kernels/formats/import.h"
+#include "kernels/render/sample.h"
 
-// Positions along an axis count in 1 / `to` of a source pixel, which makes all overlaps whole.
-INLINE vfloat overlap(vuint start, uint32_t from, vuint pixel, uint32_t to) {
-  const vint before = (vint)(start - pixel * to);
-  return v_from_int(vi_clamp(before + (int32_t)from, 0, (int32_t)to) -
-                    vi_clamp(before, 0, (int32_t)to));
+// The part of the level that lies under some of the target's pixels.
+typedef struct source_span {
+  vfloat low, high;
+  vfloat weight; // of one of the level's pixels that lies wholly in it
+} source_span;
+
+// A pixel on the image's edge is the mean of the part of it that is inside, since coverage accounts
+// for the rest. One beyond the edge repeats the edge.
+INLINE source_span span_under(import_axis axis, vint pixel, uint32_t nearest) {
+  const vfloat index = v_from_int(pixel + axis.grid_first);
+  vfloat low = index * axis.step + axis.origin, high = (index + 1.0f) * axis.step + axis.origin;
+  if (nearest) {
+    low = v_floor((index + 0.5f) * axis.step + axis.origin);
+    high = low + 1.0f;
+  }
+  const float edge = f_min(1, axis.high - axis.low);
+  low = v_clamp(low, axis.low, axis.high - edge);
+  high = v_clamp(high, axis.low + edge, axis.high);
+  const source_span span = {v_clamp(low, 0, axis.stored), v_clamp(high, 0, axis.stored),
+                            1.0f / (high - low)};
+  return span;
+}
+
+INLINE vint source_index(import_axis axis, vfloat pixel) {
+  return vi_clamp(v_truncate(pixel) - axis.source_first, 0, axis.source_count - 1);
 }
 
 INLINE vcolor mean_under(import_params params, GLOBAL const uint32_t *source, uint32_t x,
                          uint32_t y) {
-  const uint32_t width = params.target.width, height = params.target.height;
-  const vuint left =
-      (vuint)vi_min(V_LANES + (int32_t)x, vi_splat((int32_t)width - 1)) * params.width;
-  const vuint top = (vuint)vi_splat((int32_t)(y * params.height));
-  const uint32_t columns = width == params.width ? 1 : params.width / width + 2;
-  const vuint first = left / width;
+  const source_span across = span_under(params.x, V_LANES + (int32_t)x, params.nearest);
+  const source_span down = span_under(params.y, vi_splat((int32_t)y), params.nearest);
   vcolor sum = color_splat(0, 0, 0, 0);
-  for (uint32_t row = y * params.height / height; row * height < (y + 1) * params.height; row++) {
-    const vfloat down = overlap(top, params.height, (vuint)vi_splat((int32_t)row), height);
-    vcolor row_sum = color_splat(0, 0, 0, 0); // one float cannot add up millions of pixels
-    for (uint32_t i = 0; i < columns; i++) {
-      const vint column = vi_min((vint)(first + i), vi_splat((int32_t)params.width - 1));
-      const vcolor pixel = unpack_rgba8(vi_gather(source + row * params.stride, column));
-      row_sum = color_fma(color_premultiply(pixel), overlap(left, params.width, first + i, width),
-                          row_sum);
+  for (vfloat row = v_floor(down.low); v_any(row < down.high); row += 1.0f) {
+    const vint row_index = source_index(params.y, row);
+    GLOBAL const uint32_t *pixels = source + (size_t)V_LANE(row_index, 0) * params.stride;
+    const vfloat row_weight = pixel_overlap(row, down.low, down.high);
+    for (vfloat column = v_floor(across.low); v_any(column < across.high); column += 1.0f) {
+      const vcolor pixel = unpack_rgba8(vi_gather(pixels, source_index(params.x, column)));
+      sum = color_fma(color_premultiply(pixel),
+                      row_weight * pixel_overlap(column, across.low, across.high), sum);
     }
-    sum = color_fma(row_sum, down, sum);
   }
-  return color_scale(sum, v_splat(1 / ((float)params.width * (float)params.height)));
+  return color_scale(sum, across.weight * down.weight);
 }
 
 KERNEL(image_import, import_params, GLOBAL uint32_t *heap, GLOBAL const uint32_t *source) {

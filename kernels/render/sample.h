@@ -50,6 +50,37 @@ INLINE vcolor sample_bilinear(GLOBAL const uint32_t *heap, device_image image, v
       down);
 }
 
+// How much of the pixel that begins at `pixel` lies between `low` and `high`.
+INLINE vfloat pixel_overlap(vfloat pixel, vfloat low, vfloat high) {
+  return v_max(v_min(pixel + 1.0f, high) - v_max(pixel, low), v_splat(0));
+}
+
+// The mean of an upright box around each point. Its sides are a pixel or more, and at just that it
+// is bilinear sampling. A padded image's box ends at the image's edge, so that the edge's pixels
+// weigh no more than the others.
+INLINE vcolor sample_area(GLOBAL const uint32_t *heap, device_image image, vfloat x, vfloat y,
+                          float width, float height, uint32_t spread) {
+  // Much beyond this, a float cannot count half pixels.
+  const float far = 0x1p22f;
+  const bool pads = spread == SPREAD_PAD;
+  const float start = pads ? 0 : -far;
+  const float x_end = pads ? (float)image.width : far, y_end = pads ? (float)image.height : far;
+  const vfloat left = v_clamp(x - 0.5f * width, start, x_end - 1);
+  const vfloat right = v_clamp(v_max(x + 0.5f * width, left + 0.5f), start + 1, x_end);
+  const vfloat top = v_clamp(y - 0.5f * height, start, y_end - 1);
+  const vfloat bottom = v_clamp(v_max(y + 0.5f * height, top + 0.5f), start + 1, y_end);
+  vcolor sum = color_splat(0, 0, 0, 0);
+  for (vfloat row = v_floor(top); v_any(row < bottom); row += 1.0f) {
+    const vint source_y = spread_pixel(row, image.height, spread);
+    const vfloat row_weight = pixel_overlap(row, top, bottom);
+    for (vfloat column = v_floor(left); v_any(column < right); column += 1.0f)
+      sum =
+          color_fma(gather_pixels(heap, image, spread_pixel(column, image.width, spread), source_y),
+                    row_weight * pixel_overlap(column, left, right), sum);
+  }
+  return color_scale(sum, 1.0f / ((right - left) * (bottom - top)));
+}
+
 // Mitchell and Netravali's filter, with B = C = 1/3.
 INLINE vfloat cubic_weight(vfloat distance) {
   const vfloat d = v_clamp(v_abs(distance), 0, 2);

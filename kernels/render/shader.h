@@ -102,6 +102,11 @@ INLINE vcolor gradient_at(GLOBAL const shader_head *head, GLOBAL const gradient_
   return color_premultiply(color);
 }
 
+// How far a coordinate of the image moves over one output pixel, given its two derivatives.
+INLINE float footprint_of(float along_x, float along_y) {
+  return f_clamp(f_sqrt(along_x * along_x + along_y * along_y), 1, LONGEST_FOOTPRINT);
+}
+
 // The colour at the centres of the pixels from (column, row) to the right.
 OUTLINED vcolor shade(GLOBAL const uint32_t *shaders, uint32_t index, GLOBAL const uint32_t *heap,
                       uint32_t column, uint32_t row) {
@@ -117,6 +122,9 @@ OUTLINED vcolor shade(GLOBAL const uint32_t *shaders, uint32_t index, GLOBAL con
     return sample_nearest(heap, shader.image, x, y, head->spread);
   if (shader.sampling == SAMPLING_BICUBIC)
     return sample_bicubic(heap, shader.image, x, y, head->spread);
+  if (shader.sampling == SAMPLING_AREA)
+    return sample_area(heap, shader.image, x, y, footprint_of(head->a, head->c),
+                       footprint_of(head->b, head->d), head->spread);
   return sample_bilinear(heap, shader.image, x, y, head->spread);
 }
 

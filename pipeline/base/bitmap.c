@@ -2,18 +2,40 @@
 
 #include "base/memory.h"
 
-skr_status skr_image_allocate(skr_env *env, uint32_t width, uint32_t height, skr_image **image) {
+skr_status skr_pixels_allocate(skr_env *env, uint32_t width, uint32_t height, skr_pixels *pixels) {
+  *pixels = (skr_pixels){.data = skr_alloc(env, (size_t)width * height, 4),
+                         .stride = (size_t)width * 4,
+                         .width = width,
+                         .height = height,
+                         .format = SKR_FORMAT_RGBA};
+  return pixels->data ? SKR_OK : skr_memory_failure(env);
+}
+
+skr_status skr_image_new(skr_env *env, uint32_t width, uint32_t height, skr_image **image) {
   *image = NULL;
   if (!width || !height)
     return skr_fail(env, SKR_ERROR_INPUT, "the image has no pixels");
   SKR_TRY(skr_check_size(env, width, height));
-  skr_image *made = skr_alloc(env, (size_t)width * height + sizeof *made / 4, 4);
-  if (!made)
+  *image = skr_alloc(env, 1, sizeof **image);
+  if (!*image)
     return skr_memory_failure(env);
-  atomic_init(&made->references, 1);
-  made->pixels = (skr_pixels){made + 1, (size_t)width * 4, width, height, SKR_FORMAT_RGBA};
-  *image = made;
+  **image = (skr_image){.references = 1,
+                        .width = width,
+                        .height = height,
+                        .stored_width = width,
+                        .stored_height = height,
+                        .to_stored = SKR_IDENTITY};
   return SKR_OK;
+}
+
+skr_status skr_image_allocate(skr_env *env, uint32_t width, uint32_t height, skr_image **image) {
+  SKR_TRY(skr_image_new(env, width, height, image));
+  const skr_status status = skr_pixels_allocate(env, width, height, &(*image)->pixels);
+  if (status != SKR_OK) {
+    skr_image_release(*image);
+    *image = NULL;
+  }
+  return status;
 }
 
 skr_status skr_check_pixels(skr_env *env, const skr_pixels *pixels) {
@@ -66,6 +88,9 @@ skr_image *skr_image_retain(const skr_image *image) {
 }
 
 void skr_image_release(skr_image *image) {
-  if (image && atomic_fetch_sub_explicit(&image->references, 1, memory_order_acq_rel) == 1)
-    skr_free(image);
+  if (!image || atomic_fetch_sub_explicit(&image->references, 1, memory_order_acq_rel) > 1)
+    return;
+  skr_free(image->pixels.data);
+  skr_free(image->file);
+  skr_free(image);
 }

@@ -54,7 +54,7 @@ skr_status skr_env_init(skr_env *env) {
 }
 
 void skr_env_for_job(const skr_env *env, skr_env *own) {
-  *own = (skr_env){.account = env->account, .threads = 1};
+  *own = (skr_env){.owner = env, .account = env->account, .threads = 1};
   memcpy(own->limits, env->limits, sizeof own->limits);
 }
 
@@ -107,10 +107,13 @@ static bool time_is_up(const skr_env *env) {
 }
 
 bool skr_must_stop(const skr_env *env) {
+  env = env->owner ? env->owner : env;
   return atomic_load_explicit(&env->cancelled, memory_order_relaxed) || time_is_up(env);
 }
 
 skr_status skr_check_clock(skr_env *env) {
+  if (env->owner && skr_must_stop(env->owner))
+    return skr_fail(env, SKR_ERROR_CANCELLED, "cancelled");
   if (atomic_load_explicit(&env->cancelled, memory_order_relaxed)) {
     atomic_store(&env->cancelled, false);
     return skr_fail(env, SKR_ERROR_CANCELLED, "cancelled");

@@ -31,6 +31,7 @@ typedef struct skr_env {
   double timeout;  // seconds, or 0
   double deadline; // on the clock of skr_now_ms()
   atomic_bool cancelled;
+  const struct skr_env *owner; // of a job's environment, which stops when this one must
   struct skr_memory_account *account;
   uint32_t threads;            // the most that skr_parallel() uses; 0 until it is first asked
   struct skr_workers *workers; // NULL until a second thread is needed

@@ -21,6 +21,7 @@ void skr_frame_trim(skr_frame *frame) {
   skr_buffer_free(frame->stages->device, &frame->band);
   skr_placement_free(frame->stages, &frame->placement);
   skr_stages_trim(frame->stages);
+  skr_imports_free(&frame->imports);
   skr_pass_free(frame->first_pass);
   frame->first_pass = NULL;
   skr_free(frame->made_shaders);
@@ -74,7 +75,6 @@ static skr_status move_in(skr_frame *frame, const skr_picture *picture) {
 skr_status skr_frame_take(skr_frame *frame, const skr_picture *picture) {
   frame->picture = picture;
   frame->paths = NULL;
-  skr_forget_images(frame->stages);
   for (size_t i = frame->residences.count; i-- > 0;) {
     const skr_residence *residence = &frame->residences.items[i];
     if (residence->picture == picture)
@@ -89,6 +89,7 @@ skr_status skr_frame_take(skr_frame *frame, const skr_picture *picture) {
 skr_status skr_frame_begin(skr_frame *frame, skr_antialias antialias, size_t heap_budget) {
   frame->antialias = antialias;
   frame->pass = NULL;
+  skr_imports_reset(&frame->imports);
   frame->heap_top = frame->dashes = frame->nodes = frame->depth = 0;
   if (frame->env->limits[SKR_LIMIT_MEMORY] == UINT64_MAX)
     heap_budget = SKR_MIN(heap_budget, MOST_HEAP_BYTES);

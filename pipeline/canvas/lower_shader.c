@@ -62,8 +62,11 @@ skr_status skr_lower_image(skr_pass *pass, device_image image, skr_affine transf
              : SKR_OK;
 }
 
-skr_status skr_find_made_shader(skr_pass *pass, const void *source, uint32_t width, uint32_t height,
-                                skr_made_shader **made, bool *found) {
+// Finds what has been made of `source` at a size, or else a place to note it in. An image serves
+// deeper passes too, and a gradient, which has no size, only its own. Deeper passes use the same
+// table, so an entry is filled only when the making is done.
+static skr_status find_made(skr_pass *pass, const void *source, uint32_t width, uint32_t height,
+                            skr_made_shader **made, bool *found) {
   skr_frame *frame = pass->frame;
   if (!frame->made_shaders)
     frame->made_shaders = skr_alloc_zeroed(frame->env, SKR_MADE_SHADERS, sizeof **made);
@@ -107,7 +110,7 @@ static skr_status lower_gradient(skr_pass *pass, const skr_recorded_shader *shad
     return lower_long_gradient(pass, shader, inverse, length, number);
   skr_made_shader *made = NULL;
   bool found = false;
-  SKR_TRY(skr_find_made_shader(pass, shader->stops, 0, 0, &made, &found));
+  SKR_TRY(find_made(pass, shader->stops, 0, 0, &made, &found));
   if (!found) {
     uint32_t details = 0, stops = 0;
     SKR_TRY(add_words(pass, &shader->gradient, sizeof shader->gradient, &details));
@@ -141,7 +144,7 @@ static skr_status lower_pattern(skr_pass *pass, const skr_recorded_shader *shade
                  skr_translation(-tile.x0, -tile.y0));
   skr_made_shader *made = NULL;
   bool found = false;
-  SKR_TRY(skr_find_made_shader(pass, shader, width, height, &made, &found));
+  SKR_TRY(find_made(pass, shader, width, height, &made, &found));
   if (!found) {
     device_image image;
     skr_content content;

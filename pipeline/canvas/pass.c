@@ -62,6 +62,7 @@ skr_status skr_pass_place(skr_pass *pass, skr_rendering *rendering) {
   skr_frame *frame = pass->frame;
   frame->context->stats.rasters += pass->rasters.count;
   pass->styles.crisp = frame->picture->crisp;
+  SKR_TRY(skr_imports_run(pass));
   SKR_TRY(make_rasters(pass));
   SKR_TRY(skr_place(frame->stages, pass->places.items, pass->places.count, pass->width,
                     pass->height, &frame->placement));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "canvas/frame.h"
+#include "canvas/imports.h"
 #include "canvas/picture.h"
 #include "stages/stages.h"
 
@@ -52,6 +53,7 @@ struct skr_frame {
   skr_placement placement;
   skr_pass *first_pass;
   skr_made_shader *made_shaders;
+  skr_imports imports;
   uint64_t passes;
 
   // The drawing in hand.
@@ -132,12 +134,6 @@ skr_status skr_lower_image(skr_pass *pass, device_image image, skr_affine transf
 // `inverse` leads from the pass's pixels to the image's.
 skr_status skr_add_image_shader(skr_pass *pass, device_image image, skr_affine inverse,
                                 skr_spread spread, uint32_t sampling, uint32_t *number);
-
-// Finds what has been made of `source` at a size, or else a place to note it in. An image serves
-// deeper passes too, and a gradient, which has no size, only its own. Deeper passes use the same
-// table, so an entry is filled only when the making is done.
-skr_status skr_find_made_shader(skr_pass *pass, const void *source, uint32_t width, uint32_t height,
-                                skr_made_shader **made, bool *found);
 
 // Whether a pattern's tiles are so large that those in `area` are better drawn as shapes, and that.
 bool skr_pattern_is_large(const skr_recorded_shader *shader, skr_affine transform, skr_rect area);

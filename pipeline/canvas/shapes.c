@@ -1,4 +1,5 @@
 // Records fills, strokes and images. A path or a stroke that is used again is stored once.
+#include "base/bitmap.h"
 #include "canvas/canvas.h"
 #include "geometry/prepare.h"
 #include "stages/stages.h"
@@ -220,10 +221,10 @@ skr_status skr_canvas_stroke(skr_canvas *canvas, const skr_path *path, const skr
 
 skr_status skr_canvas_draw_image(skr_canvas *canvas, const skr_image *image, skr_rect rect,
                                  skr_sampling sampling) {
-  const skr_pixels *pixels =
-      image ? skr_image_pixels(image) : &(skr_pixels){.width = 1, .height = 1};
-  const skr_affine placed = {(rect.x1 - rect.x0) / pixels->width,  0,       0,
-                             (rect.y1 - rect.y0) / pixels->height, rect.x0, rect.y0};
+  const skr_affine placed = {.a = (rect.x1 - rect.x0) / (image ? image->width : 1),
+                             .d = (rect.y1 - rect.y0) / (image ? image->height : 1),
+                             .e = rect.x0,
+                             .f = rect.y0};
   skr_paint paint = SKR_PAINT_INIT;
   SKR_TRY(skr_canvas_image_shader(canvas, image, &placed, sampling, SKR_SPREAD_PAD, &paint.shader));
   return skr_canvas_fill_rect(canvas, rect, &paint);

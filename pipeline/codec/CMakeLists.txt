@@ -2,15 +2,14 @@ skr_add_sources()
 
 find_package(ZLIB REQUIRED)
 find_package(PNG REQUIRED)
-skr_link_libraries(PNG::PNG ZLIB::ZLIB)
+skr_link_libraries(PNG::PNG ZLIB::ZLIB lcms2)
 
 # These are opened on first use, so only their headers are needed here.
 find_path(SKR_JPEG_INCLUDE_DIR jpeglib.h REQUIRED)
 find_path(SKR_GIF_INCLUDE_DIR gif_lib.h REQUIRED)
 find_path(SKR_WEBP_INCLUDE_DIR webp/demux.h REQUIRED)
-find_path(SKR_LCMS_INCLUDE_DIR lcms2.h REQUIRED)
 target_include_directories(skrender_objects SYSTEM PRIVATE "${SKR_JPEG_INCLUDE_DIR}"
-  "${SKR_GIF_INCLUDE_DIR}" "${SKR_WEBP_INCLUDE_DIR}" "${SKR_LCMS_INCLUDE_DIR}")
+  "${SKR_GIF_INCLUDE_DIR}" "${SKR_WEBP_INCLUDE_DIR}")
 
 find_path(SKR_ISAL_INCLUDE_DIR isa-l/igzip_lib.h)
 if(SKR_ISAL_INCLUDE_DIR)

@@ -1,6 +1,6 @@
 // Decodes a Windows bitmap that is not compressed, as office programs embed them: a file header, an
 // information header that may hold bit masks, a palette, and rows from the bottom up.
-#include "codec/decode.h"
+#include "codec/reader.h"
 
 #include <string.h>
 
@@ -27,7 +27,7 @@ static skr_status fail(skr_env *env, const char *cause) {
 }
 
 static uint32_t number_at(const uint8_t *bytes, size_t size) {
-  return skr_read_number(bytes, size, false);
+  return skr_read_uint(bytes, size, false);
 }
 
 // `size` reaches up to the rows.
@@ -95,16 +95,17 @@ static void read_row(const bitmap *self, const uint8_t *from, uint8_t *to) {
   }
 }
 
-skr_status skr_bmp_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to) {
+skr_status skr_bmp_read(skr_reading *reading) {
   bitmap self = {0};
-  SKR_TRY(read_header(env, bytes, size, &self));
-  SKR_TRY(skr_image_allocate(env, self.width, self.height, &to->image));
-  const skr_pixels *pixels = &to->image->pixels;
+  SKR_TRY(read_header(reading->env, reading->bytes, reading->size, &self));
+  reading->header = (skr_file_header){.width = self.width, .height = self.height};
+  if (!reading->rows)
+    return SKR_OK;
+  SKR_TRY(skr_rows_begin(reading->rows, self.width, self.height, SKR_ROWS_TOP_DOWN));
   for (uint32_t y = 0; y < self.height; y++) {
-    if (y % 64 == 0)
-      SKR_TRY(skr_check_clock(env));
     read_row(&self, self.rows + (self.top_down ? y : self.height - 1 - y) * self.stride,
-             (uint8_t *)pixels->data + y * pixels->stride);
+             skr_row_buffer(reading->rows, y));
+    SKR_TRY(skr_row_written(reading->rows, y));
   }
   return SKR_OK;
 }

@@ -1,36 +1,17 @@
-// The decoders behind skr_image_decode(), one for each format. Each checks the picture's size
-// against the limits before it decodes. One that fails may leave an image and a profile for the
-// caller to release.
+// Images that keep their file, as those of documents do.
+//
+// Whether a file is sound is known only once it has been decoded, and the size at which it will be
+// drawn is not known until then. So each is decoded once while its document loads, and keeps the
+// finest level that a budget allows. Drawing decodes again only where it needs more detail.
 #pragma once
 
 #include "base/bitmap.h"
-#include "codec/colors.h"
 
-// An upright picture, with its samples as they are stored.
-typedef struct skr_decoded {
-  skr_image *image;
-  skr_colors colors;
-} skr_decoded;
+// Reads only the file's header. Takes `file`, a block from base/memory.h, also on failure. The
+// image may be recorded at once, but must be decoded before it is drawn or shared.
+skr_status skr_image_open(skr_env *env, uint8_t *file, size_t size, skr_image **image);
 
-skr_status skr_png_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to);
-skr_status skr_jpeg_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to);
-skr_status skr_gif_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to);
-skr_status skr_webp_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to);
-skr_status skr_bmp_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to);
-
-// An unsigned number of up to four bytes.
-static inline uint32_t skr_read_number(const uint8_t *bytes, size_t size, bool big_endian) {
-  uint32_t value = 0;
-  for (size_t i = 0; i < size; i++)
-    value = value << 8 | bytes[big_endian ? i : size - 1 - i];
-  return value;
-}
-
-// The part of a file that a library has not asked for yet.
-typedef struct skr_unread {
-  const uint8_t *next;
-  size_t left;
-} skr_unread;
-
-// Copies up to `size` bytes, and returns how many there were.
-size_t skr_unread_take(skr_unread *unread, void *to, size_t size);
+// Decodes opened images, in parallel, to pixels that together take about `budget` bytes or fewer.
+// A broken one is SKR_ERROR_INPUT.
+skr_status skr_decode_images(skr_context *context, skr_image *const *images, size_t count,
+                             size_t budget);

@@ -1,7 +1,7 @@
-// The orientation that a camera notes in a file, and the placing of rows by it.
+// The orientation that a camera writes into a file's Exif data.
 #pragma once
 
-#include "base/bitmap.h"
+#include "base/affine.h"
 
 // From 1 to 8, as in Exif; 0 and 1 are upright.
 typedef unsigned skr_orientation;
@@ -9,10 +9,10 @@ typedef unsigned skr_orientation;
 // `tiff` is Exif data without a label. Returns 0 if it holds no orientation.
 skr_orientation skr_exif_orientation(const uint8_t *tiff, size_t size);
 
-// An image for a picture that is stored with these sides.
-skr_status skr_allocate_upright(skr_env *env, uint32_t width, uint32_t height,
-                                skr_orientation orientation, skr_image **upright);
+// Whether the stored rows are shown as columns.
+static inline bool skr_exif_swaps_sides(skr_orientation orientation) {
+  return orientation >= 5;
+}
 
-// Copies the stored picture's row `y` to where it shows in `upright`.
-void skr_place_row(const uint8_t *row, uint32_t y, skr_orientation orientation,
-                   const skr_pixels *upright);
+// From the picture as it is shown to the picture as it is stored, which has these sides.
+skr_affine skr_exif_to_stored(skr_orientation orientation, double width, double height);

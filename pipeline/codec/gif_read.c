@@ -1,5 +1,5 @@
 // Decodes the first frame of a GIF, through giflib.
-#include "codec/decode.h"
+#include "codec/reader.h"
 
 #include "base/lazy.h"
 #include "base/memory.h"
@@ -12,6 +12,9 @@
   X(DGifOpen) X(DGifCloseFile) X(DGifGetRecordType) X(DGifGetExtension) X(DGifGetExtensionNext)    \
   X(DGifGetImageDesc) X(DGifGetLine) X(GifErrorString)
 // clang-format on
+
+// The longest string of LZW is under 4,096 pixels, and its code takes more than a byte.
+enum { MOST_PIXELS_PER_BYTE = 4096 };
 
 typedef struct reader {
   struct {
@@ -30,7 +33,7 @@ typedef struct pass {
 } pass;
 
 static int read_bytes(GifFileType *gif, GifByteType *to, int size) {
-  return (int)skr_unread_take(gif->UserData, to, (size_t)size);
+  return (int)skr_byte_stream_read(gif->UserData, to, (size_t)size);
 }
 
 static skr_status fail(const reader *self, int error) {
@@ -80,20 +83,37 @@ static skr_status read_palette(reader *self) {
   return SKR_OK;
 }
 
-static skr_status read_pass(reader *self, pass rows, const skr_pixels *pixels) {
+static skr_status read_pass(reader *self, pass rows, skr_row_sink *sink) {
   const GifImageDesc *frame = &self->gif->Image;
   for (uint32_t y = rows.first; y < (uint32_t)frame->Height; y += rows.step) {
-    SKR_TRY(skr_check_clock(self->env));
     SKR_TRY(check(self, self->call.DGifGetLine(self->gif, self->indices, frame->Width)));
-    uint8_t *to = (uint8_t *)pixels->data + ((uint32_t)frame->Top + y) * pixels->stride +
-                  (size_t)frame->Left * 4;
+    uint8_t *to = skr_row_buffer(sink, y);
     for (size_t x = 0; x < (size_t)frame->Width; x++)
       memcpy(to + x * 4, self->palette[self->indices[x]], 4);
+    SKR_TRY(skr_row_written(sink, y));
   }
   return SKR_OK;
 }
 
-static skr_status read_picture(reader *self, skr_image **image) {
+static skr_status read_rows(reader *self, skr_row_sink *sink) {
+  static const pass interlaced[] = {{.first = 0, .step = 8},
+                                    {.first = 4, .step = 8},
+                                    {.first = 2, .step = 4},
+                                    {.first = 1, .step = 2}};
+  const GifImageDesc *frame = &self->gif->Image;
+  SKR_TRY(skr_rows_begin(sink, (uint32_t)frame->Width, (uint32_t)frame->Height,
+                         frame->Interlace ? SKR_ROWS_ANY_ORDER : SKR_ROWS_TOP_DOWN));
+  self->indices = skr_alloc(self->env, (size_t)frame->Width, 1);
+  if (!self->indices)
+    return skr_memory_failure(self->env);
+  if (!frame->Interlace)
+    return read_pass(self, (pass){.first = 0, .step = 1}, sink);
+  for (size_t i = 0; i < SKR_COUNT_OF(interlaced); i++)
+    SKR_TRY(read_pass(self, interlaced[i], sink));
+  return SKR_OK;
+}
+
+static skr_status read_picture(reader *self, skr_reading *reading) {
   SKR_TRY(find_frame(self));
   SKR_TRY(read_palette(self));
   const GifFileType *gif = self->gif;
@@ -101,32 +121,28 @@ static skr_status read_picture(reader *self, skr_image **image) {
   if (frame->Width <= 0 || frame->Height <= 0)
     return fail(self, D_GIF_ERR_IMAGE_DEFECT);
   // As in browsers, a first frame that reaches past the screen enlarges it.
-  SKR_TRY(skr_image_allocate(self->env, (uint32_t)SKR_MAX(gif->SWidth, frame->Left + frame->Width),
-                             (uint32_t)SKR_MAX(gif->SHeight, frame->Top + frame->Height), image));
-  self->indices = skr_alloc(self->env, (size_t)frame->Width, 1);
-  if (!self->indices)
-    return skr_memory_failure(self->env);
-  const skr_pixels *pixels = &(*image)->pixels;
-  if ((uint32_t)frame->Width < pixels->width || (uint32_t)frame->Height < pixels->height)
-    memset(pixels->data, 0, pixels->height * pixels->stride);
-
-  if (!frame->Interlace)
-    return read_pass(self, (pass){0, 1}, pixels);
-  static const pass interlaced[] = {{0, 8}, {4, 8}, {2, 4}, {1, 2}};
-  for (size_t i = 0; i < SKR_COUNT_OF(interlaced); i++)
-    SKR_TRY(read_pass(self, interlaced[i], pixels));
-  return SKR_OK;
+  reading->header =
+      (skr_file_header){.width = (uint32_t)SKR_MAX(gif->SWidth, frame->Left + frame->Width),
+                        .height = (uint32_t)SKR_MAX(gif->SHeight, frame->Top + frame->Height),
+                        .stored = {.left = (uint32_t)frame->Left,
+                                   .top = (uint32_t)frame->Top,
+                                   .width = (uint32_t)frame->Width,
+                                   .height = (uint32_t)frame->Height},
+                        .most_pixels_per_byte = MOST_PIXELS_PER_BYTE,
+                        .working_bytes_per_pixel = frame->Interlace ? 4 : 0};
+  return reading->rows ? read_rows(self, reading->rows) : SKR_OK;
 }
 
-skr_status skr_gif_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to) {
-  reader self = {.env = env, .transparent = -1};
-  SKR_TRY(skr_lazy_open(env, "libgif.so.7", "libgif7", GIF_FUNCTIONS(SKR_LAZY_NAME), &self.call));
-  skr_unread unread = {bytes, size};
+skr_status skr_gif_read(skr_reading *reading) {
+  reader self = {.env = reading->env, .transparent = -1};
+  SKR_TRY(
+      skr_lazy_open(self.env, "libgif.so.7", "libgif7", GIF_FUNCTIONS(SKR_LAZY_NAME), &self.call));
+  skr_byte_stream stream = {.next = reading->bytes, .left = reading->size};
   int error = 0;
-  self.gif = self.call.DGifOpen(&unread, read_bytes, &error);
+  self.gif = self.call.DGifOpen(&stream, read_bytes, &error);
   if (!self.gif)
     return fail(&self, error);
-  const skr_status status = read_picture(&self, &to->image);
+  const skr_status status = read_picture(&self, reading);
   self.call.DGifCloseFile(self.gif, &error);
   skr_free(self.indices);
   return status;

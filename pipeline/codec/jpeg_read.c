@@ -1,7 +1,6 @@
-// Decodes a JPEG in grey, YCbCr, RGB or CMYK, and turns it as its Exif orientation says.
-#include "codec/decode.h"
-#include "codec/exif.h"
+// Decodes a JPEG in grey, YCbCr, RGB or CMYK, through libjpeg.
 #include "codec/jpeg_library.h"
+#include "codec/reader.h"
 
 #include <jerror.h>
 #include <string.h>
@@ -10,16 +9,21 @@
 // ask for. Encoders write about ten.
 enum { MOST_SCANS = 100 };
 
+// Huffman coding spends at least a bit on each block. Arithmetic coding has no such bound.
+enum { HUFFMAN_PIXELS_PER_BYTE = 8 * DCTSIZE2 };
+
+// libjpeg can reduce a block of 8 x 8 to as little as one pixel, from its coefficients.
+enum { MOST_DCT_SHIFT = 3 };
+
 enum { EXIF_MARKER = JPEG_APP0 + 1, PROFILE_MARKER = JPEG_APP0 + 2 };
 
 typedef struct reader {
   skr_jpeg_library library;
   struct jpeg_decompress_struct jpeg;
   struct jpeg_progress_mgr progress;
-  skr_decoded *to;
+  skr_colors *colors; // NULL unless they are asked for
   skr_orientation orientation;
   bool ran_out; // of bytes, so that libjpeg has made up an end
-  uint8_t *row;
 } reader;
 
 // ---- libjpeg's callbacks
@@ -63,8 +67,8 @@ static boolean read_segment(j_decompress_ptr jpeg) {
   if (!self->orientation && size > sizeof exif && memcmp(bytes, exif, sizeof exif) == 0)
     self->orientation = skr_exif_orientation(bytes + sizeof exif, size - sizeof exif);
   const size_t start = sizeof profile + 2;
-  if (size > start && memcmp(bytes, profile, sizeof profile) == 0)
-    skr_jpeg_check((j_common_ptr)jpeg, skr_colors_add_profile(self->library.env, &self->to->colors,
+  if (self->colors && size > start && memcmp(bytes, profile, sizeof profile) == 0)
+    skr_jpeg_check((j_common_ptr)jpeg, skr_colors_add_profile(self->library.env, self->colors,
                                                               bytes + start, size - start));
   return TRUE;
 }
@@ -85,10 +89,10 @@ static void read_header(reader *self, const uint8_t *bytes, size_t size) {
   library->call.jpeg_read_header(jpeg, TRUE);
 
   // Adobe's programs store the inks inverted, and browsers expect that of every file.
-  if (jpeg->out_color_space == JCS_CMYK)
-    self->to->colors.model = SKR_MODEL_INKS;
-  else if (jpeg->out_color_space == JCS_GRAYSCALE)
-    self->to->colors.model = SKR_MODEL_GRAY;
+  if (self->colors && jpeg->out_color_space == JCS_CMYK)
+    self->colors->model = SKR_MODEL_INKS;
+  else if (self->colors && jpeg->out_color_space == JCS_GRAYSCALE)
+    self->colors->model = SKR_MODEL_GRAY;
   if (jpeg->out_color_space != JCS_CMYK)
     jpeg->out_color_space = JCS_EXT_RGBA;
 }
@@ -105,45 +109,53 @@ static bool has_every_scan(const struct jpeg_decompress_struct *jpeg) {
   return true;
 }
 
-static void read_rows(reader *self, skr_orientation orientation, const skr_pixels *upright) {
-  for (uint32_t y = 0; y < self->jpeg.output_height; y++) {
-    uint8_t *row = orientation > 1 ? self->row : (uint8_t *)upright->data + y * upright->stride;
-    self->library.call.jpeg_read_scanlines(&self->jpeg, &row, 1);
-    if (orientation > 1)
-      skr_place_row(row, y, orientation, upright);
-  }
-}
-
-static skr_status read_picture(reader *self, const uint8_t *bytes, size_t size) {
+// Up to an eighth, the inverse DCT does the reducing: it gives the same means, and skips most of
+// the work. The sink does the rest.
+static skr_status read_rows(reader *self, skr_row_sink *sink) {
   skr_jpeg_library *library = &self->library;
   struct jpeg_decompress_struct *jpeg = &self->jpeg;
-  read_header(self, bytes, size);
-  const skr_orientation orientation = self->orientation; // one between the scans comes too late
-  const uint32_t width = jpeg->image_width;
-  const uint32_t height = jpeg->image_height;
-  SKR_TRY(skr_allocate_upright(library->env, width, height, orientation, &self->to->image));
+  skr_reduction *rest = &sink->reduction;
+  const uint32_t shift = SKR_MIN(SKR_MIN(rest->x_shift, rest->y_shift), MOST_DCT_SHIFT);
+  rest->x_shift -= shift;
+  rest->y_shift -= shift;
+  jpeg->scale_num = 1;
+  jpeg->scale_denom = 1U << shift;
   if (library->call.jpeg_has_multiple_scans(jpeg))
-    SKR_TRY(skr_jpeg_charge(library, width, height, jpeg->num_components));
-  self->row = skr_alloc(library->env, width, 4);
-  if (!self->row)
-    return skr_memory_failure(library->env);
+    SKR_TRY(skr_jpeg_charge(library, jpeg->image_width, jpeg->image_height, jpeg->num_components));
   library->call.jpeg_start_decompress(jpeg);
   if (self->ran_out && !has_every_scan(jpeg))
     return fail_short(self);
-  read_rows(self, orientation, &self->to->image->pixels);
+  SKR_TRY(skr_rows_begin(sink, jpeg->output_width, jpeg->output_height, SKR_ROWS_TOP_DOWN));
+  for (uint32_t y = 0; y < jpeg->output_height; y++) {
+    library->call.jpeg_read_scanlines(jpeg, (uint8_t *[]){skr_row_buffer(sink, y)}, 1);
+    SKR_TRY(skr_row_written(sink, y));
+  }
   return SKR_OK;
 }
 
-static void read_guarded(reader *self, const uint8_t *bytes, size_t size) {
-  if (!setjmp(self->library.escape))
-    self->library.status = read_picture(self, bytes, size);
+static skr_status read_picture(reader *self, skr_reading *reading) {
+  struct jpeg_decompress_struct *jpeg = &self->jpeg;
+  read_header(self, reading->bytes, reading->size);
+  const uint32_t coefficient_bytes = (uint32_t)jpeg->num_components * sizeof(JCOEF);
+  reading->header = (skr_file_header){
+      .width = jpeg->image_width,
+      .height = jpeg->image_height,
+      .orientation = self->orientation,
+      .most_pixels_per_byte = jpeg->arith_code ? 0 : HUFFMAN_PIXELS_PER_BYTE,
+      .working_bytes_per_pixel =
+          self->library.call.jpeg_has_multiple_scans(jpeg) ? coefficient_bytes : 0};
+  return reading->rows ? read_rows(self, reading->rows) : SKR_OK;
 }
 
-skr_status skr_jpeg_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to) {
-  reader self = {.to = to};
-  SKR_TRY(skr_jpeg_open(env, &self.library));
-  read_guarded(&self, bytes, size);
+static void read_guarded(reader *self, skr_reading *reading) {
+  if (!setjmp(self->library.escape))
+    self->library.status = read_picture(self, reading);
+}
+
+skr_status skr_jpeg_read(skr_reading *reading) {
+  reader self = {.colors = reading->colors};
+  SKR_TRY(skr_jpeg_open(reading->env, &self.library));
+  read_guarded(&self, reading);
   skr_jpeg_close(&self.library, (j_common_ptr)&self.jpeg);
-  skr_free(self.row);
   return self.library.status;
 }

@@ -1,8 +1,7 @@
 // Decodes a PNG of any colour type and depth, through libpng. The chunks about colour are only
 // collected by libpng, which is stricter about them than browsers are.
-#include "codec/decode.h"
-#include "codec/exif.h"
 #include "codec/png_library.h"
+#include "codec/reader.h"
 
 #include <math.h>
 #include <string.h>
@@ -85,8 +84,11 @@ static skr_status read_colors(skr_env *env, const png_unknown_chunk chunks[KIND_
 
 // ---- The picture
 
+// Deflate's longest match is 258 bytes, and takes at least two bits.
+enum { MOST_INFLATED_BITS_PER_BYTE = 258 * 4 * 8 };
+
 static void read_bytes(png_structp png, png_bytep to, size_t size) {
-  if (skr_unread_take(png_get_io_ptr(png), to, size) < size)
+  if (skr_byte_stream_read(png_get_io_ptr(png), to, size) < size)
     png_error(png, "the file ends early");
 }
 
@@ -104,65 +106,60 @@ static void read_header(png_structp png, png_infop info, png_unknown_chunk chunk
         chunks[kind] = kept[i];
 }
 
-static skr_status read_rows(skr_env *env, png_structp png, png_infop info,
-                            const skr_pixels *pixels) {
+static skr_status read_rows(png_structp png, png_infop info, skr_row_sink *sink) {
   png_set_expand(png);
   png_set_scale_16(png);
   png_set_gray_to_rgb(png);
   png_set_add_alpha(png, 0xff, PNG_FILLER_AFTER);
   const int passes = png_set_interlace_handling(png);
   png_read_update_info(png, info);
+  SKR_TRY(skr_rows_begin(sink, png_get_image_width(png, info), png_get_image_height(png, info),
+                         passes > 1 ? SKR_ROWS_ANY_ORDER : SKR_ROWS_TOP_DOWN));
   for (int pass = 0; pass < passes; pass++)
-    for (uint32_t y = 0; y < pixels->height; y++) {
-      if (y % 64 == 0)
-        SKR_TRY(skr_check_clock(env));
-      png_read_row(png, (uint8_t *)pixels->data + y * pixels->stride, NULL);
+    for (uint32_t y = 0; y < sink->height; y++) {
+      png_read_row(png, skr_row_buffer(sink, y), NULL);
+      SKR_TRY(skr_row_written(sink, y));
     }
   return SKR_OK;
 }
 
-static skr_status turn_upright(skr_env *env, skr_orientation orientation, skr_image **image) {
-  const skr_pixels *stored = &(*image)->pixels;
-  skr_image *upright = NULL;
-  SKR_TRY(skr_allocate_upright(env, stored->width, stored->height, orientation, &upright));
-  for (uint32_t y = 0; y < stored->height; y++)
-    skr_place_row((uint8_t *)stored->data + y * stored->stride, y, orientation, &upright->pixels);
-  skr_image_release(*image);
-  *image = upright;
-  return SKR_OK;
-}
-
-static skr_status read_picture(skr_env *env, png_structp png, png_infop info, skr_decoded *to) {
+static skr_status read_picture(png_structp png, png_infop info, skr_reading *reading) {
   png_unknown_chunk chunks[KIND_COUNT] = {0};
   read_header(png, info, chunks);
-  if (!(png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR))
-    to->colors.model = SKR_MODEL_GRAY;
-  SKR_TRY(skr_image_allocate(env, png_get_image_width(png, info), png_get_image_height(png, info),
-                             &to->image));
-  SKR_TRY(read_colors(env, chunks, &to->colors));
-  SKR_TRY(read_rows(env, png, info, &to->image->pixels));
-  const skr_orientation orientation = skr_exif_orientation(chunks[EXIF].data, chunks[EXIF].size);
-  return orientation > 1 ? turn_upright(env, orientation, &to->image) : SKR_OK;
+  const uint32_t bits_per_pixel = png_get_bit_depth(png, info) * png_get_channels(png, info);
+  reading->header = (skr_file_header){
+      .width = png_get_image_width(png, info),
+      .height = png_get_image_height(png, info),
+      .orientation = skr_exif_orientation(chunks[EXIF].data, chunks[EXIF].size),
+      .most_pixels_per_byte = MOST_INFLATED_BITS_PER_BYTE / bits_per_pixel,
+      .working_bytes_per_pixel = png_get_interlace_type(png, info) == PNG_INTERLACE_NONE ? 0 : 4};
+  if (reading->colors) {
+    if (!(png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR))
+      reading->colors->model = SKR_MODEL_GRAY;
+    SKR_TRY(read_colors(reading->env, chunks, reading->colors));
+  }
+  return reading->rows ? read_rows(png, info, reading->rows) : SKR_OK;
 }
 
-static void read_guarded(skr_png_guard *guard, png_structp png, png_infop info, skr_decoded *to) {
+static void read_guarded(skr_png_guard *guard, png_structp png, png_infop info,
+                         skr_reading *reading) {
   if (setjmp(png_jmpbuf(png)))
     return;
-  const skr_status status = read_picture(guard->env, png, info, to);
+  const skr_status status = read_picture(png, info, reading);
   if (status != SKR_OK) // or else libpng may have dropped a chunk for lack of memory
     guard->status = status;
 }
 
-skr_status skr_png_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to) {
-  skr_png_guard guard = {env, SKR_OK};
-  skr_unread unread = {bytes, size};
+skr_status skr_png_read(skr_reading *reading) {
+  skr_png_guard guard = {.env = reading->env, .status = SKR_OK};
+  skr_byte_stream stream = {.next = reading->bytes, .left = reading->size};
   png_structp png = skr_png_create_reader(&guard);
   png_infop info = png_create_info_struct(png);
   if (info) {
-    png_set_read_fn(png, &unread, read_bytes);
-    read_guarded(&guard, png, info, to);
+    png_set_read_fn(png, &stream, read_bytes);
+    read_guarded(&guard, png, info, reading);
   } else {
-    guard.status = skr_memory_failure(env);
+    guard.status = skr_memory_failure(reading->env);
   }
   png_destroy_read_struct(&png, &info, NULL);
   return guard.status;

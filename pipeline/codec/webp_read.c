@@ -1,10 +1,9 @@
 // Decodes a WebP picture, or the first frame of an animation, through libwebp.
-#include "codec/decode.h"
+#include "codec/reader.h"
 
 #include "base/lazy.h"
 #include "base/memory.h"
 
-#include <string.h>
 #include <webp/decode.h>
 #include <webp/demux.h>
 
@@ -12,7 +11,7 @@
 // clang-format off
 #define WEBP_FUNCTIONS(X)                                                                          \
   X(WebPDemuxInternal) X(WebPDemuxDelete) X(WebPDemuxGetI) X(WebPDemuxGetFrame)                    \
-  X(WebPDemuxGetChunk) X(WebPINewRGB) X(WebPIUpdate) X(WebPIDelete)
+  X(WebPDemuxGetChunk) X(WebPINewRGB) X(WebPIUpdate) X(WebPIDelete) X(WebPGetFeaturesInternal)
 // clang-format on
 
 typedef struct library {
@@ -22,12 +21,15 @@ typedef struct library {
 // The decoder is shown this much more of the file between two looks at the clock.
 enum { STEP_BYTES = 1 << 16 };
 
-static skr_status read_frame(skr_env *env, const library *webp, const WebPIterator *frame,
-                             const skr_pixels *pixels) {
-  const size_t offset = (size_t)frame->y_offset * pixels->stride + (size_t)frame->x_offset * 4;
+// The lossy format spends at least a bit on the prediction mode of each block of 16 x 16 pixels.
+// The lossless one can hold any number of pixels of one colour in no bits at all.
+enum { LOSSY_PIXELS_PER_BYTE = 8 * 16 * 16 };
+
+static skr_status decode_frame(skr_env *env, const library *webp, const WebPIterator *frame,
+                               uint8_t *pixels) {
+  const int stride = frame->width * 4;
   WebPIDecoder *decoder =
-      webp->WebPINewRGB(MODE_RGBA, (uint8_t *)pixels->data + offset,
-                        pixels->height * pixels->stride - offset, (int)pixels->stride);
+      webp->WebPINewRGB(MODE_RGBA, pixels, (size_t)stride * (size_t)frame->height, stride);
   VP8StatusCode code = decoder ? VP8_STATUS_SUSPENDED : VP8_STATUS_OUT_OF_MEMORY;
   skr_status status = SKR_OK;
   for (size_t shown = 0;
@@ -44,34 +46,49 @@ static skr_status read_frame(skr_env *env, const library *webp, const WebPIterat
   return skr_fail(env, SKR_ERROR_INPUT, "broken WebP: the picture's data is malformed");
 }
 
-static skr_status read_picture(skr_env *env, const library *webp, const WebPDemuxer *file,
-                               skr_image **image) {
-  WebPIterator frame;
-  if (!file || !webp->WebPDemuxGetFrame(file, 1, &frame))
-    return skr_fail(env, SKR_ERROR_INPUT, "broken WebP: the file is malformed or ends early");
-  SKR_TRY(skr_image_allocate(env, webp->WebPDemuxGetI(file, WEBP_FF_CANVAS_WIDTH),
-                             webp->WebPDemuxGetI(file, WEBP_FF_CANVAS_HEIGHT), image));
-  const skr_pixels *pixels = &(*image)->pixels;
-  const size_t bytes = pixels->height * pixels->stride;
-  // The demuxer has checked that the frame lies within the canvas.
-  if ((uint32_t)frame.width < pixels->width || (uint32_t)frame.height < pixels->height)
-    memset(pixels->data, 0, bytes);
-  SKR_TRY(skr_charge(env, bytes)); // the lossless decoder keeps a copy of its own
-  const skr_status status = read_frame(env, webp, &frame, pixels);
-  skr_refund(env->account, bytes);
+static skr_status read_rows(const library *webp, const WebPIterator *frame, skr_row_sink *sink) {
+  SKR_TRY(
+      skr_rows_begin(sink, (uint32_t)frame->width, (uint32_t)frame->height, SKR_ROWS_ANY_ORDER));
+  const size_t own_copy = (size_t)sink->width * sink->height * 4; // of the lossless decoder
+  SKR_TRY(skr_charge(sink->env, own_copy));
+  const skr_status status = decode_frame(sink->env, webp, frame, skr_row_buffer(sink, 0));
+  skr_refund(sink->env->account, own_copy);
   return status;
 }
 
-skr_status skr_webp_decode(skr_env *env, const uint8_t *bytes, size_t size, skr_decoded *to) {
-  library webp;
-  SKR_TRY(skr_lazy_open(env, "libwebpdemux.so.2", "libwebpdemux2", WEBP_FUNCTIONS(SKR_LAZY_NAME),
-                        &webp));
-  const WebPData data = {bytes, size};
-  WebPDemuxer *file = webp.WebPDemuxInternal(&data, 0, NULL, WEBP_DEMUX_ABI_VERSION);
-  skr_status status = read_picture(env, &webp, file, &to->image);
+static skr_status read_picture(const library *webp, const WebPDemuxer *file, skr_reading *reading) {
+  enum { FORMAT_LOSSY = 1 };
+  WebPIterator frame;
+  WebPBitstreamFeatures features;
+  if (!file || !webp->WebPDemuxGetFrame(file, 1, &frame) ||
+      webp->WebPGetFeaturesInternal(frame.fragment.bytes, frame.fragment.size, &features,
+                                    WEBP_DECODER_ABI_VERSION) != VP8_STATUS_OK)
+    return skr_fail(reading->env, SKR_ERROR_INPUT,
+                    "broken WebP: the file is malformed or ends early");
+  // The demuxer has checked that the frame lies within the canvas.
+  reading->header = (skr_file_header){
+      .width = webp->WebPDemuxGetI(file, WEBP_FF_CANVAS_WIDTH),
+      .height = webp->WebPDemuxGetI(file, WEBP_FF_CANVAS_HEIGHT),
+      .stored = {.left = (uint32_t)frame.x_offset,
+                 .top = (uint32_t)frame.y_offset,
+                 .width = (uint32_t)frame.width,
+                 .height = (uint32_t)frame.height},
+      .most_pixels_per_byte = features.format == FORMAT_LOSSY ? LOSSY_PIXELS_PER_BYTE : 0,
+      .working_bytes_per_pixel = 8};
   WebPChunkIterator profile;
-  if (status == SKR_OK && webp.WebPDemuxGetChunk(file, "ICCP", 1, &profile))
-    status = skr_colors_add_profile(env, &to->colors, profile.chunk.bytes, profile.chunk.size);
+  if (reading->colors && webp->WebPDemuxGetChunk(file, "ICCP", 1, &profile))
+    SKR_TRY(skr_colors_add_profile(reading->env, reading->colors, profile.chunk.bytes,
+                                   profile.chunk.size));
+  return reading->rows ? read_rows(webp, &frame, reading->rows) : SKR_OK;
+}
+
+skr_status skr_webp_read(skr_reading *reading) {
+  library webp;
+  SKR_TRY(skr_lazy_open(reading->env, "libwebpdemux.so.2", "libwebpdemux2",
+                        WEBP_FUNCTIONS(SKR_LAZY_NAME), &webp));
+  const WebPData data = {.bytes = reading->bytes, .size = reading->size};
+  WebPDemuxer *file = webp.WebPDemuxInternal(&data, 0, NULL, WEBP_DEMUX_ABI_VERSION);
+  const skr_status status = read_picture(&webp, file, reading);
   webp.WebPDemuxDelete(file);
   return status;
 }

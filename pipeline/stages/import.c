@@ -1,77 +1,38 @@
-// Import: launches the kernel that brings an image into the image heap.
+// Import: launches the kernel that resamples a level of an image into the image heap.
 //
-// A large image that is drawn small is first reduced to a copy that is kept, so that each further
-// size and pass costs what it draws.
+// In:   the level's pixels on the host, of which only those under the target go to the device.
+// Out:  an image in the heap.
 #include "platforms/launch.h"
 #include "stages/stages.h"
 
-enum { WORKER_PIXELS = 1 << 16 };
+// A thread is woken only for this many of the source's pixels, about 50 microseconds of work.
+enum { MIN_PIXELS_PER_THREAD = 1 << 16 };
 
-// A copy has at least so many pixels along each of the target's. Then at most a sixteenth of an
-// edge's contrast strays across a pixel's border.
-enum { OVERSAMPLING = 4 };
+// Finds the source's pixels under `count` of the target's, with one more at each end for rounding.
+static void find_source_range(import_axis *axis, uint32_t count, uint32_t source_side) {
+  const double start = axis->origin + (double)axis->step * axis->grid_first;
+  const double low = skr_clamp(start, axis->low, axis->high);
+  const double high = skr_clamp(start + (double)axis->step * count, axis->low, axis->high);
+  const double first = skr_clamp(floor(low) - 1, 0, source_side - 1);
+  axis->source_first = (int32_t)first;
+  axis->source_count = (int32_t)(skr_clamp(ceil(high) + 1, first + 1, source_side) - first);
+}
 
-static skr_status launch_import(skr_device *device, import_params params, const skr_buffer *source,
-                                const skr_buffer *target) {
+skr_status skr_import_level(skr_stages *stages, const skr_pixels *level, import_params params,
+                            const skr_buffer *heap) {
+  skr_device *device = stages->device;
+  find_source_range(&params.x, params.target.width, level->width);
+  find_source_range(&params.y, params.target.height, level->height);
+  params.stride = (uint32_t)(level->stride / sizeof(uint32_t));
+  const size_t columns = (size_t)params.x.source_count, rows = (size_t)params.y.source_count;
+  const uint32_t *first = (const uint32_t *)level->data +
+                          (size_t)params.y.source_first * params.stride + params.x.source_first;
+  SKR_TRY(skr_buffer_lend(device, &stages->commands, first,
+                          ((rows - 1) * params.stride + columns) * sizeof *first));
+  const size_t target_pixels = (size_t)params.target.width * params.target.height;
   const size_t items = skr_device_cpu_shaped(device)
-                           ? (size_t)params.width * params.height / WORKER_PIXELS + 1
-                           : (size_t)params.target.width * params.target.height;
-  return SKR_LAUNCH(device, image_import, &params, items, .heap = target, .source = source);
-}
-
-skr_status skr_import_pixels(skr_stages *stages, const skr_pixels *pixels, const skr_buffer *heap,
-                             device_image target) {
-  const import_params params = {target, pixels->width, pixels->height,
-                                (uint32_t)(pixels->stride / sizeof(uint32_t))};
-  SKR_TRY(
-      skr_buffer_lend(stages->device, &stages->commands, pixels->data,
-                      pixels->stride * (pixels->height - 1) + pixels->width * sizeof(uint32_t)));
-  return launch_import(stages->device, params, &stages->commands, heap);
-}
-
-static uint32_t halved_for(uint32_t side, uint32_t wanted) {
-  while (side / 2 >= OVERSAMPLING * wanted)
-    side = (side + 1) / 2;
-  return side;
-}
-
-// Sets the pixels of `copy`, which the stages own.
-static skr_status find_reduction(skr_stages *stages, skr_reduction *copy) {
-  for (size_t i = stages->reductions.count; i-- > 0;) {
-    const skr_reduction *kept = &stages->reductions.items[i];
-    if (kept->image == copy->image && kept->width == copy->width && kept->height == copy->height) {
-      *copy = *kept;
-      return SKR_OK;
-    }
-  }
-  SKR_TRY(skr_array_reserve(stages->device->env, &stages->reductions, 1));
-  SKR_TRY(skr_buffer_reserve(stages->device, &copy->pixels,
-                             (size_t)copy->width * copy->height * sizeof(uint32_t)));
-  const skr_status status =
-      skr_import_pixels(stages, skr_image_pixels(copy->image), &copy->pixels,
-                        (device_image){0, copy->width, copy->width, copy->height, PIXELS_STRAIGHT});
-  if (status == SKR_OK)
-    stages->reductions.items[stages->reductions.count++] = *copy;
-  else
-    skr_buffer_free(stages->device, &copy->pixels);
-  return status;
-}
-
-skr_status skr_import_image(skr_stages *stages, const skr_image *image, const skr_buffer *heap,
-                            device_image target) {
-  const skr_pixels *pixels = skr_image_pixels(image);
-  skr_reduction copy = {.image = image,
-                        .width = halved_for(pixels->width, target.width),
-                        .height = halved_for(pixels->height, target.height)};
-  const size_t count = (size_t)pixels->width * pixels->height;
-  if (count < SKR_LARGE_IMAGE || (size_t)copy.width * copy.height > count / 3)
-    return skr_import_pixels(stages, pixels, heap, target);
-  SKR_TRY(find_reduction(stages, &copy));
-  return launch_import(stages->device, (import_params){target, copy.width, copy.height, copy.width},
-                       &copy.pixels, heap);
-}
-
-void skr_forget_images(skr_stages *stages) {
-  while (stages->reductions.count)
-    skr_buffer_free(stages->device, &stages->reductions.items[--stages->reductions.count].pixels);
+                           ? SKR_MAX(columns * rows, target_pixels) / MIN_PIXELS_PER_THREAD + 1
+                           : target_pixels;
+  return SKR_LAUNCH(device, image_import, &params, items, .heap = heap,
+                    .source = &stages->commands);
 }

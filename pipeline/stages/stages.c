@@ -9,7 +9,6 @@ void skr_stages_trim(skr_stages *stages) {
     skr_buffer_free(stages->device, buffers[i]);
   for (size_t i = 0; i < SKR_SCRATCH_BUFFERS; i++)
     skr_buffer_free(stages->device, &stages->scratch[i]);
-  skr_forget_images(stages);
   stages->least_blocks = stages->least_lines = stages->least_keys = 0;
 }
 
@@ -20,7 +19,6 @@ static void destroy_stages(skr_context *context, void *state) {
   skr_handles_free(&stages->paths, context->device);
   skr_handles_free(&stages->rasters, context->device);
   skr_free(stages->staging.items);
-  skr_free(stages->reductions.items);
 }
 
 skr_status skr_stages_of(skr_context *context, skr_stages **stages) {

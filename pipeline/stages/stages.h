@@ -6,6 +6,7 @@
 #include "base/affine.h"
 #include "geometry/path.h"
 #include "geometry/prepare.h"
+#include "kernels/formats/import.h"
 #include "kernels/formats/place.h"
 #include "kernels/formats/styling.h"
 #include "runtime/context.h"
@@ -15,13 +16,6 @@
 
 // What lasts for one call. The stages share these by position.
 enum { SKR_SCRATCH_BUFFERS = 5 };
-
-// A large image at a power of two of its size, with straight alpha and no gaps.
-typedef struct skr_reduction {
-  const skr_image *image;
-  uint32_t width, height;
-  skr_buffer pixels;
-} skr_reduction;
 
 typedef struct skr_stages {
   skr_context *context;
@@ -33,7 +27,6 @@ typedef struct skr_stages {
   skr_buffer dashes; // the tables that raster commands name
   skr_buffer layers, groups, shaders;
   SKR_ARRAY(uint32_t) staging;
-  SKR_ARRAY(skr_reduction) reductions;
   // What earlier frames turned out to need.
   uint64_t least_blocks;
   uint32_t least_lines, least_keys;
@@ -184,16 +177,9 @@ skr_status skr_send_styles(skr_stages *stages, const skr_styles *styles);
 skr_status skr_render(skr_stages *stages, const skr_rendering *rendering, const skr_buffer *target,
                       device_image image, uint32_t image_top, uint32_t top, uint32_t bottom);
 
-// ---- Images
+// ---- Import
 
-// With fewer pixels than this, an image is always imported whole and anew.
-enum { SKR_LARGE_IMAGE = 1 << 18 };
-
-// Each premultiplies straight RGBA pixels into `target`, and reduces them to its size.
-skr_status skr_import_pixels(skr_stages *stages, const skr_pixels *pixels, const skr_buffer *heap,
-                             device_image target);
-skr_status skr_import_image(skr_stages *stages, const skr_image *image, const skr_buffer *heap,
-                            device_image target);
-
-// Frees the reduced copies that imports keep. The images must live until then.
-void skr_forget_images(skr_stages *stages);
+// Resamples straight RGBA pixels into the heap. The caller sets all of `params` but the stride and
+// the source's ranges.
+skr_status skr_import_level(skr_stages *stages, const skr_pixels *level, import_params params,
+                            const skr_buffer *heap);

@@ -18,6 +18,7 @@
 // What the limits are checked against. A document passes it on to those that it embeds.
 typedef struct skr_tally {
   uint64_t instances, pixels;
+  uint64_t image_bytes; // that decoded images keep
   uint32_t depth, steps;
 } skr_tally;
 
@@ -46,6 +47,7 @@ typedef struct skr_svg {
   SKR_ARRAY(double) dashes;
   SKR_ARRAY(skr_path *) paths;               // that notes refer to
   SKR_ARRAY(skr_image *) images;             // likewise
+  struct skr_image_batch *undecoded;         // see skr_svg_decode_images(); may be NULL
   skr_table css_images;                      // skr_linked, by the address of their URL
   struct skr_census *census;                 // while elements are being listed
   const struct skr_svg_filtering *filtering; // owned by svg/filter

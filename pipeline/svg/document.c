@@ -70,6 +70,22 @@ typedef struct source {
   size_t size;
 } source;
 
+// Makes `*canvas`, also on failure. `undecoded` is as in skr_svg.
+static skr_status record(skr_svg *svg, skr_image_batch *undecoded, skr_canvas **canvas) {
+  skr_status status = skr_canvas_create(svg->context, canvas);
+  if (status == SKR_OK)
+    status = skr_svg_settle_size(svg, *canvas);
+  if (status == SKR_OK)
+    status = skr_svg_begin(svg, svg->context, *canvas);
+  svg->undecoded = undecoded;
+  if (status == SKR_OK)
+    status = skr_svg_read_ahead(svg);
+  if (status == SKR_OK)
+    status = skr_svg_root(svg);
+  skr_svg_end(svg);
+  return status;
+}
+
 static skr_status read_and_record(skr_context *context, source from,
                                   const skr_document_options *options, skr_document *document) {
   if (from.path) {
@@ -82,16 +98,14 @@ static skr_status read_and_record(skr_context *context, source from,
   skr_svg *svg = document->svg;
   svg->options.error_position = NULL;
   skr_canvas *canvas = NULL;
-  skr_status status = skr_canvas_create(context, &canvas);
-  if (status == SKR_OK)
-    status = skr_svg_settle_size(svg, canvas);
-  if (status == SKR_OK)
-    status = skr_svg_begin(svg, context, canvas);
-  if (status == SKR_OK)
-    status = skr_svg_read_ahead(svg);
-  if (status == SKR_OK)
-    status = skr_svg_root(svg);
-  skr_svg_end(svg);
+  skr_image_batch undecoded = {0};
+  bool broken = false;
+  skr_status status =
+      skr_svg_decode_images(svg, &undecoded, record(svg, &undecoded, &canvas), &broken);
+  if (broken) {
+    skr_canvas_destroy(canvas);
+    status = record(svg, NULL, &canvas);
+  }
   document->width = svg->width;
   document->height = svg->height;
   if (options->picture_only) {

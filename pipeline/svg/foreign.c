@@ -34,6 +34,7 @@ skr_status skr_svg_open_inner(skr_svg *svg, skr_bytes bytes, skr_svg **inner) {
   SKR_TRY(skr_svg_adopt(svg->context, &options, bytes, inner));
   SKR_TRY(skr_svg_count(svg, INSTANCES_PER_DOCUMENT + (*inner)->tally.instances +
                                  (*inner)->tree->input_bytes / SKR_BUILT_BYTES));
+  (*inner)->undecoded = svg->undecoded;
   return skr_svg_begin(*inner, svg->context, svg->canvas);
 }
 

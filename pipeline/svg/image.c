@@ -1,8 +1,20 @@
 // The image element: raster pictures, and SVG documents that are recorded as fragments.
+#include "codec/decode.h"
 #include "svg/foreign.h"
 #include "svg/resource/data_uri.h"
 
 #include <string.h>
+
+// The bytes of pixels that a document's images keep from their first decoding. That is one
+// photograph of 20 megapixels in full, or two dozen of 12 at a quarter of their width.
+enum { KEPT_IMAGE_BYTES = 80 << 20 };
+
+// A smaller image is decoded at once and in full: that takes about a millisecond.
+enum { LARGE_IMAGE_BYTES = 256 << 10 };
+
+// All images together may have this many times the pixels that one may have. That bounds the time
+// spent on decoding, and by default allows 350 photographs of 12 megapixels.
+enum { IMAGES_AT_THE_LIMIT = 16 };
 
 // What names the picture of an image, an feImage or HTML's img; or NULL.
 static const skr_attribute *source_of(const skr_node *node) {
@@ -29,20 +41,57 @@ static bool is_document(skr_bytes bytes) {
          (at[0] == 0xff && at[1] == 0xfe);
 }
 
-static skr_status decode_raster(skr_svg *svg, skr_bytes bytes, skr_linked *link) {
+static size_t image_budget(const skr_svg *svg) {
+  const uint64_t budget = SKR_MIN(svg->env->limits[SKR_LIMIT_MEMORY] / 4, KEPT_IMAGE_BYTES);
+  return budget - SKR_MIN(svg->tally.image_bytes, budget);
+}
+
+skr_status skr_svg_decode_images(skr_svg *svg, skr_image_batch *batch, skr_status status,
+                                 bool *broken) {
+  *broken = false;
+  if (status == SKR_OK && batch->images.count) {
+    status = skr_decode_images(svg->context, batch->images.items, batch->images.count,
+                               image_budget(svg));
+    *broken = status == SKR_ERROR_INPUT;
+  }
+  for (size_t i = 0; i < batch->images.count; i++)
+    skr_image_release(batch->images.items[i]);
+  skr_free(batch->images.items);
+  return status;
+}
+
+// Without a batch there is no telling how many images will follow, so each leaves most of what
+// remains of the budget to them.
+static skr_status decode_or_postpone(skr_svg *svg, skr_image *image) {
+  const bool large = skr_level_bytes(image, (skr_reduction){0}) > LARGE_IMAGE_BYTES;
+  if (large && svg->undecoded) {
+    SKR_TRY(skr_array_push(svg->env, &svg->undecoded->images, image));
+    skr_image_retain(image);
+    return SKR_OK;
+  }
+  SKR_TRY(skr_decode_images(svg->context, &image, 1,
+                            large ? image_budget(svg) / 4 : LARGE_IMAGE_BYTES));
+  svg->tally.image_bytes += large ? skr_level_bytes(image, image->reduction) : 0;
+  return SKR_OK;
+}
+
+// Takes the bytes.
+static skr_status load_raster(skr_svg *svg, skr_bytes bytes, skr_linked *link) {
   skr_image *image = NULL;
-  skr_status status = skr_array_reserve(svg->env, &svg->images, 1);
-  if (status == SKR_OK)
-    status = skr_image_decode(svg->context, bytes.data, bytes.size, &image);
-  skr_free(bytes.data);
-  SKR_TRY(status);
-  link->image = svg->images.items[svg->images.count++] = image;
-  const skr_pixels *pixels = skr_image_pixels(image);
-  link->width = pixels->width;
-  link->height = pixels->height;
-  svg->tally.pixels += (uint64_t)pixels->width * pixels->height;
-  if (skr_check_limit(svg->env, SKR_LIMIT_PIXELS, svg->tally.pixels) != SKR_OK)
-    return skr_fail(svg->env, SKR_ERROR_LIMIT, "the images together are %s", svg->env->message);
+  SKR_TRY(skr_image_open(svg->env, bytes.data, bytes.size, &image));
+  if (skr_array_push(svg->env, &svg->images, image) != SKR_OK) {
+    skr_image_release(image);
+    return skr_memory_failure(svg->env);
+  }
+  svg->tally.pixels += (uint64_t)image->stored_width * image->stored_height;
+  if (skr_check_limit(svg->env, SKR_LIMIT_PIXELS, svg->tally.pixels / IMAGES_AT_THE_LIMIT) !=
+      SKR_OK)
+    return skr_fail(svg->env, SKR_ERROR_LIMIT, "the images together are %d times %s",
+                    IMAGES_AT_THE_LIMIT, svg->env->message);
+  SKR_TRY(decode_or_postpone(svg, image));
+  link->image = image;
+  link->width = image->width;
+  link->height = image->height;
   return skr_check_clock(svg->env);
 }
 
@@ -98,7 +147,7 @@ static skr_status load(skr_svg *svg, const skr_node *node, const char *href, skr
   if (!bytes.data)
     return SKR_OK;
   return is_document(bytes) ? load_document(svg, node, href, bytes, port, link)
-                            : excuse(svg, node, href, decode_raster(svg, bytes, link));
+                            : excuse(svg, node, href, load_raster(svg, bytes, link));
 }
 
 // Elements with the same href share what it holds.

@@ -191,6 +191,18 @@ skr_status skr_svg_with_effects(skr_svg *svg, const skr_item *item, skr_content_
 
 skr_status skr_svg_image(skr_svg *svg, const skr_item *item, skr_extent *extent);
 
+// While `svg->undecoded` points to a batch, large images are taken to be as their headers say, and
+// are added to it. All zeros is an empty batch.
+typedef struct skr_image_batch {
+  SKR_ARRAY(skr_image *) images;
+} skr_image_batch;
+
+// Decodes the batch in parallel if `status`, the recording's, is SKR_OK, and frees it. If an image
+// is `*broken`, the document must be recorded again without a batch: that gives the warning, and
+// lays the document out without the image.
+skr_status skr_svg_decode_images(skr_svg *svg, skr_image_batch *batch, skr_status status,
+                                 bool *broken);
+
 // What a URL holds: an image, a drawing, or with a width of 0 nothing.
 typedef struct skr_linked {
   bool loaded;

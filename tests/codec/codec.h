@@ -42,7 +42,11 @@ skr_image *decode(skr_context *context, memory_file file);
 // Appends a PNG's chunk.
 void append_chunk(memory_file *file, const void *name_and_data, size_t size);
 
+// A copy of a PNG or a JPEG, with Exif data that gives this orientation.
+memory_file with_orientation(memory_file plain, skr_codec codec, uint8_t orientation);
+
 int run_png_tests(void);
 int run_format_tests(void);
 int run_color_tests(void);
+int run_level_tests(void);
 int run_file_tests(void);

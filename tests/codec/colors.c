@@ -1,7 +1,8 @@
 // What files say about their colours. The expected values are those that Chromium shows.
 #include "codec.h"
 
-#include "base/memory.h"
+#include "codec/colors.h"
+#include "support/device.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -169,19 +170,42 @@ static void a_webp_has_its_profile_applied(void **state) {
 
 static void no_profile_is_dropped_for_lack_of_memory(void **state) {
   const memory_file file = png_with_profile(*state);
-  skr_memory_account *account = skr_env_of(*state)->account;
-  const size_t held = account->in_use;
   skr_status status = SKR_ERROR_MEMORY;
   for (size_t attempt = 1; status == SKR_ERROR_MEMORY; attempt++) {
+    skr_context *context = plain_context(1);
+    skr_memory_account *account = skr_env_of(context)->account;
     skr_image *image = NULL;
     account->fail_at = account->allocations + attempt;
-    status = skr_image_decode(*state, file.bytes, file.size, &image);
+    status = skr_image_decode(context, file.bytes, file.size, &image);
     skr_image_release(image);
     assert_int_equal(status, account->allocations >= account->fail_at ? SKR_ERROR_MEMORY : SKR_OK);
-    assert_int_equal(account->in_use, held);
+    account->fail_at = 0;
+    assert_shows(context, png_with_profile(context), from_swapped_linear);
+    destroy_without_a_leak(context, attempt);
   }
-  account->fail_at = 0;
   free(file.bytes);
+}
+
+static void files_with_the_same_colours_share_a_transform(void **state) {
+  uint8_t profile[PROFILE_SIZE];
+  make_profile(profile);
+  skr_colors kinds[4] = {{.exponent = 1}, {.exponent = 1.5}};
+  for (size_t i = 2; i < 4; i++) {
+    assert_ok(skr_colors_add_profile(skr_env_of(*state), &kinds[i], profile, sizeof profile));
+    profile[214] ^= 1; // a little more red in red
+  }
+  skr_conversion first[4], again;
+  for (size_t i = 0; i < 4; i++) {
+    assert_ok(skr_find_conversion(*state, &kinds[i], &first[i]));
+    assert_non_null(first[i].transform);
+    for (size_t earlier = 0; earlier < i; earlier++)
+      assert_ptr_not_equal(first[i].transform, first[earlier].transform);
+  }
+  for (size_t i = 0; i < 4; i++) {
+    assert_ok(skr_find_conversion(*state, &kinds[i], &again));
+    assert_ptr_equal(again.transform, first[i].transform);
+    skr_free(kinds[i].profile.items);
+  }
 }
 
 int run_color_tests(void) {
@@ -191,6 +215,7 @@ int run_color_tests(void) {
       cmocka_unit_test(a_png_has_its_profile_applied),
       cmocka_unit_test(a_jpeg_has_its_profile_applied),
       cmocka_unit_test(a_webp_has_its_profile_applied),
+      cmocka_unit_test(files_with_the_same_colours_share_a_transform),
       cmocka_unit_test(no_profile_is_dropped_for_lack_of_memory),
   };
   return cmocka_run_group_tests_name("colors", tests, open_plain_context, close_plain_context);

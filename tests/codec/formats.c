@@ -35,7 +35,7 @@ static void a_jpeg_is_laid_over_white(void **state) {
   skr_image_release(image);
 }
 
-static memory_file with_orientation(memory_file plain, skr_codec codec, uint8_t orientation) {
+memory_file with_orientation(memory_file plain, skr_codec codec, uint8_t orientation) {
   uint8_t chunk[] = "eXIfMM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0?\0\0\0\0\0\0";
   *(uint8_t *)memchr(chunk, '?', sizeof chunk) = orientation;
   const size_t head = codec == SKR_CODEC_PNG ? 33 : 2;

@@ -85,5 +85,7 @@ void append_chunk(memory_file *file, const void *name_and_data, size_t size) {
 }
 
 int main(void) {
-  return run_png_tests() + run_format_tests() + run_color_tests() + run_file_tests() != 0;
+  return run_png_tests() + run_format_tests() + run_color_tests() + run_level_tests() +
+             run_file_tests() !=
+         0;
 }

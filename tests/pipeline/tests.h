@@ -12,6 +12,7 @@ int run_fill_tests(void);
 int run_stroke_tests(void);
 int run_compositing_tests(void);
 int run_shader_tests(void);
+int run_image_tests(void);
 int run_property_tests(void);
 int run_extreme_tests(void);
 int run_load_tests(void);
