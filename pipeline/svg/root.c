@@ -1,4 +1,5 @@
 // The root element: the document's size, its background, and its isolation from what lies under it.
+#include "svg/omissions.h"
 #include "svg/walk.h"
 
 typedef struct side {
@@ -79,31 +80,12 @@ skr_status skr_svg_settle_size(skr_svg *svg, skr_canvas *canvas) {
   return SKR_OK;
 }
 
-static void warn_of_motion(skr_svg *svg) {
-  static const char at_rest[] = "is not played: the document is drawn at rest";
-  static const struct {
-    skr_tag tag;
-    const char *fate;
-  } moving[] = {{SKR_TAG_ANIMATE, at_rest},
-                {SKR_TAG_ANIMATE_TRANSFORM, at_rest},
-                {SKR_TAG_SET, at_rest},
-                {SKR_TAG_ANIMATE_COLOR, "is ignored, as in browsers"},
-                {SKR_TAG_ANIMATE_MOTION, "is ignored: its element stays where it is written"},
-                {SKR_TAG_SCRIPT, "is ignored: scripts are never run"}};
-  for (size_t i = 0; i < SKR_COUNT_OF(moving); i++) {
-    const skr_node *node = svg->tree->tag_counts[moving[i].tag] ? svg->tree->root : NULL;
-    while (node && node->tag != moving[i].tag)
-      node = skr_node_following(node, svg->tree->root);
-    if (node)
-      skr_tree_warn(svg->tree, node, "<%s> %s", skr_node_name(node), moving[i].fate);
-  }
-}
-
 static skr_status draw_background(skr_svg *svg) {
   skr_item root = {.node = svg->tree->root};
   SKR_TRY(skr_style_in_place(svg->styler, root.node, &root.style));
   if (root.style->display == SKR_DISPLAY_NONE)
     return SKR_OK;
+  skr_svg_warn_of_box(svg, root.node, root.style);
   const skr_rect page = {0, 0, svg->width, svg->height};
   skr_paint paint = SKR_PAINT_INIT;
   paint.color = root.style->box->background;
@@ -113,7 +95,6 @@ static skr_status draw_background(skr_svg *svg) {
 }
 
 skr_status skr_svg_root(skr_svg *svg) {
-  warn_of_motion(svg);
   SKR_TRY(draw_background(svg));
   const skr_item parent =
       root_parent(svg, SKR_TO_DRAW, svg->census ? SKR_WANT_GEOMETRY | SKR_WANT_PAINTED : 0);

@@ -2,6 +2,7 @@
 #include "svg/walk.h"
 
 #include "svg/foreign.h"
+#include "svg/omissions.h"
 #include "svg/text/text.h"
 
 #include <string.h>
@@ -58,6 +59,7 @@ static skr_status open_tree(skr_context *context, const skr_document_options *op
     return skr_memory_failure(env);
   }
   *svg = (skr_svg){.context = context, .env = env, .options = *options, .tree = tree};
+  skr_svg_warn_of_dynamic_content(svg);
   skr_status status = skr_svg_settle_animations(svg);
   if (status == SKR_OK)
     status = create_styler(svg);

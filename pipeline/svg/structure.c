@@ -77,6 +77,10 @@ skr_status skr_svg_switch(skr_svg *svg, const skr_item *item, skr_extent *extent
     bool supported = true;
     if (child->tag == SKR_TAG_FOREIGN_OBJECT)
       SKR_TRY(skr_svg_check_foreign_object(svg, child, &supported));
+    if (supported && chosen)
+      skr_tree_warn(svg->tree, chosen,
+                    "a foreignObject has content that is not supported, so the next child of its "
+                    "switch is drawn");
     if (supported)
       return skr_svg_element(svg, item, child, extent);
     chosen = chosen ? chosen : child;

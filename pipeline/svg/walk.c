@@ -3,6 +3,7 @@
 #include "svg/walk.h"
 
 #include "svg/census.h"
+#include "svg/omissions.h"
 #include "svg/shape/shape.h"
 #include "svg/text/text.h"
 
@@ -64,17 +65,23 @@ uint64_t skr_node_weight(const skr_node *node) {
 // Whether the element is drawn here. One that its author must have meant to show gets a warning.
 static bool is_drawn(skr_svg *svg, const skr_scope *scope, const skr_node *node) {
   const bool used = scope->host && scope->host->target == node;
-  const char *fault = NULL;
-  if (node->tag == SKR_TAG_UNKNOWN || node->tag == SKR_TAG_FLOW_ROOT)
-    fault = "browsers have no such element";
-  else if (!graphics[node->tag].content || (node->tag == SKR_TAG_SYMBOL && !used))
+  if (!graphics[node->tag].content || (node->tag == SKR_TAG_SYMBOL && !used)) {
+    if (used && node->tag != SKR_TAG_FOREIGN)
+      skr_tree_warn(svg->tree, scope->host->item->node, "<use> cannot show a <%.60s>",
+                    skr_node_name(node));
+    else
+      skr_svg_warn_of_stray(svg, node);
     return false;
-  else if (scope->purpose == SKR_TO_CLIP &&
-           (!graphics[node->tag].clips || (used && node->tag == SKR_TAG_USE)))
-    fault = "a clip path takes only shapes and text, directly or through one <use>";
-  if (fault)
-    skr_tree_warn(svg->tree, node, "<%s> is not drawn: %s", skr_node_name(node), fault);
-  return !fault && skr_svg_conditions_hold(svg, node);
+  }
+  if (scope->purpose == SKR_TO_CLIP &&
+      (!graphics[node->tag].clips || (used && node->tag == SKR_TAG_USE))) {
+    skr_tree_warn(
+        svg->tree, node,
+        "<%s> is not drawn: a clip path takes only shapes and text, directly or through one <use>",
+        skr_node_name(node));
+    return false;
+  }
+  return skr_svg_conditions_hold(svg, node);
 }
 
 // display: contents leaves the children of a container, and nothing of any other element.

@@ -57,6 +57,7 @@ static skr_status describe_grapheme(skr_typesetter *typesetter, skr_passage *pas
     if (before->end > before->first && letters[at - 1].type == type)
       run->font = before->font;
   } else {
+    typesetter->line = letters[at].line;
     SKR_TRY(skr_choose_font(typesetter, type, text + at, run->end - at, &run->font));
   }
   run->reduced = type->manner.caps != SKR_CAPS_NORMAL && !type->manner.never_reduce && run->font &&

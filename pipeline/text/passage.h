@@ -36,6 +36,7 @@ typedef struct skr_letter {
   skr_type *type;
   uint32_t owner;     // the caller's
   uint32_t embedding; // its number, or 0
+  uint32_t line;      // of the source, for warnings
   uint8_t boundary;   // skr_boundary
   uint8_t direction;  // skr_text_direction, of the paragraph that this letter begins
   uint8_t level;      // set by shaping; odd where text runs leftwards

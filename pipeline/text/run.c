@@ -188,6 +188,7 @@ skr_status skr_shape_run(skr_typesetter *typesetter, skr_passage *passage, const
   shaped result = {.hb = &typesetter->libraries->hb,
                    .leftwards = !run->upright && passage->letters.items[run->first].level % 2};
   SKR_TRY(skr_check_clock(env));
+  typesetter->line = passage->letters.items[run->first].line;
   SKR_TRY(shape(typesetter, passage, run, &result));
   SKR_TRY(skr_check_limit(env, SKR_LIMIT_INSTANCES, passage->glyphs.count + result.count));
   SKR_TRY(skr_array_reserve(env, &passage->clusters, result.count + 1));

@@ -61,7 +61,7 @@ void skr_typesetter_warn(skr_typesetter *typesetter, const char *format, ...) {
   if (said) // without the memory, the warning may be repeated
     *said = typesetter;
   if (typesetter->hooks.warn)
-    typesetter->hooks.warn(typesetter->hooks.user, message);
+    typesetter->hooks.warn(typesetter->hooks.user, typesetter->line, message);
   else
     skr_warn(typesetter->env, 0, "%s", message);
 }

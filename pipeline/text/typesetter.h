@@ -7,7 +7,7 @@
 // What a typesetter needs from the format that it serves. Any function may be NULL.
 typedef struct skr_typesetter_hooks {
   void *user;
-  void (*warn)(void *user, const char *message);
+  void (*warn)(void *user, uint32_t line, const char *message);
   // Loads a web font as a block for skr_free(). To skip it, warn and leave *bytes NULL.
   skr_status (*load)(void *user, const void *origin, const char *url, uint8_t **bytes,
                      size_t *size);
@@ -25,6 +25,7 @@ typedef struct skr_typesetter {
   skr_byte_table choices;      // skr_font, by type and grapheme
   skr_byte_table fallbacks;    // skr_face, by language and grapheme
   skr_byte_table warnings;
+  uint32_t line;  // of the source, for warnings; shaping sets it from each letter
   size_t missing; // characters that were reported to be in no font
   struct skr_web_face *last_web_face;
   SKR_ARRAY(char) key;

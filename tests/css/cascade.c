@@ -195,8 +195,9 @@ static void what_is_ignored_is_reported(void **state) {
   styled d = style_document(p, "a:b { fill: red }",
                             "\n<g id='t' stroke='bleu' style='-x-y: 1; display: -moz-box'/>", NULL);
   style_of(&d, "t");
-  assert_string_equal(p->warnings, "1: the selector \"a:b\" is not valid, and its rule is ignored\n"
-                                   "2: \"stroke: bleu\" is not valid, and is ignored\n");
+  assert_string_equal(p->warnings,
+                      "1: the selector \"a:b\" is not valid, and its rule is ignored\n"
+                      "2: \"stroke: bleu\" is not valid or not supported, and is ignored\n");
   close_styled(&d);
 }
 

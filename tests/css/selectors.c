@@ -53,6 +53,8 @@ static void selectors_pick_their_elements(void **state) {
       {":any-link", "e"},
       {"a:lang(de)", "e"},
       {":lang(d)", ""},
+      {"a:dir(ltr), rect:dir(rtl)", "e"},
+      {"rect::before, g:after, :is(a::marker)", ""},
       {"g :not(rect, a)", "c"},
       {":is(a, circle, :nonsense)", "ce"},
       {":where(a) > *", "f"},
@@ -77,6 +79,21 @@ static void selectors_pick_their_elements(void **state) {
         picked[strlen(picked)] = id[0];
     if (strcmp(picked, cases[i][1]) != 0)
       fail_msg("%s picks \"%s\"", cases[i][0], picked);
+    close_styled(&d);
+  }
+}
+
+static void nothing_leads_out_of_an_instance(void **state) {
+  static const char *const selectors[] = {"g circle", "rect + circle", "circle:has(+ rect)",
+                                          "circle:has(~ a)", ":nth-child(n of g circle)"};
+  for (size_t i = 0; i < SKR_COUNT_OF(selectors); i++) {
+    char sheet[100];
+    snprintf(sheet, sizeof sheet, "%s { opacity: 0 }", selectors[i]);
+    styled d = style_document(*state, sheet, body, NULL);
+    const skr_node *circle = element_named(&d, "c");
+    const skr_style *instance = NULL;
+    assert_ok(skr_style_instance(d.styler, NULL, circle, circle, &instance));
+    assert_true(style_of(&d, "c")->opacity == 0 && instance->opacity == 1);
     close_styled(&d);
   }
 }
@@ -143,7 +160,7 @@ static bool oracle_matches(const skr_node *root, const selector *of, int last,
     has = oracle_matches(root, s->has, s->has->count - 1, n, element);
   if (!has || last == 0)
     return has && (!anchor || are_related(anchor, s->combinator, element));
-  for (const skr_node *n = root; n != element; n = skr_node_following(n, root))
+  for (const skr_node *n = root; n && n != element; n = skr_node_following(n, root))
     if (are_related(n, s->combinator, element) && oracle_matches(root, of, last - 1, n, anchor))
       return true;
   return false;
@@ -239,6 +256,7 @@ static void the_index_loses_no_rule(void **state) {
 int run_selector_tests(void) {
   const struct CMUnitTest tests[] = {
       PARSING_TEST(selectors_pick_their_elements),
+      PARSING_TEST(nothing_leads_out_of_an_instance),
       PARSING_TEST(the_index_loses_no_rule),
   };
   return cmocka_run_group_tests_name("selectors", tests, NULL, NULL);

@@ -10,7 +10,7 @@ static void print_node(FILE *out, const skr_node *node, bool lines) {
     fprintf(out, "\"%s\"", skr_node_text(node)->value);
     return;
   }
-  const char *space = node->tag == SKR_TAG_FOREIGN ? "other:" : "";
+  const char *space = (node->tag >= SKR_TAG_FOREIGN && node->tag < SKR_TAG_UNKNOWN) ? "other:" : "";
   fprintf(out, "%s%s", skr_node_is_html(node) ? "html:" : space, skr_node_name(node));
   if (lines)
     fprintf(out, "@%u", node->line);

@@ -65,3 +65,4 @@ int run_animation_tests(void);
 int run_image_tests(void);
 int run_document_tests(void);
 int run_limit_tests(void);
+int run_warning_tests(void);

@@ -195,8 +195,22 @@ static void loads_a_web_font_only_when_it_is_needed(void **state) {
   assert_float_equal(info.geometry.x1, 10 + ADVANCE, 0.01);
 }
 
+static void warnings_name_the_element_that_holds_the_text(void **state) {
+  studio *in = *state;
+  sheet drawn;
+  draw_body(
+      in,
+      "<text y='20'>a\n<tspan>\U00010450</tspan>\n<tspan font-family='Absent'>b</tspan></text>\n"
+      "<foreignObject width='99' height='99'>\n<h:p>c\n<h:b>\U00010451</h:b></h:p></foreignObject>",
+      &drawn);
+  assert_warned(in, "2: no font has the character U+10450");
+  assert_warned(in, "3: the font family \"Absent\"");
+  assert_warned(in, "6: no font has the character U+10451");
+}
+
 int run_font_tests(void) {
   const struct CMUnitTest tests[] = {
+      STUDIO_TEST(warnings_name_the_element_that_holds_the_text),
       BARE_TEST(lists_the_faces_of_folders_and_of_the_system),
       BARE_TEST(names_a_path_that_cannot_be_read),
       BARE_TEST(takes_fonts_from_memory_and_from_the_system),

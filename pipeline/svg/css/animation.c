@@ -15,7 +15,7 @@ enum { FORWARDS = 1, BACKWARDS = 2 }; // and of a fill mode
 typedef struct animation {
   const struct animation *next;
   const char *name; // shared; NULL for none
-  double delay, count;
+  double duration, delay, count;
   int direction, fill, paused;
 } animation;
 
@@ -101,11 +101,10 @@ static bool read_choice(skr_css_reader *r, const char *words, int *choice) {
 }
 
 static bool read_part(skr_css_reader *r, int part, animation *a) {
-  double duration = 0;
   switch (part) {
   case DURATION:
   case DELAY:
-    return read_time(r, part == DELAY ? &a->delay : &duration);
+    return read_time(r, part == DELAY ? &a->delay : &a->duration);
   case EASING:
     return skip_easing(r);
   case COUNT:
@@ -190,16 +189,19 @@ static int resting_end(const animation *const a[PARTS]) {
   return fill & FORWARDS ? back_again == (direction & REVERSE) : -1;
 }
 
-static void declare_frames(skr_styler *styler, const char *name, int end) {
-  const keyframes *frames = skr_table_get(&styler->keyframes, &name, sizeof name);
-  for (const frame *f = frames ? frames->first[end] : NULL; f && skr_css_spend(styler, f->count);
-       f = f->next)
+// A paused one rests at its first frame, unless a negative delay has moved it on.
+static bool shows_other_frames(const animation *const a[PARTS]) {
+  return a[DURATION]->duration > 0 && (!a[STATE]->paused || a[DELAY]->delay < 0);
+}
+
+static void declare_frames(skr_styler *styler, const keyframes *frames, int end) {
+  for (const frame *f = frames->first[end]; f && skr_css_spend(styler, f->count); f = f->next)
     for (size_t i = 0; i < f->count; i++)
       if (!f->declarations[i].important)
         skr_css_push(styler, &styler->declarations, f->declarations[i]);
 }
 
-bool skr_css_animate(skr_styler *styler, const struct skr_variables *variables) {
+bool skr_css_animate(skr_styler *styler, const struct skr_variables *variables, bool *moves) {
   const size_t count = styler->declarations.count;
   const animation *lists[PARTS] = {NULL}, *parts[PARTS] = {NULL};
   find_lists(styler, variables, lists);
@@ -208,9 +210,11 @@ bool skr_css_animate(skr_styler *styler, const struct skr_variables *variables) 
       const animation *next = parts[part] ? parts[part]->next : NULL;
       parts[part] = next ? next : lists[part] ? lists[part] : &initial;
     }
+    const keyframes *frames = skr_table_get(&styler->keyframes, &named->name, sizeof named->name);
     const int end = resting_end(parts);
-    if (end >= 0)
-      declare_frames(styler, named->name, end);
+    if (frames && end >= 0)
+      declare_frames(styler, frames, end);
+    *moves |= frames && shows_other_frames(parts);
   }
   if (styler->declarations.count == count)
     return false;

@@ -5,6 +5,7 @@
 // one before it in force. They go in three rounds: the font and the colour scheme, then `color`,
 // then all that depends on those.
 #include "svg/css/memo.h"
+#include "svg/css/unsupported.h"
 
 typedef struct computation {
   skr_styler *styler;
@@ -111,21 +112,44 @@ static void copy_from(computation *c, const skr_property *longhand, bool inherit
       source == c->styler->initial ? INITIAL_FOLLOWERS : source->current_colors);
 }
 
-// Boxes are left out, as are other browsers' own words: sheets are full of alternatives for both.
+static bool is_overridden(skr_styler *styler, const skr_declaration *declaration) {
+  const skr_declaration *end = styler->declarations.items + styler->declarations.count;
+  for (const skr_declaration *later = declaration + 1; later < end && skr_css_spend(styler, 1);
+       later++)
+    if (later->property && strcmp(later->property->name, declaration->property->name) == 0)
+      return true;
+  return false;
+}
+
+// Whether it is worth saying that a value cannot be read. Sheets are full of alternatives for boxes
+// and in browsers' own words, and most properties of boxes mean nothing to an SVG element.
+static bool invalid_value_matters(const computation *c, const skr_declaration *declaration,
+                                  const skr_property *longhand, const char *value) {
+  const bool prefixed = value[0] == '-' && skr_is_letter(value[1]);
+  if (!*value || (prefixed && strncmp(value, "-webkit-", 8) != 0) ||
+      strcmp(value, "intrinsic") == 0)
+    return false;
+  const bool for_html =
+      longhand->part == SKR_PART_BOX && longhand->offset >= offsetof(skr_box_style, margin);
+  // These are initial values, or slips that browsers ignore too.
+  const bool neutral = skr_parse_keyword(value, "auto none normal null", -1) >= 0 ||
+                       strstr(value, "undefined") || strstr(value, "NaN");
+  if (for_html && (neutral || !skr_node_is_html(c->element)))
+    return false;
+  return !(prefixed || for_html) || !is_overridden(c->styler, declaration);
+}
+
 static void warn_invalid(const computation *c, const skr_declaration *declaration,
                          const skr_settings *settings) {
   const char *value = skr_skip_blanks(declaration->value);
-  if (c->styler->status != SKR_OK || !*value || (value[0] == '-' && skr_is_letter(value[1])))
-    return;
-  const skr_property *first = settings->items[0].property;
-  const bool background = strncmp(first->name, "background", 10) == 0;
-  if (first->part == SKR_PART_BOX && !background && declaration->source != SKR_FROM_ATTRIBUTE)
-    return;
-  skr_tree_warn(c->styler->tree, c->element, "\"%s: %.60s\" is not valid, and is ignored",
-                declaration->property->name, value);
+  if (c->styler->status == SKR_OK &&
+      invalid_value_matters(c, declaration, settings->items[0].property, value))
+    skr_tree_warn(c->styler->tree, c->element,
+                  "\"%s: %.60s\" is not valid or not supported, and is ignored",
+                  declaration->property->name, value);
 }
 
-enum { INHERIT, INITIAL, UNSET };
+enum { INHERIT, INITIAL, UNSET, REVERT, REVERT_LAYER };
 
 // In geometry NULL leaves the word to the attribute, so the initial value must be spelled out.
 static void override_attribute(computation *c, const skr_property *longhand) {
@@ -140,11 +164,11 @@ static void override_attribute(computation *c, const skr_property *longhand) {
   }
 }
 
-// INHERIT, INITIAL or UNSET, or -1. Few other values begin as these do.
+// A keyword that every property takes, or -1. Few other values begin as these do.
 static int read_wide_keyword(skr_css_reader *r) {
   const char first = skr_lower(*r->at);
   return first == 'i' || first == 'u' || (first == 'r' && skr_lower(r->at[1]) == 'e')
-             ? skr_read_keyword(r, "inherit initial unset|revert|revert-layer")
+             ? skr_read_keyword(r, "inherit initial unset revert revert-layer")
              : -1;
 }
 
@@ -188,6 +212,11 @@ static void apply(computation *c, const skr_declaration *declaration, unsigned r
       return;
     wide = UNSET;
   }
+  // The two differ from unset only over another layer, or over a browser's defaults for HTML.
+  if (wide == REVERT_LAYER || (wide == REVERT && skr_node_is_html(c->element)))
+    skr_tree_warn(styler->tree, c->element, "\"%s: %.60s\" is not supported, and acts as unset",
+                  declaration->property->name, declaration->value);
+  wide = SKR_MIN(wide, UNSET);
   for (size_t i = 0; i < settings.count; i++)
     if ((settings.items[i].property->flags & (SKR_FIRST | SKR_SECOND)) == round)
       take_setting(c, &settings.items[i], wide);
@@ -279,7 +308,8 @@ const skr_style *skr_css_compute(skr_styler *styler, const skr_cascade *cascade,
   start(&c);
   skr_css_order_declarations(styler, cascade);
   c.style.variables = skr_css_define_variables(styler, parent->variables);
-  if (styler->keyframes.count && skr_css_animate(styler, c.style.variables))
+  bool moves = false;
+  if (styler->keyframes.count && skr_css_animate(styler, c.style.variables, &moves))
     c.style.variables = skr_css_define_variables(styler, parent->variables);
   unsigned rounds = 0;
   for (size_t i = 0; i < styler->declarations.count; i++)
@@ -292,5 +322,16 @@ const skr_style *skr_css_compute(skr_styler *styler, const skr_cascade *cascade,
     apply_round(&c, SKR_SECOND);
   apply_round(&c, 0);
   note_root_font(&c); // now with its line height
+  enum { OVERFLOW_AUTO = 2 };
+  if (c.style.clips_overflow == OVERFLOW_AUTO)
+    c.style.clips_overflow = skr_node_is_html(c.element);
+
+  if (c.style.display != SKR_DISPLAY_NONE && styler->status == SKR_OK) {
+    if (rounds & SKR_UNSUPPORTED)
+      skr_css_warn_of_unsupported(styler, c.element, &c.style);
+    if (moves)
+      skr_tree_warn(styler->tree, c.element,
+                    "CSS animations are not played: the document is drawn at rest");
+  }
   return finish(&c);
 }

@@ -121,6 +121,8 @@ static truth read_supported_declaration(skr_css_reader *r) {
     return NO;
   const skr_declaration declaration = styler->declarations.items[--styler->declarations.count];
   skr_css_reader value = {.at = declaration.value, .styler = styler, .font = styler->initial->text};
+  if (declaration.property && !declaration.property->read && !declaration.property->expand)
+    return NO;
   if (!declaration.property || skr_css_has_variables(value.at) ||
       skr_read_word(&value, "inherit|initial|unset|revert"))
     return YES;

@@ -42,11 +42,13 @@ static const skr_box_style initial_box = {
 };
 
 const skr_style *skr_css_initial_style(skr_styler *styler) {
-  static const skr_text_style text_defaults = {.share_of_medium = 1,
-                                               .line_height = AUTO,
-                                               .underline_offset = AUTO,
-                                               .weight = 400,
-                                               .stretch = 100};
+  static const skr_text_style text_defaults = {
+      .share_of_medium = 1,
+      .line_height = AUTO,
+      .underline_offset = AUTO,
+      .tab_size = {.percent = 800, .kind = SKR_LENGTH_RELATIVE},
+      .weight = 400,
+      .stretch = 100};
   static const skr_style defaults = {
       .fill = {.color = BLACK, .kind = SKR_INK_COLOR},
       .color = BLACK,

@@ -233,5 +233,5 @@ const char *skr_css_substitute(skr_styler *styler, const struct skr_variables *v
 void skr_css_read_keyframes(skr_styler *styler, const char *name, char *text);
 
 // Adds to styler->declarations the frames that its animations rest at. Returns whether there are
-// any.
-bool skr_css_animate(skr_styler *styler, const struct skr_variables *variables);
+// any. Sets `moves` if one of the animations would show other frames too.
+bool skr_css_animate(skr_styler *styler, const struct skr_variables *variables, bool *moves);

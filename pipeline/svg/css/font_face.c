@@ -77,7 +77,19 @@ static void read_share(skr_css_reader *r, float *share) {
 
 static void read_descriptor(skr_styler *styler, char *text, const char *base,
                             skr_css_font_face *face) {
-  enum { FAMILY, SOURCE, RANGE, WEIGHT, STRETCH, STYLE, SCALE, ASCENT, DESCENT, LINE_GAP };
+  enum {
+    FAMILY,
+    SOURCE,
+    RANGE,
+    WEIGHT,
+    STRETCH,
+    STYLE,
+    SCALE,
+    ASCENT,
+    DESCENT,
+    LINE_GAP,
+    SETTINGS
+  };
   const char *name = NULL;
   size_t size = 0;
   bool important = false;
@@ -91,7 +103,8 @@ static void read_descriptor(skr_styler *styler, char *text, const char *base,
   switch (skr_find_keyword(
       name, size,
       "font-family src unicode-range font-weight font-stretch|font-width font-style "
-      "size-adjust ascent-override descent-override line-gap-override")) {
+      "size-adjust ascent-override descent-override line-gap-override "
+      "font-feature-settings|font-variation-settings")) {
   case FAMILY:
     face->family = skr_read_family_name(&r);
     break;
@@ -122,6 +135,9 @@ static void read_descriptor(skr_styler *styler, char *text, const char *base,
     break;
   case LINE_GAP:
     read_share(&r, &face->line_gap);
+    break;
+  case SETTINGS:
+    face->has_settings |= !skr_read_word(&r, "normal");
     break;
   default:
     break;

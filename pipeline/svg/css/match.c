@@ -94,7 +94,7 @@ const skr_siblings *skr_css_siblings(skr_styler *styler, const skr_node *element
 
 static bool matches_any(const matcher *m, const skr_selector *list, const skr_node *element) {
   for (; list; list = list->next)
-    if (match(m, list->tests, element) == MATCHED)
+    if (!list->pseudo_element && match(m, list->tests, element) == MATCHED)
       return true;
   return false;
 }
@@ -144,6 +144,16 @@ static bool language_matches(const matcher *m, const skr_test *test, const skr_n
   return false;
 }
 
+// Only HTML's attribute counts, and not the property.
+static const char *direction_of(const matcher *m, const skr_node *element) {
+  for (; element && skr_css_spend(m->styler, 1); element = element->parent) {
+    const char *direction = skr_node_is_html(element) ? skr_node_get(element, SKR_ATTR_DIR) : NULL;
+    if (direction)
+      return strcasecmp(direction, "rtl") == 0 ? "rtl" : "ltr";
+  }
+  return "ltr";
+}
+
 // An array with an item for each child element, after one for none: how many of the children up to
 // that one match the test's list.
 static const void *count_matches(const matcher *m, const skr_test *test, const skr_node *parent) {
@@ -165,13 +175,12 @@ static const void *count_matches(const matcher *m, const skr_test *test, const s
 }
 
 // The element's position among those of its siblings that match the test's list, or 0 if it does
-// not match itself. Like any position, it is the one that the element has where it stands.
+// not match itself. The top of an instance has no siblings.
 static uint32_t position_among(const matcher *m, const skr_test *test, const skr_node *element,
                                const skr_siblings *siblings) {
-  const matcher anywhere = {m->styler, NULL};
-  if (!element->parent)
-    return matches_any(&anywhere, test->list, element);
-  const uint32_t *counts = search_once(&anywhere, count_matches, test, element->parent);
+  if (!element->parent || element == m->top)
+    return matches_any(m, test->list, element);
+  const uint32_t *counts = search_once(m, count_matches, test, element->parent);
   const uint32_t own = siblings->position[0][0], last = own + siblings->position[0][1] - 1;
   if (!counts || counts[own] == counts[own - 1])
     return 0;
@@ -210,6 +219,8 @@ static bool passes(const matcher *m, const skr_test *test, const skr_node *eleme
     return (element->tag == SKR_TAG_A || element->tag == SKR_TAG_HTML_A) && skr_node_href(element);
   case SKR_TEST_LANGUAGE:
     return language_matches(m, test, element);
+  case SKR_TEST_DIRECTION:
+    return strcasecmp(direction_of(m, element), test->text) == 0;
   case SKR_TEST_POSITION:
   case SKR_TEST_ONLY:
     return position_matches(m, test, element);
@@ -218,7 +229,7 @@ static bool passes(const matcher *m, const skr_test *test, const skr_node *eleme
     return matches_any(m, test->list, element) == (test->kind == SKR_TEST_IS);
   case SKR_TEST_HAS:
     for (const skr_selector *selector = test->list; selector; selector = selector->next)
-      if (matches_rightwards(m, selector->tests, element))
+      if (!selector->pseudo_element && matches_rightwards(m, selector->tests, element))
         return true;
     return false;
   default:

@@ -61,6 +61,17 @@ bool skr_value_border_width(skr_css_reader *r, const skr_property *property, skr
   return true;
 }
 
+// A number of spaces is kept as a percentage of one space.
+bool skr_value_tab_size(skr_css_reader *r, const skr_property *property, skr_value *value) {
+  (void)property;
+  double spaces = 0;
+  if (!skr_read_number(r, &spaces))
+    return skr_read_length(r, SKR_NOT_NEGATIVE | SKR_NO_PERCENT, &value->length);
+  value->length.percent = (float)skr_clamp(spaces * 100, 0, 1e30);
+  value->length.kind = SKR_LENGTH_RELATIVE;
+  return spaces >= 0;
+}
+
 // ---- Paint
 
 // SVG 1.1 lets a colour in a profile follow; the sRGB one before it is its fallback.

@@ -1,6 +1,6 @@
 // The table of properties. Keywords are listed in the order of the enum that they are stored as; a
 // "?" holds the place of an enumerator that the property cannot have.
-#include "svg/css/property.h"
+#include "svg/css/unsupported.h"
 
 #define MEMBER(which, type, member)                                                                \
   .part = (which), .offset = offsetof(type, member),                                               \
@@ -41,18 +41,11 @@
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define ANIMATION(text, part)                                                                      \
-  {.name = "animation" text,                                                                       \
-   .read = skr_value_animations,                                                                   \
-   .words = (part),                                                                                \
-   .flags = SKR_NO_ROUND},                                                                         \
-  {                                                                                                \
-    .name = "-webkit-animation" text, .read = skr_value_animations, .words = (part),               \
-    .flags = SKR_NO_ROUND                                                                          \
-  }
+  { .name = "animation" text, .read = skr_value_animations, .words = (part), .flags = SKR_NO_ROUND }
 
 #define BASELINES "alphabetic ideographic middle central mathematical hanging "
 #define SIZES "auto min-content max-content fit-content|-webkit-fit-content"
-#define OVERFLOWS "visible|auto hidden|scroll|clip"
+#define OVERFLOWS "visible hidden|scroll|clip auto|overlay"
 
 enum { INHERITED = SKR_INHERITED, FONT = SKR_INHERITED | SKR_FIRST, BARE = SKR_UNITLESS };
 
@@ -98,12 +91,9 @@ static const skr_property properties[] = {
   // Effects
   LONGHAND("opacity", STYLE(opacity), opacity, "", 0),
   LONGHAND("filter", EFFECTS(filter), filter, "", 0),
-  LONGHAND("-webkit-filter", EFFECTS(filter), filter, "", 0),
   LONGHAND("clip-path", EFFECTS(clip_path), clip_path, "", 0),
-  LONGHAND("-webkit-clip-path", EFFECTS(clip_path), clip_path, "", 0),
   LONGHAND("clip-rule", STYLE(clip_rule), keyword, "nonzero evenodd", INHERITED),
   TILES("mask", EFFECTS, mask, "mask-mode"),
-  TILES("-webkit-mask", EFFECTS, mask, "mask-mode"),
   LONGHAND("mask-mode", EFFECTS(mask_mode), keyword, "match-source luminance alpha", 0),
   LONGHAND("mask-type", EFFECTS(alpha_mask), keyword, "luminance alpha", 0),
   LONGHAND("mix-blend-mode", EFFECTS(blend), keyword,
@@ -129,17 +119,16 @@ static const skr_property properties[] = {
   LONGHAND("height", GEOMETRY(height), length_pointer, SIZES, SKR_QUIRKY),
   LONGHAND("d", GEOMETRY(d), path_data, "", 0),
   LONGHAND("transform", GEOMETRY(transform), transform, "", 0),
-  LONGHAND("-webkit-transform", GEOMETRY(transform), transform, "", 0),
   LONGHAND("translate", GEOMETRY(translate), translate, "", 0),
   LONGHAND("rotate", GEOMETRY(rotate), rotate, "", 0),
   LONGHAND("scale", GEOMETRY(scale), scale, "", 0),
   LONGHAND("transform-origin", GEOMETRY(transform_origin), origin, "", 0),
-  LONGHAND("-webkit-transform-origin", GEOMETRY(transform_origin), origin, "", 0),
   LONGHAND("transform-box", GEOMETRY(transform_box), keyword, SKR_REFERENCE_BOXES, 0),
 
   // Animations
   ANIMATION("", ""),
   ANIMATION("-name", "name"),
+    ANIMATION("-duration", "duration"),
   ANIMATION("-delay", "delay"),
   ANIMATION("-iteration-count", "count"),
   ANIMATION("-direction", "direction"),
@@ -230,7 +219,8 @@ static const skr_property properties[] = {
   LONGHAND("text-decoration-skip-ink", TEXT(unbroken_underline), keyword, "auto|all none", INHERITED),
   LONGHAND("text-underline-offset", TEXT(underline_offset), length, "auto", INHERITED | SKR_SIGNED),
   LONGHAND("-webkit-text-fill-color", TEXT(unfilled), keyword, "currentcolor transparent", INHERITED),
-  LONGHAND("hyphens", TEXT(no_hyphens), keyword, "manual|auto none", INHERITED),
+  LONGHAND("tab-size", TEXT(tab_size), tab_size, "", INHERITED),
+    LONGHAND("hyphens", TEXT(no_hyphens), keyword, "manual|auto none", INHERITED),
   LONGHAND("-webkit-locale", TEXT(language), language, "", INHERITED),
 
   // HTML's boxes
@@ -262,7 +252,6 @@ static const skr_property properties[] = {
   SHORTHAND("border-spacing", sides,
             "-webkit-border-horizontal-spacing -webkit-border-vertical-spacing", 0),
   LONGHAND("background-clip", BOX(background_in_text), keyword, "border-box text", 0),
-  LONGHAND("-webkit-background-clip", BOX(background_in_text), keyword, "border-box text", 0),
   LONGHAND("object-fit", BOX(object_fit), keyword, "fill contain cover", 0),
   LONGHAND("-webkit-line-clamp", BOX(most_lines), factor, "", 0),
   LONGHAND("min-width", BOX(min_width), length, "auto", SKR_QUIRKY),
@@ -294,6 +283,7 @@ static const skr_property properties[] = {
   LONGHAND("row-gap", BOX(row_gap), length, "normal", 0),
   LONGHAND("column-gap", BOX(column_gap), length, "normal", 0),
   SHORTHAND("gap", sides, "row-gap column-gap", 0),
+    SHORTHAND("grid-gap", sides, "row-gap column-gap", 0),
 };
 // clang-format on
 
@@ -305,6 +295,32 @@ static const skr_property *search(const char *name, size_t size) {
   return NULL;
 }
 
+// Browsers still know these properties with the prefix -webkit- too.
+static const char prefixed[] =
+    "align-content|align-items|align-self|animation|animation-delay|animation-direction|"
+    "animation-duration|animation-fill-mode|animation-iteration-count|animation-name|"
+    "animation-play-state|background-clip|background-size|border-bottom-left-radius|"
+    "border-bottom-right-radius|border-radius|border-top-left-radius|border-top-right-radius|"
+    "box-sizing|clip-path|column-gap|filter|flex|flex-basis|flex-direction|flex-flow|flex-grow|"
+    "flex-shrink|flex-wrap|font-feature-settings|justify-content|mask|mask-image|mask-position|"
+    "mask-repeat|mask-size|opacity|text-orientation|transform|transform-origin|writing-mode";
+
+static const skr_property *look_up(skr_styler *styler, const char *name, size_t size) {
+  enum { PREFIX = sizeof "-webkit-" - 1 };
+  const bool alias = size > PREFIX && skr_find_keyword(name, PREFIX, "-webkit-") == 0 &&
+                     skr_find_keyword(name + PREFIX, size - PREFIX, prefixed) == 0;
+  const skr_property *listed = alias ? search(name + PREFIX, size - PREFIX) : search(name, size);
+  const struct skr_unsupported *unsupported = skr_css_find_unsupported(name, size);
+  skr_property *made = unsupported ? skr_css_alloc(styler, sizeof *made) : NULL;
+  if (!made)
+    return listed;
+  *made = listed ? *listed
+                 : (skr_property){.name = skr_css_share(styler, name, size), .flags = SKR_NO_ROUND};
+  made->unsupported = unsupported;
+  made->flags |= SKR_UNSUPPORTED;
+  return made->name ? made : NULL;
+}
+
 const skr_property *skr_find_property(skr_styler *styler, const char *name, size_t size) {
   struct {
     const skr_property *property;
@@ -313,7 +329,7 @@ const skr_property *skr_find_property(skr_styler *styler, const char *name, size
   if (!known)
     return NULL;
   if (!known->searched)
-    known->property = search(name, size);
+    known->property = look_up(styler, name, size);
   known->searched = true;
   return known->property;
 }

@@ -24,6 +24,7 @@ enum {
   SKR_FIRST = 1 << 6,   // lengths or colours depend on it
   SKR_SECOND = 1 << 7,  // this is `color`
   SKR_NO_ROUND = SKR_FIRST | SKR_SECOND, // it is no part of a computed style
+  SKR_UNSUPPORTED = 1 << 8,              // wholly or in part
 };
 
 // Room for any property's value.
@@ -67,11 +68,12 @@ struct skr_property {
   skr_value_reader *read;       // for a longhand
   skr_shorthand_reader *expand; // for a shorthand
   const char *words;            // a longhand's keywords, or the names of a shorthand's longhands
-  uint16_t offset;
-  uint8_t part, size, flags;
+  const struct skr_unsupported *unsupported; // if browsers draw more for it; see unsupported.h
+  uint16_t offset, flags;
+  uint8_t part, size;
 };
 
-// NULL if it is unknown (properties.c).
+// NULL if it is unknown. One that is wholly unsupported has no reader (properties.c).
 const skr_property *skr_find_property(skr_styler *styler, const char *name, size_t size);
 
 // ---- Whole values (shorthands.c)
@@ -96,7 +98,7 @@ skr_shorthand_reader skr_expand_same, skr_expand_sides, skr_expand_any_order, sk
 skr_value_reader skr_value_keyword, skr_value_opacity, skr_value_factor, skr_value_length,
     skr_value_length_pointer, skr_value_color, skr_value_color_scheme, skr_value_link,
     skr_value_ink, skr_value_dashes, skr_value_paint_order, skr_value_alignment,
-    skr_value_border_width;
+    skr_value_border_width, skr_value_tab_size;
 
 // text_values.c
 skr_value_reader skr_value_families, skr_value_font_size, skr_value_weight, skr_value_stretch,

@@ -10,6 +10,7 @@ typedef struct parser {
   skr_css_reader r;
   const skr_selector *outer;
   const skr_test *tests; // of the selector that is being read, the latest first
+  const char *pseudo_element;
   uint32_t specificity, combinators;
   bool names_outer; // it has an &
 } parser;
@@ -68,6 +69,9 @@ static uint32_t attribute_named(const skr_styler *styler, const char *name, bool
   const int qualified = prefixed ? skr_parse_keyword(name, "href space lang", -1) : -1;
   if (qualified >= 0)
     return (skr_attr[]){SKR_ATTR_XLINK_HREF, SKR_ATTR_XML_SPACE, SKR_ATTR_XML_LANG}[qualified];
+  if (prefixed)
+    skr_tree_warn(styler->tree, NULL,
+                  "the attribute \"%.60s\" is in a namespace that selectors cannot see", name);
   uint32_t number = ABSENT;
   skr_tree_attribute_number(styler->tree, name, &number);
   return number;
@@ -147,7 +151,9 @@ static bool parse_arguments(parser *p, int function, skr_test *test, uint32_t *s
     return (test->text = skr_read_string(r)) || (test->text = skr_read_name(r));
   }
   if (function >= DIR) {
-    test->kind = function == DIR && skr_read_word(r, "ltr") ? SKR_TEST_ALWAYS : SKR_TEST_NEVER;
+    const int direction = function == DIR ? skr_read_keyword(r, "ltr rtl") : -1;
+    test->kind = direction < 0 ? SKR_TEST_NEVER : SKR_TEST_DIRECTION;
+    test->text = direction == 1 ? "rtl" : "ltr";
     r->at = skr_css_find(r->at, ")");
     return true;
   }
@@ -185,15 +191,33 @@ static bool parse_plain_pseudo_class(parser *p) {
       "hover|active|focus|focus-visible|focus-within|visited|target|host|checked|disabled|enabled|"
       "default|indeterminate|required|optional|valid|invalid|read-write|placeholder-shown|"
       "fullscreen|modal|open|popover-open|autofill|in-range|out-of-range|user-valid|user-invalid|"
-      "picture-in-picture|-webkit-autofill|-webkit-full-screen|before|after|first-line|first-"
-      "letter");
+      "picture-in-picture|-webkit-autofill|-webkit-full-screen");
   p->r.at += size;
   return place >= 0 && add(p, tests[place], CLASS);
+}
+
+// Starts past the first colon, and takes a pseudo-element that shows in a still picture.
+static bool scan_visible_pseudo_element(parser *p) {
+  static const char names[][16] = {"::marker", "::before", "::after", "::first-line",
+                                   "::first-letter"};
+  const bool two_colons = *p->r.at == ':';
+  const char *name = p->r.at + two_colons;
+  const size_t size = skr_name_size(name);
+  for (size_t i = !two_colons; i < SKR_COUNT_OF(names); i++) { // CSS 2 wrote the others with one
+    if (skr_find_keyword(name, size, names[i] + 2) == 0) {
+      p->pseudo_element = names[i];
+      p->r.at = name + size;
+      return true;
+    }
+  }
+  return false;
 }
 
 // Starts past the colon.
 static bool parse_pseudo(parser *p) {
   skr_css_reader *r = &p->r;
+  if (scan_visible_pseudo_element(p))
+    return add(p, (skr_test){.kind = SKR_TEST_ALWAYS}, NAME);
   skr_test test = {.kind = SKR_TEST_NEVER};
   uint32_t specificity = NAME;
   if (*r->at == ':') {
@@ -292,6 +316,7 @@ static bool parse_selector(parser *p, list_kind kind) {
   const char *start = p->r.at;
   p->tests = NULL;
   p->specificity = 0;
+  p->pseudo_element = NULL;
   if (kind == RELATIVE)
     return parse_relative(p);
   if (kind != TOP)
@@ -313,8 +338,13 @@ static bool add_selector(parser *p, const char *text, const skr_selector **list)
   size_t size = text ? (size_t)(p->r.at - text) : 0;
   while (size > 0 && skr_is_blank(text[size - 1]))
     size--;
-  *selector =
-      (skr_selector){*list, p->tests, text, size, p->specificity, p->combinators > 0 || p->outer};
+  *selector = (skr_selector){.next = *list,
+                             .tests = p->tests,
+                             .text = text,
+                             .size = size,
+                             .pseudo_element = p->pseudo_element,
+                             .specificity = p->specificity,
+                             .combines = p->combinators > 0 || p->outer};
   *list = selector;
   return true;
 }
@@ -323,6 +353,7 @@ static bool parse_list(parser *p, list_kind kind, const skr_selector **list) {
   if (p->r.depth >= SKR_CSS_DEEPEST / 4)
     return false;
   const skr_test *tests = p->tests;
+  const char *pseudo_element = p->pseudo_element;
   const uint32_t specificity = p->specificity;
   bool valid = true;
   p->r.depth++;
@@ -337,6 +368,7 @@ static bool parse_list(parser *p, list_kind kind, const skr_selector **list) {
   } while (valid && skr_read_char(&p->r, ','));
   p->r.depth--;
   p->tests = tests;
+  p->pseudo_element = pseudo_element;
   p->specificity = specificity;
   return valid;
 }

@@ -7,7 +7,7 @@
 
 typedef enum skr_test_kind {
   SKR_TEST_ALWAYS,
-  SKR_TEST_NEVER, // states such as :hover, and pseudo-elements
+  SKR_TEST_NEVER, // states such as :hover, and pseudo-elements such as ::selection
   SKR_TEST_NAME,
   SKR_TEST_ID,
   SKR_TEST_CLASS,
@@ -16,6 +16,7 @@ typedef enum skr_test_kind {
   SKR_TEST_EMPTY,
   SKR_TEST_LINK,
   SKR_TEST_LANGUAGE,
+  SKR_TEST_DIRECTION,
   SKR_TEST_POSITION,
   SKR_TEST_ONLY,
   SKR_TEST_IS,
@@ -45,6 +46,8 @@ struct skr_selector {
   const skr_test *tests;
   const char *text; // as it is written, so that equal selectors can be told; NULL in a nested one
   size_t size;
+  // Such as "::before", or NULL. The tests are then those of the element that it belongs to.
+  const char *pseudo_element;
   uint32_t specificity; // ten bits each for ids, classes and names
   bool combines;        // it may have a combinator
 };

@@ -3,6 +3,7 @@
 // A sheet is copied once, without its comments, and then cut up in place; declarations point into
 // the copy. Rules with the same selector become one, so that a rule that is repeated for each of a
 // thousand icons is still matched once.
+#include "svg/css/property.h"
 #include "svg/css/selector.h"
 
 #include <strings.h>
@@ -48,6 +49,38 @@ static void add_block(loader *l, const place *here, const skr_selector *selector
       (skr_css_rule){.selector = selector, .blocks = block, .specificity = selector->specificity};
 }
 
+// The `content` that makes ::before or ::after show, or NULL. An empty one with nothing but a
+// display is the usual way to clear floats, and shows nothing.
+static const skr_declaration *find_content(const skr_declaration *declarations, size_t count) {
+  const skr_declaration *content = NULL;
+  bool styled = false;
+  for (const skr_declaration *next = declarations; next < declarations + count; next++) {
+    const char *name = next->property ? next->property->name : NULL;
+    const int which = skr_parse_keyword(name, "content display", -1);
+    content = which == 0 ? next : content;
+    styled |= name && which < 0;
+  }
+  return content && (styled || skr_parse_keyword(content->value, "'' \"\"", -1) < 0) ? content
+                                                                                     : NULL;
+}
+
+// Pseudo-elements are not drawn. Their rule gives the element one declaration, of a property that
+// is named after them, for unsupported.c to warn of.
+static void add_pseudo_element_block(loader *l, const place *here, const skr_selector *selector,
+                                     const skr_declaration *declarations, size_t count) {
+  const char *name = selector->pseudo_element;
+  const skr_declaration *cause = declarations;
+  if (skr_parse_keyword(name, "::before ::after", -1) >= 0 && skr_css_spend(l->styler, 8 * count))
+    cause = find_content(declarations, count);
+  skr_declaration *mark = cause ? skr_css_alloc(l->styler, sizeof *mark) : NULL;
+  if (!mark)
+    return;
+  *mark = (skr_declaration){.property = skr_find_property(l->styler, name, strlen(name)),
+                            .value = cause->value,
+                            .important = cause->important};
+  add_block(l, here, selector, mark, 1);
+}
+
 // Gives the declarations that have been gathered to the enclosing rule.
 static void flush_declarations(loader *l, const place *here) {
   skr_styler *styler = l->styler;
@@ -59,7 +92,7 @@ static void flush_declarations(loader *l, const place *here) {
   memcpy(copy, styler->declarations.items, count * sizeof *copy);
   l->order++;
   for (const skr_selector *s = here->selectors; s && skr_css_spend(styler, 16); s = s->next)
-    add_block(l, here, s, copy, count);
+    (s->pseudo_element ? add_pseudo_element_block : add_block)(l, here, s, copy, count);
 }
 
 static void read_style_rule(loader *l, place here, const char *prelude, char *block) {
@@ -270,6 +303,10 @@ void skr_css_read_sheets(skr_styler *styler) {
     read_sheet(&l, (place){.layer = enter_layer(&l, NULL, NULL)}, user_sheet, strlen(user_sheet));
   for (size_t i = 0; i < styler->tree->sheets.count && styler->status == SKR_OK; i++) {
     l.origin = styler->tree->sheets.items[i];
+    const char *type = skr_node_get(l.origin, SKR_ATTR_TYPE);
+    if (type && strstr(type, "xsl"))
+      skr_tree_warn(styler->tree, l.origin,
+                    "XSLT is not supported, and its style sheet is ignored");
     if (!is_in_use(styler, l.origin))
       continue;
     if (l.origin->tag == SKR_TAG_HTML_LINK)

@@ -192,8 +192,8 @@ typedef struct skr_style {
   float opacity;
   uint8_t display; // skr_display
   // overflow is hidden, scroll or clip. It starts so on symbol, marker, pattern, image,
-  // foreignObject and an inner svg.
-  bool clips_overflow;
+  // foreignObject and an inner svg. In HTML auto clips too.
+  uint8_t clips_overflow;
 
   // The style engine's own.
   uint16_t current_colors; // a bit for each colour that follows `color`

@@ -139,6 +139,7 @@ typedef struct skr_text_style {
   skr_length letter_spacing, word_spacing; // a percentage is of the viewport; normal is 0
   skr_length line_height; // a percentage of the font size, as which a factor arrives too; or auto
   skr_length indent;
+  skr_length tab_size;         // a percentage is of the width of a space
   skr_length underline_offset; // or auto
   float weight;                // 1 to 1000
   float stretch;               // in percent
@@ -186,5 +187,6 @@ typedef struct skr_css_font_face {
   float size_adjust;                  // a factor
   float ascent, descent, line_gap;    // shares of the size; negative where the font decides
   skr_css_slant slant;
+  bool has_settings;      // of features or variations, which are not supported here
   const skr_node *origin; // the style or link element, for warnings; may be NULL
 } skr_css_font_face;

@@ -1,6 +1,7 @@
 // A filter element: its region, its primitives' subregions, and the names that wire them up.
 #include "svg/filter/chain.h"
 
+#include "svg/omissions.h"
 #include "svg/walk.h"
 
 #include <string.h>
@@ -29,11 +30,33 @@ static const skr_node *giver_of(const templates *list, skr_attr name) {
   return list->nodes[0];
 }
 
+// Whether the element is a primitive, or a part of one, in its proper place.
+static bool is_part_of_filter(const skr_node *node) {
+  const skr_tag tag = node->tag;
+  switch (node->parent->tag) {
+  case SKR_TAG_FILTER:
+    return skr_svg_reader_of(node);
+  case SKR_TAG_FE_MERGE:
+    return tag == SKR_TAG_FE_MERGE_NODE;
+  case SKR_TAG_FE_COMPONENT_TRANSFER:
+    return tag >= SKR_TAG_FE_FUNC_A && tag <= SKR_TAG_FE_FUNC_R;
+  case SKR_TAG_FE_DIFFUSE_LIGHTING:
+  case SKR_TAG_FE_SPECULAR_LIGHTING:
+    return tag == SKR_TAG_FE_DISTANT_LIGHT || tag == SKR_TAG_FE_POINT_LIGHT ||
+           tag == SKR_TAG_FE_SPOT_LIGHT;
+  default:
+    return false;
+  }
+}
+
 // A filter is read anew for each element that has it, so all of its text counts each time.
 static skr_status count_primitives(skr_svg *svg, const skr_node *filter, size_t *count) {
   for (const skr_node *node = filter; node; node = skr_node_following(node, filter)) {
     SKR_TRY(skr_svg_count(svg, skr_node_weight(node)));
     *count += node->parent == filter && skr_svg_reader_of(node);
+    if (node != filter && !is_part_of_filter(node) &&
+        (node->parent == filter || is_part_of_filter(node->parent)))
+      skr_svg_warn_of_stray(svg, node);
   }
   return SKR_OK;
 }

@@ -54,7 +54,7 @@ static skr_status ask_server(skr_svg *svg, const skr_ink *ink, skr_paint_request
     SKR_TRY(skr_svg_gradient(svg, server, request));
   else if (tag == SKR_TAG_PATTERN)
     SKR_TRY(skr_svg_pattern(svg, server, request));
-  else if (!server && !ink->has_fallback)
+  else if (!server && (!ink->has_fallback || *ink->server->url != '#')) // browsers read other files
     skr_svg_warn_missing(svg, request->origin, ink->server->url);
   else if (!ink->has_fallback)
     skr_tree_warn(svg->tree, request->origin, "\"%.200s\" is neither a gradient nor a pattern",

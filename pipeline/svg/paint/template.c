@@ -1,4 +1,5 @@
 // Gathers a gradient's or a pattern's attributes along its chain of href.
+#include "svg/omissions.h"
 #include "svg/paint/paint.h"
 
 static bool is_gradient(const skr_node *node) {
@@ -20,6 +21,9 @@ static skr_status take_content(skr_svg *svg, skr_template *template, const skr_n
     if (is_gradient(node) ? child->tag == SKR_TAG_STOP : child->tag != SKR_TAG_CHARACTERS)
       template->content = node;
   }
+  for (const skr_node *child = node->first_child; child && is_gradient(node); child = child->next)
+    if (child->tag != SKR_TAG_STOP)
+      skr_svg_warn_of_stray(svg, child);
   return SKR_OK;
 }
 

@@ -1,4 +1,5 @@
 // Walks the children of a text element, and gathers its spans and its characters.
+#include "svg/omissions.h"
 #include "svg/text/layout.h"
 #include "svg/text/typist.h"
 
@@ -67,6 +68,7 @@ static skr_status open_span(collector *with, skr_span span, unsigned lines) {
   const skr_style *style = span.item.style;
   const uint32_t index = layout->spans.count;
   const skr_scope scope = span.item.scope;
+  SKR_TRY(skr_svg_need_text(layout->svg, span.item.node));
   SKR_TRY(
       skr_svg_type(layout->svg, style->text, &scope, stance_of(layout, style->text), &span.type));
   const bool isolates_all = index == 0 && style->box->unicode_bidi != SKR_UNICODE_BIDI_OVERRIDE &&
@@ -88,6 +90,7 @@ static skr_status add_characters(collector *with, uint32_t index, const skr_node
   const skr_letter letter = {.type = span->type,
                              .owner = index,
                              .embedding = span->embedding,
+                             .line = node->line,
                              .direction = skr_style_direction(spans->item.style)};
   return skr_type_text(&with->typist, skr_node_text(node)->value, span->item.style->text, letter);
 }
@@ -95,7 +98,7 @@ static skr_status add_characters(collector *with, uint32_t index, const skr_node
 static skr_status add_referenced(collector *with, uint32_t index, const skr_node *tref) {
   skr_svg *svg = with->layout->svg;
   const skr_node *top = skr_tree_follow(svg->tree, skr_node_href(tref));
-  if (!top || top->tag == SKR_TAG_FOREIGN || top->tag == SKR_TAG_UNKNOWN) {
+  if (!top || top->tag <= SKR_TAG_UNKNOWN) {
     skr_tree_warn(svg->tree, tref, "<tref> does not refer to an SVG element of this document");
     return SKR_OK;
   }
@@ -119,7 +122,11 @@ static skr_status add_element(collector *with, uint32_t parent, const skr_node *
   skr_svg *svg = layout->svg;
   skr_span span = layout->spans.items[parent];
   SKR_TRY(skr_svg_count(svg, 1));
-  if (!may_contain(&span, node) || !skr_svg_conditions_hold(svg, node))
+  if (!may_contain(&span, node)) {
+    skr_svg_warn_of_stray(svg, node);
+    return SKR_OK;
+  }
+  if (!skr_svg_conditions_hold(svg, node))
     return SKR_OK;
   SKR_TRY(skr_style_child(svg->styler, span.item.style, node, &span.item.style));
   if (span.item.style->display == SKR_DISPLAY_NONE)

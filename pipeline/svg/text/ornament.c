@@ -84,6 +84,9 @@ skr_status skr_outline_rule(skr_svg *svg, const skr_rule *rule) {
   const double period = patterns[rule->pattern].period * rule->thickness;
   const double repeats = ceil((rule->to - rule->from) / period);
   if (!(repeats <= MOST_REPEATS)) {
+    if (period > 0)
+      skr_typesetter_warn(svg->text->typesetter,
+                          "a line of decoration with over %d marks is drawn solid", MOST_REPEATS);
     add_bar(svg->builder, rule, rule->from, rule->to, rule->top);
     if (rule->pattern == SKR_PATTERN_DOUBLE)
       add_bar(svg->builder, rule, rule->from, rule->to,
@@ -126,6 +129,9 @@ skr_status skr_draw_shadows(skr_svg *svg, const skr_css_shadow *shadows,
   size_t count = 0;
   for (; shadows && count < MOST_SHADOWS; shadows = shadows->next)
     stack[count++] = shadows;
+  if (shadows)
+    skr_typesetter_warn(svg->text->typesetter, "only the first %d shadows of a text are drawn",
+                        MOST_SHADOWS);
   // A character's own cost is for a fill and a stroke.
   SKR_TRY(skr_svg_count(svg, count * glyphs->count * (filled + !!stroke) * SKR_CHARACTER_COST / 2));
   while (count-- > 0) {

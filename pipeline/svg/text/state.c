@@ -10,9 +10,9 @@
 // In user units. It keeps the products of sizes and font units within a float.
 #define LARGEST_FONT_SIZE 1e6
 
-static void warn(void *user, const char *message) {
+static void warn(void *user, uint32_t line, const char *message) {
   skr_svg *svg = user;
-  skr_tree_warn(svg->tree, svg->text->at, "%s", message);
+  skr_tree_warn(svg->tree, &(skr_node){.line = line}, "%s", message);
 }
 
 static skr_status load(void *user, const void *origin, const char *url, uint8_t **bytes,
@@ -60,8 +60,12 @@ static skr_status start(skr_svg *svg, skr_svg_text *text) {
   SKR_TRY(skr_typesetter_create(fonts ? fonts : text->own_fonts,
                                 &(skr_typesetter_hooks){svg, warn, load}, &text->typesetter));
   const skr_css_font_face *rule = svg->styler ? skr_styler_font_faces(svg->styler) : NULL;
-  for (; rule; rule = rule->next)
+  for (; rule; rule = rule->next) {
+    if (rule->has_settings)
+      skr_tree_warn(svg->tree, rule->origin,
+                    "feature and variation settings in @font-face are not supported");
     SKR_TRY(add_web_face(text->typesetter, rule));
+  }
   text->painter.typesetter = text->typesetter;
   skr_lend_glyph_documents(&text->glyph_documents, &text->painter, svg);
   return SKR_OK;
@@ -76,7 +80,7 @@ skr_status skr_svg_need_text(skr_svg *svg, const skr_node *node) {
       return status;
     }
   }
-  svg->text->at = node ? node : svg->text->at;
+  svg->text->typesetter->line = node ? node->line : 0;
   svg->text->painter.canvas = svg->canvas;
   return SKR_OK;
 }
@@ -139,6 +143,11 @@ static skr_status make_type(skr_typesetter *typesetter, const type_key *key, skr
   add_settings(style->east_asian, spec.features, &spec.feature_count);
   add_settings(style->features, spec.features, &spec.feature_count);
   add_settings(style->variations, spec.variations, &spec.variation_count);
+  if (family || spec.feature_count == SKR_MOST_SETTINGS ||
+      spec.variation_count == SKR_MOST_SETTINGS)
+    skr_typesetter_warn(typesetter,
+                        "only the first %d font families, features or variations are used",
+                        SKR_MOST_SETTINGS);
   return skr_find_type(typesetter, &spec, type);
 }
 

@@ -16,7 +16,6 @@ typedef struct skr_svg_text {
   skr_typesetter *typesetter;
   skr_painter painter;
   skr_glyph_documents glyph_documents;
-  const skr_node *at;         // whose line warnings get
   skr_byte_table types;       // by style, stance and spacing
   skr_byte_table tracks;      // skr_track, by the element that has the path
   skr_byte_table outer_lines; // by group: the SKR_LINE_ bits that it or one around it sets
@@ -25,7 +24,7 @@ typedef struct skr_svg_text {
   struct skr_text_layout *spare_layout; // lends its memory to the next text element
 } skr_svg_text;
 
-// Makes sure of svg->text, for work on `node`.
+// Makes sure of svg->text, for work on `node`, whose line warnings then get. That may be NULL.
 skr_status skr_svg_need_text(skr_svg *svg, const skr_node *node);
 
 // `scope` is for spacing in percent.

@@ -85,6 +85,8 @@ static skr_status bind(skr_builder *builder, skr_xml_name *prefix, const char *u
     prefix->binding = SKR_NAMESPACE_XLINK;
   else if (strcmp(uri, "http://www.w3.org/1999/xhtml") == 0)
     prefix->binding = SKR_NAMESPACE_XHTML;
+  else if (strcmp(uri, "http://www.w3.org/2001/XInclude") == 0)
+    prefix->binding = SKR_NAMESPACE_XINCLUDE;
   else
     prefix->binding = uri[0] ? SKR_NAMESPACE_OTHER : SKR_NAMESPACE_NONE;
   return SKR_OK;
@@ -110,7 +112,11 @@ static skr_tag tag_of(const skr_builder *builder, const skr_xml_name *name,
   }
   if (space == SKR_NAMESPACE_SVG)
     return name->svg;
-  return space == SKR_NAMESPACE_XHTML ? name->html : SKR_TAG_FOREIGN;
+  if (space == SKR_NAMESPACE_XHTML)
+    return name->html;
+  if (space == SKR_NAMESPACE_XINCLUDE && strcmp(name->local, "include") == 0)
+    return SKR_TAG_XINCLUDE;
+  return space == SKR_NAMESPACE_NONE ? SKR_TAG_NO_NAMESPACE : SKR_TAG_FOREIGN;
 }
 
 static uint32_t number_of(const skr_xml_name *name) {
@@ -240,6 +246,7 @@ static skr_status classify(skr_builder *builder, skr_open_element *element) {
     element->keeps_text = true;
     break;
   case SKR_TAG_FOREIGN:
+  case SKR_TAG_NO_NAMESPACE:
   case SKR_TAG_METADATA:
   case SKR_TAG_SCRIPT:
     element->may_be_quoted = false;

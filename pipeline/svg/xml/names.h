@@ -86,7 +86,7 @@
   N(MARKER_HEIGHT, "markerHeight") N(MARKER_UNITS, "markerUnits") N(MARKER_WIDTH, "markerWidth")   \
   N(MASK_CONTENT_UNITS, "maskContentUnits") N(MASK_UNITS, "maskUnits") N(MEDIA, "media")           \
   N(METHOD, "method") N(MODE, "mode") N(NUM_OCTAVES, "numOctaves") N(OFFSET, "offset")             \
-  N(OPERATOR, "operator") N(ORDER, "order") N(ORIENT, "orient") N(PATH, "path")                    \
+  N(ONLOAD, "onload") N(OPERATOR, "operator") N(ORDER, "order") N(ORIENT, "orient") N(PATH, "path") \
   N(PATH_LENGTH, "pathLength") N(PATTERN_CONTENT_UNITS, "patternContentUnits")                     \
   N(PATTERN_TRANSFORM, "patternTransform") N(PATTERN_UNITS, "patternUnits") N(POINTS, "points")    \
   N(POINTS_AT_X, "pointsAtX") N(POINTS_AT_Y, "pointsAtY") N(POINTS_AT_Z, "pointsAtZ")              \
@@ -111,6 +111,8 @@
 typedef enum skr_tag {
   SKR_TAG_CHARACTERS, // a text node
   SKR_TAG_FOREIGN,    // in another namespace, such as an editor's
+  SKR_TAG_XINCLUDE,   // XInclude's include
+  SKR_TAG_NO_NAMESPACE, // in a document whose root has one
   SKR_TAG_UNKNOWN,    // in SVG's namespace
   SKR_SVG_TAGS(SKR_TAG_ENUMERATOR)
   SKR_TAG_HTML_UNKNOWN, // this and those below are in XHTML's namespace

@@ -14,6 +14,7 @@ typedef enum skr_namespace {
   SKR_NAMESPACE_SVG,
   SKR_NAMESPACE_XHTML,
   SKR_NAMESPACE_XLINK,
+  SKR_NAMESPACE_XINCLUDE,
   SKR_NAMESPACE_OTHER,
 } skr_namespace;
 

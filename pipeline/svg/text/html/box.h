@@ -100,8 +100,13 @@ typedef struct skr_label {
 // Zeroed memory that lasts as long as the label; NULL for lack of it.
 void *skr_label_keep(skr_label *label, size_t count, size_t size);
 
+// ---- What is not drawn, or not as a browser would (unsupported.c)
+
 // Whether an element is beyond what is drawn here.
 bool skr_html_is_foreign(const skr_node *node);
+void skr_html_warn_of_unsupported(skr_svg *svg, const skr_node *node, const skr_style *style);
+// For an element that has no box of its own.
+void skr_html_warn_of_inline_effects(skr_svg *svg, const skr_node *node, const skr_style *style);
 
 // ---- Building (build.c)
 

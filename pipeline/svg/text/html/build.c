@@ -2,6 +2,7 @@
 // first character; a block within an inline ends one such box, and what follows begins the next.
 #include "svg/text/html/box.h"
 
+#include "svg/omissions.h"
 #include "svg/text/typist.h"
 #include "text/unicode.h"
 
@@ -20,6 +21,7 @@ typedef struct container {
 // An element whose children are being visited: the container's own, or an inline within it.
 typedef struct frame {
   struct frame *outer; // NULL for the container's own
+  const skr_node *node;
   const skr_style *style;
   const skr_style *liners[3];
   const skr_box *lines; // the last that it has an inline in,
@@ -27,8 +29,8 @@ typedef struct frame {
   double number;        // of the next list item
 } frame;
 
-static frame frame_within(const frame *outer, const skr_style *style) {
-  frame inner = {.style = style, .number = 1};
+static frame frame_within(const frame *outer, const skr_node *node, const skr_style *style) {
+  frame inner = {.node = node, .style = style, .number = 1};
   for (size_t i = 0; i < SKR_COUNT_OF(inner.liners); i++) {
     inner.liners[i] = outer ? outer->liners[i] : NULL;
     if (style->box->decoration_lines >> i & 1)
@@ -101,12 +103,14 @@ static skr_status open_inline(container *in, frame *of) {
   }
   memcpy(added.liners, of->liners, sizeof added.liners);
   SKR_TRY(skr_svg_count(svg, SKR_INLINE_COST));
+  SKR_TRY(skr_svg_need_text(svg, of->node));
   SKR_TRY(
       skr_svg_type(svg, of->style->text, &in->label->item->scope, SKR_STANCE_ALONG, &added.type));
   of->lines = in->lines;
   of->letter = (skr_letter){.type = added.type,
                             .owner = lines->inlines.count,
                             .embedding = added.embedding,
+                            .line = of->node->line,
                             .direction = skr_style_direction(in->box->style)};
   return skr_array_push(svg->env, &lines->inlines, added);
 }
@@ -137,7 +141,7 @@ static skr_status add_marker(skr_label *label, skr_box *item, double number) {
   skr_spell_marker(item, number, text);
   SKR_TRY(add_box(label, NULL, (skr_box){.style = item->style}, &item->marker));
   container in = {.label = label, .box = item->marker};
-  SKR_TRY(add_text(&in, &(frame){.style = item->style}, text));
+  SKR_TRY(add_text(&in, &(frame){.node = item->node, .style = item->style}, text));
   return close_lines(&in);
 }
 
@@ -165,7 +169,7 @@ static skr_status fill_box(skr_label *label, skr_box *box, const frame *around,
   if (box->kind == SKR_REPLACED_BOX)
     return skr_load_replaced(label, box);
   container in = {.label = label, .box = box};
-  frame own = frame_within(around, box->style);
+  frame own = frame_within(around, element, box->style);
   if (element->tag == SKR_TAG_HTML_OL)
     skr_parse_number(skr_node_get(element, SKR_ATTR_START), &own.number);
   SKR_TRY(add_children(&in, &own, element));
@@ -188,7 +192,7 @@ static skr_box_kind kind_of(const container *in, const skr_node *node, skr_displ
 }
 
 static skr_status add_atom(container *in, frame *outer, skr_box model) {
-  frame own = {.outer = outer, .style = model.style};
+  frame own = {.outer = outer, .node = model.node, .style = model.style};
   skr_box *box;
   SKR_TRY(open_inline(in, &own));
   SKR_TRY(skr_type_character(&in->typist, SKR_OBJECT_CHARACTER, own.letter));
@@ -210,14 +214,6 @@ static skr_status add_block(container *in, frame *outer, skr_box model) {
   return fill_box(in->label, box, absolute ? NULL : outer, box->node);
 }
 
-static void warn_of_layout(const container *in, const skr_node *node, const skr_style *style) {
-  skr_tree *tree = in->label->svg->tree;
-  if (style->box->floats)
-    skr_tree_warn(tree, node, "float is ignored in a foreignObject");
-  if (style->text->writing_mode != SKR_WRITING_HORIZONTAL)
-    skr_tree_warn(tree, node, "vertical text in a foreignObject is laid out horizontally");
-}
-
 static skr_status add_character(container *in, frame *of, uint32_t c) {
   SKR_TRY(open_inline(in, of));
   return skr_type_character(&in->typist, c, of->letter);
@@ -225,8 +221,9 @@ static skr_status add_character(container *in, frame *of, uint32_t c) {
 
 static skr_status add_inline(container *in, frame *outer, const skr_node *node,
                              const skr_style *style) {
-  frame own = frame_within(outer, style);
+  frame own = frame_within(outer, node, style);
   own.outer = outer;
+  skr_html_warn_of_inline_effects(in->label->svg, node, style);
   if (node->tag == SKR_TAG_HTML_WBR)
     return add_character(in, &own, SKR_ZERO_WIDTH_SPACE);
   if (!node->first_child &&
@@ -261,15 +258,19 @@ static skr_status add_element(container *in, frame *outer, const skr_node *node)
   SKR_TRY(skr_svg_count(svg, 1));
   if (skr_html_is_foreign(node)) {
     skr_tree_warn(svg->tree, node, "<%.60s> in a foreignObject is not drawn%s", skr_node_name(node),
-                  node->tag == SKR_TAG_UNKNOWN ? ": it is not in XHTML's namespace" : "");
+                  node->tag >= SKR_TAG_NO_NAMESPACE && node->tag <= SKR_TAG_UNKNOWN
+                      ? ": it is not in XHTML's namespace"
+                      : "");
     return SKR_OK;
   }
-  if (!skr_node_is_html(node) && node->tag != SKR_TAG_SVG)
+  if (!skr_node_is_html(node) && node->tag != SKR_TAG_SVG) {
+    skr_svg_warn_of_stray(svg, node);
     return SKR_OK;
+  }
   SKR_TRY(skr_style_child(svg->styler, outer->style, node, &style));
   if (style->display == SKR_DISPLAY_NONE)
     return SKR_OK;
-  warn_of_layout(in, node, style);
+  skr_html_warn_of_unsupported(svg, node, style);
   SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, ++svg->tally.depth));
   return skr_svg_ascend(svg, add_styled(in, outer, node, style));
 }

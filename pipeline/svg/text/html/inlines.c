@@ -4,7 +4,7 @@
 
 #include "text/unicode.h"
 
-enum { SPACES_IN_TAB = 8, HYPHEN = 0x2010 };
+enum { HYPHEN = 0x2010 };
 
 // As in browsers, fonts reach whole pixels, and the odd pixel of the leading goes below.
 static void own_reach(const skr_inline *of, double *above, double *below) {
@@ -101,13 +101,14 @@ static void set_tabs(const skr_font_libraries *libraries, skr_lines *lines) {
   double advance;
   if (!type->font || !skr_font_character(libraries, type->font, ' ', &space, &advance))
     return;
-  const double stop = advance * skr_type_size(type, type->font) * SPACES_IN_TAB;
+  advance *= skr_type_size(type, type->font);
+  const double stop = skr_length_resolve(lines->inlines.items->style->text->tab_size, advance);
   double x = 0;
   for (size_t i = 0; stop > 0 && i < lines->passage.clusters.count; i++) {
     const uint32_t c = skr_cluster_character(&lines->passage, i);
     skr_cluster *cluster = &lines->passage.clusters.items[i];
     if (c == '\t')
-      cluster->advance = (floor(x / stop + 0.5 / SPACES_IN_TAB) + 1) * stop - x;
+      cluster->advance = (floor((x + advance / 2) / stop) + 1) * stop - x;
     x = c == '\n' ? 0 : x + cluster->advance;
   }
 }

@@ -1,6 +1,7 @@
 // The foreignObject element: builds its boxes, lays them out in its viewport, and records them.
 #include "svg/text/html/box.h"
 
+#include "svg/omissions.h"
 #include "svg/walk.h"
 
 #include <string.h>
@@ -8,15 +9,6 @@
 void *skr_label_keep(skr_label *label, size_t count, size_t size) {
   void *block = skr_arena_alloc(label->svg->env, &label->arena, count * size);
   return block ? memset(block, 0, count * size) : NULL;
-}
-
-bool skr_html_is_foreign(const skr_node *node) {
-  if (node->tag == SKR_TAG_HTML_UNKNOWN)
-    return skr_parse_keyword(skr_node_name(node),
-                             "audio button canvas embed iframe input meter object progress select "
-                             "textarea video",
-                             -1) >= 0;
-  return node->tag == SKR_TAG_FOREIGN || node->tag == SKR_TAG_UNKNOWN;
 }
 
 skr_status skr_svg_check_foreign_object(skr_svg *svg, const skr_node *node, bool *supported) {
@@ -62,6 +54,7 @@ skr_status skr_svg_draw_foreign_object(skr_svg *svg, const skr_item *item, skr_e
   const bool clips = item->style->clips_overflow;
   if ((clips && skr_rect_empty(port)) || item->scope.purpose == SKR_TO_CLIP)
     return SKR_OK;
+  skr_svg_warn_of_box(svg, item->node, item->style);
   skr_label label = {.svg = svg, .item = item, .painted = SKR_NO_RECT};
   const skr_status status = draw_label(&label, port);
   free_label(&label);
