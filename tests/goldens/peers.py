@@ -88,7 +88,10 @@ def draw_in_chromium(browser: Browser, site: str, case: Path) -> bytes:
 
 
 def peer_of(case: Path) -> str:
-    named = re.search(rb"<!-- Peer: (resvg|rsvg-convert|none)\b", case.read_bytes())
+    if case.suffix == ".svgz":
+        return "resvg"  # a browser leaves inflating to the server
+    text = case.read_bytes().replace(b"\0", b"")  # which leaves the ASCII of UTF-16 and UTF-32
+    named = re.search(rb"<!-- Peer: (resvg|rsvg-convert|none)\b", text)
     return named[1].decode() if named else "chromium"
 
 

@@ -44,6 +44,8 @@ def run_topic(name: str, topic: Topic, arguments: argparse.Namespace) -> int:
         command.append("--strict")
     if arguments.config:
         command.append(f"--config={arguments.config}")
+    if arguments.threads:
+        command.append(f"--threads={arguments.threads}")
     if arguments.update:
         command.append("--update")
     if arguments.reports:
@@ -64,6 +66,7 @@ def main() -> int:
     parser.add_argument("--update", action="store_true", help="write new and changed goldens")
     parser.add_argument("--device", default="native", help="as for skdiff")
     parser.add_argument("--config", help="as for skdiff")
+    parser.add_argument("--threads", help="as for skdiff")
     parser.add_argument("--reports", type=Path, help="a folder for HTML and JUnit reports")
     parser.add_argument(
         "--bin", type=Path, default=GOLDENS.parents[1] / "build/bin", help="where the programs are"

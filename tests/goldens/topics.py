@@ -63,7 +63,10 @@ class Topic:
 
 # A folder that is not listed here has no fonts and no options.
 TOPICS = {
+    "animation": Topic(may_warn=True),
+    "differences": Topic((DEJAVU,)),
     "faults": Topic((DEJAVU,), may_warn=True),
+    "files": Topic((DEJAVU,)),
     "fonts": Topic((DEJAVU, DEJAVU_WEB, INTER, EMOJI), (f"--allow-dir={FONTS}",)),
     "labels": Topic((DEJAVU,)),
     "options": Topic(
