@@ -10,7 +10,7 @@
 #pragma once
 
 #include "base/table.h"
-#include "svg/css/element.h"
+#include "css/element.h"
 #include "svg/resource/resource.h"
 
 #include <skrender/document.h>

@@ -2,7 +2,7 @@
 #include "svg/walk.h"
 
 #include "svg/foreign.h"
-#include "svg/text/text.h"
+#include "svg/foreign_object.h"
 
 static bool lies_within(const skr_node *node, const skr_node *top) {
   while (node->index > top->index)

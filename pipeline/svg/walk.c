@@ -3,6 +3,7 @@
 #include "svg/walk.h"
 
 #include "svg/census.h"
+#include "svg/foreign_object.h"
 #include "svg/omissions.h"
 #include "svg/shape/shape.h"
 #include "svg/text/text.h"

@@ -125,7 +125,7 @@ skr_status skr_set_line(skr_fonts *fonts, const char *text, double x, double y,
   SKR_TRY(find_type(line->painter.typesetter, &all, &line->type));
   const skr_letter letter = {.type = line->type, .direction = all.direction};
   while (*text) {
-    const uint32_t c = skr_next_utf8(&text);
+    const uint32_t c = skr_utf8_next(&text);
     SKR_TRY(skr_passage_add(env, &line->passage, c == '\t' || c == '\n' ? ' ' : c, letter));
   }
   SKR_TRY(skr_passage_shape(line->painter.typesetter, &line->passage));

@@ -147,7 +147,7 @@ static bool decode_name(skr_font_bytes string, bool wide, char *text) {
     }
     if (c < ' ' || (!wide && c > '~') || end - text > SKR_FONT_NAME_SIZE - 5)
       return false;
-    end = skr_put_utf8(end, c);
+    end += skr_utf8_put(end, c);
   }
   *end = 0;
   return end != text;

@@ -19,28 +19,6 @@ static bool within(const range *ranges, size_t count, uint32_t c) {
   return false;
 }
 
-uint32_t skr_next_utf8_sequence(const char **cursor) {
-  static const uint32_t least[] = {0x110000, 0x80, 0x800, 0x10000};
-  const uint32_t lead = (uint8_t) * (*cursor)++;
-  const uint32_t more = lead >= 0xF8 ? 0 : (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0);
-  uint32_t c = lead & 0x3Fu >> more;
-  for (uint32_t i = 0; i < more; i++, (*cursor)++) {
-    if (((uint8_t) * *cursor & 0xC0) != 0x80)
-      return 0xFFFD;
-    c = c << 6 | ((uint8_t) * *cursor & 0x3F);
-  }
-  return c < least[more] || c > 0x10FFFF || (c >= 0xD800 && c < 0xE000) ? 0xFFFD : c;
-}
-
-char *skr_put_utf8(char *text, uint32_t c) {
-  static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
-  int more = (c >= 0x80) + (c >= 0x800) + (c >= 0x10000);
-  *text++ = (char)(leads[more] | c >> 6 * more);
-  while (more--)
-    *text++ = (char)(0x80 | (c >> 6 * more & 0x3F));
-  return text;
-}
-
 bool skr_is_ignorable(uint32_t c) {
   static const range ranges[] = {
       {0xAD, 0xAD},     {0x34F, 0x34F},     {0x61C, 0x61C},    {0x17B4, 0x17B5}, {0x180B, 0x180E},

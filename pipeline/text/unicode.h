@@ -1,6 +1,8 @@
 // What layout needs to know about characters, beyond what HarfBuzz and FriBidi say.
 #pragma once
 
+#include "base/utf8.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -16,16 +18,6 @@ enum {
   SKR_EMOJI_SELECTOR = 0xFE0F,
   SKR_OBJECT_CHARACTER = 0xFFFC,
 };
-
-uint32_t skr_next_utf8_sequence(const char **cursor);
-
-// The next character of zero-terminated UTF-8. A malformed sequence is U+FFFD.
-static inline uint32_t skr_next_utf8(const char **cursor) {
-  return (uint8_t) * *cursor < 0x80 ? (uint8_t) * (*cursor)++ : skr_next_utf8_sequence(cursor);
-}
-
-// Writes at most four bytes, and returns their end.
-char *skr_put_utf8(char *text, uint32_t c);
 
 // Has no glyph of its own: joiners, selectors, marks of direction and the like.
 bool skr_is_ignorable(uint32_t c);

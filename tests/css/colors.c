@@ -1,8 +1,8 @@
 // Colours in every notation.
 #include "suites.h"
 
+#include "css/color_space.h"
 #include "support/plain_context.h"
-#include "svg/css/color_space.h"
 
 #include <skrender/color.h>
 

@@ -1,7 +1,7 @@
 // Large and hostile style sheets. Work is measured in the engine's own steps, not in time.
 #include "suites.h"
 
-#include "svg/css/engine.h"
+#include "css/engine.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "support/parsing.h"
 
-#include "svg/css/element.h"
+#include "css/element.h"
 
 typedef struct styled {
   skr_tree *tree;

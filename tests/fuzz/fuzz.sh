@@ -21,14 +21,14 @@ EOF
 # The sources that a target is meant to reach.
 sources_of() {
   case $1 in
-  tree) echo pipeline/svg/xml ;;
-  css) echo pipeline/svg/css ;;
-  color) echo pipeline/svg/css/color{,_names,_space}.c ;;
-  path) echo pipeline/svg/shape/path_data.c pipeline/svg/css/scan.c ;;
+  tree) echo pipeline/xml ;;
+  css) echo pipeline/css ;;
+  color) echo pipeline/css/color{,_names,_space}.c ;;
+  path) echo pipeline/svg/shape/path_data.c pipeline/base/scan.c ;;
   data_uri) echo pipeline/svg/resource/data_uri.c ;;
   config) echo platforms/config.c ;;
   query) echo apps/skserve/query.c apps/common/{settings,settings_parsers,values}.c ;;
-  label) echo pipeline/svg/text/html ;;
+  label) echo pipeline/html ;;
   font) echo pipeline/text/{sfnt,index,face,font,color,colr,colr_gradient}.c ;;
   image) echo pipeline/codec/{{bmp,gif,jpeg,png,webp}_read,colors,decode,exif}.c ;;
   drawing) echo pipeline/{svg,canvas,stages,geometry} ;;

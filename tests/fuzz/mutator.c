@@ -3,7 +3,7 @@
 #include "support/test.h"
 
 #include "base/env.h"
-#include "svg/css/scan.h"
+#include "base/scan.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 // The targets that run one parser each.
 #include "targets.h"
 
+#include "css/element.h"
 #include "platforms/config.h"
 #include "support/tree_text.h"
-#include "svg/css/element.h"
 #include "svg/resource/data_uri.h"
 #include "svg/shape/path_data.h"
 

@@ -3,7 +3,7 @@
 
 #include "support/test.h"
 
-#include "svg/xml/tree.h"
+#include "xml/tree.h"
 
 typedef struct parsing {
   skr_env env;

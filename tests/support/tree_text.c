@@ -1,6 +1,6 @@
 #include "support/tree_text.h"
 
-#include "svg/xml/readers.h"
+#include "xml/readers.h"
 
 #include <stdio.h>
 #include <stdlib.h>

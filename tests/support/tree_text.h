@@ -1,7 +1,7 @@
 // A document tree as text, so that trees can be compared.
 #pragma once
 
-#include "svg/xml/tree.h"
+#include "xml/tree.h"
 
 // Such as `svg(g[id=a](html:p("Hello")))`. With `lines`, each element's line follows its name. The
 // caller frees the text.

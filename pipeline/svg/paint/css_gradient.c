@@ -2,7 +2,7 @@
 //
 // Its stops may lie anywhere along its ray, so the shader runs from the first of them to the last.
 // The canvas mixes evenly and in sRGB; for a hint or another colour space, stops are added between.
-#include "svg/css/color_space.h"
+#include "css/color_space.h"
 #include "svg/paint/paint.h"
 
 enum { STEPS = 32 }; // into which such a stretch is cut

@@ -1,7 +1,5 @@
-// Data URIs and percent-encoding.
+// Data URIs.
 #include "svg/resource/data_uri.h"
-
-#include "svg/xml/utf8.h"
 
 #include <string.h>
 #include <strings.h>
@@ -28,20 +26,6 @@ static const uint8_t sextets[128] = {
 
 static uint32_t sextet(uint8_t c) {
   return sextets[c & 127] | (c & INVALID);
-}
-
-size_t skr_percent_decode(const char *text, size_t length, uint8_t *out) {
-  size_t size = 0;
-  for (size_t i = 0; i < length; i++) {
-    if (text[i] == '%' && length - i > 2 && skr_hex_digit(text[i + 1]) >= 0 &&
-        skr_hex_digit(text[i + 2]) >= 0) {
-      out[size++] = (uint8_t)(skr_hex_digit(text[i + 1]) * 16 + skr_hex_digit(text[i + 2]));
-      i += 2;
-    } else {
-      out[size++] = (uint8_t)text[i];
-    }
-  }
-  return size;
 }
 
 // Blanks may stand anywhere, and the padding may be missing. `out` may be `text`.

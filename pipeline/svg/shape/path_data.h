@@ -1,7 +1,7 @@
 // Reads path data, and the points of a polyline, as commands in absolute coordinates.
 #pragma once
 
-#include "svg/css/scan.h"
+#include "base/scan.h"
 
 #include <skrender/path.h>
 

@@ -1,16 +1,11 @@
-// What the converter calls for text elements and HTML labels. The walk has applied the element's
-// transform and begun its effects; these record the rest, and add its boxes to `extent`.
+// What the converter calls for text elements.
 #pragma once
 
 #include "svg/convert.h"
 
+// The walk has applied the element's transform and begun its effects. This records the rest, and
+// adds its boxes to `extent`.
 skr_status skr_svg_draw_text(skr_svg *svg, const skr_item *item, skr_extent *extent);
-
-// Reads x, y, width and height, and clips as overflow says.
-skr_status skr_svg_draw_foreign_object(skr_svg *svg, const skr_item *item, skr_extent *extent);
-
-// Whether all of a foreignObject can be drawn. If not, a switch prefers a later child.
-skr_status skr_svg_check_foreign_object(skr_svg *svg, const skr_node *node, bool *supported);
 
 // For skr_styler_options.measure_font, with the skr_svg as `user`. It needs the document's context,
 // options and tree, but no recording.

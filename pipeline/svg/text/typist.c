@@ -77,12 +77,12 @@ static skr_status type_in_case(skr_typist *typist, uint32_t c, const char *rest,
   const bool within = is_in_word(typesetter, typist->previous);
   const char *capitals = style->text_case == SKR_CASE_UPPER ? several_capitals(c) : NULL;
   if (style->text_case == SKR_CASE_LOWER) {
-    if (c == CAPITAL_SIGMA && within && !is_in_word(typesetter, skr_next_utf8(&rest)))
+    if (c == CAPITAL_SIGMA && within && !is_in_word(typesetter, skr_utf8_next(&rest)))
       c = FINAL_SIGMA;
     else
       c = c == 'I' && is_turkic(style->language) ? DOTLESS_I : skr_lower_case(c);
   } else if (capitals) {
-    for (c = skr_next_utf8(&capitals); *capitals; c = skr_next_utf8(&capitals))
+    for (c = skr_utf8_next(&capitals); *capitals; c = skr_utf8_next(&capitals))
       SKR_TRY(skr_type_character(typist, c, letter));
   } else if (style->text_case == SKR_CASE_UPPER || !within) {
     c = c == 'i' && is_turkic(style->language) ? DOTTED_CAPITAL_I : skr_upper_case(c);
@@ -127,7 +127,7 @@ skr_status skr_type_text(skr_typist *typist, const char *text, const skr_text_st
     count += (*at & 0xC0) != 0x80;
   SKR_TRY(count_characters(typist, count));
   while (*text) {
-    const uint32_t c = skr_next_utf8(&text);
+    const uint32_t c = skr_utf8_next(&text);
     if (c <= ' ' && skr_is_blank((char)c))
       SKR_TRY(type_blank(typist, c, style->blanks, letter));
     else if (c == LINE_SEPARATOR || c == PARAGRAPH_SEPARATOR) // browsers show a blank, and go on

@@ -1,0 +1,120 @@
+// The properties of text runs and HTML boxes that are not inherited, as part of a computed style.
+// An HTML element starts with what a browser's own style sheet and its attributes give it.
+#pragma once
+
+#include "css/image_style.h"
+
+typedef enum skr_side { SKR_TOP, SKR_RIGHT, SKR_BOTTOM, SKR_LEFT } skr_side;
+
+enum { SKR_LINE_UNDER = 1, SKR_LINE_OVER = 2, SKR_LINE_THROUGH = 4 };
+
+typedef enum skr_line_pattern {
+  SKR_PATTERN_NONE,
+  SKR_PATTERN_SOLID, // also groove and ridge
+  SKR_PATTERN_DOUBLE,
+  SKR_PATTERN_DOTTED,
+  SKR_PATTERN_DASHED,
+  SKR_PATTERN_WAVY,
+  SKR_PATTERN_INSET, // these two are for borders alone
+  SKR_PATTERN_OUTSET,
+} skr_line_pattern;
+
+typedef enum skr_unicode_bidi {
+  SKR_UNICODE_BIDI_NORMAL,
+  SKR_UNICODE_BIDI_EMBED,
+  SKR_UNICODE_BIDI_ISOLATE,
+  SKR_UNICODE_BIDI_OVERRIDE,
+  SKR_UNICODE_BIDI_ISOLATE_OVERRIDE,
+  SKR_UNICODE_BIDI_PLAINTEXT,
+} skr_unicode_bidi;
+
+typedef enum skr_shift_kind {
+  SKR_SHIFT_LENGTH, // upwards; "baseline" is a length of 0
+  SKR_SHIFT_SUB,
+  SKR_SHIFT_SUPER,
+  SKR_SHIFT_TOP, // this and those below are for vertical-align alone
+  SKR_SHIFT_MIDDLE,
+  SKR_SHIFT_BOTTOM,
+  SKR_SHIFT_TEXT_TOP,
+  SKR_SHIFT_TEXT_BOTTOM,
+} skr_shift_kind;
+
+typedef struct skr_shift {
+  skr_length length;
+  skr_shift_kind kind;
+} skr_shift;
+
+// "safe" and "unsafe" are dropped; flex-start, left and their like become start or end.
+typedef enum skr_flex_align {
+  SKR_FLEX_NORMAL, // also auto
+  SKR_FLEX_START,
+  SKR_FLEX_CENTER,
+  SKR_FLEX_END,
+  SKR_FLEX_STRETCH,
+  SKR_FLEX_BASELINE,
+  SKR_FLEX_SPACE_BETWEEN,
+  SKR_FLEX_SPACE_AROUND,
+  SKR_FLEX_SPACE_EVENLY,
+} skr_flex_align;
+
+typedef enum skr_flex_direction {
+  SKR_FLEX_ROW,
+  SKR_FLEX_COLUMN,
+  SKR_FLEX_ROW_REVERSE,
+  SKR_FLEX_COLUMN_REVERSE,
+} skr_flex_direction;
+
+typedef enum skr_css_position {
+  SKR_POSITION_STATIC,
+  SKR_POSITION_RELATIVE,
+  SKR_POSITION_ABSOLUTE, // also fixed
+} skr_css_position;
+
+// The keywords of width and height.
+typedef enum skr_size_keyword {
+  SKR_SIZE_AUTO,
+  SKR_SIZE_MIN_CONTENT,
+  SKR_SIZE_MAX_CONTENT,
+  SKR_SIZE_FIT_CONTENT,
+} skr_size_keyword;
+
+typedef enum skr_object_fit {
+  SKR_OBJECT_FILL,
+  SKR_OBJECT_CONTAIN,
+  SKR_OBJECT_COVER
+} skr_object_fit;
+
+// width and height are in skr_geometry_style. Arrays of four are by skr_side.
+typedef struct skr_box_style {
+  skr_shift baseline_shift, vertical_align;
+  skr_length decoration_thickness; // or auto
+  skr_color decoration_color;
+  uint8_t decoration_lines;   // SKR_LINE_ bits, as set on this element itself
+  uint8_t decoration_pattern; // skr_line_pattern; solid at first
+  uint8_t alignment_baseline; // skr_css_baseline
+  uint8_t unicode_bidi;       // skr_unicode_bidi
+
+  skr_color background;
+  skr_css_tiles backdrop;                                  // the images over that colour
+  skr_length margin[4], padding[4], inset[4];              // margins and insets may be auto
+  skr_length min_width, max_width, min_height, max_height; // or auto
+  skr_length border_radius[4];                             // clockwise from the top left
+  skr_length row_gap, column_gap;
+  skr_length flex_basis;        // or auto
+  skr_length border_spacing[2]; // across and down; auto leaves it to the attribute
+  skr_color border_color[4];
+  float border_width[4];     // counts only where the pattern is not none
+  uint8_t border_pattern[4]; // skr_line_pattern
+  float flex_grow, flex_shrink;
+  float most_lines;                                 // -webkit-line-clamp, or 0
+  uint8_t object_fit;                               // skr_object_fit
+  uint8_t flex_direction;                           // skr_flex_direction
+  uint8_t justify_content, align_items, align_self; // skr_flex_align
+  uint8_t justify_items, align_content;             // likewise
+  uint8_t position;                                 // skr_css_position
+  bool flex_wrap;
+  bool border_box; // box-sizing
+  bool floats;
+  bool background_in_text; // background-clip
+  bool ellipsis;           // text-overflow
+} skr_box_style;

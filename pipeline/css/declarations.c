@@ -1,0 +1,135 @@
+// Splitting text into declarations, and putting an element's in the order of the cascade.
+#include "css/memo.h"
+
+#include <stdlib.h>
+
+void skr_css_trim_end(const char *start, char *end) {
+  while (end > start && skr_is_blank(end[-1]))
+    end--;
+  *end = 0;
+}
+
+char *skr_css_split_declaration(char *text, const char **name, size_t *name_size, bool *important) {
+  *name = skr_skip_blanks(text);
+  *name_size = skr_name_size(*name);
+  const char *colon = skr_skip_blanks(*name + *name_size);
+  if (*name_size == 0 || *colon != ':')
+    return NULL;
+  char *value = text + (skr_skip_blanks(colon + 1) - text);
+  skr_css_trim_end(value, value + strlen(value));
+  char *mark = strrchr(value, '!');
+  skr_css_reader r = {.at = mark ? skr_skip_blanks(mark + 1) : ""};
+  *important = mark && skr_read_word(&r, "important") && !*r.at;
+  if (*important)
+    skr_css_trim_end(value, mark);
+  return value;
+}
+
+void skr_css_declare(skr_styler *styler, char *text, skr_css_source source) {
+  skr_declaration declaration = {.source = (uint8_t)source};
+  const char *name = NULL;
+  size_t size = 0;
+  declaration.value = skr_css_split_declaration(text, &name, &size, &declaration.important);
+  if (!declaration.value)
+    return;
+  if (name[0] == '-' && name[1] == '-') {
+    declaration.name = skr_css_share(styler, name, size);
+    declaration.value = skr_css_share(styler, declaration.value, strlen(declaration.value));
+  } else {
+    declaration.property = skr_find_property(styler, name, size);
+  }
+  if ((declaration.name || declaration.property) && declaration.value)
+    skr_css_push(styler, &styler->declarations, declaration);
+}
+
+// ---- The order of the cascade
+
+typedef struct skr_ranked_block {
+  const skr_css_block *block;
+  uint32_t layer, specificity;
+} ranked_block;
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static int compare_blocks(const void *first, const void *second) {
+  const ranked_block *a = first, *b = second;
+  return 4 * COMPARE(a->layer, b->layer) + 2 * COMPARE(a->specificity, b->specificity) +
+         COMPARE(a->block->order, b->block->order);
+}
+
+static void rank_blocks(skr_styler *styler, const skr_cascade *cascade) {
+  styler->ranked.count = 0;
+  for (const skr_css_rule *const *rule = cascade->rules; *rule; rule++)
+    for (const skr_css_block *block = (*rule)->blocks; block; block = block->earlier)
+      if (!skr_css_spend(styler, 16 + block->count) ||
+          !skr_css_push(styler, &styler->ranked,
+                        (ranked_block){block, block->layer ? block->layer->rank : UINT32_MAX,
+                                       (*rule)->specificity}))
+        return;
+  if (styler->ranked.count > 1)
+    qsort(styler->ranked.items, styler->ranked.count, sizeof(ranked_block), compare_blocks);
+}
+
+static void add_blocks(skr_styler *styler, size_t from, size_t to, bool important) {
+  for (; from < to; from++) {
+    const skr_css_block *block = styler->ranked.items[from].block;
+    for (size_t i = 0; i < block->count; i++)
+      if (block->declarations[i].important == important)
+        skr_css_push(styler, &styler->declarations, block->declarations[i]);
+  }
+}
+
+// Among important declarations the order of the layers is reversed.
+static void add_important_blocks(skr_styler *styler) {
+  const ranked_block *ranked = styler->ranked.items;
+  for (size_t end = styler->ranked.count, start = end; end > 0; end = start) {
+    while (start > 0 && ranked[start - 1].layer == ranked[end - 1].layer)
+      start--;
+    add_blocks(styler, start, end, true);
+  }
+}
+
+void skr_css_repeat_important(skr_styler *styler, size_t from, size_t to) {
+  for (; from < to; from++) {
+    const skr_declaration declaration = styler->declarations.items[from];
+    if (declaration.important)
+      skr_css_push(styler, &styler->declarations, declaration);
+  }
+}
+
+// Declares a copy of `text`, for which styler->text has room.
+static void declare_copy(skr_styler *styler, const char *text, skr_css_source source) {
+  char *copy = styler->text.items + styler->text.count;
+  skr_css_strip_comments(copy, text);
+  const size_t size = strlen(copy);
+  styler->text.count += size + 1;
+  skr_css_spend(styler, size / 4);
+  while (*copy && skr_css_spend(styler, 8))
+    skr_css_declare_next(styler, &copy, source);
+}
+
+void skr_css_order_declarations(skr_styler *styler, const skr_cascade *cascade) {
+  const skr_node *element = cascade->element;
+  const char *defaults = skr_css_default_declarations(element);
+  const skr_attribute *own = skr_node_attribute(element, SKR_ATTR_STYLE);
+  styler->declarations.count = styler->text.count = 0;
+  styler->orderings++;
+  if (!skr_css_reserve(styler, &styler->text,
+                       (defaults ? strlen(defaults) : 0) + (own ? own->length : 0) + 2))
+    return;
+  if (defaults)
+    declare_copy(styler, defaults, SKR_FROM_SHEET);
+  for (uint32_t i = 0; i < element->attribute_count; i++)
+    if (element->attributes[i].name < SKR_ATTR_FIRST_PLAIN)
+      skr_css_declare_attribute(styler, element, &element->attributes[i]);
+  rank_blocks(styler, cascade);
+  add_blocks(styler, 0, styler->ranked.count, false);
+
+  const size_t own_start = styler->declarations.count;
+  if (own)
+    declare_copy(styler, own->value,
+                 skr_node_is_html(element) ? SKR_FROM_SHEET : SKR_FROM_STYLE_ATTRIBUTE);
+  const size_t own_end = styler->declarations.count;
+  add_important_blocks(styler);
+  skr_css_repeat_important(styler, own_start, own_end);
+}

@@ -1,0 +1,148 @@
+// An element's lengths and transform, from its attributes or from the properties that override
+// them.
+#include "css/element.h"
+
+#include "css/engine.h"
+
+#include <float.h>
+
+static skr_css_reader reader_of(skr_styler *styler, const skr_style *style, const char *text) {
+  return (skr_css_reader){.at = skr_skip_blanks(text),
+                          .styler = styler,
+                          .font = style ? style->text : NULL,
+                          .unitless = true};
+}
+
+bool skr_parse_length(skr_styler *styler, const skr_style *style, const char *text,
+                      skr_length *length) {
+  if (!text)
+    return false;
+  const char *end = text;
+  double number = 0;
+  if (skr_scan_number(&end, &number) && !*end) {
+    *length = SKR_PIXELS(number);
+    return true;
+  }
+  if (style && skr_css_has_variables(text))
+    text = skr_css_substitute(styler, style->variables, text);
+  skr_css_reader r = reader_of(styler, style, text ? text : "");
+  skr_length parsed;
+  if (!skr_read_length(&r, 0, &parsed) || *r.at)
+    return false;
+  *length = parsed;
+  return true;
+}
+
+bool skr_scan_list_length(skr_styler *styler, const skr_style *style, const char **cursor,
+                          skr_length *length) {
+  skr_css_reader r = reader_of(styler, style, *cursor);
+  if (!skr_read_length(&r, 0, length))
+    return false;
+  *cursor = skr_skip_separator(r.at);
+  return true;
+}
+
+static bool has_box_properties(const skr_node *element) {
+  return element->tag == SKR_TAG_RECT || element->tag == SKR_TAG_IMAGE ||
+         element->tag == SKR_TAG_FOREIGN_OBJECT || skr_node_is_html(element);
+}
+
+// Browsers give an inner svg and a symbol no geometry properties, and a use only x and y.
+static const skr_length *property_of(const skr_node *element, const skr_geometry_style *geometry,
+                                     skr_attr name) {
+  const bool box = has_box_properties(element);
+  const bool round = element->tag == SKR_TAG_CIRCLE || element->tag == SKR_TAG_ELLIPSE;
+  switch (name) {
+  case SKR_ATTR_X:
+    return box || element->tag == SKR_TAG_USE ? geometry->x : NULL;
+  case SKR_ATTR_Y:
+    return box || element->tag == SKR_TAG_USE ? geometry->y : NULL;
+  case SKR_ATTR_WIDTH:
+    return box || !element->parent ? geometry->width : NULL;
+  case SKR_ATTR_HEIGHT:
+    return box || !element->parent ? geometry->height : NULL;
+  case SKR_ATTR_CX:
+    return round ? geometry->cx : NULL;
+  case SKR_ATTR_CY:
+    return round ? geometry->cy : NULL;
+  case SKR_ATTR_R:
+    return round ? geometry->r : NULL;
+  case SKR_ATTR_RX:
+    return geometry->rx;
+  case SKR_ATTR_RY:
+    return geometry->ry;
+  default:
+    return NULL;
+  }
+}
+
+static void warn_invalid(skr_styler *styler, const skr_node *element, skr_attr name,
+                         const char *text) {
+  if (styler->status == SKR_OK) // after a failure, every value looks invalid
+    skr_tree_warn(styler->tree, element, "%s=\"%.60s\" on <%s> is not valid, and is ignored",
+                  skr_attr_name(name), text, skr_node_name(element));
+}
+
+bool skr_element_length(skr_styler *styler, const skr_node *element, const skr_style *style,
+                        skr_attr name, skr_length *length) {
+  if (style->geometry != styler->initial->geometry) {
+    const skr_length *property = property_of(element, style->geometry, name);
+    if (property) {
+      *length = *property;
+      return true;
+    }
+  }
+  const char *text = skr_node_get(element, name);
+  if (!text)
+    return false;
+  if (skr_parse_length(styler, style, text, length))
+    return true;
+  const bool may_be_auto = name == SKR_ATTR_WIDTH || name == SKR_ATTR_HEIGHT ||
+                           name == SKR_ATTR_RX || name == SKR_ATTR_RY;
+  if (may_be_auto && skr_parse_keyword(text, "auto", -1) == 0) {
+    *length = SKR_AUTO;
+    return true;
+  }
+  if (*skr_skip_blanks(text))
+    warn_invalid(styler, element, name, text);
+  return false;
+}
+
+static skr_affine resolve_transform(const skr_css_transform *transform, skr_rect box) {
+  const double width = box.x1 - box.x0, height = box.y1 - box.y0;
+  skr_affine matrix = transform->matrix;
+  matrix.e += width * transform->per_width.x + height * transform->per_height.x;
+  matrix.f += width * transform->per_width.y + height * transform->per_height.y;
+  return matrix;
+}
+
+bool skr_element_transform(skr_styler *styler, const skr_node *element, const skr_style *style,
+                           skr_attr name, skr_rect box, skr_affine *transform) {
+  const skr_geometry_style *geometry = style->geometry;
+  const char *text = geometry->transform ? NULL : skr_node_get(element, name);
+  *transform = SKR_IDENTITY;
+  bool any = text && skr_parse_transform(text, transform);
+  if (text && !any)
+    warn_invalid(styler, element, name, text);
+  if (geometry == styler->initial->geometry)
+    return any;
+
+  if (!(box.x0 <= box.x1 && box.y0 <= box.y1 && box.x1 - box.x0 + box.y1 - box.y0 <= DBL_MAX))
+    box = (skr_rect){0};
+  const skr_css_transform *inner_first[] = {geometry->transform, geometry->scale, geometry->rotate,
+                                            geometry->translate};
+  for (size_t i = 0; i < SKR_COUNT_OF(inner_first); i++) {
+    if (inner_first[i])
+      *transform = skr_concat(resolve_transform(inner_first[i], box), *transform);
+    any |= inner_first[i] != NULL;
+  }
+  skr_point origin = {box.x0, box.y0};
+  if (geometry->transform_origin.count) {
+    origin.x += skr_length_resolve(geometry->transform_origin.items[0], box.x1 - box.x0);
+    origin.y += skr_length_resolve(geometry->transform_origin.items[1], box.y1 - box.y0);
+  }
+  if (any)
+    *transform = skr_concat(skr_concat(skr_translation(origin.x, origin.y), *transform),
+                            skr_translation(-origin.x, -origin.y));
+  return any;
+}

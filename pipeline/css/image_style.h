@@ -1,0 +1,72 @@
+// The images of CSS, and the layers of them that make a background or a mask.
+#pragma once
+
+#include "css/values.h"
+
+// How colours are mixed.
+typedef struct skr_css_mixing {
+  uint8_t space;    // skr_color_space
+  uint8_t hue_path; // skr_hue_path
+} skr_css_mixing;
+
+// The colour that lies a share `t` of the way from one to another (color.c).
+skr_color skr_mix_colors(skr_color from, skr_color to, double t, skr_css_mixing mixing);
+
+typedef struct skr_css_stop {
+  skr_length position; // or auto; an angle has become a percentage of the full turn
+  skr_color color;
+  bool hint; // it has no colour, and marks where its neighbours' are mixed evenly
+} skr_css_stop;
+
+typedef enum skr_css_extent {
+  SKR_FARTHEST_CORNER,
+  SKR_CLOSEST_CORNER,
+  SKR_FARTHEST_SIDE,
+  SKR_CLOSEST_SIDE,
+  SKR_GIVEN_RADII,
+} skr_css_extent;
+
+typedef struct skr_css_gradient {
+  const skr_css_stop *stops; // the first and the last are no hints
+  size_t stop_count;
+  skr_length centre[2], radii[2];
+  double degrees;   // clockwise from the top: where a linear one points, or a conic one starts
+  skr_point corner; // that a linear one points to instead, as 1 or -1 for each axis; or zeros
+  skr_css_mixing mixing;
+  uint8_t kind;   // skr_gradient_kind
+  uint8_t extent; // skr_css_extent
+  bool circle, repeats;
+} skr_css_gradient;
+
+typedef enum skr_css_fit { SKR_FIT_SIZE, SKR_FIT_COVER, SKR_FIT_CONTAIN } skr_css_fit;
+
+typedef enum skr_css_repeat {
+  SKR_REPEAT,
+  SKR_REPEAT_NEVER,
+  SKR_REPEAT_SPACED,
+  SKR_REPEAT_ROUNDED,
+} skr_css_repeat;
+
+// One layer. With neither a link nor a gradient it is "none".
+typedef struct skr_css_tile {
+  const struct skr_css_tile *next; // lies below this one
+  const struct skr_link *link;
+  const skr_css_gradient *gradient;
+  skr_length position[2];
+  skr_length size[2]; // or auto
+  uint8_t fit;        // skr_css_fit
+  uint8_t repeat[2];  // skr_css_repeat
+} skr_css_tile;
+
+#define SKR_CSS_TILE_INIT                                                                          \
+  {                                                                                                \
+    .size = { {.kind = SKR_LENGTH_AUTO}, {.kind = SKR_LENGTH_AUTO} }                               \
+  }
+
+enum { SKR_MOST_TILES = 64 };
+
+// Each longhand has a list of its own, of which only its members count. There is a layer for each
+// image, and the other lists start again when they run out. NULL is the initial value.
+typedef struct skr_css_tiles {
+  const skr_css_tile *images, *positions, *sizes, *repeats;
+} skr_css_tiles;

@@ -1,0 +1,321 @@
+// Reading style sheets: rules, nested rules, and the at-rules that bear on a still picture.
+//
+// A sheet is copied once, without its comments, and then cut up in place; declarations point into
+// the copy. Rules with the same selector become one, so that a rule that is repeated for each of a
+// thousand icons is still matched once.
+#include "css/property.h"
+#include "css/selector.h"
+
+#include <strings.h>
+
+typedef struct loader {
+  skr_styler *styler;
+  const skr_node *origin; // the element whose sheet is being read, or NULL
+  skr_table rules, layers;
+  skr_css_layer top_layer;
+  skr_css_font_face *last_face;
+  uint32_t order, imports;
+} loader;
+
+// What the rules inside a pair of braces take from around them.
+typedef struct place {
+  const skr_selector *selectors; // of the enclosing rule, or NULL
+  skr_css_layer *layer;
+  const struct place *importer;
+  const char *url; // of the sheet, or NULL if it is in the document
+  uint32_t depth;
+} place;
+
+enum { MOST_IMPORTS = 256 };
+
+static void read_contents(loader *l, place here, char *text);
+
+// ---- Style rules
+
+static void add_block(loader *l, const place *here, const skr_selector *selector,
+                      const skr_declaration *declarations, size_t count) {
+  skr_styler *styler = l->styler;
+  // A nested selector is known by its address, after a zero that no text begins with.
+  const void *address[] = {NULL, selector};
+  skr_css_rule *rule =
+      selector->text
+          ? skr_css_record(styler, &l->rules, selector->text, selector->size, sizeof *rule)
+          : skr_css_record(styler, &l->rules, address, sizeof address, sizeof *rule);
+  skr_css_block *block = rule ? skr_css_alloc(styler, sizeof *block) : NULL;
+  if (!block || (!rule->selector && !skr_css_push(styler, &styler->rules, rule)))
+    return;
+  *block = (skr_css_block){rule->blocks, declarations, here->layer, (uint32_t)count, l->order};
+  *rule =
+      (skr_css_rule){.selector = selector, .blocks = block, .specificity = selector->specificity};
+}
+
+// The `content` that makes ::before or ::after show, or NULL. An empty one with nothing but a
+// display is the usual way to clear floats, and shows nothing.
+static const skr_declaration *find_content(const skr_declaration *declarations, size_t count) {
+  const skr_declaration *content = NULL;
+  bool styled = false;
+  for (const skr_declaration *next = declarations; next < declarations + count; next++) {
+    const char *name = next->property ? next->property->name : NULL;
+    const int which = skr_parse_keyword(name, "content display", -1);
+    content = which == 0 ? next : content;
+    styled |= name && which < 0;
+  }
+  return content && (styled || skr_parse_keyword(content->value, "'' \"\"", -1) < 0) ? content
+                                                                                     : NULL;
+}
+
+// Pseudo-elements are not drawn. Their rule gives the element one declaration, of a property that
+// is named after them, for unsupported.c to warn of.
+static void add_pseudo_element_block(loader *l, const place *here, const skr_selector *selector,
+                                     const skr_declaration *declarations, size_t count) {
+  const char *name = selector->pseudo_element;
+  const skr_declaration *cause = declarations;
+  if (skr_parse_keyword(name, "::before ::after", -1) >= 0 && skr_css_spend(l->styler, 8 * count))
+    cause = find_content(declarations, count);
+  skr_declaration *mark = cause ? skr_css_alloc(l->styler, sizeof *mark) : NULL;
+  if (!mark)
+    return;
+  *mark = (skr_declaration){.property = skr_find_property(l->styler, name, strlen(name)),
+                            .value = cause->value,
+                            .important = cause->important};
+  add_block(l, here, selector, mark, 1);
+}
+
+// Gives the declarations that have been gathered to the enclosing rule.
+static void flush_declarations(loader *l, const place *here) {
+  skr_styler *styler = l->styler;
+  const size_t count = styler->declarations.count;
+  styler->declarations.count = 0;
+  skr_declaration *copy = count ? skr_css_alloc(styler, count * sizeof *copy) : NULL;
+  if (!copy)
+    return;
+  memcpy(copy, styler->declarations.items, count * sizeof *copy);
+  l->order++;
+  for (const skr_selector *s = here->selectors; s && skr_css_spend(styler, 16); s = s->next)
+    (s->pseudo_element ? add_pseudo_element_block : add_block)(l, here, s, copy, count);
+}
+
+static void read_style_rule(loader *l, place here, const char *prelude, char *block) {
+  here.selectors = skr_css_parse_selectors(l->styler, prelude, here.selectors);
+  if (here.selectors)
+    read_contents(l, here, block);
+  else if (l->styler->status == SKR_OK && !strstr(prelude, ":-"))
+    skr_tree_warn(l->styler->tree, l->origin,
+                  "the selector \"%.60s\" is not valid, and its rule is ignored", prelude);
+}
+
+// ---- Layers
+
+// The layer with this name, or a new one without a name, inside `outer`.
+static skr_css_layer *enter_layer(loader *l, skr_css_layer *outer, const char *name) {
+  outer = outer ? outer : &l->top_layer;
+  const void *key[] = {outer, name};
+  skr_css_layer *layer = name
+                             ? skr_css_record(l->styler, &l->layers, key, sizeof key, sizeof *layer)
+                             : skr_css_alloc(l->styler, sizeof *layer);
+  if (!layer || layer->outer)
+    return layer;
+  layer->outer = outer;
+  *(outer->last_child ? &outer->last_child->next : &outer->first_child) = layer;
+  return outer->last_child = layer;
+}
+
+static skr_css_layer *read_layer(loader *l, skr_css_reader *r, skr_css_layer *outer) {
+  do
+    outer = enter_layer(l, outer, skr_read_name(r));
+  while (outer && skr_read_char(r, '.'));
+  return outer;
+}
+
+// A layer's own rules win over those of the layers inside it.
+static void rank_layers(skr_css_layer *top) {
+  uint32_t rank = 0;
+  for (skr_css_layer *layer = top; layer; layer = layer->next) {
+    while (layer->first_child)
+      layer = layer->first_child;
+    for (layer->rank = rank++; !layer->next && layer->outer; layer->rank = rank++)
+      layer = layer->outer;
+  }
+}
+
+// ---- Other sheets
+
+const char *skr_css_rebase(skr_styler *styler, const char *base, const char *url) {
+  const char *slash = base && strncmp(base, "data:", 5) != 0 ? strrchr(base, '/') : NULL;
+  if (!slash || url[0] == '/' || url[strcspn(url, ":/")] == ':')
+    return url;
+  styler->letters.count = 0;
+  if (!skr_css_append(styler, &styler->letters, base, (size_t)(slash + 1 - base)) ||
+      !skr_css_append(styler, &styler->letters, url, strlen(url)))
+    return NULL;
+  return skr_css_share(styler, styler->letters.items, styler->letters.count);
+}
+
+static void read_sheet(loader *l, place here, const char *bytes, size_t size) {
+  char *text = skr_css_alloc(l->styler, size + 1);
+  if (!text)
+    return;
+  memcpy(text, bytes, size);
+  skr_css_strip_comments(text, text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0));
+  read_contents(l, here, text);
+}
+
+static void import_sheet(loader *l, const place *importer, skr_css_layer *layer, const char *url) {
+  skr_styler *styler = l->styler;
+  url = url ? skr_css_rebase(styler, importer->url, url) : NULL;
+  if (!url || !styler->options.load)
+    return;
+  for (const place *outer = importer; outer; outer = outer->importer)
+    if (outer->url && strcmp(outer->url, url) == 0)
+      return;
+  if (++l->imports > MOST_IMPORTS) {
+    skr_tree_warn(styler->tree, l->origin, "style sheets beyond the first %d are not loaded",
+                  MOST_IMPORTS);
+    return;
+  }
+  void *bytes = NULL;
+  size_t size = 0;
+  if (skr_css_check(styler,
+                    styler->options.load(styler->options.user, l->origin, url, &bytes, &size)) &&
+      bytes)
+    read_sheet(l, (place){NULL, layer, importer, url, importer->depth}, bytes, size);
+  skr_free(bytes);
+}
+
+static void read_import(loader *l, const place *here, skr_css_reader *r) {
+  const char *url = skr_read_string(r);
+  url = url ? url : skr_read_url(r);
+  skr_css_layer *layer = here->layer;
+  if (skr_read_word(r, "layer")) {
+    layer = enter_layer(l, layer, NULL);
+  } else if (skr_read_function(r, "layer") == 0) {
+    layer = read_layer(l, r, layer);
+    skr_read_close(r);
+  }
+  if (skr_css_import_holds(l->styler, r->at))
+    import_sheet(l, here, layer, url);
+}
+
+// ---- At-rules
+
+static void add_font_face(loader *l, const place *here, char *block) {
+  skr_css_font_face *face = skr_css_read_font_face(l->styler, block, here->url);
+  if (!face)
+    return;
+  face->origin = l->origin;
+  *(l->last_face ? &l->last_face->next : &l->styler->font_faces) = face;
+  l->last_face = face;
+}
+
+// `block` is NULL for a rule that ends with a semicolon.
+static void read_at_rule(loader *l, place here, const char *prelude, char *block) {
+  enum { IMPORT, LAYER, MEDIA, SUPPORTS, FONT_FACE, PROPERTY, KEYFRAMES, UNSUPPORTED };
+  const size_t size = skr_name_size(prelude);
+  const int kind = skr_find_keyword(prelude, size,
+                                    "import layer media supports font-face property "
+                                    "keyframes|-webkit-keyframes container|scope");
+  skr_css_reader r = {.at = skr_skip_blanks(prelude + size), .styler = l->styler};
+  if (!block) {
+    if (kind == IMPORT && !here.selectors)
+      read_import(l, &here, &r);
+    while (kind == LAYER && read_layer(l, &r, here.layer) && skr_read_char(&r, ','))
+      continue;
+  } else if (kind == LAYER) {
+    here.layer = read_layer(l, &r, here.layer);
+    read_contents(l, here, block);
+  } else if ((kind == MEDIA && skr_css_media_holds(l->styler, r.at)) ||
+             (kind == SUPPORTS && skr_css_supports(l->styler, r.at))) {
+    read_contents(l, here, block);
+  } else if (kind == FONT_FACE) {
+    add_font_face(l, &here, block);
+  } else if (kind == PROPERTY) {
+    skr_css_register_variable(l->styler, skr_read_name(&r), block);
+  } else if (kind == KEYFRAMES) {
+    const char *quoted = skr_read_string(&r);
+    skr_css_read_keyframes(l->styler, quoted ? quoted : skr_read_name(&r), block);
+  } else if (kind == UNSUPPORTED) {
+    skr_tree_warn(l->styler->tree, l->origin, "@%.*s is not supported, and its rules are ignored",
+                  (int)size, prelude);
+  }
+}
+
+// ---- Sheets
+
+// Sheets in HTML were once hidden in its comments, and their marks are still allowed.
+static char *skip_padding(char *text) {
+  for (;;) {
+    text += skr_skip_blanks(text) - text;
+    if (strncmp(text, "<!--", 4) != 0 && strncmp(text, "-->", 3) != 0)
+      return text;
+    text += *text == '<' ? 4 : 3;
+  }
+}
+
+// Reads the rules, and inside a style rule also the declarations.
+static void read_contents(loader *l, place here, char *text) {
+  skr_styler *styler = l->styler;
+  if (here.depth++ >= SKR_CSS_DEEPEST / 2) {
+    skr_tree_warn(styler->tree, l->origin, "style rules nested over %d deep are ignored",
+                  SKR_CSS_DEEPEST / 2);
+    return;
+  }
+  while (*(text = skip_padding(text)) && styler->status == SKR_OK) {
+    const bool custom = here.selectors && strncmp(text, "--", 2) == 0;
+    const char *stops = custom ? ";" : here.selectors || *text == '@' ? ";{" : "{";
+    const size_t size = (size_t)(skr_css_find(text, stops) - text);
+    char *prelude = text, *block = NULL;
+    const char stop = prelude[size];
+    skr_css_trim_end(prelude, prelude + size);
+    text += size + (stop != 0);
+    if (stop == '{')
+      block = skr_css_cut(&text, "}");
+    if (!skr_css_spend(styler, 8 + (size_t)(text - prelude) / 8))
+      return;
+    if (block || *prelude == '@')
+      flush_declarations(l, &here);
+    if (*prelude == '@')
+      read_at_rule(l, here, prelude + 1, block);
+    else if (block)
+      read_style_rule(l, here, prelude, block);
+    else if (here.selectors)
+      skr_css_declare(styler, prelude, SKR_FROM_SHEET);
+  }
+  flush_declarations(l, &here);
+}
+
+static bool is_in_use(skr_styler *styler, const skr_node *element) {
+  const char *type = skr_node_get(element, SKR_ATTR_TYPE);
+  const char *media = skr_node_get(element, SKR_ATTR_MEDIA);
+  const char *relation = skr_node_get(element, SKR_ATTR_REL);
+  if (element->tag == SKR_TAG_HTML_LINK && !(relation && strcasecmp(relation, "stylesheet") == 0))
+    return false;
+  return (!type || !*type || strcasecmp(type, "text/css") == 0) &&
+         (!media || skr_css_media_holds(styler, media));
+}
+
+void skr_css_read_sheets(skr_styler *styler) {
+  loader l = {.styler = styler};
+  const place top = {0};
+  // As the first layer, the user's sheet loses to every rule of the document, whatever its
+  // specificity; and where both say !important, it wins.
+  const char *user_sheet = styler->options.user_sheet;
+  if (user_sheet)
+    read_sheet(&l, (place){.layer = enter_layer(&l, NULL, NULL)}, user_sheet, strlen(user_sheet));
+  for (size_t i = 0; i < styler->tree->sheets.count && styler->status == SKR_OK; i++) {
+    l.origin = styler->tree->sheets.items[i];
+    const char *type = skr_node_get(l.origin, SKR_ATTR_TYPE);
+    if (type && strstr(type, "xsl"))
+      skr_tree_warn(styler->tree, l.origin,
+                    "XSLT is not supported, and its style sheet is ignored");
+    if (!is_in_use(styler, l.origin))
+      continue;
+    if (l.origin->tag == SKR_TAG_HTML_LINK)
+      import_sheet(&l, &top, NULL, skr_node_get(l.origin, SKR_ATTR_HREF));
+    for (const skr_node *child = l.origin->first_child; child; child = child->next)
+      if (child->tag == SKR_TAG_CHARACTERS && l.origin->tag != SKR_TAG_HTML_LINK)
+        read_sheet(&l, top, skr_node_text(child)->value, skr_node_text(child)->length);
+  }
+  rank_layers(&l.top_layer);
+  skr_free(l.rules.slots);
+  skr_free(l.layers.slots);
+}

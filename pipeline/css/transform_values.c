@@ -1,0 +1,250 @@
+// The values of the transform properties. Functions are combined in three dimensions, and the
+// result is seen from the front, without perspective.
+#include "css/property.h"
+
+enum { X, Y, Z, SHIFT, PER_WIDTH, PER_HEIGHT, COLUMNS };
+
+// A row for each of x, y and z. The shift may be a share of the reference box.
+typedef struct motion {
+  double rows[3][COLUMNS];
+} motion;
+
+static motion scaling(double x, double y, double z) {
+  return (motion){{{x}, {0, y}, {0, 0, z}}};
+}
+
+static motion combine(const motion *outer, const motion *inner) {
+  motion whole = {0};
+  for (int row = X; row <= Z; row++)
+    for (int column = 0; column < COLUMNS; column++) {
+      whole.rows[row][column] = column >= SHIFT ? outer->rows[row][column] : 0;
+      for (int i = X; i <= Z; i++)
+        whole.rows[row][column] += outer->rows[row][i] * inner->rows[i][column];
+    }
+  return whole;
+}
+
+static motion translation(const skr_length shift[3]) {
+  return (motion){{{1, 0, 0, shift[X].pixels, shift[X].percent / 100.0},
+                   {0, 1, 0, shift[Y].pixels, 0, shift[Y].percent / 100.0},
+                   {0, 0, 1, shift[Z].pixels}}};
+}
+
+static motion rotation(const double axis[3], double degrees) {
+  const double size = sqrt(axis[X] * axis[X] + axis[Y] * axis[Y] + axis[Z] * axis[Z]);
+  if (size == 0)
+    return scaling(1, 1, 1);
+  const skr_affine flat = skr_rotation(degrees);
+  motion turn = scaling(flat.a, flat.a, flat.a);
+  for (int i = X; i <= Z; i++) {
+    for (int j = X; j <= Z; j++)
+      turn.rows[i][j] += axis[i] / size * axis[j] / size * (1 - flat.a);
+    turn.rows[(i + 2) % 3][(i + 1) % 3] += axis[i] / size * flat.b;
+    turn.rows[(i + 1) % 3][(i + 2) % 3] -= axis[i] / size * flat.b;
+  }
+  return turn;
+}
+
+static bool store(skr_css_reader *r, motion whole, skr_value *value) {
+  const double *x = whole.rows[X], *y = whole.rows[Y];
+  const skr_css_transform flat = {{x[X], y[X], x[Y], y[Y], x[SHIFT], y[SHIFT]},
+                                  {x[PER_WIDTH], y[PER_WIDTH]},
+                                  {x[PER_HEIGHT], y[PER_HEIGHT]}};
+  value->pointer = skr_css_share(r->styler, &flat, sizeof flat);
+  return true;
+}
+
+// ---- The transform property
+
+// clang-format off
+typedef enum function {
+  TRANSLATE_X, TRANSLATE_Y, TRANSLATE_Z, TRANSLATE, SCALE_X, SCALE_Y, SCALE_Z, SCALE,
+  ROTATE_X, ROTATE_Y, ROTATE_Z, ROTATE_3D, SKEW, SKEW_X, SKEW_Y, MATRIX, MATRIX_3D, PERSPECTIVE,
+} function;
+
+#define FUNCTIONS                                                                                  \
+  "translatex translatey translatez translate|translate3d scalex scaley scalez scale|scale3d "     \
+  "rotatex rotatey rotatez|rotate rotate3d skew skewx skewy matrix matrix3d perspective"
+
+// A letter for each argument: length, fraction, angle or number. Those after a space are optional.
+static const char signatures[][20] = {
+  "l", "l", "l", "l ll", "f", "f", "f", "f ff",
+  "a", "a", "a", "nnna", "a a", "a", "a", "nnnnnn", "nnnnnnnnnnnnnnnn", "l",
+};
+// clang-format on
+
+// Numbers, too, are stored as pixels. Returns their count, or 0.
+static size_t read_arguments(skr_css_reader *r, const char *signature, skr_length *arguments) {
+  size_t count = 0;
+  for (bool optional = false; *signature; signature++, count++) {
+    optional |= *signature == ' ';
+    signature += *signature == ' ';
+    if (count > 0 && !skr_read_char(r, ','))
+      return optional ? count : 0;
+    double *number = &arguments[count].pixels;
+    if (!(*signature == 'l'   ? skr_read_length(r, 0, &arguments[count])
+          : *signature == 'f' ? skr_read_fraction(r, number)
+          : *signature == 'a' ? skr_read_angle(r, number)
+                              : skr_read_number(r, number)))
+      return 0;
+  }
+  return count;
+}
+
+static motion motion_of(function kind, const double *v, size_t count) {
+  const double slope = tan(v[0] * SKR_PI / 180);
+  switch (kind) {
+  case SCALE_X:
+  case SCALE_Y:
+  case SCALE_Z:
+    return scaling(kind == SCALE_X ? v[0] : 1, kind == SCALE_Y ? v[0] : 1,
+                   kind == SCALE_Z ? v[0] : 1);
+  case SCALE:
+    return scaling(v[0], v[count > 1], count > 2 ? v[2] : 1);
+  case ROTATE_X:
+  case ROTATE_Y:
+  case ROTATE_Z:
+    return rotation((double[]){kind == ROTATE_X, kind == ROTATE_Y, kind == ROTATE_Z}, v[0]);
+  case ROTATE_3D:
+    return rotation(v, v[3]);
+  case SKEW:
+  case SKEW_X:
+    return (motion){{{1, slope}, {tan(v[1] * SKR_PI / 180), 1}, {0, 0, 1}}};
+  case SKEW_Y:
+    return (motion){{{1}, {slope, 1}, {0, 0, 1}}};
+  case MATRIX:
+    return (motion){{{v[0], v[2], 0, v[4]}, {v[1], v[3], 0, v[5]}, {0, 0, 1}}};
+  case MATRIX_3D:
+    return (motion){
+        {{v[0], v[4], v[8], v[12]}, {v[1], v[5], v[9], v[13]}, {v[2], v[6], v[10], v[14]}}};
+  default:
+    return scaling(1, 1, 1);
+  }
+}
+
+static bool read_function(skr_css_reader *r, motion *step) {
+  const int kind = skr_read_function(r, FUNCTIONS);
+  if (kind < 0)
+    return false;
+  skr_length arguments[16] = {0};
+  const size_t count = read_arguments(r, signatures[kind], &arguments[kind < TRANSLATE ? kind : 0]);
+  double numbers[SKR_COUNT_OF(arguments)];
+  for (size_t i = 0; i < SKR_COUNT_OF(arguments); i++)
+    numbers[i] = arguments[i].pixels;
+  *step = kind <= TRANSLATE ? translation(arguments) : motion_of((function)kind, numbers, count);
+  return count > 0 && skr_read_close(r);
+}
+
+// "none" is the identity, since it overrides the attribute.
+bool skr_value_transform(skr_css_reader *r, const skr_property *property, skr_value *value) {
+  (void)property;
+  motion whole = scaling(1, 1, 1), next;
+  for (const bool none = skr_read_word(r, "none"); !none && *r->at; whole = combine(&whole, &next))
+    if (!read_function(r, &next))
+      return false;
+  return store(r, whole, value);
+}
+
+// ---- The properties of one step each
+
+bool skr_value_translate(skr_css_reader *r, const skr_property *property, skr_value *value) {
+  (void)property;
+  skr_length shift[3] = {0};
+  if (!skr_read_length(r, 0, &shift[X]))
+    return skr_read_word(r, "none");
+  if (skr_read_length(r, 0, &shift[Y]))
+    skr_read_length(r, SKR_NO_PERCENT, &shift[Z]);
+  return store(r, translation(shift), value);
+}
+
+bool skr_value_scale(skr_css_reader *r, const skr_property *property, skr_value *value) {
+  (void)property;
+  double x = 1, z = 1;
+  if (!skr_read_fraction(r, &x))
+    return skr_read_word(r, "none");
+  double y = x;
+  if (skr_read_fraction(r, &y))
+    skr_read_fraction(r, &z);
+  return store(r, scaling(x, y, z), value);
+}
+
+static bool read_axis(skr_css_reader *r, double axis[3]) {
+  const char *start = r->at;
+  const int named = skr_read_keyword(r, "x y z");
+  double v[3] = {named == 0, named == 1, named == 2};
+  if (named >= 0 ||
+      (skr_read_number(r, &v[0]) && skr_read_number(r, &v[1]) && skr_read_number(r, &v[2]))) {
+    memcpy(axis, v, sizeof v);
+    return true;
+  }
+  r->at = start;
+  return false;
+}
+
+bool skr_value_rotate(skr_css_reader *r, const skr_property *property, skr_value *value) {
+  (void)property;
+  if (skr_read_word(r, "none"))
+    return true;
+  double axis[3] = {0, 0, 1}, degrees = 0;
+  const bool axis_first = read_axis(r, axis);
+  if (!skr_read_angle(r, &degrees))
+    return false;
+  if (!axis_first)
+    read_axis(r, axis);
+  return store(r, rotation(axis, degrees), value);
+}
+
+// ---- Positions
+
+// The axis is 0 or 1 for a keyword that belongs to one, 2 for "center" and 3 for a length; or -1.
+static int read_coordinate(skr_css_reader *r, skr_length *length) {
+  static const float percents[] = {0, 100, 0, 100, 50};
+  const int word = skr_read_keyword(r, "left right top bottom center");
+  if (word < 0)
+    return skr_read_length(r, 0, length) ? 3 : -1;
+  *length = SKR_PERCENT(percents[word]);
+  return word / 2;
+}
+
+// Such as "right 5px bottom 10%".
+static bool read_offsets(skr_css_reader *r, skr_length position[2]) {
+  for (int i = 0, other = -1; i < 2; i++) {
+    skr_length edge = {0}, offset;
+    const int axis = read_coordinate(r, &edge);
+    if ((axis != X && axis != Y) || axis == other || !skr_read_length(r, 0, &offset))
+      return false;
+    const double sign = edge.percent > 0 ? -1 : 1;
+    edge.pixels = sign * offset.pixels;
+    edge.percent += (float)sign * offset.percent;
+    position[other = axis] = edge;
+  }
+  return true;
+}
+
+bool skr_read_position(skr_css_reader *r, skr_length position[2]) {
+  enum { LENGTH = 3 };
+  const char *start = r->at;
+  if (read_offsets(r, position))
+    return true;
+  r->at = start;
+  skr_length first, second = SKR_PERCENT(50);
+  const int a = read_coordinate(r, &first), b = read_coordinate(r, &second);
+  const bool swapped = a == Y || b == X;
+  if (a < 0 || (swapped && (a == b || a == LENGTH || b == LENGTH))) {
+    r->at = start;
+    return false;
+  }
+  position[swapped] = first;
+  position[!swapped] = second;
+  return true;
+}
+
+bool skr_value_origin(skr_css_reader *r, const skr_property *property, skr_value *value) {
+  (void)property;
+  skr_length position[2], depth;
+  if (!skr_read_position(r, position))
+    return false;
+  skr_read_length(r, SKR_NO_PERCENT, &depth);
+  return skr_css_gather(r->styler, position, sizeof position) &&
+         skr_css_take_lengths(r->styler, &value->lengths);
+}

@@ -1,0 +1,73 @@
+// The units of lengths, angles and times.
+#include "css/engine.h"
+
+static const skr_font_units usual_font = {.ex = 0.5, .ch = 0.5, .cap = 0.7, .ic = 1, .line = 1.2};
+
+static skr_font_units measure_font(skr_styler *styler, const skr_text_style *font) {
+  if (!styler || !font || !styler->options.measure_font)
+    return usual_font;
+  // Only a shared font keeps its address, and the callback may rely on that too.
+  font = skr_css_share(styler, font, sizeof *font);
+  if (font && font != styler->measured_font) {
+    styler->font_units = usual_font;
+    skr_css_check(styler,
+                  styler->options.measure_font(styler->options.user, font, &styler->font_units));
+    styler->measured_font = font;
+  }
+  return styler->font_units;
+}
+
+// In the order of their names below. Each is followed by its twin for the root's font.
+enum { EM, EX, CH, CAP, IC, LH };
+#define FONT_UNITS "em rem ex rex ch rch cap rcap ic ric lh rlh"
+
+static double font_unit(skr_css_reader *r, int unit, bool of_root) {
+  skr_styler *styler = r->styler;
+  const skr_text_style *font = of_root && styler ? styler->root_font : r->font;
+  const double em = font ? font->font_size : styler ? styler->options.font_size : 16;
+  if (unit == EM)
+    return em;
+  if (unit == LH && font && font->line_height.kind != SKR_LENGTH_AUTO)
+    return skr_length_resolve(font->line_height, em);
+  const skr_font_units units = measure_font(styler, font);
+  return em * (double[]){1, units.ex, units.ch, units.cap, units.ic, units.line}[unit];
+}
+
+// A picture has one viewport, so the small, large and dynamic ones and the container are all that.
+#define VIEWPORT_UNITS(side) "v" side "|sv" side "|lv" side "|dv" side "|cq" side
+
+static bool viewport_unit(const skr_styler *styler, const char *name, size_t size, double *pixels) {
+  // clang-format off
+  const int unit = skr_find_keyword(name, size,
+                                    VIEWPORT_UNITS("w") "|" VIEWPORT_UNITS("i") " "
+                                    VIEWPORT_UNITS("h") "|" VIEWPORT_UNITS("b") " "
+                                    VIEWPORT_UNITS("min") " " VIEWPORT_UNITS("max"));
+  // clang-format on
+  const double w = styler ? styler->options.width : 0, h = styler ? styler->options.height : 0;
+  if (unit >= 0)
+    *pixels = (double[]){w, h, skr_min(w, h), skr_max(w, h)}[unit] / 100;
+  return unit >= 0;
+}
+
+skr_unit skr_measure_unit(skr_css_reader *r, const char *name, size_t size) {
+  static const double per_inch[] = {72, 25.4, 2.54, 1, 6, 101.6};
+  static const double degrees[] = {1, 180 / SKR_PI, 0.9, 360};
+  skr_unit unit = {SKR_DIMENSION_LENGTH, 1};
+  int place = skr_find_keyword(name, size, "px pt mm cm in pc q");
+  if (place > 0)
+    unit.size = (r->styler ? r->styler->options.dpi : 96) / per_inch[place - 1];
+  if (place >= 0)
+    return unit;
+  place = skr_find_keyword(name, size, "deg rad grad turn");
+  if (place >= 0)
+    return (skr_unit){SKR_DIMENSION_ANGLE, degrees[place]};
+  place = skr_find_keyword(name, size, "s ms");
+  if (place >= 0)
+    return (skr_unit){SKR_DIMENSION_TIME, place ? 1e-3 : 1};
+  place = skr_find_keyword(name, size, FONT_UNITS);
+  if (place >= 0)
+    unit.size = font_unit(r, place / 2, place % 2);
+  else if (!viewport_unit(r->styler, name, size, &unit.size))
+    unit.dimension = SKR_DIMENSION_NUMBER;
+  return unit;
+}

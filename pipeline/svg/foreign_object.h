@@ -1,0 +1,12 @@
+// What SVG needs for the content of a foreignObject. html/ implements it, and in turn uses svg/ for
+// all that the two languages share: text, effects, images, and svg elements within HTML.
+#pragma once
+
+#include "svg/convert.h"
+
+// Reads x, y, width and height, and clips as overflow says. The walk has applied the element's
+// transform and begun its effects. This records the rest, and adds its boxes to `extent`.
+skr_status skr_svg_draw_foreign_object(skr_svg *svg, const skr_item *item, skr_extent *extent);
+
+// Whether all of a foreignObject can be drawn. If not, a switch prefers a later child.
+skr_status skr_svg_check_foreign_object(skr_svg *svg, const skr_node *node, bool *supported);

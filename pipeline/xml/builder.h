@@ -1,0 +1,70 @@
+// Turns a reader's events into a tree: resolves namespaces, gives names their numbers, indexes ids,
+// and checks the limits on elements and depth. A start tag is its attributes, then
+// skr_builder_open().
+#pragma once
+
+#include "xml/tables.h"
+
+typedef struct skr_open_element {
+  skr_node *node, *last_child;
+  const skr_xml_name *name;
+  size_t undo_count;  // the height of the stack of bindings outside it
+  bool keeps_text;    // all text under it matters
+  bool may_be_quoted; // it or an ancestor has an id, which a tref may name
+  bool in_foreign_object;
+} skr_open_element;
+
+typedef struct skr_pending_attribute {
+  const skr_xml_name *name;
+  const char *value;
+  uint32_t size;
+} skr_pending_attribute;
+
+typedef struct skr_binding_undo {
+  skr_xml_name *prefix;
+  uint8_t binding;
+} skr_binding_undo;
+
+typedef struct skr_pending_id {
+  skr_node *node; // NULL in a free place
+  const skr_attribute *id;
+} skr_pending_id;
+
+enum { SKR_PENDING_IDS = 8 };
+
+typedef struct skr_builder {
+  skr_env *env;
+  skr_tree *tree;
+  SKR_ARRAY(skr_open_element) open;
+  SKR_ARRAY(skr_pending_attribute) pending;
+  SKR_ARRAY(skr_binding_undo) undo;
+  SKR_ARRAY(char) text; // since the last tag
+  size_t undo_count;    // of the innermost open element's own bindings and those outside it
+  uint32_t element_count;
+  skr_pending_id ids[SKR_PENDING_IDS]; // a ring of those that are not in the index yet
+  size_t next_id;
+  skr_xml_name no_prefix;
+  bool no_namespaces; // the root has none, so the document was probably cut out of HTML
+} skr_builder;
+
+// Free the builder also if this fails. Take its tree first, by setting the member to NULL.
+skr_status skr_builder_init(skr_env *env, skr_builder *builder);
+void skr_builder_free(skr_builder *builder);
+
+// `value` must last as long as the tree, and have a zero byte at `value_size`.
+skr_status skr_builder_attribute(skr_builder *builder, const char *name, size_t name_size,
+                                 const char *value, size_t value_size);
+skr_status skr_builder_open(skr_builder *builder, const char *name, size_t size, uint32_t line);
+skr_status skr_builder_close(skr_builder *builder);
+
+// Whether text here would be kept. A reader may skip the call to skr_builder_text() otherwise.
+static inline bool skr_builder_wants_text(const skr_builder *builder) {
+  const skr_open_element *inner = &builder->open.items[builder->open.count - 1];
+  return inner->keeps_text || inner->may_be_quoted;
+}
+
+skr_status skr_builder_text(skr_builder *builder, const char *text, size_t size);
+
+// The data of an xml-stylesheet processing instruction.
+skr_status skr_builder_stylesheet(skr_builder *builder, const char *data, size_t size,
+                                  uint32_t line);

@@ -1,0 +1,72 @@
+// From bytes to a tree: decodes the text, and tries one reader and then the other.
+#include "xml/readers.h"
+
+static skr_status check_text(skr_env *env, const skr_xml_source *source) {
+  static const struct {
+    char signature[8], kind[16];
+  } others[] = {{"\x89PNG", "a PNG picture"}, {"\xff\xd8\xff", "a JPEG picture"},
+                {"GIF8", "a GIF picture"},    {"%PDF", "a PDF document"},
+                {"PK\3\4", "a ZIP archive"},  {"%!PS", "PostScript"}};
+  if (source->start >= source->size)
+    return skr_fail(env, SKR_ERROR_INPUT, "the document is empty");
+  for (size_t i = 0; i < SKR_COUNT_OF(others); i++)
+    if (strncmp(source->text, others[i].signature, strlen(others[i].signature)) == 0)
+      return skr_fail(env, SKR_ERROR_INPUT, "this is %s, not SVG", others[i].kind);
+  // Lengths in the tree have 32 bits, and entities may add to the text.
+  if (source->size > INT32_MAX)
+    return skr_fail(env, SKR_ERROR_INPUT, "a document cannot be larger than 2 GiB");
+  return SKR_OK;
+}
+
+static skr_status build(skr_env *env, skr_xml_source *source, skr_builder *builder,
+                        skr_position *where) {
+  SKR_TRY(skr_check_limit(env, SKR_LIMIT_INPUT_BYTES, source->size));
+  SKR_TRY(skr_xml_gunzip(env, source));
+  const size_t input_bytes = source->size;
+  SKR_TRY(skr_xml_decode(env, source));
+  SKR_TRY(check_text(env, source));
+
+  SKR_TRY(skr_builder_init(env, builder));
+  skr_status status = skr_xml_read_quickly(builder, source);
+  if (status == SKR_OK) {
+    builder->tree->tables->text = source->text;
+    source->text = NULL;
+  } else if (status == SKR_ERROR_INPUT) {
+    skr_builder_free(builder);
+    SKR_TRY(skr_builder_init(env, builder));
+    size_t offset = 0;
+    status = skr_xml_read_with_expat(builder, source, &offset);
+    if (status == SKR_ERROR_INPUT && where)
+      *where = skr_xml_position(source, offset);
+  }
+  builder->tree->input_bytes = input_bytes;
+  return status;
+}
+
+skr_status skr_tree_adopt(skr_env *env, void *block, size_t size, skr_position *where,
+                          skr_tree **tree) {
+  *tree = NULL;
+  if (where)
+    *where = (skr_position){0, 0};
+  skr_xml_source source = {block, size, 0};
+  source.text[size] = 0;
+  skr_builder builder = {0};
+  const skr_status status = build(env, &source, &builder, where);
+  if (status == SKR_OK) {
+    *tree = builder.tree;
+    builder.tree = NULL;
+  }
+  skr_builder_free(&builder);
+  skr_free(source.text);
+  return status;
+}
+
+skr_status skr_tree_parse(skr_env *env, const void *bytes, size_t size, skr_position *where,
+                          skr_tree **tree) {
+  *tree = NULL;
+  if (where)
+    *where = (skr_position){0, 0};
+  SKR_TRY(skr_check_limit(env, SKR_LIMIT_INPUT_BYTES, size));
+  void *block = skr_duplicate(env, bytes, size);
+  return block ? skr_tree_adopt(env, block, size, where, tree) : skr_memory_failure(env);
+}

@@ -1,0 +1,38 @@
+// What a tree keeps besides its nodes.
+#pragma once
+
+#include "base/table.h"
+#include "xml/tree.h"
+
+enum { SKR_MOST_WARNINGS = 200 };
+
+// The name of the attribute that holds an unlisted element's own name.
+#define SKR_ATTR_ELEMENT_NAME UINT32_MAX
+
+typedef enum skr_namespace {
+  SKR_NAMESPACE_NONE, // or, for a prefix, not declared
+  SKR_NAMESPACE_SVG,
+  SKR_NAMESPACE_XHTML,
+  SKR_NAMESPACE_XLINK,
+  SKR_NAMESPACE_XINCLUDE,
+  SKR_NAMESPACE_OTHER,
+} skr_namespace;
+
+// A name as the document spells it. A prefix is entered with its colon, as "xlink:".
+typedef struct skr_xml_name {
+  const char *text, *local;
+  struct skr_xml_name *prefix; // or NULL
+  uint32_t size;
+  uint32_t attribute; // what skr_attribute.name is for it
+  uint32_t last_used; // the element that last had it as an attribute, counted from 1
+  uint8_t svg, html;  // skr_tag of the local name in each namespace
+  uint8_t binding;    // skr_namespace that it stands for now, if it is a prefix
+  bool declares;      // it is xmlns or xmlns:something
+} skr_xml_name;
+
+typedef struct skr_tree_tables {
+  char *text; // the document, if attribute values point into it
+  skr_table names, ids;
+  uint32_t warning_count;
+  uint64_t warnings[SKR_MOST_WARNINGS]; // hashes
+} skr_tree_tables;

@@ -1,0 +1,117 @@
+// Questions to a finished tree, and warnings about it.
+#include "xml/tables.h"
+
+#include "base/scan.h"
+
+#include "base/utf8.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void skr_tree_destroy(skr_tree *tree) {
+  if (!tree)
+    return;
+  if (tree->tables) {
+    skr_free(tree->tables->text);
+    skr_free(tree->tables->names.slots);
+    skr_free(tree->tables->ids.slots);
+    skr_free(tree->tables);
+  }
+  skr_free((void *)tree->sheets.items);
+  skr_arena_free(&tree->arena);
+  skr_free(tree);
+}
+
+const skr_node *skr_tree_find(const skr_tree *tree, const char *id, size_t length) {
+  return skr_table_get(&tree->tables->ids, id, length);
+}
+
+static const skr_node *find_escaped(const skr_tree *tree, const char *id, size_t length) {
+  char plain[1024];
+  return length > sizeof plain
+             ? NULL
+             : skr_tree_find(tree, plain, skr_percent_decode(id, length, (uint8_t *)plain));
+}
+
+const skr_node *skr_tree_follow(const skr_tree *tree, const char *url) {
+  if (!url)
+    return NULL;
+  const char *id = skr_skip_blanks(url);
+  if (*id++ != '#')
+    return NULL;
+  size_t length = strlen(id);
+  while (length > 0 && skr_is_blank(id[length - 1]))
+    length--;
+  const skr_node *node = skr_tree_find(tree, id, length);
+  return node || !memchr(id, '%', length) ? node : find_escaped(tree, id, length);
+}
+
+bool skr_tree_attribute_number(const skr_tree *tree, const char *name, uint32_t *number) {
+  const skr_xml_name *entry = skr_table_get(&tree->tables->names, name, strlen(name));
+  if (entry)
+    *number = entry->attribute;
+  return entry != NULL;
+}
+
+skr_status skr_node_set(skr_tree *tree, const skr_node *node, skr_attr name, const char *value,
+                        size_t size) {
+  const skr_attribute *old = skr_node_attribute(node, name);
+  const size_t count = node->attribute_count,
+               place = old ? (size_t)(old - node->attributes) : count;
+  if (place >= UINT16_MAX || size > INT32_MAX)
+    return skr_fail(tree->env, SKR_ERROR_INPUT,
+                    "an animated element has too much in its attributes");
+  if (!old) {
+    skr_attribute *more = skr_arena_alloc(tree->env, &tree->arena, (count + 1) * sizeof *more);
+    if (!more)
+      return skr_memory_failure(tree->env);
+    skr_node *changed = (skr_node *)node;
+    changed->attributes = memcpy(more, node->attributes, count * sizeof *more);
+    changed->attribute_count++;
+  }
+  node->attributes[place] = (skr_attribute){value, (uint32_t)size, name};
+  return SKR_OK;
+}
+
+const char *skr_node_name(const skr_node *node) {
+  for (uint32_t i = 0; i < node->attribute_count; i++)
+    if (node->attributes[i].name == SKR_ATTR_ELEMENT_NAME)
+      return node->attributes[i].value;
+  return skr_tag_name(node->tag);
+}
+
+// A message may quote the document, and may have been cut in the middle of a character.
+static void make_printable(char *message) {
+  for (char *at = message; *at;) {
+    const unsigned char byte = (unsigned char)*at;
+    const size_t size = byte < 0x80 ? 1 : skr_utf8_check(at);
+    const bool control = byte < ' ' || byte == 0x7f || (byte == 0xc2 && (at[1] & 0xe0) == 0x80);
+    if (size == 0 || control)
+      *at++ = byte < 0x80 ? ' ' : '?';
+    else
+      at += size;
+  }
+}
+
+void skr_tree_warn(skr_tree *tree, const skr_node *node, const char *format, ...) {
+  skr_tree_tables *tables = tree->tables;
+  if (tables->warning_count > SKR_MOST_WARNINGS)
+    return;
+  char message[512];
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+
+  const uint64_t hash = skr_hash_bytes(0x2545f4914f6cdd1d, message, strlen(message));
+  for (uint32_t i = 0; i < tables->warning_count; i++)
+    if (tables->warnings[i] == hash)
+      return;
+  if (tables->warning_count++ == SKR_MOST_WARNINGS) {
+    skr_warn(tree->env, 0, "there are more warnings than these %d", SKR_MOST_WARNINGS);
+    return;
+  }
+  tables->warnings[tables->warning_count - 1] = hash;
+  make_printable(message);
+  skr_warn(tree->env, node ? node->line : 0, "%s", message);
+}
