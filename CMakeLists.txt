@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.18)
-project(skrender VERSION 0.1.0 LANGUAGES C
+project(skrender VERSION 0.2.0 LANGUAGES C
   DESCRIPTION "A data-parallel vector renderer for CPUs and GPUs")
+# Raise this in each release that changes a public layout or declaration.
+set(SKR_SOVERSION 1)
 set(SKR_RELEASE_DATE 2026-12-25)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" SKR_TOP_LEVEL)

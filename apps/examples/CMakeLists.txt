@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.18)
 if(NOT TARGET skrender::skrender)
   project(skrender_examples C)
-  find_package(skrender 0.1 REQUIRED)
+  find_package(skrender 0.2 REQUIRED)
 endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/examples")
 

@@ -129,24 +129,3 @@ double skr_now_ms(void) {
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
 }
-
-skr_status skr_import_options(skr_env *env, void *options, const void *given) {
-  if (!given)
-    return SKR_OK;
-  const size_t ours = *(const size_t *)options;
-  const size_t theirs = *(const size_t *)given;
-  if (theirs <= sizeof(size_t))
-    return skr_fail(env, SKR_ERROR_ARGUMENT, "an option struct was not set up by its INIT macro");
-  memcpy(options, given, SKR_MIN(ours, theirs));
-  *(size_t *)options = ours;
-  return SKR_OK;
-}
-
-skr_status skr_export_result(skr_env *env, void *result, const void *own, size_t size) {
-  const size_t theirs = result ? *(const size_t *)result : 0;
-  if (theirs <= sizeof(size_t))
-    return skr_fail(env, SKR_ERROR_ARGUMENT, "a result struct was not set up by its INIT macro");
-  memcpy(result, own, SKR_MIN(size, theirs));
-  *(size_t *)result = theirs;
-  return SKR_OK;
-}

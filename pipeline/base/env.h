@@ -76,11 +76,3 @@ skr_status skr_check_clock(skr_env *env);
 bool skr_must_stop(const skr_env *env);
 
 double skr_now_ms(void);
-
-// Lays a caller's option struct, which may be NULL or from another version, over the defaults in
-// `options`. Both begin with their size.
-skr_status skr_import_options(skr_env *env, void *options, const void *given);
-
-// Copies `own`, of `size` bytes, into a caller's result struct, as far as that reaches. Both begin
-// with their size, and the caller's is left as it is.
-skr_status skr_export_result(skr_env *env, void *result, const void *own, size_t size);

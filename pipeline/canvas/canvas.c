@@ -328,7 +328,8 @@ skr_status skr_canvas_begin_group(skr_canvas *canvas) {
 static skr_status end_group(skr_canvas *canvas, const skr_effects *given) {
   skr_group_effects effects = {.given = SKR_EFFECTS_INIT};
   skr_effects *own = &effects.given;
-  SKR_TRY(skr_import_options(canvas->env, own, given));
+  if (given)
+    *own = *given;
   if ((unsigned)own->blend > SKR_BLEND_XOR || (unsigned)own->mask_mode > SKR_MASK_LINEAR_LUMINANCE)
     return skr_fail(canvas->env, SKR_ERROR_ARGUMENT, "the blend mode or the mask mode is unknown");
   if (own->clip)

@@ -3,8 +3,6 @@
 
 #include <skrender/filter.h>
 
-#include <string.h>
-
 skr_picture *skr_picture_retain(const skr_picture *picture) {
   skr_picture *held = (skr_picture *)picture;
   if (held)
@@ -70,15 +68,11 @@ bool skr_fragment_covers(const skr_picture *picture, skr_fragment fragment, skr_
 }
 
 static skr_view view_or_default(const skr_view *given) {
-  skr_view view = SKR_VIEW_INIT;
-  if (given)
-    memcpy(&view, given, SKR_MIN(given->size, sizeof view));
-  return view;
+  return given ? *given : (skr_view)SKR_VIEW_INIT;
 }
 
 skr_status skr_import_view(skr_env *env, const skr_view *given, skr_view *view) {
-  *view = (skr_view)SKR_VIEW_INIT;
-  SKR_TRY(skr_import_options(env, view, given));
+  *view = view_or_default(given);
   if ((unsigned)view->antialias > SKR_ANTIALIAS_NONE || (unsigned)view->debug > SKR_DEBUG_TILES)
     return skr_fail(env, SKR_ERROR_ARGUMENT, "the view's anti-aliasing or debug view is unknown");
   return SKR_OK;

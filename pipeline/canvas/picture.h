@@ -140,7 +140,7 @@ bool skr_outline_covers(const skr_picture *picture, const skr_node *node, skr_af
 bool skr_fragment_covers(const skr_picture *picture, skr_fragment fragment, skr_affine transform,
                          skr_rect box);
 
-// The caller's view, which may be NULL, with defaults for what it lacks.
+// Checks the caller's view. NULL stands for the default one.
 skr_status skr_import_view(skr_env *env, const skr_view *given, skr_view *view);
 
 // The part of the pixels in which the picture shows.

@@ -83,8 +83,7 @@ static void convert_stops(skr_picture *picture, const skr_gradient *gradient, gr
 }
 
 static skr_status add_gradient(skr_canvas *canvas, const skr_gradient *given, skr_shader *shader) {
-  skr_gradient gradient = SKR_GRADIENT_INIT;
-  SKR_TRY(skr_import_options(canvas->env, &gradient, given));
+  skr_gradient gradient = given ? *given : (skr_gradient)SKR_GRADIENT_INIT;
   if (!gradient.stops || gradient.stop_count - 1 >= 1U << 24 ||
       (unsigned)gradient.kind > SKR_GRADIENT_SWEEP)
     return skr_fail(canvas->env, SKR_ERROR_ARGUMENT,

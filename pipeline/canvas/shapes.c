@@ -101,8 +101,7 @@ static skr_status keep_dash_table(skr_canvas *canvas, const skr_path *path, uint
 }
 
 static skr_status import_paint(skr_canvas *canvas, const skr_paint *given, skr_paint *paint) {
-  *paint = (skr_paint)SKR_PAINT_INIT;
-  SKR_TRY(skr_import_options(canvas->env, paint, given));
+  *paint = given ? *given : (skr_paint)SKR_PAINT_INIT;
   if (paint->shader > canvas->picture->shaders.count)
     return skr_fail(canvas->env, SKR_ERROR_ARGUMENT, "%u is no shader of this canvas",
                     paint->shader);

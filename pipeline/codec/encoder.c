@@ -88,8 +88,7 @@ skr_status skr_encoder_create(skr_context *context, uint32_t width, uint32_t hei
                               void *user, skr_encoder **encoder) {
   skr_env *env = skr_env_of(context);
   *encoder = NULL;
-  skr_encode_options chosen = SKR_ENCODE_OPTIONS_INIT;
-  SKR_TRY(skr_import_options(env, &chosen, options));
+  skr_encode_options chosen = options ? *options : (skr_encode_options)SKR_ENCODE_OPTIONS_INIT;
   if (chosen.codec == SKR_CODEC_AUTO)
     chosen.codec = SKR_CODEC_PNG;
   SKR_TRY(check_request(env, width, height, &chosen));
@@ -174,8 +173,7 @@ static void examine(const skr_pixels *pixels, skr_encode_options *options) {
 skr_status skr_encode(skr_context *context, const skr_pixels *pixels,
                       const skr_encode_options *options, skr_write_callback write, void *user) {
   skr_env *env = skr_env_of(context);
-  skr_encode_options chosen = SKR_ENCODE_OPTIONS_INIT;
-  SKR_TRY(skr_import_options(env, &chosen, options));
+  skr_encode_options chosen = options ? *options : (skr_encode_options)SKR_ENCODE_OPTIONS_INIT;
   SKR_TRY(skr_check_pixels(env, pixels));
   skr_image *converted = NULL;
   if (pixels->format != SKR_FORMAT_RGBA) {

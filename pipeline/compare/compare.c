@@ -123,8 +123,9 @@ skr_status skr_compare(skr_context *context, const skr_pixels *a, const skr_pixe
   if (difference)
     *difference = NULL;
   comparer self = {a, b, .options = SKR_COMPARE_OPTIONS_INIT};
-  SKR_TRY(skr_export_result(env, result, &self.result, sizeof self.result));
-  SKR_TRY(skr_import_options(env, &self.options, options));
+  *result = self.result;
+  if (options)
+    self.options = *options;
   SKR_TRY(skr_check_pixels(env, a));
   SKR_TRY(skr_check_pixels(env, b));
   self.options.tolerance = SKR_MIN(self.options.tolerance, 255);
@@ -144,5 +145,6 @@ skr_status skr_compare(skr_context *context, const skr_pixels *a, const skr_pixe
   }
   if (difference)
     *difference = image;
-  return skr_export_result(env, result, &self.result, sizeof self.result);
+  *result = self.result;
+  return SKR_OK;
 }

@@ -1,8 +1,6 @@
 // The tight box of a path or of its stroke.
 #include "geometry/joins.h"
 
-#include <string.h>
-
 typedef struct bounder {
   skr_affine pen; // from the stroke's units to those of the box
   double radius;
@@ -69,15 +67,13 @@ bool skr_path_bounds(const skr_path *path, const skr_affine *transform, const sk
   const skr_affine m = transform ? *transform : SKR_IDENTITY;
   bounder b = {.box = path->is_rect ? skr_map_rect(m, path->bounds) : fill_bounds(path, m)};
   if (stroke && stroke->width > 0) {
-    skr_stroke known = SKR_STROKE_INIT;
-    memcpy(&known, stroke, SKR_MIN(stroke->size, sizeof known));
-    b.pen = known.non_scaling ? SKR_IDENTITY : m;
-    b.radius = known.width / 2;
+    b.pen = stroke->non_scaling ? SKR_IDENTITY : m;
+    b.radius = stroke->width / 2;
     skr_stroke_parts parts = {
-        .stroke = &known, .segment = include_segment, .corner = include_corner, .user = &b};
+        .stroke = stroke, .segment = include_segment, .corner = include_corner, .user = &b};
     skr_segment step;
     for (skr_walk walk = skr_walk_path(path); skr_walk_next(&walk, &step);) {
-      step = known.non_scaling ? skr_segment_map(&step, m) : step;
+      step = stroke->non_scaling ? skr_segment_map(&step, m) : step;
       skr_stroke_parts_step(&parts, &step);
     }
   }

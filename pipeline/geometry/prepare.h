@@ -39,6 +39,6 @@ static inline double skr_stroke_reach(const skr_stroke *stroke) {
 skr_status skr_prepare_shape(skr_env *env, skr_path_builder *builder, const skr_shape *shape,
                              skr_rect view, uint64_t *dashes, skr_prepared *prepared);
 
-// The caller's stroke, which may be NULL, checked and with defaults for what it lacks. Dashes that
+// Checks the caller's stroke. NULL stands for the default one. Dashes that
 // have no length in all are dropped.
 skr_status skr_import_stroke(skr_env *env, const skr_stroke *given, skr_stroke *stroke);

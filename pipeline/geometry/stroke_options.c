@@ -4,8 +4,7 @@
 #include <math.h>
 
 skr_status skr_import_stroke(skr_env *env, const skr_stroke *given, skr_stroke *stroke) {
-  *stroke = (skr_stroke)SKR_STROKE_INIT;
-  SKR_TRY(skr_import_options(env, stroke, given));
+  *stroke = given ? *given : (skr_stroke)SKR_STROKE_INIT;
   if (!(stroke->width >= 0) || !isfinite(stroke->width) || isnan(stroke->miter_limit) ||
       !isfinite(stroke->dash_offset))
     return skr_fail(env, SKR_ERROR_ARGUMENT,

@@ -36,7 +36,8 @@ skr_status skr_picture_encode(skr_context *context, const skr_picture *picture,
   if (!picture)
     return skr_fail(skr_env_of(context), SKR_ERROR_ARGUMENT, "no picture was given");
   band_sink sink = {context, height, SKR_ENCODE_OPTIONS_INIT, write, user, NULL};
-  SKR_TRY(skr_import_options(skr_env_of(context), &sink.options, options));
+  if (options)
+    sink.options = *options;
   sink.options.opaque |= skr_picture_opaque(picture, view, width, height);
   sink.options.gray |= skr_gray_pays(width, height) && skr_picture_gray(picture, view);
   const skr_status status =
@@ -116,7 +117,8 @@ static skr_status draw_image(const job *self, skr_image **image) {
 static skr_status begin(job *self, skr_context *context, const skr_document *document,
                         const skr_output_options *options) {
   *self = (job){.context = context, .options = SKR_OUTPUT_OPTIONS_INIT, .view = SKR_VIEW_INIT};
-  SKR_TRY(skr_import_options(skr_env_of(context), &self->options, options));
+  if (options)
+    self->options = *options;
   SKR_TRY(skr_output_plan(context, document, &self->options, &self->picture, &self->view,
                           &self->width, &self->height));
   return self->options.trim ? trim(self) : SKR_OK;
@@ -163,8 +165,7 @@ skr_status skr_output_encode(skr_context *context, const skr_document *document,
 
 skr_status skr_output_save(skr_context *context, const skr_document *document,
                            const skr_output_options *options, const char *path) {
-  skr_output_options chosen = SKR_OUTPUT_OPTIONS_INIT;
-  SKR_TRY(skr_import_options(skr_env_of(context), &chosen, options));
+  skr_output_options chosen = options ? *options : (skr_output_options)SKR_OUTPUT_OPTIONS_INIT;
   skr_file *file = NULL;
   SKR_TRY(skr_file_create(context, path, &file));
   if (chosen.codec == SKR_CODEC_AUTO && strchr(path, '.'))

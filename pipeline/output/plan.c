@@ -27,7 +27,7 @@ static skr_status choose_source(skr_context *context, const skr_document *docume
                                 skr_rect *source, skr_rect *drawing) {
   const skr_area area = options->area;
   const char *id = options->element;
-  skr_element_info element = {sizeof element, .painted = SKR_NO_RECT};
+  skr_element_info element = {.painted = SKR_NO_RECT};
   if (id || area == SKR_AREA_DRAWING || area == SKR_AREA_CROPPED)
     SKR_TRY(skr_document_element(context, document, id, &element, id ? picture : NULL));
   if (!id)
@@ -77,8 +77,7 @@ skr_status skr_output_plan(skr_context *context, const skr_document *document,
   skr_env *env = skr_env_of(context);
   *picture = NULL;
   *width = *height = 0;
-  skr_output_options chosen = SKR_OUTPUT_OPTIONS_INIT;
-  SKR_TRY(skr_import_options(env, &chosen, options));
+  skr_output_options chosen = options ? *options : (skr_output_options)SKR_OUTPUT_OPTIONS_INIT;
   if (!document)
     return skr_fail(env, SKR_ERROR_ARGUMENT, "no document was given");
   skr_layout layout;
@@ -91,11 +90,11 @@ skr_status skr_output_plan(skr_context *context, const skr_document *document,
     *picture = NULL;
     return status;
   }
-  view->transform = layout.transform;
-  view->clip = choose_clip(*picture, &layout);
-  view->background = chosen.background;
-  view->antialias = chosen.antialias;
-  view->debug = chosen.debug;
+  *view = (skr_view){.transform = layout.transform,
+                     .clip = choose_clip(*picture, &layout),
+                     .background = chosen.background,
+                     .antialias = chosen.antialias,
+                     .debug = chosen.debug};
   *width = (uint32_t)layout.width;
   *height = (uint32_t)layout.height;
   return SKR_OK;

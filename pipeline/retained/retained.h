@@ -46,7 +46,7 @@ struct skr_styling {
   skr_context *context;
   skr_color background;
   skr_styles styles;
-  SKR_ARRAY(skr_layer_group) groups;
+  SKR_ARRAY(struct skr_added_group) groups;
   bool groups_changed;
   // The number of its last render, or 0 if more has changed since than the colours of these layers.
   uint64_t render;

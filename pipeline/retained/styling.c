@@ -63,18 +63,22 @@ skr_status skr_styling_set_color(skr_styling *styling, uint32_t layer, skr_color
   return skr_styling_set_colors(styling, layer, &color, 1);
 }
 
+typedef struct skr_added_group {
+  skr_layer_group given;
+  size_t order; // in which it was added
+} added_group;
+
 skr_status skr_styling_add_group(skr_styling *styling, const skr_layer_group *group) {
   skr_env *env = &styling->context->env;
-  skr_layer_group own = SKR_LAYER_GROUP_INIT;
-  SKR_TRY(skr_import_options(env, &own, group));
+  skr_layer_group own = group ? *group : (skr_layer_group)SKR_LAYER_GROUP_INIT;
   if (own.first >= own.end || own.end > SKR_LAYER_COUNT || own.clip_layers > own.end - own.first ||
       (unsigned)own.blend > SKR_BLEND_XOR)
     return skr_fail(env, SKR_ERROR_ARGUMENT,
                     "a group needs layers below 2^24, its clip among them, and a known blend mode");
-  own.size = styling->groups.count; // from here on, the order in which they were added
   SKR_TRY(have_layers(styling, own.end));
   styling->groups_changed = true;
-  return skr_array_push(env, &styling->groups, own);
+  const added_group added = {.given = own, .order = styling->groups.count};
+  return skr_array_push(env, &styling->groups, added);
 }
 
 void skr_styling_clear_groups(skr_styling *styling) {
@@ -83,12 +87,12 @@ void skr_styling_clear_groups(skr_styling *styling) {
 }
 
 static int outer_first(const void *one, const void *other) {
-  const skr_layer_group *a = one, *b = other;
-  if (a->first != b->first)
-    return a->first < b->first ? -1 : 1;
-  if (a->end != b->end)
-    return a->end > b->end ? -1 : 1;
-  return a->size < b->size ? -1 : 1;
+  const added_group *a = one, *b = other;
+  if (a->given.first != b->given.first)
+    return a->given.first < b->given.first ? -1 : 1;
+  if (a->given.end != b->given.end)
+    return a->given.end > b->given.end ? -1 : 1;
+  return a->order < b->order ? -1 : 1;
 }
 
 // Walks along the layers, in and out of the groups.
@@ -147,10 +151,10 @@ skr_status skr_styling_prepare(skr_styling *styling, uint32_t layers) {
   styling->styles.layers.count = layer_count;
   SKR_TRY(status);
   if (styling->groups.count)
-    qsort(styling->groups.items, styling->groups.count, sizeof(skr_layer_group), outer_first);
+    qsort(styling->groups.items, styling->groups.count, sizeof(added_group), outer_first);
   nesting at = {&styling->styles, 0, 0};
   for (size_t i = 0; i < styling->groups.count; i++)
-    SKR_TRY(nest_group(env, &at, &styling->groups.items[i]));
+    SKR_TRY(nest_group(env, &at, &styling->groups.items[i].given));
   advance_to(&at, (uint32_t)layer_count);
   styling->groups_changed = false;
   return SKR_OK;

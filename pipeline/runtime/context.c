@@ -20,16 +20,17 @@ static const char *keep_text(char **room, const char *text) {
 skr_status skr_context_create(const skr_context_options *options, skr_context **context) {
   *context = NULL;
   skr_context_options chosen = SKR_CONTEXT_OPTIONS_INIT;
+  if (options)
+    chosen = *options;
   skr_env env;
   SKR_TRY(skr_env_init(&env));
-  const skr_status status = skr_import_options(&env, &chosen, options);
   if (!chosen.device)
     chosen.device = "auto";
   const size_t texts = strlen(chosen.device) + (chosen.config ? strlen(chosen.config) : 0) + 2;
-  skr_context *made = status == SKR_OK ? calloc(1, sizeof *made + texts) : NULL;
+  skr_context *made = calloc(1, sizeof *made + texts);
   if (!made) {
     skr_env_free(&env);
-    return status == SKR_OK ? SKR_ERROR_MEMORY : status;
+    return SKR_ERROR_MEMORY;
   }
   char *room = (char *)(made + 1);
   chosen.device = keep_text(&room, chosen.device);

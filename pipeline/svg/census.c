@@ -17,7 +17,7 @@ skr_status skr_census_open(skr_svg *svg, const skr_item *parent, const skr_item 
   if (parent->scope.referenced || (node->parent && (!id || !*id)))
     return SKR_OK;
   *entry = svg->census->entries.count;
-  const skr_census_entry opened = {{sizeof(skr_element_info), id, .container = is_container(item)},
+  const skr_census_entry opened = {{.id = id, .container = is_container(item)},
                                    node,
                                    *parent,
                                    skr_canvas_get_transform(svg->canvas)};

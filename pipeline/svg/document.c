@@ -152,8 +152,7 @@ static skr_status read_strictly(skr_context *context, source from,
 static skr_status load(skr_context *context, source from, const skr_document_options *given,
                        skr_document **loaded) {
   skr_env *env = skr_env_of(context);
-  skr_document_options options = SKR_DOCUMENT_OPTIONS_INIT;
-  SKR_TRY(skr_import_options(env, &options, given));
+  skr_document_options options = given ? *given : (skr_document_options)SKR_DOCUMENT_OPTIONS_INIT;
   if (options.error_position)
     *options.error_position = (skr_position){0, 0};
   SKR_TRY(check_options(env, &options));
@@ -244,17 +243,18 @@ skr_status skr_document_list_elements(skr_context *context, const skr_document *
 
 skr_status skr_document_element(skr_context *context, const skr_document *document, const char *id,
                                 skr_element_info *info, skr_picture **picture) {
-  skr_env *env = skr_env_of(context);
   skr_census_entry entry = {0};
   if (picture)
     *picture = NULL;
   if (info)
-    SKR_TRY(skr_export_result(env, info, &entry.info, sizeof entry.info));
+    *info = entry.info;
   SKR_TRY(need_tree(context, document));
   SKR_TRY(skr_census_find(document->svg, context, id, &entry));
   if (picture && id)
     SKR_TRY(skr_census_draw(document->svg, context, &entry, picture));
   else if (picture)
     *picture = skr_picture_retain(document->picture);
-  return info ? skr_export_result(env, info, &entry.info, sizeof entry.info) : SKR_OK;
+  if (info)
+    *info = entry.info;
+  return SKR_OK;
 }

@@ -118,7 +118,8 @@ skr_status skr_set_line(skr_fonts *fonts, const char *text, double x, double y,
   *line = (skr_text_line){0};
   if (!text || !isfinite(x + y))
     return skr_fail(env, SKR_ERROR_ARGUMENT, "text must not be NULL, and its place must be finite");
-  SKR_TRY(skr_import_options(env, &all, options));
+  if (options)
+    all = *options;
   SKR_TRY(check_options(env, &all));
   SKR_TRY(skr_check_limit(env, SKR_LIMIT_INPUT_BYTES, strlen(text)));
   SKR_TRY(skr_typesetter_create(fonts, NULL, &line->painter.typesetter));
@@ -154,20 +155,17 @@ skr_status skr_text_measure(skr_fonts *fonts, const char *text, const skr_text_o
                             skr_text_metrics *metrics) {
   skr_text_line line;
   skr_rect ink = SKR_NO_RECT;
-  skr_text_metrics own = SKR_TEXT_METRICS_INIT;
-  SKR_TRY(skr_export_result(fonts->env, metrics, &own, sizeof own));
+  *metrics = (skr_text_metrics)SKR_TEXT_METRICS_INIT;
   skr_status status = skr_set_line(fonts, text, 0, 0, options, &line);
   if (status == SKR_OK)
     status = skr_add_glyph_ink(&fonts->libraries, &line.glyphs, &ink);
   if (status == SKR_OK) {
     const skr_font_metrics *font = &line.type->metrics;
-    own = (skr_text_metrics){sizeof own,
-                             line.width,
-                             font->ascent,
-                             font->descent,
-                             font->ascent + font->descent + font->line_gap,
-                             skr_rect_empty(ink) ? (skr_rect){0} : ink};
-    status = skr_export_result(fonts->env, metrics, &own, sizeof own);
+    *metrics = (skr_text_metrics){.width = line.width,
+                                  .ascent = font->ascent,
+                                  .descent = font->descent,
+                                  .line_height = font->ascent + font->descent + font->line_gap,
+                                  .ink = skr_rect_empty(ink) ? (skr_rect){0} : ink};
   }
   skr_free_line(&line);
   return status;

@@ -93,7 +93,7 @@ static int count_wrong(const primitive *list, size_t count, double slack) {
 }
 
 static skr_filter_step step_of(skr_filter_input input, skr_filter_input second, bool linear) {
-  return (skr_filter_step){sizeof(skr_filter_step), input, second, usual_region, linear};
+  return (skr_filter_step){input, second, usual_region, linear};
 }
 
 // In both spaces. The second input is the source, shifted.
@@ -176,8 +176,7 @@ static void convolutions_heed_targets_and_edges(void **state) {
     weights[i] = random_between(&seed, -0.4, 1);
   for (uint32_t i = 0; i < (brief() ? 1 : 12); i++) {
     const bool large = i < 6;
-    const skr_convolution c = {.size = sizeof c,
-                               .weights = weights,
+    const skr_convolution c = {.weights = weights,
                                .columns = large ? 7 : 2,
                                .rows = large ? 5 : 3,
                                .target_x = i % 2,
@@ -193,8 +192,7 @@ static void convolutions_heed_targets_and_edges(void **state) {
 static void three_lights_shine_on_two_surfaces(void **state) {
   (void)state;
   for (int i = brief() ? 5 : 0; i < 6; i++) {
-    skr_lighting l = {.size = sizeof l,
-                      .specular = i % 2,
+    skr_lighting l = {.specular = i % 2,
                       .surface_scale = 3,
                       .constant = 1.2,
                       .shininess = 7.5,
@@ -218,7 +216,7 @@ static void turbulence_is_that_of_the_specification(void **state) {
   (void)state;
   for (uint32_t i = brief() ? 3 : 0; i < 4; i++) {
     const skr_turbulence noise = {
-        sizeof noise, {0.031 + 0.1 * i, 0.07}, 1 + i, 7 - 5 * (int32_t)i, i % 2, i >= 2};
+        {0.031 + 0.1 * i, 0.07}, 1 + i, 7 - 5 * (int32_t)i, i % 2, i >= 2};
     check((primitive){TURBULENCE, .k = {i}, .turbulence = noise}, 1, 0);
   }
 }

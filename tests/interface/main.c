@@ -1,5 +1,5 @@
-// The rules of the public API that hold across its parts and its versions. test_released.py guards
-// the declarations themselves.
+// The rules of the public API that hold across its parts, and the code in the released docs.
+// released/ holds files of version 0.1.0, which are never edited; test_released.py uses the others.
 #include "support/plain_context.h"
 
 #include "platforms/config.h"
@@ -7,7 +7,6 @@
 #include <skrender/compare.h>
 #include <skrender/document.h>
 #include <skrender/output.h>
-#include <skrender/text.h>
 
 #include <pthread.h>
 #include <stdio.h>
@@ -15,7 +14,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define STORED SKR_SOURCE_DIR "/tests/interface/version1"
+#define STORED SKR_SOURCE_DIR "/tests/interface/released"
 
 static skr_document *load_stored(skr_context *context) {
   skr_document *document = NULL;
@@ -23,60 +22,41 @@ static skr_document *load_stored(skr_context *context) {
   return document;
 }
 
-// ---- Structs of another version
+// ---- The code in the released docs. The rest of it is quoted from the examples.
 
-// The struct is then as a program built before that member existed would have it.
-#define END_BEFORE(object, member)                                                                 \
-  do {                                                                                             \
-    (object).size = offsetof(__typeof__(object), member);                                          \
-    memset((char *)&(object) + (object).size, 0xee, sizeof(object) - (object).size);               \
-  } while (0)
+skr_status thumbnail(skr_context *context, const void *svg, size_t size, uint32_t bgra[64][64]);
+bool looks_like(skr_context *context, const skr_document *document, const skr_image *golden);
+skr_status sort_twice(skr_context *context);
 
-static void assert_end_untouched(const void *object, size_t size) {
-  assert_true(*(const size_t *)object < size);
-  for (size_t i = *(const size_t *)object; i < size; i++)
-    assert_int_equal(((const uint8_t *)object)[i], 0xee);
+#include "released/looks_like.inc"
+#include "released/sort_twice.inc"
+#include "released/thumbnail.inc"
+
+static void the_released_thumbnail_draws(void **state) {
+  (void)state;
+  static const char svg[] = "<svg viewBox='0 0 2 2'><path d='M0 0h1v2H0' fill='red'/></svg>";
+  static uint32_t bgra[64][64];
+  skr_context *context = plain_context(1);
+  assert_ok(thumbnail(context, svg, sizeof svg - 1, bgra));
+  assert_memory_equal(&bgra[63][31], "\0\0\xff\xff\0\0\0\0", 8);
+  skr_context_destroy(context);
 }
 
-static void options_that_a_program_does_not_know_have_their_defaults(void **state) {
+static void the_released_comparison_tells_pictures_apart(void **state) {
   skr_document *document = load_stored(*state);
-  skr_output_options options = SKR_OUTPUT_OPTIONS_INIT;
-  options.width = 16;
-  END_BEFORE(options, zoom_x);
-  skr_image *image = NULL;
-  assert_ok(skr_output_image(*state, document, &options, &image));
-  assert_int_equal(skr_image_pixels(image)->height, 8);
-  skr_image_release(image);
+  skr_output_options on_red = SKR_OUTPUT_OPTIONS_INIT;
+  on_red.background = (skr_color){1, 0, 0, 1};
+  for (int alike = 0; alike < 2; alike++) {
+    skr_image *golden = NULL;
+    assert_ok(skr_output_image(*state, document, alike ? NULL : &on_red, &golden));
+    assert_int_equal(looks_like(*state, document, golden), alike);
+    skr_image_release(golden);
+  }
   skr_document_destroy(document);
 }
 
-static void results_that_a_program_does_not_know_are_not_written(void **state) {
-  skr_document *document = load_stored(*state);
-  skr_element_info element = SKR_ELEMENT_INFO_INIT;
-  END_BEFORE(element, painted);
-  assert_ok(skr_document_element(*state, document, NULL, &element, NULL));
-  assert_float_equal(element.geometry.x1, 6, 0);
-  assert_end_untouched(&element, sizeof element);
-  element.size = 0;
-  assert_int_equal(skr_document_element(*state, document, NULL, &element, NULL),
-                   SKR_ERROR_ARGUMENT);
-  skr_document_destroy(document);
-
-  skr_fonts *fonts = NULL;
-  skr_text_metrics metrics = SKR_TEXT_METRICS_INIT;
-  END_BEFORE(metrics, ascent);
-  assert_ok(skr_fonts_create(*state, &fonts));
-  assert_ok(skr_text_measure(fonts, "a", NULL, &metrics));
-  assert_true(metrics.width > 0);
-  assert_end_untouched(&metrics, sizeof metrics);
-  skr_fonts_destroy(fonts);
-
-  const skr_pixels pixel = {(uint8_t[4]){0}, 4, 1, 1, SKR_FORMAT_RGBA};
-  skr_comparison comparison = SKR_COMPARISON_INIT;
-  END_BEFORE(comparison, pixels);
-  assert_ok(skr_compare(*state, &pixel, &pixel, NULL, &comparison, NULL));
-  assert_true(comparison.alike);
-  assert_end_untouched(&comparison, sizeof comparison);
+static void the_released_sort_succeeds(void **state) {
+  assert_ok(sort_twice(*state));
 }
 
 // ---- Arguments
@@ -86,9 +66,7 @@ static void null_stands_for_no_object(void **state) {
   assert_null(skr_image_retain(NULL));
   assert_null(skr_path_retain(NULL));
   assert_null(skr_picture_retain(NULL));
-  skr_context *context = NULL;
-  assert_int_equal(skr_context_create(&(skr_context_options){0}, &context), SKR_ERROR_ARGUMENT);
-  assert_non_null(strstr(skr_context_message(context), "context"));
+  assert_non_null(strstr(skr_context_message(NULL), "context"));
 }
 
 static void assert_saved_as(skr_context *context, const char *extension, skr_codec codec,
@@ -176,8 +154,9 @@ static void a_config_of_version_1_opens(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(options_that_a_program_does_not_know_have_their_defaults),
-      cmocka_unit_test(results_that_a_program_does_not_know_are_not_written),
+      cmocka_unit_test(the_released_thumbnail_draws),
+      cmocka_unit_test(the_released_comparison_tells_pictures_apart),
+      cmocka_unit_test(the_released_sort_succeeds),
       cmocka_unit_test(null_stands_for_no_object),
       cmocka_unit_test(a_name_chooses_the_codec_unless_the_options_do),
       cmocka_unit_test(a_picture_outlives_its_context_and_serves_many_threads),

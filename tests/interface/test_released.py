@@ -1,73 +1,62 @@
-"""What has been released keeps working. The files that say what that is are only ever added to."""
+"""What the docs of version 0.1.0 show keeps working. The files in released/ are never edited."""
 
 from __future__ import annotations
 
-import re
-import struct
+import subprocess
 from pathlib import Path
 
-from declarations import describe
-from programs import BIN, SOURCE, ProgramTest
+from pictures import CLEAR, LIME, RED, WHITE, Picture
+from programs import BIN, ProgramTest, svg
 
-HERE = Path(__file__).parent
-OWNED_BY_THE_LIBRARY = {
-    "skr_device_info",
-    "skr_face_info",
-    "skr_limit_info",
-    "skr_pool_usage",
-    "skr_stats",
-}
+RELEASED = Path(__file__).parent / "released"
 
 
-def recorded(name: str) -> list[str]:
-    return [line for line in (HERE / name).read_text().splitlines() if not line.startswith("#")]
+class Programs(ProgramTest):
+    def answer(self, program: str, option: str) -> str:
+        """After --version an option is parsed, and then nothing is done."""
+        return self.start(program, "--version", option).communicate()[1].decode()
 
-
-def may_grow(name: str, facts: list[str]) -> bool:
-    return name in OWNED_BY_THE_LIBRARY or any(f.startswith(f"{name}.size at 0:") for f in facts)
-
-
-class Released(ProgramTest):
-    def test_the_headers_are_as_recorded(self) -> None:
-        if struct.calcsize("P") != 8:
-            self.skipTest("the layouts are those of 64-bit machines")
-        now, before = describe(SOURCE / "pipeline/include", self.folder), recorded("library.txt")
-        sizes = [fact for fact in before if fact.endswith(" bytes")]
-        earlier_sizes = {fact for fact in sizes if may_grow(fact.split()[0], before)}
-        broken = [fact for fact in before if fact not in now and fact not in earlier_sizes]
-        self.assertFalse(broken, "compiled programs depend on these")
-        added = [fact for fact in now if fact not in before]
-        self.assertFalse(added, "add these to the end of library.txt:\n" + "\n".join(added))
-
-    def test_no_member_lies_in_what_was_padding(self) -> None:
-        """An older program's padding holds anything, and its `size` would count that as set."""
-        sizes: dict[str, int] = {}
-        for fact in recorded("library.txt"):
-            if size := re.fullmatch(r"(\w+) has (\d+) bytes", fact):
-                sizes[size[1]] = int(size[2])
-            elif member := re.match(r"(\w+)\.\w+ at (\d+):", fact):
-                self.assertGreaterEqual(int(member[2]), sizes.get(member[1], 0), fact)
-        self.assertIn("skr_paint", sizes)
-
-    def offered(self, program: str) -> set[str]:
-        """Each spelling of each option, and each of its choices as NAME=CHOICE."""
-        words = set()
-        told = self.call(program, "--help")[0].decode()
-        for names, value in re.findall(r"(?m)^  ((?:-[\w?-]+, )*-[\w?-]+)(?: (\S+))?", told):
-            spellings = names.split(", ")
-            words.update(spellings)
-            if "|" in value:
-                long = next(name for name in spellings if name.startswith("--"))
-                words.update(f"{long}={choice}" for choice in value.split("|"))
-        return words
-
-    def test_the_options_are_as_recorded(self) -> None:
-        lines = [line.split(": ") for line in recorded("options.txt")]
+    def test_each_option_and_choice_is_accepted(self) -> None:
+        lines = (RELEASED / "options.txt").read_text().splitlines()[1:]
         for program in ("skrender", "skdiff", "skserve"):
-            if (BIN / program).exists():
-                before = {w for who, words in lines if program in who for w in words.split()}
-                self.assertEqual(self.offered(program), before, program)
+            if not (BIN / program).exists():
+                continue
+            self.assertIn("unknown option", self.answer(program, "--no-such-option"))
+            for programs, options in (line.split(": ") for line in lines):
+                for option in options.replace("=N", "=0").split() if program in programs else ():
+                    with self.subTest(program=program, option=option):
+                        self.assertRegex(self.answer(program, option), r"\A\Z|needs a value")
 
-    def test_a_suite_of_version_1_passes(self) -> None:
-        out, _ = self.call("skdiff", "--suite", str(HERE / "version1/suite"), "--tolerance", "0")
+    def test_the_golden_suite_passes(self) -> None:
+        out, _ = self.call("skdiff", "--suite", str(RELEASED / "suite"), "--tolerance", "0")
         self.assertEqual(out, b"3 alike\n")
+
+
+class Examples(ProgramTest):
+    def run_tool(self, *command: str | Path) -> None:
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, f"{command}\n{done.stdout}\n{done.stderr}")
+
+    def draw(self, example: str, *arguments: str | Path) -> Picture:
+        self.run_tool(f"build/examples/{example}", *arguments, f"{example}.png")
+        return Picture(self.read(f"{example}.png"))
+
+    def test_they_build_against_the_installed_package_and_draw(self) -> None:
+        """The two that need an OpenCL device or a display are only built."""
+        prefix, project = self.folder / "prefix", RELEASED / "examples"
+        self.run_tool("cmake", "--install", BIN.parent, "--prefix", prefix)
+        self.run_tool("cmake", "-S", project, "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.run_tool("cmake", "--build", "build")
+
+        square = self.write("in.svg", svg('<rect x="5" width="20" height="20" fill="red"/>'))
+        self.assertEqual(self.draw("document", square).box_of(RED), (5, 0, 20, 20))
+
+        card = self.draw("canvas")
+        left, right, shadow = card.at(40, 120), card.at(440, 60), card.at(240, 212)
+        self.assertTrue(left[2] > left[0] and right[0] > right[2], "the gradient")
+        self.assertIn(shadow[3], range(55, 70))
+        self.assertIn((card.box_of(WHITE) or (0, 0))[1], range(60, 75), "the top of the text")
+
+        frames, yellow = self.draw("retained"), (255, 255, 0, 255)
+        self.assertEqual([frames.at(x, 48) for x in (20, 112)], [RED, LIME])
+        self.assertEqual([frames.at(x, 240) for x in (20, 52, 144)], [CLEAR, yellow, LIME])

@@ -104,7 +104,7 @@ static void assert_refused(skr_context *context, skr_output_options options, skr
   skr_document_destroy(document);
 }
 
-#define WITH(...) ((skr_output_options){sizeof(skr_output_options), __VA_ARGS__})
+#define WITH(...) ((skr_output_options){__VA_ARGS__})
 
 static void options_that_make_no_picture_are_refused(void **state) {
   assert_refused(*state, WITH(.zoom_x = NAN), SKR_ERROR_ARGUMENT, "not finite");

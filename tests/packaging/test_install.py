@@ -35,7 +35,7 @@ class Installed(ConsumerTest):
         self.assertIn("skr_context_create", declared)
         shared = self.libraries / "libskrender.so"
         self.assertEqual(self.defined("--dynamic", shared), declared)
-        self.assertIn("soname: [libskrender.so.0]", self.run_tool("readelf", "--dynamic", shared))
+        self.assertIn("soname: [libskrender.so.1]", self.run_tool("readelf", "--dynamic", shared))
         linked = self.defined(self.libraries / "libskrender.a")
         self.assertEqual({name for name in linked if not name.startswith("skr_")}, set())
 

@@ -172,7 +172,7 @@ static void misuse_canvas(skr_canvas *canvas, const skr_path *path, int way) {
   if (way == 5)
     skr_canvas_gradient(canvas, &gradient, &paint.shader); // it has no stops
   paint.shader = way == 6 ? 77 : 0;
-  paint.size = way == 7 ? 0 : paint.size;
+  stroke.dash_offset = way == 7 ? INFINITY : 0;
   stroke.width = way == 8 ? NAN : 1;
   stroke.dashes = (const double[]){1, way == 9 ? -1 : 1};
   stroke.dash_count = 2;

@@ -223,16 +223,15 @@ static void a_pan_beyond_the_view_is_refused(void **state) {
 }
 
 static void add_group(const rig *r, skr_layer_group group) {
-  group.size = sizeof group;
   assert_done(r->context, skr_styling_add_group(r->styling, &group));
 }
 
 static void groups_fade_clip_and_blend(void **state) {
   rig *r = *state;
   assert_renders_like(r, draw_shapes(new_canvas(), r, 0, SHAPES), 0);
-  add_group(r, (skr_layer_group){0, 8, 10, 0, 0.5F, SKR_BLEND_DIFFERENCE});
-  add_group(r, (skr_layer_group){0, 3, 11, 2, 0.8F, SKR_BLEND_NORMAL});
-  add_group(r, (skr_layer_group){0, 1, 3, 0, 1, SKR_BLEND_MULTIPLY});
+  add_group(r, (skr_layer_group){8, 10, 0, 0.5F, SKR_BLEND_DIFFERENCE});
+  add_group(r, (skr_layer_group){3, 11, 2, 0.8F, SKR_BLEND_NORMAL});
+  add_group(r, (skr_layer_group){1, 3, 0, 1, SKR_BLEND_MULTIPLY});
   skr_effects inner = SKR_EFFECTS_INIT, outer = SKR_EFFECTS_INIT, first = SKR_EFFECTS_INIT;
   inner.opacity = 0.5F;
   inner.blend = SKR_BLEND_DIFFERENCE;
@@ -249,7 +248,7 @@ static void groups_fade_clip_and_blend(void **state) {
   skr_canvas_end_group(draw_shapes(canvas, r, 10, 11), &outer);
   assert_renders_like(r, draw_shapes(canvas, r, 11, SHAPES), 1);
 
-  add_group(r, (skr_layer_group){0, 9, 12, 0, 0.5F, SKR_BLEND_NORMAL});
+  add_group(r, (skr_layer_group){9, 12, 0, 0.5F, SKR_BLEND_NORMAL});
   assert_int_equal(skr_composition_render(r->composition, r->styling, r->surface),
                    SKR_ERROR_ARGUMENT);
   assert_non_null(strstr(skr_context_message(r->context), "overlaps"));

@@ -82,11 +82,6 @@ static skr_status require_finite(skr_filter_builder *builder, const double *numb
   SKR_TRY(require_finite(builder, (const double[]){__VA_ARGS__},                                   \
                          SKR_COUNT_OF(((const double[]){__VA_ARGS__}))))
 
-static skr_status import(skr_filter_builder *builder, void *options, const void *given) {
-  SKR_TRY(start(builder));
-  return keep(builder, skr_import_options(builder->env, options, given));
-}
-
 // Returns NULL if the builder has failed.
 static void *copy(skr_filter_builder *builder, const void *bytes, size_t size) {
   void *block = skr_arena_alloc(builder->env, &builder->filter->arena, size);
@@ -109,7 +104,9 @@ static skr_rect box_within_reach(skr_rect box) {
 static skr_status add(skr_filter_builder *builder, const skr_filter_step *given, int arity,
                       skr_fe node) {
   skr_filter_step step = SKR_FILTER_STEP_INIT;
-  SKR_TRY(import(builder, &step, given));
+  if (given)
+    step = *given;
+  SKR_TRY(start(builder));
   const skr_filter_input last = skr_filter_builder_last(builder);
   for (int slot = 0; slot < arity; slot++) {
     const skr_filter_input input = slot ? step.second : step.input;
@@ -145,7 +142,9 @@ skr_status skr_filter_fragment(skr_filter_builder *builder, const skr_filter_ste
 skr_status skr_filter_turbulence(skr_filter_builder *builder, const skr_filter_step *step,
                                  const skr_turbulence *turbulence) {
   skr_turbulence noise = SKR_TURBULENCE_INIT;
-  SKR_TRY(import(builder, &noise, turbulence));
+  if (turbulence)
+    noise = *turbulence;
+  SKR_TRY(start(builder));
   REQUIRE_FINITE(builder, noise.frequency.x, noise.frequency.y);
   SKR_TRY(require(builder, noise.frequency.x >= 0 && noise.frequency.y >= 0,
                   "turbulence cannot have a negative frequency"));
@@ -238,7 +237,9 @@ skr_status skr_filter_erode(skr_filter_builder *builder, const skr_filter_step *
 skr_status skr_filter_drop_shadow(skr_filter_builder *builder, const skr_filter_step *step,
                                   skr_point offset, skr_point deviation, skr_color color) {
   skr_filter_step outer = SKR_FILTER_STEP_INIT, inner = SKR_FILTER_STEP_INIT;
-  SKR_TRY(import(builder, &outer, step));
+  if (step)
+    outer = *step;
+  SKR_TRY(start(builder));
   if (outer.input == SKR_FILTER_PREVIOUS)
     outer.input = skr_filter_builder_last(builder);
   inner.input = outer.input;
@@ -270,7 +271,9 @@ skr_status skr_filter_displace(skr_filter_builder *builder, const skr_filter_ste
 skr_status skr_filter_convolve(skr_filter_builder *builder, const skr_filter_step *step,
                                const skr_convolution *convolution) {
   skr_convolution c = SKR_CONVOLUTION_INIT;
-  SKR_TRY(import(builder, &c, convolution));
+  if (convolution)
+    c = *convolution;
+  SKR_TRY(start(builder));
   const uint64_t cells = (uint64_t)c.columns * c.rows;
   SKR_TRY(require(builder, cells <= SKR_MOST_WEIGHTS, "a convolution has too many weights"));
   SKR_TRY(require(builder, c.target_x < c.columns && c.target_y < c.rows,
@@ -286,7 +289,9 @@ skr_status skr_filter_convolve(skr_filter_builder *builder, const skr_filter_ste
 skr_status skr_filter_light(skr_filter_builder *builder, const skr_filter_step *step,
                             const skr_lighting *lighting) {
   skr_lighting l = SKR_LIGHTING_INIT;
-  SKR_TRY(import(builder, &l, lighting));
+  if (lighting)
+    l = *lighting;
+  SKR_TRY(start(builder));
   SKR_TRY(require(builder, (unsigned)l.light <= SKR_LIGHT_SPOT, "unknown kind of light"));
   REQUIRE_FINITE(builder, l.surface_scale, l.constant, l.shininess, l.color.r, l.color.g, l.color.b,
                  l.azimuth, l.elevation, l.focus, l.cone_degrees);

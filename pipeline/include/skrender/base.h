@@ -3,10 +3,9 @@
 // Errors. A call that can fail returns a status. If that is not SKR_OK, skr_context_message() of
 // the context that the call (or its object) was given says why, and output arguments are NULL or 0.
 //
-// Growth. A struct that begins with `size` may gain members. Start it from its SKR_*_INIT macro,
-// also where it only receives a result: a later library then takes the defaults for the members
-// that your program does not know, and never writes them. A struct that the library owns may gain
-// members too; all others are fixed. An enum may gain values, so allow for those you do not know.
+// Structs. Start each struct that has an SKR_*_INIT macro from it, and set members by name. A later
+// version may add members, which then get their defaults when you compile again. An enum may gain
+// values, so allow for those that you do not know.
 //
 // Ownership. What a call makes is the caller's, to destroy or to release. What a call is given is
 // not used after it returns, and pointers must not be NULL, except where a comment says otherwise.
@@ -112,7 +111,7 @@ typedef enum skr_blend {
   SKR_BLEND_XOR,
 } skr_blend;
 
-// The library's version, such as "0.1.0".
+// The library's version, such as "0.2.0".
 SKR_API const char *skr_version(void);
 
 // A few words for a status, such as "out of memory".

@@ -54,7 +54,6 @@ SKR_API skr_status skr_canvas_clip_rect(skr_canvas *canvas, skr_rect rect);
 // ---- Drawing
 
 typedef struct skr_paint {
-  size_t size;
   skr_color color;   // with a shader only the alpha counts, as its opacity
   skr_shader shader; // lies in the user space of the fill or stroke that uses it
   bool crisp;        // no anti-aliasing
@@ -64,7 +63,7 @@ typedef struct skr_paint {
 } skr_paint;
 
 #define SKR_PAINT_INIT                                                                             \
-  { sizeof(skr_paint), {0, 0, 0, 1}, 0, false, false }
+  { {0, 0, 0, 1}, 0, false, false }
 
 SKR_API skr_status skr_canvas_fill(skr_canvas *canvas, const skr_path *path, skr_fill_rule rule,
                                    const skr_paint *paint);
@@ -104,7 +103,6 @@ typedef enum skr_mask_mode {
 // Applied in the order filter, clip, mask, opacity, blend. The group's user space is the one in
 // force when it began. A group with any effect is isolated, and one with none costs nothing.
 typedef struct skr_effects {
-  size_t size;
   const skr_filter *filter;  // lies in the group's user space
   skr_fragment clip;         // the group shows where this is opaque
   skr_affine clip_transform; // from the fragment to the group's user space
@@ -118,8 +116,8 @@ typedef struct skr_effects {
 
 #define SKR_EFFECTS_INIT                                                                           \
   {                                                                                                \
-    sizeof(skr_effects), NULL, 0, SKR_AFFINE_IDENTITY, 0, SKR_AFFINE_IDENTITY, SKR_MASK_ALPHA, 1,  \
-        SKR_BLEND_NORMAL, false                                                                    \
+    NULL, 0, SKR_AFFINE_IDENTITY, 0, SKR_AFFINE_IDENTITY, SKR_MASK_ALPHA, 1, SKR_BLEND_NORMAL,     \
+        false                                                                                      \
   }
 
 // A group saves the state, and its end restores it. The effects come last, since they often depend
@@ -144,7 +142,6 @@ typedef struct skr_stop {
 } skr_stop;
 
 typedef struct skr_gradient {
-  size_t size;
   skr_gradient_kind kind;
   skr_point start, end;
   double start_radius, end_radius;
@@ -159,8 +156,8 @@ typedef struct skr_gradient {
 
 #define SKR_GRADIENT_INIT                                                                          \
   {                                                                                                \
-    sizeof(skr_gradient), SKR_GRADIENT_LINEAR, {0, 0}, {0, 0}, 0, 0, 0, 360, NULL, 0,              \
-        SKR_SPREAD_PAD, SKR_AFFINE_IDENTITY, false, false                                          \
+    SKR_GRADIENT_LINEAR, {0, 0}, {0, 0}, 0, 0, 0, 360, NULL, 0, SKR_SPREAD_PAD,                    \
+        SKR_AFFINE_IDENTITY, false, false                                                          \
   }
 
 SKR_API skr_status skr_canvas_gradient(skr_canvas *canvas, const skr_gradient *gradient,

@@ -12,7 +12,6 @@
 #include <skrender/image.h>
 
 typedef struct skr_compare_options {
-  size_t size;
   uint32_t tolerance; // how far a channel may be off, of 255
   // Forgive what another way of smoothing edges would explain. An edge that has moved by a whole
   // pixel, and anything that is missing, still count.
@@ -23,10 +22,9 @@ typedef struct skr_compare_options {
 } skr_compare_options;
 
 #define SKR_COMPARE_OPTIONS_INIT                                                                   \
-  { sizeof(skr_compare_options), 2, false, 0, 0 }
+  { 2, false, 0, 0 }
 
 typedef struct skr_comparison {
-  size_t size;
   bool alike;
   bool same_size;     // if not, they are never alike, and a pixel that one lacks differs
   uint64_t pixels;    // in the rectangle that holds both pictures
@@ -38,7 +36,7 @@ typedef struct skr_comparison {
 
 #define SKR_COMPARISON_INIT                                                                        \
   {                                                                                                \
-    sizeof(skr_comparison), false, false, 0, 0, 0, 0, {                                            \
+    false, false, 0, 0, 0, 0, {                                                                    \
       0, 0, 0, 0                                                                                   \
     }                                                                                              \
   }

@@ -15,7 +15,6 @@
 #include <skrender/base.h>
 
 typedef struct skr_context_options {
-  size_t size;
   // "auto" (or NULL), "native", "cpu", "gpu", or the number of a row of skr_context_list_devices().
   // "cpu" and "gpu" are OpenCL devices. A named device that is missing is an error. "auto" goes by
   // the first picture that is drawn, and the context then keeps that device.
@@ -31,7 +30,7 @@ typedef struct skr_context_options {
 } skr_context_options;
 
 #define SKR_CONTEXT_OPTIONS_INIT                                                                   \
-  { sizeof(skr_context_options), NULL, NULL, 0, false, false }
+  { NULL, NULL, 0, false, false }
 
 // Makes a context; `options` may be NULL. This is cheap: the device is opened by the first call
 // that needs it, or by skr_context_open().

@@ -49,7 +49,6 @@ typedef struct skr_position {
 // Strings are copied. Asking for elements reads the resources again, so `fonts` and `resource_user`
 // must last as long as the document, or with `picture_only` until it is loaded.
 typedef struct skr_document_options {
-  size_t size;
   double dpi;       // pixels to the inch, for the units in, cm, mm, pt and pc
   double font_size; // in pixels, where the document sets none
   // What a root size in percent is a share of. With 0 the viewBox gives the size, or else the
@@ -79,9 +78,9 @@ typedef struct skr_document_options {
 
 #define SKR_DOCUMENT_OPTIONS_INIT                                                                  \
   {                                                                                                \
-    sizeof(skr_document_options), 96, 16, 0, 0, NULL, SKR_SCHEME_LIGHT, NULL,                      \
-        SKR_RENDERING_SMOOTH, SKR_RENDERING_SMOOTH, SKR_RENDERING_SMOOTH, NULL, NULL, NULL, 0,     \
-        false, NULL, NULL, NULL, false, false, NULL, NULL                                          \
+    96, 16, 0, 0, NULL, SKR_SCHEME_LIGHT, NULL, SKR_RENDERING_SMOOTH, SKR_RENDERING_SMOOTH,        \
+        SKR_RENDERING_SMOOTH, NULL, NULL, NULL, 0, false, NULL, NULL, NULL, false, false, NULL,    \
+        NULL                                                                                       \
   }
 
 // Both take SVG, gzipped or not. `options` may be NULL. The message of a failure names neither the
@@ -109,7 +108,6 @@ SKR_API skr_status skr_document_draw(skr_context *context, const skr_document *d
 
 // Boxes are in the document's coordinates.
 typedef struct skr_element_info {
-  size_t size;
   const char *id;    // lasts as long as the document; NULL for a root that has none
   skr_rect geometry; // around the outlines
   skr_rect painted;  // around strokes, markers and filter regions too
@@ -117,7 +115,7 @@ typedef struct skr_element_info {
 } skr_element_info;
 
 #define SKR_ELEMENT_INFO_INIT                                                                      \
-  { sizeof(skr_element_info), NULL, {0, 0, 0, 0}, {0, 0, 0, 0}, false }
+  { NULL, {0, 0, 0, 0}, {0, 0, 0, 0}, false }
 
 typedef void (*skr_element_callback)(void *user, const skr_element_info *element);
 

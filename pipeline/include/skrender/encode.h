@@ -25,7 +25,6 @@ typedef enum skr_compression {
 } skr_compression;
 
 typedef struct skr_encode_options {
-  size_t size;
   skr_codec codec;
   skr_compression compression; // time against size; it never changes a PNG's pixels
   uint32_t quality;            // 1 to 100 for JPEG and WebP; 0 means 90. WebP at 100 is lossless.
@@ -35,7 +34,7 @@ typedef struct skr_encode_options {
 } skr_encode_options;
 
 #define SKR_ENCODE_OPTIONS_INIT                                                                    \
-  { sizeof(skr_encode_options), SKR_CODEC_PNG, SKR_COMPRESSION_DEFAULT, 0, false, false, 96 }
+  { SKR_CODEC_PNG, SKR_COMPRESSION_DEFAULT, 0, false, false, 96 }
 
 // Receives the next bytes of a file. Any status but SKR_OK ends the work with that status.
 typedef skr_status (*skr_write_callback)(void *user, const void *bytes, size_t size);

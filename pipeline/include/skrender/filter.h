@@ -52,7 +52,6 @@ SKR_API skr_filter_input skr_filter_builder_last(const skr_filter_builder *build
 
 // What all steps have in common. Each function below adds one step, and takes NULL for defaults.
 typedef struct skr_filter_step {
-  size_t size;
   skr_filter_input input;
   skr_filter_input second; // for the steps that take two
   skr_rect region;         // the result is transparent outside it; it has no bounds by default
@@ -60,10 +59,7 @@ typedef struct skr_filter_step {
 } skr_filter_step;
 
 #define SKR_FILTER_STEP_INIT                                                                       \
-  {                                                                                                \
-    sizeof(skr_filter_step), SKR_FILTER_PREVIOUS, SKR_FILTER_PREVIOUS,                             \
-        {-DBL_MAX, -DBL_MAX, DBL_MAX, DBL_MAX}, false                                              \
-  }
+  { SKR_FILTER_PREVIOUS, SKR_FILTER_PREVIOUS, {-DBL_MAX, -DBL_MAX, DBL_MAX, DBL_MAX}, false }
 
 // ---- Steps that read nothing
 
@@ -76,7 +72,6 @@ SKR_API skr_status skr_filter_fragment(skr_filter_builder *builder, const skr_fi
                                        skr_fragment fragment, const skr_affine *transform);
 
 typedef struct skr_turbulence {
-  size_t size;
   skr_point frequency; // neither is negative
   uint32_t octaves;
   int32_t seed;
@@ -85,7 +80,7 @@ typedef struct skr_turbulence {
 } skr_turbulence;
 
 #define SKR_TURBULENCE_INIT                                                                        \
-  { sizeof(skr_turbulence), {0, 0}, 1, 0, false, false }
+  { {0, 0}, 1, 0, false, false }
 
 SKR_API skr_status skr_filter_turbulence(skr_filter_builder *builder, const skr_filter_step *step,
                                          const skr_turbulence *turbulence);
@@ -176,7 +171,6 @@ typedef enum skr_edge_mode { SKR_EDGE_DUPLICATE, SKR_EDGE_WRAP, SKR_EDGE_NONE } 
 
 // The cells are pixels of the picture that is drawn, so the effect does not scale.
 typedef struct skr_convolution {
-  size_t size;
   const double *weights;  // row by row, in the order of SVG's kernelMatrix
   uint32_t columns, rows; // of at most SKR_MOST_WEIGHTS cells
   uint32_t target_x, target_y;
@@ -189,7 +183,7 @@ typedef struct skr_convolution {
 enum { SKR_MOST_WEIGHTS = 1024 };
 
 #define SKR_CONVOLUTION_INIT                                                                       \
-  { sizeof(skr_convolution), NULL, 3, 3, 1, 1, 1, 0, SKR_EDGE_DUPLICATE, false }
+  { NULL, 3, 3, 1, 1, 1, 0, SKR_EDGE_DUPLICATE, false }
 
 SKR_API skr_status skr_filter_convolve(skr_filter_builder *builder, const skr_filter_step *step,
                                        const skr_convolution *convolution);
@@ -198,7 +192,6 @@ typedef enum skr_light_kind { SKR_LIGHT_DISTANT, SKR_LIGHT_POINT, SKR_LIGHT_SPOT
 
 // Lights a surface whose height is the input's alpha times `surface_scale`.
 typedef struct skr_lighting {
-  size_t size;
   bool specular; // highlights on a transparent ground, in place of an opaque matte surface
   double surface_scale;
   double constant; // how much of the light is sent back
@@ -213,10 +206,7 @@ typedef struct skr_lighting {
 } skr_lighting;
 
 #define SKR_LIGHTING_INIT                                                                          \
-  {                                                                                                \
-    sizeof(skr_lighting), false, 1, 1, 1, {1, 1, 1, 1}, SKR_LIGHT_DISTANT, 0, 0, {0, 0, 0},        \
-        {0, 0, 0}, 1, 90                                                                           \
-  }
+  { false, 1, 1, 1, {1, 1, 1, 1}, SKR_LIGHT_DISTANT, 0, 0, {0, 0, 0}, {0, 0, 0}, 1, 90 }
 
 SKR_API skr_status skr_filter_light(skr_filter_builder *builder, const skr_filter_step *step,
                                     const skr_lighting *lighting);

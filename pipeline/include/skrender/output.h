@@ -33,7 +33,6 @@ typedef enum skr_fit {
 } skr_fit;
 
 typedef struct skr_output_options {
-  size_t size;
 
   const char *element; // the id of the one element to draw; NULL draws all
   skr_area area;
@@ -65,9 +64,9 @@ typedef struct skr_output_options {
 
 #define SKR_OUTPUT_OPTIONS_INIT                                                                    \
   {                                                                                                \
-    sizeof(skr_output_options), NULL, SKR_AREA_AUTO, {0, 0, 0, 0}, 0, 0, SKR_FIT_FILL, 0, 0, 0, 0, \
-        0, 0, {0, 0, 0, 0}, SKR_ANTIALIAS_AREA, SKR_DEBUG_NONE, false, 0, SKR_CODEC_AUTO,          \
-        SKR_COMPRESSION_DEFAULT, 0, 96                                                             \
+    NULL, SKR_AREA_AUTO, {0, 0, 0, 0}, 0, 0, SKR_FIT_FILL, 0, 0, 0, 0, 0, 0, {0, 0, 0, 0},         \
+        SKR_ANTIALIAS_AREA, SKR_DEBUG_NONE, false, 0, SKR_CODEC_AUTO, SKR_COMPRESSION_DEFAULT, 0,  \
+        96                                                                                         \
   }
 
 // Draws the document into an image; skr_image_pixels() shows its pixels.
@@ -86,8 +85,8 @@ SKR_API skr_status skr_output_save(skr_context *context, const skr_document *doc
 
 // ---- The steps, for those who draw for themselves
 
-// What the calls above would draw, before trimming and rotating: a picture to release, a view that
-// was set up by SKR_VIEW_INIT, and a size that is within the context's limits.
+// What the calls above would draw, before trimming and rotating: a picture to release, a view, and
+// a size that is within the context's limits.
 SKR_API skr_status skr_output_plan(skr_context *context, const skr_document *document,
                                    const skr_output_options *options, skr_picture **picture,
                                    skr_view *view, uint32_t *width, uint32_t *height);

@@ -52,7 +52,6 @@ typedef enum skr_join {
 } skr_join;
 
 typedef struct skr_stroke {
-  size_t size;
   double width;
   double miter_limit;
   skr_cap cap;
@@ -64,7 +63,7 @@ typedef struct skr_stroke {
 } skr_stroke;
 
 #define SKR_STROKE_INIT                                                                            \
-  { sizeof(skr_stroke), 1, 4, SKR_CAP_BUTT, SKR_JOIN_MITER, NULL, 0, 0, false }
+  { 1, 4, SKR_CAP_BUTT, SKR_JOIN_MITER, NULL, 0, 0, false }
 
 // The tight box of the path under `transform`; with `stroke`, of that stroke without its dashes.
 // Either may be NULL. Returns false if the path is empty.

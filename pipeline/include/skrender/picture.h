@@ -22,7 +22,6 @@ typedef enum skr_debug_view {
 } skr_debug_view;
 
 typedef struct skr_view {
-  size_t size;
   skr_affine transform; // from the picture to pixels
   skr_color background; // every pixel is written, starting from this
   skr_antialias antialias;
@@ -32,7 +31,7 @@ typedef struct skr_view {
 
 #define SKR_VIEW_INIT                                                                              \
   {                                                                                                \
-    sizeof(skr_view), SKR_AFFINE_IDENTITY, {0, 0, 0, 0}, SKR_ANTIALIAS_AREA, SKR_DEBUG_NONE, {     \
+    SKR_AFFINE_IDENTITY, {0, 0, 0, 0}, SKR_ANTIALIAS_AREA, SKR_DEBUG_NONE, {                       \
       0, 0, 0, 0                                                                                   \
     }                                                                                              \
   }

@@ -106,7 +106,6 @@ SKR_API skr_status skr_styling_set_colors(skr_styling *styling, uint32_t first,
 
 // The layers from `first` up to `end` are drawn apart, and then composited as one.
 typedef struct skr_layer_group {
-  size_t size;
   uint32_t first, end;
   uint32_t clip_layers; // so many of the first are not shown: the rest show where they are opaque
   float opacity;
@@ -114,7 +113,7 @@ typedef struct skr_layer_group {
 } skr_layer_group;
 
 #define SKR_LAYER_GROUP_INIT                                                                       \
-  { sizeof(skr_layer_group), 0, 0, 0, 1, SKR_BLEND_NORMAL }
+  { 0, 0, 0, 1, SKR_BLEND_NORMAL }
 
 // Groups may nest, and of two with the same layers the later one is inside. Rendering reports any
 // that overlap otherwise.

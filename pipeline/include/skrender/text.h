@@ -77,7 +77,6 @@ typedef enum skr_text_direction {
 typedef enum skr_alignment { SKR_ALIGN_LEFT, SKR_ALIGN_CENTER, SKR_ALIGN_RIGHT } skr_alignment;
 
 typedef struct skr_text_options {
-  size_t size;
   const char *family; // a list as in CSS, such as "'Noto Sans', serif"; NULL is the default family
   double font_size;
   float weight;  // 1 to 1000
@@ -92,10 +91,7 @@ typedef struct skr_text_options {
 } skr_text_options;
 
 #define SKR_TEXT_OPTIONS_INIT                                                                      \
-  {                                                                                                \
-    sizeof(skr_text_options), NULL, 16, 400, 100, SKR_SLANT_NORMAL, 0, 0, NULL, NULL, NULL,        \
-        SKR_TEXT_AUTO, SKR_ALIGN_LEFT                                                              \
-  }
+  { NULL, 16, 400, 100, SKR_SLANT_NORMAL, 0, 0, NULL, NULL, NULL, SKR_TEXT_AUTO, SKR_ALIGN_LEFT }
 
 // In these calls `text` is one line of UTF-8, (x, y) lies on its baseline, and `options` may be
 // NULL. A character that the family lacks is taken from another font.
@@ -111,7 +107,6 @@ SKR_API skr_status skr_text_path(skr_fonts *fonts, const char *text, double x, d
                                  const skr_text_options *options, skr_path **path);
 
 typedef struct skr_text_metrics {
-  size_t size;
   double width;           // how far the line advances
   double ascent, descent; // of the first font, above and below the baseline
   double line_height;     // from one baseline to the next, as that font asks
@@ -120,7 +115,7 @@ typedef struct skr_text_metrics {
 
 #define SKR_TEXT_METRICS_INIT                                                                      \
   {                                                                                                \
-    sizeof(skr_text_metrics), 0, 0, 0, 0, {                                                        \
+    0, 0, 0, 0, {                                                                                  \
       0, 0, 0, 0                                                                                   \
     }                                                                                              \
   }

@@ -116,7 +116,6 @@ static skr_status read_convolve(const skr_svg_primitive *primitive) {
   if (x < 0 || x >= columns || y < 0 || y >= rows)
     return skr_svg_refuse_primitive(primitive, "its target lies outside its kernelMatrix");
   const skr_convolution convolution = {
-      .size = sizeof convolution,
       .weights = weights,
       .columns = (uint32_t)columns,
       .rows = (uint32_t)rows,

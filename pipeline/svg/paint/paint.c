@@ -67,7 +67,7 @@ static skr_status ask_server(skr_svg *svg, const skr_ink *ink, skr_paint_request
 skr_status skr_svg_paint(skr_svg *svg, const skr_item *item, skr_paint_step step, skr_rect box,
                          const skr_affine *placement, skr_paint *paint) {
   const skr_style *style = item->style;
-  *paint = (skr_paint){.size = sizeof *paint, .crisp = style->crisp};
+  *paint = (skr_paint){.crisp = style->crisp};
   if (style->hidden || item->scope.purpose != SKR_TO_DRAW) {
     paint->color.a = !style->hidden && item->scope.purpose == SKR_TO_CLIP && step == SKR_STEP_FILL;
     return SKR_OK;
@@ -135,8 +135,7 @@ skr_status skr_svg_stroke(skr_svg *svg, const skr_item *item, const skr_path *pa
                                    [SKR_CSS_JOIN_MITER_CLIP] = SKR_JOIN_MITER_CLIP};
   const skr_style *style = item->style;
   const skr_line_style *line = style->line;
-  *stroke = (skr_stroke){.size = sizeof *stroke,
-                         .miter_limit = skr_clamp(line->miter_limit, 1, FLT_MAX),
+  *stroke = (skr_stroke){.miter_limit = skr_clamp(line->miter_limit, 1, FLT_MAX),
                          .cap = caps[line->cap],
                          .join = joins[line->join],
                          .non_scaling = style->effects->non_scaling_stroke};

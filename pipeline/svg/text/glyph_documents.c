@@ -171,8 +171,7 @@ skr_status skr_canvas_fill_text(skr_canvas *canvas, skr_fonts *fonts, const char
                                 double y, const skr_text_options *options, const skr_paint *paint) {
   skr_text_line line;
   skr_glyph_documents documents = {0};
-  skr_paint ink = SKR_PAINT_INIT;
-  SKR_TRY(skr_import_options(fonts->env, &ink, paint));
+  skr_paint ink = paint ? *paint : (skr_paint)SKR_PAINT_INIT;
   skr_status status = skr_set_line(fonts, text, x, y, options, &line);
   line.painter.canvas = canvas;
   skr_lend_glyph_documents(&documents, &line.painter, NULL);
