@@ -56,6 +56,8 @@ def run_topic(name: str, topic: Topic, arguments: argparse.Namespace) -> int:
     with tempfile.TemporaryDirectory(prefix="skrender-goldens-") as scratch:
         fontconfig = write_fontconfig(topic.font_files(), Path(scratch))
         finished = subprocess.run(command, env={**os.environ, "FONTCONFIG_FILE": str(fontconfig)})
+    if finished.returncode < 0:
+        print(f"{name}: skdiff was ended by signal {-finished.returncode}", flush=True)
     return FAILED if finished.returncode else PASSED
 
 
