@@ -13,8 +13,8 @@
 
 typedef struct skr_compare_options {
   uint32_t tolerance; // how far a channel may be off, of 255
-  // Forgive what another way of smoothing edges would explain. An edge that has moved by a whole
-  // pixel, and anything that is missing, still count.
+  // Forgive what another way of anti-aliasing would explain. An edge that has moved by a whole
+  // pixel, a changed colour and anything that is missing still count. See docs/golden-tests.md.
   bool allow_antialiasing;
   // The pictures are alike if the pixels that differ are within either allowance.
   uint64_t allowed_pixels;

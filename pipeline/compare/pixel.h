@@ -1,0 +1,35 @@
+// Reads pixels of any format in the one form that is compared.
+#pragma once
+
+#include <skrender/image.h>
+
+#include <stdlib.h>
+
+typedef struct skr_compared_pixel {
+  int channel[4]; // premultiplied RGBA, from 0 to 255
+} skr_compared_pixel;
+
+static inline const uint8_t *skr_pixel_bytes(const skr_pixels *pixels, uint32_t x, uint32_t y) {
+  return (const uint8_t *)pixels->data + y * pixels->stride + (size_t)x * 4;
+}
+
+static inline skr_compared_pixel skr_compared_pixel_at(const skr_pixels *pixels, uint32_t x,
+                                                       uint32_t y) {
+  const uint8_t *bytes = skr_pixel_bytes(pixels, x, y);
+  const skr_format format = pixels->format;
+  const bool swapped = format == SKR_FORMAT_BGRA || format == SKR_FORMAT_BGRA_PREMULTIPLIED;
+  const int weight = format >= SKR_FORMAT_RGBA_PREMULTIPLIED ? 255 : bytes[3];
+  skr_compared_pixel read = {.channel[3] = bytes[3]};
+  for (int i = 0; i < 3; i++)
+    read.channel[i] = (bytes[swapped ? 2 - i : i] * weight + 127) / 255;
+  return read;
+}
+
+// The largest difference in any channel.
+static inline int skr_pixel_distance(skr_compared_pixel a, skr_compared_pixel b) {
+  int largest = 0;
+  for (int i = 0; i < 4; i++)
+    if (abs(a.channel[i] - b.channel[i]) > largest)
+      largest = abs(a.channel[i] - b.channel[i]);
+  return largest;
+}
