@@ -44,12 +44,14 @@ typedef float vfloat __attribute__((vector_size(4 * VECTOR), aligned(4), may_ali
 typedef int32_t vint __attribute__((vector_size(4 * VECTOR), aligned(4), may_alias));
 typedef uint32_t vuint __attribute__((vector_size(4 * VECTOR), aligned(4), may_alias));
 
+// Lists each(lane) for all lanes.
 #if VECTOR == 8
 #define V_OF(each) each(0), each(1), each(2), each(3), each(4), each(5), each(6), each(7)
 #else
 #define V_OF(each) each(0), each(1), each(2), each(3)
 #endif
 
+// Patterns for v_shuffle(). EVEN and ODD take two vectors apart, and the PAIRs interleave them.
 #define V_INDEX(lane) (lane)
 #define V_EVEN(lane) (2 * (lane))
 #define V_ODD(lane) (2 * (lane) + 1)
@@ -87,16 +89,34 @@ INLINE vfloat v_abs(vfloat vector) {
   return v_as_float(v_as_int(vector) & 0x7fffffff);
 }
 
-#if VECTOR == 8 && defined(__AVX2__) && defined(__FMA__)
+// x86's instructions are reached through the compilers' built-ins, since OpenCL C has no
+// <immintrin.h>. PoCL compiles this file on the user's machine, with a clang of any age, and clang
+// retires these built-ins one by one. So each is asked for: without one that has no known
+// successor, the plain C further down does the work.
+#ifdef __clang__
+#define HAS_X86(name) __has_builtin(__builtin_ia32_##name)
+#else
+#define HAS_X86(name) 1
+#endif
+
+#if VECTOR == 8 && defined(__AVX2__) && defined(__FMA__) && HAS_X86(minps256) &&                   \
+    HAS_X86(maxps256) && HAS_X86(cvtps2dq256) && HAS_X86(movmskps256) && HAS_X86(roundps256) &&    \
+    HAS_X86(blendvps256) && HAS_X86(permvarsi256)
 #define X86(name) __builtin_ia32_##name##256
-#elif VECTOR == 4 && defined(__SSE2__)
+#elif VECTOR == 4 && defined(__SSE2__) && HAS_X86(minps) && HAS_X86(maxps) && HAS_X86(cvtps2dq) && \
+    HAS_X86(movmskps)
 #define X86(name) __builtin_ia32_##name
 #endif
 
+// v_min() and v_max() yield `b` if either is NaN. v_round() takes ties to the even number.
 #ifdef X86
+#if HAS_X86(sqrtps) && (VECTOR == 4 || HAS_X86(sqrtps256))
+#define v_sqrt(vector) ((vfloat)X86(sqrtps)(vector))
+#else
+#define v_sqrt(vector) __builtin_elementwise_sqrt(vector)
+#endif
 #define v_min(a, b) ((vfloat)X86(minps)(a, b))
 #define v_max(a, b) ((vfloat)X86(maxps)(a, b))
-#define v_sqrt(vector) ((vfloat)X86(sqrtps)(vector))
 #define v_round(vector) ((vint)X86(cvtps2dq)(vector))
 #define v_bits(mask) ((uint32_t)X86(movmskps)(v_as_float(mask)))
 #else
@@ -128,19 +148,27 @@ INLINE uint32_t v_bits(vint mask) {
 #endif
 
 #if VECTOR == 8 && defined(X86)
+#if HAS_X86(vfmaddps256)
 #define v_fma(a, b, c) ((vfloat)__builtin_ia32_vfmaddps256(a, b, c))
-#define v_floor(vector) ((vfloat)__builtin_ia32_roundps256(vector, 9))
+#else
+#define v_fma(a, b, c) __builtin_elementwise_fma(a, b, c)
+#endif
+#define ROUND_DOWN_QUIETLY 9 // _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC
+#define v_floor(vector) ((vfloat)__builtin_ia32_roundps256(vector, ROUND_DOWN_QUIETLY))
 #define v_select(mask, yes, no) ((vfloat)__builtin_ia32_blendvps256(no, yes, v_as_float(mask)))
 #define vi_permute(vector, lanes) ((vint)__builtin_ia32_permvarsi256(vector, lanes))
 #else
 #define v_fma(a, b, c) ((a) * (b) + (c))
 #define v_select(mask, yes, no) v_as_float(vi_select(mask, v_as_int(yes), v_as_int(no)))
 
+// Truncates, and then adds the mask, which is -1, where that has rounded up. The clamp keeps the
+// numbers within 32 bits.
 INLINE vfloat v_floor(vfloat vector) {
   const vfloat whole = v_from_int(v_truncate(v_min(v_max(vector, v_splat(-2e9F)), v_splat(2e9F))));
   return whole + v_from_int(whole > vector);
 }
 
+// Lane i of the result is lane `lanes[i]` of `vector`.
 INLINE vint vi_permute(vint vector, vint lanes) {
   vint result = vector;
   for (int lane = 0; lane < VECTOR; lane++)
@@ -149,6 +177,7 @@ INLINE vint vi_permute(vint vector, vint lanes) {
 }
 #endif
 
+// clang finds these instructions by itself in the plain form.
 #if VECTOR == 8 && defined(X86) && !defined(__clang__)
 #define vi_min(a, b) ((vint)__builtin_ia32_pminsd256(a, b))
 #define vi_max(a, b) ((vint)__builtin_ia32_pmaxsd256(a, b))
@@ -166,6 +195,7 @@ INLINE vint vi_max(vint a, vint b) {
 #define V_OTHER_PAIR(lane) ((lane) ^ 2)
 #define V_OTHER_HALF(lane) ((lane) ^ VECTOR / 2)
 
+// The bitwise or of all lanes, in steps that each fold the vector in half.
 INLINE uint32_t vi_or_lanes(vint vector) {
   if (VECTOR > 4)
     vector |= v_shuffle(vector, vector, V_OTHER_HALF);
@@ -173,7 +203,9 @@ INLINE uint32_t vi_or_lanes(vint vector) {
   return (uint32_t)(vector | v_shuffle(vector, vector, V_NEIGHBOUR))[0];
 }
 
-// For each set of lanes, the numbers of its lanes in order, four bits each.
+// The table for stream compaction. For each set of lanes, as 8 bits, it has the numbers of those
+// lanes in order, four bits each: the set {1, 4, 6} gives 0x641. A lane's place in that list is the
+// number of lanes before it in the set.
 #define BITS_IN(set)                                                                               \
   (((set)&1) + ((set) >> 1 & 1) + ((set) >> 2 & 1) + ((set) >> 3 & 1) + ((set) >> 4 & 1) +         \
    ((set) >> 5 & 1) + ((set) >> 6 & 1))
@@ -228,8 +260,8 @@ INLINE vint vi_clamp(vint vector, int32_t low, int32_t high) {
   return vi_min(vi_max(vector, vi_splat(low)), vi_splat(high));
 }
 
-INLINE vfloat v_mix(vfloat from, vfloat to, vfloat share) {
-  return v_fma(to - from, share, from);
+INLINE vfloat v_mix(vfloat from, vfloat to, vfloat weight) {
+  return v_fma(to - from, weight, from);
 }
 
 INLINE vint vi_gather(GLOBAL const uint32_t *words, vint indices) {
