@@ -28,8 +28,9 @@
 
 #define ITEM_INDEX ((uint32_t)get_global_id(0))
 #define ITEM_COUNT ((uint32_t)get_global_size(0))
-// Intel's compiler would otherwise be free to make a sub-group narrower than a team of lanes.
-#if CONFIG_LANE_METHOD == 1 && defined(cl_intel_required_subgroup_size)
+// A compiler would otherwise be free to make a sub-group narrower than a team of lanes. A device
+// that cannot be told so never gets this method.
+#if CONFIG_LANE_METHOD == 1
 #define WHOLE_TEAMS __attribute__((intel_reqd_sub_group_size(CONFIG_LANES)))
 #else
 #define WHOLE_TEAMS
@@ -67,7 +68,7 @@
 #define KERNEL(name, type, ...)                                                                    \
   static void name(__attribute__((unused)) const skr_native_item item_,                            \
                    __attribute__((unused)) const type params, __VA_ARGS__)
-#define NEXT_TICKET() (item_.called_off(item_.launch) ? UINT32_MAX : word_add(item_.ticket, 1))
+#define NEXT_TICKET() (item_.must_stop(item_.launch) ? UINT32_MAX : word_add(item_.ticket, 1))
 
 #define word_add(word, value) __atomic_fetch_add(word, value, __ATOMIC_RELAXED)
 #define word_or(word, value) __atomic_fetch_or(word, value, __ATOMIC_RELAXED)

@@ -1,11 +1,14 @@
 #include "platforms/config.h"
 
+#include "os/file.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FILE_VERSION = 1, FILE_BYTES = 8192 };
+enum { FILE_VERSION = 1 };
+enum { FILE_BYTES = 8192 }; // every setting with a long comment takes a quarter of this
 
 static const skr_config built_in[] = {
 #include "configs.inc"
@@ -102,17 +105,14 @@ skr_status skr_config_load(skr_env *env, const char *name, skr_config *config) {
     *config = *known;
     return SKR_OK;
   }
-  FILE *file = fopen(name, "re");
-  if (!file)
+  char text[FILE_BYTES + 1];
+  const ptrdiff_t size = skr_os_read_text(name, text, sizeof text);
+  if (size < 0)
     return skr_fail(env, SKR_ERROR_IO,
                     "config '%s' is none of " SKR_CONFIG_NAMES ", and no file to read: %s", name,
                     strerror(errno));
-  char text[FILE_BYTES + 1];
-  const size_t size = fread(text, 1, FILE_BYTES, file);
-  (void)fclose(file);
   if (size == FILE_BYTES)
     return skr_fail(env, SKR_ERROR_INPUT, "%s: too long for a config", name);
-  text[size] = 0;
   const size_t byte_order_mark = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
   return skr_config_parse(env, name, text + byte_order_mark, config);
 }

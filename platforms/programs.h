@@ -7,7 +7,7 @@
 typedef struct skr_native_item {
   uint32_t index, count;
   uint32_t *ticket;
-  bool (*called_off)(const void *launch); // asked before each task
+  bool (*must_stop)(const void *launch); // asked before each task
   const void *launch;
 } skr_native_item;
 
@@ -23,6 +23,7 @@ typedef struct skr_program {
   // What the program is for: a built-in config, "cpu" or "gpu" for a shape, or "" for any device.
   const char *variant;
   const char *source;        // flat OpenCL C; NULL in a native program
+  uint64_t source_hash;      // for the names of cached files
   const skr_kernel *kernels; // the last has no name
 } skr_program;
 

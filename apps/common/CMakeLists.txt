@@ -1,7 +1,8 @@
-# What the programs share. Like them, it sees only the library's public headers.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+# What the programs share. Like them, it uses only the library's public headers, and its os/.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(app_common STATIC ${sources})
-target_include_directories(app_common PUBLIC "${PROJECT_SOURCE_DIR}/apps")
+target_include_directories(app_common PUBLIC "${PROJECT_SOURCE_DIR}/apps"
+  "${PROJECT_SOURCE_DIR}/pipeline")
 target_compile_definitions(app_common PRIVATE APP_RELEASE_DATE="${SKR_RELEASE_DATE}")
 target_link_libraries(app_common PUBLIC skrender_static Threads::Threads m)
 

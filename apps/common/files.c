@@ -1,17 +1,13 @@
 #include "common/files.h"
 
-#include <dirent.h>
+#include "os/file.h"
+
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { READ_BYTES = 64 << 10 };
 
@@ -54,10 +50,10 @@ static bool read_all(int descriptor, uint64_t most, app_bytes *bytes) {
   while (bytes->size <= most) {
     if (!app_bytes_reserve(bytes, READ_BYTES))
       return false;
-    const ssize_t size = read(descriptor, bytes->data + bytes->size, READ_BYTES);
-    if (size < 0 && (errno != EAGAIN || poll(&(struct pollfd){descriptor, POLLIN, 0}, 1, -1) < 0))
+    const ptrdiff_t size = skr_os_read(descriptor, bytes->data + bytes->size, READ_BYTES);
+    if (size < 0)
       return false;
-    bytes->size += size > 0 ? (size_t)size : 0;
+    bytes->size += (size_t)size;
     bytes->data[bytes->size] = 0;
     if (!size)
       break;
@@ -71,11 +67,11 @@ const char *app_input_name(const char *path) {
 
 bool app_read_file(const char *path, uint64_t most, app_bytes *bytes, app_error *error) {
   const char *name = app_input_name(path);
-  const int descriptor = name == path ? open(path, O_RDONLY | O_CLOEXEC) : STDIN_FILENO;
-  const bool done = (descriptor >= 0 && read_all(descriptor, most, bytes)) ||
+  const int descriptor = name == path ? skr_os_open(path, SKR_OPEN_PLAIN) : SKR_STANDARD_INPUT;
+  const bool done = (descriptor != SKR_NO_FILE && read_all(descriptor, most, bytes)) ||
                     app_fail(error, "cannot read %s: %s", name, strerror(errno));
-  if (descriptor >= 0 && name == path)
-    close(descriptor);
+  if (name == path)
+    skr_os_close(descriptor);
   if (done && bytes->size > most)
     return app_fail(error,
                     "%s: over the limit of %" PRIu64 " bytes of input (--max-input raises it)",
@@ -107,68 +103,52 @@ char *app_join_path(const char *folder, const char *name, size_t length, const c
 }
 
 bool app_same_file(const char *a, const char *b) {
-  struct stat first, second;
-  return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
+  skr_file_info first, second;
+  return skr_os_path_info(a, &first) && skr_os_path_info(b, &second) &&
+         skr_same_file(first.identity, second.identity);
 }
 
 // ---- Folders
 
 // A slip in a folder's name would otherwise show only as pictures that are missing.
 bool app_check_folder(const char *option, const char *path, app_error *error) {
-  struct stat there;
-  const int cause = stat(path, &there) != 0 ? errno : ENOTDIR * !S_ISDIR(there.st_mode);
+  skr_file_info info;
+  const int cause =
+      !skr_os_path_info(path, &info) ? errno : ENOTDIR * (info.kind != SKR_FILE_FOLDER);
   return !cause || app_fail(error, "%s %s: %s", option, path, strerror(cause));
 }
 
 bool app_is_folder(const char *path) {
-  struct stat there;
-  return stat(path, &there) == 0 && S_ISDIR(there.st_mode);
-}
-
-static bool make_one_folder(const char *path, app_error *error) {
-  if (app_is_folder(path) || mkdir(path, 0777) == 0)
-    return true;
-  const int cause = errno;
-  return app_is_folder(path) || // another thread may have made it since
-         app_fail(error, "cannot create the folder %s: %s", path, strerror(cause));
-}
-
-bool app_make_parents(const char *path, app_error *error) {
-  char folder[PATH_MAX];
-  snprintf(folder, sizeof folder, "%s", path);
-  for (char *slash = folder; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
-    *slash = 0;
-    if (!make_one_folder(folder, error))
-      return false;
-  }
-  return true;
+  skr_file_info info;
+  return skr_os_path_info(path, &info) && info.kind == SKR_FILE_FOLDER;
 }
 
 bool app_make_folder(const char *path, app_error *error) {
-  return app_make_parents(path, error) && make_one_folder(path, error);
+  return skr_os_make_folders(path) ||
+         app_fail(error, "cannot create the folder %s: %s", path, strerror(errno));
 }
 
+bool app_make_parents(const char *path, app_error *error) {
+  const char *slash = strrchr(path, '/');
+  char folder[SKR_PATH_BYTES];
+  snprintf(folder, sizeof folder, "%.*s", slash ? (int)(slash - path) : 0, path);
+  return !*folder || app_make_folder(folder, error);
+}
+
+// One folder of a walk.
 typedef struct walk {
   app_visitor visit;
   void *user;
   size_t root_length;
+  const char *folder;
+  bool going;
 } walk;
 
-static int not_hidden(const struct dirent *entry) {
-  return entry->d_name[0] != '.';
-}
-
-static bool is_real_folder(const struct dirent *entry, const char *path) {
-  struct stat there;
-  return entry->d_type == DT_DIR ||
-         (entry->d_type == DT_UNKNOWN && lstat(path, &there) == 0 && S_ISDIR(there.st_mode));
-}
-
 // Reading a pipe would wait for ever. What cannot be examined is left to fail with its cause.
-static bool may_be_file(const struct dirent *entry, const char *path) {
-  struct stat there;
-  return entry->d_type == DT_REG || stat(path, &there) != 0 || S_ISREG(there.st_mode);
+static bool may_be_file(const char *path, skr_file_kind kind) {
+  skr_file_info info;
+  return kind == SKR_FILE_REGULAR || !skr_os_path_info(path, &info) ||
+         info.kind == SKR_FILE_REGULAR;
 }
 
 static bool report(const walk *self, const char *path, int error) {
@@ -176,26 +156,27 @@ static bool report(const walk *self, const char *path, int error) {
   return self->visit(self->user, path, relative + (*relative == '/'), error);
 }
 
-static bool walk_folder(const walk *self, const char *folder) {
-  struct dirent **entries = NULL;
-  const int count = scandir(folder, &entries, not_hidden, alphasort);
-  bool going = count >= 0 || report(self, folder, errno);
-  for (int i = 0; i < count; i++) {
-    const char *name = entries[i]->d_name;
-    char *path = app_join_path(folder, name, strlen(name), "");
-    if (going && !path)
-      going = report(self, folder, ENOMEM);
-    else if (going && is_real_folder(entries[i], path))
-      going = walk_folder(self, path);
-    else if (going && app_is_svg_name(name) && may_be_file(entries[i], path))
-      going = report(self, path, 0);
-    free(path);
-    free(entries[i]);
-  }
-  free(entries);
-  return going;
+static bool walk_folder(walk self, const char *folder);
+
+static bool walk_entry(void *user, const char *name, skr_file_kind kind) {
+  walk *self = user;
+  char *path = app_join_path(self->folder, name, strlen(name), "");
+  if (!path)
+    self->going = report(self, self->folder, ENOMEM);
+  else if (kind == SKR_FILE_FOLDER)
+    self->going = walk_folder(*self, path);
+  else if (app_is_svg_name(name) && may_be_file(path, kind))
+    self->going = report(self, path, 0);
+  free(path);
+  return self->going;
+}
+
+static bool walk_folder(walk self, const char *folder) {
+  self.folder = folder;
+  return skr_os_list_folder(folder, walk_entry, &self) ? self.going : report(&self, folder, errno);
 }
 
 bool app_walk_documents(const char *folder, app_visitor visit, void *user) {
-  return walk_folder(&(walk){visit, user, strlen(folder)}, folder);
+  return walk_folder(
+      (walk){.visit = visit, .user = user, .root_length = strlen(folder), .going = true}, folder);
 }

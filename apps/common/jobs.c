@@ -1,27 +1,22 @@
 #include "common/jobs.h"
 
+#include "common/os/process.h"
 #include "common/terminal.h"
 
-#include <errno.h>
 #include <math.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <sys/param.h>
-#include <unistd.h>
 
 enum {
   MAX_THREADS = 64,       // that run jobs; further cores go to the threads within each session
   MAX_OPENCL_THREADS = 2, // one reads or writes files while the other has the device
   MAX_WARNINGS = 100,     // for one job, so that one bad file cannot flood a log
-  GRACE_SECONDS = 2,      // after a signal, for a job that is blocked in the system or a driver
 };
 
 typedef struct pool_thread {
   app_worker worker;
   struct thread_pool *pool;
-  pthread_t id;
+  skr_thread *id;
   _Atomic(skr_context *) context; // its session's, for the signal handler
 } pool_thread;
 
@@ -35,74 +30,30 @@ typedef struct thread_pool {
 
 // ---- Signals
 
+// Before a context is destroyed it is taken out of here, and app_os_wait_for_cancel() is called.
 static _Atomic(thread_pool *) current_pool;
-static atomic_int caught_signal, running_handlers;
-static char timeout_message[256];
-static int timeout_status;
 
-static void end_by_signal(int number) {
-  signal(number, SIG_DFL);
-  raise(number);
-}
-
-// The first signal cancels the running jobs. A second one, or the alarm, ends the process.
-static void on_interrupt(int number) {
-  const int saved_errno = errno;
-  running_handlers++;
+// Between pools there is nothing to wind up.
+static void cancel_jobs(void) {
   const thread_pool *pool = current_pool;
-  if (atomic_exchange(&caught_signal, number) || !pool)
-    end_by_signal(number);
+  if (!pool)
+    app_os_end_if_interrupted();
   for (size_t i = 0; pool && i < pool->thread_count; i++)
     skr_context_cancel(pool->threads[i].context);
-  alarm(GRACE_SECONDS);
-  running_handlers--;
-  errno = saved_errno;
 }
 
-static void on_alarm(int number) {
-  (void)number;
-  if (caught_signal) {
-    end_by_signal(caught_signal);
-    return;
-  }
-  (void)!write(STDERR_FILENO, timeout_message, strlen(timeout_message));
-  _exit(timeout_status);
-}
-
-// There is no SA_RESTART, so that a blocked read or write returns. A signal that the parent
-// ignored, as nohup does, stays ignored.
-static void catch_signals(void) {
-  static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
-  for (size_t i = 0; i < APP_COUNT_OF(interrupts); i++) {
-    struct sigaction before;
-    sigaction(interrupts[i], &(struct sigaction){.sa_handler = on_interrupt}, &before);
-    if (before.sa_handler == SIG_IGN)
-      signal(interrupts[i], SIG_IGN);
-  }
-  sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, NULL);
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGXFSZ, SIG_IGN);
-}
-
-// The library cannot check its clock while a pipe or a driver blocks it. So an alarm ends the
-// process a second after the library should have stopped by itself.
+// The library cannot check its clock while a pipe or a driver blocks it. So the process ends a
+// second after the library should have stopped by itself.
 static void arm_watchdog(const app_jobs *jobs) {
+  static char message[256];
   const double timeout = jobs->settings->timeout;
-  timeout_status = jobs->timeout_status;
-  snprintf(timeout_message, sizeof timeout_message,
-           "%s: over the limit of %.0f ms (--timeout raises it)\n", program_invocation_short_name,
-           timeout * 1e3);
-  alarm((unsigned)ceil(timeout) + 1);
-}
-
-// Call this before destroying a context: a handler on another thread may still be cancelling it.
-static void wait_for_handlers(void) {
-  while (running_handlers)
-    sched_yield();
+  snprintf(message, sizeof message, "%s: over the limit of %.0f ms (--timeout raises it)\n",
+           app_os_program_name(), timeout * 1e3);
+  app_os_set_watchdog((unsigned)ceil(timeout) + 1, message, jobs->timeout_status);
 }
 
 bool app_jobs_interrupted(void) {
-  return caught_signal;
+  return app_os_interrupted();
 }
 
 // ---- One thread
@@ -152,12 +103,12 @@ static void renew_session(pool_thread *thread) {
     thread->worker.session = spare;
     thread->context = spare.context;
     spare = old;
-    wait_for_handlers();
+    app_os_wait_for_cancel();
   }
   app_session_close(&spare);
 }
 
-static void *take_jobs(void *user) {
+static void take_jobs(void *user) {
   pool_thread *thread = user;
   thread_pool *pool = thread->pool;
   const app_jobs *jobs = pool->jobs;
@@ -173,7 +124,6 @@ static void *take_jobs(void *user) {
     if (jobs->count > 1)
       app_progress_show((double)++pool->jobs_done / (double)jobs->count);
   }
-  return NULL;
 }
 
 // ---- The pool
@@ -186,7 +136,8 @@ static size_t divide_cores(app_settings *settings, size_t job_count) {
   const size_t cores = skr_context_threads(probe);
   skr_context_destroy(probe);
   const size_t limit = app_names_opencl(settings) ? MAX_OPENCL_THREADS : MAX_THREADS;
-  const size_t at_once = MIN(MIN(job_count, cores), limit);
+  const size_t usable = cores < limit ? cores : limit;
+  const size_t at_once = job_count < usable ? job_count : usable;
   settings->context.threads = (uint32_t)((cores + at_once - 1) / at_once);
   return at_once;
 }
@@ -197,18 +148,18 @@ static bool run_threads(thread_pool *pool, app_error *error) {
   pool_thread *threads = pool->threads;
   size_t started = 1;
   while (started < pool->thread_count &&
-         app_start_thread(settings, &threads[started].id, take_jobs, &threads[started]))
+         (threads[started].id = app_start_thread(settings, take_jobs, &threads[started])))
     started++;
   const bool ran = app_call_with_stack(settings, take_jobs, &threads[0], error) || started > 1;
   while (--started)
-    pthread_join(threads[started].id, NULL);
+    skr_thread_join(threads[started].id);
   return ran;
 }
 
 static bool run_with_signals_caught(thread_pool *pool, app_error *error) {
   const app_jobs *jobs = pool->jobs;
   current_pool = pool;
-  catch_signals();
+  app_os_catch_interrupts(cancel_jobs);
   const bool watched = jobs->count == 1 && jobs->settings->timeout > 0;
   if (watched)
     arm_watchdog(jobs);
@@ -217,11 +168,10 @@ static bool run_with_signals_caught(thread_pool *pool, app_error *error) {
   const bool ran = run_threads(pool, error);
   app_progress_end();
   current_pool = NULL;
-  wait_for_handlers();
-  if (caught_signal)
-    end_by_signal(caught_signal);
+  app_os_wait_for_cancel();
+  app_os_end_if_interrupted();
   if (watched)
-    alarm(0);
+    app_os_set_watchdog(0, "", 0);
   return ran;
 }
 

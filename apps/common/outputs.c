@@ -4,19 +4,17 @@
 // exists are indexed too, by device and inode.
 #include "common/outputs.h"
 
-#include <limits.h>
+#include "os/file.h"
+
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct index_entry {
-  dev_t device; // 0 in a key that is a path
-  ino_t inode;
-  const char *path; // "" in a key that is an inode
+  uint64_t device, inode; // 0 in a key that is a path
+  const char *path;       // "" in a key that is an inode
   app_output *output;
 } index_entry;
 
@@ -29,8 +27,8 @@ static int compare_keys(const void *left, const void *right) {
   return strcmp(a->path, b->path);
 }
 
-static index_entry inode_key(const struct stat *file) {
-  return (index_entry){.device = file->st_dev, .inode = file->st_ino, .path = ""};
+static index_entry inode_key(const skr_file_info *file) {
+  return (index_entry){.device = file->identity.device, .inode = file->identity.inode, .path = ""};
 }
 
 static app_output *look_up(const app_outputs *outputs, index_entry key) {
@@ -53,14 +51,14 @@ static bool insert(app_outputs *outputs, index_entry key, app_output *output) {
   return false;
 }
 
-// As realpath(), except that the last steps of the path need not exist.
-static void resolve_path(const char *path, char resolved[PATH_MAX]) {
-  char start[PATH_MAX];
-  size_t length = strnlen(path, PATH_MAX - 1);
+// As skr_os_real_path(), except that the last steps of the path need not exist.
+static void resolve_path(const char *path, char resolved[SKR_PATH_BYTES]) {
+  char start[SKR_PATH_BYTES];
+  size_t length = strnlen(path, SKR_PATH_BYTES - 1);
   memcpy(start, path, length);
   start[length] = 0;
   *resolved = 0;
-  while (!realpath(length ? start : ".", resolved) && length) {
+  while (!skr_os_real_path(length ? start : ".", resolved) && length) {
     do // drops the last step, and keeps the slash before it
       start[--length] = 0;
     while (length && start[length - 1] != '/');
@@ -69,7 +67,7 @@ static void resolve_path(const char *path, char resolved[PATH_MAX]) {
     const int step_length = (int)strcspn(step, "/");
     const size_t used = strlen(resolved);
     if (step_length > 1 || (step_length && *step != '.'))
-      snprintf(resolved + used, PATH_MAX - used, "/%.*s", step_length, step);
+      snprintf(resolved + used, SKR_PATH_BYTES - used, "/%.*s", step_length, step);
     step += step_length;
   }
 }
@@ -77,17 +75,17 @@ static void resolve_path(const char *path, char resolved[PATH_MAX]) {
 typedef struct file_keys {
   bool is_file;  // a regular file is there, and has the inode key
   bool has_path; // false for "-", and for a device or a pipe, which is never replaced
-  struct stat status;
-  char path[PATH_MAX];
+  skr_file_info status;
+  char path[SKR_PATH_BYTES];
 } file_keys;
 
 // `standard` is the descriptor that "-" stands for.
 static app_output *find(const app_outputs *outputs, const char *path, int standard,
                         file_keys *keys) {
   const bool is_standard = strcmp(path, "-") == 0;
-  const bool exists =
-      (is_standard ? fstat(standard, &keys->status) : stat(path, &keys->status)) == 0;
-  keys->is_file = exists && S_ISREG(keys->status.st_mode);
+  const bool exists = is_standard ? skr_os_file_info(standard, &keys->status)
+                                  : skr_os_path_info(path, &keys->status);
+  keys->is_file = keys->status.kind == SKR_FILE_REGULAR;
   keys->has_path = !is_standard && (keys->is_file || !exists);
   app_output *found = keys->is_file ? look_up(outputs, inode_key(&keys->status)) : NULL;
   if (found || !keys->has_path)
@@ -98,15 +96,15 @@ static app_output *find(const app_outputs *outputs, const char *path, int standa
 
 app_output *app_outputs_find(const app_outputs *outputs, const char *path) {
   file_keys keys;
-  return find(outputs, path, STDIN_FILENO, &keys);
+  return find(outputs, path, SKR_STANDARD_INPUT, &keys);
 }
 
 // Climbs from an absolute path, which it shortens, until it meets a folder that is indexed.
 static bool insert_folders(app_outputs *outputs, char *path, app_output *output) {
-  struct stat folder;
+  skr_file_info folder;
   for (char *slash = NULL; (slash = strrchr(path, '/'));) {
     *slash = 0;
-    if (stat(*path ? path : "/", &folder) != 0 || look_up(outputs, inode_key(&folder)))
+    if (!skr_os_path_info(*path ? path : "/", &folder) || look_up(outputs, inode_key(&folder)))
       break;
     if (!insert(outputs, inode_key(&folder), output))
       return false;
@@ -126,7 +124,7 @@ static bool is_font_name(const char *path) {
 
 app_output *app_outputs_add(app_outputs *outputs, app_output *output) {
   file_keys keys;
-  app_output *earlier = find(outputs, output->path, STDOUT_FILENO, &keys);
+  app_output *earlier = find(outputs, output->path, SKR_STANDARD_OUTPUT, &keys);
   if (earlier)
     return earlier;
   output->existed = keys.is_file;
@@ -145,8 +143,8 @@ void app_outputs_free(app_outputs *outputs) {
 }
 
 bool app_outputs_replace_under(const app_outputs *outputs, const char *folder) {
-  struct stat status;
-  return stat(folder, &status) == 0 && look_up(outputs, inode_key(&status));
+  skr_file_info status;
+  return skr_os_path_info(folder, &status) && look_up(outputs, inode_key(&status));
 }
 
 // ---- The rule

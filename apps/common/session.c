@@ -1,13 +1,11 @@
 #include "common/session.h"
 
+#include "os/cache.h"
+
 #include <libgen.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
   STACK_A_LEVEL = 8 << 10, // twice the most that has been measured
@@ -25,25 +23,17 @@ static size_t stack_bytes(const app_settings *settings) {
   return bytes > LEAST_STACK ? bytes : LEAST_STACK;
 }
 
-bool app_start_thread(const app_settings *settings, pthread_t *thread, void *(*work)(void *),
-                      void *user) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, stack_bytes(settings));
-  const bool started = pthread_create(thread, &attributes, work, user) == 0;
-  pthread_attr_destroy(&attributes);
-  return started;
+skr_thread *app_start_thread(const app_settings *settings, void (*work)(void *), void *user) {
+  return skr_thread_start(SKR_THREAD_PLAIN, stack_bytes(settings), work, user);
 }
 
-bool app_call_with_stack(const app_settings *settings, void *(*work)(void *), void *user,
+bool app_call_with_stack(const app_settings *settings, void (*work)(void *), void *user,
                          app_error *error) {
-  pthread_t thread;
-  struct rlimit own;
-  if (stack_bytes(settings) == LEAST_STACK && getrlimit(RLIMIT_STACK, &own) == 0 &&
-      own.rlim_cur >= LEAST_STACK)
+  skr_thread *thread = NULL;
+  if (stack_bytes(settings) == LEAST_STACK && skr_main_stack_holds(LEAST_STACK))
     work(user);
-  else if (app_start_thread(settings, &thread, work, user))
-    pthread_join(thread, NULL);
+  else if ((thread = app_start_thread(settings, work, user)))
+    skr_thread_join(thread);
   else
     return app_fail(error, "there is no memory for the stack that --max-depth needs");
   return true;
@@ -71,33 +61,6 @@ static bool check_folders(const app_settings *settings, app_error *error) {
   return !resources || app_check_folder("--resources-dir", resources, error);
 }
 
-static bool cache_is_writable(void) {
-  const char *own = getenv("XDG_CACHE_HOME");
-  const char *home = getenv("HOME");
-  char folder[PATH_MAX];
-  if (own && *own)
-    snprintf(folder, sizeof folder, "%s", own);
-  else if (home && *home)
-    snprintf(folder, sizeof folder, "%s/.cache", home);
-  else
-    return false;
-  return app_make_folder(folder, &(app_error){0}) && access(folder, W_OK) == 0;
-}
-
-void app_find_cache_folder(void) {
-  if (cache_is_writable())
-    return;
-  const char *temporary = getenv("TMPDIR");
-  char folder[PATH_MAX];
-  snprintf(folder, sizeof folder, "%s/skrender-cache-%u",
-           temporary && *temporary == '/' ? temporary : "/tmp", geteuid());
-  mkdir(folder, 0700);
-  struct stat there; // the cache holds code, so nobody else may have a hand in it
-  if (lstat(folder, &there) == 0 && S_ISDIR(there.st_mode) && there.st_uid == geteuid() &&
-      !(there.st_mode & 077))
-    setenv("XDG_CACHE_HOME", folder, 1);
-}
-
 bool app_names_opencl(const app_settings *settings) {
   const char *device = settings->context.device;
   return device && strcmp(device, "auto") != 0 && strcmp(device, "native") != 0 &&
@@ -116,8 +79,8 @@ bool app_session_open(app_session *session, const app_settings *settings, app_er
   *session = (app_session){0};
   if (!check_folders(settings, error))
     return false;
-  if (app_names_opencl(settings))
-    app_find_cache_folder();
+  if (app_names_opencl(settings)) // PoCL has no device without a folder for its cache
+    skr_os_share_cache_with_drivers();
   skr_status status = skr_context_create(&settings->context, &session->context);
   if (status != SKR_OK)
     return app_fail(error, "%s", skr_status_name(status));
@@ -205,7 +168,7 @@ static bool can_reach_outputs(const app_outputs *outputs, const app_settings *se
   for (size_t i = 0; i < settings->allowed_dirs.count; i++)
     if (app_outputs_replace_under(outputs, settings->allowed_dirs.items[i]))
       return true;
-  char copy[PATH_MAX];
+  char copy[SKR_PATH_BYTES];
   snprintf(copy, sizeof copy, "%s", path);
   const char *resources = settings->document.resources_dir;
   return app_outputs_replace_under(outputs, resources ? resources : dirname(copy));
@@ -214,9 +177,9 @@ static bool can_reach_outputs(const app_outputs *outputs, const app_settings *se
 // Style sheets can name files too, so only loading a document tells which files it uses. That is
 // skipped where no output is within its reach, and for a pipe, which can be read only once.
 void app_session_scan(app_session *session, const app_settings *settings, const char *path) {
-  struct stat file;
+  skr_file_info info;
   if (settings->document.no_files || !can_reach_outputs(session->outputs, settings, path) ||
-      stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+      !skr_os_path_info(path, &info) || info.kind != SKR_FILE_REGULAR)
     return;
   session->loading = path;
   skr_document_options options = app_session_document_options(session, settings);

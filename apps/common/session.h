@@ -3,8 +3,7 @@
 
 #include "common/files.h"
 #include "common/outputs.h"
-
-#include <pthread.h>
+#include "os/thread.h"
 
 typedef struct app_session {
   skr_context *context;
@@ -18,17 +17,13 @@ typedef struct app_session {
 // it. A program does this once for all its sessions, since the file may be a pipe.
 bool app_read_stylesheet(app_settings *settings, app_bytes *text, app_error *error);
 
-// Close a session whether or not it opened.
+// Close a session whether or not it opened. The first one on an OpenCL device may set an
+// environment variable, so open it before starting threads.
 bool app_session_open(app_session *session, const app_settings *settings, app_error *error);
 void app_session_close(app_session *session);
 
 // Whether what earlier documents have left in the context may take much of --max-memory.
 bool app_session_holds_much_memory(const app_session *session);
-
-// PoCL has no device without a folder for its cache. Where the user's cannot be written, this
-// points XDG_CACHE_HOME to a private one in the temporary folder. Opening a session on an OpenCL
-// device calls it, so open the first before starting threads.
-void app_find_cache_folder(void);
 
 // Whether the settings name an OpenCL device, and do not leave the choice open.
 bool app_names_opencl(const app_settings *settings);
@@ -36,9 +31,8 @@ bool app_names_opencl(const app_settings *settings);
 // The library recurses, so a session's thread needs a stack that suits --max-depth. The first
 // starts such a thread. The second calls `work` and waits: on the main thread, unless the limit
 // was raised or the process has a small stack.
-bool app_start_thread(const app_settings *settings, pthread_t *thread, void *(*work)(void *),
-                      void *user);
-bool app_call_with_stack(const app_settings *settings, void *(*work)(void *), void *user,
+skr_thread *app_start_thread(const app_settings *settings, void (*work)(void *), void *user);
+bool app_call_with_stack(const app_settings *settings, void (*work)(void *), void *user,
                          app_error *error);
 
 // What to load a document with. It points into both arguments. `picture_only` is set unless the

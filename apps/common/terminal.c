@@ -1,13 +1,14 @@
 #include "common/terminal.h"
 
+#include "common/os/process.h"
+#include "os/clock.h"
+#include "os/file.h"
+
 #include <errno.h>
-#include <limits.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 enum { BAR_CELLS = 24, BAR_AFTER_MS = 1000, BAR_EVERY_MS = 100 };
 
@@ -17,12 +18,6 @@ static struct {
   size_t total;
   double start_ms, due_ms;
 } bar;
-
-double app_now_ms(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
-}
 
 // Returns the length of the first character, or 0 if it is malformed.
 static size_t decode(const char *text, uint32_t *code) {
@@ -90,29 +85,29 @@ static void hide_bar(void) {
 }
 
 void app_say(const char *format, ...) {
-  char text[2 * PATH_MAX];
+  char text[2 * SKR_PATH_BYTES];
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
-  flockfile(stderr);
+  app_os_lock_stderr();
   hide_bar();
-  fprintf(stderr, "%s: ", program_invocation_short_name);
+  fprintf(stderr, "%s: ", app_os_program_name());
   app_print_escaped(stderr, text);
   fputc('\n', stderr);
-  funlockfile(stderr);
+  app_os_unlock_stderr();
 }
 
 void app_progress_begin(size_t total) {
   bar.running = true;
   bar.total = total;
-  bar.start_ms = app_now_ms();
+  bar.start_ms = skr_now_ms();
   bar.due_ms = bar.start_ms + BAR_AFTER_MS;
 }
 
 static bool on_terminal(void) {
   const char *kind = getenv("TERM");
-  return isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
+  return app_os_is_terminal(SKR_STANDARD_ERROR) && !(kind && strcmp(kind, "dumb") == 0);
 }
 
 static void draw_bar(double share, double elapsed_ms) {
@@ -128,23 +123,23 @@ static void draw_bar(double share, double elapsed_ms) {
 }
 
 void app_progress_show(double share) {
-  const double now = app_now_ms();
-  flockfile(stderr);
+  const double now = skr_now_ms();
+  app_os_lock_stderr();
   if (bar.running && now >= bar.due_ms) {
     bar.due_ms = now + BAR_EVERY_MS;
     bar.running = on_terminal();
     if (bar.running)
       draw_bar(share, now - bar.start_ms);
   }
-  funlockfile(stderr);
+  app_os_unlock_stderr();
 }
 
 void app_progress_end(void) {
-  flockfile(stderr);
+  app_os_lock_stderr();
   bar.running = false;
   hide_bar();
   fflush(stderr);
-  funlockfile(stderr);
+  app_os_unlock_stderr();
 }
 
 bool app_finish_output(void) {

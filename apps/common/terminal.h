@@ -28,5 +28,3 @@ void app_progress_end(void);
 
 // Flushes standard output. If any of it was lost, says so and returns false.
 bool app_finish_output(void);
-
-double app_now_ms(void);

@@ -2,6 +2,7 @@
 #include "bench.h"
 
 #include "kernels/formats/panel.h"
+#include "os/clock.h"
 #include "runtime/context.h"
 #include "stages/image.h"
 

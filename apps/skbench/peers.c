@@ -3,6 +3,8 @@
 #include "flat.h"
 
 #include "base/memory.h"
+#include "os/clock.h"
+#include "os/pages.h"
 
 #include <skrender/compare.h>
 #include <skrender/encode.h>
@@ -70,10 +72,10 @@ static bool open_lanes(bench *b, const scene *s, const flat_list *list, lane *la
 static bool take_turns(bench *b, const flat_list *list, const lane *lanes, double *best) {
   for (uint32_t run = 0; run <= b->repeat; run++)
     for (size_t i = 0; i < PAINTERS; i++) {
-      const double start = app_now_ms();
+      const double start = skr_now_ms();
       if (!painters[i]->draw(b, list, lanes[i].state))
         return false;
-      best[i] = run ? fmin(best[i], app_now_ms() - start) : INFINITY;
+      best[i] = run ? fmin(best[i], skr_now_ms() - start) : INFINITY;
     }
   for (size_t i = 0; i < PAINTERS; i++)
     if (painters[i]->read && !painters[i]->read(b, lanes[i].state))

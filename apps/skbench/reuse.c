@@ -2,6 +2,7 @@
 #include "flat.h"
 
 #include "base/memory.h"
+#include "os/clock.h"
 
 #include <skrender/pipeline.h>
 
@@ -135,9 +136,9 @@ static skr_status take_turns(const kept *k, uint32_t repeat, double *values) {
   for (uint32_t run = 0; run <= repeat; run++) // the first warms up
     for (size_t i = 0; i < APP_COUNT_OF(frames); i++) {
       double *best = &values[i ? 2 * i - 1 : 0];
-      const double start = app_now_ms();
+      const double start = skr_now_ms();
       SKR_TRY(frames[i](k, run));
-      *best = run ? fmin(*best, app_now_ms() - start) : INFINITY;
+      *best = run ? fmin(*best, skr_now_ms() - start) : INFINITY;
     }
   for (size_t i = 1; i < APP_COUNT_OF(frames); i++)
     values[2 * i] = values[2 * i - 1] / values[0];

@@ -1,10 +1,11 @@
 // skbench scaling: what ten times as much of each kind of input costs, from SVG text to PNG bytes.
+#include "common/os/process.h"
+#include "os/clock.h"
 #include "scenes.h"
 
 #include <skrender/output.h>
 #include <skrender/text.h>
 
-#include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 #include <time.h>
@@ -129,16 +130,14 @@ static bool run_job(bench *b, const char *name, job *j) {
   output.width = j->side;
   skr_document *document = NULL;
   skr_status status = warm_up(context, &options);
-#ifdef __GLIBC__
-  malloc_trim(0); // or else only the smaller document would find its pages mapped already
-#endif
-  const double start = app_now_ms();
+  app_os_trim_heap(); // or else only the smaller document would find its pages mapped already
+  const double start = skr_now_ms();
   const clock_t cpu_start = clock();
   if (status == SKR_OK)
     status = skr_document_load(context, j->svg.data, j->svg.size, &options, &document);
   if (status == SKR_OK)
     status = skr_output_encode(context, document, &output, discard, NULL);
-  j->ms = fmin(j->ms, app_now_ms() - start);
+  j->ms = fmin(j->ms, skr_now_ms() - start);
   j->cpu = fmin(j->cpu, (double)(clock() - cpu_start));
   j->bytes = (double)skr_context_stats(context)->peak_bytes;
   if (status != SKR_OK)

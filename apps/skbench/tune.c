@@ -5,12 +5,13 @@
 // the best so far, so that a change in the machine's load cannot pass for a gain.
 #include "scenes.h"
 
+#include "common/os/process.h"
+#include "os/file.h"
 #include "runtime/context.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const app_program program = {
     "skbench tune",
@@ -58,25 +59,23 @@ static void keep_scene(bench *b, const scene *s, void *user) {
 
 // Opens a context the way that a user will: from a file. NULL if the device cannot run the config.
 static skr_context *open_with(bench *b, const skr_config *config) {
-  char text[SKR_CONFIG_TEXT_BYTES], path[4096];
+  char text[SKR_CONFIG_TEXT_BYTES], path[SKR_PATH_BYTES];
   skr_config_print(config, text);
-  const char *folder = getenv("TMPDIR");
-  snprintf(path, sizeof path, "%s/skbench-XXXXXX", folder ? folder : "/tmp");
-  const int file = mkstemp(path);
+  const bool made = app_os_make_temporary("skbench", path, sizeof path);
+  FILE *file = made ? fopen(path, "w") : NULL;
+  const bool written = file && fputs(text, file) >= 0;
   skr_context_options options = b->options;
   options.config = path;
   skr_context *context = NULL;
-  if (file < 0 || dprintf(file, "%s", text) < 0) {
+  if (!file || fclose(file) != 0 || !written) {
     bench_fail(b, path, "cannot be written");
   } else if (skr_context_create(&options, &context) == SKR_OK &&
              skr_context_open(context) != SKR_OK) {
     skr_context_destroy(context);
     context = NULL;
   }
-  if (file >= 0) {
-    close(file);
-    unlink(path);
-  }
+  if (made)
+    remove(path);
   return context;
 }
 

@@ -1,13 +1,13 @@
 // Runs one case: gets its two pictures, compares them, and keeps or writes what was asked for.
 #include "skdiff/skdiff.h"
 
-#include "common/terminal.h"
+#include "os/clock.h"
+#include "os/file.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct trial {
   const request *asked;
@@ -160,7 +160,7 @@ static bool check_drawing_options(trial *self) {
 static outcome examine(trial *self) {
   const request *asked = self->asked;
   const char *golden = self->test->paths[EXPECTED];
-  const bool missing = asked->suite && access(golden, F_OK) != 0 && errno == ENOENT;
+  const bool missing = asked->suite && !skr_os_can_read(golden) && errno == ENOENT;
   const app_output *output = &self->test->golden;
   // A document that shows its own golden picture would always be alike.
   if (output->needed_by == output->source && !app_output_check(output, &self->detail))
@@ -191,11 +191,11 @@ static outcome settle(trial *self) {
 }
 
 void run_case(const request *asked, app_worker *worker, test_case *test) {
-  const double start = app_now_ms();
+  const double start = skr_now_ms();
   trial self = {asked, worker, worker->session.context, .test = test};
   test->outcome = settle(&self);
   test->detail = strdup(self.detail.text);
-  test->seconds = (app_now_ms() - start) / 1e3;
+  test->seconds = (skr_now_ms() - start) / 1e3;
   skr_document_destroy(self.documents[EXPECTED]);
   skr_document_destroy(self.documents[ACTUAL]);
   for (role kind = 0; kind < ROLE_COUNT; kind++)

@@ -2,11 +2,11 @@
 #include "skrender/command.h"
 
 #include "common/files.h"
+#include "common/os/process.h"
+#include "os/file.h"
 
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 const app_program skrender_program = {
     .name = "skrender",
@@ -102,7 +102,7 @@ static bool choose_output(command *self, app_error *error) {
     follow_resvg(&self->settings);
   if (as_operand)
     self->output = self->inputs[--self->input_count];
-  if (!self->output && !self->to_stdout && isatty(STDOUT_FILENO))
+  if (!self->output && !self->to_stdout && app_os_is_terminal(SKR_STANDARD_OUTPUT))
     return app_fail(error, "no output was given, and a picture is not for a terminal; add -o FILE");
   if (!self->output)
     self->output = "-";
@@ -112,11 +112,10 @@ static bool choose_output(command *self, app_error *error) {
 // With no operand the input is standard input, if something is piped or redirected there.
 static bool choose_input(command *self, app_error *error) {
   static char *standard_input[] = {"-"};
-  struct stat found;
   if (self->input_count)
     return !app_is_folder(self->inputs[0]) ||
            app_fail(error, "%s is a folder; to draw its files, give --out-dir", self->inputs[0]);
-  if (fstat(STDIN_FILENO, &found) != 0 || S_ISCHR(found.st_mode))
+  if (app_os_is_device(SKR_STANDARD_INPUT))
     return app_fail(error, "no input was given");
   self->inputs = standard_input;
   self->input_count = 1;

@@ -2,12 +2,12 @@
 #include "skrender/command.h"
 
 #include "common/terminal.h"
+#include "os/file.h"
 
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct entry {
   char *input, *output_path;
@@ -53,10 +53,10 @@ static bool visit(void *user, const char *path, const char *relative, int error)
 static bool find_inputs(batch *self) {
   for (int i = 0; i < self->asked->input_count; i++) {
     const char *path = self->asked->inputs[i];
-    struct stat found;
-    const int error = stat(path, &found) == 0 ? 0 : errno;
-    if (!error && S_ISDIR(found.st_mode) ? !app_walk_documents(path, visit, self)
-                                         : !visit(self, path, basename(path), error))
+    skr_file_info info;
+    const int error = skr_os_path_info(path, &info) ? 0 : errno;
+    if (info.kind == SKR_FILE_FOLDER ? !app_walk_documents(path, visit, self)
+                                     : !visit(self, path, basename(path), error))
       return false;
   }
   return true;

@@ -2,7 +2,9 @@
 #include "skrender/command.h"
 
 #include "common/files.h"
+#include "common/os/process.h"
 #include "common/terminal.h"
+#include "os/clock.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,7 +51,7 @@ static void print_stats(const skr_context *context, const char *input, const tim
   const skr_device_info *device = skr_context_device(context);
   const skr_stats *last = skr_context_stats(context);
   const skr_stats *fastest = &times->fastest;
-  flockfile(stderr);
+  app_os_lock_stderr();
   app_progress_end();
   fputc('{', stderr);
   print_json_text("input", input);
@@ -68,7 +70,7 @@ static void print_stats(const skr_context *context, const char *input, const tim
     fprintf(stderr, "%s\"%s\": %.3f", stage ? ", " : "", skr_stage_name(stage),
             times->staged.stage_ms[stage]);
   fputs("}}\n", stderr);
-  funlockfile(stderr);
+  app_os_unlock_stderr();
 }
 
 // ---- Drawing
@@ -109,12 +111,12 @@ static bool draw(const command *self, const app_worker *worker, const skr_docume
 static skr_document *volatile last_document;
 
 bool convert(const command *self, app_worker *worker, const app_output *output) {
-  const double start = app_now_ms();
+  const double start = skr_now_ms();
   skr_document *document = NULL;
   app_error error;
   bool done = app_output_check(output, &error) &&
               load_input(self, worker, output->source, &document, &error);
-  timings times = {.parse_ms = app_now_ms() - start};
+  timings times = {.parse_ms = skr_now_ms() - start};
   done = done && (self->task != TASK_BATCH || app_make_parents(output->path, &error)) &&
          draw(self, worker, document, output->path, &times, &error);
   if (self->task == TASK_BATCH)

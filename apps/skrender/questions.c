@@ -2,6 +2,7 @@
 #include "skrender/command.h"
 
 #include "common/terminal.h"
+#include "os/cache.h"
 
 #include <math.h>
 
@@ -15,7 +16,7 @@ static void print_device(void *user, const skr_device_info *device) {
 }
 
 bool list_devices(const app_session *session, app_error *error) {
-  app_find_cache_folder();
+  skr_os_share_cache_with_drivers();
   return skr_context_list_devices(session->context, print_device, NULL) == SKR_OK ||
          app_session_fail(session, "cannot list the devices", error);
 }

@@ -2,11 +2,11 @@
 
 #include "common/program.h"
 #include "common/session.h"
+#include "os/file.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define AT(member) offsetof(service_config, member)
@@ -129,8 +129,9 @@ static bool check(const service_config *config, app_error *error) {
   if (config->client_timeout <= 0)
     return app_fail(error, "--client-timeout must be over 0");
   const char *sheet = config->settings.stylesheet_path;
-  struct stat found;
-  if (sheet && (strcmp(sheet, "-") == 0 || (stat(sheet, &found) == 0 && !S_ISREG(found.st_mode))))
+  skr_file_info info;
+  if (sheet && (strcmp(sheet, "-") == 0 ||
+                (skr_os_path_info(sheet, &info) && info.kind != SKR_FILE_REGULAR)))
     return app_fail(error, "--stylesheet must be a plain file, since each worker reads it");
   app_settings trial = config->settings;
   return app_settings_finish(&trial, error);

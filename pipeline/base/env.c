@@ -7,7 +7,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 static const skr_limit_info limits[SKR_LIMIT_COUNT] = {
     [SKR_LIMIT_INPUT_BYTES] = {"max-input", "bytes of input", 256U << 20},
@@ -59,7 +58,7 @@ void skr_env_for_job(const skr_env *env, skr_env *own) {
 }
 
 void skr_env_free(skr_env *env) {
-  skr_workers_stop(env->workers);
+  skr_thread_pool_destroy(env->thread_pool);
   skr_memory_account_release(env->account);
 }
 
@@ -122,10 +121,4 @@ skr_status skr_check_clock(skr_env *env) {
     return skr_fail(env, SKR_ERROR_TIMEOUT, "over the limit of %.0f ms (--timeout raises it)",
                     env->timeout * 1e3);
   return SKR_OK;
-}
-
-double skr_now_ms(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
 }

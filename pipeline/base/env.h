@@ -2,6 +2,8 @@
 // callback, the limits, the clock, and the account that memory is charged to.
 #pragma once
 
+#include "os/clock.h"
+
 #include <skrender/context.h>
 
 #include <stdatomic.h>
@@ -33,8 +35,8 @@ typedef struct skr_env {
   atomic_bool cancelled;
   const struct skr_env *owner; // of a job's environment, which stops when this one must
   struct skr_memory_account *account;
-  uint32_t threads;            // the most that skr_parallel() uses; 0 until it is first asked
-  struct skr_workers *workers; // NULL until a second thread is needed
+  uint32_t threads; // the most that skr_parallel() uses; 0 until it is first asked
+  struct skr_thread_pool *thread_pool; // NULL until a second thread is needed
 } skr_env;
 
 skr_status skr_env_init(skr_env *env);
@@ -74,5 +76,3 @@ skr_status skr_check_clock(skr_env *env);
 
 // Whether skr_check_clock() would fail. Any thread may ask.
 bool skr_must_stop(const skr_env *env);
-
-double skr_now_ms(void);

@@ -1,8 +1,9 @@
 #include "base/memory.h"
 
+#include "os/pages.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 typedef struct header {
   _Alignas(16) skr_memory_account *account;
@@ -13,7 +14,9 @@ typedef struct skr_arena_chunk {
   struct skr_arena_chunk *next;
 } skr_arena_chunk;
 
-enum { PAGE = 4096, HUGE_PAGE = 2 << 20, FIRST_CHUNK = 4096, LARGEST_CHUNK = 8 << 20 };
+// Each chunk of an arena is as large as all before it together, within these bounds. So a small
+// document touches one page, and a large one wastes little at the end.
+enum { FIRST_CHUNK = 4096, LARGEST_CHUNK = 8 << 20 };
 
 skr_memory_account *skr_memory_account_create(void) {
   skr_memory_account *account = calloc(1, sizeof *account);
@@ -48,15 +51,6 @@ skr_status skr_charge(skr_env *env, size_t bytes) {
 void skr_refund(skr_memory_account *account, size_t bytes) {
   if (atomic_fetch_sub_explicit(&account->in_use, bytes, memory_order_acq_rel) == bytes)
     free(account);
-}
-
-void skr_advise_huge(void *start, size_t size) {
-#ifdef MADV_HUGEPAGE
-  // Whole pages, so that the mapping is not split and realloc() can still move it.
-  const size_t before = (uintptr_t)start % PAGE;
-  if (size >= HUGE_PAGE)
-    (void)madvise((char *)start - before, before + size, MADV_HUGEPAGE);
-#endif
 }
 
 static void *allocate(skr_env *env, header *old, size_t count, size_t size, bool zeroed) {

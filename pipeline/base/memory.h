@@ -30,9 +30,6 @@ void *skr_realloc(skr_env *env, void *block, size_t count, size_t size); // keep
 void *skr_duplicate(skr_env *env, const void *bytes, size_t size);       // appends a zero byte
 void skr_free(void *block);
 
-// Asks for huge pages, which make the first touch of a large block several times cheaper.
-void skr_advise_huge(void *start, size_t size);
-
 // A growable array. All zeros is an empty one, and skr_free(array.items) ends it.
 #define SKR_ARRAY(type)                                                                            \
   struct {                                                                                         \

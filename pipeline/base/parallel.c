@@ -1,171 +1,145 @@
+// A pool of threads that takes one batch of jobs at a time, with no lock while it is busy.
+//
+// The caller opens a batch by making `round` odd, and closes it by making it even. A worker raises
+// `inside` before it reads `round`, and lowers it when it has found no more jobs. So once the
+// caller has closed the round and seen `inside` at zero, no worker can still be using the batch.
+// Nobody waits for a worker that is slow to wake: the others, and the caller, take its jobs.
 #include "base/parallel.h"
 
-#include "base/cpu_quota.h"
+#include "os/cpu.h"
+#include "os/thread.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdlib.h>
 
+// The stack has room for the kernels' largest frames, and for the encoders'.
 enum { MOST_THREADS = 256, STACK_BYTES = 1 << 20 };
 
-// Launches follow each other within microseconds, and waking a thread takes tens of them.
+// Launches follow each other within microseconds, and waking a thread takes tens of them. So a
+// thread that waits first spins for this long, and yields its core this often.
 static const double SPIN_MS = 0.5, YIELD_MS = 0.02;
 
-typedef struct skr_workers {
-  pthread_mutex_t lock;
-  pthread_cond_t changed;
-  pthread_t threads[MOST_THREADS];
+typedef struct skr_thread_pool {
+  skr_monitor *monitor; // for threads that have stopped spinning
+  skr_thread *threads[MOST_THREADS];
   uint32_t started;
-  atomic_uint numbered, sleepers;
+  unsigned generation;  // of the process that has the threads
+  atomic_uint numbered; // workers that have taken their number
+  atomic_uint sleepers;
   atomic_bool stopping;
-  cpu_set_t allowed; // where workers may run; empty if that is not known
-  // The batch is open while `round` is odd. A worker enters by raising `inside` and then reading
-  // `round`, so the caller, who closes the round and waits for `inside` to fall, outlasts it.
-  atomic_uint round, inside, next;
+  atomic_uint round, inside;
+  // The batch.
+  atomic_uint next_index;
   uint32_t count;
   skr_job job;
   void *user;
-} skr_workers;
+} skr_thread_pool;
 
 uint32_t skr_thread_count(skr_env *env) {
   if (!env->threads)
-    env->threads = skr_cpu_quota();
+    env->threads = skr_cpu_count();
   return SKR_MIN(env->threads, MOST_THREADS);
 }
 
-static void announce(skr_workers *workers) {
-  if (!atomic_load(&workers->sleepers))
+static void wake_sleepers(skr_thread_pool *pool) {
+  if (!atomic_load(&pool->sleepers))
     return;
-  pthread_mutex_lock(&workers->lock);
-  pthread_cond_broadcast(&workers->changed);
-  pthread_mutex_unlock(&workers->lock);
+  skr_monitor_lock(pool->monitor);
+  skr_monitor_wake_all(pool->monitor);
+  skr_monitor_unlock(pool->monitor);
 }
 
-static void relax(void) {
-#ifdef __x86_64__
-  __builtin_ia32_pause();
-#endif
-}
-
-// Returns once `*word` is no longer `seen`.
-static void await_change(skr_workers *workers, const atomic_uint *word, unsigned seen) {
+// Returns once `*word` is no longer `seen`. Whoever changes the word then calls wake_sleepers().
+static void await_change(skr_thread_pool *pool, const atomic_uint *word, unsigned seen) {
   const double start = skr_now_ms();
   for (double now = start, yielded = start; atomic_load(word) == seen && now < start + SPIN_MS;
        now = skr_now_ms()) {
-    relax();
+    skr_cpu_pause();
     if (now > yielded + YIELD_MS) { // the thread that it waits for may need this core
-      sched_yield();
+      skr_thread_yield();
       yielded = now;
     }
   }
   if (atomic_load(word) != seen)
     return;
-  pthread_mutex_lock(&workers->lock);
-  atomic_fetch_add(&workers->sleepers, 1);
+  skr_monitor_lock(pool->monitor);
+  atomic_fetch_add(&pool->sleepers, 1);
   while (atomic_load(word) == seen)
-    pthread_cond_wait(&workers->changed, &workers->lock);
-  atomic_fetch_sub(&workers->sleepers, 1);
-  pthread_mutex_unlock(&workers->lock);
+    skr_monitor_wait(pool->monitor);
+  atomic_fetch_sub(&pool->sleepers, 1);
+  skr_monitor_unlock(pool->monitor);
 }
 
-static void drain(skr_workers *workers, uint32_t worker) {
-  for (uint32_t index = 0; (index = atomic_fetch_add(&workers->next, 1)) < workers->count;)
-    workers->job(workers->user, index, worker);
+static void take_jobs(skr_thread_pool *pool, uint32_t worker) {
+  for (uint32_t index = 0; (index = atomic_fetch_add(&pool->next_index, 1)) < pool->count;)
+    pool->job(pool->user, index, worker);
 }
 
-static void *work(void *argument) {
-  skr_workers *workers = argument;
-  const uint32_t worker = atomic_fetch_add(&workers->numbered, 1) + 1;
-  if (CPU_COUNT(&workers->allowed))
-    (void)sched_setaffinity(0, sizeof workers->allowed, &workers->allowed);
+static void run_worker(void *argument) {
+  skr_thread_pool *pool = argument;
+  const uint32_t worker = atomic_fetch_add(&pool->numbered, 1) + 1;
   for (;;) {
-    atomic_fetch_add(&workers->inside, 1);
-    const unsigned round = atomic_load(&workers->round);
+    atomic_fetch_add(&pool->inside, 1);
+    const unsigned round = atomic_load(&pool->round);
     if (round & 1)
-      drain(workers, worker);
-    if (atomic_fetch_sub(&workers->inside, 1) == 1)
-      announce(workers);
-    if (atomic_load(&workers->stopping))
-      return NULL;
+      take_jobs(pool, worker);
+    if (atomic_fetch_sub(&pool->inside, 1) == 1)
+      wake_sleepers(pool);
+    if (atomic_load(&pool->stopping))
+      return;
+    // Waits for this round to close, if it is open, and then for the next to open.
     const unsigned closed = (round + 1) & ~1U;
-    await_change(workers, &workers->round, round);
-    if (!atomic_load(&workers->stopping))
-      await_change(workers, &workers->round, closed);
+    await_change(pool, &pool->round, round);
+    if (!atomic_load(&pool->stopping))
+      await_change(pool, &pool->round, closed);
   }
 }
 
-static skr_workers *create_workers(void) {
-  skr_workers *workers = calloc(1, sizeof *workers);
-  if (workers) {
-    pthread_mutex_init(&workers->lock, NULL);
-    pthread_cond_init(&workers->changed, NULL);
-    (void)sched_getaffinity(0, sizeof workers->allowed, &workers->allowed);
+// NULL if there is no memory. A child of fork() has none of its parent's threads, and starts anew.
+static skr_thread_pool *pool_of(skr_env *env) {
+  if (env->thread_pool && env->thread_pool->generation == skr_process_generation())
+    return env->thread_pool;
+  skr_thread_pool_destroy(env->thread_pool);
+  skr_thread_pool *pool = calloc(1, sizeof *pool);
+  if (pool && (pool->monitor = skr_monitor_create())) {
+    pool->generation = skr_process_generation();
+    return env->thread_pool = pool;
   }
-  return workers;
-}
-
-// The scheduler may queue a new thread behind its maker, and take milliseconds to move it. So a
-// worker is born on another processor, and then lets itself run anywhere.
-static void start_elsewhere(const skr_workers *workers, pthread_attr_t *attributes) {
-  cpu_set_t others = workers->allowed;
-  const int own = sched_getcpu();
-  if (own >= 0)
-    CPU_CLR(own, &others);
-  if (CPU_COUNT(&others))
-    (void)pthread_attr_setaffinity_np(attributes, sizeof others, &others);
-}
-
-// Workers block every signal, so that the host program's handlers run on its own threads.
-static void start_threads(skr_workers *workers, uint32_t wanted) {
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, STACK_BYTES);
-  start_elsewhere(workers, &attributes);
-  while (workers->started < wanted &&
-         pthread_create(&workers->threads[workers->started], &attributes, work, workers) == 0)
-    workers->started++;
-  pthread_attr_destroy(&attributes);
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  free(pool);
+  return env->thread_pool = NULL;
 }
 
 void skr_parallel(skr_env *env, uint32_t count, skr_job job, void *user) {
-  const uint32_t helpers = count > 1 ? SKR_MIN(count, skr_thread_count(env)) - 1 : 0;
-  if (helpers && !env->workers)
-    env->workers = create_workers();
-  skr_workers *workers = env->workers;
-  if (!helpers || !workers) {
+  const uint32_t others = count > 1 ? SKR_MIN(count, skr_thread_count(env)) - 1 : 0;
+  skr_thread_pool *pool = others ? pool_of(env) : NULL;
+  if (!pool) {
     for (uint32_t index = 0; index < count; index++)
       job(user, index, 0);
     return;
   }
-  workers->count = count;
-  workers->job = job;
-  workers->user = user;
-  atomic_store(&workers->next, 0);
-  atomic_fetch_add(&workers->round, 1);
-  announce(workers);
-  if (workers->started < helpers)
-    start_threads(workers, helpers);
-  drain(workers, 0);
-  atomic_fetch_add(&workers->round, 1);
-  for (unsigned inside = 0; (inside = atomic_load(&workers->inside)) != 0;)
-    await_change(workers, &workers->inside, inside);
+  pool->count = count;
+  pool->job = job;
+  pool->user = user;
+  atomic_store(&pool->next_index, 0);
+  atomic_fetch_add(&pool->round, 1);
+  wake_sleepers(pool);
+  while (pool->started < others && (pool->threads[pool->started] = skr_thread_start(
+                                        SKR_THREAD_WORKER, STACK_BYTES, run_worker, pool)))
+    pool->started++;
+  take_jobs(pool, 0);
+  atomic_fetch_add(&pool->round, 1);
+  for (unsigned inside = 0; (inside = atomic_load(&pool->inside)) != 0;)
+    await_change(pool, &pool->inside, inside);
 }
 
-void skr_workers_stop(skr_workers *workers) {
-  if (!workers)
+void skr_thread_pool_destroy(skr_thread_pool *pool) {
+  if (!pool)
     return;
-  atomic_store(&workers->stopping, true);
-  atomic_fetch_add(&workers->round, 2);
-  announce(workers);
-  for (uint32_t i = 0; i < workers->started; i++)
-    pthread_join(workers->threads[i], NULL);
-  pthread_cond_destroy(&workers->changed);
-  pthread_mutex_destroy(&workers->lock);
-  free(workers);
+  atomic_store(&pool->stopping, true);
+  atomic_fetch_add(&pool->round, 2); // a change that opens no batch
+  if (pool->generation == skr_process_generation())
+    wake_sleepers(pool);
+  for (uint32_t i = 0; i < pool->started; i++)
+    skr_thread_join(pool->threads[i]);
+  skr_monitor_destroy(pool->monitor);
+  free(pool);
 }

@@ -15,7 +15,7 @@ void skr_parallel(skr_env *env, uint32_t count, skr_job job, void *user);
 // The context's `threads` option, or else what the affinity mask and the CPU quota allow.
 uint32_t skr_thread_count(skr_env *env);
 
-void skr_workers_stop(struct skr_workers *workers);
+void skr_thread_pool_destroy(struct skr_thread_pool *pool);
 
 // A list that threads go through together is cut into even chunks, of about `grain` items or more.
 enum { SKR_MOST_CHUNKS = 64 };

@@ -1,8 +1,8 @@
 #include "codec/deflate_block.h"
 
 #include "base/env.h"
+#include "os/endian.h"
 
-#include <endian.h>
 #include <string.h>
 
 enum { END_OF_BLOCK = 256, LONGEST_CODE = 15 };
@@ -103,7 +103,7 @@ typedef struct bit_writer {
 static inline void put(bit_writer *out, uint64_t bits, uint32_t count) {
   out->bits |= bits << out->count;
   out->count += count;
-  const uint64_t stored = htole64(out->bits);
+  const uint64_t stored = skr_little_endian_64(out->bits);
   memcpy(out->next, &stored, sizeof stored);
   out->next += out->count / 8;
   out->bits >>= out->count & ~7U;

@@ -3,6 +3,7 @@
 #include "codec/png_filter.h"
 
 #include "codec/encoder.h"
+#include "os/cpu.h"
 
 #include <string.h>
 
@@ -93,7 +94,7 @@ static void drop_channels(const uint8_t *from, size_t width, size_t channels, ui
   size_t x = 0;
 #ifdef HAVE_SHUFFLE
   // For four channels too: on some processors memcpy() is five times as slow at these alignments.
-  if (__builtin_cpu_supports("ssse3"))
+  if (skr_cpu_has(SKR_CPU_SSSE3))
     x = shuffle_channels(from, width, channels, to);
 #endif
   if (channels == PIXEL) {

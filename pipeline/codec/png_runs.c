@@ -6,8 +6,8 @@
 
 #include "codec/deflate_block.h"
 #include "codec/encoder.h"
+#include "os/endian.h"
 
-#include <endian.h>
 #include <string.h>
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -56,7 +56,8 @@ static inline uint32_t size_of(const run *own) {
 SPECIALISED uint32_t value_of(const uint8_t *pixel, uint32_t channels) {
   uint32_t rgba = 0;
   memcpy(&rgba, pixel, sizeof rgba);
-  return channels == 2 ? le32toh(rgba) >> 16 : le32toh(rgba) & UINT32_MAX >> (32 - 8 * channels);
+  return channels == 2 ? skr_little_endian_32(rgba) >> 16
+                       : skr_little_endian_32(rgba) & UINT32_MAX >> (32 - 8 * channels);
 }
 
 // A bit for each of the next pixels, up to GROUP, that differs from the one before it.

@@ -1,28 +1,14 @@
 // Opens faces: maps the file, unpacks WOFF, and hands the bytes to HarfBuzz and FreeType.
 #include "text/face.h"
 
-#include <fcntl.h>
+#include "os/file.h"
+
 #include <limits.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 // Leaves `mapping` empty if the file is gone, or is no longer a font.
 static skr_status map_file(skr_env *env, const char *path, skr_font_bytes *mapping) {
-  const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (file < 0)
-    return skr_check_font_errno(env);
-  struct stat about;
-  skr_status status = SKR_OK;
-  if (fstat(file, &about) == 0 && S_ISREG(about.st_mode)) {
-    void *start = mmap(NULL, (size_t)about.st_size, PROT_READ, MAP_PRIVATE, file, 0);
-    if (start == MAP_FAILED)
-      status = skr_check_font_errno(env);
-    else
-      *mapping = (skr_font_bytes){start, (size_t)about.st_size};
-  }
-  close(file);
-  return status;
+  mapping->data = skr_os_map(path, &mapping->size);
+  return mapping->data ? SKR_OK : skr_check_font_errno(env);
 }
 
 skr_status skr_face_open_outlines(skr_font_libraries *libraries, skr_open_face *open) {
@@ -129,8 +115,7 @@ void skr_face_close(skr_font_libraries *libraries, skr_face *face) {
   libraries->hb.hb_font_destroy(open->coverage);
   libraries->hb.hb_face_destroy(open->shaper);
   skr_free(open->unpacked);
-  if (open->mapping.data)
-    munmap((void *)open->mapping.data, open->mapping.size);
+  skr_os_unmap(open->mapping.data, open->mapping.size);
   skr_free(open);
   face->open = NULL;
   face->state = SKR_FACE_CLOSED;

@@ -1,13 +1,12 @@
 // The public font set, and the search for named and generic families in it.
 #include "text/fonts.h"
 
+#include "os/file.h"
 #include "text/system.h"
 
 #include <errno.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 // In units of a kind of type that a document has used.
 enum { MOST_WEAR = 4096 };
@@ -47,14 +46,12 @@ void skr_fonts_use_system(skr_fonts *fonts, bool use) {
 static skr_status add_path(skr_fonts *fonts, const char *path, bool folder) {
   skr_env *env = fonts->env;
   const char *what = folder ? "font folder" : "font file";
-  struct stat about;
-  char reason[128];
+  skr_file_info info;
   if (!path)
     return skr_fail(env, SKR_ERROR_ARGUMENT, "the path of a %s is NULL", what);
-  if (stat(path, &about) != 0 || access(path, R_OK) != 0)
-    return skr_fail(env, SKR_ERROR_IO, "cannot read the %s %s: %s", what, path,
-                    strerror_r(errno, reason, sizeof reason));
-  if (folder ? !S_ISDIR(about.st_mode) : !S_ISREG(about.st_mode))
+  if (!skr_os_path_info(path, &info) || !skr_os_can_read(path))
+    return skr_fail(env, SKR_ERROR_IO, "cannot read the %s %s: %s", what, path, strerror(errno));
+  if (info.kind != (folder ? SKR_FILE_FOLDER : SKR_FILE_REGULAR))
     return skr_fail(env, SKR_ERROR_IO, "cannot read the %s %s: it is not a %s", what, path,
                     folder ? "folder" : "file");
   SKR_TRY(skr_array_reserve(env, &fonts->sources, 1));

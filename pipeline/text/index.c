@@ -1,23 +1,10 @@
 // Puts the files, folders and memory that were added to a font set into its catalogue.
+#include "os/file.h"
 #include "text/fonts.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-// The folders being read, innermost first, so that a link back to one of them is not followed.
-typedef struct folder_chain {
-  const struct folder_chain *outer;
-  dev_t device;
-  ino_t inode;
-} folder_chain;
-
-typedef SKR_ARRAY(char *) path_list;
 
 typedef struct indexer {
   skr_fonts *fonts;
@@ -98,70 +85,60 @@ static bool has_font_suffix(const char *name) {
   return false;
 }
 
-static int compare_paths(const void *a, const void *b) {
-  return strcmp(*(char *const *)a, *(char *const *)b);
+// A folder that is being read. They form a chain, innermost first, so that a link back to one of
+// them is not followed.
+typedef struct open_folder {
+  const struct open_folder *outer;
+  const char *path;
+  skr_file_identity identity;
+  indexer *with;
+  skr_status status;
+} open_folder;
+
+static skr_status index_path(indexer *with, const char *path, const open_folder *outer);
+
+static bool index_entry(void *user, const char *name, skr_file_kind kind) {
+  open_folder *folder = user;
+  if (kind == SKR_FILE_REGULAR && !has_font_suffix(name))
+    return true;
+  skr_env *env = folder->with->fonts->env;
+  const size_t size = strlen(folder->path) + strlen(name) + 2;
+  char *path = skr_alloc(env, size, 1);
+  if (path)
+    snprintf(path, size, "%s/%s", folder->path, name);
+  folder->status = path ? index_path(folder->with, path, folder) : skr_memory_failure(env);
+  skr_free(path);
+  return folder->status == SKR_OK;
 }
 
-static skr_status list_folder(skr_env *env, DIR *folder, const char *path, path_list *list) {
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this stream
-  for (const struct dirent *entry; (entry = readdir(folder));) {
-    if (entry->d_name[0] == '.' || (entry->d_type == DT_REG && !has_font_suffix(entry->d_name)))
-      continue;
-    const size_t size = strlen(path) + strlen(entry->d_name) + 2;
-    SKR_TRY(skr_array_reserve(env, list, 1));
-    char *joined = skr_alloc(env, size, 1);
-    if (!joined)
-      return skr_memory_failure(env);
-    snprintf(joined, size, "%s/%s", path, entry->d_name);
-    list->items[list->count++] = joined;
-  }
-  // The order decides ties and fallback, so it must not depend on the file system.
-  if (list->count)
-    qsort(list->items, list->count, sizeof(char *), compare_paths);
+static skr_status index_folder(open_folder folder) {
+  for (const open_folder *outer = folder.outer; outer; outer = outer->outer)
+    if (skr_same_file(outer->identity, folder.identity))
+      return SKR_OK;
+  if (skr_os_list_folder(folder.path, index_entry, &folder))
+    return folder.status;
+  SKR_TRY(skr_check_font_errno(folder.with->fonts->env));
+  skr_warn(folder.with->fonts->env, 0, "cannot read the font folder %s", folder.path);
   return SKR_OK;
 }
 
-static skr_status index_path(indexer *with, const char *path, const folder_chain *outer);
-
-static skr_status index_folder(indexer *with, const char *path, const folder_chain *chain) {
-  for (const folder_chain *outer = chain->outer; outer; outer = outer->outer)
-    if (outer->device == chain->device && outer->inode == chain->inode)
-      return SKR_OK;
-  DIR *folder = opendir(path);
-  if (!folder) {
-    SKR_TRY(skr_check_font_errno(with->fonts->env));
-    skr_warn(with->fonts->env, 0, "cannot read the font folder %s", path);
-    return SKR_OK;
-  }
-  path_list list = {0};
-  skr_status status = list_folder(with->fonts->env, folder, path, &list);
-  closedir(folder);
-  for (size_t i = 0; i < list.count; i++) {
-    if (status == SKR_OK)
-      status = index_path(with, list.items[i], chain);
-    skr_free(list.items[i]);
-  }
-  skr_free(list.items);
-  return status;
-}
-
-static skr_status index_path(indexer *with, const char *path, const folder_chain *outer) {
+static skr_status index_path(indexer *with, const char *path, const open_folder *outer) {
   SKR_TRY(skr_check_clock(with->fonts->env));
   const bool wanted = !outer || has_font_suffix(path);
-  const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  struct stat about = {0};
+  const int file = skr_os_open(path, SKR_OPEN_NO_WAIT);
+  skr_file_info info;
   skr_status status = SKR_OK;
-  if (file < 0 || fstat(file, &about) != 0) {
+  if (!skr_os_file_info(file, &info)) {
     status = skr_check_font_errno(with->fonts->env);
     if (wanted && status == SKR_OK)
       skr_warn(with->fonts->env, 0, "cannot read the font file %s", path);
-  } else if (S_ISREG(about.st_mode) && wanted) {
+  } else if (info.kind == SKR_FILE_REGULAR && wanted) {
     status = index_file(with, file, path);
   }
-  if (file >= 0)
-    close(file);
-  if (S_ISDIR(about.st_mode))
-    status = index_folder(with, path, &(folder_chain){outer, about.st_dev, about.st_ino});
+  skr_os_close(file);
+  if (info.kind == SKR_FILE_FOLDER)
+    status = index_folder(
+        (open_folder){.outer = outer, .path = path, .identity = info.identity, .with = with});
   return status;
 }
 

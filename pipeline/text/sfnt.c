@@ -1,11 +1,11 @@
 // Reads the table directory and the tables name, OS/2, head and fvar.
 #include "text/sfnt.h"
 
+#include "os/file.h"
 #include "text/unicode.h"
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 // A name table's strings have 16-bit offsets and lengths, so the largest read holds any of them.
 enum { LARGEST_READ = 192 * 1024, MOST_FACES = 256, MOST_TABLES = 128 };
@@ -39,7 +39,7 @@ static skr_status read_part(skr_env *env, skr_sfnt *sfnt, extent part, skr_font_
     sfnt->buffer = skr_alloc(env, LARGEST_READ, 1);
   if (!sfnt->buffer)
     return skr_memory_failure(env);
-  const ssize_t got = pread(sfnt->file, sfnt->buffer, size, part.offset);
+  const ptrdiff_t got = skr_os_read_at(sfnt->file, sfnt->buffer, size, part.offset);
   *bytes = (skr_font_bytes){sfnt->buffer, got > 0 ? (size_t)got : 0};
   return got < 0 ? skr_check_font_errno(env) : SKR_OK;
 }

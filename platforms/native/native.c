@@ -2,11 +2,12 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "os/cpu.h"
 #include "platforms/programs.h"
 
 #include <string.h>
 
-enum { ALIGNMENT = 64 };
+enum { ALIGNMENT = 64 }; // a cache line, and the widest vector
 
 typedef struct native_launch {
   const skr_env *env;
@@ -27,7 +28,8 @@ static void native_release(skr_device *device, skr_buffer *buffer) {
   *buffer = (skr_buffer){0};
 }
 
-// realloc() moves a large block by remapping it, which neither copies nor touches it.
+// realloc() moves a large block by remapping it, which neither copies nor touches it. It knows no
+// alignment, so the bytes lie a gap after the block's start, and are moved only if that changes.
 static skr_status native_resize(skr_device *device, skr_buffer *buffer, size_t size, size_t keep) {
   if (!keep)
     native_release(device, buffer);
@@ -38,14 +40,14 @@ static skr_status native_resize(skr_device *device, skr_buffer *buffer, size_t s
   const size_t gap = -(uintptr_t)block % ALIGNMENT;
   if (gap != old_gap)
     memmove(block + gap, block + old_gap, keep);
-  *buffer = (skr_buffer){block, block + gap, size};
+  *buffer = (skr_buffer){.handle = block, .host = block + gap, .size = size};
   return SKR_OK;
 }
 
 static skr_status native_lend(skr_device *device, skr_buffer *buffer, const void *data,
                               size_t size) {
   native_release(device, buffer);
-  *buffer = (skr_buffer){NULL, (void *)data, size};
+  *buffer = (skr_buffer){.host = (void *)data, .size = size};
   return SKR_OK;
 }
 
@@ -78,15 +80,19 @@ static skr_status native_view(skr_device *device, const skr_buffer *buffer, size
   return SKR_OK;
 }
 
-static bool called_off(const void *launch) {
+static bool must_stop(const void *launch) {
   return skr_must_stop(((const native_launch *)launch)->env);
 }
 
 static void run_item(void *user, uint32_t index, uint32_t worker) {
   (void)worker;
   native_launch *launch = user;
-  launch->kernel->run((skr_native_item){index, launch->items, &launch->ticket, called_off, launch},
-                      launch->params, launch->buffers);
+  const skr_native_item item = {.index = index,
+                                .count = launch->items,
+                                .ticket = &launch->ticket,
+                                .must_stop = must_stop,
+                                .launch = launch};
+  launch->kernel->run(item, launch->params, launch->buffers);
 }
 
 static skr_status native_run(skr_device *device, const skr_launch *launch) {
@@ -107,20 +113,23 @@ static skr_status native_wait(skr_device *device) {
 }
 
 static const skr_driver native_driver = {
-    native_close, native_resize, native_release, native_lend, native_write, native_clear,
-    native_read,  native_view,   native_run,     native_wait, NULL,
+    .close = native_close,
+    .resize = native_resize,
+    .release = native_release,
+    .lend = native_lend,
+    .write = native_write,
+    .clear = native_clear,
+    .read = native_read,
+    .view = native_view,
+    .launch = native_run,
+    .wait = native_wait,
 };
 
 static bool processor_runs(const char *config) {
-#ifdef __x86_64__
-  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-                    __builtin_cpu_supports("bmi2");
   if (strcmp(config, "avx2") == 0)
-    return avx2;
+    return skr_cpu_has(SKR_CPU_AVX2);
   if (strcmp(config, "avx512") == 0)
-    return avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
-           __builtin_cpu_supports("avx512dq");
-#endif
+    return skr_cpu_has(SKR_CPU_AVX512);
   return strcmp(config, "vector") == 0;
 }
 
@@ -145,7 +154,10 @@ skr_status skr_native_open(skr_env *env, const skr_config *config, skr_device **
   *made = (skr_device){.driver = &native_driver,
                        .env = env,
                        .config = *config,
-                       .info = {0, "native", "native", "skrender", made->config.name},
+                       .info = {.kind = "native",
+                                .name = "native",
+                                .platform = "skrender",
+                                .config = made->config.name},
                        .units = skr_thread_count(env),
                        .largest_buffer = SIZE_MAX / 4,
                        .runs_on_host = true};

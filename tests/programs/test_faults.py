@@ -130,6 +130,14 @@ class Faults(ProgramTest):
             self.assertEqual(self.finish(child, -number)[1], "")
             self.assert_nothing_lost()
 
+    def test_a_second_interrupt_ends_it_at_once(self) -> None:
+        child = self.start("skrender", *ENDLESS.split())
+        self.wait_until_writing(child)
+        for number in (signal.SIGSTOP, signal.SIGHUP, signal.SIGTERM, signal.SIGCONT):
+            child.send_signal(number)  # both arrive before it can wind up
+        self.assertIn(child.wait(PATIENCE), (-signal.SIGHUP, -signal.SIGTERM))
+        self.assert_nothing_lost()
+
     def test_a_terminal_gets_a_progress_bar_and_no_picture(self) -> None:
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)

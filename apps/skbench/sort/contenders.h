@@ -8,6 +8,8 @@
 extern "C" {
 #endif
 
+#include "os/clock.h"
+
 typedef struct sort_work {
   uint32_t key_bits, count;
   void *keys;
@@ -27,6 +29,5 @@ typedef const char *sort_contender(void *context, const sort_work *work, void *s
 sort_contender sort_with_library, sort_with_std, sort_with_cuda, sort_with_cub;
 
 #ifdef __cplusplus
-double skr_now_ms(void); // of base/env.h, which is not for C++
 }
 #endif

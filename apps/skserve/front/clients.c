@@ -1,6 +1,6 @@
 #include "skserve/front/clients.h"
 
-#include "common/terminal.h"
+#include "os/clock.h"
 
 #include <math.h>
 #include <netdb.h>
@@ -51,15 +51,15 @@ static double slowest_ms(size_t bytes) {
 }
 
 void client_allow(const clients *all, client *self, size_t bytes) {
-  self->deadline_ms = app_now_ms() + all->timeout_ms + slowest_ms(bytes);
+  self->deadline_ms = skr_now_ms() + all->timeout_ms + slowest_ms(bytes);
 }
 
 void client_credit(const clients *all, client *self, size_t bytes) {
-  self->deadline_ms = fmin(self->deadline_ms + slowest_ms(bytes), app_now_ms() + all->timeout_ms);
+  self->deadline_ms = fmin(self->deadline_ms + slowest_ms(bytes), skr_now_ms() + all->timeout_ms);
 }
 
 int clients_check(clients *self) {
-  const double now = app_now_ms();
+  const double now = skr_now_ms();
   if (now >= self->next_check_ms) {
     self->next_check_ms = now + CHECK_EVERY_MS;
     for (const client *each = self->first; each; each = each->next)
@@ -70,7 +70,7 @@ int clients_check(clients *self) {
 }
 
 void clients_hurry(clients *self) {
-  const double deadline = app_now_ms() + HURRIED_MS;
+  const double deadline = skr_now_ms() + HURRIED_MS;
   for (client *each = self->first; each; each = each->next)
     if (!each->in_request)
       each->deadline_ms = fmin(each->deadline_ms, deadline);

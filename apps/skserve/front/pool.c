@@ -2,7 +2,7 @@
 
 #include "skserve/front/log.h"
 
-#include "common/terminal.h"
+#include "os/clock.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -31,7 +31,7 @@ static job *next_job(pool *self) {
   job *work = self->first;
   self->first = work->next;
   self->waiting--;
-  work->waited_ms = app_now_ms() - work->submitted_ms;
+  work->waited_ms = skr_now_ms() - work->submitted_ms;
   return work;
 }
 
@@ -43,7 +43,7 @@ static void put_back(pool *self, job *work) {
 }
 
 void pool_submit(pool *self, job *work) {
-  work->submitted_ms = app_now_ms();
+  work->submitted_ms = skr_now_ms();
   work->next = NULL;
   *(self->waiting++ ? &self->last->next : &self->first) = work;
   self->last = work;
@@ -71,7 +71,7 @@ static void fail_start(pool *self, slot *place, const char *cause) {
   self->failed |= !self->started;
   process_kill(&place->process);
   place->state = WORKER_GONE;
-  place->due_ms = app_now_ms() + RETRY_START_MS;
+  place->due_ms = skr_now_ms() + RETRY_START_MS;
 }
 
 static void lose(pool *self, slot *place, loss cause) {
@@ -205,7 +205,7 @@ void pool_dispatch(pool *self) {
       }
       place->job = work;
       place->state = WORKER_BUSY;
-      place->due_ms = timeout_ms > 0 ? app_now_ms() + timeout_ms + GRACE_MS : 0;
+      place->due_ms = timeout_ms > 0 ? skr_now_ms() + timeout_ms + GRACE_MS : 0;
       send_more(self, place);
     }
 }
@@ -222,7 +222,7 @@ void pool_advance(pool *self, const struct pollfd *events) {
   for (uint32_t i = 0; i < self->config->workers; i++)
     if (events[i].revents)
       (has_unsent(&self->slots[i]) ? send_more : receive_more)(self, &self->slots[i]);
-  const double now = app_now_ms();
+  const double now = skr_now_ms();
   if (now >= self->next_check_ms) {
     self->next_check_ms = now + CHECK_EVERY_MS;
     check_limits(self, now);
@@ -243,7 +243,7 @@ bool pool_open(pool *self, const service_config *config, int argc, char **argv) 
   self->arguments[1] = WORKER_FLAG;
   for (uint32_t i = 0; i < config->workers; i++)
     self->slots[i] = (slot){.process.socket = -1, .state = WORKER_GONE};
-  check_limits(self, app_now_ms());
+  check_limits(self, skr_now_ms());
   return !self->failed;
 }
 
@@ -254,10 +254,10 @@ static void stop_workers(pool *self) {
     if (place->job)
       fail_job(place->job, 503, "the service was stopped");
   }
-  const double deadline = app_now_ms() + DISMISS_MS;
+  const double deadline = skr_now_ms() + DISMISS_MS;
   app_error how;
   for (slot *place = self->slots; place < end; place++) {
-    while (place->process.pid && !process_reap(&place->process, &how) && app_now_ms() < deadline)
+    while (place->process.pid && !process_reap(&place->process, &how) && skr_now_ms() < deadline)
       poll(NULL, 0, 2);
     process_kill(&place->process);
   }

@@ -2,6 +2,7 @@
 #include "skserve/front/request.h"
 
 #include "common/terminal.h"
+#include "os/clock.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -122,7 +123,7 @@ static void add_timings(reply *self) {
              "queue;dur=%.3f, parse;dur=%.3f, upload;dur=%.3f, %sreadback;dur=%.3f, "
              "encode;dur=%.3f, total;dur=%.3f",
              work->waited_ms, ms->parse, ms->upload, stages, ms->readback, ms->encode,
-             app_now_ms() - work->submitted_ms);
+             skr_now_ms() - work->submitted_ms);
 }
 
 // The tag is a hash (FNV-1a) of the tile itself. So replicas agree on it, and it stays the same

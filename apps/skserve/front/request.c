@@ -4,7 +4,7 @@
 
 #include "skserve/front/log.h"
 
-#include "common/terminal.h"
+#include "os/clock.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -147,7 +147,7 @@ enum MHD_Result request_handle(void *user, struct MHD_Connection *connection, co
   if (!self)
     return MHD_NO;
   *self = (request){
-      .server = user, .connection = connection, .client = sender, .start_ms = app_now_ms()};
+      .server = user, .connection = connection, .client = sender, .start_ms = skr_now_ms()};
   snprintf(self->method, sizeof self->method, "%s", method);
   snprintf(self->path, sizeof self->path, "%s", path);
   *state = self;
@@ -180,7 +180,7 @@ void request_complete(void *user, struct MHD_Connection *connection, void **stat
   request *self = *state;
   if (!self)
     return;
-  const double now = app_now_ms();
+  const double now = skr_now_ms();
   const double deadline = self->client->deadline_ms;
   uint32_t status = self->job.outcome.status;
   if (!self->replied && !request_refused(self))

@@ -3,6 +3,7 @@
 #include "skserve/front/log.h"
 
 #include "common/terminal.h"
+#include "os/clock.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -101,13 +102,13 @@ static bool take_signal(loop *self) {
   if (self->server.stopping)
     return false;
   self->server.stopping = true;
-  self->close_ms = app_now_ms() + self->server.config->drain_delay * 1e3;
+  self->close_ms = skr_now_ms() + self->server.config->drain_delay * 1e3;
   log_event("stopping", 0, strsignal((int)signal.ssi_signo));
   return true;
 }
 
 static void wind_down(loop *self) {
-  if (app_now_ms() < self->close_ms)
+  if (skr_now_ms() < self->close_ms)
     return;
   if (self->listening) {
     MHD_run(self->server.daemon); // takes the connections that the kernel has accepted

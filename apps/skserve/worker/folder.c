@@ -1,37 +1,37 @@
 // The folder of tiles: which file a name stands for, and the documents that are kept parsed.
+#include "os/file.h"
 #include "skserve/worker/worker.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 struct kept_document {
   kept_document *next;
   skr_document *document;
   watch_list files; // its own file first, and then every path that it tried
-  char path[PATH_MAX];
+  char path[SKR_PATH_BYTES];
   warnings warnings;
   char name[NAME_MAX + 1];
 };
 
 // A name is one step of a path and is not hidden, so it cannot lead out of the folder.
-static bool find_file(const worker *self, const char *name, char path[PATH_MAX]) {
+static bool find_file(const worker *self, const char *name, char path[SKR_PATH_BYTES]) {
   static const char *const endings[] = {".svg", ".svgz", ".svg.gz", ".SVG", ".SVGZ"};
   const char *folder = self->config->tiles;
   if (!folder || !*name || *name == '.' || strchr(name, '/') || strlen(name) > NAME_MAX)
     return false;
-  struct stat file;
+  skr_file_info info;
   for (size_t i = 0; i < APP_COUNT_OF(endings); i++)
-    if (snprintf(path, PATH_MAX, "%s/%s%s", folder, name, endings[i]) < PATH_MAX &&
-        stat(path, &file) == 0 && S_ISREG(file.st_mode))
+    if (snprintf(path, SKR_PATH_BYTES, "%s/%s%s", folder, name, endings[i]) < SKR_PATH_BYTES &&
+        skr_os_path_info(path, &info) && info.kind == SKR_FILE_REGULAR)
       return true;
   return false;
 }
 
 bool folder_has(const worker *self, const char *name) {
-  char path[PATH_MAX];
+  char path[SKR_PATH_BYTES];
   return find_file(self, name, path);
 }
 
@@ -89,7 +89,7 @@ static kept_document *parse(worker *self, const char *name, const char *path) {
 }
 
 bool folder_document(worker *self, const char *name, const skr_document **document) {
-  char path[PATH_MAX];
+  char path[SKR_PATH_BYTES];
   const bool there = find_file(self, name, path);
   kept_document *kept = take(self, name);
   if (!kept || !there || strcmp(kept->path, path) != 0 || watch_changed(&kept->files)) {

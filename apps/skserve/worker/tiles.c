@@ -3,8 +3,8 @@
 #include "skserve/worker/worker.h"
 
 #include "common/terminal.h"
+#include "os/file.h"
 
-#include <dirent.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,42 +49,39 @@ bool tiles_draw(worker *self) {
                                          &view, side, side, &encoding, worker_write, self));
 }
 
-static int is_document(const struct dirent *entry) {
-  return app_is_svg_name(entry->d_name);
-}
+typedef struct name_list {
+  const worker *owner;
+  FILE *stream;
+  char last[SKR_PATH_BYTES]; // map.svg and map.svgz are one document
+} name_list;
 
-static void print_names(const worker *self, struct dirent **entries, int count, FILE *stream) {
-  const char *last = NULL;
-  fputs("{\"documents\":[", stream);
-  for (int i = 0; i < count; i++) {
-    char *name = entries[i]->d_name;
-    name[app_stem_length(name)] = 0;
-    if (!folder_has(self, name) || (last && strcmp(name, last) == 0))
-      continue;
-    fputs(last ? "," : "", stream);
-    app_print_json(stream, name);
-    last = name;
-  }
-  fputs("]}\n", stream);
+static bool print_name(void *user, const char *file, skr_file_kind kind) {
+  (void)kind;
+  name_list *list = user;
+  char name[SKR_PATH_BYTES];
+  snprintf(name, sizeof name, "%.*s", (int)app_stem_length(file), file);
+  if (!app_is_svg_name(file) || !folder_has(list->owner, name) || strcmp(name, list->last) == 0)
+    return true;
+  fputs(*list->last ? "," : "", list->stream);
+  app_print_json(list->stream, name);
+  memcpy(list->last, name, strlen(name) + 1);
+  return true;
 }
 
 bool tiles_list(worker *self) {
   const char *folder = self->config->tiles;
-  struct dirent **entries = NULL;
-  const int count = folder ? scandir(folder, &entries, is_document, alphasort) : 0;
-  if (count < 0)
-    return worker_refuse(self, 500, "the folder of tiles cannot be read");
   char *text = NULL;
   size_t size = 0;
-  FILE *stream = open_memstream(&text, &size);
-  if (stream)
-    print_names(self, entries, count, stream);
-  const bool done = stream && fclose(stream) == 0
-                        ? worker_write(self, text, size) == SKR_OK
-                        : worker_refuse(self, 500, "%s", skr_status_name(SKR_ERROR_MEMORY));
+  name_list list = {.owner = self, .stream = open_memstream(&text, &size)};
+  if (!list.stream)
+    return worker_refuse(self, 500, "%s", skr_status_name(SKR_ERROR_MEMORY));
+  fputs("{\"documents\":[", list.stream);
+  const bool listed = !folder || skr_os_list_folder(folder, print_name, &list);
+  fputs("]}\n", list.stream);
+  const bool done = fclose(list.stream) != 0
+                        ? worker_refuse(self, 500, "%s", skr_status_name(SKR_ERROR_MEMORY))
+                    : listed ? worker_write(self, text, size) == SKR_OK
+                             : worker_refuse(self, 500, "the folder of tiles cannot be read");
   free(text);
-  for (int i = 0; i < count; i++)
-    free(entries[i]);
-  free(entries);
   return done;
 }

@@ -1,18 +1,20 @@
 #include "skserve/worker/watch.h"
 
+#include "os/file.h"
+
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct watched_path {
   char *path;
-  struct stat file; // all zeros if there was none
+  skr_file_info file; // all zeros if there was none
 } watched_path;
 
-static struct stat state_of(const char *path) {
-  struct stat file;
-  return stat(path, &file) == 0 ? file : (struct stat){0};
+static skr_file_info state_of(const char *path) {
+  skr_file_info file;
+  (void)skr_os_path_info(path, &file);
+  return file;
 }
 
 static int compare_paths(const void *a, const void *b) {
@@ -33,12 +35,11 @@ void watch_add(void *list, const char *path) {
   }
 }
 
-// This compares ctime, since programs such as cp -p and rsync set mtime back.
 bool watch_changed(const watch_list *list) {
   for (size_t i = 0; i < list->count; i++) {
-    const struct stat then = list->paths[i].file, now = state_of(list->paths[i].path);
-    if (now.st_dev != then.st_dev || now.st_ino != then.st_ino || now.st_size != then.st_size ||
-        now.st_ctim.tv_sec != then.st_ctim.tv_sec || now.st_ctim.tv_nsec != then.st_ctim.tv_nsec)
+    const skr_file_info then = list->paths[i].file, now = state_of(list->paths[i].path);
+    if (!skr_same_file(now.identity, then.identity) || now.size != then.size ||
+        now.changed_ns != then.changed_ns)
       return true;
   }
   return list->incomplete;

@@ -1,6 +1,7 @@
 #include "skserve/worker/worker.h"
 
 #include "common/terminal.h"
+#include "os/clock.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -99,11 +100,11 @@ bool worker_load(worker *self, skr_document_options options, const char *path,
   skr_position at = {0};
   options.error_position = &at;
   options.stylesheet = self->stylesheet.data;
-  const double start = app_now_ms();
+  const double start = skr_now_ms();
   const skr_status status = path ? skr_document_load_file(context, path, &options, document)
                                  : skr_document_load(context, worker_subject(self),
                                                      self->order.subject_size, &options, document);
-  self->outcome.ms.parse = app_now_ms() - start;
+  self->outcome.ms.parse = skr_now_ms() - start;
   self->outcome.line = at.line;
   self->outcome.column = at.column;
   if (status == SKR_ERROR_IO) // the message would give the path away
@@ -174,7 +175,7 @@ static void close_session(worker *self) {
 // be why this order is refused, so it gets a second try in a new session.
 static void carry_out(worker *self) {
   const app_settings *settings = &self->config->settings;
-  const double start = app_now_ms();
+  const double start = skr_now_ms();
   const bool crowded = app_session_holds_much_memory(&self->session);
   skr_context_set_timeout(self->session.context, settings->timeout);
   attempt(self);
@@ -187,7 +188,7 @@ static void carry_out(worker *self) {
     self->outcome.last = true;
     return;
   }
-  const double seconds_left = fmax(settings->timeout - (app_now_ms() - start) / 1e3, 1e-3);
+  const double seconds_left = fmax(settings->timeout - (skr_now_ms() - start) / 1e3, 1e-3);
   skr_context_set_timeout(self->session.context, settings->timeout > 0 ? seconds_left : 0);
   attempt(self);
 }
@@ -256,7 +257,7 @@ static void drop_if_large(app_bytes *bytes) {
   }
 }
 
-static void *serve(void *user) {
+static void serve(void *user) {
   worker *self = user;
   self->outcome.last = !start(self);
   while (send_outcome(self) && !self->outcome.last) {
@@ -267,7 +268,6 @@ static void *serve(void *user) {
     carry_out(self);
   }
   close_session(self);
-  return NULL;
 }
 
 int worker_run(const service_config *config) {

@@ -83,7 +83,8 @@ SKR_API skr_status skr_file_write(void *file, const void *bytes, size_t size);
 // Gives the file its name.
 SKR_API skr_status skr_file_commit(skr_file *file);
 
-// A file that was not committed leaves nothing behind.
+// A file that was not committed leaves nothing behind. A process that is killed before this call
+// leaves a hidden temporary file, .skrender-*.tmp, in the same folder.
 SKR_API void skr_file_destroy(skr_file *file);
 
 #endif

@@ -2,22 +2,16 @@
 #include "svg/resource/resource.h"
 
 #include "base/memory.h"
+#include "os/file.h"
 #include "svg/resource/data_uri.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static skr_status fail_to_read(skr_env *env, const char *path) {
-  char reason[128];
-  return skr_fail(env, SKR_ERROR_IO, "cannot read %s: %s", path,
-                  strerror_r(errno, reason, sizeof reason));
+  return skr_fail(env, SKR_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
 }
 
 // `expected` is only a hint, since a pipe has no size and a file may grow.
@@ -29,7 +23,8 @@ static skr_status read_all(skr_env *env, int file, const char *path, size_t expe
     status = skr_array_reserve(env, &buffer, room);
     if (status != SKR_OK)
       break;
-    const ssize_t got = read(file, buffer.items + buffer.count, buffer.capacity - buffer.count - 1);
+    const ptrdiff_t got =
+        skr_os_read(file, buffer.items + buffer.count, buffer.capacity - buffer.count - 1);
     if (got == 0) {
       buffer.items[buffer.count] = 0;
       *bytes = (skr_bytes){buffer.items, buffer.count};
@@ -48,20 +43,20 @@ static skr_status read_all(skr_env *env, int file, const char *path, size_t expe
 
 skr_status skr_read_document_file(skr_env *env, const char *path, skr_bytes *bytes) {
   *bytes = (skr_bytes){0};
-  const int file = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-  if (file < 0)
+  const int file = skr_os_open(path, SKR_OPEN_PLAIN);
+  if (file == SKR_NO_FILE)
     return fail_to_read(env, path);
-  struct stat facts;
-  const bool sized = fstat(file, &facts) == 0 && S_ISREG(facts.st_mode);
-  const skr_status status = read_all(env, file, path, sized ? (size_t)facts.st_size : 65536, bytes);
-  close(file);
+  skr_file_info info;
+  const bool sized = skr_os_file_info(file, &info) && info.kind == SKR_FILE_REGULAR;
+  const skr_status status = read_all(env, file, path, sized ? (size_t)info.size : 65536, bytes);
+  skr_os_close(file);
   return status;
 }
 
 // `path` has no links in it.
 static bool lies_under(const char *path, const char *folder) {
-  char real[PATH_MAX];
-  if (!folder || !realpath(folder, real))
+  char real[SKR_PATH_BYTES];
+  if (!folder || !skr_os_real_path(folder, real))
     return false;
   const size_t length = strlen(real);
   return strncmp(path, real, length) == 0 && (path[length] == '/' || length == 1);
@@ -75,22 +70,23 @@ static bool is_allowed(const skr_document_options *options, const char *path) {
 }
 
 static bool find_allowed(const skr_document_options *options, const char *name,
-                         char real[PATH_MAX]) {
-  char joined[PATH_MAX];
-  if (name[0] != '/') {
+                         char real[SKR_PATH_BYTES]) {
+  char joined[SKR_PATH_BYTES];
+  if (!skr_os_is_absolute(name)) {
     if (!options->resources_dir ||
-        snprintf(joined, sizeof joined, "%s/%s", options->resources_dir, name) >= PATH_MAX)
+        snprintf(joined, sizeof joined, "%s/%s", options->resources_dir, name) >= SKR_PATH_BYTES)
       return false;
     name = joined;
   }
   if (options->on_lookup)
     options->on_lookup(options->resource_user, name);
-  return realpath(name, real) && is_allowed(options, real);
+  return skr_os_real_path(name, real) && is_allowed(options, real);
 }
 
 // Editors write names both as URLs and as they are, so "a%20b.png" and "no#1.png" are both found.
-static bool find_file(const skr_document_options *options, const char *url, char real[PATH_MAX]) {
-  char name[PATH_MAX];
+static bool find_file(const skr_document_options *options, const char *url,
+                      char real[SKR_PATH_BYTES]) {
+  char name[SKR_PATH_BYTES];
   const size_t length = strcspn(url, "?#");
   if (length >= sizeof name)
     return false;
@@ -116,8 +112,8 @@ static const char *local_path(const char *url) {
 
 static skr_status load_file(skr_env *env, const skr_document_options *options, const char *url,
                             skr_bytes *bytes, const char **fault) {
-  char real[PATH_MAX];
-  struct stat facts;
+  char real[SKR_PATH_BYTES];
+  skr_file_info info;
   const char *path = local_path(url);
   // A missing file and a forbidden one read alike, so that a document cannot probe the disk. Merely
   // opening a device can have effects, so the kind of file is checked before as well as after.
@@ -127,22 +123,22 @@ static skr_status load_file(skr_env *env, const skr_document_options *options, c
     *fault = "is a file, and no file may be read here";
   else if (!find_file(options, path, real))
     *fault = "is not found under the document's folder or an allowed one";
-  else if (stat(real, &facts) != 0 || !S_ISREG(facts.st_mode))
+  else if (!skr_os_path_info(real, &info) || info.kind != SKR_FILE_REGULAR)
     *fault = "is not a regular file";
   if (*fault)
     return SKR_OK;
 
   if (options->on_file)
     options->on_file(options->resource_user, real);
-  const int file = open(real, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NOFOLLOW | O_NONBLOCK);
+  const int file = skr_os_open(real, SKR_OPEN_NO_LINK | SKR_OPEN_NO_WAIT);
   // The file is not to blame for these, so leaving it out would give a wrong picture.
-  if (file < 0 && (errno == EMFILE || errno == ENFILE || errno == ENOMEM))
+  if (file == SKR_NO_FILE && (errno == EMFILE || errno == ENFILE || errno == ENOMEM))
     return fail_to_read(env, url);
   skr_status status = SKR_ERROR_IO;
-  if (file >= 0) {
-    if (fstat(file, &facts) == 0 && S_ISREG(facts.st_mode))
-      status = read_all(env, file, real, (size_t)facts.st_size, bytes);
-    close(file);
+  if (file != SKR_NO_FILE) {
+    if (skr_os_file_info(file, &info) && info.kind == SKR_FILE_REGULAR)
+      status = read_all(env, file, real, (size_t)info.size, bytes);
+    skr_os_close(file);
   }
   if (status != SKR_ERROR_IO)
     return status;
