@@ -36,9 +36,11 @@ skr_status skr_device_list(skr_env *env, skr_device_callback callback, void *use
 static skr_status resize(skr_device *device, skr_buffer *buffer, size_t size, size_t keep) {
   if (size <= buffer->size && (buffer->handle || !size))
     return SKR_OK;
-  if (size > device->largest_buffer)
+  if (size > device->largest_buffer) {
+    device->ran_out = true;
     return skr_fail(device->env, SKR_ERROR_MEMORY, "%s allows no buffer of %zu bytes",
                     device->info.name, size);
+  }
   return device->driver->resize(device, buffer, size, keep);
 }
 
@@ -69,7 +71,7 @@ skr_status skr_buffer_lend(skr_device *device, skr_buffer *buffer, const void *d
 }
 
 bool skr_buffer_borrow(const skr_device *device, void *data, size_t size, skr_buffer *buffer) {
-  *buffer = device->runs_on_host ? (skr_buffer){NULL, data, size} : (skr_buffer){0};
+  *buffer = device->runs_on_host ? (skr_buffer){.host = data, .size = size} : (skr_buffer){0};
   return device->runs_on_host;
 }
 

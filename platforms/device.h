@@ -35,7 +35,8 @@ typedef struct skr_device {
   uint32_t units;        // the most workers of a CPU-shaped launch; a GPU's compute units
   size_t largest_buffer; // bytes
   bool runs_on_host;     // kernels can reach any of the host's memory
-  bool fetches;          // it has memory of its own, and skr_buffer_fetch() works
+  bool can_fetch;        // it has memory of its own, and skr_buffer_fetch() works
+  bool ran_out;          // it has refused memory, where the host might not have
   double startup_ms;     // spent on opening the device and building programs
   size_t calls, fail_at; // for tests: the OpenCL call to fail, counted from 1
 } skr_device;

@@ -59,7 +59,7 @@ static uint32_t band_stride(const drawing *d) {
 // nothing by that, since drawing and encoding each use all of its cores. A profile takes the steps
 // in turn, to time them.
 static bool runs_ahead(const drawing *d) {
-  return d->callback && d->context->device->fetches && !d->context->options.profile;
+  return d->callback && d->context->device->can_fetch && !d->context->options.profile;
 }
 
 // The rows of the band that begins at `top`, in a region that ends at `bottom`.
@@ -236,13 +236,8 @@ static void borrow_memory(drawing *d) {
   d->callback = NULL;
 }
 
-static skr_status draw(drawing *d, const skr_picture *picture, const skr_view *view) {
+static skr_status draw_on_device(drawing *d, const skr_picture *picture) {
   skr_context *context = d->context;
-  if (!picture)
-    return skr_fail(&context->env, SKR_ERROR_ARGUMENT, "the picture is NULL");
-  SKR_TRY(skr_import_view(&context->env, view, &d->view));
-  SKR_TRY(skr_check_target(&context->env, d->width, d->height, d->format));
-  SKR_TRY(skr_context_open_for(context, native_ms(d, picture)));
   SKR_TRY(skr_frame_of(context, &d->frame));
   if (d->memory)
     borrow_memory(d);
@@ -255,6 +250,19 @@ static skr_status draw(drawing *d, const skr_picture *picture, const skr_view *v
   context->stats.upload_ms = upload_ms;
   SKR_TRY(draw_regions(d));
   return skr_finish_stats(context, start);
+}
+
+static skr_status draw(drawing *d, const skr_picture *picture, const skr_view *view) {
+  skr_context *context = d->context;
+  if (!picture)
+    return skr_fail(&context->env, SKR_ERROR_ARGUMENT, "the picture is NULL");
+  SKR_TRY(skr_import_view(&context->env, view, &d->view));
+  SKR_TRY(skr_check_target(&context->env, d->width, d->height, d->format));
+  SKR_TRY(skr_context_open_for(context, native_ms(d, picture)));
+  const skr_status status = draw_on_device(d, picture);
+  // The native driver goes on from the first row that has not been handed over.
+  return !d->called_off && skr_context_fall_back(context, status) ? draw_on_device(d, picture)
+                                                                  : status;
 }
 
 skr_status skr_picture_render(skr_context *context, const skr_picture *picture,

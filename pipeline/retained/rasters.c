@@ -22,6 +22,7 @@ skr_status skr_retained_of(skr_context *context, skr_retained **retained) {
   skr_stages *stages = NULL;
   void *state = NULL;
   SKR_TRY(skr_stages_of(context, &stages));
+  context->bound_to_device = true;
   SKR_TRY(skr_context_attach(context, SKR_ATTACHED_RETAINED, sizeof **retained, destroy_retained,
                              &state));
   *retained = state;
@@ -32,6 +33,7 @@ skr_status skr_retained_of(skr_context *context, skr_retained **retained) {
 skr_status skr_context_tile_size(skr_context *context, uint32_t *pixels) {
   *pixels = 0;
   SKR_TRY(skr_context_open(context));
+  context->bound_to_device = true;
   *pixels = 1U << context->device->config.tile_shift;
   return SKR_OK;
 }

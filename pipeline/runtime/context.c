@@ -1,6 +1,7 @@
 #include "runtime/context.h"
 
 #include "base/parallel.h"
+#include "runtime/self_test.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,7 @@
 // finding out whether there is a GPU costs tens of milliseconds.
 static const double GPU_PAYS_FROM_MS = 2000;
 
+// Copies a text to `*room`, and moves that past it.
 static const char *keep_text(char **room, const char *text) {
   if (!text)
     return NULL;
@@ -42,45 +44,81 @@ skr_status skr_context_create(const skr_context_options *options, skr_context **
   return SKR_OK;
 }
 
-void skr_context_destroy(skr_context *context) {
-  if (!context)
-    return;
+static void end_attachments(skr_context *context) {
   for (size_t kind = 0; kind < SKR_ATTACHED_KINDS; kind++) {
-    const skr_attachment *attached = &context->attached[kind];
+    skr_attachment *attached = &context->attached[kind];
     if (attached->state)
       attached->destroy(context, attached->state);
     skr_free(attached->state);
+    attached->state = NULL;
   }
+}
+
+void skr_context_destroy(skr_context *context) {
+  if (!context)
+    return;
+  end_attachments(context);
   skr_device_close(context->device);
+  skr_device_close(context->failed_device);
   skr_env_free(&context->env);
   free(context);
 }
 
-static skr_status open_automatically(skr_context *context, double native_ms) {
-  skr_env *env = &context->env;
-  const char *name = context->options.config;
-  if (name) {
-    skr_config config;
-    SKR_TRY(skr_config_load(env, name, &config));
-    return skr_device_open(env, config.shape == SKR_SHAPE_GPU ? "gpu" : "native", name,
-                           &context->device);
+// ---- The device
+
+// Whether the caller has named neither a device nor a config, nor given a queue.
+static bool chooses_freely(const skr_context *context) {
+  return strcmp(context->options.device, "auto") == 0 && !context->options.config &&
+         !context->bound_to_device;
+}
+
+skr_status skr_context_take_device(skr_context *context, skr_device *device) {
+  // Asking for a device by name is how a user has it tested again.
+  const skr_status status = skr_self_test(device, !chooses_freely(context));
+  if (status != SKR_OK) {
+    skr_device_close(device);
+    return status;
   }
-  if ((context->options.resident || native_ms > GPU_PAYS_FROM_MS) &&
-      skr_device_open(env, "gpu", NULL, &context->device) == SKR_OK)
-    return SKR_OK;
-  return skr_device_open(env, "native", NULL, &context->device);
+  context->device = device;
+  context->stats.startup_ms = device->startup_ms;
+  return SKR_OK;
+}
+
+static skr_status open_device(skr_context *context, const char *which) {
+  skr_device *device = NULL;
+  SKR_TRY(skr_device_open(&context->env, which, context->options.config, &device));
+  return skr_context_take_device(context, device);
 }
 
 skr_status skr_context_open_for(skr_context *context, double native_ms) {
+  const skr_context_options *options = &context->options;
   if (context->device)
     return SKR_OK;
-  const skr_context_options *options = &context->options;
-  if (strcmp(options->device, "auto") == 0)
-    SKR_TRY(open_automatically(context, native_ms));
-  else
-    SKR_TRY(skr_device_open(&context->env, options->device, options->config, &context->device));
-  context->stats.startup_ms = context->device->startup_ms;
-  return SKR_OK;
+  if (strcmp(options->device, "auto") != 0)
+    return open_device(context, options->device);
+  if (options->config) {
+    skr_config config;
+    SKR_TRY(skr_config_load(&context->env, options->config, &config));
+    return open_device(context, config.shape == SKR_SHAPE_GPU ? "gpu" : "native");
+  }
+  if ((options->resident || native_ms > GPU_PAYS_FROM_MS) && open_device(context, "gpu") == SKR_OK)
+    return SKR_OK;
+  return open_device(context, "native");
+}
+
+bool skr_context_fall_back(skr_context *context, skr_status status) {
+  skr_device *device = context->device, *native = NULL;
+  const bool its_fault =
+      device && !device->runs_on_host &&
+      (status == SKR_ERROR_DEVICE || (status == SKR_ERROR_MEMORY && device->ran_out));
+  if (!its_fault || !chooses_freely(context) ||
+      skr_device_open(&context->env, "native", NULL, &native) != SKR_OK)
+    return false;
+  end_attachments(context);
+  native->startup_ms += device->startup_ms;
+  context->failed_device = device;
+  context->device = native;
+  return true;
 }
 
 skr_status skr_context_open(skr_context *context) {
@@ -91,10 +129,13 @@ skr_status skr_context_attach(skr_context *context, skr_attachment_kind kind, si
                               void (*destroy)(skr_context *context, void *state), void **state) {
   skr_attachment *attached = &context->attached[kind];
   if (!attached->state)
-    *attached = (skr_attachment){skr_alloc_zeroed(&context->env, 1, size), destroy};
+    *attached =
+        (skr_attachment){.state = skr_alloc_zeroed(&context->env, 1, size), .destroy = destroy};
   *state = attached->state;
   return *state ? SKR_OK : skr_memory_failure(&context->env);
 }
+
+// ---- Options and callbacks
 
 uint32_t skr_context_threads(skr_context *context) {
   return skr_thread_count(&context->env);
@@ -143,6 +184,8 @@ void skr_context_set_timeout(skr_context *context, double seconds) {
 void skr_context_cancel(skr_context *context) {
   atomic_store(&context->env.cancelled, true);
 }
+
+// ---- Statistics
 
 const char *skr_stage_name(skr_stage stage) {
   static const char *const names[] = {"host", "paths",  "rasters", "place",

@@ -28,6 +28,10 @@ struct skr_context {
   skr_env env;                 // first, for skr_env_of()
   skr_context_options options; // its strings follow this struct in memory
   skr_device *device;          // NULL until skr_context_open()
+  // Set once the caller has, or knows of, anything that only this device has: a surface, a handle
+  // or its tile size. From then on "auto" cannot change the device.
+  bool bound_to_device;
+  skr_device *failed_device; // that "auto" gave up; the caller may still point to its info
   skr_attachment attached[SKR_ATTACHED_KINDS];
   skr_progress_callback on_progress;
   void *progress_user;
@@ -39,6 +43,14 @@ struct skr_context {
 // Opens the device, if none is open, for a job that the native driver would finish in about
 // `native_ms`. This is where "auto" is decided.
 skr_status skr_context_open_for(skr_context *context, double native_ms);
+
+// Tests a device that has just been opened, and makes it the context's. Closes it on failure.
+skr_status skr_context_take_device(skr_context *context, skr_device *device);
+
+// For work that has ended with `status`. If that was the fault of a device which "auto" chose, this
+// changes to the native driver for good and returns true: all attached state is gone, and the
+// caller does the work again.
+bool skr_context_fall_back(skr_context *context, skr_status status);
 
 // Finds the attached state, or makes it as `size` bytes of zeros. The context frees those bytes
 // after `destroy` has released what they hold.

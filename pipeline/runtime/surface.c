@@ -29,6 +29,7 @@ static skr_status create(skr_context *context, void *memory, size_t stride, uint
     return skr_fail(env, SKR_ERROR_ARGUMENT, "a surface of %u x %u cannot have a stride of %zu",
                     width, height, stride);
   SKR_TRY(skr_context_open(context));
+  context->bound_to_device = true;
   skr_surface *made = skr_alloc(env, 1, sizeof *made);
   if (!made)
     return skr_memory_failure(env);
@@ -73,7 +74,10 @@ skr_status skr_context_use_opencl(skr_context *context, cl_command_queue queue) 
   skr_config config;
   if (name)
     SKR_TRY(skr_config_load(env, name, &config));
-  return skr_opencl_adopt_queue(env, queue, name ? &config : NULL, &context->device);
+  skr_device *device = NULL;
+  SKR_TRY(skr_opencl_adopt_queue(env, queue, name ? &config : NULL, &device));
+  context->bound_to_device = true;
+  return skr_context_take_device(context, device);
 }
 
 void skr_surface_destroy(skr_surface *surface) {

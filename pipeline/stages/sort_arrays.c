@@ -66,30 +66,39 @@ static skr_status queue_segments(skr_context *context, sort_buffers *buffers, ui
   return status;
 }
 
-static skr_status sort_through(skr_context *context, sort_buffers *buffers, uint32_t key_bits,
-                               const void *keys, void *sorted, size_t count,
-                               const skr_sort_segments *segments) {
+// Leaves the sorted keys in `(*buffers)->keys`.
+static skr_status sort_on_device(skr_context *context, uint32_t key_bits, const void *keys,
+                                 size_t count, const skr_sort_segments *segments,
+                                 sort_buffers **buffers) {
+  void *state = NULL;
+  const skr_status attached =
+      skr_context_attach(context, SKR_ATTACHED_SORT, sizeof **buffers, free_buffers, &state);
+  *buffers = state;
+  SKR_TRY(attached);
+  skr_buffer *on_device = &(*buffers)->keys;
   const size_t size = count * (key_bits / 8);
-  SKR_TRY(skr_buffer_reserve(context->device, &buffers->keys, size));
-  SKR_TRY(skr_buffer_write(context->device, &buffers->keys, 0, keys, size));
+  SKR_TRY(skr_buffer_reserve(context->device, on_device, size));
+  SKR_TRY(skr_buffer_write(context->device, on_device, 0, keys, size));
   if (!segments)
-    SKR_TRY(skr_sort_range_on_device(context, &buffers->keys, key_bits, 0, (uint32_t)count));
+    SKR_TRY(skr_sort_range_on_device(context, on_device, key_bits, 0, (uint32_t)count));
   else if (segments->count)
-    SKR_TRY(queue_segments(context, buffers, key_bits, count, segments));
-  return skr_buffer_read(context->device, &buffers->keys, 0, sorted, size);
+    SKR_TRY(queue_segments(context, *buffers, key_bits, count, segments));
+  return skr_device_wait(context->device);
 }
 
+// `sorted` may be `keys`, so it is written only once the device is known to have done its work.
 static skr_status sort_keys(skr_context *context, uint32_t key_bits, const void *keys, void *sorted,
                             size_t count, const skr_sort_segments *segments) {
   if (!count)
     return SKR_OK;
-  void *state = NULL;
   SKR_TRY(skr_context_open_for(context, NATIVE_MS_PER_KEY * (double)count));
-  SKR_TRY(
-      skr_context_attach(context, SKR_ATTACHED_SORT, sizeof(sort_buffers), free_buffers, &state));
-  sort_buffers *buffers = state;
-  const skr_status status = sort_through(context, buffers, key_bits, keys, sorted, count, segments);
-  if (buffers->keys.size > KEPT_BYTES || buffers->segments.size > KEPT_BYTES)
+  sort_buffers *buffers = NULL;
+  skr_status status = sort_on_device(context, key_bits, keys, count, segments, &buffers);
+  if (skr_context_fall_back(context, status))
+    status = sort_on_device(context, key_bits, keys, count, segments, &buffers);
+  if (status == SKR_OK)
+    status = skr_buffer_read(context->device, &buffers->keys, 0, sorted, count * (key_bits / 8));
+  if (buffers && (buffers->keys.size > KEPT_BYTES || buffers->segments.size > KEPT_BYTES))
     free_buffers(context, buffers);
   return status;
 }

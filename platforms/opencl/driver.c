@@ -6,9 +6,22 @@
 
 #include <string.h>
 
-// Writes go through pinned memory of this size, so that they need not wait for the queue.
-enum { OUTGOING_BYTES = 16 << 20, SHARED_OUTGOING_BYTES = 256 << 10, WRITE_PIECE = 2 << 20 };
-enum { COPY_CHUNK = 128 << 10, THREADED_COPY = 700 << 10, LARGE_BUFFER = 64 << 20 };
+enum {
+  // Writes are staged in pinned memory of this size, so that they need not wait for the queue.
+  // Where the device has the host's memory only small ones are, since staging is a second copy.
+  OUTGOING_BYTES = 16 << 20,
+  SHARED_OUTGOING_BYTES = 256 << 10,
+  // A large write goes in pieces, so that one travels while the next is staged.
+  WRITE_PIECE = 2 << 20,
+  // One core copies more slowly than the bus carries. From this size on, waking more of them pays,
+  // and each takes chunks of about the second size.
+  THREADED_COPY = 700 << 10,
+  COPY_CHUNK = 128 << 10,
+  // A released buffer lasts as long as the queue has a use for it. Before making one of this size,
+  // the host waits, so that the device need not hold both.
+  LARGE_BUFFER = 64 << 20,
+  CACHE_LINE = 64,
+};
 
 skr_status skr_opencl_end_view(opencl_device *device) {
   cl_mem viewed = device->viewed;
@@ -29,10 +42,11 @@ static skr_status opencl_wait(skr_device *base) {
 }
 
 static void opencl_release(skr_device *base, skr_buffer *buffer) {
-  if (buffer->handle) {
-    ((opencl_device *)base)->api.clReleaseMemObject(buffer->handle);
+  opencl_device *device = (opencl_device *)base;
+  if (buffer->handle && !opencl_is_inherited(device))
+    device->api.clReleaseMemObject(buffer->handle);
+  if (buffer->handle)
     skr_refund(base->env->account, buffer->size);
-  }
   *buffer = (skr_buffer){0};
 }
 
@@ -54,7 +68,7 @@ static skr_status opencl_resize(skr_device *base, skr_buffer *buffer, size_t siz
   SKR_TRY(skr_opencl_end_view(device));
   if (!keep)
     opencl_release(base, buffer);
-  if (size > LARGE_BUFFER) // released buffers last as long as the queue has a use for them
+  if (size > LARGE_BUFFER)
     SKR_TRY(opencl_wait(base));
   skr_buffer larger = {0};
   SKR_TRY(create_buffer(device, 0, size, &larger));
@@ -69,10 +83,10 @@ static skr_status opencl_resize(skr_device *base, skr_buffer *buffer, size_t siz
 }
 
 static void free_pinned(opencl_device *device, opencl_pinned *pinned) {
-  if (pinned->bytes)
+  if (pinned->bytes && !opencl_is_inherited(device))
     device->api.clEnqueueUnmapMemObject(device->queue, pinned->memory, pinned->bytes, 0, NULL,
                                         NULL);
-  opencl_release(&device->base, &(skr_buffer){pinned->memory, NULL, pinned->size});
+  opencl_release(&device->base, &(skr_buffer){.handle = pinned->memory, .size = pinned->size});
   *pinned = (opencl_pinned){0};
 }
 
@@ -82,7 +96,7 @@ static skr_status reserve_pinned(opencl_device *device, opencl_pinned *pinned, s
   free_pinned(device, pinned);
   skr_buffer buffer = {0};
   SKR_TRY(create_buffer(device, CL_MEM_ALLOC_HOST_PTR, size, &buffer));
-  *pinned = (opencl_pinned){buffer.handle, NULL, size};
+  *pinned = (opencl_pinned){.memory = buffer.handle, .size = size};
   cl_int error = 0;
   return OPENCL_MAKE(device, pinned->bytes, error, clEnqueueMapBuffer, device->queue,
                      pinned->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL);
@@ -95,7 +109,6 @@ typedef struct staging {
   uint32_t chunks;
 } staging;
 
-// One core copies more slowly than the bus carries.
 static void copy_chunk(void *user, uint32_t index, uint32_t worker) {
   (void)worker;
   const staging *copy = user;
@@ -109,22 +122,25 @@ static skr_status opencl_write(skr_device *base, const skr_buffer *buffer, size_
   opencl_device *device = (opencl_device *)base;
   SKR_TRY(skr_opencl_end_view(device));
   const size_t usual = device->shares_memory ? SHARED_OUTGOING_BYTES : OUTGOING_BYTES;
-  const size_t modest = SKR_MAX(base->env->limits[SKR_LIMIT_MEMORY] / 16 / 64, 1) * 64;
+  // At most a sixteenth of the limit on memory.
+  const size_t modest =
+      SKR_MAX(base->env->limits[SKR_LIMIT_MEMORY] / 16 / CACHE_LINE, 1) * CACHE_LINE;
   const size_t room = device->outgoing.bytes ? device->outgoing.size : SKR_MIN(usual, modest);
   if (device->shares_memory && size > room / 4)
     return OPENCL_CALL(device, clEnqueueWriteBuffer, device->queue, buffer->handle, CL_TRUE, offset,
                        size, data, 0, NULL, NULL);
   SKR_TRY(reserve_pinned(device, &device->outgoing, room));
-  // In pieces, so that one travels while the next is copied.
   for (size_t done = 0, piece = 0; done < size; done += piece) {
     piece = SKR_MIN(size - done, SKR_MIN(room, WRITE_PIECE));
     if (device->outgoing_used + piece > room)
       SKR_TRY(opencl_wait(base));
     char *staged = device->outgoing.bytes + device->outgoing_used;
-    staging copy = {staged, (const char *)data + done, piece,
-                    size < THREADED_COPY ? 1 : skr_chunk_count(piece, COPY_CHUNK)};
+    staging copy = {.to = staged,
+                    .from = (const char *)data + done,
+                    .size = piece,
+                    .chunks = size < THREADED_COPY ? 1 : skr_chunk_count(piece, COPY_CHUNK)};
     skr_parallel(base->env, copy.chunks, copy_chunk, &copy);
-    device->outgoing_used += (piece + 63) & ~(size_t)63;
+    device->outgoing_used += (piece + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     SKR_TRY(OPENCL_CALL(device, clEnqueueWriteBuffer, device->queue, buffer->handle, CL_FALSE,
                         offset + done, piece, staged, 0, NULL, NULL));
   }
@@ -176,8 +192,8 @@ static skr_status opencl_view(skr_device *base, const skr_buffer *buffer, size_t
 static skr_status opencl_fetch(skr_device *base, const skr_buffer *buffer, size_t size,
                                void **data) {
   opencl_device *device = (opencl_device *)base;
-  const opencl_pinned spare = device->earlier;
-  device->earlier = device->incoming;
+  const opencl_pinned spare = device->earlier_incoming;
+  device->earlier_incoming = device->incoming;
   device->incoming = spare;
   SKR_TRY(reserve_pinned(device, &device->incoming, size));
   *data = device->incoming.bytes;
@@ -186,16 +202,8 @@ static skr_status opencl_fetch(skr_device *base, const skr_buffer *buffer, size_
   return OPENCL_CALL(device, clFlush, device->queue);
 }
 
-static void opencl_close(skr_device *base) {
-  opencl_device *device = (opencl_device *)base;
-  base->fail_at = 0;
+static void release_objects(opencl_device *device) {
   if (device->queue) {
-    (void)skr_opencl_end_view(device);
-    device->api.clFinish(device->queue);
-    free_pinned(device, &device->outgoing);
-    free_pinned(device, &device->incoming);
-    free_pinned(device, &device->earlier);
-    opencl_release(base, &device->tickets);
     device->api.clFinish(device->queue);
     device->api.clReleaseCommandQueue(device->queue);
   }
@@ -206,12 +214,36 @@ static void opencl_close(skr_device *base) {
       device->api.clReleaseProgram(device->programs[i]);
   if (device->context)
     device->api.clReleaseContext(device->context);
+}
+
+static void opencl_close(skr_device *base) {
+  opencl_device *device = (opencl_device *)base;
+  base->fail_at = 0;
+  if (device->queue && !opencl_is_inherited(device)) {
+    (void)skr_opencl_end_view(device);
+    device->api.clFinish(device->queue); // transfers may still be using the pinned memory
+  }
+  free_pinned(device, &device->outgoing);
+  free_pinned(device, &device->incoming);
+  free_pinned(device, &device->earlier_incoming);
+  opencl_release(base, &device->tickets);
+  if (!opencl_is_inherited(device))
+    release_objects(device);
   skr_free(device);
 }
 
 const skr_driver skr_opencl_driver = {
-    opencl_close, opencl_resize, opencl_release,    opencl_lend, opencl_write, opencl_clear,
-    opencl_read,  opencl_view,   skr_opencl_launch, opencl_wait, opencl_fetch,
+    .close = opencl_close,
+    .resize = opencl_resize,
+    .release = opencl_release,
+    .lend = opencl_lend,
+    .write = opencl_write,
+    .clear = opencl_clear,
+    .read = opencl_read,
+    .view = opencl_view,
+    .fetch = opencl_fetch,
+    .launch = skr_opencl_launch,
+    .wait = opencl_wait,
 };
 
 skr_status skr_opencl_adopt_buffer(skr_device *base, void *memory, skr_buffer *buffer) {
@@ -227,6 +259,6 @@ skr_status skr_opencl_adopt_buffer(skr_device *base, void *memory, skr_buffer *b
     return skr_fail(base->env, SKR_ERROR_ARGUMENT, "the buffer belongs to another OpenCL context");
   SKR_TRY(skr_charge(base->env, size));
   device->api.clRetainMemObject(memory);
-  *buffer = (skr_buffer){memory, NULL, size};
+  *buffer = (skr_buffer){.handle = memory, .size = size};
   return SKR_OK;
 }

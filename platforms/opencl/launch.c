@@ -1,8 +1,46 @@
 // Launching a kernel. Programs are built when one of their kernels is first needed.
+#include "base/memory.h"
 #include "platforms/opencl/state.h"
 
-// A ticket has a cache line to itself.
+// In the CPU shape, workers draw tasks from a counter that must start at zero: the launch's ticket.
+// So many are cleared at once, each on a cache line of its own.
 enum { TICKETS = 256, TICKET_WORDS = 16 };
+
+static skr_status report_build_log(opencl_device *device, const char *name, cl_program program) {
+  skr_env *env = device->base.env;
+  size_t size = 0;
+  (void)device->api.clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL,
+                                          &size);
+  char *log = skr_alloc_zeroed(env, size + 1, 1);
+  if (!log)
+    return skr_memory_failure(env);
+  (void)device->api.clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log,
+                                          NULL);
+  skr_env_report(env, SKR_ERROR_DEVICE, "%s cannot build the %s kernels with config '%s': %s",
+                 device->name, name, device->base.config.name, *log ? log : env->message);
+  skr_free(log);
+  return SKR_ERROR_DEVICE;
+}
+
+static skr_status build(opencl_device *device, const skr_program *source, cl_program *program) {
+  *program = opencl_is_inherited(device) ? NULL : skr_opencl_load_binary(device, source);
+  if (*program)
+    return SKR_OK;
+  const char *text = source->source;
+  cl_program built = NULL;
+  cl_int error = 0;
+  SKR_TRY(OPENCL_MAKE(device, built, error, clCreateProgramWithSource, device->context, 1, &text,
+                      NULL));
+  if (OPENCL_CALL(device, clBuildProgram, built, 1, &device->id, device->options, NULL, NULL) !=
+      SKR_OK) {
+    const skr_status status = report_build_log(device, source->name, built);
+    device->api.clReleaseProgram(built);
+    return status;
+  }
+  skr_opencl_save_binary(device, source, built);
+  *program = built;
+  return SKR_OK;
+}
 
 static skr_status find_kernel(opencl_device *device, const skr_launch *launch,
                               const opencl_kernel **found) {
@@ -17,7 +55,7 @@ static skr_status find_kernel(opencl_device *device, const skr_launch *launch,
 
   const double start = skr_now_ms();
   if (!device->programs[program])
-    SKR_TRY(skr_opencl_build(device, skr_opencl_programs[program], &device->programs[program]));
+    SKR_TRY(build(device, skr_opencl_programs[program], &device->programs[program]));
   cl_int error = 0;
   SKR_TRY(OPENCL_MAKE(device, kernel.handle, error, clCreateKernel, device->programs[program],
                       launch->kernel));

@@ -1,13 +1,15 @@
-// Finding OpenCL devices, choosing their configs, and opening one.
+// Finding OpenCL devices, and opening one.
 #include "platforms/opencl/opencl.h"
 
 #include "base/memory.h"
+#include "os/cache.h"
+#include "os/opencl_loader.h"
 #include "platforms/opencl/state.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64, NVIDIA_VENDOR = 0x10de };
+enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64 };
 
 typedef struct device_list {
   cl_device_id ids[MOST_DEVICES];
@@ -17,10 +19,30 @@ typedef struct device_list {
 skr_status skr_opencl_check(opencl_device *device, const char *call, cl_int error) {
   if (error == CL_SUCCESS)
     return SKR_OK;
+  if (opencl_is_inherited(device))
+    return skr_fail(device->base.env, SKR_ERROR_DEVICE, "%s cannot be used after fork()",
+                    device->name);
   const bool memory = error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_HOST_MEMORY;
+  device->base.ran_out |= memory;
   return skr_fail(device->base.env, memory ? SKR_ERROR_MEMORY : SKR_ERROR_DEVICE,
                   "%s failed with OpenCL error %d%s on %s", call, error,
                   memory ? " (out of memory)" : "", device->name);
+}
+
+static skr_status load_api(skr_env *env, opencl_api *api) {
+#define OPENCL_NAME(name) #name,
+  static const char *const names[] = {OPENCL_FUNCTIONS(OPENCL_NAME)};
+  const char *problem = NULL;
+  void *loader = skr_opencl_loader_open(&problem);
+  if (!loader)
+    return skr_fail(env, SKR_ERROR_MISSING, "%s", problem);
+  void *functions[SKR_COUNT_OF(names)];
+  for (size_t i = 0; i < SKR_COUNT_OF(names); i++)
+    if (!(functions[i] = skr_opencl_loader_find(loader, names[i])))
+      return skr_fail(env, SKR_ERROR_MISSING, "the OpenCL loader is too old: it has no %s",
+                      names[i]);
+  memcpy(api, functions, sizeof *api);
+  return SKR_OK;
 }
 
 static skr_status create(skr_env *env, opencl_device **device) {
@@ -29,8 +51,8 @@ static skr_status create(skr_env *env, opencl_device **device) {
     return skr_memory_failure(env);
   (*device)->base.driver = &skr_opencl_driver;
   (*device)->base.env = env;
-  return skr_lazy_open(env, "libOpenCL.so.1", "ocl-icd-libopencl1", OPENCL_FUNCTIONS(SKR_LAZY_NAME),
-                       &(*device)->api);
+  (*device)->generation = skr_process_generation();
+  return load_api(env, &(*device)->api);
 }
 
 // A platform that cannot list its devices is passed over, so that it does not hide the others.
@@ -40,9 +62,9 @@ static skr_status find_devices(opencl_device *device, device_list *list) {
   list->count = 0;
   if (device->api.clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count) != CL_SUCCESS ||
       !platform_count)
-    return skr_fail(device->base.env, SKR_ERROR_DEVICE,
-                    "no OpenCL driver is installed: pocl-opencl-icd is one for CPUs, and the "
-                    "native device needs none");
+    return skr_fail(
+        device->base.env, SKR_ERROR_DEVICE,
+        "no OpenCL driver is installed: PoCL is one for CPUs, and the native device needs none");
   for (cl_uint i = 0; i < SKR_MIN(platform_count, MOST_PLATFORMS); i++) {
     const cl_uint room = MOST_DEVICES - list->count;
     cl_uint found = 0;
@@ -57,62 +79,6 @@ static skr_status find_devices(opencl_device *device, device_list *list) {
   return SKR_OK;
 }
 
-// What a device does not answer stays zero.
-static void ask(const opencl_device *device, cl_device_info what, void *answer, size_t size) {
-  memset(answer, 0, size);
-  (void)device->api.clGetDeviceInfo(device->id, what, size, answer, NULL);
-}
-
-static const char *config_for(const opencl_device *device, cl_device_type type) {
-  cl_uint number = 0;
-  if (type & CL_DEVICE_TYPE_CPU) {
-    ask(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, &number, sizeof number);
-    // The CPU shape needs clang's vector extensions, which PoCL is known to have.
-    if (!strstr(device->platform, "Portable Computing Language"))
-      return "generic";
-    return number >= 16 ? "avx512" : number >= 8 ? "avx2" : "vector";
-  }
-  ask(device, CL_DEVICE_VENDOR_ID, &number, sizeof number);
-  if (number == NVIDIA_VENDOR && strstr(device->platform, "NVIDIA"))
-    return "nvidia";
-  char extensions[8192];
-  ask(device, CL_DEVICE_EXTENSIONS, extensions, sizeof extensions - 1);
-  extensions[sizeof extensions - 1] = 0;
-  return strstr(extensions, "cl_khr_subgroup_shuffle") || strstr(extensions, "cl_intel_subgroups")
-             ? "subgroups"
-             : "generic";
-}
-
-static void describe(opencl_device *device, cl_device_id id, uint32_t row) {
-  skr_device *base = &device->base;
-  cl_platform_id platform = NULL;
-  cl_device_type type = 0;
-  cl_ulong largest = 0;
-  cl_device_fp_config floats = 0;
-  device->id = id;
-  ask(device, CL_DEVICE_NAME, device->name, sizeof device->name - 1);
-  ask(device, CL_DRIVER_VERSION, device->version, sizeof device->version - 1);
-  ask(device, CL_DEVICE_PLATFORM, &platform, sizeof(cl_platform_id));
-  ask(device, CL_DEVICE_TYPE, &type, sizeof type);
-  ask(device, CL_DEVICE_MAX_COMPUTE_UNITS, &base->units, sizeof base->units);
-  ask(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, &largest, sizeof largest);
-  ask(device, CL_DEVICE_SINGLE_FP_CONFIG, &floats, sizeof floats);
-  (void)device->api.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof device->platform - 1,
-                                      device->platform, NULL);
-  // A simulator claims to be both, and stands in for a GPU.
-  device->shares_memory = (type & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU)) == CL_DEVICE_TYPE_CPU;
-  device->base.fetches = !device->shares_memory;
-  device->exact_division = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-  base->units = SKR_MAX(base->units, 1);
-  base->largest_buffer = (size_t)largest;
-  base->config = *skr_config_named(config_for(device, type));
-  // A simulator claims every type.
-  const char *kind = type & CL_DEVICE_TYPE_GPU   ? "gpu"
-                     : type & CL_DEVICE_TYPE_CPU ? "cpu"
-                                                 : "other";
-  base->info = (skr_device_info){row, kind, device->name, device->platform, base->config.name};
-}
-
 skr_status skr_opencl_list(skr_env *env, skr_device_callback callback, void *user) {
   opencl_device *device = NULL;
   device_list list = {0};
@@ -120,7 +86,7 @@ skr_status skr_opencl_list(skr_env *env, skr_device_callback callback, void *use
   if (status == SKR_OK)
     status = find_devices(device, &list);
   for (uint32_t i = 0; i < list.count; i++) {
-    describe(device, list.ids[i], i + 1);
+    skr_opencl_describe(device, list.ids[i], i + 1);
     callback(user, &device->base.info);
   }
   skr_free(device);
@@ -141,12 +107,13 @@ static skr_status choose(opencl_device *device, const char *which) {
   device_list list;
   SKR_TRY(find_devices(device, &list));
   for (uint32_t i = 0; i < list.count; i++) {
-    describe(device, list.ids[i], i + 1);
+    skr_opencl_describe(device, list.ids[i], i + 1);
     if (by_row ? row == i + 1 : strcmp(device->base.info.kind, which) == 0)
       return SKR_OK;
   }
   return skr_fail(env, SKR_ERROR_DEVICE,
-                  "there is no OpenCL device '%s' (--list-devices shows those there are)", which);
+                  "there is no OpenCL device '%s' among the %u that the drivers report", which,
+                  list.count);
 }
 
 static skr_status create_queue(opencl_device *device) {
@@ -157,19 +124,39 @@ static skr_status create_queue(opencl_device *device) {
                      device->id, 0);
 }
 
-static skr_status hand_out(opencl_device *device, skr_status status, const skr_config *config,
-                           skr_device **opened) {
-  if (status != SKR_OK) {
-    skr_device_close(device ? &device->base : NULL);
-    return status;
-  }
+// Settles the config, and refuses what would end in wrong pixels or in the driver's abort().
+static skr_status prepare(opencl_device *device, const skr_config *config) {
   skr_device *base = &device->base;
   if (config)
     base->config = *config;
+  if (base->config.lane_method == SKR_LANES_SUB_GROUPS &&
+      !skr_opencl_has_sub_groups(device, base->config.lanes))
+    return skr_fail(base->env, SKR_ERROR_DEVICE,
+                    "the config '%s' needs sub-groups of %u lanes, which %s does not promise; "
+                    "'generic' needs none",
+                    base->config.name, base->config.lanes, device->name);
+  // PoCL links each kernel as a shared library in its cache, and loads it from there.
+  if (skr_opencl_is_pocl(device) && skr_os_driver_cache_is_noexec("POCL_CACHE_DIR"))
+    return skr_fail(base->env, SKR_ERROR_DEVICE,
+                    "PoCL cannot run kernels from its cache folder, which is on a noexec mount: "
+                    "set POCL_CACHE_DIR to another");
   if (skr_device_cpu_shaped(base) && base->env->threads)
     base->units = SKR_MIN(base->units, base->env->threads);
-  *opened = base;
+  (void)skr_os_cache_folder(device->cache_folder);
+  skr_opencl_choose_options(device);
   return SKR_OK;
+}
+
+// The last step of opening, with the `status` of those before. It closes the device on failure.
+static skr_status hand_out(opencl_device *device, skr_status status, const skr_config *config,
+                           skr_device **opened) {
+  if (status == SKR_OK)
+    status = prepare(device, config);
+  if (status == SKR_OK)
+    *opened = &device->base;
+  else if (device)
+    skr_device_close(&device->base);
+  return status;
 }
 
 skr_status skr_opencl_open(skr_env *env, const char *which, const skr_config *config,
@@ -200,7 +187,7 @@ static skr_status adopt(opencl_device *device, cl_command_queue queue) {
   uint32_t row = 0;
   while (row < list.count && list.ids[row] != id)
     row++;
-  describe(device, id, row + 1);
+  skr_opencl_describe(device, id, row + 1);
   SKR_TRY(OPENCL_CALL(device, clRetainContext, context));
   device->context = context;
   SKR_TRY(OPENCL_CALL(device, clRetainCommandQueue, queue));
@@ -215,4 +202,8 @@ skr_status skr_opencl_adopt_queue(skr_env *env, void *queue, const skr_config *c
   if (status == SKR_OK)
     status = adopt(made, queue);
   return hand_out(made, status, config, device);
+}
+
+void *skr_opencl_queue(const skr_device *device) {
+  return ((const opencl_device *)device)->queue;
 }

@@ -14,3 +14,13 @@ skr_status skr_opencl_list(skr_env *env, skr_device_callback callback, void *use
 skr_status skr_opencl_adopt_queue(skr_env *env, void *queue, const skr_config *config,
                                   skr_device **device);
 skr_status skr_opencl_adopt_buffer(skr_device *base, void *memory, skr_buffer *buffer);
+
+// The cl_command_queue of an OpenCL device.
+void *skr_opencl_queue(const skr_device *device);
+
+// How the device drew the picture of runtime/self_test.h. It is kept with the cached programs, and
+// holds as long as they do.
+typedef enum skr_verdict { SKR_VERDICT_NONE, SKR_VERDICT_RIGHT, SKR_VERDICT_WRONG } skr_verdict;
+
+skr_verdict skr_opencl_load_verdict(const skr_device *device);
+void skr_opencl_save_verdict(const skr_device *device, skr_verdict verdict);

@@ -1,4 +1,4 @@
-"""The cache of OpenCL programs, when it is contended, damaged or cannot be written."""
+"""The cache of OpenCL programs, when it is contended, damaged, read-only or noexec."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import os
 import subprocess
 
 from pictures import LIME, Picture
-from programs import ProgramTest, svg
+from programs import BIN, PATIENCE, ProgramTest, svg
 
 
 class Cache(ProgramTest):
@@ -33,7 +33,7 @@ class Cache(ProgramTest):
         for child in [self.draw("cpu", **places) for _ in range(2)]:
             self.assert_drawn(child)
         names = self.files("cache")
-        self.assertEqual({os.path.splitext(name)[1] for name in names}, {".bin"})
+        self.assertEqual({os.path.splitext(name)[1] for name in names}, {".bin", ".verdict"})
         damaged = {name: self.read(f"cache/{name}")[:-100] + b"\xff" * 50 for name in names}
         for name, content in damaged.items():
             self.write(f"cache/{name}", content)
@@ -56,3 +56,28 @@ class Cache(ProgramTest):
         (self.folder / f"skrender-cache-{os.geteuid()}").chmod(0o777)
         child = self.start("skrender", "in.svg", "--device", "cpu", env=variables)
         self.assertIn("POCL_CACHE_DIR", self.finish(child, 1)[1])
+
+    def test_a_cache_from_which_no_code_may_run(self) -> None:
+        def draw(**variables: str) -> subprocess.CompletedProcess[bytes]:
+            script = 'mount -t tmpfs -o noexec none cache && exec "$@"'
+            command = ["unshare", "-rm", "sh", "-c", script, "sh", str(BIN / "skrender"), "in.svg"]
+            return subprocess.run(
+                [*command, "--device", variables.pop("device", "cpu")],
+                cwd=self.folder,
+                env={k: v for k, v in os.environ.items() if k != "POCL_CACHE_DIR"} | variables,
+                capture_output=True,
+                timeout=3 * PATIENCE,
+                check=False,
+            )
+
+        cache = str(self.write("cache/hidden", "").parent)
+        if draw(device="native").returncode:
+            self.skipTest("no file system can be mounted here")
+        moved = draw(XDG_CACHE_HOME=cache, TMPDIR=str(self.folder))
+        self.assertEqual(Picture(moved.stdout).box_of(LIME), (0, 0, 20, 20))
+
+        # With nowhere else to go, the answer is a message and not the driver's abort().
+        for places in ({"XDG_CACHE_HOME": cache, "TMPDIR": cache}, {"POCL_CACHE_DIR": cache}):
+            refused = draw(**places)
+            self.assertEqual(refused.returncode, 1)
+            self.assertIn(b"noexec", refused.stderr)

@@ -29,9 +29,12 @@ find_library(OCLGRIND_DRIVER oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 if(OCLGRIND_DRIVER)
   sort_test(sort_oclgrind test_sort_device 1 512 generic)
   sort_test(sort_lanes_oclgrind test_sort_lanes 1 "${PROJECT_SOURCE_DIR}" generic)
+  set(environment "OCL_ICD_VENDORS=${OCLGRIND_DRIVER}" OCLGRIND_DATA_RACES=1
+    OCLGRIND_BUILD_OPTIONS=-Dalways_inline=noinline
+    "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/oclgrind-cache")
   set_tests_properties(sort_oclgrind sort_lanes_oclgrind PROPERTIES
     LABELS unsanitized FAIL_REGULAR_EXPRESSION "Kernel: "
-    ENVIRONMENT "OCL_ICD_VENDORS=${OCLGRIND_DRIVER};OCLGRIND_DATA_RACES=1")
+    ENVIRONMENT "${environment}")
 endif()
 
 sort_test_program(sort_api api.c)

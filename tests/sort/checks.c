@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { RANDOM, ASCENDING, DESCENDING, EQUAL, NEAR_PADDING, SPLIT_WORDS, LAST_IS_LEAST, PATTERNS };
 enum { MOST_COUNTS = 256, SHORT_SEGMENTS = 40, MARGIN = 3 };
@@ -18,8 +19,13 @@ bool open_test_device(const char *device, const char *config, skr_context **cont
   const skr_status status = skr_context_open(*context);
   if (status == SKR_OK)
     return true;
-  assert_true(status == SKR_ERROR_DEVICE || status == SKR_ERROR_MISSING);
-  print_message("skipped: %s\n", skr_context_message(*context));
+  const char *message = skr_context_message(*context);
+  if (status != SKR_ERROR_MISSING && !strstr(message, "no OpenCL") &&
+      !strstr(message, "native driver cannot")) {
+    print_error("%s\n", message); // the device is there, and has failed
+    exit(1);
+  }
+  print_message("skipped: %s\n", message);
   skr_context_destroy(*context);
   return false;
 }

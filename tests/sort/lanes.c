@@ -28,9 +28,8 @@ static const char *source_dir;
 static void run_kernel(uint32_t lanes, const skr_buffer *words) {
   opencl_device *device = (opencl_device *)context->device;
   const opencl_api *api = &device->api;
-  char defines[SKR_CONFIG_TEXT_BYTES], options[4096];
-  skr_config_defines(&device->base.config, defines);
-  snprintf(options, sizeof options, "%s -w -DLANES=%u -I %s", defines, lanes, source_dir);
+  char options[4096];
+  snprintf(options, sizeof options, "%s -DLANES=%u -I %s", device->options, lanes, source_dir);
   cl_program program = api->clCreateProgramWithSource(device->context, 1,
                                                       (const char *[]){KERNEL_SOURCE}, NULL, NULL);
   assert_int_equal(api->clBuildProgram(program, 1, &device->id, options, NULL, NULL), CL_SUCCESS);

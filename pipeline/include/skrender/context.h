@@ -17,7 +17,8 @@
 typedef struct skr_context_options {
   // "auto" (or NULL), "native", "cpu", "gpu", or the number of a row of skr_context_list_devices().
   // "cpu" and "gpu" are OpenCL devices. A named device that is missing is an error. "auto" goes by
-  // the first picture that is drawn, and the context then keeps that device.
+  // the first picture that is drawn, and the context then keeps that device. If that is a GPU and
+  // it fails, "native" takes over, unless a surface or a handle has been made on the GPU.
   const char *device;
   // The name of a built-in kernel config, or a config file. NULL chooses one to suit the device.
   const char *config;
@@ -37,7 +38,8 @@ typedef struct skr_context_options {
 SKR_API skr_status skr_context_create(const skr_context_options *options, skr_context **context);
 SKR_API void skr_context_destroy(skr_context *context);
 
-// Opens the device now.
+// Opens the device now. An OpenCL device that is new to the machine first has to draw a test
+// picture, for which it compiles its kernels; if it gets that wrong, this is SKR_ERROR_DEVICE.
 SKR_API skr_status skr_context_open(skr_context *context);
 
 // The most threads that the context uses: its option, or else what the process is allowed.
