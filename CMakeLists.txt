@@ -11,6 +11,7 @@ option(SKR_BUILD_TESTS "Build the tests where cmocka is installed" ${SKR_TOP_LEV
 option(SKR_INSTALL "Install and package skrender" ${SKR_TOP_LEVEL})
 option(SKR_WERROR "Treat compiler warnings as errors" OFF)
 option(SKR_HARDEN "Guard the stack, buffers and relocations" ON)
+option(SKR_DELAY_LOAD "Let the skrender command load each library when it first needs it" ON)
 set(SKR_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 if(SKR_TOP_LEVEL)
@@ -28,6 +29,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/compiler.cmake)
 include(cmake/library.cmake)
+include(cmake/dependencies.cmake)
 include(cmake/configs.cmake)
 include(cmake/kernels.cmake)
 

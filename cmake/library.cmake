@@ -27,11 +27,9 @@ function(skr_add_sources)
   target_sources(skrender_objects PRIVATE ${sources})
 endfunction()
 
-# Links the library against others. One that is opened on first use needs its headers alone.
+# Links the library against others.
 function(skr_link_libraries)
   foreach(library skrender_objects skrender_shared skrender_static)
     target_link_libraries(${library} PRIVATE ${ARGN})
   endforeach()
 endfunction()
-
-skr_link_libraries(Threads::Threads m ${CMAKE_DL_LIBS})

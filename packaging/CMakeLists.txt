@@ -15,11 +15,15 @@ endforeach()
 install(DIRECTORY ../pipeline/include/skrender TYPE INCLUDE)
 
 write_basic_package_version_file(skrender-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES skrender-config.cmake "${CMAKE_CURRENT_BINARY_DIR}/skrender-config-version.cmake"
+configure_file(skrender-config.cmake.in skrender-config.cmake @ONLY)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/skrender-config.cmake"
+  "${CMAKE_CURRENT_BINARY_DIR}/skrender-config-version.cmake"
   DESTINATION "${package_dir}")
 
 # Paths in the .pc file start from its own folder, so it holds under any prefix.
 file(RELATIVE_PATH include_from_lib "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+# Requires.private would make even the users of the shared library install every -dev package.
+list(JOIN SKR_PKG_LDFLAGS " " private_libraries)
 configure_file(skrender.pc.in skrender.pc @ONLY)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/skrender.pc"
   DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
@@ -77,15 +81,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+# The shared library links all that the skrender command loads later, so this misses nothing.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# dpkg-shlibdeps cannot see the libraries that are opened on first use.
-set(opened libfreetype6 libharfbuzz0b libfribidi0 libfontconfig1 libgif7 libwebp7 libwebpdemux2
-  liblcms2-2 "libjpeg62-turbo | libjpeg-turbo8")
-if(SKR_ISAL_INCLUDE_DIR)
-  list(APPEND opened libisal2)
-endif()
-list(JOIN opened ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-dejavu-core, ocl-icd-libopencl1 | libopencl1")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-  "pocl-opencl-icd | opencl-icd, opencl-c-headers, libexpat1-dev, libpng-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pocl-opencl-icd | opencl-icd, opencl-c-headers")
 include(CPack)

@@ -6,6 +6,8 @@
 
 #include <skrender/encode.h>
 
+enum { SKR_ADLER_START = 1 }; // the Adler-32 of no bytes
+
 typedef struct skr_deflaters skr_deflaters;
 
 // Makes one compressor for each of `workers` threads, for pieces of up to `piece_size` bytes out of
@@ -19,17 +21,17 @@ static inline size_t skr_deflate_bound(size_t size) {
   return size + size / 8 + 512;
 }
 
-typedef struct skr_piece {
+typedef struct skr_deflate_piece {
   const uint8_t *from;
   size_t from_size;
   bool last;      // it ends the stream
   uint8_t *to;    // has room for skr_deflate_bound(from_size)
   size_t to_size; // set by skr_deflate(); 0 if the library failed
   uint32_t adler; // likewise: the Adler-32 of `from`
-} skr_piece;
+} skr_deflate_piece;
 
 // Neither allocates nor reports, so a job may call it.
-void skr_deflate(skr_deflaters *deflaters, uint32_t worker, skr_piece *piece);
+void skr_deflate(skr_deflaters *deflaters, uint32_t worker, skr_deflate_piece *piece);
 
 // Likewise, with little effort, to compare two forms of a piece. Only for SKR_COMPRESSION_BEST.
-void skr_deflate_roughly(skr_deflaters *deflaters, uint32_t worker, skr_piece *piece);
+void skr_deflate_roughly(skr_deflaters *deflaters, uint32_t worker, skr_deflate_piece *piece);

@@ -1,25 +1,15 @@
 // Decodes the first frame of a GIF, through giflib.
 #include "codec/reader.h"
 
-#include "base/lazy.h"
 #include "base/memory.h"
 
 #include <gif_lib.h>
 #include <string.h>
 
-// clang-format off
-#define GIF_FUNCTIONS(X)                                                                           \
-  X(DGifOpen) X(DGifCloseFile) X(DGifGetRecordType) X(DGifGetExtension) X(DGifGetExtensionNext)    \
-  X(DGifGetImageDesc) X(DGifGetLine) X(GifErrorString)
-// clang-format on
-
 // The longest string of LZW is under 4,096 pixels, and its code takes more than a byte.
 enum { MOST_PIXELS_PER_BYTE = 4096 };
 
 typedef struct reader {
-  struct {
-    GIF_FUNCTIONS(SKR_LAZY_MEMBER)
-  } call;
   skr_env *env;
   GifFileType *gif;
   int transparent; // the index that has no colour, or -1
@@ -37,7 +27,7 @@ static int read_bytes(GifFileType *gif, GifByteType *to, int size) {
 }
 
 static skr_status fail(const reader *self, int error) {
-  const char *cause = self->call.GifErrorString(error);
+  const char *cause = GifErrorString(error);
   return skr_fail(self->env, error == D_GIF_ERR_NOT_ENOUGH_MEM ? SKR_ERROR_MEMORY : SKR_ERROR_INPUT,
                   "broken GIF: %s", cause ? cause : "malformed data");
 }
@@ -49,20 +39,20 @@ static skr_status check(const reader *self, int result) {
 static skr_status read_extension(reader *self) {
   int code = 0;
   GifByteType *block = NULL; // its length, then its bytes
-  SKR_TRY(check(self, self->call.DGifGetExtension(self->gif, &code, &block)));
+  SKR_TRY(check(self, DGifGetExtension(self->gif, &code, &block)));
   if (code == GRAPHICS_EXT_FUNC_CODE && block && block[0] >= 4)
     self->transparent = block[1] & 1 ? block[4] : -1;
   while (block)
-    SKR_TRY(check(self, self->call.DGifGetExtensionNext(self->gif, &block)));
+    SKR_TRY(check(self, DGifGetExtensionNext(self->gif, &block)));
   return SKR_OK;
 }
 
 static skr_status find_frame(reader *self) {
   for (;;) {
     GifRecordType record = UNDEFINED_RECORD_TYPE;
-    SKR_TRY(check(self, self->call.DGifGetRecordType(self->gif, &record)));
+    SKR_TRY(check(self, DGifGetRecordType(self->gif, &record)));
     if (record == IMAGE_DESC_RECORD_TYPE)
-      return check(self, self->call.DGifGetImageDesc(self->gif));
+      return check(self, DGifGetImageDesc(self->gif));
     if (record != EXTENSION_RECORD_TYPE)
       return fail(self, D_GIF_ERR_NO_IMAG_DSCR);
     SKR_TRY(read_extension(self));
@@ -86,7 +76,7 @@ static skr_status read_palette(reader *self) {
 static skr_status read_pass(reader *self, pass rows, skr_row_sink *sink) {
   const GifImageDesc *frame = &self->gif->Image;
   for (uint32_t y = rows.first; y < (uint32_t)frame->Height; y += rows.step) {
-    SKR_TRY(check(self, self->call.DGifGetLine(self->gif, self->indices, frame->Width)));
+    SKR_TRY(check(self, DGifGetLine(self->gif, self->indices, frame->Width)));
     uint8_t *to = skr_row_buffer(sink, y);
     for (size_t x = 0; x < (size_t)frame->Width; x++)
       memcpy(to + x * 4, self->palette[self->indices[x]], 4);
@@ -135,15 +125,13 @@ static skr_status read_picture(reader *self, skr_reading *reading) {
 
 skr_status skr_gif_read(skr_reading *reading) {
   reader self = {.env = reading->env, .transparent = -1};
-  SKR_TRY(
-      skr_lazy_open(self.env, "libgif.so.7", "libgif7", GIF_FUNCTIONS(SKR_LAZY_NAME), &self.call));
   skr_byte_stream stream = {.next = reading->bytes, .left = reading->size};
   int error = 0;
-  self.gif = self.call.DGifOpen(&stream, read_bytes, &error);
+  self.gif = DGifOpen(&stream, read_bytes, &error);
   if (!self.gif)
     return fail(&self, error);
   const skr_status status = read_picture(&self, reading);
-  self.call.DGifCloseFile(self.gif, &error);
+  DGifCloseFile(self.gif, &error);
   skr_free(self.indices);
   return status;
 }

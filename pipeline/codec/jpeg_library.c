@@ -4,14 +4,6 @@
 
 #include <jerror.h>
 
-#if JPEG_LIB_VERSION >= 80
-#define SONAME "libjpeg.so.8"
-#define PACKAGE "libjpeg-turbo8"
-#else
-#define SONAME "libjpeg.so.62"
-#define PACKAGE "libjpeg62-turbo"
-#endif
-
 void skr_jpeg_check(j_common_ptr codec, skr_status status) {
   skr_jpeg_library *library = (skr_jpeg_library *)codec->err;
   if (status == SKR_OK)
@@ -34,13 +26,11 @@ static void print_nothing(j_common_ptr codec) {
   (void)codec;
 }
 
-skr_status skr_jpeg_open(skr_env *env, skr_jpeg_library *library) {
+void skr_jpeg_open(skr_env *env, skr_jpeg_library *library) {
   library->env = env;
-  SKR_TRY(skr_lazy_open(env, SONAME, PACKAGE, SKR_JPEG_FUNCTIONS(SKR_LAZY_NAME), &library->call));
-  library->call.jpeg_std_error(&library->errors);
+  jpeg_std_error(&library->errors);
   library->errors.error_exit = on_error;
   library->errors.output_message = print_nothing;
-  return SKR_OK;
 }
 
 skr_status skr_jpeg_charge(skr_jpeg_library *library, uint32_t width, uint32_t height,
@@ -53,7 +43,7 @@ skr_status skr_jpeg_charge(skr_jpeg_library *library, uint32_t width, uint32_t h
 
 void skr_jpeg_close(skr_jpeg_library *library, j_common_ptr codec) {
   if (codec->mem)
-    library->call.jpeg_destroy(codec);
+    jpeg_destroy(codec);
   if (library->charged)
     skr_refund(library->env->account, library->charged);
 }

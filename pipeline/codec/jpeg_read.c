@@ -80,13 +80,13 @@ static void read_header(reader *self, const uint8_t *bytes, size_t size) {
   struct jpeg_decompress_struct *jpeg = &self->jpeg;
   library->errors.emit_message = on_message;
   jpeg->err = &library->errors;
-  library->call.jpeg_CreateDecompress(jpeg, JPEG_LIB_VERSION, sizeof *jpeg);
+  jpeg_create_decompress(jpeg);
   self->progress.progress_monitor = on_progress;
   jpeg->progress = &self->progress;
-  library->call.jpeg_mem_src(jpeg, bytes, size);
-  library->call.jpeg_set_marker_processor(jpeg, EXIF_MARKER, read_segment);
-  library->call.jpeg_set_marker_processor(jpeg, PROFILE_MARKER, read_segment);
-  library->call.jpeg_read_header(jpeg, TRUE);
+  jpeg_mem_src(jpeg, bytes, size);
+  jpeg_set_marker_processor(jpeg, EXIF_MARKER, read_segment);
+  jpeg_set_marker_processor(jpeg, PROFILE_MARKER, read_segment);
+  jpeg_read_header(jpeg, TRUE);
 
   // Adobe's programs store the inks inverted, and browsers expect that of every file.
   if (self->colors && jpeg->out_color_space == JCS_CMYK)
@@ -120,14 +120,14 @@ static skr_status read_rows(reader *self, skr_row_sink *sink) {
   rest->y_shift -= shift;
   jpeg->scale_num = 1;
   jpeg->scale_denom = 1U << shift;
-  if (library->call.jpeg_has_multiple_scans(jpeg))
+  if (jpeg_has_multiple_scans(jpeg))
     SKR_TRY(skr_jpeg_charge(library, jpeg->image_width, jpeg->image_height, jpeg->num_components));
-  library->call.jpeg_start_decompress(jpeg);
+  jpeg_start_decompress(jpeg);
   if (self->ran_out && !has_every_scan(jpeg))
     return fail_short(self);
   SKR_TRY(skr_rows_begin(sink, jpeg->output_width, jpeg->output_height, SKR_ROWS_TOP_DOWN));
   for (uint32_t y = 0; y < jpeg->output_height; y++) {
-    library->call.jpeg_read_scanlines(jpeg, (uint8_t *[]){skr_row_buffer(sink, y)}, 1);
+    jpeg_read_scanlines(jpeg, (uint8_t *[]){skr_row_buffer(sink, y)}, 1);
     SKR_TRY(skr_row_written(sink, y));
   }
   return SKR_OK;
@@ -142,8 +142,7 @@ static skr_status read_picture(reader *self, skr_reading *reading) {
       .height = jpeg->image_height,
       .orientation = self->orientation,
       .most_pixels_per_byte = jpeg->arith_code ? 0 : HUFFMAN_PIXELS_PER_BYTE,
-      .working_bytes_per_pixel =
-          self->library.call.jpeg_has_multiple_scans(jpeg) ? coefficient_bytes : 0};
+      .working_bytes_per_pixel = jpeg_has_multiple_scans(jpeg) ? coefficient_bytes : 0};
   return reading->rows ? read_rows(self, reading->rows) : SKR_OK;
 }
 
@@ -154,7 +153,7 @@ static void read_guarded(reader *self, skr_reading *reading) {
 
 skr_status skr_jpeg_read(skr_reading *reading) {
   reader self = {.colors = reading->colors};
-  SKR_TRY(skr_jpeg_open(reading->env, &self.library));
+  skr_jpeg_open(reading->env, &self.library);
   read_guarded(&self, reading);
   skr_jpeg_close(&self.library, (j_common_ptr)&self.jpeg);
   return self.library.status;

@@ -49,12 +49,12 @@ static void configure(jpeg_writer *self, const skr_encode_options *options) {
   jpeg->image_height = self->encoder->height;
   jpeg->input_components = 4;
   jpeg->in_color_space = JCS_EXT_RGBX;
-  self->library.call.jpeg_set_defaults(jpeg);
-  self->library.call.jpeg_set_quality(jpeg, (int)options->quality, TRUE);
+  jpeg_set_defaults(jpeg);
+  jpeg_set_quality(jpeg, (int)options->quality, TRUE);
   if (options->quality >= FULL_CHROMA_QUALITY)
     jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1;
   if (options->compression == SKR_COMPRESSION_BEST)
-    self->library.call.jpeg_simple_progression(jpeg);
+    jpeg_simple_progression(jpeg);
   if (options->dpi >= 1) {
     jpeg->density_unit = 1; // dots to the inch
     jpeg->X_density = jpeg->Y_density = (UINT16)lround(options->dpi);
@@ -64,7 +64,7 @@ static void configure(jpeg_writer *self, const skr_encode_options *options) {
 static skr_status begin(skr_encoder *encoder) {
   jpeg_writer *self = encoder->state;
   self->encoder = encoder;
-  SKR_TRY(skr_jpeg_open(encoder->env, &self->library));
+  skr_jpeg_open(encoder->env, &self->library);
   if (encoder->options.compression == SKR_COMPRESSION_BEST)
     SKR_TRY(skr_jpeg_charge(&self->library, encoder->width, encoder->height, 3));
   self->row = skr_alloc(encoder->env, encoder->width, 4);
@@ -73,13 +73,13 @@ static skr_status begin(skr_encoder *encoder) {
   if (setjmp(self->library.escape))
     return self->library.status;
   self->jpeg.err = &self->library.errors;
-  self->library.call.jpeg_CreateCompress(&self->jpeg, JPEG_LIB_VERSION, sizeof self->jpeg);
+  jpeg_create_compress(&self->jpeg);
   self->destination = (struct jpeg_destination_mgr){NULL, 0, reset_buffer, emit_buffer, emit_rest};
   self->jpeg.dest = &self->destination;
   self->progress.progress_monitor = on_progress;
   self->jpeg.progress = &self->progress;
   configure(self, &encoder->options);
-  self->library.call.jpeg_start_compress(&self->jpeg, TRUE);
+  jpeg_start_compress(&self->jpeg, TRUE);
   return SKR_OK;
 }
 
@@ -95,7 +95,7 @@ static void write_rows(jpeg_writer *self, const skr_pixels *rows) {
     const uint8_t *from = skr_pixels_row(rows, y);
     JSAMPROW row =
         self->encoder->options.opaque ? (JSAMPROW)from : over_white(from, self->row, rows->width);
-    self->library.call.jpeg_write_scanlines(&self->jpeg, &row, 1);
+    jpeg_write_scanlines(&self->jpeg, &row, 1);
   }
 }
 
@@ -109,7 +109,7 @@ static skr_status take(skr_encoder *encoder, const skr_pixels *rows) {
 static skr_status finish(skr_encoder *encoder) {
   jpeg_writer *self = encoder->state;
   if (!setjmp(self->library.escape))
-    self->library.call.jpeg_finish_compress(&self->jpeg);
+    jpeg_finish_compress(&self->jpeg);
   return self->library.status;
 }
 

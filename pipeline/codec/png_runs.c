@@ -178,7 +178,7 @@ SPECIALISED void finish_run(skr_block *block, const run *own, uint32_t done, uin
 }
 
 SPECIALISED bool deflate_runs(const skr_pixels *rows, uint32_t channels, run *runs,
-                              skr_piece *piece) {
+                              skr_deflate_piece *piece) {
   coder self = {.runs = runs};
   if (!find_runs(&self, rows, channels, piece->from_size))
     return false;
@@ -196,7 +196,7 @@ SPECIALISED bool deflate_runs(const skr_pixels *rows, uint32_t channels, run *ru
   return true;
 }
 
-bool skr_png_deflate_runs(const skr_png_strip *strip, void *scratch, skr_piece *piece) {
+bool skr_png_deflate_runs(const skr_png_strip *strip, void *scratch, skr_deflate_piece *piece) {
   if (piece->from_size < SMALLEST_STRIP || piece->from_size > LARGEST_STRIP)
     return false;
   switch (strip->channels) {

@@ -6,4 +6,4 @@
 
 // Sets the piece's bytes and checksum to those of the strip's unfiltered scanlines, or returns
 // false if the strip has too much detail. `scratch` is aligned, and has room for the scanlines.
-bool skr_png_deflate_runs(const skr_png_strip *strip, void *scratch, skr_piece *piece);
+bool skr_png_deflate_runs(const skr_png_strip *strip, void *scratch, skr_deflate_piece *piece);

@@ -28,7 +28,7 @@ enum {
 
 // A compressed strip on its way to the file.
 typedef struct slot {
-  skr_piece piece;
+  skr_deflate_piece piece;
   atomic_bool ready;
 } slot;
 
@@ -86,7 +86,7 @@ static skr_status write_header(png_writer *self) {
 }
 
 // Writing a chunk raises no error of libpng's own, so this needs no setjmp().
-static void write_piece(png_writer *self, const skr_piece *piece, bool first) {
+static void write_piece(png_writer *self, const skr_deflate_piece *piece, bool first) {
   static const uint8_t zlib_header[] = {0x78, 0x01}; // deflate, with a window of 32 KiB
   self->adler = (uint32_t)adler32_combine(self->adler, piece->adler, (z_off_t)piece->from_size);
   uint8_t zlib_trailer[4];
@@ -124,7 +124,7 @@ static skr_pixels rows_of(const skr_pixels *pixels, uint32_t first, uint32_t mos
 }
 
 static skr_png_filter try_filters(png_writer *self, uint32_t worker, const skr_png_strip *strip,
-                                  uint8_t *lines, skr_piece *piece) {
+                                  uint8_t *lines, skr_deflate_piece *piece) {
   static const skr_png_filter filters[] = {SKR_PNG_NONE, SKR_PNG_SUB, SKR_PNG_UP, SKR_PNG_PAETH};
   skr_png_filter best = SKR_PNG_NONE;
   size_t least = SIZE_MAX;
@@ -148,8 +148,8 @@ static void compress_strip(png_writer *self, uint32_t index, uint32_t worker) {
     strip.above = self->above;
 
   uint8_t *lines = self->lines + worker * self->lines_size;
-  skr_piece *piece = &self->slots[index].piece;
-  *piece = (skr_piece){.from = lines,
+  skr_deflate_piece *piece = &self->slots[index].piece;
+  *piece = (skr_deflate_piece){.from = lines,
                        .from_size =
                            strip.rows.height * skr_png_line_size(strip.rows.width, self->channels),
                        .last = self->rows_done + first + strip.rows.height == self->encoder->height,

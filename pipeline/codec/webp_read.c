@@ -1,22 +1,10 @@
 // Decodes a WebP picture, or the first frame of an animation, through libwebp.
 #include "codec/reader.h"
 
-#include "base/lazy.h"
 #include "base/memory.h"
 
 #include <webp/decode.h>
 #include <webp/demux.h>
-
-// libwebpdemux depends on libwebp, so the decoder's functions are found through it too.
-// clang-format off
-#define WEBP_FUNCTIONS(X)                                                                          \
-  X(WebPDemuxInternal) X(WebPDemuxDelete) X(WebPDemuxGetI) X(WebPDemuxGetFrame)                    \
-  X(WebPDemuxGetChunk) X(WebPINewRGB) X(WebPIUpdate) X(WebPIDelete) X(WebPGetFeaturesInternal)
-// clang-format on
-
-typedef struct library {
-  WEBP_FUNCTIONS(SKR_LAZY_MEMBER)
-} library;
 
 // The decoder is shown this much more of the file between two looks at the clock.
 enum { STEP_BYTES = 1 << 16 };
@@ -25,20 +13,19 @@ enum { STEP_BYTES = 1 << 16 };
 // The lossless one can hold any number of pixels of one colour in no bits at all.
 enum { LOSSY_PIXELS_PER_BYTE = 8 * 16 * 16 };
 
-static skr_status decode_frame(skr_env *env, const library *webp, const WebPIterator *frame,
-                               uint8_t *pixels) {
+static skr_status decode_frame(skr_env *env, const WebPIterator *frame, uint8_t *pixels) {
   const int stride = frame->width * 4;
   WebPIDecoder *decoder =
-      webp->WebPINewRGB(MODE_RGBA, pixels, (size_t)stride * (size_t)frame->height, stride);
+      WebPINewRGB(MODE_RGBA, pixels, (size_t)stride * (size_t)frame->height, stride);
   VP8StatusCode code = decoder ? VP8_STATUS_SUSPENDED : VP8_STATUS_OUT_OF_MEMORY;
   skr_status status = SKR_OK;
   for (size_t shown = 0;
        status == SKR_OK && code == VP8_STATUS_SUSPENDED && shown < frame->fragment.size;) {
     shown = SKR_MIN(shown + STEP_BYTES, frame->fragment.size);
-    code = webp->WebPIUpdate(decoder, frame->fragment.bytes, shown);
+    code = WebPIUpdate(decoder, frame->fragment.bytes, shown);
     status = skr_check_clock(env);
   }
-  webp->WebPIDelete(decoder);
+  WebPIDelete(decoder);
   if (status != SKR_OK || code == VP8_STATUS_OK)
     return status;
   if (code == VP8_STATUS_OUT_OF_MEMORY)
@@ -46,29 +33,28 @@ static skr_status decode_frame(skr_env *env, const library *webp, const WebPIter
   return skr_fail(env, SKR_ERROR_INPUT, "broken WebP: the picture's data is malformed");
 }
 
-static skr_status read_rows(const library *webp, const WebPIterator *frame, skr_row_sink *sink) {
+static skr_status read_rows(const WebPIterator *frame, skr_row_sink *sink) {
   SKR_TRY(
       skr_rows_begin(sink, (uint32_t)frame->width, (uint32_t)frame->height, SKR_ROWS_ANY_ORDER));
   const size_t own_copy = (size_t)sink->width * sink->height * 4; // of the lossless decoder
   SKR_TRY(skr_charge(sink->env, own_copy));
-  const skr_status status = decode_frame(sink->env, webp, frame, skr_row_buffer(sink, 0));
+  const skr_status status = decode_frame(sink->env, frame, skr_row_buffer(sink, 0));
   skr_refund(sink->env->account, own_copy);
   return status;
 }
 
-static skr_status read_picture(const library *webp, const WebPDemuxer *file, skr_reading *reading) {
+static skr_status read_picture(const WebPDemuxer *file, skr_reading *reading) {
   enum { FORMAT_LOSSY = 1 };
   WebPIterator frame;
   WebPBitstreamFeatures features;
-  if (!file || !webp->WebPDemuxGetFrame(file, 1, &frame) ||
-      webp->WebPGetFeaturesInternal(frame.fragment.bytes, frame.fragment.size, &features,
-                                    WEBP_DECODER_ABI_VERSION) != VP8_STATUS_OK)
+  if (!file || !WebPDemuxGetFrame(file, 1, &frame) ||
+      WebPGetFeatures(frame.fragment.bytes, frame.fragment.size, &features) != VP8_STATUS_OK)
     return skr_fail(reading->env, SKR_ERROR_INPUT,
                     "broken WebP: the file is malformed or ends early");
   // The demuxer has checked that the frame lies within the canvas.
   reading->header = (skr_file_header){
-      .width = webp->WebPDemuxGetI(file, WEBP_FF_CANVAS_WIDTH),
-      .height = webp->WebPDemuxGetI(file, WEBP_FF_CANVAS_HEIGHT),
+      .width = WebPDemuxGetI(file, WEBP_FF_CANVAS_WIDTH),
+      .height = WebPDemuxGetI(file, WEBP_FF_CANVAS_HEIGHT),
       .stored = {.left = (uint32_t)frame.x_offset,
                  .top = (uint32_t)frame.y_offset,
                  .width = (uint32_t)frame.width,
@@ -76,19 +62,16 @@ static skr_status read_picture(const library *webp, const WebPDemuxer *file, skr
       .most_pixels_per_byte = features.format == FORMAT_LOSSY ? LOSSY_PIXELS_PER_BYTE : 0,
       .working_bytes_per_pixel = 8};
   WebPChunkIterator profile;
-  if (reading->colors && webp->WebPDemuxGetChunk(file, "ICCP", 1, &profile))
+  if (reading->colors && WebPDemuxGetChunk(file, "ICCP", 1, &profile))
     SKR_TRY(skr_colors_add_profile(reading->env, reading->colors, profile.chunk.bytes,
                                    profile.chunk.size));
-  return reading->rows ? read_rows(webp, &frame, reading->rows) : SKR_OK;
+  return reading->rows ? read_rows(&frame, reading->rows) : SKR_OK;
 }
 
 skr_status skr_webp_read(skr_reading *reading) {
-  library webp;
-  SKR_TRY(skr_lazy_open(reading->env, "libwebpdemux.so.2", "libwebpdemux2",
-                        WEBP_FUNCTIONS(SKR_LAZY_NAME), &webp));
   const WebPData data = {.bytes = reading->bytes, .size = reading->size};
-  WebPDemuxer *file = webp.WebPDemuxInternal(&data, 0, NULL, WEBP_DEMUX_ABI_VERSION);
-  const skr_status status = read_picture(&webp, file, reading);
-  webp.WebPDemuxDelete(file);
+  WebPDemuxer *file = WebPDemux(&data);
+  const skr_status status = read_picture(file, reading);
+  WebPDemuxDelete(file);
   return status;
 }

@@ -1,30 +1,19 @@
 // Encodes a WebP picture. libwebp takes no bands, so the rows are collected first.
 #include "codec/encoder.h"
 
-#include "base/lazy.h"
 #include "base/memory.h"
 
 #include <webp/encode.h>
-
-// clang-format off
-#define WEBP_FUNCTIONS(X)                                                                          \
-  X(WebPConfigInitInternal) X(WebPPictureInitInternal) X(WebPEncode) X(WebPPictureFree)
-// clang-format on
 
 // libwebp has no hook for allocation, so the memory limit is charged about what it takes.
 enum { LOSSY_BYTES_PER_PIXEL = 6, LOSSLESS_BYTES_PER_PIXEL = 24 };
 
 typedef struct webp_writer {
-  struct {
-    WEBP_FUNCTIONS(SKR_LAZY_MEMBER)
-  } call;
   uint32_t *argb;
 } webp_writer;
 
 static skr_status begin(skr_encoder *encoder) {
   webp_writer *self = encoder->state;
-  SKR_TRY(skr_lazy_open(encoder->env, "libwebp.so.7", "libwebp7", WEBP_FUNCTIONS(SKR_LAZY_NAME),
-                        &self->call));
   self->argb = skr_alloc(encoder->env, (size_t)encoder->width * encoder->height, 4);
   return self->argb ? SKR_OK : skr_memory_failure(encoder->env);
 }
@@ -61,9 +50,9 @@ static skr_status encode(skr_encoder *encoder, const WebPConfig *config, WebPPic
   picture->writer = emit;
   picture->progress_hook = on_progress;
   picture->custom_ptr = encoder;
-  const bool done = self->call.WebPEncode(config, picture);
+  const bool done = WebPEncode(config, picture);
   const WebPEncodingError error = picture->error_code;
-  self->call.WebPPictureFree(picture);
+  WebPPictureFree(picture);
   if (done || encoder->status != SKR_OK)
     return encoder->status;
   if (error == VP8_ENC_ERROR_OUT_OF_MEMORY || error == VP8_ENC_ERROR_BITSTREAM_OUT_OF_MEMORY)
@@ -76,15 +65,12 @@ static skr_status encode(skr_encoder *encoder, const WebPConfig *config, WebPPic
 static skr_status finish(skr_encoder *encoder) {
   static const int methods[] = {
       [SKR_COMPRESSION_FAST] = 0, [SKR_COMPRESSION_DEFAULT] = 3, [SKR_COMPRESSION_BEST] = 6};
-  const webp_writer *self = encoder->state;
   const bool lossless = encoder->options.quality == 100;
   // In a lossless file libwebp's quality means effort, and the most is very slow.
   const float quality = lossless ? 50 : (float)encoder->options.quality;
   WebPConfig config;
   WebPPicture picture;
-  if (!self->call.WebPConfigInitInternal(&config, WEBP_PRESET_DRAWING, quality,
-                                         WEBP_ENCODER_ABI_VERSION) ||
-      !self->call.WebPPictureInitInternal(&picture, WEBP_ENCODER_ABI_VERSION))
+  if (!WebPConfigPreset(&config, WEBP_PRESET_DRAWING, quality) || !WebPPictureInit(&picture))
     return skr_fail(encoder->env, SKR_ERROR_MISSING, "the installed libwebp is of another version");
   config.lossless = config.exact = lossless;
   config.method = methods[encoder->options.compression];

@@ -95,11 +95,11 @@ static bool may_break_before(const skr_lines *lines, size_t cluster) {
          skr_may_break(at[-1], *at, style->word_break == SKR_WORD_BREAK_KEEP_ALL);
 }
 
-static void set_tabs(const skr_font_libraries *libraries, skr_lines *lines) {
+static void set_tabs(skr_lines *lines) {
   const skr_type *type = lines->inlines.items->type;
   uint32_t space;
   double advance;
-  if (!type->font || !skr_font_character(libraries, type->font, ' ', &space, &advance))
+  if (!type->font || !skr_font_character(type->font, ' ', &space, &advance))
     return;
   advance *= skr_type_size(type, type->font);
   const double stop = skr_length_resolve(lines->inlines.items->style->text->tab_size, advance);
@@ -114,7 +114,7 @@ static void set_tabs(const skr_font_libraries *libraries, skr_lines *lines) {
 }
 
 // Shaping has made each soft hyphen a blank of no width.
-static void set_hyphens(const skr_font_libraries *libraries, skr_lines *lines) {
+static void set_hyphens(skr_lines *lines) {
   for (size_t i = 0; i < lines->passage.clusters.count; i++) {
     const skr_cluster *cluster = &lines->passage.clusters.items[i];
     if (skr_cluster_character(&lines->passage, i) != SKR_SOFT_HYPHEN ||
@@ -123,8 +123,8 @@ static void set_hyphens(const skr_font_libraries *libraries, skr_lines *lines) {
     skr_glyph *glyph = &lines->passage.glyphs.items[cluster->glyph];
     uint32_t hyphen;
     double advance;
-    if (!skr_font_character(libraries, glyph->font, HYPHEN, &hyphen, &advance) &&
-        !skr_font_character(libraries, glyph->font, '-', &hyphen, &advance))
+    if (!skr_font_character(glyph->font, HYPHEN, &hyphen, &advance) &&
+        !skr_font_character(glyph->font, '-', &hyphen, &advance))
       continue;
     lines->slots[i].hyphen = advance * glyph->size;
     if (lines->slots[i].hyphen > 0)
@@ -159,8 +159,8 @@ skr_status skr_shape_lines(skr_label *label, skr_box *box) {
   if (!lines->slots)
     return skr_memory_failure(label->svg->env);
   set_ranges(lines);
-  set_tabs(typesetter->libraries, lines);
-  set_hyphens(typesetter->libraries, lines);
+  set_tabs(lines);
+  set_hyphens(lines);
   for (size_t i = 1; i < passage->clusters.count; i++)
     lines->slots[i].may_break = may_break_before(lines, i);
   return SKR_OK;

@@ -154,13 +154,12 @@ static double justify(skr_passage *passage, const line *of, double spare) {
 
 // Makes an ellipsis of the first cluster that leaves no room for one, and drops those after it. A
 // line is left to be clipped if an inline block would have to go.
-static void cut_short(const skr_font_libraries *libraries, skr_lines *lines, line *of,
-                      double room) {
+static void cut_short(skr_lines *lines, line *of, double room) {
   const skr_type *type = lines->inlines.items->type;
   uint32_t number;
   double advance;
   if (of->visible < of->first + 2 || !type->font ||
-      !skr_font_character(libraries, type->font, ELLIPSIS, &number, &advance))
+      !skr_font_character(type->font, ELLIPSIS, &number, &advance))
     return;
   const double size = skr_type_size(type, type->font);
   advance *= size;
@@ -215,11 +214,10 @@ static skr_status place_line(skr_label *label, skr_box *box, const line *of, boo
 }
 
 // The ellipsis takes the place of the blank at which the line was broken, if there is one.
-static void mark_as_cut(const skr_font_libraries *libraries, skr_lines *lines, line *of,
-                        double room) {
+static void mark_as_cut(skr_lines *lines, line *of, double room) {
   if (of->visible < of->end)
     of->width += slot_width(lines, of->visible++);
-  cut_short(libraries, lines, of, room);
+  cut_short(lines, of, room);
 }
 
 skr_status skr_lay_out_lines(skr_label *label, skr_box *box, skr_room inside, double *height) {
@@ -227,7 +225,6 @@ skr_status skr_lay_out_lines(skr_label *label, skr_box *box, skr_room inside, do
   for (size_t i = 0; i < lines->inlines.count; i++)
     if (lines->inlines.items[i].atom)
       SKR_TRY(lay_out_atom(label, lines, &lines->inlines.items[i], inside));
-  const skr_font_libraries *libraries = label->svg->text->typesetter->libraries;
   const skr_box_style *block = box->style->box;
   const bool own_block = box->parent->kind == SKR_BLOCK_BOX;
   const double most = own_block && block->most_lines >= 1 ? floorf(block->most_lines) : INFINITY;
@@ -244,10 +241,10 @@ skr_status skr_lay_out_lines(skr_label *label, skr_box *box, skr_room inside, do
     next = next_line(lines, next.end, room, false);
     line_reach(lines, &next, &above, &below);
     if (number == most && next.end < count)
-      mark_as_cut(libraries, lines, &next, room);
+      mark_as_cut(lines, &next, room);
     else if (own_block && block->ellipsis && box->style->clips_overflow &&
              next.width > room + SLACK)
-      cut_short(libraries, lines, &next, room);
+      cut_short(lines, &next, room);
     SKR_TRY(place_line(label, box, &next, leftwards, y + above));
     if (number == 1)
       box->first_baseline = y + above;

@@ -26,7 +26,7 @@ static const skr_attribute *source_of(const skr_node *node) {
 
 // Turns the failure to read an image into a warning.
 static skr_status excuse(skr_svg *svg, const skr_node *node, const char *href, skr_status status) {
-  if (status != SKR_ERROR_INPUT && status != SKR_ERROR_MISSING)
+  if (status != SKR_ERROR_INPUT)
     return status;
   skr_tree_warn(svg->tree, node, "the image \"%.*s\" is left out: %s",
                 skr_is_data_uri(href, strlen(href)) ? (int)SKR_MIN(strcspn(href, ";,"), 40) : 200,

@@ -1,18 +1,10 @@
-// Spells a paragraph's embeddings as control characters, and hands it to FriBidi. That is loaded
-// only for a paragraph in which something may run leftwards.
+// Spells a paragraph's embeddings as control characters, and hands it to FriBidi. That is done only
+// for a paragraph in which something may run leftwards.
 #include "text/bidi.h"
 
-#include "base/lazy.h"
 #include "text/unicode.h"
 
 #include <fribidi.h>
-
-#define FRIBIDI_FUNCTIONS(X)                                                                       \
-  X(fribidi_get_bidi_types) X(fribidi_get_bracket_types) X(fribidi_get_par_embedding_levels_ex)
-
-typedef struct skr_bidi {
-  FRIBIDI_FUNCTIONS(SKR_LAZY_MEMBER)
-} skr_bidi;
 
 enum {
   EMBED_LTR = 0x202A, // each of these three is followed by its leftward twin
@@ -76,8 +68,8 @@ static skr_status spell(spelling *to, size_t first, size_t *end) {
   return spell_change(to, embedding, 0);
 }
 
-static skr_status resolve_piece(const skr_bidi *bidi, const spelling *piece, skr_letter *letters,
-                                size_t count, FriBidiParType *direction) {
+static skr_status resolve_piece(const spelling *piece, skr_letter *letters, size_t count,
+                                FriBidiParType *direction) {
   const size_t length = piece->text.count;
   FriBidiCharType *types = skr_alloc(
       piece->env, length, sizeof *types + sizeof(FriBidiBracketType) + sizeof(FriBidiLevel));
@@ -85,10 +77,10 @@ static skr_status resolve_piece(const skr_bidi *bidi, const spelling *piece, skr
     return skr_memory_failure(piece->env);
   FriBidiBracketType *brackets = types + length;
   FriBidiLevel *levels = (FriBidiLevel *)(brackets + length);
-  bidi->fribidi_get_bidi_types(piece->text.items, (int)length, types);
-  bidi->fribidi_get_bracket_types(piece->text.items, (int)length, types, brackets);
+  fribidi_get_bidi_types(piece->text.items, (int)length, types);
+  fribidi_get_bracket_types(piece->text.items, (int)length, types, brackets);
   const bool done =
-      bidi->fribidi_get_par_embedding_levels_ex(types, brackets, (int)length, direction, levels);
+      fribidi_get_par_embedding_levels_ex(types, brackets, (int)length, direction, levels);
   for (size_t i = 0; done && i < count; i++)
     letters[i].level = (uint8_t)levels[piece->places[i]];
   skr_free(types);
@@ -96,15 +88,14 @@ static skr_status resolve_piece(const skr_bidi *bidi, const spelling *piece, skr
               : skr_fail(piece->env, SKR_ERROR_MEMORY, "out of memory while ordering text");
 }
 
-static skr_status resolve(const skr_bidi *bidi, spelling *piece, skr_letter *letters, size_t first,
-                          size_t end) {
+static skr_status resolve(spelling *piece, skr_letter *letters, size_t first, size_t end) {
   static const FriBidiParType directions[] = {FRIBIDI_PAR_ON, FRIBIDI_PAR_LTR, FRIBIDI_PAR_RTL};
   FriBidiParType direction = directions[letters[first].direction];
   for (size_t start = first, stop; start < end; start = stop) {
     stop = end;
     SKR_TRY(skr_check_clock(piece->env));
     SKR_TRY(spell(piece, start, &stop));
-    SKR_TRY(resolve_piece(bidi, piece, letters + start, stop - start, &direction));
+    SKR_TRY(resolve_piece(piece, letters + start, stop - start, &direction));
   }
   letters[first].direction =
       FRIBIDI_IS_RTL(direction) ? SKR_TEXT_RIGHT_TO_LEFT : SKR_TEXT_LEFT_TO_RIGHT;
@@ -124,16 +115,6 @@ static bool is_all_rightwards(const skr_passage *passage, size_t first, size_t e
   return rightwards;
 }
 
-static skr_status open_fribidi(skr_typesetter *typesetter) {
-  skr_bidi *bidi = skr_typesetter_keep(typesetter, 1, sizeof *bidi);
-  if (!bidi)
-    return skr_memory_failure(typesetter->env);
-  SKR_TRY(skr_lazy_open(typesetter->env, "libfribidi.so.0", "libfribidi0",
-                        FRIBIDI_FUNCTIONS(SKR_LAZY_NAME), bidi));
-  typesetter->bidi = bidi;
-  return SKR_OK;
-}
-
 skr_status skr_resolve_levels(skr_typesetter *typesetter, skr_passage *passage, size_t first,
                               size_t end) {
   skr_letter *letters = passage->letters.items;
@@ -141,12 +122,10 @@ skr_status skr_resolve_levels(skr_typesetter *typesetter, skr_passage *passage, 
     letters[first].direction = SKR_TEXT_LEFT_TO_RIGHT;
     return SKR_OK;
   }
-  if (!typesetter->bidi)
-    SKR_TRY(open_fribidi(typesetter));
   spelling piece = {typesetter->env, passage, {0}, NULL};
   piece.places = skr_alloc(piece.env, SKR_MIN(end - first, LONGEST_PIECE), sizeof *piece.places);
-  const skr_status status = piece.places ? resolve(typesetter->bidi, &piece, letters, first, end)
-                                         : skr_memory_failure(piece.env);
+  const skr_status status =
+      piece.places ? resolve(&piece, letters, first, end) : skr_memory_failure(piece.env);
   skr_free(piece.places);
   skr_free(piece.text.items);
   return status;

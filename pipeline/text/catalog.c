@@ -65,13 +65,13 @@ skr_face *skr_catalog_unique(const skr_catalog *catalog, const char *name) {
   return skr_byte_table_get(&catalog->unique_names, key, skr_fold_name(name, key));
 }
 
-void skr_catalog_close_faces(skr_font_libraries *libraries, skr_catalog *catalog) {
+void skr_catalog_close_faces(skr_catalog *catalog) {
   for (size_t i = 0; i < catalog->faces.count; i++)
-    skr_face_close(libraries, catalog->faces.items[i]);
+    skr_face_close(catalog->faces.items[i]);
 }
 
-void skr_catalog_free(skr_font_libraries *libraries, skr_catalog *catalog) {
-  skr_catalog_close_faces(libraries, catalog);
+void skr_catalog_free(skr_catalog *catalog) {
+  skr_catalog_close_faces(catalog);
   skr_free(catalog->faces.items);
   skr_byte_table_free(&catalog->families);
   skr_byte_table_free(&catalog->unique_names);

@@ -33,8 +33,8 @@ const char *skr_catalog_keep(skr_env *env, skr_catalog *catalog, const char *tex
 const skr_family *skr_catalog_family(const skr_catalog *catalog, const char *name);
 skr_face *skr_catalog_unique(const skr_catalog *catalog, const char *name);
 
-void skr_catalog_close_faces(skr_font_libraries *libraries, skr_catalog *catalog);
-void skr_catalog_free(skr_font_libraries *libraries, skr_catalog *catalog);
+void skr_catalog_close_faces(skr_catalog *catalog);
+void skr_catalog_free(skr_catalog *catalog);
 
 // Writes the key under which a name is kept, and returns its size.
 size_t skr_fold_name(const char *name, char key[SKR_FONT_NAME_SIZE]);

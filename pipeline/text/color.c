@@ -14,51 +14,49 @@ typedef struct glyph_job {
 } glyph_job;
 
 // Takes the blob. Its bytes are part of a table, which the face keeps.
-static skr_font_bytes bytes_of(const skr_harfbuzz *hb, hb_blob_t *blob) {
+static skr_font_bytes bytes_of(hb_blob_t *blob) {
   unsigned size;
-  const char *data = hb->hb_blob_get_data(blob, &size);
-  hb->hb_blob_destroy(blob);
+  const char *data = hb_blob_get_data(blob, &size);
+  hb_blob_destroy(blob);
   return (skr_font_bytes){(const uint8_t *)data, size};
 }
 
-static skr_font_bytes table_of(const skr_harfbuzz *hb, const skr_open_face *open, const char *tag) {
-  return bytes_of(hb, hb->hb_face_reference_table(open->shaper, SKR_FONT_TAG(tag)));
+static skr_font_bytes table_of(const skr_open_face *open, const char *tag) {
+  return bytes_of(hb_face_reference_table(open->shaper, SKR_FONT_TAG(tag)));
 }
 
 // OpenType counts the offsets of an sbix picture from the lower left corner of the glyph's box in
 // the glyf table, if it has contours there. HarfBuzz leaves that out.
-static skr_point picture_origin(const skr_harfbuzz *hb, const skr_open_face *open, size_t number) {
-  if (!table_of(hb, open, "sbix").size)
+static skr_point picture_origin(const skr_open_face *open, size_t number) {
+  if (!table_of(open, "sbix").size)
     return (skr_point){0, 0};
-  const skr_font_bytes loca = table_of(hb, open, "loca");
-  const size_t width = skr_font_u16(table_of(hb, open, "head"), 50) ? 4 : 2, step = 4 / width;
+  const skr_font_bytes loca = table_of(open, "loca");
+  const size_t width = skr_font_u16(table_of(open, "head"), 50) ? 4 : 2, step = 4 / width;
   const size_t start = skr_font_number(loca, number * width, width) * step;
   const size_t end = skr_font_number(loca, (number + 1) * width, width) * step;
-  const skr_font_bytes glyph = skr_font_from(table_of(hb, open, "glyf"), start);
+  const skr_font_bytes glyph = skr_font_from(table_of(open, "glyf"), start);
   if (end <= start || skr_font_u16(glyph, 0) == 0)
     return (skr_point){0, 0};
   return (skr_point){skr_font_i16(glyph, 2) / open->units_per_em,
                      -skr_font_i16(glyph, 4) / open->units_per_em};
 }
 
-static bool extents_of(const skr_harfbuzz *hb, const skr_font *font, uint32_t number,
-                       skr_rect *box) {
+static bool extents_of(const skr_font *font, uint32_t number, skr_rect *box) {
   const double unit = 1.0 / SKR_SHAPING_SCALE;
   hb_glyph_extents_t extents;
-  if (!hb->hb_font_get_glyph_extents(font->shaper, number, &extents))
+  if (!hb_font_get_glyph_extents(font->shaper, number, &extents))
     return false;
-  const skr_point origin = picture_origin(hb, font->face->open, number);
+  const skr_point origin = picture_origin(font->face->open, number);
   const double x = origin.x + extents.x_bearing * unit, y = origin.y - extents.y_bearing * unit;
   *box = (skr_rect){x, y, x + extents.width * unit, y - extents.height * unit};
   return !skr_rect_empty(*box);
 }
 
-skr_rect skr_color_glyph_box(const skr_font_libraries *libraries, const skr_font *font,
-                             uint32_t number) {
+skr_rect skr_color_glyph_box(const skr_font *font, uint32_t number) {
   skr_rect box;
-  if (extents_of(&libraries->hb, font, number, &box))
+  if (extents_of(font, number, &box))
     return box;
-  const double advance = libraries->hb.hb_font_get_glyph_h_advance(font->shaper, number);
+  const double advance = hb_font_get_glyph_h_advance(font->shaper, number);
   return (skr_rect){0, -font->metrics.ascent, advance / SKR_SHAPING_SCALE, font->metrics.descent};
 }
 
@@ -69,11 +67,9 @@ static skr_status record_colr(glyph_job *job) {
 
 static skr_status record_svg(glyph_job *job) {
   const skr_painter *painter = job->painter;
-  const skr_harfbuzz *hb = &painter->typesetter->libraries->hb;
   const skr_open_face *open = job->font->face->open;
-  const skr_svg_glyph glyph = {
-      bytes_of(hb, hb->hb_ot_color_glyph_reference_svg(open->shaper, job->number)), job->number,
-      open->units_per_em, job->font, job->foreground};
+  const skr_svg_glyph glyph = {bytes_of(hb_ot_color_glyph_reference_svg(open->shaper, job->number)),
+                               job->number, open->units_per_em, job->font, job->foreground};
   if (glyph.document.size && painter->record_svg)
     SKR_TRY(painter->record_svg(painter->user, &glyph, &job->picture));
   const skr_fragment in_units = job->picture.fragment;
@@ -100,11 +96,10 @@ static skr_status record_image(glyph_job *job, const skr_image *image, skr_rect 
 // A font with no size in pixels gets the largest of a glyph's pictures.
 static skr_status record_png(glyph_job *job) {
   skr_typesetter *typesetter = job->painter->typesetter;
-  const skr_harfbuzz *hb = &typesetter->libraries->hb;
   const skr_font_bytes png =
-      bytes_of(hb, hb->hb_ot_color_glyph_reference_png(job->font->shaper, job->number));
+      bytes_of(hb_ot_color_glyph_reference_png(job->font->shaper, job->number));
   skr_rect box;
-  if (!png.size || !extents_of(hb, job->font, job->number, &box))
+  if (!png.size || !extents_of(job->font, job->number, &box))
     return SKR_OK;
   skr_image *image;
   skr_status status = skr_image_decode(typesetter->fonts->context, png.data, png.size, &image);

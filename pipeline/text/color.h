@@ -8,5 +8,4 @@ skr_status skr_color_glyph(skr_painter *painter, skr_font *font, uint32_t number
                            skr_color foreground, skr_glyph_picture *picture);
 
 // The box in ems that the font gives a glyph, which for a colour glyph may be just its cell.
-skr_rect skr_color_glyph_box(const skr_font_libraries *libraries, const skr_font *font,
-                             uint32_t number);
+skr_rect skr_color_glyph_box(const skr_font *font, uint32_t number);

@@ -25,8 +25,7 @@ skr_color skr_colr_color(skr_colr *colr, uint32_t entry, double alpha) {
   if (entry == FOREGROUND_ENTRY) {
     colr->uses_foreground = true;
   } else {
-    colr->painter->typesetter->libraries->hb.hb_ot_color_palette_get_colors(
-        colr->font->face->open->shaper, 0, entry, &count, &bgra);
+    hb_ot_color_palette_get_colors(colr->font->face->open->shaper, 0, entry, &count, &bgra);
     color = (skr_color){(float)(bgra >> 8 & 0xFF) / 255, (float)(bgra >> 16 & 0xFF) / 255,
                         (float)(bgra >> 24) / 255, (float)(bgra & 0xFF) / 255};
   }
@@ -283,8 +282,7 @@ static skr_status draw_plain_layers(skr_colr *colr, skr_font_bytes record, targe
 skr_status skr_record_colr_glyph(skr_painter *painter, skr_font *font, uint32_t number,
                                  skr_color foreground, skr_glyph_picture *picture) {
   unsigned size;
-  const char *data =
-      painter->typesetter->libraries->hb.hb_blob_get_data(font->face->open->colr, &size);
+  const char *data = hb_blob_get_data(font->face->open->colr, &size);
   const skr_font_bytes table = {(const uint8_t *)data, size};
   const bool has_graph = root_paint(table, number).size;
   const skr_font_bytes layers =

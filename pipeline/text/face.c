@@ -14,12 +14,12 @@ static skr_status map_file(skr_env *env, const char *path, skr_font_bytes *mappi
 skr_status skr_face_open_outlines(skr_font_libraries *libraries, skr_open_face *open) {
   if (open->outlines)
     return SKR_OK;
-  if (libraries->ft.FT_New_Memory_Face(libraries->freetype, open->bytes.data,
-                                       (FT_Long)open->bytes.size, open->index, &open->outlines))
+  if (FT_New_Memory_Face(libraries->freetype, open->bytes.data, (FT_Long)open->bytes.size,
+                         open->index, &open->outlines))
     open->outlines = NULL;
   const skr_status status = skr_check_freetype(libraries);
   if (status != SKR_OK && open->outlines) { // it may lack a table
-    libraries->ft.FT_Done_Face(open->outlines);
+    FT_Done_Face(open->outlines);
     open->outlines = NULL;
   }
   return status;
@@ -34,32 +34,31 @@ static skr_status unpack(skr_font_libraries *libraries, skr_open_face *open) {
   open->bytes = (skr_font_bytes){0};
   open->index = 0;
   FT_ULong size = 0;
-  if (!open->outlines || libraries->ft.FT_Load_Sfnt_Table(open->outlines, 0, 0, NULL, &size))
+  if (!open->outlines || FT_Load_Sfnt_Table(open->outlines, 0, 0, NULL, &size))
     return SKR_OK;
   open->unpacked = skr_alloc(env, size, 1);
   if (!open->unpacked)
     return skr_memory_failure(env);
-  if (!libraries->ft.FT_Load_Sfnt_Table(open->outlines, 0, 0, open->unpacked, &size))
+  if (!FT_Load_Sfnt_Table(open->outlines, 0, 0, open->unpacked, &size))
     open->bytes = (skr_font_bytes){open->unpacked, size};
   return SKR_OK;
 }
 
 static skr_status open_shaper(skr_font_libraries *libraries, skr_open_face *open) {
-  const skr_harfbuzz *hb = &libraries->hb;
-  hb_blob_t *blob = hb->hb_blob_create((const char *)open->bytes.data, (unsigned)open->bytes.size,
-                                       HB_MEMORY_MODE_READONLY, NULL, NULL);
-  open->shaper = hb->hb_face_create(blob, open->index);
-  hb->hb_blob_destroy(blob);
-  open->coverage = hb->hb_font_create(open->shaper);
-  if (hb->hb_font_get_face(open->coverage) != open->shaper)
+  hb_blob_t *blob = hb_blob_create((const char *)open->bytes.data, (unsigned)open->bytes.size,
+                                   HB_MEMORY_MODE_READONLY, NULL, NULL);
+  open->shaper = hb_face_create(blob, open->index);
+  hb_blob_destroy(blob);
+  open->coverage = hb_font_create(open->shaper);
+  if (hb_font_get_face(open->coverage) != open->shaper)
     return skr_harfbuzz_failure(libraries->env);
-  open->colr = hb->hb_face_reference_table(open->shaper, SKR_FONT_TAG("COLR"));
-  hb_blob_t *vmtx = hb->hb_face_reference_table(open->shaper, SKR_FONT_TAG("vmtx"));
-  open->has_vertical_metrics = hb->hb_blob_get_data(vmtx, NULL) != NULL;
-  hb->hb_blob_destroy(vmtx);
-  open->units_per_em = hb->hb_face_get_upem(open->shaper);
+  open->colr = hb_face_reference_table(open->shaper, SKR_FONT_TAG("COLR"));
+  hb_blob_t *vmtx = hb_face_reference_table(open->shaper, SKR_FONT_TAG("vmtx"));
+  open->has_vertical_metrics = hb_blob_get_data(vmtx, NULL) != NULL;
+  hb_blob_destroy(vmtx);
+  open->units_per_em = hb_face_get_upem(open->shaper);
   open->axis_count = SKR_MOST_AXES;
-  hb->hb_ot_var_get_axis_infos(open->shaper, 0, &open->axis_count, open->axes);
+  hb_ot_var_get_axis_infos(open->shaper, 0, &open->axis_count, open->axes);
   return SKR_OK;
 }
 
@@ -78,7 +77,7 @@ static skr_status open_parts(skr_font_libraries *libraries, skr_face *face, bool
   if (kind == SKR_SFNT_UNKNOWN || open->bytes.size == 0 || open->bytes.size > INT_MAX)
     return SKR_OK;
   SKR_TRY(open_shaper(libraries, open));
-  *usable = libraries->hb.hb_face_get_glyph_count(open->shaper) > 0;
+  *usable = hb_face_get_glyph_count(open->shaper) > 0;
   sfnt.bytes = open->bytes;
   skr_font_bytes names;
   return skr_sfnt_describe(libraries->env, &sfnt, open->index, &face->traits, &names);
@@ -94,26 +93,26 @@ skr_status skr_face_open(skr_font_libraries *libraries, skr_face *face) {
   bool usable = false;
   const skr_status status = open_parts(libraries, face, &usable);
   if (status != SKR_OK || !usable)
-    skr_face_close(libraries, face);
+    skr_face_close(face);
   if (status == SKR_OK)
     face->state = usable ? SKR_FACE_OPEN : SKR_FACE_BROKEN;
   return status;
 }
 
-void skr_face_close(skr_font_libraries *libraries, skr_face *face) {
+void skr_face_close(skr_face *face) {
   skr_open_face *open = face->open;
   if (!open)
     return;
   for (skr_font *font = open->last_font, *previous; font; font = previous) {
     previous = font->previous;
-    skr_font_destroy(libraries, font);
+    skr_font_destroy(font);
   }
   skr_byte_table_free(&open->fonts);
   if (open->outlines)
-    libraries->ft.FT_Done_Face(open->outlines);
-  libraries->hb.hb_blob_destroy(open->colr);
-  libraries->hb.hb_font_destroy(open->coverage);
-  libraries->hb.hb_face_destroy(open->shaper);
+    FT_Done_Face(open->outlines);
+  hb_blob_destroy(open->colr);
+  hb_font_destroy(open->coverage);
+  hb_face_destroy(open->shaper);
   skr_free(open->unpacked);
   skr_os_unmap(open->mapping.data, open->mapping.size);
   skr_free(open);
@@ -121,12 +120,11 @@ void skr_face_close(skr_font_libraries *libraries, skr_face *face) {
   face->state = SKR_FACE_CLOSED;
 }
 
-bool skr_face_has_feature(const skr_font_libraries *libraries, const skr_face *face, uint32_t tag) {
+bool skr_face_has_feature(const skr_face *face, uint32_t tag) {
   hb_tag_t tags[64];
   for (unsigned start = 0, count = SKR_COUNT_OF(tags); count == SKR_COUNT_OF(tags);
        start += count) {
-    libraries->hb.hb_ot_layout_table_get_feature_tags(face->open->shaper, HB_OT_TAG_GSUB, start,
-                                                      &count, tags);
+    hb_ot_layout_table_get_feature_tags(face->open->shaper, HB_OT_TAG_GSUB, start, &count, tags);
     for (unsigned i = 0; i < count; i++)
       if (tags[i] == tag)
         return true;

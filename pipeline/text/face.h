@@ -44,13 +44,13 @@ typedef struct skr_face {
 skr_status skr_face_open(skr_font_libraries *libraries, skr_face *face);
 
 // Frees the face's fonts too.
-void skr_face_close(skr_font_libraries *libraries, skr_face *face);
+void skr_face_close(skr_face *face);
 
 // Makes sure of `open->outlines`, which stays NULL if FreeType refuses the font.
 skr_status skr_face_open_outlines(skr_font_libraries *libraries, skr_open_face *open);
 
 // Whether the face can substitute glyphs for this feature.
-bool skr_face_has_feature(const skr_font_libraries *libraries, const skr_face *face, uint32_t tag);
+bool skr_face_has_feature(const skr_face *face, uint32_t tag);
 
 // What an @font-face rule says in place of the font. The last three are in ems, or negative.
 typedef struct skr_font_overrides {
@@ -86,11 +86,10 @@ typedef struct skr_font {
 // The font of an open face. It lives until the face is closed.
 skr_status skr_face_font(skr_font_libraries *libraries, skr_face *face,
                          const skr_font_design *design, skr_font **font);
-void skr_font_destroy(skr_font_libraries *libraries, skr_font *font);
+void skr_font_destroy(skr_font *font);
 
 // The plain glyph of a character, and its advance in ems. False if the font has none.
-bool skr_font_character(const skr_font_libraries *libraries, const skr_font *font, uint32_t c,
-                        uint32_t *glyph, double *advance);
+bool skr_font_character(const skr_font *font, uint32_t c, uint32_t *glyph, double *advance);
 
 // A glyph's outline in ems, with y pointing down; NULL if it has none. The font owns it.
 skr_status skr_font_outline(skr_font_libraries *libraries, skr_font *font, uint32_t glyph,

@@ -16,31 +16,30 @@ typedef struct skr_glyph_page {
   bool loaded[256];
 } glyph_page;
 
-static double metric(const skr_harfbuzz *hb, const skr_font *font, hb_ot_metrics_tag_t tag,
-                     double otherwise) {
+static double metric(const skr_font *font, hb_ot_metrics_tag_t tag, double otherwise) {
   hb_position_t value = 0;
-  hb->hb_ot_metrics_get_position(font->shaper, tag, &value);
+  hb_ot_metrics_get_position(font->shaper, tag, &value);
   return value ? (double)value / SKR_SHAPING_SCALE : otherwise;
 }
 
 // As the font states it, or else that of a letter.
-static double letter_height(const skr_harfbuzz *hb, const skr_font *font, hb_ot_metrics_tag_t tag,
-                            uint32_t letter, double otherwise) {
-  const double stated = metric(hb, font, tag, 0);
+static double letter_height(const skr_font *font, hb_ot_metrics_tag_t tag, uint32_t letter,
+                            double otherwise) {
+  const double stated = metric(font, tag, 0);
   hb_codepoint_t glyph;
   hb_glyph_extents_t extents;
   if (stated > 0)
     return stated;
-  if (hb->hb_font_get_nominal_glyph(font->shaper, letter, &glyph) &&
-      hb->hb_font_get_glyph_extents(font->shaper, glyph, &extents) && extents.y_bearing > 0)
+  if (hb_font_get_nominal_glyph(font->shaper, letter, &glyph) &&
+      hb_font_get_glyph_extents(font->shaper, glyph, &extents) && extents.y_bearing > 0)
     return (double)extents.y_bearing / SKR_SHAPING_SCALE;
   return otherwise;
 }
 
-static skr_font_metrics measure(const skr_harfbuzz *hb, const skr_font *font) {
+static skr_font_metrics measure(const skr_font *font) {
   skr_font_metrics metrics = {.ascent = 0.8, .descent = 0.2};
   hb_font_extents_t extents;
-  if (hb->hb_font_get_h_extents(font->shaper, &extents) && extents.ascender > extents.descender) {
+  if (hb_font_get_h_extents(font->shaper, &extents) && extents.ascender > extents.descender) {
     metrics.ascent = (double)extents.ascender / SKR_SHAPING_SCALE;
     metrics.descent = -(double)extents.descender / SKR_SHAPING_SCALE;
     metrics.line_gap = skr_max((double)extents.line_gap / SKR_SHAPING_SCALE, 0);
@@ -49,36 +48,34 @@ static skr_font_metrics measure(const skr_harfbuzz *hb, const skr_font *font) {
   metrics.ascent = given->ascent < 0 ? metrics.ascent : given->ascent;
   metrics.descent = given->descent < 0 ? metrics.descent : given->descent;
   metrics.line_gap = given->line_gap < 0 ? metrics.line_gap : given->line_gap;
-  metrics.x_height =
-      letter_height(hb, font, HB_OT_METRICS_TAG_X_HEIGHT, 'x', metrics.ascent * 0.56);
-  metrics.cap_height = letter_height(hb, font, HB_OT_METRICS_TAG_CAP_HEIGHT, 'H', metrics.ascent);
-  metrics.underline = metric(hb, font, HB_OT_METRICS_TAG_UNDERLINE_OFFSET, -0.1);
-  metrics.strikeout = metric(hb, font, HB_OT_METRICS_TAG_STRIKEOUT_OFFSET, metrics.x_height / 2);
-  metrics.line_thickness = fabs(metric(hb, font, HB_OT_METRICS_TAG_UNDERLINE_SIZE, 0.05));
+  metrics.x_height = letter_height(font, HB_OT_METRICS_TAG_X_HEIGHT, 'x', metrics.ascent * 0.56);
+  metrics.cap_height = letter_height(font, HB_OT_METRICS_TAG_CAP_HEIGHT, 'H', metrics.ascent);
+  metrics.underline = metric(font, HB_OT_METRICS_TAG_UNDERLINE_OFFSET, -0.1);
+  metrics.strikeout = metric(font, HB_OT_METRICS_TAG_STRIKEOUT_OFFSET, metrics.x_height / 2);
+  metrics.line_thickness = fabs(metric(font, HB_OT_METRICS_TAG_UNDERLINE_SIZE, 0.05));
   return metrics;
 }
 
 static skr_status create_font(skr_font_libraries *libraries, skr_face *face,
                               const skr_font_design *design, skr_font **made) {
-  const skr_harfbuzz *hb = &libraries->hb;
   skr_open_face *open = face->open;
   skr_font *font = skr_alloc_zeroed(libraries->env, 1, sizeof *font);
   if (!font)
     return skr_memory_failure(libraries->env);
   font->face = face;
   font->design = *design;
-  font->shaper = hb->hb_font_create(open->shaper);
-  if (hb->hb_font_get_face(font->shaper) != open->shaper) {
-    skr_font_destroy(libraries, font);
+  font->shaper = hb_font_create(open->shaper);
+  if (hb_font_get_face(font->shaper) != open->shaper) {
+    skr_font_destroy(font);
     return skr_harfbuzz_failure(libraries->env);
   }
-  hb->hb_font_set_scale(font->shaper, SKR_SHAPING_SCALE, SKR_SHAPING_SCALE);
+  hb_font_set_scale(font->shaper, SKR_SHAPING_SCALE, SKR_SHAPING_SCALE);
   hb_variation_t variations[SKR_MOST_AXES];
   for (uint32_t i = 0; i < open->axis_count; i++)
     variations[i] = (hb_variation_t){open->axes[i].tag, design->coordinates[i]};
   if (open->axis_count)
-    hb->hb_font_set_variations(font->shaper, variations, open->axis_count);
-  font->metrics = measure(hb, font);
+    hb_font_set_variations(font->shaper, variations, open->axis_count);
+  font->metrics = measure(font);
   font->previous = open->last_font;
   open->last_font = *made = font;
   return SKR_OK;
@@ -98,22 +95,20 @@ skr_status skr_face_font(skr_font_libraries *libraries, skr_face *face,
   return SKR_OK;
 }
 
-void skr_font_destroy(skr_font_libraries *libraries, skr_font *font) {
+void skr_font_destroy(skr_font *font) {
   for (size_t i = 0; i < SKR_COUNT_OF(font->pages); i++) {
     for (size_t k = 0; font->pages[i] && k < SKR_COUNT_OF(font->pages[i]->paths); k++)
       skr_path_release(font->pages[i]->paths[k]);
     skr_free(font->pages[i]);
   }
-  libraries->hb.hb_font_destroy(font->shaper);
+  hb_font_destroy(font->shaper);
   skr_free(font);
 }
 
-bool skr_font_character(const skr_font_libraries *libraries, const skr_font *font, uint32_t c,
-                        uint32_t *glyph, double *advance) {
-  const skr_harfbuzz *hb = &libraries->hb;
-  if (!hb->hb_font_get_nominal_glyph(font->shaper, c, glyph))
+bool skr_font_character(const skr_font *font, uint32_t c, uint32_t *glyph, double *advance) {
+  if (!hb_font_get_nominal_glyph(font->shaper, c, glyph))
     return false;
-  *advance = (double)hb->hb_font_get_glyph_h_advance(font->shaper, *glyph) / SKR_SHAPING_SCALE;
+  *advance = (double)hb_font_get_glyph_h_advance(font->shaper, *glyph) / SKR_SHAPING_SCALE;
   return true;
 }
 
@@ -165,17 +160,16 @@ static skr_status trace(skr_font_libraries *libraries, const skr_font *font, FT_
                         skr_path **path) {
   static const FT_Outline_Funcs steps = {move_to, line_to, quad_to, cubic_to, 0, 0};
   static const FT_Matrix enlarge = {ENLARGEMENT << 16, 0, 0, ENLARGEMENT << 16};
-  const skr_freetype *ft = &libraries->ft;
   const double em = font->face->open->units_per_em * ENLARGEMENT;
-  ft->FT_Outline_Transform(outline, &enlarge);
+  FT_Outline_Transform(outline, &enlarge);
   if (font->design.bold) {
     const FT_Pos gain = lround(em * BOLD_GAIN);
-    ft->FT_Outline_Embolden(outline, gain);
-    ft->FT_Outline_Translate(outline, -gain / 2, -gain / 2);
+    FT_Outline_Embolden(outline, gain);
+    FT_Outline_Translate(outline, -gain / 2, -gain / 2);
   }
   pen with = {.to_ems = skr_concat(skr_font_slant(font), skr_scaling(1 / em, -1 / em))};
   SKR_TRY(skr_path_builder_create(libraries->context, &with.builder));
-  ft->FT_Outline_Decompose(outline, &steps, &with);
+  FT_Outline_Decompose(outline, &steps, &with);
   if (with.down)
     skr_path_builder_close(with.builder);
   const skr_status status = skr_path_builder_finish(with.builder, path);
@@ -192,7 +186,7 @@ static skr_status vary(skr_font_libraries *libraries, const skr_font *font) {
   for (uint32_t i = 0; i < open->axis_count; i++)
     coordinates[i] = lround(font->design.coordinates[i] * 65536.0);
   open->varied = NULL;
-  libraries->ft.FT_Set_Var_Design_Coordinates(open->outlines, open->axis_count, coordinates);
+  FT_Set_Var_Design_Coordinates(open->outlines, open->axis_count, coordinates);
   SKR_TRY(skr_check_freetype(libraries));
   open->varied = font;
   return SKR_OK;
@@ -206,7 +200,7 @@ static skr_status load_outline(skr_font_libraries *libraries, const skr_font *fo
   FT_Error error = !open->outlines;
   if (!error) {
     SKR_TRY(vary(libraries, font));
-    error = libraries->ft.FT_Load_Glyph(open->outlines, glyph, FT_LOAD_NO_SCALE);
+    error = FT_Load_Glyph(open->outlines, glyph, FT_LOAD_NO_SCALE);
     SKR_TRY(skr_check_freetype(libraries));
   }
   if (error && !font->face->traits.color)

@@ -26,8 +26,8 @@ skr_status skr_fonts_create(skr_context *context, skr_fonts **fonts) {
 void skr_fonts_destroy(skr_fonts *fonts) {
   if (!fonts)
     return;
-  skr_catalog_free(&fonts->libraries, &fonts->added);
-  skr_system_fonts_destroy(&fonts->libraries, fonts->system);
+  skr_catalog_free(&fonts->added);
+  skr_system_fonts_destroy(fonts->system);
   skr_font_libraries_close(&fonts->libraries);
   for (size_t i = 0; i < fonts->sources.count; i++) {
     skr_free(fonts->sources.items[i].path);
@@ -115,8 +115,8 @@ skr_status skr_fonts_list(skr_fonts *fonts, skr_face_callback callback, void *us
 void skr_fonts_trim(skr_fonts *fonts) {
   if (fonts->typesetters > 0 || fonts->wear < MOST_WEAR)
     return;
-  skr_catalog_close_faces(&fonts->libraries, &fonts->added);
-  skr_system_fonts_close_faces(&fonts->libraries, fonts->system);
+  skr_catalog_close_faces(&fonts->added);
+  skr_system_fonts_close_faces(fonts->system);
   fonts->wear = 0;
 }
 

@@ -47,7 +47,7 @@ static skr_status index_packed_face(skr_fonts *fonts, skr_face face) {
   skr_status status = skr_face_open(&fonts->libraries, &unpacked);
   if (unpacked.state == SKR_FACE_OPEN)
     status = index_face(fonts, &(skr_sfnt){-1, unpacked.open->bytes, NULL}, face);
-  skr_face_close(&fonts->libraries, &unpacked);
+  skr_face_close(&unpacked);
   return status;
 }
 
@@ -154,7 +154,7 @@ skr_status skr_fonts_index(skr_fonts *fonts) {
   }
   skr_free(with.sfnt.buffer);
   if (status != SKR_OK) { // half a catalogue would give other pictures, so start afresh next time
-    skr_catalog_free(&fonts->libraries, &fonts->added);
+    skr_catalog_free(&fonts->added);
     fonts->indexed = 0;
   }
   return status;

@@ -16,7 +16,7 @@ enum { LONGEST_GRAPHEME = 128 };
 static hb_script_t script_of(const skr_font_libraries *libraries, uint32_t c) {
   if (c < 0x80)
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'z' ? HB_SCRIPT_LATIN : HB_SCRIPT_COMMON;
-  const hb_script_t script = libraries->hb.hb_unicode_script(libraries->unicode, c);
+  const hb_script_t script = hb_unicode_script(libraries->unicode, c);
   if (script == HB_SCRIPT_KATAKANA) // the two share their OpenType tag
     return HB_SCRIPT_HIRAGANA;
   return script == HB_SCRIPT_INHERITED || script == HB_SCRIPT_UNKNOWN ? HB_SCRIPT_COMMON : script;

@@ -1,4 +1,4 @@
-// Opens FreeType and HarfBuzz, and charges FreeType's memory to the context.
+// Starts FreeType and HarfBuzz, and charges FreeType's memory to the context.
 #include "text/libraries.h"
 
 #include "base/memory.h"
@@ -30,16 +30,12 @@ skr_status skr_check_freetype(skr_font_libraries *libraries) {
 skr_status skr_font_libraries_open(skr_font_libraries *libraries) {
   if (libraries->freetype)
     return SKR_OK;
-  SKR_TRY(skr_lazy_open(libraries->env, "libfreetype.so.6", "libfreetype6",
-                        SKR_FREETYPE_FUNCTIONS(SKR_LAZY_NAME), &libraries->ft));
-  SKR_TRY(skr_lazy_open(libraries->env, "libharfbuzz.so.0", "libharfbuzz0b",
-                        SKR_HARFBUZZ_FUNCTIONS(SKR_LAZY_NAME), &libraries->hb));
-  libraries->unicode = libraries->hb.hb_unicode_funcs_get_default();
+  libraries->unicode = hb_unicode_funcs_get_default();
   libraries->memory = (struct FT_MemoryRec_){libraries, allocate, release, reallocate};
-  if (libraries->ft.FT_New_Library(&libraries->memory, &libraries->freetype))
+  if (FT_New_Library(&libraries->memory, &libraries->freetype))
     libraries->starved = true;
   else
-    libraries->ft.FT_Add_Default_Modules(libraries->freetype);
+    FT_Add_Default_Modules(libraries->freetype);
   const skr_status status = skr_check_freetype(libraries);
   if (status != SKR_OK)
     skr_font_libraries_close(libraries);
@@ -48,6 +44,6 @@ skr_status skr_font_libraries_open(skr_font_libraries *libraries) {
 
 void skr_font_libraries_close(skr_font_libraries *libraries) {
   if (libraries->freetype)
-    libraries->ft.FT_Done_Library(libraries->freetype);
+    FT_Done_Library(libraries->freetype);
   libraries->freetype = NULL;
 }

@@ -38,7 +38,7 @@ static need need_of(const skr_font_libraries *libraries, const uint32_t *graphem
   }
   hb_codepoint_t whole = wanted.count > 1 ? grapheme[0] : 0;
   for (size_t i = 1; whole && i < wanted.count; i++)
-    if (!libraries->hb.hb_unicode_compose(libraries->unicode, whole, wanted.characters[i], &whole))
+    if (!hb_unicode_compose(libraries->unicode, whole, wanted.characters[i], &whole))
       whole = 0;
   wanted.composed = whole;
   return wanted;
@@ -47,17 +47,16 @@ static need need_of(const skr_font_libraries *libraries, const uint32_t *graphem
 // HarfBuzz also sets a character as its canonical parts, and makes up missing spaces and hyphens.
 static bool open_face_has(const skr_font_libraries *libraries, const skr_face *face, uint32_t c) {
   hb_codepoint_t glyph, base, mark;
-  if (libraries->hb.hb_font_get_nominal_glyph(face->open->coverage, c, &glyph) && glyph)
+  if (hb_font_get_nominal_glyph(face->open->coverage, c, &glyph) && glyph)
     return true;
   if (skr_is_wide_space(c) || c == 0x2011)
     return open_face_has(libraries, face, c == 0x2011 ? 0x2010 : ' ');
-  return libraries->hb.hb_unicode_decompose(libraries->unicode, c, &base, &mark) &&
+  return hb_unicode_decompose(libraries->unicode, c, &base, &mark) &&
          open_face_has(libraries, face, base) && (!mark || open_face_has(libraries, face, mark));
 }
 
 static bool face_has(const skr_typesetter *typesetter, const skr_face *face, uint32_t c) {
-  return face->open ? open_face_has(typesetter->libraries, face, c)
-                    : skr_system_face_has(typesetter->fonts, face, c);
+  return face->open ? open_face_has(typesetter->libraries, face, c) : skr_system_face_has(face, c);
 }
 
 static bool has_look(const skr_face *face, const need *wanted) {

@@ -145,7 +145,7 @@ skr_status skr_add_glyph_ink(skr_font_libraries *libraries, const skr_glyph_list
     if (outline && skr_path_bounds(outline, &glyph->placement, NULL, &box))
       *ink = skr_rect_union(*ink, box);
     if (glyph->font->face->traits.color) {
-      box = skr_color_glyph_box(libraries, glyph->font, glyph->number);
+      box = skr_color_glyph_box(glyph->font, glyph->number);
       *ink = skr_rect_union(*ink, skr_map_rect(glyph->placement, box));
     }
   }

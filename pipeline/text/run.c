@@ -18,7 +18,7 @@ size_t skr_caps_features(const skr_font_libraries *libraries, skr_caps caps, con
   bool complete = true;
   for (; count < 2 && features[caps][count]; count++) {
     tags[count] = SKR_FONT_TAG(features[caps][count]);
-    complete &= skr_face_has_feature(libraries, font->face, tags[count]);
+    complete &= skr_face_has_feature(font->face, tags[count]);
   }
   if (!complete && (caps == SKR_CAPS_PETITE || caps == SKR_CAPS_ALL_PETITE))
     return skr_caps_features(
@@ -46,7 +46,6 @@ static double letter_spacing_after(const skr_type *type, const skr_run *run, uin
 
 // HarfBuzz's result. Its glyphs are in visual order.
 typedef struct shaped {
-  const skr_harfbuzz *hb;
   const hb_glyph_info_t *infos;
   const hb_glyph_position_t *positions;
   unsigned count;
@@ -55,7 +54,6 @@ typedef struct shaped {
 
 static skr_status call_harfbuzz(skr_typesetter *typesetter, const skr_passage *passage,
                                 const skr_run *run, bool ligatures, shaped *result) {
-  const skr_harfbuzz *hb = result->hb;
   const skr_type *type = passage->letters.items[run->first].type;
   hb_buffer_t *buffer = typesetter->buffer;
   uint32_t tags[2];
@@ -68,25 +66,25 @@ static skr_status call_harfbuzz(skr_typesetter *typesetter, const skr_passage *p
     type->features[count++] = skr_whole_feature(SKR_FONT_TAG("clig"), 0);
   }
   const hb_direction_t along = result->leftwards ? HB_DIRECTION_RTL : HB_DIRECTION_LTR;
-  hb->hb_buffer_clear_contents(buffer);
-  hb->hb_buffer_add_utf32(buffer, passage->text.items + run->paragraph,
-                          (int)(run->paragraph_end - run->paragraph), run->first - run->paragraph,
-                          (int)(run->end - run->first));
-  hb->hb_buffer_set_segment_properties(
+  hb_buffer_clear_contents(buffer);
+  hb_buffer_add_utf32(buffer, passage->text.items + run->paragraph,
+                      (int)(run->paragraph_end - run->paragraph), run->first - run->paragraph,
+                      (int)(run->end - run->first));
+  hb_buffer_set_segment_properties(
       buffer, &(hb_segment_properties_t){.direction = run->upright ? HB_DIRECTION_TTB : along,
                                          .script = run->script,
                                          .language = type->language});
-  if (!hb->hb_buffer_allocation_successful(buffer))
+  if (!hb_buffer_allocation_successful(buffer))
     return skr_harfbuzz_failure(typesetter->env);
   const size_t skipped = // what is not spaced keeps its ligatures
       type->manner.letter_spacing != 0 && is_cursive(run->script) ? SKR_SPACING_FEATURES : 0;
   errno = 0;
-  hb->hb_shape_full(run->font->shaper, buffer, type->features + skipped, count - skipped, NULL);
+  hb_shape_full(run->font->shaper, buffer, type->features + skipped, count - skipped, NULL);
   // HarfBuzz gives up in the same way on a font that expands text without end; errno tells which.
-  if (!hb->hb_buffer_allocation_successful(buffer) && errno == ENOMEM)
+  if (!hb_buffer_allocation_successful(buffer) && errno == ENOMEM)
     return skr_harfbuzz_failure(typesetter->env);
-  result->infos = hb->hb_buffer_get_glyph_infos(buffer, &result->count);
-  result->positions = hb->hb_buffer_get_glyph_positions(buffer, NULL);
+  result->infos = hb_buffer_get_glyph_infos(buffer, &result->count);
+  result->positions = hb_buffer_get_glyph_positions(buffer, NULL);
   return SKR_OK;
 }
 
@@ -115,7 +113,7 @@ static skr_status shape(skr_typesetter *typesetter, const skr_passage *passage, 
   SKR_TRY(call_harfbuzz(typesetter, passage, run, true, result));
   if (has_unwanted_ligature(passage, run, result))
     SKR_TRY(call_harfbuzz(typesetter, passage, run, false, result));
-  if (!result->hb->hb_buffer_allocation_successful(typesetter->buffer) ||
+  if (!hb_buffer_allocation_successful(typesetter->buffer) ||
       result->count > MOST_GLYPHS_FOR_LETTER * (run->end - run->first)) {
     skr_typesetter_warn(typesetter,
                         "the font \"%.100s\" fails to shape some text, which is not drawn",
@@ -141,7 +139,7 @@ static skr_point glyph_offset(const skr_type *type, const skr_run *run, const sh
   double along = -(at->y_offset * unit);
   hb_position_t x, y;
   if (!run->font->face->open->has_vertical_metrics && at->y_advance &&
-      from->hb->hb_font_get_glyph_v_origin(run->font->shaper, from->infos[i].codepoint, &x, &y))
+      hb_font_get_glyph_v_origin(run->font->shaper, from->infos[i].codepoint, &x, &y))
     along += font->ascent * size - y * unit;
   return (skr_point){along, centre - at->x_offset * unit};
 }
@@ -185,8 +183,7 @@ static void gather(skr_passage *passage, const skr_run *run, const shaped *from)
 
 skr_status skr_shape_run(skr_typesetter *typesetter, skr_passage *passage, const skr_run *run) {
   skr_env *env = typesetter->env;
-  shaped result = {.hb = &typesetter->libraries->hb,
-                   .leftwards = !run->upright && passage->letters.items[run->first].level % 2};
+  shaped result = {.leftwards = !run->upright && passage->letters.items[run->first].level % 2};
   SKR_TRY(skr_check_clock(env));
   typesetter->line = passage->letters.items[run->first].line;
   SKR_TRY(shape(typesetter, passage, run, &result));
@@ -208,7 +205,7 @@ skr_status skr_kern_run(skr_typesetter *typesetter, skr_passage *passage, const 
   if (last->letter + 1 != run->end || last->glyph + 1 != passage->glyphs.count)
     return SKR_OK;
   const skr_glyph *glyph = &passage->glyphs.items[last->glyph];
-  shaped result = {.hb = &typesetter->libraries->hb};
+  shaped result = {0};
   skr_run pair = *run;
   pair.first = last->letter;
   pair.end++;
@@ -216,7 +213,7 @@ skr_status skr_kern_run(skr_typesetter *typesetter, skr_passage *passage, const 
   if (result.count != 2 || result.infos[0].codepoint != glyph->number)
     return SKR_OK;
   const double kerned = result.positions[0].x_advance;
-  const double alone = result.hb->hb_font_get_glyph_h_advance(run->font->shaper, glyph->number);
+  const double alone = hb_font_get_glyph_h_advance(run->font->shaper, glyph->number);
   // HarfBuzz gives half of a pair in the old kern table to the second glyph.
   last->advance +=
       (kerned + result.positions[1].x_offset - alone) * glyph->size / SKR_SHAPING_SCALE;

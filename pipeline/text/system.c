@@ -5,18 +5,6 @@
 #include <fontconfig/fontconfig.h>
 #include <string.h>
 
-// clang-format off
-#define FONTCONFIG_FUNCTIONS(X)                                                                    \
-  X(FcInitLoadConfigAndFonts) X(FcConfigDestroy) X(FcConfigGetFonts) X(FcConfigSubstitute)         \
-  X(FcPatternCreate) X(FcPatternDestroy) X(FcPatternAddString) X(FcPatternAddInteger)              \
-  X(FcPatternGet) X(FcPatternGetWithBinding) X(FcRangeGetDouble) X(FcWeightToOpenTypeDouble)       \
-  X(FcCharSetHasChar) X(FcFontSort) X(FcFontSetDestroy)
-// clang-format on
-
-typedef struct fontconfig {
-  FONTCONFIG_FUNCTIONS(SKR_LAZY_MEMBER)
-} fontconfig;
-
 // Each costs a sort of all fonts. Later languages share the order of text with no language.
 enum { MOST_LANGUAGES = 64 };
 
@@ -26,32 +14,29 @@ typedef struct preference {
 } preference;
 
 typedef struct skr_system_fonts {
-  fontconfig fc;
-  FcConfig *config; // NULL if there is no fontconfig
+  FcConfig *config; // NULL if fontconfig could not start
   skr_catalog catalog;
   skr_byte_table by_pattern;  // skr_face
   skr_byte_table preferences; // by language
 } system_fonts;
 
-static FcValue value_of(const fontconfig *fc, const FcPattern *pattern, const char *name, int n) {
+static FcValue value_of(const FcPattern *pattern, const char *name, int n) {
   FcValue value;
-  if (fc->FcPatternGet(pattern, name, n, &value) != FcResultMatch)
+  if (FcPatternGet(pattern, name, n, &value) != FcResultMatch)
     value = (FcValue){.type = FcTypeVoid};
   return value;
 }
 
-static const char *string_of(const fontconfig *fc, const FcPattern *pattern, const char *name,
-                             int n) {
-  const FcValue value = value_of(fc, pattern, name, n);
+static const char *string_of(const FcPattern *pattern, const char *name, int n) {
+  const FcValue value = value_of(pattern, name, n);
   return value.type == FcTypeString ? (const char *)value.u.s : NULL;
 }
 
-static skr_interval interval_of(const fontconfig *fc, const FcPattern *pattern, const char *name,
-                                double otherwise) {
-  const FcValue value = value_of(fc, pattern, name, 0);
+static skr_interval interval_of(const FcPattern *pattern, const char *name, double otherwise) {
+  const FcValue value = value_of(pattern, name, 0);
   double low = otherwise, high = otherwise;
   if (value.type == FcTypeRange)
-    fc->FcRangeGetDouble(value.u.r, &low, &high);
+    FcRangeGetDouble(value.u.r, &low, &high);
   else if (value.type == FcTypeDouble)
     low = high = value.u.d;
   else if (value.type == FcTypeInteger || value.type == FcTypeBool)
@@ -59,16 +44,16 @@ static skr_interval interval_of(const fontconfig *fc, const FcPattern *pattern, 
   return (skr_interval){(float)low, (float)high};
 }
 
-static skr_traits traits_of(const fontconfig *fc, const FcPattern *pattern) {
-  const skr_interval weight = interval_of(fc, pattern, FC_WEIGHT, FC_WEIGHT_REGULAR);
-  const float slant = interval_of(fc, pattern, FC_SLANT, FC_SLANT_ROMAN).low;
-  return (skr_traits){.weight = {(float)fc->FcWeightToOpenTypeDouble(weight.low),
-                                 (float)fc->FcWeightToOpenTypeDouble(weight.high)},
-                      .stretch = interval_of(fc, pattern, FC_WIDTH, FC_WIDTH_NORMAL),
+static skr_traits traits_of(const FcPattern *pattern) {
+  const skr_interval weight = interval_of(pattern, FC_WEIGHT, FC_WEIGHT_REGULAR);
+  const float slant = interval_of(pattern, FC_SLANT, FC_SLANT_ROMAN).low;
+  return (skr_traits){.weight = {(float)FcWeightToOpenTypeDouble(weight.low),
+                                 (float)FcWeightToOpenTypeDouble(weight.high)},
+                      .stretch = interval_of(pattern, FC_WIDTH, FC_WIDTH_NORMAL),
                       .slant = slant >= FC_SLANT_OBLIQUE  ? SKR_SLANT_OBLIQUE
                                : slant >= FC_SLANT_ITALIC ? SKR_SLANT_ITALIC
                                                           : SKR_SLANT_NORMAL,
-                      .color = interval_of(fc, pattern, FC_COLOR, 0).low > 0};
+                      .color = interval_of(pattern, FC_COLOR, 0).low > 0};
 }
 
 static skr_status add_names(skr_env *env, system_fonts *system, const FcPattern *pattern,
@@ -81,20 +66,19 @@ static skr_status add_names(skr_env *env, system_fonts *system, const FcPattern 
                {FC_POSTSCRIPT_NAME, SKR_NAME_UNIQUE}};
   for (size_t i = 0; i < SKR_COUNT_OF(names); i++) {
     const char *name;
-    for (int n = 0; (name = string_of(&system->fc, pattern, names[i].property, n)); n++)
+    for (int n = 0; (name = string_of(pattern, names[i].property, n)); n++)
       SKR_TRY(skr_catalog_name(env, &system->catalog, face, names[i].kind, name));
   }
   return SKR_OK;
 }
 
 static skr_status add_pattern(skr_env *env, system_fonts *system, const FcPattern *pattern) {
-  const fontconfig *fc = &system->fc;
-  const char *format = string_of(fc, pattern, FC_FONTFORMAT, 0);
-  const FcValue charset = value_of(fc, pattern, FC_CHARSET, 0);
-  const skr_face face = {.family = string_of(fc, pattern, FC_FAMILY, 0),
-                         .path = string_of(fc, pattern, FC_FILE, 0),
-                         .index = (uint32_t)interval_of(fc, pattern, FC_INDEX, 0).low,
-                         .traits = traits_of(fc, pattern),
+  const char *format = string_of(pattern, FC_FONTFORMAT, 0);
+  const FcValue charset = value_of(pattern, FC_CHARSET, 0);
+  const skr_face face = {.family = string_of(pattern, FC_FAMILY, 0),
+                         .path = string_of(pattern, FC_FILE, 0),
+                         .index = (uint32_t)interval_of(pattern, FC_INDEX, 0).low,
+                         .traits = traits_of(pattern),
                          .charset = charset.type == FcTypeCharSet ? charset.u.c : NULL};
   // A large index is a named instance of a variable font, which is listed whole as well.
   if (!face.family || !face.path || !face.charset || face.index > 0xFFFF || !format ||
@@ -110,14 +94,8 @@ static skr_status add_pattern(skr_env *env, system_fonts *system, const FcPatter
 }
 
 static skr_status load(skr_env *env, system_fonts *system) {
-  if (skr_lazy_open(env, "libfontconfig.so.1", "libfontconfig1",
-                    FONTCONFIG_FUNCTIONS(SKR_LAZY_NAME), &system->fc) != SKR_OK) {
-    skr_warn(env, 0, "the system's fonts are not used: %s", env->message);
-    return SKR_OK;
-  }
-  system->config = system->fc.FcInitLoadConfigAndFonts();
-  const FcFontSet *set =
-      system->config ? system->fc.FcConfigGetFonts(system->config, FcSetSystem) : NULL;
+  system->config = FcInitLoadConfigAndFonts();
+  const FcFontSet *set = system->config ? FcConfigGetFonts(system->config, FcSetSystem) : NULL;
   for (int i = 0; set && i < set->nfont; i++)
     SKR_TRY(add_pattern(env, system, set->fonts[i]));
   return SKR_OK;
@@ -132,7 +110,7 @@ skr_status skr_system_catalog(skr_fonts *fonts, const skr_catalog **catalog) {
     system_fonts *system = skr_alloc_zeroed(fonts->env, 1, sizeof *system);
     const skr_status status = system ? load(fonts->env, system) : skr_memory_failure(fonts->env);
     if (status != SKR_OK) {
-      skr_system_fonts_destroy(&fonts->libraries, system);
+      skr_system_fonts_destroy(system);
       return status;
     }
     fonts->system = system;
@@ -148,18 +126,17 @@ static skr_status out_of_memory(skr_env *env) {
 // A request for a regular face, after the configuration's rules. NULL for lack of memory.
 static FcPattern *make_request(const system_fonts *system, const char *family,
                                const char *language) {
-  const fontconfig *fc = &system->fc;
-  FcPattern *pattern = fc->FcPatternCreate();
+  FcPattern *pattern = FcPatternCreate();
   if (!pattern)
     return NULL;
-  if ((!family || fc->FcPatternAddString(pattern, FC_FAMILY, (const FcChar8 *)family)) &&
-      fc->FcPatternAddString(pattern, FC_LANG, (const FcChar8 *)language) &&
-      fc->FcPatternAddInteger(pattern, FC_WEIGHT, FC_WEIGHT_REGULAR) &&
-      fc->FcPatternAddInteger(pattern, FC_SLANT, FC_SLANT_ROMAN) &&
-      fc->FcPatternAddInteger(pattern, FC_WIDTH, FC_WIDTH_NORMAL) &&
-      fc->FcConfigSubstitute(system->config, pattern, FcMatchPattern))
+  if ((!family || FcPatternAddString(pattern, FC_FAMILY, (const FcChar8 *)family)) &&
+      FcPatternAddString(pattern, FC_LANG, (const FcChar8 *)language) &&
+      FcPatternAddInteger(pattern, FC_WEIGHT, FC_WEIGHT_REGULAR) &&
+      FcPatternAddInteger(pattern, FC_SLANT, FC_SLANT_ROMAN) &&
+      FcPatternAddInteger(pattern, FC_WIDTH, FC_WIDTH_NORMAL) &&
+      FcConfigSubstitute(system->config, pattern, FcMatchPattern))
     return pattern;
-  fc->FcPatternDestroy(pattern);
+  FcPatternDestroy(pattern);
   return NULL;
 }
 
@@ -171,26 +148,24 @@ skr_status skr_system_alias(skr_fonts *fonts, const char *name, bool loosely,
   if (!catalog->faces.count)
     return SKR_OK;
   SKR_TRY(skr_check_clock(fonts->env));
-  const fontconfig *fc = &fonts->system->fc;
   FcPattern *pattern = make_request(fonts->system, name, "en");
   if (!pattern)
     return out_of_memory(fonts->env);
   FcValue value;
   FcValueBinding binding;
   for (int n = 0; !*family; n++) {
-    if (fc->FcPatternGetWithBinding(pattern, FC_FAMILY, n, &value, &binding) != FcResultMatch ||
+    if (FcPatternGetWithBinding(pattern, FC_FAMILY, n, &value, &binding) != FcResultMatch ||
         (!loosely && binding == FcValueBindingWeak))
       break;
     if (value.type == FcTypeString)
       *family = skr_catalog_family(catalog, (const char *)value.u.s);
   }
-  fc->FcPatternDestroy(pattern);
+  FcPatternDestroy(pattern);
   return SKR_OK;
 }
 
 static skr_status sort_faces(skr_env *env, system_fonts *system, const char *language,
                              void **slot) {
-  const fontconfig *fc = &system->fc;
   preference *order =
       skr_arena_alloc(env, &system->catalog.arena,
                       sizeof *order + system->catalog.faces.count * sizeof(skr_face *));
@@ -200,8 +175,8 @@ static skr_status sort_faces(skr_env *env, system_fonts *system, const char *lan
   if (!pattern)
     return out_of_memory(env);
   FcResult result;
-  FcFontSet *sorted = fc->FcFontSort(system->config, pattern, FcFalse, NULL, &result);
-  fc->FcPatternDestroy(pattern);
+  FcFontSet *sorted = FcFontSort(system->config, pattern, FcFalse, NULL, &result);
+  FcPatternDestroy(pattern);
   if (!sorted)
     return out_of_memory(env);
   order->count = 0;
@@ -211,7 +186,7 @@ static skr_status sort_faces(skr_env *env, system_fonts *system, const char *lan
     if (face)
       order->faces[order->count++] = face;
   }
-  fc->FcFontSetDestroy(sorted);
+  FcFontSetDestroy(sorted);
   *slot = order;
   return SKR_OK;
 }
@@ -238,22 +213,22 @@ skr_status skr_system_preference(skr_fonts *fonts, const char *language, skr_fac
   return SKR_OK;
 }
 
-bool skr_system_face_has(const skr_fonts *fonts, const skr_face *face, uint32_t c) {
-  return fonts->system->fc.FcCharSetHasChar(face->charset, c);
+bool skr_system_face_has(const skr_face *face, uint32_t c) {
+  return FcCharSetHasChar(face->charset, c);
 }
 
-void skr_system_fonts_close_faces(skr_font_libraries *libraries, system_fonts *system) {
+void skr_system_fonts_close_faces(system_fonts *system) {
   if (system)
-    skr_catalog_close_faces(libraries, &system->catalog);
+    skr_catalog_close_faces(&system->catalog);
 }
 
-void skr_system_fonts_destroy(skr_font_libraries *libraries, system_fonts *system) {
+void skr_system_fonts_destroy(system_fonts *system) {
   if (!system)
     return;
-  skr_catalog_free(libraries, &system->catalog);
+  skr_catalog_free(&system->catalog);
   skr_byte_table_free(&system->by_pattern);
   skr_byte_table_free(&system->preferences);
   if (system->config)
-    system->fc.FcConfigDestroy(system->config);
+    FcConfigDestroy(system->config);
   skr_free(system);
 }

@@ -1,6 +1,6 @@
 // The system's fonts, as fontconfig knows them. It takes milliseconds to start, so that happens
-// only when the added fonts have no answer. Where the set does not use the system's fonts, or
-// fontconfig is not installed, there are simply none.
+// only when the added fonts have no answer. Where the set does not use the system's fonts,
+// there are simply none.
 #pragma once
 
 #include "text/fonts.h"
@@ -17,8 +17,8 @@ skr_status skr_system_preference(skr_fonts *fonts, const char *language, skr_fac
                                  size_t *count);
 
 // Whether a face of the system has a character, without opening it.
-bool skr_system_face_has(const skr_fonts *fonts, const skr_face *face, uint32_t c);
+bool skr_system_face_has(const skr_face *face, uint32_t c);
 
 // Both accept NULL.
-void skr_system_fonts_close_faces(skr_font_libraries *libraries, struct skr_system_fonts *system);
-void skr_system_fonts_destroy(skr_font_libraries *libraries, struct skr_system_fonts *system);
+void skr_system_fonts_close_faces(struct skr_system_fonts *system);
+void skr_system_fonts_destroy(struct skr_system_fonts *system);

@@ -52,7 +52,7 @@ static void set_features(skr_type *type, const skr_type_spec *spec) {
 
 // HarfBuzz keeps every tag that it is told for good, so it is told only what can change glyphs: the
 // language, and for Chinese the way of writing.
-static void set_language(const skr_typesetter *typesetter, skr_type *type, const char *tag) {
+static void set_language(skr_type *type, const char *tag) {
   char *name = type->language_name;
   char folded[SKR_FONT_NAME_SIZE + 1] = {0};
   skr_fold_name(tag ? tag : "", folded);
@@ -64,7 +64,7 @@ static void set_language(const skr_typesetter *typesetter, skr_type *type, const
     const char *region = strstr(folded, "-hant") || strstr(folded, "-tw") ? "-tw" : "-cn";
     memcpy(name + length, strstr(folded, "-hk") || strstr(folded, "-mo") ? "-hk" : region, 4);
   }
-  type->language = typesetter->libraries->hb.hb_language_from_string(name, -1);
+  type->language = hb_language_from_string(name, -1);
 }
 
 static void scale_metrics(skr_type *type) {
@@ -92,7 +92,7 @@ static skr_status make_type(skr_typesetter *typesetter, const skr_type_spec *spe
   memcpy(type->families, spec->families, spec->family_count * sizeof(char *));
   memcpy(type->variations, spec->variations, spec->variation_count * sizeof(skr_font_setting));
   set_features(type, spec);
-  set_language(typesetter, type, spec->language);
+  set_language(type, spec->language);
   SKR_TRY(skr_choose_first_font(typesetter, type));
   scale_metrics(type);
   return SKR_OK;

@@ -22,7 +22,7 @@ skr_status skr_typesetter_create(skr_fonts *fonts, const skr_typesetter_hooks *h
                                   .fonts = fonts,
                                   .libraries = &fonts->libraries,
                                   .hooks = hooks ? *hooks : (skr_typesetter_hooks){0},
-                                  .buffer = fonts->libraries.hb.hb_buffer_create()};
+                                  .buffer = hb_buffer_create()};
   fonts->typesetters++;
   return SKR_OK;
 }
@@ -32,7 +32,7 @@ void skr_typesetter_destroy(skr_typesetter *typesetter) {
     return;
   skr_fonts *fonts = typesetter->fonts;
   skr_close_web_faces(typesetter);
-  fonts->libraries.hb.hb_buffer_destroy(typesetter->buffer);
+  hb_buffer_destroy(typesetter->buffer);
   skr_byte_table_free(&typesetter->families);
   skr_byte_table_free(&typesetter->web_families);
   skr_byte_table_free(&typesetter->types);

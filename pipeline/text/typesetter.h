@@ -30,7 +30,6 @@ typedef struct skr_typesetter {
   struct skr_web_face *last_web_face;
   SKR_ARRAY(char) key;
   hb_buffer_t *buffer;
-  struct skr_bidi *bidi; // NULL until text may run leftwards
 } skr_typesetter;
 
 // `hooks` may be NULL. The font set must outlive the typesetter.

@@ -77,8 +77,7 @@ static bool extends(const skr_font_libraries *libraries, uint32_t c) {
   static const range ranges[] = {{0xE33, 0xE33},    {0xEB3, 0xEB3},   {0x1160, 0x11FF},
                                  {0x200C, 0x200D},  {0xFF9E, 0xFF9F}, {0x1F3FB, 0x1F3FF},
                                  {0xE0020, 0xE007F}};
-  const hb_unicode_general_category_t category =
-      libraries->hb.hb_unicode_general_category(libraries->unicode, c);
+  const hb_unicode_general_category_t category = hb_unicode_general_category(libraries->unicode, c);
   return category == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK ||
          category == HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK ||
          category == HB_UNICODE_GENERAL_CATEGORY_ENCLOSING_MARK || WITHIN(ranges, c);

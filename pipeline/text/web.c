@@ -63,8 +63,8 @@ bool skr_web_face_serves(const skr_web_face *face, uint32_t c) {
   return face->range_count == 0 || (low > 0 && c <= face->ranges[low - 1].last);
 }
 
-static void unload(skr_typesetter *typesetter, skr_web_face *face) {
-  skr_face_close(typesetter->libraries, &face->loaded);
+static void unload(skr_web_face *face) {
+  skr_face_close(&face->loaded);
   skr_free((void *)face->loaded.bytes.data);
   face->loaded = (skr_face){0};
 }
@@ -72,7 +72,7 @@ static void unload(skr_typesetter *typesetter, skr_web_face *face) {
 static skr_status try_url(skr_typesetter *typesetter, skr_web_face *face, const char *url) {
   uint8_t *bytes = NULL;
   size_t size = 0;
-  unload(typesetter, face);
+  unload(face);
   if (typesetter->hooks.load)
     SKR_TRY(typesetter->hooks.load(typesetter->hooks.user, face->origin, url, &bytes, &size));
   if (!bytes)
@@ -111,5 +111,5 @@ skr_status skr_load_web_face(skr_typesetter *typesetter, skr_web_face *face) {
 
 void skr_close_web_faces(skr_typesetter *typesetter) {
   for (skr_web_face *face = typesetter->last_web_face; face; face = face->previous)
-    unload(typesetter, face);
+    unload(face);
 }

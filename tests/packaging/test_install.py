@@ -112,16 +112,16 @@ class Installed(ConsumerTest):
 
 
 class Debian(ConsumerTest):
-    def test_the_package_draws_and_names_each_library_that_is_opened(self) -> None:
+    def test_the_package_draws_and_depends_on_each_library_that_it_loads(self) -> None:
         need("dpkg-deb", "dpkg-shlibdeps", "file")
         self.run_tool("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", ".")
         (package,) = self.folder.glob("skrender_*.deb")
         self.run_tool("dpkg-deb", "--extract", package, "root")
         self.assert_draws("root/usr/bin/skrender")
-        named = self.run_tool("dpkg-deb", "--field", package, "Depends", "Recommends")
-        sources = "".join(path.read_text() for path in SOURCE.glob("p*/**/*.c"))
-        opened = set(re.findall(r'"lib\w+\.so\.\d+",\s*"([\w-]+)"', sources))
-        self.assertIn("libfreetype6", opened)
-        if b"libisal" not in self.read("root/usr/bin/skrender"):
-            opened.remove("libisal2")
-        self.assertLessEqual(opened | {"libexpat1"}, set(re.split(r"[\s,]+", named)))
+        named = re.split(r"[\s,]+", self.run_tool("dpkg-deb", "--field", package, "Depends"))
+        sonames = set(re.findall(rb"lib[\w-]+\.so\.\d+", self.read("root/usr/bin/skrender")))
+        sonames.remove(b"libOpenCL.so.1")  # may be absent
+        self.assertIn(b"libharfbuzz.so.0", sonames)
+        for soname in sonames:
+            owners = self.run_tool("dpkg-query", "--search", f"*/{soname.decode()}")
+            self.assertTrue(set(re.findall(r"(?m)^[^:]+", owners)) & set(named), owners)

@@ -60,11 +60,10 @@ static skr_status open_document(skr_glyph_documents *documents, const skr_svg_gl
 }
 
 // OpenType hands a glyph the text's colour as `color`, and the first palette as --color0 and so on.
-static void write_sheet(const skr_harfbuzz *hb, const skr_svg_glyph *glyph, bool with_palette,
-                        char sheet[SHEET_SIZE]) {
+static void write_sheet(const skr_svg_glyph *glyph, bool with_palette, char sheet[SHEET_SIZE]) {
   hb_color_t entries[MOST_ENTRIES];
   unsigned count = with_palette ? MOST_ENTRIES : 0;
-  hb->hb_ot_color_palette_get_colors(glyph->font->face->open->shaper, 0, 0, &count, entries);
+  hb_ot_color_palette_get_colors(glyph->font->face->open->shaper, 0, 0, &count, entries);
   const skr_color ink = glyph->foreground;
   int size = snprintf(sheet, SHEET_SIZE, ":root:not([color]){color:rgb(%ld %ld %ld)}:root{",
                       lroundf(ink.r * 255), lroundf(ink.g * 255), lroundf(ink.b * 255));
@@ -86,7 +85,7 @@ static skr_status begin_document(const skr_painter *painter, const skr_svg_glyph
   document->begun = false;
   char sheet[SHEET_SIZE];
   if (document->uses_foreground || document->uses_palette) {
-    write_sheet(&painter->typesetter->libraries->hb, glyph, document->uses_palette, sheet);
+    write_sheet(glyph, document->uses_palette, sheet);
     skr_svg_end(svg);
     skr_styler_destroy(svg->styler);
     svg->styler = NULL;

@@ -170,8 +170,7 @@ skr_status skr_svg_type(skr_svg *svg, const skr_text_style *style, const skr_sco
   return SKR_OK;
 }
 
-static void measure_type(const skr_font_libraries *libraries, const skr_type *type,
-                         skr_font_units *units) {
+static void measure_type(const skr_type *type, skr_font_units *units) {
   enum { WATER = 0x6C34 }; // the ideograph that CSS measures
   const skr_font_metrics *font = &type->font->metrics;
   const double scale = skr_type_size(type, type->font) / type->manner.size;
@@ -180,9 +179,9 @@ static void measure_type(const skr_font_libraries *libraries, const skr_type *ty
   units->ex = font->x_height * scale;
   units->cap = font->cap_height * scale;
   units->line = (font->ascent + font->descent + font->line_gap) * scale;
-  if (skr_font_character(libraries, type->font, '0', &glyph, &advance))
+  if (skr_font_character(type->font, '0', &glyph, &advance))
     units->ch = advance * scale;
-  if (skr_font_character(libraries, type->font, WATER, &glyph, &advance))
+  if (skr_font_character(type->font, WATER, &glyph, &advance))
     units->ic = advance * scale;
 }
 
@@ -192,7 +191,7 @@ skr_status skr_svg_measure_font(void *user, const skr_text_style *font, skr_font
   SKR_TRY(skr_svg_need_text(svg, NULL));
   const skr_status status = make_type(svg->text->typesetter, &(type_key){.style = font}, &type);
   if (status == SKR_OK && type->font && type->manner.size > 0)
-    measure_type(svg->text->typesetter->libraries, type, units);
+    measure_type(type, units);
   if (!svg->styler) // the web fonts are not known yet
     skr_svg_free_text(svg);
   return status;

@@ -35,8 +35,7 @@ void skr_end_line(skr_typist *typist) {
 
 static bool is_in_word(const skr_typesetter *typesetter, uint32_t c) {
   const skr_font_libraries *libraries = typesetter->libraries;
-  const hb_unicode_general_category_t category =
-      libraries->hb.hb_unicode_general_category(libraries->unicode, c);
+  const hb_unicode_general_category_t category = hb_unicode_general_category(libraries->unicode, c);
   return c == '\'' || c == RIGHT_QUOTE || c == '_' ||
          (category >= HB_UNICODE_GENERAL_CATEGORY_LOWERCASE_LETTER &&
           category <= HB_UNICODE_GENERAL_CATEGORY_OTHER_NUMBER);

@@ -1,0 +1,13 @@
+# Makes the command load each shared library at the first call into it; stubs.c says why and how.
+set(list "${CMAKE_CURRENT_BINARY_DIR}/delayed_functions.inc")
+add_custom_command(OUTPUT "${list}"
+  COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DOBJDUMP=${CMAKE_OBJDUMP}"
+    "-DCALLER=$<TARGET_FILE:skrender_static>" "-DOUTPUT=${list}"
+    "-DLIBRARIES=${SKR_PKG_LINK_LIBRARIES};${GIF_LIBRARIES}"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/list_functions.cmake"
+  DEPENDS skrender_static list_functions.cmake
+  COMMENT "Listing the functions of delay-loaded libraries" VERBATIM)
+
+add_library(delay_load OBJECT stubs.c "${list}")
+target_include_directories(delay_load PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(skrender PRIVATE delay_load)
