@@ -36,6 +36,7 @@ typedef uint32_t vuint;
 #define v_sqrt(vector) sqrt(vector)
 #define v_floor(vector) floor(vector)
 #define v_fma(a, b, c) fma(a, b, c)
+#define vi_permute(vector, lanes) (vector)
 
 #else
 
@@ -235,6 +236,15 @@ INLINE vint v_packing(uint32_t bits) {
 #define V_FLOATS(address) (*(GLOBAL vfloat *)(address))
 #define V_INTS(address) (*(GLOBAL vint *)(address))
 
+// The first and the second words of the pairs that begin at an address.
+#if VECTOR == 1
+#define v_even_words(address) V_INTS(address)
+#define v_odd_words(address) V_INTS((address) + 1)
+#else
+#define v_even_words(address) v_shuffle(V_INTS(address), V_INTS((address) + VECTOR), V_EVEN)
+#define v_odd_words(address) v_shuffle(V_INTS(address), V_INTS((address) + VECTOR), V_ODD)
+#endif
+
 // Stores past the caches, at a multiple of the vector's size. v_end_streaming() must follow before
 // another thread reads it.
 #if defined(X86) && !defined(__SANITIZE_THREAD__)
@@ -258,6 +268,11 @@ INLINE vfloat v_clamp(vfloat vector, float low, float high) {
 
 INLINE vint vi_clamp(vint vector, int32_t low, int32_t high) {
   return vi_min(vi_max(vector, vi_splat(low)), vi_splat(high));
+}
+
+// The number of each lane's lowest set bit, read from the exponent of that bit as a float.
+INLINE vint v_lowest_bit(vuint bits) {
+  return (v_as_int(v_from_int((vint)(bits & -bits))) >> 23 & 255) - 127;
 }
 
 INLINE vfloat v_mix(vfloat from, vfloat to, vfloat weight) {

@@ -12,16 +12,16 @@ enum { MOST_RECORD_WORDS = CELLS_HEAD_WORDS + TILE * TILE + VECTOR };
 
 // Moves the cells into a record, with the top border's coverage as a part of the first row. Returns
 // its words, or 0 if a cell does not fit.
-INLINE uint32_t take_cells(coverage *cover, measure m, GLOBAL uint32_t *record) {
+INLINE uint32_t take_cells(coverage *cover, sum_format f, GLOBAL uint32_t *record) {
   uint32_t words = CELLS_HEAD_WORDS;
   vint lost = vi_splat(0);
   for (uint32_t column = 0; column < ROW_SLOTS; column++) {
-    const vuint crossings = cover->tops[column] - m.start;
+    const vuint crossings = cover->tops[column] - uniform_sum(f, f.winding);
     const uint32_t rows = cover->rows[column] | v_any(crossings != 0);
     CELLS(cover, 0, column) += crossings;
     record[1 + column] = rows;
     for (uint32_t row = first_row_of(rows); row < end_row_of(rows); row++) {
-      const vuint values = CELLS(cover, row, column);
+      const vuint values = (vuint)area_of(f, CELLS(cover, row, column));
       const vint cells =
           (vint)(values << CELL_INDEX_BITS) | (V_LANES + (int32_t)(row * TILE + column * VECTOR));
       const uint32_t used = v_bits(values != 0);
@@ -61,9 +61,9 @@ INLINE bool keep_cells(coverage *cover, shelf *s, GLOBAL pool_header *header, GL
       continue;
     if (!find_room(s, header, params))
       return false;
-    const measure m = measure_of(*key, WHOLE_PIXEL);
-    cover_key(cover, pool, header, params.block_shift, *key, m);
-    const uint32_t words = take_cells(cover, m, pool + s->address);
+    const sum_format f = sum_format_of(*key, WHOLE_PIXEL);
+    cover_key(cover, lines_of(*key, pool, header, params.block_shift), f, is_even_odd(key->tile));
+    const uint32_t words = take_cells(cover, f, pool + s->address);
     if (words) {
       key->lines = s->address;
       key->line_count |= KEY_HAS_CELLS;

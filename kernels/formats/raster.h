@@ -27,6 +27,14 @@ enum { KEY_AXIS_BITS = 13, KEY_RULE_SHIFT = 26, KEY_RULES = 32 };
 #define KEY_CRISP 0x80000000U
 #define KEY_FLAGS (KEY_EVEN_ODD | KEY_CRISP)
 
+INLINE uint32_t key_rule(uint32_t flags) {
+  return flags >> KEY_RULE_SHIFT & (KEY_RULES - 1);
+}
+
+INLINE bool is_thin_stroke(uint32_t flags) {
+  return key_rule(flags) - 1 < KEY_RULES - 2;
+}
+
 INLINE bool is_even_odd(uint32_t flags) {
   return (flags & KEY_EVEN_ODD) == KEY_EVEN_ODD;
 }
@@ -74,10 +82,12 @@ typedef struct tile_box {
 } tile_box;
 
 // A command's flags are these, the KEY_FLAGS, and for a stroke its skr_cap and skr_join.
-// A hinted raster has its level lines on quarters of a pixel.
+// Two flags follow browsers. A hinted raster has its level lines on quarters of a pixel, and a
+// straightened one strokes nearly straight cubics as lines.
 enum {
   RASTER_STROKE = 1 << 4,
   RASTER_HINTED = 1 << 5,
+  RASTER_STRAIGHTENED = 1 << 6,
   RASTER_CAP_SHIFT = 0,
   RASTER_JOIN_SHIFT = 2
 };

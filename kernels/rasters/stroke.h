@@ -16,9 +16,14 @@
 #define STRAIGHT_TOLERANCE 0.05f // a join may cut into a curve for as long as it bends less
 #define DETAIL_TOLERANCE 0.09f   // under round joins, a vertex so near the last one is left out
 
+// How far from its chord the control points of a cubic that is straightened may be.
+#define STRAIGHTENED_SIZES 0.00316f
+#define STRAIGHTENED_PIXELS 1.5f
+
 typedef struct stroker {
   float radius, miter_limit, pixel;
   uint32_t cap, join;
+  bool straightens;   // as RASTER_STRAIGHTENED says
   bool rounded;       // the run has round joins, and no cap of another kind
   float miter_from;   // the least 1 + cos of a turn that gets a miter
   point arc_turn;     // the cosine and sine of a step of a round join or cap
@@ -50,6 +55,7 @@ INLINE stroker stroker_of(GLOBAL const raster_command *command) {
   s.left = s.right = s.at = point_of(0, 0);
   s.heading = point_of(1, 0);
   s.room = 0;
+  s.straightens = command->flags & RASTER_STRAIGHTENED;
   s.rounded = false;
   return s;
 }
@@ -230,6 +236,22 @@ INLINE void stroke_curve(line_sink *sink, stroker *s, GLOBAL const raster_comman
   s->room = last.length * f_sqrt(STRAIGHT_TOLERANCE / f_max(c.error, 16 * STRAIGHT_TOLERANCE));
 }
 
+// Whether to stroke a cubic as its chord. Browsers do so if its control points are within 0.3% of
+// its size from that, and the lines of hand-drawn styles often are. At high zoom the curve is kept.
+// So it is at the end of a run, since the next one sets out along its true tangent.
+INLINE bool is_straightened(const stroker *s, GLOBAL const uint8_t *verb,
+                            GLOBAL const point *points) {
+  if (!s->straightens || verb[0] != VERB_CUBIC || verb[1] == VERB_PAUSE)
+    return false;
+  const point chord = minus(points[2], s->at), near = minus(points[0], s->at),
+              far = minus(points[1], s->at);
+  const float squared = dot_of(chord, chord), size = f_max(f_abs(chord.x), f_abs(chord.y));
+  const float allowed = f_min(STRAIGHTENED_SIZES * size, STRAIGHTENED_PIXELS * s->pixel);
+  const float aside = f_max(f_abs(cross_of(chord, near)), f_abs(cross_of(chord, far)));
+  return aside < allowed * f_sqrt(squared) && dot_of(chord, near) >= 0 &&
+         dot_of(chord, near) <= dot_of(chord, far) && dot_of(chord, far) <= squared;
+}
+
 // The direction in which a segment leaves `at`, and how far it may count as straight.
 INLINE course course_from(const stroker *s, uint32_t verb, GLOBAL const point *points) {
   const point at = s->at;
@@ -267,7 +289,9 @@ INLINE void stroke_segments(line_sink *sink, stroker *s, GLOBAL const raster_com
                             page_reader *in, course first) {
   bool traced = true; // both sides have come as far as the centre
   for (;; in->verb++) {
-    const uint32_t verb = *in->verb;
+    const bool straightened = is_straightened(s, in->verb, in->next);
+    const uint32_t verb = straightened ? VERB_LINE : *in->verb;
+    in->next += straightened ? 2 : 0;
     const bool closes = verb == VERB_LOOP;
     if (verb > VERB_CUBIC && !closes)
       break;
@@ -319,6 +343,8 @@ INLINE void stroke_page(line_sink *sink, stroker *s, GLOBAL const raster_command
     course first;
     if (resumes || *in.verb == VERB_DOT)
       first = course_of(in.next[resumes ? -2 : 0]);
+    else if (is_straightened(s, in.verb, in.next))
+      first = course_from(s, VERB_LINE, in.next + 2);
     else
       first = course_from(s, *in.verb, in.next);
     const uint32_t ending = run_ending(in.verb);

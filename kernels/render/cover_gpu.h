@@ -1,19 +1,34 @@
-// Coverage, GPU shape: a group has a tile, and each of its work-items a few pixels of one column.
+// Coverage, GPU shape: a work-group has a tile, and each of its work-items a few pixels of one
+// column.
 //
-// If a key has few lines, every item looks at all of them, with no barrier. If it has many, the
-// items share them out and add them into cells in local memory, as the CPU shape does.
+// If a key has few lines, every item looks at all of them. If it has many, the items share them out
+// and add them into cells in local memory, as the CPU shape does. Either way an item ends up with
+// the sums of its own pixels, and mends those where the lines overlap.
 #pragma once
 
-#include "kernels/render/area.h"
+#include "kernels/render/overlap.h"
 
 // A slot is a pixel.
 enum { ROW_SLOTS = 1, SLOTS = CONFIG_ITEM_ROWS, TILE_ITEMS = TILE * TILE / SLOTS };
-enum { FEW_LINES = 12, TILE_CELLS = (TILE + 2) * TILE };
+
+// Up to this many lines, looking at each costs an item less than three barriers and the atomics.
+enum { FEW_LINES = 12 };
+
+// What the items of a work-group share.
+typedef struct tile_memory {
+  // A row for the top border, one for each row of pixels, and two that lines on the bottom reach.
+  uint32_t cells[(TILE + 3) * TILE];
+  // For step 1 of overlap.h: the last check that each range failed. Checks take turns with the two
+  // rows, so an item may write the next while another still reads this one.
+  uint32_t failed_checks[2][2];
+} tile_memory;
 
 typedef struct coverage {
-  int32_t sums[SLOTS];
+  uint32_t sums[SLOTS];
+  uint32_t above;    // the sum of the pixel above the first
   int32_t left, top; // of the first pixel within the tile: in 1/256 px, and in rows
-  __local uint32_t *cells;
+  uint32_t checks;   // so far
+  __local tile_memory *shared;
 } coverage;
 
 #define FOR_EACH_SLOT(slot) UNROLLED for (uint32_t slot = 0; (slot) < SLOTS; (slot)++)
@@ -26,108 +41,184 @@ typedef struct covered {
 
 #define FOR_EACH_COVERED(at, cover)                                                                \
   UNROLLED for (covered at = {0, 0};                                                               \
-                (at).slot < SLOTS && ((at).sum = (cover)->sums[(at).slot], true); (at).slot++)
+                (at).slot < SLOTS && ((at).sum = (int32_t)(cover)->sums[(at).slot], true);         \
+                (at).slot++)
 
-INLINE void cover_all(coverage *cover, int32_t sum) {
+// Every item of the work-group calls this, once.
+INLINE void coverage_init(coverage *cover, __local tile_memory *shared) {
+  const uint32_t item = (uint32_t)get_local_id(0);
+  cover->left = (int32_t)(item % TILE) * PIXEL_UNITS;
+  cover->top = (int32_t)(item / TILE * SLOTS);
+  cover->checks = 0;
+  cover->shared = shared;
+  if (item < 4)
+    shared->failed_checks[item / 2][item % 2] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+INLINE void cover_all(coverage *cover, uint32_t sum) {
+  cover->above = sum;
   FOR_EACH_SLOT(slot)
     cover->sums[slot] = sum;
 }
 
+// ---- Few lines
+
 // Returns what the line adds to all of the item's pixels alike.
-INLINE int32_t add_line(coverage *cover, uint32_t from, uint32_t to, measure m) {
+INLINE uint32_t add_line(coverage *cover, uint32_t from, uint32_t to, sum_format f) {
   const edge e = edge_of(from, to);
   const int32_t highest = i_min(e.y0, e.y1), top = cover->top * PIXEL_UNITS;
-  const int32_t common = highest == 0 ? top_crossing(from, to, cover->left, m) : 0;
-  const int32_t width = i_min(e.x1, cover->left + PIXEL_UNITS) - i_max(e.x0, cover->left);
+  const int32_t right = cover->left + PIXEL_UNITS;
+  const uint32_t common =
+      highest == 0 ? top_crossing_sum(top_crossing_of(from, to), cover->left, f) : 0;
+  const int32_t width = i_min(e.x1, right) - i_max(e.x0, cover->left);
   if (width <= 0 || highest >= top + SLOTS * PIXEL_UNITS)
     return common;
-  if (m.sample != WHOLE_PIXEL) {
-    const int32_t row = first_row_below(e, slope_of(e), cover->left, m) - cover->top;
+  if (f.sample != WHOLE_PIXEL) {
+    const int32_t row =
+        first_row_below(e, slope_of(e), cover->left + (f.sample & 255), f.sample >> 8) - cover->top;
     FOR_EACH_SLOT(slot)
-      cover->sums[slot] += (int32_t)slot >= row ? e.sign * m.depth * PIXEL_UNITS : 0;
+      cover->sums[slot] += when((int32_t)slot >= row, (uint32_t)(e.sign * pixel_area(f)));
     return common;
   }
-  if (i_max(e.y0, e.y1) <= top)
-    return common + width * e.sign * m.depth;
-  const slices s = slice_edge(e, slope_of(e), cover->left, m);
+  if (i_max(e.y0, e.y1) < top)
+    return common + (uint32_t)e.sign * ((uint32_t)(width * f.y_units) +
+                                        when(e.x0 <= cover->left, f.corner << CORNER_BITS) +
+                                        when(e.x1 >= right, f.corner));
+  const slices s = slice_edge(e, slope_of(e), cover->left, f);
   float above = depth_below(s, (float)cover->top);
+  cover->above += corners_below(s, (float)cover->top);
   FOR_EACH_SLOT(slot) {
-    const float depth = depth_below(s, (float)(cover->top + (int32_t)slot + 1));
-    cover->sums[slot] += v_round((depth - above) * s.weight);
+    const float bottom = (float)(cover->top + (int32_t)slot + 1), depth = depth_below(s, bottom);
+    cover->sums[slot] += (uint32_t)v_round((depth - above) * s.weight) + corners_below(s, bottom);
     above = depth;
   }
   return common;
 }
 
-INLINE void add_to_cells(__local uint32_t *cells, uint32_t from, uint32_t to, measure m) {
+INLINE void cover_alone(coverage *cover, line_list lines, sum_format f) {
+  cover_all(cover, 0);
+  uint32_t common = uniform_sum(f, f.winding);
+  while (lines.count) {
+    const line_run run = take_line_run(&lines);
+    GLOBAL const uint64_t *words = (GLOBAL const uint64_t *)run.words;
+    uint64_t next = words[0]; // each line is loaded a turn early, to hide the wait
+    for (uint32_t i = 0; i < run.count; i++) {
+      const uint64_t line = next;
+      next = words[i + 1];
+      common += add_line(cover, (uint32_t)line, (uint32_t)(line >> 32), f);
+    }
+  }
+  cover->above += common;
+  FOR_EACH_SLOT(slot)
+    cover->sums[slot] += common;
+}
+
+// ---- Many lines
+
+// Each row gets the difference of two rounded sums, so the roundings cancel and the pixels below
+// the line get exactly its width.
+INLINE void add_to_cells(__local uint32_t *cells, uint32_t from, uint32_t to, sum_format f) {
   const edge e = edge_of(from, to);
   if (i_min(e.y0, e.y1) == 0)
     for (int32_t column = 0; column < TILE; column++)
-      word_add(cells + column, (uint32_t)top_crossing(from, to, column * PIXEL_UNITS, m));
+      word_add(cells + column,
+               top_crossing_sum(top_crossing_of(from, to), column * PIXEL_UNITS, f));
   if (e.x0 == e.x1)
     return;
   const float slope = slope_of(e);
   for (int32_t column = e.x0 / PIXEL_UNITS; column * PIXEL_UNITS < e.x1; column++) {
-    const slices s = slice_edge(e, slope, column * PIXEL_UNITS, m);
-    int32_t row = (int32_t)s.top, sum = 0;
+    const slices s = slice_edge(e, slope, column * PIXEL_UNITS, f);
+    int32_t row = (int32_t)s.top;
+    uint32_t sum = 0;
     for (float above = 0; (float)row < f_min(s.top + s.height, TILE); row++) {
-      const float depth = depth_below(s, (float)row + 1);
-      const int32_t next = v_round((depth - above) * s.weight);
-      word_add(cells + row * TILE + column, (uint32_t)(next - sum));
+      const float bottom = (float)row + 1, depth = depth_below(s, bottom);
+      const uint32_t next =
+          (uint32_t)v_round((depth - above) * s.weight) + corners_below(s, bottom);
+      word_add(cells + (row + 1) * TILE + column, next - sum);
       above = depth;
       sum = next;
     }
-    word_add(cells + row * TILE + column, (uint32_t)(v_round(s.weight) - sum));
+    word_add(cells + (row + 1) * TILE + column, sum_below(s) - sum);
   }
 }
 
-INLINE void cover_together(coverage *cover, GLOBAL const uint32_t *pool,
-                           GLOBAL const pool_header *header, uint32_t block_shift, raster_key key,
-                           measure m) {
-  const uint32_t item = (uint32_t)get_local_id(0);
-  __local uint32_t *column = cover->cells + cover->left / PIXEL_UNITS;
+INLINE void cover_together(coverage *cover, line_list lines, sum_format f) {
+  __local uint32_t *column = cover->shared->cells + cover->left / PIXEL_UNITS;
+  if (cover->top == 0)
+    column[0] = uniform_sum(f, f.winding);
   FOR_EACH_SLOT(slot)
-    column[(cover->top + slot) * TILE] = 0;
+    column[(cover->top + slot + 1) * TILE] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (uint32_t i = item, address = key.lines; i < key.line_count; i += TILE_ITEMS) {
-    address = chain_advance(header, block_shift, address, u_min(i, TILE_ITEMS) * LINE_WORDS);
-    const uint64_t line = *(GLOBAL const uint64_t *)(pool + address);
-    add_to_cells(cover->cells, (uint32_t)line, (uint32_t)(line >> 32), m);
+  uint32_t address = lines.address;
+  for (uint32_t i = (uint32_t)get_local_id(0); i < lines.count; i += TILE_ITEMS) {
+    address =
+        chain_advance(lines.header, lines.block_shift, address, u_min(i, TILE_ITEMS) * LINE_WORDS);
+    const uint64_t line = *(GLOBAL const uint64_t *)(lines.pool + address);
+    add_to_cells(cover->shared->cells, (uint32_t)line, (uint32_t)(line >> 32), f);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  uint32_t sum = m.start;
-  for (int32_t row = 0; row < cover->top; row++)
+  uint32_t sum = 0;
+  for (int32_t row = 0; row <= cover->top; row++)
     sum += column[row * TILE];
+  cover->above = sum;
   FOR_EACH_SLOT(slot) {
-    sum += column[(cover->top + slot) * TILE];
-    cover->sums[slot] = (int32_t)sum;
+    sum += column[(cover->top + slot + 1) * TILE];
+    cover->sums[slot] = sum;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-INLINE void cover_key(coverage *cover, GLOBAL const uint32_t *pool,
-                      GLOBAL const pool_header *header, uint32_t block_shift, raster_key key,
-                      measure m) {
-  if (key.line_count > FEW_LINES && m.sample == WHOLE_PIXEL) {
-    cover_together(cover, pool, header, block_shift, key, m);
-    return;
-  }
-  cover_all(cover, 0);
-  uint32_t common = m.start;
-  for (uint32_t left = key.line_count, address = key.lines;;) {
-    const uint32_t count = u_min(left, block_room(address, block_shift) / LINE_WORDS);
-    GLOBAL const uint64_t *lines = (GLOBAL const uint64_t *)(pool + address);
-    uint64_t next = lines[0];
-    for (uint32_t i = 0; i < count; i++) {
-      const uint64_t line = next;
-      next = lines[i + 1];
-      common += (uint32_t)add_line(cover, (uint32_t)line, (uint32_t)(line >> 32), m);
-    }
-    left -= count;
-    if (!left)
-      break;
-    address = chain_advance(header, block_shift, address, count * LINE_WORDS);
-  }
+// ---- Overlaps
+
+// Step 1 of overlap.h, for the whole tile.
+INLINE bool has_simple_winding(coverage *cover, sum_format f) {
+  winding_check check = empty_winding_check();
+  if (cover->top == 0)
+    check_winding(&check, cover->above, f);
   FOR_EACH_SLOT(slot)
-    cover->sums[slot] = (int32_t)((uint32_t)cover->sums[slot] + common);
+    check_winding(&check, cover->sums[slot], f);
+  const uint32_t number = ++cover->checks;
+  __local uint32_t *failed = cover->shared->failed_checks[number % 2];
+  if (is_beyond_range(check.positive, f))
+    word_max(failed, number);
+  if (is_beyond_range(check.negative, f))
+    word_max(failed + 1, number);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return failed[0] != number || failed[1] != number;
+}
+
+// Steps 2 and 3, for the item's own pixels.
+INLINE void mend_overlaps(coverage *cover, line_list lines, sum_format f, bool even_odd) {
+  uint32_t candidates = 0;
+  FOR_EACH_SLOT(slot)
+    candidates |= when(
+        may_overlap(f, even_odd, slot ? cover->sums[slot - 1] : cover->above, cover->sums[slot]),
+        1U << slot);
+  if (!candidates)
+    return;
+  sampled_pixels pixels;
+  pixels.x = cover->left / PIXEL_UNITS;
+  pixels.y = cover->top;
+  pixels.used = 1;
+  pixels.columns[0].candidates = candidates;
+  sample_candidates(&pixels, lines, f.winding);
+  uint32_t above = cover->above;
+  FOR_EACH_SLOT(slot) {
+    const uint32_t sum = cover->sums[slot];
+    if (candidates >> slot & 1)
+      cover->sums[slot] += overlap_correction(pixels.columns, slot, f, even_odd, above, sum);
+    above = sum;
+  }
+}
+
+// Every item of the work-group calls this together.
+INLINE void cover_key(coverage *cover, line_list lines, sum_format f, bool even_odd) {
+  if (lines.count > FEW_LINES && f.sample == WHOLE_PIXEL)
+    cover_together(cover, lines, f);
+  else
+    cover_alone(cover, lines, f);
+  if (f.overlaps == OVERLAPS_EVERYWHERE ||
+      (f.overlaps == OVERLAPS_BY_CORNERS && !has_simple_winding(cover, f)))
+    mend_overlaps(cover, lines, f, even_odd);
 }

@@ -11,16 +11,13 @@
 
 INLINE void draw_tiles(painter *p, render_params params, GLOBAL pool_header *header,
                        GLOBAL const tile_bucket *tiles, GLOBAL const placed_key *keys,
-                       GLOBAL uint32_t *target, __local uint32_t *cells, bool rich) {
+                       GLOBAL uint32_t *target, __local tile_memory *shared, bool rich) {
+  coverage cover;
+  coverage_init(&cover, shared);
   FOR_EACH_TASK(task, params.grid.columns * params.grid.rows * TILE_ITEMS) {
     const panel_tile tile = panel_tile_at(params.grid, task / TILE_ITEMS);
-    const uint32_t column = task % TILE, row = task % TILE_ITEMS / TILE * SLOTS;
-    coverage cover;
-    cover.left = (int32_t)column * PIXEL_UNITS;
-    cover.cells = cells;
-    cover.top = (int32_t)row;
-    p->x = tile.x * TILE + column;
-    p->y = (params.first_row + tile.y) * TILE + row;
+    p->x = tile.x * TILE + (uint32_t)cover.left / PIXEL_UNITS;
+    p->y = (params.first_row + tile.y) * TILE + (uint32_t)cover.top;
     draw_tile(p, &cover, params, tile, tiles, keys, target, rich);
   }
   if (ITEM_INDEX == 0)
@@ -33,23 +30,23 @@ KERNEL_OF_GROUP(TILE_ITEMS, render_rich, render_params, GLOBAL pool_header *head
                 GLOBAL const style_group *groups, GLOBAL const uint32_t *shaders,
                 GLOBAL const uint32_t *heap, GLOBAL uint32_t *target, GLOBAL vcolor *stacks,
                 GLOBAL open_group *open) {
-  __local uint32_t cells[TILE_CELLS];
+  __local tile_memory shared;
   painter p;
   painter_init(&p, params, header, pool, layers, groups, shaders, heap);
   p.stack = stacks + ITEM_INDEX;
   p.stride = ITEM_COUNT;
   p.open = open + (uint64_t)ITEM_INDEX * params.levels;
-  draw_tiles(&p, params, header, tiles, keys, target, cells, true);
+  draw_tiles(&p, params, header, tiles, keys, target, &shared, true);
 }
 
 KERNEL_OF_GROUP(TILE_ITEMS, render_plain, render_params, GLOBAL pool_header *header,
                 GLOBAL const uint32_t *pool, GLOBAL const tile_bucket *tiles,
                 GLOBAL const placed_key *keys, GLOBAL const style_layer *layers,
                 GLOBAL uint32_t *target) {
-  __local uint32_t cells[TILE_CELLS];
+  __local tile_memory shared;
   painter p;
   painter_init(&p, params, header, pool, layers, 0, 0, 0);
   p.stack = 0;
   p.stride = 0;
-  draw_tiles(&p, params, header, tiles, keys, target, cells, false);
+  draw_tiles(&p, params, header, tiles, keys, target, &shared, false);
 }

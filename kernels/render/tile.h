@@ -8,16 +8,16 @@
 
 INLINE void paint_color(painter *p, coverage *cover, fill_rule rule, vcolor color) {
   PIXEL_SPACE vcolor *pixels = p->pixels;
-  if (SHAPE_CPU && p->top.opaque && rule.plain) {
+  if (SHAPE_CPU && p->top.opaque && rule.knee_slope == 0) {
     FOR_EACH_COVERED(at, cover) {
-      const vfloat share = plain_share(rule, at.sum);
+      const vfloat share = coverage_without_knee(rule, at.sum);
       pixels[at.slot].r = v_mix(pixels[at.slot].r, color.r, share);
       pixels[at.slot].g = v_mix(pixels[at.slot].g, color.g, share);
       pixels[at.slot].b = v_mix(pixels[at.slot].b, color.b, share);
     }
   } else {
     FOR_EACH_COVERED(at, cover)
-      pixels[at.slot] = color_mix(pixels[at.slot], color, share_of(rule, at.sum));
+      pixels[at.slot] = color_mix(pixels[at.slot], color, coverage_of(rule, at.sum));
   }
 }
 
@@ -30,8 +30,8 @@ INLINE void paint_shader(painter *p, coverage *cover, fill_rule rule, uint32_t s
     FOR_EACH_COVERED(at, cover) {
       const vint words = V_INTS(first + slot_offset(at.slot, copy.stride));
       if (v_any(words != 0))
-        pixels[at.slot] =
-            color_over(color_scale(unpack_rgba8(words), share_of(rule, at.sum)), pixels[at.slot]);
+        pixels[at.slot] = color_over(color_scale(unpack_rgba8(words), coverage_of(rule, at.sum)),
+                                     pixels[at.slot]);
     }
     return;
   }
@@ -39,7 +39,7 @@ INLINE void paint_shader(painter *p, coverage *cover, fill_rule rule, uint32_t s
     if (v_all(at.sum == 0))
       continue;
     const vcolor color = shade(p->shaders, shader, p->heap, slot_x(p, at.slot), slot_y(p, at.slot));
-    pixels[at.slot] = color_over(color_scale(color, share_of(rule, at.sum)), pixels[at.slot]);
+    pixels[at.slot] = color_over(color_scale(color, coverage_of(rule, at.sum)), pixels[at.slot]);
   }
 }
 
@@ -48,14 +48,15 @@ INLINE void paint_layer(painter *p, coverage *cover, style_layer layer, uint32_t
   const float unit = 1.0f / 65535, alpha = layer.color.a == 65535 ? 1 : layer.color.a * unit;
   const float r = layer.color.r * unit, g = layer.color.g * unit, b = layer.color.b * unit;
   const bool shaded = rich && layer.shader;
-  fill_rule rule = fill_rule_of(0, sample, 1, alpha);
+  fill_rule rule = solid_rule(alpha);
   if (address != PLACED_SOLID) {
     raster_key key = *(GLOBAL const raster_key *)(p->pool + address);
     if (!rich)
       key.tile &= ~KEY_CRISP;
-    const measure m = measure_of(key, sample);
-    rule = fill_rule_of(key.tile, m.sample, m.depth * PIXEL_UNITS, alpha);
-    cover_key(cover, p->pool, p->header, p->block_shift, key, m);
+    const sum_format format = sum_format_of(key, sample);
+    rule = fill_rule_of(key.tile, format, alpha);
+    cover_key(cover, lines_of(key, p->pool, p->header, p->block_shift), format,
+              is_even_odd(key.tile));
   } else if (shaded) {
     cover_all(cover, 1);
   } else {

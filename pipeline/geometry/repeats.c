@@ -1,6 +1,6 @@
 // Finds subpaths that only go over the one before again. Sketching libraries write each segment
-// twice, also when they are told to draw exactly. The copy adds nothing to a stroke's shape, but
-// areas are summed, so it would double what the stroke covers of each pixel along its edges.
+// twice, also when they are told to draw exactly. The copy adds nothing to a stroke's shape. Left
+// in, it would send every pixel along the edges to be sampled, and darken a thin stroke.
 #include "geometry/builder.h"
 
 #include <string.h>

@@ -32,6 +32,8 @@ void skr_raster_prepared(raster_command *command, const skr_prepared *prepared) 
   skr_raster_transform(command, transform, skr_largest_scale(transform));
   if (prepared->stroked)
     skr_raster_stroke(command, &prepared->stroke);
+  // Its curves were cut for one view, and the next view must draw them alike.
+  command->flags &= ~(uint32_t)RASTER_STRAIGHTENED;
 }
 
 typedef struct batch {

@@ -92,6 +92,8 @@ static inline void skr_raster_stroke(raster_command *command, const skr_stroke *
   const double width = stroke->width / command->pixel;
   if (width < 1.001)
     command->flags &= ~(uint32_t)RASTER_HINTED;
+  else if (command->flags & RASTER_HINTED)
+    command->flags |= RASTER_STRAIGHTENED;
   if (width < 1) { // a pixel has most of it along a side or along a diagonal
     const double corner = 1 - width * M_SQRT1_2, uncovered = skr_min(1 - width, corner * corner);
     command->flags |= (uint32_t)skr_min(uncovered * KEY_RULES, KEY_RULES - 2) << KEY_RULE_SHIFT;

@@ -19,9 +19,11 @@ skr_add_goldens_test(opencl --device cpu)
 set_tests_properties(goldens_opencl PROPERTIES LABELS unsanitized)
 
 # Oclgrind interprets the GPU-shaped kernels, which takes seconds for a picture, and only logs their
-# faults. It mixes up kernels that are launched from two threads at once.
+# faults. It mixes up kernels that are launched from two threads at once. Its tiles are smaller, so
+# lines are cut elsewhere, and where a path overlaps itself one may fall across a sample.
 if(OCLGRIND_DRIVER)
-  skr_add_goldens_test(oclgrind --device 1 --config generic --threads 1 kernels markers)
+  skr_add_goldens_test(oclgrind --device 1 --config generic --threads 1 --allow-pixels 1
+    kernels markers)
   set(environment "OCL_ICD_VENDORS=${OCLGRIND_DRIVER}"
     OCLGRIND_BUILD_OPTIONS=-Dalways_inline=noinline
     "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/oclgrind-cache")

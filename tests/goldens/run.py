@@ -46,6 +46,8 @@ def run_topic(name: str, topic: Topic, arguments: argparse.Namespace) -> int:
         command.append(f"--config={arguments.config}")
     if arguments.threads:
         command.append(f"--threads={arguments.threads}")
+    if arguments.allow_pixels:
+        command.append(f"--allow-pixels={arguments.allow_pixels}")
     if arguments.update:
         command.append("--update")
     if arguments.reports:
@@ -69,6 +71,7 @@ def main() -> int:
     parser.add_argument("--device", default="native", help="as for skdiff")
     parser.add_argument("--config", help="as for skdiff")
     parser.add_argument("--threads", help="as for skdiff")
+    parser.add_argument("--allow-pixels", help="as for skdiff")
     parser.add_argument("--reports", type=Path, help="a folder for HTML and JUnit reports")
     parser.add_argument(
         "--bin", type=Path, default=GOLDENS.parents[1] / "build/bin", help="where the programs are"

@@ -1,2 +1,2 @@
 skr_add_device_tests(devices fills/polygons* fills/pictures* fills/abutting* strokes/polylines*
-  images/a_pixel* images/a_turned*)
+  images/a_pixel* images/a_turned* overlaps/opposite* overlaps/a_stroke*)

@@ -43,7 +43,8 @@ static void a_smaller_picture_is_the_corner_of_a_larger(void **state) {
   }
 }
 
-// Moving a shape changes how its lines are cut at tile borders, and each cut is rounded.
+// Moving a shape changes how its lines are cut at tile borders, and each cut is rounded. Where a
+// path overlaps itself, that can move a line across one of the pixel's 32 samples.
 static void a_shifted_region_is_the_crop_of_the_whole(void **state) {
   const fixture *f = *state;
   uint64_t seed = 3;
@@ -53,8 +54,13 @@ static void a_shifted_region_is_the_crop_of_the_whole(void **state) {
     const int y = (int)random_below(&seed, 130) / step * step;
     skr_view view = SKR_VIEW_INIT;
     view.transform = skr_translation(-x, -y);
-    assert_part(draw_picture(shared_context, f->picture, &view, 100, 80), &f->whole, x, y, 3,
-                round);
+    const shot part = draw_picture(shared_context, f->picture, &view, 100, 80);
+    int resampled = 0;
+    for (int i = 0; i < 100 * 80 * 4; i++)
+      resampled +=
+          abs(part.bytes[i] - pixel_at(&f->whole, x + i / 4 % 100, y + i / 400)[i % 4]) > 3;
+    assert_in_range(resampled, 0, step == 1 ? 8 : 0);
+    assert_part(part, &f->whole, x, y, 3 + 256 / 32, round);
   }
 }
 

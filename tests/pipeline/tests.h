@@ -10,6 +10,7 @@
 
 int run_fill_tests(void);
 int run_stroke_tests(void);
+int run_overlap_tests(void);
 int run_compositing_tests(void);
 int run_shader_tests(void);
 int run_image_tests(void);

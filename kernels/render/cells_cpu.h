@@ -1,0 +1,230 @@
+// Adds a key's lines into a tile of cells, in the CPU shape.
+//
+// A cell holds how much a pixel's sum differs from that of the pixel above, so a line only touches
+// the cells that it passes through and those just below. Short lines are walked from pixel to
+// pixel, a line in each lane. Long ones take a lane for each column.
+#pragma once
+
+#include "kernels/render/area.h"
+
+// A slot is a vector of pixels. A work-item has the whole tile.
+enum { ROW_SLOTS = TILE / VECTOR, SLOTS = TILE * ROW_SLOTS, SLOT_UNITS = VECTOR * PIXEL_UNITS };
+
+// A line is short if its width and height add up to at most this many pixels. A longer one would
+// keep the other lanes of its vector waiting.
+enum { MAX_SHORT_LINE = 12 };
+
+// Pieces are collected, and then added to their cells in a loop of their own. One vector of lines
+// may add a piece in each lane for each step, and its last store is a whole vector.
+enum { PIECE_BATCH = 256, PIECE_CAPACITY = PIECE_BATCH + (MAX_SHORT_LINE + 4) * VECTOR };
+
+// A line on the bottom border reaches this many rows below the tile. Nothing reads them.
+enum { SPILL_ROWS = 3 };
+
+typedef struct coverage {
+  uint32_t cells[(TILE + SPILL_ROWS) * TILE]; // zero between keys
+  vuint tops[ROW_SLOTS];                      // the sums along the top border
+  // A piece is a line within a pixel: its cell, what it adds to that, and to the one below.
+  int32_t piece_cells[PIECE_CAPACITY], piece_here[PIECE_CAPACITY], piece_below[PIECE_CAPACITY];
+  // For each column of slots, a bit for each row in which a line ends. Only the cells from the
+  // first such row to the one after the last can be other than zero.
+  uint32_t rows[ROW_SLOTS];
+} __attribute__((aligned(64))) coverage;
+
+#define CELLS(cover, row, slot) (((vuint *)(cover)->cells)[(row)*ROW_SLOTS + (slot)])
+
+INLINE void coverage_init(coverage *cover) {
+  for (uint32_t slot = 0; slot < (TILE + SPILL_ROWS) * ROW_SLOTS; slot++)
+    CELLS(cover, 0, slot) = (vuint)vi_splat(0);
+}
+
+INLINE vint slot_lefts(int32_t slot) {
+  return (V_LANES + slot * VECTOR) * PIXEL_UNITS;
+}
+
+// Goes down the rows that the line crosses in each column of slots. Each row gets the difference of
+// two rounded sums, so the roundings cancel and the pixels below the line get exactly its width.
+INLINE void add_long_line(coverage *cover, edge e, sum_format f) {
+  const float slope = slope_of(e), y0 = (float)e.y0 * (1.0f / PIXEL_UNITS);
+  float enters = y0;
+  for (int32_t slot = e.x0 / SLOT_UNITS; slot * SLOT_UNITS < e.x1; slot++) {
+    const float leaves = y0 + (float)(i_min((slot + 1) * SLOT_UNITS, e.x1) - e.x0) * slope;
+    const slices s = slice_edge(e, slope, slot_lefts(slot), f);
+    const int32_t last = (int32_t)f_max(enters, leaves);
+    int32_t row = (int32_t)f_min(enters, leaves);
+    cover->rows[slot] |= 1U << i_min(row, TILE - 1) | 1U << i_min(last, TILE - 1);
+    vfloat above = v_splat(0);
+    vuint sum = (vuint)vi_splat(0);
+    for (float bottom = (float)row + 1; row <= last; row++, bottom++) {
+      const vfloat depth = depth_below(s, bottom);
+      const vuint next = (vuint)v_round((depth - above) * s.weight) + corners_below(s, bottom);
+      CELLS(cover, row, slot) += next - sum;
+      above = depth;
+      sum = next;
+    }
+    CELLS(cover, row, slot) += sum_below(s) - sum;
+    enters = leaves;
+  }
+}
+
+// The same for one sample in each pixel.
+INLINE void add_long_sampled_line(coverage *cover, edge e, sum_format f) {
+  const float slope = slope_of(e);
+  const int32_t to_next = PIXEL_UNITS - 1 - (f.sample & 255), end = (e.x1 + to_next) / PIXEL_UNITS;
+  for (int32_t column = (e.x0 + to_next) / PIXEL_UNITS; column < end; column += VECTOR) {
+    const vint rows = first_row_below(e, slope, (V_LANES + column) * PIXEL_UNITS + (f.sample & 255),
+                                      vi_splat(f.sample >> 8));
+    UNROLLED
+    for (int32_t lane = 0; lane < VECTOR; lane++)
+      cover->cells[rows[lane] * TILE + column + lane] += (uint32_t)(e.sign * pixel_area(f));
+  }
+}
+
+// A vector of lines, each from left to right. `sign` is that of its true direction.
+typedef struct edge_vector {
+  vint x0, y0, x1, y1, sign;
+} edge_vector;
+
+// Appends the pieces of the lanes in `active`. Returns the new number of pieces.
+INLINE uint32_t push_pieces(coverage *cover, uint32_t count, uint32_t active, vint cell, vint here,
+                            vint below) {
+  const vint packing = v_packing(active);
+  *(vint *)(cover->piece_cells + count) = vi_permute(cell, packing);
+  *(vint *)(cover->piece_here + count) = vi_permute(here, packing);
+  *(vint *)(cover->piece_below + count) = vi_permute(below, packing);
+  return count + bit_count(active);
+}
+
+// Walks the lines in the lanes of `active` from left to right. Each step goes to the nearest of the
+// pixel's right side, its top or bottom, and the line's end, and yields one piece. Steps end on
+// whole units of x, so the widths of a line's pieces add up exactly.
+INLINE uint32_t walk_short_lines(coverage *cover, uint32_t count, uint32_t active, edge_vector e,
+                                 sum_format f) {
+  const vint dy = e.y1 - e.y0, upwards = dy >> 31, row = (e.y0 + upwards) >> PIXEL_SHIFT;
+  const vfloat length = v_from_int(e.x1 - e.x0), rise = v_from_int(dy);
+  const vfloat half_slope = rise / (length + length);
+  const vfloat x_per_y = length / v_max(v_abs(rise), v_splat(1e-3f));
+  const vfloat x_per_row = x_per_y * (float)PIXEL_UNITS;
+  const vint row_step = (upwards | 1) * TILE;
+  const vfloat y_step = v_from_int((upwards | 1) * PIXEL_UNITS);
+  const vfloat unit_weight = v_from_int(e.sign) * (float)f.y_units;
+  const vuint corner = (vuint)e.sign * f.corner;
+  // These are measured from the line's left end, and `y` from the top of the row in hand.
+  vfloat y = v_from_int(e.y0 - row * PIXEL_UNITS), x = v_splat(0);
+  vfloat row_end = v_fma(v_select(upwards, y, (float)PIXEL_UNITS - y), x_per_y, v_splat(0.5f));
+  vfloat column_end = v_from_int(PIXEL_UNITS - (e.x0 & (PIXEL_UNITS - 1)));
+  vint cell = row * TILE + (e.x0 >> PIXEL_SHIFT);
+  // What the line added to the corners of the pixel on the left, if it has just come from there.
+  vuint crossed = (vuint)((e.x0 & (PIXEL_UNITS - 1)) == 0) & corner;
+  do {
+    const vint across = column_end <= row_end;
+    const vfloat next = v_min(v_min(column_end, length), v_floor(row_end));
+    const vfloat weight = (next - x) * unit_weight;
+    const vfloat middle = v_clamp(v_fma(x + next, half_slope, y), 0, PIXEL_UNITS);
+    const vint below = v_round(weight * middle * (1.0f / PIXEL_UNITS));
+    const vuint left_corner = crossed << CORNER_BITS;
+    crossed = (vuint)(next == column_end) & corner;
+    const vuint here = (vuint)(v_round(weight) - below) + left_corner + crossed;
+    count = push_pieces(cover, count, active, cell, (vint)here, below);
+    active &= v_bits(next < length);
+    x = next;
+    column_end += v_as_float(across & v_as_int(v_splat(PIXEL_UNITS)));
+    row_end += v_as_float(~across & v_as_int(x_per_row));
+    y -= v_as_float(~across & v_as_int(y_step));
+    cell += (row_step & ~across) - across; // a true lane is -1
+  } while (active);
+  return count;
+}
+
+// The same for one sample in each pixel. A lane has the columns from `column` up to `end`.
+INLINE uint32_t walk_short_sampled_lines(coverage *cover, uint32_t count, uint32_t active,
+                                         edge_vector e, vint column, vint end, sum_format f) {
+  const vfloat slope = v_from_int(e.y1 - e.y0) / v_from_int(e.x1 - e.x0) * (1.0f / PIXEL_UNITS);
+  const vfloat start = v_from_int(e.y0 - (f.sample >> 8)) * (1.0f / PIXEL_UNITS);
+  do {
+    const vfloat y = v_from_int(column * PIXEL_UNITS + (f.sample & 255) - e.x0) * slope + start;
+    const vint cell = v_truncate(v_clamp(y + 1.0f, 0, TILE)) * TILE + column;
+    count = push_pieces(cover, count, active, cell, e.sign * pixel_area(f), vi_splat(0));
+    column += 1;
+    active &= v_bits(column < end);
+  } while (active);
+  return count;
+}
+
+INLINE void add_pieces(coverage *cover, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t *cell = cover->cells + (uint32_t)cover->piece_cells[i];
+    cell[0] += (uint32_t)cover->piece_here[i];
+    cell[TILE] += (uint32_t)cover->piece_below[i];
+  }
+}
+
+INLINE void add_top_crossing(coverage *cover, GLOBAL const uint32_t *line, sum_format f) {
+  const top_crossing crossing = top_crossing_of(line[0], line[1]);
+  UNROLLED
+  for (int32_t slot = 0; slot < ROW_SLOTS; slot++)
+    cover->tops[slot] += top_crossing_sum(crossing, slot_lefts(slot), f);
+}
+
+INLINE vint row_bit(vint y) {
+  return (vint)((vuint)vi_splat(1) << (vuint)vi_min(y >> PIXEL_SHIFT, vi_splat(TILE - 1)));
+}
+
+// Lanes that are not `wanted` get a line of no length.
+INLINE edge_vector load_edges(GLOBAL const uint32_t *lines, vint wanted) {
+  const vint from = v_even_words(lines) & wanted, to = v_odd_words(lines) & wanted;
+  const vint leftwards = (from & 0xffff) > (to & 0xffff), swap = (from ^ to) & leftwards;
+  const edge_vector e = {.x0 = (from ^ swap) & 0xffff,
+                         .y0 = (from ^ swap) >> 16,
+                         .x1 = (to ^ swap) & 0xffff,
+                         .y1 = (to ^ swap) >> 16,
+                         .sign = leftwards | 1};
+  return e;
+}
+
+INLINE void add_lines(coverage *cover, line_run run, sum_format f) {
+  vint rows[ROW_SLOTS];
+  UNROLLED
+  for (int32_t slot = 0; slot < ROW_SLOTS; slot++)
+    rows[slot] = vi_splat(0);
+  uint32_t pieces = 0;
+  for (uint32_t i = 0; i < run.count; i += VECTOR) {
+    GLOBAL const uint32_t *lines = run.words + LINE_WORDS * i;
+    const vint wanted = V_LANES < (int32_t)(run.count - i);
+    const edge_vector e = load_edges(lines, wanted);
+    for (uint32_t bits = v_bits((vi_min(e.y0, e.y1) == 0) & wanted); bits; bits &= bits - 1)
+      add_top_crossing(cover, lines + LINE_WORDS * lowest_bit(bits), f);
+
+    const vint dx = e.x1 - e.x0, dy = e.y1 - e.y0;
+    vint walked = dx > 0;
+    if (RARELY(f.sample != WHOLE_PIXEL)) {
+      const int32_t to_next = PIXEL_UNITS - 1 - (f.sample & 255);
+      const vint column = (e.x0 + to_next) >> PIXEL_SHIFT, end = (e.x1 + to_next) >> PIXEL_SHIFT;
+      const uint32_t wide = v_bits(end - column > MAX_SHORT_LINE);
+      walked = column < end;
+      for (uint32_t bits = wide; bits; bits &= bits - 1)
+        add_long_sampled_line(cover, edge_at(lines, lowest_bit(bits)), f);
+      if (v_bits(walked) != wide)
+        pieces = walk_short_sampled_lines(cover, pieces, v_bits(walked) ^ wide, e, column, end, f);
+    } else {
+      const vint is_long = (dx + vi_max(dy, -dy) > MAX_SHORT_LINE * PIXEL_UNITS) & walked;
+      for (uint32_t bits = v_bits(is_long); bits; bits &= bits - 1)
+        add_long_line(cover, edge_at(lines, lowest_bit(bits)), f);
+      walked &= ~is_long;
+      if (v_any(walked))
+        pieces = walk_short_lines(cover, pieces, v_bits(walked), e, f);
+    }
+    const vint ends = (row_bit(e.y0) | row_bit(e.y1)) & walked;
+    UNROLLED
+    for (int32_t slot = 0; slot < ROW_SLOTS; slot++)
+      rows[slot] |= ends & (e.x1 > slot * SLOT_UNITS) & (e.x0 < (slot + 1) * SLOT_UNITS);
+    if (pieces > PIECE_BATCH) {
+      add_pieces(cover, pieces);
+      pieces = 0;
+    }
+  }
+  UNROLLED
+  for (int32_t slot = 0; slot < ROW_SLOTS; slot++)
+    cover->rows[slot] |= vi_or_lanes(rows[slot]);
+  add_pieces(cover, pieces);
+}
