@@ -154,6 +154,6 @@ void skr_frame_rewind(skr_frame *frame, size_t mark) {
 skr_status skr_frame_fragment(skr_frame *frame, skr_fragment fragment, skr_content *content) {
   SKR_TRY(skr_check_fragment(frame->env, frame->picture, fragment));
   const skr_node *node = &frame->picture->nodes.items[fragment - 1];
-  *content = (skr_content){fragment, node->group.end, SKR_IDENTITY, skr_node_bounds(node)};
+  *content = (skr_content){fragment, node->group.end, SKR_IDENTITY, skr_node_bounds(node), false};
   return SKR_OK;
 }

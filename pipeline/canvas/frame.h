@@ -17,6 +17,7 @@ typedef struct skr_content {
   uint32_t first, end;
   skr_affine to_user; // from the nodes' coordinates to the user space that they are used in
   skr_rect bounds;    // around all that they draw, in that user space; may be empty
+  bool is_plain_fill; // it is one smooth fill of one colour
 } skr_content;
 
 skr_context *skr_frame_context(const skr_frame *frame);

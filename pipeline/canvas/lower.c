@@ -44,8 +44,11 @@ static skr_status begin_confined(skr_pass *pass, skr_cursor *cursor, skr_fragmen
 static skr_status lower_filtered(skr_pass *pass, uint32_t index, const skr_group_effects *effects,
                                  float opacity, const skr_cursor *cursor) {
   skr_frame *frame = pass->frame;
-  skr_content source = {index + 1, frame->picture->nodes.items[index].group.end, SKR_IDENTITY,
-                        effects->source};
+  skr_content source = {.first = index + 1,
+                        .end = frame->picture->nodes.items[index].group.end,
+                        .bounds = effects->source,
+                        .is_plain_fill = frame->antialias == SKR_ANTIALIAS_AREA &&
+                                         skr_holds_one_plain_fill(frame->picture, index)};
   skr_filtered result = {0};
   (void)skr_invert(effects->user, &source.to_user); // a group that shows has an inverse
   SKR_TRY(skr_filter_apply(frame, effects->given.filter, &source,

@@ -67,6 +67,12 @@ bool skr_fragment_covers(const skr_picture *picture, skr_fragment fragment, skr_
          shape_covers(picture, &picture->nodes.items[fragment], transform, box);
 }
 
+bool skr_holds_one_plain_fill(const skr_picture *picture, uint32_t group) {
+  const skr_node *node = &picture->nodes.items[group];
+  return node->group.end == group + 2 && node[1].kind == SKR_NODE_SHAPE && !node[1].shape.stroke &&
+         !node[1].shape.shader && !(node[1].flags & (SKR_NODE_CRISP | SKR_NODE_HINTED));
+}
+
 static skr_view view_or_default(const skr_view *given) {
   return given ? *given : (skr_view)SKR_VIEW_INIT;
 }

@@ -136,6 +136,9 @@ skr_status skr_check_fragment(skr_env *env, const skr_picture *picture, skr_frag
 bool skr_outline_covers(const skr_picture *picture, const skr_node *node, skr_affine transform,
                         skr_rect box);
 
+// Whether all that a group holds is one fill of one colour, with exact edges.
+bool skr_holds_one_plain_fill(const skr_picture *picture, uint32_t group);
+
 // Whether the fragment is just one such rectangle, and opaque.
 bool skr_fragment_covers(const skr_picture *picture, skr_fragment fragment, skr_affine transform,
                          skr_rect box);

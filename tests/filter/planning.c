@@ -85,12 +85,9 @@ static void a_blur_turns_with_its_element(void **state) {
   free(p.data);
 }
 
-// Beyond a deviation of 32 pixels the source is drawn with larger ones.
-static void a_wide_blur_is_a_narrow_one_enlarged(void **state) {
-  (void)state;
-  const char *blur = "<feGaussianBlur stdDeviation='15'/>";
-  const skr_pixels small = draw_plainly(filtered(blur));
-  const skr_pixels large = draw_under(filtered(blur), skr_scaling(9, 9), 900, 900);
+static void check_enlarged(skr_document *one, skr_document *copy) {
+  const skr_pixels small = draw_plainly(one);
+  const skr_pixels large = draw_under(copy, skr_scaling(9, 9), 900, 900);
   for (uint32_t y = 0; y < 100; y++)
     for (uint32_t x = 0; x < 100; x++)
       for (int channel = 0; channel < 4; channel++)
@@ -98,6 +95,45 @@ static void a_wide_blur_is_a_narrow_one_enlarged(void **state) {
                         pixel_at(&large, 9 * x + 4, 9 * y + 4)[channel]) <= 3);
   free(small.data);
   free(large.data);
+}
+
+// Beyond a deviation of 32 pixels, a source of one fill is drawn with larger ones.
+static void a_wide_blur_is_a_narrow_one_enlarged(void **state) {
+  (void)state;
+  const char *blur = "<feGaussianBlur stdDeviation='15'/>";
+  static const char fill[] = "<filter id='f' x='-2' y='-2' width='5' height='5'>%s</filter>"
+                             "<circle cx='40' cy='55' r='30' fill='#c84' filter='url(#f)'/>";
+  check_enlarged(filtered(blur), filtered(blur));
+  check_enlarged(load_snippet(fill, blur), load_snippet(fill, blur));
+}
+
+// In each case half of the pixels are black. Drawn with larger pixels, none would come out so.
+static void a_wide_blur_keeps_the_tone_of_fine_content(void **state) {
+  (void)state;
+#define STRIPES "d='M-1500 0H1500' stroke='#000' stroke-width='3000' stroke-dasharray='1'"
+#define PAPER "<rect x='-1500' y='-1500' width='3000' height='3000' fill='#fff'/>"
+  static const struct {
+    const char *content, *primitives;
+    int gray, alpha;
+  } cases[] = {
+      {PAPER "<path " STRIPES "/>", "", 188, 255}, // half of white, in linear light
+      {"<path " STRIPES " shape-rendering='crispEdges'/>", "", 0, 128},
+      {"<path " STRIPES "/><path " STRIPES "/>", "", 0, 128},
+      {"<path " STRIPES " opacity='.5'/>",
+       "<feComponentTransfer><feFuncA type='discrete' tableValues='0 1 1'/></feComponentTransfer>",
+       0, 128}};
+  static const int deviations[] = {40, 130, 400};
+  for (size_t i = 0; i < COUNT_OF(cases) * COUNT_OF(deviations); i++) {
+    const size_t at = i % COUNT_OF(cases);
+    const skr_pixels p = draw_plainly(
+        load_snippet("<filter id='f' filterUnits='userSpaceOnUse' x='-1500' y='-1500' width='3000' "
+                     "height='3000'>%s<feGaussianBlur stdDeviation='%d'/></filter>"
+                     "<g filter='url(#f)'>%s</g>",
+                     cases[at].primitives, deviations[i / COUNT_OF(cases)], cases[at].content));
+    assert_true(abs(pixel_at(&p, 50, 50)[0] - cases[at].gray) <= 1);
+    assert_true(abs(pixel_at(&p, 50, 50)[3] - cases[at].alpha) <= 1);
+    free(p.data);
+  }
 }
 
 static void dark_ramps_survive_linear_light(void **state) {
@@ -197,6 +233,7 @@ int run_planning_tests(void) {
       cmocka_unit_test(a_mirrored_quarter_turn_only_moves_pixels),
       cmocka_unit_test(a_blur_turns_with_its_element),
       cmocka_unit_test(a_wide_blur_is_a_narrow_one_enlarged),
+      cmocka_unit_test(a_wide_blur_keeps_the_tone_of_fine_content),
       cmocka_unit_test(dark_ramps_survive_linear_light),
       cmocka_unit_test(extreme_filters_are_bounded_by_what_shows),
       cmocka_unit_test(a_large_picture_has_no_seams),

@@ -109,25 +109,40 @@ static bool is_black(const skr_fe *node, bool first, bool second) {
   }
 }
 
-// Averaging pixels before a node is the same as after it only if the node is about linear.
-static bool adds_detail(const skr_fe *node) {
+// Whether a matrix scales alpha, and maps colours whatever their alpha is.
+static bool matrix_is_linear_in_alpha(const double *matrix) {
+  for (size_t channel = 0; channel < 3; channel++)
+    if (matrix[5 * channel + 3] != 0 || matrix[15 + channel] != 0)
+      return false;
+  return matrix[18] >= 0 && matrix[18] <= 1 && matrix[19] == 0;
+}
+
+static bool is_clear(const skr_fe *node) {
+  return node->kind == SKR_FE_NOTHING || (node->kind == SKR_FE_FLOOD && node->color.a == 0);
+}
+
+// Whether making the node with larger pixels gives the mean of its small ones, if it does so for
+// its inputs. Coverage is an exact area, so one fill of one colour does. Two shapes do not: each
+// loses track of which part of a pixel the other covers.
+static bool is_scale_free(const skr_fe_plan *plan, const skr_fe *node) {
+  const skr_fe *nodes = plan->filter->nodes.items;
   switch (node->kind) {
-  case SKR_FE_MATRIX:
-    for (int i = 0; i < 20; i++)
-      if (fabs(node->matrix[i]) > 1)
-        return true;
-    return false;
-  case SKR_FE_NOTHING:
   case SKR_FE_SOURCE:
-  case SKR_FE_FLOOD:
-  case SKR_FE_FRAGMENT:
-  case SKR_FE_COMPOSITE:
+    return plan->source->is_plain_fill;
+  case SKR_FE_MATRIX:
+    return matrix_is_linear_in_alpha(node->matrix);
   case SKR_FE_BLEND:
+  case SKR_FE_COMPOSITE:
+    return is_clear(&nodes[node->inputs[0]]) || is_clear(&nodes[node->inputs[1]]) ||
+           (node->kind == SKR_FE_COMPOSITE && node->operation == SKR_COMPOSITE_IN &&
+            nodes[node->inputs[0]].kind == SKR_FE_FLOOD);
+  case SKR_FE_NOTHING:
+  case SKR_FE_FLOOD:
   case SKR_FE_OFFSET:
   case SKR_FE_BLUR:
-    return false;
-  default:
     return true;
+  default:
+    return false;
   }
 }
 
@@ -138,9 +153,9 @@ skr_status skr_fe_find_facts(skr_fe_plan *plan, skr_affine grid) {
     const skr_fe *node = &plan->filter->nodes.items[i];
     const skr_fe_facts *first = &plan->facts[node->inputs[0]];
     const skr_fe_facts *second = &plan->facts[node->inputs[1]];
-    plan->facts[i] =
-        (skr_fe_facts){.black = is_black(node, first->black, second->black),
-                       .detailed = adds_detail(node) || first->detailed || second->detailed};
+    plan->facts[i] = (skr_fe_facts){.black = is_black(node, first->black, second->black),
+                                    .detailed = !is_scale_free(plan, node) || first->detailed ||
+                                                second->detailed};
     SKR_TRY(find_extent(plan, node, &plan->facts[i].extent));
   }
   return SKR_OK;

@@ -5,10 +5,12 @@
 #define SLIVER 1e-3
 
 // The least deviation, in samples, that a blur is left with when it keeps fewer of them; in pixels,
-// when its input is made with larger ones; and the same if that input is detailed.
+// when its input is made with larger ones; and the same if that input is detailed. Making a
+// detailed input with larger pixels changes it, so that is left until its margins alone are 3,000
+// px wide.
 #define THINNED_DEVIATION 2.0
 #define COARSE_DEVIATION 16.0
-#define DETAILED_DEVIATION 48.0
+#define DETAILED_DEVIATION 256.0
 // Below this, the neighbours of a pixel have weights under 1/1000.
 #define FINEST_DEVIATION 0.26
 // The least radius that a morphology is left with when its input is made with larger pixels.
@@ -50,11 +52,10 @@ static int halvings(double size, double least) {
 
 // Filter Effects lets three box blurs stand in for the Gaussian, and browsers do so. They are some
 // 6% narrower. If their length is even, the last is one longer.
-static skr_fe_axis blur_axis(double deviation, bool detailed) {
+static skr_fe_axis blur_axis(double deviation, int coarser) {
   const double box = floor(deviation * 3 * sqrt(2 * SKR_PI) / 4 + 0.5);
   const double last = fmod(box, 2) == 0 ? box + 1 : box;
-  skr_fe_axis made = {.coarser =
-                          halvings(deviation, detailed ? DETAILED_DEVIATION : COARSE_DEVIATION)};
+  skr_fe_axis made = {.coarser = coarser};
   made.thinning = halvings(ldexp(deviation, -made.coarser), THINNED_DEVIATION);
   if (made.thinning) {
     // The spline that enlarges the samples does some of the blurring.
@@ -85,10 +86,12 @@ skr_fe_axis skr_fe_axis_of(const skr_fe_plan *plan, const int level[2], const sk
   const skr_affine grid = skr_fe_grid_at(plan, level);
   const double amount = skr_min(axis ? node->amount.y * grid.d : node->amount.x * grid.a, 1e100);
   const skr_fe_facts *input = &plan->facts[node->inputs[0]];
-  if (node->kind == SKR_FE_BLUR)
-    return blur_axis(amount, input->detailed);
   const skr_rect extent = skr_fe_coarsen(input->extent, level[0], level[1]);
-  return morphology_axis(amount, axis ? extent.y1 - extent.y0 : extent.x1 - extent.x0);
+  const double length = axis ? extent.y1 - extent.y0 : extent.x1 - extent.x0;
+  if (node->kind != SKR_FE_BLUR)
+    return morphology_axis(amount, length);
+  return blur_axis(amount,
+                   halvings(amount, input->detailed ? DETAILED_DEVIATION : COARSE_DEVIATION));
 }
 
 skr_rect skr_fe_samples_for(const skr_fe_axis axes[2], skr_rect need) {
