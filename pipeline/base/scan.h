@@ -14,6 +14,14 @@ static inline bool skr_is_digit(char c) {
   return (unsigned char)(c - '0') < 10;
 }
 
+static inline bool skr_is_letter(char c) {
+  return (unsigned char)((c | 0x20) - 'a') < 26;
+}
+
+static inline char skr_lower(char c) {
+  return (char)(c >= 'A' && c <= 'Z' ? c + 32 : c);
+}
+
 // The digit's value, or -1.
 static inline int skr_hex_digit(char c) {
   if (c >= '0' && c <= '9')

@@ -43,6 +43,19 @@ skr_status skr_table_add(skr_env *env, skr_table *table, const void *key, size_t
   return SKR_OK;
 }
 
+void *skr_table_record(skr_env *env, skr_table *table, skr_arena *arena, const void *key,
+                       size_t key_size, size_t size) {
+  char *record = skr_table_get(table, key, key_size);
+  if (record)
+    return record;
+  record = skr_arena_alloc(env, arena, size + key_size);
+  if (!record)
+    return NULL;
+  memset(record, 0, size);
+  memcpy(record + size, key, key_size);
+  return skr_table_add(env, table, record + size, key_size, record) == SKR_OK ? record : NULL;
+}
+
 void skr_table_bound(skr_table *table) {
   if (table->count < CACHED_SLOTS)
     return;

@@ -86,6 +86,11 @@ static inline void skr_table_prefetch(const skr_table *table, const void *key, s
 // Adds a key that is not there yet. Its bytes must last as long as the table.
 skr_status skr_table_add(skr_env *env, skr_table *table, const void *key, size_t size, void *value);
 
+// The record under a key. If there is none, one of `size` zero bytes is added, which lies in the
+// arena with a copy of the key after it. NULL if there is no memory.
+void *skr_table_record(skr_env *env, skr_table *table, skr_arena *arena, const void *key,
+                       size_t key_size, size_t size);
+
 // For a table that only saves work: empties it once it has outgrown the processor's cache.
 void skr_table_bound(skr_table *table);
 

@@ -10,6 +10,7 @@
 typedef struct computation {
   skr_styler *styler;
   const skr_node *element;
+  bool is_root, is_html;
   const skr_style *parent;
   skr_style style;
   unsigned copied; // a bit for each part that is in `copies`
@@ -134,7 +135,7 @@ static bool invalid_value_matters(const computation *c, const skr_declaration *d
   // These are initial values, or slips that browsers ignore too.
   const bool neutral = skr_parse_keyword(value, "auto none normal null", -1) >= 0 ||
                        strstr(value, "undefined") || strstr(value, "NaN");
-  if (for_html && (neutral || !skr_node_is_html(c->element)))
+  if (for_html && (neutral || !c->is_html))
     return false;
   return !(prefixed || for_html) || !is_overridden(c->styler, declaration);
 }
@@ -144,9 +145,9 @@ static void warn_invalid(const computation *c, const skr_declaration *declaratio
   const char *value = skr_skip_blanks(declaration->value);
   if (c->styler->status == SKR_OK &&
       invalid_value_matters(c, declaration, settings->items[0].property, value))
-    skr_tree_warn(c->styler->tree, c->element,
-                  "\"%s: %.60s\" is not valid or not supported, and is ignored",
-                  declaration->property->name, value);
+    skr_dom_warn(c->styler->dom, c->element,
+                 "\"%s: %.60s\" is not valid or not supported, and is ignored",
+                 declaration->property->name, value);
 }
 
 enum { INHERIT, INITIAL, UNSET, REVERT, REVERT_LAYER };
@@ -213,9 +214,9 @@ static void apply(computation *c, const skr_declaration *declaration, unsigned r
     wide = UNSET;
   }
   // The two differ from unset only over another layer, or over a browser's defaults for HTML.
-  if (wide == REVERT_LAYER || (wide == REVERT && skr_node_is_html(c->element)))
-    skr_tree_warn(styler->tree, c->element, "\"%s: %.60s\" is not supported, and acts as unset",
-                  declaration->property->name, declaration->value);
+  if (wide == REVERT_LAYER || (wide == REVERT && c->is_html))
+    skr_dom_warn(styler->dom, c->element, "\"%s: %.60s\" is not supported, and acts as unset",
+                 declaration->property->name, declaration->value);
   wide = SKR_MIN(wide, UNSET);
   for (size_t i = 0; i < settings.count; i++)
     if ((settings.items[i].property->flags & (SKR_FIRST | SKR_SECOND)) == round)
@@ -251,7 +252,7 @@ static void apply_round(computation *c, unsigned round) {
 // ---- The whole style
 
 static void note_root_font(const computation *c) {
-  if (!c->element->parent)
+  if (c->is_root)
     c->styler->root_font = skr_css_share(c->styler, c->style.text, sizeof *c->style.text);
 }
 
@@ -303,10 +304,13 @@ const skr_style *skr_css_compute(skr_styler *styler, const skr_cascade *cascade,
                                  const skr_style *parent) {
   computation c;
   c.styler = styler;
-  c.element = cascade->element;
+  c.element = styler->computing = cascade->element;
   c.parent = parent;
+  const skr_dom_own_style own = skr_dom_style(c.element);
+  c.is_root = own.role == SKR_ROLE_SVG_BOX && !skr_dom_parent(c.element);
+  c.is_html = own.role == SKR_ROLE_HTML;
   start(&c);
-  skr_css_order_declarations(styler, cascade);
+  skr_css_order_declarations(styler, cascade, &own);
   c.style.variables = skr_css_define_variables(styler, parent->variables);
   bool moves = false;
   if (styler->keyframes.count && skr_css_animate(styler, c.style.variables, &moves))
@@ -324,14 +328,15 @@ const skr_style *skr_css_compute(skr_styler *styler, const skr_cascade *cascade,
   note_root_font(&c); // now with its line height
   enum { OVERFLOW_AUTO = 2 };
   if (c.style.clips_overflow == OVERFLOW_AUTO)
-    c.style.clips_overflow = skr_node_is_html(c.element);
+    c.style.clips_overflow = c.is_html;
 
   if (c.style.display != SKR_DISPLAY_NONE && styler->status == SKR_OK) {
     if (rounds & SKR_UNSUPPORTED)
-      skr_css_warn_of_unsupported(styler, c.element, &c.style);
+      skr_css_warn_of_unsupported(styler, c.element, own.role, &c.style);
     if (moves)
-      skr_tree_warn(styler->tree, c.element,
-                    "CSS animations are not played: the document is drawn at rest");
+      skr_dom_warn(styler->dom, c.element,
+                   "CSS animations are not played: the document is drawn at rest");
   }
+  styler->computing = NULL;
   return finish(&c);
 }

@@ -108,28 +108,40 @@ static void declare_copy(skr_styler *styler, const char *text, skr_css_source so
     skr_css_declare_next(styler, &copy, source);
 }
 
-void skr_css_order_declarations(skr_styler *styler, const skr_cascade *cascade) {
-  const skr_node *element = cascade->element;
-  const char *defaults = skr_css_default_declarations(element);
-  const skr_attribute *own = skr_node_attribute(element, SKR_ATTR_STYLE);
+void skr_styler_declare(skr_styler *styler, const skr_property *property, const char *value) {
+  if (!property || !value)
+    return;
+  if (strchr(value, '*')) {
+    char *copy = skr_css_alloc(styler, strlen(value) + 1);
+    if (!copy)
+      return;
+    skr_css_strip_comments(copy, value);
+    value = copy;
+  }
+  skr_css_push(
+      styler, &styler->declarations,
+      (skr_declaration){.property = property, .value = value, .source = SKR_FROM_ATTRIBUTE});
+}
+
+void skr_css_order_declarations(skr_styler *styler, const skr_cascade *cascade,
+                                const skr_dom_own_style *own) {
   styler->declarations.count = styler->text.count = 0;
   styler->orderings++;
-  if (!skr_css_reserve(styler, &styler->text,
-                       (defaults ? strlen(defaults) : 0) + (own ? own->length : 0) + 2))
+  const size_t defaults_size = own->defaults ? strlen(own->defaults) : 0;
+  if (!skr_css_reserve(styler, &styler->text, defaults_size + own->attribute.size + 2))
     return;
-  if (defaults)
-    declare_copy(styler, defaults, SKR_FROM_SHEET);
-  for (uint32_t i = 0; i < element->attribute_count; i++)
-    if (element->attributes[i].name < SKR_ATTR_FIRST_PLAIN)
-      skr_css_declare_attribute(styler, element, &element->attributes[i]);
+  if (own->defaults)
+    declare_copy(styler, own->defaults, SKR_FROM_SHEET);
+  skr_dom_declare_attributes(styler->dom, cascade->element);
   rank_blocks(styler, cascade);
   add_blocks(styler, 0, styler->ranked.count, false);
 
   const size_t own_start = styler->declarations.count;
-  if (own)
-    declare_copy(styler, own->value,
-                 skr_node_is_html(element) ? SKR_FROM_SHEET : SKR_FROM_STYLE_ATTRIBUTE);
+  if (own->attribute.value)
+    declare_copy(styler, own->attribute.value,
+                 own->role == SKR_ROLE_HTML ? SKR_FROM_SHEET : SKR_FROM_STYLE_ATTRIBUTE);
   const size_t own_end = styler->declarations.count;
+  skr_dom_declare_animated(styler->dom, cascade->element);
   add_important_blocks(styler);
   skr_css_repeat_important(styler, own_start, own_end);
 }

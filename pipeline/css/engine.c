@@ -6,7 +6,7 @@
 enum { STEPS_PER_INSTANCE = 40, STEPS_BETWEEN_CHECKS = 1 << 16 };
 
 bool skr_css_check_work(skr_styler *styler) {
-  skr_env *env = styler->tree->env;
+  skr_env *env = styler->env;
   if (styler->status != SKR_OK || !skr_css_check(styler, skr_check_clock(env)))
     return false;
   const uint64_t instances = styler->work / STEPS_PER_INSTANCE;
@@ -23,17 +23,18 @@ bool skr_css_check_work(skr_styler *styler) {
 
 static void *checked(skr_styler *styler, void *block) {
   if (!block)
-    skr_css_check(styler, skr_memory_failure(styler->tree->env));
+    skr_css_check(styler, skr_memory_failure(styler->env));
   return block;
 }
 
 void *skr_css_alloc(skr_styler *styler, size_t size) {
-  void *block = checked(styler, skr_arena_alloc(styler->tree->env, &styler->arena, size));
+  void *block = checked(styler, skr_arena_alloc(styler->env, &styler->arena, size));
   return block ? memset(block, 0, size) : NULL;
 }
 
 void *skr_css_node_array(skr_styler *styler, size_t item_size) {
-  return checked(styler, skr_alloc_zeroed(styler->tree->env, styler->tree->node_count, item_size));
+  return checked(styler,
+                 skr_alloc_zeroed(styler->env, skr_dom_index_limit(styler->dom), item_size));
 }
 
 const void *skr_css_share(skr_styler *styler, const void *bytes, size_t size) {
@@ -42,25 +43,16 @@ const void *skr_css_share(skr_styler *styler, const void *bytes, size_t size) {
   void *copy = skr_table_get(&styler->shared, bytes, size);
   if (copy)
     return copy;
-  copy = checked(styler, skr_arena_copy(styler->tree->env, &styler->arena, bytes, size));
+  copy = checked(styler, skr_arena_copy(styler->env, &styler->arena, bytes, size));
   if (!copy ||
-      !skr_css_check(styler, skr_table_add(styler->tree->env, &styler->shared, copy, size, copy)))
+      !skr_css_check(styler, skr_table_add(styler->env, &styler->shared, copy, size, copy)))
     return NULL;
   return copy;
 }
 
 void *skr_css_record(skr_styler *styler, skr_table *table, const void *key, size_t key_size,
                      size_t size) {
-  char *record = skr_table_get(table, key, key_size);
-  if (record)
-    return record;
-  record = skr_css_alloc(styler, size + key_size);
-  if (!record)
-    return NULL;
-  memcpy(record + size, key, key_size);
-  const skr_status status =
-      skr_table_add(styler->tree->env, table, record + size, key_size, record);
-  return skr_css_check(styler, status) ? record : NULL;
+  return checked(styler, skr_table_record(styler->env, table, &styler->arena, key, key_size, size));
 }
 
 bool skr_css_gather(skr_styler *styler, const void *item, size_t size) {

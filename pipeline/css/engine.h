@@ -16,7 +16,6 @@
 #include "base/table.h"
 #include "css/reader.h"
 
-typedef struct skr_property skr_property;
 typedef struct skr_selector skr_selector;
 
 // Where a declaration was written decides which lengths may go without a unit.
@@ -65,7 +64,8 @@ typedef struct skr_cascade {
 } skr_cascade;
 
 struct skr_styler {
-  skr_tree *tree;
+  skr_env *env;
+  skr_dom *dom;
   skr_styler_options options;
   skr_status status;
   uint64_t work, next_check;
@@ -82,9 +82,11 @@ struct skr_styler {
   skr_table searches;               // their results; see match.c
   skr_table type_counts;            // for :nth-of-type()
 
-  // By node index. All but the first are made when they are first needed.
-  skr_cascade **node_cascades;
-  const skr_style **node_styles;
+  struct skr_sheet_loader *loader; // while sheets are being added
+  uint32_t matchings;              // how often an element's rules have been looked for
+
+  // By the index of an element. Each is made when it is first needed.
+  skr_cascade **node_cascades; // of those in instances, which are styled many times
   const struct skr_bucket_list **node_buckets;
   struct skr_siblings *node_siblings;
 
@@ -94,10 +96,11 @@ struct skr_styler {
   const skr_style *initial;
   const skr_box_style *plain_box;  // the initial box, in the `color` that was last asked for
   const skr_text_style *root_font; // the initial one until the root has been styled
+  const skr_node *computing;       // the element whose style is being computed, or NULL
   const skr_text_style *measured_font;
   skr_font_units font_units; // of that
 
-  const skr_property *attribute_properties[SKR_ATTR_FIRST_PLAIN]; // as far as they have been met
+  skr_cascade *plain_cascade; // of elements that nothing styles
   struct skr_memo *memos;
   uint64_t orderings; // how often an element's declarations have been put in order
 
@@ -121,9 +124,9 @@ static inline bool skr_css_check(skr_styler *styler, skr_status status) {
 }
 
 #define skr_css_reserve(styler, array, more)                                                       \
-  skr_css_check(styler, skr_array_reserve((styler)->tree->env, array, more))
+  skr_css_check(styler, skr_array_reserve((styler)->env, array, more))
 #define skr_css_push(styler, array, ...)                                                           \
-  skr_css_check(styler, skr_array_push((styler)->tree->env, array, __VA_ARGS__))
+  skr_css_check(styler, skr_array_push((styler)->env, array, __VA_ARGS__))
 
 // Appends bytes to an array of char.
 #define skr_css_append(styler, array, bytes, size)                                                 \
@@ -162,9 +165,6 @@ static inline bool skr_css_spend(skr_styler *styler, size_t steps) {
 
 // ---- Style sheets
 
-// Reads all of the tree's sheets, and the user's, into styler->rules (sheet.c).
-void skr_css_read_sheets(skr_styler *styler);
-
 // Adds "name: value" to styler->declarations, unless the property is unknown. The text is changed,
 // and the declaration points into it (declarations.c).
 void skr_css_declare(skr_styler *styler, char *text, skr_css_source source);
@@ -175,9 +175,8 @@ void skr_css_trim_end(const char *start, char *end);
 // Parts "name: value !important" in place. Returns the value, or NULL if there is no colon.
 char *skr_css_split_declaration(char *text, const char **name, size_t *name_size, bool *important);
 
-// Whether a list of media queries holds, the condition of @supports, and the two together as they
-// end an @import (conditions.c).
-bool skr_css_media_holds(skr_styler *styler, const char *queries);
+// Whether the condition of @supports holds, and that and a list of media queries as they end an
+// @import (conditions.c).
 bool skr_css_supports(skr_styler *styler, const char *condition);
 bool skr_css_import_holds(skr_styler *styler, const char *conditions);
 
@@ -195,20 +194,14 @@ void skr_css_build_index(skr_styler *styler); // index.c
 // Leaves the rules that match in styler->matched, in an order that like elements share (index.c).
 void skr_css_match_rules(skr_styler *styler, const skr_node *element);
 
-// What a browser's own style sheet says of the element, or NULL (defaults.c).
-const char *skr_css_default_declarations(const skr_node *element);
-
-// Adds to styler->declarations what an attribute stands for, if anything (defaults.c).
-void skr_css_declare_attribute(skr_styler *styler, const skr_node *element,
-                               const skr_attribute *attribute);
-
 // Leaves in styler->declarations all that apply, with the winner last (declarations.c).
-void skr_css_order_declarations(skr_styler *styler, const skr_cascade *cascade);
+void skr_css_order_declarations(skr_styler *styler, const skr_cascade *cascade,
+                                const skr_dom_own_style *own);
 
 // Adds again the important ones among those from `from` up to `to`, so that they win.
 void skr_css_repeat_important(skr_styler *styler, size_t from, size_t to);
 
-const skr_style *skr_css_initial_style(skr_styler *styler); // defaults.c
+const skr_style *skr_css_initial_style(skr_styler *styler); // initial.c
 const skr_style *skr_css_compute(skr_styler *styler, const skr_cascade *cascade,
                                  const skr_style *parent); // compute.c
 

@@ -14,6 +14,7 @@ enum { FEW_RULES = 8 };
 typedef struct skr_bucket {
   skr_css_rule *own, *below; // rules for an element with the key, and for its descendants
   uint32_t demand;           // how many selectors have the key
+  // The last of the styler's matchings that tried each list, since keys can repeat.
   uint32_t own_visit, below_visit;
 } bucket;
 
@@ -138,20 +139,24 @@ static void look_up(search *s, skr_test_kind kind, uint32_t number, const char *
 // Looks up the element's keys of the kinds whose bits are set.
 static void look_up_keys(search *s, unsigned kinds) {
   const skr_node *element = s->element;
-  if (kinds >> SKR_TEST_NAME & 1)
-    look_up(s, SKR_TEST_NAME, 0, skr_node_name(element), strlen(skr_node_name(element)));
-  for (uint32_t i = 0; i < element->attribute_count; i++) {
-    const skr_attribute *attribute = &element->attributes[i];
-    const char *value = attribute->value;
-    if (kinds >> SKR_TEST_ATTRIBUTE & 1) {
-      look_up(s, SKR_TEST_ATTRIBUTE, attribute->name, "", 0);
-      look_up(s, SKR_TEST_ATTRIBUTE, attribute->name, value, attribute->length);
-    }
-    if (attribute->name == SKR_ATTR_ID && kinds >> SKR_TEST_ID & 1)
-      look_up(s, SKR_TEST_ID, 0, value, attribute->length);
-    if (attribute->name == SKR_ATTR_CLASS && kinds >> SKR_TEST_CLASS & 1)
-      for (size_t size = 0; (size = skr_next_word(&value)); value += size)
-        look_up(s, SKR_TEST_CLASS, 0, value, size);
+  if (kinds >> SKR_TEST_NAME & 1) {
+    const char *name = skr_dom_name(element);
+    look_up(s, SKR_TEST_NAME, 0, name, strlen(name));
+  }
+  const skr_dom_attribute id =
+      kinds >> SKR_TEST_ID & 1 ? skr_dom_id(element) : (skr_dom_attribute){0};
+  if (id.value)
+    look_up(s, SKR_TEST_ID, 0, id.value, id.size);
+  const char *classes =
+      kinds >> SKR_TEST_CLASS & 1 ? skr_dom_classes(s->styler->dom, element).value : NULL;
+  for (size_t size = 0; classes && (size = skr_next_word(&classes)); classes += size)
+    look_up(s, SKR_TEST_CLASS, 0, classes, size);
+  const uint32_t attributes =
+      kinds >> SKR_TEST_ATTRIBUTE & 1 ? skr_dom_attribute_count(element) : 0;
+  for (uint32_t i = 0; i < attributes; i++) {
+    const skr_dom_attribute attribute = skr_dom_attribute_at(element, i);
+    look_up(s, SKR_TEST_ATTRIBUTE, attribute.number, "", 0);
+    look_up(s, SKR_TEST_ATTRIBUTE, attribute.number, attribute.value, attribute.size);
   }
   const skr_siblings *siblings =
       kinds >> SKR_TEST_POSITION & 1 ? skr_css_siblings(s->styler, element) : NULL;
@@ -168,17 +173,17 @@ static void add_to_list(search *s, bucket *found) {
 }
 
 static const bucket_list *buckets_above(skr_styler *styler, const skr_node *element) {
-  const skr_node *parent = element->parent;
-  if (!parent || !styler->ancestor_keys ||
-      (!styler->node_buckets &&
-       !(styler->node_buckets = skr_css_node_array(styler, sizeof(void *)))))
+  const skr_node *parent = styler->ancestor_keys ? skr_dom_parent(element) : NULL;
+  if (!parent || (!styler->node_buckets &&
+                  !(styler->node_buckets = skr_css_node_array(styler, sizeof(void *)))))
     return &end_of_list;
-  if (!styler->node_buckets[parent->index]) {
+  const bucket_list **known = &styler->node_buckets[skr_dom_index(parent)];
+  if (!*known) {
     search s = {styler, parent, add_to_list, buckets_above(styler, parent)};
     look_up_keys(&s, styler->ancestor_keys);
-    styler->node_buckets[parent->index] = s.list;
+    *known = s.list;
   }
-  return styler->node_buckets[parent->index];
+  return *known;
 }
 
 static void try_rules(skr_styler *styler, const skr_css_rule *rule, const skr_node *element) {
@@ -188,9 +193,9 @@ static void try_rules(skr_styler *styler, const skr_css_rule *rule, const skr_no
 }
 
 static void try_own_rules(search *s, bucket *found) {
-  if (found->own_visit != s->element->index + 1)
+  if (found->own_visit != s->styler->matchings)
     try_rules(s->styler, found->own, s->element);
-  found->own_visit = s->element->index + 1;
+  found->own_visit = s->styler->matchings;
 }
 
 static int compare_addresses(const void *first, const void *second) {
@@ -201,13 +206,14 @@ static int compare_addresses(const void *first, const void *second) {
 }
 
 void skr_css_match_rules(skr_styler *styler, const skr_node *element) {
+  styler->matchings++;
   try_rules(styler, styler->universal_rules, element);
   look_up_keys(&(search){styler, element, try_own_rules, NULL}, styler->own_keys);
   for (const bucket_list *entry = buckets_above(styler, element);
        entry->bucket && skr_css_spend(styler, 1); entry = entry->next) {
-    if (entry->bucket->below_visit != element->index + 1)
+    if (entry->bucket->below_visit != styler->matchings)
       try_rules(styler, entry->bucket->below, element);
-    entry->bucket->below_visit = element->index + 1;
+    entry->bucket->below_visit = styler->matchings;
   }
   if (styler->matched.count > 1)
     qsort((void *)styler->matched.items, styler->matched.count, sizeof(void *), compare_addresses);

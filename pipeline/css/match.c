@@ -18,10 +18,6 @@ typedef struct matcher {
 
 static outcome match(const matcher *m, const skr_test *test, const skr_node *element);
 
-static bool is_element(const skr_node *node) {
-  return node->tag != SKR_TAG_CHARACTERS;
-}
-
 // ---- Remembered searches
 
 // What remembering a search costs, in steps of work. One that took fewer is done again each time.
@@ -49,31 +45,33 @@ static const void *search_once(const matcher *m, searcher *search, const skr_tes
 
 // There is one count for each name, which starts again at each parent.
 static uint32_t *count_of_type(skr_styler *styler, const skr_node *element) {
-  const char *name = skr_node_name(element);
+  const char *name = skr_dom_name(element);
   struct {
     const skr_node *parent;
     uint32_t count;
   } *entry = skr_css_record(styler, &styler->type_counts, name, strlen(name), sizeof *entry);
   if (!entry)
     return NULL;
-  if (entry->parent != element->parent)
+  const skr_node *parent = skr_dom_parent(element);
+  if (entry->parent != parent)
     entry->count = 0;
-  entry->parent = element->parent;
+  entry->parent = parent;
   return &entry->count;
 }
 
 static void number_siblings(skr_styler *styler, const skr_node *first) {
   const skr_node *previous = NULL;
   uint32_t count = 0, *of_type = NULL;
-  for (const skr_node *node = first; node; node = node->next) {
-    if (!is_element(node) || !(of_type = count_of_type(styler, node)))
+  for (const skr_node *node = first; node; node = skr_dom_next_sibling(node)) {
+    if (!(of_type = count_of_type(styler, node)))
       continue;
-    styler->node_siblings[node->index] = (skr_siblings){previous, {{++count}, {++*of_type}}};
+    styler->node_siblings[skr_dom_index(node)] =
+        (skr_siblings){previous, {{++count}, {++*of_type}}};
     previous = node;
   }
-  for (const skr_node *node = first; node; node = node->next) {
-    skr_siblings *siblings = &styler->node_siblings[node->index];
-    if (!is_element(node) || !(of_type = count_of_type(styler, node)))
+  for (const skr_node *node = first; node; node = skr_dom_next_sibling(node)) {
+    skr_siblings *siblings = &styler->node_siblings[skr_dom_index(node)];
+    if (!(of_type = count_of_type(styler, node)))
       continue;
     siblings->position[0][1] = count + 1 - siblings->position[0][0];
     siblings->position[1][1] = *of_type + 1 - siblings->position[1][0];
@@ -84,9 +82,11 @@ const skr_siblings *skr_css_siblings(skr_styler *styler, const skr_node *element
   if (!styler->node_siblings &&
       !(styler->node_siblings = skr_css_node_array(styler, sizeof(skr_siblings))))
     return NULL;
-  const skr_siblings *siblings = &styler->node_siblings[element->index];
-  if (siblings->position[0][0] == 0)
-    number_siblings(styler, element->parent ? element->parent->first_child : element);
+  const skr_siblings *siblings = &styler->node_siblings[skr_dom_index(element)];
+  if (siblings->position[0][0] == 0) {
+    const skr_node *parent = skr_dom_parent(element);
+    number_siblings(styler, parent ? skr_dom_first_child(parent) : element);
+  }
   return styler->status == SKR_OK ? siblings : NULL;
 }
 
@@ -111,45 +111,44 @@ static bool has_word(const skr_test *test, const char *list) {
   return false;
 }
 
-static bool value_matches(const matcher *m, const skr_test *test, const skr_attribute *attribute) {
-  if (!attribute || attribute->length < test->size)
+static bool value_matches(const matcher *m, const skr_test *test, skr_dom_attribute attribute) {
+  if (!attribute.value || attribute.size < test->size)
     return false;
-  const char *value = attribute->value;
+  const char *value = attribute.value;
   switch (test->comparison) {
   case '=':
-    return attribute->length == test->size && same_text(test, value);
+    return attribute.size == test->size && same_text(test, value);
   case '|':
     return same_text(test, value) && (!value[test->size] || value[test->size] == '-');
   case '^':
     return test->size && same_text(test, value);
   case '$':
-    return test->size && same_text(test, value + attribute->length - test->size);
+    return test->size && same_text(test, value + attribute.size - test->size);
   case '*':
-    return test->size && skr_css_spend(m->styler, attribute->length / 8) &&
+    return test->size && skr_css_spend(m->styler, attribute.size / 8) &&
            (test->any_case ? strcasestr(value, test->text) : strstr(value, test->text));
   case '~':
-    return skr_css_spend(m->styler, attribute->length / 4) && has_word(test, value);
+    return skr_css_spend(m->styler, attribute.size / 4) && has_word(test, value);
   default:
     return true;
   }
 }
 
 static bool language_matches(const matcher *m, const skr_test *test, const skr_node *element) {
-  for (; element && skr_css_spend(m->styler, 1); element = element->parent) {
-    const char *language = skr_node_get(element, SKR_ATTR_XML_LANG);
-    if (language || (language = skr_node_get(element, SKR_ATTR_LANG)))
+  for (; element && skr_css_spend(m->styler, 1); element = skr_dom_parent(element)) {
+    const char *language = skr_dom_language(element);
+    if (language)
       return strncasecmp(language, test->text, test->size) == 0 &&
              (!language[test->size] || language[test->size] == '-');
   }
   return false;
 }
 
-// Only HTML's attribute counts, and not the property.
 static const char *direction_of(const matcher *m, const skr_node *element) {
-  for (; element && skr_css_spend(m->styler, 1); element = element->parent) {
-    const char *direction = skr_node_is_html(element) ? skr_node_get(element, SKR_ATTR_DIR) : NULL;
+  for (; element && skr_css_spend(m->styler, 1); element = skr_dom_parent(element)) {
+    const char *direction = skr_dom_direction(element);
     if (direction)
-      return strcasecmp(direction, "rtl") == 0 ? "rtl" : "ltr";
+      return direction;
   }
   return "ltr";
 }
@@ -158,18 +157,17 @@ static const char *direction_of(const matcher *m, const skr_node *element) {
 // that one match the test's list.
 static const void *count_matches(const matcher *m, const skr_test *test, const skr_node *parent) {
   size_t children = 0;
-  for (const skr_node *node = parent->first_child; node; node = node->next)
-    children += is_element(node);
+  for (const skr_node *node = skr_dom_first_child(parent); node; node = skr_dom_next_sibling(node))
+    children++;
   // Enough steps to be remembered, since the array stays in the arena.
   const size_t size = (children + 1) * sizeof(uint32_t);
   uint32_t *counts =
       skr_css_spend(m->styler, STEPS_TO_REMEMBER + size) ? skr_css_alloc(m->styler, size) : NULL;
   size_t position = 0;
-  for (const skr_node *node = parent->first_child; counts && node; node = node->next) {
-    if (is_element(node)) {
-      counts[position + 1] = counts[position] + matches_any(m, test->list, node);
-      position++;
-    }
+  for (const skr_node *node = skr_dom_first_child(parent); counts && node;
+       node = skr_dom_next_sibling(node)) {
+    counts[position + 1] = counts[position] + matches_any(m, test->list, node);
+    position++;
   }
   return counts;
 }
@@ -178,9 +176,9 @@ static const void *count_matches(const matcher *m, const skr_test *test, const s
 // not match itself. The top of an instance has no siblings.
 static uint32_t position_among(const matcher *m, const skr_test *test, const skr_node *element,
                                const skr_siblings *siblings) {
-  if (!element->parent || element == m->top)
+  if (!skr_dom_parent(element) || element == m->top)
     return matches_any(m, test->list, element);
-  const uint32_t *counts = search_once(m, count_matches, test, element->parent);
+  const uint32_t *counts = search_once(m, count_matches, test, skr_dom_parent(element));
   const uint32_t own = siblings->position[0][0], last = own + siblings->position[0][1] - 1;
   if (!counts || counts[own] == counts[own - 1])
     return 0;
@@ -206,21 +204,23 @@ static bool matches_rightwards(const matcher *m, const skr_test *test, const skr
 static bool passes(const matcher *m, const skr_test *test, const skr_node *element) {
   switch (test->kind) {
   case SKR_TEST_NAME:
-    return strcmp(skr_node_name(element), test->text) == 0;
+    return strcmp(skr_dom_name(element), test->text) == 0;
   case SKR_TEST_ID:
+    return value_matches(m, test, skr_dom_id(element));
   case SKR_TEST_CLASS:
+    return value_matches(m, test, skr_dom_classes(m->styler->dom, element));
   case SKR_TEST_ATTRIBUTE:
-    return value_matches(m, test, skr_node_attribute(element, (skr_attr)test->attribute));
+    return value_matches(m, test, skr_dom_find_attribute(element, test->attribute));
   case SKR_TEST_ROOT:
-    return !element->parent;
+    return !skr_dom_parent(element);
   case SKR_TEST_EMPTY:
-    return !element->first_child;
+    return skr_dom_is_empty(element);
   case SKR_TEST_LINK:
-    return (element->tag == SKR_TAG_A || element->tag == SKR_TAG_HTML_A) && skr_node_href(element);
+    return skr_dom_is_link(element);
   case SKR_TEST_LANGUAGE:
     return language_matches(m, test, element);
   case SKR_TEST_DIRECTION:
-    return strcasecmp(direction_of(m, element), test->text) == 0;
+    return strcmp(direction_of(m, element), test->text) == 0;
   case SKR_TEST_POSITION:
   case SKR_TEST_ONLY:
     return position_matches(m, test, element);
@@ -238,18 +238,20 @@ static bool passes(const matcher *m, const skr_test *test, const skr_node *eleme
 }
 
 static bool spend_on_test(const matcher *m, const skr_test *test, const skr_node *element) {
-  return skr_css_spend(m->styler, 1 + element->attribute_count / 8U + test->size / 32);
+  const bool reads_attributes = test->kind >= SKR_TEST_ID && test->kind <= SKR_TEST_ATTRIBUTE;
+  return skr_css_spend(m->styler,
+                       1 + test->size / 32 +
+                           (reads_attributes ? skr_dom_attribute_count(element) / 8 : 0));
 }
 
 // ---- Combinators within :has(), which lead to later and deeper elements
 
 static const void *find_descendant(const matcher *m, const skr_test *combinator,
                                    const skr_node *under) {
-  for (const skr_node *node = under->first_child; node && skr_css_spend(m->styler, 1);
-       node = node->next) {
-    if (is_element(node) &&
-        (matches_rightwards(m, combinator->next, node) ||
-         (node->first_child && search_once(m, find_descendant, combinator, node))))
+  for (const skr_node *node = skr_dom_first_child(under); node && skr_css_spend(m->styler, 1);
+       node = skr_dom_next_sibling(node)) {
+    if ((matches_rightwards(m, combinator->next, node) ||
+         (skr_dom_first_child(node) && search_once(m, find_descendant, combinator, node))))
       return node;
   }
   return NULL;
@@ -258,9 +260,9 @@ static const void *find_descendant(const matcher *m, const skr_test *combinator,
 static const void *find_last_child(const matcher *m, const skr_test *combinator,
                                    const skr_node *parent) {
   const skr_node *last = NULL;
-  for (const skr_node *node = parent->first_child; node && skr_css_spend(m->styler, 1);
-       node = node->next)
-    if (is_element(node) && matches_rightwards(m, combinator->next, node))
+  for (const skr_node *node = skr_dom_first_child(parent); node && skr_css_spend(m->styler, 1);
+       node = skr_dom_next_sibling(node))
+    if (matches_rightwards(m, combinator->next, node))
       last = node;
   return last;
 }
@@ -270,15 +272,13 @@ static bool has_relative(const matcher *m, const skr_test *combinator, const skr
     return search_once(m, find_descendant, combinator, element);
   if (combinator->kind == SKR_TEST_PARENT)
     return search_once(m, find_last_child, combinator, element);
-  if (element == m->top || !element->parent)
+  if (element == m->top || !skr_dom_parent(element))
     return false;
   if (combinator->kind == SKR_TEST_EARLIER) {
-    const skr_node *last = search_once(m, find_last_child, combinator, element->parent);
-    return last && last->index > element->index;
+    const skr_node *last = search_once(m, find_last_child, combinator, skr_dom_parent(element));
+    return last && skr_dom_index(last) > skr_dom_index(element);
   }
-  const skr_node *next = element->next;
-  if (next && !is_element(next)) // two text nodes are never neighbours
-    next = next->next;
+  const skr_node *next = skr_dom_next_sibling(element);
   return next && matches_rightwards(m, combinator->next, next);
 }
 
@@ -297,7 +297,7 @@ static bool matches_rightwards(const matcher *m, const skr_test *test, const skr
 // ---- Other combinators, which lead to earlier and outer elements
 
 static outcome match_ancestor(const matcher *m, const skr_test *rest, const skr_node *element) {
-  while (element != m->top && (element = element->parent)) {
+  while (element != m->top && (element = skr_dom_parent(element))) {
     const outcome result = match(m, rest, element);
     if (result == MATCHED || result == FAILED_FOR_ALL)
       return result;
@@ -307,19 +307,19 @@ static outcome match_ancestor(const matcher *m, const skr_test *rest, const skr_
 
 static const void *find_first_child(const matcher *m, const skr_test *combinator,
                                     const skr_node *parent) {
-  const skr_node *node = parent->first_child;
-  while (node && !(is_element(node) && match(m, combinator->next, node) == MATCHED))
-    node = node->next;
+  const skr_node *node = skr_dom_first_child(parent);
+  while (node && match(m, combinator->next, node) != MATCHED)
+    node = skr_dom_next_sibling(node);
   return node;
 }
 
 // An earlier sibling matches if the first of all that match is earlier.
 static outcome match_earlier(const matcher *m, const skr_test *combinator,
                              const skr_node *element) {
-  if (!element->parent)
+  if (!skr_dom_parent(element))
     return FAILED_FOR_ALL;
-  const skr_node *first = search_once(m, find_first_child, combinator, element->parent);
-  return first && first->index < element->index ? MATCHED : FAILED_HERE;
+  const skr_node *first = search_once(m, find_first_child, combinator, skr_dom_parent(element));
+  return first && skr_dom_index(first) < skr_dom_index(element) ? MATCHED : FAILED_HERE;
 }
 
 static outcome match(const matcher *m, const skr_test *test, const skr_node *element) {
@@ -331,7 +331,7 @@ static outcome match(const matcher *m, const skr_test *test, const skr_node *ele
     if (test->kind == SKR_TEST_EARLIER)
       return match_earlier(m, test, element);
     if (test->kind == SKR_TEST_PARENT) {
-      if (!(element = element->parent))
+      if (!(element = skr_dom_parent(element)))
         return FAILED_FOR_ALL;
     } else if (test->kind == SKR_TEST_PREVIOUS) {
       const skr_siblings *siblings = skr_css_siblings(m->styler, element);

@@ -109,7 +109,7 @@ const skr_link *skr_read_link(skr_css_reader *r) {
   const char *url = skr_read_url(r);
   if (!url)
     return NULL;
-  const skr_link link = {skr_tree_follow(r->styler->tree, url), url};
+  const skr_link link = {skr_dom_follow(r->styler->dom, url), url};
   return skr_css_share(r->styler, &link, sizeof link);
 }
 

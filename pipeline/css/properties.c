@@ -310,7 +310,7 @@ static const skr_property *look_up(skr_styler *styler, const char *name, size_t 
   const bool alias = size > PREFIX && skr_find_keyword(name, PREFIX, "-webkit-") == 0 &&
                      skr_find_keyword(name + PREFIX, size - PREFIX, prefixed) == 0;
   const skr_property *listed = alias ? search(name + PREFIX, size - PREFIX) : search(name, size);
-  const struct skr_unsupported *unsupported = skr_css_find_unsupported(name, size);
+  const struct skr_unsupported *unsupported = skr_css_find_unsupported(name, size, listed != NULL);
   skr_property *made = unsupported ? skr_css_alloc(styler, sizeof *made) : NULL;
   if (!made)
     return listed;

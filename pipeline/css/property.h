@@ -63,6 +63,7 @@ typedef struct skr_settings {
 typedef bool skr_shorthand_reader(skr_css_reader *r, const skr_property *shorthand,
                                   skr_settings *settings);
 
+// One that is wholly unsupported has neither of the two readers.
 struct skr_property {
   const char *name;
   skr_value_reader *read;       // for a longhand
@@ -72,9 +73,6 @@ struct skr_property {
   uint16_t offset, flags;
   uint8_t part, size;
 };
-
-// NULL if it is unknown. One that is wholly unsupported has no reader (properties.c).
-const skr_property *skr_find_property(skr_styler *styler, const char *name, size_t size);
 
 // ---- Whole values (shorthands.c)
 

@@ -28,14 +28,6 @@ typedef struct skr_channels {
 
 // ---- Tokens (reader.c)
 
-static inline bool skr_is_letter(char c) {
-  return (unsigned char)((c | 0x20) - 'a') < 26;
-}
-
-static inline char skr_lower(char c) {
-  return (char)(c >= 'A' && c <= 'Z' ? c + 32 : c);
-}
-
 // What each byte can be: part of a name, or a mark that skr_css_find() must look at.
 enum { SKR_IN_NAME = 1, SKR_MARK = 2 };
 extern const uint8_t skr_css_characters[256];

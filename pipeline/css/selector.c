@@ -64,19 +64,6 @@ static const char *scan_local_name(skr_css_reader *r, bool *prefixed) {
   }
 }
 
-static uint32_t attribute_named(const skr_styler *styler, const char *name, bool prefixed) {
-  enum { ABSENT = UINT32_MAX - 2 };
-  const int qualified = prefixed ? skr_parse_keyword(name, "href space lang", -1) : -1;
-  if (qualified >= 0)
-    return (skr_attr[]){SKR_ATTR_XLINK_HREF, SKR_ATTR_XML_SPACE, SKR_ATTR_XML_LANG}[qualified];
-  if (prefixed)
-    skr_tree_warn(styler->tree, NULL,
-                  "the attribute \"%.60s\" is in a namespace that selectors cannot see", name);
-  uint32_t number = ABSENT;
-  skr_tree_attribute_number(styler->tree, name, &number);
-  return number;
-}
-
 static bool parse_attribute(parser *p) {
   skr_css_reader *r = &p->r;
   bool prefixed = false;
@@ -84,7 +71,7 @@ static bool parse_attribute(parser *p) {
   if (!name)
     return false;
   skr_test test = {.kind = SKR_TEST_ATTRIBUTE,
-                   .attribute = attribute_named(r->styler, name, prefixed)};
+                   .attribute = skr_dom_attribute_number(r->styler->dom, name, prefixed)};
   r->at = skr_skip_blanks(r->at);
   if (*r->at && strchr("=~|^$*", *r->at)) {
     test.comparison = *r->at;
@@ -248,7 +235,7 @@ static bool parse_pseudo(parser *p) {
 static bool parse_id_or_class(parser *p, bool id) {
   const skr_test test = {.kind = id ? SKR_TEST_ID : SKR_TEST_CLASS,
                          .text = skr_scan_rare_name(&p->r),
-                         .attribute = id ? SKR_ATTR_ID : SKR_ATTR_CLASS,
+
                          .comparison = id ? '=' : '~'};
   return test.text && add(p, test, id ? ID : CLASS);
 }

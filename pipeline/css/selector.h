@@ -34,7 +34,7 @@ typedef struct skr_test {
   const skr_selector *list;  // of :is(), :not(), :has() and "of"
   struct skr_bucket *bucket; // of the index, if the test is one of its keys
   uint32_t size;             // of the text
-  uint32_t attribute;        // as in skr_attribute.name
+  uint32_t attribute;        // its number
   int32_t step, offset;      // A and B of An+B
   uint8_t kind;              // skr_test_kind
   char comparison;           // what stands before the = of an attribute test; '=' alone; or 0

@@ -8,7 +8,7 @@
 
 #include <strings.h>
 
-typedef struct loader {
+typedef struct skr_sheet_loader {
   skr_styler *styler;
   const skr_node *origin; // the element whose sheet is being read, or NULL
   skr_table rules, layers;
@@ -100,8 +100,8 @@ static void read_style_rule(loader *l, place here, const char *prelude, char *bl
   if (here.selectors)
     read_contents(l, here, block);
   else if (l->styler->status == SKR_OK && !strstr(prelude, ":-"))
-    skr_tree_warn(l->styler->tree, l->origin,
-                  "the selector \"%.60s\" is not valid, and its rule is ignored", prelude);
+    skr_dom_warn(l->styler->dom, l->origin,
+                 "the selector \"%.60s\" is not valid, and its rule is ignored", prelude);
 }
 
 // ---- Layers
@@ -169,8 +169,8 @@ static void import_sheet(loader *l, const place *importer, skr_css_layer *layer,
     if (outer->url && strcmp(outer->url, url) == 0)
       return;
   if (++l->imports > MOST_IMPORTS) {
-    skr_tree_warn(styler->tree, l->origin, "style sheets beyond the first %d are not loaded",
-                  MOST_IMPORTS);
+    skr_dom_warn(styler->dom, l->origin, "style sheets beyond the first %d are not loaded",
+                 MOST_IMPORTS);
     return;
   }
   void *bytes = NULL;
@@ -234,8 +234,8 @@ static void read_at_rule(loader *l, place here, const char *prelude, char *block
     const char *quoted = skr_read_string(&r);
     skr_css_read_keyframes(l->styler, quoted ? quoted : skr_read_name(&r), block);
   } else if (kind == UNSUPPORTED) {
-    skr_tree_warn(l->styler->tree, l->origin, "@%.*s is not supported, and its rules are ignored",
-                  (int)size, prelude);
+    skr_dom_warn(l->styler->dom, l->origin, "@%.*s is not supported, and its rules are ignored",
+                 (int)size, prelude);
   }
 }
 
@@ -255,8 +255,8 @@ static char *skip_padding(char *text) {
 static void read_contents(loader *l, place here, char *text) {
   skr_styler *styler = l->styler;
   if (here.depth++ >= SKR_CSS_DEEPEST / 2) {
-    skr_tree_warn(styler->tree, l->origin, "style rules nested over %d deep are ignored",
-                  SKR_CSS_DEEPEST / 2);
+    skr_dom_warn(styler->dom, l->origin, "style rules nested over %d deep are ignored",
+                 SKR_CSS_DEEPEST / 2);
     return;
   }
   while (*(text = skip_padding(text)) && styler->status == SKR_OK) {
@@ -283,39 +283,44 @@ static void read_contents(loader *l, place here, char *text) {
   flush_declarations(l, &here);
 }
 
-static bool is_in_use(skr_styler *styler, const skr_node *element) {
-  const char *type = skr_node_get(element, SKR_ATTR_TYPE);
-  const char *media = skr_node_get(element, SKR_ATTR_MEDIA);
-  const char *relation = skr_node_get(element, SKR_ATTR_REL);
-  if (element->tag == SKR_TAG_HTML_LINK && !(relation && strcasecmp(relation, "stylesheet") == 0))
-    return false;
-  return (!type || !*type || strcasecmp(type, "text/css") == 0) &&
-         (!media || skr_css_media_holds(styler, media));
-}
-
-void skr_css_read_sheets(skr_styler *styler) {
-  loader l = {.styler = styler};
-  const place top = {0};
+void skr_styler_begin_sheets(skr_styler *styler, double width, double height) {
+  skr_styler_options *options = &styler->options;
+  options->width = options->width > 0 ? options->width : width;
+  options->height = options->height > 0 ? options->height : height;
+  loader *l = styler->loader = skr_css_alloc(styler, sizeof *l);
+  if (!l)
+    return;
+  l->styler = styler;
   // As the first layer, the user's sheet loses to every rule of the document, whatever its
   // specificity; and where both say !important, it wins.
-  const char *user_sheet = styler->options.user_sheet;
-  if (user_sheet)
-    read_sheet(&l, (place){.layer = enter_layer(&l, NULL, NULL)}, user_sheet, strlen(user_sheet));
-  for (size_t i = 0; i < styler->tree->sheets.count && styler->status == SKR_OK; i++) {
-    l.origin = styler->tree->sheets.items[i];
-    const char *type = skr_node_get(l.origin, SKR_ATTR_TYPE);
-    if (type && strstr(type, "xsl"))
-      skr_tree_warn(styler->tree, l.origin,
-                    "XSLT is not supported, and its style sheet is ignored");
-    if (!is_in_use(styler, l.origin))
-      continue;
-    if (l.origin->tag == SKR_TAG_HTML_LINK)
-      import_sheet(&l, &top, NULL, skr_node_get(l.origin, SKR_ATTR_HREF));
-    for (const skr_node *child = l.origin->first_child; child; child = child->next)
-      if (child->tag == SKR_TAG_CHARACTERS && l.origin->tag != SKR_TAG_HTML_LINK)
-        read_sheet(&l, top, skr_node_text(child)->value, skr_node_text(child)->length);
+  if (options->user_sheet)
+    read_sheet(l, (place){.layer = enter_layer(l, NULL, NULL)}, options->user_sheet,
+               strlen(options->user_sheet));
+}
+
+void skr_styler_add_sheet(skr_styler *styler, const skr_node *origin, const char *text,
+                          size_t size) {
+  if (styler->status != SKR_OK)
+    return;
+  styler->loader->origin = origin;
+  read_sheet(styler->loader, (place){0}, text, size);
+}
+
+void skr_styler_link_sheet(skr_styler *styler, const skr_node *origin, const char *url) {
+  if (styler->status != SKR_OK)
+    return;
+  styler->loader->origin = origin;
+  import_sheet(styler->loader, &(place){0}, NULL, url);
+}
+
+skr_status skr_styler_end_sheets(skr_styler *styler) {
+  loader *l = styler->loader;
+  if (l) {
+    rank_layers(&l->top_layer);
+    skr_free(l->rules.slots);
+    skr_free(l->layers.slots);
+    styler->loader = NULL;
+    skr_css_build_index(styler);
   }
-  rank_layers(&l.top_layer);
-  skr_free(l.rules.slots);
-  skr_free(l.layers.slots);
+  return styler->status;
 }

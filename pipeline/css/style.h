@@ -7,8 +7,8 @@
 #pragma once
 
 #include "css/box_style.h"
+#include "css/dom.h"
 #include "css/text_style.h"
-#include "xml/tree.h"
 
 // A url(). A style holds NULL for "none".
 typedef struct skr_link {
@@ -137,7 +137,7 @@ typedef struct skr_css_transform {
 } skr_css_transform;
 
 // What CSS says about place and size, each NULL where it says nothing. It overrides the attributes,
-// so read it through css/element.h. Not inherited.
+// so read it through svg/style/geometry.h. Not inherited.
 typedef struct skr_geometry_style {
   const skr_length *x, *y, *width, *height, *cx, *cy, *r, *rx, *ry;
   const char *d; // "" for none

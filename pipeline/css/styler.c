@@ -1,75 +1,69 @@
 // Finds each element's cascade, and remembers the styles that are computed from it.
-#include "css/element.h"
 #include "css/selector.h"
 
-// A size in percent, or none, gives way to the viewBox's and then to that of any replaced element.
-static double root_side(skr_styler *styler, skr_attr name, double given) {
-  const skr_node *root = styler->tree->root;
-  const bool across = name == SKR_ATTR_WIDTH;
-  skr_length length = SKR_AUTO;
-  double view[4];
-  if (given > 0)
-    return given;
-  skr_parse_length(styler, NULL, skr_node_get(root, name), &length);
-  if (length.kind == SKR_LENGTH_ABSOLUTE && length.pixels > 0)
-    return length.pixels;
-  if (skr_parse_numbers(skr_node_get(root, SKR_ATTR_VIEW_BOX), view, 4) == 4)
-    return view[across ? 2 : 3];
-  return across ? 300 : 150;
-}
-
-skr_status skr_styler_create(skr_tree *tree, const skr_styler_options *options,
+skr_status skr_styler_create(skr_env *env, skr_dom *dom, const skr_styler_options *options,
                              skr_styler **styler) {
   *styler = NULL;
-  skr_styler *made = skr_alloc_zeroed(tree->env, 1, sizeof *made);
+  skr_styler *made = skr_alloc_zeroed(env, 1, sizeof *made);
   if (!made)
-    return skr_memory_failure(tree->env);
-  made->tree = tree;
-  skr_styler_options *own = &made->options;
-  if (options)
-    *own = *options;
-  own->font_size = own->font_size > 0 ? own->font_size : 16;
-  own->dpi = own->dpi > 0 ? own->dpi : 96;
-  own->width = root_side(made, SKR_ATTR_WIDTH, own->width);
-  own->height = root_side(made, SKR_ATTR_HEIGHT, own->height);
-
-  made->node_cascades = skr_css_node_array(made, sizeof(void *));
+    return skr_memory_failure(env);
+  made->env = env;
+  made->dom = dom;
+  made->options = *options;
+  made->options.font_size = options->font_size > 0 ? options->font_size : 16;
+  made->options.dpi = options->dpi > 0 ? options->dpi : 96;
   made->initial = skr_css_initial_style(made);
-  if (made->status == SKR_OK) {
-    made->plain_box = made->initial->box;
-    made->root_font = made->initial->text;
-    skr_css_read_sheets(made);
-    skr_css_build_index(made);
-  }
   const skr_status status = made->status;
-  if (status == SKR_OK)
-    *styler = made;
-  else
+  if (status != SKR_OK) {
     skr_styler_destroy(made);
-  return status;
+    return status;
+  }
+  made->plain_box = made->initial->box;
+  made->root_font = made->initial->text;
+  *styler = made;
+  return SKR_OK;
 }
 
 void skr_styler_destroy(skr_styler *styler) {
   if (!styler)
     return;
   void *blocks[] = {
-      styler->shared.slots,         styler->properties.slots,
-      styler->buckets.slots,        styler->searches.slots,
-      styler->type_counts.slots,    styler->cascades.slots,
-      styler->styles.slots,         styler->recent_styles.slots,
-      styler->variables.slots,      styler->keyframes.slots,
-      styler->instances.slots,      styler->rules.items,
-      styler->node_cascades,        (void *)styler->node_styles,
-      (void *)styler->node_buckets, styler->node_siblings,
-      styler->letters.items,        styler->key.items,
-      styler->text.items,           styler->substituted.items,
-      styler->items.items,          (void *)styler->matched.items,
-      styler->declarations.items,   styler->ranked.items,
+      styler->shared.slots,
+      styler->properties.slots,
+      styler->buckets.slots,
+      styler->searches.slots,
+      styler->type_counts.slots,
+      styler->cascades.slots,
+      styler->styles.slots,
+      styler->recent_styles.slots,
+      styler->variables.slots,
+      styler->keyframes.slots,
+      styler->instances.slots,
+      styler->rules.items,
+      styler->node_cascades,
+      (void *)styler->node_buckets,
+      styler->node_siblings,
+      styler->letters.items,
+      styler->key.items,
+      styler->text.items,
+      styler->substituted.items,
+      styler->items.items,
+      (void *)styler->matched.items,
+      styler->declarations.items,
+      styler->ranked.items,
   };
   for (size_t i = 0; i < SKR_COUNT_OF(blocks); i++)
     skr_free(blocks[i]);
   skr_arena_free(&styler->arena);
   skr_free(styler);
+}
+
+void skr_styler_set_env(skr_styler *styler, skr_env *env) {
+  styler->env = env;
+}
+
+const skr_geometry_style *skr_styler_initial_geometry(const skr_styler *styler) {
+  return styler->initial->geometry;
 }
 
 skr_status skr_styler_status(const skr_styler *styler) {
@@ -82,48 +76,36 @@ const skr_css_font_face *skr_styler_font_faces(const skr_styler *styler) {
 
 // ---- Cascades
 
-// The key is the matching rules and a NULL, the element's default declarations, its kind, and its
-// style attributes.
+// Leaves in styler->key the matching rules, a NULL, and the key of the element's own style.
 static bool make_key(skr_styler *styler, const skr_node *element) {
+  const size_t rules_size = (styler->matched.count + 1) * sizeof(void *);
   styler->key.count = 0;
-  size_t size = (styler->matched.count + 3) * sizeof(void *);
-  for (uint32_t i = 0; i < element->attribute_count; i++)
-    size +=
-        element->attributes[i].name < SKR_ATTR_FIRST_PLAIN ? element->attributes[i].length + 2 : 0;
-  if (!skr_css_reserve(styler, &styler->key, size))
-    return false;
-
-  char *at = styler->key.items;
-  const void *words[] = {NULL, skr_css_default_declarations(element)};
+  size_t size = rules_size;
+  do {
+    if (!skr_css_reserve(styler, &styler->key, size))
+      return false;
+    size = rules_size + skr_dom_style_key(styler->dom, element, styler->key.items + rules_size,
+                                          styler->key.capacity - rules_size);
+  } while (size > styler->key.capacity);
   if (styler->matched.count)
-    at = mempcpy(at, styler->matched.items, styler->matched.count * sizeof(void *));
-  at = mempcpy(at, words, sizeof words);
-  *at++ = (char)(skr_node_is_html(element) ? element->tag : !element->parent);
-  for (uint32_t i = 0; i < element->attribute_count; i++) {
-    const skr_attribute *attribute = &element->attributes[i];
-    if (attribute->name >= SKR_ATTR_FIRST_PLAIN || attribute->name == SKR_ATTR_CLASS)
-      continue;
-    *at++ = (char)attribute->name;
-    at = mempcpy(at, attribute->value, (size_t)attribute->length + 1);
-  }
-  styler->key.count = (size_t)(at - styler->key.items);
+    memcpy(styler->key.items, (const void *)styler->matched.items, rules_size - sizeof(void *));
+  memset(styler->key.items + rules_size - sizeof(void *), 0, sizeof(void *));
+  styler->key.count = size;
   return true;
 }
 
-// Most elements with a class have no other style, and their rule spares them the table.
+// Most elements have no style of their own and at most one rule, and are spared the table.
 static skr_cascade *cascade_of_key(skr_styler *styler) {
-  static const char nothing_more[2 * sizeof(void *) + 1];
-  const char *key = styler->key.items;
-  const size_t size = styler->key.count;
-  skr_table_bound(&styler->cascades);
-  if (styler->matched.count != 1 || size != sizeof(void *) + sizeof nothing_more ||
-      memcmp(key + sizeof(void *), nothing_more, sizeof nothing_more) != 0)
-    return skr_css_record(styler, &styler->cascades, key, size, sizeof(skr_cascade));
-  skr_css_rule *rule = (skr_css_rule *)styler->matched.items[0];
-  if (!rule->alone &&
-      (rule->alone = skr_css_alloc(styler, sizeof(skr_cascade) + 2 * sizeof(void *))))
-    rule->alone->rules[0] = rule;
-  return rule->alone;
+  const size_t rules = styler->matched.count, size = styler->key.count;
+  if (rules > 1 || size > (rules + 1) * sizeof(void *)) {
+    skr_table_bound(&styler->cascades);
+    return skr_css_record(styler, &styler->cascades, styler->key.items, size, sizeof(skr_cascade));
+  }
+  skr_cascade **known =
+      rules ? &((skr_css_rule *)styler->matched.items[0])->alone : &styler->plain_cascade;
+  if (!*known && (*known = skr_css_alloc(styler, sizeof(skr_cascade) + size)))
+    memcpy((void *)(*known)->rules, styler->key.items, size);
+  return *known;
 }
 
 // The cascade of an element whose rules are in styler->matched.
@@ -143,7 +125,7 @@ static skr_cascade *find_cascade(skr_styler *styler, const skr_node *element) {
   styler->matched.count = 0;
   if (styler->rules.count)
     skr_css_match_rules(styler, element);
-  return styler->node_cascades[element->index] = share_cascade(styler, element);
+  return share_cascade(styler, element);
 }
 
 // Leaves out the rules that match only by way of something outside `top`.
@@ -158,6 +140,18 @@ static skr_cascade *confine_cascade(skr_styler *styler, const skr_cascade *casca
     if (skr_css_matches(styler, (*rule)->selector, element, top))
       skr_css_push(styler, &styler->matched, *rule);
   return *known = share_cascade(styler, element);
+}
+
+// An element may be in any number of instances, so here its cascade is remembered.
+static skr_cascade *find_instance_cascade(skr_styler *styler, const skr_node *element,
+                                          const skr_node *top) {
+  if (!styler->node_cascades &&
+      !(styler->node_cascades = skr_css_node_array(styler, sizeof(void *))))
+    return NULL;
+  skr_cascade **known = &styler->node_cascades[skr_dom_index(element)];
+  if (!*known)
+    *known = find_cascade(styler, element);
+  return *known && (*known)->combines ? confine_cascade(styler, *known, element, top) : *known;
 }
 
 // ---- Styles
@@ -182,32 +176,21 @@ static const skr_style *find_style(skr_styler *styler, skr_cascade *cascade,
   return cascade->style;
 }
 
-skr_status skr_style_instance(skr_styler *styler, const skr_style *parent, const skr_node *element,
+skr_status skr_styler_compute(skr_styler *styler, const skr_style *parent, const skr_node *element,
                               const skr_node *top, const skr_style **style) {
-  parent = parent ? parent : styler->initial;
-  skr_cascade *cascade = styler->node_cascades[element->index];
-  if (!cascade && styler->status == SKR_OK)
-    cascade = find_cascade(styler, element);
-  if (top && cascade && cascade->combines)
-    cascade = confine_cascade(styler, cascade, element, top);
   *style = NULL;
+  parent = parent ? parent : styler->initial;
+  skr_cascade *cascade =
+      top ? find_instance_cascade(styler, element, top) : find_cascade(styler, element);
   if (!cascade || styler->status != SKR_OK)
     return styler->status;
-  *style = cascade->parent == parent ? cascade->style : find_style(styler, cascade, parent);
-  return styler->status;
-}
-
-skr_status skr_style_in_place(skr_styler *styler, const skr_node *element,
-                              const skr_style **style) {
-  *style = NULL;
-  if (!styler->node_styles && !(styler->node_styles = skr_css_node_array(styler, sizeof(void *))))
-    return styler->status;
-  const skr_style **known = &styler->node_styles[element->index], *parent = NULL;
-  if (!*known) {
-    if (element->parent)
-      SKR_TRY(skr_style_in_place(styler, element->parent, &parent));
-    SKR_TRY(skr_style_child(styler, parent, element, known));
+  if (cascade->parent == parent) {
+    *style = cascade->style;
+  } else if (element == top) { // the caller remembers the whole instance for this parent
+    cascade->parent = parent;
+    *style = cascade->style = skr_css_compute(styler, cascade, parent);
+  } else {
+    *style = find_style(styler, cascade, parent);
   }
-  *style = *known;
-  return SKR_OK;
+  return styler->status;
 }

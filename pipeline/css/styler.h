@@ -1,12 +1,13 @@
-// The style engine: reads a tree's style sheets, and gives each element its computed style.
+// The style engine: reads a document's style sheets, and computes the style of an element. It sees
+// the document through css/dom.h.
 //
-// Work is done on demand and remembered twice over: elements with the same declarations share one
-// cascade, and a cascade under the same parent style gives the same computed style.
+// Work is remembered twice over: elements with the same declarations share one cascade, and a
+// cascade under the same parent style gives the same computed style.
 #pragma once
 
 #include "css/style.h"
 
-typedef struct skr_styler skr_styler;
+typedef struct skr_property skr_property;
 
 // As shares of the font size.
 typedef struct skr_font_units {
@@ -23,8 +24,9 @@ typedef struct skr_styler_options {
   double dpi;             // pixels in an inch; 96 by default
   // Whether "auto" is crisp in shape-rendering, text-rendering and image-rendering.
   bool crisp_shapes, crisp_text, crisp_images;
-  // The viewport, for @media and for units such as vw. By default it is the root's own size.
+  // The viewport, for @media and for units such as vw. By default it is the document's own size.
   double width, height;
+  bool has_html; // the document may have elements with SKR_ROLE_HTML
 
   void *user;
   // Fetches the sheet of an @import, a link or an xml-stylesheet instruction, as a block that the
@@ -32,34 +34,61 @@ typedef struct skr_styler_options {
   // return SKR_OK with *bytes NULL.
   skr_status (*load)(void *user, const skr_node *origin, const char *url, void **bytes,
                      size_t *size);
-  // Replaces the usual values in `units` by those that the font has.
-  skr_status (*measure_font)(void *user, const skr_text_style *font, skr_font_units *units);
+  // Replaces the usual values in `units` by those that the font has. `origin` may be NULL.
+  skr_status (*measure_font)(void *user, const skr_node *origin, const skr_text_style *font,
+                             skr_font_units *units);
 } skr_styler_options;
 
-// The tree must outlive the styler, and the styler its styles. `options` may be NULL.
-skr_status skr_styler_create(skr_tree *tree, const skr_styler_options *options,
+// The document must outlive the styler, and the styler its styles.
+skr_status skr_styler_create(skr_env *env, skr_dom *dom, const skr_styler_options *options,
                              skr_styler **styler);
 void skr_styler_destroy(skr_styler *styler);
 
-// The first failure, after which the styler is of no more use. The calls of css/element.h have
-// no way to report one, so ask before their results are trusted.
+// For later work under another context.
+void skr_styler_set_env(skr_styler *styler, skr_env *env);
+
+// The first failure, after which the styler is of no more use. A call that returns no status may
+// fail too, and its value then looks invalid, so ask before such a result is trusted.
 skr_status skr_styler_status(const skr_styler *styler);
 
-// The style of `element` as a child of something with the style `parent`, which is NULL for the
-// root. For what a use element refers to, pass the style of the use. Under a use, `top` is its
-// target, and selectors see nothing around that. Invalid declarations are skipped with a warning.
-skr_status skr_style_instance(skr_styler *styler, const skr_style *parent, const skr_node *element,
-                              const skr_node *top, const skr_style **style);
+// ---- Style sheets (sheet.c). Add them in document order, before any element is styled. `origin`
+// is the element that holds or links the sheet, for warnings.
 
-// The same where selectors see the whole document.
-static inline skr_status skr_style_child(skr_styler *styler, const skr_style *parent,
-                                         const skr_node *element, const skr_style **style) {
-  return skr_style_instance(styler, parent, element, NULL, style);
-}
+// The document's own size is the viewport, unless the options give one.
+void skr_styler_begin_sheets(skr_styler *styler, double width, double height);
+void skr_styler_add_sheet(skr_styler *styler, const skr_node *origin, const char *text,
+                          size_t size);
+void skr_styler_link_sheet(skr_styler *styler, const skr_node *origin, const char *url);
+skr_status skr_styler_end_sheets(skr_styler *styler);
 
-// The style that `element` has at its own place in the tree: for paint servers, stops, clip paths,
-// masks, markers and filters. The styles of its ancestors are remembered.
-skr_status skr_style_in_place(skr_styler *styler, const skr_node *element, const skr_style **style);
+bool skr_css_media_holds(skr_styler *styler, const char *queries); // conditions.c
 
 // The first @font-face rule, or NULL.
 const skr_css_font_face *skr_styler_font_faces(const skr_styler *styler);
+
+// ---- Elements
+
+// The style of `element` as a child of something with the style `parent`, which is NULL for the
+// root. Within an instance, `top` is its root, and selectors see nothing around that; elsewhere it
+// is NULL. Invalid declarations are skipped with a warning.
+skr_status skr_styler_compute(skr_styler *styler, const skr_style *parent, const skr_node *element,
+                              const skr_node *top, const skr_style **style);
+
+// NULL if it is unknown (properties.c).
+const skr_property *skr_find_property(skr_styler *styler, const char *name, size_t size);
+
+// For css/dom.h: declares a property of the element that is being styled, with a value in the
+// syntax of a presentation attribute. If either is NULL, nothing is declared (declarations.c).
+void skr_styler_declare(skr_styler *styler, const skr_property *property, const char *value);
+
+// ---- Lengths in attributes (values.c). These are like the parsers of css/values.h, with any unit,
+// calc() and var(). `style` gives the font, and may be NULL.
+
+bool skr_parse_length(skr_styler *styler, const skr_style *style, const char *text,
+                      skr_length *length);
+// The next length of a list: blanks, a length, and the separator after it.
+bool skr_scan_list_length(skr_styler *styler, const skr_style *style, const char **cursor,
+                          skr_length *length);
+
+// The geometry of every style in which CSS says nothing about place and size.
+const skr_geometry_style *skr_styler_initial_geometry(const skr_styler *styler);

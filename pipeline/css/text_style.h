@@ -1,8 +1,8 @@
 // The inherited properties of fonts and text, as part of a computed style, and @font-face rules.
 #pragma once
 
+#include "css/dom.h"
 #include "css/values.h"
-#include "xml/tree.h"
 
 typedef struct skr_css_family {
   const struct skr_css_family *next;

@@ -10,8 +10,8 @@ static skr_font_units measure_font(skr_styler *styler, const skr_text_style *fon
   font = skr_css_share(styler, font, sizeof *font);
   if (font && font != styler->measured_font) {
     styler->font_units = usual_font;
-    skr_css_check(styler,
-                  styler->options.measure_font(styler->options.user, font, &styler->font_units));
+    skr_css_check(styler, styler->options.measure_font(styler->options.user, styler->computing,
+                                                       font, &styler->font_units));
     styler->measured_font = font;
   }
   return styler->font_units;

@@ -32,8 +32,23 @@ typedef struct skr_unsupported {
   "-webkit-" name "-before|-webkit-" name "-after|-webkit-" name "-start|-webkit-" name "-end"
 #define LINE_STYLES "solid|double|dotted|dashed|groove|ridge|inset|outset"
 
+enum { ROWS_OF_VALUES = 10 }; // the first group below
+
 // clang-format off
 static const unsupported features[] = {
+    // Values of properties that are otherwise supported
+    {"mask|-webkit-mask", IF_MASKED, .drawn = "no-clip|view-box|stroke-box|padding-box|content-box"},
+    {"transform|-webkit-transform", IF_BOX, .drawn = "perspective"},
+    {"background", IF_BOX, .drawn = "fixed|padding-box|content-box"},
+    {"display", IF_HTML, .drawn = "ruby|math|table-caption|table-footer-group|inline-grid"},
+    {"flex-wrap|flex-flow", IF_HTML, .drawn = "wrap-reverse"},
+    {"list-style|list-style-position", IF_ANY_HTML, .drawn = "inside"},
+    {"object-fit", IF_HTML, .drawn = "none"},
+    {"border|border-style|border-top|border-right|border-bottom|border-left|border-top-style|"
+     "border-right-style|border-bottom-style|border-left-style", IF_HTML, .drawn = "groove|ridge"},
+    {"text-wrap|text-wrap-style", IF_ANY_HTML, .drawn = "balance|pretty"},
+    {"hyphens", IF_ANY_HTML, .drawn = "auto"},
+
     // Any element
     {"all", ALWAYS, .drawn = "initial|inherit|unset|revert|revert-layer"},
     {"outline|outline-style", ALWAYS, .drawn = "auto|" LINE_STYLES},
@@ -42,7 +57,6 @@ static const unsupported features[] = {
     {"image-orientation", ALWAYS, .drawn = "none"},
     {"-webkit-transform-origin-x|-webkit-transform-origin-y", ALWAYS, .harmless = ""},
     {"-webkit-mask-box-image|-webkit-mask-box-image-source", ALWAYS, .harmless = "none"},
-    {"mask|-webkit-mask", IF_MASKED, .drawn = "no-clip|view-box|stroke-box|padding-box|content-box"},
     {"mask-composite|-webkit-mask-composite", IF_MASKED, .harmless = "add|source-over"},
     {"mask-clip|-webkit-mask-clip", IF_MASKED, .harmless = "border-box|stroke-box"},
     {"mask-origin|-webkit-mask-origin", IF_MASKED, .harmless = "border-box|fill-box"},
@@ -63,7 +77,6 @@ static const unsupported features[] = {
     {"box-shadow|-webkit-box-shadow", IF_BOX, .harmless = "none|transparent|" ZERO},
     {"-webkit-box-reflect", IF_BOX, .drawn = "above|below|left|right"},
     {"zoom", IF_BOX, .harmless = "normal|1|100%"},
-    {"transform|-webkit-transform", IF_BOX, .drawn = "perspective"},
     {"border-image|border-image-source|-webkit-border-image", IF_BOX, .harmless = "none"},
     {"border-shape", IF_BOX, .harmless = "none"},
     {"corner-shape|corner-top-left-shape|corner-top-right-shape|corner-bottom-left-shape|"
@@ -75,7 +88,6 @@ static const unsupported features[] = {
     {"border-start-start-radius|border-start-end-radius|border-end-start-radius|"
      "border-end-end-radius", IF_BOX, .harmless = ZERO},
     {LOGICAL("padding") "|" WEBKIT_LOGICAL("padding"), IF_BOX, .harmless = ZERO},
-    {"background", IF_BOX, .drawn = "fixed|padding-box|content-box"},
     {"background-attachment", IF_BACKGROUND, .drawn = "fixed"},
     {"background-origin|-webkit-background-origin", IF_BACKGROUND, .harmless = "padding-box"},
     {"background-position-x|background-position-y", IF_BACKGROUND, .harmless = "left|top|" ZERO},
@@ -90,10 +102,8 @@ static const unsupported features[] = {
     {"z-index", IF_POSITIONED, .harmless = "auto|0"},
     {"clip", IF_POSITIONED, .drawn = "rect"},
     {"position-area", IF_POSITIONED, .harmless = "none"},
-    {"display", IF_HTML, .drawn = "ruby|math|table-caption|table-footer-group|inline-grid"},
     {"contain", IF_HTML, .drawn = "strict|content|size|inline-size|paint"},
     {"order|-webkit-order", IF_HTML, .harmless = "0"},
-    {"flex-wrap|flex-flow", IF_HTML, .drawn = "wrap-reverse"},
     {"justify-self|place-self", IF_HTML, .harmless = "auto|normal|stretch"},
     {"-webkit-box-align|-webkit-box-pack", IF_HTML, .drawn = "center|end|justify"},
     {"grid|grid-template|grid-template-columns|grid-auto-columns", IF_GRID, .harmless = "none|auto|1fr"},
@@ -102,9 +112,7 @@ static const unsupported features[] = {
      IF_HTML, .harmless = "auto|1"},
     {"table-layout", IF_HTML, .drawn = "fixed"},
     {"empty-cells", IF_HTML, .drawn = "hide"},
-    {"list-style|list-style-position", IF_ANY_HTML, .drawn = "inside"},
     {"list-style-image", IF_ANY_HTML, .harmless = "none"},
-    {"object-fit", IF_HTML, .drawn = "none"},
     {"object-position", IF_HTML, .harmless = "center|50%"},
     {"object-view-box", IF_HTML, .harmless = "none"},
 
@@ -112,8 +120,6 @@ static const unsupported features[] = {
     {"backdrop-filter", IF_HTML, .harmless = "none"},
     {"perspective|-webkit-perspective", IF_HTML, .harmless = "none"},
     {"backface-visibility|-webkit-backface-visibility", IF_HTML, .drawn = "hidden"},
-    {"border|border-style|border-top|border-right|border-bottom|border-left|border-top-style|"
-     "border-right-style|border-bottom-style|border-left-style", IF_HTML, .drawn = "groove|ridge"},
     {"box-decoration-break|-webkit-box-decoration-break", IF_HTML, .drawn = "clone"},
     {"overflow-clip-margin", IF_HTML, .harmless = "padding-box|" ZERO},
     {"content", IF_HTML, .drawn = "url|image-set|linear-gradient|radial-gradient|conic-gradient"},
@@ -125,9 +131,7 @@ static const unsupported features[] = {
     {"text-align-last", IF_ANY_HTML, .harmless = "auto"},
     {"text-justify", IF_ANY_HTML, .drawn = "none|inter-character|distribute"},
     {"text-underline-position", IF_ANY_HTML, .drawn = "under|from-font"},
-    {"text-wrap|text-wrap-style", IF_ANY_HTML, .drawn = "balance|pretty"},
     {"line-break|-webkit-line-break", IF_ANY_HTML, .drawn = "anywhere|loose|strict"},
-    {"hyphens", IF_ANY_HTML, .drawn = "auto"},
     {"hyphenate-character|-webkit-hyphenate-character", IF_ANY_HTML, .harmless = "auto"},
     {"quotes", IF_ANY_HTML, .harmless = "auto"},
     {"initial-letter", IF_HTML, .harmless = "normal"},
@@ -142,23 +146,23 @@ static const unsupported features[] = {
 };
 // clang-format on
 
-const unsupported *skr_css_find_unsupported(const char *name, size_t size) {
+const unsupported *skr_css_find_unsupported(const char *name, size_t size, bool readable) {
   char lower[40] = "";
   if (size >= sizeof lower)
     return NULL;
   for (size_t i = 0; i < size; i++)
     lower[i] = skr_lower(name[i]);
   // strstr() rules out most rows several times faster than the exact search.
-  for (size_t i = 0; i < SKR_COUNT_OF(features); i++)
+  const size_t rows = readable ? ROWS_OF_VALUES : SKR_COUNT_OF(features);
+  for (size_t i = 0; i < rows; i++)
     if (strstr(features[i].names, lower) && skr_find_keyword(name, size, features[i].names) >= 0)
       return &features[i];
   return NULL;
 }
 
-static bool is_relevant(const skr_styler *styler, relevance where, const skr_node *element,
+static bool is_relevant(const skr_styler *styler, relevance where, skr_dom_role role,
                         const skr_style *style) {
-  const bool html = skr_node_is_html(element);
-  const bool box = html || !element->parent || element->tag == SKR_TAG_FOREIGN_OBJECT;
+  const bool html = role == SKR_ROLE_HTML, box = role != SKR_ROLE_SVG;
   const skr_css_tile *mask = style->effects->mask.images;
   switch (where) {
   case IF_MASKED:
@@ -176,7 +180,7 @@ static bool is_relevant(const skr_styler *styler, relevance where, const skr_nod
   case IF_LIST_ITEM:
     return html && style->display == SKR_DISPLAY_LIST_ITEM;
   case IF_ANY_HTML:
-    return styler->tree->tag_counts[SKR_TAG_FOREIGN_OBJECT] > 0;
+    return styler->options.has_html;
   default:
     return true;
   }
@@ -195,7 +199,7 @@ static bool changes_something(const unsupported *feature, const char *value) {
   return false;
 }
 
-void skr_css_warn_of_unsupported(skr_styler *styler, const skr_node *element,
+void skr_css_warn_of_unsupported(skr_styler *styler, const skr_node *element, skr_dom_role role,
                                  const skr_style *style) {
   bool decided[SKR_COUNT_OF(features)] = {false};
   for (size_t i = styler->declarations.count; i-- > 0;) { // the strongest comes last
@@ -204,7 +208,7 @@ void skr_css_warn_of_unsupported(skr_styler *styler, const skr_node *element,
     if (!feature || decided[feature - features])
       continue;
     decided[feature - features] = true;
-    if (!is_relevant(styler, feature->where, element, style))
+    if (!is_relevant(styler, feature->where, role, style))
       continue;
     const char *name = declaration->property->name, *value = declaration->value;
     if (skr_css_has_variables(value))
@@ -212,10 +216,10 @@ void skr_css_warn_of_unsupported(skr_styler *styler, const skr_node *element,
     if (!value || !skr_css_spend(styler, strlen(value)) || !changes_something(feature, value))
       continue;
     if (*name == ':')
-      skr_tree_warn(styler->tree, element, "the pseudo-element %s is not supported, and is ignored",
-                    name);
+      skr_dom_warn(styler->dom, element, "the pseudo-element %s is not supported, and is ignored",
+                   name);
     else
-      skr_tree_warn(styler->tree, element, "\"%s: %.60s\" is not supported", name,
-                    skr_skip_blanks(value));
+      skr_dom_warn(styler->dom, element, "\"%s: %.60s\" is not supported", name,
+                   skr_skip_blanks(value));
   }
 }

@@ -1,7 +1,7 @@
-// The attributes that need no style: numbers, angles, keywords and transforms.
+// The values of attributes: numbers, angles, keywords, lengths and transforms.
 #include "css/values.h"
 
-#include "css/reader.h"
+#include "css/engine.h"
 
 #include <string.h>
 
@@ -54,6 +54,44 @@ int skr_parse_keyword(const char *text, const char *keywords, int fallback) {
     keywords += size + (keywords[size] != 0);
   }
   return fallback;
+}
+
+// ---- Lengths
+
+static skr_css_reader reader_of(skr_styler *styler, const skr_style *style, const char *text) {
+  return (skr_css_reader){.at = skr_skip_blanks(text),
+                          .styler = styler,
+                          .font = style ? style->text : NULL,
+                          .unitless = true};
+}
+
+bool skr_parse_length(skr_styler *styler, const skr_style *style, const char *text,
+                      skr_length *length) {
+  if (!text)
+    return false;
+  const char *end = text;
+  double number = 0;
+  if (skr_scan_number(&end, &number) && !*end) {
+    *length = SKR_PIXELS(number);
+    return true;
+  }
+  if (style && skr_css_has_variables(text))
+    text = skr_css_substitute(styler, style->variables, text);
+  skr_css_reader r = reader_of(styler, style, text ? text : "");
+  skr_length parsed;
+  if (!skr_read_length(&r, 0, &parsed) || *r.at)
+    return false;
+  *length = parsed;
+  return true;
+}
+
+bool skr_scan_list_length(skr_styler *styler, const skr_style *style, const char **cursor,
+                          skr_length *length) {
+  skr_css_reader r = reader_of(styler, style, *cursor);
+  if (!skr_read_length(&r, 0, length))
+    return false;
+  *cursor = skr_skip_separator(r.at);
+  return true;
 }
 
 // ---- The transform attribute

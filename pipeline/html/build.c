@@ -156,7 +156,7 @@ static void read_stated_size(const skr_label *label, skr_box *box) {
     const skr_attr name = axis == SKR_AXIS_X ? SKR_ATTR_WIDTH : SKR_ATTR_HEIGHT;
     box->stated[axis] = styled ? *styled : SKR_AUTO;
     if (!styled && has_attributes)
-      skr_parse_length(label->svg->styler, box->style, skr_node_get(box->node, name),
+      skr_parse_length(label->svg->dom.styler, box->style, skr_svg_get(label->svg, box->node, name),
                        &box->stated[axis]);
   }
 }
@@ -254,8 +254,10 @@ static skr_status add_styled(container *in, frame *outer, const skr_node *node,
 
 static skr_status add_element(container *in, frame *outer, const skr_node *node) {
   skr_svg *svg = in->label->svg;
-  const skr_style *style;
+  const skr_style *style = skr_style_of(in->label->item->scope.styles, node);
   SKR_TRY(skr_svg_count(svg, 1));
+  if (!style && (skr_node_is_html(node) || node->tag == SKR_TAG_SVG)) // it is not displayed
+    return SKR_OK;
   if (skr_html_is_foreign(node)) {
     skr_tree_warn(svg->tree, node, "<%.60s> in a foreignObject is not drawn%s", skr_node_name(node),
                   node->tag >= SKR_TAG_NO_NAMESPACE && node->tag <= SKR_TAG_UNKNOWN
@@ -263,13 +265,10 @@ static skr_status add_element(container *in, frame *outer, const skr_node *node)
                       : "");
     return SKR_OK;
   }
-  if (!skr_node_is_html(node) && node->tag != SKR_TAG_SVG) {
+  if (!style) {
     skr_svg_warn_of_stray(svg, node);
     return SKR_OK;
   }
-  SKR_TRY(skr_style_child(svg->styler, outer->style, node, &style));
-  if (style->display == SKR_DISPLAY_NONE)
-    return SKR_OK;
   skr_html_warn_of_unsupported(svg, node, style);
   SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, ++svg->tally.depth));
   return skr_svg_ascend(svg, add_styled(in, outer, node, style));

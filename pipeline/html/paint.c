@@ -55,7 +55,7 @@ static skr_affine transform_of(const skr_label *label, const skr_box *box, skr_r
   const double share = box->style->geometry->transform_origin.count ? 0 : 0.5;
   const double x = rect.x0 + box->width * share, y = rect.y0 + box->height * share;
   skr_affine own;
-  if (!skr_element_transform(label->svg->styler, box->node, box->style, SKR_ATTR_TRANSFORM,
+  if (!skr_element_transform(&label->svg->dom, box->node, box->style, SKR_ATTR_TRANSFORM,
                              (skr_rect){0, 0, box->width, box->height}, &own))
     return SKR_IDENTITY;
   return skr_concat(skr_translation(x, y), skr_concat(own, skr_translation(-x, -y)));

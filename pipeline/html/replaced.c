@@ -57,7 +57,6 @@ skr_status skr_paint_replaced(skr_label *label, const skr_box *box, skr_rect con
     return paint_image(label, box, content);
   skr_item parent = {box->node->parent, box->parent->style, label->item->scope};
   skr_extent extent = SKR_NO_EXTENT;
-  SKR_TRY(skr_style_in_place(svg->styler, parent.node, &parent.style));
   parent.scope.width = content.x1 - content.x0;
   parent.scope.height = content.y1 - content.y0;
   SKR_TRY(skr_canvas_save(svg->canvas));

@@ -1,166 +1,204 @@
-// SMIL animations, at rest. One that never ends gives its target its first value, if it runs from
-// the start. One that ends and freezes gives its last value. One that waits for an event does
-// nothing. The values are written into the tree before anything is styled.
+// SMIL animations, at rest. A still picture shows one value for each animated attribute:
+//
+//   - An animation that ends and freezes gives its last value, so a card that fades in is visible.
+//   - One that never ends gives its first value, if it runs from the start.
+//   - One that ends without freezing, or that waits for an event, gives none.
+//
+// Nothing is interpolated. The values go into the document's overlay, in document order, so the
+// last animation of an attribute wins.
 #include "svg/walk.h"
 
 #include <string.h>
 
-// What is copied here counts as one instance for this many bytes.
-enum { COPIED_BYTES = 16 };
+// Copying this many bytes of a value counts as one instance.
+enum { COPIED_BYTES_PER_INSTANCE = 16 };
 
-// A longer one counts as a loop.
-enum { LONGEST_SEQUENCE = 256 };
+// Animations that each begin with or after another are followed back this far. A longer chain is
+// taken for a loop.
+enum { LONGEST_CHAIN = 256 };
 
-typedef struct text {
+// A part of a string.
+typedef struct slice {
   const char *start;
   size_t size;
-} text;
+} slice;
 
-static const char *attribute(const skr_svg *svg, const skr_node *node, const char *name) {
-  uint32_t number = 0;
-  return skr_tree_attribute_number(svg->tree, name, &number) ? skr_node_get(node, (skr_attr)number)
-                                                             : NULL;
+// `text` may be NULL.
+static slice slice_of(const char *text) {
+  return (slice){text, text ? strlen(text) : 0};
 }
 
-static bool says(const skr_svg *svg, const skr_node *node, const char *name, const char *word) {
-  return skr_parse_keyword(attribute(svg, node, name), word, -1) == 0;
+// The attributes of animation elements are not in skr_attr, so they are found by their spelling.
+static const char *get(const skr_tree *tree, const skr_node *animation, const char *name) {
+  uint32_t number = 0;
+  return skr_tree_attribute_number(tree, name, &number) ? skr_node_get(animation, (skr_attr)number)
+                                                        : NULL;
+}
+
+static bool has_value(const skr_tree *tree, const skr_node *animation, const char *name,
+                      const char *keyword) {
+  return skr_parse_keyword(get(tree, animation, name), keyword, -1) == 0;
 }
 
 // ---- Timing
 
-typedef enum rest { UNTOUCHED, AT_FIRST, AT_LAST } rest;
+// What the begin attribute says, such as "0s; last.end". With neither part, the animation waits for
+// an event.
+typedef struct begin_list {
+  bool has_offset; // the list starts with a time on the document's clock
+  double offset;   // in any unit, since only its sign is used
+  // The animation whose "id.begin" or "id.end" is in the list, or NULL.
+  const skr_node *syncbase;
+} begin_list;
 
-typedef struct beginning {
-  bool timed;
-  double delay;           // if `timed`; only its sign counts
-  const skr_node *leader; // the first animation that it begins with or after, or NULL
-} beginning;
-
-static beginning read_begin(const skr_svg *svg, const skr_node *node) {
-  const char *list = attribute(svg, node, "begin");
+static begin_list read_begin(const skr_tree *tree, const skr_node *animation) {
+  const char *list = get(tree, animation, "begin");
   list = skr_skip_blanks(list ? list : "0");
-  beginning begin = {0};
+  begin_list begin = {0};
   const char *dot = strstr(list, ".end");
-  if (dot || (dot = strstr(list, ".begin"))) {
+  if (!dot)
+    dot = strstr(list, ".begin");
+  if (dot) {
     const char *id = dot;
     while (id > list && id[-1] != ';' && !skr_is_blank(id[-1]))
       id--;
-    begin.leader = skr_tree_find(svg->tree, id, (size_t)(dot - id));
+    begin.syncbase = skr_tree_find(tree, id, (size_t)(dot - id));
   }
-  begin.timed = skr_scan_number(&list, &begin.delay);
+  begin.has_offset = skr_scan_number(&list, &begin.offset);
   return begin;
 }
 
-// Files loop a sequence by beginning its first member by the clock, and again after the last.
-static skr_status find_loop(skr_svg *svg, beginning begin, bool *loops) {
-  for (int i = 0; i < LONGEST_SEQUENCE && begin.leader && !begin.timed; i++) {
-    SKR_TRY(skr_svg_count(svg, skr_node_weight(begin.leader)));
-    begin = read_begin(svg, begin.leader);
+// Files repeat a sequence of animations by letting the first begin at a time, and again at the end
+// of the last. So follow the syncbases back to the animation that the clock starts: the sequence
+// loops if that has a syncbase too.
+static skr_status is_in_loop(skr_svg *svg, begin_list begin, bool *loops) {
+  for (int i = 0; i < LONGEST_CHAIN && begin.syncbase && !begin.has_offset; i++) {
+    SKR_TRY(skr_svg_count(svg, skr_node_weight(svg, begin.syncbase)));
+    begin = read_begin(svg->tree, begin.syncbase);
   }
-  *loops = begin.leader != NULL;
+  *loops = begin.syncbase != NULL;
   return SKR_OK;
 }
 
-static rest find_rest(const skr_svg *svg, const skr_node *node, beginning begin, bool loops) {
-  if (!begin.timed && !begin.leader)
-    return UNTOUCHED;
-  const bool stops = attribute(svg, node, "end");
-  if (loops || (!stops && (says(svg, node, "repeatCount", "indefinite") ||
-                           says(svg, node, "repeatDur", "indefinite"))))
-    return begin.timed && begin.delay <= 0 ? AT_FIRST : UNTOUCHED;
-  const bool lasts = attribute(svg, node, "dur") && !says(svg, node, "dur", "indefinite");
-  if (!lasts && !stops)
-    return node->tag == SKR_TAG_SET ? AT_LAST : AT_FIRST;
-  return says(svg, node, "fill", "freeze") ? AT_LAST : UNTOUCHED;
+typedef enum resting_value { NO_VALUE, FIRST_VALUE, LAST_VALUE } resting_value;
+
+static resting_value choose_value(const skr_tree *tree, const skr_node *animation, begin_list begin,
+                                  bool loops) {
+  if (!begin.has_offset && !begin.syncbase)
+    return NO_VALUE;
+  const bool has_end = get(tree, animation, "end");
+  const bool repeats_forever = has_value(tree, animation, "repeatCount", "indefinite") ||
+                               has_value(tree, animation, "repeatDur", "indefinite");
+  if (loops || (repeats_forever && !has_end))
+    return begin.has_offset && begin.offset <= 0 ? FIRST_VALUE : NO_VALUE;
+
+  // With no duration, an animation never leaves its first value, and a set holds its only one.
+  const bool has_duration =
+      get(tree, animation, "dur") && !has_value(tree, animation, "dur", "indefinite");
+  if (!has_duration && !has_end)
+    return animation->tag == SKR_TAG_SET ? LAST_VALUE : FIRST_VALUE;
+  return has_value(tree, animation, "fill", "freeze") ? LAST_VALUE : NO_VALUE;
 }
 
 // ---- Values
 
-static text whole(const char *value) {
-  return (text){value, value ? strlen(value) : 0};
-}
-
-// Its size is 0 if the animation leaves the value as it is, or only says by how much it changes.
-static text find_value(const skr_svg *svg, const skr_node *node, rest at) {
-  const char *values = skr_node_get(node, SKR_ATTR_VALUES);
-  if (node->tag == SKR_TAG_SET || !values)
-    return whole(attribute(svg, node, node->tag == SKR_TAG_SET || at == AT_LAST ? "to" : "from"));
-  text value = {0};
-  for (const char *next = skr_skip_blanks(values); *next && (at == AT_LAST || !value.start);) {
-    value = (text){next, strcspn(next, ";")};
-    next = skr_skip_blanks(next + value.size + (next[value.size] != 0));
+// It is empty if the animation starts from the attribute's own value, or only has `by`.
+static slice read_value(const skr_tree *tree, const skr_node *animation, resting_value which) {
+  if (animation->tag == SKR_TAG_SET)
+    return slice_of(get(tree, animation, "to"));
+  const char *next = skr_node_get(animation, SKR_ATTR_VALUES);
+  if (!next)
+    return slice_of(get(tree, animation, which == LAST_VALUE ? "to" : "from"));
+  slice value = {0};
+  while (*(next = skr_skip_blanks(next))) {
+    value = (slice){next, strcspn(next, ";")};
+    if (which == FIRST_VALUE)
+      break;
+    next += value.size + (next[value.size] == ';');
   }
   return value;
 }
 
-// Gives the target an attribute that is the pieces in a row.
-static skr_status write_pieces(skr_svg *svg, const skr_node *target, skr_attr name,
-                               const text *pieces, size_t count) {
+// Sets an attribute in the overlay to the slices, joined.
+static skr_status set_attribute(skr_svg *svg, const skr_node *target, skr_attr name,
+                                const slice *slices, size_t count) {
+  skr_overlay *overlay = &svg->dom.overlay;
   size_t size = 0;
   for (size_t i = 0; i < count; i++)
-    size += pieces[i].size;
-  SKR_TRY(skr_svg_count(svg, 1 + size / COPIED_BYTES + target->attribute_count));
-  char *value = skr_arena_alloc(svg->env, &svg->tree->arena, size + 1), *at = value;
+    size += slices[i].size;
+  if (size > INT32_MAX)
+    return skr_fail(svg->env, SKR_ERROR_INPUT, "an animated value is larger than 2 GiB");
+  const size_t copied_attributes = skr_svg_animated(svg, target)->attribute_count;
+  SKR_TRY(skr_svg_count(svg, 1 + size / COPIED_BYTES_PER_INSTANCE + copied_attributes));
+
+  char *value = skr_arena_alloc(svg->env, &overlay->arena, size + 1), *end = value;
   if (!value)
     return skr_memory_failure(svg->env);
   for (size_t i = 0; i < count; i++)
-    if (pieces[i].size)
-      at = mempcpy(at, pieces[i].start, pieces[i].size);
-  *at = 0;
-  return skr_node_set(svg->tree, target, name, value, size);
+    if (slices[i].size)
+      end = (char *)memcpy(end, slices[i].start, slices[i].size) + slices[i].size;
+  *end = 0;
+  return skr_overlay_set(overlay, svg->tree, target,
+                         (skr_attribute){.value = value, .length = (uint32_t)size, .name = name});
 }
 
-static skr_status write_transform(skr_svg *svg, const skr_node *node, const skr_node *target,
-                                  skr_attr name, text value) {
-  const char *type = skr_node_get(node, SKR_ATTR_TYPE);
-  const char *base = says(svg, node, "additive", "sum") ? skr_node_get(target, name) : NULL;
-  const text pieces[] = {whole(base), whole(type ? type : "translate"), whole("("), value,
-                         whole(")")};
-  return write_pieces(svg, target, name, pieces, SKR_COUNT_OF(pieces));
+// The value of an animateTransform is the arguments of the function that its type names. An
+// additive one is appended to the transform so far.
+static skr_status set_transform(skr_svg *svg, const skr_node *animation, const skr_node *target,
+                                skr_attr name, slice arguments, bool additive) {
+  const char *function = skr_node_get(animation, SKR_ATTR_TYPE);
+  const slice slices[] = {slice_of(additive ? skr_svg_get(svg, target, name) : NULL),
+                          slice_of(function ? function : "translate"), slice_of("("), arguments,
+                          slice_of(")")};
+  return set_attribute(svg, target, name, slices, SKR_COUNT_OF(slices));
 }
 
-// An animated property beats the style sheets, as the end of the style attribute does.
-static skr_status write_property(skr_svg *svg, const skr_node *target, skr_attr name, text value) {
-  const text pieces[] = {whole(skr_node_get(target, SKR_ATTR_STYLE)), whole(";"),
-                         whole(skr_attr_name(name)), whole(":"), value};
-  return write_pieces(svg, target, SKR_ATTR_STYLE, pieces, SKR_COUNT_OF(pieces));
+// ---- Animation elements
+
+static bool is_animation(skr_tag tag) {
+  return tag == SKR_TAG_ANIMATE || tag == SKR_TAG_ANIMATE_TRANSFORM || tag == SKR_TAG_SET;
 }
 
-static skr_status settle(skr_svg *svg, const skr_node *node) {
-  const char *href = skr_node_href(node), *spelling = attribute(svg, node, "attributeName");
-  const skr_node *target = href ? skr_tree_follow(svg->tree, href) : node->parent;
-  const skr_attr name = spelling ? skr_attr_named(spelling) : SKR_ATTR_COUNT;
-  const beginning begin = read_begin(svg, node);
-  bool loops = false;
-  SKR_TRY(find_loop(svg, begin, &loops));
-  const rest at = find_rest(svg, node, begin, loops);
-  if (!target || name == SKR_ATTR_COUNT || name == SKR_ATTR_ID || name == SKR_ATTR_STYLE ||
-      at == UNTOUCHED)
-    return SKR_OK;
-  const text value = find_value(svg, node, at);
+// Only animateTransform can animate a transform, and it can animate nothing else.
+static bool can_animate(skr_tag animation, skr_attr name) {
   const bool transform = name == SKR_ATTR_TRANSFORM || name == SKR_ATTR_GRADIENT_TRANSFORM ||
                          name == SKR_ATTR_PATTERN_TRANSFORM;
-  if (value.size == 0 || transform != (node->tag == SKR_TAG_ANIMATE_TRANSFORM))
-    return SKR_OK;
-  if (transform)
-    return write_transform(svg, node, target, name, value);
-  if (says(svg, node, "additive", "sum"))
-    return SKR_OK;
-  return name > SKR_ATTR_XML_SPACE && name < SKR_ATTR_LANG
-             ? write_property(svg, target, name, value)
-             : write_pieces(svg, target, name, &value, 1);
+  return name != SKR_ATTR_COUNT && name != SKR_ATTR_ID && name != SKR_ATTR_STYLE &&
+         transform == (animation == SKR_TAG_ANIMATE_TRANSFORM);
 }
 
-skr_status skr_svg_settle_animations(skr_svg *svg) {
+static skr_status apply_at_rest(skr_svg *svg, const skr_node *animation) {
+  const skr_tree *tree = svg->tree;
+  const char *href = skr_node_href(animation), *spelling = get(tree, animation, "attributeName");
+  const skr_node *target = href ? skr_tree_follow(tree, href) : animation->parent;
+  const skr_attr name = spelling ? skr_attr_named(spelling) : SKR_ATTR_COUNT;
+  if (!target || !can_animate(animation->tag, name))
+    return SKR_OK;
+
+  const begin_list begin = read_begin(tree, animation);
+  bool loops = false;
+  SKR_TRY(is_in_loop(svg, begin, &loops));
+  const resting_value which = choose_value(tree, animation, begin, loops);
+  const slice value = which == NO_VALUE ? slice_of(NULL) : read_value(tree, animation, which);
+  if (value.size == 0)
+    return SKR_OK;
+
+  const bool additive = has_value(tree, animation, "additive", "sum");
+  if (animation->tag == SKR_TAG_ANIMATE_TRANSFORM)
+    return set_transform(svg, animation, target, name, value, additive);
+  // Other values would have to be parsed to be added up.
+  return additive ? SKR_OK : set_attribute(svg, target, name, &value, 1);
+}
+
+skr_status skr_svg_animate_at_rest(skr_svg *svg) {
   const uint32_t *counts = svg->tree->tag_counts;
   const skr_node *root = svg->tree->root;
   if (!counts[SKR_TAG_ANIMATE] && !counts[SKR_TAG_ANIMATE_TRANSFORM] && !counts[SKR_TAG_SET])
     return SKR_OK;
   for (const skr_node *node = root; node; node = skr_node_following(node, root)) {
-    if (node->tag == SKR_TAG_ANIMATE || node->tag == SKR_TAG_ANIMATE_TRANSFORM ||
-        node->tag == SKR_TAG_SET) {
-      SKR_TRY(skr_svg_count(svg, skr_node_weight(node)));
-      SKR_TRY(settle(svg, node));
+    if (is_animation(node->tag)) {
+      SKR_TRY(skr_svg_count(svg, skr_node_weight(svg, node)));
+      SKR_TRY(apply_at_rest(svg, node));
     }
   }
   return SKR_OK;

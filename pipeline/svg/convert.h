@@ -10,8 +10,9 @@
 #pragma once
 
 #include "base/table.h"
-#include "css/element.h"
 #include "svg/resource/resource.h"
+#include "svg/style/geometry.h"
+#include "svg/style/pass.h"
 
 #include <skrender/document.h>
 
@@ -28,7 +29,8 @@ typedef struct skr_svg {
   skr_env *env;
   skr_document_options options;
   skr_tree *tree;
-  skr_styler *styler;
+  skr_dom dom; // that tree with its overlay and its styler
+  skr_computed_styles styles;
   double width, height;  // of the root's viewport; 0 until the drawing has given a missing one
   const char *zero_side; // "width" or "height", if the root makes it 0
   bool scalable;         // the root fixes neither side
@@ -70,11 +72,12 @@ enum { SKR_WANT_GEOMETRY = 1, SKR_WANT_PAINTED = 2 };
 
 // What an element takes from its surroundings, besides its style.
 typedef struct skr_scope {
-  double width, height;  // of the nearest viewport, in user units
-  struct skr_host *host; // the use element or marked shape above, or NULL
-  uint8_t purpose;       // skr_purpose
-  uint8_t wants;         // SKR_WANT_ bits: the boxes that someone above needs
-  bool referenced;       // reached through a reference, not where it stands
+  double width, height;          // of the nearest viewport, in user units
+  const skr_style_table *styles; // of the subtree that is being walked
+  struct skr_host *host;         // the use element or marked shape above, or NULL
+  uint8_t purpose;               // skr_purpose
+  uint8_t wants;                 // SKR_WANT_ bits: the boxes that someone above needs
+  bool referenced;               // reached through a reference, not where it stands
 } skr_scope;
 
 // One instance of an element.
@@ -102,6 +105,21 @@ static inline skr_extent skr_map_extent(skr_affine transform, skr_extent extent)
                       skr_map_rect(transform, extent.painted)};
 }
 
+// ---- Attributes. Read them through these, which see animated values.
+
+// The node to read an element's attributes from. It may be a copy, so do not compare its address.
+static inline const skr_node *skr_svg_animated(const skr_svg *svg, const skr_node *element) {
+  return skr_overlay_apply(&svg->dom.overlay, element);
+}
+
+static inline const char *skr_svg_get(const skr_svg *svg, const skr_node *element, skr_attr name) {
+  return skr_node_get(skr_svg_animated(svg, element), name);
+}
+
+static inline const char *skr_svg_href(const skr_svg *svg, const skr_node *element) {
+  return skr_node_href(skr_svg_animated(svg, element));
+}
+
 // ---- Documents (source.c)
 
 // Parses a document and its style sheets. `options` is complete, and what it points to outlives
@@ -123,8 +141,9 @@ skr_status skr_svg_load(skr_svg *svg, const skr_node *origin, const char *url, s
 
 // ---- The walk (walk.c)
 
-// Records `node` with its transform and effects, as a child of `parent`, of which only the style
-// and the scope count. Adds its boxes to `extent`, in the parent's user space.
+// Records `node` with its transform and effects, as a child of `parent`, of which only the scope
+// counts. Does nothing if it has no style in the scope's table. Adds its boxes to `extent`, in the
+// parent's user space.
 skr_status skr_svg_element(skr_svg *svg, const skr_item *parent, const skr_node *node,
                            skr_extent *extent);
 skr_status skr_svg_children(skr_svg *svg, const skr_item *parent, skr_extent *extent);

@@ -121,7 +121,8 @@ static skr_status record_document(skr_svg *svg, skr_svg *inner, skr_point port, 
 // A fragment in the URL may name a view element.
 static const skr_node *find_view(const skr_svg *inner, const char *href) {
   const skr_node *view = skr_tree_follow(inner->tree, strrchr(href, '#'));
-  return view && view->tag == SKR_TAG_VIEW && skr_node_get(view, SKR_ATTR_VIEW_BOX) ? view : NULL;
+  return view && view->tag == SKR_TAG_VIEW && skr_svg_get(inner, view, SKR_ATTR_VIEW_BOX) ? view
+                                                                                          : NULL;
 }
 
 static skr_status load_document(skr_svg *svg, const skr_node *node, const char *href,
@@ -160,7 +161,7 @@ static skr_status find_linked(skr_svg *svg, const skr_node *node, skr_point port
   if (link->loaded)
     return skr_svg_count(svg, link->drawing.instances);
   link->loaded = true;
-  const skr_attribute *href = source_of(node);
+  const skr_attribute *href = source_of(skr_svg_animated(svg, node));
   if (!href || !*skr_skip_blanks(href->value))
     return SKR_OK;
   const skr_node *twin = skr_svg_twin(svg, node, href);
@@ -214,7 +215,7 @@ skr_status skr_svg_draw_linked(skr_svg *svg, const skr_style *style, const skr_l
 static skr_status draw_linked(skr_svg *svg, const skr_item *item, const skr_linked *link,
                               skr_rect port) {
   return skr_svg_draw_linked(svg, item->style, link, port,
-                             skr_node_get(item->node, SKR_ATTR_PRESERVE_ASPECT_RATIO));
+                             skr_svg_get(svg, item->node, SKR_ATTR_PRESERVE_ASPECT_RATIO));
 }
 
 skr_status skr_svg_draw_linked_image(skr_svg *svg, const skr_item *item, skr_rect port) {

@@ -36,7 +36,8 @@ const skr_node *skr_svg_twin(skr_svg *svg, const skr_node *node, const skr_attri
   const uint64_t hash = sample_hash(attribute);
   skr_twin *slot = &svg->twins[hash & (svg->twin_count - 1)];
   if (slot->hash == hash && slot->node && slot->node->tag == node->tag) {
-    const skr_attribute *other = skr_node_attribute(slot->node, (skr_attr)attribute->name);
+    const skr_attribute *other =
+        skr_node_attribute(skr_svg_animated(svg, slot->node), (skr_attr)attribute->name);
     if (other && other->length == attribute->length &&
         memcmp(other->value, attribute->value, other->length) == 0)
       return slot->node;
@@ -117,7 +118,9 @@ skr_status skr_svg_record_once(skr_svg *svg, const skr_item *item, skr_recorded 
 static skr_status record_in_place(skr_svg *svg, const skr_item *item, skr_extent *extent) {
   skr_item parent = {.scope = item->scope};
   if (item->node->parent)
-    SKR_TRY(skr_style_in_place(svg->styler, item->node->parent, &parent.style));
+    SKR_TRY(skr_style_in_place(svg, item->node->parent, &parent.style));
+  SKR_TRY(skr_style_instance(svg, SKR_INSTANCE_IN_PLACE, parent.style, item->node,
+                             &parent.scope.styles));
   return skr_svg_element(svg, &parent, item->node, extent);
 }
 

@@ -9,10 +9,10 @@ typedef struct side {
 
 static side read_side(skr_svg *svg, const skr_style *style, skr_attr name, double window) {
   skr_length length = SKR_AUTO;
-  skr_element_length(svg->styler, svg->tree->root, style, name, &length);
+  skr_element_length(&svg->dom, svg->tree->root, style, name, &length);
   // CSS that only fits the picture into a page leaves the attribute as its natural size.
-  if (length.kind != SKR_LENGTH_ABSOLUTE && window == 0 && skr_node_get(svg->tree->root, name))
-    skr_parse_length(svg->styler, style, skr_node_get(svg->tree->root, name), &length);
+  if (length.kind != SKR_LENGTH_ABSOLUTE && window == 0 && skr_svg_get(svg, svg->tree->root, name))
+    skr_parse_length(svg->dom.styler, style, skr_svg_get(svg, svg->tree->root, name), &length);
   if (length.kind == SKR_LENGTH_ABSOLUTE && length.pixels == 0)
     svg->zero_side = skr_attr_name(name);
   const bool given = length.kind != SKR_LENGTH_AUTO && skr_length_resolve(length, 1e4) > 0;
@@ -25,10 +25,10 @@ static side read_side(skr_svg *svg, const skr_style *style, skr_attr name, doubl
 skr_status skr_svg_read_size(skr_svg *svg) {
   const skr_point window = {svg->options.viewport_width, svg->options.viewport_height};
   const skr_style *style = NULL;
-  SKR_TRY(skr_style_in_place(svg->styler, svg->tree->root, &style));
+  SKR_TRY(skr_style_in_place(svg, svg->tree->root, &style));
   const side width = read_side(svg, style, SKR_ATTR_WIDTH, window.x);
   const side height = read_side(svg, style, SKR_ATTR_HEIGHT, window.y);
-  SKR_TRY(skr_styler_status(svg->styler));
+  SKR_TRY(skr_styler_status(svg->dom.styler));
   skr_point size = {width.pixels, height.pixels};
   svg->scalable = size.x == 0 && size.y == 0;
   skr_rect view;
@@ -52,8 +52,11 @@ skr_status skr_svg_read_size(skr_svg *svg) {
 }
 
 static skr_item root_parent(const skr_svg *svg, skr_purpose purpose, uint8_t wants) {
-  return (skr_item){
-      .scope = {.width = svg->width, .height = svg->height, .purpose = purpose, .wants = wants}};
+  return (skr_item){.scope = {.width = svg->width,
+                              .height = svg->height,
+                              .styles = svg->styles.document,
+                              .purpose = purpose,
+                              .wants = wants}};
 }
 
 // Percentages of an open side count as 0 here, so a backdrop of 100% follows the rest of the
@@ -63,10 +66,11 @@ skr_status skr_svg_settle_size(skr_svg *svg, skr_canvas *canvas) {
     return skr_fail(svg->env, SKR_ERROR_INPUT, "the %s of the document is zero", svg->zero_side);
   if (svg->width > 0 && svg->height > 0)
     return SKR_OK;
-  const skr_item parent = root_parent(svg, SKR_TO_MEASURE, SKR_WANT_GEOMETRY | SKR_WANT_PAINTED);
   skr_extent extent = SKR_NO_EXTENT;
   skr_fragment unused = 0;
   SKR_TRY(skr_svg_begin(svg, svg->context, canvas));
+  SKR_TRY(skr_style_document(svg));
+  const skr_item parent = root_parent(svg, SKR_TO_MEASURE, SKR_WANT_GEOMETRY | SKR_WANT_PAINTED);
   SKR_TRY(skr_canvas_begin_fragment(canvas));
   SKR_TRY(skr_svg_element(svg, &parent, svg->tree->root, &extent));
   SKR_TRY(skr_canvas_end_fragment(canvas, &unused));
@@ -82,7 +86,7 @@ skr_status skr_svg_settle_size(skr_svg *svg, skr_canvas *canvas) {
 
 static skr_status draw_background(skr_svg *svg) {
   skr_item root = {.node = svg->tree->root};
-  SKR_TRY(skr_style_in_place(svg->styler, root.node, &root.style));
+  SKR_TRY(skr_style_in_place(svg, root.node, &root.style));
   if (root.style->display == SKR_DISPLAY_NONE)
     return SKR_OK;
   skr_svg_warn_of_box(svg, root.node, root.style);
@@ -95,6 +99,7 @@ static skr_status draw_background(skr_svg *svg) {
 }
 
 skr_status skr_svg_root(skr_svg *svg) {
+  SKR_TRY(skr_style_document(svg));
   SKR_TRY(draw_background(svg));
   const skr_item parent =
       root_parent(svg, SKR_TO_DRAW, svg->census ? SKR_WANT_GEOMETRY | SKR_WANT_PAINTED : 0);

@@ -32,7 +32,7 @@ static skr_status load_sheet(void *user, const skr_node *origin, const char *url
   return status;
 }
 
-static skr_status create_styler(skr_svg *svg) {
+static skr_status begin_styles(skr_svg *svg) {
   const skr_document_options *given = &svg->options;
   const skr_styler_options options = {
       .user_sheet = given->stylesheet,
@@ -46,7 +46,7 @@ static skr_status create_styler(skr_svg *svg) {
       .load = load_sheet,
       .measure_font = skr_svg_measure_font,
   };
-  return skr_styler_create(svg->tree, &options, &svg->styler);
+  return skr_svg_begin_styles(svg, &options);
 }
 
 // Takes the tree, also on failure.
@@ -58,11 +58,12 @@ static skr_status open_tree(skr_context *context, const skr_document_options *op
     skr_tree_destroy(tree);
     return skr_memory_failure(env);
   }
-  *svg = (skr_svg){.context = context, .env = env, .options = *options, .tree = tree};
+  *svg = (skr_svg){
+      .context = context, .env = env, .options = *options, .tree = tree, .dom = {.tree = tree}};
   skr_svg_warn_of_dynamic_content(svg);
-  skr_status status = skr_svg_settle_animations(svg);
+  skr_status status = skr_svg_animate_at_rest(svg);
   if (status == SKR_OK)
-    status = create_styler(svg);
+    status = begin_styles(svg);
   if (status == SKR_OK)
     status = skr_svg_read_size(svg);
   if (status == SKR_OK)
@@ -93,7 +94,8 @@ void skr_svg_close(skr_svg *svg) {
   if (!svg)
     return;
   skr_svg_end(svg);
-  skr_styler_destroy(svg->styler);
+  skr_svg_free_styles(svg);
+  skr_overlay_free(&svg->dom.overlay);
   skr_tree_destroy(svg->tree);
   skr_free(svg);
 }
@@ -101,10 +103,7 @@ void skr_svg_close(skr_svg *svg) {
 skr_status skr_svg_begin(skr_svg *svg, skr_context *context, skr_canvas *canvas) {
   svg->context = context;
   svg->env = svg->tree->env = skr_env_of(context);
-  if (!svg->styler || skr_styler_status(svg->styler) != SKR_OK) {
-    skr_styler_destroy(svg->styler);
-    SKR_TRY(create_styler(svg));
-  }
+  SKR_TRY(begin_styles(svg));
   svg->canvas = canvas;
   svg->level = 1;
   const size_t nodes = svg->tree->node_count;
@@ -139,7 +138,8 @@ void skr_svg_end(skr_svg *svg) {
                    .env = svg->env,
                    .options = svg->options,
                    .tree = svg->tree,
-                   .styler = svg->styler,
+                   .dom = svg->dom,
+                   .styles = svg->styles,
                    .zero_side = svg->zero_side,
                    .scalable = svg->scalable,
                    .view = svg->view,

@@ -1,8 +1,7 @@
-// The containers that do more than group: use, switch, and the viewports svg and symbol.
+// The containers that do more than group: use, and the viewports svg and symbol.
 #include "svg/walk.h"
 
 #include "svg/foreign.h"
-#include "svg/foreign_object.h"
 
 static bool lies_within(const skr_node *node, const skr_node *top) {
   while (node->index > top->index)
@@ -25,7 +24,7 @@ static skr_status foresee(skr_svg *svg, const skr_node *node, uint32_t depth, ui
     note->counted = true;
     uint64_t inside = 0;
     if (node->tag == SKR_TAG_USE) {
-      const skr_node *target = skr_tree_follow(svg->tree, skr_node_href(node));
+      const skr_node *target = skr_tree_follow(svg->tree, skr_svg_href(svg, node));
       if (target && !lies_within(node, target))
         SKR_TRY(foresee(svg, target, depth + 1, &inside));
     } else {
@@ -44,13 +43,17 @@ skr_status skr_svg_instantiate(skr_svg *svg, const skr_item *use, const skr_styl
   SKR_TRY(foresee(svg, target, svg->tally.depth, &instances));
   skr_host host = {use, target, skr_canvas_get_transform(svg->canvas), SKR_NO_RECT, false};
   skr_item parent = {use->node, inherited, use->scope};
+  SKR_TRY(skr_style_instance(svg, SKR_INSTANCE_OF_USE, inherited, target, &parent.scope.styles));
+  if (!skr_is_graphic(target->tag) && target->tag != SKR_TAG_SYMBOL &&
+      target->tag != SKR_TAG_FOREIGN)
+    skr_tree_warn(svg->tree, use->node, "<use> cannot show a <%.60s>", skr_node_name(target));
   parent.scope.host = &host;
   parent.scope.referenced = true;
   return skr_svg_element(svg, &parent, target, extent);
 }
 
 skr_status skr_svg_use(skr_svg *svg, const skr_item *item, skr_extent *extent) {
-  const char *href = skr_node_href(item->node);
+  const char *href = skr_svg_href(svg, item->node);
   const skr_node *target = skr_tree_follow(svg->tree, href);
   if (!target) {
     href = href ? skr_skip_blanks(href) : "";
@@ -65,27 +68,6 @@ skr_status skr_svg_use(skr_svg *svg, const skr_item *item, skr_extent *extent) {
     return SKR_OK;
   }
   return skr_svg_instantiate(svg, item, item->style, target, extent);
-}
-
-// HTML that can be drawn only in part gives way to a later child, which editors put there for this.
-skr_status skr_svg_switch(skr_svg *svg, const skr_item *item, skr_extent *extent) {
-  const skr_node *chosen = NULL;
-  for (const skr_node *child = item->node->first_child; child; child = child->next) {
-    SKR_TRY(skr_svg_count(svg, skr_node_weight(child)));
-    if (!skr_is_graphic(child->tag) || !skr_svg_conditions_hold(svg, child))
-      continue;
-    bool supported = true;
-    if (child->tag == SKR_TAG_FOREIGN_OBJECT)
-      SKR_TRY(skr_svg_check_foreign_object(svg, child, &supported));
-    if (supported && chosen)
-      skr_tree_warn(svg->tree, chosen,
-                    "a foreignObject has content that is not supported, so the next child of its "
-                    "switch is drawn");
-    if (supported)
-      return skr_svg_element(svg, item, child, extent);
-    chosen = chosen ? chosen : child;
-  }
-  return chosen ? skr_svg_element(svg, item, chosen, extent) : SKR_OK;
 }
 
 // The walk has applied the viewport's transform.

@@ -1,12 +1,14 @@
 // Lengths, view boxes and the viewports that percentages refer to.
 #include "svg/walk.h"
 
+#include "svg/foreign.h"
+
 #include <string.h>
 
 double skr_svg_length(skr_svg *svg, const skr_item *item, skr_attr name, skr_axis axis,
                       double fallback) {
   skr_length length;
-  if (!skr_element_length(svg->styler, item->node, item->style, name, &length) ||
+  if (!skr_element_length(&svg->dom, item->node, item->style, name, &length) ||
       length.kind == SKR_LENGTH_AUTO)
     return fallback;
   return skr_scope_resolve(&item->scope, length, axis);
@@ -75,7 +77,7 @@ skr_affine skr_fit_view(skr_rect view, skr_rect port, const char *aspect) {
 }
 
 bool skr_svg_view_box(skr_svg *svg, const skr_node *node, skr_rect *view) {
-  const char *text = skr_node_get(node, SKR_ATTR_VIEW_BOX);
+  const char *text = skr_svg_get(svg, node, SKR_ATTR_VIEW_BOX);
   double n[4];
   if (!text)
     return false;
@@ -93,7 +95,7 @@ static double port_side(skr_svg *svg, const skr_item *item, skr_attr name, skr_a
   const double whole = axis == SKR_AXIS_X ? item->scope.width : item->scope.height;
   double side = skr_svg_length(svg, item, name, axis, whole);
   if (host && host->target == item->node)
-    side = skr_svg_length(svg, host->item, name, axis, side);
+    side = skr_svg_length(skr_svg_go_to_owner(svg, host->item->node), host->item, name, axis, side);
   return skr_max(side, 0);
 }
 
@@ -111,7 +113,7 @@ skr_viewport skr_svg_find_viewport(skr_svg *svg, const skr_item *item) {
   skr_viewport viewport = {{x, y, x + width, y + height}, skr_translation(x, y), width, height};
   skr_rect view;
   if (skr_svg_view_box(svg, node, &view)) {
-    const char *aspect = skr_node_get(node, SKR_ATTR_PRESERVE_ASPECT_RATIO);
+    const char *aspect = skr_svg_get(svg, node, SKR_ATTR_PRESERVE_ASPECT_RATIO);
     viewport.width = view.x1 - view.x0;
     viewport.height = view.y1 - view.y0;
     viewport.transform =
@@ -146,7 +148,9 @@ static skr_status find_size_around(skr_svg *svg, const skr_node *node, skr_scope
 }
 
 skr_status skr_svg_in_place(skr_svg *svg, const skr_node *node, skr_item *item) {
-  *item = (skr_item){.node = node, .scope = {.purpose = SKR_TO_DRAW, .referenced = true}};
-  SKR_TRY(skr_style_in_place(svg->styler, node, &item->style));
+  *item = (skr_item){
+      .node = node,
+      .scope = {.styles = svg->styles.document, .purpose = SKR_TO_DRAW, .referenced = true}};
+  SKR_TRY(skr_style_in_place(svg, node, &item->style));
   return find_size_around(svg, node, &item->scope);
 }

@@ -1,10 +1,9 @@
-// The walk over the tree. Each element goes through the same steps: conditions, style, transform,
-// effects, and then the content that its tag has.
+// The walk over the tree. Each element that the style pass has given a style goes through the same
+// steps: transform, effects, and then the content that its tag has.
 #include "svg/walk.h"
 
 #include "svg/census.h"
 #include "svg/foreign_object.h"
-#include "svg/omissions.h"
 #include "svg/shape/shape.h"
 #include "svg/text/text.h"
 
@@ -27,7 +26,7 @@ static const struct {
     [SKR_TAG_POLYLINE] = {skr_svg_shape, true},
     [SKR_TAG_RECT] = {skr_svg_shape, true},
     [SKR_TAG_SVG] = {skr_svg_viewport, false},
-    [SKR_TAG_SWITCH] = {skr_svg_switch, false},
+    [SKR_TAG_SWITCH] = {skr_svg_children, false}, // only one has a style
     [SKR_TAG_SYMBOL] = {skr_svg_viewport, false},
     [SKR_TAG_TEXT] = {skr_svg_draw_text, true},
     [SKR_TAG_USE] = {skr_svg_use, true},
@@ -54,7 +53,8 @@ static uint32_t cost_of_byte(const skr_node *node, uint32_t name) {
   return parsed ? SKR_SKIMMED_BYTES / SKR_PARSED_BYTES : 1;
 }
 
-uint64_t skr_node_weight(const skr_node *node) {
+uint64_t skr_node_weight(const skr_svg *svg, const skr_node *node) {
+  node = skr_svg_animated(svg, node);
   uint64_t bytes = 0;
   for (uint32_t i = 0; i < node->attribute_count; i++) {
     const skr_attribute *attribute = &node->attributes[i];
@@ -63,34 +63,15 @@ uint64_t skr_node_weight(const skr_node *node) {
   return 1 + bytes / SKR_SKIMMED_BYTES;
 }
 
-// Whether the element is drawn here. One that its author must have meant to show gets a warning.
-static bool is_drawn(skr_svg *svg, const skr_scope *scope, const skr_node *node) {
+static bool may_be_in_clip_path(skr_svg *svg, const skr_scope *scope, const skr_node *node) {
   const bool used = scope->host && scope->host->target == node;
-  if (!graphics[node->tag].content || (node->tag == SKR_TAG_SYMBOL && !used)) {
-    if (used && node->tag != SKR_TAG_FOREIGN)
-      skr_tree_warn(svg->tree, scope->host->item->node, "<use> cannot show a <%.60s>",
-                    skr_node_name(node));
-    else
-      skr_svg_warn_of_stray(svg, node);
-    return false;
-  }
-  if (scope->purpose == SKR_TO_CLIP &&
-      (!graphics[node->tag].clips || (used && node->tag == SKR_TAG_USE))) {
-    skr_tree_warn(
-        svg->tree, node,
-        "<%s> is not drawn: a clip path takes only shapes and text, directly or through one <use>",
-        skr_node_name(node));
-    return false;
-  }
-  return skr_svg_conditions_hold(svg, node);
-}
-
-// display: contents leaves the children of a container, and nothing of any other element.
-static bool is_displayed(const skr_item *item) {
-  const skr_tag tag = item->node->tag;
-  if (item->style->display == SKR_DISPLAY_CONTENTS)
-    return tag == SKR_TAG_G || tag == SKR_TAG_USE || tag == SKR_TAG_SVG;
-  return item->style->display != SKR_DISPLAY_NONE;
+  if (graphics[node->tag].clips && !(used && node->tag == SKR_TAG_USE))
+    return true;
+  skr_tree_warn(
+      svg->tree, node,
+      "<%s> is not drawn: a clip path takes only shapes and text, directly or through one <use>",
+      skr_node_name(node));
+  return false;
 }
 
 skr_status skr_svg_measure(skr_svg *svg, const skr_item *item, uint8_t wants, skr_extent *extent) {
@@ -127,7 +108,7 @@ static bool own_transform(skr_svg *svg, const skr_item *item, const skr_extent *
   if (box.x0 > box.x1)
     box = (skr_rect){0};
   if (node->tag == SKR_TAG_SYMBOL || item->style->display == SKR_DISPLAY_CONTENTS ||
-      !skr_element_transform(svg->styler, node, item->style, SKR_ATTR_TRANSFORM, box, transform))
+      !skr_element_transform(&svg->dom, node, item->style, SKR_ATTR_TRANSFORM, box, transform))
     return false;
   if (skr_is_root(item) && geometry->transform_origin.count == 0) {
     // The root is a CSS box, which turns about its centre.
@@ -197,15 +178,11 @@ static skr_status draw_item(skr_svg *svg, const skr_item *parent, const skr_item
 
 skr_status skr_svg_element(skr_svg *svg, const skr_item *parent, const skr_node *node,
                            skr_extent *extent) {
-  SKR_TRY(skr_svg_count(svg, parent->scope.referenced ? skr_node_weight(node) : 1));
-  if (!is_drawn(svg, &parent->scope, node))
+  SKR_TRY(skr_svg_count(svg, parent->scope.referenced ? skr_node_weight(svg, node) : 1));
+  skr_item item = {node, skr_style_of(parent->scope.styles, node), parent->scope};
+  if (!item.style ||
+      (item.scope.purpose == SKR_TO_CLIP && !may_be_in_clip_path(svg, &item.scope, node)))
     return SKR_OK;
-  skr_item item = {.node = node, .scope = parent->scope};
-  const skr_node *top = item.scope.host ? item.scope.host->target : NULL;
-  SKR_TRY(skr_style_instance(svg->styler, parent->style, node, top, &item.style));
-  if (!is_displayed(&item))
-    return SKR_OK;
-
   SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, ++svg->tally.depth));
   const uint32_t outer_level = svg->open_levels[node->index];
   svg->open_levels[node->index] = svg->level;
@@ -215,7 +192,7 @@ skr_status skr_svg_element(skr_svg *svg, const skr_item *parent, const skr_node 
   svg->open_levels[node->index] = outer_level;
   svg->tally.depth--;
   // A length that could not be worked out has looked like a missing one.
-  return status != SKR_OK ? status : skr_styler_status(svg->styler);
+  return status != SKR_OK ? status : skr_styler_status(svg->dom.styler);
 }
 
 skr_status skr_svg_children(skr_svg *svg, const skr_item *parent, skr_extent *extent) {

@@ -52,7 +52,7 @@ static inline skr_status skr_svg_count_measuring(skr_svg *svg, const skr_item *i
 }
 
 // The instances that it counts as to read an element's attributes once more.
-uint64_t skr_node_weight(const skr_node *node);
+uint64_t skr_node_weight(const skr_svg *svg, const skr_node *node);
 
 // Whether elements with this tag are drawn where they stand.
 bool skr_is_graphic(skr_tag tag);
@@ -73,7 +73,6 @@ skr_status skr_svg_use(skr_svg *svg, const skr_item *item, skr_extent *extent);
 skr_status skr_svg_instantiate(skr_svg *svg, const skr_item *use, const skr_style *inherited,
                                const skr_node *target, skr_extent *extent);
 
-skr_status skr_svg_switch(skr_svg *svg, const skr_item *item, skr_extent *extent);
 skr_status skr_svg_viewport(skr_svg *svg, const skr_item *item, skr_extent *extent);
 
 // ---- Viewports (viewport.c)
@@ -99,13 +98,10 @@ skr_viewport skr_svg_find_viewport(skr_svg *svg, const skr_item *item);
 static inline bool skr_svg_view_transform(skr_svg *svg, const skr_item *item, skr_attr name,
                                           skr_affine *transform) {
   const skr_rect view = {0, 0, item->scope.width, item->scope.height};
-  return skr_element_transform(svg->styler, item->node, item->style, name, view, transform);
+  return skr_element_transform(&svg->dom, item->node, item->style, name, view, transform);
 }
 
 // ---- The root (root.c)
-
-// What browsers give to a picture that has no size at all.
-enum { SKR_DEFAULT_WIDTH = 300, SKR_DEFAULT_HEIGHT = 150 };
 
 // Sets the document's width and height from what the root says. A side that it leaves open is 0.
 skr_status skr_svg_read_size(skr_svg *svg);
@@ -119,8 +115,8 @@ skr_status skr_svg_root(skr_svg *svg);
 
 // ---- Animations (animation.c)
 
-// Writes into the tree the values that its SMIL animations rest at.
-skr_status skr_svg_settle_animations(skr_svg *svg);
+// Fills the document's overlay with the values that its SMIL animations rest at.
+skr_status skr_svg_animate_at_rest(skr_svg *svg);
 
 // ---- References (reference.c)
 

@@ -36,13 +36,13 @@ static skr_xml_name *enter_name(skr_builder *builder, const char *text, size_t s
   const char *colon = strchr(copy, ':');
   const char *local = colon ? colon + 1 : copy;
   const skr_attr listed = skr_attr_named(copy);
+  tree->has_conditions |=
+      listed == SKR_ATTR_REQUIRED_EXTENSIONS || listed == SKR_ATTR_SYSTEM_LANGUAGE;
   *name = (skr_xml_name){
       .text = copy,
       .local = local,
       .size = (uint32_t)size,
       .attribute = listed < SKR_ATTR_COUNT ? listed : SKR_ATTR_COUNT + names->count,
-      .svg = skr_svg_tag_named(local),
-      .html = skr_html_tag_named(local),
       .declares = strncmp(copy, "xmlns", 5) == 0 && (copy[5] == 0 || copy[5] == ':'),
   };
   return name;
@@ -283,9 +283,13 @@ static skr_status admit_element(skr_builder *builder) {
 
 skr_status skr_builder_open(skr_builder *builder, const char *name, size_t size, uint32_t line) {
   SKR_TRY(admit_element(builder));
-  const skr_xml_name *entry = find_name(builder, name, size);
+  skr_xml_name *entry = find_name(builder, name, size);
   if (!entry)
     return skr_memory_failure(builder->env);
+  if (!entry->svg) {
+    entry->svg = skr_svg_tag_named(entry->local);
+    entry->html = skr_html_tag_named(entry->local);
+  }
   skr_open_element *element = &builder->open.items[builder->open.count];
   skr_open_element *parent = builder->open.count ? element - 1 : NULL;
   if (!parent)

@@ -1,6 +1,9 @@
 // The names of elements and attributes, as enums.
 #pragma once
 
+#include <stdbool.h>
+#include <stdint.h>
+
 // clang-format off
 #define SKR_SVG_TAGS(N)                                                                            \
   N(A, "a") N(ANIMATE, "animate") N(ANIMATE_COLOR, "animateColor")                                 \
@@ -127,6 +130,11 @@ typedef enum skr_attr {
   SKR_ATTR_FIRST_PLAIN = SKR_ATTR_AMPLITUDE
 } skr_attr;
 // clang-format on
+
+// Whether an attribute of SVG stands for the property of the same name.
+static inline bool skr_is_presentation_attribute(uint32_t name) {
+  return name > SKR_ATTR_XML_SPACE && name < SKR_ATTR_LANG;
+}
 
 // The name as it is written in a document.
 const char *skr_tag_name(skr_tag tag);

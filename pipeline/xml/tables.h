@@ -25,7 +25,7 @@ typedef struct skr_xml_name {
   uint32_t size;
   uint32_t attribute; // what skr_attribute.name is for it
   uint32_t last_used; // the element that last had it as an attribute, counted from 1
-  uint8_t svg, html;  // skr_tag of the local name in each namespace
+  uint8_t svg, html;  // skr_tag of the local name in each namespace; 0 until an element has it
   uint8_t binding;    // skr_namespace that it stands for now, if it is a prefix
   bool declares;      // it is xmlns or xmlns:something
 } skr_xml_name;

@@ -53,31 +53,10 @@ bool skr_tree_attribute_number(const skr_tree *tree, const char *name, uint32_t 
   return entry != NULL;
 }
 
-skr_status skr_node_set(skr_tree *tree, const skr_node *node, skr_attr name, const char *value,
-                        size_t size) {
-  const skr_attribute *old = skr_node_attribute(node, name);
-  const size_t count = node->attribute_count,
-               place = old ? (size_t)(old - node->attributes) : count;
-  if (place >= UINT16_MAX || size > INT32_MAX)
-    return skr_fail(tree->env, SKR_ERROR_INPUT,
-                    "an animated element has too much in its attributes");
-  if (!old) {
-    skr_attribute *more = skr_arena_alloc(tree->env, &tree->arena, (count + 1) * sizeof *more);
-    if (!more)
-      return skr_memory_failure(tree->env);
-    skr_node *changed = (skr_node *)node;
-    changed->attributes = memcpy(more, node->attributes, count * sizeof *more);
-    changed->attribute_count++;
-  }
-  node->attributes[place] = (skr_attribute){value, (uint32_t)size, name};
-  return SKR_OK;
-}
-
+// An unlisted element has its name as its first attribute.
 const char *skr_node_name(const skr_node *node) {
-  for (uint32_t i = 0; i < node->attribute_count; i++)
-    if (node->attributes[i].name == SKR_ATTR_ELEMENT_NAME)
-      return node->attributes[i].value;
-  return skr_tag_name(node->tag);
+  const bool unlisted = node->attribute_count && node->attributes[0].name == SKR_ATTR_ELEMENT_NAME;
+  return unlisted ? node->attributes[0].value : skr_tag_name(node->tag);
 }
 
 // A message may quote the document, and may have been cut in the middle of a character.

@@ -30,7 +30,8 @@ typedef struct skr_tree {
   const skr_node *root; // an svg element
   uint32_t node_count;
   uint32_t tag_counts[SKR_TAG_COUNT];
-  size_t input_bytes; // after gunzip
+  bool has_conditions; // an element has requiredExtensions or systemLanguage
+  size_t input_bytes;  // after gunzip
   // In document order: style and link elements. An xml-stylesheet instruction counts as a link.
   SKR_ARRAY(const skr_node *) sheets;
   skr_arena arena; // later steps may allocate here what lives as long as the tree
@@ -60,13 +61,11 @@ const skr_node *skr_tree_follow(const skr_tree *tree, const char *url);
 // some hundreds of different warnings, it says that there are more and falls silent.
 void skr_tree_warn(skr_tree *tree, const skr_node *node, const char *format, ...) SKR_PRINTF(3);
 
-// Replaces or adds an attribute other than the id, before anything has been styled. `value` lasts
-// as long as the tree.
-skr_status skr_node_set(skr_tree *tree, const skr_node *node, skr_attr name, const char *value,
-                        size_t size);
-
 // The element's local name, also where the tag is an unknown or foreign one.
 const char *skr_node_name(const skr_node *node);
+
+// A number that no attribute has.
+#define SKR_ATTR_ABSENT (UINT32_MAX - 2)
 
 // What skr_attribute.name is for this spelling. Returns false if the document has no such name.
 bool skr_tree_attribute_number(const skr_tree *tree, const char *name, uint32_t *number);

@@ -182,8 +182,8 @@ static void a_use_passes_its_own_style_down(void **state) {
                             NULL);
   for (int i = 0; i < 4; i++) {
     const skr_style *style = NULL;
-    assert_ok(
-        skr_style_child(d.styler, style_of(&d, i % 2 ? "b" : "a"), element_named(&d, "t"), &style));
+    assert_ok(skr_styler_compute(d.styler, style_of(&d, i % 2 ? "b" : "a"), element_named(&d, "t"),
+                                 NULL, &style));
     assert_int_equal(color_bytes(style->fill.color), i % 2 ? 0x0000ffff : 0x00ff00ff);
     assert_true(style->opacity == 0.5f);
   }

@@ -4,6 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+skr_status open_styled(parsing *p, const char *xml, const skr_styler_options *options,
+                       styled *document) {
+  *document = (styled){.dom = calloc(1, sizeof(skr_dom))};
+  SKR_TRY(skr_tree_parse(&p->env, xml, strlen(xml), NULL, &document->tree));
+  document->dom->tree = document->tree;
+  SKR_TRY(skr_dom_create_styler(document->dom, options));
+  document->styler = document->dom->styler;
+  return SKR_OK;
+}
+
 styled style_document(parsing *p, const char *sheet, const char *body,
                       const skr_styler_options *options) {
   char *xml = NULL;
@@ -12,16 +22,16 @@ styled style_document(parsing *p, const char *sheet, const char *body,
                             "<style><![CDATA[%s]]></style>%s</svg>",
                             sheet, body);
   assert_true(size > 0);
-  styled document = {0};
-  assert_ok(skr_tree_parse(&p->env, xml, (size_t)size, NULL, &document.tree));
+  styled document;
+  assert_ok(open_styled(p, xml, options, &document));
   free(xml);
-  assert_ok(skr_styler_create(document.tree, options, &document.styler));
   return document;
 }
 
 void close_styled(styled *document) {
   skr_styler_destroy(document->styler);
   skr_tree_destroy(document->tree);
+  free(document->dom);
 }
 
 const skr_node *element_named(const styled *document, const char *id) {
@@ -30,10 +40,14 @@ const skr_node *element_named(const styled *document, const char *id) {
   return element;
 }
 
-const skr_style *style_of(const styled *document, const char *id) {
-  const skr_style *style = NULL;
-  assert_ok(skr_style_in_place(document->styler, element_named(document, id), &style));
+const skr_style *style_of_element(const styled *document, const skr_node *element) {
+  const skr_style *style = element->parent ? style_of_element(document, element->parent) : NULL;
+  assert_ok(skr_styler_compute(document->styler, style, element, NULL, &style));
   return style;
+}
+
+const skr_style *style_of(const styled *document, const char *id) {
+  return style_of_element(document, element_named(document, id));
 }
 
 uint32_t color_bytes(skr_color color) {

@@ -91,7 +91,7 @@ static void filters_and_clips(void **state) {
 
 static double length_of(const styled *d, const char *id, skr_attr name) {
   skr_length length = SKR_PIXELS(-1);
-  skr_element_length(d->styler, element_named(d, id), style_of(d, id), name, &length);
+  skr_element_length(d->dom, element_named(d, id), style_of(d, id), name, &length);
   return length.pixels;
 }
 
@@ -103,7 +103,8 @@ static void geometry_overrides_attributes(void **state) {
   assert_true(length_of(&d, "a", SKR_ATTR_X) == 5 && length_of(&d, "a", SKR_ATTR_Y) == 2);
   assert_true(length_of(&d, "a", SKR_ATTR_WIDTH) == -1);
   assert_true(length_of(&d, "b", SKR_ATTR_R) == 7 && length_of(&d, "c", SKR_ATTR_X) == 3);
-  assert_string_equal(skr_element_path_data(element_named(&d, "d"), style_of(&d, "d")), "M1 2");
+  assert_string_equal(skr_element_path_data(d.dom, element_named(&d, "d"), style_of(&d, "d")),
+                      "M1 2");
   close_styled(&d);
 }
 

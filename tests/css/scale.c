@@ -6,12 +6,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static skr_status style_everything(const styled *d) {
-  const skr_style *style = NULL;
-  for (const skr_node *n = d->tree->root; n; n = skr_node_following(n, d->tree->root))
-    if (n->tag != SKR_TAG_CHARACTERS)
-      SKR_TRY(skr_style_in_place(d->styler, n, &style));
+static skr_status style_subtree(const styled *d, const skr_node *element, const skr_style *style) {
+  SKR_TRY(skr_styler_compute(d->styler, style, element, NULL, &style));
+  for (const skr_node *n = skr_dom_first_child(element); n; n = skr_dom_next_sibling(n))
+    SKR_TRY(style_subtree(d, n, style));
   return SKR_OK;
+}
+
+static skr_status style_everything(const styled *d) {
+  return style_subtree(d, d->tree->root, NULL);
 }
 
 static styled with_copies(parsing *p, const char *rule, const char *element, size_t count) {
@@ -137,10 +140,8 @@ static skr_status style_a_little_of_everything(parsing *p) {
       "<svg><style>@font-face { font-family: a; src: url(a) } @layer l { g ~ *:nth-of-type(1) {"
       "--a: 1 \\32; stroke-dasharray: var(--a); font: 2ex a\\62  c } } svg > * { filter: url(#a) }"
       "</style><g/><a fill='red'/><g style='margin: 0; color: red'><a fill='red'/></g></svg>";
-  styled d = {0};
-  skr_status status = skr_tree_parse(&p->env, xml, sizeof xml - 1, NULL, &d.tree);
-  if (status == SKR_OK)
-    status = skr_styler_create(d.tree, NULL, &d.styler);
+  styled d;
+  skr_status status = open_styled(p, xml, NULL, &d);
   if (status == SKR_OK)
     status = style_everything(&d);
   close_styled(&d);

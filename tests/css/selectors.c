@@ -92,7 +92,7 @@ static void nothing_leads_out_of_an_instance(void **state) {
     styled d = style_document(*state, sheet, body, NULL);
     const skr_node *circle = element_named(&d, "c");
     const skr_style *instance = NULL;
-    assert_ok(skr_style_instance(d.styler, NULL, circle, circle, &instance));
+    assert_ok(skr_styler_compute(d.styler, NULL, circle, circle, &instance));
     assert_true(style_of(&d, "c")->opacity == 0 && instance->opacity == 1);
     close_styled(&d);
   }
@@ -241,10 +241,9 @@ static void the_index_loses_no_rule(void **state) {
     fclose(out);
     styled d = style_document(*state, text, text + strlen(text) + 1, NULL);
     for (const skr_node *n = d.tree->root; n; n = skr_node_following(n, d.tree->root)) {
-      const skr_style *style = NULL;
       if (n->tag == SKR_TAG_CHARACTERS)
         continue;
-      assert_ok(skr_style_in_place(d.styler, n, &style));
+      const skr_style *style = style_of_element(&d, n);
       assert_int_equal(lroundf(style->effects->flood_opacity * 1000),
                        winner_of(rules, d.tree->root, n));
     }

@@ -2,12 +2,18 @@
 
 #include "support/parsing.h"
 
-#include "css/element.h"
+#include "svg/style/geometry.h"
 
+// The styler points to `dom`, which so must not move.
 typedef struct styled {
   skr_tree *tree;
+  skr_dom *dom;
   skr_styler *styler;
 } styled;
+
+// Parses a whole document, and reads its sheets. Close it also if this fails.
+skr_status open_styled(parsing *p, const char *xml, const skr_styler_options *options,
+                       styled *document);
 
 // A document of 200 by 100 with this sheet and these elements in its root. `options` may be NULL.
 styled style_document(parsing *p, const char *sheet, const char *body,
@@ -15,6 +21,7 @@ styled style_document(parsing *p, const char *sheet, const char *body,
 void close_styled(styled *document);
 
 const skr_node *element_named(const styled *document, const char *id);
+const skr_style *style_of_element(const styled *document, const skr_node *element);
 const skr_style *style_of(const styled *document, const char *id);
 
 // As 0xRRGGBBAA.

@@ -134,7 +134,7 @@ static void transforms_resolve(void **state) {
     snprintf(body, sizeof body, "<g id='g' %s/>", cases[i].attributes);
     styled d = style_document(*state, "", body, NULL);
     skr_affine m;
-    skr_element_transform(d.styler, element_named(&d, "g"), style_of(&d, "g"), SKR_ATTR_TRANSFORM,
+    skr_element_transform(d.dom, element_named(&d, "g"), style_of(&d, "g"), SKR_ATTR_TRANSFORM,
                           (skr_rect){10, 20, 50, 100}, &m);
     const skr_affine e = cases[i].expected;
     if (!(fabs(m.a - e.a) + fabs(m.b - e.b) + fabs(m.c - e.c) + fabs(m.d - e.d) + fabs(m.e - e.e) +

@@ -1,11 +1,11 @@
 // The targets that run one parser each.
 #include "targets.h"
 
-#include "css/element.h"
 #include "platforms/config.h"
 #include "support/tree_text.h"
 #include "svg/resource/data_uri.h"
 #include "svg/shape/path_data.h"
+#include "svg/style/geometry.h"
 
 #include <skrender/color.h>
 
@@ -44,7 +44,7 @@ static bool is_color(skr_color c) {
   return is_fraction(c.r) && is_fraction(c.g) && is_fraction(c.b) && is_fraction(c.a);
 }
 
-static void check_style(skr_styler *styler, const skr_node *element, const skr_style *style) {
+static void check_style(const skr_dom *dom, const skr_node *element, const skr_style *style) {
   REQUIRE(is_color(style->fill.color) && is_color(style->stroke.color) && is_color(style->color));
   REQUIRE(is_fraction(style->opacity) && is_fraction(style->effects->stop_opacity));
   REQUIRE(isfinite(style->text->font_size) && style->text->font_size >= 0);
@@ -54,11 +54,20 @@ static void check_style(skr_styler *styler, const skr_node *element, const skr_s
   for (size_t i = 0; i < style->line->dashes.count; i++)
     REQUIRE(skr_length_resolve(style->line->dashes.items[i], 100) >= 0);
   skr_length x = {0};
-  skr_element_length(styler, element, style, SKR_ATTR_X, &x);
+  skr_element_length(dom, element, style, SKR_ATTR_X, &x);
   REQUIRE(isfinite(skr_length_resolve(x, 100)));
   skr_affine transform;
-  skr_element_transform(styler, element, style, SKR_ATTR_TRANSFORM, (skr_rect){0, 0, 9, 9},
+  skr_element_transform(dom, element, style, SKR_ATTR_TRANSFORM, (skr_rect){0, 0, 9, 9},
                         &transform);
+}
+
+static skr_status check_subtree(const skr_dom *dom, const skr_node *element,
+                                const skr_style *style) {
+  SKR_TRY(skr_styler_compute(dom->styler, style, element, NULL, &style));
+  check_style(dom, element, style);
+  for (const skr_node *n = skr_dom_first_child(element); n; n = skr_dom_next_sibling(n))
+    SKR_TRY(check_subtree(dom, n, style));
+  return SKR_OK;
 }
 
 // Every sheet that is imported is the input again.
@@ -91,22 +100,16 @@ void fuzz_css(skr_context *context, const char *text, size_t size) {
       "<div dir='auto'><p/><font size=\"%s\"/></div></foreignObject></svg>",
       e, e, e, e, e, e);
   REQUIRE(length > 0);
-  skr_tree *tree = NULL;
-  skr_styler *styler = NULL;
-  skr_status status = skr_tree_parse(skr_env_of(context), xml, (size_t)length, NULL, &tree);
+  skr_dom dom = {0};
+  skr_status status = skr_tree_parse(skr_env_of(context), xml, (size_t)length, NULL, &dom.tree);
   if (status == SKR_OK)
     status =
-        skr_styler_create(tree, &(skr_styler_options){.user = tree, .load = load_again}, &styler);
-  for (const skr_node *node = styler ? tree->root : NULL; node && status == SKR_OK;
-       node = skr_node_following(node, tree->root)) {
-    const skr_style *style = NULL;
-    if (node->tag != SKR_TAG_CHARACTERS &&
-        (status = skr_style_in_place(styler, node, &style)) == SKR_OK)
-      check_style(styler, node, style);
-  }
+        skr_dom_create_styler(&dom, &(skr_styler_options){.user = dom.tree, .load = load_again});
+  if (status == SKR_OK)
+    status = check_subtree(&dom, dom.tree->root, NULL);
   fuzz_accepted(context, status);
-  skr_styler_destroy(styler);
-  skr_tree_destroy(tree);
+  skr_styler_destroy(dom.styler);
+  skr_tree_destroy(dom.tree);
   free(xml);
   free(escaped);
 }

@@ -61,10 +61,60 @@ static void animation_elements_rest(void **state) {
   assert_pairs(pairs);
 }
 
+// Every part of the converter must read attributes through the overlay.
+static void any_attribute_can_be_animated(void **state) {
+  (void)state;
+#define SET(name, value) "<set attributeName='" name "' to='" value "'/>"
+#define PAINTED(how) "<rect width='32' height='8' " how "='url(#x)'/>"
+  static const pair pairs[] = {
+      {"path data", "<path d='M0 0h8v8H0'>" SET("d", "M0 0h32v8H0") "</path>", LAST},
+      {"points", "<polygon>" SET("points", "0 0 32 0 32 8 0 8") "</polygon>", LAST},
+      {"a class", "<style>.wide { width: 32px }</style>" SMIL(SET("class", "wide")), LAST},
+      {"a link",
+       "<defs><rect id='x' width='32' height='8'/></defs><use>" SET("href", "#x") "</use>", LAST},
+      {"a view box", "<svg>" SET("viewBox", "0 0 32 32") "<rect width='16' height='4'/></svg>",
+       LAST},
+      {"within an instance", "<defs>" SMIL(SET("width", "32")) "</defs><use href='#r'/>", LAST},
+      {"a stop",
+       "<linearGradient id='x'><stop stop-color='red'>" SET(
+           "stop-color", "black") "</stop></linearGradient>" PAINTED("fill"),
+       LAST},
+      {"a template",
+       "<pattern id='t' height='1'>" SET("width", "1") FIRST
+       "</pattern><pattern id='x' href='#t'/>" PAINTED("fill"),
+       FIRST},
+      {"a filter primitive",
+       "<filter id='x'><feOffset>" SET("dx", "-16") "</feOffset></filter>" PAINTED("filter"),
+       FIRST},
+      {"a transfer function",
+       "<filter id='x'><feComponentTransfer><feFuncA type='linear' slope='0'>" SET(
+           "slope", "1") "</feFuncA></feComponentTransfer></filter>" PAINTED("filter"),
+       LAST},
+  };
+  assert_pairs(pairs);
+}
+
+static void the_document_keeps_its_own_values(void **state) {
+  (void)state;
+  static const pair pairs[] = {
+      {"for selectors",
+       "<style>[width='8'] { fill: black }</style><g fill='red'>" SMIL(SET("width", "32")) "</g>",
+       LAST},
+      {"beside a like element",
+       "<rect y='8' width='8' height='8'>" SET("opacity", "0") "</rect>" WRITTEN, WRITTEN},
+      {"under an important rule",
+       "<style>#r { opacity: 1 !important }</style>" SMIL(SET("opacity", "0")), WRITTEN},
+      {"from a value that looks like more", SMIL(SET("fill", "black; opacity: 0")), WRITTEN},
+  };
+  assert_pairs(pairs);
+}
+
 int run_animation_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(keyframes_rest),
       cmocka_unit_test(animation_elements_rest),
+      cmocka_unit_test(any_attribute_can_be_animated),
+      cmocka_unit_test(the_document_keeps_its_own_values),
   };
   return cmocka_run_group_tests_name("animation", tests, NULL, NULL);
 }

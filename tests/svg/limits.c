@@ -92,7 +92,9 @@ static void long_values_count_as_many_instances(void **state) {
       {"<path id='p' d='M0 0h1", "'/>", "<use href='#p'/>"},
       {"<style>path{d:path('M0 0", "h1')}</style>", "<path/>"},
       {"<filter id='p'><feColorMatrix values='", "'/></filter>", "<g filter='url(#p)'/>"},
-      {"<g id='p' style='", "'/>", "<set href='#p' attributeName='fill' to='red'/>"},
+      {"<g id='p' transform='", "'/>",
+       "<animateTransform href='#p' attributeName='transform' from='1' additive='sum'/>"},
+
       {"<switch id='p'><g systemLanguage='x", "'/></switch>", "<use href='#p'/>"},
   };
   const uint64_t instances = skr_context_limit(test_context(), SKR_LIMIT_INSTANCES);
@@ -114,6 +116,7 @@ static void work_done_for_each_instance_counts(void **state) {
   static const char *const cases[][2] = {
       {"<marker id='m'/><polyline id='p' marker-end='url(#m)' points='", "'/>"},
       {"<g id='p' systemLanguage='", "'/>"},
+      {"<rect id='p'><set attributeName='x' to='", "'/></rect>"},
   };
   const uint64_t instances = skr_context_limit(test_context(), SKR_LIMIT_INSTANCES);
   assert_ok(skr_context_set_limit(test_context(), SKR_LIMIT_INSTANCES, 20000));

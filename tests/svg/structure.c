@@ -124,11 +124,40 @@ static void transforms_have_origins(void **state) {
   assert_pairs(pairs);
 }
 
+// The style pass makes a table for each instance, and shares it between like use elements.
+static void instances_inherit_anew(void **state) {
+  (void)state;
+  static const pair pairs[] = {
+      {"from each use element",
+       "<g id='g' font-size='50%'><rect id='r' width='1em' height='8'/></g>"
+       "<use href='#g' y='8' fill='blue' font-size='64'/><use href='#r' y='16' fill='blue' "
+       "font-size='64'/>"
+       "<use href='#g' y='24' font-size='8'/><use href='#g' y='32' fill='blue' font-size='64'/>",
+       "<path d='M0 0h8v8H0m0 16h4v8H0'/><path d='M0 8h32v8H64v8H0m0 8h32v8H0' fill='blue'/>"},
+      {"through several levels",
+       "<defs><rect id='a' width='8' height='8'/><g id='b'><use href='#a'/><use href='#a' x='8' "
+       "fill='blue'/></g></defs>"
+       "<use href='#b' fill='green'/><use href='#b' y='8'/>",
+       "<path d='M0 0h8v8H0' fill='green'/><path d='M0 8h8v8H0'/><path d='M8 0h8v16H8' "
+       "fill='blue'/>"},
+      {"out of what is not rendered",
+       "<switch><g/><g display='none'><rect id='r' width='8' height='8'/></g></switch><use "
+       "href='#r' x='8'/>",
+       "<rect x='8' width='8' height='8'/>"},
+      {"but resources do not, nor show their ancestors",
+       "<g systemLanguage='xx' color='green'><rect width='64' height='64'/><linearGradient "
+       "id='g'><stop stop-color='currentColor'/></linearGradient></g>"
+       "<defs><rect id='r' width='8' height='8' fill='url(#g)'/></defs><use href='#r' "
+       "color='red'/>",
+       "<rect width='8' height='8' fill='green'/>"},
+  };
+  assert_pairs(pairs);
+}
+
 int run_structure_tests(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(viewports_fit_and_clip),
-      cmocka_unit_test(use_makes_instances),
-      cmocka_unit_test(conditions_choose),
+      cmocka_unit_test(instances_inherit_anew),  cmocka_unit_test(viewports_fit_and_clip),
+      cmocka_unit_test(use_makes_instances),     cmocka_unit_test(conditions_choose),
       cmocka_unit_test(transforms_have_origins),
   };
   return cmocka_run_group_tests_name("structure", tests, NULL, NULL);

@@ -42,7 +42,7 @@ static skr_status find_own_mask(skr_svg *svg, mask_note *note) {
        links++) {
     const skr_style *style = NULL;
     SKR_TRY(skr_svg_count(svg, 1));
-    SKR_TRY(skr_style_in_place(svg->styler, next, &style));
+    SKR_TRY(skr_style_in_place(svg, next, &style));
     next = mask_of(style);
   }
   if (next == node)
@@ -54,9 +54,9 @@ static skr_status find_own_mask(skr_svg *svg, mask_note *note) {
 static skr_status read_mask(skr_svg *svg, const skr_node *node, mask_note *note) {
   SKR_TRY(skr_svg_in_place(svg, node, &note->item));
   note->ready = true;
-  note->box_units = skr_in_box_units(skr_node_get(node, SKR_ATTR_MASK_UNITS), true);
+  note->box_units = skr_in_box_units(skr_svg_get(svg, node, SKR_ATTR_MASK_UNITS), true);
   note->content_box_units =
-      skr_in_box_units(skr_node_get(node, SKR_ATTR_MASK_CONTENT_UNITS), false);
+      skr_in_box_units(skr_svg_get(svg, node, SKR_ATTR_MASK_CONTENT_UNITS), false);
   skr_item item = note->item;
   if (note->box_units)
     item.scope.width = item.scope.height = 1;

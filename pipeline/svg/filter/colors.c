@@ -126,7 +126,8 @@ skr_status skr_svg_read_component_transfer(const skr_svg_primitive *primitive) {
     for (const skr_node *child = primitive->item.node->first_child; child; child = child->next)
       last = child->tag == tags[channel] ? child : last;
     if (last)
-      status = read_function(primitive->chain->svg, last, &functions[channel]);
+      status = read_function(primitive->chain->svg, skr_svg_animated(primitive->chain->svg, last),
+                             &functions[channel]);
   }
   if (status == SKR_OK)
     status = skr_filter_transfer(primitive->chain->builder, &primitive->step, functions);

@@ -1,7 +1,6 @@
 // A filter element: its region, its primitives' subregions, and the names that wire them up.
 #include "svg/filter/chain.h"
 
-#include "svg/omissions.h"
 #include "svg/walk.h"
 
 #include <string.h>
@@ -18,45 +17,23 @@ static templates templates_of(const skr_svg *svg, const skr_node *node) {
   templates list = {{NULL}, 0};
   while (node && node->tag == SKR_TAG_FILTER && list.count < MOST_TEMPLATES) {
     list.nodes[list.count++] = node;
-    node = skr_tree_follow(svg->tree, skr_node_href(node));
+    node = skr_tree_follow(svg->tree, skr_svg_href(svg, node));
   }
   return list;
 }
 
-static const skr_node *giver_of(const templates *list, skr_attr name) {
+static const skr_node *giver_of(const skr_svg *svg, const templates *list, skr_attr name) {
   for (size_t i = 0; i < list->count; i++)
-    if (skr_node_get(list->nodes[i], name))
+    if (skr_svg_get(svg, list->nodes[i], name))
       return list->nodes[i];
   return list->nodes[0];
-}
-
-// Whether the element is a primitive, or a part of one, in its proper place.
-static bool is_part_of_filter(const skr_node *node) {
-  const skr_tag tag = node->tag;
-  switch (node->parent->tag) {
-  case SKR_TAG_FILTER:
-    return skr_svg_reader_of(node);
-  case SKR_TAG_FE_MERGE:
-    return tag == SKR_TAG_FE_MERGE_NODE;
-  case SKR_TAG_FE_COMPONENT_TRANSFER:
-    return tag >= SKR_TAG_FE_FUNC_A && tag <= SKR_TAG_FE_FUNC_R;
-  case SKR_TAG_FE_DIFFUSE_LIGHTING:
-  case SKR_TAG_FE_SPECULAR_LIGHTING:
-    return tag == SKR_TAG_FE_DISTANT_LIGHT || tag == SKR_TAG_FE_POINT_LIGHT ||
-           tag == SKR_TAG_FE_SPOT_LIGHT;
-  default:
-    return false;
-  }
 }
 
 // A filter is read anew for each element that has it, so all of its text counts each time.
 static skr_status count_primitives(skr_svg *svg, const skr_node *filter, size_t *count) {
   for (const skr_node *node = filter; node; node = skr_node_following(node, filter)) {
-    SKR_TRY(skr_svg_count(svg, skr_node_weight(node)));
+    SKR_TRY(skr_svg_count(svg, skr_node_weight(svg, node)));
     *count += node->parent == filter && skr_svg_reader_of(node);
-    if (node != filter && !is_part_of_filter(node) &&
-        (node->parent == filter || is_part_of_filter(node->parent)))
-      skr_svg_warn_of_stray(svg, node);
   }
   return SKR_OK;
 }
@@ -78,7 +55,7 @@ static double resolve_side(const skr_svg_chain *chain, bool box_units, int side,
 static bool read_side(const skr_svg_chain *chain, const skr_node *node, const skr_style *style,
                       int side, skr_length *length) {
   skr_length given;
-  if (!skr_element_length(chain->svg->styler, node, style, sides[side], &given) ||
+  if (!skr_element_length(&chain->svg->dom, node, style, sides[side], &given) ||
       given.kind == SKR_LENGTH_AUTO)
     return false;
   *length = given;
@@ -89,23 +66,24 @@ static skr_rect rect_of(const double values[4]) {
   return (skr_rect){values[0], values[1], values[0] + values[2], values[1] + values[3]};
 }
 
-static bool inherited_box_units(const templates *list, skr_attr name, bool fallback) {
-  return skr_in_box_units(skr_node_get(giver_of(list, name), name), fallback);
+static bool inherited_box_units(const skr_svg *svg, const templates *list, skr_attr name,
+                                bool fallback) {
+  return skr_in_box_units(skr_svg_get(svg, giver_of(svg, list, name), name), fallback);
 }
 
 static skr_status read_region(skr_svg_chain *chain, const templates *list) {
-  const bool box_units = inherited_box_units(list, SKR_ATTR_FILTER_UNITS, true);
+  const bool box_units = inherited_box_units(chain->svg, list, SKR_ATTR_FILTER_UNITS, true);
   double values[4];
   for (int side = 0; side < 4; side++) {
-    const skr_node *node = giver_of(list, sides[side]);
+    const skr_node *node = giver_of(chain->svg, list, sides[side]);
     const skr_style *style = NULL;
-    SKR_TRY(skr_style_in_place(chain->svg->styler, node, &style));
+    SKR_TRY(skr_style_in_place(chain->svg, node, &style));
     skr_length length = SKR_PERCENT(side < 2 ? -10 : 120);
     read_side(chain, node, style, side, &length);
     values[side] = resolve_side(chain, box_units, side, length);
   }
   chain->region = rect_of(values);
-  chain->box_units = inherited_box_units(list, SKR_ATTR_PRIMITIVE_UNITS, false);
+  chain->box_units = inherited_box_units(chain->svg, list, SKR_ATTR_PRIMITIVE_UNITS, false);
   chain->units = chain->box_units ? skr_box_units(chain->box) : SKR_IDENTITY;
   return SKR_OK;
 }
@@ -175,7 +153,7 @@ static skr_svg_result source_alpha(skr_svg_chain *chain) {
 }
 
 skr_svg_result skr_svg_find_result(skr_svg_chain *chain, const skr_node *node, skr_attr name) {
-  const char *text = skr_node_get(node, name);
+  const char *text = skr_svg_get(chain->svg, node, name);
   if (!text || !*text)
     return chain->last;
   if (strcmp(text, "SourceGraphic") == 0)
@@ -197,7 +175,7 @@ static skr_status add_primitive(skr_svg_chain *chain, const skr_node *node) {
                                  .input = nothing,
                                  .second = nothing,
                                  .step = SKR_FILTER_STEP_INIT};
-  SKR_TRY(skr_style_in_place(chain->svg->styler, node, &primitive.item.style));
+  SKR_TRY(skr_style_in_place(chain->svg, node, &primitive.item.style));
   primitive.subregion = read_subregion(&primitive, read_inputs(&primitive));
   primitive.step.input = primitive.input.value;
   primitive.step.second = primitive.second.value;
@@ -220,7 +198,7 @@ static skr_status add_primitives(skr_svg_chain *chain, const skr_node *parent) {
       (skr_svg_result){skr_filter_builder_last(chain->builder), SKR_ALL_RECT};
   for (const skr_node *node = parent->first_child; node; node = node->next)
     if (skr_svg_reader_of(node))
-      SKR_TRY(add_primitive(chain, node));
+      SKR_TRY(add_primitive(chain, skr_svg_animated(chain->svg, node)));
   return SKR_OK;
 }
 

@@ -16,6 +16,7 @@ static bool read_light(const skr_svg_chain *chain, const skr_node *node, skr_lig
   static const skr_attr position[3] = {SKR_ATTR_X, SKR_ATTR_Y, SKR_ATTR_Z};
   static const skr_attr points_at[3] = {SKR_ATTR_POINTS_AT_X, SKR_ATTR_POINTS_AT_Y,
                                         SKR_ATTR_POINTS_AT_Z};
+  node = skr_svg_animated(chain->svg, node);
   switch (node->tag) {
   case SKR_TAG_FE_DISTANT_LIGHT:
     lighting->light = SKR_LIGHT_DISTANT;

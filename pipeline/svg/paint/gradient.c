@@ -17,18 +17,17 @@ static skr_status read_stops(skr_svg *svg, const skr_node *parent, gradient_note
   size_t count = 0;
   for (const skr_node *child = parent->first_child; child; child = child->next)
     count++;
-  const skr_style *inherited = NULL;
-  SKR_TRY(skr_style_in_place(svg->styler, parent, &inherited));
+  const skr_style *style = NULL;
+  SKR_TRY(skr_style_in_place(svg, parent, &style)); // which styles its stops too
   note->stops = skr_arena_alloc(svg->env, &svg->arena, count * sizeof *note->stops);
   if (!note->stops)
     return skr_memory_failure(svg->env);
   for (const skr_node *child = parent->first_child; child; child = child->next) {
-    if (child->tag != SKR_TAG_STOP)
+    style = skr_style_of(svg->styles.document, child);
+    if (!style)
       continue;
-    const skr_style *style = NULL;
-    SKR_TRY(skr_style_child(svg->styler, inherited, child, &style));
     double offset = 0;
-    skr_parse_fraction(skr_node_get(child, SKR_ATTR_OFFSET), &offset);
+    skr_parse_fraction(skr_svg_get(svg, child, SKR_ATTR_OFFSET), &offset);
     skr_stop *stop = &note->stops[note->stop_count++];
     *stop = (skr_stop){(float)skr_clamp(offset, 0, 1), style->effects->stop_color};
     stop->color.a *= style->effects->stop_opacity;

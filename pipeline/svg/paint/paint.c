@@ -94,7 +94,8 @@ skr_status skr_svg_paint(skr_svg *svg, const skr_item *item, skr_paint_step step
 // What pathLength multiplies distances along the path by.
 static double length_scale(skr_svg *svg, const skr_node *node, const skr_path *path) {
   double claimed = -1;
-  if (!path || !skr_parse_number(skr_node_get(node, SKR_ATTR_PATH_LENGTH), &claimed) || claimed < 0)
+  if (!path || !skr_parse_number(skr_svg_get(svg, node, SKR_ATTR_PATH_LENGTH), &claimed) ||
+      claimed < 0)
     return 1;
   return skr_clamp(skr_svg_path_length(svg, node, path) / claimed, 0, FLT_MAX);
 }

@@ -42,7 +42,7 @@ typedef struct skr_template {
 
 skr_status skr_template_read(skr_svg *svg, const skr_node *node, skr_template *template);
 
-// The element that gives the attribute: the server itself if none does.
+// The element that gives the attribute, with its animated values: the server itself if none does.
 const skr_node *skr_template_holder(const skr_template *template, skr_attr name);
 
 static inline const char *skr_template_get(const skr_template *template, skr_attr name) {

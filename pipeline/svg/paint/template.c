@@ -1,5 +1,4 @@
 // Gathers a gradient's or a pattern's attributes along its chain of href.
-#include "svg/omissions.h"
 #include "svg/paint/paint.h"
 
 static bool is_gradient(const skr_node *node) {
@@ -7,7 +6,7 @@ static bool is_gradient(const skr_node *node) {
 }
 
 static const skr_node *next_in_chain(skr_svg *svg, const skr_node *node) {
-  const char *href = skr_node_href(node);
+  const char *href = skr_svg_href(svg, node);
   const skr_node *next = skr_tree_follow(svg->tree, href);
   if (!href || (next && is_gradient(next) && is_gradient(node)))
     return next;
@@ -21,9 +20,7 @@ static skr_status take_content(skr_svg *svg, skr_template *template, const skr_n
     if (is_gradient(node) ? child->tag == SKR_TAG_STOP : child->tag != SKR_TAG_CHARACTERS)
       template->content = node;
   }
-  for (const skr_node *child = node->first_child; child && is_gradient(node); child = child->next)
-    if (child->tag != SKR_TAG_STOP)
-      skr_svg_warn_of_stray(svg, child);
+
   return SKR_OK;
 }
 
@@ -50,12 +47,12 @@ skr_status skr_template_read(skr_svg *svg, const skr_node *node, skr_template *t
   const skr_node *mark = node;
   for (uint64_t links = 1; node; links++) {
     SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, links));
-    SKR_TRY(skr_svg_count(svg, skr_node_weight(node)));
-    take_attributes(template, node);
+    SKR_TRY(skr_svg_count(svg, skr_node_weight(svg, node)));
+    take_attributes(template, skr_svg_animated(svg, node));
     SKR_TRY(take_content(svg, template, node));
     if (!transformed) {
       skr_item item = {.node = node, .scope = template->item.scope};
-      SKR_TRY(skr_style_in_place(svg->styler, node, &item.style));
+      SKR_TRY(skr_style_in_place(svg, node, &item.style));
       transformed = skr_svg_view_transform(svg, &item, name, &template->transform);
     }
     const skr_node *next = next_in_chain(svg, node);
@@ -79,8 +76,8 @@ skr_status skr_template_length(skr_svg *svg, const skr_template *template, skr_a
                                skr_axis axis, bool box_units, double *value) {
   skr_item item = template->item;
   item.node = skr_template_holder(template, name);
-  if (item.node != template->item.node)
-    SKR_TRY(skr_style_in_place(svg->styler, item.node, &item.style));
+  if (item.node->index != template->item.node->index)
+    SKR_TRY(skr_style_in_place(svg, item.node, &item.style));
   if (box_units)
     item.scope.width = item.scope.height = 1;
   *value = skr_svg_length(svg, &item, name, axis, *value);

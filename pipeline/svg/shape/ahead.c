@@ -41,7 +41,7 @@ static skr_status list_shapes(skr_svg *svg, reading *r) {
   const skr_node *root = svg->tree->root;
   size_t share_bytes = 0;
   for (const skr_node *node = root; node; node = next_to_draw(node, root)) {
-    const skr_attribute *text = skr_written_outline(node);
+    const skr_attribute *text = skr_written_outline(svg, node);
     if (!text || (svg->notes[node->index] = svg->notes[skr_svg_twin(svg, node, text)->index]))
       continue;
     skr_outline *outline = skr_svg_note(svg, node, sizeof *outline);

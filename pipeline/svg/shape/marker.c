@@ -26,8 +26,8 @@ static skr_status read_marker(skr_svg *svg, const skr_node *node, marker *m) {
   SKR_TRY(skr_svg_in_place(svg, node, &m->item));
   const skr_item *item = &m->item;
   m->ready = true;
-  m->scales = skr_parse_keyword(skr_node_get(node, SKR_ATTR_MARKER_UNITS), "userSpaceOnUse", 1);
-  const char *orient = skr_node_get(node, SKR_ATTR_ORIENT);
+  m->scales = skr_parse_keyword(skr_svg_get(svg, node, SKR_ATTR_MARKER_UNITS), "userSpaceOnUse", 1);
+  const char *orient = skr_svg_get(svg, node, SKR_ATTR_ORIENT);
   m->orient = skr_parse_keyword(orient, "auto auto-start-reverse", ORIENT_FIXED);
   skr_parse_angle(orient, &m->degrees);
 
@@ -36,7 +36,7 @@ static skr_status read_marker(skr_svg *svg, const skr_node *node, marker *m) {
   skr_rect view = port;
   skr_svg_view_box(svg, node, &view);
   const skr_affine fit =
-      skr_fit_view(view, port, skr_node_get(node, SKR_ATTR_PRESERVE_ASPECT_RATIO));
+      skr_fit_view(view, port, skr_svg_get(svg, node, SKR_ATTR_PRESERVE_ASPECT_RATIO));
   const skr_point reference =
       skr_map_point(fit, (skr_point){skr_svg_length(svg, item, SKR_ATTR_REF_X, SKR_AXIS_X, 0),
                                      skr_svg_length(svg, item, SKR_ATTR_REF_Y, SKR_AXIS_Y, 0)});

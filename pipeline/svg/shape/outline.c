@@ -26,13 +26,13 @@ skr_status skr_svg_parse_path(skr_svg *svg, const skr_node *origin, const char *
   return *path ? SKR_OK : skr_path_builder_finish(svg->builder, path);
 }
 
-bool skr_shape_reader(const skr_item *item, skr_path_reader *reader) {
+bool skr_shape_reader(const skr_svg *svg, const skr_item *item, skr_path_reader *reader) {
   const skr_tag tag = item->node->tag;
   if (tag == SKR_TAG_PATH) {
-    const char *data = skr_element_path_data(item->node, item->style);
+    const char *data = skr_element_path_data(&svg->dom, item->node, item->style);
     *reader = skr_read_path_data(data && skr_parse_keyword(data, "none", -1) < 0 ? data : "");
   } else if (tag == SKR_TAG_POLYLINE || tag == SKR_TAG_POLYGON) {
-    const char *points = skr_node_get(item->node, SKR_ATTR_POINTS);
+    const char *points = skr_svg_get(svg, item->node, SKR_ATTR_POINTS);
     *reader = skr_read_points(points ? points : "");
   } else {
     return false;
@@ -93,7 +93,7 @@ static bool build_line(skr_svg *svg, const skr_item *item) {
 
 static bool build_written(skr_svg *svg, const skr_item *item) {
   skr_path_reader reader;
-  if (!skr_shape_reader(item, &reader) || !*reader.next)
+  if (!skr_shape_reader(svg, item, &reader) || !*reader.next)
     return false;
   build_all(svg, item->node, reader);
   if (item->node->tag == SKR_TAG_POLYGON)
@@ -125,9 +125,10 @@ static bool is_written(skr_tag tag) {
   return tag == SKR_TAG_PATH || tag == SKR_TAG_POLYLINE || tag == SKR_TAG_POLYGON;
 }
 
-const skr_attribute *skr_written_outline(const skr_node *node) {
+const skr_attribute *skr_written_outline(const skr_svg *svg, const skr_node *node) {
   return is_written(node->tag)
-             ? skr_node_attribute(node, node->tag == SKR_TAG_PATH ? SKR_ATTR_D : SKR_ATTR_POINTS)
+             ? skr_node_attribute(skr_svg_animated(svg, node),
+                                  node->tag == SKR_TAG_PATH ? SKR_ATTR_D : SKR_ATTR_POINTS)
              : NULL;
 }
 
@@ -144,7 +145,7 @@ static bool serves(const skr_outline *outline, const skr_item *item) {
 skr_status skr_svg_find_outline(skr_svg *svg, const skr_item *item, skr_outline **outline) {
   const skr_node *node = item->node;
   if (!svg->notes[node->index] && !item->style->geometry->d) {
-    const skr_attribute *text = skr_written_outline(node);
+    const skr_attribute *text = skr_written_outline(svg, node);
     if (text)
       svg->notes[node->index] = svg->notes[skr_svg_twin(svg, node, text)->index];
   }

@@ -25,7 +25,7 @@ typedef struct skr_outline {
 } skr_outline;
 
 // The attribute that has a path's data or the points of a polyline or polygon, or NULL.
-const skr_attribute *skr_written_outline(const skr_node *node);
+const skr_attribute *skr_written_outline(const skr_svg *svg, const skr_node *node);
 
 // Makes the written outlines of a large document on all threads. The walk is the same without it.
 skr_status skr_svg_read_ahead(skr_svg *svg);
@@ -39,7 +39,7 @@ skr_status skr_svg_disc(skr_svg *svg, const skr_item *item, const skr_path **pat
                         skr_point *centre);
 
 // A reader for a path's data or for the points of a polyline or polygon. False for other shapes.
-bool skr_shape_reader(const skr_item *item, skr_path_reader *reader);
+bool skr_shape_reader(const skr_svg *svg, const skr_item *item, skr_path_reader *reader);
 
 // Hands out the builder's path. One whose numbers have overflowed warns and is NULL.
 skr_status skr_svg_finish_path(skr_svg *svg, const skr_node *origin, skr_path **path);

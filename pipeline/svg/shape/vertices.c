@@ -134,6 +134,6 @@ skr_status skr_svg_vertices(skr_svg *svg, const skr_item *item, const skr_path *
                             skr_vertices *vertices) {
   tracer t = {.svg = svg, .vertices = vertices};
   skr_path_reader reader;
-  return skr_shape_reader(item, &reader) ? trace_commands(&t, item->node, reader)
-                                         : trace_path(&t, path);
+  return skr_shape_reader(svg, item, &reader) ? trace_commands(&t, item->node, reader)
+                                              : trace_path(&t, path);
 }

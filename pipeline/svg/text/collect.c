@@ -1,5 +1,4 @@
 // Walks the children of a text element, and gathers its spans and its characters.
-#include "svg/omissions.h"
 #include "svg/text/layout.h"
 #include "svg/text/typist.h"
 
@@ -97,7 +96,7 @@ static skr_status add_characters(collector *with, uint32_t index, const skr_node
 
 static skr_status add_referenced(collector *with, uint32_t index, const skr_node *tref) {
   skr_svg *svg = with->layout->svg;
-  const skr_node *top = skr_tree_follow(svg->tree, skr_node_href(tref));
+  const skr_node *top = skr_tree_follow(svg->tree, skr_svg_href(svg, tref));
   if (!top || top->tag <= SKR_TAG_UNKNOWN) {
     skr_tree_warn(svg->tree, tref, "<tref> does not refer to an SVG element of this document");
     return SKR_OK;
@@ -108,13 +107,6 @@ static skr_status add_referenced(collector *with, uint32_t index, const skr_node
   return SKR_OK;
 }
 
-static bool may_contain(const skr_span *parent, const skr_node *node) {
-  if (node->tag == SKR_TAG_TEXT_PATH)
-    return !parent->on_path && (parent->item.node->tag == SKR_TAG_TEXT ||
-                                (parent->item.node->tag == SKR_TAG_A && parent->parent == 0));
-  return node->tag == SKR_TAG_TSPAN || node->tag == SKR_TAG_TREF || node->tag == SKR_TAG_A;
-}
-
 static skr_status fill_span(collector *with, uint32_t index);
 
 static skr_status add_element(collector *with, uint32_t parent, const skr_node *node) {
@@ -122,14 +114,8 @@ static skr_status add_element(collector *with, uint32_t parent, const skr_node *
   skr_svg *svg = layout->svg;
   skr_span span = layout->spans.items[parent];
   SKR_TRY(skr_svg_count(svg, 1));
-  if (!may_contain(&span, node)) {
-    skr_svg_warn_of_stray(svg, node);
-    return SKR_OK;
-  }
-  if (!skr_svg_conditions_hold(svg, node))
-    return SKR_OK;
-  SKR_TRY(skr_style_child(svg->styler, span.item.style, node, &span.item.style));
-  if (span.item.style->display == SKR_DISPLAY_NONE)
+  span.item.style = skr_style_of(span.item.scope.styles, node);
+  if (!span.item.style)
     return SKR_OK;
   const uint32_t index = layout->spans.count;
   span.item.node = node;

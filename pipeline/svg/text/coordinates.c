@@ -25,7 +25,7 @@ static size_t scan_lengths(skr_text_layout *layout, const skr_span *span, skr_at
   const skr_axis axis = name == SKR_ATTR_X || name == SKR_ATTR_DX ? SKR_AXIS_X : SKR_AXIS_Y;
   size_t found = 0;
   for (skr_length length;
-       skr_scan_list_length(layout->svg->styler, span->item.style, &list, &length); found++)
+       skr_scan_list_length(layout->svg->dom.styler, span->item.style, &list, &length); found++)
     if (found < count)
       set_coordinate(layout, &layout->letters.items[span->first + found], name,
                      skr_scope_resolve(&span->item.scope, length, axis));
@@ -40,7 +40,7 @@ static void warn_of_list(const skr_text_layout *layout, const skr_node *node, sk
 }
 
 static void apply_lengths(skr_text_layout *layout, const skr_span *span, skr_attr name) {
-  const char *list = skr_node_get(span->item.node, name);
+  const char *list = skr_svg_get(layout->svg, span->item.node, name);
   if (list && scan_lengths(layout, span, name, list, 0))
     scan_lengths(layout, span, name, list, span->end - span->first);
   else if (list)
@@ -49,7 +49,7 @@ static void apply_lengths(skr_text_layout *layout, const skr_span *span, skr_att
 
 // The last angle goes on to the end of the span.
 static skr_status apply_angles(skr_text_layout *layout, const skr_span *span) {
-  const char *list = skr_node_get(span->item.node, SKR_ATTR_ROTATE);
+  const char *list = skr_svg_get(layout->svg, span->item.node, SKR_ATTR_ROTATE);
   double degrees = 0;
   if (!list)
     return SKR_OK;
@@ -65,7 +65,7 @@ static skr_status apply_angles(skr_text_layout *layout, const skr_span *span) {
 }
 
 static skr_status apply_span(skr_text_layout *layout, const skr_span *span) {
-  const skr_node *node = span->item.node;
+  const skr_node *node = skr_svg_animated(layout->svg, span->item.node);
   if (node->tag == SKR_TAG_TEXT_PATH || node->tag == SKR_TAG_A)
     return SKR_OK;
   size_t bytes = 0;

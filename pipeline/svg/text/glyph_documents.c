@@ -87,8 +87,7 @@ static skr_status begin_document(const skr_painter *painter, const skr_svg_glyph
   if (document->uses_foreground || document->uses_palette) {
     write_sheet(glyph, document->uses_palette, sheet);
     skr_svg_end(svg);
-    skr_styler_destroy(svg->styler);
-    svg->styler = NULL;
+    skr_svg_free_styles(svg);
     svg->options.stylesheet = sheet;
   }
   const skr_status status = skr_svg_begin(svg, svg->context, painter->canvas);
@@ -107,10 +106,13 @@ static skr_status record_element(skr_svg *svg, const skr_svg_glyph *glyph, const
   skr_extent extent = SKR_NO_EXTENT;
   skr_rect view;
   SKR_TRY(skr_svg_in_place(svg, root, &parent));
+  SKR_TRY(element == root ? skr_style_document(svg)
+                          : skr_style_instance(svg, SKR_INSTANCE_IN_PLACE, parent.style, element,
+                                               &parent.scope.styles));
   SKR_TRY(skr_canvas_begin_fragment(svg->canvas));
   if (skr_svg_view_box(svg, root, &view) && !skr_rect_empty(view)) {
     const skr_affine fit = skr_fit_view(view, (skr_rect){0, 0, em, em},
-                                        skr_node_get(root, SKR_ATTR_PRESERVE_ASPECT_RATIO));
+                                        skr_svg_get(svg, root, SKR_ATTR_PRESERVE_ASPECT_RATIO));
     skr_canvas_transform(svg->canvas, &fit);
   }
   SKR_TRY(element == root ? skr_svg_children(svg, &parent, &extent)

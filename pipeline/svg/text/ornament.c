@@ -33,7 +33,7 @@ skr_status skr_add_outer_lines(skr_svg *svg, const skr_node *group, unsigned *li
     return skr_memory_failure(svg->env);
   if (!*known) {
     const skr_style *style;
-    SKR_TRY(skr_style_in_place(svg->styler, group, &style));
+    SKR_TRY(skr_style_in_place(svg, group, &style));
     unsigned own = style->box->decoration_lines;
     SKR_TRY(skr_add_outer_lines(svg, group->parent, &own));
     *known = (void *)&sets[own];

@@ -59,7 +59,7 @@ static skr_status start(skr_svg *svg, skr_svg_text *text) {
     SKR_TRY(skr_fonts_create(svg->context, &text->own_fonts));
   SKR_TRY(skr_typesetter_create(fonts ? fonts : text->own_fonts,
                                 &(skr_typesetter_hooks){svg, warn, load}, &text->typesetter));
-  const skr_css_font_face *rule = svg->styler ? skr_styler_font_faces(svg->styler) : NULL;
+  const skr_css_font_face *rule = svg->dom.styler ? skr_styler_font_faces(svg->dom.styler) : NULL;
   for (; rule; rule = rule->next) {
     if (rule->has_settings)
       skr_tree_warn(svg->tree, rule->origin,
@@ -185,14 +185,15 @@ static void measure_type(const skr_type *type, skr_font_units *units) {
     units->ic = advance * scale;
 }
 
-skr_status skr_svg_measure_font(void *user, const skr_text_style *font, skr_font_units *units) {
+skr_status skr_svg_measure_font(void *user, const skr_node *origin, const skr_text_style *font,
+                                skr_font_units *units) {
   skr_svg *svg = user;
   skr_type *type = NULL;
-  SKR_TRY(skr_svg_need_text(svg, NULL));
+  SKR_TRY(skr_svg_need_text(svg, origin));
   const skr_status status = make_type(svg->text->typesetter, &(type_key){.style = font}, &type);
   if (status == SKR_OK && type->font && type->manner.size > 0)
     measure_type(type, units);
-  if (!svg->styler) // the web fonts are not known yet
+  if (!svg->dom.styler) // the web fonts are not known yet
     skr_svg_free_text(svg);
   return status;
 }

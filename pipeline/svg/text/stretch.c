@@ -47,11 +47,11 @@ skr_status skr_stretch_text(skr_text_layout *layout) {
   for (size_t i = layout->spans.count; i-- > 0;) {
     const skr_span *span = &layout->spans.items[i];
     const skr_node *node = span->item.node;
-    if (!skr_node_get(node, SKR_ATTR_TEXT_LENGTH))
+    if (!skr_svg_get(layout->svg, node, SKR_ATTR_TEXT_LENGTH))
       continue;
     const double length = skr_svg_length(layout->svg, &span->item, SKR_ATTR_TEXT_LENGTH,
                                          layout->vertical ? SKR_AXIS_Y : SKR_AXIS_X, -1);
-    const char *adjust = skr_node_get(node, SKR_ATTR_LENGTH_ADJUST);
+    const char *adjust = skr_svg_get(layout->svg, node, SKR_ATTR_LENGTH_ADJUST);
     if (length >= 0)
       fit(layout, span, length, skr_parse_keyword(adjust, "spacing spacingAndGlyphs", 0) == 1);
     SKR_TRY(skr_svg_count(layout->svg, (span->end - span->first) / SKR_LETTERS_PER_INSTANCE));

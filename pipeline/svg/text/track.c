@@ -16,7 +16,7 @@ static skr_status measure_path(skr_svg *svg, skr_track *track, const skr_path *p
 
 static skr_status measure_data(skr_svg *svg, const skr_node *text_path, skr_track *track) {
   skr_path *path;
-  SKR_TRY(skr_svg_parse_path(svg, text_path, skr_node_get(text_path, SKR_ATTR_PATH), &path));
+  SKR_TRY(skr_svg_parse_path(svg, text_path, skr_svg_get(svg, text_path, SKR_ATTR_PATH), &path));
   const skr_status status = measure_path(svg, track, path, NULL);
   skr_path_release(path);
   return status;
@@ -32,10 +32,10 @@ static skr_status measure_shape(skr_svg *svg, const skr_node *shape, skr_track *
   if (path && item.style->geometry->transform_box != SKR_BOX_VIEW)
     skr_path_bounds(path, NULL, NULL, &box);
   skr_affine transform;
-  skr_element_transform(svg->styler, shape, item.style, SKR_ATTR_TRANSFORM, box, &transform);
+  skr_element_transform(&svg->dom, shape, item.style, SKR_ATTR_TRANSFORM, box, &transform);
   SKR_TRY(measure_path(svg, track, skr_affine_usable(transform) ? path : NULL, &transform));
   double stated = 0;
-  if (skr_parse_number(skr_node_get(shape, SKR_ATTR_PATH_LENGTH), &stated) && stated > 0)
+  if (skr_parse_number(skr_svg_get(svg, shape, SKR_ATTR_PATH_LENGTH), &stated) && stated > 0)
     track->unit = track->measure.length / stated;
   return SKR_OK;
 }
@@ -58,9 +58,9 @@ static skr_status track_of(skr_svg *svg, const skr_node *node, const skr_track *
 }
 
 skr_status skr_find_track(skr_svg *svg, const skr_item *item, const skr_track **track) {
-  const skr_node *shape = skr_tree_follow(svg->tree, skr_node_href(item->node));
+  const skr_node *shape = skr_tree_follow(svg->tree, skr_svg_href(svg, item->node));
   *track = NULL;
-  if (skr_node_get(item->node, SKR_ATTR_PATH))
+  if (skr_svg_get(svg, item->node, SKR_ATTR_PATH))
     SKR_TRY(track_of(svg, item->node, track));
   if (!*track && shape && shape->tag != SKR_TAG_TEXT_PATH)
     SKR_TRY(track_of(svg, shape, track));
@@ -72,10 +72,11 @@ skr_status skr_find_track(skr_svg *svg, const skr_item *item, const skr_track **
 skr_course skr_find_course(skr_svg *svg, const skr_span *span) {
   const skr_node *node = span->item.node;
   skr_length offset = {0};
-  skr_element_length(svg->styler, node, span->item.style, SKR_ATTR_START_OFFSET, &offset);
+  skr_element_length(&svg->dom, node, span->item.style, SKR_ATTR_START_OFFSET, &offset);
   offset.pixels *= span->track->unit;
   return (skr_course){span->track, skr_length_resolve(offset, span->track->measure.length),
-                      skr_parse_keyword(skr_node_get(node, SKR_ATTR_SIDE), "left right", 0) == 1};
+                      skr_parse_keyword(skr_svg_get(svg, node, SKR_ATTR_SIDE), "left right", 0) ==
+                          1};
 }
 
 bool skr_course_frame(const skr_course *course, double distance, skr_affine *frame) {

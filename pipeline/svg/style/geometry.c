@@ -1,46 +1,8 @@
 // An element's lengths and transform, from its attributes or from the properties that override
 // them.
-#include "css/element.h"
-
-#include "css/engine.h"
+#include "svg/style/geometry.h"
 
 #include <float.h>
-
-static skr_css_reader reader_of(skr_styler *styler, const skr_style *style, const char *text) {
-  return (skr_css_reader){.at = skr_skip_blanks(text),
-                          .styler = styler,
-                          .font = style ? style->text : NULL,
-                          .unitless = true};
-}
-
-bool skr_parse_length(skr_styler *styler, const skr_style *style, const char *text,
-                      skr_length *length) {
-  if (!text)
-    return false;
-  const char *end = text;
-  double number = 0;
-  if (skr_scan_number(&end, &number) && !*end) {
-    *length = SKR_PIXELS(number);
-    return true;
-  }
-  if (style && skr_css_has_variables(text))
-    text = skr_css_substitute(styler, style->variables, text);
-  skr_css_reader r = reader_of(styler, style, text ? text : "");
-  skr_length parsed;
-  if (!skr_read_length(&r, 0, &parsed) || *r.at)
-    return false;
-  *length = parsed;
-  return true;
-}
-
-bool skr_scan_list_length(skr_styler *styler, const skr_style *style, const char **cursor,
-                          skr_length *length) {
-  skr_css_reader r = reader_of(styler, style, *cursor);
-  if (!skr_read_length(&r, 0, length))
-    return false;
-  *cursor = skr_skip_separator(r.at);
-  return true;
-}
 
 static bool has_box_properties(const skr_node *element) {
   return element->tag == SKR_TAG_RECT || element->tag == SKR_TAG_IMAGE ||
@@ -76,26 +38,26 @@ static const skr_length *property_of(const skr_node *element, const skr_geometry
   }
 }
 
-static void warn_invalid(skr_styler *styler, const skr_node *element, skr_attr name,
+static void warn_invalid(const skr_dom *dom, const skr_node *element, skr_attr name,
                          const char *text) {
-  if (styler->status == SKR_OK) // after a failure, every value looks invalid
-    skr_tree_warn(styler->tree, element, "%s=\"%.60s\" on <%s> is not valid, and is ignored",
+  if (skr_styler_status(dom->styler) == SKR_OK) // after a failure, every value looks invalid
+    skr_tree_warn(dom->tree, element, "%s=\"%.60s\" on <%s> is not valid, and is ignored",
                   skr_attr_name(name), text, skr_node_name(element));
 }
 
-bool skr_element_length(skr_styler *styler, const skr_node *element, const skr_style *style,
+bool skr_element_length(const skr_dom *dom, const skr_node *element, const skr_style *style,
                         skr_attr name, skr_length *length) {
-  if (style->geometry != styler->initial->geometry) {
+  if (style->geometry != dom->initial_geometry) {
     const skr_length *property = property_of(element, style->geometry, name);
     if (property) {
       *length = *property;
       return true;
     }
   }
-  const char *text = skr_node_get(element, name);
+  const char *text = skr_node_get(skr_overlay_apply(&dom->overlay, element), name);
   if (!text)
     return false;
-  if (skr_parse_length(styler, style, text, length))
+  if (skr_parse_length(dom->styler, style, text, length))
     return true;
   const bool may_be_auto = name == SKR_ATTR_WIDTH || name == SKR_ATTR_HEIGHT ||
                            name == SKR_ATTR_RX || name == SKR_ATTR_RY;
@@ -104,7 +66,7 @@ bool skr_element_length(skr_styler *styler, const skr_node *element, const skr_s
     return true;
   }
   if (*skr_skip_blanks(text))
-    warn_invalid(styler, element, name, text);
+    warn_invalid(dom, element, name, text);
   return false;
 }
 
@@ -116,15 +78,16 @@ static skr_affine resolve_transform(const skr_css_transform *transform, skr_rect
   return matrix;
 }
 
-bool skr_element_transform(skr_styler *styler, const skr_node *element, const skr_style *style,
+bool skr_element_transform(const skr_dom *dom, const skr_node *element, const skr_style *style,
                            skr_attr name, skr_rect box, skr_affine *transform) {
   const skr_geometry_style *geometry = style->geometry;
-  const char *text = geometry->transform ? NULL : skr_node_get(element, name);
+  const char *text =
+      geometry->transform ? NULL : skr_node_get(skr_overlay_apply(&dom->overlay, element), name);
   *transform = SKR_IDENTITY;
   bool any = text && skr_parse_transform(text, transform);
   if (text && !any)
-    warn_invalid(styler, element, name, text);
-  if (geometry == styler->initial->geometry)
+    warn_invalid(dom, element, name, text);
+  if (geometry == dom->initial_geometry)
     return any;
 
   if (!(box.x0 <= box.x1 && box.y0 <= box.y1 && box.x1 - box.x0 + box.y1 - box.y0 <= DBL_MAX))

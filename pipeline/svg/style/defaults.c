@@ -1,80 +1,8 @@
-// What elements have before any style sheet speaks: the initial values, a browser's own sheet, and
-// the meaning of attributes.
-#include "css/property.h"
+// What elements have before any style sheet speaks: a browser's own sheet, and the meaning of
+// attributes.
+#include "svg/style/dom.h"
 
-// ---- Initial values
-
-#define BLACK                                                                                      \
-  { 0, 0, 0, 1 }
-#define AUTO                                                                                       \
-  { .kind = SKR_LENGTH_AUTO }
-
-static const skr_line_style initial_line = {
-    .width = {.pixels = 1},
-    .miter_limit = 4,
-    .paint_order = {SKR_STEP_FILL, SKR_STEP_STROKE, SKR_STEP_MARKERS},
-};
-
-static const skr_effect_style initial_effects = {
-    .stop_color = BLACK,
-    .flood_color = BLACK,
-    .lighting_color = {1, 1, 1, 1},
-    .stop_opacity = 1,
-    .flood_opacity = 1,
-};
-
-static const skr_geometry_style initial_geometry;
-
-static const skr_box_style initial_box = {
-    .decoration_thickness = AUTO,
-    .decoration_color = BLACK,
-    .decoration_pattern = SKR_PATTERN_SOLID,
-    .inset = {AUTO, AUTO, AUTO, AUTO},
-    .min_width = AUTO,
-    .max_width = AUTO,
-    .min_height = AUTO,
-    .max_height = AUTO,
-    .border_color = {BLACK, BLACK, BLACK, BLACK},
-    .border_width = {3, 3, 3, 3},
-    .flex_basis = AUTO,
-    .border_spacing = {AUTO, AUTO},
-    .flex_shrink = 1,
-};
-
-const skr_style *skr_css_initial_style(skr_styler *styler) {
-  static const skr_text_style text_defaults = {
-      .share_of_medium = 1,
-      .line_height = AUTO,
-      .underline_offset = AUTO,
-      .tab_size = {.percent = 800, .kind = SKR_LENGTH_RELATIVE},
-      .weight = 400,
-      .stretch = 100};
-  static const skr_style defaults = {
-      .fill = {.color = BLACK, .kind = SKR_INK_COLOR},
-      .color = BLACK,
-      .fill_opacity = 1,
-      .stroke_opacity = 1,
-      .linear_filters = true,
-      .opacity = 1,
-  };
-  const skr_styler_options *options = &styler->options;
-  skr_text_style text;
-  memcpy(&text, &text_defaults, sizeof text);
-  text.font_size = options->font_size;
-  text.rendering = options->crisp_text ? SKR_TEXT_RENDERING_SPEED : SKR_TEXT_RENDERING_AUTO;
-
-  skr_style style;
-  memcpy(&style, &defaults, sizeof style);
-  style.line = skr_css_share(styler, &initial_line, sizeof initial_line);
-  style.text = skr_css_share(styler, &text, sizeof text);
-  style.effects = skr_css_share(styler, &initial_effects, sizeof initial_effects);
-  style.geometry = skr_css_share(styler, &initial_geometry, sizeof initial_geometry);
-  style.box = skr_css_share(styler, &initial_box, sizeof initial_box);
-  style.crisp = options->crisp_shapes;
-  style.image_rendering =
-      options->crisp_images ? SKR_IMAGE_RENDERING_PIXELATED : SKR_IMAGE_RENDERING_AUTO;
-  return skr_css_share(styler, &style, sizeof style);
-}
+#include <string.h>
 
 // ---- The browser's own sheet
 
@@ -143,7 +71,7 @@ static const char *const declarations[SKR_TAG_COUNT] = {
     [SKR_TAG_HTML_UL] = LIST("disc"),
 };
 
-const char *skr_css_default_declarations(const skr_node *element) {
+const char *skr_default_declarations(const skr_node *element) {
   if (!element->parent || (element->tag == SKR_TAG_HTML_A && !skr_node_get(element, SKR_ATTR_HREF)))
     return NULL;
   const bool is_list = element->tag == SKR_TAG_HTML_UL || element->tag == SKR_TAG_HTML_OL;
@@ -151,31 +79,23 @@ const char *skr_css_default_declarations(const skr_node *element) {
     return element->tag == SKR_TAG_HTML_UL ? LIST("circle;margin:0") : LIST("decimal;margin:0");
   if (element->tag != SKR_TAG_HTML_UNKNOWN)
     return declarations[element->tag];
-  static const char *const by_name[] = {BLOCK(""), "font-style:italic", BLOCK("margin:1em 0"),
-                                        BLOCK("margin-left:40px")};
   const char *name = skr_node_name(element);
-  const int kind =
-      skr_find_keyword(name, skr_name_size(name),
-                       "article|aside|caption|details|dt|figcaption|figure|footer|form|"
-                       "header|main|nav|section|summary cite|dfn|var dl dd");
-  return kind < 0 ? NULL : by_name[kind];
+  if (skr_parse_keyword(name,
+                        "article aside caption details dt figcaption figure footer form header "
+                        "main nav section summary",
+                        -1) >= 0)
+    return BLOCK("");
+  if (skr_parse_keyword(name, "cite dfn var", -1) >= 0)
+    return "font-style:italic";
+  if (strcmp(name, "dl") == 0)
+    return BLOCK("margin:1em 0");
+  return strcmp(name, "dd") == 0 ? BLOCK("margin-left:40px") : NULL;
 }
 
 // ---- Attributes
 
-static const skr_property *find_property(skr_styler *styler, const char *name) {
-  return skr_find_property(styler, name, strlen(name));
-}
-
-static void declare_property(skr_styler *styler, const skr_property *property, const char *value) {
-  if (property && value)
-    skr_css_push(
-        styler, &styler->declarations,
-        (skr_declaration){.property = property, .value = value, .source = SKR_FROM_ATTRIBUTE});
-}
-
 static void declare(skr_styler *styler, const char *name, const char *value) {
-  declare_property(styler, find_property(styler, name), value);
+  skr_styler_declare(styler, skr_find_property(styler, name, strlen(name)), value);
 }
 
 // The size attribute of a font element counts from 1 to 7, or from 3 if it has a sign.
@@ -217,30 +137,40 @@ static void declare_html_attribute(skr_styler *styler, skr_tag tag, skr_attr nam
   }
 }
 
-static const char *without_comments(skr_styler *styler, const skr_attribute *attribute) {
-  if (!memchr(attribute->value, '*', attribute->length))
-    return attribute->value;
-  char *copy = skr_css_alloc(styler, (size_t)attribute->length + 1);
-  if (copy)
-    skr_css_strip_comments(copy, attribute->value);
-  return copy;
+static void declare_presentation_attribute(skr_dom *dom, const skr_attribute *attribute) {
+  const skr_property **property = &dom->properties[attribute->name];
+  if (!*property) {
+    const char *name = skr_attr_name((skr_attr)attribute->name);
+    *property = skr_find_property(dom->styler, name, strlen(name));
+  }
+  skr_styler_declare(dom->styler, *property, attribute->value);
 }
 
-void skr_css_declare_attribute(skr_styler *styler, const skr_node *element,
-                               const skr_attribute *attribute) {
+static void declare_attribute(skr_dom *dom, const skr_node *element,
+                              const skr_attribute *attribute) {
   const skr_attr name = (skr_attr)attribute->name;
   const char *value = attribute->value;
   if (name == SKR_ATTR_XML_LANG ||
       (name == SKR_ATTR_LANG && !skr_node_get(element, SKR_ATTR_XML_LANG))) {
-    declare(styler, "-webkit-locale", skr_is_letter(*value) ? value : "initial");
+    declare(dom->styler, "-webkit-locale", skr_is_letter(*value) ? value : "initial");
   } else if (skr_node_is_html(element)) {
-    declare_html_attribute(styler, element->tag, name, value);
+    declare_html_attribute(dom->styler, element->tag, name, value);
   } else if (name == SKR_ATTR_XML_SPACE && element->tag != SKR_TAG_FOREIGN_OBJECT) {
-    declare(styler, "white-space", strcmp(value, "preserve") == 0 ? "pre" : "nowrap");
-  } else if (name > SKR_ATTR_XML_SPACE && name < SKR_ATTR_LANG && name != SKR_ATTR_FONT_KERNING) {
-    const skr_property **property = &styler->attribute_properties[name];
-    if (!*property)
-      *property = find_property(styler, skr_attr_name(name));
-    declare_property(styler, *property, without_comments(styler, attribute));
+    declare(dom->styler, "white-space", strcmp(value, "preserve") == 0 ? "pre" : "nowrap");
+  } else if (skr_is_presentation_attribute(name) && name != SKR_ATTR_FONT_KERNING) {
+    declare_presentation_attribute(dom, attribute);
   }
+}
+
+void skr_dom_declare_attributes(skr_dom *dom, const skr_node *element) {
+  element = skr_overlay_apply(&dom->overlay, element);
+  for (uint32_t i = 0; i < element->attribute_count; i++)
+    if (element->attributes[i].name < SKR_ATTR_FIRST_PLAIN)
+      declare_attribute(dom, element, &element->attributes[i]);
+}
+
+void skr_dom_declare_animated(skr_dom *dom, const skr_node *element) {
+  const skr_animated_element *animated = skr_overlay_find(&dom->overlay, element);
+  for (uint32_t i = 0; animated && i < animated->property_count; i++)
+    declare_presentation_attribute(dom, &animated->properties[i]);
 }

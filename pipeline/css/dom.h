@@ -1,0 +1,76 @@
+// All that the style engine knows about a document. The document's language implements these
+// functions (svg/style/); elements and documents are opaque here.
+#pragma once
+
+#include "base/env.h"
+
+typedef struct skr_dom skr_dom;
+typedef struct skr_node skr_node;
+typedef struct skr_styler skr_styler;
+
+// ---- The tree, which has only elements. Where there is none, these give NULL.
+
+const skr_node *skr_dom_parent(const skr_node *element);
+const skr_node *skr_dom_first_child(const skr_node *element);
+const skr_node *skr_dom_next_sibling(const skr_node *element);
+
+// Indices rise in document order, and are below the limit. Some are not used.
+uint32_t skr_dom_index(const skr_node *element);
+uint32_t skr_dom_index_limit(const skr_dom *dom);
+
+// The element that a url() names, if it is one of this document.
+const skr_node *skr_dom_follow(const skr_dom *dom, const char *url);
+
+// ---- What selectors test
+
+typedef struct skr_dom_attribute {
+  const char *value; // NULL if the element has no such attribute
+  uint32_t size;
+  uint32_t number; // stands for its name
+} skr_dom_attribute;
+
+const char *skr_dom_name(const skr_node *element);
+skr_dom_attribute skr_dom_id(const skr_node *element);
+skr_dom_attribute skr_dom_classes(const skr_dom *dom, const skr_node *element);
+
+// The number of a name, which may be one that no element has. `prefixed` is for any namespace.
+uint32_t skr_dom_attribute_number(const skr_dom *dom, const char *name, bool prefixed);
+uint32_t skr_dom_attribute_count(const skr_node *element);
+skr_dom_attribute skr_dom_attribute_at(const skr_node *element, uint32_t place);
+skr_dom_attribute skr_dom_find_attribute(const skr_node *element, uint32_t number);
+
+bool skr_dom_is_empty(const skr_node *element);
+bool skr_dom_is_link(const skr_node *element);
+
+// What the element itself states, or NULL. A direction is "ltr" or "rtl".
+const char *skr_dom_language(const skr_node *element);
+const char *skr_dom_direction(const skr_node *element);
+
+// ---- The styles that come from the element and not from a sheet
+
+// Which properties mean something for an element, and how strictly its style attribute is read.
+typedef enum skr_dom_role {
+  SKR_ROLE_SVG,
+  SKR_ROLE_SVG_BOX, // also a CSS box: the root, or a foreignObject
+  SKR_ROLE_HTML,
+} skr_dom_role;
+
+typedef struct skr_dom_own_style {
+  const char *defaults;        // the declarations of a browser's own sheet, or NULL
+  skr_dom_attribute attribute; // the style attribute
+  skr_dom_role role;
+} skr_dom_own_style;
+
+skr_dom_own_style skr_dom_style(const skr_node *element);
+
+// These two call skr_styler_declare(): for attributes that stand for properties, and for the values
+// that the document's own animation elements give.
+void skr_dom_declare_attributes(skr_dom *dom, const skr_node *element);
+void skr_dom_declare_animated(skr_dom *dom, const skr_node *element);
+
+// Describes all of the above, in bytes that are equal for elements that need no styles of their
+// own. Returns their count, which is 0 for a plain element. If that exceeds `room`, call it again.
+size_t skr_dom_style_key(const skr_dom *dom, const skr_node *element, char *key, size_t room);
+
+// `element` gives the line, and may be NULL.
+void skr_dom_warn(skr_dom *dom, const skr_node *element, const char *format, ...) SKR_PRINTF(3);

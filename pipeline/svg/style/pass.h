@@ -1,0 +1,64 @@
+// The style pass: from the tree and its overlay to a computed style for each rendered element.
+//
+// The pass decides what is rendered. An element gets no style if it means nothing where it stands,
+// if its conditions fail, if its switch chooses another, or if its display is none; and then nor do
+// its descendants. So the recording walk only reads a table, and skips what has no style.
+//
+// There are three kinds of subtree, and each is styled once, when it is first needed:
+//
+//   - the document's own content, under the root;
+//   - a resource, such as a gradient or a mask, which inherits from where it stands;
+//   - an instance of a use element's target, which inherits from the use element. It has a table of
+//     its own, which all use elements with the same style share.
+//
+// The results outlast a recording.
+#pragma once
+
+#include "base/table.h"
+#include "svg/style/dom.h"
+
+struct skr_svg;
+
+// The styles of a subtree, whose nodes have consecutive indices.
+typedef struct skr_style_table {
+  size_t first_index;
+  const skr_style *styles[];
+} skr_style_table;
+
+// NULL if the node is not rendered. It must lie in the table's subtree.
+static inline const skr_style *skr_style_of(const skr_style_table *table, const skr_node *node) {
+  return table->styles[node->index - table->first_index];
+}
+
+// All that the pass has found for a document.
+typedef struct skr_computed_styles {
+  skr_style_table *document; // also has the content of resources
+  bool has_content;          // the elements under the root are in that table
+  // By node index: the styles of resources, and of their ancestors that are not rendered.
+  const skr_style **unrendered;
+  skr_table instances[2]; // of skr_style_table, by their root and the style that it inherits
+  skr_arena arena;
+  bool failed; // a table was left half filled
+} skr_computed_styles;
+
+// Makes sure of the styler and of empty tables. After a failure it starts afresh.
+skr_status skr_svg_begin_styles(struct skr_svg *svg, const skr_styler_options *options);
+void skr_svg_free_styles(struct skr_svg *svg);
+
+// Fills svg->styles.document for the root and all that is rendered under it.
+skr_status skr_style_document(struct skr_svg *svg);
+
+// The style that any element has where it stands, even if it is not rendered. For a resource this
+// also puts its content into the document's table.
+skr_status skr_style_in_place(struct skr_svg *svg, const skr_node *element,
+                              const skr_style **style);
+
+typedef enum skr_instance_kind {
+  SKR_INSTANCE_OF_USE,  // selectors see nothing around its root, which may be a symbol
+  SKR_INSTANCE_IN_PLACE // for feImage and glyphs, which draw an element that may not be rendered
+} skr_instance_kind;
+
+// The table for `root` as the child of something with the style `inherited`, which may be NULL.
+skr_status skr_style_instance(struct skr_svg *svg, skr_instance_kind kind,
+                              const skr_style *inherited, const skr_node *root,
+                              const skr_style_table **table);
