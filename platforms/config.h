@@ -22,7 +22,7 @@ enum { SKR_LANES_LOCAL_MEMORY, SKR_LANES_SUB_GROUPS, SKR_LANES_PTX };
   X(sort_rows_64, 1, 32, true)            /* likewise */                                           \
   X(sort_threads, 1, 1024, true)          /* work-items in a group */                              \
   X(sort_scale, 1, 5, true)               /* the most merge steps in one pass over memory */       \
-  X(sort_share_bytes, 0, 1U << 30, false) /* what one group sorts of a long array */               \
+  X(sort_share_bytes, 0, 1U << 30, false) /* the chunk that one group sorts by itself */           \
   X(group_size, 1, 256, false)            /* work-items in a group, where a kernel is free */      \
   X(block_shift, 7, 20, false)            /* a pool block holds 2 to this power words */           \
   X(panel_order, 0, 2, false)             /* PANEL_* of kernels/formats/panel.h */                 \
@@ -44,7 +44,7 @@ static inline sort_geometry skr_config_sort_geometry(const skr_config *config, u
                          .threads = config->sort_threads,
                          .flip_scale = config->sort_scale,
                          .half_scale = config->sort_scale,
-                         .share_bytes = config->sort_share_bytes};
+                         .chunk_bytes = config->sort_share_bytes};
 }
 
 // The built-in configs, and NULL past the last.

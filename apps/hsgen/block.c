@@ -17,13 +17,16 @@ static void add_slab_sort(hs_stream *stream, uint32_t rows) {
   hs_end(stream);
 }
 
-// Teams that hold only padding rest, unless their shuffles need the whole group.
+// Teams that hold only padding skip the work, unless shuffles go through local memory, whose
+// barriers the whole group must reach.
 static void if_team_works(hs_stream *stream) {
   hs_if(stream, stream->config.exchange == HS_EXCHANGE_LOCAL ? "slabs > 0" : "team < slabs");
 }
 
-// Each key meets its like in the slab of team `partner`, or its mirror image there. A partner past
-// the last slab would hold only padding, which is how any number of slabs merge.
+// One step of a merge between slabs, through local memory. Each key is compared with the key at the
+// same place in the slab of team `partner`, or at the mirrored place, and the lower team keeps the
+// lesser. A partner past the last slab would hold only padding, so that comparison is skipped; this
+// is why the number of slabs need not be a power of two.
 static void exchange_slabs(const hs_slab *slab, const char *partner, bool mirrored) {
   hs_stream *stream = slab->stream;
   const uint32_t other = slab->spare[0];
@@ -68,6 +71,7 @@ static hs_slab begin_block_routine(hs_stream *stream, const char *name) {
   return slab;
 }
 
+// Each team sorts its slab. Then runs of slabs are merged in pairs: a flip, and then the halves.
 static void add_block_sort(hs_stream *stream) {
   if (!hs_local_keys(&stream->config)) {
     hs_routine(stream, "sort_block", "first, end");

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-// OpenCL promises no more.
+// The local memory that OpenCL promises on every device.
 enum { PORTABLE_LOCAL_BYTES = 32768 };
 
 static const skr_config platforms[] = {
@@ -20,8 +20,9 @@ bool hs_config_of_platform(const char *platform, uint32_t key_bits, hs_config *c
   for (const skr_config *at = platforms; at < platforms + SKR_COUNT_OF(platforms); at++) {
     if (strcmp(at->name, platform) != 0)
       continue;
-    *config = (hs_config){skr_config_sort_geometry(at, key_bits), HS_EXCHANGE_VECTOR,
-                          PORTABLE_LOCAL_BYTES};
+    *config = (hs_config){.geometry = skr_config_sort_geometry(at, key_bits),
+                          .exchange = HS_EXCHANGE_VECTOR,
+                          .local_bytes = PORTABLE_LOCAL_BYTES};
     if (at->shape == SKR_SHAPE_GPU)
       config->exchange =
           at->lane_method == SKR_LANES_LOCAL_MEMORY ? HS_EXCHANGE_LOCAL : HS_EXCHANGE_SHUFFLE;
@@ -34,15 +35,17 @@ uint32_t hs_local_keys(const hs_config *config) {
   return sort_slabs(&config->geometry) > 1 ? sort_group_keys(&config->geometry) : 0;
 }
 
-uint32_t hs_note_count(const hs_config *config) {
+uint32_t hs_worklist_size(const hs_config *config) {
   return config->exchange == HS_EXCHANGE_VECTOR ? 0 : 2 + config->geometry.threads;
 }
 
 uint32_t hs_local_bytes(const hs_config *config) {
   const sort_geometry *geometry = &config->geometry;
-  const uint32_t for_shuffles = config->exchange == HS_EXCHANGE_LOCAL ? 8 * geometry->threads : 0;
-  return hs_local_keys(config) * (geometry->key_bits / 8) + 4 * hs_note_count(config) +
-         for_shuffles;
+  // The scratch of kernels/lanes.h has 64 bits for each thread.
+  const uint32_t for_shuffles =
+      config->exchange == HS_EXCHANGE_LOCAL ? sizeof(uint64_t) * geometry->threads : 0;
+  return hs_local_keys(config) * (geometry->key_bits / 8) +
+         sizeof(uint32_t) * hs_worklist_size(config) + for_shuffles;
 }
 
 static bool power_of_two(uint32_t value, uint32_t least, uint32_t most) {

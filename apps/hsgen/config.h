@@ -28,8 +28,9 @@ bool hs_config_check(const hs_config *config, char *reason, size_t reason_size);
 // The keys in local memory through which a group's slabs merge.
 uint32_t hs_local_keys(const hs_config *config);
 
-// The indices in local memory: two counts, and a segment for each thread.
-uint32_t hs_note_count(const hs_config *config);
+// The entries of the worklist, in which a group lists the segments that it has yet to sort: two
+// counts, and a segment for each thread.
+uint32_t hs_worklist_size(const hs_config *config);
 
 // All the local memory that a group uses.
 uint32_t hs_local_bytes(const hs_config *config);

@@ -7,7 +7,7 @@
 //   $m        its mask                            $S   keys in local memory, at least 1
 //   $p        text[0], with types, as parameters  $E   each(0, x), each(1, x), ... for the lanes
 //   $d        the rows that it declares           $K   the names of all kernels
-//   $i        the type of an index                $N   notes
+//   $i        the type of an index                $N   entries of the worklist
 #pragma once
 
 #include "stream.h"

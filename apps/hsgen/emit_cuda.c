@@ -54,8 +54,8 @@ static const char CLOSING[] =
 static const char KERNEL[] =
     "\nstatic __global__ __launch_bounds__($T)\n"
     "void $n(sort_params params, key_type *keys, const uint32_t *segments) {\n"
-    "  __shared__ key_type meeting[$S];\n"
-    "  [[maybe_unused]] __shared__ uint32_t notes[$N];";
+    "  __shared__ key_type local_keys[$S];\n"
+    "  [[maybe_unused]] __shared__ uint32_t worklist[$N];";
 
 static const hs_language cuda = {
     .index_type = "uint32_t",
@@ -63,12 +63,12 @@ static const hs_language cuda = {
     .closing = CLOSING,
     .templates = {
         [HS_CONSTANT] = "[[maybe_unused]] constexpr uint32_t $n = $0;",
-        [HS_ROUTINE] = "\nDEVICE void $n(key_type *keys, key_type *meeting, $p) {",
+        [HS_ROUTINE] = "\nDEVICE void $n(key_type *keys, key_type *local_keys, $p) {",
         [HS_KERNEL] = KERNEL,
         [HS_ROWS] = "[[maybe_unused]] row_type $d;",
-        [HS_CALL] = "$n(keys, meeting, $0);",
+        [HS_CALL] = "$n(keys, local_keys, $0);",
         [HS_EACH_TASK] = "for ($i task = blockIdx.x; task < params.tasks; task += gridDim.x) {",
-        [HS_COUNT] = "$i $n = atomicAdd(notes + $0, 1);",
+        [HS_WORKLIST_NEXT] = "$i $n = atomicAdd(worklist + $0, 1);",
         [HS_LOCAL_BARRIER] = "__syncthreads();",
         [HS_KEYS_BARRIER] = "__syncthreads();",
     }};

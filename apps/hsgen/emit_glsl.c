@@ -31,10 +31,10 @@ static const char COMMON[] =
     "layout(local_size_x = $T) in;\n"
     "layout(binding = 0) coherent buffer Keys { row_type keys[]; };\n"
     "layout(binding = 1) readonly buffer Segments { uint segments[]; };\n"
-    "layout(push_constant) uniform Params { uint first, count, tasks, share, span, scale; } "
+    "layout(push_constant) uniform Params { uint first, count, tasks, chunk, span, scale; } "
     "params;\n"
-    "shared row_type meeting[$S];\n"
-    "shared uint notes[$N];\n"
+    "shared row_type local_keys[$S];\n"
+    "shared uint worklist[$N];\n"
     "#define thread gl_LocalInvocationID.x\n"
     "#define LANES $Lu\n"
     "#define LANE (thread % LANES)\n"
@@ -77,7 +77,7 @@ const char *hs_emit_glsl(const hs_stream *stream, FILE *out) {
           [HS_CALL] = "$n($0);",
           [HS_EACH_TASK] =
               "for ($i task = gl_WorkGroupID.x; task < params.tasks; task += gl_NumWorkGroups.x) {",
-          [HS_COUNT] = "$i $n = atomicAdd(notes[$0], 1);",
+          [HS_WORKLIST_NEXT] = "$i $n = atomicAdd(worklist[$0], 1);",
           [HS_LOCAL_BARRIER] = "barrier();",
           [HS_KEYS_BARRIER] = "memoryBarrierBuffer(); barrier();",
           [HS_LOAD] = "$r = row_load($0, $1, $m);",

@@ -36,12 +36,12 @@ static const char NEEDS_SHUFFLES[] = "#if CONFIG_LANE_METHOD == 0\n"
                                      "#error Lanes in local memory need hsgen --exchange local\n"
                                      "#endif";
 
-static const char GPU_ROUTINE[] =
-    "\nINLINE void $n(GLOBAL key_type *keys, __local key_type *meeting, lane_scratch lanes, $p) {";
+static const char GPU_ROUTINE[] = "\nINLINE void $n(GLOBAL key_type *keys, __local key_type "
+                                  "*local_keys, lane_scratch lanes, $p) {";
 
 static const char GPU_KERNEL[] = "\nKERNEL_OF_GROUP($T, $n, sort_params, " BUFFERS ") {\n"
-                                 "  __local key_type meeting[$S];\n"
-                                 "  __local uint32_t notes[$N];\n"
+                                 "  __local key_type local_keys[$S];\n"
+                                 "  __local uint32_t worklist[$N];\n"
                                  "  LANE_SCRATCH(lanes, $T);";
 
 const char *hs_emit_opencl(const hs_stream *stream, FILE *out) {
@@ -52,10 +52,10 @@ const char *hs_emit_opencl(const hs_stream *stream, FILE *out) {
       .templates = {
           [HS_ROUTINE] = GPU_ROUTINE,
           [HS_KERNEL] = GPU_KERNEL,
-          [HS_CALL] = "$n(keys, meeting, lanes, $0);",
+          [HS_CALL] = "$n(keys, local_keys, lanes, $0);",
           [HS_EACH_TASK] =
               "for ($i task = get_group_id(0); task < params.tasks; task += get_num_groups(0)) {",
-          [HS_COUNT] = "$i $n = atomic_inc(notes + $0);",
+          [HS_WORKLIST_NEXT] = "$i $n = atomic_inc(worklist + $0);",
           [HS_LOCAL_BARRIER] = "barrier(CLK_LOCAL_MEM_FENCE);",
           [HS_KEYS_BARRIER] = "barrier(CLK_GLOBAL_MEM_FENCE);",
       }};

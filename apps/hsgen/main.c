@@ -21,14 +21,14 @@ static const char USAGE[] =
     "  --kernels WHICH    all (the default), or only those for segments or for arrays\n"
     "  --platform NAME    the config that the options below change; generic by default\n"
     "  --key-bits N       32 (the default) or 64\n"
-    "  --exchange HOW     how lanes meet: vector, shuffle or local\n"
+    "  --exchange HOW     how lanes exchange keys: vector, shuffle or local\n"
     "  --lanes N          lanes in a team\n"
     "  --keys-per-lane N  rows in a slab\n"
     "  --threads N        threads in a group; 1 with --exchange vector\n"
     "  --local-bytes N    the local memory that a group may use\n"
     "  --flip-scale N     the most merge steps in the pass that begins with a flip\n"
     "  --half-scale N     the most in each later pass\n"
-    "  --share-bytes N    a group merges its blocks by itself up to this size\n"
+    "  --share-bytes N    the size up to which a group merges its blocks by itself\n"
     "  --help\n"
     "\n"
     "Platforms: ";
@@ -76,7 +76,7 @@ __attribute__((format(printf, 1, 2))) static bool complain(const char *format, .
 static bool read_options(int count, char **arguments, const char *given[OPTIONS]) {
   struct option options[OPTIONS + 1] = {0};
   for (int id = 0; id < OPTIONS; id++)
-    options[id] = (struct option){option_names[id], id != HELP, NULL, id};
+    options[id] = (struct option){.name = option_names[id], .has_arg = id != HELP, .val = id};
   for (int id = 0; (id = getopt_long(count, arguments, "", options, NULL)) != -1;) {
     if (id >= OPTIONS)
       return complain("--help lists the options");
@@ -122,7 +122,7 @@ static bool read_config(const char *const *given, hs_config *config) {
       !read_number(given, LOCAL_BYTES, &config->local_bytes) ||
       !read_number(given, FLIP_SCALE, &geometry->flip_scale) ||
       !read_number(given, HALF_SCALE, &geometry->half_scale) ||
-      !read_number(given, SHARE_BYTES, &geometry->share_bytes))
+      !read_number(given, SHARE_BYTES, &geometry->chunk_bytes))
     return false;
   config->exchange = exchange;
   char reason[256];

@@ -81,6 +81,7 @@ static void add_run_clean(hs_stream *stream) {
   hs_end(stream);
 }
 
+// Sorts each block, and then merges runs of blocks in pairs until one is left.
 static void add_run_sort(hs_stream *stream) {
   hs_routine(stream, "sort_run", "first, end");
   hs_let(stream, "count", "end - first");

@@ -28,9 +28,9 @@ static void add_segments_kernel(hs_stream *stream) {
 static void add_block_kernel(hs_stream *stream, sort_kernel kernel, const char *routine,
                              const char *arguments) {
   begin_kernel(stream, kernel);
-  hs_let(stream, "first", "params.first + task * params.share");
-  hs_let(stream, "rest", "params.count - task * params.share");
-  hs_let(stream, "end", "first + (rest < params.share ? rest : params.share)");
+  hs_let(stream, "first", "params.first + task * params.chunk");
+  hs_let(stream, "rest", "params.count - task * params.chunk");
+  hs_let(stream, "end", "first + (rest < params.chunk ? rest : params.chunk)");
   hs_call(stream, routine, arguments);
   end_kernel(stream);
 }
@@ -39,9 +39,9 @@ static void add_merge_kernel(hs_stream *stream, sort_kernel kernel, const char *
                              uint32_t most_scale) {
   begin_kernel(stream, kernel);
   hs_let(stream, "end", "params.first + params.count");
-  hs_let(stream, "from", "task * params.share");
+  hs_let(stream, "from", "task * params.chunk");
   hs_call_merge(stream, kind, "params.scale", most_scale,
-                "params.first, end, params.span, from, from + params.share");
+                "params.first, end, params.span, from, from + params.chunk");
   end_kernel(stream);
 }
 
@@ -67,6 +67,6 @@ hs_stream hs_build_program(const hs_config *config, hs_kernels which) {
   add_block_kernel(stream, SORT_BLOCK_SORT, "sort_run", "first, end");
   add_merge_kernel(stream, SORT_FLIP_MERGE, "flip", geometry->flip_scale);
   add_merge_kernel(stream, SORT_HALF_MERGE, "half", geometry->half_scale);
-  add_block_kernel(stream, SORT_BLOCK_CLEAN, "clean_run", "first, end, params.share");
+  add_block_kernel(stream, SORT_BLOCK_CLEAN, "clean_run", "first, end, params.chunk");
   return program;
 }

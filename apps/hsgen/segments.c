@@ -2,7 +2,7 @@
 #include "routines.h"
 #include "slab.h"
 
-// A lane sorts this many keys by itself in less time than its share of a team's shuffles takes.
+// A lane sorts this many keys by itself in less time than a team's shuffles would take per lane.
 enum { MOST_LANE_KEYS = 16 };
 
 static uint32_t lane_keys(const hs_stream *stream) {
@@ -37,10 +37,10 @@ static void sort_if_short(hs_stream *stream, const char *size) {
   }
 }
 
-// A worker takes neighbouring segments, and first looks whether each is in order already.
+// A worker takes neighbouring segments, and first checks whether each is in order already.
 static void add_segments_in_turn(hs_stream *stream) {
-  hs_let(stream, "from", "task * params.share");
-  hs_let(stream, "to", "params.count - from < params.share ? params.count : from + params.share");
+  hs_let(stream, "from", "task * params.chunk");
+  hs_let(stream, "to", "params.count - from < params.chunk ? params.count : from + params.chunk");
   hs_for(stream, "segment", "from", "segment < to", "segment + 1");
   hs_let(stream, "first", "segments[2 * segment]");
   hs_let(stream, "count", "segments[2 * segment + 1]");
@@ -59,14 +59,14 @@ static void add_segments_in_turn(hs_stream *stream) {
   hs_end(stream);
 }
 
-// Each thread looks at one segment. It sorts a tiny one, and lists any other in the notes:
+// Each thread looks at one segment. It sorts a tiny one, and lists any other in the worklist:
 //
 //   | short count | long count | short segments ->          <- long segments |
 //
 // A group's segments lie far apart, since long ones tend to be neighbours.
 static void sort_tiny_and_list_others(hs_stream *stream) {
   HS_ADD(stream, .code = HS_EACH_LANE);
-  hs_if(stream, "thread < params.share && task + thread * params.tasks < params.count");
+  hs_if(stream, "thread < params.chunk && task + thread * params.tasks < params.count");
   hs_let(stream, "segment", "task + thread * params.tasks");
   hs_let(stream, "first", "segments[2 * segment]");
   hs_let(stream, "count", "segments[2 * segment + 1]");
@@ -75,23 +75,23 @@ static void sort_tiny_and_list_others(hs_stream *stream) {
   hs_end(stream);
 
   hs_if(stream, hs_text(stream, "count > %u", lane_keys(stream)));
-  HS_ADD(stream, HS_COUNT, .name = "place", .text = {"(count <= SLAB_KEYS ? 0 : 1)"});
-  hs_note(stream, "count <= SLAB_KEYS ? 2 + place : SLABS * LANES + 1 - place", "segment");
+  HS_ADD(stream, HS_WORKLIST_NEXT, .name = "place", .text = {"(count <= SLAB_KEYS ? 0 : 1)"});
+  hs_worklist_set(stream, "count <= SLAB_KEYS ? 2 + place : SLABS * LANES + 1 - place", "segment");
   hs_end(stream);
   hs_end(stream);
   hs_end(stream);
 }
 
 static void sort_short_by_teams(hs_stream *stream) {
-  hs_for(stream, "round", "0", "round < notes[0]", "round + SLABS");
+  hs_for(stream, "round", "0", "round < worklist[0]", "round + SLABS");
   hs_let(stream, "place", "round + team");
-  hs_let(stream, "first", "place < notes[0] ? segments[2 * notes[2 + place]] : 0");
-  hs_let(stream, "size", "place < notes[0] ? segments[2 * notes[2 + place] + 1] : 0");
+  hs_let(stream, "first", "place < worklist[0] ? segments[2 * worklist[2 + place]] : 0");
+  hs_let(stream, "size", "place < worklist[0] ? segments[2 * worklist[2 + place] + 1] : 0");
   hs_let(stream, "end", "first + size");
   if (stream->config.exchange == HS_EXCHANGE_LOCAL) {
     // Teams that keep in step all use as many rows as the round's longest segment needs.
-    hs_for(stream, "other", "round", "other < round + SLABS && other < notes[0]", "other + 1");
-    hs_let(stream, "count", "segments[2 * notes[2 + other] + 1]");
+    hs_for(stream, "other", "round", "other < round + SLABS && other < worklist[0]", "other + 1");
+    hs_let(stream, "count", "segments[2 * worklist[2 + other] + 1]");
     hs_set(stream, "size", "count > size ? count : size");
     hs_end(stream);
   }
@@ -100,17 +100,18 @@ static void sort_short_by_teams(hs_stream *stream) {
 }
 
 static void sort_long_together(hs_stream *stream) {
-  hs_for(stream, "place", "0", "place < notes[1]", "place + 1");
-  hs_let(stream, "segment", "notes[SLABS * LANES + 1 - place]");
+  hs_for(stream, "place", "0", "place < worklist[1]", "place + 1");
+  hs_let(stream, "segment", "worklist[SLABS * LANES + 1 - place]");
   hs_let(stream, "first", "segments[2 * segment]");
   hs_call(stream, "sort_run", "first, first + segments[2 * segment + 1]");
   hs_end(stream);
 }
 
+// On a GPU, each segment goes to the smallest unit that can hold it: a lane, a team or the group.
 static void add_segments_by_size(hs_stream *stream) {
   HS_ADD(stream, .code = HS_EACH_LANE);
   hs_if(stream, "thread < 2");
-  hs_note(stream, "thread", "0");
+  hs_worklist_set(stream, "thread", "0");
   hs_end(stream);
   hs_end(stream);
   HS_ADD(stream, .code = HS_LOCAL_BARRIER);

@@ -46,7 +46,8 @@ void hs_halve_rows(const hs_slab *slab, uint32_t run) {
         order_rows(slab, i, i + distance);
 }
 
-// Each key meets the one in the mirrored row of lane ^ mask. Lanes with `bit` keep the greater.
+// Each key is compared with the one in the mirrored row of lane ^ mask. Lanes with `bit` keep the
+// greater.
 static void flip_lanes(const hs_slab *slab, uint32_t mask, uint32_t bit) {
   const uint32_t sides = slab->rows > 1 ? 2 : 1;
   for (uint32_t i = 0; i < slab->rows / sides; i++) {
@@ -58,6 +59,7 @@ static void flip_lanes(const hs_slab *slab, uint32_t mask, uint32_t bit) {
   }
 }
 
+// Each key is compared with the one in the same row of lane ^ bit.
 static void halve_lanes(const hs_slab *slab, uint32_t bit) {
   for (uint32_t i = 0; i < slab->rows; i++) {
     HS_ADD(slab->stream, HS_SHUFFLE, .row = slab->spare[0], .from = slab->row[i], .mask = bit);
@@ -91,8 +93,8 @@ static void transpose(hs_slab *slab, uint32_t side) {
 void hs_sort_slab(hs_slab *slab) {
   const uint32_t lanes = lanes_of(slab);
   const uint32_t side = slab->rows < lanes ? slab->rows : lanes;
-  uint32_t bits[6];
-  uint32_t merged = 0;
+  uint32_t bits[6];    // by which each level pairs the lanes, of which there are at most 2^6
+  uint32_t merged = 0; // all of those bits so far
   hs_sort_lanes(slab);
   for (uint32_t level = 0; merged != lanes - 1; level++) {
     bits[level] = side << level < lanes ? side << level : (side << level) / lanes;

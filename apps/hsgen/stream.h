@@ -6,8 +6,8 @@
 //   indices   named unsigned 32-bit numbers, the same in all lanes of a team
 //
 // Index expressions are text, in the syntax that the C-like languages share. They may read `team`
-// (its number in the group), `task`, `params.NAME`, `keys[i]`, `segments[i]` and `notes[i]`, which
-// are indices in local memory.
+// (its number in the group), `task`, `params.NAME`, `keys[i]`, `segments[i]` and `worklist[i]`,
+// which is an array of indices in local memory. kernels/formats/sort.h explains the other words.
 #pragma once
 
 #include "config.h"
@@ -26,8 +26,8 @@ typedef enum hs_opcode {
   HS_EACH_TASK, // begins a block that some group runs for each `task` below params.tasks
   HS_EACH_LANE, // begins a block in which each `thread` of the group has indices of its own
   HS_END,
-  HS_NOTE,          // notes[text[0]] becomes text[1]
-  HS_COUNT,         // declares `name` as notes[text[0]], and raises that by one, atomically
+  HS_WORKLIST_SET,  // worklist[text[0]] becomes text[1]
+  HS_WORKLIST_NEXT, // declares `name` as worklist[text[0]], and raises that by one, atomically
   HS_LOCAL_BARRIER, // all teams wait, and then see what the others stored in local memory
   HS_KEYS_BARRIER,  // likewise for the keys
 
@@ -84,5 +84,6 @@ static inline bool hs_begins_block(hs_opcode code) {
 #define hs_while(stream, condition) HS_ADD(stream, HS_WHILE, .text = {condition})
 #define hs_for(stream, id, start, condition, next)                                                 \
   HS_ADD(stream, HS_FOR, .name = (id), .text = {start, condition, next})
-#define hs_note(stream, place, value) HS_ADD(stream, HS_NOTE, .text = {place, value})
+#define hs_worklist_set(stream, place, value)                                                      \
+  HS_ADD(stream, HS_WORKLIST_SET, .text = {place, value})
 #define hs_end(stream) HS_ADD(stream, .code = HS_END)

@@ -1,7 +1,11 @@
 // What HotSort's generator, its kernels and their hosts agree on. It also compiles as C++.
 //
-//   row     one key in each lane            slab    the rows that a team of lanes holds
-//   block   the slabs of a work-group       share   the keys that a group takes in one launch
+//   team    lanes that can shuffle, or those of a vector
+//   row     one key in each lane of a team
+//   slab    the rows that a team holds in its registers
+//   block   the slabs of a work-group
+//   chunk   the keys that a group takes in one launch: one block, or several that it merges
+//   span    keys that are being merged into one sorted run
 #pragma once
 
 #include "kernels/formats/types.h"
@@ -9,10 +13,10 @@
 // Every kernel takes (params, keys, segments).
 typedef enum sort_kernel {
   SORT_SEGMENTS,    // sorts each of `count` segments
-  SORT_BLOCK_SORT,  // sorts each share
+  SORT_BLOCK_SORT,  // sorts each chunk
   SORT_FLIP_MERGE,  // the first `scale` steps of merging the two sorted halves of each span
   SORT_HALF_MERGE,  // `scale` more steps, on bitonic spans
-  SORT_BLOCK_CLEAN, // the last steps, which sort each bitonic share
+  SORT_BLOCK_CLEAN, // the last steps, which sort each bitonic chunk
   SORT_KERNELS,
 } sort_kernel;
 
@@ -26,7 +30,7 @@ typedef enum sort_kernel {
 typedef struct sort_params {
   uint32_t first, count; // the keys to work on
   uint32_t tasks;        // groups or workers take these in turn, however many of them there are
-  uint32_t share;        // keys in a task; for SORT_SEGMENTS, segments
+  uint32_t chunk;        // keys in a task; for SORT_SEGMENTS, segments
   uint32_t span, scale;
 } sort_params;
 
@@ -35,7 +39,7 @@ typedef struct sort_geometry {
   uint32_t lanes, keys_per_lane;
   uint32_t threads;                // work-items in a group; 1 where the lanes are a vector's
   uint32_t flip_scale, half_scale; // the most steps of a merge that one pass over memory makes
-  uint32_t share_bytes;            // a group merges its blocks by itself up to this size
+  uint32_t chunk_bytes;            // a group merges its blocks by itself up to this size
 } sort_geometry;
 
 INLINE uint32_t sort_slabs(const sort_geometry *geometry) {

@@ -1,5 +1,11 @@
 // The operations on rows of keys that generated sort kernels use, in the GPU shape: a work-item
 // holds one key of each row. The program defines KEY_BITS and LANES first.
+//
+//   row_load, row_store   lane i moves the key at `at + (i ^ mask)`, or padding from `end` on
+//   row_order(a, b)       leaves the lesser keys in `a` and the greater in `b`
+//   row_shuffle(r, mask)  lane i gets lane i ^ mask of `r`
+//   row_keep(a, b, bit)   the lesser of `a` and `b`; in lanes whose number has `bit`, the greater
+//   row_blend(a, b, bit)  `a`; in lanes whose number has `bit`, `b`
 #pragma once
 
 #include "kernels/lanes.h"

@@ -1,5 +1,6 @@
 // The operations on rows of keys that generated sort kernels use, in the CPU shape: a row is a
-// vector. The program defines KEY_BITS, LANES and EACH_LANE first.
+// vector. The program defines KEY_BITS, LANES and EACH_LANE first. rows_in_lanes.h says what each
+// operation does.
 #pragma once
 
 #include "kernels/portable.h"
@@ -31,6 +32,7 @@ typedef key_type row_type
 
 #define row_order(lesser, greater) row_order_at(&(lesser), &(greater))
 
+// Where the processor has an unsigned minimum and maximum for a whole row.
 #if defined(__AVX2__) && ROW_BITS >= 256 && (!defined(__clang__) || __clang_major__ >= 14) &&      \
     (defined(__AVX512VL__) || (KEY_BITS == 32 && LANES == 8))
 
@@ -67,6 +69,7 @@ typedef signed_key_type signed_row_type __attribute__((vector_size(ROW_BITS / 8)
 
 #define ROW_ABOVE(a, b) ((row_type)((signed_row_type)(a) > (signed_row_type)(b)))
 #define UPPER_LANE(lane, bit) ((lane) & (bit) ? ~(key_type)0 : 0)
+// a ^ ((a ^ b) & mask) is `b` where the mask is set, and `a` elsewhere.
 #define row_keep(own, other, bit)                                                                  \
   ((own) ^ (((own) ^ (other)) & (ROW_ABOVE(own, other) ^ (row_type){EACH_LANE(UPPER_LANE, bit)})))
 

@@ -1,3 +1,9 @@
+// Sort: launches the HotSort kernels that kernels/sort/plan.h lists.
+//
+// In:   keys in a device buffer, and perhaps a table of segments.
+// Out:  the same keys in place, each segment in order.
+// Work: segments or chunks, a few for each group or worker.
+// Overflow: none, since it needs no memory beside the keys.
 #include "stages/sort.h"
 
 #include "kernels/sort/plan.h"

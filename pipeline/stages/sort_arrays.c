@@ -4,8 +4,9 @@
 #include "kernels/sort/plan.h"
 #include "stages/sort.h"
 
-// A buffer that is no larger stays for the next call.
+// Buffers up to this size are kept for the next call, which then allocates nothing.
 enum { KEPT_BYTES = 16 << 20 };
+// A rough cost, by which "auto" tells whether starting a GPU would pay.
 static const double NATIVE_MS_PER_KEY = 1e-5;
 
 typedef struct sort_buffers {
@@ -37,12 +38,12 @@ static skr_status check_arguments(skr_env *env, bool arrays_given, size_t count,
   return SKR_OK;
 }
 
-// One group sorts a segment. So a segment that is much of the work is left out of the table, and
-// sorted by the whole device.
+// One group sorts a whole segment, while the others may stand idle. So a segment that has over a
+// 32nd of the keys, and several chunks, is left out of the table and sorted by the whole device.
 static skr_status queue_segments(skr_context *context, sort_buffers *buffers, uint32_t key_bits,
                                  size_t count, const skr_sort_segments *segments) {
   const sort_geometry geometry = skr_config_sort_geometry(&context->device->config, key_bits);
-  const size_t longest = SKR_MAX(count / 32, (size_t)4 * sort_share_keys(&geometry));
+  const size_t longest = SKR_MAX(count / 32, (size_t)4 * sort_chunk_keys(&geometry));
   uint32_t(*table)[2] = skr_alloc(&context->env, segments->count, sizeof *table);
   if (!table)
     return skr_memory_failure(&context->env);

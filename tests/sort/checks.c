@@ -139,7 +139,7 @@ static void check_segments_of_each_count(const sorter *subject) {
     check_case(subject, work, segments, work.segment_count, pattern);
 }
 
-// Enough of them to fill each group's share, even on a large GPU.
+// Enough of them to fill each group's chunk, even on a large GPU.
 static void check_many_segments(const sorter *subject) {
   const uint32_t slab = subject->geometry.lanes * subject->geometry.keys_per_lane;
   uint32_t *segments = test_calloc(subject->longest / 2, 2 * sizeof *segments);

@@ -61,7 +61,7 @@ int main(int count, char **arguments) {
                                      cmocka_unit_test(segments_are_sorted)};
   if (!open_test_device(arguments[1], arguments[3], &context))
     return SKIPPED;
-  // Small shares, so that few keys reach every kernel.
+  // Small chunks, so that few keys reach every kernel.
   skr_config *config = &context->device->config;
   config->sort_share_bytes = SKR_MIN(config->sort_share_bytes, 2048);
   const int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 // A binary operator's kind is its first character, unless that is taken.
-enum { NUMBER = 256, NAME, KEY, SEGMENT_WORD, NOTE, BOTH, AT_MOST, SHIFT_RIGHT };
+enum { NUMBER = 256, NAME, KEY, SEGMENT_WORD, WORKLIST_ENTRY, BOTH, AT_MOST, SHIFT_RIGHT };
 
 // C's, with each before those that begin it.
 static const struct binary_operator {
@@ -61,8 +61,8 @@ static expression *parse_operand(parser *from) {
     return node(KEY, 0, parse_until(from, "]"), NULL);
   if (take(from, "segments["))
     return node(SEGMENT_WORD, 0, parse_until(from, "]"), NULL);
-  if (take(from, "notes["))
-    return node(NOTE, 0, parse_until(from, "]"), NULL);
+  if (take(from, "worklist["))
+    return node(WORKLIST_ENTRY, 0, parse_until(from, "]"), NULL);
   const char *word = from->at;
   while (isalnum(*from->at) || *from->at == '_' || *from->at == '.')
     from->at++;
@@ -157,9 +157,9 @@ uint64_t evaluate(const expression *tree, const expression_scope *scope) {
   case SEGMENT_WORD:
     assert_true(left / 2 < work->segment_count);
     return work->segments[left];
-  case NOTE:
-    assert_true(left < scope->note_count);
-    return scope->notes[left];
+  case WORKLIST_ENTRY:
+    assert_true(left < scope->worklist_size);
+    return scope->worklist[left];
   default: {
     const uint64_t result = apply(tree->kind, left, evaluate(tree->operands[1], scope));
     if (result > UINT32_MAX)

@@ -29,8 +29,8 @@ typedef struct expression_scope {
   const uint32_t *values; // by the numbers of their names
   const sort_case *work;
   uint32_t key_bits;
-  const uint32_t *notes;
-  uint32_t note_count;
+  const uint32_t *worklist;
+  uint32_t worklist_size;
 } expression_scope;
 
 uint64_t evaluate(const expression *tree, const expression_scope *scope);

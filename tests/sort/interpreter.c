@@ -44,7 +44,7 @@ struct interpreter {
   uint32_t teams, group, tasks;
   uint32_t first_lane, end_lane; // all of a team's, or one within HS_EACH_LANE
   memory global, local;
-  uint32_t notes[2 + MOST_TEAMS * MOST_LANES];
+  uint32_t worklist[2 + MOST_TEAMS * MOST_LANES];
   uint64_t rows[MOST_TEAMS][HS_MOST_ROWS + 2][MOST_LANES];
 };
 
@@ -66,8 +66,8 @@ static void set_for_all(interpreter *machine, frame values, const char *name, ui
 static uint32_t value_of(const interpreter *machine, const expression *tree,
                          const uint32_t *values) {
   const expression_scope scope = {values, &machine->global.keys,
-                                  machine->stream.config.geometry.key_bits, machine->notes,
-                                  hs_note_count(&machine->stream.config)};
+                                  machine->stream.config.geometry.key_bits, machine->worklist,
+                                  hs_worklist_size(&machine->stream.config)};
   return (uint32_t)evaluate(tree, &scope);
 }
 
@@ -77,7 +77,8 @@ static step *link_block(interpreter *machine, step *at, uint32_t *kernel_count) 
     const hs_op *op = &at->op;
     for (int i = 0; i < 3 && op->text[i]; i++)
       at->texts[i] = parse_expressions(&machine->names, op->text[i]);
-    if (op->code == HS_LET || op->code == HS_SET || op->code == HS_FOR || op->code == HS_COUNT)
+    if (op->code == HS_LET || op->code == HS_SET || op->code == HS_FOR ||
+        op->code == HS_WORKLIST_NEXT)
       at->name = name_number(machine, op->name);
     if (op->code == HS_CONSTANT)
       set_for_all(machine, machine->outermost, op->name, value_of(machine, at->texts[0], NULL));
@@ -219,13 +220,13 @@ static void call(interpreter *machine, const step *at, frame values, team_set ac
   run_block(machine, at->other, inner, active);
 }
 
-static void change_note(interpreter *machine, const step *at, uint32_t *values) {
+static void change_worklist(interpreter *machine, const step *at, uint32_t *values) {
   const uint32_t place = value_of(machine, at->texts[0], values);
-  assert_true(place < hs_note_count(&machine->stream.config));
-  if (at->op.code == HS_COUNT)
-    values[at->name] = machine->notes[place]++;
+  assert_true(place < hs_worklist_size(&machine->stream.config));
+  if (at->op.code == HS_WORKLIST_NEXT)
+    values[at->name] = machine->worklist[place]++;
   else
-    machine->notes[place] = value_of(machine, at->texts[1], values);
+    machine->worklist[place] = value_of(machine, at->texts[1], values);
 }
 
 static void run_lane_by_lane(interpreter *machine, const step *at, frame values, team_set active) {
@@ -280,8 +281,8 @@ static void run_step(interpreter *machine, const step *at, frame values, team_se
       combine_rows(machine, &at->op, team);
     else if (code >= HS_LOAD)
       move_row(machine, at, team, values[team]);
-    else if (code == HS_NOTE || code == HS_COUNT)
-      change_note(machine, at, values[team]);
+    else if (code == HS_WORKLIST_SET || code == HS_WORKLIST_NEXT)
+      change_worklist(machine, at, values[team]);
   }
 }
 
@@ -304,7 +305,7 @@ static bool launch(void *user, sort_kernel kernel, const sort_params *params) {
   set_for_all(machine, values, "params.first", params->first);
   set_for_all(machine, values, "params.count", params->count);
   set_for_all(machine, values, "params.tasks", params->tasks);
-  set_for_all(machine, values, "params.share", params->share);
+  set_for_all(machine, values, "params.chunk", params->chunk);
   set_for_all(machine, values, "params.span", params->span);
   set_for_all(machine, values, "params.scale", params->scale);
   machine->tasks = params->tasks;
