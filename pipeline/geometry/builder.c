@@ -30,7 +30,7 @@ void skr_path_builder_reset(skr_path_builder *builder) {
   builder->verbs.count = builder->points.count = builder->subpaths.count = 0;
   builder->bounds = SKR_NO_RECT;
   builder->start = builder->at = (skr_point){0, 0};
-  builder->poison = 0;
+  builder->nan_if_invalid = 0;
   builder->open = builder->moved = false;
   builder->status = SKR_OK;
 }
@@ -48,7 +48,7 @@ static inline void put_vector(skr_path_builder *builder, skr_point vector) {
 
 static inline void put_point(skr_path_builder *builder, double x, double y) {
   builder->at = (skr_point){x, y};
-  builder->poison += x * 0 + y * 0;
+  builder->nan_if_invalid += x * 0 + y * 0;
   builder->bounds = skr_rect_include(builder->bounds, builder->at);
   put_vector(builder, builder->at);
 }
@@ -58,6 +58,7 @@ static inline bool has_room(const skr_path_builder *builder) {
          builder->points.capacity - builder->points.count >= STEP_POINTS;
 }
 
+// The slow path of make_room().
 static bool grow_and_begin(skr_path_builder *builder) {
   skr_env *env = builder->env;
   if (builder->status != SKR_OK)
@@ -70,7 +71,7 @@ static bool grow_and_begin(skr_path_builder *builder) {
   }
   if (!builder->open) {
     builder->subpaths.items[builder->subpaths.count] =
-        (skr_subpath){builder->verbs.count, builder->points.count};
+        (skr_subpath){.verbs = builder->verbs.count, .points = builder->points.count};
     put_point(builder, builder->start.x, builder->start.y);
     put_verb(builder, VERB_BEGIN);
     builder->open = true;
@@ -90,8 +91,8 @@ static void end_subpath(skr_path_builder *builder, uint8_t ending, skr_point poi
       put_vector(builder, point);
     put_verb(builder, ending);
     skr_subpath *subpath = &builder->subpaths.items[builder->subpaths.count++];
-    *subpath = (skr_subpath){builder->verbs.count - subpath->verbs,
-                             builder->points.count - subpath->points};
+    *subpath = (skr_subpath){.verbs = builder->verbs.count - subpath->verbs,
+                             .points = builder->points.count - subpath->points};
   }
   builder->open = builder->moved = false;
 }
@@ -99,7 +100,7 @@ static void end_subpath(skr_path_builder *builder, uint8_t ending, skr_point poi
 void skr_path_builder_move_to(skr_path_builder *builder, double x, double y) {
   end_subpath(builder, VERB_END, builder->start);
   builder->start = builder->at = (skr_point){x, y};
-  builder->poison += x * 0 + y * 0;
+  builder->nan_if_invalid += x * 0 + y * 0;
   builder->moved = true;
 }
 
@@ -131,11 +132,14 @@ void skr_path_builder_cubic_to(skr_path_builder *builder, double x1, double y1, 
 void skr_path_builder_conic_to(skr_path_builder *builder, double x1, double y1, double x, double y,
                                double weight) {
   if (!(weight > 0 && isfinite(weight))) {
-    builder->poison = NAN;
+    builder->nan_if_invalid = NAN;
   } else if (weight < SKR_LEAST_WEIGHT || weight > SKR_MOST_WEIGHT) {
-    // Halving takes the weight's square root. Past 2^53 the curve is its control polygon.
-    const skr_segment whole = {
-        VERB_CONIC, 2, {builder->at, {x1, y1}, {x, y}}, skr_min(weight, 0x1p53)};
+    // Each half has a weight nearer to 1, about the square root of a large one, so the recursion
+    // is short. Past 2^53 the curve is its control polygon.
+    const skr_segment whole = {.verb = VERB_CONIC,
+                               .last = 2,
+                               .p = {builder->at, {x1, y1}, {x, y}},
+                               .weight = skr_min(weight, 0x1p53)};
     for (int i = 0; i < 2; i++) {
       const skr_segment half = skr_segment_part(&whole, i * 0.5, i * 0.5 + 0.5);
       skr_path_builder_segment(builder, &half);
@@ -172,7 +176,7 @@ void skr_path_builder_dot(skr_path_builder *builder, skr_point at, skr_point dir
   skr_path_builder_move_to(builder, at.x, at.y);
   if (!make_room(builder))
     return;
-  builder->poison += direction.x * 0 + direction.y * 0;
+  builder->nan_if_invalid += direction.x * 0 + direction.y * 0;
   end_subpath(builder, VERB_DOT, direction);
 }
 
@@ -200,7 +204,7 @@ void skr_path_builder_append(skr_path_builder *builder, const skr_path *path,
 skr_status skr_path_builder_finish(skr_path_builder *builder, skr_path **path) {
   *path = NULL;
   skr_status status = builder->status;
-  if (status == SKR_OK && builder->poison != 0)
+  if (status == SKR_OK && builder->nan_if_invalid != 0)
     status = skr_fail(builder->env, SKR_ERROR_ARGUMENT,
                       "a path has a number that is not finite, or a weight that is not positive");
   if (status == SKR_OK) {

@@ -19,7 +19,9 @@ struct skr_path_builder {
   SKR_ARRAY(bool) continued;
   skr_rect bounds;
   skr_point start, at;
-  double poison;     // zero, or NaN once a number was not finite
+  // Zero, or NaN once a number was not finite. Each number is added to it times zero, which is NaN
+  // only for infinity and NaN, and costs less than a test.
+  double nan_if_invalid;
   bool open;         // a BEGIN waits for its ending
   bool moved;        // a subpath has a start, and nothing else yet
   skr_status status; // the first failure
@@ -39,10 +41,10 @@ void skr_path_builder_step(skr_path_builder *builder, const skr_segment *step);
 // Drops what has been added.
 void skr_path_builder_reset(skr_path_builder *builder);
 
-// Takes out subpaths that a stroke has no need of. All have been ended. Returns whether it found
-// any.
+// Takes out subpaths that only repeat the one before, which add nothing to a stroke. All must have
+// been ended. Returns whether it found any.
 bool skr_drop_repeats(skr_path_builder *builder);
 
-// Makes a path of the builder's subpaths, which have all been ended. If that is `precise`, it
-// spoils them.
+// Makes a path of the builder's subpaths, which have all been ended. If the path is `precise`,
+// they are rewritten on the way, and the builder must be reset before any other use.
 skr_status skr_pack_path(skr_path_builder *builder, skr_path **path);

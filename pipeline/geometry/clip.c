@@ -5,7 +5,8 @@
 // box as it was. Halving keeps its precision at any size, since the numbers shrink with the parts.
 #include "geometry/rewrite.h"
 
-// How far beyond the box, in pixels, a part may reach and still be kept.
+// How far beyond the box, in pixels, a part may reach and still be kept. It is wide, so that few
+// segments are halved, and still far within what the kernels take.
 #define SLACK 2048.0
 
 static skr_point nearest_in_box(const skr_clipper *clipper, skr_point point) {
@@ -26,21 +27,23 @@ static void go_to(skr_clipper *clipper, skr_point point, skr_point pixel) {
   clipper->sent = pixel;
 }
 
-static void flush(skr_clipper *clipper) {
-  if (clipper->holding)
-    go_to(clipper, skr_map_point(clipper->rewrite->from_pixels, clipper->held), clipper->held);
-  clipper->holding = false;
+static void send_pending(skr_clipper *clipper) {
+  if (clipper->has_pending)
+    go_to(clipper, skr_map_point(clipper->rewrite->from_pixels, clipper->pending),
+          clipper->pending);
+  clipper->has_pending = false;
 }
 
 // Any number of moves along one side make one line.
-static void slide_to(skr_clipper *clipper, skr_point pixel) {
-  const skr_point sent = clipper->sent, held = clipper->held;
-  const bool in_line = (sent.x == held.x && held.x == pixel.x) ||
-                       (sent.y == held.y && held.y == pixel.y) || skr_same_point(held, pixel);
+static void move_along_side(skr_clipper *clipper, skr_point pixel) {
+  const skr_point sent = clipper->sent, pending = clipper->pending;
+  const bool in_line = (sent.x == pending.x && pending.x == pixel.x) ||
+                       (sent.y == pending.y && pending.y == pixel.y) ||
+                       skr_same_point(pending, pixel);
   if (!clipper->begun || !in_line)
-    flush(clipper);
-  clipper->held = pixel;
-  clipper->holding = true;
+    send_pending(clipper);
+  clipper->pending = pixel;
+  clipper->has_pending = true;
 }
 
 static void clip_segment(skr_clipper *clipper, const skr_segment *segment, int depth) {
@@ -48,10 +51,10 @@ static void clip_segment(skr_clipper *clipper, const skr_segment *segment, int d
   const skr_rect hull = skr_rewrite_hull(rewrite, segment);
   const skr_point start = segment->p[0], end = segment->p[segment->last];
   if (skr_rects_apart(hull, clipper->box) || depth == 0) {
-    slide_to(clipper, nearest_in_box(clipper, start));
-    slide_to(clipper, nearest_in_box(clipper, end));
+    move_along_side(clipper, nearest_in_box(clipper, start));
+    move_along_side(clipper, nearest_in_box(clipper, end));
   } else if (skr_rect_contains(skr_rect_grow(clipper->box, SLACK, SLACK), hull)) {
-    flush(clipper);
+    send_pending(clipper);
     go_to(clipper, start, skr_map_point(rewrite->to_pixels, start));
     skr_send(clipper->next, segment);
     clipper->at = end;
@@ -70,13 +73,13 @@ void skr_clipper_step(void *user, const skr_segment *step) {
   if (skr_is_segment(step->verb)) {
     clip_segment(clipper, step, DEEPEST);
   } else if (step->verb == VERB_BEGIN) {
-    clipper->begun = clipper->holding = false;
+    clipper->begun = clipper->has_pending = false;
   } else if (step->verb != VERB_DOT) {
     if (step->verb == VERB_END && clipper->filled) {
       const skr_segment closing = skr_line(step->p[0], step->p[1]);
       clip_segment(clipper, &closing, DEEPEST);
     }
-    flush(clipper);
+    send_pending(clipper);
     if (clipper->begun)
       skr_send(clipper->next, step);
   } else if (skr_same_point(nearest_in_box(clipper, step->p[0]),

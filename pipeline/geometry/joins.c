@@ -14,20 +14,22 @@ skr_corner skr_join_corner(const skr_stroke *stroke, skr_point in, skr_point out
   const double cosine = skr_norm(skr_add(in, out)) / 2, sine = skr_norm(skr_subtract(in, out)) / 2;
   const bool mitered = stroke->join == SKR_JOIN_MITER || stroke->join == SKR_JOIN_MITER_CLIP;
   if (mitered && cosine * stroke->miter_limit >= 1)
-    return (skr_corner){{first, skr_step(first, in, sine / cosine), last}, 3, false};
+    return (skr_corner){.rim = {first, skr_step(first, in, sine / cosine), last}, .count = 3};
   if (stroke->join == SKR_JOIN_MITER_CLIP && stroke->miter_limit > cosine) {
     const double along = (stroke->miter_limit - cosine) / sine;
     return (skr_corner){
-        {first, skr_step(first, in, along), skr_step(last, out, -along), last}, 4, false};
+        .rim = {first, skr_step(first, in, along), skr_step(last, out, -along), last}, .count = 4};
   }
-  return (skr_corner){{first, last}, 2, stroke->join == SKR_JOIN_ROUND};
+  return (skr_corner){.rim = {first, last}, .count = 2, .round = stroke->join == SKR_JOIN_ROUND};
 }
 
 skr_corner skr_cap_corner(const skr_stroke *stroke, skr_point outward) {
   const skr_point last = skr_perpendicular(outward), first = skr_times(last, -1);
   if (stroke->cap == SKR_CAP_SQUARE)
-    return (skr_corner){{first, skr_add(first, outward), skr_add(last, outward), last}, 4, false};
-  return (skr_corner){{first, last}, stroke->cap == SKR_CAP_ROUND ? 2 : 0, true};
+    return (skr_corner){.rim = {first, skr_add(first, outward), skr_add(last, outward), last},
+                        .count = 4};
+  return (skr_corner){
+      .rim = {first, last}, .count = stroke->cap == SKR_CAP_ROUND ? 2 : 0, .round = true};
 }
 
 static void report(const skr_stroke_parts *parts, skr_point at, skr_corner corner) {

@@ -30,7 +30,8 @@ skr_status skr_measure_init(skr_env *env, skr_measure *measure, const skr_path *
       continue;
     if (transform)
       step = skr_segment_map(&step, *transform);
-    SKR_TRY(skr_array_push(env, &measure->segments, (skr_measured){step, measure->length}));
+    SKR_TRY(skr_array_push(env, &measure->segments,
+                           (skr_measured){.segment = step, .start = measure->length}));
     measure->length += skr_segment_length(&step, 0, 1);
   }
   return SKR_OK;

@@ -14,16 +14,24 @@
 // The direction of a dot that was given none.
 #define ALONG_X ((skr_point){1, 0})
 
-// The packer lives in registers: nothing takes its address but functions that are inlined.
+// The part of a curve's last control leg that counts as straight, at any zoom.
+#define STRAIGHT_PART_OF_CURVE (1.0F / 64)
+// A subpath that needs several pages begins on a page with room for at least so many verbs and
+// points: its opening, a segment and its ending.
+enum { LEAST_RUN = 8 };
+
+// All functions that take it are inlined, so that it stays in registers.
 typedef struct packer {
   skr_path_builder *builder;
   skr_point origin;
-  const uint8_t *verb; // the next to read,
+  // The next verb and point to read.
+  const uint8_t *verb;
   const skr_point *point;
-  path_page *page; // and to write
+  // The page that is being written, and how much it has.
+  path_page *page;
   unsigned verbs, points;
-  page_point at;   // the current point,
-  page_point lead; // and how the outline arrives there
+  page_point at;      // the current point
+  page_point lead_in; // the direction in which the outline arrives there
   size_t segments;
 } packer;
 
@@ -54,7 +62,7 @@ INLINE void pad_page(packer *pack, unsigned multiple) {
     pack->page->points[pack->points] = (page_point){0, 0};
 }
 
-INLINE bool turn_page(packer *pack, bool continued) {
+INLINE bool start_new_page(packer *pack, bool continued) {
   pad_page(pack, PAGE_POINTS);
   pack->page = add_page(pack->builder, continued);
   pack->verbs = pack->points = 0;
@@ -76,7 +84,7 @@ INLINE void put_point(packer *pack, page_point point) {
 INLINE void open_run(packer *pack, uint8_t verb) {
   put_verb(pack, verb);
   if (verb == VERB_RESUME)
-    put_point(pack, pack->lead);
+    put_point(pack, pack->lead_in);
   put_point(pack, pack->at);
 }
 
@@ -96,15 +104,15 @@ INLINE bool pack_segment(packer *pack, uint8_t verb, unsigned spare) {
     return true;
   if (!has_room(pack, 2, count + spare)) {
     put_verb(pack, VERB_PAUSE);
-    if (!turn_page(pack, true))
+    if (!start_new_page(pack, true))
       return false;
     open_run(pack, VERB_RESUME);
   }
   put_verb(pack, verb);
   for (unsigned i = 0; i < count; i++)
     put_point(pack, p[i]);
-  const float straight = verb == VERB_LINE ? 1 : 1.0F / 64; // that much of a curve, at any zoom
-  pack->lead = (page_point){(at.x - before.x) * straight, (at.y - before.y) * straight};
+  const float straight = verb == VERB_LINE ? 1 : STRAIGHT_PART_OF_CURVE;
+  pack->lead_in = (page_point){(at.x - before.x) * straight, (at.y - before.y) * straight};
   pack->at = at;
   pack->segments++;
   return true;
@@ -127,19 +135,23 @@ INLINE bool pack_segments(packer *pack, const uint8_t *end, unsigned spare) {
   return packed;
 }
 
+// A subpath that fits a page is never split. A closed one that must be split has no place for a
+// cap, so its first run opens with RESUME too; that run's lead-in is known only after the last
+// segment, and is filled in then.
 INLINE bool pack_subpath(packer *pack, const skr_subpath *subpath) {
   const uint8_t *last = pack->verb + subpath->verbs - 1;
   const uint8_t ending = *last;
-  const bool whole = subpath->verbs < PAGE_VERBS && subpath->points <= PAGE_POINTS;
-  const bool circular = !whole && ending == VERB_LOOP;
-  if (!(whole ? has_room(pack, subpath->verbs, subpath->points) : has_room(pack, 8, 8)) &&
-      !turn_page(pack, false))
+  const bool fits_page = subpath->verbs < PAGE_VERBS && subpath->points <= PAGE_POINTS;
+  const bool split_loop = !fits_page && ending == VERB_LOOP;
+  if (!(fits_page ? has_room(pack, subpath->verbs, subpath->points)
+                  : has_room(pack, LEAST_RUN, LEAST_RUN)) &&
+      !start_new_page(pack, false))
     return false;
   const size_t first_page = pack->builder->pages.count - 1, first_point = pack->points;
   const size_t segments = pack->segments;
   const page_point start = pack->at = to_float(pack->origin, *pack->point++);
   pack->verb++;
-  open_run(pack, circular ? VERB_RESUME : VERB_BEGIN);
+  open_run(pack, split_loop ? VERB_RESUME : VERB_BEGIN);
   if (!pack_segments(pack, last, ending == VERB_END))
     return false;
   if (pack->segments == segments) { // nothing is left, so the run starts again as a dot
@@ -150,11 +162,11 @@ INLINE bool pack_subpath(packer *pack, const skr_subpath *subpath) {
     put_point(pack, to_float((skr_point){0, 0}, ending == VERB_DOT ? *pack->point : ALONG_X));
     pack->segments++;
   } else {
-    put_verb(pack, circular ? VERB_PAUSE : ending);
+    put_verb(pack, split_loop ? VERB_PAUSE : ending);
     if (ending == VERB_END)
       put_point(pack, start);
-    if (circular)
-      pack->builder->pages.items[first_page].points[first_point] = pack->lead;
+    if (split_loop)
+      pack->builder->pages.items[first_page].points[first_point] = pack->lead_in;
   }
   pack->verb++;
   pack->point += ending != VERB_LOOP;
@@ -164,7 +176,11 @@ INLINE bool pack_subpath(packer *pack, const skr_subpath *subpath) {
 // Fills the builder's pages and sets the path's counts.
 static skr_status pack_pages(skr_path_builder *builder, skr_path *path) {
   builder->pages.count = builder->continued.count = 0;
-  packer pack = {builder, path->origin, builder->verbs.items, builder->points.items,
+  // It begins as if on a full page, so that an empty path gets none.
+  packer pack = {.builder = builder,
+                 .origin = path->origin,
+                 .verb = builder->verbs.items,
+                 .point = builder->points.items,
                  .points = PAGE_POINTS};
   for (size_t i = 0; i < builder->subpaths.count; i++)
     if (!pack_subpath(&pack, &builder->subpaths.items[i]))
@@ -210,8 +226,8 @@ static void drop_empty_segments(skr_path_builder *builder) {
   builder->points.count = kept_points;
 }
 
-// Whether the builder's one subpath goes once round its bounds.
-static bool goes_round_bounds(const skr_path_builder *builder) {
+// Whether the builder has just one subpath, and that is an upright rectangle.
+static bool is_rectangle(const skr_path_builder *builder) {
   static const uint8_t lines[] = {VERB_BEGIN, VERB_LINE, VERB_LINE, VERB_LINE, VERB_LINE};
   const size_t corners = builder->verbs.count - 1;
   const skr_point *p = builder->points.items;
@@ -223,8 +239,9 @@ static bool goes_round_bounds(const skr_path_builder *builder) {
          (skr_same_point(p[1], down) && skr_same_point(p[3], across));
 }
 
-// Sets the origin, the bounds and `beyond_float`. Returns whether the doubles must be kept.
-static bool choose_frame(skr_rect box, skr_path *path) {
+// Sets the origin, the bounds and `beyond_float`. Returns whether the doubles must be kept. If not,
+// the bounds are those of the points as float has rounded them.
+static bool choose_origin(skr_rect box, skr_path *path) {
   path->bounds = box;
   if (box.x0 > box.x1)
     return false;
@@ -245,7 +262,7 @@ static bool choose_frame(skr_rect box, skr_path *path) {
 }
 
 // Copies to `*end` and moves it on.
-static const void *place(char **end, const void *bytes, size_t size) {
+static const void *append_bytes(char **end, const void *bytes, size_t size) {
   if (size)
     memcpy(*end, bytes, size);
   *end += size;
@@ -254,9 +271,9 @@ static const void *place(char **end, const void *bytes, size_t size) {
 
 skr_status skr_pack_path(skr_path_builder *builder, skr_path **path) {
   skr_path head = {0};
-  const bool precise = choose_frame(builder->bounds, &head);
+  const bool precise = choose_origin(builder->bounds, &head);
   SKR_TRY(pack_pages(builder, &head));
-  head.is_rect = goes_round_bounds(builder) && !skr_rect_empty(head.bounds);
+  head.is_rect = is_rectangle(builder) && !skr_rect_empty(head.bounds);
   if (precise)
     drop_empty_segments(builder);
 
@@ -269,10 +286,10 @@ skr_status skr_pack_path(skr_path_builder *builder, skr_path **path) {
   if (!block)
     return skr_memory_failure(builder->env);
   char *end = block + head_bytes;
-  head.pages = place(&end, builder->pages.items, head.page_bytes);
-  head.precise = precise ? place(&end, builder->points.items, point_bytes) : NULL;
-  head.continued = place(&end, builder->continued.items, head.page_count);
-  head.precise_verbs = precise ? place(&end, builder->verbs.items, verb_bytes) : NULL;
+  head.pages = append_bytes(&end, builder->pages.items, head.page_bytes);
+  head.precise = precise ? append_bytes(&end, builder->points.items, point_bytes) : NULL;
+  head.continued = append_bytes(&end, builder->continued.items, head.page_count);
+  head.precise_verbs = precise ? append_bytes(&end, builder->verbs.items, verb_bytes) : NULL;
   *end = VERB_STOP;
   *path = memcpy(block, &head, sizeof head);
   atomic_init(&(*path)->references, 1);

@@ -18,8 +18,8 @@ struct skr_path {
   const path_page *pages;
   // For each page, whether its first run goes on with the subpath of the page before.
   const bool *continued;
-  // The path again, as one endless page of doubles with the origin added, if it is so large or so
-  // small that float would lose its detail. NULL otherwise.
+  // A second copy in double, for a path so large or so small that float would lose its detail, and
+  // otherwise NULL. It has absolute points, and is not cut into pages.
   const skr_point *precise;
   const uint8_t *precise_verbs;
   struct skr_path *stroked; // what to stroke in its place, or NULL; it holds a reference

@@ -20,28 +20,30 @@ static inline void skr_send(skr_sink sink, const skr_segment *step) {
 
 // Sends a step that is no segment.
 static inline void skr_send_mark(skr_sink sink, int verb, skr_point at, skr_point other) {
-  skr_send(sink, &(skr_segment){verb, 1, {at, other}, 1});
+  skr_send(sink, &(skr_segment){.verb = verb, .last = 1, .p = {at, other}, .weight = 1});
 }
 
 // What the steps share.
 typedef struct skr_rewrite {
   skr_env *env;
   skr_status status; // once this is a failure, the steps do no more
-  uint32_t ticks;
+  uint32_t ticks;    // small pieces of work so far
   skr_affine to_pixels, from_pixels;
   double scale;      // the most pixels that a unit covers
   skr_rect view;     // in pixels
   skr_stroke stroke; // in the working space, but for its dashes
 } skr_rewrite;
 
-// Counts a little work. Returns false if the rewrite has failed or time is up.
+// Counts a little work, and now and then reads the clock. Returns false if the rewrite has failed
+// or time is up.
 static inline bool skr_rewrite_goes_on(skr_rewrite *rewrite) {
   if (rewrite->status == SKR_OK && ++rewrite->ticks % 4096 == 0)
     rewrite->status = skr_check_clock(rewrite->env);
   return rewrite->status == SKR_OK;
 }
 
-// The pixels from which something that reaches `reach` units far can touch the view.
+// The view, grown by `reach` units and two pixels for anti-aliasing and rounding. Nothing that lies
+// outside it and reaches no farther than that can show.
 static inline skr_rect skr_rewrite_surroundings(const skr_rewrite *rewrite, double reach) {
   const skr_affine m = rewrite->to_pixels;
   return skr_rect_grow(rewrite->view, reach * skr_norm((skr_point){m.a, m.c}) + 2,
@@ -71,17 +73,19 @@ static inline double skr_rect_extent(skr_rect r) {
   return skr_max(r.x1 - r.x0, r.y1 - r.y0);
 }
 
-// ---- The clipper presses what lies far outside `box` flat against its sides.
+// ---- The clipper replaces what lies far outside `box` by lines along its sides.
 
 typedef struct skr_clipper {
   skr_rewrite *rewrite;
   skr_sink next;
-  skr_rect box;   // in pixels
-  bool filled;    // so an open subpath has a closing line
-  skr_point at;   // where `next` is
-  skr_point sent; // likewise, in pixels
-  skr_point held; // a point on a side, in pixels, that the outline has moved on to since
-  bool holding, begun;
+  skr_rect box; // in pixels
+  bool filled;  // so an open subpath has a closing line
+  // The last point that was sent, in the working space and in pixels.
+  skr_point at, sent;
+  bool begun; // any of this subpath has been sent
+  // The end of a move along a side, in pixels. It is sent only once the outline leaves that side.
+  skr_point pending;
+  bool has_pending;
 } skr_clipper;
 
 void skr_clipper_step(void *user, const skr_segment *step);

@@ -10,8 +10,9 @@ skr_segment skr_segment_map(const skr_segment *segment, skr_affine transform) {
   return mapped;
 }
 
-// The polar forms: with all parameters equal they give a point of the curve, and with the ends of
-// a range they give the control points of that part.
+// Blossoms, or polar forms: de Casteljau's algorithm with another parameter at each level. With all
+// parameters equal they give a point of the curve, and with the ends of a range they give the
+// control points of that part.
 static skr_point cubic_blossom(const skr_point p[4], double r, double s, double t) {
   const skr_point middle = skr_mix(p[1], p[2], r);
   return skr_mix(skr_mix(skr_mix(p[0], p[1], r), middle, s),
@@ -54,7 +55,7 @@ skr_segment skr_segment_part(const skr_segment *segment, double from, double to)
   return part;
 }
 
-// A quadratic Bezier curve that points the way the curve moves.
+// The derivative of any segment, as a quadratic Bezier curve. A conic's also has a denominator.
 typedef struct hodograph {
   skr_point p[3];
   double bulge; // the velocity is this curve over (1 + bulge t (1 - t)) squared
@@ -64,13 +65,14 @@ static hodograph hodograph_of(const skr_segment *segment) {
   const skr_point *p = segment->p;
   const skr_point first = skr_subtract(p[1], p[0]);
   if (segment->verb == VERB_LINE)
-    return (hodograph){{first, first, first}, 0};
+    return (hodograph){.p = {first, first, first}};
   const skr_point second = skr_subtract(p[2], p[1]);
   if (segment->verb == VERB_CUBIC)
     return (hodograph){
-        {skr_times(first, 3), skr_times(second, 3), skr_times(skr_subtract(p[3], p[2]), 3)}, 0};
+        .p = {skr_times(first, 3), skr_times(second, 3), skr_times(skr_subtract(p[3], p[2]), 3)}};
   const double w = 2 * segment->weight;
-  return (hodograph){{skr_times(first, w), skr_add(first, second), skr_times(second, w)}, w - 2};
+  return (hodograph){.p = {skr_times(first, w), skr_add(first, second), skr_times(second, w)},
+                     .bulge = w - 2};
 }
 
 static inline skr_point velocity(const hodograph *h, double t) {
@@ -125,6 +127,9 @@ int skr_segment_extremes(const skr_segment *segment, skr_point axis, double t[2]
   return count;
 }
 
+// A length is integrated in at most 2^12 parts, which only a cusp comes near.
+enum { MOST_HALVINGS = 12 };
+
 static inline double speed_pair(const hodograph *h, double middle, double offset) {
   return skr_norm(velocity(h, middle - offset)) + skr_norm(velocity(h, middle + offset));
 }
@@ -146,10 +151,11 @@ double skr_segment_length(const skr_segment *segment, double from, double to) {
   if (segment->verb == VERB_LINE)
     return skr_norm(skr_subtract(segment->p[1], segment->p[0])) * (to - from);
   const hodograph h = hodograph_of(segment);
-  return integrate_speed(&h, from, to, 12);
+  return integrate_speed(&h, from, to, MOST_HALVINGS);
 }
 
-// Newton's method, which bisects when a step leaves the bracket.
+// Newton's method on the arc length, which bisects when a step leaves the bracket. Bisection alone
+// would have used up a double's precision in about 48 rounds.
 double skr_segment_advance(const skr_segment *segment, double from, double distance) {
   if (!(distance > 0))
     return from;
@@ -161,7 +167,7 @@ double skr_segment_advance(const skr_segment *segment, double from, double dista
     double next = t + missing / skr_norm(velocity(&h, t));
     if (!(next >= low && next <= high))
       next = (low + high) / 2;
-    missing -= integrate_speed(&h, t, next, 12);
+    missing -= integrate_speed(&h, t, next, MOST_HALVINGS);
     t = next;
     *(missing > 0 ? &low : &high) = t;
   }

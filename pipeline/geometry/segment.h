@@ -15,13 +15,13 @@ static inline bool skr_is_segment(int verb) {
   return verb >= VERB_LINE && verb <= VERB_CUBIC;
 }
 
-// The points that a segment takes in a page.
+// The points that a segment takes in a page. A conic's weight counts as one.
 static inline unsigned skr_verb_points(int verb) {
   return (unsigned)SKR_MIN(verb, 3);
 }
 
 static inline skr_segment skr_line(skr_point from, skr_point to) {
-  return (skr_segment){VERB_LINE, 1, {from, to}, 1};
+  return (skr_segment){.verb = VERB_LINE, .last = 1, .p = {from, to}, .weight = 1};
 }
 
 // A walk may be copied, to look ahead.

@@ -3,10 +3,15 @@
 
 // The arc is worked out where its ellipse is the unit circle, by steps from its start. The centre
 // never appears, so a short arc of a huge ellipse keeps its precision.
+//
+// On that circle, half the chord is the sine of half the arc's angle. If it is over 1, the radii
+// are too small, and grow as SVG prescribes. The tangent at the start is the chord turned back by
+// the half angle. A piece of angle 2a is a conic of weight cos a, whose control point lies tan a
+// along the tangent from each of its ends.
 void skr_path_builder_arc_to(skr_path_builder *builder, double rx, double ry, double degrees,
                              bool large, bool sweep, double x, double y) {
   const skr_point start = builder->at, end = {x, y};
-  builder->poison += rx * 0 + ry * 0 + degrees * 0;
+  builder->nan_if_invalid += rx * 0 + ry * 0 + degrees * 0;
   if (skr_same_point(start, end))
     return;
   const skr_affine rotation = degrees != 0 ? skr_rotation(degrees) : SKR_IDENTITY;
@@ -39,7 +44,7 @@ static void quarter_to(skr_path_builder *builder, double x1, double y1, double x
 
 void skr_path_builder_rect(skr_path_builder *builder, skr_rect rect, double rx, double ry) {
   const double x0 = rect.x0, y0 = rect.y0, x1 = rect.x1, y1 = rect.y1;
-  builder->poison += rx * 0 + ry * 0;
+  builder->nan_if_invalid += rx * 0 + ry * 0;
   rx = skr_min(rx, (x1 - x0) / 2);
   ry = skr_min(ry, (y1 - y0) / 2);
   if (rx > 0 && ry > 0) {

@@ -11,6 +11,7 @@ skr_status skr_import_stroke(skr_env *env, const skr_stroke *given, skr_stroke *
                     "a stroke's width is negative, or one of its numbers is not finite");
   if ((unsigned)stroke->cap > SKR_CAP_SQUARE || (unsigned)stroke->join > SKR_JOIN_MITER_CLIP)
     return skr_fail(env, SKR_ERROR_ARGUMENT, "a stroke's cap or join is unknown");
+  // The upper bound keeps the reach of a stroke finite.
   stroke->miter_limit = fmin(fmax(stroke->miter_limit, 1), 1e6);
   double period = 0;
   for (size_t i = 0; i < stroke->dash_count; i++) {

@@ -48,6 +48,7 @@ static inline skr_point skr_turn(skr_point v, skr_point turn) {
   return (skr_point){v.x * turn.x - v.y * turn.y, v.x * turn.y + v.y * turn.x};
 }
 
+// hypot() is slow, and needed only where the square would overflow or vanish.
 static inline double skr_norm(skr_point v) {
   const double square = skr_dot(v, v);
   return square > 1e-290 && square < 1e290 ? sqrt(square) : hypot(v.x, v.y);

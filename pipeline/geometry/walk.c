@@ -20,7 +20,8 @@ static inline skr_point take_point(skr_walk *walk) {
   return walk->path->precise ? point : skr_add(point, walk->path->origin);
 }
 
-// The next verb, past the seams between pages.
+// The next verb. Where a subpath goes on in the next page, this skips the PAUSE, and the RESUME
+// with its two points. So a PAUSE or RESUME that it does return is an end of a closed subpath.
 static inline int take_verb(skr_walk *walk) {
   const skr_path *path = walk->path;
   const bool last_in_page =
@@ -37,7 +38,7 @@ static inline int take_verb(skr_walk *walk) {
 
 bool skr_walk_next(skr_walk *walk, skr_segment *step) {
   const int verb = take_verb(walk);
-  *step = (skr_segment){verb, 1, {walk->at, walk->start}, 1};
+  *step = (skr_segment){.verb = verb, .last = 1, .p = {walk->at, walk->start}, .weight = 1};
   switch (verb) {
   case VERB_STOP:
     return false;
