@@ -58,7 +58,7 @@ static skr_status set(skr_env *env, skr_config *config, const char *key, const c
   return skr_fail(env, SKR_ERROR_INPUT, "'%s' is no setting", key);
 }
 
-// `entry` counts the lines that are not blank.
+// `entry` counts the lines that are not blank: the version, the base, and then the settings.
 static skr_status read_entry(skr_env *env, skr_config *config, unsigned entry, const char *key,
                              const char *value) {
   if (entry > 1)

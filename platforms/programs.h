@@ -6,7 +6,7 @@
 // What a native work-item knows of its launch.
 typedef struct skr_native_item {
   uint32_t index, count;
-  uint32_t *ticket;
+  uint32_t *ticket;                      // the counter from which all of them draw their tasks
   bool (*must_stop)(const void *launch); // asked before each task
   const void *launch;
 } skr_native_item;

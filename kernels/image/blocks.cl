@@ -52,11 +52,13 @@ INLINE range range_of_words(vint words, uint32_t element) {
   return range_of(value, value);
 }
 
-// Rows past the last are the last again.
+// A row past the last reads as the last one, which changes no least or greatest value.
 INLINE int64_t row_start(minmax_params params, uint32_t y) {
   return params.from.offset + u_min(y, params.height - 1) * params.from.stride;
 }
 
+// A row of a block of bytes is one word, so each lane has a block. Each byte in turn is shifted to
+// the top of the word, where it reads as a pixel's alpha.
 INLINE range range_of_bytes(minmax_params params, GLOBAL const uint8_t *from, uint32_t x,
                             uint32_t y) {
   range all = range_of(v_splat(255), v_splat(0));
@@ -89,6 +91,8 @@ INLINE range join_pairs(range a, range b) {
       range_of(v_shuffle(a.least, b.least, V_ODD), v_shuffle(a.greatest, b.greatest, V_ODD)));
 }
 
+// The ranges of VECTOR blocks side by side. The four rows are joined lane by lane, which gives a
+// range for each column. Joining neighbours twice then leaves one lane for each block.
 INLINE range range_of_blocks(minmax_params params, GLOBAL const uint32_t *from, uint32_t x,
                              uint32_t y, uint32_t element) {
   range columns[4];
@@ -110,8 +114,9 @@ INLINE float element_at(GLOBAL const uint8_t *from, int64_t index, uint32_t elem
   return element == MINMAX_FLOATS ? bits_float(word) : (float)(word >> 24);
 }
 
-INLINE void do_piece(minmax_params params, GLOBAL const uint8_t *from, GLOBAL float *to,
-                     uint32_t task, bool wide) {
+// With `wide`, whole blocks go a vector at a time. The rest go element by element.
+INLINE void reduce_piece(minmax_params params, GLOBAL const uint8_t *from, GLOBAL float *to,
+                         uint32_t task, bool wide) {
   const uint32_t row = task / params.pieces, y = 4 * row;
   uint32_t block = (task - row * params.pieces) * PIECE_BLOCKS;
   const uint32_t end = u_min(block + PIECE_BLOCKS, (params.width + 3) / 4);
@@ -143,12 +148,12 @@ INLINE void do_piece(minmax_params params, GLOBAL const uint8_t *from, GLOBAL fl
 
 KERNEL(minmax_wide, minmax_params, GLOBAL const uint8_t *from, GLOBAL float *to) {
   FOR_EACH_TASK(task, params.tasks) {
-    do_piece(params, from, to, task, true);
+    reduce_piece(params, from, to, task, true);
   }
 }
 
 KERNEL(minmax_blocks, minmax_params, GLOBAL const uint8_t *from, GLOBAL float *to) {
   FOR_EACH_TASK(task, params.tasks) {
-    do_piece(params, from, to, task, false);
+    reduce_piece(params, from, to, task, false);
   }
 }

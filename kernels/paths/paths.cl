@@ -7,7 +7,7 @@
 #include "kernels/formats/pool.h"
 #include "kernels/portable.h"
 
-// No block is smaller.
+// What one work-item copies at a time. It divides the smallest block, so no piece straddles two.
 #define PIECE_WORDS (SHAPE_CPU ? 128 : 4)
 
 KERNEL(paths_store, paths_params, GLOBAL pool_header *header, GLOBAL uint32_t *pool,

@@ -1,4 +1,4 @@
-// Reclaim: lists the blocks that no living cohort has.
+// Reclaim: lists the blocks that belong to no cohort with references.
 //
 // In:   the header, with `taken` and `free_count` cleared, and the reference count of each cohort.
 // Out:  the free list. It is made anew, and on a CPU in order, so that each frame takes the blocks

@@ -6,7 +6,8 @@
 
 #define NO_BLOCK 0xffffffffU
 
-// Once the pool has run out, this only counts what is missing.
+// Once the pool has run out, this gives NO_BLOCK and only counts what is missing, so that the host
+// knows how much to grow the pool by.
 INLINE uint32_t take_block(GLOBAL pool_header *header, uint32_t cohort) {
   GLOBAL block_entry *blocks = block_entries(header);
   const uint32_t entry = word_add(&header->taken, 1);

@@ -23,6 +23,8 @@ bool skr_invert(skr_affine m, skr_affine *inverse) {
   return true;
 }
 
+// The larger singular value. The matrix is the sum of a scaled rotation and a scaled reflection,
+// and in some direction their two scales add up.
 double skr_largest_scale(skr_affine m) {
   return (hypot(m.a + m.d, m.b - m.c) + hypot(m.a - m.d, m.b + m.c)) / 2;
 }

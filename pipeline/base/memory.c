@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+// It lies before each block, so that freeing needs no context.
 typedef struct header {
   _Alignas(16) skr_memory_account *account;
   size_t size; // this header included
@@ -70,7 +71,7 @@ static void *allocate(skr_env *env, header *old, size_t count, size_t size, bool
     return NULL;
   }
   skr_advise_huge(block, bytes);
-  *block = (header){env->account, bytes};
+  *block = (header){.account = env->account, .size = bytes};
   if (before.account)
     skr_refund(before.account, before.size);
   return block + 1;
@@ -121,6 +122,8 @@ skr_status skr_array_grow(skr_env *env, void *items, size_t *capacity, size_t co
   return SKR_OK;
 }
 
+// A block that is larger than the usual chunk gets one to itself, and the arena goes on with the
+// rest of the chunk before.
 void *skr_arena_refill(skr_env *env, skr_arena *arena, size_t size) {
   const size_t words = size / 8 + 1;
   const size_t usual = SKR_MIN(arena->total + FIRST_CHUNK, LARGEST_CHUNK) / 8;

@@ -1,8 +1,11 @@
 // Growing a hash table.
 #include "base/table.h"
 
-// At most half of the index is in use.
-enum { PLACES_PER_SLOT = 2, FIRST_PLACES = 32, CACHED_SLOTS = 1 << 14 };
+enum {
+  PLACES_PER_SLOT = 2, // with at most half of the index in use, probe sequences stay short
+  FIRST_PLACES = 32,
+  CACHED_SLOTS = 1 << 14, // half a megabyte, which a second-level cache holds
+};
 
 static void index_slot(skr_table *table, uint32_t number) {
   const uint32_t hash = table->slots[number].hash;
@@ -38,7 +41,8 @@ skr_status skr_table_add(skr_env *env, skr_table *table, const void *key, size_t
   if (!table->slots || table->count > table->mask / PLACES_PER_SLOT)
     SKR_TRY(grow(env, table));
   const uint32_t hash = (uint32_t)skr_hash_bytes(table->seed, key, size);
-  table->slots[table->count] = (skr_table_slot){key, value, (uint32_t)size, hash};
+  table->slots[table->count] =
+      (skr_table_slot){.key = key, .value = value, .size = (uint32_t)size, .hash = hash};
   index_slot(table, table->count++);
   return SKR_OK;
 }

@@ -24,6 +24,7 @@ typedef struct skr_table {
   uint64_t seed; // differs from run to run, so that a document cannot aim at one chain
 } skr_table;
 
+// A folded multiply: each bit of either number reaches most bits of the result.
 static inline uint64_t skr_hash_mix(uint64_t a, uint64_t b) {
   const __uint128_t product = (__uint128_t)a * b;
   return (uint64_t)product ^ (uint64_t)(product >> 64);
@@ -35,6 +36,8 @@ static inline uint64_t skr_load_word(const unsigned char *bytes, size_t size) {
   return word;
 }
 
+// Mixes 16 bytes at a time. The last 16 or fewer are read as two words from either end, which may
+// overlap, so that there is no loop over single bytes.
 static inline uint64_t skr_hash_bytes(uint64_t seed, const void *key, size_t size) {
   const unsigned char *at = key;
   const uint64_t salt = (seed << 29 | seed >> 35) ^ 0x9e3779b97f4a7c15;
@@ -64,7 +67,8 @@ static inline bool skr_same_bytes(const unsigned char *a, const unsigned char *b
   return size == 0 || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
 }
 
-// The value under the key, or NULL.
+// The value under the key, or NULL. It probes linearly, and looks at a slot only if the bits of the
+// hash in its index word match.
 static inline void *skr_table_get(const skr_table *table, const void *key, size_t size) {
   if (!table->slots)
     return NULL;

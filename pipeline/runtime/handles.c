@@ -7,7 +7,8 @@ void skr_handles_free(skr_handles *handles, skr_device *device) {
 
 skr_status skr_handles_take(skr_handles *handles, skr_env *env, uint32_t *slot) {
   if (!handles->first_free) {
-    // Each table counts from a number of its own, so it refuses the handles of any other.
+    // Each table counts from a number of its own, so it refuses the handles of any other. The
+    // number is a Fibonacci hash of its address.
     const uint32_t generation = (uint32_t)((uintptr_t)handles * 0x9e3779b97f4a7c15ULL >> 32) | 1;
     SKR_TRY(skr_array_push(env, &handles->slots, (skr_handle_slot){.generation = generation}));
     handles->first_free = (uint32_t)handles->slots.count;

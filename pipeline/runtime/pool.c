@@ -17,7 +17,7 @@ static skr_status add_cohort(skr_pool *pool) {
   skr_env *env = pool->device->env;
   pool->references_sent = false;
   SKR_TRY(skr_array_reserve(env, &pool->references, 1));
-  SKR_TRY(skr_array_push(env, &pool->cohorts, (skr_cohort){0, false}));
+  SKR_TRY(skr_array_push(env, &pool->cohorts, (skr_cohort){.in_use = false}));
   pool->references.items[pool->references.count++] = 0;
   return SKR_OK;
 }
@@ -28,7 +28,7 @@ skr_status skr_pool_new_cohort(skr_pool *pool, uint32_t *cohort) {
     found++;
   while (found >= pool->cohorts.count)
     SKR_TRY(add_cohort(pool));
-  pool->cohorts.items[found] = (skr_cohort){0, true};
+  pool->cohorts.items[found] = (skr_cohort){.in_use = true};
   pool->references.items[found] = 1;
   pool->references_sent = false;
   pool->first_unused = found + 1;
@@ -44,7 +44,7 @@ void skr_pool_release(skr_pool *pool, uint32_t cohort) {
   if (--pool->references.items[cohort] > 0)
     return;
   pool->live_blocks -= pool->cohorts.items[cohort].blocks;
-  pool->listed = pool->references_sent = false;
+  pool->free_list_known = pool->references_sent = false;
 }
 
 void skr_pool_give(skr_pool *pool, uint32_t cohort, uint32_t blocks) {
@@ -53,6 +53,7 @@ void skr_pool_give(skr_pool *pool, uint32_t cohort, uint32_t blocks) {
   pool->taken += blocks;
 }
 
+// By at least a quarter, since growing may copy the whole pool.
 static skr_status grow(skr_pool *pool, uint64_t blocks) {
   skr_device *device = pool->device;
   const uint32_t shift = device->config.block_shift;
@@ -68,6 +69,8 @@ static skr_status grow(skr_pool *pool, uint64_t blocks) {
   return SKR_OK;
 }
 
+// Makes the free list anew. Afterwards no block names a cohort without references, so the numbers
+// of those can be used again.
 static skr_status reclaim(skr_pool *pool) {
   skr_device *device = pool->device;
   if (!pool->cohorts.count)
@@ -77,7 +80,8 @@ static skr_status reclaim(skr_pool *pool) {
                             pool->references.count * sizeof(uint32_t)));
   pool->references_sent = true;
   SKR_TRY(skr_buffer_clear(device, &pool->header, 0, offsetof(pool_header, status)));
-  const reclaim_params params = {pool->block_count, pool->known_blocks};
+  const reclaim_params params = {.block_count = pool->block_count,
+                                 .known_blocks = pool->known_blocks};
   SKR_TRY(SKR_LAUNCH(device, pool_reclaim, &params,
                      skr_device_cpu_shaped(device) ? 1 : pool->block_count, .header = &pool->header,
                      .references = &pool->sent_references));
@@ -86,14 +90,14 @@ static skr_status reclaim(skr_pool *pool) {
   pool->first_unused = pool->taken = 0;
   pool->known_blocks = pool->block_count;
   pool->free_count = pool->block_count - pool->live_blocks;
-  pool->listed = pool->unplaced = true;
+  pool->free_list_known = pool->placed_keys_cleared = true;
   return SKR_OK;
 }
 
 skr_status skr_pool_make_room(skr_pool *pool, uint64_t blocks) {
-  if (pool->listed && blocks <= pool->free_count - pool->taken)
+  if (pool->free_list_known && blocks <= pool->free_count - pool->taken)
     return SKR_OK;
-  pool->listed = false;
+  pool->free_list_known = false;
   if (blocks > pool->block_count - pool->live_blocks)
     SKR_TRY(grow(pool, pool->live_blocks + blocks));
   return reclaim(pool);

@@ -1,4 +1,8 @@
 // The host's side of the block pool, whose format is in kernels/formats/pool.h.
+//
+// The host never reads the free list. It counts the references to each cohort and the blocks that
+// each has, which tells it how many blocks are free. When it needs more than it knows to be on the
+// list, it launches the reclaim kernel, which lists all blocks of cohorts that have no reference.
 #pragma once
 
 #include "base/memory.h"
@@ -13,22 +17,30 @@ typedef struct skr_cohort {
 // All zeros but `device` is an empty pool.
 typedef struct skr_pool {
   skr_device *device;
-  skr_buffer words, header, sent_references;
-  uint32_t block_count, known_blocks;
+  skr_buffer words, header;
+  uint32_t block_count;
+  uint32_t known_blocks; // those that the last reclaim saw; any others are new
+
   SKR_ARRAY(skr_cohort) cohorts;
-  SKR_ARRAY(uint32_t) references; // on each cohort
-  uint32_t first_unused;          // no cohort before this one is
-  uint32_t live_blocks;           // of the cohorts that have holds
-  // Whether the host knows what is left of the free list, and if so what.
-  bool listed;
-  bool references_sent; // the device knows which of the holds are 0
+  uint32_t first_unused; // all cohorts before this one are in use
+  uint32_t live_blocks;  // of the cohorts that have references
+
+  // The count for each cohort, and the device's copy, from which the reclaim kernel reads.
+  SKR_ARRAY(uint32_t) references;
+  skr_buffer sent_references;
+  bool references_sent; // the copy has its zeros in the same places
+
+  // The host's copy of two numbers in the header. It is stale once a kernel has taken blocks that
+  // the host did not count, or a cohort has been freed.
   uint32_t taken, free_count;
-  bool unplaced; // the header counts no placed keys, since reclaiming has cleared them
+  bool free_list_known;
+
+  bool placed_keys_cleared; // the header's count of them is still 0, as reclaiming leaves it
 } skr_pool;
 
 void skr_pool_free(skr_pool *pool);
 
-// Makes a cohort with one hold on it. Its blocks are free again once the last hold is dropped.
+// Makes a cohort with one reference. Its blocks are free again once the last is released.
 skr_status skr_pool_new_cohort(skr_pool *pool, uint32_t *cohort);
 void skr_pool_retain(skr_pool *pool, uint32_t cohort);
 void skr_pool_release(skr_pool *pool, uint32_t cohort);
@@ -36,7 +48,7 @@ void skr_pool_release(skr_pool *pool, uint32_t cohort);
 // Leaves at least `blocks` on the free list, from entry `taken` on. Rasters of no cohort are lost.
 skr_status skr_pool_make_room(skr_pool *pool, uint64_t blocks);
 
-// Notes that a cohort has the next `blocks` of the free list.
+// Records that a cohort has the next `blocks` of the free list.
 void skr_pool_give(skr_pool *pool, uint32_t cohort, uint32_t blocks);
 
 static inline uint64_t skr_pool_blocks_for(const skr_pool *pool, uint64_t words) {

@@ -19,7 +19,7 @@ skr_status skr_check_target(skr_env *env, uint32_t width, uint32_t height, skr_f
   return SKR_OK;
 }
 
-// Over the caller's cl_mem, if there is one.
+// The pixels lie in `memory`, the caller's cl_mem, or with NULL in a new buffer.
 static skr_status create(skr_context *context, void *memory, size_t stride, uint32_t width,
                          uint32_t height, skr_format format, skr_surface **surface) {
   skr_env *env = &context->env;

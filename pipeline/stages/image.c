@@ -1,11 +1,16 @@
-// Chooses among the variants of the image kernels, and cuts their work into tasks.
+// Image: chooses among the variants of the image kernels, and cuts their work into tasks.
+//
+// In:   matrices in device buffers.
+// Out:  their transposes, copies, or the least and greatest value of each 4x4 block.
+// Work: a tile, or a piece of a row, for each task.
+// Overflow: none. A matrix of over 2^31 tasks is refused.
 #include "stages/image.h"
 
 #include "platforms/launch.h"
 
 #include <stdlib.h>
 
-// What makes it worth waking one more CPU worker.
+// One more CPU worker is woken for each so many bytes: for fewer, waking costs more than it saves.
 enum { WORKER_BYTES = 256 << 10 };
 // Matrices with no more elements than this are small: a tile would be mostly empty.
 enum { SMALL_ELEMENTS = 64 };
@@ -14,8 +19,8 @@ enum { CACHED_BYTES = 8 << 20 };
 // On a CPU a tile's rows are long enough for the prefetcher, and a thin tile stays in cache.
 enum { CPU_TILE_ROW_BYTES = 2048, CPU_TILE_COLUMN_BYTES = 256, CPU_THIN_TILE_LENGTH = 512 };
 
-static uint32_t pieces_of(uint32_t length, uint32_t piece) {
-  return length / piece + (length % piece != 0);
+static uint32_t divide_up(uint32_t length, uint32_t size) {
+  return length / size + (length % size != 0);
 }
 
 static skr_status count_tasks(skr_device *device, uint64_t count, uint32_t *tasks) {
@@ -49,7 +54,8 @@ skr_transpose_variant skr_transpose_variant_for(const skr_device *device,
                                                                        : SKR_TRANSPOSE_TILED;
 }
 
-static void shape_tiles(bool cpu, skr_transpose_variant variant, transpose_params *params) {
+// Sets the size of the tile that one task moves, and how many of those a matrix has.
+static void choose_tiles(bool cpu, skr_transpose_variant variant, transpose_params *params) {
   const uint32_t thin_length = cpu ? CPU_THIN_TILE_LENGTH : GPU_TILE_ELEMENTS / THIN_TILE_SIDE;
   if (variant == SKR_TRANSPOSE_SMALL) {
     params->tile_width = params->tile_height = cpu ? SMALL_ELEMENTS : 1;
@@ -60,8 +66,8 @@ static void shape_tiles(bool cpu, skr_transpose_variant variant, transpose_param
     params->tile_width = cpu ? CPU_TILE_ROW_BYTES / params->element_size : GPU_TILE_SIDE;
     params->tile_height = cpu ? CPU_TILE_COLUMN_BYTES / params->element_size : GPU_TILE_SIDE;
   }
-  params->columns = pieces_of(params->width, params->tile_width);
-  params->rows = pieces_of(params->height, params->tile_height);
+  params->columns = divide_up(params->width, params->tile_width);
+  params->rows = divide_up(params->height, params->tile_height);
 }
 
 skr_status skr_transpose_by(skr_device *device, const skr_transposition *job,
@@ -72,7 +78,7 @@ skr_status skr_transpose_by(skr_device *device, const skr_transposition *job,
                              .width = job->width,
                              .height = job->height,
                              .element_size = job->element_size};
-  shape_tiles(cpu, variant, &params);
+  choose_tiles(cpu, variant, &params);
   SKR_TRY(count_tasks(device, (uint64_t)params.columns * params.rows * job->count, &params.tasks));
   const size_t items = items_for(device, params.tasks, bytes_of(job));
 #define TRANSPOSE(kernel)                                                                          \
@@ -98,7 +104,8 @@ skr_status skr_transpose(skr_device *device, const skr_transposition *job) {
 skr_status skr_copy_matrix(skr_device *device, skr_matrices from, skr_matrices to, uint32_t width,
                            uint32_t height) {
   const uint32_t piece = skr_device_cpu_shaped(device) ? CPU_COPY_WORDS : GPU_COPY_WORDS;
-  copy_params params = {from.layout, to.layout, width, pieces_of(width, piece), 0};
+  copy_params params = {
+      .from = from.layout, .to = to.layout, .width = width, .pieces = divide_up(width, piece)};
   SKR_TRY(count_tasks(device, (uint64_t)params.pieces * height, &params.tasks));
   const size_t items = items_for(device, params.tasks, (uint64_t)width * height * 4);
   return SKR_LAUNCH(device, copy_rows, &params, items, .from = from.buffer, .to = to.buffer);
@@ -119,8 +126,8 @@ skr_status skr_block_minmax_by(skr_device *device, const skr_minmax *job, bool w
                           .least = job->least,
                           .greatest = job->greatest,
                           .stride = job->stride,
-                          .pieces = pieces_of(job->width, 4 * piece)};
-  SKR_TRY(count_tasks(device, (uint64_t)params.pieces * pieces_of(job->height, 4), &params.tasks));
+                          .pieces = divide_up(job->width, 4 * piece)};
+  SKR_TRY(count_tasks(device, (uint64_t)params.pieces * divide_up(job->height, 4), &params.tasks));
   const size_t items = items_for(device, params.tasks, (uint64_t)job->width * job->height * 4);
   const skr_buffer *from = job->from.buffer;
   return wide ? SKR_LAUNCH(device, minmax_wide, &params, items, .from = from, .to = job->to)

@@ -10,11 +10,11 @@ typedef struct skr_matrices {
 } skr_matrices;
 
 typedef enum skr_transpose_variant {
-  SKR_TRANSPOSE_TILED,
-  SKR_TRANSPOSE_LOW_HEIGHT,
-  SKR_TRANSPOSE_LOW_WIDTH,
-  SKR_TRANSPOSE_SMALL,
-  SKR_TRANSPOSE_LARGE,
+  SKR_TRANSPOSE_TILED,      // the usual one
+  SKR_TRANSPOSE_LOW_HEIGHT, // for a few rows
+  SKR_TRANSPOSE_LOW_WIDTH,  // for a few columns
+  SKR_TRANSPOSE_SMALL,      // for matrices that would not fill a tile
+  SKR_TRANSPOSE_LARGE,      // has 64-bit indices, and on a CPU writes past the caches
   SKR_TRANSPOSE_VARIANTS,
 } skr_transpose_variant;
 
@@ -26,7 +26,7 @@ typedef struct skr_transposition {
   uint32_t element_size; // 1, 2, 4 or 8
 } skr_transposition;
 
-// The variant that suits the shape, and the transpose by that one or by any.
+// skr_transpose() takes the variant that suits the matrix. Tests and benchmarks may name any.
 skr_transpose_variant skr_transpose_variant_for(const skr_device *device,
                                                 const skr_transposition *job);
 skr_status skr_transpose(skr_device *device, const skr_transposition *job);

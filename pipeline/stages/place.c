@@ -134,9 +134,9 @@ skr_status skr_place(skr_stages *stages, const place_command *commands, size_t c
       .key_room = (uint32_t)SKR_MIN(most_keys, SKR_MAX(guess, stages->least_keys))};
   SKR_TRY(
       skr_buffer_reserve(device, &placement->keys, (params.key_room + 1ULL) * sizeof(placed_key)));
-  if (!stages->pool.unplaced)
+  if (!stages->pool.placed_keys_cleared)
     SKR_TRY(skr_buffer_clear(device, &stages->pool.header, offsetof(pool_header, placed_keys), 4));
-  stages->pool.unplaced = false;
+  stages->pool.placed_keys_cleared = false;
   SKR_TRY(skr_buffer_lend(device, &stages->commands, commands, count * sizeof *commands));
   SKR_TRY(skr_device_cpu_shaped(device) ? run_on_cpu(stages, placement, params)
                                         : run_on_gpu(stages, &s, placement, params));

@@ -227,9 +227,9 @@ skr_status skr_make_rasters(skr_stages *stages, const raster_command *commands, 
   survey s = {.commands = commands};
   batch b = next_batch(device, &s, 0, count);
   const uint64_t blocks = guess_blocks(stages, &b);
-  stages->pool.listed = false; // the kernels take blocks that the host does not count
+  stages->pool.free_list_known = false; // the kernels take blocks that the host does not count
   SKR_TRY(skr_pool_make_room(&stages->pool, SKR_MAX(blocks, stages->least_blocks)));
-  stages->pool.listed = false;
+  stages->pool.free_list_known = false;
   if (slots * sizeof(raster_head) > stages->rasters.table.size)
     SKR_TRY(skr_buffer_grow(device, &stages->rasters.table, slots * 3 / 2 * sizeof(raster_head)));
   SKR_TRY(skr_buffer_lend(device, &stages->commands, commands, count * sizeof *commands));
