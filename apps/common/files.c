@@ -45,9 +45,9 @@ bool app_make_room(void *items, size_t *capacity, size_t count, size_t item_size
   return true;
 }
 
-// Stops once there are more than `most` bytes. A signal that is caught ends the wait.
-static bool read_all(int descriptor, uint64_t most, app_bytes *bytes) {
-  while (bytes->size <= most) {
+// Stops once there are more than `max_bytes` bytes. A signal that is caught ends the wait.
+static bool read_all(int descriptor, uint64_t max_bytes, app_bytes *bytes) {
+  while (bytes->size <= max_bytes) {
     if (!app_bytes_reserve(bytes, READ_BYTES))
       return false;
     const ptrdiff_t size = skr_os_read(descriptor, bytes->data + bytes->size, READ_BYTES);
@@ -65,17 +65,17 @@ const char *app_input_name(const char *path) {
   return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
-bool app_read_file(const char *path, uint64_t most, app_bytes *bytes, app_error *error) {
+bool app_read_file(const char *path, uint64_t max_bytes, app_bytes *bytes, app_error *error) {
   const char *name = app_input_name(path);
   const int descriptor = name == path ? skr_os_open(path, SKR_OPEN_PLAIN) : SKR_STANDARD_INPUT;
-  const bool done = (descriptor != SKR_NO_FILE && read_all(descriptor, most, bytes)) ||
+  const bool done = (descriptor != SKR_NO_FILE && read_all(descriptor, max_bytes, bytes)) ||
                     app_fail(error, "cannot read %s: %s", name, strerror(errno));
   if (name == path)
     skr_os_close(descriptor);
-  if (done && bytes->size > most)
+  if (done && bytes->size > max_bytes)
     return app_fail(error,
                     "%s: over the limit of %" PRIu64 " bytes of input (--max-input raises it)",
-                    name, most);
+                    name, max_bytes);
   return done;
 }
 
@@ -110,7 +110,7 @@ bool app_same_file(const char *a, const char *b) {
 
 // ---- Folders
 
-// A slip in a folder's name would otherwise show only as pictures that are missing.
+// A typo in a folder's name would otherwise show only as pictures that are missing.
 bool app_check_folder(const char *option, const char *path, app_error *error) {
   skr_file_info info;
   const int cause =

@@ -16,9 +16,10 @@ bool app_bytes_append(app_bytes *bytes, const void *more, size_t size);
 // Makes room for one more in a growing array of `count` items. `items` points to its pointer.
 bool app_make_room(void *items, size_t *capacity, size_t count, size_t item_size);
 
-// Appends a file, or with "-" standard input. More than `most` bytes is an error that points to
+// Appends a file, or with "-" standard input. More than `max_bytes` bytes is an error that points
+// to
 // --max-input.
-bool app_read_file(const char *path, uint64_t most, app_bytes *bytes, app_error *error);
+bool app_read_file(const char *path, uint64_t max_bytes, app_bytes *bytes, app_error *error);
 
 // "standard input" for "-".
 const char *app_input_name(const char *path);

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { WIDTH = 80, HELP_COLUMN = 30 };
+enum { WIDTH = 80, HELP_COLUMN = 30 }; // a terminal's, and where an option's help begins
 
 // As app_next_word(), for lines.
 static bool next_line(const char *lines, app_word *line) {
@@ -16,7 +16,7 @@ static bool next_line(const char *lines, app_word *line) {
   return next[line->length];
 }
 
-// Letters come first, as people expect.
+// Finds the spelling at `place` in the order that help shows them: single letters first.
 static bool next_spelling_shown(const app_option *option, int place, app_word *spelling) {
   for (int letters = 1; letters >= 0; letters--)
     for (*spelling = (app_word){0}; app_next_spelling(option, spelling);)
@@ -33,7 +33,7 @@ const char *app_option_help(const app_option *option, char text[APP_HELP_SIZE]) 
   char amount[32] = "none";
   if (initial != UINT64_MAX)
     snprintf(amount, sizeof amount, "%" PRIu64 "%s", initial >> (round ? 20 : 0), round ? "M" : "");
-  snprintf(text, APP_HELP_SIZE, "The most %s. The default is %s", option->help, amount);
+  snprintf(text, APP_HELP_SIZE, "Maximum number of %s. The default is %s", option->help, amount);
   return text;
 }
 
@@ -44,7 +44,8 @@ static app_word help_of(const app_option *option, char text[APP_HELP_SIZE]) {
 
 // ---- Help
 
-// The line already has `column` characters.
+// Wraps `text` between `indent` and WIDTH. The line already has `column` characters, and if those
+// reach the indent, the text begins on the next line.
 static void print_wrapped(FILE *stream, app_word text, int column, int indent) {
   const char *end = text.text + text.length;
   for (const char *word = text.text; word < end;) {

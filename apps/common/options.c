@@ -7,7 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 63, LONGEST_QUOTE = 200 };
+enum {
+  MAX_NAME_LENGTH = 63,    // a longer name gets no suggestion, which bounds the table below
+  MAX_QUOTED_LENGTH = 200, // of a user's text in a message, so that the rest of the message fits
+};
 
 typedef struct app_row app_row;
 
@@ -56,13 +59,14 @@ static app_row *find_row(app_table *table, app_word name) {
 
 // ---- Suggestions
 
-static int least(int a, int b) {
+static int smaller(int a, int b) {
   return a < b ? a : b;
 }
 
-// How many letters must be added, dropped, changed or swapped with a neighbour.
+// How many letters must be added, dropped, changed or swapped with a neighbour: the restricted
+// Damerau-Levenshtein distance. Only the last three rows of its table are kept.
 static int edit_distance(app_word typed, app_word known) {
-  int rows[3][LONGEST_NAME + 1];
+  int rows[3][MAX_NAME_LENGTH + 1];
   for (int i = 0; i <= known.length; i++) {
     int *row = rows[i % 3];
     const int *above = rows[(i + 2) % 3];
@@ -72,29 +76,31 @@ static int edit_distance(app_word typed, app_word known) {
         continue;
       }
       const int letter = tolower((unsigned char)typed.text[j - 1]);
-      row[j] = least(least(above[j], row[j - 1]) + 1, above[j - 1] + (letter != known.text[i - 1]));
+      row[j] =
+          smaller(smaller(above[j], row[j - 1]) + 1, above[j - 1] + (letter != known.text[i - 1]));
       if (i > 1 && j > 1 && letter == known.text[i - 2] && typed.text[j - 2] == known.text[i - 1])
-        row[j] = least(row[j], rows[(i + 1) % 3][j - 2] + 1);
+        row[j] = smaller(row[j], rows[(i + 1) % 3][j - 2] + 1);
     }
   }
   return rows[known.length % 3][typed.length];
 }
 
-// Half steps, so that a part of a name ranks between one slip and two.
-static int unlikeness(app_word typed, app_word known) {
-  const int slips = 2 * edit_distance(typed, known);
+// Twice the edit distance. A part of a name gets 3, which ranks it between one typo and two.
+static int dissimilarity(app_word typed, app_word known) {
+  const int typos = 2 * edit_distance(typed, known);
   const bool part = typed.length >= 3 &&
                     memmem(known.text, (size_t)known.length, typed.text, (size_t)typed.length);
-  return part ? least(slips, 3) : slips;
+  return part ? smaller(typos, 3) : typos;
 }
 
-// The spelling that is most like `name`. Its text is NULL if none is near enough.
+// The spelling that is most like `name`. Its text is NULL if each needs more typos than about
+// one in three letters.
 static app_word suggest(const app_table *table, app_word name) {
   app_word best = {0};
-  int bound = name.length > LONGEST_NAME ? 0 : 2 * ((name.length + 1) / 3) + 2;
+  int bound = name.length > MAX_NAME_LENGTH ? 0 : 2 * ((name.length + 1) / 3) + 2;
   for (size_t i = 0; bound && i < table->count; i++)
     for (app_word word = {0}; app_next_spelling(&table->rows[i].option, &word);) {
-      const int score = unlikeness(name, word);
+      const int score = dissimilarity(name, word);
       if (score < bound) {
         bound = score;
         best = word;
@@ -106,7 +112,8 @@ static app_word suggest(const app_table *table, app_word name) {
 static bool fail_unknown(const app_table *table, const char *dashes, app_word name,
                          app_error *error) {
   const app_word best = suggest(table, name);
-  app_fail(error, "unknown option %s%.*s", dashes, least(name.length, LONGEST_QUOTE), name.text);
+  app_fail(error, "unknown option %s%.*s", dashes, smaller(name.length, MAX_QUOTED_LENGTH),
+           name.text);
   if (best.text)
     app_fail(error, "%s; did you mean %s%.*s?", error->text, *dashes ? app_dashes(best) : "",
              best.length, best.text);
@@ -115,8 +122,8 @@ static bool fail_unknown(const app_table *table, const char *dashes, app_word na
 
 // ---- Setting
 
-static app_word whole(const char *text) {
-  return (app_word){text, (int)strnlen(text, LONGEST_QUOTE)};
+static app_word whole_word(const char *text) {
+  return (app_word){text, (int)strnlen(text, MAX_QUOTED_LENGTH)};
 }
 
 static app_word before_equals(const char *text) {
@@ -132,18 +139,18 @@ static bool set_row(app_row *row, const char *dashes, app_word name, const char 
   row->given = text;
   return row->option.parse(&row->option, text, row->target, error) ||
          app_fail(error, "%s%.*s takes %s, not \"%.*s\"", dashes, name.length, name.text,
-                  error->text, LONGEST_QUOTE, text);
+                  error->text, MAX_QUOTED_LENGTH, text);
 }
 
 bool app_table_set(app_table *table, const char *name, const char *text, app_error *error) {
-  app_row *row = find_row(table, whole(name));
-  return row ? set_row(row, "", whole(name), text ? text : "", error)
-             : fail_unknown(table, "", whole(name), error);
+  app_row *row = find_row(table, whole_word(name));
+  return row ? set_row(row, "", whole_word(name), text ? text : "", error)
+             : fail_unknown(table, "", whole_word(name), error);
 }
 
 // Copies `word` into `text`, as an option spells it or as a variable does.
-static app_word respell(app_word word, bool as_variable, char text[LONGEST_QUOTE + 1]) {
-  const int length = least(word.length, LONGEST_QUOTE);
+static app_word respell(app_word word, bool as_variable, char text[MAX_QUOTED_LENGTH + 1]) {
+  const int length = smaller(word.length, MAX_QUOTED_LENGTH);
   for (int i = 0; i < length; i++) {
     const int letter = (unsigned char)word.text[i];
     if (letter == '-' || letter == '_')
@@ -157,14 +164,15 @@ static app_word respell(app_word word, bool as_variable, char text[LONGEST_QUOTE
 
 bool app_table_set_variable(app_table *table, const char *prefix, const char *assignment,
                             app_error *error) {
-  char option[LONGEST_QUOTE + 1], meant[LONGEST_QUOTE + 1];
+  char option[MAX_QUOTED_LENGTH + 1], meant[MAX_QUOTED_LENGTH + 1];
   const app_word variable = before_equals(assignment);
   const char *value = assignment + variable.length + 1;
   const app_word name = respell(before_equals(assignment + strlen(prefix)), false, option);
   app_row *row = find_row(table, name);
   if (row)
     return !*value || set_row(row, "", variable, value, error);
-  app_fail(error, "unknown variable %.*s", least(variable.length, LONGEST_QUOTE), variable.text);
+  app_fail(error, "unknown variable %.*s", smaller(variable.length, MAX_QUOTED_LENGTH),
+           variable.text);
   const app_word best = suggest(table, name);
   if (best.text)
     app_fail(error, "%s; did you mean %s%s?", error->text, prefix, respell(best, true, meant).text);
@@ -178,7 +186,7 @@ typedef struct arguments {
 } arguments;
 
 // `attached` is a value within the option's own argument, or NULL.
-static bool take_option(app_row *row, const char *dashes, app_word name, const char *attached,
+static bool parse_value(app_row *row, const char *dashes, app_word name, const char *attached,
                         arguments *rest, app_error *error) {
   if (attached || !row->option.value)
     return set_row(row, dashes, name, attached ? attached : "", error);
@@ -188,17 +196,17 @@ static bool take_option(app_row *row, const char *dashes, app_word name, const c
   return set_row(row, dashes, name, *rest->next++, error);
 }
 
-static bool take_long(app_table *table, const char *text, arguments *rest, app_error *error) {
+static bool parse_long(app_table *table, const char *text, arguments *rest, app_error *error) {
   const app_word name = before_equals(text);
   app_row *row = name.length > 1 ? find_row(table, name) : NULL;
   if (!row)
     return fail_unknown(table, "--", name, error);
-  return take_option(row, "--", name, text[name.length] ? text + name.length + 1 : NULL, rest,
+  return parse_value(row, "--", name, text[name.length] ? text + name.length + 1 : NULL, rest,
                      error);
 }
 
-static bool take_short(app_table *table, const char *text, arguments *rest, app_error *error) {
-  // "-output" is a slip, and must not write a file named "utput".
+static bool parse_short(app_table *table, const char *text, arguments *rest, app_error *error) {
+  // "-output" is a typo, and must not write a file named "utput".
   if (before_equals(text).length > 1 && find_row(table, before_equals(text)))
     return fail_unknown(table, "-", before_equals(text), error);
   for (const char *letter = text; *letter; letter++) {
@@ -207,9 +215,9 @@ static bool take_short(app_table *table, const char *text, arguments *rest, app_
     if (!row)
       return fail_unknown(table, "-", before_equals(text), error);
     if (row->option.value)
-      return take_option(row, "-", name, letter[1] ? letter + 1 + (letter[1] == '=') : NULL, rest,
+      return parse_value(row, "-", name, letter[1] ? letter + 1 + (letter[1] == '=') : NULL, rest,
                          error);
-    if (!take_option(row, "-", name, NULL, rest, error))
+    if (!parse_value(row, "-", name, NULL, rest, error))
       return false;
   }
   return true;
@@ -225,8 +233,8 @@ bool app_parse_arguments(app_table *table, int argc, char **argv, int *operand_c
       argv[++*operand_count] = argument;
     else if (strcmp(argument, "--") == 0)
       options_ended = true;
-    else if (argument[1] == '-' ? !take_long(table, argument + 2, &rest, error)
-                                : !take_short(table, argument + 1, &rest, error))
+    else if (argument[1] == '-' ? !parse_long(table, argument + 2, &rest, error)
+                                : !parse_short(table, argument + 1, &rest, error))
       return false;
   }
   return true;

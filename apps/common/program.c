@@ -6,23 +6,23 @@
 
 #include <string.h>
 
-typedef struct questions {
+typedef struct info_options {
   bool help, version, manual;
   app_shell shell;
-} questions;
+} info_options;
 
 static const app_option rows[] = {
-    {"help", "?", NULL, app_parse_flag, offsetof(questions, help), "Show this help",
+    {"help", "?", NULL, app_parse_flag, offsetof(info_options, help), "Show this help",
      .section = "About the program"},
-    {"version", "V v", NULL, app_parse_flag, offsetof(questions, version),
+    {"version", "V v", NULL, app_parse_flag, offsetof(info_options, version),
      .help = "Show the version"},
-    {"completion", NULL, "bash|zsh|fish", app_parse_choice, offsetof(questions, shell),
+    {"completion", NULL, "bash|zsh|fish", app_parse_choice, offsetof(info_options, shell),
      .help = "Print the completion script for a shell"},
-    {"manual", NULL, NULL, app_parse_flag, offsetof(questions, manual),
+    {"manual", NULL, NULL, app_parse_flag, offsetof(info_options, manual),
      .help = "Print the manual page, in roff"},
 };
 
-int app_wrong_use(const app_program *program, const char *text) {
+int app_usage_error(const app_program *program, const char *text) {
   app_say("%s", text);
   fprintf(stderr, "Try '%s --help'.\n", program->name);
   return APP_EXIT_USAGE;
@@ -35,21 +35,21 @@ int app_program_start(const app_program *program, app_table *table, int argc, ch
   setvbuf(stderr, line, _IOLBF, sizeof line);
 
   // With a value, -h is the height.
-  questions asked = {.help = argc == 2 && strcmp(argv[1], "-h") == 0, .shell = APP_NO_SHELL};
+  info_options given = {.help = argc == 2 && strcmp(argv[1], "-h") == 0, .shell = APP_NO_SHELL};
   app_table all = *table;
-  app_table_add(&all, rows, APP_COUNT_OF(rows), &asked);
+  app_table_add(&all, rows, APP_COUNT_OF(rows), &given);
   app_error error;
-  if (!asked.help && !app_parse_arguments(&all, argc, argv, operand_count, &error))
-    return app_wrong_use(program, error.text);
+  if (!given.help && !app_parse_arguments(&all, argc, argv, operand_count, &error))
+    return app_usage_error(program, error.text);
   memcpy(table->rows, all.rows, table->count * sizeof *all.rows); // tells what was given
-  if (asked.help)
+  if (given.help)
     app_print_help(program, &all, stdout);
-  else if (asked.version)
+  else if (given.version)
     printf("%s %s\n", program->name, skr_version());
-  else if (asked.manual)
+  else if (given.manual)
     app_print_manual(program, &all, stdout);
-  else if (asked.shell != APP_NO_SHELL)
-    app_print_completion(program, &all, asked.shell, stdout);
+  else if (given.shell != APP_NO_SHELL)
+    app_print_completion(program, &all, given.shell, stdout);
   else
     return APP_GO_ON;
   return app_finish_output() ? 0 : 1;

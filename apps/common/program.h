@@ -19,12 +19,13 @@ typedef struct app_program {
 } app_program;
 
 // Parses the arguments as app_parse_arguments() does, with --help, --version, --completion and
-// --manual besides. Returns APP_GO_ON, or the exit status if all is done or the use was wrong.
+// --manual besides. Returns APP_GO_ON, or the exit status if all is done or there was a usage
+// error.
 int app_program_start(const app_program *program, app_table *table, int argc, char **argv,
                       int *operand_count);
 
 // Says what was wrong and where help is. Returns APP_EXIT_USAGE.
-int app_wrong_use(const app_program *program, const char *text);
+int app_usage_error(const app_program *program, const char *text);
 
 typedef enum app_shell { APP_SHELL_BASH, APP_SHELL_ZSH, APP_SHELL_FISH, APP_NO_SHELL } app_shell;
 

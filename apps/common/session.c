@@ -8,19 +8,19 @@
 #include <string.h>
 
 enum {
-  STACK_A_LEVEL = 8 << 10, // twice the most that has been measured
-  LEAST_STACK = 8 << 20,
-  DEEPEST = 1 << 18, // what a higher limit on depth comes to
+  STACK_BYTES_PER_LEVEL = 8 << 10, // twice the most that has been measured
+  MIN_STACK_BYTES = 8 << 20,       // the usual size of the main thread's stack
+  MAX_DEPTH = 1 << 18,             // a higher --max-depth is taken as this, whose stack is 2 GiB
 };
 
-static uint64_t limit_in_force(const app_settings *settings, skr_limit limit) {
+static uint64_t effective_limit(const app_settings *settings, skr_limit limit) {
   const uint64_t given = settings->limits[limit];
-  return limit == SKR_LIMIT_DEPTH && given > DEEPEST ? DEEPEST : given;
+  return limit == SKR_LIMIT_DEPTH && given > MAX_DEPTH ? MAX_DEPTH : given;
 }
 
 static size_t stack_bytes(const app_settings *settings) {
-  const size_t bytes = limit_in_force(settings, SKR_LIMIT_DEPTH) * STACK_A_LEVEL;
-  return bytes > LEAST_STACK ? bytes : LEAST_STACK;
+  const size_t bytes = effective_limit(settings, SKR_LIMIT_DEPTH) * STACK_BYTES_PER_LEVEL;
+  return bytes > MIN_STACK_BYTES ? bytes : MIN_STACK_BYTES;
 }
 
 skr_thread *app_start_thread(const app_settings *settings, void (*work)(void *), void *user) {
@@ -30,7 +30,7 @@ skr_thread *app_start_thread(const app_settings *settings, void (*work)(void *),
 bool app_call_with_stack(const app_settings *settings, void (*work)(void *), void *user,
                          app_error *error) {
   skr_thread *thread = NULL;
-  if (stack_bytes(settings) == LEAST_STACK && skr_main_stack_holds(LEAST_STACK))
+  if (stack_bytes(settings) == MIN_STACK_BYTES && skr_main_stack_holds(MIN_STACK_BYTES))
     work(user);
   else if ((thread = app_start_thread(settings, work, user)))
     skr_thread_join(thread);
@@ -86,7 +86,7 @@ bool app_session_open(app_session *session, const app_settings *settings, app_er
     return app_fail(error, "%s", skr_status_name(status));
   status = open_fonts(session, settings);
   for (skr_limit limit = 0; status == SKR_OK && (int)limit < APP_LIMIT_COUNT; limit++)
-    status = skr_context_set_limit(session->context, limit, limit_in_force(settings, limit));
+    status = skr_context_set_limit(session->context, limit, effective_limit(settings, limit));
   return status == SKR_OK || app_fail(error, "%s", skr_context_message(session->context));
 }
 

@@ -22,16 +22,17 @@ bool app_read_stylesheet(app_settings *settings, app_bytes *text, app_error *err
 bool app_session_open(app_session *session, const app_settings *settings, app_error *error);
 void app_session_close(app_session *session);
 
-// Whether what earlier documents have left in the context may take much of --max-memory.
+// Whether the buffers and caches left by earlier documents may fill over an eighth of --max-memory.
 bool app_session_holds_much_memory(const app_session *session);
 
 // Whether the settings name an OpenCL device, and do not leave the choice open.
 bool app_names_opencl(const app_settings *settings);
 
-// The library recurses, so a session's thread needs a stack that suits --max-depth. The first
-// starts such a thread. The second calls `work` and waits: on the main thread, unless the limit
-// was raised or the process has a small stack.
+// The library recurses, so a session's thread needs a stack that suits --max-depth. This starts
+// such a thread, or returns NULL.
 skr_thread *app_start_thread(const app_settings *settings, void (*work)(void *), void *user);
+
+// Calls `work` on such a stack and waits. The main thread is used if its stack is large enough.
 bool app_call_with_stack(const app_settings *settings, void (*work)(void *), void *user,
                          app_error *error);
 

@@ -15,16 +15,16 @@ static const app_option picture_rows[] = {
     {"height", "h", "LENGTH", app_parse_length, AT(height), .low = 1,
      .help = "The height. Alone, it keeps the aspect ratio"},
     {"fit", NULL, "fill|contain|cover|inside", app_parse_fit, ALL_SETTINGS,
-     .help = "How the drawing meets both a width and a height. It is stretched, given margins or "
-             "cropped; with inside, the picture shrinks to the drawing"},
+     .help = "What to do when both a width and a height are given. fill stretches the drawing, "
+             "contain adds margins, cover crops it, and inside makes the picture smaller"},
     {"keep-aspect-ratio", "a", NULL, app_parse_flag, AT(keep_aspect_ratio),
      .help = "The same as --fit inside"},
     {"zoom", "z scale", "FACTOR", app_parse_number, AT(zoom), ZOOMS,
-     .help = "Multiply the document's own size. A width or height is then the most it grows to"},
+     .help = "Multiply the document's own size. With this, --width and --height are upper limits"},
     {"x-zoom", "x", "FACTOR", app_parse_number, AT(zoom_x), ZOOMS, .help = "Zoom the width"},
     {"y-zoom", "y", "FACTOR", app_parse_number, AT(zoom_y), ZOOMS, .help = "Zoom the height"},
     {"dpi", "d dpi-x", "NUMBER", app_parse_number, AT(dpi_x), RESOLUTIONS,
-     .help = "Pixels to the inch, for lengths in in, cm, mm, pt and pc. The default is 96"},
+     .help = "Pixels per inch, for the units in, cm, mm, pt and pc. The default is 96"},
     {"dpi-y", "p", "NUMBER", app_parse_number, AT(dpi_y), RESOLUTIONS,
      .help = "The same as --dpi. Pixels are square, so the two may not differ"},
     {"page-width", NULL, "LENGTH", app_parse_length, AT(page_width), .low = 1,
@@ -32,9 +32,9 @@ static const app_option picture_rows[] = {
     {"page-height", NULL, "LENGTH", app_parse_length, AT(page_height), .low = 1,
      .help = "Put the sized drawing on a page this high"},
     {"left", NULL, "LENGTH", app_parse_length, AT(left),
-     .help = "From the left of the page to the drawing"},
+     .help = "Distance from the left edge of the page to the drawing"},
     {"top", NULL, "LENGTH", app_parse_length, AT(top),
-     .help = "From the top of the page to the drawing"},
+     .help = "Distance from the top of the page to the drawing"},
 
     {"export-id", "i", "ID", app_parse_id, AT(output.element), .section = "What is shown",
      .help = "Draw only the element with this id, cropped to its box"},
@@ -49,46 +49,48 @@ static const app_option picture_rows[] = {
      .help = "Show this rectangle, in pixels of the document at its own size"},
     {"trim", NULL, NULL, app_parse_flag, AT(output.trim),
      .help = "Crop to the pixels that the document touches"},
-    {"rotate", NULL, "90|180|270", app_parse_turn, AT(output.rotate),
-     .help = "Turn the finished picture clockwise"},
+    {"rotate", NULL, "90|180|270", app_parse_rotation, AT(output.rotate),
+     .help = "Rotate the finished picture clockwise"},
 
     {"background", "b background-color", "COLOR", app_parse_color, AT(output.background),
      .section = "Drawing", .help = "A CSS colour behind the drawing. The default is none"},
     {"antialias", NULL, "area|seamless|none", app_parse_choice, AT(output.antialias),
-     .help = "How edges are smoothed. area is exact; seamless hides the joins of abutting shapes"},
+     .help = "The kind of anti-aliasing. area is exact, and seamless hides the seams between "
+             "adjacent shapes"},
     {"shape-rendering", NULL, "geometricPrecision|crispEdges|optimizeSpeed", app_parse_rendering,
-     AT(document.shape_rendering), .help = "The default for that property"},
+     AT(document.shape_rendering), .help = "The default value of the shape-rendering property"},
     {"text-rendering", NULL, "optimizeLegibility|geometricPrecision|optimizeSpeed",
-     app_parse_rendering, AT(document.text_rendering), .help = "The default for that property"},
+     app_parse_rendering, AT(document.text_rendering),
+     .help = "The default value of the text-rendering property"},
     {"image-rendering", NULL, "optimizeQuality|optimizeSpeed|pixelated", app_parse_rendering,
-     AT(document.image_rendering), .help = "The default for that property"},
+     AT(document.image_rendering), .help = "The default value of the image-rendering property"},
     {"font-size", NULL, "PIXELS", app_parse_number, AT(document.font_size), .low = 1, .high = 1e4,
      .help = "The size of text that sets none. The default is 16"},
     {"languages", "l accept-language", "LIST", app_parse_text, AT(document.languages),
      .help = "Languages for systemLanguage, separated by commas. The default is en"},
     {"color-scheme", NULL, "light|dark", app_parse_choice, AT(document.color_scheme),
-     .help = "The answer to prefers-color-scheme"},
+     .help = "The value of the prefers-color-scheme media query"},
     {"viewport", NULL, "WxH", app_parse_viewport, AT(document),
-     .help = "What a document's size in percent is a share of"},
-    {"strict", NULL, NULL, app_parse_flag, AT(document.strict),
-     .help = "Refuse a document that gives a warning"},
+     .help = "The size that percentages in the root's width and height refer to"},
+    {"strict", NULL, NULL, app_parse_flag, AT(document.strict), .help = "Treat warnings as errors"},
     {"debug-view", NULL, "none|heat|tiles", app_parse_choice, AT(output.debug),
-     .help = "Show the keys in each tile as a heat map, or the kind of each tile"},
+     .help = "Show the work in each tile as a heat map, or the kind of each tile"},
 };
 
 static const app_option encoding_rows[] = {
     {"format", "f", "png|jpeg|webp", app_parse_format, ALL_SETTINGS, .section = "Encoding",
-     .help = "The kind of file. Otherwise the output's name decides, or else it is PNG"},
+     .help = "The file format. The default is to follow the output's extension, or else PNG"},
     {"quality", NULL, "1-100", app_parse_count, AT(output.quality), .low = 1, .high = 100,
      .help = "The quality of JPEG and WebP. The default is 90, and WebP at 100 is lossless"},
     {"compression", NULL, "default|fast|best", app_parse_choice, AT(output.compression),
-     .help = "Trade time against the size of the file"},
+     .help = "Compress faster, or to a smaller file"},
 };
 
 static const app_option setup_rows[] = {
     {"resources-dir", NULL, "DIR", app_parse_text, AT(document.resources_dir),
      .section = "Files that documents use",
-     .help = "Where relative references start. The default is the document's folder"},
+     .help = "The folder that relative URLs are resolved against. The default is the document's "
+             "folder"},
     {"allow-dir", NULL, "DIR", app_parse_list, AT(allowed_dirs), .repeatable = true,
      .help = "Let documents load files under this folder too. May be repeated"},
     {"no-files", NULL, NULL, app_parse_flag, AT(document.no_files),
@@ -105,30 +107,30 @@ static const app_option setup_rows[] = {
     {"font-family", NULL, "FAMILY", app_parse_text, AT(families[SKR_FAMILY_DEFAULT]),
      .help = "The family for text that names none, or none that is installed"},
     {"serif-family", NULL, "FAMILY", app_parse_text, AT(families[SKR_FAMILY_SERIF]),
-     .help = "What serif stands for"},
+     .help = "The font family for serif"},
     {"sans-serif-family", NULL, "FAMILY", app_parse_text, AT(families[SKR_FAMILY_SANS_SERIF]),
-     .help = "What sans-serif stands for"},
+     .help = "The font family for sans-serif"},
     {"monospace-family", NULL, "FAMILY", app_parse_text, AT(families[SKR_FAMILY_MONOSPACE]),
-     .help = "What monospace stands for"},
+     .help = "The font family for monospace"},
     {"cursive-family", NULL, "FAMILY", app_parse_text, AT(families[SKR_FAMILY_CURSIVE]),
-     .help = "What cursive stands for"},
+     .help = "The font family for cursive"},
     {"fantasy-family", NULL, "FAMILY", app_parse_text, AT(families[SKR_FAMILY_FANTASY]),
-     .help = "What fantasy stands for"},
+     .help = "The font family for fantasy"},
 
     {"device", NULL, "auto|native|cpu|gpu|N", app_parse_text, AT(context.device),
      .section = "Device",
-     .help = "What to draw on. auto picks what will finish first, cpu and gpu are OpenCL devices, "
-             "and N is a row of skrender --list-devices"},
+     .help = "The device to draw on. auto picks the one that will finish first, cpu and gpu are "
+             "OpenCL devices, and N is a number from skrender --list-devices"},
     {"config", NULL, "NAME", app_parse_text, AT(context.config),
      .help = "A kernel config, by name or as a file, in place of the device's own"},
     {"threads", "j", "N", app_parse_count, AT(context.threads), .high = 1024,
-     .help = "The most threads to use. The default respects the affinity mask and the CPU quota"},
+     .help = "Maximum number of threads. The default respects the affinity mask and the CPU quota"},
 
     {"timeout", NULL, "SECONDS", app_parse_seconds, AT(timeout),
      .section = "Limits, for each document (a number such as 5000 or 64M, or none)",
-     .help = "The longest that reading, drawing and writing may take. The default is no limit"},
+     .help = "Maximum time to read, draw and write. The default is no limit"},
     {"unlimited", "u", NULL, app_parse_unlimited, ALL_SETTINGS,
-     .help = "Lift --max-input and --max-elements"},
+     .help = "Remove the default limits of --max-input and --max-elements"},
 };
 
 void app_settings_init(app_settings *settings) {
@@ -161,7 +163,7 @@ void app_table_add_settings(app_table *table, app_settings *settings, unsigned s
   }
 }
 
-static double either(double given, double otherwise) {
+static double or_default(double given, double otherwise) {
   return given != 0 ? given : otherwise;
 }
 
@@ -184,13 +186,13 @@ static bool check_contradictions(const app_settings *settings, app_error *error)
   if (settings->area_page && settings->area_drawing)
     return app_fail(error, "--export-area-page contradicts --export-area-drawing");
   if (output->region.x1 > output->region.x0 && output->area != SKR_AREA_AUTO)
-    return app_fail(error, "--region and an area both say what is shown; give one");
+    return app_fail(error, "--region and an area both say what is shown; give only one");
   return true;
 }
 
 bool app_settings_finish(app_settings *settings, app_error *error) {
   skr_output_options *output = &settings->output;
-  const double dpi = either(settings->dpi_x, either(settings->dpi_y, 96));
+  const double dpi = or_default(settings->dpi_x, or_default(settings->dpi_y, 96));
   settings->document.dpi = output->dpi = dpi;
   output->width = as_side(settings->width, dpi);
   output->height = as_side(settings->height, dpi);
@@ -198,8 +200,8 @@ bool app_settings_finish(app_settings *settings, app_error *error) {
   output->page_height = as_side(settings->page_height, dpi);
   output->left = in_pixels(settings->left, dpi);
   output->top = in_pixels(settings->top, dpi);
-  output->zoom_x = either(settings->zoom_x, settings->zoom);
-  output->zoom_y = either(settings->zoom_y, settings->zoom);
+  output->zoom_x = or_default(settings->zoom_x, settings->zoom);
+  output->zoom_y = or_default(settings->zoom_y, settings->zoom);
   if (settings->keep_aspect_ratio && !settings->fit_given)
     output->fit = SKR_FIT_INSIDE;
   if (output->area != SKR_AREA_AUTO &&

@@ -10,7 +10,7 @@
 
 enum { APP_LIMIT_COUNT = SKR_LIMIT_MEMORY + 1, APP_FAMILY_COUNT = SKR_FAMILY_FANTASY + 1 };
 
-// A length as it was given. What it comes to depends on --dpi, which may follow it.
+// A length as it was given. Its value in pixels depends on --dpi, which may be given later.
 typedef struct app_length {
   double pixels, inches;
 } app_length;

@@ -65,7 +65,7 @@ APP_PARSER(app_parse_viewport) {
   return true;
 }
 
-APP_PARSER(app_parse_turn) {
+APP_PARSER(app_parse_rotation) {
   (void)option;
   double degrees = 0;
   if (!read_numbers(text, "", &degrees, 1) || fmod(degrees, 90) != 0)

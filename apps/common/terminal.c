@@ -10,7 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BAR_CELLS = 24, BAR_AFTER_MS = 1000, BAR_EVERY_MS = 100 };
+enum {
+  BAR_CELLS = 24,
+  BAR_AFTER_MS = 1000, // quick work should leave the terminal alone
+  BAR_EVERY_MS = 100,  // redrawing more often only flickers
+};
 
 // Guarded by the lock of stderr.
 static struct {
@@ -19,9 +23,9 @@ static struct {
   double start_ms, due_ms;
 } bar;
 
-// Returns the length of the first character, or 0 if it is malformed.
+// Decodes UTF-8. Returns the length of the first character, or 0 if it is malformed.
 static size_t decode(const char *text, uint32_t *code) {
-  static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+  static const uint32_t min_code[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
   const uint8_t *bytes = (const uint8_t *)text;
   *code = bytes[0];
   if (bytes[0] < 0xc0 || bytes[0] > 0xf4)
@@ -34,14 +38,14 @@ static size_t decode(const char *text, uint32_t *code) {
     *code = *code << 6 | (bytes[i] & 0x3fU);
   }
   const bool surrogate = *code >= 0xd800 && *code <= 0xdfff;
-  return *code >= least[length] && *code <= 0x10ffff && !surrogate ? length : 0;
+  return *code >= min_code[length] && *code <= 0x10ffff && !surrogate ? length : 0;
 }
 
 size_t app_printable_length(const char *text) {
   uint32_t code = 0;
   const size_t length = decode(text, &code);
   const bool control = code < ' ' || (code > '~' && code < 0xa0) || (code & 0xfffe) == 0xfffe;
-  // These break a line, or turn the rest of it around.
+  // Unicode's line separators and bidi controls could make a log show something else.
   const bool rearranges = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
   return control || rearranges ? 0 : length;
 }
@@ -53,7 +57,7 @@ void app_print_json(FILE *stream, const char *text) {
     const size_t length = decode(text, &code);
     if (!length)
       fputs("\\ufffd", stream);
-    else if (code > 0xffff)
+    else if (code > 0xffff) // as a UTF-16 surrogate pair
       fprintf(stream, "\\u%04x\\u%04x", 0xd7c0 + (code >> 10), 0xdc00 + (code & 0x3ff));
     else if (code < ' ' || code > '~')
       fprintf(stream, "\\u%04x", code);

@@ -86,7 +86,7 @@ APP_PARSER(app_parse_amount) {
   const int place = unit && *unit ? find_word("K KB KiB M MB MiB G GB GiB T TB TiB", unit) : -1;
   if (!unit || number < 0 || (*unit ? place < 0 : number != floor(number)))
     return app_fail(error, "a whole number, an amount such as 64M or 2G, or none");
-  if (*unit)
+  if (*unit) // each power of 1024 has three spellings above
     number = ldexp(number, 10 * (place / 3 + 1));
   *(uint64_t *)target = number < 0x1p64 ? (uint64_t)number : UINT64_MAX;
   return true;

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LABEL_WIDTH = 22, LEAST_WIDTH = 7 };
+enum { LABEL_WIDTH = 22, MIN_COLUMN_WIDTH = 7 };
 
 static const app_option shared_rows[] = {
     {"device", NULL, "auto|native|cpu|gpu|N", app_parse_text, offsetof(bench, options.device),
@@ -16,7 +16,7 @@ static const app_option shared_rows[] = {
     {"config", NULL, "NAME", app_parse_text, offsetof(bench, options.config),
      .help = "A kernel config, by name or as a file, in place of the device's own"},
     {"threads", "j", "N", app_parse_count, offsetof(bench, options.threads),
-     "The most threads to use. The default is all that the process may use", .high = 1024},
+     "Maximum number of threads. The default is all that the process may use", .high = 1024},
     {"repeat", NULL, "N", app_parse_count, offsetof(bench, repeat),
      "Take the best of this many runs. The default is 7", .low = 1, .high = 100000},
     {"json", NULL, "FILE", app_parse_text, offsetof(bench, json_path),
@@ -90,7 +90,7 @@ int bench_start(bench *b, const app_program *program, const app_option *rows, si
 
 static int width_of(const bench_column *column) {
   const int length = (int)strlen(column->name);
-  return 2 + (length > LEAST_WIDTH ? length : LEAST_WIDTH);
+  return 2 + (length > MIN_COLUMN_WIDTH ? length : MIN_COLUMN_WIDTH);
 }
 
 void bench_table(bench *b, const char *title, const bench_column *columns, size_t count) {

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDTH = 760, LEFT = 150, LONGEST = 490, TOP = 76, BAR = 15, GAP = 13 };
-static const char *const colors[CHART_MOST_BARS] = {"#e8475f", "#4a6fb5", "#a9b2c3"};
+enum { WIDTH = 760, LEFT = 150, MAX_BAR_LENGTH = 490, TOP = 76, BAR = 15, GAP = 13 };
+static const char *const colors[CHART_MAX_BARS] = {"#e8475f", "#4a6fb5", "#a9b2c3"};
 
 // What XML cannot hold becomes the replacement character.
 static void print_text(bench *b, app_bytes *svg, const char *text) {
@@ -28,14 +28,14 @@ static void print_text(bench *b, app_bytes *svg, const char *text) {
 static void print_group(bench *b, app_bytes *svg, const chart *c, const chart_group *group,
                         size_t top) {
   double slowest = 0;
-  for (size_t i = 0; i < CHART_MOST_BARS && c->names[i]; i++)
+  for (size_t i = 0; i < CHART_MAX_BARS && c->names[i]; i++)
     slowest = fmax(slowest, group->ms[i]);
   bench_print(b, svg, "<text x='%d' y='%zu' text-anchor='end' font-size='13'>", LEFT - 10,
               top + c->bars * BAR / 2 + 4);
   print_text(b, svg, group->label);
   bench_print(b, svg, "</text>\n");
-  for (size_t i = 0; i < CHART_MOST_BARS && c->names[i]; i++) {
-    const double length = LONGEST * group->ms[i] / slowest;
+  for (size_t i = 0; i < CHART_MAX_BARS && c->names[i]; i++) {
+    const double length = MAX_BAR_LENGTH * group->ms[i] / slowest;
     bench_print(b, svg,
                 "<rect x='%d' y='%zu' width='%.1f' height='%d' rx='2' fill='%s'/>"
                 "<text x='%.1f' y='%zu'>%.*f ms",
@@ -58,7 +58,7 @@ static void print_chart(bench *b, app_bytes *svg, const chart *c) {
               WIDTH, TOP + c->count * pitch + GAP, LEFT, LEFT);
   print_text(b, svg, skr_context_device(b->context)->name);
   bench_print(b, svg, ", %u threads. Shorter is better.</text>\n", skr_context_threads(b->context));
-  for (size_t i = 0; i < CHART_MOST_BARS && c->names[i]; i++)
+  for (size_t i = 0; i < CHART_MAX_BARS && c->names[i]; i++)
     bench_print(b, svg,
                 "<rect x='%zu' y='54' width='11' height='11' rx='2' fill='%s'/>"
                 "<text x='%zu' y='64'>%s</text>\n",

@@ -3,15 +3,15 @@
 
 #include "bench.h"
 
-enum { CHART_MOST_BARS = 3 };
+enum { CHART_MAX_BARS = 3 };
 
 typedef struct chart_group {
   char label[80];
-  double ms[CHART_MOST_BARS];
+  double ms[CHART_MAX_BARS];
 } chart_group;
 
 typedef struct chart {
-  const char *names[CHART_MOST_BARS];
+  const char *names[CHART_MAX_BARS];
   size_t bars; // in each group
   chart_group *groups;
   size_t count, capacity;

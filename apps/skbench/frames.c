@@ -4,15 +4,16 @@
 #include <math.h>
 
 static const app_program program = {
-    "skbench frames",
-    "time a frame of each scene, stage by stage",
-    "[OPTION]... [SCENE]...\n",
-    "A frame runs from paths in the pool to a whole surface of pixels in device memory. The stages "
-    "are timed in frames of their own, since that makes the device wait between them. 'fill' is a "
-    "frame with nothing in it, and 'x fill' how many times as long the scene takes. 'MiB' is the "
-    "most memory that drawing held, without the surface and the picture.\n" SCENE_HELP,
-    "See where a GPU spends its time:\nskbench frames --device gpu -w 4096 map.svg\n",
-    "0 if all was measured, 1 if something failed, 2 for wrong use.\n",
+    .name = "skbench frames",
+    .summary = "time a frame of each scene, stage by stage",
+    .usage = "[OPTION]... [SCENE]...\n",
+    .description = "A frame runs from paths in the pool to a whole surface of pixels in device "
+                   "memory. The stages are timed in frames of their own, since that makes the "
+                   "device wait between them. 'fill' is a frame with nothing in it, and 'x fill' "
+                   "how many times as long the scene takes. 'MiB' is the most memory that drawing "
+                   "held, without the surface and the picture.\n" SCENE_HELP,
+    .examples = "See where a GPU spends its time:\nskbench frames --device gpu -w 4096 map.svg\n",
+    .exit_status = "0 if all was measured, 1 if something failed, 2 for a usage error.\n",
 };
 
 enum { FRAME, STAGES, FILL = STAGES + SKR_STAGE_FILTER + 1, OVER_FILL, KEYS, MEMORY, COLUMNS };

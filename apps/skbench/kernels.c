@@ -13,6 +13,7 @@
 
 // Launches are timed in batches, so that waiting for the device counts for little.
 enum { LAUNCHES = 32, FRAME_WIDTH = 4096 };
+// Clearing the ballast keeps a GPU busy while launches are queued; see best_rates().
 enum { BALLAST_BYTES = 256 << 20, BALLAST_CLEARS = 12 };
 
 static const app_program program = {
@@ -25,21 +26,21 @@ static const app_program program = {
         "that it waits for the host to launch the next kernel.\n"
         "Each file is drawn 4096 pixels wide in each panel order.\n",
     .examples = "The GPU, with one drawing:\nskbench kernels --device gpu assets/showcase.svg\n",
-    .exit_status = "0 if all was measured, 1 if something failed, 2 for wrong use.\n",
+    .exit_status = "0 if all was measured, 1 if something failed, 2 for a usage error.\n",
 };
 
 // Min/max reads a plane and writes an eighth of one, so it moves as many bytes as a copy of 9/16.
 // That copy is its yardstick where a launch takes about as long as the work.
 typedef enum operation { COPY, SHORT_COPY, TRANSPOSE, MINMAX_WIDE, MINMAX_BLOCKS } operation;
 
-typedef struct trial {
+typedef struct kernel_case {
   const char *label;
   operation operation;
   uint32_t element_size;
   uint32_t width, height; // of a matrix; 0 for what makes the batch as large as the plane
-} trial;
+} kernel_case;
 
-static const trial trials[] = {
+static const kernel_case cases[] = {
     {"copy", COPY, 4, 0, 0},
     {"transpose, 4 bytes", TRANSPOSE, 4, 0, 0},
     {"transpose, 1 byte", TRANSPOSE, 1, 0, 0},
@@ -59,7 +60,7 @@ typedef struct planes {
   uint32_t side; // in floats
 } planes;
 
-static skr_status launch(skr_device *device, const planes *p, const trial *t, double *bytes) {
+static skr_status launch(skr_device *device, const planes *p, const kernel_case *t, double *bytes) {
   const uint32_t width = t->width ? t->width : p->side * 4 / t->element_size;
   const uint32_t height = t->height ? t->height : p->side;
   const uint32_t size = width * height, count = p->side * p->side / (size * t->element_size / 4);
@@ -84,7 +85,7 @@ static skr_status launch(skr_device *device, const planes *p, const trial *t, do
 }
 
 // The least time for `clears` of the ballast and then `launches` of the trial.
-static skr_status best_time(const bench *b, const planes *p, const trial *t, int clears,
+static skr_status best_time(const bench *b, const planes *p, const kernel_case *t, int clears,
                             int launches, double *ms, double *bytes) {
   skr_device *device = b->context->device;
   *ms = INFINITY;
@@ -102,7 +103,7 @@ static skr_status best_time(const bench *b, const planes *p, const trial *t, int
 
 // A GPU does a small plane sooner than the host can queue the next launch. To see the kernel's own
 // rate, the launches are queued while the GPU clears the ballast, whose time is then taken off.
-static skr_status best_rates(const bench *b, const planes *p, const trial *t, double *direct,
+static skr_status best_rates(const bench *b, const planes *p, const kernel_case *t, double *direct,
                              double *queued) {
   double ms = 0, bytes = 0, lead_ms = 0;
   SKR_TRY(best_time(b, p, t, 0, LAUNCHES, &ms, &bytes));
@@ -127,7 +128,7 @@ static skr_status measure_planes(bench *b, planes *p, const char *title) {
     SKR_TRY(skr_buffer_reserve(device, &p->ballast, BALLAST_BYTES));
   bench_table(b, title, columns, p->ballast.size ? 4 : 2);
   double copy = 0, queued_copy = 0;
-  for (const trial *t = trials; t < trials + APP_COUNT_OF(trials); t++) {
+  for (const kernel_case *t = cases; t < cases + APP_COUNT_OF(cases); t++) {
     double rate = 0, queued = 0;
     SKR_TRY(best_rates(b, p, t, &rate, &queued));
     copy = t->operation == COPY ? rate : copy;

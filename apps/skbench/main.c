@@ -16,7 +16,7 @@ static const struct command {
 #ifdef SKR_BENCH_SORT
     {"sort", bench_sort, "Time HotSort beside std::sort or CUB"},
 #endif
-    {"kernels", bench_kernels, "transpose and min/max beside a copy, and the panel orders"},
+    {"kernels", bench_kernels, "Time the image kernels beside a plain copy"},
     {0},
 };
 
@@ -41,5 +41,5 @@ int main(int argc, char **argv) {
   }
   app_error error;
   app_fail(&error, argc > 1 ? "there is no command '%s'" : "a command is missing%s", name);
-  return app_wrong_use(&(app_program){.name = "skbench"}, error.text);
+  return app_usage_error(&(app_program){.name = "skbench"}, error.text);
 }

@@ -13,18 +13,18 @@
 #include <string.h>
 
 static const app_program program = {
-    "skbench peers",
-    "time skrender beside Blend2D and Cairo",
-    "[OPTION]... [SCENE]...\n",
-    "Each renderer gets the scene's fills and strokes in solid colours, without groups, clips or "
-    "dashes. A frame clears the picture and draws them all. The renderers take turns, and Blend2D "
-    "has as many threads as skrender; Cairo has one. A peer takes part if it was installed when "
-    "skbench was built.\n"
-    "'x' is the peer's time over skrender's. '%' is the share of its pixels that are more than 48 "
-    "of 255 off skrender's; above 1 the pictures disagree, which is an "
-    "error.\n" SCENE_HELP,
-    "Compare on one thread, and draw a chart:\nskbench peers -j 1 --chart peers.png\n",
-    "0 if all was measured and the pictures agree, 1 if not, 2 for wrong use.\n",
+    .name = "skbench peers",
+    .summary = "time skrender beside Blend2D and Cairo",
+    .usage = "[OPTION]... [SCENE]...\n",
+    .description =
+        "Each renderer gets the scene's fills and strokes in solid colours, without groups, clips "
+        "or dashes. A frame clears the picture and draws them all. The renderers take turns, and "
+        "Blend2D has as many threads as skrender; Cairo has one. A peer takes part if it was "
+        "installed when skbench was built.\n"
+        "'x' is the peer's time over skrender's. '%' is the share of its pixels that are more than "
+        "48 of 255 off skrender's; above 1 the pictures disagree, which is an error.\n" SCENE_HELP,
+    .examples = "Compare on one thread, and draw a chart:\nskbench peers -j 1 --chart peers.png\n",
+    .exit_status = "0 if all was measured and the pictures agree, 1 if not, 2 for a usage error.\n",
 };
 
 static const painter *const painters[] = {
@@ -40,18 +40,18 @@ static const painter *const painters[] = {
 // skrender has a column for its time, and each peer also one for the ratio and one for the pixels.
 enum { PAINTERS = APP_COUNT_OF(painters), COLUMNS = 3 * PAINTERS - 2 };
 
-typedef struct race {
+typedef struct comparison {
   uint32_t width;
   const char *chart_path, *pictures;
   chart results;
-} race;
+} comparison;
 
-typedef struct lane {
+typedef struct renderer_run {
   skr_pixels target;
   void *state;
-} lane;
+} renderer_run;
 
-static bool open_lanes(bench *b, const scene *s, const flat_list *list, lane *lanes) {
+static bool open_renderers(bench *b, const scene *s, const flat_list *list, renderer_run *runs) {
   if (!bench_check(b, skr_check_size(skr_env_of(b->context), s->width, s->height), s->label))
     return false;
   for (size_t i = 0; i < PAINTERS; i++) {
@@ -60,37 +60,36 @@ static bool open_lanes(bench *b, const scene *s, const flat_list *list, lane *la
     if (!data)
       return bench_fail(b, s->label, skr_status_name(SKR_ERROR_MEMORY));
     skr_advise_huge(data, stride * s->height); // as skrender does for its own surface
-    lanes[i].target =
-        (skr_pixels){data, stride, s->width, s->height, SKR_FORMAT_BGRA_PREMULTIPLIED};
-    if (!painters[i]->open(b, list, &lanes[i].target, &lanes[i].state))
+    runs[i].target = (skr_pixels){data, stride, s->width, s->height, SKR_FORMAT_BGRA_PREMULTIPLIED};
+    if (!painters[i]->open(b, list, &runs[i].target, &runs[i].state))
       return false;
   }
   return true;
 }
 
 // The first run of each warms it up, and does not count.
-static bool take_turns(bench *b, const flat_list *list, const lane *lanes, double *best) {
+static bool time_alternately(bench *b, const flat_list *list, const renderer_run *runs,
+                             double *best) {
   for (uint32_t run = 0; run <= b->repeat; run++)
     for (size_t i = 0; i < PAINTERS; i++) {
       const double start = skr_now_ms();
-      if (!painters[i]->draw(b, list, lanes[i].state))
+      if (!painters[i]->draw(b, list, runs[i].state))
         return false;
       best[i] = run ? fmin(best[i], skr_now_ms() - start) : INFINITY;
     }
   for (size_t i = 0; i < PAINTERS; i++)
-    if (painters[i]->read && !painters[i]->read(b, lanes[i].state))
+    if (painters[i]->read && !painters[i]->read(b, runs[i].state))
       return false;
   return true;
 }
 
-static double percent_different(bench *b, const scene *s, const lane *lanes, size_t peer) {
+static double percent_different(bench *b, const scene *s, const renderer_run *runs, size_t peer) {
   skr_compare_options options = SKR_COMPARE_OPTIONS_INIT;
   options.tolerance = 48;
   options.allowed_share = 0.01;
   skr_comparison result = SKR_COMPARISON_INIT;
   if (!bench_check(
-          b,
-          skr_compare(b->context, &lanes[0].target, &lanes[peer].target, &options, &result, NULL),
+          b, skr_compare(b->context, &runs[0].target, &runs[peer].target, &options, &result, NULL),
           s->label))
     return NAN;
   if (!result.alike) {
@@ -100,18 +99,18 @@ static double percent_different(bench *b, const scene *s, const lane *lanes, siz
   return 100 * (double)result.different / (double)result.pixels;
 }
 
-// `lanes` is NULL for a row with no pictures.
-static void report(bench *b, const scene *s, const lane *lanes, const chart_group *group) {
+// `runs` is NULL for a row with no pictures.
+static void report(bench *b, const scene *s, const renderer_run *runs, const chart_group *group) {
   double values[COLUMNS] = {group->ms[0]};
   for (size_t i = 1; i < PAINTERS; i++) {
     values[3 * i - 2] = group->ms[i];
     values[3 * i - 1] = group->ms[i] / group->ms[0];
-    values[3 * i] = lanes ? percent_different(b, s, lanes, i) : NAN;
+    values[3 * i] = runs ? percent_different(b, s, runs, i) : NAN;
   }
   bench_row(b, group->label, values);
 }
 
-static void save_pictures(bench *b, const char *folder, const scene *s, const lane *lanes) {
+static void save_pictures(bench *b, const char *folder, const scene *s, const renderer_run *runs) {
   for (size_t i = 0; i < PAINTERS; i++) {
     app_bytes path = {0};
     app_error error;
@@ -121,7 +120,7 @@ static void save_pictures(bench *b, const char *folder, const scene *s, const la
       bench_fail(b, "saving", error.text);
     else if (path.data && bench_may_write(b, path.data) &&
              bench_check(b, skr_file_create(b->context, path.data, &file), "saving") &&
-             bench_check(b, skr_encode(b->context, &lanes[i].target, NULL, skr_file_write, file),
+             bench_check(b, skr_encode(b->context, &runs[i].target, NULL, skr_file_write, file),
                          "saving"))
       bench_check(b, skr_file_commit(file), "saving");
     skr_file_destroy(file);
@@ -129,26 +128,26 @@ static void save_pictures(bench *b, const char *folder, const scene *s, const la
   }
 }
 
-static void race_scene(bench *b, const scene *s, void *user) {
-  race *r = user;
+static void compare_scene(bench *b, const scene *s, void *user) {
+  comparison *r = user;
   chart *results = &r->results;
   flat_list list = {0};
-  lane lanes[PAINTERS] = {0};
+  renderer_run runs[PAINTERS] = {0};
   chart_group group = {0};
   snprintf(group.label, sizeof group.label, "%s", s->label);
   if (!app_make_room(&results->groups, &results->capacity, results->count, sizeof group)) {
     bench_fail(b, s->label, skr_status_name(SKR_ERROR_MEMORY));
-  } else if (flat_list_init(b, s, &list) && open_lanes(b, s, &list, lanes) &&
-             take_turns(b, &list, lanes, group.ms)) {
-    report(b, s, lanes, &group);
+  } else if (flat_list_init(b, s, &list) && open_renderers(b, s, &list, runs) &&
+             time_alternately(b, &list, runs, group.ms)) {
+    report(b, s, runs, &group);
     results->groups[results->count++] = group;
     if (r->pictures)
-      save_pictures(b, r->pictures, s, lanes);
+      save_pictures(b, r->pictures, s, runs);
   }
   for (size_t i = 0; i < PAINTERS; i++) {
-    if (lanes[i].state)
-      painters[i]->close(&list, lanes[i].state);
-    free(lanes[i].target.data);
+    if (runs[i].state)
+      painters[i]->close(&list, runs[i].state);
+    free(runs[i].target.data);
   }
   flat_list_free(&list);
 }
@@ -165,12 +164,12 @@ static void report_means(bench *b, const chart *results) {
 
 int bench_peers(int argc, char **argv) {
   static const app_option rows[] = {
-      SCENE_WIDTH_OPTION(offsetof(race, width), "both 1024 and 4096"),
-      {"chart", NULL, "FILE", app_parse_text, offsetof(race, chart_path),
+      SCENE_WIDTH_OPTION(offsetof(comparison, width), "both 1024 and 4096"),
+      {"chart", NULL, "FILE", app_parse_text, offsetof(comparison, chart_path),
        .help = "Also draw the times as a chart, in PNG or SVG"},
-      {"pictures", NULL, "DIR", app_parse_text, offsetof(race, pictures),
+      {"pictures", NULL, "DIR", app_parse_text, offsetof(comparison, pictures),
        .help = "Also save what each renderer drew, in this folder"}};
-  race r = {.results.bars = PAINTERS};
+  comparison r = {.results.bars = PAINTERS};
   bench b;
   const int status = bench_start(&b, &program, rows, APP_COUNT_OF(rows), &r, argc, argv);
   if (status != APP_GO_ON)
@@ -185,7 +184,7 @@ int bench_peers(int argc, char **argv) {
     columns[i] = (bench_column){names[i], 2};
   }
   bench_table(&b, "Frames of a flat list, in milliseconds", columns, COLUMNS);
-  for_each_scene(&b, r.width, race_scene, &r);
+  for_each_scene(&b, r.width, compare_scene, &r);
   if (r.results.count > 1)
     report_means(&b, &r.results);
   if (r.chart_path && r.results.count)

@@ -7,19 +7,19 @@
 #include <skrender/pipeline.h>
 
 static const app_program program = {
-    "skbench reuse",
-    "time a new colour, a new order and a pan beside a full frame",
-    "[OPTION]... [SCENE]...\n",
-    "Takes the scene's fills and strokes in solid colours. 'full' is a frame of them as a picture, "
-    "from paths in the pool. The others go through skrender/pipeline.h, and include the calls that "
-    "make the change: a new colour for every layer, and for one; all rasters placed anew in "
-    "another order;"
-    " and a pan by one tile. 'share' is a time over that of the full frame.\n" SCENE_HELP,
-    "See what recolouring a map costs:\nskbench reuse map.svg\n",
-    "0 if all was measured, 1 if something failed, 2 for wrong use.\n",
+    .name = "skbench reuse",
+    .summary = "time a new colour, a new order and a pan beside a full frame",
+    .usage = "[OPTION]... [SCENE]...\n",
+    .description = "Takes the scene's fills and strokes in solid colours. 'full' is a frame of "
+                   "them as a picture, from paths in the pool. The others go through "
+                   "skrender/pipeline.h, and include the calls that make the change: a new colour "
+                   "for every layer, and for one; all rasters placed anew in another order; and a "
+                   "pan by one tile. 'share' is a time over that of the full frame.\n" SCENE_HELP,
+    .examples = "See what recolouring a map costs:\nskbench reuse map.svg\n",
+    .exit_status = "0 if all was measured, 1 if something failed, 2 for a usage error.\n",
 };
 
-typedef struct kept {
+typedef struct retained_scene {
   skr_context *context;
   const flat_list *list;
   skr_picture *picture;
@@ -29,9 +29,9 @@ typedef struct kept {
   skr_composition *composition;
   skr_styling *styling;
   skr_surface *surface;
-} kept;
+} retained_scene;
 
-static skr_status build_rasters(kept *k, skr_raster_builder *builder) {
+static skr_status build_rasters(retained_scene *k, skr_raster_builder *builder) {
   const flat_list *list = k->list;
   for (size_t i = 0; i < list->path_count; i++)
     SKR_TRY(skr_path_upload(k->context, list->paths[i], &k->paths[i]));
@@ -45,7 +45,7 @@ static skr_status build_rasters(kept *k, skr_raster_builder *builder) {
   return SKR_OK;
 }
 
-static skr_status open_kept(kept *k, const scene *s) {
+static skr_status open_retained(retained_scene *k, const scene *s) {
   skr_env *env = skr_env_of(k->context);
   k->paths = skr_alloc_zeroed(env, k->list->path_count, sizeof *k->paths);
   k->rasters = skr_alloc_zeroed(env, k->list->shape_count, sizeof *k->rasters);
@@ -68,7 +68,7 @@ static skr_status open_kept(kept *k, const scene *s) {
   return status;
 }
 
-static void close_kept(kept *k) {
+static void close_retained(retained_scene *k) {
   for (size_t i = 0; k->paths && i < k->list->path_count && k->paths[i]; i++)
     skr_path_handle_release(k->context, k->paths[i]);
   for (size_t i = 0; k->rasters && i < k->list->shape_count && k->rasters[i]; i++)
@@ -84,18 +84,18 @@ static void close_kept(kept *k) {
 
 // Each draws a frame. `run` makes it differ from the one before.
 
-static skr_status draw_all(const kept *k, uint32_t run) {
+static skr_status draw_all(const retained_scene *k, uint32_t run) {
   (void)run;
   return skr_picture_render(k->context, k->picture, NULL, k->surface);
 }
 
-static skr_status recolor(const kept *k, uint32_t run) {
+static skr_status recolor(const retained_scene *k, uint32_t run) {
   const size_t count = k->list->shape_count;
   SKR_TRY(skr_styling_set_colors(k->styling, 0, k->colors + run % 2 * count, count));
   return skr_composition_render(k->composition, k->styling, k->surface);
 }
 
-static skr_status recolor_one(const kept *k, uint32_t run) {
+static skr_status recolor_one(const retained_scene *k, uint32_t run) {
   if (k->list->shape_count)
     SKR_TRY(skr_styling_set_color(k->styling, (uint32_t)k->list->shape_count / 2,
                                   (skr_color){1, (float)(run % 2), 0, 1}));
@@ -103,7 +103,7 @@ static skr_status recolor_one(const kept *k, uint32_t run) {
 }
 
 // The last two shapes change places.
-static skr_status reorder(const kept *k, uint32_t run) {
+static skr_status reorder(const retained_scene *k, uint32_t run) {
   const size_t count = k->list->shape_count;
   skr_composition_reset(k->composition);
   for (uint32_t i = 0; i < count; i++) {
@@ -113,13 +113,13 @@ static skr_status reorder(const kept *k, uint32_t run) {
   return skr_composition_render(k->composition, k->styling, k->surface);
 }
 
-static skr_status pan(const kept *k, uint32_t run) {
+static skr_status pan(const retained_scene *k, uint32_t run) {
   skr_composition_set_pan(k->composition, (int32_t)(1 - run % 2), 0);
   return skr_composition_render(k->composition, k->styling, k->surface);
 }
 
-static skr_status (*const frames[])(const kept *k, uint32_t run) = {draw_all, recolor, recolor_one,
-                                                                    reorder, pan};
+static skr_status (*const frames[])(const retained_scene *k,
+                                    uint32_t run) = {draw_all, recolor, recolor_one, reorder, pan};
 static const bench_column columns[] = {{"full", 2},
                                        {"colours", 2},
                                        {"colours share", 2},
@@ -130,7 +130,7 @@ static const bench_column columns[] = {{"full", 2},
                                        {"pan", 2},
                                        {"pan share", 2}};
 
-static skr_status take_turns(const kept *k, uint32_t repeat, double *values) {
+static skr_status time_alternately(const retained_scene *k, uint32_t repeat, double *values) {
   SKR_TRY(recolor(k, 0));
   SKR_TRY(reorder(k, 0));
   for (uint32_t run = 0; run <= repeat; run++) // the first warms up
@@ -148,12 +148,12 @@ static skr_status take_turns(const kept *k, uint32_t repeat, double *values) {
 static void measure_scene(bench *b, const scene *s, void *user) {
   (void)user;
   flat_list list = {0};
-  kept k = {.context = b->context, .list = &list};
+  retained_scene k = {.context = b->context, .list = &list};
   double values[APP_COUNT_OF(columns)] = {0};
-  if (flat_list_init(b, s, &list) && bench_check(b, open_kept(&k, s), s->label) &&
-      bench_check(b, take_turns(&k, b->repeat, values), s->label))
+  if (flat_list_init(b, s, &list) && bench_check(b, open_retained(&k, s), s->label) &&
+      bench_check(b, time_alternately(&k, b->repeat, values), s->label))
     bench_row(b, s->label, values);
-  close_kept(&k);
+  close_retained(&k);
   flat_list_free(&list);
 }
 

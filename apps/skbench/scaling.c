@@ -11,16 +11,16 @@
 #include <time.h>
 
 static const app_program program = {
-    "skbench scaling",
-    "show that cost grows no faster than the input",
-    "[OPTION]...\n",
-    "Makes a document with many elements, segments, CSS rules, characters, instances or pixels, "
-    "and another with ten times as many. Each is parsed, drawn and encoded in a new context, whose "
-    "device and fonts are already open. 'x' is the larger one's time or peak memory over the "
-    "smaller one's; "
-    "10 is linear. The ratio of processor times suffers less from a busy machine.\n",
-    "Measure from ten times the usual sizes:\nskbench scaling --scale 10\n",
-    "0 if all was measured, 1 if something failed, 2 for wrong use.\n",
+    .name = "skbench scaling",
+    .summary = "show that cost grows no faster than the input",
+    .usage = "[OPTION]...\n",
+    .description = "Makes a document with many elements, segments, CSS rules, characters, "
+                   "instances or pixels, and another with ten times as many. Each is parsed, drawn "
+                   "and encoded in a new context, whose device and fonts are already open. 'x' is "
+                   "the larger one's time or peak memory over the smaller one's; 10 is linear. The "
+                   "ratio of processor times suffers less from a busy machine.\n",
+    .examples = "Measure from ten times the usual sizes:\nskbench scaling --scale 10\n",
+    .exit_status = "0 if all was measured, 1 if something failed, 2 for a usage error.\n",
 };
 
 // Each writes the body of a page of 1000 x 1000.
@@ -155,7 +155,7 @@ static job make_job(bench *b, const struct kind *kind, uint32_t count) {
     kind->write(b, &j.svg, count);
     bench_print(b, &j.svg, "</svg>\n");
   } else {
-    write_own_scene(b, 0, &j.svg);
+    write_builtin_scene(b, 0, &j.svg);
   }
   return j;
 }

@@ -12,11 +12,11 @@ static skr_document *load(bench *b, const char *name) {
   options.resource_user = b;
   skr_document *document = NULL;
   size_t own = 0;
-  while (own_scene_name(own) && strcmp(own_scene_name(own), name) != 0)
+  while (builtin_scene_name(own) && strcmp(builtin_scene_name(own), name) != 0)
     own++;
-  if (own_scene_name(own)) {
+  if (builtin_scene_name(own)) {
     app_bytes svg = {0};
-    write_own_scene(b, own, &svg);
+    write_builtin_scene(b, own, &svg);
     bench_check(b, skr_document_load(b->context, svg.data, svg.size, &options, &document), name);
     free(svg.data);
   } else {
@@ -38,8 +38,8 @@ static void visit_sized(bench *b, const char *name, const skr_document *document
 }
 
 void for_each_scene(bench *b, uint32_t width, scene_visitor visit, void *user) {
-  for (int i = 0; b->operand_count ? i < b->operand_count : !!own_scene_name((size_t)i); i++) {
-    const char *name = b->operand_count ? b->operands[i] : own_scene_name((size_t)i);
+  for (int i = 0; b->operand_count ? i < b->operand_count : !!builtin_scene_name((size_t)i); i++) {
+    const char *name = b->operand_count ? b->operands[i] : builtin_scene_name((size_t)i);
     skr_document *document = load(b, name);
     if (document)
       visit_sized(b, name, document, width ? width : 1024, visit, user);

@@ -31,8 +31,8 @@ typedef void (*scene_visitor)(bench *b, const scene *s, void *user);
 void for_each_scene(bench *b, uint32_t width, scene_visitor visit, void *user);
 
 // The name of a built-in scene, and NULL past the last.
-const char *own_scene_name(size_t index);
-void write_own_scene(bench *b, size_t index, app_bytes *svg);
+const char *builtin_scene_name(size_t index);
+void write_builtin_scene(bench *b, size_t index, app_bytes *svg);
 
 // The next of a fixed sequence of numbers from `low` up to `high`.
 double scene_random(uint32_t *seed, double low, double high);

@@ -14,20 +14,21 @@
 #include <string.h>
 
 static const app_program program = {
-    "skbench tune",
-    "search for a device's fastest config",
-    "[OPTION]... [SCENE]...\n",
-    "Tries the kernels' settings one at a time, and keeps each change that makes the geometric "
-    "mean of the scenes' frames at least 3% faster, twice in a row. The result is a file for the "
-    "--config option "
-    "of every skrender program.\n" SCENE_HELP,
-    "Tune the GPU for maps, and use the result:\n"
-    "skbench tune --device gpu -o maps.conf map.svg && skrender --config maps.conf map.svg "
-    "out.png\n",
-    "0 if a config was written, 1 if something failed, 2 for wrong use.\n",
+    .name = "skbench tune",
+    .summary = "search for a device's fastest config",
+    .usage = "[OPTION]... [SCENE]...\n",
+    .description =
+        "Tries the kernels' settings one at a time, and keeps each change that makes the geometric "
+        "mean of the scenes' frames at least 3% faster, twice in a row. The result is a file for "
+        "the --config option of every skrender program.\n" SCENE_HELP,
+    .examples = "Tune the GPU for maps, and use the result:\n"
+                "skbench tune --device gpu -o maps.conf map.svg && skrender --config maps.conf "
+                "map.svg out.png\n",
+    .exit_status = "0 if a config was written, 1 if something failed, 2 for a usage error.\n",
 };
 
-#define LEAST_GAIN 1.03
+// A smaller gain than this cannot be told from noise.
+#define MIN_GAIN 1.03
 
 static const struct setting {
   const char *name;
@@ -102,7 +103,7 @@ static bool is_faster(bench *b, const search *t, const skr_config *challenger, c
                contexts[0] ? skr_context_message(contexts[0]) : "the device did not open");
   skr_context_destroy(contexts[0]);
   skr_context_destroy(contexts[1]);
-  const bool won = means[0] > LEAST_GAIN * means[1];
+  const bool won = means[0] > MIN_GAIN * means[1];
   bench_row(b, label,
             (double[]){means[0], means[1], isinf(means[1]) ? NAN : means[0] / means[1], won});
   return won;

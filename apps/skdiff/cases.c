@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct finder {
+typedef struct suite_walk {
   case_list *list;
   const char *goldens;
   app_error *error;
-} finder;
+} suite_walk;
 
 // Takes over `expected`, which may be NULL for lack of memory.
 static bool add_case(case_list *list, const char *name, char *expected, const char *actual,
@@ -27,7 +27,7 @@ bool list_pair(case_list *list, const char *expected, const char *actual, app_er
 }
 
 static bool visit(void *user, const char *path, const char *relative, int error) {
-  const finder *self = user;
+  const suite_walk *self = user;
   if (error)
     return app_fail(self->error, "cannot read %s: %s", path, strerror(error));
   return add_case(self->list, relative,
@@ -39,12 +39,14 @@ static int by_golden(const void *a, const void *b) {
   return strcmp(((const test_case *)a)->paths[EXPECTED], ((const test_case *)b)->paths[EXPECTED]);
 }
 
-bool list_suite(case_list *list, const request *asked, app_error *error) {
-  finder self = {list, asked->goldens ? asked->goldens : asked->suite, error};
-  if (!app_walk_documents(asked->suite, visit, &self))
+bool list_suite(case_list *list, const diff_options *options, app_error *error) {
+  suite_walk self = {.list = list,
+                     .goldens = options->goldens ? options->goldens : options->suite,
+                     .error = error};
+  if (!app_walk_documents(options->suite, visit, &self))
     return false;
   if (!list->count)
-    return app_fail(error, "%s holds no SVG file", asked->suite);
+    return app_fail(error, "%s holds no SVG file", options->suite);
   qsort(list->cases, list->count, sizeof *list->cases, by_golden);
   for (const test_case *next = list->cases + 1; next < list->cases + list->count; next++)
     if (by_golden(next - 1, next) == 0)

@@ -77,14 +77,14 @@ void print_html(FILE *stream, const char *title, const case_list *list) {
   fprintf(stream, "</title>\n<style>\n%s</style>\n<h1>", style);
   print_markup_text(stream, title);
   fputs("</h1>\n<p id=\"tally\">", stream);
-  print_tally(stream, list);
+  print_counts(stream, list);
   fputs("</p>\n", stream);
   static const outcome worst_first[] = {OUTCOME_ERROR, OUTCOME_DIFFERENT, OUTCOME_MISSING,
                                         OUTCOME_UPDATED};
   for (size_t i = 0; i < APP_COUNT_OF(worst_first); i++)
     print_cases(stream, list, worst_first[i]);
-  if (list->tally[OUTCOME_ALIKE]) {
-    fprintf(stream, "<details><summary>%zu alike</summary>\n", list->tally[OUTCOME_ALIKE]);
+  if (list->counts[OUTCOME_ALIKE]) {
+    fprintf(stream, "<details><summary>%zu alike</summary>\n", list->counts[OUTCOME_ALIKE]);
     print_cases(stream, list, OUTCOME_ALIKE);
     fputs("</details>\n", stream);
   }

@@ -15,12 +15,11 @@ static const app_program program = {
     .summary = "compare pictures, and run golden-image tests",
     .usage = "[OPTIONS] EXPECTED ACTUAL\n"
              "[OPTIONS] --suite DIR\n",
-    .description =
-        "Each picture is a PNG, JPEG, GIF, WebP or BMP file, or an SVG file, which is drawn as "
-        "skrender would draw it with the same options. Options for size and drawing apply only to "
-        "SVG, so with two raster pictures they are an error.\n"
-        "A suite is the SVG files in and under a folder. The golden picture of NAME.svg "
-        "is NAME.png, and one that is missing is a failure.\n",
+    .description = "Each picture is a PNG, JPEG, GIF, WebP or BMP file, or an SVG file, which is "
+                   "drawn as skrender would draw it with the same options. Options for size and "
+                   "drawing apply only to SVG, so with two raster pictures they are an error.\n"
+                   "A suite is the SVG files in and under a folder. The golden picture of NAME.svg "
+                   "is NAME.png, and one that is missing is a failure.\n",
     .examples = "See where two pictures differ\n"
                 "skdiff before.png after.svg -o difference.png\n"
                 "Run a suite, with reports for CI and for people\n"
@@ -48,13 +47,13 @@ static APP_PARSER(parse_allowance) {
   return true;
 }
 
-#define AT(member) offsetof(request, member)
+#define AT(member) offsetof(diff_options, member)
 
 static const app_option rows[] = {
     {"tolerance", "t", "0-255", app_parse_count, AT(compare.tolerance), .high = 255,
-     .section = "Comparing", .help = "How far a channel may be off. The default is 2"},
+     .section = "Comparing", .help = "How much a channel may differ, of 255. The default is 2"},
     {"allow-antialiasing", "aa", NULL, app_parse_flag, AT(compare.allow_antialiasing),
-     .help = "Forgive what another way of smoothing edges would explain"},
+     .help = "Ignore differences that another renderer's anti-aliasing would explain"},
     {"allow-pixels", NULL, "N", parse_allowance, AT(compare), .repeatable = true,
      .help = "How many pixels may differ, as a number or a share such as 0.1%. The default is 0"},
     {"match-size", NULL, NULL, app_parse_flag, AT(match_size),
@@ -87,20 +86,20 @@ static const char *find_drawing_option(const app_table *table, size_t first, siz
   return NULL;
 }
 
-static bool check_use(request *asked, int operand_count, app_error *error) {
-  if (asked->suite && operand_count)
-    return app_fail(error, "--suite takes no other pictures");
-  if (asked->suite && asked->difference.path)
+static bool check_use(diff_options *options, int operand_count, app_error *error) {
+  if (options->suite && operand_count)
+    return app_fail(error, "give either two pictures or --suite, not both");
+  if (options->suite && options->difference.path)
     return app_fail(error, "--output is for two pictures; --html shows a suite's differences");
-  if (!asked->suite && (asked->update || asked->goldens))
+  if (!options->suite && (options->update || options->goldens))
     return app_fail(error, "--update and --goldens need --suite");
-  if (!asked->suite && operand_count != 2)
+  if (!options->suite && operand_count != 2)
     return app_fail(error, "give two pictures to compare, or --suite DIR");
-  return app_settings_finish(&asked->settings, error);
+  return app_settings_finish(&options->settings, error);
 }
 
 typedef struct run {
-  request asked;
+  diff_options options;
   case_list list;
   app_outputs outputs;
   app_bytes stylesheet;
@@ -115,8 +114,8 @@ static bool add_output(run *self, app_output *output, app_error *error) {
 
 // Counts in `on_stdout` the reports that go to standard output, which has room for only one.
 static bool add_reports(run *self, int *on_stdout, app_error *error) {
-  request *asked = &self->asked;
-  app_output *const reports[] = {&asked->difference, &asked->junit, &asked->html};
+  diff_options *options = &self->options;
+  app_output *const reports[] = {&options->difference, &options->junit, &options->html};
   for (size_t i = 0; i < APP_COUNT_OF(reports); i++) {
     const char *path = reports[i]->path;
     reports[i]->source = "the difference"; // only that report's messages name a source
@@ -132,7 +131,7 @@ static bool add_reports(run *self, int *on_stdout, app_error *error) {
 // A golden picture is an output with --update, and otherwise an input even if it is missing.
 static bool check_files(run *self, app_error *error) {
   test_case *const first = self->list.cases, *const end = first + self->list.count;
-  const bool update = self->asked.update;
+  const bool update = self->options.update;
   for (test_case *test = first; update && test < end; test++) {
     test->golden = (app_output){.path = test->paths[EXPECTED], .source = test->paths[ACTUAL]};
     if (!add_output(self, &test->golden, error))
@@ -142,7 +141,7 @@ static bool check_files(run *self, app_error *error) {
     if (!app_outputs_check_input(&self->outputs, test->paths[ACTUAL], error) ||
         !app_outputs_check_input(&self->outputs, update ? NULL : test->paths[EXPECTED], error))
       return false;
-  return app_outputs_check_settings(&self->outputs, &self->asked.settings, error);
+  return app_outputs_check_settings(&self->outputs, &self->options.settings, error);
 }
 
 static void scan_job(void *user, app_worker *worker, size_t index) {
@@ -150,22 +149,22 @@ static void scan_job(void *user, app_worker *worker, size_t index) {
   for (role kind = EXPECTED; kind <= ACTUAL; kind++) {
     const char *path = self->list.cases[index].paths[kind];
     if (app_is_svg_name(path))
-      app_session_scan(&worker->session, &self->asked.settings, path);
+      app_session_scan(&worker->session, &self->options.settings, path);
   }
 }
 
 static void run_job(void *user, app_worker *worker, size_t index) {
   run *self = user;
-  run_case(&self->asked, worker, &self->list.cases[index]);
+  run_case(&self->options, worker, &self->list.cases[index]);
 }
 
-static void tell(const request *asked, const test_case *test, bool talking) {
+static void print_case_line(const diff_options *options, const test_case *test, bool verbose) {
   const char *detail = test->detail ? test->detail : "";
   if (test->outcome == OUTCOME_ERROR) {
     app_say("%s", detail);
-  } else if (talking && (test->outcome != OUTCOME_ALIKE || !asked->suite)) {
+  } else if (verbose && (test->outcome != OUTCOME_ALIKE || !options->suite)) {
     printf("%s: ", outcome_name(test->outcome));
-    if (asked->suite) {
+    if (options->suite) {
       app_print_escaped(stdout, test->name);
       fputs(": ", stdout);
     }
@@ -175,54 +174,54 @@ static void tell(const request *asked, const test_case *test, bool talking) {
 }
 
 static bool run_all(run *self, char **operands, app_error *error) {
-  request *asked = &self->asked;
+  diff_options *options = &self->options;
   case_list *list = &self->list;
   int reports_on_stdout = 0;
-  if (!(asked->suite ? list_suite(list, asked, error)
-                     : list_pair(list, operands[0], operands[1], error)) ||
+  if (!(options->suite ? list_suite(list, options, error)
+                       : list_pair(list, operands[0], operands[1], error)) ||
       !add_reports(self, &reports_on_stdout, error) || !check_files(self, error) ||
-      !app_read_stylesheet(&asked->settings, &self->stylesheet, error))
+      !app_read_stylesheet(&options->settings, &self->stylesheet, error))
     return false;
-  const app_jobs jobs = {.settings = &asked->settings,
+  const app_jobs jobs = {.settings = &options->settings,
                          .count = list->count,
                          .run = run_job,
                          .user = self,
                          .outputs = &self->outputs,
                          .scan = scan_job,
-                         .quiet = asked->quiet,
+                         .quiet = options->quiet,
                          .timeout_status = EXIT_ERROR};
   if (!app_run_jobs(&jobs, error))
     return false;
-  const bool talking = !asked->quiet && !reports_on_stdout;
+  const bool verbose = !options->quiet && !reports_on_stdout;
   for (size_t i = 0; i < list->count; i++) {
-    list->tally[list->cases[i].outcome]++;
-    tell(asked, &list->cases[i], talking);
+    list->counts[list->cases[i].outcome]++;
+    print_case_line(options, &list->cases[i], verbose);
   }
-  if (talking && asked->suite) {
-    print_tally(stdout, list);
+  if (verbose && options->suite) {
+    print_counts(stdout, list);
     putchar('\n');
   }
-  const char *title = asked->suite ? asked->suite : app_input_name(operands[0]);
-  return save_report(&asked->junit, print_junit, title, list, error) &&
-         save_report(&asked->html, print_html, title, list, error);
+  const char *title = options->suite ? options->suite : app_input_name(operands[0]);
+  return save_report(&options->junit, print_junit, title, list, error) &&
+         save_report(&options->html, print_html, title, list, error);
 }
 
 int main(int argc, char **argv) {
-  run self = {.asked.compare = SKR_COMPARE_OPTIONS_INIT};
-  app_settings_init(&self.asked.settings);
+  run self = {.options.compare = SKR_COMPARE_OPTIONS_INIT};
+  app_settings_init(&self.options.settings);
   app_table table = {0};
-  app_table_add(&table, rows, APP_COUNT_OF(rows), &self.asked);
-  app_table_add_settings(&table, &self.asked.settings, APP_PICTURE);
+  app_table_add(&table, rows, APP_COUNT_OF(rows), &self.options);
+  app_table_add_settings(&table, &self.options.settings, APP_PICTURE);
   const size_t picture_end = table.count;
-  app_table_add_settings(&table, &self.asked.settings, APP_SETUP);
+  app_table_add_settings(&table, &self.options.settings, APP_SETUP);
   int operand_count = 0;
   const int status = app_program_start(&program, &table, argc, argv, &operand_count);
   if (status != APP_GO_ON)
     return status;
-  self.asked.drawing_option = find_drawing_option(&table, APP_COUNT_OF(rows), picture_end);
+  self.options.drawing_option = find_drawing_option(&table, APP_COUNT_OF(rows), picture_end);
   app_error error;
-  if (!check_use(&self.asked, operand_count, &error))
-    return app_wrong_use(&program, error.text);
+  if (!check_use(&self.options, operand_count, &error))
+    return app_usage_error(&program, error.text);
 
   const bool ran = run_all(&self, argv + 1, &error);
   if (!ran)
@@ -230,8 +229,8 @@ int main(int argc, char **argv) {
   app_outputs_free(&self.outputs);
   free(self.stylesheet.data);
   free_cases(&self.list);
-  const size_t *tally = self.list.tally;
-  if (!app_finish_output() || !ran || tally[OUTCOME_ERROR])
+  const size_t *counts = self.list.counts;
+  if (!app_finish_output() || !ran || counts[OUTCOME_ERROR])
     return EXIT_ERROR;
-  return tally[OUTCOME_DIFFERENT] || tally[OUTCOME_MISSING] ? EXIT_DIFFERENT : EXIT_ALIKE;
+  return counts[OUTCOME_DIFFERENT] || counts[OUTCOME_MISSING] ? EXIT_DIFFERENT : EXIT_ALIKE;
 }

@@ -11,12 +11,12 @@ const char *outcome_name(outcome kind) {
   return names[kind];
 }
 
-void print_tally(FILE *stream, const case_list *list) {
-  fprintf(stream, "%zu alike", list->tally[OUTCOME_ALIKE]);
+void print_counts(FILE *stream, const case_list *list) {
+  fprintf(stream, "%zu alike", list->counts[OUTCOME_ALIKE]);
   for (outcome kind = OUTCOME_UPDATED; kind < OUTCOME_COUNT; kind++)
-    if (list->tally[kind])
-      fprintf(stream, ", %zu %s%s", list->tally[kind], outcome_name(kind),
-              kind == OUTCOME_ERROR && list->tally[kind] > 1 ? "s" : "");
+    if (list->counts[kind])
+      fprintf(stream, ", %zu %s%s", list->counts[kind], outcome_name(kind),
+              kind == OUTCOME_ERROR && list->counts[kind] > 1 ? "s" : "");
 }
 
 void print_markup_text(FILE *stream, const char *text) {
@@ -55,8 +55,8 @@ void print_junit(FILE *stream, const char *title, const case_list *list) {
   fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"", stream);
   print_markup_text(stream, title);
   fprintf(stream, "\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"0\" time=\"%.3f\">\n",
-          list->count, list->tally[OUTCOME_DIFFERENT] + list->tally[OUTCOME_MISSING],
-          list->tally[OUTCOME_ERROR], seconds);
+          list->count, list->counts[OUTCOME_DIFFERENT] + list->counts[OUTCOME_MISSING],
+          list->counts[OUTCOME_ERROR], seconds);
   for (size_t i = 0; i < list->count; i++)
     print_junit_case(stream, title, &list->cases[i]);
   fputs("  </testsuite>\n</testsuites>\n", stream);

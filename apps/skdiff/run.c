@@ -9,17 +9,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct trial {
-  const request *asked;
+typedef struct case_state {
+  const diff_options *options;
   app_worker *worker;
   skr_context *context;
   test_case *test;
   skr_document *documents[2];
   skr_image *images[ROLE_COUNT];
   app_error detail;
-} trial;
+} case_state;
 
-static bool check(trial *self, role kind, skr_status status) {
+static bool check(case_state *self, role kind, skr_status status) {
   return status == SKR_OK ||
          app_session_fail(&self->worker->session, app_input_name(self->test->paths[kind]),
                           &self->detail);
@@ -35,16 +35,17 @@ static bool is_raster(const app_bytes *file) {
   return false;
 }
 
-// Leaves an image or a document. A file that is not named as an SVG is told by its first bytes.
-static bool load(trial *self, role kind) {
-  const app_settings *settings = &self->asked->settings;
+// Sets either the role's image or its document. Unless a file is named as an SVG, its first bytes
+// decide which it is.
+static bool load(case_state *self, role kind) {
+  const app_settings *settings = &self->options->settings;
   app_session *session = &self->worker->session;
   const char *path = self->test->paths[kind];
   self->worker->subject = app_input_name(path);
   app_bytes file = {0};
   bool loaded = app_is_svg_name(path) ||
                 app_read_file(path, settings->limits[SKR_LIMIT_INPUT_BYTES], &file, &self->detail);
-  if (loaded && (is_raster(&file) || (self->asked->suite && kind == EXPECTED)))
+  if (loaded && (is_raster(&file) || (self->options->suite && kind == EXPECTED)))
     loaded =
         check(self, kind,
               skr_image_decode_unmanaged(self->context, file.data, file.size, &self->images[kind]));
@@ -56,17 +57,17 @@ static bool load(trial *self, role kind) {
   return loaded;
 }
 
-static bool draw(trial *self, role kind) {
-  skr_output_options options = self->asked->settings.output;
+static bool draw(case_state *self, role kind) {
+  skr_output_options output = self->options->settings.output;
   const skr_image *other = self->images[kind == EXPECTED ? ACTUAL : EXPECTED];
-  if (self->asked->match_size && other) {
-    options.width = skr_image_pixels(other)->width;
-    options.height = skr_image_pixels(other)->height;
-    options.zoom_x = options.zoom_y = 0;
+  if (self->options->match_size && other) {
+    output.width = skr_image_pixels(other)->width;
+    output.height = skr_image_pixels(other)->height;
+    output.zoom_x = output.zoom_y = 0;
   }
   return self->images[kind] || check(self, kind,
-                                     skr_output_image(self->context, self->documents[kind],
-                                                      &options, &self->images[kind]));
+                                     skr_output_image(self->context, self->documents[kind], &output,
+                                                      &self->images[kind]));
 }
 
 // ---- Writing them
@@ -75,17 +76,18 @@ static skr_status append(void *bytes, const void *more, size_t size) {
   return app_bytes_append(bytes, more, size) ? SKR_OK : SKR_ERROR_MEMORY;
 }
 
-static bool encode(trial *self, role kind, skr_codec codec, skr_compression compression,
+static bool encode(case_state *self, role kind, skr_codec codec, skr_compression compression,
                    app_bytes *file) {
-  skr_encode_options options = SKR_ENCODE_OPTIONS_INIT;
-  options.codec = codec;
-  options.compression = compression;
+  skr_encode_options encoding = SKR_ENCODE_OPTIONS_INIT;
+  encoding.codec = codec;
+  encoding.compression = compression;
   return check(
       self, ACTUAL,
-      skr_encode(self->context, skr_image_pixels(self->images[kind]), &options, append, file));
+      skr_encode(self->context, skr_image_pixels(self->images[kind]), &encoding, append, file));
 }
 
-static bool save(trial *self, role kind, skr_compression compression, const app_output *output) {
+static bool save(case_state *self, role kind, skr_compression compression,
+                 const app_output *output) {
   const char *path = output->path;
   skr_codec codec = SKR_CODEC_PNG;
   if (strchr(path, '.'))
@@ -98,8 +100,8 @@ static bool save(trial *self, role kind, skr_compression compression, const app_
   return saved;
 }
 
-static bool keep_for_report(trial *self) {
-  for (role kind = 0; self->asked->html.path && kind < ROLE_COUNT; kind++)
+static bool keep_for_report(case_state *self) {
+  for (role kind = 0; self->options->html.path && kind < ROLE_COUNT; kind++)
     if (self->images[kind] &&
         !encode(self, kind, SKR_CODEC_PNG, SKR_COMPRESSION_DEFAULT, &self->test->pngs[kind]))
       return false;
@@ -108,7 +110,7 @@ static bool keep_for_report(trial *self) {
 
 // ---- Comparing
 
-static void describe(trial *self, const skr_comparison *result) {
+static void describe(case_state *self, const skr_comparison *result) {
   const skr_pixels *expected = skr_image_pixels(self->images[EXPECTED]);
   const skr_pixels *actual = skr_image_pixels(self->images[ACTUAL]);
   const skr_rect box = result->box;
@@ -132,68 +134,70 @@ static void describe(trial *self, const skr_comparison *result) {
              result->forgiven);
 }
 
-static outcome compare(trial *self) {
-  const request *asked = self->asked;
+static outcome compare(case_state *self) {
+  const diff_options *options = self->options;
   skr_comparison result = SKR_COMPARISON_INIT;
   skr_image **difference =
-      asked->difference.path || asked->html.path ? &self->images[DIFFERENCE] : NULL;
+      options->difference.path || options->html.path ? &self->images[DIFFERENCE] : NULL;
   if (!check(self, ACTUAL,
              skr_compare(self->context, skr_image_pixels(self->images[EXPECTED]),
-                         skr_image_pixels(self->images[ACTUAL]), &asked->compare, &result,
+                         skr_image_pixels(self->images[ACTUAL]), &options->compare, &result,
                          difference)))
     return OUTCOME_ERROR;
   describe(self, &result);
-  if (asked->difference.path &&
-      !save(self, DIFFERENCE, SKR_COMPRESSION_DEFAULT, &asked->difference))
+  if (options->difference.path &&
+      !save(self, DIFFERENCE, SKR_COMPRESSION_DEFAULT, &options->difference))
     return OUTCOME_ERROR;
   return result.alike ? OUTCOME_ALIKE : OUTCOME_DIFFERENT;
 }
 
-static bool check_drawing_options(trial *self) {
-  const char *option = self->asked->drawing_option;
+static bool check_drawing_options(case_state *self) {
+  const char *option = self->options->drawing_option;
   return !option || self->documents[EXPECTED] || self->documents[ACTUAL] ||
          app_fail(&self->detail, "--%s applies only to SVG, and both pictures are raster images",
                   option);
 }
 
-// A golden picture that is broken is as good as missing, when it is about to be replaced.
-static outcome examine(trial *self) {
-  const request *asked = self->asked;
+// With --update, a golden picture that cannot be decoded counts as missing.
+static outcome compare_case(case_state *self) {
+  const diff_options *options = self->options;
   const char *golden = self->test->paths[EXPECTED];
-  const bool missing = asked->suite && !skr_os_can_read(golden) && errno == ENOENT;
+  const bool missing = options->suite && !skr_os_can_read(golden) && errno == ENOENT;
   const app_output *output = &self->test->golden;
   // A document that shows its own golden picture would always be alike.
   if (output->needed_by == output->source && !app_output_check(output, &self->detail))
     return OUTCOME_ERROR;
-  const bool expecting = !missing && load(self, EXPECTED);
-  if ((!expecting && !missing && !asked->update) || !load(self, ACTUAL) ||
-      !check_drawing_options(self) || (expecting && !draw(self, EXPECTED)) || !draw(self, ACTUAL))
+  const bool has_expected = !missing && load(self, EXPECTED);
+  if ((!has_expected && !missing && !options->update) || !load(self, ACTUAL) ||
+      !check_drawing_options(self) || (has_expected && !draw(self, EXPECTED)) ||
+      !draw(self, ACTUAL))
     return OUTCOME_ERROR;
-  if (expecting)
+  if (has_expected)
     return compare(self);
   if (missing)
-    app_fail(&self->detail, asked->update ? "%s is new" : "there is no %s; --update writes it",
+    app_fail(&self->detail, options->update ? "%s is new" : "there is no %s; --update writes it",
              golden);
   return OUTCOME_MISSING;
 }
 
-static outcome settle(trial *self) {
-  const outcome found = examine(self);
+static outcome compare_and_update(case_state *self) {
+  const outcome found = compare_case(self);
   if (found == OUTCOME_ALIKE || found == OUTCOME_ERROR)
     return found;
   if (!keep_for_report(self))
     return OUTCOME_ERROR;
-  if (!self->asked->update)
+  if (!self->options->update)
     return found;
   // Goldens are kept in version control, where their size matters most.
   return save(self, ACTUAL, SKR_COMPRESSION_BEST, &self->test->golden) ? OUTCOME_UPDATED
                                                                        : OUTCOME_ERROR;
 }
 
-void run_case(const request *asked, app_worker *worker, test_case *test) {
+void run_case(const diff_options *options, app_worker *worker, test_case *test) {
   const double start = skr_now_ms();
-  trial self = {asked, worker, worker->session.context, .test = test};
-  test->outcome = settle(&self);
+  case_state self = {
+      .options = options, .worker = worker, .context = worker->session.context, .test = test};
+  test->outcome = compare_and_update(&self);
   test->detail = strdup(self.detail.text);
   test->seconds = (skr_now_ms() - start) / 1e3;
   skr_document_destroy(self.documents[EXPECTED]);

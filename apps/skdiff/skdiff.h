@@ -8,14 +8,14 @@
 
 #include <stdio.h>
 
-typedef struct request {
+typedef struct diff_options {
   app_settings settings;
   skr_compare_options compare;
   const char *suite, *goldens;
   app_output difference, junit, html; // each has a NULL path unless it was asked for
   bool update, match_size, quiet;
   const char *drawing_option; // the name of a given option that applies only to SVG, or NULL
-} request;
+} diff_options;
 
 typedef enum outcome {
   OUTCOME_ALIKE,
@@ -42,7 +42,7 @@ typedef struct test_case {
 typedef struct case_list {
   test_case *cases;
   size_t count, capacity;
-  size_t tally[OUTCOME_COUNT]; // once all have run
+  size_t counts[OUTCOME_COUNT]; // once all have run
 } case_list;
 
 const char *outcome_name(outcome kind);
@@ -50,12 +50,12 @@ const char *outcome_name(outcome kind);
 // ---- Finding the cases
 
 bool list_pair(case_list *list, const char *expected, const char *actual, app_error *error);
-bool list_suite(case_list *list, const request *asked, app_error *error);
+bool list_suite(case_list *list, const diff_options *options, app_error *error);
 void free_cases(case_list *list);
 
 // ---- Running them
 
-void run_case(const request *asked, app_worker *worker, test_case *test);
+void run_case(const diff_options *options, app_worker *worker, test_case *test);
 
 // ---- Reporting
 
@@ -64,7 +64,7 @@ void print_junit(FILE *stream, const char *title, const case_list *list);
 void print_html(FILE *stream, const char *title, const case_list *list);
 
 // Such as "3 alike, 1 different".
-void print_tally(FILE *stream, const case_list *list);
+void print_counts(FILE *stream, const case_list *list);
 
 // Writes users' text so that it stays text, in an element or an attribute of HTML or XML.
 void print_markup_text(FILE *stream, const char *text);

@@ -15,12 +15,12 @@ const app_program skrender_program = {
              "[OPTIONS] IN.svg OUT.png\n"
              "[OPTIONS] FILES_OR_FOLDERS... --out-dir DIR\n",
     .description =
-        "The input is SVG, gzipped or not. A name of - is standard input or output, and so is a "
-        "name that is left out. An output appears whole or not at all. Nothing is fetched from a "
-        "network, and a document may load only the files under its own folder.\n"
-        "The options of resvg and rsvg-convert are accepted. Given both a width and a height, the "
-        "drawing is stretched, as in rsvg-convert; in resvg's forms, IN OUT and -c, it keeps its "
-        "aspect ratio within them. --fit decides for either form.\n",
+        "The input is SVG, gzipped or not. A name of -, or no name, means standard input or "
+        "output. An output is written completely or not at all. Nothing is fetched from a network, "
+        "and a document may load only the files under its own folder.\n"
+        "The options of resvg and rsvg-convert are accepted. With both a width and a height, the "
+        "drawing is stretched, as in rsvg-convert. With resvg's forms of the command, IN OUT and "
+        "-c, it keeps its aspect ratio instead. --fit overrides either.\n",
     .examples = "Draw 1024 pixels wide\n"
                 "skrender drawing.svg -o drawing.png -w 1024\n"
                 "Fill a card of an exact size, on white\n"
@@ -29,8 +29,8 @@ const app_program skrender_program = {
                 "skrender icons --out-dir png --zoom 2\n"
                 "Draw a stranger's file\n"
                 "skrender - --no-files --timeout 5 --max-memory 512M < in.svg > out.png\n",
-    .exit_status = "0 if all was done, 1 if an input was refused or the work failed, and 2 for "
-                   "wrong use.\n",
+    .exit_status =
+        "0 on success, 1 if an input was refused or the work failed, and 2 for a usage error.\n",
 };
 
 #define AT(member) offsetof(command, member)
@@ -48,18 +48,18 @@ static const app_option output_rows[] = {
      .help = "Ignored, as rsvg-convert does for PNG"},
 };
 
-static const app_option question_rows[] = {
-    {"query-all", NULL, NULL, app_parse_flag, AT(query_all), .section = "Questions",
+static const app_option listing_rows[] = {
+    {"query-all", NULL, NULL, app_parse_flag, AT(query_all), .section = "Information",
      .help = "Print id,x,y,width,height for each element with an id, and draw nothing"},
     {"list-fonts", NULL, NULL, app_parse_flag, AT(list_fonts), .help = "List the font faces"},
     {"list-devices", NULL, NULL, app_parse_flag, AT(list_devices), .help = "List the devices"},
     {"stats", "perf", NULL, app_parse_flag, AT(stats),
      .help = "End with a line of JSON on standard error: the device, and the time of each step"},
     {"repeat", NULL, "N", app_parse_count, AT(repeat), .low = 1, .high = 1e6,
-     .help = "Draw N frames, of which --stats gives the fastest"},
+     .help = "Draw the picture N times; --stats reports the fastest"},
 };
 
-// rsvg-convert would write these, so a PNG under such a name would be a trap.
+// rsvg-convert would write these, so a script that names one must not silently get a PNG.
 static bool names_other_format(const char *path) {
   static const char *const endings[] = {".pdf", ".ps",  ".eps",  ".gif", ".bmp",
                                         ".ico", ".tif", ".tiff", ".avif"};
@@ -82,7 +82,7 @@ static bool check_output(command *self, app_error *error) {
          app_fail(error, "cannot write %s: the formats are PNG, JPEG and WebP", output);
 }
 
-// In resvg, a width and a height are bounds, and either overrules a zoom.
+// In resvg, a width and a height are upper limits, and either one overrides a zoom.
 static void follow_resvg(app_settings *settings) {
   skr_output_options *output = &settings->output;
   if (!settings->fit_given)
@@ -103,7 +103,7 @@ static bool choose_output(command *self, app_error *error) {
   if (as_operand)
     self->output = self->inputs[--self->input_count];
   if (!self->output && !self->to_stdout && app_os_is_terminal(SKR_STANDARD_OUTPUT))
-    return app_fail(error, "no output was given, and a picture is not for a terminal; add -o FILE");
+    return app_fail(error, "standard output is a terminal; give the output file with -o FILE");
   if (!self->output)
     self->output = "-";
   return check_output(self, error);
@@ -128,7 +128,7 @@ static bool check_batch(const command *self, app_error *error) {
                     self->output ? "--output" : "-c");
   for (int i = 0; i < self->input_count; i++)
     if (strcmp(self->inputs[i], "-") == 0)
-      return app_fail(error, "standard input has no name to give its picture in --out-dir");
+      return app_fail(error, "--out-dir needs named inputs, and cannot read standard input");
   return self->input_count || app_fail(error, "no input was given");
 }
 
@@ -153,11 +153,11 @@ int read_command_line(command *self, int argc, char **argv) {
   app_table table = {0};
   app_table_add(&table, output_rows, APP_COUNT_OF(output_rows), self);
   app_table_add_settings(&table, &self->settings, APP_PICTURE | APP_ENCODING | APP_SETUP);
-  app_table_add(&table, question_rows, APP_COUNT_OF(question_rows), self);
+  app_table_add(&table, listing_rows, APP_COUNT_OF(listing_rows), self);
   const int status = app_program_start(&skrender_program, &table, argc, argv, &self->input_count);
   if (status != APP_GO_ON)
     return status;
   self->settings.context.profile = self->stats;
   app_error error;
-  return check_use(self, &error) ? APP_GO_ON : app_wrong_use(&skrender_program, error.text);
+  return check_use(self, &error) ? APP_GO_ON : app_usage_error(&skrender_program, error.text);
 }

@@ -16,7 +16,7 @@ typedef struct entry {
 } entry;
 
 typedef struct batch {
-  const command *asked;
+  const command *options;
   entry *entries;
   size_t count, capacity;
   app_outputs outputs;
@@ -32,8 +32,8 @@ static bool add_entry(batch *self, const char *path, const char *relative) {
   if (!app_make_room(&self->entries, &self->capacity, self->count, sizeof(entry)))
     return false;
   char *input = strdup(path);
-  char *output = app_join_path(self->asked->out_dir, relative, app_stem_length(relative),
-                               endings[self->asked->settings.output.codec]);
+  char *output = app_join_path(self->options->out_dir, relative, app_stem_length(relative),
+                               endings[self->options->settings.output.codec]);
   self->entries[self->count++] =
       (entry){.input = input, .output_path = output, .output = {.path = output, .source = input}};
   return input && output;
@@ -51,8 +51,8 @@ static bool visit(void *user, const char *path, const char *relative, int error)
 
 // Returns false if there is no memory.
 static bool find_inputs(batch *self) {
-  for (int i = 0; i < self->asked->input_count; i++) {
-    const char *path = self->asked->inputs[i];
+  for (int i = 0; i < self->options->input_count; i++) {
+    const char *path = self->options->inputs[i];
     skr_file_info info;
     const int error = skr_os_path_info(path, &info) ? 0 : errno;
     if (info.kind == SKR_FILE_FOLDER ? !app_walk_documents(path, visit, self)
@@ -104,43 +104,43 @@ static void protect_inputs(batch *self) {
 
 static void scan_entry(void *user, app_worker *worker, size_t index) {
   const batch *self = user;
-  app_session_scan(&worker->session, &self->asked->settings, self->entries[index].input);
+  app_session_scan(&worker->session, &self->options->settings, self->entries[index].input);
 }
 
 static void draw_entry(void *user, app_worker *worker, size_t index) {
   batch *self = user;
   const entry *job = &self->entries[index];
-  if (!job->skipped && !convert(self->asked, worker, &job->output))
+  if (!job->skipped && !convert(self->options, worker, &job->output))
     self->failures++;
 }
 
 static bool draw_entries(batch *self, app_error *error) {
-  const command *asked = self->asked;
+  const command *options = self->options;
   if (!find_inputs(self))
     return app_fail(error, "out of memory");
   if (!self->count)
     return app_fail(error, "found no SVG file to draw");
-  if (!app_make_folder(asked->out_dir, error))
+  if (!app_make_folder(options->out_dir, error))
     return false;
   if (!assign_outputs(self))
     return app_fail(error, "out of memory");
   protect_inputs(self);
-  const app_jobs jobs = {.settings = &asked->settings,
+  const app_jobs jobs = {.settings = &options->settings,
                          .count = self->count,
                          .run = draw_entry,
                          .user = self,
                          .outputs = &self->outputs,
                          .scan = self->count > 1 ? scan_entry : NULL,
-                         .quiet = asked->quiet,
+                         .quiet = options->quiet,
                          .timeout_status = EXIT_FAILURE};
-  return app_outputs_check_settings(&self->outputs, &asked->settings, error) &&
+  return app_outputs_check_settings(&self->outputs, &options->settings, error) &&
          app_run_jobs(&jobs, error) &&
          (!self->failures ||
           app_fail(error, "%zu of %zu files failed", (size_t)self->failures, self->total));
 }
 
 bool convert_batch(const command *self, app_error *error) {
-  batch all = {.asked = self};
+  batch all = {.options = self};
   const bool done = draw_entries(&all, error);
   app_outputs_free(&all.outputs);
   for (size_t i = 0; i < all.count; i++) {

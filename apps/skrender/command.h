@@ -4,7 +4,7 @@
 #include "common/jobs.h"
 #include "common/program.h"
 
-typedef enum task { TASK_ANSWER, TASK_CONVERT, TASK_BATCH } task;
+typedef enum task { TASK_LIST, TASK_CONVERT, TASK_BATCH } task;
 
 typedef struct command {
   task task;
@@ -18,7 +18,7 @@ typedef struct command {
 
 extern const app_program skrender_program;
 
-// Returns APP_GO_ON, or the exit status if all is done or the use was wrong.
+// Returns APP_GO_ON, or the exit status if all is done or there was a usage error.
 int read_command_line(command *self, int argc, char **argv);
 
 // Loads a file, or "-".
@@ -31,10 +31,10 @@ bool convert(const command *self, app_worker *worker, const app_output *output);
 // Draws every input into --out-dir.
 bool convert_batch(const command *self, app_error *error);
 
-// These answer on standard output.
+// listings.c: these print to standard output.
 bool list_devices(const app_session *session, app_error *error);
 bool list_fonts(const app_session *session, app_error *error);
 bool list_elements(const command *self, app_worker *worker, app_error *error);
 
-// Makes memory cheaper for a single picture (heap.c).
+// heap.c: reduces page faults.
 void prepare_heap(void);

@@ -29,7 +29,8 @@ bool load_input(const command *self, app_worker *worker, const char *input, skr_
 typedef struct timings {
   double parse_ms, upload_ms;
   uint32_t frames;
-  skr_stats fastest, staged; // the second is the fastest whose stages were timed
+  skr_stats fastest;
+  skr_stats staged; // the fastest of the frames whose stages were timed
 } timings;
 
 static void count_frame(timings *times, const skr_context *context, bool staged) {
@@ -75,10 +76,10 @@ static void print_stats(const skr_context *context, const char *input, const tim
 
 // ---- Drawing
 
-// The frames before the last, which are not read back. Timing the stages makes the host wait for
-// the device, so every other frame goes without.
-static skr_status rehearse(const command *self, skr_context *context, const skr_document *document,
-                           timings *times) {
+// Draws the frames of --repeat before the last, and does not read them back. Timing the stages
+// makes the host wait for the device, so every other frame goes without.
+static skr_status draw_extra_frames(const command *self, skr_context *context,
+                                    const skr_document *document, timings *times) {
   skr_picture *picture = NULL;
   skr_view view = SKR_VIEW_INIT;
   uint32_t width = 0;
@@ -100,14 +101,15 @@ static skr_status rehearse(const command *self, skr_context *context, const skr_
 static bool draw(const command *self, const app_worker *worker, const skr_document *document,
                  const char *output, timings *times, app_error *error) {
   skr_context *context = worker->session.context;
-  if ((self->repeat > 1 && rehearse(self, context, document, times) != SKR_OK) ||
+  if ((self->repeat > 1 && draw_extra_frames(self, context, document, times) != SKR_OK) ||
       skr_output_save(context, document, &self->settings.output, output) != SKR_OK)
     return app_session_fail(&worker->session, worker->subject, error);
   count_frame(times, context, true);
   return true;
 }
 
-// It is left to the end of the process, which frees a large one much sooner.
+// A single document is not destroyed, since exiting frees a large one much sooner. It is kept here
+// so that a leak checker still finds it.
 static skr_document *volatile last_document;
 
 bool convert(const command *self, app_worker *worker, const app_output *output) {

@@ -1,8 +1,9 @@
-// Sets up the C library's heap for a process that makes its pictures and ends.
+// Tunes glibc's heap for a process that draws its pictures and exits.
 //
-// Such a process touches most of its memory only once, and so spends a sixth of its time in page
-// faults. Here freed memory is used again instead of going back to the system, and the heap lies in
-// huge pages. Its start is left in small ones, since an icon must not pay for clearing 2 MiB.
+// Such a process touches most of its memory only once, so page faults are a large part of its time.
+// Here the heap is grown in one step and marked for huge pages, and freed memory is reused instead
+// of going back to the system. The start of the heap stays in small pages, so that an icon does not
+// pay for clearing 2 MiB. Without this, the benchmark scenes take 5 to 31% more processor time.
 #include "skrender/command.h"
 
 #include <stdlib.h>
@@ -14,23 +15,23 @@
 
 enum {
   MIB = 1 << 20,
-  RESERVED = 64 * MIB,   // address space; only what is touched counts as memory
-  SMALL_START = MIB / 2, // at least this much
-  OWN_MAPPING = 4 * MIB, // a larger block is mapped apart, so that it can grow without a copy
-  USUAL_STEP = MIB / 8,
+  RESERVED_BYTES = 64 * MIB,  // address space; only what is touched counts as memory
+  SMALL_PAGE_BYTES = MIB / 2, // at the start of the heap; enough for an icon
+  MMAP_THRESHOLD = 4 * MIB,   // a larger block is mapped apart, so that it can grow without a copy
+  DEFAULT_TOP_PAD = MIB / 8,  // glibc's own, restored once the heap has grown
 };
 
 void prepare_heap(void) {
   char *start = sbrk(0);
-  mallopt(M_MMAP_THRESHOLD, OWN_MAPPING);
-  mallopt(M_TRIM_THRESHOLD, 2 * RESERVED);
-  mallopt(M_TOP_PAD, RESERVED);
-  void *volatile block = malloc(SMALL_START); // makes the heap grow
+  mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD);
+  mallopt(M_TRIM_THRESHOLD, 2 * RESERVED_BYTES);
+  mallopt(M_TOP_PAD, RESERVED_BYTES);
+  void *volatile block = malloc(SMALL_PAGE_BYTES); // makes the heap grow
   free(block);
-  mallopt(M_TOP_PAD, USUAL_STEP);
+  mallopt(M_TOP_PAD, DEFAULT_TOP_PAD);
   const size_t grown = (size_t)((char *)sbrk(0) - start);
-  if (grown >= RESERVED) // another allocator, such as a sanitizer's, leaves the heap alone
-    (void)madvise(start + SMALL_START, grown - SMALL_START, MADV_HUGEPAGE);
+  if (grown >= RESERVED_BYTES) // another allocator, such as a sanitizer's, leaves the heap alone
+    (void)madvise(start + SMALL_PAGE_BYTES, grown - SMALL_PAGE_BYTES, MADV_HUGEPAGE);
 }
 #else
 void prepare_heap(void) {}

@@ -6,12 +6,12 @@
 #include <stdlib.h>
 
 typedef struct single_job {
-  const command *asked;
+  const command *options;
   app_output output;
   bool done;
 } single_job;
 
-static bool answer(const command *self, app_worker *worker, app_error *error) {
+static bool print_listing(const command *self, app_worker *worker, app_error *error) {
   worker->subject = self->list_devices ? "devices" : "fonts";
   if (self->list_devices)
     return list_devices(&worker->session, error);
@@ -23,11 +23,11 @@ static bool answer(const command *self, app_worker *worker, app_error *error) {
 static void do_single_job(void *user, app_worker *worker, size_t index) {
   (void)index;
   single_job *job = user;
-  const command *self = job->asked;
+  const command *self = job->options;
   app_error error;
   if (self->task == TASK_CONVERT)
     job->done = convert(self, worker, &job->output);
-  else if (answer(self, worker, &error))
+  else if (print_listing(self, worker, &error))
     job->done = app_finish_output();
   else
     app_say("%s", error.text);
@@ -35,7 +35,7 @@ static void do_single_job(void *user, app_worker *worker, size_t index) {
 
 // Returns the exit status.
 static int run_single_job(const command *self, app_outputs *outputs) {
-  single_job job = {.asked = self};
+  single_job job = {.options = self};
   app_error error;
   if (self->task == TASK_CONVERT) {
     job.output = (app_output){.path = self->output, .source = self->inputs[0]};
@@ -45,7 +45,7 @@ static int run_single_job(const command *self, app_outputs *outputs) {
     }
     if (!app_outputs_check_input(outputs, self->inputs[0], &error) ||
         !app_outputs_check_settings(outputs, &self->settings, &error))
-      return app_wrong_use(&skrender_program, error.text);
+      return app_usage_error(&skrender_program, error.text);
   }
   const app_jobs jobs = {.settings = &self->settings,
                          .count = 1,

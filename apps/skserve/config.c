@@ -12,38 +12,39 @@
 #define AT(member) offsetof(service_config, member)
 
 // Each worker has an OpenCL context of its own, and they take turns on the one device.
-enum { MOST_OPENCL_WORKERS = 8 };
+enum { MAX_OPENCL_WORKERS = 8 };
 
 static const app_program program = {
     .name = "skserve",
     .summary = "draw SVG over HTTP",
     .usage = "[OPTIONS]\n",
-    .description =
-        "Serves POST /v1/render, map tiles under /v1/tiles, a playground at /, and /healthz, "
-        "/readyz, /metrics and /openapi.json. Documents are drawn in worker processes, and a "
-        "posted one reads no file.\n"
-        "Each option is also an environment variable: --max-body is SKSERVE_MAX_BODY. The options "
-        "for size, drawing and encoding are also query parameters, and here set their defaults. "
-        "Unlike in skrender, unless they are given --device is native, --timeout is 30 seconds, "
-        "--max-memory is three quarters of --worker-memory, and --threads is each worker's share "
-        "of the cores.\n"
-        "SIGTERM or SIGINT finishes the requests in hand and exits. A second signal exits at "
-        "once.\n",
+    .description = "Serves POST /v1/render, map tiles under /v1/tiles, a playground at /, and "
+                   "/healthz, /readyz, /metrics and /openapi.json. Documents are drawn in worker "
+                   "processes, and a posted one reads no file.\n"
+                   "Each option is also an environment variable: --max-body is SKSERVE_MAX_BODY. "
+                   "The options for size, drawing and encoding are also query parameters, and here "
+                   "set their defaults. Four defaults differ from skrender's: --device is native, "
+                   "--timeout is 30 seconds, --max-memory is three quarters of --worker-memory, "
+                   "and --threads divides the cores among the workers.\n"
+                   "SIGTERM or SIGINT finishes the requests in progress and exits. A second signal "
+                   "exits at once.\n",
     .examples = "Start on 127.0.0.1:8080.\n"
                 "skserve\n"
                 "Ask it for a picture.\n"
                 "curl --data-binary @in.svg -o out.png 'localhost:8080/v1/render?width=1200'\n"
                 "Serve a folder's documents as map tiles, to other machines too.\n"
                 "skserve --tiles maps --host 0.0.0.0 --token-file /etc/skserve/token\n",
-    .exit_status = "0 after a clean stop, 1 if the service could not start or was cut short, and 2 "
-                   "for wrong use.\n",
+    .exit_status = "0 after a clean stop, 1 if the service could not start or was stopped by a "
+                   "second signal, and 2 for a usage error.\n",
 };
 
 static const app_option rows[] = {
     {"host", NULL, "ADDRESS", app_parse_text, AT(host), .section = "Listening",
-     .help = "Where to listen. The default is 127.0.0.1; beyond loopback, a token is needed"},
+     .help = "The address to listen on. The default is 127.0.0.1. Any address beyond loopback "
+             "needs a token"},
     {"port", NULL, "N", app_parse_count, AT(port), .high = 65535,
-     .help = "The default is 8080. With 0 the system picks one, and the log names it"},
+     .help = "The port to listen on. The default is 8080. With 0 the system picks one, and the log "
+             "names it"},
     {"token", NULL, "TEXT", app_parse_text, AT(token),
      .help = "The bearer token for /v1 and /metrics. Other users can see a command line, so prefer "
              "SKSERVE_TOKEN or --token-file"},
@@ -52,10 +53,9 @@ static const app_option rows[] = {
     {"no-token", NULL, NULL, app_parse_flag, AT(no_token),
      .help = "Listen beyond loopback without a token"},
     {"allow-host", NULL, "NAMES", app_parse_list, AT(allowed_hosts), .repeatable = true,
-     .help =
-         "Also accept these names in the Host and Origin headers, such as a proxy's. Separate "
-         "them by commas; * is a wildcard. Without a token, only localhost and IP addresses are "
-         "accepted by default"},
+     .help = "Also accept these names in the Host and Origin headers, such as a proxy's. Separate "
+             "them by commas; * is a wildcard. Without a token, only localhost and IP addresses "
+             "are accepted by default"},
     {"drain-delay", NULL, "SECONDS", app_parse_seconds, AT(drain_delay),
      .help = "After SIGTERM, fail /readyz but go on serving for this long, so that a load balancer "
              "can notice. The default is 0"},
@@ -64,30 +64,32 @@ static const app_option rows[] = {
     {"tiles", NULL, "DIR", app_parse_text, AT(tiles), .section = "Map tiles",
      .help = "Serve the documents in this folder as tiles"},
     {"tile-documents", NULL, "N", app_parse_count, AT(tile_documents), .low = 1, .high = 4096,
-     .help = "The most parsed documents that a worker keeps. The default is 16"},
+     .help = "How many parsed documents each worker caches. The default is 16"},
     {"tile-max-age", NULL, "N", app_parse_count, AT(tile_max_age), .high = 1e9,
-     .help = "The seconds for which a cache may keep a tile without asking. The default is 60"},
+     .help = "How long clients may cache a tile, in seconds. The default is 60"},
 
     {"workers", NULL, "N", app_parse_count, AT(workers), .low = 1, .high = 1024,
      .section = "Capacity",
-     .help = "The processes that draw. The default is one for each core, and on an OpenCL device "
-             "at most 8"},
+     .help = "Number of worker processes. The default is one for each core, and on an OpenCL "
+             "device at most 8"},
     {"queue", NULL, "N", app_parse_count, AT(queue), .high = 1e6,
-     .help = "The requests that may wait for a worker; more get 503. The default is 64"},
+     .help = "Maximum number of requests that wait for a worker; further ones get 503. The default "
+             "is 64"},
     {"worker-memory", NULL, "BYTES", app_parse_amount, AT(worker_memory),
-     .help = "A worker whose resident memory passes this is replaced. The default is 2G"},
+     .help =
+         "Maximum resident memory of a worker; one that uses more is replaced. The default is 2G"},
     {"max-body", NULL, "BYTES", app_parse_amount, AT(max_body),
-     .help = "The largest body of a request. The default is 64M"},
+     .help = "Maximum size of a request body. The default is 64M"},
     {"max-reply", NULL, "BYTES", app_parse_amount, AT(max_reply),
-     .help = "The largest encoded picture. The default is 256M"},
+     .help = "Maximum size of an encoded picture. The default is 256M"},
     {"max-buffered", NULL, "BYTES", app_parse_amount, AT(max_buffered),
-     .help = "While bodies and unsent replies hold this much, requests get 503. The default is "
-             "512M"},
+     .help = "Maximum memory for all request bodies and unsent replies; further requests get 503. "
+             "The default is 512M"},
     {"max-connections", NULL, "N", app_parse_count, AT(max_connections), .low = 1, .high = 1e6,
-     .help = "Further clients wait to be accepted. The default is 2000"},
+     .help = "Maximum number of connections; further clients wait. The default is 2000"},
     {"client-timeout", NULL, "SECONDS", app_parse_seconds, AT(client_timeout),
-     .help = "A client is cut off once it has been silent for this long, or is this far behind "
-             "256 KiB a second. The default is 10"},
+     .help = "Disconnect a client that is silent for this long, or that falls this far behind a "
+             "rate of 256 KiB a second. The default is 10"},
 };
 
 // Other programs set these for their own ends.
@@ -121,23 +123,23 @@ static bool check(const service_config *config, app_error *error) {
   if ((config->token != NULL) + (config->token_path != NULL) + config->no_token > 1)
     return app_fail(error, "give only one of --token, --token-file and --no-token");
   if (config->max_body > config->max_buffered)
-    return app_fail(error, "--max-body is over --max-buffered, so such a body could never be held");
+    return app_fail(error, "--max-body must not be larger than --max-buffered");
   for (size_t i = 0; i < config->allowed_hosts.count; i++)
     if (strpbrk(config->allowed_hosts.items[i], ":/"))
       return app_fail(error, "--allow-host takes names without a scheme or a port, not \"%s\"",
                       config->allowed_hosts.items[i]);
   if (config->client_timeout <= 0)
-    return app_fail(error, "--client-timeout must be over 0");
+    return app_fail(error, "--client-timeout must be more than 0");
   const char *sheet = config->settings.stylesheet_path;
   skr_file_info info;
   if (sheet && (strcmp(sheet, "-") == 0 ||
                 (skr_os_path_info(sheet, &info) && info.kind != SKR_FILE_REGULAR)))
     return app_fail(error, "--stylesheet must be a plain file, since each worker reads it");
-  app_settings trial = config->settings;
-  return app_settings_finish(&trial, error);
+  app_settings copy = config->settings;
+  return app_settings_finish(&copy, error);
 }
 
-static void share_machine(service_config *config) {
+static void choose_capacity(service_config *config) {
   app_settings *settings = &config->settings;
   skr_context *context = NULL;
   const uint32_t cores =
@@ -145,11 +147,12 @@ static void share_machine(service_config *config) {
   skr_context_destroy(context);
   if (!config->workers)
     config->workers =
-        app_names_opencl(settings) && cores > MOST_OPENCL_WORKERS ? MOST_OPENCL_WORKERS : cores;
+        app_names_opencl(settings) && cores > MAX_OPENCL_WORKERS ? MAX_OPENCL_WORKERS : cores;
   if (!settings->context.threads)
     settings->context.threads = cores > config->workers ? cores / config->workers : 1;
   // The library then refuses a document before the worker has to be killed for it.
-  if (settings->limits[SKR_LIMIT_MEMORY] == UINT64_MAX && config->worker_memory != UINT64_MAX)
+  if (settings->limits[SKR_LIMIT_MEMORY] == skr_limit_describe(SKR_LIMIT_MEMORY)->initial &&
+      config->worker_memory != UINT64_MAX)
     settings->limits[SKR_LIMIT_MEMORY] = config->worker_memory / 4 * 3;
 }
 
@@ -183,11 +186,11 @@ int config_read(service_config *config, int argc, char **argv) {
   if (status != APP_GO_ON)
     return status;
   if (!variables_read)
-    return app_wrong_use(&program, error.text);
+    return app_usage_error(&program, error.text);
   if (operands)
-    return app_wrong_use(&program, "there are only options; --tiles names a folder to serve");
+    return app_usage_error(&program, "unexpected argument; to serve a folder, give --tiles DIR");
   if (!check(config, &error))
-    return app_wrong_use(&program, error.text);
-  share_machine(config);
+    return app_usage_error(&program, error.text);
+  choose_capacity(config);
   return APP_GO_ON;
 }

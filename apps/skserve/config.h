@@ -22,5 +22,5 @@ typedef struct service_config {
   bool quiet;
 } service_config;
 
-// Returns APP_GO_ON, or the exit status if all is done or the use was wrong.
+// Returns APP_GO_ON, or the exit status if all is done or there was a usage error.
 int config_read(service_config *config, int argc, char **argv);

@@ -2,17 +2,16 @@
 
 #include <string.h>
 
-static const app_option size_row = {"size",
-                                    NULL,
-                                    "PIXELS",
-                                    app_parse_count,
-                                    offsetof(query, tile_size),
+static const app_option size_row = {.name = "size",
+                                    .value = "PIXELS",
+                                    .parse = app_parse_count,
+                                    .offset = offsetof(query, tile_size),
                                     .low = 16,
                                     .high = 2048,
-                                    .help = "The side of a tile. The default is 256"};
+                                    .help = "Width and height of the tile. The default is 256"};
 
 // All tiles of a document come from one parse, so they take only what applies after it.
-static bool suits_tiles(const char *name) {
+static bool applies_to_tiles(const char *name) {
   static const char *const names[] = {"background", "antialias", "debug-view", "quality",
                                       "compression"};
   for (size_t i = 0; i < APP_COUNT_OF(names); i++)
@@ -29,7 +28,7 @@ void query_table(app_table *table, query *target, task kind) {
     return;
   size_t kept = 0;
   for (size_t i = 0; i < table->count; i++)
-    if (suits_tiles(table->rows[i].option.name))
+    if (applies_to_tiles(table->rows[i].option.name))
       table->rows[kept++] = table->rows[i];
   table->count = kept;
   app_table_add(table, &size_row, 1, target);

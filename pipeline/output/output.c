@@ -19,7 +19,7 @@ typedef struct band_sink {
 } band_sink;
 
 // A picture that comes in one band can be examined for the channels that it needs.
-static skr_status take_band(void *user, uint32_t y, const skr_pixels *band) {
+static skr_status encode_band(void *user, uint32_t y, const skr_pixels *band) {
   band_sink *sink = user;
   if (band->height == sink->height)
     return skr_encode(sink->context, band, &sink->options, sink->write, sink->user);
@@ -35,13 +35,17 @@ skr_status skr_picture_encode(skr_context *context, const skr_picture *picture,
                               void *user) {
   if (!picture)
     return skr_fail(skr_env_of(context), SKR_ERROR_ARGUMENT, "no picture was given");
-  band_sink sink = {context, height, SKR_ENCODE_OPTIONS_INIT, write, user, NULL};
+  band_sink sink = {.context = context,
+                    .height = height,
+                    .options = SKR_ENCODE_OPTIONS_INIT,
+                    .write = write,
+                    .user = user};
   if (options)
     sink.options = *options;
   sink.options.opaque |= skr_picture_opaque(picture, view, width, height);
   sink.options.gray |= skr_gray_pays(width, height) && skr_picture_gray(picture, view);
-  const skr_status status =
-      skr_picture_stream(context, picture, view, width, height, SKR_FORMAT_RGBA, take_band, &sink);
+  const skr_status status = skr_picture_stream(context, picture, view, width, height,
+                                               SKR_FORMAT_RGBA, encode_band, &sink);
   skr_encoder_destroy(sink.encoder);
   return status;
 }

@@ -93,7 +93,7 @@ class Installed(ConsumerTest):
     def test_the_table_of_limits_is_the_commands(self) -> None:
         page = (self.prefix / "share/doc/skrender/SECURITY.md").read_text().replace(",", "")
         told = " ".join(self.run_tool(self.prefix / "bin/skrender", "--help").split())
-        limits = re.findall(r"(--max-[\w-]+) N The most .*?The default is (\w+)", told)
+        limits = re.findall(r"(--max-[\w-]+) N Maximum .*?The default is (\w+)", told)
         self.assertIn(("--max-depth", "1024"), limits)
         self.assertEqual(re.findall(r"(?m)^\| `(--max-[\w-]+)` \| (\w+) \|", page), limits)
 

@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CONTENDERS = 3 };
+enum { MAX_CONTENDERS = 3 };
 
 typedef struct settings {
-  uint32_t most_keys, width;
+  uint32_t max_keys, width;
 } settings;
 
 static const app_program program = {
@@ -24,10 +24,11 @@ static const app_program program = {
         "The peer is std::sort, or CUB on an NVIDIA GPU if the build was configured with "
         "-DSKR_BENCH_CUB=ON. All results are compared.\n",
     .examples = "Compare with std::sort on one core\nskbench sort --threads 1\n",
-    .exit_status = "0 done, 1 a sort failed or the results differ, 2 wrong use.\n"};
+    .exit_status =
+        "0 on success, 1 if a sort failed or the results differ, 2 for a usage error.\n"};
 
 static const app_option rows[] = {
-    {"most-keys", NULL, "N", app_parse_count, offsetof(settings, most_keys),
+    {"most-keys", NULL, "N", app_parse_count, offsetof(settings, max_keys),
      "The longest array. The default is 1048576, and 0 sorts only the scenes", .high = 1 << 28,
      .section = "Sorting"},
     {"width", "w", "PX", app_parse_count, offsetof(settings, width),
@@ -37,8 +38,8 @@ static const app_option rows[] = {
 // The last contender is the peer. The columns are each one's time, then the others' speed-ups.
 typedef struct contest {
   size_t count;
-  sort_contender *contenders[MOST_CONTENDERS];
-  bench_column columns[2 * MOST_CONTENDERS - 1];
+  sort_contender *contenders[MAX_CONTENDERS];
+  bench_column columns[2 * MAX_CONTENDERS - 1];
 } contest;
 
 static const contest *contest_for(const skr_device *device) {
@@ -90,7 +91,7 @@ static void measure(bench *b, const contest *among, const char *label, const sor
     free(expected);
     return;
   }
-  double values[2 * MOST_CONTENDERS - 1];
+  double values[2 * MAX_CONTENDERS - 1];
   values[peer] = best_microseconds(b, among->contenders[peer], label, work, expected);
   for (size_t i = 0; i < peer; i++) {
     values[i] = best_microseconds(b, among->contenders[i], label, work, expected + size);
@@ -102,10 +103,10 @@ static void measure(bench *b, const contest *among, const char *label, const sor
   free(expected);
 }
 
-static void measure_arrays(bench *b, const contest *among, uint32_t key_bits, uint32_t most_keys) {
+static void measure_arrays(bench *b, const contest *among, uint32_t key_bits, uint32_t max_keys) {
   bench_table(b, key_bits == 64 ? "Random 64-bit keys, us" : "Random 32-bit keys, us",
               among->columns, 2 * among->count - 1);
-  for (uint32_t count = SKR_MIN(1024, most_keys); count <= most_keys; count *= 2) {
+  for (uint32_t count = SKR_MIN(1024, max_keys); count <= max_keys; count *= 2) {
     const sort_work work = {key_bits, count, calloc(count, key_bits / 8), NULL, 0};
     char label[16];
     snprintf(label, sizeof label, "%u", count);
@@ -131,14 +132,14 @@ static void measure_scene(bench *b, const contest *among, const char *path, uint
 }
 
 int bench_sort(int argc, char **argv) {
-  settings chosen = {.most_keys = 1 << 20, .width = 4096};
+  settings chosen = {.max_keys = 1 << 20, .width = 4096};
   bench b;
   const int status = bench_start(&b, &program, rows, APP_COUNT_OF(rows), &chosen, argc, argv);
   if (status != APP_GO_ON)
     return status;
   const contest *among = contest_for(b.context->device);
-  for (uint32_t key_bits = 32; key_bits <= 64 && chosen.most_keys; key_bits *= 2)
-    measure_arrays(&b, among, key_bits, chosen.most_keys);
+  for (uint32_t key_bits = 32; key_bits <= 64 && chosen.max_keys; key_bits *= 2)
+    measure_arrays(&b, among, key_bits, chosen.max_keys);
   for (int i = 0; i < b.operand_count; i++)
     measure_scene(&b, among, b.operands[i], chosen.width);
   return bench_finish(&b);

@@ -9,14 +9,14 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST_TOKEN = 4096 };
+enum { MAX_TOKEN_BYTES = 4096 };
 
 static bool read_token(server *self, app_error *error) {
   const service_config *config = self->config;
   app_bytes text = {0};
   bool read = true;
   if (config->token_path)
-    read = app_read_file(config->token_path, LONGEST_TOKEN, &text, error);
+    read = app_read_file(config->token_path, MAX_TOKEN_BYTES, &text, error);
   else if (config->token && !app_bytes_append(&text, config->token, strlen(config->token)))
     read = app_fail(error, "%s", skr_status_name(SKR_ERROR_MEMORY));
   self->token = text.data;
@@ -31,7 +31,7 @@ static bool read_token(server *self, app_error *error) {
   return true;
 }
 
-// The time that this takes does not tell how much of a guess was right.
+// Compares in constant time, so that timing does not reveal how much of a guess was right.
 static bool is_token(const char *token, const char *guess) {
   const size_t length = strlen(token);
   const size_t guess_length = strlen(guess);

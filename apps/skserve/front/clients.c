@@ -6,7 +6,11 @@
 #include <netdb.h>
 #include <stdlib.h>
 
-enum { CHECK_EVERY_MS = 100, SLOWEST_BYTES_A_SECOND = 256 << 10, HURRIED_MS = 250 };
+enum {
+  CHECK_EVERY_MS = 100,             // a check visits every connection
+  MIN_BYTES_PER_SECOND = 256 << 10, // a slower client would tie up buffers for minutes
+  IDLE_GRACE_MS = 250,              // when stopping, for a request that is already on its way
+};
 
 static client *add(clients *self, struct MHD_Connection *connection) {
   client *new = calloc(1, sizeof *new);
@@ -18,7 +22,7 @@ static client *add(clients *self, struct MHD_Connection *connection) {
   const size_t size =
       peer->sa_family == AF_INET6 ? sizeof(struct sockaddr_in6) : sizeof(struct sockaddr_in);
   getnameinfo(peer, size, new->address, sizeof new->address, NULL, 0, NI_NUMERICHOST);
-  client_allow(self, new, 0);
+  client_reset_deadline(self, new, 0);
   new->next = self->first;
   if (new->next)
     new->next->previous = new;
@@ -47,14 +51,14 @@ client *client_of(struct MHD_Connection *connection) {
 }
 
 static double slowest_ms(size_t bytes) {
-  return (double)bytes * 1e3 / SLOWEST_BYTES_A_SECOND;
+  return (double)bytes * 1e3 / MIN_BYTES_PER_SECOND;
 }
 
-void client_allow(const clients *all, client *self, size_t bytes) {
+void client_reset_deadline(const clients *all, client *self, size_t bytes) {
   self->deadline_ms = skr_now_ms() + all->timeout_ms + slowest_ms(bytes);
 }
 
-void client_credit(const clients *all, client *self, size_t bytes) {
+void client_extend_deadline(const clients *all, client *self, size_t bytes) {
   self->deadline_ms = fmin(self->deadline_ms + slowest_ms(bytes), skr_now_ms() + all->timeout_ms);
 }
 
@@ -69,8 +73,8 @@ int clients_check(clients *self) {
   return self->count ? CHECK_EVERY_MS : -1;
 }
 
-void clients_hurry(clients *self) {
-  const double deadline = skr_now_ms() + HURRIED_MS;
+void clients_expire_idle(clients *self) {
+  const double deadline = skr_now_ms() + IDLE_GRACE_MS;
   for (client *each = self->first; each; each = each->next)
     if (!each->in_request)
       each->deadline_ms = fmin(each->deadline_ms, deadline);

@@ -29,14 +29,14 @@ void clients_notify(void *user, struct MHD_Connection *connection, void **slot,
 // NULL if there was no memory for it.
 client *client_of(struct MHD_Connection *connection);
 
-// Gives the client its time afresh, with more for the bytes that it is to take.
-void client_allow(const clients *all, client *self, size_t bytes);
+// Gives the client the whole timeout, plus time to download `bytes`.
+void client_reset_deadline(const clients *all, client *self, size_t bytes);
 
-// Bytes that it has sent earn it time, which it cannot save up.
-void client_credit(const clients *all, client *self, size_t bytes);
+// Adds time for the bytes that it has uploaded, up to one timeout from now.
+void client_extend_deadline(const clients *all, client *self, size_t bytes);
 
 // Cuts off the clients whose time is up. Returns the milliseconds to the next call, or -1.
 int clients_check(clients *self);
 
-// Leaves connections between requests only a moment to begin another.
-void clients_hurry(clients *self);
+// For stopping: closes idle connections unless they begin a request very soon.
+void clients_expire_idle(clients *self);

@@ -1,4 +1,5 @@
-// The OpenAPI description: pages/openapi.json, with its marks filled in from the option table.
+// The OpenAPI description: pages/openapi.json, with its placeholders filled in from the option
+// table.
 #include "skserve/front/server.h"
 
 #include "skserve/query.h"
@@ -7,7 +8,7 @@
 
 #include <string.h>
 
-static const char outline[] = {
+static const char template_text[] = {
 #include "pages_openapi_json.inc"
 };
 
@@ -43,15 +44,15 @@ static void print_parameters(task kind, FILE *stream) {
   }
 }
 
-// Copies the outline up to a mark, and returns what follows the mark.
-static const char *print_until(const char *text, const char *mark, FILE *stream) {
-  const char *found = strstr(text, mark);
+// Copies the text up to a placeholder, and returns what follows it.
+static const char *print_until(const char *text, const char *placeholder, FILE *stream) {
+  const char *found = strstr(text, placeholder);
   fwrite(text, 1, (size_t)(found - text), stream);
-  return found + strlen(mark);
+  return found + strlen(placeholder);
 }
 
 void openapi_print(const server *self, FILE *stream) {
-  const char *rest = print_until(outline, "@version@", stream);
+  const char *rest = print_until(template_text, "@version@", stream);
   fputs(skr_version(), stream);
   rest = print_until(rest, "\"@security@\"", stream);
   fputs(self->token ? "{\"token\": []}" : "{}", stream);

@@ -9,12 +9,12 @@
 #include <string.h>
 
 enum {
-  CHECK_EVERY_MS = 25, // a process can fault in about 100 MiB in this time
-  GRACE_MS = 1000,     // past the timeout, for the library to stop by itself
-  START_MS = 300000,   // an OpenCL driver may have to compile the kernels
-  RETRY_START_MS = 1000,
-  DISMISS_MS = 5000,
-  SHORT_WAIT_MS = 20, // a client is not expected to give up within this
+  CHECK_EVERY_MS = 25,   // a process can fault in about 100 MiB in this time
+  GRACE_MS = 1000,       // past the timeout, for the library to stop by itself
+  START_MS = 300000,     // an OpenCL driver may have to compile the kernels
+  RETRY_START_MS = 1000, // so that a worker that cannot start does not take a whole core
+  EXIT_WAIT_MS = 5000,   // for an idle worker to exit by itself
+  MIN_ABANDON_MS = 20,   // a job that waited less is not checked for a client that has left
 };
 
 const char *const loss_names[LOSS_COUNT] = {"crash", "time", "memory", "device"};
@@ -22,8 +22,8 @@ const char *const loss_names[LOSS_COUNT] = {"crash", "time", "memory", "device"}
 // ---- Jobs
 
 static void fail_job(job *work, uint32_t status, const char *detail) {
-  work->outcome = (outcome){.status = status};
-  app_fail(&work->outcome.detail, "%s", detail);
+  work->result = (job_result){.status = status};
+  app_fail(&work->result.detail, "%s", detail);
   work->on_done(work);
 }
 
@@ -35,7 +35,7 @@ static job *next_job(pool *self) {
   return work;
 }
 
-static void put_back(pool *self, job *work) {
+static void requeue(pool *self, job *work) {
   work->next = self->first;
   self->first = work;
   if (!self->waiting++)
@@ -63,69 +63,75 @@ bool pool_has_room(const pool *self) {
 
 // ---- Losing and starting workers
 
-static void fail_start(pool *self, slot *place, const char *cause) {
+// Before the service is up this stops it. Afterwards it is logged, and the start is tried again.
+static void fail_start(pool *self, worker_slot *slot, const char *cause) {
   if (self->started)
-    log_event("worker_failed", place->process.pid, cause);
+    log_event("worker_failed", slot->process.pid, cause);
   else if (!self->failed)
     app_fail(&self->report, "%s", cause);
   self->failed |= !self->started;
-  process_kill(&place->process);
-  place->state = WORKER_GONE;
-  place->due_ms = skr_now_ms() + RETRY_START_MS;
+  process_kill(&slot->process);
+  slot->state = WORKER_GONE;
+  slot->due_ms = skr_now_ms() + RETRY_START_MS;
 }
 
-static void lose(pool *self, slot *place, loss cause) {
-  static const uint32_t statuses[LOSS_COUNT] = {500, 504, 413, 500};
+// Kills a worker, and leaves its slot for check_limits() to fill. Its job fails, unless the worker
+// died before it had received any of it: then the job goes back to the head of the queue.
+static void replace_worker(pool *self, worker_slot *slot, loss cause) {
+  static const uint32_t statuses[LOSS_COUNT] = {
+      [LOSS_CRASH] = 500, [LOSS_TIME] = 504, [LOSS_MEMORY] = 413, [LOSS_DEVICE] = 500};
   app_error why;
   if (cause == LOSS_TIME)
     app_fail(&why, "the worker was over the limit of %g s (--timeout raises it)",
-             place->state == WORKER_STARTING ? START_MS / 1e3 : self->config->settings.timeout);
+             slot->state == WORKER_STARTING ? START_MS / 1e3 : self->config->settings.timeout);
   else if (cause == LOSS_MEMORY)
     app_fail(&why, "the worker was over the limit of %" PRIu64 " bytes (--worker-memory raises it)",
              self->config->worker_memory);
   else
     app_fail(&why, "the worker %s", cause == LOSS_CRASH ? "died" : "lost its device");
-  if (place->state == WORKER_STARTING) {
+  if (slot->state == WORKER_STARTING) {
     app_fail(&why, "at its start, %s", why.text);
-    fail_start(self, place, why.text);
+    fail_start(self, slot, why.text);
     return;
   }
-  log_event("worker_lost", place->process.pid, why.text);
+  log_event("worker_lost", slot->process.pid, why.text);
   self->losses[cause]++;
-  job *work = place->job;
-  const bool untouched = cause == LOSS_CRASH && !place->process.sent;
-  process_kill(&place->process);
-  *place = (slot){.process = place->process, .state = WORKER_GONE};
-  if (work && untouched)
-    put_back(self, work);
+  job *work = slot->job;
+  const bool never_sent = cause == LOSS_CRASH && !slot->process.sent;
+  process_kill(&slot->process);
+  *slot = (worker_slot){.process = slot->process, .state = WORKER_GONE};
+  if (work && never_sent)
+    requeue(self, work);
   else if (work)
     fail_job(work, statuses[cause], why.text);
 }
 
-static void revive(pool *self, slot *place, double now) {
+static void restart_if_due(pool *self, worker_slot *slot, double now) {
   app_error words;
-  const pid_t pid = place->process.pid;
-  if (process_reap(&place->process, &words) && self->started)
+  const pid_t pid = slot->process.pid;
+  if (process_reap(&slot->process, &words) && self->started)
     log_event("worker_ended", pid, words.text);
-  if (place->process.pid || now < place->due_ms)
+  if (slot->process.pid || now < slot->due_ms)
     return;
-  if (!process_start(&place->process, self->arguments, &words)) {
-    fail_start(self, place, words.text);
+  if (!process_start(&slot->process, self->arguments, &words)) {
+    fail_start(self, slot, words.text);
     return;
   }
-  place->state = WORKER_STARTING;
-  place->due_ms = now + START_MS;
+  slot->state = WORKER_STARTING;
+  slot->due_ms = now + START_MS;
 }
 
+// Restarts the workers that are gone, replaces those over their time or memory, and refuses the
+// jobs that have waited too long.
 static void check_limits(pool *self, double now) {
-  for (slot *place = self->slots; place < self->slots + self->config->workers; place++) {
-    if (place->state == WORKER_GONE)
-      revive(self, place, now);
-    else if (place->due_ms != 0 && now > place->due_ms)
-      lose(self, place, LOSS_TIME);
-    else if (place->state != WORKER_IDLE &&
-             process_resident_bytes(&place->process) > self->config->worker_memory)
-      lose(self, place, LOSS_MEMORY);
+  for (worker_slot *slot = self->slots; slot < self->slots + self->config->workers; slot++) {
+    if (slot->state == WORKER_GONE)
+      restart_if_due(self, slot, now);
+    else if (slot->due_ms != 0 && now > slot->due_ms)
+      replace_worker(self, slot, LOSS_TIME);
+    else if (slot->state != WORKER_IDLE &&
+             process_resident_bytes(&slot->process) > self->config->worker_memory)
+      replace_worker(self, slot, LOSS_MEMORY);
   }
   const double timeout_ms = self->config->settings.timeout * 1e3;
   while (self->waiting && timeout_ms > 0 && now - self->first->submitted_ms > timeout_ms + GRACE_MS)
@@ -134,86 +140,86 @@ static void check_limits(pool *self, double now) {
 
 // ---- Talking to workers
 
-static bool has_unsent(const slot *place) {
-  return place->job && place->process.sent < sizeof(order) + place->job->input.size;
+static bool has_unsent(const worker_slot *slot) {
+  return slot->job && slot->process.sent < sizeof(job_header) + slot->job->input.size;
 }
 
-static void send_more(pool *self, slot *place) {
-  job *work = place->job;
-  const struct iovec parts[2] = {{&work->order, sizeof work->order},
+static void send_more(pool *self, worker_slot *slot) {
+  job *work = slot->job;
+  const struct iovec parts[2] = {{&work->header, sizeof work->header},
                                  {work->input.data, work->input.size}};
-  if (!protocol_send(place->process.socket, parts, &place->process.sent))
-    lose(self, place, LOSS_CRASH);
+  if (!protocol_send(slot->process.socket, parts, &slot->process.sent))
+    replace_worker(self, slot, LOSS_CRASH);
 }
 
-static void greet(pool *self, slot *place) {
-  process *child = &place->process;
+static void finish_start(pool *self, worker_slot *slot) {
+  process *child = &slot->process;
   free(child->body);
   child->body = NULL;
-  if (child->outcome.status != 200) {
-    fail_start(self, place, child->outcome.detail.text);
+  if (child->result.status != 200) {
+    fail_start(self, slot, child->result.detail.text);
     return;
   }
-  place->state = WORKER_IDLE;
-  place->due_ms = 0;
+  slot->state = WORKER_IDLE;
+  slot->due_ms = 0;
   if (self->started)
-    log_event("worker_ready", child->pid, child->outcome.detail.text);
+    log_event("worker_ready", child->pid, child->result.detail.text);
   else if (!self->failed)
-    self->report = child->outcome.detail;
+    self->report = child->result.detail;
   self->started |=
       pool_count(self, WORKER_IDLE) + pool_count(self, WORKER_BUSY) == self->config->workers;
 }
 
-static void finish_job(pool *self, slot *place) {
-  job *work = place->job;
-  work->outcome = place->process.outcome;
-  work->body = place->process.body;
-  place->process.body = NULL;
-  place->job = NULL;
-  place->state = WORKER_IDLE;
-  place->due_ms = 0;
-  if (work->outcome.last)
-    lose(self, place, LOSS_DEVICE);
+static void finish_job(pool *self, worker_slot *slot) {
+  job *work = slot->job;
+  work->result = slot->process.result;
+  work->body = slot->process.body;
+  slot->process.body = NULL;
+  slot->job = NULL;
+  slot->state = WORKER_IDLE;
+  slot->due_ms = 0;
+  if (work->result.exiting)
+    replace_worker(self, slot, LOSS_DEVICE);
   work->on_done(work);
 }
 
-static void receive_more(pool *self, slot *place) {
-  const progress state = place->state == WORKER_IDLE
+static void receive_more(pool *self, worker_slot *slot) {
+  const progress state = slot->state == WORKER_IDLE
                              ? PROGRESS_BROKEN
-                             : process_receive(&place->process, self->config->max_reply);
+                             : process_receive(&slot->process, self->config->max_reply);
   if (state == PROGRESS_BROKEN)
-    lose(self, place, LOSS_CRASH);
-  else if (state == PROGRESS_DONE && place->job)
-    finish_job(self, place);
+    replace_worker(self, slot, LOSS_CRASH);
+  else if (state == PROGRESS_DONE && slot->job)
+    finish_job(self, slot);
   else if (state == PROGRESS_DONE)
-    greet(self, place);
+    finish_start(self, slot);
 }
 
 static bool is_abandoned(const job *work) {
   struct pollfd client = {work->client, POLLRDHUP, 0};
-  return work->waited_ms > SHORT_WAIT_MS && poll(&client, 1, 0) > 0;
+  return work->waited_ms > MIN_ABANDON_MS && poll(&client, 1, 0) > 0;
 }
 
 void pool_dispatch(pool *self) {
   const double timeout_ms = self->config->settings.timeout * 1e3;
-  for (slot *place = self->slots; place < self->slots + self->config->workers; place++)
-    while (self->waiting && place->state == WORKER_IDLE) {
+  for (worker_slot *slot = self->slots; slot < self->slots + self->config->workers; slot++)
+    while (self->waiting && slot->state == WORKER_IDLE) {
       job *work = next_job(self);
       if (is_abandoned(work)) {
         fail_job(work, 499, "the client closed the connection while its request was queued");
         continue;
       }
-      place->job = work;
-      place->state = WORKER_BUSY;
-      place->due_ms = timeout_ms > 0 ? skr_now_ms() + timeout_ms + GRACE_MS : 0;
-      send_more(self, place);
+      slot->job = work;
+      slot->state = WORKER_BUSY;
+      slot->due_ms = timeout_ms > 0 ? skr_now_ms() + timeout_ms + GRACE_MS : 0;
+      send_more(self, slot);
     }
 }
 
 int pool_watch(const pool *self, struct pollfd *events) {
   for (uint32_t i = 0; i < self->config->workers; i++) {
-    const slot *place = &self->slots[i];
-    events[i] = (struct pollfd){place->process.socket, has_unsent(place) ? POLLOUT : POLLIN, 0};
+    const worker_slot *slot = &self->slots[i];
+    events[i] = (struct pollfd){slot->process.socket, has_unsent(slot) ? POLLOUT : POLLIN, 0};
   }
   return pool_count(self, WORKER_IDLE) == self->config->workers ? -1 : CHECK_EVERY_MS;
 }
@@ -235,31 +241,31 @@ void pool_advance(pool *self, const struct pollfd *events) {
 bool pool_open(pool *self, const service_config *config, int argc, char **argv) {
   *self = (pool){.config = config,
                  .arguments = calloc((size_t)argc + 2, sizeof *argv),
-                 .slots = calloc(config->workers, sizeof(slot))};
+                 .slots = calloc(config->workers, sizeof(worker_slot))};
   if (!self->arguments || !self->slots)
     return app_fail(&self->report, "%s", skr_status_name(SKR_ERROR_MEMORY));
   memcpy(self->arguments + 1, argv, (size_t)argc * sizeof *argv);
   self->arguments[0] = argv[0];
   self->arguments[1] = WORKER_FLAG;
   for (uint32_t i = 0; i < config->workers; i++)
-    self->slots[i] = (slot){.process.socket = -1, .state = WORKER_GONE};
+    self->slots[i] = (worker_slot){.process.socket = -1, .state = WORKER_GONE};
   check_limits(self, skr_now_ms());
   return !self->failed;
 }
 
 static void stop_workers(pool *self) {
-  const slot *end = self->slots + self->config->workers;
-  for (slot *place = self->slots; place < end; place++) {
-    (place->state == WORKER_IDLE ? process_dismiss : process_kill)(&place->process);
-    if (place->job)
-      fail_job(place->job, 503, "the service was stopped");
+  const worker_slot *end = self->slots + self->config->workers;
+  for (worker_slot *slot = self->slots; slot < end; slot++) {
+    (slot->state == WORKER_IDLE ? process_disconnect : process_kill)(&slot->process);
+    if (slot->job)
+      fail_job(slot->job, 503, "the service was stopped");
   }
-  const double deadline = skr_now_ms() + DISMISS_MS;
+  const double deadline = skr_now_ms() + EXIT_WAIT_MS;
   app_error how;
-  for (slot *place = self->slots; place < end; place++) {
-    while (place->process.pid && !process_reap(&place->process, &how) && skr_now_ms() < deadline)
+  for (worker_slot *slot = self->slots; slot < end; slot++) {
+    while (slot->process.pid && !process_reap(&slot->process, &how) && skr_now_ms() < deadline)
       poll(NULL, 0, 2);
-    process_kill(&place->process);
+    process_kill(&slot->process);
   }
 }
 

@@ -10,12 +10,12 @@
 #include <poll.h>
 
 typedef struct job {
-  order order;
-  app_bytes input; // the query, then the subject
+  job_header header;
+  app_bytes input; // the query, then the payload
   int client;      // a job that has had to wait is dropped if this socket has been closed
   void (*on_done)(struct job *job);
 
-  outcome outcome;
+  job_result result;
   char *body; // the owner frees it, and the input
   double submitted_ms, waited_ms;
   struct job *next;
@@ -32,17 +32,17 @@ typedef enum worker_state {
 typedef enum loss { LOSS_CRASH, LOSS_TIME, LOSS_MEMORY, LOSS_DEVICE, LOSS_COUNT } loss;
 extern const char *const loss_names[LOSS_COUNT];
 
-typedef struct slot {
+typedef struct worker_slot {
   process process;
   worker_state state;
   job *job;
-  double due_ms; // when it is killed, or if it is gone when it is started; 0 is never and now
-} slot;
+  double due_ms; // when to kill it, or 0 for never; if it is gone, when to start it again
+} worker_slot;
 
 typedef struct pool {
   const service_config *config;
   char **arguments;
-  slot *slots;
+  worker_slot *slots;
   job *first, *last;
   uint32_t waiting;
   double next_check_ms;

@@ -60,26 +60,26 @@ static progress receive_part(process *self, char *bytes, size_t start, size_t si
   return PROGRESS_DONE;
 }
 
-static bool is_sound(outcome *given, uint64_t most_bytes) {
+static bool is_valid(job_result *given, uint64_t max_bytes) {
   given->detail.text[sizeof given->detail.text - 1] = 0;
   given->warnings.json[sizeof given->warnings.json - 1] = 0;
   for (const char *letter = given->warnings.json; *letter; letter++)
     if (*letter < ' ' || *letter > '~') // it goes into a header
       return false;
   return (given->status == 200 || (given->status >= 400 && given->status < 600)) &&
-         skr_codec_media_type((skr_codec)given->codec) && given->body_size <= most_bytes &&
+         skr_codec_media_type((skr_codec)given->codec) && given->body_size <= max_bytes &&
          given->body_size < SIZE_MAX / 2;
 }
 
-progress process_receive(process *self, uint64_t most_bytes) {
-  progress state = receive_part(self, (char *)&self->outcome, 0, sizeof self->outcome);
+progress process_receive(process *self, uint64_t max_bytes) {
+  progress state = receive_part(self, (char *)&self->result, 0, sizeof self->result);
   if (state != PROGRESS_DONE)
     return state;
-  if (!self->body && is_sound(&self->outcome, most_bytes))
-    self->body = malloc(self->outcome.body_size + 1);
+  if (!self->body && is_valid(&self->result, max_bytes))
+    self->body = malloc(self->result.body_size + 1);
   if (!self->body)
     return PROGRESS_BROKEN;
-  state = receive_part(self, self->body, sizeof self->outcome, self->outcome.body_size);
+  state = receive_part(self, self->body, sizeof self->result, self->result.body_size);
   if (state == PROGRESS_DONE)
     self->sent = self->received = 0;
   return state;
@@ -96,7 +96,7 @@ uint64_t process_resident_bytes(const process *self) {
   return pages ? strtoull(pages, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
 }
 
-void process_dismiss(process *self) {
+void process_disconnect(process *self) {
   if (self->socket >= 0)
     close(self->socket);
   self->socket = -1;
@@ -107,7 +107,7 @@ void process_dismiss(process *self) {
 void process_kill(process *self) {
   if (self->pid)
     kill(-self->pid, SIGKILL); // with any compiler that an OpenCL driver has started
-  process_dismiss(self);
+  process_disconnect(self);
 }
 
 bool process_reap(process *self, app_error *how) {

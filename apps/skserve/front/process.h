@@ -8,8 +8,8 @@
 typedef struct process {
   pid_t pid;             // 0 once it has been reaped
   int socket;            // -1 once it has been closed
-  size_t sent, received; // of the order and the outcome in hand
-  outcome outcome;
+  size_t sent, received; // bytes of the current job and of its result
+  job_result result;
   char *body; // whoever takes it sets this to NULL
 } process;
 
@@ -19,14 +19,14 @@ bool process_start(process *self, char *const arguments[], app_error *error);
 
 typedef enum progress { PROGRESS_WAITING, PROGRESS_DONE, PROGRESS_BROKEN } progress;
 
-// Reads what has come of an outcome and its body. One that makes no sense is PROGRESS_BROKEN.
-progress process_receive(process *self, uint64_t most_bytes);
+// Reads what has arrived of a result and its body. An invalid result is PROGRESS_BROKEN.
+progress process_receive(process *self, uint64_t max_bytes);
 
 uint64_t process_resident_bytes(const process *self);
 
-// Closes the socket, at which an idle worker exits.
-void process_dismiss(process *self);
+// Closes the socket, which makes an idle worker exit.
+void process_disconnect(process *self);
 void process_kill(process *self);
 
-// Returns true once the process has ended, with words for how.
+// Returns true once the process has ended, and describes its end in `how`.
 bool process_reap(process *self, app_error *how);

@@ -28,12 +28,14 @@ __attribute__((format(printf, 3, 4))) static void add_header(reply *self, const 
   }
 }
 
-static reply begin(request *asked, const char *type, const char *body, size_t size) {
-  reply self = {asked, MHD_create_response_from_buffer(size, (void *)body, MHD_RESPMEM_PERSISTENT),
-                size};
+static reply begin(request *owner, const char *type, const char *body, size_t size) {
+  reply self = {.request = owner,
+                .response =
+                    MHD_create_response_from_buffer(size, (void *)body, MHD_RESPMEM_PERSISTENT),
+                .size = size};
   add_header(&self, MHD_HTTP_HEADER_CONTENT_TYPE, "%s", type);
   add_header(&self, "X-Content-Type-Options", "nosniff");
-  if (asked->server->stopping || asked->must_close)
+  if (owner->server->stopping || owner->must_close)
     add_header(&self, MHD_HTTP_HEADER_CONNECTION, "close");
   return self;
 }
@@ -41,21 +43,21 @@ static reply begin(request *asked, const char *type, const char *body, size_t si
 static enum MHD_Result send_reply(reply *self, uint32_t status) {
   if (!self->response)
     return MHD_NO;
-  request *asked = self->request;
-  const bool bodiless = status == MHD_HTTP_NOT_MODIFIED || strcmp(asked->method, "HEAD") == 0;
-  asked->job.outcome.status = status;
-  asked->replied = true;
-  asked->bytes_out = bodiless ? 0 : self->size;
-  client_allow(&asked->server->clients, asked->client, asked->bytes_out);
-  const enum MHD_Result result = MHD_queue_response(asked->connection, status, self->response);
+  request *owner = self->request;
+  const bool bodiless = status == MHD_HTTP_NOT_MODIFIED || strcmp(owner->method, "HEAD") == 0;
+  owner->job.result.status = status;
+  owner->replied = true;
+  owner->bytes_out = bodiless ? 0 : self->size;
+  client_reset_deadline(&owner->server->clients, owner->client, owner->bytes_out);
+  const enum MHD_Result result = MHD_queue_response(owner->connection, status, self->response);
   MHD_destroy_response(self->response);
   return result;
 }
 
 // ---- Text
 
-enum MHD_Result reply_text(request *self, const char *type, const char *lasting_text) {
-  reply text = begin(self, type, lasting_text, strlen(lasting_text));
+enum MHD_Result reply_text(request *self, const char *type, const char *static_text) {
+  reply text = begin(self, type, static_text, strlen(static_text));
   add_header(&text, MHD_HTTP_HEADER_CACHE_CONTROL, "no-cache");
   add_header(&text, "Content-Security-Policy",
              "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; "
@@ -66,7 +68,7 @@ enum MHD_Result reply_text(request *self, const char *type, const char *lasting_
 static FILE *rewrite_body(request *self) {
   free(self->job.body);
   self->job.body = NULL;
-  return open_memstream(&self->job.body, &self->job.outcome.body_size);
+  return open_memstream(&self->job.body, &self->job.result.body_size);
 }
 
 enum MHD_Result reply_printed(request *self, const char *type,
@@ -81,7 +83,7 @@ enum MHD_Result reply_printed(request *self, const char *type,
 // ---- Problems, as RFC 9457 has them
 
 enum MHD_Result reply_problem(request *self) {
-  const outcome *result = &self->job.outcome;
+  const job_result *result = &self->job.result;
   const uint32_t status = result->status;
   FILE *stream = rewrite_body(self);
   if (!stream)
@@ -114,8 +116,8 @@ enum MHD_Result reply_problem(request *self) {
 
 static void add_timings(reply *self) {
   const job *work = &self->request->job;
-  const timings *ms = &work->outcome.ms;
-  char stages[MOST_STAGES * 32] = "";
+  const timings *ms = &work->result.ms;
+  char stages[MAX_STAGES * 32] = "";
   for (skr_stage stage = 0; skr_stage_name(stage); stage++)
     snprintf(stages + strlen(stages), sizeof stages - strlen(stages), "%s;dur=%.3f, ",
              skr_stage_name(stage), ms->stages[stage]);
@@ -128,22 +130,22 @@ static void add_timings(reply *self) {
 
 // The tag is a hash (FNV-1a) of the tile itself. So replicas agree on it, and it stays the same
 // when the document changes elsewhere. Returns whether the client has this tile already.
-static bool add_validator(reply *self) {
-  const request *asked = self->request;
+static bool add_etag(reply *self) {
+  const request *owner = self->request;
   uint64_t hash = 0xcbf29ce484222325;
   for (size_t i = 0; i < self->size; i++)
-    hash = (hash ^ (uint8_t)asked->job.body[i]) * 0x100000001b3;
+    hash = (hash ^ (uint8_t)owner->job.body[i]) * 0x100000001b3;
   char tag[24];
   snprintf(tag, sizeof tag, "\"%016" PRIx64 "\"", hash);
   add_header(self, MHD_HTTP_HEADER_ETAG, "%s", tag);
   add_header(self, MHD_HTTP_HEADER_CACHE_CONTROL, "%s, max-age=%u",
-             asked->server->token ? "private" : "public", asked->server->config->tile_max_age);
-  const char *held = request_header(asked, MHD_HTTP_HEADER_IF_NONE_MATCH);
+             owner->server->token ? "private" : "public", owner->server->config->tile_max_age);
+  const char *held = request_header(owner, MHD_HTTP_HEADER_IF_NONE_MATCH);
   return held && (strstr(held, tag) || strcmp(held, "*") == 0);
 }
 
 enum MHD_Result reply_job(request *self) {
-  const outcome *result = &self->job.outcome;
+  const job_result *result = &self->job.result;
   const bool is_list = self->route == ROUTE_LIST;
   reply done = begin(self, is_list ? "application/json" : skr_codec_media_type(result->codec),
                      self->job.body, result->body_size);
@@ -153,6 +155,6 @@ enum MHD_Result reply_job(request *self) {
   add_header(&done, "Skrender-Warning-Count", "%u", result->warnings.count);
   if (result->warnings.count)
     add_header(&done, "Skrender-Warnings", "[%s]", result->warnings.json);
-  const bool unchanged = self->route == ROUTE_TILE && add_validator(&done);
+  const bool unchanged = self->route == ROUTE_TILE && add_etag(&done);
   return send_reply(&done, unchanged ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK);
 }

@@ -13,12 +13,12 @@
 
 // Most clients read no reply before they have sent their whole body. So a refused body is read and
 // thrown away, unless it passes the limit by more than this.
-enum { MOST_EXCESS = 64 << 20 };
+enum { MAX_DISCARDED_BYTES = 64 << 20 };
 
 bool request_refuse(request *self, uint32_t status, const char *format, ...) {
   if (request_refused(self))
     return false;
-  outcome *result = &self->job.outcome;
+  job_result *result = &self->job.result;
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(result->detail.text, sizeof result->detail.text, format, arguments);
@@ -39,11 +39,11 @@ static void drop_input(request *self) {
 }
 
 static bool is_far_too_large(const request *self, uint64_t size) {
-  const uint64_t most = self->server->config->max_body;
-  return size > most && size - most > MOST_EXCESS;
+  const uint64_t max = self->server->config->max_body;
+  return size > max && size - max > MAX_DISCARDED_BYTES;
 }
 
-// Whether a body of `size` bytes may be, and `more` of them can be held.
+// Whether a body of `size` bytes is allowed, and there is room to buffer `more` bytes.
 static bool check_room(request *self, uint64_t size, uint64_t more) {
   const server *front = self->server;
   const service_config *config = front->config;
@@ -52,7 +52,9 @@ static bool check_room(request *self, uint64_t size, uint64_t more) {
                           "the body is over the limit of %" PRIu64 " bytes (--max-body raises it)",
                           config->max_body);
   if (front->buffered > config->max_buffered || more > config->max_buffered - front->buffered)
-    return request_refuse(self, 503, "too many bytes of other requests and replies are in hand");
+    return request_refuse(self, 503,
+                          "too many bytes of other requests and replies are buffered "
+                          "(--max-buffered raises the limit)");
   return true;
 }
 
@@ -60,12 +62,12 @@ static bool check_queue(request *self) {
   return pool_has_room(&self->server->pool) || request_refuse(self, 503, "the queue is full");
 }
 
-// ---- The calls
+// ---- libmicrohttpd's calls
 
 static void resume(job *work) {
   request *self = (request *)work;
   drop_input(self);
-  set_buffered(self, work->outcome.body_size);
+  set_buffered(self, work->result.body_size);
   MHD_resume_connection(self->connection);
 }
 
@@ -73,20 +75,21 @@ static enum MHD_Result begin(request *self, const char *path, const char *versio
   const char *length = request_header(self, MHD_HTTP_HEADER_CONTENT_LENGTH);
   const uint64_t declared = length ? strtoull(length, NULL, 10) : 0;
   self->client->in_request = true;
-  client_allow(&self->server->clients, self->client, 0);
+  client_reset_deadline(&self->server->clients, self->client, 0);
   self->must_close = !headers_check_framing(self, version);
   route_begin(self, path);
   if (routes[self->route].has_job && check_room(self, declared, declared))
     check_queue(self);
-  const bool awaited = request_header(self, MHD_HTTP_HEADER_EXPECT) != NULL;
-  if (request_refused(self) && (self->must_close || awaited || is_far_too_large(self, declared)))
+  const bool expects_continue = request_header(self, MHD_HTTP_HEADER_EXPECT) != NULL;
+  if (request_refused(self) &&
+      (self->must_close || expects_continue || is_far_too_large(self, declared)))
     return reply_problem(self);
   return MHD_YES;
 }
 
-static enum MHD_Result take_piece(request *self, const char *bytes, size_t size) {
+static enum MHD_Result take_chunk(request *self, const char *bytes, size_t size) {
   self->bytes_in += size;
-  client_credit(&self->server->clients, self->client, size);
+  client_extend_deadline(&self->server->clients, self->client, size);
   if (self->route != ROUTE_RENDER)
     request_refuse(self, 400, "this route takes no body");
   if (!request_refused(self) && check_room(self, self->bytes_in, size) &&
@@ -105,7 +108,7 @@ static bool submit(request *self) {
     return request_refuse(self, 400, "the body is empty: send the SVG itself as the body");
   if (!check_queue(self))
     return false;
-  work->order.subject_size = work->input.size - work->order.query_size;
+  work->header.payload_size = work->input.size - work->header.query_size;
   work->client = self->client->socket;
   work->on_done = resume;
   self->submitted = true;
@@ -115,9 +118,9 @@ static bool submit(request *self) {
   return true;
 }
 
-// The content type does not count, but it may explain a body that is no SVG from its start.
-static void explain_wrapping(request *self) {
-  outcome *result = &self->job.outcome;
+// The content type is otherwise ignored, but it can explain why the body's first byte is not SVG.
+static void explain_form_upload(request *self) {
+  job_result *result = &self->job.result;
   const char *type = request_header(self, MHD_HTTP_HEADER_CONTENT_TYPE);
   if (self->route == ROUTE_RENDER && result->line == 1 && result->column == 1 && type &&
       (strcasestr(type, "multipart/") || strcasestr(type, "json")))
@@ -130,7 +133,7 @@ static enum MHD_Result end(request *self) {
     return MHD_YES;
   if (!request_refused(self))
     return route_answer(self);
-  explain_wrapping(self);
+  explain_form_upload(self);
   return reply_problem(self);
 }
 
@@ -141,7 +144,7 @@ enum MHD_Result request_handle(void *user, struct MHD_Connection *connection, co
   const size_t size = *upload_size;
   *upload_size = 0;
   if (self)
-    return size ? take_piece(self, upload, size) : end(self);
+    return size ? take_chunk(self, upload, size) : end(self);
   client *sender = client_of(connection);
   self = sender ? malloc(sizeof *self) : NULL;
   if (!self)
@@ -154,10 +157,10 @@ enum MHD_Result request_handle(void *user, struct MHD_Connection *connection, co
   return begin(self, path, version);
 }
 
-// ---- The end
+// ---- Logging and cleaning up
 
 static void log_request(const request *self, uint32_t status, bool delivered, double ms) {
-  const outcome *result = &self->job.outcome;
+  const job_result *result = &self->job.result;
   log_begin("request");
   log_text("client", self->client->address);
   log_text("method", self->method);
@@ -182,17 +185,17 @@ void request_complete(void *user, struct MHD_Connection *connection, void **stat
     return;
   const double now = skr_now_ms();
   const double deadline = self->client->deadline_ms;
-  uint32_t status = self->job.outcome.status;
+  uint32_t status = self->job.result.status;
   if (!self->replied && !request_refused(self))
-    status = deadline != 0 && now > deadline ? 408 : 499;
+    status = deadline != 0 && now > deadline ? 408 : 499; // 499 is nginx's code: the client left
   metrics_count(&front->metrics, self->route, status, now - self->start_ms);
   front->metrics.bytes_in += self->bytes_in;
   front->metrics.bytes_out += self->bytes_out;
-  front->metrics.warnings += self->job.outcome.warnings.count;
+  front->metrics.warnings += self->job.result.warnings.count;
   if (!front->config->quiet)
     log_request(self, status, code == MHD_REQUEST_TERMINATED_COMPLETED_OK, now - self->start_ms);
   self->client->in_request = false;
-  client_allow(&front->clients, self->client, 0);
+  client_reset_deadline(&front->clients, self->client, 0);
   drop_input(self);
   free(self->job.body);
   free(self);

@@ -4,7 +4,7 @@
 #include "skserve/front/server.h"
 
 typedef struct request {
-  job job; // first, so that a job leads back to its request. Its outcome decides the reply.
+  job job; // first, so that a job leads back to its request. Its result decides the reply.
   server *server;
   struct MHD_Connection *connection;
   client *client;
@@ -12,7 +12,7 @@ typedef struct request {
   char method[16], path[256]; // perhaps cut short: for the log, and to find a page
   double start_ms;
   uint64_t bytes_in, bytes_out;
-  uint64_t buffered; // its share of the server's count
+  uint64_t buffered; // its part of the server's `buffered`
   bool submitted;
   bool replied;
   bool must_close; // nobody can tell where the next request would begin
@@ -31,7 +31,7 @@ bool request_refuse(request *self, uint32_t status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 static inline bool request_refused(const request *self) {
-  return self->job.outcome.status >= 400;
+  return self->job.result.status >= 400;
 }
 
 static inline const char *request_header(const request *self, const char *name) {
@@ -51,14 +51,14 @@ typedef struct route {
   const char *name; // in metrics
   const char *path; // with a last slash, how the path begins
   const char *methods;
-  bool guarded; // by the token
-  bool has_job;
+  bool needs_token;
+  bool has_job; // a worker answers it
   task task;
 } route;
 
 extern const route routes[ROUTE_COUNT];
 
-// Finds the route, checks all that the headers tell, and fills in the job's order.
+// Finds the route, checks the method, token and query, and fills in the job's header.
 void route_begin(request *self, const char *path);
 
 // The reply of a request that has not been refused, and whose job, if it has one, is done.
@@ -68,6 +68,6 @@ enum MHD_Result route_answer(request *self);
 
 enum MHD_Result reply_problem(request *self);
 enum MHD_Result reply_job(request *self);
-enum MHD_Result reply_text(request *self, const char *type, const char *lasting_text);
+enum MHD_Result reply_text(request *self, const char *type, const char *static_text);
 enum MHD_Result reply_printed(request *self, const char *type,
                               void (*print)(const server *, FILE *));

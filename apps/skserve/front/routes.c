@@ -6,20 +6,39 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define READING "GET, HEAD"
+#define GET_OR_HEAD "GET, HEAD"
 
-// A tile's corner is then a whole number of pixels that a double holds with bits to spare.
-enum { DEEPEST_ZOOM = 24 };
+// At this zoom a tile's corner is up to 2^35 pixels out, and a double still has 18 bits for
+// fractions.
+enum { MAX_ZOOM = 24 };
 
 const route routes[ROUTE_COUNT] = {
-    [ROUTE_RENDER] = {"render", "/v1/render", "POST", true, true, TASK_RENDER},
-    [ROUTE_TILE] = {"tile", "/v1/tiles/", READING, true, true, TASK_TILE},
-    [ROUTE_LIST] = {"list", "/v1/tiles", READING, true, true, TASK_LIST},
-    [ROUTE_HEALTH] = {"healthz", "/healthz", .methods = READING},
-    [ROUTE_READY] = {"readyz", "/readyz", .methods = READING},
-    [ROUTE_METRICS] = {"metrics", "/metrics", READING, .guarded = true},
-    [ROUTE_OPENAPI] = {"openapi", "/openapi.json", .methods = READING},
-    [ROUTE_PAGE] = {"playground", .methods = READING},
+    [ROUTE_RENDER] = {.name = "render",
+                      .path = "/v1/render",
+                      .methods = "POST",
+                      .needs_token = true,
+                      .has_job = true,
+                      .task = TASK_RENDER},
+    [ROUTE_TILE] = {.name = "tile",
+                    .path = "/v1/tiles/",
+                    .methods = GET_OR_HEAD,
+                    .needs_token = true,
+                    .has_job = true,
+                    .task = TASK_TILE},
+    [ROUTE_LIST] = {.name = "list",
+                    .path = "/v1/tiles",
+                    .methods = GET_OR_HEAD,
+                    .needs_token = true,
+                    .has_job = true,
+                    .task = TASK_LIST},
+    [ROUTE_HEALTH] = {.name = "healthz", .path = "/healthz", .methods = GET_OR_HEAD},
+    [ROUTE_READY] = {.name = "readyz", .path = "/readyz", .methods = GET_OR_HEAD},
+    [ROUTE_METRICS] = {.name = "metrics",
+                       .path = "/metrics",
+                       .methods = GET_OR_HEAD,
+                       .needs_token = true},
+    [ROUTE_OPENAPI] = {.name = "openapi", .path = "/openapi.json", .methods = GET_OR_HEAD},
+    [ROUTE_PAGE] = {.name = "playground", .methods = GET_OR_HEAD},
     [ROUTE_NONE] = {.name = "none"},
 };
 
@@ -61,7 +80,7 @@ static const page *find_page(const char *path) {
   return NULL;
 }
 
-// ---- Orders
+// ---- Jobs
 
 static bool append(request *self, const char *text, size_t size) {
   return app_bytes_append(&self->job.input, text, size) ||
@@ -83,11 +102,11 @@ static enum MHD_Result add_parameter(void *user, enum MHD_ValueKind kind, const 
 static bool take_query(request *self) {
   job *work = &self->job;
   MHD_get_connection_values_n(self->connection, MHD_GET_ARGUMENT_KIND, add_parameter, self);
-  work->order.query_size = work->input.size;
+  work->header.query_size = work->input.size;
   query parsed;
   app_error error;
   return !request_refused(self) &&
-         (query_parse(&parsed, &self->server->config->settings, work->order.task, work->input.data,
+         (query_parse(&parsed, &self->server->config->settings, work->header.task, work->input.data,
                       work->input.size, &error) ||
           request_refuse(self, 400, "%s", error.text));
 }
@@ -95,7 +114,7 @@ static bool take_query(request *self) {
 // Reads a slash and a number, and steps past them.
 static bool read_step(const char **text, uint32_t *number) {
   const size_t digits = **text == '/' ? strspn(*text + 1, "0123456789") : 0;
-  if (!digits || digits > 9)
+  if (!digits || digits > 9) // more could overflow
     return false;
   *number = (uint32_t)strtoul(*text + 1, NULL, 10);
   *text += 1 + digits;
@@ -103,15 +122,15 @@ static bool read_step(const char **text, uint32_t *number) {
 }
 
 static bool take_tile(request *self, const char *name) {
-  tile_address *tile = &self->job.order.tile;
+  tile_address *tile = &self->job.header.tile;
   const size_t length = strcspn(name, "/");
   const char *rest = name + length;
   if (!read_step(&rest, &tile->zoom) || !read_step(&rest, &tile->x) ||
       !read_step(&rest, &tile->y) || *rest != '.' || strpbrk(rest + 1, "./") ||
       !skr_codec_from_name(rest + 1, &tile->codec))
     return request_refuse(self, 404, "a tile is at /v1/tiles/NAME/Z/X/Y.png, .jpg or .webp");
-  if (tile->zoom > DEEPEST_ZOOM)
-    return request_refuse(self, 404, "the deepest zoom is %d", DEEPEST_ZOOM);
+  if (tile->zoom > MAX_ZOOM)
+    return request_refuse(self, 404, "the deepest zoom is %d", MAX_ZOOM);
   if ((tile->x | tile->y) >> tile->zoom)
     return request_refuse(self, 404, "at zoom %u, X and Y run from 0 to %u", tile->zoom,
                           (1U << tile->zoom) - 1);
@@ -131,7 +150,7 @@ static route_id find_route(const char *path) {
 }
 
 static bool takes_method(const route *self, const char *method) {
-  if (strcmp(self->methods, READING) == 0)
+  if (strcmp(self->methods, GET_OR_HEAD) == 0)
     return strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0;
   return strcmp(method, self->methods) == 0;
 }
@@ -139,14 +158,14 @@ static bool takes_method(const route *self, const char *method) {
 void route_begin(request *self, const char *path) {
   self->route = find_route(path);
   const route *found = &routes[self->route];
-  self->job.order.task = found->task;
+  self->job.header.task = found->task;
   if (request_refused(self) || !headers_check_site(self))
     return;
   if (self->route == ROUTE_NONE)
     request_refuse(self, 404, "there is no such route; /openapi.json lists them");
   else if (!takes_method(found, self->method))
     request_refuse(self, 405, "this route takes %s", found->methods);
-  else if (found->guarded &&
+  else if (found->needs_token &&
            !access_allows(self->server, request_header(self, MHD_HTTP_HEADER_AUTHORIZATION)))
     request_refuse(self, 401, "the header \"Authorization: Bearer TOKEN\" is missing or wrong");
   if (request_refused(self) || !found->has_job || !take_query(self))

@@ -1,3 +1,4 @@
+// The event loop of the front process: starting, serving, and draining after a signal.
 #include "skserve/front/request.h"
 
 #include "skserve/front/log.h"
@@ -13,7 +14,10 @@
 #include <sys/signalfd.h>
 
 enum { EVENT_SIGNAL, EVENT_HTTP, EVENT_WORKERS }; // places in the array for poll()
-enum { SPARE_DESCRIPTORS = 32, STOPPING_TICK_MS = 20 };
+enum {
+  SPARE_DESCRIPTORS = 32, // for the log, the loop, /proc, and a worker that is being started
+  STOPPING_TICK_MS = 20,  // no event marks the end of --drain-delay, so the loop polls for it
+};
 
 typedef struct loop {
   server server;
@@ -107,7 +111,7 @@ static bool take_signal(loop *self) {
   return true;
 }
 
-static void wind_down(loop *self) {
+static void drain(loop *self) {
   if (skr_now_ms() < self->close_ms)
     return;
   if (self->listening) {
@@ -115,11 +119,12 @@ static void wind_down(loop *self) {
     close(MHD_quiesce_daemon(self->server.daemon));
     self->listening = false;
   }
-  clients_hurry(&self->server.clients);
+  clients_expire_idle(&self->server.clients);
 }
 
 // ---- The loop
 
+// Of two timeouts for poll(), where a negative one means never.
 static int sooner(int a, int b) {
   return a < 0 || (b >= 0 && b < a) ? b : a;
 }
@@ -152,7 +157,7 @@ static bool serve(loop *self, app_error *error) {
       announce(self);
     MHD_run(front->daemon);
     if (front->stopping)
-      wind_down(self);
+      drain(self);
     pool_dispatch(&front->pool);
   }
   log_event("stopped", 0, "no request is left");

@@ -10,7 +10,7 @@
 #include <string.h>
 
 static skr_view tile_view(const worker *self, const skr_document *document) {
-  const tile_address *tile = &self->order.tile;
+  const tile_address *tile = &self->header.tile;
   const skr_output_options *output = &self->query.settings.output;
   const double side = self->query.tile_size;
   const double width = skr_document_width(document);
@@ -34,14 +34,14 @@ static skr_view tile_view(const worker *self, const skr_document *document) {
 
 bool tiles_draw(worker *self) {
   const skr_document *document = NULL;
-  if (!folder_document(self, worker_subject(self), &document))
+  if (!cache_get(self, worker_payload(self), &document))
     return false;
   const skr_output_options *output = &self->query.settings.output;
   skr_encode_options encoding = SKR_ENCODE_OPTIONS_INIT;
-  encoding.codec = self->order.tile.codec;
+  encoding.codec = self->header.tile.codec;
   encoding.compression = output->compression;
   encoding.quality = output->quality;
-  self->outcome.codec = encoding.codec;
+  self->result.codec = encoding.codec;
   const skr_view view = tile_view(self, document);
   const uint32_t side = self->query.tile_size;
   return worker_check(self,
@@ -60,7 +60,7 @@ static bool print_name(void *user, const char *file, skr_file_kind kind) {
   name_list *list = user;
   char name[SKR_PATH_BYTES];
   snprintf(name, sizeof name, "%.*s", (int)app_stem_length(file), file);
-  if (!app_is_svg_name(file) || !folder_has(list->owner, name) || strcmp(name, list->last) == 0)
+  if (!app_is_svg_name(file) || !cache_can_load(list->owner, name) || strcmp(name, list->last) == 0)
     return true;
   fputs(*list->last ? "," : "", list->stream);
   app_print_json(list->stream, name);

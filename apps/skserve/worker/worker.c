@@ -14,17 +14,18 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 
-// Buffers and freed memory up to this size are kept, so that an ordinary request faults no page in.
-enum { KEPT_BYTES = 32 << 20 };
+// Buffers and freed memory up to this size are not given back to the system, so that an ordinary
+// request causes no page fault. For an icon that saves over a quarter of the worker's time.
+enum { RETAINED_BYTES = 32 << 20 };
 
-// ---- Outcomes
+// ---- Results
 
 bool worker_refuse(worker *self, uint32_t status, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(self->outcome.detail.text, sizeof self->outcome.detail.text, format, arguments);
+  vsnprintf(self->result.detail.text, sizeof self->result.detail.text, format, arguments);
   va_end(arguments);
-  self->outcome.status = status;
+  self->result.status = status;
   return false;
 }
 
@@ -48,9 +49,9 @@ static uint32_t http_status(skr_status status) {
 bool worker_check(worker *self, skr_status status) {
   if (status == SKR_OK)
     return true;
-  if (self->outcome.status != 200) // worker_write() has said why
+  if (self->result.status != 200) // worker_write() has said why
     return false;
-  self->outcome.last = status == SKR_ERROR_DEVICE;
+  self->result.exiting = status == SKR_ERROR_DEVICE;
   return worker_refuse(self, http_status(status), "%s", skr_context_message(self->session.context));
 }
 
@@ -62,10 +63,11 @@ skr_status worker_write(void *user, const void *bytes, size_t size) {
                   self->config->max_reply);
   else if (!app_bytes_append(&self->body, bytes, size))
     worker_refuse(self, 413, "there is no memory for the reply");
-  return self->outcome.status == 200 ? SKR_OK : SKR_ERROR_LIMIT;
+  return self->result.status == 200 ? SKR_OK : SKR_ERROR_LIMIT;
 }
 
-static void note_warning(void *user, uint32_t line, const char *message) {
+// Counts every warning, and appends it to the JSON only if it fits whole.
+static void add_warning(void *user, uint32_t line, const char *message) {
   warnings *list = user;
   list->count++;
   const size_t used = strlen(list->json);
@@ -82,9 +84,9 @@ static void note_warning(void *user, uint32_t line, const char *message) {
     memcpy(list->json + used, entry, (size_t)length + 1);
 }
 
-static void note_frame(worker *self) {
+static void copy_frame_times(worker *self) {
   const skr_stats *stats = skr_context_stats(self->session.context);
-  timings *ms = &self->outcome.ms;
+  timings *ms = &self->result.ms;
   ms->upload = stats->upload_ms;
   ms->readback = stats->readback_ms;
   ms->encode = stats->encode_ms;
@@ -92,7 +94,7 @@ static void note_frame(worker *self) {
     ms->stages[stage] = stats->stage_ms[stage];
 }
 
-// ---- Orders
+// ---- Jobs
 
 bool worker_load(worker *self, skr_document_options options, const char *path,
                  skr_document **document) {
@@ -102,11 +104,11 @@ bool worker_load(worker *self, skr_document_options options, const char *path,
   options.stylesheet = self->stylesheet.data;
   const double start = skr_now_ms();
   const skr_status status = path ? skr_document_load_file(context, path, &options, document)
-                                 : skr_document_load(context, worker_subject(self),
-                                                     self->order.subject_size, &options, document);
-  self->outcome.ms.parse = skr_now_ms() - start;
-  self->outcome.line = at.line;
-  self->outcome.column = at.column;
+                                 : skr_document_load(context, worker_payload(self),
+                                                     self->header.payload_size, &options, document);
+  self->result.ms.parse = skr_now_ms() - start;
+  self->result.line = at.line;
+  self->result.column = at.column;
   if (status == SKR_ERROR_IO) // the message would give the path away
     return worker_refuse(self, 500, "the document cannot be read");
   return worker_check(self, status);
@@ -116,7 +118,7 @@ static bool render(worker *self) {
   const app_settings *settings = &self->query.settings;
   skr_document_options options = app_session_document_options(&self->session, settings);
   options.no_files = true;
-  self->outcome.codec = settings->output.codec;
+  self->result.codec = settings->output.codec;
   skr_document *document = NULL;
   const bool done = worker_load(self, options, NULL, &document) &&
                     worker_check(self, skr_output_encode(self->session.context, document,
@@ -131,7 +133,7 @@ static bool refresh_stylesheet(worker *self, app_error *error) {
   const char *path = settings->stylesheet_path;
   if (!path || (self->stylesheet_file.count && !watch_changed(&self->stylesheet_file)))
     return true;
-  folder_trim(self, 0);
+  cache_trim(self, 0);
   watch_clear(&self->stylesheet_file);
   watch_add(&self->stylesheet_file, path);
   self->stylesheet.size = 0;
@@ -141,20 +143,20 @@ static bool refresh_stylesheet(worker *self, app_error *error) {
   return false;
 }
 
-static void attempt(worker *self) {
-  const order *given = &self->order;
-  self->outcome = (outcome){.status = 200};
+static void try_job(worker *self) {
+  const job_header *given = &self->header;
+  self->result = (job_result){.status = 200};
   self->body.size = 0;
   if (!query_parse(&self->query, &self->config->settings, given->task, self->input.data,
-                   given->query_size, &self->outcome.detail))
-    self->outcome.status = 400;
+                   given->query_size, &self->result.detail))
+    self->result.status = 400;
   else if (given->task == TASK_LIST)
     tiles_list(self);
   else if (!refresh_stylesheet(self, &(app_error){0})) // that message would give the path away
     worker_refuse(self, 500, "the service's style sheet cannot be read");
   else if (given->task == TASK_TILE ? tiles_draw(self) : render(self))
-    note_frame(self);
-  self->outcome.body_size = self->outcome.status == 200 ? self->body.size : 0;
+    copy_frame_times(self);
+  self->result.body_size = self->result.status == 200 ? self->body.size : 0;
 }
 
 static bool open_session(worker *self) {
@@ -162,35 +164,35 @@ static bool open_session(worker *self) {
   if (!refresh_stylesheet(self, &error) ||
       !app_session_open(&self->session, &self->config->settings, &error))
     return worker_refuse(self, 500, "%s", error.text);
-  skr_context_on_warning(self->session.context, note_warning, &self->outcome.warnings);
+  skr_context_on_warning(self->session.context, add_warning, &self->result.warnings);
   return worker_check(self, skr_context_open(self->session.context));
 }
 
 static void close_session(worker *self) {
-  folder_trim(self, 0);
+  cache_trim(self, 0);
   app_session_close(&self->session);
 }
 
-// Kept documents and the buffers of earlier orders count against the limit on memory. They must not
-// be why this order is refused, so it gets a second try in a new session.
-static void carry_out(worker *self) {
+// Cached documents and the buffers of earlier jobs count against --max-memory. They must not be why
+// this job is refused, so in that case it gets a second try in a new session.
+static void run_job(worker *self) {
   const app_settings *settings = &self->config->settings;
   const double start = skr_now_ms();
-  const bool crowded = app_session_holds_much_memory(&self->session);
+  const bool held_much = app_session_holds_much_memory(&self->session);
   skr_context_set_timeout(self->session.context, settings->timeout);
-  attempt(self);
-  if (!crowded || self->outcome.status != 413 ||
-      !strstr(self->outcome.detail.text, skr_limit_describe(SKR_LIMIT_MEMORY)->option))
+  try_job(self);
+  if (!held_much || self->result.status != 413 ||
+      !strstr(self->result.detail.text, skr_limit_describe(SKR_LIMIT_MEMORY)->option))
     return;
   close_session(self);
-  self->outcome = (outcome){.status = 200};
+  self->result = (job_result){.status = 200};
   if (!open_session(self)) {
-    self->outcome.last = true;
+    self->result.exiting = true;
     return;
   }
   const double seconds_left = fmax(settings->timeout - (skr_now_ms() - start) / 1e3, 1e-3);
   skr_context_set_timeout(self->session.context, settings->timeout > 0 ? seconds_left : 0);
-  attempt(self);
+  try_job(self);
 }
 
 // ---- The socket
@@ -205,10 +207,10 @@ static bool receive(void *bytes, size_t size) {
   return true;
 }
 
-static bool receive_order(worker *self) {
-  if (!receive(&self->order, sizeof self->order))
+static bool receive_job(worker *self) {
+  if (!receive(&self->header, sizeof self->header))
     return false;
-  const size_t size = self->order.query_size + self->order.subject_size;
+  const size_t size = self->header.query_size + self->header.payload_size;
   self->input.size = 0;
   if (!app_bytes_reserve(&self->input, size) || !receive(self->input.data, size))
     return false;
@@ -216,16 +218,16 @@ static bool receive_order(worker *self) {
   return true;
 }
 
-static bool send_outcome(worker *self) {
-  const struct iovec parts[2] = {{&self->outcome, sizeof self->outcome},
-                                 {self->body.data, self->outcome.body_size}};
+static bool send_result(worker *self) {
+  const struct iovec parts[2] = {{&self->result, sizeof self->result},
+                                 {self->body.data, self->result.body_size}};
   for (size_t done = 0; done < parts[0].iov_len + parts[1].iov_len;)
     if (!protocol_send(WORKER_SOCKET, parts, &done))
       return false;
   return true;
 }
 
-// ---- Life
+// ---- Starting and stopping
 
 // Loads the fonts and builds the common kernels before the first request. It may fail under tight
 // limits, which is no reason not to start.
@@ -234,9 +236,9 @@ static void warm_up(worker *self) {
       "<svg xmlns='http://www.w3.org/2000/svg' width='64' height='64'><linearGradient id='g'>"
       "<stop/><stop offset='1' stop-color='red'/></linearGradient><circle r='40' fill='url(#g)' "
       "stroke='red'/><text y='40'>a</text></svg>";
-  self->order = (order){.task = TASK_RENDER, .subject_size = sizeof sample - 1};
+  self->header = (job_header){.task = TASK_RENDER, .payload_size = sizeof sample - 1};
   if (app_bytes_append(&self->input, sample, sizeof sample - 1))
-    attempt(self);
+    try_job(self);
 }
 
 static bool start(worker *self) {
@@ -244,14 +246,14 @@ static bool start(worker *self) {
     return false;
   warm_up(self);
   const skr_device_info *device = skr_context_device(self->session.context);
-  self->outcome = (outcome){.status = 200};
-  snprintf(self->outcome.detail.text, sizeof self->outcome.detail.text, "%s: %s, config %s",
+  self->result = (job_result){.status = 200};
+  snprintf(self->result.detail.text, sizeof self->result.detail.text, "%s: %s, config %s",
            device->kind, device->name, device->config);
   return true;
 }
 
 static void drop_if_large(app_bytes *bytes) {
-  if (bytes->capacity > KEPT_BYTES) {
+  if (bytes->capacity > RETAINED_BYTES) {
     free(bytes->data);
     *bytes = (app_bytes){0};
   }
@@ -259,13 +261,13 @@ static void drop_if_large(app_bytes *bytes) {
 
 static void serve(void *user) {
   worker *self = user;
-  self->outcome.last = !start(self);
-  while (send_outcome(self) && !self->outcome.last) {
+  self->result.exiting = !start(self);
+  while (send_result(self) && !self->result.exiting) {
     drop_if_large(&self->input);
     drop_if_large(&self->body);
-    if (!receive_order(self))
+    if (!receive_job(self))
       break;
-    carry_out(self);
+    run_job(self);
   }
   close_session(self);
 }
@@ -273,17 +275,17 @@ static void serve(void *user) {
 int worker_run(const service_config *config) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   prctl(PR_SET_NAME, "skserve-worker");
-  mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
-  mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
-  worker self = {.config = config, .outcome.status = 200};
-  if (!app_call_with_stack(&config->settings, serve, &self, &self.outcome.detail)) {
-    self.outcome.status = 500;
-    self.outcome.last = true;
-    send_outcome(&self);
+  mallopt(M_MMAP_THRESHOLD, RETAINED_BYTES);
+  mallopt(M_TRIM_THRESHOLD, RETAINED_BYTES);
+  worker self = {.config = config, .result.status = 200};
+  if (!app_call_with_stack(&config->settings, serve, &self, &self.result.detail)) {
+    self.result.status = 500;
+    self.result.exiting = true;
+    send_result(&self);
   }
   watch_clear(&self.stylesheet_file);
   free(self.stylesheet.data);
   free(self.input.data);
   free(self.body.data);
-  return self.outcome.last ? 1 : 0;
+  return self.result.exiting ? 1 : 0;
 }

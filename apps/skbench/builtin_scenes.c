@@ -120,20 +120,20 @@ static void write_plot(bench *b, app_bytes *svg) {
 static const struct {
   const char *name;
   void (*write)(bench *b, app_bytes *svg);
-} own_scenes[] = {{"petals", write_petals},
-                  {"regions", write_regions},
-                  {"streets", write_streets},
-                  {"glyphs", write_glyphs},
-                  {"plot", write_plot}};
+} builtin_scenes[] = {{"petals", write_petals},
+                      {"regions", write_regions},
+                      {"streets", write_streets},
+                      {"glyphs", write_glyphs},
+                      {"plot", write_plot}};
 
-const char *own_scene_name(size_t index) {
-  return index < APP_COUNT_OF(own_scenes) ? own_scenes[index].name : NULL;
+const char *builtin_scene_name(size_t index) {
+  return index < APP_COUNT_OF(builtin_scenes) ? builtin_scenes[index].name : NULL;
 }
 
-void write_own_scene(bench *b, size_t index, app_bytes *svg) {
+void write_builtin_scene(bench *b, size_t index, app_bytes *svg) {
   bench_print(b, svg,
               "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 1000 1000'>\n"
               "<rect width='1000' height='1000' fill='#faf7f2'/>\n");
-  own_scenes[index].write(b, svg);
+  builtin_scenes[index].write(b, svg);
   bench_print(b, svg, "</svg>\n");
 }

@@ -1,4 +1,5 @@
-// The folder of tiles: which file a name stands for, and the documents that are kept parsed.
+// Finds documents in the folder of tiles, and caches them parsed. The cache is a short list in
+// order of use. Before a cached document is used, each of its files is checked for a change.
 #include "os/file.h"
 #include "skserve/worker/worker.h"
 
@@ -7,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct kept_document {
-  kept_document *next;
+struct cached_document {
+  cached_document *next;
   skr_document *document;
   watch_list files; // its own file first, and then every path that it tried
   char path[SKR_PATH_BYTES];
@@ -30,45 +31,45 @@ static bool find_file(const worker *self, const char *name, char path[SKR_PATH_B
   return false;
 }
 
-bool folder_has(const worker *self, const char *name) {
+bool cache_can_load(const worker *self, const char *name) {
   char path[SKR_PATH_BYTES];
   return find_file(self, name, path);
 }
 
-static void forget(kept_document *kept) {
-  if (!kept)
+static void free_document(cached_document *cached) {
+  if (!cached)
     return;
-  skr_document_destroy(kept->document);
-  watch_clear(&kept->files);
-  free(kept);
+  skr_document_destroy(cached->document);
+  watch_clear(&cached->files);
+  free(cached);
 }
 
-void folder_trim(worker *self, size_t count) {
-  kept_document **link = &self->kept;
+void cache_trim(worker *self, size_t count) {
+  cached_document **link = &self->cached;
   for (; *link && count; count--)
     link = &(*link)->next;
   while (*link) {
-    kept_document *gone = *link;
+    cached_document *gone = *link;
     *link = gone->next;
-    forget(gone);
+    free_document(gone);
   }
 }
 
 // Takes a document out of the list, or returns NULL.
-static kept_document *take(worker *self, const char *name) {
-  kept_document **link = &self->kept;
+static cached_document *take(worker *self, const char *name) {
+  cached_document **link = &self->cached;
   while (*link && strcmp((*link)->name, name) != 0)
     link = &(*link)->next;
-  kept_document *found = *link;
+  cached_document *found = *link;
   if (found)
     *link = found->next;
   return found;
 }
 
-static kept_document *parse(worker *self, const char *name, const char *path) {
-  folder_trim(self, self->config->tile_documents - 1);
-  kept_document *kept = calloc(1, sizeof *kept);
-  if (!kept) {
+static cached_document *parse(worker *self, const char *name, const char *path) {
+  cache_trim(self, self->config->tile_documents - 1);
+  cached_document *cached = calloc(1, sizeof *cached);
+  if (!cached) {
     worker_refuse(self, 500, "%s", skr_status_name(SKR_ERROR_MEMORY));
     return NULL;
   }
@@ -76,34 +77,34 @@ static kept_document *parse(worker *self, const char *name, const char *path) {
       app_session_document_options(&self->session, &self->query.settings);
   options.picture_only = true;
   options.on_lookup = watch_add;
-  options.resource_user = &kept->files;
-  watch_add(&kept->files, path);
-  if (!worker_load(self, options, path, &kept->document)) {
-    forget(kept);
+  options.resource_user = &cached->files;
+  watch_add(&cached->files, path);
+  if (!worker_load(self, options, path, &cached->document)) {
+    free_document(cached);
     return NULL;
   }
-  snprintf(kept->path, sizeof kept->path, "%s", path);
-  kept->warnings = self->outcome.warnings;
-  snprintf(kept->name, sizeof kept->name, "%s", name);
-  return kept;
+  snprintf(cached->path, sizeof cached->path, "%s", path);
+  cached->warnings = self->result.warnings;
+  snprintf(cached->name, sizeof cached->name, "%s", name);
+  return cached;
 }
 
-bool folder_document(worker *self, const char *name, const skr_document **document) {
+bool cache_get(worker *self, const char *name, const skr_document **document) {
   char path[SKR_PATH_BYTES];
   const bool there = find_file(self, name, path);
-  kept_document *kept = take(self, name);
-  if (!kept || !there || strcmp(kept->path, path) != 0 || watch_changed(&kept->files)) {
-    forget(kept);
+  cached_document *cached = take(self, name);
+  if (!cached || !there || strcmp(cached->path, path) != 0 || watch_changed(&cached->files)) {
+    free_document(cached);
     if (!there)
       return worker_refuse(self, 404, "there is no document named \"%.200s\"%s", name,
                            self->config->tiles ? "" : ": the service was started without --tiles");
-    kept = parse(self, name, path);
-    if (!kept)
+    cached = parse(self, name, path);
+    if (!cached)
       return false;
   }
-  kept->next = self->kept;
-  self->kept = kept;
-  self->outcome.warnings = kept->warnings;
-  *document = kept->document;
+  cached->next = self->cached;
+  self->cached = cached;
+  self->result.warnings = cached->warnings;
+  *document = cached->document;
   return true;
 }
