@@ -5,8 +5,8 @@
 // pixel's footprint. There are three cases:
 //
 //   not reduced      The grid is the image's own pixels, sampled as the shader says.
-//   reduced, upright The grid is the output's own pixels, so import finds each mean exactly and
-//                    render copies it.
+//   reduced, upright The grid is the output's own pixels, so import finds each mean and render
+//                    copies it.
 //   reduced, other   The grid is a few times finer than the output, and render averages it. This
 //                    serves any turn, repeat and offset, so one grid serves many shapes.
 //
@@ -16,13 +16,16 @@
 // A footprint that is within this of one pixel is not worth averaging.
 static const double SCALE_TOLERANCE = 1e-3;
 
-// An upright grid lies within half of this share of a pixel from its true place. Rounding to it
-// lets shapes and tiles that differ by whole pixels have the very same grid.
-static const double PHASE_STEPS = 1024;
+// Below this many output pixels an image is a sprite, which may be drawn thousands of times.
+enum { SPRITE_PIXELS = 128 * 128 };
 
-// Below this many output pixels an image is a sprite. It may be drawn thousands of times, each at
-// another offset, so it gets one fine grid in place of an exact one for each.
-enum { SPRITE_PIXELS = 32 * 32 };
+// An upright grid's offset is rounded to one of so many steps within a pixel. So all copies of a
+// sprite share at most 256 grids, and tiles that differ by whole pixels have the very same one.
+enum { SPRITE_PHASES = 16, LARGE_PHASES = 1024 };
+
+// Rounds to the nearest, but from just off the half. Offsets often lie exactly there, and rounding
+// errors would then send neighbouring tiles different ways.
+static const double NEARLY_HALF = 0.4993;
 
 // How many of a grid's pixels lie along a footprint, where render averages. Large images have
 // fewer, since memory and time grow with the square. Up to one more, the image's own pixels are the
@@ -47,8 +50,9 @@ static uint32_t level_shift(const skr_image *image, uint32_t stored_side, double
 
 // An axis whose pixels are the output's. `border` is where any border between two of those lies.
 // The outermost pixels are wholly outside the image, so that padding repeats its edge.
-static skr_grid_axis output_axis(double low, double high, double footprint, double border) {
-  const double offset = round((border - low) / footprint * PHASE_STEPS) / PHASE_STEPS;
+static skr_grid_axis output_axis(double low, double high, double footprint, double border,
+                                 double phases) {
+  const double offset = floor((border - low) / footprint * phases + NEARLY_HALF) / phases;
   const double first = offset - ceil(offset) - 1;
   return (skr_grid_axis){.origin = (float)(low + first * footprint),
                          .step = (float)footprint,
@@ -89,32 +93,32 @@ static uint32_t choose_grid(const skr_recorded_shader *shader, skr_affine to_sto
   const bool reduced = skr_max(footprint.x, footprint.y) > 1 + SCALE_TOLERANCE;
   const bool enlarged = skr_min(footprint.x, footprint.y) < 1 - SCALE_TOLERANCE;
   const bool sprite = shown.x * shown.y < SPRITE_PIXELS;
-  const bool exact = reduced && !enlarged && (!sprite || nearest) &&
-                     skr_min(shown.x, shown.y) >= 1 && shader->spread == SKR_SPREAD_PAD &&
-                     is_upright(to_stored);
+  const bool on_output = reduced && !enlarged && skr_min(shown.x, shown.y) >= 1 &&
+                         shader->spread == SKR_SPREAD_PAD && is_upright(to_stored);
 
   *grid = (skr_image_grid){.image = image, .nearest = nearest};
   if (!nearest)
     grid->reduction =
         (skr_reduction){.x_shift = level_shift(image, image->stored_width, footprint.x),
                         .y_shift = level_shift(image, image->stored_height, footprint.y)};
-  if (exact) {
-    grid->x = output_axis(edges.x0, edges.x1, footprint.x, to_stored.e);
-    grid->y = output_axis(edges.y0, edges.y1, footprint.y, to_stored.f);
+  if (on_output) {
+    const double phases = sprite && !nearest ? SPRITE_PHASES : LARGE_PHASES;
+    grid->x = output_axis(edges.x0, edges.x1, footprint.x, to_stored.e, phases);
+    grid->y = output_axis(edges.y0, edges.y1, footprint.y, to_stored.f, phases);
   } else {
     const double oversampling = sprite ? SPRITE_OVERSAMPLING : LARGE_OVERSAMPLING;
     grid->x = oversampled_axis(edges.x0, edges.x1, footprint.x, oversampling);
     grid->y = oversampled_axis(edges.y0, edges.y1, footprint.y, oversampling);
   }
   // The grid has its step in float, which is too coarse to be multiplied by a far offset.
-  const skr_affine scaling = exact ? skr_scaling(1 / footprint.x, 1 / footprint.y)
-                                   : skr_scaling(grid->x.count / (edges.x1 - edges.x0),
-                                                 grid->y.count / (edges.y1 - edges.y0));
+  const skr_affine scaling = on_output ? skr_scaling(1 / footprint.x, 1 / footprint.y)
+                                       : skr_scaling(grid->x.count / (edges.x1 - edges.x0),
+                                                     grid->y.count / (edges.y1 - edges.y0));
   *to_grid =
       skr_concat(scaling, skr_concat(skr_translation(-grid->x.origin, -grid->y.origin), to_stored));
-  if (exact)
+  if (on_output)
     *to_grid = rounded(*to_grid);
-  return exact || nearest ? SAMPLING_NEAREST : reduced ? SAMPLING_AREA : shader->sampling;
+  return on_output || nearest ? SAMPLING_NEAREST : reduced ? SAMPLING_AREA : shader->sampling;
 }
 
 // The pixels that sampling takes from a grid for a box on it. There is at least one.

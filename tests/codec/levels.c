@@ -227,7 +227,7 @@ static void a_document_shows_a_picture_turned_as_its_exif_says(void **state) {
   const memory_file plain = encode_as(*state, &stored, SKR_CODEC_PNG, 0);
   for (uint8_t orientation = 1; orientation <= 8; orientation++) {
     const memory_file turned = with_orientation(plain, SKR_CODEC_PNG, orientation);
-    static const char body[] = "<image href='a'/><image x='49.5' width='13' href='a'/>";
+    static const char body[] = "<image href='a'/><image x='49.5' width='12' href='a'/>";
     const skr_pixels drawn = draw_text(*state, body, turned);
     skr_image *upright = decode(*state, turned);
     const memory_file untagged = encode_as(*state, skr_image_pixels(upright), SKR_CODEC_PNG, 0);

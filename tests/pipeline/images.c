@@ -58,6 +58,7 @@ static rgba mean_over(const shot *source, skr_rect box, bool repeats) {
 }
 
 typedef struct reduction_case {
+  int output;       // pixels on a side
   int side, grain;  // of the noise
   skr_affine place; // upright
   skr_spread spread;
@@ -66,20 +67,21 @@ typedef struct reduction_case {
 
 static void a_pixel_is_the_mean_of_the_area_under_it(void **state) {
   (void)state;
-  enum { OUTPUT = 48 };
   static const reduction_case cases[] = {
       // Averaged from the image's own pixels, so only rounding is left.
-      {130, 1, {0.3, 0, 0, 0.3, 0.5, 0.5}, SKR_SPREAD_PAD, 2},
-      {40, 1, {0.3, 0, 0, 0.4, 2.5, 1.3}, SKR_SPREAD_PAD, 2},
-      {60, 1, {0.7, 0, 0, 0.95, 3.25, -4.6}, SKR_SPREAD_PAD, 2},
-      {200, 1, {0.2, 0, 0, 0.15, 1.77, 0.01}, SKR_SPREAD_PAD, 2},
-      {130, 1, {-0.3, 0, 0, 0.25, 44.4, 7.5}, SKR_SPREAD_PAD, 2},
-      {130, 1, {0, 0.3, -0.35, 0, 47.2, 0.6}, SKR_SPREAD_PAD, 2},
-      {40, 1, {0.4, 0, 0, 0.35, 0.3, 0.5}, SKR_SPREAD_REPEAT, 2},
+      {48, 130, 1, {0.3, 0, 0, 0.3, 0.5, 0.5}, SKR_SPREAD_PAD, 2},
+      {48, 40, 1, {0.3, 0, 0, 0.4, 2.5, 1.3125}, SKR_SPREAD_PAD, 2},
+      {150, 190, 1, {0.7, 0, 0, 0.95, 3.25, -4.6}, SKR_SPREAD_PAD, 2},
+      {150, 800, 1, {0.2, 0, 0, 0.15, 1.77, 0.01}, SKR_SPREAD_PAD, 2},
+      {150, 470, 1, {-0.3, 0, 0, 0.25, 144.4, 7.5}, SKR_SPREAD_PAD, 2},
+      {150, 410, 1, {0, 0.3, -0.35, 0, 147.2, 0.6}, SKR_SPREAD_PAD, 2},
+      {48, 40, 1, {0.4, 0, 0, 0.35, 0.3, 0.5}, SKR_SPREAD_REPEAT, 2},
+      // A small image may lie a thirty-second of a pixel off along each axis.
+      {48, 60, 1, {0.7, 0, 0, 0.6, 1.28, 0.47}, SKR_SPREAD_PAD, 16},
       // Through a level or a finer grid, where a sixteenth of an edge may stray along each axis.
-      {700, 11, {0.06, 0, 0, 0.05, 0.5, 2.3}, SKR_SPREAD_PAD, 32},
-      {333, 13, {0.06, 0, 0, 0.07, 9.5, 2.7}, SKR_SPREAD_PAD, 32},
-      {333, 13, {0.06, 0, 0, 0.07, -9.5, 2.7}, SKR_SPREAD_REPEAT, 32},
+      {48, 700, 11, {0.06, 0, 0, 0.05, 0.5, 2.3}, SKR_SPREAD_PAD, 32},
+      {48, 333, 13, {0.06, 0, 0, 0.07, 9.5, 2.7}, SKR_SPREAD_PAD, 32},
+      {48, 333, 13, {0.06, 0, 0, 0.07, -9.5, 2.7}, SKR_SPREAD_REPEAT, 32},
   };
   for (int round = 0; round < rounds(COUNT_OF(cases)); round++) {
     const reduction_case *given = &cases[round];
@@ -87,11 +89,11 @@ static void a_pixel_is_the_mean_of_the_area_under_it(void **state) {
     skr_image *image = image_of(shared_context, &source);
     skr_picture *picture =
         picture_of(image, &source, given->place, SKR_SAMPLING_BILINEAR, given->spread);
-    const shot s = draw_picture(shared_context, picture, NULL, OUTPUT, OUTPUT);
+    const shot s = draw_picture(shared_context, picture, NULL, given->output, given->output);
     skr_affine inverse;
     assert_true(skr_invert(given->place, &inverse));
-    for (int y = 0; y < OUTPUT; y++)
-      for (int x = 0; x < OUTPUT; x++) {
+    for (int y = 0; y < given->output; y++)
+      for (int x = 0; x < given->output; x++) {
         const skr_rect under = skr_map_rect(inverse, (skr_rect){x, y, x + 1, y + 1});
         assert_pixel(&s, x, y, mean_over(&source, under, given->spread == SKR_SPREAD_REPEAT),
                      given->tolerance, round);
@@ -180,6 +182,29 @@ static void tiles_of_a_reduced_image_join(void **state) {
   free(source.bytes);
 }
 
+// Each in a grid of its own, they would take 100 MB.
+static void many_copies_of_a_small_image_share_their_grids(void **state) {
+  (void)state;
+  const shot source = noise(200, 200, 1);
+  skr_context *context = new_context(NULL, 1);
+  skr_image *image = image_of(context, &source);
+  skr_canvas *canvas = new_canvas();
+  uint64_t seed = 1;
+  for (int i = 0; i < 8000; i++) {
+    const double x = (double)(random_bits(&seed) % 9973) / 997, y = i / 1e3;
+    skr_canvas_draw_image(canvas, image, (skr_rect){x, y, x + 48, y + 48}, SKR_SAMPLING_BILINEAR);
+  }
+  skr_picture *picture = finish(canvas);
+  assert_ok(skr_context_set_limit(context, SKR_LIMIT_MEMORY, 48 << 20));
+  const shot s = draw_picture(context, picture, NULL, 32, 32);
+  assert_int_equal(pixel_at(&s, 20, 20)[3], 255);
+  skr_picture_release(picture);
+  skr_image_release(image);
+  skr_context_destroy(context);
+  free(s.bytes);
+  free(source.bytes);
+}
+
 static void levels_go_with_their_image(void **state) {
   (void)state;
   skr_context *contexts[2] = {new_context(NULL, 1), new_context(NULL, 1)};
@@ -209,6 +234,7 @@ int run_image_tests(void) {
       cmocka_unit_test(a_turned_image_is_as_sharp_as_its_mean),
       cmocka_unit_test(nearest_sampling_takes_the_pixel_under_the_centre),
       cmocka_unit_test(tiles_of_a_reduced_image_join),
+      cmocka_unit_test(many_copies_of_a_small_image_share_their_grids),
       cmocka_unit_test(levels_go_with_their_image),
   };
   return cmocka_run_group_tests_name("images", tests, NULL, NULL);
