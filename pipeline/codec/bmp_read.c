@@ -9,9 +9,12 @@ enum {
   SHORTEST_INFO = 40,
   INFO_WITH_ALPHA = 56,
   MASKS_AT = FILE_HEADER + SHORTEST_INFO, // within a long header, or else after a short one
-  PLAIN = 0,
-  MASKED = 3,
 };
+
+// Where the fields lie in the file.
+enum { ROWS_START_AT = 10, WIDTH_AT = 18, HEIGHT_AT = 22, DEPTH_AT = 28, COMPRESSION_AT = 30 };
+
+enum { BI_RGB = 0, BI_BITFIELDS = 3 }; // the kinds of compression that are none
 
 typedef struct bitmap {
   uint32_t width, height, depth;
@@ -33,13 +36,13 @@ static uint32_t number_at(const uint8_t *bytes, size_t size) {
 // `size` reaches up to the rows.
 static skr_status read_colors(skr_env *env, const uint8_t *bytes, size_t size, bitmap *self) {
   const size_t info_size = number_at(bytes + FILE_HEADER, 4);
-  const bool masked = number_at(bytes + 30, 4) == MASKED;
+  const bool masked = number_at(bytes + COMPRESSION_AT, 4) == BI_BITFIELDS;
   if (info_size > size - FILE_HEADER || (masked && size < MASKS_AT + 12))
     return fail(env, "the pixels begin within the header");
   for (size_t i = 0; i < 3; i++)
     if (masked)
       self->masks[i] = number_at(bytes + MASKS_AT + 4 * i, 4);
-    else
+    else // five or eight bits each, with red highest
       self->masks[i] = self->depth == 16 ? 0x7c00U >> 5 * i : 0xff0000U >> 8 * i;
   if (info_size >= INFO_WITH_ALPHA)
     self->masks[3] = number_at(bytes + MASKS_AT + 12, 4);
@@ -53,20 +56,20 @@ static skr_status read_colors(skr_env *env, const uint8_t *bytes, size_t size, b
 static skr_status read_header(skr_env *env, const uint8_t *bytes, size_t size, bitmap *self) {
   if (size < MASKS_AT)
     return fail(env, "the file ends early");
-  const size_t start = number_at(bytes + 10, 4);
-  const uint32_t height = number_at(bytes + 22, 4);
-  const uint32_t depth = number_at(bytes + 28, 2);
-  const uint32_t compression = number_at(bytes + 30, 4);
+  const size_t start = number_at(bytes + ROWS_START_AT, 4);
+  const uint32_t height = number_at(bytes + HEIGHT_AT, 4);
+  const uint32_t depth = number_at(bytes + DEPTH_AT, 2);
+  const uint32_t compression = number_at(bytes + COMPRESSION_AT, 4);
   if (number_at(bytes + FILE_HEADER, 4) < SHORTEST_INFO ||
-      (compression != PLAIN && compression != MASKED))
+      (compression != BI_RGB && compression != BI_BITFIELDS))
     return skr_fail(env, SKR_ERROR_INPUT, "a BMP that is compressed or from OS/2 is not supported");
   if (depth != 1 && depth != 4 && (!depth || depth % 8 || depth > 32))
     return fail(env, "no such depth");
-  self->width = number_at(bytes + 18, 4);
-  self->top_down = height > INT32_MAX;
+  self->width = number_at(bytes + WIDTH_AT, 4);
+  self->top_down = height > INT32_MAX; // it is negative
   self->height = self->top_down ? -height : height;
   self->depth = depth;
-  const uint64_t stride = ((uint64_t)self->width * depth + 31) / 32 * 4;
+  const uint64_t stride = ((uint64_t)self->width * depth + 31) / 32 * 4; // whole words
   if (!stride || start < MASKS_AT)
     return fail(env, "the header is malformed");
   if (start > size || (size - start) / stride < self->height)
@@ -76,6 +79,7 @@ static skr_status read_header(skr_env *env, const uint8_t *bytes, size_t size, b
   return read_colors(env, bytes, start, self);
 }
 
+// Scales the bits under the mask to a byte.
 static uint8_t masked_channel(uint32_t value, uint32_t mask, uint8_t otherwise) {
   return mask ? (uint8_t)(((value & mask) * 255ULL + mask / 2) / mask) : otherwise;
 }

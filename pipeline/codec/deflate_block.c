@@ -1,3 +1,4 @@
+// Builds canonical Huffman codes for a block's tokens, and writes the codes and then the tokens.
 #include "codec/deflate_block.h"
 
 #include "base/env.h"
@@ -5,7 +6,11 @@
 
 #include <string.h>
 
-enum { END_OF_BLOCK = 256, LONGEST_CODE = 15 };
+// All from RFC 1951, section 3.2.
+enum { END_OF_BLOCK = 256, LONGEST_CODE = 15, LONGEST_LENGTH_CODE = 7 };
+enum { STORED_BLOCK = 0, DYNAMIC_BLOCK = 2 };
+enum { SHORT_ZEROS = 17, LEAST_SHORT_ZEROS = 3 };                       // 3 extra bits
+enum { LONG_ZEROS = 18, LEAST_LONG_ZEROS = 11, MOST_LONG_ZEROS = 138 }; // 7 extra bits
 
 // ---- Huffman codes
 
@@ -18,6 +23,7 @@ typedef struct tree_node {
   uint16_t symbol, parent;
 } tree_node;
 
+// One stable pass of a radix sort by weight.
 static void sort_by_byte(const tree_node *from, uint32_t count, unsigned shift, tree_node *to) {
   uint16_t places[256] = {0};
   for (uint32_t i = 0; i < count; i++)
@@ -36,7 +42,7 @@ static uint32_t sort_leaves(const uint32_t *counts, uint32_t size, uint32_t leas
   uint32_t count = 0;
   for (uint32_t symbol = size; symbol--;) {
     const uint32_t weight = SKR_MIN(SKR_MAX(counts[symbol], least), UINT16_MAX);
-    leaves[count] = (tree_node){weight, (uint16_t)symbol, 0};
+    leaves[count] = (tree_node){.weight = weight, .symbol = (uint16_t)symbol};
     count += counts[symbol] || count + symbol < 2;
   }
   sort_by_byte(leaves, count, 0, leaves + count);
@@ -77,7 +83,8 @@ static uint16_t reversed(uint32_t bits, uint32_t length) {
   return (uint16_t)result;
 }
 
-// `codes` begins as zeros.
+// `codes` begins as zeros. While a code is too long, rare symbols are made to count as commoner,
+// which flattens the tree. The codes of each length then count up from where the shorter ones end.
 static void make_codes(const uint32_t *counts, uint32_t size, uint32_t longest, code *codes) {
   for (uint32_t least = 1; find_lengths(counts, size, least, codes) > longest;)
     least *= 4;
@@ -99,7 +106,8 @@ typedef struct bit_writer {
   uint32_t count; // under 8 between calls
 } bit_writer;
 
-// Overwrites the next 8 bytes.
+// Stores all 8 bytes and moves past the whole ones, which needs no branch. So it overwrites up to 8
+// bytes beyond what it writes.
 static inline void put(bit_writer *out, uint64_t bits, uint32_t count) {
   out->bits |= bits << out->count;
   out->count += count;
@@ -124,24 +132,24 @@ static void put_tokens(bit_writer *out, const skr_block *block, const code *code
 static void put_codes(bit_writer *out, const code *codes) {
   static const uint8_t order[] = {16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15};
   skr_token tokens[SKR_SYMBOL_COUNT];
-  skr_block lengths = {tokens, tokens, {0}};
+  skr_block lengths = {.tokens = tokens, .next = tokens};
   for (uint32_t i = 0; i < SKR_SYMBOL_COUNT;) {
     uint32_t zeros = 0;
-    while (zeros < 138 && i + zeros < SKR_SYMBOL_COUNT && !codes[i + zeros].length)
+    while (zeros < MOST_LONG_ZEROS && i + zeros < SKR_SYMBOL_COUNT && !codes[i + zeros].length)
       zeros++;
-    if (zeros >= 11)
-      skr_block_add(&lengths, 18, 7, zeros - 11);
-    else if (zeros >= 3)
-      skr_block_add(&lengths, 17, 3, zeros - 3);
+    if (zeros >= LEAST_LONG_ZEROS)
+      skr_block_add(&lengths, LONG_ZEROS, 7, zeros - LEAST_LONG_ZEROS);
+    else if (zeros >= LEAST_SHORT_ZEROS)
+      skr_block_add(&lengths, SHORT_ZEROS, 3, zeros - LEAST_SHORT_ZEROS);
     else
       skr_block_add(&lengths, codes[i].length, 0, 0);
-    i += zeros >= 3 ? zeros : 1;
+    i += zeros >= LEAST_SHORT_ZEROS ? zeros : 1;
   }
   code length_codes[sizeof order] = {0};
-  make_codes(lengths.counts, sizeof order, 7, length_codes);
-  put(out, SKR_FIRST_DISTANCE - 257, 5);
-  put(out, SKR_SYMBOL_COUNT - SKR_FIRST_DISTANCE - 1, 5);
-  put(out, sizeof order - 4, 4);
+  make_codes(lengths.counts, sizeof order, LONGEST_LENGTH_CODE, length_codes);
+  put(out, SKR_FIRST_DISTANCE - 257, 5);                  // HLIT
+  put(out, SKR_SYMBOL_COUNT - SKR_FIRST_DISTANCE - 1, 5); // HDIST
+  put(out, sizeof order - 4, 4);                          // HCLEN
   for (size_t i = 0; i < sizeof order; i++)
     put(out, length_codes[order[i]].length, 3);
   put_tokens(out, &lengths, length_codes);
@@ -153,14 +161,14 @@ size_t skr_block_write(skr_block *block, bool last, uint8_t *to) {
   make_codes(block->counts, SKR_FIRST_DISTANCE, LONGEST_CODE, codes);
   make_codes(block->counts + SKR_FIRST_DISTANCE, SKR_SYMBOL_COUNT - SKR_FIRST_DISTANCE,
              LONGEST_CODE, codes + SKR_FIRST_DISTANCE);
-  bit_writer out = {to, 0, 0};
-  put(&out, last | 2U << 1, 3);
+  bit_writer out = {.next = to};
+  put(&out, last | DYNAMIC_BLOCK << 1, 3);
   put_codes(&out, codes);
   put_tokens(&out, block, codes);
   if (!last) // an empty stored block, which is how deflate comes to a byte boundary
-    put(&out, 0, 3);
+    put(&out, STORED_BLOCK << 1, 3);
   put(&out, 0, -out.count % 8);
   if (!last)
-    put(&out, 0xffff0000, 32);
+    put(&out, 0xffff0000, 32); // its length, 0, and the complement of that
   return (size_t)(out.next - to);
 }

@@ -26,24 +26,27 @@ typedef struct skr_block {
 
 static inline void skr_block_add(skr_block *block, uint32_t symbol, uint32_t bits, uint32_t extra) {
   block->counts[symbol]++;
-  *block->next++ = (skr_token){symbol, bits, extra & ((1U << bits) - 1)};
+  *block->next++ =
+      (skr_token){.symbol = symbol, .extra_bits = bits, .extra = extra & ((1U << bits) - 1)};
 }
 
 static inline void skr_block_literal(skr_block *block, uint8_t byte) {
   skr_block_add(block, byte, 0, 0);
 }
 
-// Past the first few, there are four symbols for each doubling of a length, and two for each of a
-// distance. A match takes two tokens.
+// Takes two tokens. Past the first few, there are four symbols for each doubling of a length, and
+// two for each doubling of a distance. So the place of a value's top bit tells how many extra bits
+// it has, and the bits above those pick the symbol.
 static inline void skr_block_match(skr_block *block, uint32_t length, uint32_t distance) {
+  enum { FIRST_LENGTH = 257, LONGEST_LENGTH = 285 }; // symbols
   const uint32_t over = length - SKR_SHORTEST_MATCH;
-  const uint32_t over_bits = 29 - (uint32_t)__builtin_clz(over | 4);
+  const uint32_t over_bits = 29 - (uint32_t)__builtin_clz(over | 4); // all but the top three
   if (length == SKR_LONGEST_MATCH)
-    skr_block_add(block, 285, 0, 0);
+    skr_block_add(block, LONGEST_LENGTH, 0, 0);
   else
-    skr_block_add(block, 257 + 4 * over_bits + (over >> over_bits), over_bits, over);
+    skr_block_add(block, FIRST_LENGTH + 4 * over_bits + (over >> over_bits), over_bits, over);
   const uint32_t back = distance - 1;
-  const uint32_t back_bits = 30 - (uint32_t)__builtin_clz(back | 2);
+  const uint32_t back_bits = 30 - (uint32_t)__builtin_clz(back | 2); // all but the top two
   skr_block_add(block, SKR_FIRST_DISTANCE + 2 * back_bits + (back >> back_bits), back_bits, back);
 }
 

@@ -1,4 +1,4 @@
-// The public face of the encoders: checks arguments, picks a format, and gathers its bytes.
+// The public face of the encoders: checks arguments, picks a format, and buffers its bytes.
 #include "codec/encoder.h"
 
 #include "base/bitmap.h"
@@ -7,7 +7,11 @@
 #include <string.h>
 #include <strings.h>
 
-enum { GATHER_BYTES = 96 << 10, DEFAULT_QUALITY = 90 };
+// Most small files reach the callback in one call. It is under the size for which malloc() maps new
+// pages each time.
+enum { BUFFER_BYTES = 96 << 10 };
+
+enum { DEFAULT_QUALITY = 90 }; // the least at which a JPEG keeps its colours sharp
 
 static const skr_writer *const writers[] = {
     [SKR_CODEC_PNG] = &skr_png_writer,
@@ -47,19 +51,19 @@ static void deliver(skr_encoder *encoder, const void *bytes, size_t size) {
                    skr_status_name(encoder->status));
 }
 
-static void deliver_gathered(skr_encoder *encoder) {
-  deliver(encoder, encoder->gathered, encoder->gathered_size);
-  encoder->gathered_size = 0;
+static void flush_buffer(skr_encoder *encoder) {
+  deliver(encoder, encoder->buffer, encoder->buffered);
+  encoder->buffered = 0;
 }
 
 skr_status skr_encoder_emit(skr_encoder *encoder, const void *bytes, size_t size) {
-  if (size > GATHER_BYTES - encoder->gathered_size)
-    deliver_gathered(encoder);
-  if (size > GATHER_BYTES) {
+  if (size > BUFFER_BYTES - encoder->buffered)
+    flush_buffer(encoder);
+  if (size > BUFFER_BYTES) {
     deliver(encoder, bytes, size);
   } else {
-    memcpy(encoder->gathered + encoder->gathered_size, bytes, size);
-    encoder->gathered_size += size;
+    memcpy(encoder->buffer + encoder->buffered, bytes, size);
+    encoder->buffered += size;
   }
   return encoder->status;
 }
@@ -108,8 +112,8 @@ skr_status skr_encoder_create(skr_context *context, uint32_t width, uint32_t hei
                         .write = write,
                         .user = user};
   made->state = skr_alloc_zeroed(env, 1, made->writer->state_size);
-  made->gathered = made->state ? skr_alloc(env, GATHER_BYTES, 1) : NULL;
-  const skr_status status = made->gathered ? made->writer->begin(made) : skr_memory_failure(env);
+  made->buffer = made->state ? skr_alloc(env, BUFFER_BYTES, 1) : NULL;
+  const skr_status status = made->buffer ? made->writer->begin(made) : skr_memory_failure(env);
   if (status == SKR_OK)
     *encoder = made;
   else
@@ -120,39 +124,40 @@ skr_status skr_encoder_create(skr_context *context, uint32_t width, uint32_t hei
 void skr_encoder_destroy(skr_encoder *encoder) {
   if (!encoder)
     return;
-  if (encoder->gathered)
+  if (encoder->buffer)
     encoder->writer->end(encoder);
-  skr_free(encoder->gathered);
+  skr_free(encoder->buffer);
   skr_free(encoder->state);
   skr_free(encoder);
 }
 
-static skr_status take_rows(skr_encoder *encoder, const skr_pixels *rows) {
+static skr_status check_and_write(skr_encoder *encoder, const skr_pixels *rows) {
   skr_env *env = encoder->env;
   SKR_TRY(skr_check_pixels(env, rows));
   if (rows->format != SKR_FORMAT_RGBA)
     return skr_fail(env, SKR_ERROR_ARGUMENT, "an encoder takes rows in SKR_FORMAT_RGBA");
-  const uint32_t rows_left = encoder->height - encoder->rows_taken;
+  const uint32_t rows_left = encoder->height - encoder->rows_written;
   if (rows->width != encoder->width || rows->height > rows_left)
     return skr_fail(env, SKR_ERROR_ARGUMENT, "%u x %u pixels do not fit the %u x %u that are left",
                     rows->width, rows->height, encoder->width, rows_left);
-  SKR_TRY(encoder->writer->take(encoder, rows));
-  encoder->rows_taken += rows->height;
-  if (encoder->rows_taken == encoder->height) {
+  SKR_TRY(encoder->writer->write_rows(encoder, rows));
+  encoder->rows_written += rows->height;
+  if (encoder->rows_written == encoder->height) {
     SKR_TRY(encoder->writer->finish(encoder));
-    deliver_gathered(encoder);
+    flush_buffer(encoder);
   }
   return encoder->status;
 }
 
 skr_status skr_encoder_write(skr_encoder *encoder, const skr_pixels *rows) {
   if (encoder->status == SKR_OK)
-    encoder->status = take_rows(encoder, rows);
+    encoder->status = check_and_write(encoder, rows);
   return encoder->status;
 }
 
-// Sets what the pixels turn out to be. It stops at the first row that rules out both.
-static void examine(const skr_pixels *pixels, skr_encode_options *options) {
+// Sets `opaque` and `gray` if the pixels turn out to be so. It stops at the first row that rules
+// out both.
+static void detect_opaque_and_gray(const skr_pixels *pixels, skr_encode_options *options) {
   bool opaque = !options->opaque;
   bool gray = !options->gray && skr_gray_pays(pixels->width, pixels->height);
   for (uint32_t y = 0; y < pixels->height && (opaque || gray); y++) {
@@ -180,7 +185,7 @@ skr_status skr_encode(skr_context *context, const skr_pixels *pixels,
     SKR_TRY(skr_image_create(context, pixels, &converted));
     pixels = skr_image_pixels(converted);
   }
-  examine(pixels, &chosen);
+  detect_opaque_and_gray(pixels, &chosen);
   skr_encoder *encoder = NULL;
   skr_status status =
       skr_encoder_create(context, pixels->width, pixels->height, &chosen, write, user, &encoder);

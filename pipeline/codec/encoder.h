@@ -11,12 +11,12 @@ struct skr_encoder {
   void *state; // the writer's own
   skr_encode_options options;
   uint32_t width, height;
-  uint32_t rows_taken; // before the current call
+  uint32_t rows_written; // before the current call
   skr_status status;
   skr_write_callback write;
   void *user;
-  uint8_t *gathered; // small pieces of the file, so that the callback gets few large ones
-  size_t gathered_size;
+  uint8_t *buffer; // collects small pieces of the file, so that the callback gets few large ones
+  size_t buffered;
 };
 
 // One format. The encoder has checked every argument, and calls `end` even if `begin` failed.
@@ -25,7 +25,7 @@ typedef struct skr_writer {
   uint32_t longest_side;
   size_t state_size; // `state` begins as this many zeros
   skr_status (*begin)(skr_encoder *encoder);
-  skr_status (*take)(skr_encoder *encoder, const skr_pixels *rows);
+  skr_status (*write_rows)(skr_encoder *encoder, const skr_pixels *rows);
   skr_status (*finish)(skr_encoder *encoder);
   void (*end)(skr_encoder *encoder);
 } skr_writer;

@@ -40,6 +40,7 @@ static skr_status read_extension(reader *self) {
   int code = 0;
   GifByteType *block = NULL; // its length, then its bytes
   SKR_TRY(check(self, DGifGetExtension(self->gif, &code, &block)));
+  // A graphic control block has its flags first, the lowest for transparency, and the index fourth.
   if (code == GRAPHICS_EXT_FUNC_CODE && block && block[0] >= 4)
     self->transparent = block[1] & 1 ? block[4] : -1;
   while (block)

@@ -18,7 +18,7 @@ enum { MOST_DCT_SHIFT = 3 };
 enum { EXIF_MARKER = JPEG_APP0 + 1, PROFILE_MARKER = JPEG_APP0 + 2 };
 
 typedef struct reader {
-  skr_jpeg_library library;
+  skr_jpeg_library library; // first, so that a callback finds the reader through `err`
   struct jpeg_decompress_struct jpeg;
   struct jpeg_progress_mgr progress;
   skr_colors *colors; // NULL unless they are asked for
@@ -146,7 +146,7 @@ static skr_status read_picture(reader *self, skr_reading *reading) {
   return reading->rows ? read_rows(self, reading->rows) : SKR_OK;
 }
 
-static void read_guarded(reader *self, skr_reading *reading) {
+static void read_or_catch(reader *self, skr_reading *reading) {
   if (!setjmp(self->library.escape))
     self->library.status = read_picture(self, reading);
 }
@@ -154,7 +154,7 @@ static void read_guarded(reader *self, skr_reading *reading) {
 skr_status skr_jpeg_read(skr_reading *reading) {
   reader self = {.colors = reading->colors};
   skr_jpeg_open(reading->env, &self.library);
-  read_guarded(&self, reading);
+  read_or_catch(&self, reading);
   skr_jpeg_close(&self.library, (j_common_ptr)&self.jpeg);
   return self.library.status;
 }

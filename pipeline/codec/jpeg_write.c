@@ -10,7 +10,7 @@
 enum { FULL_CHROMA_QUALITY = 90 };
 
 typedef struct jpeg_writer {
-  skr_jpeg_library library;
+  skr_jpeg_library library; // first, so that a callback finds the writer through `err`
   struct jpeg_compress_struct jpeg;
   struct jpeg_destination_mgr destination;
   struct jpeg_progress_mgr progress;
@@ -74,7 +74,9 @@ static skr_status begin(skr_encoder *encoder) {
     return self->library.status;
   self->jpeg.err = &self->library.errors;
   jpeg_create_compress(&self->jpeg);
-  self->destination = (struct jpeg_destination_mgr){NULL, 0, reset_buffer, emit_buffer, emit_rest};
+  self->destination = (struct jpeg_destination_mgr){.init_destination = reset_buffer,
+                                                    .empty_output_buffer = emit_buffer,
+                                                    .term_destination = emit_rest};
   self->jpeg.dest = &self->destination;
   self->progress.progress_monitor = on_progress;
   self->jpeg.progress = &self->progress;
@@ -90,7 +92,7 @@ static uint8_t *over_white(const uint8_t *from, uint8_t *row, uint32_t width) {
   return row;
 }
 
-static void write_rows(jpeg_writer *self, const skr_pixels *rows) {
+static void write_scanlines(jpeg_writer *self, const skr_pixels *rows) {
   for (uint32_t y = 0; y < rows->height; y++) {
     const uint8_t *from = skr_pixels_row(rows, y);
     JSAMPROW row =
@@ -99,10 +101,10 @@ static void write_rows(jpeg_writer *self, const skr_pixels *rows) {
   }
 }
 
-static skr_status take(skr_encoder *encoder, const skr_pixels *rows) {
+static skr_status write_rows(skr_encoder *encoder, const skr_pixels *rows) {
   jpeg_writer *self = encoder->state;
   if (!setjmp(self->library.escape))
-    write_rows(self, rows);
+    write_scanlines(self, rows);
   return self->library.status;
 }
 
@@ -119,5 +121,11 @@ static void end(skr_encoder *encoder) {
   skr_free(self->row);
 }
 
-const skr_writer skr_jpeg_writer = {
-    "JPEG", "image/jpeg", JPEG_MAX_DIMENSION, sizeof(jpeg_writer), begin, take, finish, end};
+const skr_writer skr_jpeg_writer = {.name = "JPEG",
+                                    .media_type = "image/jpeg",
+                                    .longest_side = JPEG_MAX_DIMENSION,
+                                    .state_size = sizeof(jpeg_writer),
+                                    .begin = begin,
+                                    .write_rows = write_rows,
+                                    .finish = finish,
+                                    .end = end};

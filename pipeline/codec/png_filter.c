@@ -49,7 +49,8 @@ static inline bytes paeth(bytes left, bytes up, bytes corner) {
               pick((bytes)(to_up <= to_corner), up, corner));
 }
 
-// For `size` bytes from byte `at` on, which is past the first pixel.
+// Stores the pixels less their prediction, for `size` bytes from byte `at` on, which is past the
+// first pixel.
 static inline __attribute__((always_inline)) void subtract(skr_png_filter filter,
                                                            const uint8_t *row, const uint8_t *above,
                                                            size_t at, size_t size, uint8_t *to) {
@@ -126,7 +127,8 @@ void skr_png_filter_strip(const skr_png_strip *strip, skr_png_filter filter, uin
 // they are left alone. In gradients, blurs and photographs what recurs is the small step from one
 // row to the next. So this asks how many of the changes of colour are small steps.
 skr_png_filter skr_png_guess_filter(const skr_png_strip *strip) {
-  enum { ROW_STEP = 16, SMALL_STEP = 3 };
+  enum { ROW_STEP = 16 };  // so the guess costs little beside the filtering
+  enum { SMALL_STEP = 3 }; // of 255, in every channel
   const size_t size = (size_t)strip->rows.width * PIXEL;
   words changes = {0};
   words jumps = {0};
@@ -136,7 +138,7 @@ skr_png_filter skr_png_guess_filter(const skr_png_strip *strip) {
     for (size_t at = PIXEL; at + sizeof(bytes) <= size; at += sizeof(bytes)) {
       const bytes step =
           distance(load(row + at, sizeof(bytes)), load(row + at - PIXEL, sizeof(bytes)));
-      changes -= (words)step != 0;
+      changes -= (words)step != 0; // a lane that is true is -1
       jumps -= (words)(step > SMALL_STEP) != 0;
     }
   }

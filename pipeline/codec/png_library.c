@@ -3,9 +3,9 @@
 #include "base/memory.h"
 
 static void on_error(png_structp png, const char *message) {
-  skr_png_guard *guard = png_get_error_ptr(png);
-  if (guard->status == SKR_OK)
-    guard->status = skr_fail(guard->env, SKR_ERROR_INPUT, "broken PNG: %s", message);
+  skr_png_errors *errors = png_get_error_ptr(png);
+  if (errors->status == SKR_OK)
+    errors->status = skr_fail(errors->env, SKR_ERROR_INPUT, "broken PNG: %s", message);
   png_longjmp(png, 1);
 }
 
@@ -16,10 +16,10 @@ static void on_warning(png_structp png, const char *message) {
 }
 
 static void *allocate(png_structp png, png_alloc_size_t size) {
-  skr_png_guard *guard = png_get_mem_ptr(png);
-  void *block = skr_alloc(guard->env, size, 1);
+  skr_png_errors *errors = png_get_mem_ptr(png);
+  void *block = skr_alloc(errors->env, size, 1);
   if (!block)
-    guard->status = skr_memory_failure(guard->env);
+    errors->status = skr_memory_failure(errors->env);
   return block;
 }
 
@@ -34,12 +34,12 @@ static png_structp without_size_limit(png_structp png) {
   return png;
 }
 
-png_structp skr_png_create_reader(skr_png_guard *guard) {
-  return without_size_limit(png_create_read_struct_2(PNG_LIBPNG_VER_STRING, guard, on_error,
-                                                     on_warning, guard, allocate, release));
+png_structp skr_png_create_reader(skr_png_errors *errors) {
+  return without_size_limit(png_create_read_struct_2(PNG_LIBPNG_VER_STRING, errors, on_error,
+                                                     on_warning, errors, allocate, release));
 }
 
-png_structp skr_png_create_writer(skr_png_guard *guard) {
-  return without_size_limit(png_create_write_struct_2(PNG_LIBPNG_VER_STRING, guard, on_error,
-                                                      on_warning, guard, allocate, release));
+png_structp skr_png_create_writer(skr_png_errors *errors) {
+  return without_size_limit(png_create_write_struct_2(PNG_LIBPNG_VER_STRING, errors, on_error,
+                                                      on_warning, errors, allocate, release));
 }

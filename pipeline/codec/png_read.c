@@ -14,7 +14,8 @@ static const png_byte chunk_names[KIND_COUNT][5] = {"cICP", "iCCP", "sRGB", "gAM
 
 // ---- Colours
 
-// The numbers are those of ITU-T H.273. High dynamic range is not supported.
+// The cICP chunk names the primaries and the transfer curve by their numbers in ITU-T H.273. High
+// dynamic range is not supported.
 static bool read_code_points(const png_unknown_chunk *chunk, skr_colors *colors) {
   static const skr_primaries bt2020 = {
       {{0.3127, 0.329}, {0.708, 0.292}, {0.17, 0.797}, {0.131, 0.046}}};
@@ -57,6 +58,7 @@ static skr_status read_profile(skr_env *env, const png_unknown_chunk *chunk, skr
   return result == Z_MEM_ERROR ? skr_fail(env, SKR_ERROR_MEMORY, "out of memory") : status;
 }
 
+// PNG stores its fractions as multiples of 1/100,000.
 static double fixed_point(const png_unknown_chunk *chunk, size_t index) {
   return png_get_uint_32(chunk->data + 4 * index) / 1e5;
 }
@@ -141,26 +143,26 @@ static skr_status read_picture(png_structp png, png_infop info, skr_reading *rea
   return reading->rows ? read_rows(png, info, reading->rows) : SKR_OK;
 }
 
-static void read_guarded(skr_png_guard *guard, png_structp png, png_infop info,
-                         skr_reading *reading) {
+static void read_or_catch(skr_png_errors *errors, png_structp png, png_infop info,
+                          skr_reading *reading) {
   if (setjmp(png_jmpbuf(png)))
     return;
   const skr_status status = read_picture(png, info, reading);
   if (status != SKR_OK) // or else libpng may have dropped a chunk for lack of memory
-    guard->status = status;
+    errors->status = status;
 }
 
 skr_status skr_png_read(skr_reading *reading) {
-  skr_png_guard guard = {.env = reading->env, .status = SKR_OK};
+  skr_png_errors errors = {.env = reading->env, .status = SKR_OK};
   skr_byte_stream stream = {.next = reading->bytes, .left = reading->size};
-  png_structp png = skr_png_create_reader(&guard);
+  png_structp png = skr_png_create_reader(&errors);
   png_infop info = png_create_info_struct(png);
   if (info) {
     png_set_read_fn(png, &stream, read_bytes);
-    read_guarded(&guard, png, info, reading);
+    read_or_catch(&errors, png, info, reading);
   } else {
-    guard.status = skr_memory_failure(reading->env);
+    errors.status = skr_memory_failure(reading->env);
   }
   png_destroy_read_struct(&png, &info, NULL);
-  return guard.status;
+  return errors.status;
 }

@@ -17,13 +17,13 @@
 #define SPECIALISED static inline __attribute__((always_inline))
 
 enum {
-  BYTES_PER_RUN = 64, // of scanlines; with shorter runs ISA-L is faster
-  GROUP = 16,         // pixels that are examined at once
-  SPARE_RUNS = 2 * GROUP + 8,
-  TOKENS_PER_RUN = 10, // at most, besides two for each whole longest match
-  SMALLEST_STRIP = 16 << 10,
-  LARGEST_STRIP = (UINT16_MAX - SPARE_RUNS) * BYTES_PER_RUN,
-  HASH_BITS = 12,
+  BYTES_PER_RUN = 64,         // of scanlines; with shorter runs ISA-L is faster
+  GROUP = 16,                 // pixels that are examined at once
+  SPARE_RUNS = 2 * GROUP + 8, // found past the limit before that is checked, and the end marks
+  TOKENS_PER_RUN = 10,        // at most, besides two for each whole longest match
+  SMALLEST_STRIP = 16 << 10,  // below this, the runs would not fit the scratch memory
+  LARGEST_STRIP = (UINT16_MAX - SPARE_RUNS) * BYTES_PER_RUN, // runs are numbered in 16 bits
+  HASH_BITS = 12, // both tables stay in the level 1 cache
   ADLER_BASE = 65521,
 };
 
@@ -39,13 +39,13 @@ _Static_assert((SMALLEST_STRIP / BYTES_PER_RUN + SPARE_RUNS) *
                    SMALLEST_STRIP,
                "the runs and their tokens fit where the scanlines would");
 
-typedef struct coder {
+typedef struct run_matcher {
   run *runs; // three more follow the last, and start where it ends
   uint32_t count;
   skr_block block;
   // The latest run with a value, and the latest that began three values.
   uint16_t by_one[1 << HASH_BITS], by_three[1 << HASH_BITS];
-} coder;
+} run_matcher;
 
 static inline uint32_t size_of(const run *own) {
   return own[1].start - own->start;
@@ -53,6 +53,7 @@ static inline uint32_t size_of(const run *own) {
 
 // ---- Finding the runs
 
+// The kept channels of a pixel. Gray with alpha takes blue as its gray.
 SPECIALISED uint32_t value_of(const uint8_t *pixel, uint32_t channels) {
   uint32_t rgba = 0;
   memcpy(&rgba, pixel, sizeof rgba);
@@ -60,7 +61,8 @@ SPECIALISED uint32_t value_of(const uint8_t *pixel, uint32_t channels) {
                        : skr_little_endian_32(rgba) & UINT32_MAX >> (32 - 8 * channels);
 }
 
-// A bit for each of the next pixels, up to GROUP, that differs from the one before it.
+// A bit for each of the next pixels, up to GROUP, that differs from the one before it. With SSE2,
+// four comparisons of four pixels are packed down to a byte for each pixel, and those to bits.
 static inline uint32_t find_changes(const uint8_t *pixel, uint32_t pixels_left) {
 #ifdef __SSE2__
   if (pixels_left >= GROUP) {
@@ -79,8 +81,9 @@ static inline uint32_t find_changes(const uint8_t *pixel, uint32_t pixels_left) 
   return changes;
 }
 
-// Gives up as soon as the rows so far have had twice their share of the runs.
-SPECIALISED bool find_runs(coder *self, const skr_pixels *rows, uint32_t channels, size_t size) {
+// Gives up as soon as the rows so far have had twice the runs that their bytes allow.
+SPECIALISED bool find_runs(run_matcher *self, const skr_pixels *rows, uint32_t channels,
+                           size_t size) {
   const uint32_t width = rows->width;
   run *next = self->runs;
   uint32_t start = 0;
@@ -90,28 +93,29 @@ SPECIALISED bool find_runs(coder *self, const skr_pixels *rows, uint32_t channel
         self->runs + SKR_MIN(2 * (start + (size_t)width * channels), size) / BYTES_PER_RUN;
     if (next > limit)
       return false;
-    *next++ = (run){SKR_PNG_NONE, start++};
-    *next++ = (run){value_of(row, channels), start};
+    *next++ = (run){.value = SKR_PNG_NONE, .start = start++};
+    *next++ = (run){.value = value_of(row, channels), .start = start};
     for (uint32_t x = 1; x < width; x += GROUP) {
       uint32_t changes = find_changes(row + (size_t)x * 4, width - x);
       if (changes && next > limit)
         return false;
       for (; changes; changes &= changes - 1) {
         const uint32_t at = x + (uint32_t)__builtin_ctz(changes);
-        *next++ = (run){value_of(row + (size_t)at * 4, channels), start + at * channels};
+        *next++ = (run){.value = value_of(row + (size_t)at * 4, channels),
+                        .start = start + at * channels};
       }
     }
   }
   self->count = (uint32_t)(next - self->runs);
-  next[0] = next[1] = next[2] = (run){0, start};
+  next[0] = next[1] = next[2] = (run){.start = start};
   return true;
 }
 
 // Adler-32 is the sum of the bytes, and their sum weighted by their distance from the end. Over a
 // run the weights are an arithmetic series.
-SPECIALISED uint32_t checksum(const coder *self, uint32_t channels) {
+SPECIALISED uint32_t checksum(const run_matcher *self, uint32_t channels) {
   const uint64_t end = self->runs[self->count].start;
-  uint64_t plain = 1;
+  uint64_t plain = SKR_ADLER_START;
   uint64_t twice_weighted = 2 * end;
   for (const run *own = self->runs; own < self->runs + self->count; own++) {
     const uint64_t pixels = size_of(own) / channels;
@@ -127,12 +131,14 @@ SPECIALISED uint32_t checksum(const coder *self, uint32_t channels) {
 
 // ---- Matching them
 
+// Whether `earlier` has the same pixel, and lies before `own` within deflate's window.
 static inline bool can_copy(const run *own, const run *earlier) {
   return earlier->value == own->value && own->start - earlier->start - 1 < SKR_FARTHEST_MATCH;
 }
 
-// Notes a run, and returns an earlier one that may be like it.
-static inline const run *remember(coder *self, uint32_t index) {
+// Enters a run in the two hash tables, and returns an earlier one that may match it. One that
+// begins the same three colours is preferred: it is likely the same edge in the row above.
+static inline const run *find_candidate(run_matcher *self, uint32_t index) {
   const run *own = &self->runs[index];
   const uint32_t of_one = own->value * 0x9e3779b1U;
   const uint32_t of_three = ((of_one + own[1].value) * 0x85ebca6bU + own[2].value) * 0xc2b2ae35U;
@@ -147,7 +153,8 @@ static inline const run *remember(coder *self, uint32_t index) {
 
 // Copies from the end of the earlier run, and on through the runs that follow both alike. Returns
 // how many bytes that covers.
-SPECIALISED uint32_t copy_runs(coder *self, const run *own, const run *earlier, uint32_t channels) {
+SPECIALISED uint32_t copy_runs(run_matcher *self, const run *own, const run *earlier,
+                               uint32_t channels) {
   uint32_t length = SKR_MIN(size_of(own), size_of(earlier));
   const uint32_t distance = own->start - (earlier[1].start - length);
   bool in_step = length == size_of(own);
@@ -177,15 +184,16 @@ SPECIALISED void finish_run(skr_block *block, const run *own, uint32_t done, uin
   }
 }
 
+// `covered` is how far the tokens have come in the scanlines. A match may reach into later runs.
 SPECIALISED bool deflate_runs(const skr_pixels *rows, uint32_t channels, run *runs,
                               skr_deflate_piece *piece) {
-  coder self = {.runs = runs};
+  run_matcher self = {.runs = runs};
   if (!find_runs(&self, rows, channels, piece->from_size))
     return false;
   self.block.tokens = self.block.next = (skr_token *)(runs + self.count + 3);
   for (uint32_t i = 0, covered = 0; i < self.count; i++) {
     const run *own = &runs[i];
-    const run *earlier = remember(&self, i);
+    const run *earlier = find_candidate(&self, i);
     if (covered == own->start && can_copy(own, earlier))
       covered += copy_runs(&self, own, earlier, channels);
     finish_run(&self.block, own, covered - own->start, channels);

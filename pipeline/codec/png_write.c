@@ -22,9 +22,11 @@ enum {
   STRIP_PIXELS = 1 << 16, // with the compressor's tables, this fits a level 2 cache of 512 KiB
   BAND_ROWS = 32,         // bands are multiples of this, and a strip that divides it needs no copy
   SMALL_STRIP_PIXELS = 1 << 14, // below this, starting afresh in each strip costs too many bytes
-  FEWEST_STRIP_ROWS = 4,
-  SLOTS_PER_WORKER = 8,
+  FEWEST_STRIP_ROWS = 4,        // deflate finds most of its matches in the rows above
+  SLOTS_PER_WORKER = 8,         // threads wait for each other after so many strips each
 };
+
+static const double METRES_PER_INCH = 0.0254;
 
 // A compressed strip on its way to the file.
 typedef struct slot {
@@ -34,7 +36,7 @@ typedef struct slot {
 
 typedef struct png_writer {
   skr_encoder *encoder;
-  skr_png_guard guard;
+  skr_png_errors errors;
   png_structp png;
   png_infop info;
   uint32_t channels, strip_rows;
@@ -72,13 +74,13 @@ static skr_status write_header(png_writer *self) {
                                     [4] = PNG_COLOR_TYPE_RGB_ALPHA};
   skr_encoder *encoder = self->encoder;
   if (setjmp(png_jmpbuf(self->png)))
-    return self->guard.status;
+    return self->errors.status;
   png_set_write_fn(self->png, encoder, emit, flush_nothing);
   png_set_IHDR(self->png, self->info, encoder->width, encoder->height, 8,
                color_types[self->channels], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE,
                PNG_FILTER_TYPE_BASE);
   png_set_sRGB(self->png, self->info, PNG_sRGB_INTENT_PERCEPTUAL);
-  const png_uint_32 per_metre = (png_uint_32)lround(encoder->options.dpi / 0.0254);
+  const png_uint_32 per_metre = (png_uint_32)lround(encoder->options.dpi / METRES_PER_INCH);
   if (per_metre)
     png_set_pHYs(self->png, self->info, per_metre, per_metre, PNG_RESOLUTION_METER);
   png_write_info(self->png, self->info);
@@ -101,6 +103,7 @@ static void write_piece(png_writer *self, const skr_deflate_piece *piece, bool f
   png_write_chunk_end(self->png);
 }
 
+// Strips must be written in order, so this stops at the first that is not compressed yet.
 static void write_ready_strips(png_writer *self) {
   skr_encoder *encoder = self->encoder;
   for (; self->strips_written < self->strips && encoder->status == SKR_OK; self->strips_written++) {
@@ -123,6 +126,7 @@ static skr_pixels rows_of(const skr_pixels *pixels, uint32_t first, uint32_t mos
   return part;
 }
 
+// Compresses the strip roughly under each filter, and returns the one that gave the fewest bytes.
 static skr_png_filter try_filters(png_writer *self, uint32_t worker, const skr_png_strip *strip,
                                   uint8_t *lines, skr_deflate_piece *piece) {
   static const skr_png_filter filters[] = {SKR_PNG_NONE, SKR_PNG_SUB, SKR_PNG_UP, SKR_PNG_PAETH};
@@ -141,7 +145,8 @@ static skr_png_filter try_filters(png_writer *self, uint32_t worker, const skr_p
 
 static void compress_strip(png_writer *self, uint32_t index, uint32_t worker) {
   const uint32_t first = index * self->strip_rows;
-  skr_png_strip strip = {rows_of(&self->batch, first, self->strip_rows), NULL, self->channels};
+  skr_png_strip strip = {.rows = rows_of(&self->batch, first, self->strip_rows),
+                         .channels = self->channels};
   if (first)
     strip.above = skr_pixels_row(&self->batch, first - 1);
   else if (self->rows_done)
@@ -149,11 +154,11 @@ static void compress_strip(png_writer *self, uint32_t index, uint32_t worker) {
 
   uint8_t *lines = self->lines + worker * self->lines_size;
   skr_deflate_piece *piece = &self->slots[index].piece;
-  *piece = (skr_deflate_piece){.from = lines,
-                       .from_size =
-                           strip.rows.height * skr_png_line_size(strip.rows.width, self->channels),
-                       .last = self->rows_done + first + strip.rows.height == self->encoder->height,
-                       .to = self->packed + index * self->slot_size};
+  *piece = (skr_deflate_piece){
+      .from = lines,
+      .from_size = strip.rows.height * skr_png_line_size(strip.rows.width, self->channels),
+      .last = self->rows_done + first + strip.rows.height == self->encoder->height,
+      .to = self->packed + index * self->slot_size};
   const bool best = self->encoder->options.compression == SKR_COMPRESSION_BEST;
   const skr_png_filter filter =
       best ? try_filters(self, worker, &strip, lines, piece) : skr_png_guess_filter(&strip);
@@ -195,7 +200,8 @@ static skr_status encode_batch(png_writer *self, skr_pixels rows) {
 static skr_status hold_rows(png_writer *self, skr_pixels rows) {
   skr_pixels *waiting = &self->waiting;
   if (!waiting->data) {
-    *waiting = (skr_pixels){NULL, (size_t)rows.width * 4, rows.width, 0, SKR_FORMAT_RGBA};
+    *waiting = (skr_pixels){
+        .stride = (size_t)rows.width * 4, .width = rows.width, .format = SKR_FORMAT_RGBA};
     waiting->data = skr_alloc(self->encoder->env, self->strip_rows, waiting->stride);
     if (!waiting->data)
       return skr_memory_failure(self->encoder->env);
@@ -210,7 +216,9 @@ static skr_status hold_rows(png_writer *self, skr_pixels rows) {
   return encode_batch(self, whole);
 }
 
-static skr_status take(skr_encoder *encoder, const skr_pixels *rows) {
+// Whole strips are compressed straight from the caller's rows. Only those of a strip that two bands
+// share are copied.
+static skr_status write_rows(skr_encoder *encoder, const skr_pixels *rows) {
   png_writer *self = encoder->state;
   for (uint32_t y = 0; y < rows->height;) {
     skr_pixels part = rows_of(rows, y, self->slot_count * self->strip_rows);
@@ -229,6 +237,7 @@ static skr_status take(skr_encoder *encoder, const skr_pixels *rows) {
 
 // ---- Beginning and end
 
+// A power of two, so that it divides a band or is a multiple of one.
 static uint32_t choose_strip_rows(uint64_t width, uint32_t height) {
   uint32_t rows = BAND_ROWS;
   while (rows > FEWEST_STRIP_ROWS && rows * width > STRIP_PIXELS)
@@ -250,7 +259,8 @@ static skr_status allocate_buffers(png_writer *self) {
   // A picture of one strip need not ask how many threads there are.
   self->workers = strips > 1 ? SKR_MIN(strips, skr_thread_count(env)) : 1;
   self->slot_count = SKR_MIN(strips, self->workers * SLOTS_PER_WORKER);
-  self->lines_size = (strip_size + skr_png_filter_slack(encoder->width) + 63) / 64 * 64;
+  self->lines_size =
+      (strip_size + skr_png_filter_slack(encoder->width) + 63) / 64 * 64; // in cache lines
   self->slot_size = skr_deflate_bound(strip_size);
   self->slots = skr_alloc(env, self->slot_count, sizeof *self->slots);
   self->above = skr_alloc(env, encoder->width, 4);
@@ -265,11 +275,11 @@ static skr_status allocate_buffers(png_writer *self) {
 static skr_status begin(skr_encoder *encoder) {
   png_writer *self = encoder->state;
   self->encoder = encoder;
-  self->guard.env = encoder->env;
-  self->adler = 1;
+  self->errors.env = encoder->env;
+  self->adler = SKR_ADLER_START;
   self->channels = (encoder->options.gray ? 1 : 3) + !encoder->options.opaque;
   self->strip_rows = choose_strip_rows(encoder->width, encoder->height);
-  self->png = skr_png_create_writer(&self->guard);
+  self->png = skr_png_create_writer(&self->errors);
   self->info = png_create_info_struct(self->png);
   if (!self->info)
     return skr_memory_failure(encoder->env);
@@ -293,5 +303,11 @@ static void end(skr_encoder *encoder) {
   skr_free(self->lines);
 }
 
-const skr_writer skr_png_writer = {"PNG", "image/png", PNG_UINT_31_MAX, sizeof(png_writer),
-                                   begin, take,        finish,          end};
+const skr_writer skr_png_writer = {.name = "PNG",
+                                   .media_type = "image/png",
+                                   .longest_side = PNG_UINT_31_MAX,
+                                   .state_size = sizeof(png_writer),
+                                   .begin = begin,
+                                   .write_rows = write_rows,
+                                   .finish = finish,
+                                   .end = end};

@@ -18,9 +18,9 @@ static skr_status begin(skr_encoder *encoder) {
   return self->argb ? SKR_OK : skr_memory_failure(encoder->env);
 }
 
-static skr_status take(skr_encoder *encoder, const skr_pixels *rows) {
+static skr_status write_rows(skr_encoder *encoder, const skr_pixels *rows) {
   const webp_writer *self = encoder->state;
-  uint32_t *to = self->argb + (size_t)encoder->rows_taken * encoder->width;
+  uint32_t *to = self->argb + (size_t)encoder->rows_written * encoder->width;
   for (uint32_t y = 0; y < rows->height; y++) {
     const uint8_t *from = skr_pixels_row(rows, y);
     for (uint32_t x = 0; x < rows->width; x++, from += 4)
@@ -87,5 +87,11 @@ static void end(skr_encoder *encoder) {
   skr_free(((webp_writer *)encoder->state)->argb);
 }
 
-const skr_writer skr_webp_writer = {
-    "WebP", "image/webp", WEBP_MAX_DIMENSION, sizeof(webp_writer), begin, take, finish, end};
+const skr_writer skr_webp_writer = {.name = "WebP",
+                                    .media_type = "image/webp",
+                                    .longest_side = WEBP_MAX_DIMENSION,
+                                    .state_size = sizeof(webp_writer),
+                                    .begin = begin,
+                                    .write_rows = write_rows,
+                                    .finish = finish,
+                                    .end = end};

@@ -25,7 +25,8 @@ static const skr_attribute *source_of(const skr_node *node) {
 }
 
 // Turns the failure to read an image into a warning.
-static skr_status excuse(skr_svg *svg, const skr_node *node, const char *href, skr_status status) {
+static skr_status warn_if_broken(skr_svg *svg, const skr_node *node, const char *href,
+                                 skr_status status) {
   if (status != SKR_ERROR_INPUT)
     return status;
   skr_tree_warn(svg->tree, node, "the image \"%.*s\" is left out: %s",
@@ -138,7 +139,7 @@ static skr_status load_document(skr_svg *svg, const skr_node *node, const char *
   }
   skr_svg_close(inner);
   status = skr_excursion_end(&excursion, status);
-  return opened ? status : excuse(svg, node, href, status);
+  return opened ? status : warn_if_broken(svg, node, href, status);
 }
 
 static skr_status load(skr_svg *svg, const skr_node *node, const char *href, skr_point port,
@@ -148,7 +149,7 @@ static skr_status load(skr_svg *svg, const skr_node *node, const char *href, skr
   if (!bytes.data)
     return SKR_OK;
   return is_document(bytes) ? load_document(svg, node, href, bytes, port, link)
-                            : excuse(svg, node, href, load_raster(svg, bytes, link));
+                            : warn_if_broken(svg, node, href, load_raster(svg, bytes, link));
 }
 
 // Elements with the same href share what it holds.

@@ -7,7 +7,7 @@ static void *reallocate(FT_Memory memory, long old_size, long size, void *block)
   (void)old_size;
   skr_font_libraries *libraries = memory->user;
   void *moved = skr_realloc(libraries->env, block, (size_t)size, 1);
-  libraries->starved |= !moved;
+  libraries->out_of_memory |= !moved;
   return moved;
 }
 
@@ -21,9 +21,9 @@ static void release(FT_Memory memory, void *block) {
 }
 
 skr_status skr_check_freetype(skr_font_libraries *libraries) {
-  if (!libraries->starved)
+  if (!libraries->out_of_memory)
     return SKR_OK;
-  libraries->starved = false;
+  libraries->out_of_memory = false;
   return skr_memory_failure(libraries->env);
 }
 
@@ -31,9 +31,10 @@ skr_status skr_font_libraries_open(skr_font_libraries *libraries) {
   if (libraries->freetype)
     return SKR_OK;
   libraries->unicode = hb_unicode_funcs_get_default();
-  libraries->memory = (struct FT_MemoryRec_){libraries, allocate, release, reallocate};
+  libraries->memory = (struct FT_MemoryRec_){
+      .user = libraries, .alloc = allocate, .free = release, .realloc = reallocate};
   if (FT_New_Library(&libraries->memory, &libraries->freetype))
-    libraries->starved = true;
+    libraries->out_of_memory = true;
   else
     FT_Add_Default_Modules(libraries->freetype);
   const skr_status status = skr_check_freetype(libraries);

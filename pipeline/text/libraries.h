@@ -20,7 +20,7 @@ typedef struct skr_font_libraries {
   skr_env *env;
   FT_Library freetype; // NULL until the libraries are open
   struct FT_MemoryRec_ memory;
-  bool starved; // an allocation of FreeType's has failed
+  bool out_of_memory; // an allocation of FreeType's has failed
   hb_unicode_funcs_t *unicode;
 } skr_font_libraries;
 

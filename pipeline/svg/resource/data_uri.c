@@ -24,11 +24,13 @@ static const uint8_t sextets[128] = {
 #undef B
 #undef X
 
+// A byte beyond ASCII has the bit of INVALID itself.
 static uint32_t sextet(uint8_t c) {
   return sextets[c & 127] | (c & INVALID);
 }
 
-// Blanks may stand anywhere, and the padding may be missing. `out` may be `text`.
+// Blanks may stand anywhere, and the padding may be missing. `out` may be `text`. Four clean digits
+// in a row are decoded at once; anything else goes a digit at a time through `bits`.
 static bool decode_base64(const uint8_t *text, size_t length, uint8_t *out, size_t *size) {
   const uint8_t *end = text + length;
   while (end > text && (end[-1] == '=' || sextet(end[-1]) == BLANK))
@@ -67,6 +69,7 @@ bool skr_is_data_uri(const char *url, size_t length) {
   return length >= 5 && strncasecmp(url, "data:", 5) == 0;
 }
 
+// Whether the media type ends in ";base64", with any spaces around the word.
 static bool says_base64(const char *start, const char *end) {
   while (end > start && end[-1] == ' ')
     end--;

@@ -10,16 +10,19 @@
 #include <string.h>
 #include <strings.h>
 
+enum { PIPE_BYTES = 64 << 10 }; // the first guess at the size of what has none: a full pipe
+
 static skr_status fail_to_read(skr_env *env, const char *path) {
   return skr_fail(env, SKR_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
 }
 
-// `expected` is only a hint, since a pipe has no size and a file may grow.
+// `expected` is only a hint, since a pipe has no size and a file may grow. There is always room for
+// two more bytes: one for the read that finds the end, and one for the closing zero.
 static skr_status read_all(skr_env *env, int file, const char *path, size_t expected,
                            skr_bytes *bytes) {
   SKR_ARRAY(uint8_t) buffer = {0};
   skr_status status = skr_check_limit(env, SKR_LIMIT_INPUT_BYTES, expected);
-  for (size_t room = expected + 2; status == SKR_OK; room = 2) {
+  for (size_t room = SKR_MIN(expected, SIZE_MAX - 2) + 2; status == SKR_OK; room = 2) {
     status = skr_array_reserve(env, &buffer, room);
     if (status != SKR_OK)
       break;
@@ -27,7 +30,7 @@ static skr_status read_all(skr_env *env, int file, const char *path, size_t expe
         skr_os_read(file, buffer.items + buffer.count, buffer.capacity - buffer.count - 1);
     if (got == 0) {
       buffer.items[buffer.count] = 0;
-      *bytes = (skr_bytes){buffer.items, buffer.count};
+      *bytes = (skr_bytes){.data = buffer.items, .size = buffer.count};
       return SKR_OK;
     }
     if (got < 0) {
@@ -48,12 +51,13 @@ skr_status skr_read_document_file(skr_env *env, const char *path, skr_bytes *byt
     return fail_to_read(env, path);
   skr_file_info info;
   const bool sized = skr_os_file_info(file, &info) && info.kind == SKR_FILE_REGULAR;
-  const skr_status status = read_all(env, file, path, sized ? (size_t)info.size : 65536, bytes);
+  const skr_status status =
+      read_all(env, file, path, sized ? (size_t)info.size : PIPE_BYTES, bytes);
   skr_os_close(file);
   return status;
 }
 
-// `path` has no links in it.
+// `path` has no links in it. Only the root, of length 1, ends in a slash.
 static bool lies_under(const char *path, const char *folder) {
   char real[SKR_PATH_BYTES];
   if (!folder || !skr_os_real_path(folder, real))
@@ -100,11 +104,11 @@ static bool find_file(const skr_document_options *options, const char *url,
 static const char *local_path(const char *url) {
   static const char scheme[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-.";
   if (strncasecmp(url, "file://localhost/", 17) == 0)
-    return url + 16;
+    return url + strlen("file://localhost");
   if (strncasecmp(url, "file:///", 8) == 0)
-    return url + 7;
+    return url + strlen("file://");
   if (strncasecmp(url, "file:", 5) == 0)
-    url += 5;
+    url += strlen("file:");
   else if (url[strspn(url, scheme)] == ':')
     return NULL;
   return url[0] == '/' && url[1] == '/' ? NULL : url;
@@ -154,7 +158,7 @@ static skr_status load_data_uri(skr_env *env, const char *url, size_t length, sk
   size_t size = 0;
   if (skr_decode_data_uri(url, length, data, &size)) {
     data[size] = 0;
-    *bytes = (skr_bytes){data, size};
+    *bytes = (skr_bytes){.data = data, .size = size};
   } else {
     skr_free(data);
     *fault = "is a malformed data URI";
@@ -172,7 +176,7 @@ static skr_status load_named(skr_env *env, const skr_document_options *options, 
   uint8_t *data = skr_duplicate(env, size ? supplied : "", size);
   if (!data)
     return skr_memory_failure(env);
-  *bytes = (skr_bytes){data, size};
+  *bytes = (skr_bytes){.data = data, .size = size};
   return SKR_OK;
 }
 
