@@ -4,6 +4,7 @@
 #include "svg/foreign.h"
 #include "svg/omissions.h"
 #include "svg/text/text.h"
+#include "xml/source.h"
 
 #include <string.h>
 
@@ -26,10 +27,23 @@ skr_status skr_svg_load(skr_svg *svg, const skr_node *origin, const char *url, s
 static skr_status load_sheet(void *user, const skr_node *origin, const char *url, void **bytes,
                              size_t *size) {
   skr_bytes loaded = {0};
-  const skr_status status = skr_svg_load(user, origin, url, &loaded);
-  *bytes = loaded.data;
-  *size = loaded.size;
-  return status;
+  skr_svg *svg = user;
+  SKR_TRY(skr_svg_load(svg, origin, url, &loaded));
+  if (!loaded.data)
+    return SKR_OK;
+  // A sheet may be saved in UTF-16 too, and says so in the same way as a document.
+  skr_xml_source sheet = {.text = (char *)loaded.data, .size = loaded.size};
+  const skr_status status = skr_xml_decode(svg->env, &sheet);
+  if (status != SKR_OK) {
+    skr_free(sheet.text);
+    if (status != SKR_ERROR_INPUT)
+      return status;
+    skr_tree_warn(svg->tree, origin, "\"%.200s\" is left out: %s", url, svg->env->message);
+    return SKR_OK;
+  }
+  *bytes = sheet.text;
+  *size = sheet.size;
+  return SKR_OK;
 }
 
 static skr_status begin_styles(skr_svg *svg) {

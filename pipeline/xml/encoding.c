@@ -1,8 +1,9 @@
-// Finding a document's encoding, and converting it to UTF-8.
+// Turns a document's bytes into UTF-8. XML itself says what the encoding is, by the first bytes or
+// else by the declaration; iconv does the rest. Nothing is guessed, and a byte that is not valid is
+// an error.
 #include "xml/source.h"
 
 #include "base/scan.h"
-#include "base/utf8.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -12,20 +13,21 @@ typedef SKR_ARRAY(char) bytes;
 
 enum { LABEL_SIZE = 40 };
 
-// The name that iconv knows for a wide encoding, told by a byte order mark or by the zeros in the
-// first character. NULL for any other.
+// A byte order mark, or the zeros around the first "<" or blank, as in appendix F of XML. NULL for
+// an encoding in which ASCII has single bytes.
 static const char *wide_encoding(const skr_xml_source *source) {
-  const unsigned char *b = (const unsigned char *)source->text;
-  if (source->size < 4)
-    return NULL;
-  const bool little_mark = b[0] == 0xff && b[1] == 0xfe;
-  const bool little_ascii = (b[0] == '<' || skr_is_blank((char)b[0])) && b[1] == 0;
-  if (little_mark || little_ascii)
-    return b[2] == 0 && b[3] == 0 ? "UTF-32LE" : "UTF-16LE";
-  if (b[0] == 0 && b[1] == 0 && ((b[2] == 0xfe && b[3] == 0xff) || (b[2] == 0 && b[3] == '<')))
-    return "UTF-32BE";
-  const bool big_ascii = b[0] == 0 && (b[1] == '<' || skr_is_blank((char)b[1]));
-  return (b[0] == 0xfe && b[1] == 0xff) || big_ascii ? "UTF-16BE" : NULL;
+  static const struct {
+    char start[5], size, encoding[9];
+  } signatures[] = {
+      {"\xff\xfe\0\0", 4, "UTF-32LE"}, {"\0\0\xfe\xff", 4, "UTF-32BE"}, {"<\0\0\0", 4, "UTF-32LE"},
+      {"\0\0\0<", 4, "UTF-32BE"},      {"\xff\xfe", 2, "UTF-16LE"},     {"\xfe\xff", 2, "UTF-16BE"},
+      {"<\0", 2, "UTF-16LE"},          {"\0<", 2, "UTF-16BE"},          {"\r\0", 2, "UTF-16LE"},
+      {"\0\r", 2, "UTF-16BE"},         {"\n\0", 2, "UTF-16LE"},         {"\0\n", 2, "UTF-16BE"},
+      {" \0", 2, "UTF-16LE"},          {"\0 ", 2, "UTF-16BE"}};
+  for (size_t i = 0; source->size >= 4 && i < SKR_COUNT_OF(signatures); i++)
+    if (memcmp(source->text, signatures[i].start, (size_t)signatures[i].size) == 0)
+      return signatures[i].encoding;
+  return NULL;
 }
 
 // Browsers read several labels as the larger Windows encoding that files so labelled really use.
@@ -76,7 +78,7 @@ static void read_prologue(skr_xml_source *source, char label[LABEL_SIZE]) {
   at += 8 + strspn(at + 8, " \t\r\n=\"'");
   size_t size = 0;
   for (; size < LABEL_SIZE - 1; size++) {
-    label[size] = (char)(at[size] >= 'A' && at[size] <= 'Z' ? at[size] + 32 : at[size]);
+    label[size] = skr_lower(at[size]);
     if (!is_label_character(label[size]))
       break;
   }
@@ -91,37 +93,38 @@ static bool is_ascii(const skr_xml_source *source) {
   return seen < 0x80 && !memchr(source->text, 0x1b, source->size);
 }
 
-// Bytes that mean nothing become U+FFFD, `unit` of them at a time.
-static skr_status run_converter(skr_env *env, iconv_t converter, const skr_xml_source *source,
-                                size_t unit, bytes *out) {
+static skr_status run_converter(skr_env *env, iconv_t converter, const char *encoding,
+                                const skr_xml_source *source, bytes *out) {
   char *in = source->text;
-  size_t left = source->size;
-  do {
-    SKR_TRY(skr_array_reserve(env, out, left / unit + 16));
+  for (size_t left = source->size; left > 0;) {
+    SKR_TRY(skr_check_clock(env));
+    SKR_TRY(skr_array_reserve(env, out, left + 16));
     char *next = out->items + out->count;
-    size_t room = out->capacity - out->count - 4;
-    if (iconv(converter, &in, &left, &next, &room) == (size_t)-1 && errno != E2BIG) {
-      next += skr_utf8_put(next, SKR_REPLACEMENT_CHARACTER);
-      const size_t skipped = SKR_MIN(unit, left);
-      in += skipped;
-      left -= skipped;
-    }
+    size_t room = out->capacity - out->count - 1;
+    const bool invalid = iconv(converter, &in, &left, &next, &room) == (size_t)-1 && errno != E2BIG;
     *next = 0;
     out->count = (size_t)(next - out->items);
-    SKR_TRY(skr_check_clock(env));
-  } while (left > 0);
-  // Some converters hold a letter back in case an accent follows; a document ends in none.
+    // A zero byte after the last wide character is the end of a C string.
+    if (invalid && left < 4 && memcmp(in, "\0\0\0", left) == 0)
+      break;
+    if (invalid)
+      return skr_fail(
+          env, SKR_ERROR_INPUT,
+          "a byte in line %u is not valid %s: save the file as UTF-8, or declare its true encoding",
+          skr_xml_position(&(skr_xml_source){out->items, out->count, 0}, out->count).line,
+          encoding);
+  }
   return SKR_OK;
 }
 
-static skr_status convert(skr_env *env, skr_xml_source *source, const char *encoding, size_t unit) {
+static skr_status convert(skr_env *env, skr_xml_source *source, const char *encoding) {
   iconv_t converter = iconv_open("UTF-8", encoding);
   if ((intptr_t)converter == -1 && errno != EINVAL)
     return skr_fail(env, SKR_ERROR_MEMORY, "out of memory for the encoding \"%s\"", encoding);
   if ((intptr_t)converter == -1)
     return skr_fail(env, SKR_ERROR_INPUT, "the encoding \"%s\" is unknown", encoding);
   bytes out = {0};
-  const skr_status status = run_converter(env, converter, source, unit, &out);
+  const skr_status status = run_converter(env, converter, encoding, source, &out);
   (void)iconv_close(converter);
   if (status != SKR_OK) {
     skr_free(out.items);
@@ -134,15 +137,14 @@ static skr_status convert(skr_env *env, skr_xml_source *source, const char *enco
 
 skr_status skr_xml_decode(skr_env *env, skr_xml_source *source) {
   char label[LABEL_SIZE];
-  const char *wide = wide_encoding(source);
-  if (wide) {
-    SKR_TRY(convert(env, source, wide, wide[4] == '3' ? 4 : 2));
-  } else {
+  const char *encoding = wide_encoding(source);
+  if (!encoding) {
     read_prologue(source, label);
-    const char *encoding = encoding_for(label);
-    if (encoding && !is_ascii(source))
-      SKR_TRY(convert(env, source, encoding, 1));
+    encoding = encoding_for(label);
+    encoding = encoding && !is_ascii(source) ? encoding : NULL;
   }
+  if (encoding)
+    SKR_TRY(convert(env, source, encoding));
   // Programs that write out a C string or a whole buffer leave zeros at the end.
   while (source->size > 0 && source->text[source->size - 1] == 0)
     source->size--;

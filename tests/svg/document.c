@@ -162,8 +162,26 @@ static void one_element_is_drawn_in_place_by_another_context(void **state) {
   assert_draws_like(&drawn, "<path d='M8 40h4v4H8' fill='blue'/>", "one element");
 }
 
+static bool supply_wide_sheet(void *user, const char *url, const void **bytes, size_t *size) {
+  static const char sheet[] = "\xfe\xff\0*\0{\0f\0i\0l\0l\0:\0b\0l\0u\0e\0}";
+  (void)user, (void)url;
+  *bytes = sheet;
+  *size = sizeof sheet - 1;
+  return true;
+}
+
+static void a_linked_sheet_may_be_in_utf16(void **state) {
+  (void)state;
+  skr_document_options options = SKR_DOCUMENT_OPTIONS_INIT;
+  options.on_resource = supply_wide_sheet;
+  drawing drawn;
+  draw("<style>@import 'a.css';</style><rect width='8' height='8'/>", &options, &drawn);
+  assert_pixel(&drawn, 4, 4, BLUE);
+}
+
 int run_document_tests(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_linked_sheet_may_be_in_utf16),
       cmocka_unit_test(the_size_comes_from_the_root_or_the_drawing),
       cmocka_unit_test(small_sizes_are_not_rounded),
       cmocka_unit_test(each_fault_warns_once_with_its_line),

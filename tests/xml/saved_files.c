@@ -72,6 +72,8 @@ static void line_ends_become_line_feeds(void **state) {
 
 static void zeros_after_the_document_are_dropped(void **state) {
   assert_tree_of_bytes(*state, "<svg/>\0\0\0", 9, "svg");
+  const bytes wide = encoded("\r\n<svg/>", "UTF-16LE");
+  assert_tree_of_bytes(*state, wide.data, wide.size + 3, "svg");
 }
 
 static void a_doctype_gives_entities_and_defaults(void **state) {
