@@ -2,6 +2,7 @@
 // inline, and where lines may break.
 #include "html/box.h"
 
+#include "text/line_break.h"
 #include "text/unicode.h"
 
 enum { HYPHEN = 0x2010 };
@@ -84,15 +85,29 @@ static void set_ranges(skr_lines *lines) {
   }
 }
 
-static bool may_break_before(const skr_lines *lines, size_t cluster) {
+// `allowed` is what the characters alone say.
+static bool may_break_before(const skr_lines *lines, size_t cluster, bool allowed) {
   const uint32_t *at = &lines->passage.text.items[lines->passage.clusters.items[cluster].letter];
   const skr_inline *before = skr_cluster_inline(lines, cluster - 1);
   const skr_text_style *style =
       (before->atom ? &lines->inlines.items[before->parent] : before)->style->text;
   if (style->no_wrap || *at == '\n' || (at[-1] == SKR_SOFT_HYPHEN && style->no_hyphens))
     return false;
-  return at[-1] == '\t' || (style->word_break == SKR_WORD_BREAK_ALL && *at != ' ') ||
-         skr_may_break(at[-1], *at, style->word_break == SKR_WORD_BREAK_KEEP_ALL);
+  if (style->word_break == SKR_WORD_BREAK_KEEP_ALL)
+    return allowed && !(skr_is_word_character(at[-1]) && skr_is_word_character(*at));
+  return allowed || (style->word_break == SKR_WORD_BREAK_ALL && *at != ' ');
+}
+
+static skr_status set_breaks(skr_label *label, skr_lines *lines) {
+  const skr_passage *passage = &lines->passage;
+  bool *allowed = skr_label_keep(label, passage->text.count, sizeof *allowed);
+  if (!allowed)
+    return skr_memory_failure(label->svg->env);
+  skr_find_line_breaks(passage->text.items, passage->text.count, allowed);
+  for (size_t i = 1; i < passage->clusters.count; i++)
+    lines->slots[i].may_break =
+        may_break_before(lines, i, allowed[passage->clusters.items[i].letter]);
+  return SKR_OK;
 }
 
 static void set_tabs(skr_lines *lines) {
@@ -161,7 +176,5 @@ skr_status skr_shape_lines(skr_label *label, skr_box *box) {
   set_ranges(lines);
   set_tabs(lines);
   set_hyphens(lines);
-  for (size_t i = 1; i < passage->clusters.count; i++)
-    lines->slots[i].may_break = may_break_before(lines, i);
-  return SKR_OK;
+  return set_breaks(label, lines);
 }

@@ -1,9 +1,7 @@
-// Character classes as tables of ranges, graphemes, and line breaks.
+// Character classes as tables of ranges, and graphemes.
 #include "text/unicode.h"
 
 #include "text/libraries.h"
-
-#include <string.h>
 
 typedef struct range {
   uint32_t first, last;
@@ -95,48 +93,4 @@ size_t skr_grapheme_end(const skr_font_libraries *libraries, const uint32_t *tex
       break;
   }
   return at;
-}
-
-static bool is_among(const char *ascii, uint32_t c) {
-  return c > 0 && c < 0x80 && strchr(ascii, (int)c);
-}
-
-static bool cannot_start_line(uint32_t c) {
-  static const range ranges[] = {
-      {0x2019, 0x2019}, {0x201D, 0x201D}, {0x2025, 0x2026}, {0x3001, 0x3002}, {0x3005, 0x3005},
-      {0x301C, 0x301C}, {0x309B, 0x309E}, {0x30FB, 0x30FB}, {0x30FD, 0x30FE}, {0xFF01, 0xFF01},
-      {0xFF09, 0xFF09}, {0xFF0C, 0xFF0C}, {0xFF0E, 0xFF0E}, {0xFF1A, 0xFF1B}, {0xFF1F, 0xFF1F},
-      {0xFF3D, 0xFF3D}, {0xFF5D, 0xFF5D}, {0xFF61, 0xFF61}, {0xFF63, 0xFF64}};
-  const bool closing_bracket = c >= 0x3009 && c <= 0x301B && c % 2 == 1;
-  return is_among("!),.:;?]}/'\"", c) || closing_bracket || WITHIN(ranges, c);
-}
-
-static bool cannot_end_line(uint32_t c) {
-  const bool opening_bracket = c >= 0x3008 && c <= 0x301A && c % 2 == 0;
-  return is_among("([{$'\"", c) || opening_bracket || c == 0x2018 || c == 0x201C || c == 0xFF08 ||
-         c == 0xFF3B || c == 0xFF5B || c == 0xFF62;
-}
-
-static bool is_glue(uint32_t c) {
-  return c == SKR_NO_BREAK_SPACE || c == 0x2007 || c == 0x2011 || c == 0x202F || c == 0x2060 ||
-         c == SKR_ZERO_WIDTH_JOINER || c == 0xFEFF;
-}
-
-bool skr_may_break(uint32_t before, uint32_t after, bool keep_words) {
-  static const range ideographs[] = {{0x2E80, 0xA4CF},  {0xAC00, 0xD7FF}, {0xF900, 0xFAFF},
-                                     {0xFE30, 0xFE4F},  {0xFF00, 0xFFE6}, {0x1F000, 0x1FAFF},
-                                     {0x20000, 0x3FFFD}};
-  if (after == ' ' || after == SKR_ZERO_WIDTH_SPACE)
-    return false;
-  if (before == ' ' || before == SKR_ZERO_WIDTH_SPACE || before == SKR_OBJECT_CHARACTER ||
-      after == SKR_OBJECT_CHARACTER)
-    return true;
-  if (is_glue(before) || is_glue(after) || cannot_start_line(after) || cannot_end_line(before))
-    return false;
-  if (before == '-')
-    return after != '-';
-  if (before == '?' || before == SKR_SOFT_HYPHEN || (before >= 0x2000 && before <= 0x200A) ||
-      (before >= 0x2010 && before <= 0x2014) || after == 0x2014)
-    return true;
-  return !keep_words && (WITHIN(ideographs, before) || WITHIN(ideographs, after));
 }

@@ -53,7 +53,3 @@ uint32_t skr_lower_case(uint32_t c);
 // Where the user-perceived character that begins at `start` ends.
 size_t skr_grapheme_end(const struct skr_font_libraries *libraries, const uint32_t *text,
                         size_t start, size_t end);
-
-// Whether a line may break between two characters, by the main rules of Unicode's annex 14.
-// Ideographs are treated like letters if `keep_words` is set.
-bool skr_may_break(uint32_t before, uint32_t after, bool keep_words);

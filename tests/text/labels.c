@@ -2,6 +2,9 @@
 // is 24 high, with its baseline at 19.
 #include "studio.h"
 
+#include "base/utf8.h"
+#include "text/line_break.h"
+
 #define LABEL(content) "<foreignObject width='200' height='120'>" content "</foreignObject>"
 #define DIV(style, content) "<h:div style='" style "'>" content "</h:div>"
 #define SPAN(style, content) "<h:span style='" style "'>" content "</h:span>"
@@ -42,6 +45,34 @@ static void breaks_and_aligns_lines(void **state) {
       {LABEL("a" SPAN("vertical-align: 10px", "b")), AT(0, 29, "a") AT(12.33, 19, "b")},
   };
   assert_alike(*state, pairs);
+}
+
+// Chromium may break these texts at each tilde, and nowhere else.
+static void finds_where_lines_may_break(void **state) {
+  (void)state;
+  static const char *const texts[] = {
+      "a/b|c ~d-~e?~f)~(g ~( ~h ~!",
+      "n\u00B0 ~5\u20AC ~\u00E9% ~a\u00A0b\u2011c",
+      "a~\u2014~b\u2013~c!\u2026~d",
+      "\u6F22~\u5B57\u3002~\u300C\u3042\u300D~a~\uFF08\uD55C~\uAE00\uFF09",
+      "a\u200B~b\u00AD~c~\U0001F600~d",
+  };
+  for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+    uint32_t text[32];
+    bool expected[32] = {false}, allowed[32];
+    size_t count = 0;
+    for (const char *at = texts[i]; *at;) {
+      text[count] = skr_utf8_next(&at);
+      if (text[count] == '~')
+        expected[count] = true;
+      else
+        count++;
+    }
+    skr_find_line_breaks(text, count, allowed);
+    for (size_t k = 0; k < count; k++)
+      if (allowed[k] != expected[k])
+        fail_msg("%s differs before character %zu", texts[i], k);
+  }
 }
 
 static void lays_out_blocks(void **state) {
@@ -258,6 +289,7 @@ static void takes_the_fallback_for_what_it_cannot_draw(void **state) {
 int run_label_tests(void) {
   const struct CMUnitTest tests[] = {
       STUDIO_TEST(breaks_and_aligns_lines),
+      cmocka_unit_test(finds_where_lines_may_break),
       STUDIO_TEST(lays_out_blocks),
       STUDIO_TEST(centres_labels_as_diagrams_do),
       STUDIO_TEST(wraps_as_the_longhands_of_white_space_say),

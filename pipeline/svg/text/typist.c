@@ -1,6 +1,7 @@
 // The white space rules of CSS Text 3, and changes of case.
 #include "svg/text/typist.h"
 
+#include "text/line_break.h"
 #include "text/unicode.h"
 
 #include <inttypes.h>
@@ -33,12 +34,8 @@ void skr_end_line(skr_typist *typist) {
   typist->previous = 0;
 }
 
-static bool is_in_word(const skr_typesetter *typesetter, uint32_t c) {
-  const skr_font_libraries *libraries = typesetter->libraries;
-  const hb_unicode_general_category_t category = hb_unicode_general_category(libraries->unicode, c);
-  return c == '\'' || c == RIGHT_QUOTE || c == '_' ||
-         (category >= HB_UNICODE_GENERAL_CATEGORY_LOWERCASE_LETTER &&
-          category <= HB_UNICODE_GENERAL_CATEGORY_OTHER_NUMBER);
+static bool is_in_word(uint32_t c) {
+  return c == '\'' || c == RIGHT_QUOTE || c == '_' || skr_is_word_character(c);
 }
 
 static bool is_turkic(const char *language) {
@@ -72,11 +69,10 @@ static const char *several_capitals(uint32_t c) {
 
 static skr_status type_in_case(skr_typist *typist, uint32_t c, const char *rest,
                                const skr_text_style *style, skr_letter letter) {
-  skr_typesetter *typesetter = typist->svg->text->typesetter;
-  const bool within = is_in_word(typesetter, typist->previous);
+  const bool within = is_in_word(typist->previous);
   const char *capitals = style->text_case == SKR_CASE_UPPER ? several_capitals(c) : NULL;
   if (style->text_case == SKR_CASE_LOWER) {
-    if (c == CAPITAL_SIGMA && within && !is_in_word(typesetter, skr_utf8_next(&rest)))
+    if (c == CAPITAL_SIGMA && within && !is_in_word(skr_utf8_next(&rest)))
       c = FINAL_SIGMA;
     else
       c = c == 'I' && is_turkic(style->language) ? DOTLESS_I : skr_lower_case(c);
