@@ -95,6 +95,18 @@ skr_status skr_table_add(skr_env *env, skr_table *table, const void *key, size_t
 void *skr_table_record(skr_env *env, skr_table *table, skr_arena *arena, const void *key,
                        size_t key_size, size_t size);
 
+// For a table whose records are each one pointer, which starts as NULL: where that is kept, and its
+// value if the key is there.
+static inline void **skr_table_pointer(skr_env *env, skr_table *table, skr_arena *arena,
+                                       const void *key, size_t size) {
+  return skr_table_record(env, table, arena, key, size, sizeof(void *));
+}
+
+static inline void *skr_table_get_pointer(const skr_table *table, const void *key, size_t size) {
+  void *const *record = skr_table_get(table, key, size);
+  return record ? *record : NULL;
+}
+
 // For a table that only saves work: empties it once it has outgrown the processor's cache.
 void skr_table_bound(skr_table *table);
 

@@ -30,8 +30,8 @@ static skr_status search_family(skr_fonts *fonts, const char *name, const skr_fa
 skr_status skr_installed_family(skr_typesetter *typesetter, const char *name,
                                 const skr_family **family) {
   char key[SKR_FONT_NAME_SIZE] = {0}; // a zero byte, which no name has, stands for the default
-  void **slot = skr_byte_table_slot(typesetter->env, &typesetter->families, key,
-                                    name ? skr_fold_name(name, key) : 1);
+  void **slot = skr_table_pointer(typesetter->env, &typesetter->families, &typesetter->arena, key,
+                                  name ? skr_fold_name(name, key) : 1);
   if (!slot)
     return skr_memory_failure(typesetter->env);
   if (!*slot) {

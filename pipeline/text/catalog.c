@@ -29,8 +29,8 @@ skr_status skr_catalog_add(skr_env *env, skr_catalog *catalog, const skr_face *f
 skr_status skr_catalog_name(skr_env *env, skr_catalog *catalog, skr_face *face, skr_name_kind kind,
                             const char *name) {
   char key[SKR_FONT_NAME_SIZE];
-  skr_byte_table *table = kind == SKR_NAME_UNIQUE ? &catalog->unique_names : &catalog->families;
-  void **slot = skr_byte_table_slot(env, table, key, skr_fold_name(name, key));
+  skr_table *table = kind == SKR_NAME_UNIQUE ? &catalog->unique_names : &catalog->families;
+  void **slot = skr_table_pointer(env, table, &catalog->arena, key, skr_fold_name(name, key));
   if (!slot)
     return skr_memory_failure(env);
   if (kind == SKR_NAME_UNIQUE) {
@@ -57,12 +57,12 @@ skr_status skr_catalog_name(skr_env *env, skr_catalog *catalog, skr_face *face, 
 
 const skr_family *skr_catalog_family(const skr_catalog *catalog, const char *name) {
   char key[SKR_FONT_NAME_SIZE];
-  return skr_byte_table_get(&catalog->families, key, skr_fold_name(name, key));
+  return skr_table_get_pointer(&catalog->families, key, skr_fold_name(name, key));
 }
 
 skr_face *skr_catalog_unique(const skr_catalog *catalog, const char *name) {
   char key[SKR_FONT_NAME_SIZE];
-  return skr_byte_table_get(&catalog->unique_names, key, skr_fold_name(name, key));
+  return skr_table_get_pointer(&catalog->unique_names, key, skr_fold_name(name, key));
 }
 
 void skr_catalog_close_faces(skr_catalog *catalog) {
@@ -73,8 +73,8 @@ void skr_catalog_close_faces(skr_catalog *catalog) {
 void skr_catalog_free(skr_catalog *catalog) {
   skr_catalog_close_faces(catalog);
   skr_free(catalog->faces.items);
-  skr_byte_table_free(&catalog->families);
-  skr_byte_table_free(&catalog->unique_names);
+  skr_free(catalog->families.slots);
+  skr_free(catalog->unique_names.slots);
   skr_arena_free(&catalog->arena);
   *catalog = (skr_catalog){0};
 }

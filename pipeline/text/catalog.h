@@ -15,8 +15,8 @@ typedef struct skr_family {
 // All zeros is an empty catalogue.
 typedef struct skr_catalog {
   SKR_ARRAY(skr_face *) faces;
-  skr_byte_table families;     // skr_family
-  skr_byte_table unique_names; // skr_face
+  skr_table families;     // skr_family
+  skr_table unique_names; // skr_face
   skr_arena arena;
 } skr_catalog;
 

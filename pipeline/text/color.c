@@ -140,12 +140,13 @@ skr_status skr_color_glyph(skr_painter *painter, skr_font *font, uint32_t number
     uint64_t number;
     skr_color foreground;
   } key = {font, number, foreground};
-  void **exact = skr_byte_table_slot(env, &painter->color_glyphs, &key, sizeof key);
+  void **exact =
+      skr_table_pointer(env, &painter->color_glyphs, &painter->typesetter->arena, &key, sizeof key);
   if (!exact)
     return skr_memory_failure(env);
   if (!*exact) {
-    void **any =
-        skr_byte_table_slot(env, &painter->color_glyphs, &key, offsetof(struct key, foreground));
+    void **any = skr_table_pointer(env, &painter->color_glyphs, &painter->typesetter->arena, &key,
+                                   offsetof(struct key, foreground));
     if (!any)
       return skr_memory_failure(env);
     if (!*any || ((const skr_glyph_picture *)*any)->uses_foreground)

@@ -107,7 +107,8 @@ void skr_face_close(skr_face *face) {
     previous = font->previous;
     skr_font_destroy(font);
   }
-  skr_byte_table_free(&open->fonts);
+  skr_free(open->fonts.slots);
+  skr_arena_free(&open->arena);
   if (open->outlines)
     FT_Done_Face(open->outlines);
   hb_blob_destroy(open->colr);

@@ -2,9 +2,9 @@
 // text first needs it. A font is a face at one point of its axes, and owns its glyphs' outlines.
 #pragma once
 
+#include "base/table.h"
 #include "text/libraries.h"
 #include "text/sfnt.h"
-#include "text/table.h"
 
 enum { SKR_SHAPING_SCALE = 1 << 16 }; // HarfBuzz's units in an em
 
@@ -25,7 +25,8 @@ typedef struct skr_open_face {
   bool has_vertical_metrics;
   hb_ot_var_axis_info_t axes[SKR_MOST_AXES];
   uint32_t axis_count;
-  skr_byte_table fonts; // by skr_font_design
+  skr_table fonts; // by skr_font_design
+  skr_arena arena; // of that table
   struct skr_font *last_font;
 } skr_open_face;
 

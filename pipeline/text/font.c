@@ -85,7 +85,8 @@ skr_status skr_face_font(skr_font_libraries *libraries, skr_face *face,
                          const skr_font_design *design, skr_font **font) {
   const size_t size =
       offsetof(skr_font_design, coordinates) + face->open->axis_count * sizeof(float);
-  void **slot = skr_byte_table_slot(libraries->env, &face->open->fonts, design, size);
+  void **slot =
+      skr_table_pointer(libraries->env, &face->open->fonts, &face->open->arena, design, size);
   if (!slot)
     return skr_memory_failure(libraries->env);
   *font = *slot;

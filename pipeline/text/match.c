@@ -131,7 +131,8 @@ static skr_status find_fallback(skr_typesetter *typesetter, const skr_type *type
     hb_language_t language;
     need wanted;
   } key = {type->language, *wanted};
-  void **slot = skr_byte_table_slot(typesetter->env, &typesetter->fallbacks, &key, sizeof key);
+  void **slot = skr_table_pointer(typesetter->env, &typesetter->fallbacks, &typesetter->arena, &key,
+                                  sizeof key);
   if (!slot)
     return skr_memory_failure(typesetter->env);
   *face = NULL;
@@ -161,13 +162,13 @@ static skr_status search(skr_typesetter *typesetter, skr_type *type, const need 
 }
 
 static void warn_of_missing(skr_typesetter *typesetter, uint32_t c, bool attached) {
-  const size_t said = typesetter->warnings.index.count;
+  const size_t said = typesetter->warnings.count;
   if (typesetter->missing < MOST_MISSING)
     skr_typesetter_warn(typesetter, "no font has the character U+%04X%s", c,
                         attached ? " along with the letter that it belongs to" : "");
   else
     skr_typesetter_warn(typesetter, "there may be more characters that no font has");
-  typesetter->missing += typesetter->warnings.index.count - said;
+  typesetter->missing += typesetter->warnings.count - said;
 }
 
 // Asks for less and less: any look will do, and then a font with the first character alone.
@@ -196,7 +197,8 @@ static skr_status recall_or_search(skr_typesetter *typesetter, skr_type *type,
     const skr_type *type;
     need wanted;
   } key = {type, need_of(typesetter->libraries, grapheme, length)};
-  void **slot = skr_byte_table_slot(typesetter->env, &typesetter->choices, &key, sizeof key);
+  void **slot = skr_table_pointer(typesetter->env, &typesetter->choices, &typesetter->arena, &key,
+                                  sizeof key);
   if (!slot)
     return skr_memory_failure(typesetter->env);
   *font = *slot;

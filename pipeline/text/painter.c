@@ -10,8 +10,9 @@ enum { BATCH = 256 };
 
 void skr_painter_free(skr_painter *painter) {
   skr_path_builder_destroy(painter->builder);
-  skr_byte_table_free(&painter->color_glyphs);
+  skr_free(painter->color_glyphs.slots);
   painter->builder = NULL;
+  painter->color_glyphs = (skr_table){0};
 }
 
 skr_status skr_place_cluster(skr_env *env, const skr_passage *passage, size_t cluster,

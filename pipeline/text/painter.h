@@ -41,7 +41,7 @@ typedef struct skr_painter {
   void *user;
 
   skr_path_builder *builder;
-  skr_byte_table color_glyphs;
+  skr_table color_glyphs;
   uint64_t instances; // the layers of colour glyphs and the segments of joined outlines, so far
 } skr_painter;
 

@@ -16,8 +16,8 @@ typedef struct preference {
 typedef struct skr_system_fonts {
   FcConfig *config; // NULL if fontconfig could not start
   skr_catalog catalog;
-  skr_byte_table by_pattern;  // skr_face
-  skr_byte_table preferences; // by language
+  skr_table by_pattern;  // skr_face
+  skr_table preferences; // by language
 } system_fonts;
 
 static FcValue value_of(const FcPattern *pattern, const char *name, int n) {
@@ -86,7 +86,8 @@ static skr_status add_pattern(skr_env *env, system_fonts *system, const FcPatter
     return SKR_OK;
   skr_face *added;
   SKR_TRY(skr_catalog_add(env, &system->catalog, &face, &added));
-  void **slot = skr_byte_table_slot(env, &system->by_pattern, &pattern, sizeof(FcPattern *));
+  void **slot = skr_table_pointer(env, &system->by_pattern, &system->catalog.arena, &pattern,
+                                  sizeof(FcPattern *));
   if (!slot)
     return skr_memory_failure(env);
   *slot = added;
@@ -182,7 +183,7 @@ static skr_status sort_faces(skr_env *env, system_fonts *system, const char *lan
   order->count = 0;
   for (int i = 0; i < sorted->nfont && order->count < system->catalog.faces.count; i++) {
     skr_face *face =
-        skr_byte_table_get(&system->by_pattern, &sorted->fonts[i], sizeof(FcPattern *));
+        skr_table_get_pointer(&system->by_pattern, &sorted->fonts[i], sizeof(FcPattern *));
     if (face)
       order->faces[order->count++] = face;
   }
@@ -198,11 +199,12 @@ skr_status skr_system_preference(skr_fonts *fonts, const char *language, skr_fac
   SKR_TRY(skr_system_catalog(fonts, &catalog));
   if (!catalog->faces.count)
     return SKR_OK;
-  skr_byte_table *table = &fonts->system->preferences;
-  if (!*language || (table->index.count >= MOST_LANGUAGES &&
-                     !skr_byte_table_get(table, language, strlen(language))))
+  skr_table *table = &fonts->system->preferences;
+  if (!*language ||
+      (table->count >= MOST_LANGUAGES && !skr_table_get_pointer(table, language, strlen(language))))
     language = "en";
-  void **slot = skr_byte_table_slot(fonts->env, table, language, strlen(language));
+  void **slot = skr_table_pointer(fonts->env, table, &fonts->system->catalog.arena, language,
+                                  strlen(language));
   if (!slot)
     return skr_memory_failure(fonts->env);
   if (!*slot)
@@ -226,8 +228,8 @@ void skr_system_fonts_destroy(system_fonts *system) {
   if (!system)
     return;
   skr_catalog_free(&system->catalog);
-  skr_byte_table_free(&system->by_pattern);
-  skr_byte_table_free(&system->preferences);
+  skr_free(system->by_pattern.slots);
+  skr_free(system->preferences.slots);
   if (system->config)
     FcConfigDestroy(system->config);
   skr_free(system);

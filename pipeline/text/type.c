@@ -100,8 +100,8 @@ static skr_status make_type(skr_typesetter *typesetter, const skr_type_spec *spe
 
 skr_status skr_find_type(skr_typesetter *typesetter, const skr_type_spec *spec, skr_type **type) {
   SKR_TRY(make_key(typesetter, spec));
-  void **slot = skr_byte_table_slot(typesetter->env, &typesetter->types, typesetter->key.items,
-                                    typesetter->key.count);
+  void **slot = skr_table_pointer(typesetter->env, &typesetter->types, &typesetter->arena,
+                                  typesetter->key.items, typesetter->key.count);
   if (!slot)
     return skr_memory_failure(typesetter->env);
   if (!*slot) {

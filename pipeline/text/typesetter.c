@@ -33,12 +33,12 @@ void skr_typesetter_destroy(skr_typesetter *typesetter) {
   skr_fonts *fonts = typesetter->fonts;
   skr_close_web_faces(typesetter);
   hb_buffer_destroy(typesetter->buffer);
-  skr_byte_table_free(&typesetter->families);
-  skr_byte_table_free(&typesetter->web_families);
-  skr_byte_table_free(&typesetter->types);
-  skr_byte_table_free(&typesetter->choices);
-  skr_byte_table_free(&typesetter->fallbacks);
-  skr_byte_table_free(&typesetter->warnings);
+  skr_free(typesetter->families.slots);
+  skr_free(typesetter->web_families.slots);
+  skr_free(typesetter->types.slots);
+  skr_free(typesetter->choices.slots);
+  skr_free(typesetter->fallbacks.slots);
+  skr_free(typesetter->warnings.slots);
   skr_arena_free(&typesetter->arena);
   skr_free(typesetter->key.items);
   skr_free(typesetter);
@@ -47,17 +47,17 @@ void skr_typesetter_destroy(skr_typesetter *typesetter) {
 }
 
 void skr_typesetter_warn(skr_typesetter *typesetter, const char *format, ...) {
-  if (typesetter->warnings.index.count >= MOST_WARNINGS)
+  if (typesetter->warnings.count >= MOST_WARNINGS)
     return;
   char message[512];
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
-  if (skr_byte_table_get(&typesetter->warnings, message, strlen(message)))
+  if (skr_table_get_pointer(&typesetter->warnings, message, strlen(message)))
     return;
-  void **said =
-      skr_byte_table_slot(typesetter->env, &typesetter->warnings, message, strlen(message));
+  void **said = skr_table_pointer(typesetter->env, &typesetter->warnings, &typesetter->arena,
+                                  message, strlen(message));
   if (said) // without the memory, the warning may be repeated
     *said = typesetter;
   if (typesetter->hooks.warn)

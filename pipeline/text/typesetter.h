@@ -19,12 +19,12 @@ typedef struct skr_typesetter {
   skr_font_libraries *libraries;
   skr_typesetter_hooks hooks;
   skr_arena arena;
-  skr_byte_table families;     // by name: the installed family, or a mark that there is none
-  skr_byte_table web_families; // by name: its last skr_web_face
-  skr_byte_table types;        // by all that their specifications say
-  skr_byte_table choices;      // skr_font, by type and grapheme
-  skr_byte_table fallbacks;    // skr_face, by language and grapheme
-  skr_byte_table warnings;
+  skr_table families;     // by name: the installed family, or a mark that there is none
+  skr_table web_families; // by name: its last skr_web_face
+  skr_table types;        // by all that their specifications say
+  skr_table choices;      // skr_font, by type and grapheme
+  skr_table fallbacks;    // skr_face, by language and grapheme
+  skr_table warnings;
   uint32_t line;  // of the source, for warnings; shaping sets it from each letter
   size_t missing; // characters that were reported to be in no font
   struct skr_web_face *last_web_face;

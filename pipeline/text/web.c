@@ -22,8 +22,8 @@ static void order_ranges(skr_web_face *face) {
 
 skr_status skr_add_web_face(skr_typesetter *typesetter, skr_web_face *face) {
   char key[SKR_FONT_NAME_SIZE];
-  void **slot = skr_byte_table_slot(typesetter->env, &typesetter->web_families, key,
-                                    skr_fold_name(face->family, key));
+  void **slot = skr_table_pointer(typesetter->env, &typesetter->web_families, &typesetter->arena,
+                                  key, skr_fold_name(face->family, key));
   if (!slot)
     return skr_memory_failure(typesetter->env);
   skr_web_face *last = *slot;
@@ -42,7 +42,7 @@ skr_status skr_add_web_face(skr_typesetter *typesetter, skr_web_face *face) {
 
 skr_web_face *skr_find_web_family(const skr_typesetter *typesetter, const char *name) {
   char key[SKR_FONT_NAME_SIZE];
-  return skr_byte_table_get(&typesetter->web_families, key, skr_fold_name(name, key));
+  return skr_table_get_pointer(&typesetter->web_families, key, skr_fold_name(name, key));
 }
 
 skr_traits skr_web_face_traits(const skr_web_face *face) {

@@ -54,7 +54,8 @@ static skr_status cross_once(skr_svg *svg, const skr_glyph *glyph, const skr_rul
   if (!key.outline || key.outline->segment_count > MOST_SEGMENTS ||
       skr_map_rect(key.placement, key.outline->bounds).y1 <= key.top)
     return SKR_OK;
-  void **slot = skr_byte_table_slot(svg->env, &svg->text->crossings, &key, sizeof key);
+  void **slot = skr_table_pointer(svg->env, &svg->text->crossings, &svg->text->typesetter->arena,
+                                  &key, sizeof key);
   if (slot && !*slot && (*slot = skr_typesetter_keep(typesetter, 1, sizeof *found)))
     *(crossing *)*slot = cross(key.outline, key.placement, key.top, key.bottom);
   if (!slot || !*slot)

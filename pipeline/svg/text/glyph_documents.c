@@ -123,8 +123,8 @@ static skr_status record_element(skr_svg *svg, const skr_svg_glyph *glyph, const
 static skr_status record_glyph(void *user, const skr_svg_glyph *glyph, skr_glyph_picture *picture) {
   skr_glyph_documents *documents = user;
   skr_typesetter *typesetter = documents->painter->typesetter;
-  void **slot = skr_byte_table_slot(typesetter->env, &documents->by_address, &glyph->document.data,
-                                    sizeof glyph->document.data);
+  void **slot = skr_table_pointer(typesetter->env, &documents->by_address, &typesetter->arena,
+                                  &glyph->document.data, sizeof glyph->document.data);
   if (!slot)
     return skr_memory_failure(typesetter->env);
   glyph_document *document = *slot;
@@ -165,7 +165,7 @@ void skr_lend_glyph_documents(skr_glyph_documents *documents, skr_painter *paint
 void skr_close_glyph_documents(skr_glyph_documents *documents) {
   for (const glyph_document *document = documents->last; document; document = document->previous)
     skr_svg_close(document->svg);
-  skr_byte_table_free(&documents->by_address);
+  skr_free(documents->by_address.slots);
 }
 
 skr_status skr_canvas_fill_text(skr_canvas *canvas, skr_fonts *fonts, const char *text, double x,

@@ -8,7 +8,7 @@
 typedef struct skr_glyph_documents {
   skr_painter *painter;
   skr_svg *host; // the document whose limits these count against, or NULL
-  skr_byte_table by_address;
+  skr_table by_address;
   struct skr_glyph_document *last;
 } skr_glyph_documents;
 

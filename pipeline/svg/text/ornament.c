@@ -27,8 +27,8 @@ skr_status skr_add_outer_lines(skr_svg *svg, const skr_node *group, unsigned *li
   static const uint8_t sets[] = {0, 1, 2, 3, 4, 5, 6, 7};
   if (!group)
     return SKR_OK;
-  void **known =
-      skr_byte_table_slot(svg->env, &svg->text->outer_lines, &group->index, sizeof group->index);
+  void **known = skr_table_pointer(svg->env, &svg->text->outer_lines, &svg->text->typesetter->arena,
+                                   &group->index, sizeof group->index);
   if (!known)
     return skr_memory_failure(svg->env);
   if (!*known) {

@@ -91,10 +91,10 @@ void skr_svg_free_text(skr_svg *svg) {
     return;
   skr_free_text_layout(text->spare_layout);
   skr_free_tracks(text->last_track);
-  skr_byte_table_free(&text->tracks);
-  skr_byte_table_free(&text->types);
-  skr_byte_table_free(&text->outer_lines);
-  skr_byte_table_free(&text->crossings);
+  skr_free(text->tracks.slots);
+  skr_free(text->types.slots);
+  skr_free(text->outer_lines.slots);
+  skr_free(text->crossings.slots);
   skr_close_glyph_documents(&text->glyph_documents);
   skr_painter_free(&text->painter);
   skr_typesetter_destroy(text->typesetter);
@@ -160,7 +160,8 @@ skr_status skr_svg_type(skr_svg *svg, const skr_text_style *style, const skr_sco
   const type_key key = {style, stance,
                         skr_scope_resolve(scope, style->letter_spacing, SKR_AXIS_DIAGONAL),
                         skr_scope_resolve(scope, style->word_spacing, SKR_AXIS_DIAGONAL)};
-  void **slot = skr_byte_table_slot(svg->env, &svg->text->types, &key, sizeof key);
+  void **slot = skr_table_pointer(svg->env, &svg->text->types, &svg->text->typesetter->arena, &key,
+                                  sizeof key);
   if (!slot)
     return skr_memory_failure(svg->env);
   *type = *slot;

@@ -16,10 +16,10 @@ typedef struct skr_svg_text {
   skr_typesetter *typesetter;
   skr_painter painter;
   skr_glyph_documents glyph_documents;
-  skr_byte_table types;       // by style, stance and spacing
-  skr_byte_table tracks;      // skr_track, by the element that has the path
-  skr_byte_table outer_lines; // by group: the SKR_LINE_ bits that it or one around it sets
-  skr_byte_table crossings;   // where a glyph crosses an underline
+  skr_table types;       // by style, stance and spacing
+  skr_table tracks;      // skr_track, by the element that has the path
+  skr_table outer_lines; // by group: the SKR_LINE_ bits that it or one around it sets
+  skr_table crossings;   // where a glyph crosses an underline
   struct skr_track *last_track;
   struct skr_text_layout *spare_layout; // lends its memory to the next text element
 } skr_svg_text;

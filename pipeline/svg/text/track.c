@@ -42,7 +42,8 @@ static skr_status measure_shape(skr_svg *svg, const skr_node *shape, skr_track *
 
 // Leaves `*found` alone unless the element has a path of some length.
 static skr_status track_of(skr_svg *svg, const skr_node *node, const skr_track **found) {
-  void **slot = skr_byte_table_slot(svg->env, &svg->text->tracks, &node->index, sizeof node->index);
+  void **slot = skr_table_pointer(svg->env, &svg->text->tracks, &svg->text->typesetter->arena,
+                                  &node->index, sizeof node->index);
   if (!slot)
     return skr_memory_failure(svg->env);
   skr_track *track = *slot;
