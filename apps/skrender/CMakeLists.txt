@@ -1,9 +1,9 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c os/*.c)
 add_executable(skrender ${sources})
 target_link_libraries(skrender PRIVATE app_common)
 
 # A sanitizer must see a library's functions from the start.
 if(SKR_DELAY_LOAD AND NOT SKR_SANITIZE AND CMAKE_SYSTEM_NAME STREQUAL "Linux"
    AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  add_subdirectory(delay_load)
+  add_subdirectory(os/delay_load)
 endif()

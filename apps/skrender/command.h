@@ -36,5 +36,5 @@ bool list_devices(const app_session *session, app_error *error);
 bool list_fonts(const app_session *session, app_error *error);
 bool list_elements(const command *self, app_worker *worker, app_error *error);
 
-// heap.c: reduces page faults.
+// os/heap.c: reduces page faults.
 void prepare_heap(void);

@@ -3,11 +3,11 @@
 #include "common/program.h"
 #include "common/session.h"
 #include "os/file.h"
+#include "skserve/os/process.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define AT(member) offsetof(service_config, member)
 
@@ -108,7 +108,7 @@ static bool is_foreign_variable(const char *assignment) {
 
 // An empty variable counts as unset. For a token that would open the service by mistake.
 static bool read_environment(app_table table, app_error *error) {
-  for (char **next = environ; *next; next++) {
+  for (char **next = process_environment(); *next; next++) {
     if (fnmatch("SKSERVE_*=*", *next, 0) != 0 || is_foreign_variable(*next))
       continue;
     if (strcmp(*next, "SKSERVE_TOKEN=") == 0 || strcmp(*next, "SKSERVE_TOKEN_FILE=") == 0)

@@ -13,8 +13,6 @@
 #include <skrender/context.h>
 #include <skrender/encode.h>
 
-#include <sys/uio.h>
-
 #define WORKER_FLAG "--worker-process"
 enum { WORKER_SOCKET = 3 }; // its descriptor, in the worker
 
@@ -62,7 +60,3 @@ typedef struct job_result {
   timings ms;
   size_t body_size;
 } job_result;
-
-// Sends more of a struct and of the bytes that follow it, and adds to `done`. Returns false if the
-// other end is gone.
-bool protocol_send(int socket, const struct iovec parts[2], size_t *done);

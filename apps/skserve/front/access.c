@@ -3,8 +3,6 @@
 
 #include "common/program.h"
 
-#include <errno.h>
-#include <netdb.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -51,61 +49,19 @@ bool access_allows(const server *self, const char *authorization) {
   return is_token(self->token, guess + strspn(guess, " "));
 }
 
-static bool is_loopback(const struct sockaddr *address) {
-  if (address->sa_family == AF_INET6)
-    return IN6_IS_ADDR_LOOPBACK(&((const struct sockaddr_in6 *)address)->sin6_addr);
-  return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
-}
-
-static int open_socket(const struct addrinfo *address, char url[URL_SIZE]) {
-  const int on = 1;
-  const int listener = socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-  if (listener < 0)
-    return -1;
-  struct sockaddr_storage bound;
-  socklen_t size = sizeof bound;
-  if (setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
-      bind(listener, address->ai_addr, address->ai_addrlen) != 0 ||
-      listen(listener, SOMAXCONN) != 0 ||
-      getsockname(listener, (struct sockaddr *)&bound, &size) != 0) {
-    const int cause = errno;
-    close(listener);
-    errno = cause;
-    return -1;
-  }
-  char host[64] = "";
-  char port[8] = "";
-  getnameinfo((struct sockaddr *)&bound, size, host, sizeof host, port, sizeof port,
-              NI_NUMERICHOST | NI_NUMERICSERV);
-  const bool six = address->ai_family == AF_INET6;
-  snprintf(url, URL_SIZE, "http://%s%s%s:%s", six ? "[" : "", host, six ? "]" : "", port);
-  return listener;
-}
-
 int access_listen(server *self, char url[URL_SIZE], int *status, app_error *error) {
   const service_config *config = self->config;
   *status = 1;
   if (!read_token(self, error))
     return -1;
-  char port[8];
-  snprintf(port, sizeof port, "%u", (uint16_t)config->port);
-  const struct addrinfo wanted = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
-  struct addrinfo *found = NULL;
-  const int cause = getaddrinfo(config->host, port, &wanted, &found);
-  if (cause) {
-    app_fail(error, "--host %s: %s", config->host, gai_strerror(cause));
-    return -1;
-  }
-  int listener = -1;
-  if (!is_loopback(found->ai_addr) && !self->token && !config->no_token) {
+  bool beyond_loopback = false;
+  const int listener =
+      socket_listen(config->host, (uint16_t)config->port, !self->token && !config->no_token, url,
+                    &beyond_loopback, error);
+  if (beyond_loopback) {
     *status = APP_EXIT_USAGE;
     app_fail(error, "%s is beyond loopback: set SKSERVE_TOKEN or --token-file, or say --no-token",
              config->host);
-  } else {
-    listener = open_socket(found, url);
-    if (listener < 0)
-      app_fail(error, "cannot listen on %s port %s: %s", config->host, port, strerror(errno));
   }
-  freeaddrinfo(found);
   return listener;
 }

@@ -3,7 +3,6 @@
 #include "os/clock.h"
 
 #include <math.h>
-#include <netdb.h>
 #include <stdlib.h>
 
 enum {
@@ -19,9 +18,7 @@ static client *add(clients *self, struct MHD_Connection *connection) {
   new->socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
   const struct sockaddr *peer =
       MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
-  const size_t size =
-      peer->sa_family == AF_INET6 ? sizeof(struct sockaddr_in6) : sizeof(struct sockaddr_in);
-  getnameinfo(peer, size, new->address, sizeof new->address, NULL, 0, NI_NUMERICHOST);
+  socket_print_address(peer, new->address);
   client_reset_deadline(self, new, 0);
   new->next = self->first;
   if (new->next)
@@ -68,7 +65,7 @@ int clients_check(clients *self) {
     self->next_check_ms = now + CHECK_EVERY_MS;
     for (const client *each = self->first; each; each = each->next)
       if (each->deadline_ms != 0 && now > each->deadline_ms)
-        shutdown(each->socket, SHUT_RDWR); // libmicrohttpd notices, and closes it
+        socket_cut_off(each->socket); // libmicrohttpd notices, and closes it
   }
   return self->count ? CHECK_EVERY_MS : -1;
 }

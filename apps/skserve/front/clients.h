@@ -2,9 +2,10 @@
 // a byte now and then never reaches.
 #pragma once
 
+#include "skserve/os/sockets.h"
+
 #include <microhttpd.h>
 
-#include <netinet/in.h>
 #include <stdbool.h>
 
 typedef struct client {
@@ -12,7 +13,7 @@ typedef struct client {
   int socket;
   double deadline_ms; // 0 while the client waits for us
   bool in_request;    // its headers have come, and its reply has not gone
-  char address[INET6_ADDRSTRLEN];
+  char address[ADDRESS_SIZE];
 } client;
 
 typedef struct clients {

@@ -2,7 +2,6 @@
 // site it comes from.
 #include "skserve/front/request.h"
 
-#include <arpa/inet.h>
 #include <fnmatch.h>
 #include <string.h>
 #include <strings.h>
@@ -99,10 +98,8 @@ static bool is_listed(const service_config *config, const char *host) {
 
 // No stranger's name server decides where these lead.
 static bool is_own_host(const service_config *config, const char *host) {
-  struct in6_addr address;
-  return inet_pton(AF_INET, host, &address) == 1 || inet_pton(AF_INET6, host, &address) == 1 ||
-         strcasecmp(host, "localhost") == 0 || fnmatch("*.localhost", host, FNM_CASEFOLD) == 0 ||
-         strcasecmp(host, config->host) == 0;
+  return socket_is_numeric_address(host) || strcasecmp(host, "localhost") == 0 ||
+         fnmatch("*.localhost", host, FNM_CASEFOLD) == 0 || strcasecmp(host, config->host) == 0;
 }
 
 // A web page can make a browser send requests here, and without a token nothing else stops it. The

@@ -8,7 +8,7 @@ void log_begin(const char *event) {
   struct timespec now;
   struct tm parts;
   char time[32] = "";
-  clock_gettime(CLOCK_REALTIME, &now);
+  timespec_get(&now, TIME_UTC);
   strftime(time, sizeof time, "%FT%T", gmtime_r(&now.tv_sec, &parts));
   fprintf(stderr, "{\"time\":\"%s.%03ldZ\",\"event\":\"%s\"", time, now.tv_nsec / 1000000, event);
 }
@@ -22,10 +22,10 @@ void log_end(void) {
   fputs("}\n", stderr);
 }
 
-void log_event(const char *event, pid_t pid, const char *detail) {
+void log_event(const char *event, int pid, const char *detail) {
   log_begin(event);
   if (pid)
-    fprintf(stderr, ",\"pid\":%d", (int)pid);
+    fprintf(stderr, ",\"pid\":%d", pid);
   log_text("detail", detail);
   log_end();
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <stdio.h>
-#include <sys/types.h>
 
 // Begins a line with its time and event. Add members to stderr, each after a comma.
 void log_begin(const char *event);
@@ -10,4 +9,4 @@ void log_text(const char *name, const char *text);
 void log_end(void);
 
 // A whole line. `pid` is a worker's, or 0.
-void log_event(const char *event, pid_t pid, const char *detail);
+void log_event(const char *event, int pid, const char *detail);

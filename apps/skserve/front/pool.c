@@ -3,6 +3,7 @@
 #include "skserve/front/log.h"
 
 #include "os/clock.h"
+#include "skserve/os/sockets.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -108,7 +109,7 @@ static void replace_worker(pool *self, worker_slot *slot, loss cause) {
 
 static void restart_if_due(pool *self, worker_slot *slot, double now) {
   app_error words;
-  const pid_t pid = slot->process.pid;
+  const int pid = slot->process.pid;
   if (process_reap(&slot->process, &words) && self->started)
     log_event("worker_ended", pid, words.text);
   if (slot->process.pid || now < slot->due_ms)
@@ -146,9 +147,9 @@ static bool has_unsent(const worker_slot *slot) {
 
 static void send_more(pool *self, worker_slot *slot) {
   job *work = slot->job;
-  const struct iovec parts[2] = {{&work->header, sizeof work->header},
-                                 {work->input.data, work->input.size}};
-  if (!protocol_send(slot->process.socket, parts, &slot->process.sent))
+  const socket_bytes parts[2] = {{.data = &work->header, .size = sizeof work->header},
+                                 {.data = work->input.data, .size = work->input.size}};
+  if (!socket_send(slot->process.socket, parts, &slot->process.sent))
     replace_worker(self, slot, LOSS_CRASH);
 }
 
@@ -196,8 +197,7 @@ static void receive_more(pool *self, worker_slot *slot) {
 }
 
 static bool is_abandoned(const job *work) {
-  struct pollfd client = {work->client, POLLRDHUP, 0};
-  return work->waited_ms > MIN_ABANDON_MS && poll(&client, 1, 0) > 0;
+  return work->waited_ms > MIN_ABANDON_MS && socket_has_hung_up(work->client);
 }
 
 void pool_dispatch(pool *self) {
@@ -216,17 +216,17 @@ void pool_dispatch(pool *self) {
     }
 }
 
-int pool_watch(const pool *self, struct pollfd *events) {
+int pool_watch(const pool *self, io_event *events) {
   for (uint32_t i = 0; i < self->config->workers; i++) {
     const worker_slot *slot = &self->slots[i];
-    events[i] = (struct pollfd){slot->process.socket, has_unsent(slot) ? POLLOUT : POLLIN, 0};
+    events[i] = event_for(slot->process.socket, has_unsent(slot));
   }
   return pool_count(self, WORKER_IDLE) == self->config->workers ? -1 : CHECK_EVERY_MS;
 }
 
-void pool_advance(pool *self, const struct pollfd *events) {
+void pool_advance(pool *self, const io_event *events) {
   for (uint32_t i = 0; i < self->config->workers; i++)
-    if (events[i].revents)
+    if (event_happened(events[i]))
       (has_unsent(&self->slots[i]) ? send_more : receive_more)(self, &self->slots[i]);
   const double now = skr_now_ms();
   if (now >= self->next_check_ms) {
@@ -264,7 +264,7 @@ static void stop_workers(pool *self) {
   app_error how;
   for (worker_slot *slot = self->slots; slot < end; slot++) {
     while (slot->process.pid && !process_reap(&slot->process, &how) && skr_now_ms() < deadline)
-      poll(NULL, 0, 2);
+      events_wait(NULL, 0, 2);
     process_kill(&slot->process);
   }
 }

@@ -3,11 +3,10 @@
 #pragma once
 
 #include "skserve/config.h"
-#include "skserve/front/process.h"
+#include "skserve/os/process.h"
 
 #include "common/files.h"
-
-#include <poll.h>
+#include "skserve/os/events.h"
 
 typedef struct job {
   job_header header;
@@ -63,10 +62,10 @@ bool pool_has_room(const pool *self);
 // The job's on_done is called later, from pool_advance() or pool_close().
 void pool_submit(pool *self, job *work);
 
-// `events` has an entry for each worker. Call pool_watch(), then poll() for no longer than it
-// returns, then pool_advance().
-int pool_watch(const pool *self, struct pollfd *events);
-void pool_advance(pool *self, const struct pollfd *events);
+// `events` has an entry for each worker. Call pool_watch(), then events_wait() for no longer than
+// it returns, then pool_advance().
+int pool_watch(const pool *self, io_event *events);
+void pool_advance(pool *self, const io_event *events);
 
 // Gives waiting jobs to idle workers.
 void pool_dispatch(pool *self);

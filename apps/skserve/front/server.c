@@ -5,15 +5,13 @@
 
 #include "common/terminal.h"
 #include "os/clock.h"
+#include "os/file.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/signalfd.h>
 
-enum { EVENT_SIGNAL, EVENT_HTTP, EVENT_WORKERS }; // places in the array for poll()
+enum { EVENT_SIGNAL, EVENT_HTTP, EVENT_WORKERS }; // places in the array for events_wait()
 enum {
   SPARE_DESCRIPTORS = 32, // for the log, the loop, /proc, and a worker that is being started
   STOPPING_TICK_MS = 20,  // no event marks the end of --drain-delay, so the loop polls for it
@@ -21,7 +19,7 @@ enum {
 
 typedef struct loop {
   server server;
-  struct pollfd *events;
+  io_event *events;
   int signals;
   char url[URL_SIZE];
   bool announced, listening;
@@ -30,30 +28,11 @@ typedef struct loop {
 
 // ---- Starting
 
-static int catch_signals(void) {
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGCHLD, SIG_DFL); // if it were ignored, a worker's id could be reused unnoticed
-  sigset_t caught;
-  sigemptyset(&caught);
-  sigaddset(&caught, SIGTERM);
-  sigaddset(&caught, SIGINT);
-  sigprocmask(SIG_BLOCK, &caught, NULL);
-  return signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK);
-}
-
 // Clients must not take the descriptors that a new worker needs.
 static unsigned connection_limit(const service_config *config) {
-  struct rlimit files = {0};
-  getrlimit(RLIMIT_NOFILE, &files);
-  const rlim_t ours = config->workers + SPARE_DESCRIPTORS;
-  const rlim_t wanted = config->max_connections + ours;
-  if (files.rlim_cur < wanted) {
-    files.rlim_cur = wanted < files.rlim_max ? wanted : files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
-  }
-  if (files.rlim_cur >= wanted)
-    return config->max_connections;
-  return files.rlim_cur > ours ? (unsigned)(files.rlim_cur - ours) : 1;
+  const size_t ours = config->workers + SPARE_DESCRIPTORS;
+  const size_t allowed = events_allow_descriptors(config->max_connections + ours);
+  return allowed > ours ? (unsigned)(allowed - ours) : 1;
 }
 
 static bool start_http(server *self, int listener, app_error *error) {
@@ -74,7 +53,7 @@ static bool start(loop *self, int argc, char **argv, int *status, app_error *err
   const service_config *config = front->config;
   if (config->tiles && !app_check_folder("--tiles", config->tiles, error))
     return false;
-  self->signals = catch_signals();
+  self->signals = events_catch_signals();
   self->events = calloc(EVENT_WORKERS + config->workers, sizeof *self->events);
   if (self->signals < 0 || !self->events)
     return app_fail(error, "cannot start: %s", strerror(errno));
@@ -100,14 +79,14 @@ static void announce(loop *self) {
 
 // Returns false at the second signal.
 static bool take_signal(loop *self) {
-  struct signalfd_siginfo signal;
-  if (read(self->signals, &signal, sizeof signal) != sizeof signal)
+  const char *name = events_take_signal(self->signals);
+  if (!name)
     return true;
   if (self->server.stopping)
     return false;
   self->server.stopping = true;
   self->close_ms = skr_now_ms() + self->server.config->drain_delay * 1e3;
-  log_event("stopping", 0, strsignal((int)signal.ssi_signo));
+  log_event("stopping", 0, name);
   return true;
 }
 
@@ -116,7 +95,7 @@ static void drain(loop *self) {
     return;
   if (self->listening) {
     MHD_run(self->server.daemon); // takes the connections that the kernel has accepted
-    close(MHD_quiesce_daemon(self->server.daemon));
+    skr_os_close(MHD_quiesce_daemon(self->server.daemon));
     self->listening = false;
   }
   clients_expire_idle(&self->server.clients);
@@ -124,7 +103,7 @@ static void drain(loop *self) {
 
 // ---- The loop
 
-// Of two timeouts for poll(), where a negative one means never.
+// Of two timeouts for events_wait(), where a negative one means never.
 static int sooner(int a, int b) {
   return a < 0 || (b >= 0 && b < a) ? b : a;
 }
@@ -132,8 +111,8 @@ static int sooner(int a, int b) {
 static void wait_for_events(loop *self) {
   server *front = &self->server;
   const int http = MHD_get_daemon_info(front->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
-  self->events[EVENT_SIGNAL] = (struct pollfd){self->signals, POLLIN, 0};
-  self->events[EVENT_HTTP] = (struct pollfd){http, POLLIN, 0};
+  self->events[EVENT_SIGNAL] = event_for(self->signals, false);
+  self->events[EVENT_HTTP] = event_for(http, false);
   int ms = sooner(pool_watch(&front->pool, self->events + EVENT_WORKERS),
                   clients_check(&front->clients));
   MHD_UNSIGNED_LONG_LONG http_ms = 0;
@@ -141,14 +120,14 @@ static void wait_for_events(loop *self) {
     ms = sooner(ms, http_ms < 1000 ? (int)http_ms : 1000);
   if (front->stopping)
     ms = sooner(ms, STOPPING_TICK_MS);
-  poll(self->events, EVENT_WORKERS + front->config->workers, ms);
+  events_wait(self->events, EVENT_WORKERS + front->config->workers, ms);
 }
 
 static bool serve(loop *self, app_error *error) {
   server *front = &self->server;
   while (self->listening || front->clients.count) {
     wait_for_events(self);
-    if (self->events[EVENT_SIGNAL].revents && !take_signal(self))
+    if (event_happened(self->events[EVENT_SIGNAL]) && !take_signal(self))
       return app_fail(error, "cut short by a second signal");
     pool_advance(&front->pool, self->events + EVENT_WORKERS);
     if (front->pool.failed)
@@ -178,8 +157,7 @@ int server_run(const service_config *config, int argc, char **argv) {
     MHD_run(self.server.daemon);
     MHD_stop_daemon(self.server.daemon);
   }
-  if (self.signals >= 0)
-    close(self.signals);
+  skr_os_close(self.signals);
   free(self.events);
   free(self.server.token);
   return status;

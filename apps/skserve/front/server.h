@@ -9,6 +9,7 @@
 
 #include "skserve/front/clients.h"
 #include "skserve/front/pool.h"
+#include "skserve/os/sockets.h"
 
 #include <stdio.h>
 
@@ -49,8 +50,6 @@ typedef struct server {
 int server_run(const service_config *config, int argc, char **argv);
 
 // ---- access.c
-
-enum { URL_SIZE = 96 };
 
 // Reads the token and opens the socket. Returns -1 and sets `status` if it cannot, or may not.
 int access_listen(server *self, char url[URL_SIZE], int *status, app_error *error);

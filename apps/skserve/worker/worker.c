@@ -2,17 +2,14 @@
 
 #include "common/terminal.h"
 #include "os/clock.h"
+#include "skserve/os/process.h"
+#include "skserve/os/sockets.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <malloc.h>
 #include <math.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
 
 // Buffers and freed memory up to this size are not given back to the system, so that an ordinary
 // request causes no page fault. For an icon that saves over a quarter of the worker's time.
@@ -197,32 +194,23 @@ static void run_job(worker *self) {
 
 // ---- The socket
 
-static bool receive(void *bytes, size_t size) {
-  for (size_t done = 0; done < size;) {
-    const ssize_t count = recv(WORKER_SOCKET, (char *)bytes + done, size - done, MSG_WAITALL);
-    if (count == 0 || (count < 0 && errno != EINTR))
-      return false;
-    done += count > 0 ? (size_t)count : 0;
-  }
-  return true;
-}
-
 static bool receive_job(worker *self) {
-  if (!receive(&self->header, sizeof self->header))
+  if (!socket_receive(WORKER_SOCKET, &self->header, sizeof self->header))
     return false;
   const size_t size = self->header.query_size + self->header.payload_size;
   self->input.size = 0;
-  if (!app_bytes_reserve(&self->input, size) || !receive(self->input.data, size))
+  if (!app_bytes_reserve(&self->input, size) ||
+      !socket_receive(WORKER_SOCKET, self->input.data, size))
     return false;
   self->input.data[size] = 0;
   return true;
 }
 
 static bool send_result(worker *self) {
-  const struct iovec parts[2] = {{&self->result, sizeof self->result},
-                                 {self->body.data, self->result.body_size}};
-  for (size_t done = 0; done < parts[0].iov_len + parts[1].iov_len;)
-    if (!protocol_send(WORKER_SOCKET, parts, &done))
+  const socket_bytes parts[2] = {{.data = &self->result, .size = sizeof self->result},
+                                 {.data = self->body.data, .size = self->result.body_size}};
+  for (size_t done = 0; done < parts[0].size + parts[1].size;)
+    if (!socket_send(WORKER_SOCKET, parts, &done))
       return false;
   return true;
 }
@@ -273,10 +261,7 @@ static void serve(void *user) {
 }
 
 int worker_run(const service_config *config) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  prctl(PR_SET_NAME, "skserve-worker");
-  mallopt(M_MMAP_THRESHOLD, RETAINED_BYTES);
-  mallopt(M_TRIM_THRESHOLD, RETAINED_BYTES);
+  process_become_worker(RETAINED_BYTES);
   worker self = {.config = config, .result.status = 200};
   if (!app_call_with_stack(&config->settings, serve, &self, &self.result.detail)) {
     self.result.status = 500;

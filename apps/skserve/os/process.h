@@ -3,10 +3,8 @@
 
 #include "skserve/protocol.h"
 
-#include <sys/types.h>
-
 typedef struct process {
-  pid_t pid;             // 0 once it has been reaped
+  int pid;               // 0 once it has been reaped
   int socket;            // -1 once it has been closed
   size_t sent, received; // bytes of the current job and of its result
   job_result result;
@@ -30,3 +28,11 @@ void process_kill(process *self);
 
 // Returns true once the process has ended, and describes its end in `how`.
 bool process_reap(process *self, app_error *how);
+
+// ---- This process
+
+// Makes it end with the front, and keep up to `retained_bytes` of freed memory for its next job.
+void process_become_worker(int retained_bytes);
+
+// Each is NAME=VALUE, and NULL follows the last.
+char **process_environment(void);

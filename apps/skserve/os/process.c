@@ -1,12 +1,14 @@
-#include "skserve/front/process.h"
+#include "skserve/os/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -87,7 +89,7 @@ progress process_receive(process *self, uint64_t max_bytes) {
 
 uint64_t process_resident_bytes(const process *self) {
   char text[128] = "";
-  snprintf(text, sizeof text, "/proc/%d/statm", (int)self->pid);
+  snprintf(text, sizeof text, "/proc/%d/statm", self->pid);
   FILE *file = fopen(text, "re");
   if (!file)
     return 0;
@@ -120,4 +122,15 @@ bool process_reap(process *self, app_error *how) {
   else
     app_fail(how, "exited with status %d", WEXITSTATUS(status));
   return true;
+}
+
+void process_become_worker(int retained_bytes) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prctl(PR_SET_NAME, "skserve-worker");
+  mallopt(M_MMAP_THRESHOLD, retained_bytes);
+  mallopt(M_TRIM_THRESHOLD, retained_bytes);
+}
+
+char **process_environment(void) {
+  return environ;
 }
