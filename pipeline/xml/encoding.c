@@ -35,7 +35,7 @@ static const char *wide_encoding(const skr_xml_source *source) {
 // says.
 static const char *encoding_for(const char *label) {
   static const struct {
-    char labels[64], encoding[16];
+    char labels[80], encoding[16];
   } aliases[] = {
       {" utf-8 utf8 utf-16 utf16 utf-16le utf-16be utf-32 unicode ucs-2 ", ""},
       {" iso-8859-1 iso8859-1 iso_8859-1 latin1 latin-1 ascii us-ascii ", "WINDOWS-1252"},
