@@ -20,9 +20,9 @@
 
 #include <math.h>
 
-// No larger than it must be, since the tests also draw it on a simulator. The triangle is where
-// x + y is over DIAGONAL.
-enum { SIDE = 32, GRID = 6, CELL = 3, DIAGONAL = 43 };
+// No larger than it must be, since the tests also draw it on a simulator. Its last tiles are not
+// whole. The triangle is where x + y is over DIAGONAL.
+enum { SIDE = 30, GRID = 6, CELL = 3, DIAGONAL = 39 };
 
 // In 255ths. A pixel that is cut in half gets more room, since its coverage may be sampled.
 enum { TOLERANCE = 3, EDGE_TOLERANCE = 24 };
