@@ -96,9 +96,10 @@ static bool is_ascii(const skr_xml_source *source) {
 static skr_status run_converter(skr_env *env, iconv_t converter, const char *encoding,
                                 const skr_xml_source *source, bytes *out) {
   char *in = source->text;
-  for (size_t left = source->size; left > 0;) {
+  size_t left = source->size;
+  do {
     SKR_TRY(skr_check_clock(env));
-    SKR_TRY(skr_array_reserve(env, out, left + 16));
+    SKR_TRY(skr_array_reserve(env, out, SKR_MAX(left, 16)));
     char *next = out->items + out->count;
     size_t room = out->capacity - out->count - 1;
     const bool invalid = iconv(converter, &in, &left, &next, &room) == (size_t)-1 && errno != E2BIG;
@@ -113,7 +114,7 @@ static skr_status run_converter(skr_env *env, iconv_t converter, const char *enc
           "a byte in line %u is not valid %s: save the file as UTF-8, or declare its true encoding",
           skr_xml_position(&(skr_xml_source){out->items, out->count, 0}, out->count).line,
           encoding);
-  }
+  } while (left > 0);
   return SKR_OK;
 }
 

@@ -205,10 +205,10 @@ skr_status skr_style_in_place(skr_svg *svg, const skr_node *element, const skr_s
 }
 
 static size_t subtree_size(const skr_tree *tree, const skr_node *root) {
-  const skr_node *last = root;
-  while (last && !last->next)
-    last = last->parent;
-  return (last ? last->next->index : tree->node_count) - root->index;
+  const skr_node *top = root;
+  while (!top->next && top->parent)
+    top = top->parent;
+  return (top->next ? top->next->index : tree->node_count) - root->index;
 }
 
 skr_status skr_style_instance(skr_svg *svg, skr_instance_kind kind, const skr_style *inherited,
