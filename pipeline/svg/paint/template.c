@@ -51,8 +51,9 @@ skr_status skr_template_read(skr_svg *svg, const skr_node *node, skr_template *t
     take_attributes(template, skr_svg_animated(svg, node));
     SKR_TRY(take_content(svg, template, node));
     if (!transformed) {
-      skr_item item = {.node = node, .scope = template->item.scope};
-      SKR_TRY(skr_style_in_place(svg, node, &item.style));
+      skr_item item = {node, template->item.style, template->item.scope};
+      if (links > 1)
+        SKR_TRY(skr_style_in_place(svg, node, &item.style));
       transformed = skr_svg_view_transform(svg, &item, name, &template->transform);
     }
     const skr_node *next = next_in_chain(svg, node);

@@ -189,15 +189,17 @@ skr_status skr_style_document(skr_svg *svg) {
 
 skr_status skr_style_in_place(skr_svg *svg, const skr_node *element, const skr_style **style) {
   skr_computed_styles *styles = &svg->styles;
-  const skr_style **unrendered = &styles->unrendered[element->index];
   *style = skr_style_of(styles->document, element);
-  if (*style || (*style = *unrendered))
+  if (!*style)
+    *style = skr_table_get(&styles->unrendered, &element->index, sizeof element->index);
+  if (*style)
     return SKR_OK;
   const skr_style *inherited = NULL;
   if (element->parent)
     SKR_TRY(skr_style_in_place(svg, element->parent, &inherited));
   SKR_TRY(skr_styler_compute(svg->dom.styler, inherited, element, NULL, style));
-  *unrendered = *style;
+  SKR_TRY(skr_table_add(svg->env, &styles->unrendered, &element->index, sizeof element->index,
+                        (void *)*style));
   if (!is_resource(element->tag))
     return SKR_OK;
   pass p = {.svg = svg, .table = styles->document};
@@ -238,7 +240,7 @@ skr_status skr_style_instance(skr_svg *svg, skr_instance_kind kind, const skr_st
 void skr_svg_free_styles(skr_svg *svg) {
   skr_computed_styles *styles = &svg->styles;
   skr_free(styles->document);
-  skr_free((void *)styles->unrendered);
+  skr_free(styles->unrendered.slots);
   for (size_t i = 0; i < SKR_COUNT_OF(styles->instances); i++)
     skr_free(styles->instances[i].slots);
   skr_arena_free(&styles->arena);
@@ -257,8 +259,7 @@ skr_status skr_svg_begin_styles(skr_svg *svg, const skr_styler_options *options)
   const size_t nodes = svg->tree->node_count;
   styles->document =
       skr_alloc_zeroed(svg->env, 1, sizeof(skr_style_table) + nodes * sizeof(skr_style *));
-  styles->unrendered = skr_alloc_zeroed(svg->env, nodes, sizeof(skr_style *));
-  if (!styles->document || !styles->unrendered)
+  if (!styles->document)
     return skr_memory_failure(svg->env);
   return skr_dom_create_styler(&svg->dom, options);
 }

@@ -35,7 +35,7 @@ typedef struct skr_computed_styles {
   skr_style_table *document; // also has the content of resources
   bool has_content;          // the elements under the root are in that table
   // By node index: the styles of resources, and of their ancestors that are not rendered.
-  const skr_style **unrendered;
+  skr_table unrendered;
   skr_table instances[2]; // of skr_style_table, by their root and the style that it inherits
   skr_arena arena;
   bool failed; // a table was left half filled
