@@ -45,7 +45,7 @@ uint32_t hs_local_bytes(const hs_config *config) {
   const uint32_t for_shuffles =
       config->exchange == HS_EXCHANGE_LOCAL ? sizeof(uint64_t) * geometry->threads : 0;
   return hs_local_keys(config) * (geometry->key_bits / 8) +
-         sizeof(uint32_t) * hs_worklist_size(config) + for_shuffles;
+         (uint32_t)sizeof(uint32_t) * hs_worklist_size(config) + for_shuffles;
 }
 
 static bool power_of_two(uint32_t value, uint32_t least, uint32_t most) {

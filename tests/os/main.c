@@ -99,13 +99,18 @@ static void meet(void *user, uint32_t index, uint32_t worker) {
     usleep(100);
 }
 
+static void work_on_all_threads(skr_context *context) {
+  atomic_uint arrived = 0;
+  skr_parallel(skr_env_of(context), THREADS, meet, &arrived);
+}
+
 static bool destroy(void *context) {
   skr_context_destroy(context);
   return true;
 }
 
 static bool work_and_destroy(void *context) {
-  skr_parallel(skr_env_of(context), THREADS, meet, &(atomic_uint){0});
+  work_on_all_threads(context);
   return destroy(context);
 }
 
@@ -116,7 +121,7 @@ static void a_child_can_destroy_or_use_its_parents_context(void **state) {
   skr_context *context = NULL;
   assert_ok(skr_context_create(&options, &context));
   for (useconds_t pause = 0; pause <= 20000; pause += 20000) { // the workers spin, and then sleep
-    skr_parallel(skr_env_of(context), THREADS, meet, &(atomic_uint){0});
+    work_on_all_threads(context);
     usleep(pause);
     assert_true(succeeds_in_child(destroy, context));
 #ifndef __SANITIZE_THREAD__ // which starts no thread after a fork
