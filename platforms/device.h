@@ -102,6 +102,13 @@ skr_status skr_buffer_fetch(skr_device *device, const skr_buffer *buffer, size_t
 skr_status skr_device_launch(skr_device *device, skr_launch launch);
 skr_status skr_device_wait(skr_device *device);
 
+// The failure for a device whose kernels have left no trace, though it reported no error.
+static inline skr_status skr_fail_as_not_run(skr_device *device) {
+  return skr_fail(device->env, SKR_ERROR_DEVICE,
+                  "%s reported no error but did not run the kernels (PoCL needs the linker, ld)",
+                  device->info.name);
+}
+
 // The `items` of a launch that loops with FOR_EACH_TASK, if it takes `grain` tasks to make one more
 // CPU worker worth waking.
 static inline size_t skr_items_for(const skr_device *device, size_t tasks, size_t grain) {

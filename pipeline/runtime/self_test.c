@@ -17,8 +17,10 @@
 #include "runtime/context.h"
 
 #include <skrender/picture.h>
+#include <skrender/sort.h>
 
 #include <math.h>
+#include <string.h>
 
 // No larger than it must be, since the tests also draw it on a simulator. Its last tiles are not
 // whole. The triangle is where x + y is over DIAGONAL.
@@ -84,6 +86,23 @@ static skr_status draw_and_compare(skr_context *context, float opacity, bool *ri
   return status;
 }
 
+// The sort is tried by itself first: keys that a wrong shuffle has garbled can send the render
+// kernel into an endless loop. One segment is for a team of lanes, and one for a whole group.
+static skr_status sort_and_compare(skr_context *context, bool *right) {
+  enum { SHORT = 40, ALL = 200, STEP = 7 }; // the step is prime to both lengths
+  const uint64_t both_halves = 0x100000001;
+  uint64_t keys[ALL], sorted[ALL];
+  for (uint32_t i = 0; i < ALL; i++)
+    keys[i] = both_halves * (i < SHORT ? i * STEP % SHORT : SHORT + i * STEP % (ALL - SHORT));
+  const skr_sort_segments segments = {.offsets = (const uint32_t[]){0, SHORT, ALL}, .count = 2};
+  SKR_TRY(skr_sort_u64(context, keys, sorted, ALL, &segments));
+  if (memcmp(keys, sorted, sizeof keys) == 0)
+    return skr_fail_as_not_run(context->device);
+  for (uint32_t i = 0; i < ALL; i++)
+    *right &= sorted[i] == both_halves * i;
+  return SKR_OK;
+}
+
 // The test has a context of its own on the device's queue, so that it meets none of the caller's
 // limits on size or its callbacks, and leaves nothing in the caller's pool and statistics.
 static skr_status run_test(const skr_device *device, bool *right) {
@@ -98,8 +117,10 @@ static skr_status run_test(const skr_device *device, bool *right) {
                                     skr_config_named(device->config.base), &context->device);
   }
   if (status == SKR_OK)
+    status = sort_and_compare(context, right);
+  if (status == SKR_OK && *right)
     status = draw_and_compare(context, 1, right);
-  if (status == SKR_OK)
+  if (status == SKR_OK && *right)
     status = draw_and_compare(context, 0.5F, right);
   if (status != SKR_OK)
     skr_env_report(device->env, status, "%s", skr_context_message(context));
@@ -122,6 +143,6 @@ skr_status skr_self_test(skr_device *device, bool retry) {
   if (verdict == SKR_VERDICT_RIGHT)
     return SKR_OK;
   return skr_fail(device->env, SKR_ERROR_DEVICE,
-                  "%s (%s) draws a test picture wrongly with the config '%s'", device->info.name,
-                  device->info.platform, device->config.base);
+                  "%s (%s) gives wrong results in the self-test with the config '%s'",
+                  device->info.name, device->info.platform, device->config.base);
 }

@@ -1,11 +1,11 @@
-// The self-test: a small picture that an OpenCL device must draw right before it is trusted.
-// Drivers miscompile kernels, and sub-groups may not be what a config takes them for, and neither
-// gives an error.
+// The self-test: an OpenCL device must get a small sort and a small picture right before it is
+// trusted. Drivers miscompile kernels, and sub-groups may not be what a config takes them for, and
+// neither gives an error.
 #pragma once
 
 #include "platforms/device.h"
 
-// Fails with SKR_ERROR_DEVICE if the device cannot draw the picture, or draws it wrongly. The
-// verdict is kept with the cached programs, so the test runs once for a device, driver and config.
-// With `retry`, a device that drew it wrongly before is tested again.
+// Fails with SKR_ERROR_DEVICE if the device cannot do them, or does them wrongly. The verdict is
+// kept with the cached programs, so the test runs once for a device, driver and config.
+// With `retry`, a device that got them wrong before is tested again.
 skr_status skr_self_test(skr_device *device, bool retry);

@@ -54,9 +54,7 @@ skr_status skr_stages_check(skr_stages *stages, bool rendered, pool_header *head
   SKR_TRY(skr_buffer_read(stages->device, &pool->header, 0, header, sizeof *header));
   const frame_status status = header->status;
   if (rendered && status.stamp != stages->stamp)
-    return skr_fail(env, SKR_ERROR_DEVICE,
-                    "%s reported no error but did not run the kernels (PoCL needs the linker, ld)",
-                    stages->device->info.name);
+    return skr_fail_as_not_run(stages->device);
   if (status.wanted_keys == UINT32_MAX || status.wanted_lines > INT32_MAX)
     return skr_fail(env, SKR_ERROR_MEMORY, "the shapes cover over 2^31 tiles in all");
   if (status.missing_blocks)

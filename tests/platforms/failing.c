@@ -98,9 +98,10 @@ static void a_new_gpu_that_fails_is_passed_over_or_named_with_the_cause(void **s
   static const char *const causes[] = {
       [MOCK_NO_CONTEXT] = "clCreateContext", [MOCK_NO_BUILD] = "cannot build",
       [MOCK_NO_MEMORY] = "out of memory",    [MOCK_NO_LAUNCH] = "clEnqueueNDRangeKernel",
-      [MOCK_SKIPPED_LAUNCH] = "did not run", [MOCK_WRONG_PIXEL] = "test picture wrongly"};
-  forget_verdicts();
+      [MOCK_SKIPPED_LAUNCH] = "did not run", [MOCK_WRONG_KEY] = "wrong results",
+      [MOCK_WRONG_PIXEL] = "wrong results"};
   for (mock_fault fault = MOCK_NO_CONTEXT; fault <= MOCK_WRONG_PIXEL; fault++) {
+    forget_verdicts();
     mock = (mock_driver){.fault = fault};
     assert_auto_draws_on("native");
     assert_refused(NULL, causes[fault]);

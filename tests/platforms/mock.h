@@ -11,6 +11,7 @@ typedef enum mock_fault {
   MOCK_NO_MEMORY,
   MOCK_NO_LAUNCH,
   MOCK_SKIPPED_LAUNCH, // with no error
+  MOCK_WRONG_KEY,      // in each array of keys that is read back
   MOCK_WRONG_PIXEL,    // in each picture that is read back
 } mock_fault;
 
