@@ -16,6 +16,8 @@ enum { SKR_LANES_LOCAL_MEMORY, SKR_LANES_SUB_GROUPS, SKR_LANES_PTX };
   X(lane_method, 0, 2, true)              /* SKR_LANES_* */                                        \
   X(tile_shift, 4, 5, true)               /* a tile's side is 2 to this power */                   \
   X(item_rows, 1, 32, true)               /* of a tile, that a render work-item has */             \
+  X(line_switch, 1, 32, true)             /* where render changes its way of adding up lines */    \
+  X(uncut_size, 0, 128, true)             /* the largest shape, in pixels, that shares a raster */ \
   X(sort_lanes_32, 2, 64, true)           /* HotSort's lanes, for 32-bit keys */                   \
   X(sort_lanes_64, 2, 64, true)           /* and for 64-bit keys */                                \
   X(sort_rows_32, 1, 32, true)            /* the keys in each lane */                              \
@@ -27,6 +29,7 @@ enum { SKR_LANES_LOCAL_MEMORY, SKR_LANES_SUB_GROUPS, SKR_LANES_PTX };
   X(block_shift, 7, 20, false)            /* a pool block holds 2 to this power words */           \
   X(panel_order, 0, 2, false)             /* PANEL_* of kernels/formats/panel.h */                 \
   X(panel_width, 1, 1024, false)          /* in tiles */                                           \
+  X(launch_keys, 1, 1U << 30, false)      /* that render takes at once, for each compute unit */   \
   X(band_pixels, 1024, 1U << 28, false)   /* about how many pixels are streamed at once */
 
 typedef struct skr_config {

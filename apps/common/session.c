@@ -84,6 +84,7 @@ bool app_session_open(app_session *session, const app_settings *settings, app_er
   skr_status status = skr_context_create(&settings->context, &session->context);
   if (status != SKR_OK)
     return app_fail(error, "%s", skr_status_name(status));
+  skr_context_set_cache_budget(session->context, 0); // each picture is drawn once
   status = open_fonts(session, settings);
   for (skr_limit limit = 0; status == SKR_OK && (int)limit < APP_LIMIT_COUNT; limit++)
     status = skr_context_set_limit(session->context, limit, effective_limit(settings, limit));

@@ -8,7 +8,7 @@
 #include <skrender/output.h>
 #include <skrender/text.h>
 
-enum { APP_LIMIT_COUNT = SKR_LIMIT_MEMORY + 1, APP_FAMILY_COUNT = SKR_FAMILY_FANTASY + 1 };
+enum { APP_LIMIT_COUNT = SKR_LIMIT_WORK + 1, APP_FAMILY_COUNT = SKR_FAMILY_FANTASY + 1 };
 
 // A length as it was given. Its value in pixels depends on --dpi, which may be given later.
 typedef struct app_length {

@@ -65,6 +65,7 @@ int bench_start(bench *b, const app_program *program, const app_option *rows, si
     app_say("%s", skr_status_name(SKR_ERROR_MEMORY));
     return 1;
   }
+  skr_context_set_cache_budget(b->context, 0); // a measured frame reuses nothing of the last
   if (bench_check(b, skr_context_open(b->context), "opening the device"))
     b->json = open_memstream(&b->json_text, &b->json_size);
   if (!b->json) {

@@ -1,58 +1,66 @@
 // Reads a flat list out of a picture.
 #include "flat.h"
 
-#include "canvas/picture.h"
+#include "base/table.h"
+
+#include <skrender/scene.h>
 
 typedef struct reader {
   skr_env *env;
-  const skr_picture *picture;
   SKR_ARRAY(flat_shape) shapes;
+  SKR_ARRAY(const skr_path *) paths;
+  skr_table path_numbers;
+  skr_arena arena;
 } reader;
 
-static flat_shape shape_of(const skr_picture *picture, const skr_node *node, skr_affine transform) {
-  const layer_color c = node->shape.color;
-  flat_shape shape = {
-      .path = node->shape.path,
-      .transform = skr_concat(transform, skr_shape_transform(picture, node)),
-      .color = {c.r / 65535.0F, c.g / 65535.0F, c.b / 65535.0F, c.a / 65535.0F},
-      .rule = node->flags & SKR_NODE_EVEN_ODD ? SKR_FILL_EVEN_ODD : SKR_FILL_NONZERO,
-      .stroked = node->shape.stroke != 0,
-  };
-  if (shape.stroked)
-    shape.stroke = picture->strokes.items[node->shape.stroke - 1].given;
+static skr_status add_shape(reader *r, const skr_node_info *node) {
+  size_t *number =
+      skr_table_record(r->env, &r->path_numbers, &r->arena, SKR_KEY_OF(node->path), sizeof *number);
+  if (!number)
+    return skr_memory_failure(r->env);
+  if (!*number) {
+    SKR_TRY(skr_array_push(r->env, &r->paths, node->path));
+    *number = r->paths.count;
+  }
+  flat_shape shape = {.path = *number - 1,
+                      .transform = node->transform,
+                      .color = node->color,
+                      .rule = node->rule,
+                      .stroked = node->stroke != NULL};
+  if (node->stroke)
+    shape.stroke = *node->stroke;
   shape.stroke.dashes = NULL;
   shape.stroke.dash_count = 0;
-  return shape;
+  SKR_TRY(skr_check_limit(r->env, SKR_LIMIT_INSTANCES, r->shapes.count + 1));
+  return skr_array_push(r->env, &r->shapes, shape);
 }
 
-static skr_status read_nodes(reader *r, uint32_t first, uint32_t end, skr_affine transform) {
-  const skr_node *nodes = r->picture->nodes.items;
-  for (uint32_t i = first; i < end; i++) {
-    const skr_node *node = &nodes[i];
-    if (node->kind == SKR_NODE_FRAGMENT) {
-      i = node->group.end - 1;
-    } else if (node->kind == SKR_NODE_STAMP) {
-      SKR_TRY(read_nodes(r, node->fragment, nodes[node->fragment - 1].group.end,
-                         skr_concat(transform, skr_node_transform(r->picture, node))));
-    } else if (node->kind == SKR_NODE_SHAPE && !node->shape.shader) {
-      SKR_TRY(skr_check_limit(r->env, SKR_LIMIT_INSTANCES, r->shapes.count + 1));
-      SKR_TRY(skr_array_push(r->env, &r->shapes, shape_of(r->picture, node, transform)));
-    }
+static skr_status read_nodes(reader *r, skr_nodes nodes) {
+  for (skr_node_info node; skr_nodes_next(&nodes, &node);) {
+    const bool is_solid = node.path && !node.gradient && !node.image && !node.pattern.picture;
+    SKR_TRY(is_solid ? add_shape(r, &node) : read_nodes(r, node.children));
   }
   return SKR_OK;
 }
 
 bool flat_list_init(bench *b, const scene *s, flat_list *list) {
-  reader r = {.env = skr_env_of(b->context), .picture = s->picture};
-  const skr_status status = read_nodes(&r, 0, (uint32_t)s->picture->nodes.count, s->view.transform);
-  *list =
-      (flat_list){s->picture->paths.items, r.shapes.items, s->picture->paths.count, r.shapes.count};
+  reader r = {.env = skr_env_of(b->context)};
+  skr_nodes nodes = skr_picture_nodes(s->picture);
+  nodes.transform = s->view.transform;
+  const skr_status status = read_nodes(&r, nodes);
+  skr_free(r.path_numbers.slots);
+  skr_arena_free(&r.arena);
+  *list = (flat_list){.paths = r.paths.items,
+                      .shapes = r.shapes.items,
+                      .path_count = r.paths.count,
+                      .shape_count = r.shapes.count};
   if (status == SKR_OK && !list->shape_count)
     return bench_fail(b, s->label, "there is no shape in a solid colour");
   return bench_check(b, status, s->label);
 }
 
 void flat_list_free(flat_list *list) {
+  skr_free(list->paths);
   skr_free(list->shapes);
 }
 

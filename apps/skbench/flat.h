@@ -16,7 +16,7 @@ typedef struct flat_shape {
 
 // All zeros is an empty one. The paths belong to the picture.
 typedef struct flat_list {
-  skr_path *const *paths; // each of them once
+  const skr_path **paths; // each of them once
   flat_shape *shapes;
   size_t path_count, shape_count;
 } flat_list;

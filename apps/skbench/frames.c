@@ -27,6 +27,7 @@ static bool measure(bench *b, const scene *s, const skr_picture *picture, bool p
   skr_surface *surface = NULL;
   if (skr_context_create(&options, &context) != SKR_OK)
     return bench_fail(b, s->label, skr_status_name(SKR_ERROR_MEMORY));
+  skr_context_set_cache_budget(context, 0);
   skr_status status =
       skr_surface_create(context, s->width, s->height, SKR_FORMAT_RGBA_PREMULTIPLIED, &surface);
   *best = (skr_stats){.frame_ms = INFINITY};

@@ -124,6 +124,7 @@ static bool run_job(bench *b, const char *name, job *j) {
   skr_context *context = NULL;
   if (skr_context_create(&b->options, &context) != SKR_OK)
     return bench_fail(b, name, skr_status_name(SKR_ERROR_MEMORY));
+  skr_context_set_cache_budget(context, 0);
   skr_document_options options = SKR_DOCUMENT_OPTIONS_INIT;
   options.picture_only = options.strict = true;
   skr_output_options output = SKR_OUTPUT_OPTIONS_INIT;

@@ -75,6 +75,8 @@ static skr_context *open_with(bench *b, const skr_config *config) {
     skr_context_destroy(context);
     context = NULL;
   }
+  if (context)
+    skr_context_set_cache_budget(context, 0);
   if (made)
     remove(path);
   return context;

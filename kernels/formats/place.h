@@ -3,14 +3,21 @@
 
 #include "kernels/formats/raster.h"
 
-enum { PLACE_OCCLUDES = 1 << 30, PLACE_LAYER_MASK = PLACE_OCCLUDES - 1 };
+// A command's layer has these flags above it.
+enum {
+  PLACE_OCCLUDES = 1 << 30, // a span of the raster hides all earlier commands
+  PLACE_UNCUT = 1 << 29,    // as the raster is
+  PLACE_HINTED = 1 << 28,   // an uncut raster's level lines move once it has been placed
+  PLACE_LAYER_MASK = PLACE_HINTED - 1
+};
 
-// Commands are in order of their layers.
+// Commands are in order of their layers. Render looks up the command of an uncut raster by its
+// layer, so a list that has any must have just one command on each layer.
 typedef struct place_command {
   uint32_t raster;
-  uint32_t layer; // with PLACE_OCCLUDES if a span of it hides all earlier commands
-  int16_t x, y;   // added to the raster's tiles
-  tile_box clip;  // after that; within the picture, and not empty
+  uint32_t layer;
+  int32_t x, y;  // added to the raster, in 1/256 px: whole tiles, unless it is uncut
+  tile_box clip; // after that; within the picture, and not empty
 } place_command;
 
 //   63              32               0
@@ -21,6 +28,7 @@ typedef struct place_command {
 typedef uint64_t placed_key;
 
 #define PLACED_SOLID 0xffffffffU // in place of an address: a tile of a span
+#define PLACED_UNCUT 0x80000000U // added to the address of an uncut raster's key
 
 INLINE placed_key placed_key_of(uint32_t layer, uint32_t address) {
   return (uint64_t)layer << 32 | address;

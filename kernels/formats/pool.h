@@ -13,6 +13,7 @@ typedef struct frame_status {
   uint32_t missing_blocks; // the most that any batch lacked
   uint32_t wanted_lines;   // the flattened lines of the largest batch that lacked room for them
   uint32_t wanted_keys;    // likewise, the placed keys of a pass
+  uint32_t work;           // done or foreseen, in the units of kernels/formats/work.h
   uint32_t stamp;          // set by the render kernel, to show that it ran
 } frame_status;
 

@@ -84,10 +84,14 @@ typedef struct tile_box {
 // A command's flags are these, the KEY_FLAGS, and for a stroke its skr_cap and skr_join.
 // Two flags follow browsers. A hinted raster has its level lines on quarters of a pixel, and a
 // straightened one strokes nearly straight cubics as lines.
+//
+// An uncut raster is for a small shape that shows many times, such as a glyph. It is one key with
+// all the lines, measured from the corner of the box, and can be placed at any 1/256 px.
 enum {
   RASTER_STROKE = 1 << 4,
   RASTER_HINTED = 1 << 5,
   RASTER_STRAIGHTENED = 1 << 6,
+  RASTER_UNCUT = 1 << 7,
   RASTER_CAP_SHIFT = 0,
   RASTER_JOIN_SHIFT = 2
 };
@@ -113,6 +117,7 @@ typedef struct raster_command {
 typedef struct rasters_params {
   uint32_t block_shift, cohort;
   uint32_t first, count; // of the commands
+  uint32_t work_limit;   // the CPU shape gives up once the status has counted more
   uint32_t grain;        // commands per task in the CPU shape, and lanes per page in the other
   // The CPU shape: each worker's share of the scratch buffers.
   uint32_t grid_cells, piece_room;

@@ -52,9 +52,14 @@ typedef struct shader_head {
 
 // A linear gradient runs from x = 0 to 1. A radial one runs from a circle of `radius` about (0, 0)
 // to one of `radius + growth` about (`shift`, 0). A sweep runs from the angle `shift`, in turns,
-// over 1 / `growth` of a turn.
+// over 1 / `growth` of a turn. `phase` is added to the position along any of them.
+//
+// At a deep zoom, float cannot tell apart the distances of two pixels from a radial gradient's
+// centre. The shader's space then has its origin at an anchor near the pixels, which lies on the
+// first circle, at (`anchor_x`, `anchor_y`) from its centre.
 typedef struct gradient_shader {
-  float shift, radius, growth;
+  float shift, radius, growth, phase;
+  float anchor_x, anchor_y; // both 0 if there is no anchor
   uint32_t flags, stop_count;
 } gradient_shader;
 

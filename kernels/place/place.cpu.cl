@@ -19,27 +19,38 @@ typedef struct band {
   uint16_t top, bottom;
 } band;
 
+// Counts or stores a key of the command `index` in a run of tiles.
+INLINE void place_run(band b, tile_run run, uint32_t index, placed_key key, bool hides,
+                      bool storing) {
+  for (int32_t tile = run.first; tile < run.end; tile++) {
+    const uint32_t floor = b.floors[tile];
+    if (!storing) {
+      b.tiles[tile].count += floor == 0;
+      b.floors[tile] = u_max(floor, hides ? index + 1 : 0);
+    } else if (index + 1 >= floor) {
+      b.keys[b.tiles[tile].start + b.tiles[tile].count++] = key;
+    }
+  }
+}
+
 INLINE void place_in_band(band b, uint32_t index, bool storing) {
   place_command command = b.commands[index];
   command.clip.y0 = (uint16_t)u_max(command.clip.y0, b.top);
   command.clip.y1 = (uint16_t)u_min(command.clip.y1, b.bottom);
   const raster_head head = b.rasters[command.raster];
+  if (command.layer & PLACE_UNCUT) {
+    for (uint32_t row = 0; head.key_count && command.clip.y0 + row < command.clip.y1; row++)
+      place_run(b, tiles_of_uncut(command, row, b.params.columns), index,
+                placed_uncut(command, head), false, storing);
+    return;
+  }
   uint32_t address = head.keys;
   for (uint32_t left = head.key_count; left > 0; left--) {
     const raster_key key = *(GLOBAL const raster_key *)(b.pool + address);
-    if (key_row(key) + command.y >= command.clip.y1)
-      return;
-    const tile_run run = tiles_of(key, command, b.params.columns);
-    const uint32_t hider = hides_the_rest(key, command) ? index + 1 : 0;
-    for (int32_t tile = run.first; tile < run.end; tile++) {
-      const uint32_t floor = b.floors[tile];
-      if (!storing) {
-        b.tiles[tile].count += floor == 0;
-        b.floors[tile] = u_max(floor, hider);
-      } else if (index + 1 >= floor) {
-        b.keys[b.tiles[tile].start + b.tiles[tile].count++] = placed(key, command, address);
-      }
-    }
+    if (key_row(key) + (command.y >> TILE_UNIT_SHIFT) >= command.clip.y1)
+      return; // the keys are in order of rows
+    place_run(b, tiles_of(key, command, b.params.columns), index, placed(key, command, address),
+              hides_the_rest(key, command), storing);
     address = chain_advance(b.header, b.params.block_shift, address, KEY_WORDS);
   }
 }

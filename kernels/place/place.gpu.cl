@@ -17,6 +17,21 @@ INLINE GLOBAL uint32_t *floors_after(GLOBAL tile_bucket *tiles, place_params par
   return (GLOBAL uint32_t *)(tiles + params.columns * params.rows);
 }
 
+// Does one step for a key of the command `index` in a run of tiles.
+INLINE void visit_run(uint32_t step, tile_run run, uint32_t index, placed_key key,
+                      GLOBAL tile_bucket *tiles, GLOBAL uint32_t *floors, GLOBAL placed_key *keys) {
+  for (int32_t tile = run.first; tile < run.end; tile++) {
+    if (step == STEP_HIDE) {
+      word_max(floors + tile, index + 1);
+    } else if (index + 1 >= floors[tile]) {
+      const uint32_t earlier = word_add(&tiles[tile].count, 1);
+      if (step == STEP_STORE)
+        keys[tiles[tile].start + earlier] = key;
+    }
+  }
+}
+
+// The lanes of a command take its keys in turn, or the rows of its clip if the raster is uncut.
 INLINE void visit_keys(uint32_t step, place_params params, GLOBAL const pool_header *header,
                        GLOBAL const uint32_t *pool, GLOBAL const raster_head *rasters,
                        GLOBAL const place_command *commands, GLOBAL const uint32_t *starts,
@@ -28,24 +43,22 @@ INLINE void visit_keys(uint32_t step, place_params params, GLOBAL const pool_hea
     if (step == STEP_HIDE && !(command.layer & PLACE_OCCLUDES))
       continue;
     const raster_head head = rasters[command.raster];
+    const uint32_t lane = task - starts[index], lanes = starts[index + 1] - starts[index];
+    if (command.layer & PLACE_UNCUT) {
+      for (uint32_t row = lane; head.key_count && command.clip.y0 + row < command.clip.y1;
+           row += lanes)
+        visit_run(step, tiles_of_uncut(command, row, params.columns), index,
+                  placed_uncut(command, head), tiles, floors, keys);
+      continue;
+    }
     uint32_t address = head.keys, reached = 0;
-    for (uint32_t i = task - starts[index]; i < head.key_count;
-         i += starts[index + 1] - starts[index]) {
+    for (uint32_t i = lane; i < head.key_count; i += lanes) {
       address = chain_advance(header, params.block_shift, address, (i - reached) * KEY_WORDS);
       reached = i;
       const raster_key key = *(GLOBAL const raster_key *)(pool + address);
-      if (step == STEP_HIDE && !hides_the_rest(key, command))
-        continue;
-      const tile_run run = tiles_of(key, command, params.columns);
-      for (int32_t tile = run.first; tile < run.end; tile++) {
-        if (step == STEP_HIDE) {
-          word_max(floors + tile, index + 1);
-        } else if (index + 1 >= floors[tile]) {
-          const uint32_t earlier = word_add(&tiles[tile].count, 1);
-          if (step == STEP_STORE)
-            keys[tiles[tile].start + earlier] = placed(key, command, address);
-        }
-      }
+      if (step != STEP_HIDE || hides_the_rest(key, command))
+        visit_run(step, tiles_of(key, command, params.columns), index,
+                  placed(key, command, address), tiles, floors, keys);
     }
   }
 }

@@ -7,6 +7,7 @@
 // Overflow: the raster is left empty, and the blocks that it lacked are counted.
 #include "kernels/rasters/curve.h"
 #include "kernels/rasters/worker.h"
+#include "kernels/work/count.h"
 
 typedef raster_worker piece_sink;
 
@@ -19,6 +20,7 @@ INLINE void sink_piece(raster_worker *worker, int32_t column, int32_t row, uint3
   if (RARELY(worker->piece_count == worker->piece_room))
     spill_pieces(worker);
   const uint32_t at = worker->piece_count++;
+  worker->cut_pieces++;
   worker->piece_cells[at] = cell_at(worker, column, row);
   worker->piece_starts[at] = from;
   worker->piece_ends[at] = to;
@@ -34,8 +36,20 @@ INLINE void sink_crossing(raster_worker *worker, int32_t column, int32_t row, in
 
 #include "kernels/rasters/cut.h"
 
-INLINE vint points_in_tile(vint x, vint y) {
-  return ((y & (TILE_UNITS - 1)) << 16 | (x & (TILE_UNITS - 1))) + 0x10001;
+// Packs points as a line has them. `mask` keeps the bits that lie within a tile.
+INLINE vint points_in_tile(vint x, vint y, int32_t mask) {
+  return ((y & mask) << 16 | (x & mask)) + 0x10001;
+}
+
+// A worker reports its work in portions, since the count is one word that all workers share.
+INLINE void add_work(raster_worker *worker, uint32_t units) {
+  enum { PORTION = 1 << 20 };
+  worker->work += worker->storing ? 0 : units;
+  if (RARELY(worker->work >= PORTION)) {
+    worker->gave_up =
+        count_work(worker->header, worker->work >> WORK_STEP_SHIFT) > worker->work_limit;
+    worker->work %= 1 << WORK_STEP_SHIFT;
+  }
 }
 
 INLINE void transform_waiting(raster_worker *worker, GLOBAL int32_t *units, uint32_t count) {
@@ -59,6 +73,8 @@ OUTLINED void cut_lines(raster_worker *worker, GLOBAL const int32_t *units, uint
   const int32_t origin_y = origin_in_box(command.y, command.box.y0);
   const int32_t columns = worker->columns, rows = worker->rows;
   const int32_t row_shift = (int32_t)worker->row_shift;
+  // An uncut raster is one tile, as large as a line's 16 bits allow.
+  const int32_t tile_shift = command.flags & RASTER_UNCUT ? 15 : TILE_UNIT_SHIFT;
   GLOBAL uint32_t *cells = worker->piece_cells;
   GLOBAL uint32_t *starts = worker->piece_starts, *ends = worker->piece_ends;
   int32_t leavers[WAITING_LINES + 2 * VECTOR];
@@ -73,21 +89,22 @@ OUTLINED void cut_lines(raster_worker *worker, GLOBAL const int32_t *units, uint
       y0 += move;
       y1 += move;
     }
-    const vint column = x0 >> TILE_UNIT_SHIFT, row = y0 >> TILE_UNIT_SHIFT;
+    const vint column = x0 >> tile_shift, row = y0 >> tile_shift;
     const vint wanted = V_LANES + (int32_t)i < (int32_t)count;
-    const vint stays = ((x0 ^ x1) | (y0 ^ y1)) >> TILE_UNIT_SHIFT == 0;
+    const vint stays = ((x0 ^ x1) | (y0 ^ y1)) >> tile_shift == 0;
     const vint outside = column | row | (columns - 1 - column) | (rows - 1 - row); // in the sign
     const uint32_t simple = v_bits(wanted & stays & (x0 != x1) & ~outside);
     const uint32_t leaving = v_bits(wanted & ~stays);
     const vint packing = v_packing(simple);
     V_INTS(cells + kept) = vi_permute((vint)((vuint)row << row_shift) + column + 1, packing);
-    V_INTS(starts + kept) = vi_permute(points_in_tile(x0, y0), packing);
-    V_INTS(ends + kept) = vi_permute(points_in_tile(x1, y1), packing);
+    V_INTS(starts + kept) = vi_permute(points_in_tile(x0, y0, (1 << tile_shift) - 1), packing);
+    V_INTS(ends + kept) = vi_permute(points_in_tile(x1, y1, (1 << tile_shift) - 1), packing);
     kept += bit_count(simple);
     *(vint *)(leavers + leaver_count) = (v_packing(leaving) & 7) + 4 * (int32_t)i;
     leaver_count += bit_count(leaving);
   }
   worker->piece_count = kept;
+  worker->cut_pieces = 0;
   for (uint32_t j = 0; j < leaver_count; j++) {
     GLOBAL const int32_t *from = units + leavers[j];
     flat_line line = {from[0] + origin_x, from[VECTOR] + origin_y, from[2 * VECTOR] + origin_x,
@@ -96,6 +113,7 @@ OUTLINED void cut_lines(raster_worker *worker, GLOBAL const int32_t *units, uint
       line.y0 = line.y1 = hinted_level(vi_splat(line.y0))[0];
     cut_line(worker, line, columns, rows);
   }
+  add_work(worker, count * WORK_LINE + worker->cut_pieces * WORK_CUT_LINE);
 }
 
 OUTLINED void cut_waiting_lines(raster_worker *worker, uint32_t count) {
@@ -150,7 +168,7 @@ INLINE GLOBAL const path_page *next_page(const raster_worker *worker, uint32_t *
 OUTLINED line_sink fill_path(raster_worker *worker, uint32_t address) {
   GLOBAL const raster_command *command = worker->command;
   line_sink sink = {worker, 0, false};
-  for (uint32_t left = command->page_count; left > 0; left--)
+  for (uint32_t left = command->page_count; left > 0 && !worker->gave_up; left--)
     fill_page(&sink, command, next_page(worker, &address, left == 1));
   return sink;
 }
@@ -159,7 +177,7 @@ OUTLINED line_sink stroke_path(raster_worker *worker, uint32_t address) {
   GLOBAL const raster_command *command = worker->command;
   line_sink sink = {worker, 0, false};
   stroker s = stroker_of(command);
-  for (uint32_t left = command->page_count; left > 0; left--)
+  for (uint32_t left = command->page_count; left > 0 && !worker->gave_up; left--)
     stroke_page(&sink, &s, command, next_page(worker, &address, left == 1));
   return sink;
 }
@@ -168,7 +186,7 @@ OUTLINED line_sink dash_path(raster_worker *worker, uint32_t address) {
   GLOBAL const raster_command *command = worker->command;
   line_sink sink = {worker, 0, false};
   stroker s = stroker_of(command);
-  for (uint32_t i = 0; i < command->page_count; i++)
+  for (uint32_t i = 0; i < command->page_count && !worker->gave_up; i++)
     dash_page(&sink, &s, next_page(worker, &address, i + 1 == command->page_count),
               worker->dashes + command->dashes - 1, i, command->page_count);
   return sink;
@@ -222,6 +240,7 @@ INLINE raster_head make_raster(raster_worker *worker, GLOBAL const raster_comman
   worker->row_shift = highest_bit((uint32_t)worker->columns) + 1;
   worker->line_count = 0;
   trace_path(worker, path, false);
+  worker->starved |= worker->gave_up;
   const bool spilled = worker->line_count != 0;
   count_pieces(worker);
   const raster_head head = make_keys(worker);
@@ -245,7 +264,9 @@ KERNEL(rasters_make, rasters_params, GLOBAL pool_header *header, GLOBAL uint32_t
   worker.block_shift = params.block_shift;
   worker.cohort = params.cohort;
   worker.keys = worker.lines = empty;
-  worker.starved = false;
+  worker.starved = worker.gave_up = false;
+  worker.work = 0;
+  worker.work_limit = params.work_limit;
   worker.cells = (GLOBAL raster_cell *)(grids + (uint64_t)ITEM_INDEX * worker_grid_words(params));
   worker.marks = (GLOBAL uint32_t *)(worker.cells + params.grid_cells);
   worker.cursors = scratch + (uint64_t)ITEM_INDEX * worker_scratch_words(params);
@@ -265,4 +286,5 @@ KERNEL(rasters_make, rasters_params, GLOBAL pool_header *header, GLOBAL uint32_t
     for (uint32_t i = task * params.grain; i < end; i++)
       rasters[commands[i].raster] = make_raster(&worker, commands + i, paths[commands[i].path]);
   }
+  count_work(header, worker.work >> WORK_STEP_SHIFT);
 }

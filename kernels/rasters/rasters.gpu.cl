@@ -10,6 +10,7 @@
 // Overflow: lines and blocks are counted to the end, and all of the batch's rasters are left empty.
 #include "kernels/rasters/chunks.h"
 #include "kernels/search.h"
+#include "kernels/work/count.h"
 
 // Longer spans are split, so that the place stage's lanes have even work.
 enum { LONGEST_SPAN = 16, START_WORDS = sizeof(raster_start) / sizeof(uint32_t) };
@@ -133,6 +134,12 @@ INLINE void cut_lines(rasters_params params, piece_sink sink, GLOBAL const raste
     flat_line line = lines[count == SHARED_LINE ? task - lane : task];
     if (commands[params.first + owner].flags & RASTER_HINTED && line.y0 == line.y1)
       line.y0 = line.y1 = hinted_level(line.y0);
+    if (commands[params.first + owner].flags & RASTER_UNCUT) {
+      if (line.x0 != line.x1)
+        sink_piece(&sink, 0, 0, tile_point(line.x0 + 1, line.y0 + 1),
+                   tile_point(line.x1 + 1, line.y1 + 1));
+      continue;
+    }
     int32_t columns = box.x1 - box.x0, rows = box.y1 - box.y0;
     sink.first_column = -1;
     if (count == SHARED_LINE && line_height(line) > line_width(line)) {
@@ -286,6 +293,11 @@ KERNEL(rasters_store, rasters_params, GLOBAL pool_header *header, GLOBAL uint32_
   if (ITEM_INDEX != 0)
     return;
   header->taken = end;
+  const uint32_t lines_made = header->batch_lines >> WORK_STEP_SHIFT;
+  const uint32_t pieces = header->batch_words / LINE_WORDS >> WORK_STEP_SHIFT;
+  // Smaller tiles cut a line more often.
+  count_work(header, lines_made * WORK_LINE + (pieces - u_min(pieces, lines_made)) *
+                                                  (WORK_CUT_LINE >> (5 - CONFIG_TILE_SHIFT)));
   if (header->batch_lines > params.line_room)
     word_max(&header->status.wanted_lines, header->batch_lines);
   if (end > header->free_count)

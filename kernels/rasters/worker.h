@@ -31,6 +31,10 @@ typedef struct raster_worker {
   stream keys, lines;
   bool starved; // the pool has run out, and the streams only count
 
+  uint32_t work, work_limit; // the first is what has not been reported yet
+  uint32_t cut_pieces;       // that the lines in hand were cut into at tile borders
+  bool gave_up;              // the frame is over its limit, so rasters are left empty
+
   GLOBAL const raster_command *commands, *command;
   int32_t columns, rows;
   uint32_t row_shift; // a cell's index is row << row_shift, plus one more than its column

@@ -138,10 +138,6 @@ INLINE edge edge_of(uint32_t from, uint32_t to) {
   return e;
 }
 
-INLINE edge edge_at(GLOBAL const uint32_t *lines, uint32_t index) {
-  return edge_of(lines[LINE_WORDS * index], lines[LINE_WORDS * index + 1]);
-}
-
 // Where a line with an end on the top border meets it, and what that adds to the winding on the
 // right.
 typedef struct top_crossing {
@@ -231,6 +227,10 @@ typedef struct line_list {
   GLOBAL const pool_header *header;
   uint32_t block_shift;
   uint32_t address, count;
+  // The lines of an uncut raster are moved by this, and may then lie outside the tile. They are
+  // whole outlines, so none of them counts as crossing the top border.
+  bool uncut, hinted;
+  int32_t x, y;
 } line_list;
 
 INLINE line_list lines_of(raster_key key, GLOBAL const uint32_t *pool,
@@ -241,6 +241,27 @@ INLINE line_list lines_of(raster_key key, GLOBAL const uint32_t *pool,
                           .address = key.lines,
                           .count = key.line_count};
   return list;
+}
+
+// Where a level line of an uncut raster goes if it is hinted: to the nearest quarter of a pixel.
+INLINE vint nearest_quarter(vint y) {
+  return (y + PIXEL_UNITS / 8) & -(PIXEL_UNITS / 4);
+}
+
+// One of the list's lines, in the tile.
+INLINE edge edge_in_tile(line_list list, uint32_t from, uint32_t to) {
+  edge e = edge_of(from, to);
+  e.x0 += list.x;
+  e.x1 += list.x;
+  e.y0 += list.y;
+  e.y1 += list.y;
+  if (list.hinted && e.y0 == e.y1)
+    e.y0 = e.y1 = V_LANE(nearest_quarter(vi_splat(e.y0)), 0);
+  return e;
+}
+
+INLINE edge edge_at(line_list list, GLOBAL const uint32_t *lines, uint32_t index) {
+  return edge_in_tile(list, lines[LINE_WORDS * index], lines[LINE_WORDS * index + 1]);
 }
 
 // The lines that follow each other in memory.

@@ -10,18 +10,19 @@
 // A slot is a vector of pixels. A work-item has the whole tile.
 enum { ROW_SLOTS = TILE / VECTOR, SLOTS = TILE * ROW_SLOTS, SLOT_UNITS = VECTOR * PIXEL_UNITS };
 
-// A line is short if its width and height add up to at most this many pixels. A longer one would
-// keep the other lanes of its vector waiting.
-enum { MAX_SHORT_LINE = 12 };
+// A line is short if its width and height add up to at most this many pixels.
+enum { MAX_SHORT_LINE = CONFIG_LINE_SWITCH };
 
 // Pieces are collected, and then added to their cells in a loop of their own. One vector of lines
 // may add a piece in each lane for each step, and its last store is a whole vector.
 enum { PIECE_BATCH = 256, PIECE_CAPACITY = PIECE_BATCH + (MAX_SHORT_LINE + 4) * VECTOR };
 
-// A line on the bottom border reaches this many rows below the tile. Nothing reads them.
-enum { SPILL_ROWS = 3 };
+// Two rows above the tile collect the lines of an uncut raster that lie there. Short lines reach
+// this many rows below it, which nothing reads.
+enum { ROWS_ABOVE = 2, SPILL_ROWS = MAX_SHORT_LINE + 3 };
 
 typedef struct coverage {
+  uint32_t above[ROWS_ABOVE * TILE];          // rows -2 and -1 of the cells
   uint32_t cells[(TILE + SPILL_ROWS) * TILE]; // zero between keys
   vuint tops[ROW_SLOTS];                      // the sums along the top border
   // A piece is a line within a pixel: its cell, what it adds to that, and to the one below.
@@ -31,29 +32,37 @@ typedef struct coverage {
   uint32_t rows[ROW_SLOTS];
 } __attribute__((aligned(64))) coverage;
 
-#define CELLS(cover, row, slot) (((vuint *)(cover)->cells)[(row)*ROW_SLOTS + (slot)])
+#define CELLS(cover, row, slot) (((vuint *)(cover))[((row) + ROWS_ABOVE) * ROW_SLOTS + (slot)])
 
 INLINE void coverage_init(coverage *cover) {
-  for (uint32_t slot = 0; slot < (TILE + SPILL_ROWS) * ROW_SLOTS; slot++)
-    CELLS(cover, 0, slot) = (vuint)vi_splat(0);
+  for (uint32_t slot = 0; slot < (ROWS_ABOVE + TILE + SPILL_ROWS) * ROW_SLOTS; slot++)
+    CELLS(cover, -ROWS_ABOVE, slot) = (vuint)vi_splat(0);
 }
 
 INLINE vint slot_lefts(int32_t slot) {
   return (V_LANES + slot * VECTOR) * PIXEL_UNITS;
 }
 
+// The row that holds `y`. All that is above the tile counts as row -1, and below it as TILE.
+INLINE int32_t row_at(float y) {
+  return (int32_t)f_clamp(y + 1, 0, TILE + 1) - 1;
+}
+
 // Goes down the rows that the line crosses in each column of slots. Each row gets the difference of
 // two rounded sums, so the roundings cancel and the pixels below the line get exactly its width.
 INLINE void add_long_line(coverage *cover, edge e, sum_format f) {
   const float slope = slope_of(e), y0 = (float)e.y0 * (1.0f / PIXEL_UNITS);
-  float enters = y0;
-  for (int32_t slot = e.x0 / SLOT_UNITS; slot * SLOT_UNITS < e.x1; slot++) {
+  const int32_t left = i_max(e.x0, 0), right = i_min(e.x1, TILE * PIXEL_UNITS);
+  float enters = y0 + (float)(left - e.x0) * slope;
+  for (int32_t slot = left / SLOT_UNITS; slot * SLOT_UNITS < right; slot++) {
     const float leaves = y0 + (float)(i_min((slot + 1) * SLOT_UNITS, e.x1) - e.x0) * slope;
     const slices s = slice_edge(e, slope, slot_lefts(slot), f);
-    const int32_t last = (int32_t)f_max(enters, leaves);
-    int32_t row = (int32_t)f_min(enters, leaves);
-    cover->rows[slot] |= 1U << i_min(row, TILE - 1) | 1U << i_min(last, TILE - 1);
+    const int32_t last = row_at(f_max(enters, leaves));
+    int32_t row = row_at(f_min(enters, leaves));
+    cover->rows[slot] |= 1U << i_clamp(row, 0, TILE - 1) | 1U << i_clamp(last, 0, TILE - 1);
     vfloat above = v_splat(0);
+    if (RARELY(row < 0))
+      above = depth_below(s, -1);
     vuint sum = (vuint)vi_splat(0);
     for (float bottom = (float)row + 1; row <= last; row++, bottom++) {
       const vfloat depth = depth_below(s, bottom);
@@ -99,7 +108,7 @@ INLINE uint32_t push_pieces(coverage *cover, uint32_t count, uint32_t active, vi
 // pixel's right side, its top or bottom, and the line's end, and yields one piece. Steps end on
 // whole units of x, so the widths of a line's pieces add up exactly.
 INLINE uint32_t walk_short_lines(coverage *cover, uint32_t count, uint32_t active, edge_vector e,
-                                 sum_format f) {
+                                 sum_format f, bool uncut) {
   const vint dy = e.y1 - e.y0, upwards = dy >> 31, row = (e.y0 + upwards) >> PIXEL_SHIFT;
   const vfloat length = v_from_int(e.x1 - e.x0), rise = v_from_int(dy);
   const vfloat half_slope = rise / (length + length);
@@ -125,7 +134,10 @@ INLINE uint32_t walk_short_lines(coverage *cover, uint32_t count, uint32_t activ
     const vuint left_corner = crossed << CORNER_BITS;
     crossed = (vuint)(next == column_end) & corner;
     const vuint here = (vuint)(v_round(weight) - below) + left_corner + crossed;
-    count = push_pieces(cover, count, active, cell, (vint)here, below);
+    vint kept_cell = cell;
+    if (uncut) // all rows further up add to row -2
+      kept_cell = vi_max(cell, (cell & (TILE - 1)) - ROWS_ABOVE * TILE);
+    count = push_pieces(cover, count, active, kept_cell, (vint)here, below);
     active &= v_bits(next < length);
     x = next;
     column_end += v_as_float(across & v_as_int(v_splat(PIXEL_UNITS)));
@@ -153,7 +165,7 @@ INLINE uint32_t walk_short_sampled_lines(coverage *cover, uint32_t count, uint32
 
 INLINE void add_pieces(coverage *cover, uint32_t count) {
   for (uint32_t i = 0; i < count; i++) {
-    uint32_t *cell = cover->cells + (uint32_t)cover->piece_cells[i];
+    uint32_t *cell = (uint32_t *)&CELLS(cover, 0, 0) + cover->piece_cells[i];
     cell[0] += (uint32_t)cover->piece_here[i];
     cell[TILE] += (uint32_t)cover->piece_below[i];
   }
@@ -167,7 +179,7 @@ INLINE void add_top_crossing(coverage *cover, GLOBAL const uint32_t *line, sum_f
 }
 
 INLINE vint row_bit(vint y) {
-  return (vint)((vuint)vi_splat(1) << (vuint)vi_min(y >> PIXEL_SHIFT, vi_splat(TILE - 1)));
+  return (vint)((vuint)vi_splat(1) << (vuint)vi_clamp(y >> PIXEL_SHIFT, 0, TILE - 1));
 }
 
 // Lanes that are not `wanted` get a line of no length.
@@ -182,7 +194,40 @@ INLINE edge_vector load_edges(GLOBAL const uint32_t *lines, vint wanted) {
   return e;
 }
 
-INLINE void add_lines(coverage *cover, line_run run, sum_format f) {
+// Moves lines of an uncut raster into the tile, and cuts them at its left and right borders. A line
+// that cannot change any of its pixels is left with no width. One above it is laid flat, since only
+// its width counts.
+INLINE edge_vector clip_edges(edge_vector e, line_list list) {
+  const vint x0 = e.x0 + list.x, x1 = e.x1 + list.x;
+  vint y0 = e.y0 + list.y, y1 = e.y1 + list.y;
+  if (list.hinted) {
+    const vint move = (nearest_quarter(y0) - y0) & (y0 == y1);
+    y0 += move;
+    y1 += move;
+  }
+  const vfloat slope = v_from_int(y1 - y0) / v_max(v_from_int(x1 - x0), v_splat(1));
+  e.x0 = vi_clamp(x0, 0, TILE * PIXEL_UNITS);
+  e.x1 = vi_clamp(x1, 0, TILE * PIXEL_UNITS);
+  e.y0 = y0 + v_round(v_from_int(e.x0 - x0) * slope);
+  e.y1 = y1 + v_round(v_from_int(e.x1 - x1) * slope);
+  const vint above = vi_max(e.y0, e.y1) <= -PIXEL_UNITS;
+  e.y0 = vi_select(above, vi_splat(-2 * PIXEL_UNITS), e.y0);
+  e.y1 = vi_select(above, vi_splat(-2 * PIXEL_UNITS), e.y1);
+  e.x1 = vi_select(vi_min(e.y0, e.y1) >= TILE * PIXEL_UNITS, e.x0, e.x1);
+  return e;
+}
+
+// Moves what an uncut raster has added above the tile to its top border.
+INLINE void fold_rows_above(coverage *cover) {
+  UNROLLED
+  for (int32_t slot = 0; slot < ROW_SLOTS; slot++) {
+    cover->tops[slot] += CELLS(cover, -2, slot) + CELLS(cover, -1, slot);
+    CELLS(cover, -2, slot) = CELLS(cover, -1, slot) = (vuint)vi_splat(0);
+  }
+}
+
+// `uncut` is the list's, as a constant, so that each kind of raster gets a loop of its own.
+INLINE void add_lines(coverage *cover, line_list list, line_run run, sum_format f, bool uncut) {
   vint rows[ROW_SLOTS];
   UNROLLED
   for (int32_t slot = 0; slot < ROW_SLOTS; slot++)
@@ -191,28 +236,31 @@ INLINE void add_lines(coverage *cover, line_run run, sum_format f) {
   for (uint32_t i = 0; i < run.count; i += VECTOR) {
     GLOBAL const uint32_t *lines = run.words + LINE_WORDS * i;
     const vint wanted = V_LANES < (int32_t)(run.count - i);
-    const edge_vector e = load_edges(lines, wanted);
-    for (uint32_t bits = v_bits((vi_min(e.y0, e.y1) == 0) & wanted); bits; bits &= bits - 1)
-      add_top_crossing(cover, lines + LINE_WORDS * lowest_bit(bits), f);
+    edge_vector e = load_edges(lines, wanted);
+    if (uncut)
+      e = clip_edges(e, list);
+    else
+      for (uint32_t bits = v_bits((vi_min(e.y0, e.y1) == 0) & wanted); bits; bits &= bits - 1)
+        add_top_crossing(cover, lines + LINE_WORDS * lowest_bit(bits), f);
 
     const vint dx = e.x1 - e.x0, dy = e.y1 - e.y0;
     vint walked = dx > 0;
-    if (RARELY(f.sample != WHOLE_PIXEL)) {
+    if (!uncut && RARELY(f.sample != WHOLE_PIXEL)) {
       const int32_t to_next = PIXEL_UNITS - 1 - (f.sample & 255);
       const vint column = (e.x0 + to_next) >> PIXEL_SHIFT, end = (e.x1 + to_next) >> PIXEL_SHIFT;
       const uint32_t wide = v_bits(end - column > MAX_SHORT_LINE);
       walked = column < end;
       for (uint32_t bits = wide; bits; bits &= bits - 1)
-        add_long_sampled_line(cover, edge_at(lines, lowest_bit(bits)), f);
+        add_long_sampled_line(cover, edge_at(list, lines, lowest_bit(bits)), f);
       if (v_bits(walked) != wide)
         pieces = walk_short_sampled_lines(cover, pieces, v_bits(walked) ^ wide, e, column, end, f);
     } else {
       const vint is_long = (dx + vi_max(dy, -dy) > MAX_SHORT_LINE * PIXEL_UNITS) & walked;
       for (uint32_t bits = v_bits(is_long); bits; bits &= bits - 1)
-        add_long_line(cover, edge_at(lines, lowest_bit(bits)), f);
+        add_long_line(cover, edge_at(list, lines, lowest_bit(bits)), f);
       walked &= ~is_long;
       if (v_any(walked))
-        pieces = walk_short_lines(cover, pieces, v_bits(walked), e, f);
+        pieces = walk_short_lines(cover, pieces, v_bits(walked), e, f, uncut);
     }
     const vint ends = (row_bit(e.y0) | row_bit(e.y1)) & walked;
     UNROLLED

@@ -132,8 +132,16 @@ INLINE void cover_key(coverage *cover, line_list lines, sum_format f, bool even_
     return;
   }
   cover_all(cover, uniform_sum(f, f.winding));
-  for (line_list rest = lines; rest.count;)
-    add_lines(cover, take_line_run(&rest), f);
+  line_list rest = lines;
+  if (lines.uncut) {
+    while (rest.count)
+      add_lines(cover, lines, take_line_run(&rest), f, true);
+    fold_rows_above(cover);
+  } else {
+    lines.x = lines.y = lines.hinted = 0; // as they are, but now the compiler knows
+    while (rest.count)
+      add_lines(cover, lines, take_line_run(&rest), f, false);
+  }
   if (f.overlaps == OVERLAPS_EVERYWHERE ||
       (f.overlaps == OVERLAPS_BY_CORNERS && !has_simple_winding(cover, f)))
     mend_overlaps(cover, lines, f, even_odd);

@@ -11,8 +11,8 @@
 // A slot is a pixel.
 enum { ROW_SLOTS = 1, SLOTS = CONFIG_ITEM_ROWS, TILE_ITEMS = TILE * TILE / SLOTS };
 
-// Up to this many lines, looking at each costs an item less than three barriers and the atomics.
-enum { FEW_LINES = 12 };
+// The most lines that count as few.
+enum { FEW_LINES = CONFIG_LINE_SWITCH };
 
 // What the items of a work-group share.
 typedef struct tile_memory {
@@ -65,12 +65,13 @@ INLINE void cover_all(coverage *cover, uint32_t sum) {
 // ---- Few lines
 
 // Returns what the line adds to all of the item's pixels alike.
-INLINE uint32_t add_line(coverage *cover, uint32_t from, uint32_t to, sum_format f) {
-  const edge e = edge_of(from, to);
+INLINE uint32_t add_line(coverage *cover, line_list list, uint32_t from, uint32_t to,
+                         sum_format f) {
+  const edge e = edge_in_tile(list, from, to);
   const int32_t highest = i_min(e.y0, e.y1), top = cover->top * PIXEL_UNITS;
   const int32_t right = cover->left + PIXEL_UNITS;
   const uint32_t common =
-      highest == 0 ? top_crossing_sum(top_crossing_of(from, to), cover->left, f) : 0;
+      highest == 0 && !list.uncut ? top_crossing_sum(top_crossing_of(from, to), cover->left, f) : 0;
   const int32_t width = i_min(e.x1, right) - i_max(e.x0, cover->left);
   if (width <= 0 || highest >= top + SLOTS * PIXEL_UNITS)
     return common;
@@ -106,7 +107,7 @@ INLINE void cover_alone(coverage *cover, line_list lines, sum_format f) {
     for (uint32_t i = 0; i < run.count; i++) {
       const uint64_t line = next;
       next = words[i + 1];
-      common += add_line(cover, (uint32_t)line, (uint32_t)(line >> 32), f);
+      common += add_line(cover, lines, (uint32_t)line, (uint32_t)(line >> 32), f);
     }
   }
   cover->above += common;
@@ -118,20 +119,23 @@ INLINE void cover_alone(coverage *cover, line_list lines, sum_format f) {
 
 // Each row gets the difference of two rounded sums, so the roundings cancel and the pixels below
 // the line get exactly its width.
-INLINE void add_to_cells(__local uint32_t *cells, uint32_t from, uint32_t to, sum_format f) {
-  const edge e = edge_of(from, to);
-  if (i_min(e.y0, e.y1) == 0)
+INLINE void add_to_cells(__local uint32_t *cells, line_list list, uint32_t from, uint32_t to,
+                         sum_format f) {
+  const edge e = edge_in_tile(list, from, to);
+  if (i_min(e.y0, e.y1) == 0 && !list.uncut)
     for (int32_t column = 0; column < TILE; column++)
       word_add(cells + column,
                top_crossing_sum(top_crossing_of(from, to), column * PIXEL_UNITS, f));
   if (e.x0 == e.x1)
     return;
   const float slope = slope_of(e);
-  for (int32_t column = e.x0 / PIXEL_UNITS; column * PIXEL_UNITS < e.x1; column++) {
+  const int32_t right = i_min(e.x1, TILE * PIXEL_UNITS);
+  for (int32_t column = i_max(e.x0, 0) / PIXEL_UNITS; column * PIXEL_UNITS < right; column++) {
     const slices s = slice_edge(e, slope, column * PIXEL_UNITS, f);
-    int32_t row = (int32_t)s.top;
+    int32_t row = (int32_t)f_clamp(s.top + 1, 0, TILE + 1) - 1; // -1 is the top border
     uint32_t sum = 0;
-    for (float above = 0; (float)row < f_min(s.top + s.height, TILE); row++) {
+    for (float above = depth_below(s, (float)row); (float)row < f_min(s.top + s.height, TILE);
+         row++) {
       const float bottom = (float)row + 1, depth = depth_below(s, bottom);
       const uint32_t next =
           (uint32_t)v_round((depth - above) * s.weight) + corners_below(s, bottom);
@@ -155,7 +159,7 @@ INLINE void cover_together(coverage *cover, line_list lines, sum_format f) {
     address =
         chain_advance(lines.header, lines.block_shift, address, u_min(i, TILE_ITEMS) * LINE_WORDS);
     const uint64_t line = *(GLOBAL const uint64_t *)(lines.pool + address);
-    add_to_cells(cover->shared->cells, (uint32_t)line, (uint32_t)(line >> 32), f);
+    add_to_cells(cover->shared->cells, lines, (uint32_t)line, (uint32_t)(line >> 32), f);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   uint32_t sum = 0;

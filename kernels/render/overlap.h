@@ -207,7 +207,7 @@ INLINE void sample_top_crossings(sampled_pixels *pixels, GLOBAL const uint32_t *
 
 // Lists the pairs of a line and a column in use that it crosses, a vector of lines at a time, and
 // samples them in a loop of its own. That keeps the branches predictable.
-INLINE void sample_lines(sampled_pixels *pixels, line_run run) {
+INLINE void sample_lines(sampled_pixels *pixels, line_list list, line_run run) {
   enum { BATCH = SHAPE_CPU ? 128 : 8 };
   int32_t
       pairs[BATCH + (ITEM_COLUMNS + 1) * VECTOR]; // the line's index times TILE, plus the column
@@ -218,7 +218,8 @@ INLINE void sample_lines(sampled_pixels *pixels, line_run run) {
       const vint wanted = V_LANES < (int32_t)(run.count - i);
       const vint from = v_even_words(lines), to = v_odd_words(lines);
       sample_top_crossings(pixels, lines, v_bits(wanted & (vi_min(from, to) >> 16 == 0)));
-      const vint x0 = vi_min(from & 0xffff, to & 0xffff), x1 = vi_max(from & 0xffff, to & 0xffff);
+      const vint x0 = vi_min(from & 0xffff, to & 0xffff) + list.x;
+      const vint x1 = vi_max(from & 0xffff, to & 0xffff) + list.x;
       vuint crossed = columns_left_of(pixels, x1 + (PIXEL_UNITS - 1)) &
                       ~columns_left_of(pixels, x0) & when(wanted & (x0 < x1), pixels->used);
       for (uint32_t lanes; (lanes = v_bits(crossed != 0)) != 0; crossed &= crossed - 1) {
@@ -229,7 +230,7 @@ INLINE void sample_lines(sampled_pixels *pixels, line_run run) {
     }
     for (uint32_t j = 0; j < count; j++) {
       const int32_t column = pairs[j] & (TILE - 1);
-      const edge e = edge_at(run.words, (uint32_t)pairs[j] / TILE);
+      const edge e = edge_at(list, run.words, (uint32_t)pairs[j] / TILE);
       const int32_t left = (pixels->x + column) * PIXEL_UNITS, top = pixels->y * PIXEL_UNITS;
       const edge moved = {e.x0 - left, e.y0 - top, e.x1 - left, e.y1 - top, e.sign};
       sample_edge(&pixels->columns[column], moved, slope_of(e));
@@ -247,8 +248,8 @@ INLINE void sample_candidates(sampled_pixels *pixels, line_list list, int32_t wi
         column->rows[row][vector] =
             (vuint)vi_splat(row == first ? (int32_t)((uint32_t)winding * EACH_BYTE) : 0);
   }
-  while (list.count)
-    sample_lines(pixels, take_line_run(&list));
+  for (line_list rest = list; rest.count;)
+    sample_lines(pixels, list, take_line_run(&rest));
   FOR_EACH_BIT(index, pixels->used) {
     sampled_column *column = &pixels->columns[index];
     for (uint32_t row = lowest_bit(column->candidates); row < highest_bit(column->candidates);

@@ -26,13 +26,14 @@ INLINE void prefetch_target(render_params params, uint32_t x, uint32_t y, GLOBAL
 
 KERNEL(render_rich, render_params, GLOBAL pool_header *header, GLOBAL const uint32_t *pool,
        GLOBAL const tile_bucket *tiles, GLOBAL const placed_key *keys,
-       GLOBAL const style_layer *layers, GLOBAL const style_group *groups,
-       GLOBAL const uint32_t *shaders, GLOBAL const uint32_t *heap, GLOBAL uint32_t *target,
-       GLOBAL vcolor *stacks, GLOBAL open_group *open) {
+       GLOBAL const place_command *commands, GLOBAL const style_layer *layers,
+       GLOBAL const style_group *groups, GLOBAL const uint32_t *shaders,
+       GLOBAL const uint32_t *heap, GLOBAL uint32_t *target, GLOBAL vcolor *stacks,
+       GLOBAL open_group *open) {
   coverage cover;
   coverage_init(&cover);
   painter p;
-  painter_init(&p, params, header, pool, layers, groups, shaders, heap);
+  painter_init(&p, params, header, pool, commands, layers, groups, shaders, heap);
   p.stack = stacks + (uint64_t)ITEM_INDEX * params.levels * SLOTS;
   p.open = open + (uint64_t)ITEM_INDEX * (params.levels + 2); // a line of the cache apart
   const uint32_t count = params.grid.columns * params.grid.rows;

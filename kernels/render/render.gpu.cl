@@ -26,13 +26,13 @@ INLINE void draw_tiles(painter *p, render_params params, GLOBAL pool_header *hea
 
 KERNEL_OF_GROUP(TILE_ITEMS, render_rich, render_params, GLOBAL pool_header *header,
                 GLOBAL const uint32_t *pool, GLOBAL const tile_bucket *tiles,
-                GLOBAL const placed_key *keys, GLOBAL const style_layer *layers,
-                GLOBAL const style_group *groups, GLOBAL const uint32_t *shaders,
-                GLOBAL const uint32_t *heap, GLOBAL uint32_t *target, GLOBAL vcolor *stacks,
-                GLOBAL open_group *open) {
+                GLOBAL const placed_key *keys, GLOBAL const place_command *commands,
+                GLOBAL const style_layer *layers, GLOBAL const style_group *groups,
+                GLOBAL const uint32_t *shaders, GLOBAL const uint32_t *heap,
+                GLOBAL uint32_t *target, GLOBAL vcolor *stacks, GLOBAL open_group *open) {
   __local tile_memory shared;
   painter p;
-  painter_init(&p, params, header, pool, layers, groups, shaders, heap);
+  painter_init(&p, params, header, pool, commands, layers, groups, shaders, heap);
   p.stack = stacks + ITEM_INDEX;
   p.stride = ITEM_COUNT;
   p.open = open + (uint64_t)ITEM_INDEX * params.levels;
@@ -41,11 +41,11 @@ KERNEL_OF_GROUP(TILE_ITEMS, render_rich, render_params, GLOBAL pool_header *head
 
 KERNEL_OF_GROUP(TILE_ITEMS, render_plain, render_params, GLOBAL pool_header *header,
                 GLOBAL const uint32_t *pool, GLOBAL const tile_bucket *tiles,
-                GLOBAL const placed_key *keys, GLOBAL const style_layer *layers,
-                GLOBAL uint32_t *target) {
+                GLOBAL const placed_key *keys, GLOBAL const place_command *commands,
+                GLOBAL const style_layer *layers, GLOBAL uint32_t *target) {
   __local tile_memory shared;
   painter p;
-  painter_init(&p, params, header, pool, layers, 0, 0, 0);
+  painter_init(&p, params, header, pool, commands, layers, 0, 0, 0);
   p.stack = 0;
   p.stride = 0;
   draw_tiles(&p, params, header, tiles, keys, target, &shared, false);

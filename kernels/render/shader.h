@@ -8,10 +8,15 @@
 // is on the circle of that t, whose radius is not negative.
 INLINE vfloat radial_position(gradient_shader g, vfloat x, vfloat y) {
   const vfloat squared = x * x + y * y;
-  if (g.shift == 0)
+  const bool anchored = g.anchor_x != 0 || g.anchor_y != 0;
+  if (g.shift == 0 && !anchored)
     return (v_sqrt(squared) - g.radius) * (1 / g.growth);
   const float a = g.shift * g.shift - g.growth * g.growth;
-  const vfloat b = x * g.shift + g.radius * g.growth, c = squared - g.radius * g.radius;
+  const vfloat b = (x + g.anchor_x) * g.shift + g.radius * g.growth;
+  // The squared distance from the centre, less the squared radius. From an anchor the two large
+  // terms cancel exactly, and are left out.
+  const vfloat c =
+      squared + 2 * g.anchor_x * x + 2 * g.anchor_y * y - (anchored ? 0 : g.radius * g.radius);
   const vfloat root = v_sqrt(b * b - a * c);
   // This form of the two solutions loses no digits, and one of them holds where a is 0.
   const vfloat sum = b + v_select(b < 0.0f, -root, root), one = c / sum;
@@ -86,7 +91,7 @@ INLINE vcolor gradient_at(GLOBAL const shader_head *head, GLOBAL const gradient_
   else if (head->kind == SHADER_SWEEP)
     t = (turns_of(x, y) - g.shift) * g.growth;
   const vfloat shown = v_select(t == t, v_splat(1), v_splat(0));
-  t = v_clamp(t, -1e7f, 1e7f);
+  t = v_clamp(t + g.phase, -1e7f, 1e7f);
   if (head->spread == SPREAD_REPEAT)
     t -= v_floor(t);
   else if (head->spread == SPREAD_REFLECT)

@@ -12,6 +12,7 @@
 typedef struct painter {
   GLOBAL const pool_header *header;
   GLOBAL const uint32_t *pool, *shaders, *heap;
+  GLOBAL const place_command *commands;
   GLOBAL const style_layer *layers;
   GLOBAL const style_group *groups;
   GLOBAL vcolor *stack;    // this work-item's

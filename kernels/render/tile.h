@@ -43,20 +43,37 @@ INLINE void paint_shader(painter *p, coverage *cover, fill_rule rule, uint32_t s
   }
 }
 
-INLINE void paint_layer(painter *p, coverage *cover, style_layer layer, uint32_t address,
+INLINE GLOBAL const raster_key *key_at(const painter *p, uint32_t address) {
+  return (GLOBAL const raster_key *)(p->pool + (address & ~PLACED_UNCUT));
+}
+
+// The lines of an edge key, as they lie in the tile in hand.
+INLINE line_list placed_lines(const painter *p, raster_key key, placed_key placed) {
+  line_list lines = lines_of(key, p->pool, p->header, p->block_shift);
+  if (placed_address(placed) & PLACED_UNCUT) {
+    GLOBAL const place_command *command = p->commands + placed_layer(placed);
+    lines.uncut = true;
+    lines.hinted = command->layer & PLACE_HINTED;
+    lines.x = command->x - (int32_t)(p->x / TILE * TILE * PIXEL_UNITS);
+    lines.y = command->y - (int32_t)(p->y / TILE * TILE * PIXEL_UNITS);
+  }
+  return lines;
+}
+
+INLINE void paint_layer(painter *p, coverage *cover, style_layer layer, placed_key placed,
                         int32_t sample, bool rich) {
+  const uint32_t address = placed_address(placed);
   const float unit = 1.0f / 65535, alpha = layer.color.a == 65535 ? 1 : layer.color.a * unit;
   const float r = layer.color.r * unit, g = layer.color.g * unit, b = layer.color.b * unit;
   const bool shaded = rich && layer.shader;
   fill_rule rule = solid_rule(alpha);
   if (address != PLACED_SOLID) {
-    raster_key key = *(GLOBAL const raster_key *)(p->pool + address);
+    raster_key key = *key_at(p, address);
     if (!rich)
       key.tile &= ~KEY_CRISP;
     const sum_format format = sum_format_of(key, sample);
     rule = fill_rule_of(key.tile, format, alpha);
-    cover_key(cover, lines_of(key, p->pool, p->header, p->block_shift), format,
-              is_even_odd(key.tile));
+    cover_key(cover, placed_lines(p, key, placed), format, is_even_odd(key.tile));
   } else if (shaded) {
     cover_all(cover, 1);
   } else {
@@ -73,7 +90,7 @@ INLINE void paint_layer(painter *p, coverage *cover, style_layer layer, uint32_t
 INLINE void prefetch_lines(const painter *p, uint32_t address) {
   if (address == PLACED_SOLID)
     return;
-  GLOBAL const uint32_t *lines = p->pool + ((GLOBAL const raster_key *)(p->pool + address))->lines;
+  GLOBAL const uint32_t *lines = p->pool + key_at(p, address)->lines;
   PREFETCH(lines);
   PREFETCH(lines + (SHAPE_CPU ? 16 : 8));
 }
@@ -85,8 +102,11 @@ INLINE void prefetch_keys(const painter *p, GLOBAL const placed_key *keys, uint3
 #if SHAPE_CPU
   const placed_key far = keys[u_min(at + 4, count - 1)];
   PREFETCH(p->layers + placed_layer(far));
-  if (placed_address(far) != PLACED_SOLID)
-    PREFETCH(p->pool + placed_address(far));
+  // An uncut raster is in the cache already, but its command is not. A span has nothing to fetch.
+  if (placed_address(far) & PLACED_UNCUT)
+    PREFETCH(p->commands + (placed_address(far) == PLACED_SOLID ? 0 : placed_layer(far)));
+  else
+    PREFETCH(key_at(p, placed_address(far)));
   prefetch_lines(p, placed_address(keys[u_min(at + 2, count - 1)]));
 #else
   const uint32_t own = at + (uint32_t)get_local_id(0) % 32;
@@ -111,7 +131,7 @@ INLINE void paint_keys(painter *p, coverage *cover, GLOBAL const placed_key *key
       shown_from = go_to_group(p, layer.group, index);
     if (i < count && index >= shown_from) {
       prefetch_keys(p, keys, i, count);
-      paint_layer(p, cover, layer, placed_address(keys[i]), sample, rich);
+      paint_layer(p, cover, layer, keys[i], sample, rich);
     }
   }
 }
@@ -247,11 +267,12 @@ INLINE void draw_tile(painter *p, coverage *cover, render_params params, panel_t
 }
 
 INLINE void painter_init(painter *p, render_params params, GLOBAL const pool_header *header,
-                         GLOBAL const uint32_t *pool, GLOBAL const style_layer *layers,
-                         GLOBAL const style_group *groups, GLOBAL const uint32_t *shaders,
-                         GLOBAL const uint32_t *heap) {
+                         GLOBAL const uint32_t *pool, GLOBAL const place_command *commands,
+                         GLOBAL const style_layer *layers, GLOBAL const style_group *groups,
+                         GLOBAL const uint32_t *shaders, GLOBAL const uint32_t *heap) {
   p->header = header;
   p->pool = pool;
+  p->commands = commands;
   p->layers = layers;
   p->groups = groups;
   p->shaders = shaders;

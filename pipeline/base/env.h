@@ -21,7 +21,7 @@
       return tried_;                                                                               \
   } while (0)
 
-enum { SKR_LIMIT_COUNT = SKR_LIMIT_MEMORY + 1 };
+enum { SKR_LIMIT_COUNT = SKR_LIMIT_WORK + 1 };
 
 typedef struct skr_env {
   skr_status status;      // of the last failure

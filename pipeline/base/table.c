@@ -60,6 +60,31 @@ void *skr_table_record(skr_env *env, skr_table *table, skr_arena *arena, const v
   return skr_table_add(env, table, record + size, key_size, record) == SKR_OK ? record : NULL;
 }
 
+// The place in the index that leads to a slot.
+static uint32_t place_of(const skr_table *table, uint32_t hash, uint32_t number) {
+  while ((table->index[hash & table->mask] & table->mask) != number + 1)
+    hash++;
+  return hash & table->mask;
+}
+
+// A search stops at an empty place, so the entries after the emptied one are indexed anew.
+void skr_table_remove(skr_table *table, const void *key, size_t size) {
+  const uint32_t hash = (uint32_t)skr_hash_bytes(table->seed, key, size), mask = table->mask;
+  uint32_t place = hash & mask, number = (table->index[place] & mask) - 1;
+  while (table->slots[number].size != size || !skr_same_bytes(table->slots[number].key, key, size))
+    number = (table->index[place = (place + 1) & mask] & mask) - 1;
+  table->index[place] = 0;
+  for (uint32_t word = 0; (word = table->index[place = (place + 1) & mask]) != 0;) {
+    table->index[place] = 0;
+    index_slot(table, (word & mask) - 1);
+  }
+  const uint32_t last = --table->count;
+  if (number == last)
+    return;
+  table->slots[number] = table->slots[last];
+  table->index[place_of(table, table->slots[number].hash, last)] -= last - number;
+}
+
 void skr_table_bound(skr_table *table) {
   if (table->count < CACHED_SLOTS)
     return;

@@ -1,6 +1,6 @@
-// A hash table from byte strings to pointers. It owns neither, and no single key is removed.
+// A hash table from byte strings to pointers. It owns neither.
 //
-// Entries lie in the order that they were added, and a search goes through an index of one word for
+// Entries lie side by side, and a search goes through an index of one word for
 // each place. So the part that is read at random stays in cache for a million keys.
 #pragma once
 
@@ -106,6 +106,23 @@ static inline void *skr_table_get_pointer(const skr_table *table, const void *ke
   void *const *record = skr_table_get(table, key, size);
   return record ? *record : NULL;
 }
+
+// The same two for a table whose values are numbers from 1 on. 0 is none.
+static inline uint32_t skr_table_get_number(const skr_table *table, const void *key, size_t size) {
+  return (uint32_t)(uintptr_t)skr_table_get(table, key, size);
+}
+
+static inline skr_status skr_table_add_number(skr_env *env, skr_table *table, const void *key,
+                                              size_t size, uint32_t number) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it is never followed
+  return skr_table_add(env, table, key, size, (void *)(uintptr_t)number);
+}
+
+// The two arguments for a key that is the bytes of a variable.
+#define SKR_KEY_OF(variable) &(variable), sizeof(__typeof__(variable))
+
+// Removes a key that is there. The last entry takes its place.
+void skr_table_remove(skr_table *table, const void *key, size_t size);
 
 // For a table that only saves work: empties it once it has outgrown the processor's cache.
 void skr_table_bound(skr_table *table);

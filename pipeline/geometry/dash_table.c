@@ -1,6 +1,7 @@
 #include "geometry/dash_table.h"
 
 #include "kernels/formats/dashes.h"
+#include "kernels/formats/path.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/env.h"
-#include "kernels/formats/path.h"
 
 #include <skrender/path.h>
 
@@ -14,8 +13,8 @@ struct skr_path {
   skr_rect bounds;        // of all points, control points too; SKR_NO_RECT if the path is empty
   uint32_t segment_count; // a dot counts as one
   uint32_t page_count;
-  size_t page_bytes; // of all pages together
-  const path_page *pages;
+  size_t page_bytes;             // of all pages together
+  const struct path_page *pages; // of kernels/formats/path.h
   // For each page, whether its first run goes on with the subpath of the page before.
   const bool *continued;
   // A second copy in double, for a path so large or so small that float would lose its detail, and

@@ -39,6 +39,10 @@ static inline double skr_stroke_reach(const skr_stroke *stroke) {
 skr_status skr_prepare_shape(skr_env *env, skr_path_builder *builder, const skr_shape *shape,
                              skr_rect view, uint64_t *dashes, skr_prepared *prepared);
 
+// Takes the dashes off a stroke if they cannot be told apart under `pen`, and returns the factor
+// for its opacity that then draws the same. For any other stroke that is 1.
+double skr_merge_fine_dashes(skr_stroke *stroke, skr_affine pen);
+
 // Checks the caller's stroke. NULL stands for the default one. Dashes that
 // have no length in all are dropped.
 skr_status skr_import_stroke(skr_env *env, const skr_stroke *given, skr_stroke *stroke);

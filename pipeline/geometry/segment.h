@@ -3,6 +3,7 @@
 
 #include "geometry/path.h"
 #include "geometry/vector.h"
+#include "kernels/formats/path.h"
 
 typedef struct skr_segment {
   int verb;

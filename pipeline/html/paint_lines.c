@@ -116,7 +116,9 @@ static skr_status paint_text(skr_label *label, const skr_lines *lines, const str
   label->painted = skr_rect_union(label->painted, ink);
   SKR_TRY(paint_rule(label, lines, part, SKR_LINE_UNDER, baseline));
   SKR_TRY(paint_rule(label, lines, part, SKR_LINE_OVER, baseline));
+  SKR_TRY(skr_canvas_begin_glyphs(svg->canvas));
   SKR_TRY(skr_fill_glyphs(&svg->text->painter, &label->glyphs, &paint, true));
+  SKR_TRY(skr_end_glyph_run(svg->canvas, &lines->passage, part->first, part->end));
   return paint_rule(label, lines, part, SKR_LINE_THROUGH, baseline);
 }
 

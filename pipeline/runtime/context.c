@@ -19,6 +19,9 @@ static const char *keep_text(char **room, const char *text) {
   return memcpy(*room - size, text, size);
 }
 
+// A few times what the rasters of a dense map take at 4096 pixels.
+enum { DEFAULT_CACHE_BYTES = 256 << 20 };
+
 skr_status skr_context_create(const skr_context_options *options, skr_context **context) {
   *context = NULL;
   skr_context_options chosen = SKR_CONTEXT_OPTIONS_INIT;
@@ -40,6 +43,7 @@ skr_status skr_context_create(const skr_context_options *options, skr_context **
   made->env = env;
   made->env.threads = chosen.threads;
   made->options = chosen;
+  made->cache_budget = DEFAULT_CACHE_BYTES;
   *context = made;
   return SKR_OK;
 }
@@ -191,6 +195,10 @@ const char *skr_stage_name(skr_stage stage) {
   static const char *const names[] = {"host", "paths",  "rasters", "place",
                                       "sort", "render", "filter"};
   return (unsigned)stage < SKR_COUNT_OF(names) ? names[stage] : NULL;
+}
+
+void skr_context_set_cache_budget(skr_context *context, uint64_t bytes) {
+  context->cache_budget = bytes;
 }
 
 void skr_context_set_profile(skr_context *context, bool profile) {

@@ -12,7 +12,7 @@ typedef struct skr_attachment {
 
 // They are ended in this order, while the device is still open.
 typedef enum skr_attachment_kind {
-  SKR_ATTACHED_CANVAS,
+  SKR_ATTACHED_RENDERER,
   SKR_ATTACHED_RETAINED,
   SKR_ATTACHED_FILTER,
   SKR_ATTACHED_STAGES,
@@ -35,6 +35,7 @@ struct skr_context {
   skr_attachment attached[SKR_ATTACHED_KINDS];
   skr_progress_callback on_progress;
   void *progress_user;
+  uint64_t cache_budget;
   skr_stats stats;
   skr_stage stage;    // the one that is being timed
   double stage_start; // or 0, if none is

@@ -7,7 +7,10 @@
 #include "stages/stages.h"
 
 // For each tile of half the way round a box: two keys, with two cells for each of 64 pixels.
-enum { BORDER_WORDS = 256, WORKER_WORDS = 1 << 16, TASK_COMMANDS = 16 };
+enum { BORDER_WORDS = 256 };
+
+// What makes one more thread worth waking, and enough work to hide the cost of taking a task.
+enum { MIN_WORDS_PER_THREAD = 1 << 16, TASK_COMMANDS = 16 };
 
 skr_status skr_keep_cells(skr_stages *stages, const raster_command *commands, size_t count,
                           uint32_t cohort) {
@@ -19,8 +22,8 @@ skr_status skr_keep_cells(skr_stages *stages, const raster_command *commands, si
   for (const raster_command *command = commands; command < commands + count; command++)
     words += (uint64_t)BORDER_WORDS * (command->page_count + command->box.x1 - command->box.x0 +
                                        command->box.y1 - command->box.y0);
-  words = skr_modest_size(stages, words * sizeof(uint32_t)) / sizeof(uint32_t);
-  const size_t workers = SKR_MIN(words / WORKER_WORDS + 1, device->units);
+  words = skr_affordable_size(stages, words * sizeof(uint32_t)) / sizeof(uint32_t);
+  const size_t workers = SKR_MIN(words / MIN_WORDS_PER_THREAD + 1, device->units);
   SKR_TRY(skr_pool_make_room(pool, skr_pool_blocks_for(pool, words) + workers));
   pool->free_list_known = false; // the kernel takes blocks that the host does not count
   SKR_TRY(skr_buffer_lend(device, &stages->commands, commands, count * sizeof *commands));

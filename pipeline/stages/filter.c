@@ -1,10 +1,14 @@
 #include "stages/filter.h"
 
 #include "platforms/launch.h"
+#include "stages/stages.h"
 
 // In costs of a pixel: what a CPU does in some tens of milliseconds, how much more a GPU does, and
 // what makes it worth waking one more CPU worker.
 enum { SLICE_COST = 1 << 28, GPU_FACTOR = 32, WORKER_COST = 1 << 17 };
+
+// The units of work that one of cost stands for.
+#define WORK_PER_COST 0.5
 
 typedef struct filter_state {
   uint64_t queued_cost; // since the device was last waited for
@@ -38,6 +42,9 @@ static skr_status launch_slices(skr_context *context, skr_launch launch, filter_
   const uint64_t slice_cost = (uint64_t)SLICE_COST * (cpu ? 1 : GPU_FACTOR);
   const uint64_t row_cost = width * pixel_cost;
   const uint64_t slice_rows = (slice_cost / row_cost / patch_height + 1) * patch_height;
+  skr_stages *stages = NULL;
+  SKR_TRY(skr_stages_of(context, &stages));
+  SKR_TRY(skr_work_add(stages, (double)row_cost * height * WORK_PER_COST));
   for (uint32_t top = 0; top < height; top = area->bottom) {
     const uint32_t rows = (uint32_t)SKR_MIN(slice_rows, height - top);
     const panel_grid patches = {(width + patch_width - 1) / patch_width,

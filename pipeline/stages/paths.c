@@ -4,11 +4,13 @@
 // Out:  a slot for each, all of one cohort.
 // Work: parcels that stay in cache, each a chain of blocks.
 // Overflow: none, since room is made first.
+#include "kernels/formats/path.h"
 #include "platforms/launch.h"
 #include "stages/stages.h"
 
 #include <string.h>
 
+// Half a megabyte, which is still in the cache when the kernel copies it.
 enum { PARCEL_WORDS = 1 << 17 };
 
 // No page straddles two blocks, and those of one path follow each other with no gap.

@@ -7,9 +7,8 @@
 #include "platforms/launch.h"
 #include "stages/stages.h"
 
-// So many keys make one more worker worth waking. Where there are shaders, a key counts for more.
-enum { WORKER_KEYS = 256, SHADED_WEIGHT = 4 };
-enum { CPU_LAUNCH_KEYS = 1 << 21, GPU_LAUNCH_KEYS = 1 << 28 };
+// A thread is woken only for this many keys. Where there are shaders, a key counts for several.
+enum { MIN_KEYS_PER_THREAD = 256, SHADED_KEY_WEIGHT = 4 };
 
 skr_status skr_styles_reset(skr_env *env, skr_styles *styles) {
   styles->layers.count = styles->groups.count = styles->shaders.count = 0;
@@ -28,12 +27,14 @@ void skr_styles_free(skr_styles *styles) {
 skr_status skr_styles_add_group(skr_env *env, skr_styles *styles, style_group group) {
   const style_group *parent = &styles->groups.items[group.parent];
   group.depth = parent->depth + 1;
+  // A mask stays on the stack, just below its group.
   group.level = parent->level + (group.mask ? 2 : 1);
   styles->top_level = SKR_MAX(styles->top_level, group.level);
   return skr_array_push(env, &styles->groups, group);
 }
 
-skr_status skr_send_styles(skr_stages *stages, const skr_styles *styles) {
+skr_status skr_prepare_render(skr_stages *stages, const skr_render_job *job) {
+  const skr_styles *styles = job->styles;
   skr_device *device = stages->device;
   SKR_TRY(skr_enter_stage(stages->context, SKR_STAGE_RENDER));
   SKR_TRY(skr_buffer_lend(device, &stages->layers, styles->layers.items,
@@ -41,60 +42,64 @@ skr_status skr_send_styles(skr_stages *stages, const skr_styles *styles) {
   if (styles->groups.count > 1) // the picture's own is never read otherwise
     SKR_TRY(skr_buffer_lend(device, &stages->groups, styles->groups.items,
                             styles->groups.count * sizeof(style_group)));
-  return skr_buffer_lend(device, &stages->shaders, styles->shaders.items,
-                         styles->shaders.count * sizeof(uint32_t));
+  SKR_TRY(skr_buffer_lend(device, &stages->shaders, styles->shaders.items,
+                          styles->shaders.count * sizeof(uint32_t)));
+  return skr_work_add_render(stages, job->placement, styles);
 }
 
-static bool is_plain(const skr_rendering *rendering) {
-  const skr_styles *styles = rendering->styles;
+// Whether a GPU can use the kernel that has no shaders, groups or samples.
+static bool is_plain(const skr_render_job *job) {
+  const skr_styles *styles = job->styles;
   return styles->groups.count == 1 && !styles->shaders.count && !styles->crisp &&
-         rendering->samples == SAMPLES_AREA && rendering->debug == DEBUG_NONE;
+         job->samples == SAMPLES_AREA && job->debug == DEBUG_NONE;
 }
 
-static skr_status launch_rows(skr_stages *stages, const skr_rendering *rendering,
+static skr_status launch_rows(skr_stages *stages, const skr_render_job *job,
                               const skr_buffer *target, render_params params, uint64_t keys) {
   skr_device *device = stages->device;
-  const skr_placement *placement = rendering->placement;
+  const skr_placement *placement = job->placement;
   const bool cpu = skr_device_cpu_shaped(device);
   const size_t tiles = (size_t)params.grid.columns * params.grid.rows;
   const size_t tile_pixels = (size_t)1 << 2 * device->config.tile_shift;
   const size_t item_pixels = cpu ? tile_pixels : device->config.item_rows;
   const uint32_t group = (uint32_t)(tile_pixels / item_pixels);
   size_t items = tiles * group;
-  if (!cpu && is_plain(rendering)) {
-    skr_launch plain =
-        SKR_LAUNCH_OF(render_plain, &params, items, .header = &stages->pool.header,
-                      .pool = &stages->pool.words, .tiles = &placement->tiles,
-                      .keys = &placement->keys, .layers = &stages->layers, .target = target);
+  if (!cpu && is_plain(job)) {
+    skr_launch plain = SKR_LAUNCH_OF(render_plain, &params, items, .header = &stages->pool.header,
+                                     .pool = &stages->pool.words, .tiles = &placement->tiles,
+                                     .keys = &placement->keys, .commands = &placement->commands,
+                                     .layers = &stages->layers, .target = target);
     plain.group_size = group;
     return skr_device_launch(device, plain);
   }
 
+  // Each work-item has a colour stack and a list of open groups, so deep groups mean fewer items.
   const size_t stack_bytes = params.levels * item_pixels * 4 * sizeof(float);
   const size_t open_bytes = (params.levels + 2) * sizeof(open_group);
-  keys *= rendering->styles->shaders.count ? SHADED_WEIGHT : 1;
+  keys *= job->styles->shaders.count ? SHADED_KEY_WEIGHT : 1;
   if (cpu)
-    items = SKR_MIN(SKR_MIN((tiles + keys) / WORKER_KEYS + 1, tiles), device->units);
+    items = SKR_MIN(SKR_MIN((tiles + keys) / MIN_KEYS_PER_THREAD + 1, tiles), device->units);
   const size_t item_bytes = stack_bytes + open_bytes;
-  items = SKR_MAX(skr_modest_size(stages, items * item_bytes) / item_bytes / group, 1) * group;
+  items = SKR_MAX(skr_affordable_size(stages, items * item_bytes) / item_bytes / group, 1) * group;
   SKR_TRY(skr_buffer_reserve(device, &stages->scratch[1], items * stack_bytes));
   SKR_TRY(skr_buffer_reserve(device, &stages->scratch[2], items * open_bytes));
-  skr_launch rich = SKR_LAUNCH_OF(
-      render_rich, &params, items, .header = &stages->pool.header, .pool = &stages->pool.words,
-      .tiles = &placement->tiles, .keys = &placement->keys, .layers = &stages->layers,
-      .groups = &stages->groups, .shaders = &stages->shaders, .heap = rendering->heap,
-      .target = target, .stacks = &stages->scratch[1], .open = &stages->scratch[2]);
+  skr_launch rich = SKR_LAUNCH_OF(render_rich, &params, items, .header = &stages->pool.header,
+                                  .pool = &stages->pool.words, .tiles = &placement->tiles,
+                                  .keys = &placement->keys, .commands = &placement->commands,
+                                  .layers = &stages->layers, .groups = &stages->groups,
+                                  .shaders = &stages->shaders, .heap = job->heap, .target = target,
+                                  .stacks = &stages->scratch[1], .open = &stages->scratch[2]);
   rich.group_size = group;
   return skr_device_launch(device, rich);
 }
 
-skr_status skr_render(skr_stages *stages, const skr_rendering *rendering, const skr_buffer *target,
+skr_status skr_render(skr_stages *stages, const skr_render_job *job, const skr_buffer *target,
                       device_image image, uint32_t image_top, uint32_t top, uint32_t bottom) {
   skr_device *device = stages->device;
   const skr_config *config = &device->config;
-  const skr_placement *placement = rendering->placement;
+  const skr_placement *placement = job->placement;
   SKR_TRY(skr_enter_stage(stages->context, SKR_STAGE_RENDER));
-  const layer_color back = skr_layer_color(rendering->background);
+  const layer_color back = job->background;
   const float alpha = (float)back.a / 65535, scale = alpha / 65535;
   render_params params = {
       .target = image,
@@ -102,21 +107,18 @@ skr_status skr_render(skr_stages *stages, const skr_rendering *rendering, const 
       .grid = {placement->columns, 0, config->panel_order, config->panel_width},
       .first_row = top >> config->tile_shift,
       .block_shift = config->block_shift,
-      .levels = rendering->styles->top_level + 1,
-      .samples = rendering->samples,
-      .debug = rendering->debug,
+      .levels = job->styles->top_level + 1,
+      .samples = job->samples,
+      .debug = job->debug,
       .stamp = stages->stamp,
-      .changed_first = rendering->changed_first,
-      .changed_count = rendering->changed_count,
+      .changed_first = job->changed_first,
+      .changed_count = job->changed_count,
       .background = {(float)back.r * scale, (float)back.g * scale, (float)back.b * scale, alpha}};
-  const uint64_t row_keys = placement->most_keys / placement->rows + 1;
-  const uint64_t most_rows =
-      1 + (skr_device_cpu_shaped(device) ? (uint64_t)CPU_LAUNCH_KEYS * device->units
-                                         : GPU_LAUNCH_KEYS) /
-              row_keys;
+  const uint64_t row_keys = placement->max_keys / placement->rows + 1;
+  const uint64_t max_rows = 1 + (uint64_t)config->launch_keys * device->units / row_keys;
   for (const uint32_t end = skr_tiles_for(device, bottom);;) {
-    params.grid.rows = (uint32_t)SKR_MIN(end - params.first_row, most_rows);
-    SKR_TRY(launch_rows(stages, rendering, target, params, row_keys * params.grid.rows));
+    params.grid.rows = (uint32_t)SKR_MIN(end - params.first_row, max_rows);
+    SKR_TRY(launch_rows(stages, job, target, params, row_keys * params.grid.rows));
     params.first_row += params.grid.rows;
     if (params.first_row == end)
       return SKR_OK;

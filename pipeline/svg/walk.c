@@ -186,9 +186,14 @@ skr_status skr_svg_element(skr_svg *svg, const skr_item *parent, const skr_node 
   SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, ++svg->tally.depth));
   const uint32_t outer_level = svg->open_levels[node->index];
   svg->open_levels[node->index] = svg->level;
+  // What is reached through a reference is drawn for the element that refers to it.
+  const uint32_t outer_element = skr_canvas_get_element(svg->canvas);
+  if (!item.scope.referenced && !svg->outer)
+    skr_canvas_set_element(svg->canvas, node->number);
   const skr_status status = item.scope.purpose == SKR_TO_MEASURE
                                 ? measure_item(svg, &item, extent)
                                 : draw_item(svg, parent, &item, extent);
+  skr_canvas_set_element(svg->canvas, outer_element);
   svg->open_levels[node->index] = outer_level;
   svg->tally.depth--;
   // A length that could not be worked out has looked like a missing one.

@@ -12,7 +12,7 @@ static skr_status read_stops(skr_colr *colr, skr_font_bytes line, size_t stop_si
   skr_stop *stops = colr->stops.items;
   for (size_t i = 0; i < count; i++) {
     const skr_font_bytes entry = skr_font_from(line, 3 + i * stop_size);
-    const skr_stop stop = {(float)skr_font_f14(entry, 0),
+    const skr_stop stop = {skr_font_f14(entry, 0),
                            skr_colr_color(colr, skr_font_u16(entry, 2), skr_font_f14(entry, 4))};
     size_t at = i;
     for (; at > 0 && stops[at - 1].offset > stop.offset; at--)
@@ -66,7 +66,7 @@ static void fit_to_stops(skr_gradient *gradient, skr_stop *stops, size_t count) 
   const double low = stops[0].offset;
   const double high = stops[count - 1].offset > low ? stops[count - 1].offset : low + 1.0 / 16384;
   for (size_t i = 0; i < count; i++)
-    stops[i].offset = (float)((stops[i].offset - low) / (high - low));
+    stops[i].offset = (stops[i].offset - low) / (high - low);
   narrow(&gradient->start.x, &gradient->end.x, low, high);
   narrow(&gradient->start.y, &gradient->end.y, low, high);
   narrow(&gradient->start_radius, &gradient->end_radius, low, high);

@@ -28,6 +28,13 @@ skr_status skr_place_cluster(skr_env *env, const skr_passage *passage, size_t cl
   return SKR_OK;
 }
 
+skr_status skr_end_glyph_run(skr_canvas *canvas, const skr_passage *passage, size_t first,
+                             size_t end) {
+  const skr_cluster *clusters = passage->clusters.items;
+  return skr_canvas_end_glyphs(canvas, passage->text.items + clusters[first].letter,
+                               clusters[end].letter - clusters[first].letter);
+}
+
 static skr_status outline_of(const skr_painter *painter, const skr_placed_glyph *glyph,
                              const skr_path **path) {
   return skr_font_outline(painter->typesetter->libraries, glyph->font, glyph->number, path);

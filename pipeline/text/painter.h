@@ -2,9 +2,8 @@
 // often they are used.
 #pragma once
 
+#include "scene/canvas.h"
 #include "text/passage.h"
-
-#include <skrender/canvas.h>
 
 typedef struct skr_placed_glyph {
   skr_font *font;
@@ -50,6 +49,10 @@ void skr_painter_free(skr_painter *painter);
 // Appends the glyphs of a cluster. `place` leads from the cluster to user space.
 skr_status skr_place_cluster(skr_env *env, const skr_passage *passage, size_t cluster,
                              skr_affine place, skr_glyph_list *list);
+
+// Ends what skr_canvas_begin_glyphs() began, as the run of the clusters from `first` up to `end`.
+skr_status skr_end_glyph_run(skr_canvas *canvas, const skr_passage *passage, size_t first,
+                             size_t end);
 
 // With `in_color`, colour glyphs keep their colours and take the paint's opacity.
 skr_status skr_fill_glyphs(skr_painter *painter, const skr_glyph_list *glyphs,

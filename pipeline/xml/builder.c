@@ -300,6 +300,7 @@ skr_status skr_builder_open(skr_builder *builder, const char *name, size_t size,
   skr_node *node = new_node(builder, tag, builder->pending.count + unlisted, line);
   if (!node)
     return skr_memory_failure(builder->env);
+  node->number = (uint32_t)builder->element_count;
   if (unlisted)
     node->attributes[node->attribute_count++] =
         (skr_attribute){entry->local, (uint32_t)strlen(entry->local), SKR_ATTR_ELEMENT_NAME};

@@ -20,7 +20,8 @@ typedef struct skr_node {
   const struct skr_node *parent, *first_child, *next;
   skr_attribute *attributes;
   uint32_t line;
-  uint32_t index; // in document order, below skr_tree.node_count: a key for side tables
+  uint32_t index;  // in document order, below skr_tree.node_count: a key for side tables
+  uint32_t number; // an element's place among the elements, from 1; otherwise 0
   uint16_t attribute_count;
   uint8_t tag; // skr_tag
 } skr_node;

@@ -1,8 +1,8 @@
 // Reduced levels of files, and what the images of a document cost.
 #include "codec.h"
 
-#include "canvas/level_cache.h"
 #include "codec/decode.h"
+#include "draw/level_cache.h"
 
 #include <skrender/document.h>
 

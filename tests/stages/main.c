@@ -54,7 +54,7 @@ raster_head *make_rasters(skr_stages *stages, const filling *fillings, size_t co
                               .flags = fillings[i].even_odd ? KEY_EVEN_ODD : 0,
                               .box = fillings[i].box};
     assert_done(stages->context, skr_upload_paths(stages, &path, 1, &command.path));
-    skr_raster_prepared(&command, &(skr_prepared){.path = path, .transform = SKR_IDENTITY});
+    skr_command_set_prepared(&command, &(skr_prepared){.path = path, .transform = SKR_IDENTITY});
     PUSH(&commands, command);
     skr_path_release(path);
   }

@@ -92,6 +92,8 @@ static size_t check_commands(skr_stages *stages, size_t count, uint32_t occludin
     const bool occludes = occluding && random_below(&seed, occluding) == 0;
     PUSH(&commands, random_command(&seed, i, count, occludes));
     place_slowly(&copy, heads[commands.items[i].raster], commands.items[i], expected);
+    commands.items[i].x *= (int32_t)side * PIXEL_UNITS; // so far it was in tiles
+    commands.items[i].y *= (int32_t)side * PIXEL_UNITS;
   }
   const size_t total = check_placement(stages, commands.items, count, expected);
   for (int i = 0; i < RASTERS; i++)
@@ -119,7 +121,7 @@ static void keys_that_lack_room_are_placed_again(void **state) {
   skr_stages *stages = open_stages(10);
   assert_ok(skr_context_set_limit(stages->context, SKR_LIMIT_MEMORY, 4 << 20));
   assert_true(check_commands(stages, 2500, 0, 1) * sizeof(placed_key) > (4 << 20) / 16);
-  assert_true(stages->least_keys > 0);
+  assert_true(stages->needed_keys > 0);
   close_stages(stages);
 }
 

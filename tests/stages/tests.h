@@ -4,6 +4,8 @@
 #include "support/device.h"
 #include "support/region.h"
 
+#include "draw/commands.h"
+#include "kernels/formats/path.h"
 #include "stages/stages.h"
 
 #include <stdlib.h>

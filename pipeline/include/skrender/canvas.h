@@ -46,6 +46,11 @@ SKR_API void skr_canvas_rotate(skr_canvas *canvas, double degrees);
 SKR_API void skr_canvas_set_transform(skr_canvas *canvas, const skr_affine *transform);
 SKR_API skr_affine skr_canvas_get_transform(const skr_canvas *canvas);
 
+// The number that the nodes of what is drawn next carry, for skrender/scene.h. It starts at 0. A
+// group has the number that was in force when it began.
+SKR_API void skr_canvas_set_element(skr_canvas *canvas, uint32_t element);
+SKR_API uint32_t skr_canvas_get_element(const skr_canvas *canvas);
+
 // Confines what is drawn next to the path, until the state is restored. It does not isolate: a
 // group that blends still sees what was drawn before the clip.
 SKR_API skr_status skr_canvas_clip(skr_canvas *canvas, const skr_path *path, skr_fill_rule rule);
@@ -92,6 +97,9 @@ SKR_API skr_status skr_canvas_end_fragment(skr_canvas *canvas, skr_fragment *fra
 
 SKR_API skr_status skr_canvas_draw_fragment(skr_canvas *canvas, skr_fragment fragment);
 
+// Draws a picture under the transform in force. The new picture shares it, and copies nothing.
+SKR_API skr_status skr_canvas_draw_picture(skr_canvas *canvas, const skr_picture *picture);
+
 // ---- Groups
 
 typedef enum skr_mask_mode {
@@ -137,7 +145,7 @@ typedef enum skr_gradient_kind {
 } skr_gradient_kind;
 
 typedef struct skr_stop {
-  float offset; // clamped to 0..1, and to no less than the offset before it
+  double offset; // clamped to 0..1, and to no less than the offset before it
   skr_color color;
 } skr_stop;
 

@@ -93,6 +93,7 @@ typedef enum skr_limit {
   SKR_LIMIT_PIXELS,       // likewise
   SKR_LIMIT_DASHES,       // visible in one frame
   SKR_LIMIT_MEMORY,       // bytes held at once, on the host and the device
+  SKR_LIMIT_WORK,         // units for one drawing; larger pictures get more (see SECURITY.md)
 } skr_limit;
 
 // The library owns this struct.
@@ -116,6 +117,15 @@ SKR_API void skr_context_set_timeout(skr_context *context, double seconds);
 // Makes the running call, or else the next one that does lengthy work, fail with
 // SKR_ERROR_CANCELLED. Safe from any thread and from a signal handler.
 SKR_API void skr_context_cancel(skr_context *context);
+
+// ---- The cache
+
+// A context keeps the paths, rasters, filter results, pattern tiles and resampled images of the
+// pictures that it draws, and uses them again where it can. That never changes a pixel. This sets
+// how many bytes of them it keeps between drawings, dropping the least recently used; it keeps at
+// most a sixteenth of the memory limit. The default is 256 MiB. With 0, which suits a program that
+// draws each picture once, only the last picture's paths stay.
+SKR_API void skr_context_set_cache_budget(skr_context *context, uint64_t bytes);
 
 // ---- Statistics
 
@@ -141,7 +151,7 @@ typedef struct skr_stats {
   double readback_ms;   // bringing pixels to the host
   double encode_ms;     // spent in the band callback
   double stage_ms[16];  // by skr_stage, with the `profile` option
-  uint64_t rasters;     // fills and strokes that were not culled
+  uint64_t rasters;     // that were made: not those culled, shared or kept from an earlier frame
   uint64_t placed_keys; // (layer, tile) pairs
   uint64_t replays;     // times that a buffer was too small and the frame was run again
   uint64_t peak_bytes;  // the most memory held since the context was made

@@ -1,7 +1,8 @@
 // Pictures: finished drawings, free of any size or device, and the calls that turn them to pixels.
 //
-// A context moves a picture's paths to its device when it first draws it, and keeps them there for
-// as long as the picture lives. Once it is released, the context frees them when it next draws.
+// A context keeps much of the work of drawing a picture, within skr_context_set_cache_budget(), so
+// that the next frame costs less. Once the picture is released, the context frees that when it next
+// draws. skrender/scene.h looks inside a picture.
 #ifndef SKRENDER_PICTURE_H
 #define SKRENDER_PICTURE_H
 

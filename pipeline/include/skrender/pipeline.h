@@ -13,6 +13,7 @@
 #define SKRENDER_PIPELINE_H
 
 #include <skrender/base.h>
+#include <skrender/canvas.h>
 #include <skrender/path.h>
 #include <skrender/surface.h>
 
@@ -24,7 +25,8 @@ typedef uint64_t skr_raster;
 // The side of a tile on the context's device, in pixels. It divides 32.
 SKR_API skr_status skr_context_tile_size(skr_context *context, uint32_t *pixels);
 
-// What is alive in the block pool, pictures' paths included. The library owns this struct.
+// What is alive in the block pool, the paths and kept rasters of pictures included. The library
+// owns this struct.
 typedef struct skr_pool_usage {
   uint64_t paths, rasters;
   uint64_t used_bytes, pool_bytes;
@@ -103,6 +105,14 @@ SKR_API skr_status skr_styling_set_color(skr_styling *styling, uint32_t layer, s
 // The same for `count` layers from `first` on, and several times as fast.
 SKR_API skr_status skr_styling_set_colors(skr_styling *styling, uint32_t first,
                                           const skr_color *colors, size_t count);
+
+// Each paints a layer as the canvas's shader of that kind would, until it is given another paint.
+// The shader lies in the composition's pixels, and moves with its pan.
+SKR_API skr_status skr_styling_set_gradient(skr_styling *styling, uint32_t layer,
+                                            const skr_gradient *gradient, float opacity);
+SKR_API skr_status skr_styling_set_image(skr_styling *styling, uint32_t layer,
+                                         const skr_image *image, const skr_affine *transform,
+                                         skr_sampling sampling, skr_spread spread, float opacity);
 
 // The layers from `first` up to `end` are drawn apart, and then composited as one.
 typedef struct skr_layer_group {

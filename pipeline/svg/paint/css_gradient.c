@@ -99,11 +99,11 @@ static size_t make_stops(const skr_css_gradient *css, const mark *marks, double 
     for (int step = 0; step < steps; step++) {
       const double at = first + (to->at - first) * step / steps;
       const double t = at > from->at ? (at - from->at) / (to->at - from->at) : 0;
-      stops[count++] = (skr_stop){(float)((at - start) / (end - start)),
+      stops[count++] = (skr_stop){(at - start) / (end - start),
                                   t > 0 ? color_after(from, t, css->mixing) : from->color};
     }
   }
-  stops[count++] = (skr_stop){(float)((last->at - start) / (end - start)), last->color};
+  stops[count++] = (skr_stop){(last->at - start) / (end - start), last->color};
   return count;
 }
 

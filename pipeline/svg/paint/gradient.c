@@ -29,7 +29,7 @@ static skr_status read_stops(skr_svg *svg, const skr_node *parent, gradient_note
     double offset = 0;
     skr_parse_fraction(skr_svg_get(svg, child, SKR_ATTR_OFFSET), &offset);
     skr_stop *stop = &note->stops[note->stop_count++];
-    *stop = (skr_stop){(float)skr_clamp(offset, 0, 1), style->effects->stop_color};
+    *stop = (skr_stop){skr_clamp(offset, 0, 1), style->effects->stop_color};
     stop->color.a *= style->effects->stop_opacity;
   }
   return SKR_OK;

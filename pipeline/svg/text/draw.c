@@ -144,6 +144,7 @@ static skr_status draw_glyphs(const piece *of) {
     SKR_TRY(skr_draw_shadows(svg, item->style->text->shadows, glyphs, filled, stroke, &ink));
   if (of->painted)
     *of->painted = skr_rect_union(*of->painted, ink);
+  SKR_TRY(skr_canvas_begin_glyphs(svg->canvas));
   for (size_t i = 0; i < SKR_COUNT_OF(item->style->line->paint_order); i++) {
     const skr_paint_step step = item->style->line->paint_order[i];
     if (step == SKR_STEP_FILL && filled)
@@ -152,7 +153,7 @@ static skr_status draw_glyphs(const piece *of) {
     else if (step == SKR_STEP_STROKE && stroke)
       SKR_TRY(skr_stroke_glyphs(&svg->text->painter, glyphs, stroke, &paints[step]));
   }
-  return SKR_OK;
+  return skr_end_glyph_run(svg->canvas, &of->layout->passage, of->first, of->end);
 }
 
 static skr_status draw_piece(const piece *of) {

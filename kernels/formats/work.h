@@ -1,0 +1,21 @@
+// The prices at which the work of a drawing is counted towards its limit.
+//
+// A unit is about a nanosecond on one core of a desktop processor. Work is counted and not timed,
+// so that a file fares alike on every machine. The prices need only be right within a small factor.
+#pragma once
+
+#include "kernels/formats/types.h"
+
+// The status of a frame counts in steps of 2 to this power units, so that one word is enough.
+enum { WORK_STEP_SHIFT = 10 };
+
+// Making a line, and later adding it up. One that crosses a tile's border is likely to be long.
+enum { WORK_LINE = 20, WORK_CUT_LINE = 150 };
+
+// For 32 by 32 pixels of a layer: when they are all covered, when they have an edge, what a shader
+// adds to either, and compositing a group.
+enum { WORK_SOLID = 10, WORK_EDGE = 250, WORK_SHADER = 3000, WORK_GROUP = 2000 };
+
+typedef struct work_params {
+  uint32_t tile_count;
+} work_params;

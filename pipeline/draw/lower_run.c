@@ -1,0 +1,276 @@
+// Lowers a run of shapes: the inner loop of lowering.
+//
+// A small outline that repeats, such as a glyph or a marker, gets one uncut raster for the pass,
+// and each of its shapes only a place command. Every other shape gets a raster of its own. A long
+// run is lowered on all threads.
+#include "base/parallel.h"
+#include "draw/shapes.h"
+
+#include <string.h>
+
+// An uncut raster costs render more than a cut one, so it pays only from this many uses on.
+enum { MIN_SHARED_USES = 4 };
+
+// A run goes on in parallel once so many nodes in a row have been plain, if so many more may
+// follow.
+enum { SERIAL_NODES = 128, MIN_PARALLEL_NODES = 2048 };
+enum { CHUNK_NODES = 512, MAX_CHUNKS = 256 };
+
+// ---- Shapes with a raster of their own
+
+// A rectangle as large as the picture would leave edges in the tiles that stick out of it, where it
+// could neither hide other layers nor be folded into them. So it is stretched over those.
+static void stretch_backdrop(const skr_run *run, const skr_scene_node *node,
+                             raster_command *command) {
+  const skr_pass *pass = run->pass;
+  const skr_rect tiles =
+      skr_pixels_of(command->box, pass->renderer->stages->device->config.tile_shift);
+  const skr_rect shown = skr_rect_intersect(tiles, (skr_rect){0, 0, pass->width, pass->height});
+  if (!skr_rect_node_covers(run->picture, node, run->cursor->transform, shown))
+    return;
+  const skr_path *path = run->picture->paths.items[skr_outline_of(run->picture, node)->path];
+  const skr_rect from = path->bounds, to = skr_rect_grow(tiles, 1, 1);
+  const double x = (to.x1 - to.x0) / (from.x1 - from.x0), y = (to.y1 - to.y0) / (from.y1 - from.y0);
+  const skr_affine stretch = {.a = x,
+                              .d = y,
+                              .e = to.x0 + (path->origin.x - from.x0) * x,
+                              .f = to.y0 + (path->origin.y - from.y0) * y};
+  if (skr_max(x, y) < 1e30)
+    skr_command_set_transform(command, stretch, skr_max(x, y));
+}
+
+inline void skr_set_shape(skr_run *run, uint32_t layer_index, uint32_t raster_index,
+                          const skr_scene_node *node, skr_rect box, style_layer layer,
+                          bool opaque) {
+  const skr_scene_outline *outline = skr_outline_of(run->picture, node);
+  const skr_point at = skr_map_point(run->cursor->transform, (skr_point){node->x, node->y});
+  raster_command command = skr_command_of(run, outline);
+  command.x = skr_raster_units(at.x);
+  command.y = skr_raster_units(at.y);
+  skr_set_layer(run->pass, layer_index, raster_index, command, box, layer, opaque);
+  if (outline->flags & SKR_OUTLINE_RECT && box.x1 - box.x0 >= run->pass->width)
+    stretch_backdrop(run, node, &run->pass->rasters.items[raster_index]);
+}
+
+// ---- Shapes that share a raster
+
+static inline bool shares_raster(const skr_run *run, const skr_scene_outline *outline) {
+  return (outline->uses >= MIN_SHARED_USES || run->cursor->repeated) &&
+         outline->size <= run->max_uncut_size && !(outline->flags & SKR_OUTLINE_CRISP);
+}
+
+static inline skr_memo *memo_of(const skr_run *run, const skr_scene_node *node) {
+  return &run->cursor->resident->outlines[node->shape.outline];
+}
+
+// The raster's translation brings the shape to just inside the corner of its box. Hinting depends
+// on where the shape ends up, so it is left to render.
+static skr_status add_uncut_raster(skr_run *run, const skr_scene_node *node) {
+  skr_pass *pass = run->pass;
+  const skr_scene_outline *outline = skr_outline_of(run->picture, node);
+  const skr_path *path = run->picture->paths.items[outline->path];
+  const double reach =
+      outline->stroke_number
+          ? skr_stroke_reach(&run->picture->strokes.items[outline->stroke_number - 1])
+          : 0;
+  skr_affine linear = skr_concat(run->cursor->transform,
+                                 skr_linear_at(run->picture->linears.items[outline->linear], 0, 0));
+  linear.e = linear.f = 0;
+  const skr_rect box = skr_rect_round_out(skr_rect_grow(
+      skr_map_rect(skr_concat(linear, skr_translation(-path->origin.x, -path->origin.y)),
+                   skr_rect_grow(path->bounds, reach, reach)),
+      1, 1));
+  const uint32_t index = (uint32_t)pass->rasters.count;
+  SKR_TRY(skr_grow_pass(pass, 0, 1));
+  raster_command *command = &pass->rasters.items[index];
+  *command = skr_command_of(run, outline);
+  *memo_of(run, node) =
+      (skr_memo){.stamp = run->stamp, .index = index, .hinted = command->flags & RASTER_HINTED};
+  command->flags = (command->flags & ~(uint32_t)RASTER_HINTED) | RASTER_UNCUT;
+  command->raster = pass->first_slot + index;
+  command->x = skr_raster_units(-box.x0);
+  command->y = skr_raster_units(-box.y0);
+  command->box = skr_tiles_under((skr_rect){0, 0, box.x1 - box.x0, box.y1 - box.y0},
+                                 pass->renderer->stages->device->config.tile_shift);
+  return SKR_OK;
+}
+
+static inline void set_shared_shape(const skr_run *run, uint32_t layer_index,
+                                    const skr_scene_node *node, skr_rect box, style_layer layer) {
+  skr_pass *pass = run->pass;
+  const skr_memo *memo = memo_of(run, node);
+  const raster_command *command = &pass->rasters.items[memo->index];
+  const skr_point at = skr_map_point(run->cursor->transform, (skr_point){node->x, node->y});
+  pass->places.items[layer_index] = (place_command){
+      .raster = command->raster,
+      .layer = layer_index | PLACE_UNCUT | (memo->hinted ? PLACE_HINTED : 0),
+      .x = skr_raster_units(at.x) - command->x,
+      .y = skr_raster_units(at.y) - command->y,
+      .clip = skr_tiles_under(box, pass->renderer->stages->device->config.tile_shift)};
+  pass->styles.layers.items[layer_index] = layer;
+}
+
+inline skr_status skr_add_shape(skr_run *run, const skr_scene_node *node, skr_rect box,
+                                style_layer layer, bool opaque) {
+  skr_pass *pass = run->pass;
+  const skr_scene_outline *outline = skr_outline_of(run->picture, node);
+  if (!skr_kernel_takes(run, outline))
+    return skr_add_special_shape(run, node, box, layer, opaque);
+  const uint32_t layer_index = (uint32_t)pass->places.count;
+  if (!shares_raster(run, outline)) {
+    SKR_TRY(skr_grow_pass(pass, 1, 1));
+    skr_set_shape(run, layer_index, (uint32_t)pass->rasters.count - 1, node, box, layer, opaque);
+    return SKR_OK;
+  }
+  if (memo_of(run, node)->stamp != run->stamp)
+    SKR_TRY(add_uncut_raster(run, node));
+  SKR_TRY(skr_grow_pass(pass, 1, 0));
+  set_shared_shape(run, layer_index, node, box, layer);
+  return SKR_OK;
+}
+
+// ---- Long runs
+
+// A plain node can be lowered on any thread: it adds at most a layer and a raster command.
+static inline bool is_plain(const skr_run *run, const skr_scene_node *node, uint32_t index) {
+  if (!skr_node_is_shape(node))
+    return skr_node_joins_run(node, index);
+  return !node->shape.shader_number && skr_kernel_takes(run, skr_outline_of(run->picture, node));
+}
+
+static inline bool find_box(const skr_run *run, const skr_scene_node *node, skr_rect *box) {
+  *box = skr_pixels_under(skr_node_box(node), run->cursor);
+  return skr_node_is_shape(node) && skr_box_shows(*box);
+}
+
+static inline style_layer layer_of(const skr_run *run, const skr_scene_node *node) {
+  return (style_layer){.color = skr_layer_color(node->shape.color), .group = run->cursor->group};
+}
+
+typedef struct chunk {
+  uint32_t first, end;      // of its nodes
+  uint32_t layers, rasters; // how many it adds, and then the index of the first of each
+  bool lacks_uncut;         // a raster that one of its shapes shares has not been made yet
+} chunk;
+
+// The threads first find how far the run goes and what each chunk adds, and then lower the chunks,
+// each straight to its place.
+typedef struct parallel_run {
+  skr_run run;
+  chunk chunks[MAX_CHUNKS];
+} parallel_run;
+
+static void count_chunk(void *user, uint32_t index, uint32_t worker) {
+  (void)worker;
+  parallel_run *all = user;
+  const skr_run run = all->run;
+  const skr_scene_node *nodes = run.picture->nodes.items;
+  chunk own = all->chunks[index];
+  uint32_t i = own.first;
+  for (skr_rect box; i < own.end && is_plain(&run, &nodes[i], i); i++) {
+    if (!find_box(&run, &nodes[i], &box))
+      continue;
+    const bool shares = shares_raster(&run, skr_outline_of(run.picture, &nodes[i]));
+    own.layers++;
+    own.rasters += !shares;
+    own.lacks_uncut |= shares && memo_of(&run, &nodes[i])->stamp != run.stamp;
+  }
+  own.end = i;
+  all->chunks[index] = own;
+}
+
+static skr_status add_uncut_rasters(skr_run *run, const chunk *own) {
+  for (uint32_t i = own->first; i < own->end; i++) {
+    const skr_scene_node *node = &run->picture->nodes.items[i];
+    skr_rect box;
+    if (skr_node_is_shape(node) && memo_of(run, node)->stamp != run->stamp &&
+        shares_raster(run, skr_outline_of(run->picture, node)) && find_box(run, node, &box))
+      SKR_TRY(add_uncut_raster(run, node));
+  }
+  return SKR_OK;
+}
+
+static void lower_chunk(void *user, uint32_t index, uint32_t worker) {
+  (void)worker;
+  const parallel_run *all = user;
+  skr_run run = all->run;
+  chunk own = all->chunks[index];
+  for (uint32_t i = own.first; i < own.end; i++) {
+    const skr_scene_node *node = &run.picture->nodes.items[i];
+    skr_rect box;
+    if (!find_box(&run, node, &box))
+      continue;
+    if (shares_raster(&run, skr_outline_of(run.picture, node)))
+      set_shared_shape(&run, own.layers++, node, box, layer_of(&run, node));
+    else
+      skr_set_shape(&run, own.layers++, own.rasters++, node, box, layer_of(&run, node),
+                    /*opaque=*/true);
+  }
+}
+
+static skr_status lower_in_parallel(const skr_run *run, uint32_t *index, uint32_t end) {
+  skr_pass *pass = run->pass;
+  parallel_run all = {.run = *run};
+  uint32_t count = 0, used = 0;
+  for (uint32_t first = *index; first < end && count < MAX_CHUNKS; first += CHUNK_NODES)
+    all.chunks[count++] = (chunk){.first = first, .end = SKR_MIN(first + CHUNK_NODES, end)};
+  skr_parallel(pass->renderer->env, count, count_chunk, &all);
+  // The run ends in the first chunk that stopped short.
+  for (; used < count && all.chunks[used].first == *index; used++) {
+    chunk *own = &all.chunks[used];
+    if (own->lacks_uncut)
+      SKR_TRY(add_uncut_rasters(&all.run, own));
+    SKR_TRY(skr_grow_pass(pass, own->layers, own->rasters));
+    own->layers = (uint32_t)pass->places.count - own->layers;
+    own->rasters = (uint32_t)pass->rasters.count - own->rasters;
+    *index = own->end;
+  }
+  skr_parallel(pass->renderer->env, used, lower_chunk, &all);
+  return SKR_OK;
+}
+
+// ---- Runs
+
+// Memos hold for one pass and one linear transform. The pass's latest transform comes first.
+static uint64_t memo_stamp(skr_pass *pass, skr_affine transform) {
+  for (size_t i = 0; i < SKR_RECENT_LINEARS && pass->recent_linears[i].stamp; i++)
+    if (skr_has_linear(transform, pass->recent_linears[i].linear))
+      return pass->recent_linears[i].stamp;
+  memmove(pass->recent_linears + 1, pass->recent_linears,
+          sizeof pass->recent_linears - sizeof *pass->recent_linears);
+  pass->recent_linears->linear = (skr_linear){transform.a, transform.b, transform.c, transform.d};
+  return pass->recent_linears->stamp = ++pass->renderer->last_serial;
+}
+
+skr_status skr_lower_run(skr_pass *pass, uint32_t *index, uint32_t end, const skr_cursor *cursor) {
+  const skr_renderer *renderer = pass->renderer;
+  const double scale = skr_largest_scale(cursor->transform);
+  // Render has no code for sampling an uncut raster.
+  const double uncut_size = renderer->antialias == SKR_ANTIALIAS_AREA
+                                ? renderer->stages->device->config.uncut_size
+                                : -1.0;
+  skr_run run = {.pass = pass,
+                 .cursor = cursor,
+                 .picture = cursor->resident->picture,
+                 .max_reach = (float)skr_min(SKR_KERNEL_REACH / scale, 1e37),
+                 .max_uncut_size = (float)skr_clamp(uncut_size / scale, -1, 1e37),
+                 .stamp = memo_stamp(pass, cursor->transform),
+                 .linear = UINT32_MAX};
+  const skr_scene_node *nodes = run.picture->nodes.items;
+  const uint32_t serial_end = SKR_MIN(end, *index + SERIAL_NODES);
+  uint32_t i = *index, plain = 0;
+  pass->styles.crisp |= run.picture->crisp;
+  for (skr_rect box; i < serial_end && skr_node_joins_run(&nodes[i], i); i++) {
+    const skr_scene_node *node = &nodes[i];
+    plain += is_plain(&run, node, i);
+    if (find_box(&run, node, &box))
+      SKR_TRY(node->shape.shader_number
+                  ? skr_add_shaded_shape(&run, node, box)
+                  : skr_add_shape(&run, node, box, layer_of(&run, node), /*opaque=*/true));
+  }
+  *index = i;
+  // Looking at each shape twice only pays with more than two threads.
+  const bool goes_parallel =
+      plain == SERIAL_NODES && end - i > MIN_PARALLEL_NODES && skr_thread_count(renderer->env) > 2;
+  return goes_parallel ? lower_in_parallel(&run, index, end) : SKR_OK;
+}

@@ -1,0 +1,1 @@
+skr_add_sources()

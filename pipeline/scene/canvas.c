@@ -1,0 +1,523 @@
+// Records the canvas's state, and what nests: groups, clips, fragments and runs of glyphs.
+//
+// A node that has children is added when its scope opens, and filled in when that closes: only then
+// are its box and its effects known.
+#include "scene/canvas.h"
+
+#include "base/utf8.h"
+
+#include <skrender/filter.h>
+
+#include <string.h>
+
+typedef enum scope_kind {
+  SCOPE_SAVE,
+  SCOPE_CLIP,
+  SCOPE_GROUP,
+  SCOPE_FRAGMENT,
+  SCOPE_GLYPHS
+} scope_kind;
+
+// Something that is open, and what its end brings back.
+typedef struct skr_open_scope {
+  scope_kind kind;
+  uint32_t node;
+  skr_fragment clip;
+  skr_affine transform;
+  skr_contents outer;
+} skr_open_scope;
+
+#define NO_CONTENTS ((skr_contents){.box = SKR_NO_RECT})
+
+static void forget_picture(skr_canvas *canvas) {
+  skr_picture_release(canvas->picture);
+  skr_free(canvas->known_paths.slots);
+  skr_free(canvas->known_pictures.slots);
+  canvas->known_paths = canvas->known_pictures = (skr_table){0};
+  canvas->last_outlines.count = canvas->scopes.count = 0;
+  memset(canvas->recent_strokes, 0, sizeof canvas->recent_strokes);
+}
+
+static skr_status start_picture(skr_canvas *canvas) {
+  forget_picture(canvas);
+  canvas->transform = SKR_IDENTITY;
+  canvas->element = 0;
+  canvas->contents = NO_CONTENTS;
+  canvas->picture = skr_alloc_zeroed(canvas->env, 1, sizeof *canvas->picture);
+  if (!canvas->picture)
+    return skr_memory_failure(canvas->env);
+  atomic_init(&canvas->picture->references, 1);
+  canvas->picture->self = canvas->picture;
+  return SKR_OK;
+}
+
+skr_status skr_canvas_create(skr_context *context, skr_canvas **canvas) {
+  skr_env *env = skr_env_of(context);
+  skr_canvas *made = skr_alloc_zeroed(env, 1, sizeof *made);
+  *canvas = NULL;
+  if (!made)
+    return skr_memory_failure(env);
+  made->env = env;
+  made->status = skr_path_builder_create(context, &made->builder);
+  const skr_status status = SKR_RECORD(made, start_picture(made));
+  if (status == SKR_OK)
+    *canvas = made;
+  else
+    skr_canvas_destroy(made);
+  return status;
+}
+
+void skr_canvas_destroy(skr_canvas *canvas) {
+  if (!canvas)
+    return;
+  forget_picture(canvas);
+  skr_path_builder_destroy(canvas->builder);
+  skr_free(canvas->scopes.items);
+  skr_free(canvas->last_outlines.items);
+  skr_free(canvas);
+}
+
+// ---- Nodes
+
+// Each side first moves outwards by as much as rounding to float could move it inwards.
+static void set_box(skr_scene_node *node, skr_rect box) {
+  const double outwards = 0x1p-23, largest = 1e38;
+  if (skr_rect_empty(box))
+    box = (skr_rect){1, 1, -1, -1};
+  node->box[0] = (float)skr_clamp(box.x0 - fabs(box.x0) * outwards, -largest, largest);
+  node->box[1] = (float)skr_clamp(box.y0 - fabs(box.y0) * outwards, -largest, largest);
+  node->box[2] = (float)skr_clamp(box.x1 + fabs(box.x1) * outwards, -largest, largest);
+  node->box[3] = (float)skr_clamp(box.y1 + fabs(box.y1) * outwards, -largest, largest);
+}
+
+// For a node of the innermost open scope.
+static void add_to_contents(skr_canvas *canvas, skr_scene_node *node, skr_rect box, bool blends) {
+  set_box(node, box);
+  if (!skr_rect_empty(box))
+    canvas->contents.box = skr_rect_union(canvas->contents.box, box);
+  node->flags |= blends ? SKR_NODE_BLENDS : 0;
+  canvas->contents.blends |= blends;
+}
+
+skr_status skr_canvas_add_node(skr_canvas *canvas, int kind, skr_rect box, skr_scene_node **node) {
+  skr_picture *picture = canvas->picture;
+  if (picture->nodes.count >= INT32_MAX)
+    return skr_fail(canvas->env, SKR_ERROR_LIMIT, "a picture has over 2^31 shapes and groups");
+  SKR_TRY(skr_array_reserve(canvas->env, &picture->nodes, 1));
+  *node = &picture->nodes.items[picture->nodes.count++];
+  **node = (skr_scene_node){.kind = (uint16_t)kind, .element = canvas->element};
+  add_to_contents(canvas, *node, box, false);
+  return SKR_OK;
+}
+
+// Only the last one is looked at, since neighbours mostly have the same.
+skr_status skr_canvas_add_linear(skr_canvas *canvas, skr_affine transform, uint32_t *index) {
+  skr_picture *picture = canvas->picture;
+  const size_t count = picture->linears.count;
+  if (!count || !skr_has_linear(transform, picture->linears.items[count - 1]))
+    SKR_TRY(skr_array_push(canvas->env, &picture->linears,
+                           (skr_linear){transform.a, transform.b, transform.c, transform.d}));
+  *index = (uint32_t)picture->linears.count - 1;
+  return SKR_OK;
+}
+
+// ---- Instances
+
+skr_status skr_canvas_add_picture(skr_canvas *canvas, const skr_picture *picture,
+                                  uint32_t *number) {
+  skr_picture *own = canvas->picture;
+  *number = skr_table_get_number(&canvas->known_pictures, SKR_KEY_OF(picture->self));
+  if (*number || picture == own)
+    return SKR_OK;
+  SKR_TRY(skr_check_limit(canvas->env, SKR_LIMIT_DEPTH, picture->depth + 1));
+  SKR_TRY(skr_array_push(canvas->env, &own->pictures, skr_picture_retain(picture)));
+  *number = (uint32_t)own->pictures.count;
+  own->depth = SKR_MAX(own->depth, picture->depth + 1);
+  own->node_count += picture->node_count;
+  own->segment_count += picture->segment_count;
+  own->filter_count += picture->filter_count;
+  own->colored |= picture->colored;
+  own->crisp |= picture->crisp;
+  own->erases |= picture->erases;
+  return skr_table_add_number(canvas->env, &canvas->known_pictures, SKR_KEY_OF(picture->self),
+                              *number);
+}
+
+static skr_status add_instance(skr_canvas *canvas, skr_nodes nodes, skr_contents contents,
+                               uint16_t flags) {
+  if (skr_rect_empty(contents.box) || !skr_affine_usable(nodes.transform))
+    return SKR_OK;
+  uint32_t linear = 0, picture_number = 0;
+  skr_scene_node *node = NULL;
+  SKR_TRY(skr_canvas_add_linear(canvas, nodes.transform, &linear));
+  SKR_TRY(skr_canvas_add_picture(canvas, nodes.picture, &picture_number));
+  SKR_TRY(skr_canvas_add_node(canvas, SKR_NODE_INSTANCE, SKR_NO_RECT, &node));
+  node->flags = flags;
+  node->element = flags & SKR_NODE_SPLICE ? 0 : node->element;
+  node->x = nodes.transform.e;
+  node->y = nodes.transform.f;
+  node->instance.linear = linear;
+  node->instance.picture_number = picture_number;
+  node->instance.first = nodes.first;
+  node->instance.end = nodes.end;
+  add_to_contents(canvas, node, skr_map_rect(nodes.transform, contents.box), contents.blends);
+  return SKR_OK;
+}
+
+skr_status skr_canvas_add_instance(skr_canvas *canvas, skr_nodes nodes, uint16_t flags) {
+  skr_contents contents = NO_CONTENTS;
+  for (uint32_t i = nodes.first; i < nodes.end;) {
+    const skr_scene_node *node = &nodes.picture->nodes.items[i];
+    if (node->kind != SKR_NODE_FRAGMENT && !skr_rect_empty(skr_node_box(node))) {
+      contents.box = skr_rect_union(contents.box, skr_node_box(node));
+      contents.blends |= (node->flags & SKR_NODE_BLENDS) != 0;
+    }
+    i = skr_node_after(node, i);
+  }
+  return add_instance(canvas, nodes, contents, flags);
+}
+
+skr_status skr_canvas_draw_picture(skr_canvas *canvas, const skr_picture *picture) {
+  if (!picture)
+    return SKR_RECORD(canvas, skr_fail(canvas->env, SKR_ERROR_ARGUMENT, "the picture is NULL"));
+  skr_nodes nodes = skr_picture_nodes(picture);
+  nodes.transform = canvas->transform;
+  const skr_contents contents = {.box = picture->bounds, .blends = picture->blends};
+  return SKR_RECORD(canvas, add_instance(canvas, nodes, contents, 0));
+}
+
+skr_status skr_canvas_draw_fragment(skr_canvas *canvas, skr_fragment fragment) {
+  SKR_TRY(SKR_RECORD(canvas, skr_check_fragment(canvas->env, canvas->picture, fragment)));
+  skr_scene_node *node = &canvas->picture->nodes.items[fragment - 1];
+  node->group.instance_count++;
+  const skr_nodes nodes = {.picture = canvas->picture,
+                           .first = fragment,
+                           .end = node->group.end,
+                           .transform = canvas->transform};
+  const skr_contents contents = {.box = skr_node_box(node),
+                                 .blends = node->flags & SKR_NODE_CHILD_BLENDS};
+  return SKR_RECORD(canvas, add_instance(canvas, nodes, contents, 0));
+}
+
+// ---- Scopes
+
+static skr_status open_scope(skr_canvas *canvas, scope_kind kind, skr_fragment clip) {
+  const skr_open_scope scope = {.kind = kind,
+                                .node = (uint32_t)canvas->picture->nodes.count,
+                                .clip = clip,
+                                .transform = canvas->transform,
+                                .outer = canvas->contents};
+  SKR_TRY(skr_array_push(canvas->env, &canvas->scopes, scope));
+  if (kind == SCOPE_SAVE)
+    return SKR_OK;
+  canvas->contents = NO_CONTENTS;
+  const int node_kind = kind == SCOPE_FRAGMENT ? SKR_NODE_FRAGMENT
+                        : kind == SCOPE_GLYPHS ? SKR_NODE_GLYPHS
+                                               : SKR_NODE_GROUP;
+  skr_scene_node *node = NULL;
+  return skr_canvas_add_node(canvas, node_kind, SKR_NO_RECT, &node);
+}
+
+// Ends the node of the scope that was just taken off, and returns what was drawn in it.
+static skr_contents end_contents(skr_canvas *canvas, const skr_open_scope *scope) {
+  const skr_contents inner = canvas->contents;
+  skr_scene_node *node = &canvas->picture->nodes.items[scope->node];
+  node->group.end = (uint32_t)canvas->picture->nodes.count;
+  node->flags = inner.blends ? SKR_NODE_CHILD_BLENDS : 0;
+  set_box(node, inner.box);
+  canvas->contents = scope->outer;
+  return inner;
+}
+
+static skr_rect fragment_box(const skr_picture *picture, skr_fragment fragment,
+                             skr_affine transform) {
+  if (!skr_affine_usable(transform))
+    return SKR_NO_RECT;
+  return skr_map_rect(transform, skr_node_box(skr_fragment_node(picture, fragment)));
+}
+
+// Works out where a group with these effects can draw, given where its children do. `owner` has the
+// fragments.
+static skr_rect apply_effects(const skr_picture *owner, skr_scene_effects *effects, skr_rect box) {
+  const skr_effects *given = &effects->given;
+  skr_affine to_user;
+  if (given->filter) {
+    if (!skr_invert(effects->user, &to_user))
+      return SKR_NO_RECT;
+    effects->source = skr_map_rect(to_user, box);
+    box = skr_map_rect(effects->user, skr_filter_bounds(given->filter, effects->source));
+  }
+  if (given->clip)
+    box = skr_rect_intersect(box, fragment_box(owner, given->clip, given->clip_transform));
+  if (given->mask)
+    box = skr_rect_intersect(box, fragment_box(owner, given->mask, given->mask_transform));
+  return given->opacity > 0 ? box : SKR_NO_RECT;
+}
+
+// Most clips cut nothing off: those of markers and symbols, and a chart's around each point. These
+// units may be any size, so there must be no slack.
+static bool clip_cuts(const skr_picture *owner, const skr_effects *effects, skr_rect box) {
+  return effects->clip &&
+         (skr_rect_empty(box) ||
+          !skr_fragment_covers(owner, effects->clip, effects->clip_transform,
+                               skr_rect_grow(box, SKR_INVISIBLE_GAP, SKR_INVISIBLE_GAP)));
+}
+
+// Whether the children can be drawn as if the group were not there. An only child that is a shape
+// takes over the group's opacity for that.
+static bool make_idle(skr_scene_node *group, uint32_t child_count, const skr_picture *owner,
+                      const skr_scene_effects *effects, skr_contents inner) {
+  const skr_effects *given = &effects->given;
+  const bool isolates = given->isolate || (given->clip && !effects->sees_backdrop);
+  if (given->filter || given->mask || given->blend != SKR_BLEND_NORMAL ||
+      (isolates && inner.blends) || clip_cuts(owner, given, inner.box))
+    return false;
+  if (given->opacity >= 1 || !child_count)
+    return true;
+  if (child_count > 1 || !skr_node_is_shape(group + 1) || !(given->opacity > 0))
+    return false;
+  group[1].shape.color.a = (uint16_t)(group[1].shape.color.a * given->opacity + 0.5);
+  return true;
+}
+
+// Idle groups often come by the thousand with the same clip, and then share their effects.
+static skr_status keep_effects(skr_canvas *canvas, const skr_scene_effects *effects, bool idle) {
+  skr_picture *picture = canvas->picture;
+  const skr_scene_effects *last =
+      picture->effects.count ? &picture->effects.items[picture->effects.count - 1] : NULL;
+  if (idle && last && !last->given.filter && !last->given.mask &&
+      last->given.blend == SKR_BLEND_NORMAL && last->given.clip == effects->given.clip &&
+      last->given.opacity == effects->given.opacity &&
+      last->given.isolate == effects->given.isolate &&
+      last->sees_backdrop == effects->sees_backdrop &&
+      last->picture_number == effects->picture_number &&
+      skr_same_affine(last->given.clip_transform, effects->given.clip_transform))
+    return SKR_OK;
+  SKR_TRY(skr_array_push(canvas->env, &picture->effects, *effects));
+  if (effects->given.filter) {
+    skr_filter_retain(effects->given.filter);
+    picture->filter_count++;
+    picture->colored = true;
+  }
+  const skr_blend blend = effects->given.blend;
+  picture->erases |= blend == SKR_BLEND_DESTINATION_OUT || blend == SKR_BLEND_XOR;
+  return SKR_OK;
+}
+
+// An idle group keeps its node and its effects only for a version, which may give it other
+// children. It needs neither if it is empty, or if it and its one shape are the same element.
+static skr_status close_group(skr_canvas *canvas, const skr_open_scope *scope,
+                              skr_scene_effects effects) {
+  skr_picture *picture = canvas->picture;
+  const skr_picture *owner = skr_picture_numbered(picture, effects.picture_number);
+  const skr_contents inner = end_contents(canvas, scope);
+  skr_scene_node *group = &picture->nodes.items[scope->node];
+  const uint32_t child_count = group->group.end - scope->node - 1;
+  const bool idle = make_idle(group, child_count, owner, &effects, inner);
+  const bool blends =
+      effects.given.blend != SKR_BLEND_NORMAL || (inner.blends && (idle || effects.sees_backdrop));
+  add_to_contents(canvas, group, idle ? inner.box : apply_effects(owner, &effects, inner.box),
+                  blends);
+  if (idle && child_count <= 1 &&
+      (!child_count || (skr_node_is_shape(group + 1) && group[1].element == group->element))) {
+    *group = group[child_count];
+    picture->nodes.count--;
+    return SKR_OK;
+  }
+  group->flags |= idle ? SKR_NODE_IDLE : 0;
+  SKR_TRY(keep_effects(canvas, &effects, idle));
+  group->group.effects_number = (uint32_t)picture->effects.count;
+  return SKR_OK;
+}
+
+// Takes off clips and, unless one is wanted, saves. Returns the next scope, or NULL.
+static skr_status unwind(skr_canvas *canvas, bool to_save, const skr_open_scope **next) {
+  for (*next = NULL; canvas->scopes.count > 0; canvas->scopes.count--) {
+    const skr_open_scope *scope = &canvas->scopes.items[canvas->scopes.count - 1];
+    if (scope->kind == SCOPE_CLIP) {
+      skr_scene_effects effects = {.given = SKR_EFFECTS_INIT, .sees_backdrop = true};
+      effects.given.clip = scope->clip;
+      SKR_TRY(close_group(canvas, scope, effects));
+    } else if (scope->kind != SCOPE_SAVE || to_save) {
+      *next = scope;
+      break;
+    }
+  }
+  return SKR_OK;
+}
+
+static skr_status pop_scope(skr_canvas *canvas, scope_kind kind, skr_open_scope *scope) {
+  static const char *const names[] = {[SCOPE_SAVE] = "saved state",
+                                      [SCOPE_GROUP] = "group",
+                                      [SCOPE_FRAGMENT] = "fragment",
+                                      [SCOPE_GLYPHS] = "run of glyphs"};
+  const skr_open_scope *next = NULL;
+  SKR_TRY(unwind(canvas, kind == SCOPE_SAVE, &next));
+  if (!next || next->kind != kind)
+    return skr_fail(canvas->env, SKR_ERROR_ARGUMENT, "the canvas has no %s to end here",
+                    names[kind]);
+  *scope = *next;
+  canvas->scopes.count--;
+  canvas->transform = scope->transform;
+  return SKR_OK;
+}
+
+static skr_status finish(skr_canvas *canvas, skr_picture **picture) {
+  const skr_open_scope *open = NULL;
+  SKR_TRY(unwind(canvas, false, &open));
+  if (open)
+    return skr_fail(canvas->env, SKR_ERROR_ARGUMENT, "a group or a fragment was not ended");
+  skr_picture *finished = canvas->picture;
+  finished->bounds = canvas->contents.box;
+  finished->blends = canvas->contents.blends;
+  finished->node_count += finished->nodes.count;
+  canvas->picture = NULL;
+  const skr_status status = start_picture(canvas);
+  if (status == SKR_OK)
+    *picture = finished;
+  else
+    skr_picture_release(finished);
+  return status;
+}
+
+skr_status skr_canvas_finish(skr_canvas *canvas, skr_picture **picture) {
+  *picture = NULL;
+  return SKR_RECORD(canvas, finish(canvas, picture));
+}
+
+// ---- State
+
+skr_status skr_canvas_save(skr_canvas *canvas) {
+  return SKR_RECORD(canvas, open_scope(canvas, SCOPE_SAVE, 0));
+}
+
+skr_status skr_canvas_restore(skr_canvas *canvas) {
+  skr_open_scope scope;
+  return SKR_RECORD(canvas, pop_scope(canvas, SCOPE_SAVE, &scope));
+}
+
+void skr_canvas_transform(skr_canvas *canvas, const skr_affine *transform) {
+  canvas->transform = skr_concat(canvas->transform, *transform);
+}
+
+void skr_canvas_translate(skr_canvas *canvas, double x, double y) {
+  canvas->transform = skr_concat(canvas->transform, skr_translation(x, y));
+}
+
+void skr_canvas_scale(skr_canvas *canvas, double x, double y) {
+  canvas->transform = skr_concat(canvas->transform, skr_scaling(x, y));
+}
+
+void skr_canvas_rotate(skr_canvas *canvas, double degrees) {
+  canvas->transform = skr_concat(canvas->transform, skr_rotation(degrees));
+}
+
+void skr_canvas_set_transform(skr_canvas *canvas, const skr_affine *transform) {
+  canvas->transform = *transform;
+}
+
+skr_affine skr_canvas_get_transform(const skr_canvas *canvas) {
+  return canvas->transform;
+}
+
+void skr_canvas_set_element(skr_canvas *canvas, uint32_t element) {
+  canvas->element = element;
+}
+
+uint32_t skr_canvas_get_element(const skr_canvas *canvas) {
+  return canvas->element;
+}
+
+skr_status skr_canvas_clip(skr_canvas *canvas, const skr_path *path, skr_fill_rule rule) {
+  skr_fragment clip = 0;
+  SKR_TRY(SKR_RECORD(canvas, open_scope(canvas, SCOPE_FRAGMENT, 0)));
+  SKR_TRY(skr_canvas_fill(canvas, path, rule, NULL));
+  SKR_TRY(skr_canvas_end_fragment(canvas, &clip));
+  return SKR_RECORD(canvas, open_scope(canvas, SCOPE_CLIP, clip));
+}
+
+skr_status skr_canvas_clip_rect(skr_canvas *canvas, skr_rect rect) {
+  skr_path *path = NULL;
+  SKR_TRY(SKR_RECORD(canvas, skr_canvas_rect_path(canvas, rect, &path)));
+  const skr_status status = skr_canvas_clip(canvas, path, SKR_FILL_NONZERO);
+  skr_path_release(path);
+  return status;
+}
+
+// ---- Fragments and groups
+
+skr_status skr_canvas_begin_fragment(skr_canvas *canvas) {
+  SKR_TRY(SKR_RECORD(canvas, open_scope(canvas, SCOPE_FRAGMENT, 0)));
+  canvas->transform = SKR_IDENTITY;
+  return SKR_OK;
+}
+
+skr_status skr_canvas_end_fragment(skr_canvas *canvas, skr_fragment *fragment) {
+  skr_open_scope scope = {0};
+  *fragment = 0;
+  SKR_TRY(SKR_RECORD(canvas, pop_scope(canvas, SCOPE_FRAGMENT, &scope)));
+  end_contents(canvas, &scope);
+  *fragment = scope.node + 1;
+  return SKR_OK;
+}
+
+skr_status skr_canvas_begin_group(skr_canvas *canvas) {
+  return SKR_RECORD(canvas, open_scope(canvas, SCOPE_GROUP, 0));
+}
+
+static skr_status end_group(skr_canvas *canvas, const skr_effects *given) {
+  skr_scene_effects effects = {.given = SKR_EFFECTS_INIT};
+  skr_effects *own = &effects.given;
+  if (given)
+    *own = *given;
+  if ((unsigned)own->blend > SKR_BLEND_XOR || (unsigned)own->mask_mode > SKR_MASK_LINEAR_LUMINANCE)
+    return skr_fail(canvas->env, SKR_ERROR_ARGUMENT, "the blend mode or the mask mode is unknown");
+  if (own->clip)
+    SKR_TRY(skr_check_fragment(canvas->env, canvas->picture, own->clip));
+  if (own->mask)
+    SKR_TRY(skr_check_fragment(canvas->env, canvas->picture, own->mask));
+  skr_open_scope scope;
+  SKR_TRY(pop_scope(canvas, SCOPE_GROUP, &scope));
+  effects.user = scope.transform;
+  own->clip_transform = skr_concat(scope.transform, own->clip_transform);
+  own->mask_transform = skr_concat(scope.transform, own->mask_transform);
+  return close_group(canvas, &scope, effects);
+}
+
+skr_status skr_canvas_end_group(skr_canvas *canvas, const skr_effects *effects) {
+  return SKR_RECORD(canvas, end_group(canvas, effects));
+}
+
+skr_status skr_canvas_end_placed_group(skr_canvas *canvas, skr_scene_effects effects) {
+  skr_open_scope scope;
+  SKR_TRY(pop_scope(canvas, SCOPE_GROUP, &scope));
+  return close_group(canvas, &scope, effects);
+}
+
+// ---- Runs of glyphs
+
+skr_status skr_canvas_begin_glyphs(skr_canvas *canvas) {
+  return SKR_RECORD(canvas, open_scope(canvas, SCOPE_GLYPHS, 0));
+}
+
+static skr_status end_glyphs(skr_canvas *canvas, const uint32_t *characters, size_t count) {
+  enum { LONGEST_SEQUENCE = 4 };
+  skr_open_scope scope;
+  SKR_TRY(pop_scope(canvas, SCOPE_GLYPHS, &scope));
+  char *text = skr_arena_alloc(canvas->env, &canvas->picture->arena, count * LONGEST_SEQUENCE + 1);
+  if (!text)
+    return skr_memory_failure(canvas->env);
+  const skr_contents inner = end_contents(canvas, &scope);
+  skr_scene_node *node = &canvas->picture->nodes.items[scope.node];
+  add_to_contents(canvas, node, inner.box, inner.blends);
+  node->flags |= SKR_NODE_IDLE;
+  node->group.text = text;
+  for (size_t i = 0; i < count; i++)
+    text += skr_utf8_put(text, characters[i]);
+  *text = 0;
+  return SKR_OK;
+}
+
+skr_status skr_canvas_end_glyphs(skr_canvas *canvas, const uint32_t *characters, size_t count) {
+  return SKR_RECORD(canvas, end_glyphs(canvas, characters, count));
+}
