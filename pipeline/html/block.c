@@ -239,7 +239,7 @@ skr_status skr_lay_out_box(skr_label *label, skr_box *box, skr_room room) {
     inside.height = skr_bounded_size(box, SKR_AXIS_Y, room, stated) - edges;
   else if (!box->node)
     inside.height = room.height;
-  SKR_TRY(skr_svg_count(label->svg, 0));
+  SKR_TRY(skr_svg_charge(label->svg, 0));
   SKR_TRY(layouts[box->kind](label, box, inside, &box->height));
   box->height += edges;
   const double height =

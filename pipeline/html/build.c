@@ -41,7 +41,7 @@ static frame frame_within(const frame *outer, const skr_node *node, const skr_st
 
 // A box with no parent is not linked in.
 static skr_status add_box(skr_label *label, skr_box *parent, skr_box model, skr_box **added) {
-  SKR_TRY(skr_svg_count(label->svg, SKR_BOX_COST));
+  SKR_TRY(skr_svg_charge(label->svg, SKR_BOX_COST));
   skr_box *box = *added = skr_label_keep(label, 1, sizeof *box);
   if (!box)
     return skr_memory_failure(label->svg->env);
@@ -102,7 +102,7 @@ static skr_status open_inline(container *in, frame *of) {
     SKR_TRY(skr_type_embedding(&in->typist, of->style, &added.embedding));
   }
   memcpy(added.liners, of->liners, sizeof added.liners);
-  SKR_TRY(skr_svg_count(svg, SKR_INLINE_COST));
+  SKR_TRY(skr_svg_charge(svg, SKR_INLINE_COST));
   SKR_TRY(skr_svg_need_text(svg, of->node));
   SKR_TRY(
       skr_svg_type(svg, of->style->text, &in->label->item->scope, SKR_STANCE_ALONG, &added.type));
@@ -119,7 +119,7 @@ static skr_status add_text(container *in, frame *of, const char *text) {
   const bool counts_blanks =
       of->style->text->blanks != SKR_BLANKS_COLLAPSE && in->box->kind == SKR_BLOCK_BOX;
   if (!in->lines && !counts_blanks && !*skr_skip_blanks(text))
-    return skr_svg_count(in->label->svg, strlen(text));
+    return skr_svg_charge(in->label->svg, strlen(text));
   SKR_TRY(open_inline(in, of));
   return skr_type_text(&in->typist, text, of->style->text, of->letter);
 }
@@ -255,7 +255,7 @@ static skr_status add_styled(container *in, frame *outer, const skr_node *node,
 static skr_status add_element(container *in, frame *outer, const skr_node *node) {
   skr_svg *svg = in->label->svg;
   const skr_style *style = skr_style_of(in->label->item->scope.styles, node);
-  SKR_TRY(skr_svg_count(svg, 1));
+  SKR_TRY(skr_svg_charge(svg, 1));
   if (!style && (skr_node_is_html(node) || node->tag == SKR_TAG_SVG)) // it is not displayed
     return SKR_OK;
   if (skr_html_is_foreign(node)) {
@@ -266,11 +266,11 @@ static skr_status add_element(container *in, frame *outer, const skr_node *node)
     return SKR_OK;
   }
   if (!style) {
-    skr_svg_warn_of_stray(svg, node);
+    skr_svg_warn_of_misplaced(svg, node);
     return SKR_OK;
   }
   skr_html_warn_of_unsupported(svg, node, style);
-  SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, ++svg->tally.depth));
+  SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, ++svg->usage.depth));
   return skr_svg_ascend(svg, add_styled(in, outer, node, style));
 }
 
@@ -284,7 +284,7 @@ static skr_status add_children(container *in, frame *of, const skr_node *element
 // The lines that the groups around a label ask for. One with no text must not start a typesetter.
 static skr_status find_outer_lines(skr_svg *svg, const skr_node *top, unsigned *lines) {
   for (const skr_node *node = top; node; node = skr_node_following(node, top)) {
-    SKR_TRY(skr_svg_count(svg, 1));
+    SKR_TRY(skr_svg_charge(svg, 1));
     if (node->tag == SKR_TAG_CHARACTERS && *skr_skip_blanks(skr_node_text(node)->value)) {
       SKR_TRY(skr_svg_need_text(svg, top));
       return skr_add_outer_lines(svg, top->parent, lines);

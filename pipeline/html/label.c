@@ -18,7 +18,7 @@ skr_status skr_svg_check_foreign_object(skr_svg *svg, const skr_node *node, bool
   for (; inner && !skr_html_is_foreign(inner); inner = skr_node_following(inner, node))
     seen++;
   *supported = !inner;
-  return skr_svg_count(svg, seen);
+  return skr_svg_charge(svg, seen);
 }
 
 static skr_status draw_label(skr_label *label, skr_rect port) {
@@ -50,12 +50,13 @@ static void free_label(skr_label *label) {
 skr_status skr_svg_draw_foreign_object(skr_svg *svg, const skr_item *item, skr_extent *extent) {
   const double x = skr_svg_length(svg, item, SKR_ATTR_X, SKR_AXIS_X, 0);
   const double y = skr_svg_length(svg, item, SKR_ATTR_Y, SKR_AXIS_Y, 0);
-  const skr_rect port = {x, y, x + skr_svg_size(svg, item, SKR_ATTR_WIDTH, SKR_AXIS_X, 0),
-                         y + skr_svg_size(svg, item, SKR_ATTR_HEIGHT, SKR_AXIS_Y, 0)};
+  const skr_rect port = {x, y,
+                         x + skr_svg_nonnegative_length(svg, item, SKR_ATTR_WIDTH, SKR_AXIS_X, 0),
+                         y + skr_svg_nonnegative_length(svg, item, SKR_ATTR_HEIGHT, SKR_AXIS_Y, 0)};
   const bool clips = item->style->clips_overflow;
   if ((clips && skr_rect_empty(port)) || item->scope.purpose == SKR_TO_CLIP)
     return SKR_OK;
-  skr_svg_warn_of_box(svg, item->node, item->style);
+  skr_svg_warn_of_box_properties(svg, item->node, item->style);
   skr_label label = {.svg = svg, .item = item, .painted = SKR_NO_RECT};
   const skr_status status = draw_label(&label, port);
   free_label(&label);

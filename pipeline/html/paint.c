@@ -2,7 +2,7 @@
 #include "html/box.h"
 
 static skr_status gather_glyphs(skr_label *label, const skr_box *box, skr_point corner) {
-  SKR_TRY(skr_svg_count(label->svg, 1));
+  SKR_TRY(skr_svg_charge(label->svg, 1));
   if (box->lines)
     SKR_TRY(skr_gather_glyphs(label, box->lines, corner));
   for (const skr_box *child = box->first_child; child; child = child->next)
@@ -75,7 +75,7 @@ skr_status skr_paint_box(skr_label *label, const skr_box *box, skr_point origin)
   SKR_TRY(skr_canvas_save(svg->canvas));
   skr_canvas_transform(svg->canvas, &transform);
   SKR_TRY(skr_svg_begin_effects(svg, &item, &grouped));
-  svg->tally.depth++; // its effects may lead deeper
+  svg->usage.depth++; // its effects may lead deeper
   SKR_TRY(skr_svg_ascend(svg, paint_inside(label, box, rect)));
   skr_extent extent = {rect, label->painted};
   if (grouped)

@@ -146,8 +146,8 @@ skr_status skr_paint_lines(skr_label *label, const skr_box *box, skr_point origi
     const skr_inline *of = &lines->inlines.items[i];
     for (stretch part = {.end = of->first}; has_panel(of) && part.end < of->end;) {
       part = stretch_from(lines, part.end, of->end, false, origin_of(of, origin));
-      SKR_TRY(skr_svg_count(label->svg,
-                            SKR_INLINE_COST + (part.end - part.first) / SKR_LETTERS_PER_INSTANCE));
+      SKR_TRY(skr_svg_charge(label->svg,
+                             SKR_INLINE_COST + (part.end - part.first) / SKR_LETTERS_PER_INSTANCE));
       SKR_TRY(paint_panel(label, lines, of, &part));
     }
   }

@@ -159,7 +159,7 @@ static skr_status paint_backdrop(skr_label *label, const skr_style *style, skr_r
   SKR_TRY(skr_canvas_begin_group(svg->canvas));
   if (hidden || is_rounded(style->box))
     SKR_TRY(skr_clip_to_panel(label, style->box, rect, hidden));
-  SKR_TRY(skr_svg_draw_backdrop(svg, &item, rect));
+  SKR_TRY(skr_svg_draw_background_images(svg, &item, rect));
   return skr_canvas_end_group(svg->canvas, &effects);
 }
 
@@ -187,7 +187,7 @@ skr_status skr_paint_background_in_glyphs(skr_label *label, const skr_style *sty
   if (label->glyphs.count == 0)
     return SKR_OK;
   skr_svg_text_edges(svg, style, &opaque);
-  SKR_TRY(skr_svg_count(svg, label->glyphs.count));
+  SKR_TRY(skr_svg_charge(svg, label->glyphs.count));
   SKR_TRY(skr_canvas_begin_fragment(svg->canvas));
   SKR_TRY(skr_fill_glyphs(&svg->text->painter, &label->glyphs, &opaque, true));
   SKR_TRY(skr_canvas_end_fragment(svg->canvas, &effects.mask));

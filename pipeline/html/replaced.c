@@ -42,7 +42,7 @@ static skr_status paint_image(skr_label *label, const skr_box *box, skr_rect con
   const skr_rect whole = {0, 0, box->natural.width, box->natural.height};
   if (box->style->hidden || skr_rect_empty(whole))
     return SKR_OK;
-  const skr_affine fit = skr_fit_view(whole, content, aspects[box->style->box->object_fit]);
+  const skr_affine fit = skr_fit_view_box(whole, content, aspects[box->style->box->object_fit]);
   const skr_item item = {box->node, box->style, label->item->scope};
   skr_canvas_transform(label->svg->canvas, &fit);
   return skr_svg_draw_linked_image(label->svg, &item, whole);
@@ -61,6 +61,6 @@ skr_status skr_paint_replaced(skr_label *label, const skr_box *box, skr_rect con
   parent.scope.height = content.y1 - content.y0;
   SKR_TRY(skr_canvas_save(svg->canvas));
   skr_canvas_translate(svg->canvas, content.x0, content.y0);
-  SKR_TRY(skr_svg_element(svg, &parent, box->node, &extent));
+  SKR_TRY(skr_svg_record_element(svg, &parent, box->node, &extent));
   return skr_canvas_restore(svg->canvas);
 }

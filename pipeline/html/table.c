@@ -124,7 +124,7 @@ skr_status skr_prepare_table(skr_label *label, skr_box *table) {
   for (const skr_box *row = table->first_child; row; row = row->next)
     for (const skr_box *cell = row->first_child; cell; cell = cell->next)
       most += skr_max(attribute_of(cell, SKR_ATTR_COLSPAN, 1, MOST_COLUMNS), 1);
-  SKR_TRY(skr_svg_count(label->svg, (uint64_t)most));
+  SKR_TRY(skr_svg_charge(label->svg, (uint64_t)most));
   table->grid = skr_label_keep(label, (size_t)skr_min(most, MOST_COLUMNS), sizeof(column));
   if (!table->grid)
     return skr_memory_failure(label->svg->env);

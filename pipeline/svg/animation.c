@@ -73,7 +73,7 @@ static begin_list read_begin(const skr_tree *tree, const skr_node *animation) {
 // loops if that has a syncbase too.
 static skr_status is_in_loop(skr_svg *svg, begin_list begin, bool *loops) {
   for (int i = 0; i < LONGEST_CHAIN && begin.syncbase && !begin.has_offset; i++) {
-    SKR_TRY(skr_svg_count(svg, skr_node_weight(svg, begin.syncbase)));
+    SKR_TRY(skr_svg_charge(svg, skr_node_weight(svg, begin.syncbase)));
     begin = read_begin(svg->tree, begin.syncbase);
   }
   *loops = begin.syncbase != NULL;
@@ -129,7 +129,7 @@ static skr_status set_attribute(skr_svg *svg, const skr_node *target, skr_attr n
   if (size > INT32_MAX)
     return skr_fail(svg->env, SKR_ERROR_INPUT, "an animated value is larger than 2 GiB");
   const size_t copied_attributes = skr_svg_animated(svg, target)->attribute_count;
-  SKR_TRY(skr_svg_count(svg, 1 + size / COPIED_BYTES_PER_INSTANCE + copied_attributes));
+  SKR_TRY(skr_svg_charge(svg, 1 + size / COPIED_BYTES_PER_INSTANCE + copied_attributes));
 
   char *value = skr_arena_alloc(svg->env, &overlay->arena, size + 1), *end = value;
   if (!value)
@@ -197,7 +197,7 @@ skr_status skr_svg_animate_at_rest(skr_svg *svg) {
     return SKR_OK;
   for (const skr_node *node = root; node; node = skr_node_following(node, root)) {
     if (is_animation(node->tag)) {
-      SKR_TRY(skr_svg_count(svg, skr_node_weight(svg, node)));
+      SKR_TRY(skr_svg_charge(svg, skr_node_weight(svg, node)));
       SKR_TRY(apply_at_rest(svg, node));
     }
   }

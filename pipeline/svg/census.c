@@ -35,11 +35,11 @@ void skr_census_close(skr_svg *svg, size_t entry, skr_extent extent) {
 skr_status skr_census_take(skr_svg *svg, skr_context *context, skr_census *census) {
   skr_canvas *canvas = NULL;
   SKR_TRY(skr_canvas_create(context, &canvas));
-  skr_status status = skr_svg_begin(svg, context, canvas);
+  skr_status status = skr_svg_begin_recording(svg, context, canvas);
   svg->census = census;
   if (status == SKR_OK)
     status = skr_svg_root(svg);
-  skr_svg_end(svg);
+  skr_svg_end_recording(svg);
   skr_canvas_destroy(canvas);
   return status;
 }
@@ -70,10 +70,10 @@ skr_status skr_census_draw(skr_svg *svg, skr_context *context, const skr_census_
   SKR_TRY(skr_canvas_create(context, &canvas));
   skr_canvas_transform(canvas, &entry->parent_transform);
   skr_extent extent = SKR_NO_EXTENT;
-  skr_status status = skr_svg_begin(svg, context, canvas);
+  skr_status status = skr_svg_begin_recording(svg, context, canvas);
   if (status == SKR_OK)
-    status = skr_svg_element(svg, &entry->parent, entry->node, &extent);
-  skr_svg_end(svg);
+    status = skr_svg_record_element(svg, &entry->parent, entry->node, &extent);
+  skr_svg_end_recording(svg);
   if (status == SKR_OK)
     status = skr_canvas_finish(canvas, picture);
   skr_canvas_destroy(canvas);

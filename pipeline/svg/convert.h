@@ -17,11 +17,11 @@
 #include <skrender/document.h>
 
 // What the limits are checked against. A document passes it on to those that it embeds.
-typedef struct skr_tally {
+typedef struct skr_usage {
   uint64_t instances, pixels;
   uint64_t image_bytes; // that decoded images keep
   uint32_t depth, steps;
-} skr_tally;
+} skr_usage;
 
 // One document, and the state of recording it.
 typedef struct skr_svg {
@@ -57,7 +57,7 @@ typedef struct skr_svg {
   uint32_t level;                            // one more than the number of those
   struct skr_foreign_file *foreign;          // other files that use elements have opened
   struct skr_svg *outer;                     // in one of those, the document that opened it
-  skr_tally tally;
+  skr_usage usage;
   uint64_t host_reads; // how often context-fill or context-stroke was looked up
   bool blends;         // something has a blend mode
 } skr_svg;
@@ -76,7 +76,7 @@ typedef struct skr_scope {
   const skr_style_table *styles; // of the subtree that is being walked
   struct skr_host *host;         // the use element or marked shape above, or NULL
   uint8_t purpose;               // skr_purpose
-  uint8_t wants;                 // SKR_WANT_ bits: the boxes that someone above needs
+  uint8_t wanted_boxes;          // SKR_WANT_ bits: the boxes that someone above needs
   bool referenced;               // reached through a reference, not where it stands
 } skr_scope;
 
@@ -132,8 +132,8 @@ skr_status skr_svg_adopt(skr_context *context, const skr_document_options *optio
 void skr_svg_close(skr_svg *svg);
 
 // Bracket one recording. Ending is safe at any time, and closing includes it.
-skr_status skr_svg_begin(skr_svg *svg, skr_context *context, skr_canvas *canvas);
-void skr_svg_end(skr_svg *svg);
+skr_status skr_svg_begin_recording(skr_svg *svg, skr_context *context, skr_canvas *canvas);
+void skr_svg_end_recording(skr_svg *svg);
 
 // Loads what `url` names. If it is missing or forbidden, this warns with `origin`'s line and
 // leaves bytes->data NULL. The caller gives bytes->data to skr_free().
@@ -144,9 +144,9 @@ skr_status skr_svg_load(skr_svg *svg, const skr_node *origin, const char *url, s
 // Records `node` with its transform and effects, as a child of `parent`, of which only the scope
 // counts. Does nothing if it has no style in the scope's table. Adds its boxes to `extent`, in the
 // parent's user space.
-skr_status skr_svg_element(skr_svg *svg, const skr_item *parent, const skr_node *node,
-                           skr_extent *extent);
-skr_status skr_svg_children(skr_svg *svg, const skr_item *parent, skr_extent *extent);
+skr_status skr_svg_record_element(skr_svg *svg, const skr_item *parent, const skr_node *node,
+                                  skr_extent *extent);
+skr_status skr_svg_record_children(skr_svg *svg, const skr_item *parent, skr_extent *extent);
 
 // Records an element as a fragment, with the style that it has where it stands and without its
 // ancestors' transforms: for feImage and SVG glyphs. A circular reference warns and gives 0.
@@ -156,7 +156,7 @@ skr_status skr_svg_element_fragment(skr_svg *svg, const skr_node *node, skr_frag
 bool skr_svg_conditions_hold(const skr_svg *svg, const skr_node *node);
 
 // Charges instances to the limit, and looks at the clock now and then.
-skr_status skr_svg_count(skr_svg *svg, uint64_t instances);
+skr_status skr_svg_charge(skr_svg *svg, uint64_t instances);
 
 // ---- Lengths and viewports (viewport.c)
 
@@ -176,7 +176,7 @@ double skr_svg_length(skr_svg *svg, const skr_item *item, skr_attr name, skr_axi
                       double fallback);
 
 // An element with the style and the viewport that it has where it stands, to be drawn.
-skr_status skr_svg_in_place(skr_svg *svg, const skr_node *node, skr_item *item);
+skr_status skr_svg_item_in_place(skr_svg *svg, const skr_node *node, skr_item *item);
 
 // Whether a units attribute, which may be NULL or invalid, says objectBoundingBox.
 static inline bool skr_in_box_units(const char *units, bool fallback) {
@@ -189,7 +189,7 @@ static inline skr_affine skr_box_units(skr_rect box) {
 }
 
 // From `view` to `port`, as a preserveAspectRatio attribute says. That may be NULL or invalid.
-skr_affine skr_fit_view(skr_rect view, skr_rect port, const char *aspect);
+skr_affine skr_fit_view_box(skr_rect view, skr_rect port, const char *aspect);
 
 // ---- Shapes (shape/outline.c)
 
@@ -209,13 +209,13 @@ skr_status skr_svg_parse_path(skr_svg *svg, const skr_node *origin, const char *
 // The paint of SKR_STEP_FILL or SKR_STEP_STROKE, for an object whose bounding box is `box`. Its
 // alpha is 0 if there is nothing to draw. `placement`, if not NULL, is a transform that the caller
 // will add to the canvas before it draws, such as a glyph's; a shader is made to undo it.
-skr_status skr_svg_paint(skr_svg *svg, const skr_item *item, skr_paint_step step, skr_rect box,
-                         const skr_affine *placement, skr_paint *paint);
+skr_status skr_svg_resolve_paint(skr_svg *svg, const skr_item *item, skr_paint_step step,
+                                 skr_rect box, const skr_affine *placement, skr_paint *paint);
 
 // The width is 0 if there is no stroke. The dashes last until the next call of this or of
-// skr_svg_paint(). `path` is for pathLength, and may be NULL.
-skr_status skr_svg_stroke(skr_svg *svg, const skr_item *item, const skr_path *path,
-                          skr_stroke *stroke);
+// skr_svg_resolve_paint(). `path` is for pathLength, and may be NULL.
+skr_status skr_svg_resolve_stroke(skr_svg *svg, const skr_item *item, const skr_path *path,
+                                  skr_stroke *stroke);
 
 static inline skr_fill_rule skr_item_fill_rule(const skr_item *item) {
   return (skr_fill_rule)(item->scope.purpose == SKR_TO_CLIP ? item->style->clip_rule
@@ -227,7 +227,7 @@ skr_status skr_svg_paint_path(skr_svg *svg, const skr_item *item, const skr_path
                               skr_rect box);
 
 // Draws the item's background images, without the colour under them (paint/tiles.c).
-skr_status skr_svg_draw_backdrop(skr_svg *svg, const skr_item *item, skr_rect box);
+skr_status skr_svg_draw_background_images(skr_svg *svg, const skr_item *item, skr_rect box);
 
 // ---- Effects (effects/effects.c). The walk applies them to every element that it visits.
 

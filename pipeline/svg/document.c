@@ -76,13 +76,13 @@ static skr_status record(skr_svg *svg, skr_image_batch *undecoded, skr_canvas **
   if (status == SKR_OK)
     status = skr_svg_settle_size(svg, *canvas);
   if (status == SKR_OK)
-    status = skr_svg_begin(svg, svg->context, *canvas);
+    status = skr_svg_begin_recording(svg, svg->context, *canvas);
   svg->undecoded = undecoded;
   if (status == SKR_OK)
     status = skr_svg_read_ahead(svg);
   if (status == SKR_OK)
     status = skr_svg_root(svg);
-  skr_svg_end(svg);
+  skr_svg_end_recording(svg);
   return status;
 }
 

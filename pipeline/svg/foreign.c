@@ -32,10 +32,10 @@ skr_status skr_svg_open_inner(skr_svg *svg, skr_bytes bytes, skr_svg **inner) {
   options.error_position = NULL;
   options.viewport_width = options.viewport_height = 0;
   SKR_TRY(skr_svg_adopt(svg->context, &options, bytes, inner));
-  SKR_TRY(skr_svg_count(svg, INSTANCES_PER_DOCUMENT + (*inner)->tally.instances +
-                                 (*inner)->tree->input_bytes / SKR_BUILT_BYTES));
+  SKR_TRY(skr_svg_charge(svg, INSTANCES_PER_DOCUMENT + (*inner)->usage.instances +
+                                  (*inner)->tree->input_bytes / SKR_BUILT_BYTES));
   (*inner)->undecoded = svg->undecoded;
-  return skr_svg_begin(*inner, svg->context, svg->canvas);
+  return skr_svg_begin_recording(*inner, svg->context, svg->canvas);
 }
 
 // ---- Files that use elements refer to
@@ -71,7 +71,7 @@ static skr_status find_file(skr_svg *svg, const skr_node *use, const char *url, 
   for (*found = svg->foreign; *found; *found = (*found)->next) {
     if (strncmp((*found)->url, url, length) == 0 && !(*found)->url[length])
       return SKR_OK;
-    SKR_TRY(skr_svg_count(svg, 1));
+    SKR_TRY(skr_svg_charge(svg, 1));
   }
   foreign_file *file = *found = skr_arena_alloc(svg->env, &svg->arena, sizeof *file + length + 1);
   if (!file)
@@ -109,7 +109,7 @@ static skr_status instantiate(skr_svg *svg, skr_svg *inner, const skr_item *use,
                               const skr_node *target, skr_extent *extent) {
   skr_container_note *note = skr_svg_note(svg, use->node, sizeof *note);
   if (note && note->bridged != use->style) {
-    SKR_TRY(skr_svg_count(svg, sizeof(bridge) / SKR_BUILT_BYTES));
+    SKR_TRY(skr_svg_charge(svg, sizeof(bridge) / SKR_BUILT_BYTES));
     note->bridged = use->style;
     note->bridge = bridge_style(svg, use->style);
   }
@@ -117,13 +117,13 @@ static skr_status instantiate(skr_svg *svg, skr_svg *inner, const skr_item *use,
     return skr_memory_failure(svg->env);
   // A paint of the outer document may lead here again, so this is a level of its own.
   const uint32_t level = inner->level;
-  inner->level = svg->tally.depth + 1;
+  inner->level = svg->usage.depth + 1;
   inner->outer = svg;
   inner->width = svg->width;
   inner->height = svg->height;
-  inner->tally = svg->tally;
+  inner->usage = svg->usage;
   const skr_status status = skr_svg_instantiate(inner, use, note->bridge, target, extent);
-  svg->tally = inner->tally;
+  svg->usage = inner->usage;
   svg->blends |= inner->blends;
   svg->host_reads += inner->host_reads;
   inner->level = level;
@@ -158,11 +158,11 @@ skr_svg *skr_svg_go_to_owner(skr_svg *svg, const skr_node *node) {
   skr_svg *owner = svg;
   while (owner->tree->root != node)
     owner = owner->outer;
-  owner->tally = svg->tally;
+  owner->usage = svg->usage;
   return owner;
 }
 
 skr_status skr_svg_return(skr_svg *svg, const skr_svg *owner, skr_status status) {
-  svg->tally = owner->tally;
+  svg->usage = owner->usage;
   return status;
 }

@@ -44,7 +44,7 @@ static bool is_document(skr_bytes bytes) {
 
 static size_t image_budget(const skr_svg *svg) {
   const uint64_t budget = SKR_MIN(svg->env->limits[SKR_LIMIT_MEMORY] / 4, KEPT_IMAGE_BYTES);
-  return budget - SKR_MIN(svg->tally.image_bytes, budget);
+  return budget - SKR_MIN(svg->usage.image_bytes, budget);
 }
 
 skr_status skr_svg_decode_images(skr_svg *svg, skr_image_batch *batch, skr_status status,
@@ -72,7 +72,7 @@ static skr_status decode_or_postpone(skr_svg *svg, skr_image *image) {
   }
   SKR_TRY(skr_decode_images(svg->context, &image, 1,
                             large ? image_budget(svg) / 4 : LARGE_IMAGE_BYTES));
-  svg->tally.image_bytes += large ? skr_level_bytes(image, image->reduction) : 0;
+  svg->usage.image_bytes += large ? skr_level_bytes(image, image->reduction) : 0;
   return SKR_OK;
 }
 
@@ -84,8 +84,8 @@ static skr_status load_raster(skr_svg *svg, skr_bytes bytes, skr_linked *link) {
     skr_image_release(image);
     return skr_memory_failure(svg->env);
   }
-  svg->tally.pixels += (uint64_t)image->stored_width * image->stored_height;
-  if (skr_check_limit(svg->env, SKR_LIMIT_PIXELS, svg->tally.pixels / IMAGES_AT_THE_LIMIT) !=
+  svg->usage.pixels += (uint64_t)image->stored_width * image->stored_height;
+  if (skr_check_limit(svg->env, SKR_LIMIT_PIXELS, svg->usage.pixels / IMAGES_AT_THE_LIMIT) !=
       SKR_OK)
     return skr_fail(svg->env, SKR_ERROR_LIMIT, "the images together are %d times %s",
                     IMAGES_AT_THE_LIMIT, svg->env->message);
@@ -111,9 +111,9 @@ static skr_status record_document(skr_svg *svg, skr_svg *inner, skr_point port, 
     inner->width = port.x > 0 ? port.x : SKR_DEFAULT_WIDTH;
   if (inner->height == 0)
     inner->height = port.y > 0 ? port.y : SKR_DEFAULT_HEIGHT;
-  inner->tally = svg->tally;
+  inner->usage = svg->usage;
   SKR_TRY(skr_svg_record(inner, NULL, record_root, &link->drawing));
-  svg->tally = inner->tally;
+  svg->usage = inner->usage;
   link->width = inner->width;
   link->height = inner->height;
   return SKR_OK;
@@ -160,7 +160,7 @@ static skr_status find_linked(skr_svg *svg, const skr_node *node, skr_point port
     return skr_memory_failure(svg->env);
   *found = link;
   if (link->loaded)
-    return skr_svg_count(svg, link->drawing.instances);
+    return skr_svg_charge(svg, link->drawing.instances);
   link->loaded = true;
   const skr_attribute *href = source_of(skr_svg_animated(svg, node));
   if (!href || !*skr_skip_blanks(href->value))
@@ -170,14 +170,14 @@ static skr_status find_linked(skr_svg *svg, const skr_node *node, skr_point port
   if (twin == node || shared->takes_port)
     return load(svg, node, skr_skip_blanks(href->value), port, link);
   *link = *shared;
-  return skr_svg_count(svg, link->drawing.instances);
+  return skr_svg_charge(svg, link->drawing.instances);
 }
 
 skr_status skr_svg_load_css_image(skr_svg *svg, const skr_node *origin, const skr_link *link,
                                   skr_point port, const skr_linked **found) {
   *found = skr_table_get(&svg->css_images, &link->url, sizeof link->url);
   if (*found)
-    return skr_svg_count(svg, (*found)->drawing.instances);
+    return skr_svg_charge(svg, (*found)->drawing.instances);
   skr_linked *made = skr_arena_alloc(svg->env, &svg->arena, sizeof *made);
   if (!made)
     return skr_memory_failure(svg->env);
@@ -194,7 +194,7 @@ skr_status skr_svg_draw_linked(skr_svg *svg, const skr_style *style, const skr_l
   const skr_rect whole = {0, 0, link->width, link->height};
   if (skr_rect_empty(whole) || skr_rect_empty(port))
     return SKR_OK;
-  const skr_affine fit = skr_fit_view(whole, port, aspect);
+  const skr_affine fit = skr_fit_view_box(whole, port, aspect);
   const skr_rect placed = skr_map_rect(fit, whole);
   const double slack = (port.x1 - port.x0 + port.y1 - port.y0) * 1e-9;
   if (!skr_affine_usable(fit))
@@ -233,8 +233,8 @@ skr_status skr_svg_measure_linked_image(skr_svg *svg, const skr_node *node, skr_
 }
 
 skr_status skr_svg_image(skr_svg *svg, const skr_item *item, skr_extent *extent) {
-  skr_point size = {skr_svg_size(svg, item, SKR_ATTR_WIDTH, SKR_AXIS_X, -1),
-                    skr_svg_size(svg, item, SKR_ATTR_HEIGHT, SKR_AXIS_Y, -1)};
+  skr_point size = {skr_svg_nonnegative_length(svg, item, SKR_ATTR_WIDTH, SKR_AXIS_X, -1),
+                    skr_svg_nonnegative_length(svg, item, SKR_ATTR_HEIGHT, SKR_AXIS_Y, -1)};
   if (size.x == 0 || size.y == 0)
     return SKR_OK;
   const bool draws = item->scope.purpose == SKR_TO_DRAW && !item->style->hidden;

@@ -39,7 +39,7 @@ static bool is_meant_to_show(skr_tag tag, const char *name) {
          tag == SKR_TAG_TREF || tag == SKR_TAG_TSPAN;
 }
 
-void skr_svg_warn_of_stray(skr_svg *svg, const skr_node *child) {
+void skr_svg_warn_of_misplaced(skr_svg *svg, const skr_node *child) {
   if (child->tag == SKR_TAG_CHARACTERS)
     return;
   const char *name = skr_node_name(child);
@@ -55,7 +55,7 @@ void skr_svg_warn_of_stray(skr_svg *svg, const skr_node *child) {
                   skr_node_name(child->parent));
 }
 
-void skr_svg_warn_of_box(skr_svg *svg, const skr_node *node, const skr_style *style) {
+void skr_svg_warn_of_box_properties(skr_svg *svg, const skr_node *node, const skr_style *style) {
   const skr_box_style *box = style->box;
   const bool is_root = !node->parent;
   for (skr_side side = SKR_TOP; side <= SKR_LEFT; side++) {

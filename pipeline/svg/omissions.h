@@ -8,7 +8,7 @@
 void skr_svg_warn_of_dynamic_content(skr_svg *svg);
 
 // For a child that its parent does not draw or use.
-void skr_svg_warn_of_stray(skr_svg *svg, const skr_node *child);
+void skr_svg_warn_of_misplaced(skr_svg *svg, const skr_node *child);
 
 // The root and a foreignObject are CSS boxes, of which only the background is drawn.
-void skr_svg_warn_of_box(skr_svg *svg, const skr_node *node, const skr_style *style);
+void skr_svg_warn_of_box_properties(skr_svg *svg, const skr_node *node, const skr_style *style);

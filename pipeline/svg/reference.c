@@ -81,38 +81,38 @@ bool skr_svg_circular(skr_svg *svg, const skr_node *origin, const skr_node *targ
 }
 
 skr_status skr_svg_enter(skr_svg *svg, const skr_node *target, skr_visit *visit) {
-  SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, svg->tally.depth + 1));
-  SKR_TRY(skr_svg_count(svg, 1));
+  SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, svg->usage.depth + 1));
+  SKR_TRY(skr_svg_charge(svg, 1));
   *visit = (skr_visit){target, svg->visit};
   svg->visit = visit;
   svg->level++;
-  svg->tally.depth++;
+  svg->usage.depth++;
   return SKR_OK;
 }
 
 skr_status skr_svg_leave(skr_svg *svg, skr_status status) {
   svg->visit = svg->visit->outer;
   svg->level--;
-  svg->tally.depth--;
+  svg->usage.depth--;
   return status;
 }
 
 skr_status skr_svg_record(skr_svg *svg, const skr_item *item, skr_content_recorder content,
                           skr_recorded *recorded) {
-  const uint64_t before = svg->tally.instances;
+  const uint64_t before = svg->usage.instances;
   skr_recorded made = {.extent = SKR_NO_EXTENT};
   SKR_TRY(skr_canvas_begin_fragment(svg->canvas));
   SKR_TRY(content(svg, item, &made.extent));
   SKR_TRY(skr_canvas_end_fragment(svg->canvas, &made.fragment));
-  made.instances = svg->tally.instances - before;
+  made.instances = svg->usage.instances - before;
   made.done = true;
   *recorded = made;
   return SKR_OK;
 }
 
 skr_status skr_svg_record_once(skr_svg *svg, const skr_item *item, skr_recorded *recorded) {
-  return recorded->done ? skr_svg_count(svg, recorded->instances)
-                        : skr_svg_record(svg, item, skr_svg_children, recorded);
+  return recorded->done ? skr_svg_charge(svg, recorded->instances)
+                        : skr_svg_record(svg, item, skr_svg_record_children, recorded);
 }
 
 static skr_status record_in_place(skr_svg *svg, const skr_item *item, skr_extent *extent) {
@@ -121,7 +121,7 @@ static skr_status record_in_place(skr_svg *svg, const skr_item *item, skr_extent
     SKR_TRY(skr_style_in_place(svg, item->node->parent, &parent.style));
   SKR_TRY(skr_style_instance(svg, SKR_INSTANCE_IN_PLACE, parent.style, item->node,
                              &parent.scope.styles));
-  return skr_svg_element(svg, &parent, item->node, extent);
+  return skr_svg_record_element(svg, &parent, item->node, extent);
 }
 
 skr_status skr_svg_element_fragment(skr_svg *svg, const skr_node *node, skr_fragment *fragment) {
@@ -131,7 +131,7 @@ skr_status skr_svg_element_fragment(skr_svg *svg, const skr_node *node, skr_frag
   skr_item item;
   skr_visit visit;
   skr_recorded recorded;
-  SKR_TRY(skr_svg_in_place(svg, node, &item));
+  SKR_TRY(skr_svg_item_in_place(svg, node, &item));
   SKR_TRY(skr_svg_enter(svg, node, &visit));
   SKR_TRY(skr_svg_leave(svg, skr_svg_record(svg, &item, record_in_place, &recorded)));
   *fragment = recorded.fragment;

@@ -56,7 +56,7 @@ static skr_item root_parent(const skr_svg *svg, skr_purpose purpose, uint8_t wan
                               .height = svg->height,
                               .styles = svg->styles.document,
                               .purpose = purpose,
-                              .wants = wants}};
+                              .wanted_boxes = wants}};
 }
 
 // Percentages of an open side count as 0 here, so a backdrop of 100% follows the rest of the
@@ -68,13 +68,13 @@ skr_status skr_svg_settle_size(skr_svg *svg, skr_canvas *canvas) {
     return SKR_OK;
   skr_extent extent = SKR_NO_EXTENT;
   skr_fragment unused = 0;
-  SKR_TRY(skr_svg_begin(svg, svg->context, canvas));
+  SKR_TRY(skr_svg_begin_recording(svg, svg->context, canvas));
   SKR_TRY(skr_style_document(svg));
   const skr_item parent = root_parent(svg, SKR_TO_MEASURE, SKR_WANT_GEOMETRY | SKR_WANT_PAINTED);
   SKR_TRY(skr_canvas_begin_fragment(canvas));
-  SKR_TRY(skr_svg_element(svg, &parent, svg->tree->root, &extent));
+  SKR_TRY(skr_svg_record_element(svg, &parent, svg->tree->root, &extent));
   SKR_TRY(skr_canvas_end_fragment(canvas, &unused));
-  skr_svg_end(svg);
+  skr_svg_end_recording(svg);
   const skr_rect box = skr_rect_union(extent.geometry, extent.painted);
   const bool shows = box.x1 > 0 && box.y1 > 0 && isfinite(box.x1 + box.y1);
   if (svg->width == 0)
@@ -89,13 +89,13 @@ static skr_status draw_background(skr_svg *svg) {
   SKR_TRY(skr_style_in_place(svg, root.node, &root.style));
   if (root.style->display == SKR_DISPLAY_NONE)
     return SKR_OK;
-  skr_svg_warn_of_box(svg, root.node, root.style);
+  skr_svg_warn_of_box_properties(svg, root.node, root.style);
   const skr_rect page = {0, 0, svg->width, svg->height};
   skr_paint paint = SKR_PAINT_INIT;
   paint.color = root.style->box->background;
   if (paint.color.a > 0)
     SKR_TRY(skr_canvas_fill_rect(svg->canvas, page, &paint));
-  return skr_svg_draw_backdrop(svg, &root, page);
+  return skr_svg_draw_background_images(svg, &root, page);
 }
 
 skr_status skr_svg_root(skr_svg *svg) {
@@ -105,7 +105,7 @@ skr_status skr_svg_root(skr_svg *svg) {
       root_parent(svg, SKR_TO_DRAW, svg->census ? SKR_WANT_GEOMETRY | SKR_WANT_PAINTED : 0);
   skr_extent extent = SKR_NO_EXTENT;
   SKR_TRY(skr_canvas_begin_group(svg->canvas));
-  SKR_TRY(skr_svg_element(svg, &parent, svg->tree->root, &extent));
+  SKR_TRY(skr_svg_record_element(svg, &parent, svg->tree->root, &extent));
   skr_effects effects = SKR_EFFECTS_INIT;
   effects.isolate = svg->blends;
   return skr_canvas_end_group(svg->canvas, &effects);

@@ -16,7 +16,7 @@ skr_status skr_svg_load(skr_svg *svg, const skr_node *origin, const char *url, s
   SKR_TRY(skr_resource_load(svg->env, &svg->options, url, strlen(url), bytes, &fault));
   if (fault)
     skr_tree_warn(svg->tree, origin, "\"%.200s\" is left out: it %s", url, fault);
-  const skr_status status = skr_svg_count(svg, bytes->size / SKR_SKIMMED_BYTES);
+  const skr_status status = skr_svg_charge(svg, bytes->size / SKR_SKIMMED_BYTES);
   if (status != SKR_OK) {
     skr_free(bytes->data);
     *bytes = (skr_bytes){0};
@@ -107,14 +107,14 @@ skr_status skr_svg_adopt(skr_context *context, const skr_document_options *optio
 void skr_svg_close(skr_svg *svg) {
   if (!svg)
     return;
-  skr_svg_end(svg);
+  skr_svg_end_recording(svg);
   skr_svg_free_styles(svg);
   skr_overlay_free(&svg->dom.overlay);
   skr_tree_destroy(svg->tree);
   skr_free(svg);
 }
 
-skr_status skr_svg_begin(skr_svg *svg, skr_context *context, skr_canvas *canvas) {
+skr_status skr_svg_begin_recording(skr_svg *svg, skr_context *context, skr_canvas *canvas) {
   svg->context = context;
   svg->env = svg->tree->env = skr_env_of(context);
   SKR_TRY(begin_styles(svg));
@@ -131,7 +131,7 @@ skr_status skr_svg_begin(skr_svg *svg, skr_context *context, skr_canvas *canvas)
   return skr_path_builder_create(context, &svg->builder);
 }
 
-void skr_svg_end(skr_svg *svg) {
+void skr_svg_end_recording(skr_svg *svg) {
   skr_svg_close_foreign(svg);
   skr_svg_free_text(svg);
   for (size_t i = 0; i < svg->paths.count; i++)

@@ -39,8 +39,8 @@ static skr_status foresee(skr_svg *svg, const skr_node *node, uint32_t depth, ui
 
 skr_status skr_svg_instantiate(skr_svg *svg, const skr_item *use, const skr_style *inherited,
                                const skr_node *target, skr_extent *extent) {
-  uint64_t instances = svg->tally.instances;
-  SKR_TRY(foresee(svg, target, svg->tally.depth, &instances));
+  uint64_t instances = svg->usage.instances;
+  SKR_TRY(foresee(svg, target, svg->usage.depth, &instances));
   skr_host host = {use, target, skr_canvas_get_transform(svg->canvas), SKR_NO_RECT, false};
   skr_item parent = {use->node, inherited, use->scope};
   SKR_TRY(skr_style_instance(svg, SKR_INSTANCE_OF_USE, inherited, target, &parent.scope.styles));
@@ -49,7 +49,7 @@ skr_status skr_svg_instantiate(skr_svg *svg, const skr_item *use, const skr_styl
     skr_tree_warn(svg->tree, use->node, "<use> cannot show a <%.60s>", skr_node_name(target));
   parent.scope.host = &host;
   parent.scope.referenced = true;
-  return skr_svg_element(svg, &parent, target, extent);
+  return skr_svg_record_element(svg, &parent, target, extent);
 }
 
 skr_status skr_svg_use(skr_svg *svg, const skr_item *item, skr_extent *extent) {
@@ -77,11 +77,11 @@ static skr_status inner_viewport(skr_svg *svg, const skr_item *inside, const skr
   if (!skr_invert(viewport->transform, &inverse))
     return SKR_OK;
   if (!inside->style->clips_overflow)
-    return skr_svg_children(svg, inside, extent);
+    return skr_svg_record_children(svg, inside, extent);
   const skr_rect clip = skr_map_rect(inverse, viewport->port);
   SKR_TRY(skr_canvas_save(svg->canvas));
   SKR_TRY(skr_canvas_clip_rect(svg->canvas, clip));
-  SKR_TRY(skr_svg_children(svg, inside, extent));
+  SKR_TRY(skr_svg_record_children(svg, inside, extent));
   extent->painted = skr_clip_box(extent->painted, clip);
   return skr_canvas_restore(svg->canvas);
 }
@@ -92,7 +92,7 @@ static skr_status root_viewport(skr_svg *svg, const skr_item *inside, skr_affine
     return SKR_OK;
   SKR_TRY(skr_canvas_save(svg->canvas));
   skr_canvas_transform(svg->canvas, &transform);
-  SKR_TRY(skr_svg_children(svg, inside, extent));
+  SKR_TRY(skr_svg_record_children(svg, inside, extent));
   *extent = skr_map_extent(transform, *extent);
   return skr_canvas_restore(svg->canvas);
 }

@@ -14,8 +14,8 @@ double skr_svg_length(skr_svg *svg, const skr_item *item, skr_attr name, skr_axi
   return skr_scope_resolve(&item->scope, length, axis);
 }
 
-double skr_svg_size(skr_svg *svg, const skr_item *item, skr_attr name, skr_axis axis,
-                    double fallback) {
+double skr_svg_nonnegative_length(skr_svg *svg, const skr_item *item, skr_attr name, skr_axis axis,
+                                  double fallback) {
   const double size = skr_svg_length(svg, item, name, axis, NAN);
   if (size < 0)
     skr_tree_warn(svg->tree, item->node, "the negative %s of <%s> is ignored", skr_attr_name(name),
@@ -64,7 +64,7 @@ static aspect_ratio parse_aspect(const char *text) {
   return *skr_skip_blanks(text) ? initial : aspect;
 }
 
-skr_affine skr_fit_view(skr_rect view, skr_rect port, const char *aspect) {
+skr_affine skr_fit_view_box(skr_rect view, skr_rect port, const char *aspect) {
   const aspect_ratio ratio = parse_aspect(aspect);
   const skr_point from = {view.x1 - view.x0, view.y1 - view.y0};
   const skr_point to = {port.x1 - port.x0, port.y1 - port.y0};
@@ -117,7 +117,7 @@ skr_viewport skr_svg_find_viewport(skr_svg *svg, const skr_item *item) {
     viewport.width = view.x1 - view.x0;
     viewport.height = view.y1 - view.y0;
     viewport.transform =
-        skr_rect_empty(view) ? (skr_affine){0} : skr_fit_view(view, viewport.port, aspect);
+        skr_rect_empty(view) ? (skr_affine){0} : skr_fit_view_box(view, viewport.port, aspect);
   }
   return viewport;
 }
@@ -136,7 +136,7 @@ static skr_status find_size_around(skr_svg *svg, const skr_node *node, skr_scope
     return skr_memory_failure(svg->env);
   if (!note->sized) {
     skr_item item;
-    SKR_TRY(skr_svg_in_place(svg, node, &item));
+    SKR_TRY(skr_svg_item_in_place(svg, node, &item));
     const skr_viewport viewport = skr_svg_find_viewport(svg, &item);
     note->width = viewport.width;
     note->height = viewport.height;
@@ -147,7 +147,7 @@ static skr_status find_size_around(skr_svg *svg, const skr_node *node, skr_scope
   return SKR_OK;
 }
 
-skr_status skr_svg_in_place(skr_svg *svg, const skr_node *node, skr_item *item) {
+skr_status skr_svg_item_in_place(skr_svg *svg, const skr_node *node, skr_item *item) {
   *item = (skr_item){
       .node = node,
       .scope = {.styles = svg->styles.document, .purpose = SKR_TO_DRAW, .referenced = true}};

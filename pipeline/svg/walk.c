@@ -14,11 +14,11 @@ static const struct {
   skr_content_recorder content;
   bool clips; // it may be part of a clip path
 } graphics[SKR_TAG_COUNT] = {
-    [SKR_TAG_A] = {skr_svg_children, false},
+    [SKR_TAG_A] = {skr_svg_record_children, false},
     [SKR_TAG_CIRCLE] = {skr_svg_shape, true},
     [SKR_TAG_ELLIPSE] = {skr_svg_shape, true},
     [SKR_TAG_FOREIGN_OBJECT] = {skr_svg_draw_foreign_object, false},
-    [SKR_TAG_G] = {skr_svg_children, false},
+    [SKR_TAG_G] = {skr_svg_record_children, false},
     [SKR_TAG_IMAGE] = {skr_svg_image, false},
     [SKR_TAG_LINE] = {skr_svg_shape, true},
     [SKR_TAG_PATH] = {skr_svg_shape, true},
@@ -26,7 +26,7 @@ static const struct {
     [SKR_TAG_POLYLINE] = {skr_svg_shape, true},
     [SKR_TAG_RECT] = {skr_svg_shape, true},
     [SKR_TAG_SVG] = {skr_svg_viewport, false},
-    [SKR_TAG_SWITCH] = {skr_svg_children, false}, // only one has a style
+    [SKR_TAG_SWITCH] = {skr_svg_record_children, false}, // only one has a style
     [SKR_TAG_SYMBOL] = {skr_svg_viewport, false},
     [SKR_TAG_TEXT] = {skr_svg_draw_text, true},
     [SKR_TAG_USE] = {skr_svg_use, true},
@@ -36,11 +36,11 @@ bool skr_is_graphic(skr_tag tag) {
   return graphics[tag].content && tag != SKR_TAG_SYMBOL;
 }
 
-skr_status skr_svg_count(skr_svg *svg, uint64_t instances) {
-  skr_tally *tally = &svg->tally;
-  tally->instances += SKR_MIN(instances, UINT64_MAX - tally->instances);
-  SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_INSTANCES, tally->instances));
-  return tally->steps++ % CLOCK_STEPS ? SKR_OK : skr_check_clock(svg->env);
+skr_status skr_svg_charge(skr_svg *svg, uint64_t instances) {
+  skr_usage *usage = &svg->usage;
+  usage->instances += SKR_MIN(instances, UINT64_MAX - usage->instances);
+  SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_INSTANCES, usage->instances));
+  return usage->steps++ % CLOCK_STEPS ? SKR_OK : skr_check_clock(svg->env);
 }
 
 // What each byte of an attribute costs when its element is drawn again, in skimmed bytes. Styles,
@@ -77,7 +77,7 @@ static bool may_be_in_clip_path(skr_svg *svg, const skr_scope *scope, const skr_
 skr_status skr_svg_measure(skr_svg *svg, const skr_item *item, uint8_t wants, skr_extent *extent) {
   skr_item probe = *item;
   probe.scope.purpose = SKR_TO_MEASURE;
-  probe.scope.wants = wants;
+  probe.scope.wanted_boxes = wants;
   probe.scope.referenced = true;
   skr_visit visit;
   skr_recorded recorded;
@@ -141,7 +141,7 @@ static bool find_transform(skr_svg *svg, const skr_item *item, const skr_extent 
 static skr_status measure_item(skr_svg *svg, skr_item *item, skr_extent *extent) {
   skr_extent own = SKR_NO_EXTENT;
   skr_affine transform;
-  item->scope.wants |= transform_wants(svg, item);
+  item->scope.wanted_boxes |= transform_wants(svg, item);
   SKR_TRY(skr_svg_with_effects(svg, item, graphics[item->node->tag].content, &own));
   if (!find_transform(svg, item, &own, &transform))
     skr_extent_add(extent, own);
@@ -171,19 +171,19 @@ static skr_status draw_item(skr_svg *svg, const skr_item *parent, const skr_item
   SKR_TRY(skr_svg_with_effects(svg, item, graphics[item->node->tag].content, &own));
   if (entry != SKR_NOT_LISTED)
     skr_census_close(svg, entry, own);
-  if (parent->scope.wants)
+  if (parent->scope.wanted_boxes)
     skr_extent_add(extent, moved ? skr_map_extent(transform, own) : own);
   return moved ? skr_canvas_restore(svg->canvas) : SKR_OK;
 }
 
-skr_status skr_svg_element(skr_svg *svg, const skr_item *parent, const skr_node *node,
-                           skr_extent *extent) {
-  SKR_TRY(skr_svg_count(svg, parent->scope.referenced ? skr_node_weight(svg, node) : 1));
+skr_status skr_svg_record_element(skr_svg *svg, const skr_item *parent, const skr_node *node,
+                                  skr_extent *extent) {
+  SKR_TRY(skr_svg_charge(svg, parent->scope.referenced ? skr_node_weight(svg, node) : 1));
   skr_item item = {node, skr_style_of(parent->scope.styles, node), parent->scope};
   if (!item.style ||
       (item.scope.purpose == SKR_TO_CLIP && !may_be_in_clip_path(svg, &item.scope, node)))
     return SKR_OK;
-  SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, ++svg->tally.depth));
+  SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, ++svg->usage.depth));
   const uint32_t outer_level = svg->open_levels[node->index];
   svg->open_levels[node->index] = svg->level;
   // What is reached through a reference is drawn for the element that refers to it.
@@ -195,13 +195,13 @@ skr_status skr_svg_element(skr_svg *svg, const skr_item *parent, const skr_node 
                                 : draw_item(svg, parent, &item, extent);
   skr_canvas_set_element(svg->canvas, outer_element);
   svg->open_levels[node->index] = outer_level;
-  svg->tally.depth--;
+  svg->usage.depth--;
   // A length that could not be worked out has looked like a missing one.
   return status != SKR_OK ? status : skr_styler_status(svg->dom.styler);
 }
 
-skr_status skr_svg_children(skr_svg *svg, const skr_item *parent, skr_extent *extent) {
+skr_status skr_svg_record_children(skr_svg *svg, const skr_item *parent, skr_extent *extent) {
   for (const skr_node *child = parent->node->first_child; child; child = child->next)
-    SKR_TRY(skr_svg_element(svg, parent, child, extent));
+    SKR_TRY(skr_svg_record_element(svg, parent, child, extent));
   return SKR_OK;
 }

@@ -47,8 +47,8 @@ enum { SKR_SKIMMED_BYTES = 1024, SKR_PARSED_BYTES = 128, SKR_BUILT_BYTES = 64 };
 static inline skr_status skr_svg_count_measuring(skr_svg *svg, const skr_item *item,
                                                  const skr_path *path) {
   enum { SEGMENTS_PER_INSTANCE = 4 };
-  return skr_svg_count(svg,
-                       item->scope.referenced ? path->segment_count / SEGMENTS_PER_INSTANCE : 0);
+  return skr_svg_charge(svg,
+                        item->scope.referenced ? path->segment_count / SEGMENTS_PER_INSTANCE : 0);
 }
 
 // The instances that it counts as to read an element's attributes once more.
@@ -84,8 +84,8 @@ typedef struct skr_viewport {
 } skr_viewport;
 
 // Like skr_svg_length(), but a negative length warns and gives the fallback too.
-double skr_svg_size(skr_svg *svg, const skr_item *item, skr_attr name, skr_axis axis,
-                    double fallback);
+double skr_svg_nonnegative_length(skr_svg *svg, const skr_item *item, skr_attr name, skr_axis axis,
+                                  double fallback);
 
 // Reads a viewBox attribute. One that is invalid warns and counts as missing; one may be empty.
 bool skr_svg_view_box(skr_svg *svg, const skr_node *node, skr_rect *view);
@@ -213,6 +213,6 @@ typedef struct skr_linked {
 skr_status skr_svg_load_css_image(skr_svg *svg, const skr_node *origin, const skr_link *link,
                                   skr_point port, const skr_linked **found);
 
-// `aspect` is as for skr_fit_view().
+// `aspect` is as for skr_fit_view_box().
 skr_status skr_svg_draw_linked(skr_svg *svg, const skr_style *style, const skr_linked *link,
                                skr_rect port, const char *aspect);

@@ -92,7 +92,7 @@ static skr_status build(skr_svg *svg, const skr_node *origin, const skr_css_shap
 static skr_status record(skr_svg *svg, const skr_path *path, skr_fill_rule rule,
                          skr_fragment *fragment) {
   const skr_paint opaque = SKR_PAINT_INIT;
-  SKR_TRY(skr_svg_count(svg, path->segment_count));
+  SKR_TRY(skr_svg_charge(svg, path->segment_count));
   SKR_TRY(skr_canvas_begin_fragment(svg->canvas));
   SKR_TRY(skr_canvas_fill(svg->canvas, path, rule, &opaque));
   return skr_canvas_end_fragment(svg->canvas, fragment);

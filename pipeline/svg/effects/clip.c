@@ -20,7 +20,7 @@ static skr_status find_clip(skr_svg *svg, const skr_node *origin, const skr_link
     return skr_memory_failure(svg->env);
   if (note->ready)
     return SKR_OK;
-  SKR_TRY(skr_svg_in_place(svg, node, &note->item));
+  SKR_TRY(skr_svg_item_in_place(svg, node, &note->item));
   note->item.scope.purpose = SKR_TO_CLIP;
   note->box_units = skr_in_box_units(skr_svg_get(svg, node, SKR_ATTR_CLIP_PATH_UNITS), false);
   skr_svg_view_transform(svg, &note->item, SKR_ATTR_TRANSFORM, &note->transform);

@@ -20,15 +20,15 @@ skr_status skr_svg_begin_effects(skr_svg *svg, skr_item *item, bool *grouped) {
   else if (scope->purpose == SKR_TO_CLIP)
     *grouped = is_clipped(effects);
   else
-    *grouped = effects->filter && scope->wants & SKR_WANT_PAINTED;
+    *grouped = effects->filter && scope->wanted_boxes & SKR_WANT_PAINTED;
   if (!*grouped)
     return SKR_OK;
   if (effects->filter)
-    scope->wants |= SKR_WANT_GEOMETRY | SKR_WANT_PAINTED;
+    scope->wanted_boxes |= SKR_WANT_GEOMETRY | SKR_WANT_PAINTED;
   if (effects->mask.images)
-    scope->wants |= SKR_WANT_GEOMETRY | (skr_mask_element(effects) ? 0 : SKR_WANT_PAINTED);
+    scope->wanted_boxes |= SKR_WANT_GEOMETRY | (skr_mask_element(effects) ? 0 : SKR_WANT_PAINTED);
   if (is_clipped(effects))
-    SKR_TRY(skr_svg_clip_wants(svg, item, &scope->wants));
+    SKR_TRY(skr_svg_clip_wants(svg, item, &scope->wanted_boxes));
   return skr_canvas_begin_group(svg->canvas);
 }
 

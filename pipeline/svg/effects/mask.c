@@ -41,7 +41,7 @@ static skr_status find_own_mask(skr_svg *svg, mask_note *note) {
   for (uint64_t links = 0; next && next != node && links < svg->env->limits[SKR_LIMIT_DEPTH];
        links++) {
     const skr_style *style = NULL;
-    SKR_TRY(skr_svg_count(svg, 1));
+    SKR_TRY(skr_svg_charge(svg, 1));
     SKR_TRY(skr_style_in_place(svg, next, &style));
     next = mask_of(style);
   }
@@ -52,7 +52,7 @@ static skr_status find_own_mask(skr_svg *svg, mask_note *note) {
 }
 
 static skr_status read_mask(skr_svg *svg, const skr_node *node, mask_note *note) {
-  SKR_TRY(skr_svg_in_place(svg, node, &note->item));
+  SKR_TRY(skr_svg_item_in_place(svg, node, &note->item));
   note->ready = true;
   note->box_units = skr_in_box_units(skr_svg_get(svg, node, SKR_ATTR_MASK_UNITS), true);
   note->content_box_units =
@@ -168,7 +168,7 @@ skr_status skr_svg_mask(skr_svg *svg, const skr_item *item, const skr_extent *ex
   SKR_TRY(skr_canvas_begin_fragment(svg->canvas));
   for (size_t place = shows ? skr_count_layers(&style->mask) : 0; place-- > 0;) {
     const skr_css_tile tile = skr_layer_at(&style->mask, place);
-    SKR_TRY(skr_svg_count(svg, 1));
+    SKR_TRY(skr_svg_charge(svg, 1));
     SKR_TRY(draw_layer(svg, item, &tile, extent->geometry, clip));
   }
   return skr_canvas_end_fragment(svg->canvas, &effects->mask);

@@ -106,7 +106,7 @@ static skr_status read_function(skr_svg *svg, const skr_node *node, skr_transfer
   } else if (type != SKR_TRANSFER_IDENTITY) {
     const char *text = skr_node_get(node, SKR_ATTR_TABLE_VALUES);
     const size_t count = skr_parse_numbers(text, NULL, 0);
-    SKR_TRY(skr_svg_count(svg, count / 64));
+    SKR_TRY(skr_svg_charge(svg, count / 64));
     double *values = skr_alloc(svg->env, count + 1, sizeof *values);
     if (!values)
       return skr_memory_failure(svg->env);

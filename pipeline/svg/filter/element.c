@@ -32,7 +32,7 @@ static const skr_node *giver_of(const skr_svg *svg, const templates *list, skr_a
 // A filter is read anew for each element that has it, so all of its text counts each time.
 static skr_status count_primitives(skr_svg *svg, const skr_node *filter, size_t *count) {
   for (const skr_node *node = filter; node; node = skr_node_following(node, filter)) {
-    SKR_TRY(skr_svg_count(svg, skr_node_weight(svg, node)));
+    SKR_TRY(skr_svg_charge(svg, skr_node_weight(svg, node)));
     *count += node->parent == filter && skr_svg_reader_of(node);
   }
   return SKR_OK;

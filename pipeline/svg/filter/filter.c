@@ -32,7 +32,7 @@ static skr_status add_reference(skr_svg *svg, const skr_item *item, const skr_li
 
 static skr_status add_function(skr_svg *svg, const skr_item *item, const skr_css_filter *function,
                                skr_rect box, skr_filter_builder *builder) {
-  SKR_TRY(skr_svg_count(svg, INSTANCES_PER_FILTER));
+  SKR_TRY(skr_svg_charge(svg, INSTANCES_PER_FILTER));
   switch (function->kind) {
   case SKR_CSS_FILTER_URL:
     return add_reference(svg, item, function->link, box, builder);

@@ -133,14 +133,14 @@ static skr_status make_shader(skr_svg *svg, const skr_css_gradient *css, skr_poi
   g.end_radius = g.start_radius + (end - start);
   g.start_degrees = start * 360;
   g.end_degrees = end * 360;
-  SKR_TRY(skr_svg_count(svg, g.stop_count * (css->mixing.space == SKR_SPACE_SRGB ? 1 : 4)));
+  SKR_TRY(skr_svg_charge(svg, g.stop_count * (css->mixing.space == SKR_SPACE_SRGB ? 1 : 4)));
   return skr_affine_usable(g.transform) ? skr_canvas_gradient(svg->canvas, &g, shader) : SKR_OK;
 }
 
 skr_status skr_svg_css_gradient(skr_svg *svg, const skr_css_gradient *gradient, skr_point size,
                                 skr_shader *shader) {
   *shader = 0;
-  SKR_TRY(skr_svg_count(svg, gradient->stop_count));
+  SKR_TRY(skr_svg_charge(svg, gradient->stop_count));
   mark *marks = skr_alloc(svg->env, gradient->stop_count, sizeof *marks);
   skr_stop *stops = skr_alloc(svg->env, gradient->stop_count, STEPS * sizeof *stops);
   const skr_status status = marks && stops ? make_shader(svg, gradient, size, marks, stops, shader)

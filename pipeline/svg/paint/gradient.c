@@ -97,7 +97,7 @@ static skr_status make_shader(skr_svg *svg, gradient_note *note, skr_affine tran
   if (!note->plain) {
     skr_gradient gradient = note->gradient;
     gradient.transform = SKR_IDENTITY;
-    SKR_TRY(skr_svg_count(svg, gradient.stop_count * sizeof(skr_stop) / SKR_BUILT_BYTES));
+    SKR_TRY(skr_svg_charge(svg, gradient.stop_count * sizeof(skr_stop) / SKR_BUILT_BYTES));
     SKR_TRY(skr_canvas_gradient(svg->canvas, &gradient, &note->plain));
   } else if (skr_same_affine(note->transform, transform)) {
     return SKR_OK;

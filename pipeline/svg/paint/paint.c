@@ -64,8 +64,8 @@ static skr_status ask_server(skr_svg *svg, const skr_ink *ink, skr_paint_request
   return SKR_OK;
 }
 
-skr_status skr_svg_paint(skr_svg *svg, const skr_item *item, skr_paint_step step, skr_rect box,
-                         const skr_affine *placement, skr_paint *paint) {
+skr_status skr_svg_resolve_paint(skr_svg *svg, const skr_item *item, skr_paint_step step,
+                                 skr_rect box, const skr_affine *placement, skr_paint *paint) {
   const skr_style *style = item->style;
   *paint = (skr_paint){.crisp = style->crisp};
   if (style->hidden || item->scope.purpose != SKR_TO_DRAW) {
@@ -104,7 +104,7 @@ static skr_status add_dashes(skr_svg *svg, const skr_item *item, const skr_path 
                              skr_stroke *stroke) {
   const skr_line_style *line = item->style->line;
   const size_t count = line->dashes.count;
-  SKR_TRY(skr_svg_count(svg, count * sizeof(double) / SKR_BUILT_BYTES));
+  SKR_TRY(skr_svg_charge(svg, count * sizeof(double) / SKR_BUILT_BYTES));
   SKR_TRY(skr_array_reserve(svg->env, &svg->dashes, count));
   const double scale = length_scale(svg, item->node, path);
   double *dashes = svg->dashes.items, sum = 0;
@@ -125,8 +125,8 @@ static bool has_ink(const skr_ink *ink) {
   return ink->server || ink->kind != SKR_INK_NONE;
 }
 
-skr_status skr_svg_stroke(skr_svg *svg, const skr_item *item, const skr_path *path,
-                          skr_stroke *stroke) {
+skr_status skr_svg_resolve_stroke(skr_svg *svg, const skr_item *item, const skr_path *path,
+                                  skr_stroke *stroke) {
   static const skr_cap caps[] = {[SKR_CSS_CAP_BUTT] = SKR_CAP_BUTT,
                                  [SKR_CSS_CAP_ROUND] = SKR_CAP_ROUND,
                                  [SKR_CSS_CAP_SQUARE] = SKR_CAP_SQUARE};
@@ -157,7 +157,7 @@ skr_status skr_svg_paint_step(skr_svg *svg, const skr_item *item, skr_paint_step
   if (step == SKR_STEP_STROKE && !has_ink(&item->style->stroke))
     return SKR_OK;
   skr_paint paint;
-  SKR_TRY(skr_svg_paint(svg, item, step, box, NULL, &paint));
+  SKR_TRY(skr_svg_resolve_paint(svg, item, step, box, NULL, &paint));
   if (paint.color.a <= 0)
     return SKR_OK;
   if (step == SKR_STEP_FILL)
@@ -165,7 +165,7 @@ skr_status skr_svg_paint_step(skr_svg *svg, const skr_item *item, skr_paint_step
                ? SKR_OK
                : skr_canvas_fill(svg->canvas, path, skr_item_fill_rule(item), &paint);
   skr_stroke stroke;
-  SKR_TRY(skr_svg_stroke(svg, item, path, &stroke));
+  SKR_TRY(skr_svg_resolve_stroke(svg, item, path, &stroke));
   // Chromium has exact ways to draw a frame and a plain line.
   const bool plain_line =
       item->node->tag == SKR_TAG_LINE && stroke.cap == SKR_CAP_BUTT && !stroke.dash_count;

@@ -43,7 +43,7 @@ static bool find_tile(const pattern_note *note, skr_rect box, skr_rect *tile,
   const skr_rect port = {0, 0, note->size.x * units.a, note->size.y * units.d};
   skr_affine content = SKR_IDENTITY, inverse;
   if (note->has_view)
-    content = skr_fit_view(note->view, port, note->aspect);
+    content = skr_fit_view_box(note->view, port, note->aspect);
   else if (note->content_box_units)
     content = skr_scaling(box.x1 - box.x0, box.y1 - box.y0);
   if (skr_rect_empty(port) || (note->has_view && skr_rect_empty(note->view)) ||
@@ -60,7 +60,7 @@ static skr_status record_content(skr_svg *svg, const skr_node *node, skr_fragmen
     return skr_memory_failure(svg->env);
   skr_item item;
   skr_visit visit;
-  SKR_TRY(skr_svg_in_place(svg, node, &item));
+  SKR_TRY(skr_svg_item_in_place(svg, node, &item));
   SKR_TRY(skr_svg_enter(svg, node, &visit));
   SKR_TRY(skr_svg_leave(svg, skr_svg_record_once(svg, &item, &note->recorded)));
   *fragment = note->recorded.fragment;

@@ -16,7 +16,7 @@ static const skr_node *next_in_chain(skr_svg *svg, const skr_node *node) {
 static skr_status take_content(skr_svg *svg, skr_template *template, const skr_node *node) {
   for (const skr_node *child = node->first_child; child && !template->content;
        child = child->next) {
-    SKR_TRY(skr_svg_count(svg, 1));
+    SKR_TRY(skr_svg_charge(svg, 1));
     if (is_gradient(node) ? child->tag == SKR_TAG_STOP : child->tag != SKR_TAG_CHARACTERS)
       template->content = node;
   }
@@ -39,7 +39,7 @@ static void take_attributes(skr_template *template, const skr_node *node) {
 
 skr_status skr_template_read(skr_svg *svg, const skr_node *node, skr_template *template) {
   *template = (skr_template){.transform = SKR_IDENTITY};
-  SKR_TRY(skr_svg_in_place(svg, node, &template->item));
+  SKR_TRY(skr_svg_item_in_place(svg, node, &template->item));
   const skr_attr name =
       is_gradient(node) ? SKR_ATTR_GRADIENT_TRANSFORM : SKR_ATTR_PATTERN_TRANSFORM;
   bool transformed = false;
@@ -47,7 +47,7 @@ skr_status skr_template_read(skr_svg *svg, const skr_node *node, skr_template *t
   const skr_node *mark = node;
   for (uint64_t links = 1; node; links++) {
     SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, links));
-    SKR_TRY(skr_svg_count(svg, skr_node_weight(svg, node)));
+    SKR_TRY(skr_svg_charge(svg, skr_node_weight(svg, node)));
     take_attributes(template, skr_svg_animated(svg, node));
     SKR_TRY(take_content(svg, template, node));
     if (!transformed) {

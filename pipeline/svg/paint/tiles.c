@@ -72,7 +72,7 @@ static skr_status repeat_tile(skr_svg *svg, const skr_item *item, const skr_css_
   }
   skr_fragment fragment = 0;
   skr_paint paint = SKR_PAINT_INIT;
-  SKR_TRY(skr_svg_count(svg, INSTANCES_PER_PATTERN));
+  SKR_TRY(skr_svg_charge(svg, INSTANCES_PER_PATTERN));
   SKR_TRY(skr_canvas_begin_fragment(svg->canvas));
   SKR_TRY(draw_tile(svg, item, tile, linked, size));
   SKR_TRY(skr_canvas_end_fragment(svg->canvas, &fragment));
@@ -136,11 +136,11 @@ skr_css_tile skr_layer_at(const skr_css_tiles *tiles, size_t place) {
   return tile;
 }
 
-skr_status skr_svg_draw_backdrop(skr_svg *svg, const skr_item *item, skr_rect box) {
+skr_status skr_svg_draw_background_images(skr_svg *svg, const skr_item *item, skr_rect box) {
   const skr_css_tiles *tiles = &item->style->box->backdrop;
   for (size_t place = skr_count_layers(tiles); place-- > 0;) {
     const skr_css_tile tile = skr_layer_at(tiles, place);
-    SKR_TRY(skr_svg_count(svg, 1));
+    SKR_TRY(skr_svg_charge(svg, 1));
     SKR_TRY(skr_svg_draw_layer(svg, item, &tile, box, box));
   }
   return SKR_OK;

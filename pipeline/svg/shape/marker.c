@@ -23,7 +23,7 @@ typedef struct marker {
 } marker;
 
 static skr_status read_marker(skr_svg *svg, const skr_node *node, marker *m) {
-  SKR_TRY(skr_svg_in_place(svg, node, &m->item));
+  SKR_TRY(skr_svg_item_in_place(svg, node, &m->item));
   const skr_item *item = &m->item;
   m->ready = true;
   m->scales = skr_parse_keyword(skr_svg_get(svg, node, SKR_ATTR_MARKER_UNITS), "userSpaceOnUse", 1);
@@ -36,7 +36,7 @@ static skr_status read_marker(skr_svg *svg, const skr_node *node, marker *m) {
   skr_rect view = port;
   skr_svg_view_box(svg, node, &view);
   const skr_affine fit =
-      skr_fit_view(view, port, skr_svg_get(svg, node, SKR_ATTR_PRESERVE_ASPECT_RATIO));
+      skr_fit_view_box(view, port, skr_svg_get(svg, node, SKR_ATTR_PRESERVE_ASPECT_RATIO));
   const skr_point reference =
       skr_map_point(fit, (skr_point){skr_svg_length(svg, item, SKR_ATTR_REF_X, SKR_AXIS_X, 0),
                                      skr_svg_length(svg, item, SKR_ATTR_REF_Y, SKR_AXIS_Y, 0)});
@@ -73,7 +73,7 @@ static skr_status draw_content(skr_svg *svg, const skr_item *item, skr_extent *e
   skr_visit visit;
   skr_extent inside = SKR_NO_EXTENT;
   SKR_TRY(skr_svg_enter(svg, item->node, &visit));
-  SKR_TRY(skr_svg_leave(svg, skr_svg_with_effects(svg, item, skr_svg_children, &inside)));
+  SKR_TRY(skr_svg_leave(svg, skr_svg_with_effects(svg, item, skr_svg_record_children, &inside)));
   extent->painted = skr_map_rect(m->content, inside.painted);
   if (item->style->clips_overflow)
     extent->painted = skr_clip_box(extent->painted, m->port);
@@ -99,9 +99,9 @@ static skr_status draw_marker(skr_svg *svg, marked *shape, marker *m, skr_rect *
       (!m->reads_host || (shape->plain && same_colors(m->host_colors, shape->colors)));
   skr_item item = m->item;
   item.scope.host = &shape->host;
-  item.scope.wants = SKR_WANT_PAINTED;
+  item.scope.wanted_boxes = SKR_WANT_PAINTED;
   if (stamp_serves) {
-    SKR_TRY(skr_svg_count(svg, m->stamp.instances));
+    SKR_TRY(skr_svg_charge(svg, m->stamp.instances));
     svg->host_reads += m->reads_host;
   } else if (shape->plain) {
     const uint64_t reads = svg->host_reads;
@@ -164,7 +164,7 @@ skr_status skr_svg_markers(skr_svg *svg, const skr_item *item, const skr_path *p
                            skr_extent *extent) {
   const skr_scope *scope = &item->scope;
   if (item->style->hidden || scope->purpose == SKR_TO_CLIP ||
-      (scope->purpose == SKR_TO_MEASURE && !(scope->wants & SKR_WANT_PAINTED)))
+      (scope->purpose == SKR_TO_MEASURE && !(scope->wanted_boxes & SKR_WANT_PAINTED)))
     return SKR_OK;
   SKR_TRY(skr_svg_count_measuring(svg, item, path));
   skr_vertices vertices = {0};

@@ -42,8 +42,8 @@ bool skr_shape_reader(const skr_svg *svg, const skr_item *item, skr_path_reader 
 
 // A missing radius is the other one.
 static skr_point read_radii(skr_svg *svg, const skr_item *item) {
-  const double rx = skr_svg_size(svg, item, SKR_ATTR_RX, SKR_AXIS_X, -1);
-  const double ry = skr_svg_size(svg, item, SKR_ATTR_RY, SKR_AXIS_Y, rx);
+  const double rx = skr_svg_nonnegative_length(svg, item, SKR_ATTR_RX, SKR_AXIS_X, -1);
+  const double ry = skr_svg_nonnegative_length(svg, item, SKR_ATTR_RY, SKR_AXIS_Y, rx);
   return (skr_point){rx < 0 ? skr_max(ry, 0) : rx, skr_max(ry, 0)};
 }
 
@@ -55,7 +55,7 @@ static skr_point read_point(skr_svg *svg, const skr_item *item, skr_attr x, skr_
 // Returns false if it has no area.
 static bool read_ellipse(skr_svg *svg, const skr_item *item, skr_point *centre, skr_point *radii) {
   if (item->node->tag == SKR_TAG_CIRCLE)
-    radii->x = radii->y = skr_svg_size(svg, item, SKR_ATTR_R, SKR_AXIS_DIAGONAL, 0);
+    radii->x = radii->y = skr_svg_nonnegative_length(svg, item, SKR_ATTR_R, SKR_AXIS_DIAGONAL, 0);
   else
     *radii = read_radii(svg, item);
   *centre = read_point(svg, item, SKR_ATTR_CX, SKR_ATTR_CY);
@@ -65,8 +65,8 @@ static bool read_ellipse(skr_svg *svg, const skr_item *item, skr_point *centre, 
 // Each of these returns false, with nothing built, if the shape is not drawn.
 
 static bool build_rect(skr_svg *svg, const skr_item *item) {
-  const double width = skr_svg_size(svg, item, SKR_ATTR_WIDTH, SKR_AXIS_X, 0);
-  const double height = skr_svg_size(svg, item, SKR_ATTR_HEIGHT, SKR_AXIS_Y, 0);
+  const double width = skr_svg_nonnegative_length(svg, item, SKR_ATTR_WIDTH, SKR_AXIS_X, 0);
+  const double height = skr_svg_nonnegative_length(svg, item, SKR_ATTR_HEIGHT, SKR_AXIS_Y, 0);
   if (width == 0 || height == 0)
     return false;
   const skr_point at = read_point(svg, item, SKR_ATTR_X, SKR_ATTR_Y), radii = read_radii(svg, item);

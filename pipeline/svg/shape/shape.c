@@ -16,7 +16,7 @@ static skr_rect object_box(skr_outline *outline) {
 static skr_status painted_box(skr_svg *svg, const skr_item *item, skr_outline *outline,
                               skr_rect *box) {
   skr_stroke stroke;
-  SKR_TRY(skr_svg_stroke(svg, item, NULL, &stroke));
+  SKR_TRY(skr_svg_resolve_stroke(svg, item, NULL, &stroke));
   if (stroke.width == 0 || box->x0 > box->x1)
     return SKR_OK;
   if (stroke.non_scaling)
@@ -49,7 +49,7 @@ static bool is_plain(const skr_ink *ink) {
 static bool is_disc(const skr_item *item) {
   const skr_style *style = item->style;
   return (item->node->tag == SKR_TAG_CIRCLE || item->node->tag == SKR_TAG_ELLIPSE) &&
-         !item->scope.wants && !item->scope.referenced && is_plain(&style->fill) &&
+         !item->scope.wanted_boxes && !item->scope.referenced && is_plain(&style->fill) &&
          is_plain(&style->stroke) && !has_markers(style->line);
 }
 
@@ -70,18 +70,18 @@ skr_status skr_svg_shape(skr_svg *svg, const skr_item *item, skr_extent *extent)
     return draw_disc(svg, item);
   // One rule can give long path data to any number of elements.
   if (item->style->geometry->d && item->node->tag == SKR_TAG_PATH)
-    SKR_TRY(skr_svg_count(svg, strlen(item->style->geometry->d) / SKR_BUILT_BYTES));
+    SKR_TRY(skr_svg_charge(svg, strlen(item->style->geometry->d) / SKR_BUILT_BYTES));
   skr_outline *outline = NULL;
   SKR_TRY(skr_svg_find_outline(svg, item, &outline));
   const skr_path *path = outline->path;
   if (!path)
     return SKR_OK;
   const skr_style *style = item->style;
-  const bool boxed = item->scope.wants || style->fill.server || style->stroke.server;
+  const bool boxed = item->scope.wanted_boxes || style->fill.server || style->stroke.server;
   const skr_rect box = boxed ? object_box(outline) : SKR_NO_RECT;
-  if (item->scope.wants) {
+  if (item->scope.wanted_boxes) {
     skr_extent own = {box, style->hidden ? SKR_NO_RECT : box};
-    if (item->scope.wants & SKR_WANT_PAINTED)
+    if (item->scope.wanted_boxes & SKR_WANT_PAINTED)
       SKR_TRY(painted_box(svg, item, outline, &own.painted));
     skr_extent_add(extent, own);
   }

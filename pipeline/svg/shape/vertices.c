@@ -99,7 +99,7 @@ static skr_status add_arc(tracer *t, const skr_node *origin, const skr_command *
 
 static skr_status trace_commands(tracer *t, const skr_node *node, skr_path_reader reader) {
   for (skr_command command = {0}; skr_path_reader_next(&reader, &command);) {
-    SKR_TRY(skr_svg_count(t->svg, 0));
+    SKR_TRY(skr_svg_charge(t->svg, 0));
     if (command.kind == SKR_COMMAND_MOVE)
       SKR_TRY(begin_subpath(t, command.to));
     else if (command.kind == SKR_COMMAND_LINE)

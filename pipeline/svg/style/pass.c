@@ -95,7 +95,7 @@ static bool admits(content_model model, const skr_node *child) {
 static skr_status choose_in_switch(skr_svg *svg, const skr_node *parent, const skr_node **chosen) {
   const skr_node *incomplete = NULL;
   for (const skr_node *child = parent->first_child; child; child = child->next) {
-    SKR_TRY(skr_svg_count(svg, skr_node_weight(svg, child)));
+    SKR_TRY(skr_svg_charge(svg, skr_node_weight(svg, child)));
     if (!skr_is_graphic(child->tag) || !skr_svg_conditions_hold(svg, child))
       continue;
     bool supported = true;
@@ -166,7 +166,7 @@ static skr_status style_children(pass *p, const skr_node *parent, const skr_styl
     if (admits(model, child))
       SKR_TRY(style_subtree(p, child, style, model));
     else if (model != HTML) // html/ has its own warnings
-      skr_svg_warn_of_stray(p->svg, child);
+      skr_svg_warn_of_misplaced(p->svg, child);
   }
   return SKR_OK;
 }
@@ -222,7 +222,7 @@ skr_status skr_style_instance(skr_svg *svg, skr_instance_kind kind, const skr_st
     return SKR_OK;
 
   const size_t size = sizeof **table + subtree_size(svg->tree, root) * sizeof(skr_style *);
-  SKR_TRY(skr_svg_count(svg, size / SKR_BUILT_BYTES));
+  SKR_TRY(skr_svg_charge(svg, size / SKR_BUILT_BYTES));
   pass p = {.svg = svg, .top = kind == SKR_INSTANCE_OF_USE ? root : NULL};
   p.table =
       skr_table_record(svg->env, &styles->instances[kind], &styles->arena, key, sizeof key, size);

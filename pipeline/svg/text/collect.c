@@ -103,7 +103,7 @@ static skr_status add_referenced(collector *with, uint32_t index, const skr_node
   }
   for (const skr_node *node = top; node; node = skr_node_following(node, top))
     SKR_TRY(node->tag == SKR_TAG_CHARACTERS ? add_characters(with, index, node)
-                                            : skr_svg_count(svg, 1));
+                                            : skr_svg_charge(svg, 1));
   return SKR_OK;
 }
 
@@ -113,7 +113,7 @@ static skr_status add_element(collector *with, uint32_t parent, const skr_node *
   skr_text_layout *layout = with->layout;
   skr_svg *svg = layout->svg;
   skr_span span = layout->spans.items[parent];
-  SKR_TRY(skr_svg_count(svg, 1));
+  SKR_TRY(skr_svg_charge(svg, 1));
   span.item.style = skr_style_of(span.item.scope.styles, node);
   if (!span.item.style)
     return SKR_OK;
@@ -129,7 +129,7 @@ static skr_status add_element(collector *with, uint32_t parent, const skr_node *
     span.on_path = index;
   }
   SKR_TRY(open_span(with, span, span.item.style->box->decoration_lines));
-  SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, ++svg->tally.depth));
+  SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, ++svg->usage.depth));
   return skr_svg_ascend(svg, fill_span(with, index));
 }
 

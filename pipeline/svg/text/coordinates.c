@@ -61,7 +61,7 @@ static skr_status apply_angles(skr_text_layout *layout, const skr_span *span) {
     skr_scan_list_number(&list, &degrees);
     layout->letters.items[i].degrees = degrees;
   }
-  return skr_svg_count(layout->svg, (span->end - span->first) / SKR_LETTERS_PER_INSTANCE);
+  return skr_svg_charge(layout->svg, (span->end - span->first) / SKR_LETTERS_PER_INSTANCE);
 }
 
 static skr_status apply_span(skr_text_layout *layout, const skr_span *span) {
@@ -71,7 +71,7 @@ static skr_status apply_span(skr_text_layout *layout, const skr_span *span) {
   size_t bytes = 0;
   for (uint32_t i = 0; i < node->attribute_count; i++)
     bytes += node->attributes[i].length;
-  SKR_TRY(skr_svg_count(layout->svg, bytes / BYTES_PER_INSTANCE));
+  SKR_TRY(skr_svg_charge(layout->svg, bytes / BYTES_PER_INSTANCE));
   apply_lengths(layout, span, SKR_ATTR_X);
   apply_lengths(layout, span, SKR_ATTR_Y);
   apply_lengths(layout, span, SKR_ATTR_DX);

@@ -91,7 +91,7 @@ static skr_status paint_part(const piece *of, const skr_span *liner) {
   SKR_TRY(skr_path_builder_finish(svg->builder, &path));
   skr_status status = skr_svg_paint_path(svg, &liner->item, path, of->layout->box);
   if (status == SKR_OK)
-    status = skr_svg_stroke(svg, &liner->item, NULL, &stroke);
+    status = skr_svg_resolve_stroke(svg, &liner->item, NULL, &stroke);
   if (status == SKR_OK)
     add_path_ink(of, path, stroke.width > 0 ? &stroke : NULL);
   skr_path_release(path);
@@ -130,11 +130,11 @@ static skr_status draw_glyphs(const piece *of) {
   const skr_glyph_list *glyphs = &of->layout->glyphs;
   skr_paint paints[2];
   for (skr_paint_step step = SKR_STEP_FILL; step <= SKR_STEP_STROKE; step++) {
-    SKR_TRY(skr_svg_paint(svg, item, step, of->layout->box, NULL, &paints[step]));
+    SKR_TRY(skr_svg_resolve_paint(svg, item, step, of->layout->box, NULL, &paints[step]));
     skr_svg_text_edges(svg, item->style, &paints[step]);
   }
   skr_stroke pen;
-  SKR_TRY(skr_svg_stroke(svg, item, NULL, &pen));
+  SKR_TRY(skr_svg_resolve_stroke(svg, item, NULL, &pen));
   const bool filled = paints[SKR_STEP_FILL].color.a > 0;
   const skr_stroke *stroke = pen.width > 0 && paints[SKR_STEP_STROKE].color.a > 0 ? &pen : NULL;
   skr_rect ink = SKR_NO_RECT;
@@ -178,7 +178,7 @@ static skr_status draw_inner_span(skr_text_layout *layout, uint32_t index, uint8
 
 static skr_status draw_span(skr_text_layout *layout, uint32_t index, skr_rect *painted) {
   const skr_span *spans = layout->spans.items, *span = &spans[index];
-  const uint8_t wants = span->item.scope.wants;
+  const uint8_t wants = span->item.scope.wanted_boxes;
   piece next = {layout, span, span->first, 0, wants & SKR_WANT_PAINTED ? painted : NULL};
   for (uint32_t child = index + 1; child < span->next; child = spans[child].next) {
     next.end = spans[child].first;
@@ -195,9 +195,9 @@ static skr_status draw_inner_span(skr_text_layout *layout, uint32_t index, uint8
   skr_item *item = &layout->spans.items[index].item;
   skr_extent extent = {layout->box, SKR_NO_RECT};
   bool grouped;
-  item->scope.wants = wants;
+  item->scope.wanted_boxes = wants;
   SKR_TRY(skr_svg_begin_effects(layout->svg, item, &grouped));
-  layout->svg->tally.depth++; // its paints may lead deeper
+  layout->svg->usage.depth++; // its paints may lead deeper
   SKR_TRY(skr_svg_ascend(layout->svg, draw_span(layout, index, &extent.painted)));
   if (grouped)
     SKR_TRY(skr_svg_end_effects(layout->svg, item, &extent));

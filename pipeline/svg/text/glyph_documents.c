@@ -86,11 +86,11 @@ static skr_status begin_document(const skr_painter *painter, const skr_svg_glyph
   char sheet[SHEET_SIZE];
   if (document->uses_foreground || document->uses_palette) {
     write_sheet(glyph, document->uses_palette, sheet);
-    skr_svg_end(svg);
+    skr_svg_end_recording(svg);
     skr_svg_free_styles(svg);
     svg->options.stylesheet = sheet;
   }
-  const skr_status status = skr_svg_begin(svg, svg->context, painter->canvas);
+  const skr_status status = skr_svg_begin_recording(svg, svg->context, painter->canvas);
   svg->options.stylesheet = NULL;
   document->foreground = ink;
   document->begun = status == SKR_OK;
@@ -105,18 +105,18 @@ static skr_status record_element(skr_svg *svg, const skr_svg_glyph *glyph, const
   skr_item parent;
   skr_extent extent = SKR_NO_EXTENT;
   skr_rect view;
-  SKR_TRY(skr_svg_in_place(svg, root, &parent));
+  SKR_TRY(skr_svg_item_in_place(svg, root, &parent));
   SKR_TRY(element == root ? skr_style_document(svg)
                           : skr_style_instance(svg, SKR_INSTANCE_IN_PLACE, parent.style, element,
                                                &parent.scope.styles));
   SKR_TRY(skr_canvas_begin_fragment(svg->canvas));
   if (skr_svg_view_box(svg, root, &view) && !skr_rect_empty(view)) {
-    const skr_affine fit = skr_fit_view(view, (skr_rect){0, 0, em, em},
-                                        skr_svg_get(svg, root, SKR_ATTR_PRESERVE_ASPECT_RATIO));
+    const skr_affine fit = skr_fit_view_box(view, (skr_rect){0, 0, em, em},
+                                            skr_svg_get(svg, root, SKR_ATTR_PRESERVE_ASPECT_RATIO));
     skr_canvas_transform(svg->canvas, &fit);
   }
-  SKR_TRY(element == root ? skr_svg_children(svg, &parent, &extent)
-                          : skr_svg_element(svg, &parent, element, &extent));
+  SKR_TRY(element == root ? skr_svg_record_children(svg, &parent, &extent)
+                          : skr_svg_record_element(svg, &parent, element, &extent));
   return skr_canvas_end_fragment(svg->canvas, fragment);
 }
 
@@ -146,12 +146,12 @@ static skr_status record_glyph(void *user, const skr_svg_glyph *glyph, skr_glyph
   picture->uses_foreground = document->uses_foreground;
   SKR_TRY(begin_document(documents->painter, glyph, document));
   if (host)
-    svg->tally = host->tally;
-  const uint64_t before = svg->tally.instances;
+    svg->usage = host->usage;
+  const uint64_t before = svg->usage.instances;
   SKR_TRY(record_element(svg, glyph, element, &picture->fragment));
-  picture->instances = svg->tally.instances - before;
+  picture->instances = svg->usage.instances - before;
   if (host)
-    host->tally = svg->tally;
+    host->usage = svg->usage;
   return SKR_OK;
 }
 

@@ -100,7 +100,7 @@ skr_status skr_outline_rule(skr_svg *svg, const skr_rule *rule) {
     else
       add_bar(svg->builder, rule, from, to, rule->top);
   }
-  return skr_svg_count(svg, (uint64_t)skr_max(repeats, 0));
+  return skr_svg_charge(svg, (uint64_t)skr_max(repeats, 0));
 }
 
 static skr_status end_blurred_group(skr_svg *svg, double deviation) {
@@ -133,7 +133,8 @@ skr_status skr_draw_shadows(skr_svg *svg, const skr_css_shadow *shadows,
     skr_typesetter_warn(svg->text->typesetter, "only the first %d shadows of a text are drawn",
                         MOST_SHADOWS);
   // A character's own cost is for a fill and a stroke.
-  SKR_TRY(skr_svg_count(svg, count * glyphs->count * (filled + !!stroke) * SKR_CHARACTER_COST / 2));
+  SKR_TRY(
+      skr_svg_charge(svg, count * glyphs->count * (filled + !!stroke) * SKR_CHARACTER_COST / 2));
   while (count-- > 0) {
     const skr_css_shadow *shadow = stack[count];
     skr_paint paint = SKR_PAINT_INIT;

@@ -33,7 +33,7 @@ skr_status skr_svg_type(skr_svg *svg, const skr_text_style *style, const skr_sco
 
 // Ends a step that added one to the depth, and passes on the status of the work within it.
 static inline skr_status skr_svg_ascend(skr_svg *svg, skr_status status) {
-  svg->tally.depth--;
+  svg->usage.depth--;
   return status;
 }
 

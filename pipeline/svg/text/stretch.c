@@ -54,7 +54,7 @@ skr_status skr_stretch_text(skr_text_layout *layout) {
     const char *adjust = skr_svg_get(layout->svg, node, SKR_ATTR_LENGTH_ADJUST);
     if (length >= 0)
       fit(layout, span, length, skr_parse_keyword(adjust, "spacing spacingAndGlyphs", 0) == 1);
-    SKR_TRY(skr_svg_count(layout->svg, (span->end - span->first) / SKR_LETTERS_PER_INSTANCE));
+    SKR_TRY(skr_svg_charge(layout->svg, (span->end - span->first) / SKR_LETTERS_PER_INSTANCE));
   }
   return SKR_OK;
 }

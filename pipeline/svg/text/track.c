@@ -26,7 +26,7 @@ static skr_status measure_data(skr_svg *svg, const skr_node *text_path, skr_trac
 static skr_status measure_shape(skr_svg *svg, const skr_node *shape, skr_track *track) {
   skr_item item;
   const skr_path *path;
-  SKR_TRY(skr_svg_in_place(svg, shape, &item));
+  SKR_TRY(skr_svg_item_in_place(svg, shape, &item));
   SKR_TRY(skr_svg_outline(svg, &item, &path));
   skr_rect box = {0, 0, item.scope.width, item.scope.height};
   if (path && item.style->geometry->transform_box != SKR_BOX_VIEW)

@@ -112,7 +112,7 @@ static skr_status count_characters(skr_typist *typist, uint64_t count) {
     return skr_fail(env, SKR_ERROR_LIMIT,
                     "one element has %" PRIu64 " characters, which count as %d instances each: %s",
                     *typist->total, INSTANCES_PER_CHARACTER, env->message);
-  return skr_svg_count(typist->svg, count * SKR_CHARACTER_COST);
+  return skr_svg_charge(typist->svg, count * SKR_CHARACTER_COST);
 }
 
 skr_status skr_type_text(skr_typist *typist, const char *text, const skr_text_style *style,
