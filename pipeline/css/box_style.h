@@ -81,7 +81,9 @@ typedef enum skr_size_keyword {
 typedef enum skr_object_fit {
   SKR_OBJECT_FILL,
   SKR_OBJECT_CONTAIN,
-  SKR_OBJECT_COVER
+  SKR_OBJECT_COVER,
+  SKR_OBJECT_NONE,
+  SKR_OBJECT_SCALE_DOWN,
 } skr_object_fit;
 
 // width and height are in skr_geometry_style. Arrays of four are by skr_side.
@@ -98,7 +100,7 @@ typedef struct skr_box_style {
   skr_css_tiles backdrop;                                  // the images over that colour
   skr_length margin[4], padding[4], inset[4];              // margins and insets may be auto
   skr_length min_width, max_width, min_height, max_height; // or auto
-  skr_length border_radius[4];                             // clockwise from the top left
+  skr_length border_radius[2][4]; // horizontal, then vertical; each clockwise from the top left
   skr_length row_gap, column_gap;
   skr_length flex_basis;        // or auto
   skr_length border_spacing[2]; // across and down; auto leaves it to the attribute

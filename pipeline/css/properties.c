@@ -30,6 +30,16 @@
       SHORTHAND("border-" side, any_order, BORDER(side), 0)
 #define BORDER(side) "border-" side "-width border-" side "-style border-" side "-color"
 
+// A corner's two radii are longhands of our own, so that each value is one length.
+#define RADIUS(corner, axis) "-skr-" corner "-radius-" axis
+#define RADII(axis)                                                                                \
+  RADIUS("top-left", axis)                                                                         \
+  " " RADIUS("top-right", axis) " " RADIUS("bottom-right", axis) " " RADIUS("bottom-left", axis)
+#define CORNER(corner, index)                                                                      \
+  LONGHAND(RADIUS(corner, "x"), BOX(border_radius[0][index]), length, "", 0),                      \
+      LONGHAND(RADIUS(corner, "y"), BOX(border_radius[1][index]), length, "", 0),                  \
+      SHORTHAND("border-" corner "-radius", sides, RADIUS(corner, "x") " " RADIUS(corner, "y"), 0)
+
 // NOLINTBEGIN(bugprone-macro-parentheses): `member` is the name of one
 #define TILES(name, part, member, other)                                                           \
   LONGHAND(name "-image", part(member.images), tiles, "image", 0),                                 \
@@ -188,7 +198,8 @@ static const skr_property properties[] = {
   LONGHAND("writing-mode", TEXT(writing_mode), keyword,
            "horizontal-tb|lr|lr-tb|rl|rl-tb vertical-rl|tb|tb-rl vertical-lr sideways-rl sideways-lr",
            INHERITED),
-  LONGHAND("glyph-orientation-vertical", TEXT(orientation), keyword, "auto 0|0deg 90|90deg", INHERITED),
+  LONGHAND("glyph-orientation-vertical", TEXT(orientation), keyword, "auto 0|0deg ? 90|90deg",
+           INHERITED),
   LONGHAND("text-orientation", TEXT(orientation), keyword, "mixed upright sideways|sideways-right",
            INHERITED),
   LONGHAND("white-space-collapse", TEXT(blanks), keyword,
@@ -239,20 +250,15 @@ static const skr_property properties[] = {
   SHORTHAND("border-color", sides, SIDES("border-", "-color"), 0),
   SHORTHAND("border", border,
             BORDER("top") " " BORDER("right") " " BORDER("bottom") " " BORDER("left"), 0),
-  LONGHAND("border-top-left-radius", BOX(border_radius[0]), length, "", 0),
-  LONGHAND("border-top-right-radius", BOX(border_radius[1]), length, "", 0),
-  LONGHAND("border-bottom-right-radius", BOX(border_radius[2]), length, "", 0),
-  LONGHAND("border-bottom-left-radius", BOX(border_radius[3]), length, "", 0),
-  SHORTHAND("border-radius", sides,
-            "border-top-left-radius border-top-right-radius border-bottom-right-radius "
-            "border-bottom-left-radius", 0),
+  CORNER("top-left", 0), CORNER("top-right", 1), CORNER("bottom-right", 2), CORNER("bottom-left", 3),
+  SHORTHAND("border-radius", radii, RADII("x") " " RADII("y"), 0),
   LONGHAND("border-collapse", TEXT(collapse_borders), keyword, "separate collapse", INHERITED),
   LONGHAND("-webkit-border-horizontal-spacing", BOX(border_spacing[0]), length, "", 0),
   LONGHAND("-webkit-border-vertical-spacing", BOX(border_spacing[1]), length, "", 0),
   SHORTHAND("border-spacing", sides,
             "-webkit-border-horizontal-spacing -webkit-border-vertical-spacing", 0),
   LONGHAND("background-clip", BOX(background_in_text), keyword, "border-box text", 0),
-  LONGHAND("object-fit", BOX(object_fit), keyword, "fill contain cover", 0),
+  LONGHAND("object-fit", BOX(object_fit), keyword, "fill contain cover none scale-down", 0),
   LONGHAND("-webkit-line-clamp", BOX(most_lines), factor, "", 0),
   LONGHAND("min-width", BOX(min_width), length, "auto", SKR_QUIRKY),
   LONGHAND("min-height", BOX(min_height), length, "auto", SKR_QUIRKY),

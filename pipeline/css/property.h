@@ -87,8 +87,8 @@ bool skr_read_settings(skr_css_reader *r, const skr_property *property, skr_css_
                        skr_settings *settings);
 
 skr_shorthand_reader skr_expand_same, skr_expand_sides, skr_expand_any_order, skr_expand_border,
-    skr_expand_font, skr_expand_font_variant, skr_expand_synthesis, skr_expand_flex,
-    skr_expand_white_space;
+    skr_expand_radii, skr_expand_font, skr_expand_font_variant, skr_expand_synthesis,
+    skr_expand_flex, skr_expand_white_space;
 
 // ---- Single values
 

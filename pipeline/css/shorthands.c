@@ -68,15 +68,19 @@ bool skr_expand_same(skr_css_reader *r, const skr_property *shorthand, skr_setti
   return true;
 }
 
-// A side that is left out is like the one across from it, or else like the first.
+// A side that is left out is like the opposite one, or else like the first.
+static bool read_sides(skr_css_reader *r, skr_setting *sides, size_t count) {
+  if (!skr_read_setting(r, &sides[0]))
+    return false;
+  for (size_t i = 1; i < count; i++)
+    if (!skr_read_setting(r, &sides[i]))
+      copy_setting(&sides[i], &sides[i < 2 ? 0 : i - 2]);
+  return true;
+}
+
 bool skr_expand_sides(skr_css_reader *r, const skr_property *shorthand, skr_settings *settings) {
   (void)shorthand;
-  if (!skr_read_setting(r, &settings->items[0]))
-    return false;
-  for (size_t i = 1; i < settings->count; i++)
-    if (!skr_read_setting(r, &settings->items[i]))
-      copy_setting(&settings->items[i], &settings->items[i < 2 ? 0 : i - 2]);
-  return true;
+  return read_sides(r, settings->items, settings->count);
 }
 
 // Reads the next value into the first of these settings that lacks one and takes it.
@@ -104,6 +108,18 @@ bool skr_expand_border(skr_css_reader *r, const skr_property *shorthand, skr_set
   for (size_t i = 3; i < settings->count; i++)
     copy_setting(&settings->items[i], &settings->items[i - 3]);
   return true;
+}
+
+// Without a slash and a second list, the vertical radii are read from the same text again.
+bool skr_expand_radii(skr_css_reader *r, const skr_property *shorthand, skr_settings *settings) {
+  enum { CORNERS = 4 };
+  (void)shorthand;
+  const char *start = r->at;
+  if (!read_sides(r, settings->items, CORNERS))
+    return false;
+  if (!skr_read_char(r, '/'))
+    r->at = start;
+  return read_sides(r, settings->items + CORNERS, CORNERS);
 }
 
 bool skr_expand_font(skr_css_reader *r, const skr_property *shorthand, skr_settings *settings) {

@@ -69,6 +69,7 @@ typedef enum skr_text_orientation {
   SKR_ORIENTATION_MIXED,
   SKR_ORIENTATION_UPRIGHT,
   SKR_ORIENTATION_SIDEWAYS,
+  SKR_ORIENTATION_ROTATED, // glyph-orientation-vertical: 90; sideways, but on the central baseline
 } skr_text_orientation;
 
 // white-space-collapse. xml:space arrives as white-space: pre or nowrap.

@@ -32,7 +32,7 @@ typedef struct skr_unsupported {
   "-webkit-" name "-before|-webkit-" name "-after|-webkit-" name "-start|-webkit-" name "-end"
 #define LINE_STYLES "solid|double|dotted|dashed|groove|ridge|inset|outset"
 
-enum { ROWS_OF_VALUES = 10 }; // the first group below
+enum { ROWS_OF_VALUES = 9 }; // the first group below
 
 // clang-format off
 static const unsupported features[] = {
@@ -43,7 +43,6 @@ static const unsupported features[] = {
     {"display", IF_HTML, .drawn = "ruby|math|table-caption|table-footer-group|inline-grid"},
     {"flex-wrap|flex-flow", IF_HTML, .drawn = "wrap-reverse"},
     {"list-style|list-style-position", IF_ANY_HTML, .drawn = "inside"},
-    {"object-fit", IF_HTML, .drawn = "none"},
     {"border|border-style|border-top|border-right|border-bottom|border-left|border-top-style|"
      "border-right-style|border-bottom-style|border-left-style", IF_HTML, .drawn = "groove|ridge"},
     {"text-wrap|text-wrap-style", IF_ANY_HTML, .drawn = "balance|pretty"},

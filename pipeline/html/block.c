@@ -3,14 +3,15 @@
 
 #define NO_ROOM ((skr_room){NAN, NAN})
 
+const skr_box_style skr_anonymous_box_style = {.min_width.kind = SKR_LENGTH_AUTO,
+                                               .max_width.kind = SKR_LENGTH_AUTO,
+                                               .min_height.kind = SKR_LENGTH_AUTO,
+                                               .max_height.kind = SKR_LENGTH_AUTO,
+                                               .flex_basis.kind = SKR_LENGTH_AUTO,
+                                               .flex_shrink = 1};
+
 const skr_box_style *skr_own_style(const skr_box *box) {
-  static const skr_box_style initial = {.min_width.kind = SKR_LENGTH_AUTO,
-                                        .max_width.kind = SKR_LENGTH_AUTO,
-                                        .min_height.kind = SKR_LENGTH_AUTO,
-                                        .max_height.kind = SKR_LENGTH_AUTO,
-                                        .flex_basis.kind = SKR_LENGTH_AUTO,
-                                        .flex_shrink = 1};
-  return box->node ? box->style->box : &initial;
+  return box->node ? box->style->box : &skr_anonymous_box_style;
 }
 
 // ---- Sizes
@@ -183,7 +184,11 @@ static skr_status lay_out_flow(skr_label *label, skr_box *box, skr_room inside, 
 static void take_baselines(skr_box *box) {
   box->first_baseline = box->last_baseline = NAN;
   for (const skr_box *child = box->first_child; child; child = child->next) {
-    if (skr_box_is_absolute(child) || isnan(child->first_baseline))
+    if (skr_box_is_absolute(child))
+      continue;
+    if (box->kind == SKR_FLEX_BOX && isnan(box->first_baseline) && isnan(child->first_baseline))
+      box->first_baseline = box->last_baseline = child->y + child->height; // CSS synthesises it
+    if (isnan(child->first_baseline))
       continue;
     if (isnan(box->first_baseline))
       box->first_baseline = child->y + child->first_baseline;

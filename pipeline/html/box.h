@@ -37,12 +37,15 @@ typedef struct skr_box {
   const skr_node *node;   // NULL if it is anonymous
   const skr_style *style; // if it is anonymous, only the inherited properties count
   struct skr_box *parent, *first_child, *last_child, *next;
-  struct skr_box *marker;  // of a list item
-  struct skr_lines *lines; // of SKR_LINES_BOX, whose children are its atoms
-  struct skr_column *grid; // of a table,
-  uint32_t grid_size;      // and how many columns it has
-  skr_length stated[2];    // the width and height that its element asks for
-  skr_room natural;        // of a replaced box's picture
+  struct skr_box *marker;     // of a list item
+  const skr_style *row_group; // of a row in a thead, tbody or tfoot, which have no box
+  struct skr_lines *lines;    // of SKR_LINES_BOX, whose children are its atoms
+  struct skr_column *grid;    // of a table,
+  uint32_t grid_size;         // and how many columns it has
+  skr_length stated[2];       // the width and height that its element asks for
+  skr_room natural;           // of a replaced box's picture
+  double natural_ratio; // its height over its width, or NaN if it has no proportions of its own
+  bool fills_width;     // it has proportions but no size, as an svg with only a viewBox
   skr_box_kind kind;
   bool starts_row; // of a flex box that wraps
   bool measured;
@@ -92,6 +95,7 @@ typedef struct skr_label {
   skr_arena arena;
   skr_lines *last_lines;
   uint64_t characters;
+  uint32_t quote_depth; // the q elements that are open
   skr_glyph_list glyphs;
   skr_crossings crossings;
   skr_rect painted;
@@ -116,6 +120,7 @@ skr_status skr_build_boxes(skr_label *label, skr_box **root);
 
 // The properties that are not inherited.
 const skr_box_style *skr_own_style(const skr_box *box);
+extern const skr_box_style skr_anonymous_box_style;
 
 static inline bool skr_box_is_absolute(const skr_box *box) {
   return skr_own_style(box)->position == SKR_POSITION_ABSOLUTE;
@@ -230,12 +235,25 @@ double skr_snap(double value);
 skr_rect skr_snap_rect(skr_rect rect);
 skr_rect skr_inset_rect(skr_rect rect, const double sides[4]);
 
+static inline bool skr_has_background(const skr_style *style) {
+  return style->box->background.a > 0 || style->box->backdrop.images;
+}
+
 skr_status skr_paint_background(skr_label *label, const skr_style *style, skr_rect rect,
                                 const double border[4], float opacity);
 // For background-clip: text. It shows only within label->glyphs.
 skr_status skr_paint_background_in_glyphs(skr_label *label, const skr_style *style, skr_rect rect);
 skr_status skr_paint_border(skr_label *label, const skr_style *style, skr_rect rect,
-                            const double border[4], float opacity);
+                            const double widths[4], float opacity);
+
+bool skr_is_rounded(const skr_box_style *style);
+// Adds the outline of a border box, or with `inset` the one that lies so far within it.
+void skr_add_box_outline(skr_path_builder *builder, const skr_box_style *style, skr_rect outer,
+                         const double *inset);
+// Whether a border is solid and opaque all around.
+bool skr_border_is_opaque(const skr_style *style, const double widths[4]);
+// Clips to what svg->builder holds.
+skr_status skr_clip_to_outline(skr_label *label);
 
 // To what lies within `border`, or with NULL to the whole panel.
 skr_status skr_clip_to_panel(skr_label *label, const skr_box_style *style, skr_rect rect,

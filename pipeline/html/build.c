@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { LEFT_QUOTES = 0x201C, RIGHT_QUOTES = 0x201D, WORD_JOINER = 0x2060 };
+enum { LEFT_SINGLE_QUOTE = 0x2018, LEFT_DOUBLE_QUOTE = 0x201C, WORD_JOINER = 0x2060 };
 
 // A box whose children are being made.
 typedef struct container {
@@ -209,6 +209,8 @@ static skr_status add_block(container *in, frame *outer, skr_box model) {
   else if (parent->kind == SKR_TABLE_BOX || parent->kind == SKR_ROW_BOX) // it is no cell itself
     SKR_TRY(add_box(in->label, in->box, (skr_box){.style = in->box->style}, &parent));
   SKR_TRY(add_box(in->label, parent, model, &box));
+  if (outer->style->display == SKR_DISPLAY_TABLE_ROW_GROUP)
+    box->row_group = outer->style;
   if (model.style->display == SKR_DISPLAY_LIST_ITEM)
     SKR_TRY(add_marker(in->label, box, outer->number++));
   return fill_box(in->label, box, absolute ? NULL : outer, box->node);
@@ -231,9 +233,23 @@ static skr_status add_inline(container *in, frame *outer, const skr_node *node,
     return add_character(in, &own, WORD_JOINER); // for its panel to stand around
   if (node->tag != SKR_TAG_HTML_Q)
     return add_children(in, &own, node);
-  SKR_TRY(add_character(in, &own, LEFT_QUOTES));
+  const uint32_t left_quote = in->label->quote_depth++ ? LEFT_SINGLE_QUOTE : LEFT_DOUBLE_QUOTE;
+  SKR_TRY(add_character(in, &own, left_quote));
   SKR_TRY(add_children(in, &own, node));
-  return add_character(in, &own, RIGHT_QUOTES);
+  in->label->quote_depth--;
+  return add_character(in, &own, left_quote + 1); // the right one follows it in Unicode
+}
+
+// An element with display: contents has no box, so only its inherited properties count.
+static skr_status add_contents(container *in, frame *outer, const skr_node *node,
+                               const skr_style *style) {
+  skr_style *boxless = skr_label_keep(in->label, 1, sizeof *boxless);
+  if (!boxless)
+    return skr_memory_failure(in->label->svg->env);
+  *boxless = *style;
+  boxless->box = &skr_anonymous_box_style;
+  boxless->opacity = 1;
+  return add_inline(in, outer, node, boxless);
 }
 
 static skr_status add_styled(container *in, frame *outer, const skr_node *node,
@@ -244,8 +260,9 @@ static skr_status add_styled(container *in, frame *outer, const skr_node *node,
   const bool is_inline = in_flow && display == SKR_DISPLAY_INLINE;
   if (node->tag == SKR_TAG_HTML_BR)
     return add_break(in, outer);
-  if (model.kind != SKR_REPLACED_BOX &&
-      (is_inline || display == SKR_DISPLAY_CONTENTS || display == SKR_DISPLAY_TABLE_ROW_GROUP))
+  if (display == SKR_DISPLAY_CONTENTS)
+    return model.kind == SKR_REPLACED_BOX ? SKR_OK : add_contents(in, outer, node, style);
+  if (model.kind != SKR_REPLACED_BOX && (is_inline || display == SKR_DISPLAY_TABLE_ROW_GROUP))
     return add_inline(in, outer, node, style);
   const bool is_atom = display == SKR_DISPLAY_INLINE_BLOCK || display == SKR_DISPLAY_INLINE_FLEX ||
                        display == SKR_DISPLAY_INLINE_TABLE;

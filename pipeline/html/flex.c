@@ -173,8 +173,11 @@ static void size_column(skr_box *box, skr_room inside) {
 skr_status skr_lay_out_flex(skr_label *label, skr_box *box, skr_room inside, double *height) {
   const bool row = main_axis(box) == SKR_AXIS_X;
   (row ? size_row : size_column)(box, inside);
-  for (skr_box *item = item_from(box->first_child); item; item = item_from(item->next))
+  for (skr_box *item = item_from(box->first_child); item; item = item_from(item->next)) {
+    if (item->kind == SKR_REPLACED_BOX) // its height follows the width that flexing gave it
+      item->stated[SKR_AXIS_X] = SKR_PIXELS(skr_inner_size(item, SKR_AXIS_X));
     SKR_TRY(skr_lay_out_box(label, item, inside));
+  }
   *height = 0;
   double gap = 0;
   for (flex_line line = {.end = item_from(box->first_child)}; line.end;) {
@@ -182,6 +185,8 @@ skr_status skr_lay_out_flex(skr_label *label, skr_box *box, skr_room inside, dou
     *height += gap + (row ? line.thickness : line.length);
     gap = gap_along(box, SKR_AXIS_Y);
   }
+  if (!row && box->style->box->flex_wrap && !is_grid(box) && *height > inside.height)
+    skr_tree_warn(label->svg->tree, box->node, "a flex column in a foreignObject is not wrapped");
   return SKR_OK;
 }
 
@@ -231,31 +236,38 @@ static double grow_heights(const flex_line *line, double spare) {
   return 0;
 }
 
+// Where free space goes: before the first of some items or lines, and between each two.
+typedef struct spacing {
+  double before, between;
+} spacing;
+
+static spacing distribute(skr_flex_align how, double spare, double count) {
+  if (how == SKR_FLEX_END || how == SKR_FLEX_CENTER)
+    return (spacing){.before = how == SKR_FLEX_END ? spare : spare / 2};
+  if (how < SKR_FLEX_SPACE_BETWEEN || !(spare > 0))
+    return (spacing){0};
+  // space-between has one gap fewer than items, space-around as many, and space-evenly one more.
+  const double between = spare / skr_max(count + (int)how - SKR_FLEX_SPACE_AROUND, 1);
+  const double before = how == SKR_FLEX_SPACE_BETWEEN ? 0 : (spare - between * (count - 1)) / 2;
+  return (spacing){.before = before, .between = between};
+}
+
 static void justify(const skr_box *box, const flex_line *line) {
   const skr_axis axis = main_axis(box);
-  const skr_flex_align how = distribution_of(box);
-  const double count = (double)line->count;
-  double spare = skr_inner_size(box, axis) - line->length, automatic = 0, between = 0, at = 0;
+  double spare = skr_inner_size(box, axis) - line->length, auto_margins = 0;
   if (axis == SKR_AXIS_Y)
     spare = grow_heights(line, spare);
   for (skr_box *item = line->first; item != line->end; item = item_from(item->next))
-    automatic += is_auto(item, skr_start_side(axis)) + is_auto(item, skr_end_side(axis));
-  if (automatic > 0 && spare > 0) {
-    automatic = spare / automatic;
-  } else {
-    automatic = 0;
-    if (how >= SKR_FLEX_SPACE_BETWEEN && spare > 0)
-      between = spare / skr_max(count + (int)how - SKR_FLEX_SPACE_AROUND, 1);
-    if (how == SKR_FLEX_END)
-      at = spare;
-    else if (how == SKR_FLEX_CENTER || (how > SKR_FLEX_SPACE_BETWEEN && spare > 0))
-      at = (spare - between * (count - 1)) / 2;
-  }
+    auto_margins += is_auto(item, skr_start_side(axis)) + is_auto(item, skr_end_side(axis));
+  const double automatic = auto_margins > 0 && spare > 0 ? spare / auto_margins : 0;
+  const spacing space =
+      distribute(distribution_of(box), automatic > 0 ? 0 : spare, (double)line->count);
+  double at = space.before;
   for (skr_box *item = line->first; item != line->end; item = item_from(item->next)) {
     at += automatic * is_auto(item, skr_start_side(axis));
     set_place(item, axis, at);
-    at += skr_outer_size(item, axis) + automatic * is_auto(item, skr_end_side(axis)) + between +
-          gap_along(box, axis);
+    at += skr_outer_size(item, axis) + automatic * is_auto(item, skr_end_side(axis)) +
+          space.between + gap_along(box, axis);
   }
 }
 
@@ -298,16 +310,21 @@ double skr_lone_item_share(const skr_box *item, skr_axis axis) {
 void skr_align_flex_items(skr_box *box) {
   const skr_axis cross = other_axis(main_axis(box));
   const double gap = gap_along(box, cross);
-  double spare = skr_inner_size(box, cross) + gap, count = 0, start = 0;
+  double spare = skr_inner_size(box, cross) + gap, count = 0;
   for (flex_line line = {.end = item_from(box->first_child)}; line.end; count++) {
     line = line_from(box, line.end);
     spare -= line.thickness + gap;
   }
+  const skr_flex_align how = wraps(box) ? box->style->box->align_content : SKR_FLEX_STRETCH;
+  const spacing space = distribute(how, spare, count);
+  const bool stretched = how == SKR_FLEX_NORMAL || how == SKR_FLEX_STRETCH;
+  const double growth = stretched && (spare > 0 || !wraps(box)) ? spare / count : 0;
+  double start = space.before;
   for (flex_line line = {.end = item_from(box->first_child)}; line.end;) {
     line = line_from(box, line.end);
-    const double thickness = line.thickness + (wraps(box) ? skr_max(spare, 0) : spare) / count;
+    const double thickness = line.thickness + growth;
     justify(box, &line);
     align(box, &line, start, thickness);
-    start += thickness + gap;
+    start += thickness + gap + space.between;
   }
 }

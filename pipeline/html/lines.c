@@ -102,8 +102,9 @@ static skr_status lay_out_atom(skr_label *label, skr_lines *lines, skr_inline *o
     lines->passage.clusters.items[of->first].advance = skr_outer_size(atom, SKR_AXIS_X);
   const double height = skr_outer_size(atom, SKR_AXIS_Y);
   const double baseline = atom->kind == SKR_BLOCK_BOX ? atom->last_baseline : atom->first_baseline;
+  const bool hides_baseline = atom->kind == SKR_BLOCK_BOX && atom->style->clips_overflow;
   const double above =
-      isnan(baseline) || atom->style->clips_overflow ? height : atom->margin[SKR_TOP] + baseline;
+      isnan(baseline) || hides_baseline ? height : atom->margin[SKR_TOP] + baseline;
   of->raise = skr_inline_raise(lines, of, above, height - above);
   of->above = skr_max(of->above, above + of->raise);
   of->below = skr_max(of->below, height - above - of->raise);
@@ -175,6 +176,7 @@ static void cut_short(skr_lines *lines, line *of, double room) {
     lines->passage.glyphs.items[i] = (skr_glyph){
         .font = type->font, .size = i == cluster->glyph ? (float)size : 0, .number = number};
   cluster->advance = advance;
+  lines->passage.letters.items[cluster->letter].owner = 0; // it has the style of the block
   lines->slots[cut] = (skr_slot){0};
   of->visible = cut + 1;
   of->width = width + advance;

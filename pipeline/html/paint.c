@@ -10,7 +10,28 @@ static skr_status gather_glyphs(skr_label *label, const skr_box *box, skr_point 
   return SKR_OK;
 }
 
+// The backgrounds of a row and of its group show only behind its cells.
+static skr_status paint_row_background(skr_label *label, const skr_box *row, skr_rect rect) {
+  const skr_point corner = {rect.x0, rect.y0};
+  if (!skr_has_background(row->style) && !(row->row_group && skr_has_background(row->row_group)))
+    return SKR_OK;
+  for (const skr_box *cell = row->first_child; cell; cell = cell->next) {
+    const double x = corner.x + cell->x, y = corner.y + cell->y;
+    const skr_rect cell_rect = {x, y, x + cell->width, y + cell->height};
+    skr_add_box_outline(label->svg->builder, skr_own_style(cell), skr_snap_rect(cell_rect), NULL);
+    rect = skr_rect_union(rect, cell_rect); // it may span further rows
+  }
+  SKR_TRY(skr_canvas_save(label->svg->canvas));
+  SKR_TRY(skr_clip_to_outline(label));
+  if (row->row_group)
+    SKR_TRY(skr_paint_background(label, row->row_group, rect, row->border, 1));
+  SKR_TRY(skr_paint_background(label, row->style, rect, row->border, 1));
+  return skr_canvas_restore(label->svg->canvas);
+}
+
 static skr_status paint_background(skr_label *label, const skr_box *box, skr_rect rect) {
+  if (box->kind == SKR_ROW_BOX)
+    return paint_row_background(label, box, rect);
   if (!box->style->box->background_in_text)
     return skr_paint_background(label, box->style, rect, box->border, 1);
   label->glyphs.count = 0;
@@ -37,7 +58,8 @@ static skr_status paint_inside(skr_label *label, const skr_box *box, skr_rect re
   if (shows && !border_last)
     SKR_TRY(skr_paint_border(label, box->style, rect, box->border, 1));
   if (box->node && box->node->tag != SKR_TAG_SVG && box->style->clips_overflow)
-    SKR_TRY(skr_clip_to_panel(label, box->style->box, rect, box->border));
+    SKR_TRY(skr_clip_to_panel(label, box->style->box, rect,
+                              box->kind == SKR_REPLACED_BOX ? box->edge : box->border));
   if (box->kind == SKR_REPLACED_BOX)
     return skr_paint_replaced(label, box, skr_snap_rect(skr_inset_rect(rect, box->edge)));
   if (box->lines)

@@ -70,11 +70,9 @@ static skr_status paint_panel(skr_label *label, const skr_lines *lines, const sk
 }
 
 static bool has_panel(const skr_inline *of) {
-  const skr_box_style *style = of->style->box;
-  const uint8_t *borders = style->border_pattern;
+  const uint8_t *borders = of->style->box->border_pattern;
   return !of->atom && !of->style->hidden &&
-         (style->background.a > 0 || style->backdrop.images ||
-          (borders[0] | borders[1] | borders[2] | borders[3]));
+         (skr_has_background(of->style) || (borders[0] | borders[1] | borders[2] | borders[3]));
 }
 
 static skr_status paint_rule(skr_label *label, const skr_lines *lines, const stretch *part,

@@ -1,6 +1,8 @@
 // The elements, attributes and layouts of HTML that labels lack.
 #include "html/box.h"
 
+#include <strings.h>
+
 bool skr_html_is_foreign(const skr_node *node) {
   if (node->tag == SKR_TAG_HTML_UNKNOWN)
     return skr_parse_keyword(skr_node_name(node),
@@ -42,11 +44,20 @@ void skr_html_warn_of_unsupported(skr_svg *svg, const skr_node *node, const skr_
                         -1) >= 0)
     skr_tree_warn(svg->tree, node, "<%s> in a foreignObject is laid out as ordinary content",
                   skr_node_name(node));
+  const char *language = style->text->language;
+  if (node->tag == SKR_TAG_HTML_Q && language && strncasecmp(language, "en", 2) != 0)
+    skr_tree_warn(svg->tree, node, "<q> gets English quotation marks, whatever its language");
   warn_of_attributes(svg, node);
 }
 
 void skr_html_warn_of_inline_effects(skr_svg *svg, const skr_node *node, const skr_style *style) {
   const skr_effect_style *effects = style->effects;
+  const uint8_t *borders = style->box->border_pattern;
+  const bool has_border =
+      style->text->collapse_borders && (borders[0] | borders[1] | borders[2] | borders[3]);
+  if (style->display == SKR_DISPLAY_TABLE_ROW_GROUP && (style->opacity < 1 || has_border))
+    skr_tree_warn(svg->tree, node, "opacity and borders on <%.60s> are not supported",
+                  skr_node_name(node));
   if (style->display != SKR_DISPLAY_CONTENTS &&
       (effects->filter || effects->mask.images || effects->clip_path.link ||
        effects->clip_path.shape || effects->blend != SKR_BLEND_NORMAL))

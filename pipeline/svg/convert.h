@@ -75,6 +75,7 @@ typedef struct skr_scope {
   double width, height;          // of the nearest viewport, in user units
   const skr_style_table *styles; // of the subtree that is being walked
   struct skr_host *host;         // the use element or marked shape above, or NULL
+  const skr_node *inline_svg;    // an svg element in HTML, which layout has given this very size
   uint8_t purpose;               // skr_purpose
   uint8_t wanted_boxes;          // SKR_WANT_ bits: the boxes that someone above needs
   bool referenced;               // reached through a reference, not where it stands

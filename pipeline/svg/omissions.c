@@ -66,7 +66,7 @@ void skr_svg_warn_of_box_properties(skr_svg *svg, const skr_node *node, const sk
       property = "padding";
     else if (is_root && skr_length_resolve(box->margin[side], 1) != 0)
       property = "margin";
-    else if (is_root && skr_length_resolve(box->border_radius[side], 1) != 0)
+    else if (is_root && skr_length_resolve(box->border_radius[SKR_AXIS_X][side], 1) != 0)
       property = "border-radius";
     if (property)
       skr_tree_warn(svg->tree, node, "%s on %s is not supported", property,

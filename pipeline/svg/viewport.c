@@ -102,7 +102,10 @@ static double port_side(skr_svg *svg, const skr_item *item, skr_attr name, skr_a
 skr_viewport skr_svg_find_viewport(skr_svg *svg, const skr_item *item) {
   const skr_node *node = item->node;
   double x = 0, y = 0, width = svg->width, height = svg->height;
-  if (!skr_is_root(item)) {
+  if (node == item->scope.inline_svg) {
+    width = item->scope.width;
+    height = item->scope.height;
+  } else if (!skr_is_root(item)) {
     x = skr_svg_length(svg, item, SKR_ATTR_X, SKR_AXIS_X, 0);
     y = skr_svg_length(svg, item, SKR_ATTR_Y, SKR_AXIS_Y, 0);
     width = port_side(svg, item, SKR_ATTR_WIDTH, SKR_AXIS_X);

@@ -71,12 +71,26 @@ static const char *const declarations[SKR_TAG_COUNT] = {
     [SKR_TAG_HTML_UL] = LIST("disc"),
 };
 
+static bool is_list(const skr_node *element) {
+  return element->tag == SKR_TAG_HTML_UL || element->tag == SKR_TAG_HTML_OL;
+}
+
+// The nearest ancestor that is a list, or NULL.
+static const skr_node *list_around(const skr_node *element) {
+  const skr_node *outer = element->parent;
+  while (outer && !is_list(outer))
+    outer = outer->parent;
+  return outer;
+}
+
 const char *skr_default_declarations(const skr_node *element) {
   if (!element->parent || (element->tag == SKR_TAG_HTML_A && !skr_node_get(element, SKR_ATTR_HREF)))
     return NULL;
-  const bool is_list = element->tag == SKR_TAG_HTML_UL || element->tag == SKR_TAG_HTML_OL;
-  if (is_list && element->parent->tag == SKR_TAG_HTML_LI)
-    return element->tag == SKR_TAG_HTML_UL ? LIST("circle;margin:0") : LIST("decimal;margin:0");
+  const skr_node *outer_list = is_list(element) ? list_around(element) : NULL;
+  if (outer_list && element->tag == SKR_TAG_HTML_OL)
+    return LIST("decimal;margin:0");
+  if (outer_list)
+    return list_around(outer_list) ? LIST("square;margin:0") : LIST("circle;margin:0");
   if (element->tag != SKR_TAG_HTML_UNKNOWN)
     return declarations[element->tag];
   const char *name = skr_node_name(element);

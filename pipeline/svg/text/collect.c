@@ -9,7 +9,7 @@ typedef struct collector {
 } collector;
 
 static skr_stance stance_of(const skr_text_layout *layout, const skr_text_style *style) {
-  if (!layout->centred || style->orientation == SKR_ORIENTATION_SIDEWAYS)
+  if (!layout->may_be_upright || style->orientation >= SKR_ORIENTATION_SIDEWAYS)
     return SKR_STANCE_ALONG;
   return style->orientation == SKR_ORIENTATION_UPRIGHT ? SKR_STANCE_UPRIGHT : SKR_STANCE_MIXED;
 }

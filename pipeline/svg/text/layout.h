@@ -58,7 +58,8 @@ typedef struct skr_cluster_place {
 typedef struct skr_text_layout {
   skr_svg *svg;
   bool vertical;
-  bool centred;        // its dominant baseline is the central one, and letters may stand upright
+  bool may_be_upright; // the writing mode is vertical-rl or vertical-lr
+  bool centred;        // its dominant baseline is the central one
   skr_affine frame;    // from the space of its lines to user space
   skr_passage passage; // a letter's owner is its span
   SKR_ARRAY(skr_span) spans;

@@ -42,8 +42,8 @@ skr_status skr_add_outer_lines(skr_svg *svg, const skr_node *group, unsigned *li
   return SKR_OK;
 }
 
-static void add_polygon(skr_path_builder *builder, skr_affine place, const skr_point *corners,
-                        size_t count) {
+void skr_add_polygon(skr_path_builder *builder, skr_affine place, const skr_point *corners,
+                     size_t count) {
   for (size_t i = 0; i < count; i++) {
     const skr_point p = skr_map_point(place, corners[i]);
     (i ? skr_path_builder_line_to : skr_path_builder_move_to)(builder, p.x, p.y);
@@ -54,8 +54,8 @@ static void add_polygon(skr_path_builder *builder, skr_affine place, const skr_p
 static void add_bar(skr_path_builder *builder, const skr_rule *rule, double from, double to,
                     double top) {
   const double bottom = top + rule->thickness;
-  add_polygon(builder, rule->place,
-              (skr_point[]){{from, top}, {to, top}, {to, bottom}, {from, bottom}}, 4);
+  skr_add_polygon(builder, rule->place,
+                  (skr_point[]){{from, top}, {to, top}, {to, bottom}, {from, bottom}}, 4);
 }
 
 // A band around a sine, from `from` to `to` within one period.
@@ -71,14 +71,14 @@ static void add_wave(skr_path_builder *builder, const skr_rule *rule, double fro
     corners[i] = (skr_point){from + x, middle + height * sin(phase) - half};
     corners[2 * STEPS + 1 - i] = (skr_point){from + x, middle + height * sin(phase) + half};
   }
-  add_polygon(builder, rule->place, corners, SKR_COUNT_OF(corners));
+  skr_add_polygon(builder, rule->place, corners, SKR_COUNT_OF(corners));
 }
 
 skr_status skr_outline_rule(skr_svg *svg, const skr_rule *rule) {
   // In thicknesses: how long a mark is, and how far apart they begin.
   static const struct {
     double mark, period;
-  } patterns[SKR_PATTERN_OUTSET + 1] = {
+  } patterns[] = {
       [SKR_PATTERN_DOTTED] = {1, 2}, [SKR_PATTERN_DASHED] = {3, 5}, [SKR_PATTERN_WAVY] = {5, 5}};
   const double mark = patterns[rule->pattern].mark * rule->thickness;
   const double period = patterns[rule->pattern].period * rule->thickness;

@@ -19,6 +19,9 @@ skr_rule skr_browser_rule(unsigned line, const skr_type *type, const skr_style *
 // Adds the SKR_LINE_ bits that a group or one around it asks for. `group` may be NULL.
 skr_status skr_add_outer_lines(skr_svg *svg, const skr_node *group, unsigned *lines);
 
+void skr_add_polygon(skr_path_builder *builder, skr_affine place, const skr_point *corners,
+                     size_t count);
+
 // Adds the rule's outline to svg->builder.
 skr_status skr_outline_rule(skr_svg *svg, const skr_rule *rule);
 

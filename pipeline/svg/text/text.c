@@ -46,7 +46,9 @@ static skr_status lay_out_and_draw(skr_text_layout *layout, const skr_item *item
   layout->spans.count = layout->letters.count = layout->clusters.count = 0;
   const skr_writing_mode mode = item->style->text->writing_mode;
   layout->vertical = mode != SKR_WRITING_HORIZONTAL;
-  layout->centred = layout->vertical && mode < SKR_WRITING_SIDEWAYS_RL;
+  layout->may_be_upright = layout->vertical && mode < SKR_WRITING_SIDEWAYS_RL;
+  layout->centred =
+      layout->may_be_upright && item->style->text->orientation != SKR_ORIENTATION_SIDEWAYS;
   layout->frame = skr_rotation(mode == SKR_WRITING_SIDEWAYS_LR ? -90 : 90 * layout->vertical);
   SKR_TRY(skr_collect_text(layout, item));
   if (layout->passage.letters.count == 0)
