@@ -192,7 +192,7 @@ skr_status skr_lower_gradient(skr_pass *pass, const skr_scene_shader *shader,
     return lower_anchored(pass, gradient, &g, position, span, to_unit, number);
 
   // All shapes of a pass that have this gradient share its stops.
-  skr_memo *memo = &cursor->resident->gradients[shader->original];
+  skr_pass_memo *memo = &cursor->resident->gradients[shader->original];
   if (memo->stamp != pass->serial) {
     SKR_TRY(add_details(pass, gradient, &g, 0, gradient->stop_count, &memo->index));
     SKR_TRY(add_stops(pass, gradient, 0));

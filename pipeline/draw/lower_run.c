@@ -20,7 +20,7 @@ enum { CHUNK_NODES = 512, MAX_CHUNKS = 256 };
 
 // A rectangle as large as the picture would leave edges in the tiles that stick out of it, where it
 // could neither hide other layers nor be folded into them. So it is stretched over those.
-static void stretch_backdrop(const skr_run *run, const skr_scene_node *node,
+static void stretch_backdrop(const skr_shape_run *run, const skr_scene_node *node,
                              raster_command *command) {
   const skr_pass *pass = run->pass;
   const skr_rect tiles =
@@ -39,7 +39,7 @@ static void stretch_backdrop(const skr_run *run, const skr_scene_node *node,
     skr_command_set_transform(command, stretch, skr_max(x, y));
 }
 
-inline void skr_set_shape(skr_run *run, uint32_t layer_index, uint32_t raster_index,
+inline void skr_set_shape(skr_shape_run *run, uint32_t layer_index, uint32_t raster_index,
                           const skr_scene_node *node, skr_rect box, style_layer layer,
                           bool opaque) {
   const skr_scene_outline *outline = skr_outline_of(run->picture, node);
@@ -54,18 +54,18 @@ inline void skr_set_shape(skr_run *run, uint32_t layer_index, uint32_t raster_in
 
 // ---- Shapes that share a raster
 
-static inline bool shares_raster(const skr_run *run, const skr_scene_outline *outline) {
+static inline bool shares_raster(const skr_shape_run *run, const skr_scene_outline *outline) {
   return (outline->uses >= MIN_SHARED_USES || run->cursor->repeated) &&
          outline->size <= run->max_uncut_size && !(outline->flags & SKR_OUTLINE_CRISP);
 }
 
-static inline skr_memo *memo_of(const skr_run *run, const skr_scene_node *node) {
+static inline skr_pass_memo *memo_of(const skr_shape_run *run, const skr_scene_node *node) {
   return &run->cursor->resident->outlines[node->shape.outline];
 }
 
 // The raster's translation brings the shape to just inside the corner of its box. Hinting depends
 // on where the shape ends up, so it is left to render.
-static skr_status add_uncut_raster(skr_run *run, const skr_scene_node *node) {
+static skr_status add_uncut_raster(skr_shape_run *run, const skr_scene_node *node) {
   skr_pass *pass = run->pass;
   const skr_scene_outline *outline = skr_outline_of(run->picture, node);
   const skr_path *path = run->picture->paths.items[outline->path];
@@ -84,8 +84,8 @@ static skr_status add_uncut_raster(skr_run *run, const skr_scene_node *node) {
   SKR_TRY(skr_grow_pass(pass, 0, 1));
   raster_command *command = &pass->rasters.items[index];
   *command = skr_command_of(run, outline);
-  *memo_of(run, node) =
-      (skr_memo){.stamp = run->stamp, .index = index, .hinted = command->flags & RASTER_HINTED};
+  *memo_of(run, node) = (skr_pass_memo){
+      .stamp = run->stamp, .index = index, .hinted = command->flags & RASTER_HINTED};
   command->flags = (command->flags & ~(uint32_t)RASTER_HINTED) | RASTER_UNCUT;
   command->raster = pass->first_slot + index;
   command->x = skr_raster_units(-box.x0);
@@ -95,10 +95,10 @@ static skr_status add_uncut_raster(skr_run *run, const skr_scene_node *node) {
   return SKR_OK;
 }
 
-static inline void set_shared_shape(const skr_run *run, uint32_t layer_index,
+static inline void set_shared_shape(const skr_shape_run *run, uint32_t layer_index,
                                     const skr_scene_node *node, skr_rect box, style_layer layer) {
   skr_pass *pass = run->pass;
-  const skr_memo *memo = memo_of(run, node);
+  const skr_pass_memo *memo = memo_of(run, node);
   const raster_command *command = &pass->rasters.items[memo->index];
   const skr_point at = skr_map_point(run->cursor->transform, (skr_point){node->x, node->y});
   pass->places.items[layer_index] = (place_command){
@@ -110,7 +110,7 @@ static inline void set_shared_shape(const skr_run *run, uint32_t layer_index,
   pass->styles.layers.items[layer_index] = layer;
 }
 
-inline skr_status skr_add_shape(skr_run *run, const skr_scene_node *node, skr_rect box,
+inline skr_status skr_add_shape(skr_shape_run *run, const skr_scene_node *node, skr_rect box,
                                 style_layer layer, bool opaque) {
   skr_pass *pass = run->pass;
   const skr_scene_outline *outline = skr_outline_of(run->picture, node);
@@ -132,18 +132,18 @@ inline skr_status skr_add_shape(skr_run *run, const skr_scene_node *node, skr_re
 // ---- Long runs
 
 // A plain node can be lowered on any thread: it adds at most a layer and a raster command.
-static inline bool is_plain(const skr_run *run, const skr_scene_node *node, uint32_t index) {
+static inline bool is_plain(const skr_shape_run *run, const skr_scene_node *node, uint32_t index) {
   if (!skr_node_is_shape(node))
     return skr_node_joins_run(node, index);
   return !node->shape.shader_number && skr_kernel_takes(run, skr_outline_of(run->picture, node));
 }
 
-static inline bool find_box(const skr_run *run, const skr_scene_node *node, skr_rect *box) {
+static inline bool find_box(const skr_shape_run *run, const skr_scene_node *node, skr_rect *box) {
   *box = skr_pixels_under(skr_node_box(node), run->cursor);
   return skr_node_is_shape(node) && skr_box_shows(*box);
 }
 
-static inline style_layer layer_of(const skr_run *run, const skr_scene_node *node) {
+static inline style_layer layer_of(const skr_shape_run *run, const skr_scene_node *node) {
   return (style_layer){.color = skr_layer_color(node->shape.color), .group = run->cursor->group};
 }
 
@@ -156,14 +156,14 @@ typedef struct chunk {
 // The threads first find how far the run goes and what each chunk adds, and then lower the chunks,
 // each straight to its place.
 typedef struct parallel_run {
-  skr_run run;
+  skr_shape_run run;
   chunk chunks[MAX_CHUNKS];
 } parallel_run;
 
 static void count_chunk(void *user, uint32_t index, uint32_t worker) {
   (void)worker;
   parallel_run *all = user;
-  const skr_run run = all->run;
+  const skr_shape_run run = all->run;
   const skr_scene_node *nodes = run.picture->nodes.items;
   chunk own = all->chunks[index];
   uint32_t i = own.first;
@@ -179,7 +179,7 @@ static void count_chunk(void *user, uint32_t index, uint32_t worker) {
   all->chunks[index] = own;
 }
 
-static skr_status add_uncut_rasters(skr_run *run, const chunk *own) {
+static skr_status add_uncut_rasters(skr_shape_run *run, const chunk *own) {
   for (uint32_t i = own->first; i < own->end; i++) {
     const skr_scene_node *node = &run->picture->nodes.items[i];
     skr_rect box;
@@ -193,7 +193,7 @@ static skr_status add_uncut_rasters(skr_run *run, const chunk *own) {
 static void lower_chunk(void *user, uint32_t index, uint32_t worker) {
   (void)worker;
   const parallel_run *all = user;
-  skr_run run = all->run;
+  skr_shape_run run = all->run;
   chunk own = all->chunks[index];
   for (uint32_t i = own.first; i < own.end; i++) {
     const skr_scene_node *node = &run.picture->nodes.items[i];
@@ -208,7 +208,7 @@ static void lower_chunk(void *user, uint32_t index, uint32_t worker) {
   }
 }
 
-static skr_status lower_in_parallel(const skr_run *run, uint32_t *index, uint32_t end) {
+static skr_status lower_in_parallel(const skr_shape_run *run, uint32_t *index, uint32_t end) {
   skr_pass *pass = run->pass;
   parallel_run all = {.run = *run};
   uint32_t count = 0, used = 0;
@@ -249,13 +249,13 @@ skr_status skr_lower_run(skr_pass *pass, uint32_t *index, uint32_t end, const sk
   const double uncut_size = renderer->antialias == SKR_ANTIALIAS_AREA
                                 ? renderer->stages->device->config.uncut_size
                                 : -1.0;
-  skr_run run = {.pass = pass,
-                 .cursor = cursor,
-                 .picture = cursor->resident->picture,
-                 .max_reach = (float)skr_min(SKR_KERNEL_REACH / scale, 1e37),
-                 .max_uncut_size = (float)skr_clamp(uncut_size / scale, -1, 1e37),
-                 .stamp = memo_stamp(pass, cursor->transform),
-                 .linear = UINT32_MAX};
+  skr_shape_run run = {.pass = pass,
+                       .cursor = cursor,
+                       .picture = cursor->resident->picture,
+                       .max_reach = (float)skr_min(SKR_KERNEL_REACH / scale, 1e37),
+                       .max_uncut_size = (float)skr_clamp(uncut_size / scale, -1, 1e37),
+                       .stamp = memo_stamp(pass, cursor->transform),
+                       .linear = UINT32_MAX};
   const skr_scene_node *nodes = run.picture->nodes.items;
   const uint32_t serial_end = SKR_MIN(end, *index + SERIAL_NODES);
   uint32_t i = *index, plain = 0;

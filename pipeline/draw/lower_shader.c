@@ -41,6 +41,12 @@ skr_status skr_add_shader_head(skr_pass *pass, uint32_t kind, uint32_t spread, u
 // An image that is only shifted by whole pixels is copied, whatever the sampling.
 skr_status skr_add_image_shader(skr_pass *pass, device_image image, skr_affine inverse,
                                 skr_spread spread, uint32_t sampling, uint32_t *number) {
+  // Stripes are often an image of one row or column. Where along the other axis makes no
+  // difference.
+  if (image.height == 1)
+    inverse = (skr_affine){.a = inverse.a, .c = inverse.c, .d = 1, .e = inverse.e};
+  if (image.width == 1)
+    inverse = (skr_affine){.a = 1, .b = inverse.b, .d = inverse.d, .f = inverse.f};
   if (spread != SKR_SPREAD_PAD) { // float would lose the phase
     inverse.e = fmod(inverse.e, 2.0 * image.width);
     inverse.f = fmod(inverse.f, 2.0 * image.height);

@@ -67,7 +67,7 @@ static skr_status add_dash_table(skr_pass *pass, const skr_shape *shape, uint32_
   return skr_check_limit(renderer->env, SKR_LIMIT_DASHES, renderer->dash_count += dashes);
 }
 
-skr_status skr_add_special_shape(skr_run *run, const skr_scene_node *node, skr_rect box,
+skr_status skr_add_special_shape(skr_shape_run *run, const skr_scene_node *node, skr_rect box,
                                  style_layer layer, bool opaque) {
   skr_pass *pass = run->pass;
   const skr_picture *picture = run->picture;
@@ -102,7 +102,7 @@ skr_status skr_add_special_shape(skr_run *run, const skr_scene_node *node, skr_r
 }
 
 // A pattern with large tiles becomes a group of their shapes, with the shape as its mask.
-skr_status skr_add_shaded_shape(skr_run *run, const skr_scene_node *node, skr_rect box) {
+skr_status skr_add_shaded_shape(skr_shape_run *run, const skr_scene_node *node, skr_rect box) {
   skr_pass *pass = run->pass;
   const skr_scene_shader *shader = &run->picture->shaders.items[node->shape.shader_number - 1];
   const skr_affine user =

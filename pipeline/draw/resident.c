@@ -89,7 +89,7 @@ static skr_status load(skr_renderer *renderer, skr_resident *resident) {
 static skr_status add_resident(skr_renderer *renderer, const skr_picture *picture,
                                skr_resident **added) {
   const size_t memo_count = picture->outlines.count + picture->shaders.count;
-  const size_t bytes = sizeof **added + memo_count * sizeof(skr_memo) +
+  const size_t bytes = sizeof **added + memo_count * sizeof(skr_pass_memo) +
                        picture->pictures.count * sizeof(skr_resident *) +
                        picture->paths.count * sizeof(skr_resident_path);
   skr_resident *resident = *added = skr_alloc_zeroed(renderer->env, bytes, 1);
@@ -99,7 +99,7 @@ static skr_status add_resident(skr_renderer *renderer, const skr_picture *pictur
   resident->picture = skr_picture_retain(picture);
   atomic_fetch_add(&resident->picture->cache_references, 1);
   resident->serial = ++renderer->last_serial;
-  resident->outlines = (skr_memo *)(resident + 1);
+  resident->outlines = (skr_pass_memo *)(resident + 1);
   resident->gradients = resident->outlines + picture->outlines.count;
   resident->pictures = (skr_resident **)(resident->outlines + memo_count);
   resident->paths = (skr_resident_path *)(resident->pictures + picture->pictures.count);

@@ -12,19 +12,19 @@ typedef struct skr_resident_path {
 } skr_resident_path;
 
 // Something that a pass has made for an outline or a gradient. It holds while `stamp` is current.
-typedef struct skr_memo {
+typedef struct skr_pass_memo {
   uint64_t stamp;
   uint32_t index; // of the raster command, or of the first word of the gradient
   bool hinted;    // the outline is
-} skr_memo;
+} skr_pass_memo;
 
 typedef struct skr_resident {
   skr_cache_entry entry;
   skr_picture *picture;
-  uint64_t serial;                // no other resident of this renderer ever has the same
-  skr_resident_path *paths;       // by the picture's paths
-  struct skr_resident **pictures; // by the pictures that it shows; valid while it is pinned
-  skr_memo *outlines, *gradients; // by its outlines, and by its shaders
+  uint64_t serial;                     // no other resident of this renderer ever has the same
+  skr_resident_path *paths;            // by the picture's paths
+  struct skr_resident **pictures;      // by the pictures that it shows; valid while it is pinned
+  skr_pass_memo *outlines, *gradients; // by its outlines, and by its shaders
 } skr_resident;
 
 // Makes the picture and all that it shows resident, and pins them for the drawing in hand.

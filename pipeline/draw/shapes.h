@@ -5,7 +5,7 @@
 #include "draw/pass.h"
 
 // What the shapes of a run have in common.
-typedef struct skr_run {
+typedef struct skr_shape_run {
   skr_pass *pass;
   const skr_cursor *cursor;
   const skr_picture *picture;
@@ -15,7 +15,7 @@ typedef struct skr_run {
   // The transform of the last shape's command, which the next one mostly has too.
   uint32_t linear;
   raster_command command;
-} skr_run;
+} skr_shape_run;
 
 // Makes room for more layers and raster commands at the ends of the pass's lists, and counts them.
 static inline skr_status skr_grow_pass(skr_pass *pass, size_t layers, size_t rasters) {
@@ -47,13 +47,13 @@ static inline uint32_t skr_raster_flags(const skr_scene_outline *outline) {
          (outline->flags & SKR_OUTLINE_HINTED ? RASTER_HINTED : 0);
 }
 
-static inline bool skr_kernel_takes(const skr_run *run, const skr_scene_outline *outline) {
+static inline bool skr_kernel_takes(const skr_shape_run *run, const skr_scene_outline *outline) {
   return !(outline->flags & (SKR_OUTLINE_DASHED | SKR_OUTLINE_EXTREME)) &&
          outline->reach <= run->max_reach;
 }
 
 // All of a raster command for an outline that the kernel takes, but its slot, translation and box.
-static inline raster_command skr_command_of(skr_run *run, const skr_scene_outline *outline) {
+static inline raster_command skr_command_of(skr_shape_run *run, const skr_scene_outline *outline) {
   const skr_picture *picture = run->picture;
   if (outline->linear != run->linear) {
     const skr_affine transform = skr_concat(
@@ -100,16 +100,16 @@ static inline void skr_set_layer(skr_pass *pass, uint32_t layer_index, uint32_t 
 }
 
 // Stores the layer of a shape that the kernel takes, with a raster of its own.
-void skr_set_shape(skr_run *run, uint32_t layer_index, uint32_t raster_index,
+void skr_set_shape(skr_shape_run *run, uint32_t layer_index, uint32_t raster_index,
                    const skr_scene_node *node, skr_rect box, style_layer layer, bool opaque);
 
 // Appends the layer of any shape that has no shader, or whose shader `layer` has already.
-skr_status skr_add_shape(skr_run *run, const skr_scene_node *node, skr_rect box, style_layer layer,
-                         bool opaque);
+skr_status skr_add_shape(skr_shape_run *run, const skr_scene_node *node, skr_rect box,
+                         style_layer layer, bool opaque);
 
 // Likewise for a shape that the kernel cannot take as it is.
-skr_status skr_add_special_shape(skr_run *run, const skr_scene_node *node, skr_rect box,
+skr_status skr_add_special_shape(skr_shape_run *run, const skr_scene_node *node, skr_rect box,
                                  style_layer layer, bool opaque);
 
 // Lowers a shape's shader, and appends the shape.
-skr_status skr_add_shaded_shape(skr_run *run, const skr_scene_node *node, skr_rect box);
+skr_status skr_add_shaded_shape(skr_shape_run *run, const skr_scene_node *node, skr_rect box);

@@ -95,9 +95,8 @@ static int tear_down(void **state) {
   return 0;
 }
 
-static void draw_shape(skr_canvas *canvas, const rig *r, int shape) {
+static void paint_shape(skr_canvas *canvas, const rig *r, int shape, skr_paint paint) {
   const skr_stroke stroke = stroke_of(shape);
-  const skr_paint paint = paint_of(r->colors[shape]);
   skr_canvas_save(canvas);
   skr_canvas_transform(canvas, &turned);
   if (stroke.width > 0)
@@ -105,6 +104,10 @@ static void draw_shape(skr_canvas *canvas, const rig *r, int shape) {
   else
     skr_canvas_fill(canvas, r->paths[shape], (skr_fill_rule)(shape % 2), &paint);
   skr_canvas_restore(canvas);
+}
+
+static void draw_shape(skr_canvas *canvas, const rig *r, int shape) {
+  paint_shape(canvas, r, shape, paint_of(r->colors[shape]));
 }
 
 static skr_canvas *draw_shapes(skr_canvas *canvas, const rig *r, int first, int end) {
@@ -167,6 +170,45 @@ static void what_was_hidden_shows_through_a_layer_that_fades(void **state) {
   }
   const skr_stats faded = assert_renders_like(r, draw_shapes(new_canvas(), r, 0, SHAPES), 1);
   assert_true(faded.placed_keys > opaque.placed_keys && faded.rasters == 0);
+}
+
+// The shaders lie in the composition's pixels, so on the canvas they are turned back.
+static void layers_take_gradients_and_images(void **state) {
+  rig *r = *state;
+  const skr_stop stops[] = {{0, {1, 0, 0, 1}}, {1, {0, 0, 1, 0.2F}}};
+  skr_gradient gradient = SKR_GRADIENT_INIT;
+  gradient.end = (skr_point){30, 20};
+  gradient.spread = SKR_SPREAD_REFLECT;
+  gradient.stops = stops;
+  gradient.stop_count = COUNT_OF(stops);
+  uint32_t texels[4] = {0xff0000ff, 0xff00ff00, 0x80ff0000, 0xffffffff};
+  skr_image *image = NULL;
+  assert_ok(skr_image_create(r->context, &(skr_pixels){texels, 8, 2, 2, SKR_FORMAT_RGBA}, &image));
+  const skr_affine enlarged = skr_scaling(9, 7);
+  assert_renders_like(r, draw_shapes(new_canvas(), r, 0, SHAPES), 0);
+  for (uint32_t i = 0; i < SHAPES - 1; i++)
+    assert_ok(i % 2 ? skr_styling_set_gradient(r->styling, i, &gradient, 0.8F)
+                    : skr_styling_set_image(r->styling, i, image, &enlarged, SKR_SAMPLING_BILINEAR,
+                                            SKR_SPREAD_REPEAT, 0.8F));
+  assert_true(skr_invert(turned, &gradient.transform));
+  const skr_affine image_transform = skr_concat(gradient.transform, enlarged);
+  for (int pan = 0; pan < 2; pan++) {
+    skr_composition_set_pan(r->composition, pan, -pan);
+    skr_canvas *canvas = new_canvas();
+    skr_canvas_translate(canvas, pan * (double)r->tile, -pan * (double)r->tile);
+    skr_shader shaders[2];
+    skr_canvas_image_shader(canvas, image, &image_transform, SKR_SAMPLING_BILINEAR,
+                            SKR_SPREAD_REPEAT, &shaders[0]);
+    skr_canvas_gradient(canvas, &gradient, &shaders[1]);
+    for (int i = 0; i < SHAPES - 1; i++)
+      paint_shape(canvas, r, i, (skr_paint){.color = {.a = 0.8F}, .shader = shaders[i % 2]});
+    draw_shape(canvas, r, SHAPES - 1);
+    assert_int_equal(assert_renders_like(r, canvas, 1 + pan).rasters, 0);
+  }
+  skr_image_release(image);
+  skr_composition_set_pan(r->composition, 0, 0);
+  assert_ok(skr_styling_set_colors(r->styling, 0, r->colors, SHAPES));
+  assert_renders_like(r, draw_shapes(new_canvas(), r, 0, SHAPES), 3);
 }
 
 static void rasters_are_moved_clipped_and_reordered(void **state) {
@@ -356,6 +398,7 @@ int run_retained_tests(void) {
       rig_test(a_new_colour_reruns_only_render),
       rig_test(a_few_new_colours_leave_the_whole_surface_right),
       rig_test(what_was_hidden_shows_through_a_layer_that_fades),
+      rig_test(layers_take_gradients_and_images),
       rig_test(rasters_are_moved_clipped_and_reordered),
       rig_test(a_pan_beyond_the_view_is_refused),
       rig_test(groups_fade_clip_and_blend),

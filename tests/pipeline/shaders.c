@@ -126,6 +126,33 @@ static void check_gradient(skr_gradient gradient, int round) {
                round);
 }
 
+// The picture shows a place where the colours change within 30 pixels, far from the gradient's
+// start.
+static void gradients_stay_smooth_at_any_zoom(void **state) {
+  (void)state;
+  for (int round = 0; round < rounds(4 * 3 * 3); round++) {
+    const double zoom = (double[]){1e6, 1e8, 1e11}[round % 3];
+    skr_gradient gradient = SKR_GRADIENT_INIT;
+    gradient.kind = (skr_gradient_kind[]){SKR_GRADIENT_RADIAL, SKR_GRADIENT_RADIAL,
+                                          SKR_GRADIENT_LINEAR, SKR_GRADIENT_SWEEP}[round / 9];
+    gradient.spread = (skr_spread)(round / 3 % 3);
+    gradient.end = round / 9 == 0 ? gradient.start : (skr_point){0.3, 0.1};
+    gradient.end_radius = 1;
+    const double far = gradient.spread == SKR_SPREAD_PAD ? 0.25 : 3.3;
+    const skr_point place = {0.6 * far, 0.8 * far};
+    const double t = spread_out(gradient_parameter(&gradient, place), gradient.spread);
+    const skr_stop stops[] = {
+        {t - 15 / zoom, {1, 0, 0, 1}}, {t, WHITE}, {t + 15 / zoom, {0, 0, 1, 1}}};
+    gradient.stops = stops;
+    gradient.stop_count = COUNT_OF(stops);
+    gradient.transform = (skr_affine){zoom, 0, 0, zoom, 24 - place.x * zoom, 24 - place.y * zoom};
+    skr_canvas *canvas = new_canvas();
+    skr_shader shader = 0;
+    skr_canvas_gradient(canvas, &gradient, &shader);
+    check_shader(canvas, shader, gradient.transform, gradient_color, &gradient, round);
+  }
+}
+
 static void linear_gradients_match_the_oracle(void **state) {
   (void)state;
   for (int round = 0; round < rounds(35); round++) {
@@ -349,6 +376,7 @@ int run_shader_tests(void) {
       cmocka_unit_test(linear_gradients_match_the_oracle),
       cmocka_unit_test(radial_gradients_match_the_oracle),
       cmocka_unit_test(sweep_gradients_match_the_oracle),
+      cmocka_unit_test(gradients_stay_smooth_at_any_zoom),
       cmocka_unit_test(enlarged_images_match_the_oracle),
       cmocka_unit_test(an_image_at_its_own_size_is_copied),
       cmocka_unit_test(a_reduced_image_is_averaged),

@@ -332,6 +332,41 @@ static void a_crisp_hairline_shows_wherever_it_lies(void **state) {
   }
 }
 
+// There would be millions of dashes, and the limit allows none.
+static void dashes_far_below_a_pixel_become_a_tone(void **state) {
+  (void)state;
+  static const struct {
+    double dashes[2];
+    skr_cap cap;
+    double tone;
+  } cases[] = {{{1e-5, 3e-5}, SKR_CAP_BUTT, 0.25},
+               {{0, 1e-5}, SKR_CAP_BUTT, 0},
+               {{0, 0.1}, SKR_CAP_ROUND, 1},
+               {{1e-5, 3e-5}, SKR_CAP_SQUARE, 1}};
+  skr_context *context = new_context(NULL, 0);
+  assert_ok(skr_context_set_limit(context, SKR_LIMIT_DASHES, 1));
+  figure fig = figure_parse("M0 16L64 16");
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    skr_stroke stroke = SKR_STROKE_INIT;
+    stroke.width = 10;
+    stroke.cap = cases[i].cap;
+    stroke.dashes = cases[i].dashes;
+    stroke.dash_count = 2;
+    skr_canvas *canvas = new_canvas();
+    stroke_figure(canvas, &fig, &stroke, WHITE);
+    skr_picture *picture = finish(canvas);
+    const shot s = draw_picture(context, picture, NULL, 64, 32);
+    for (int y = 0; y < 32; y++)
+      assert_pixel(&s, 30, y,
+                   rgba_times(premultiplied(WHITE), y >= 11 && y < 21 ? cases[i].tone : 0), 1,
+                   (int)i);
+    free(s.bytes);
+    skr_picture_release(picture);
+  }
+  free(fig.items);
+  skr_context_destroy(context);
+}
+
 int run_stroke_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(polylines_have_every_cap_and_join),
@@ -344,6 +379,7 @@ int run_stroke_tests(void) {
       cmocka_unit_test(a_path_too_small_for_float_shows_its_caps),
       cmocka_unit_test(dashes_follow_the_path),
       cmocka_unit_test(dashes_go_on_across_pages_and_round_loops),
+      cmocka_unit_test(dashes_far_below_a_pixel_become_a_tone),
       cmocka_unit_test(a_stroke_has_the_ink_of_its_area),
       cmocka_unit_test(a_straight_stroke_covers_its_exact_area),
       cmocka_unit_test(a_line_there_and_back_counts_once),

@@ -19,6 +19,9 @@ int run_extreme_tests(void);
 int run_load_tests(void);
 int run_fault_tests(void);
 int run_retained_tests(void);
+int run_sharing_tests(void);
+int run_cache_tests(void);
+int run_version_tests(void);
 int run_cell_tests(void);
 int run_device_tests(void);
 

@@ -47,6 +47,7 @@ class Faults(ProgramTest):
             ("--max-pixels", "799", RINGS),
             ("--max-dashes", "5", svg(dashes)),
             ("--max-memory", "20K", RINGS),
+            ("--max-work", "1K", RINGS),
         ):
             self.write("in.svg", document)
             _, said = self.call("skrender", "in.svg", "-o", "out.png", option, low, status=1)
@@ -55,6 +56,23 @@ class Faults(ProgramTest):
             self.assertEqual(
                 Picture(self.call("skrender", "in.svg", option, "1G")[0]).size, (40, 20)
             )
+
+    def test_costly_files_are_refused_with_no_options(self) -> None:
+        def repeated(shape: str, tens: int) -> str:
+            uses = "".join(f'<g id="{i + 1}">' + f'<use href="#{i}"/>' * 10 + "</g>" for i in range(tens))
+            return f'<defs><g id="0">{shape}</g>{uses}</defs><use href="#{tens}"/>'
+
+        blur = '<filter id="f"><feGaussianBlur stdDeviation="30"/></filter>'
+        page = '<rect width="999" height="999" fill="#f008"'
+        for body in (
+            repeated('<path d="M0 0L999 998" stroke="#0008" stroke-width="9"/>', 6),
+            repeated(page + ' style="mix-blend-mode:hue"/>', 4),
+            blur + repeated('<g filter="url(#f)">' * 100 + page + "/>" + "</g>" * 100, 1),
+        ):
+            self.write("in.svg", svg(body, 'width="999" height="999"'))
+            _, said = self.call("skrender", "in.svg", "-o", "out.png", status=1)
+            self.assertRegex(said, "--max-(work|memory) raises it")
+            self.assert_nothing_lost()
 
     def test_endless_input_meets_the_limit(self) -> None:
         with open("/dev/zero", "rb") as zeros:

@@ -70,7 +70,10 @@ raster_head *make_rasters(skr_stages *stages, const filling *fillings, size_t co
 }
 
 int main(int argc, char **argv) {
-  static const test_group groups[] = {
-      {"paths", run_path_tests}, {"rasters", run_raster_tests}, {"place", run_place_tests}, {0}};
+  static const test_group groups[] = {{"paths", run_path_tests},
+                                      {"rasters", run_raster_tests},
+                                      {"place", run_place_tests},
+                                      {"heap", run_heap_tests},
+                                      {0}};
   return run_on_device(groups, argc, argv);
 }

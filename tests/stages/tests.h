@@ -12,6 +12,7 @@
 
 int run_path_tests(void);
 int run_raster_tests(void);
+int run_heap_tests(void);
 int run_place_tests(void);
 
 // The stages of a new context, whose pool has blocks of 2 to this power words.

@@ -69,4 +69,5 @@ int run_shaping_tests(void);
 int run_layout_tests(void);
 int run_color_tests(void);
 int run_label_tests(void);
+int run_scene_tests(void);
 int run_fault_tests(void);
