@@ -10,11 +10,11 @@
 enum { WORK_STEP_SHIFT = 10 };
 
 // Making a line, and later adding it up. One that crosses a tile's border is likely to be long.
-enum { WORK_LINE = 20, WORK_CUT_LINE = 150 };
+enum { WORK_LINE = 20, WORK_CUT_LINE = 200 };
 
 // For 32 by 32 pixels of a layer: when they are all covered, when they have an edge, what a shader
-// adds to either, and compositing a group.
-enum { WORK_SOLID = 10, WORK_EDGE = 250, WORK_SHADER = 3000, WORK_GROUP = 2000 };
+// adds to either, compositing a group, and what a blend mode adds to that.
+enum { WORK_SOLID = 10, WORK_EDGE = 250, WORK_SHADER = 3000, WORK_GROUP = 2000, WORK_BLEND = 2000 };
 
 typedef struct work_params {
   uint32_t tile_count;

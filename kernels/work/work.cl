@@ -30,7 +30,7 @@ INLINE uint64_t tile_work(GLOBAL const placed_key *keys, uint32_t count,
     bool needs_pixels = !solid || layer.shader;
     for (uint32_t group = layer.group; group != open; group = groups[group].parent) {
       needs_pixels |= groups[group].blend != 0;
-      work += WORK_SOLID;
+      work += groups[group].blend ? WORK_BLEND : WORK_SOLID;
     }
     open = layer.group;
     if (needs_pixels && open != counted) {

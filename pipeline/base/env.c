@@ -19,7 +19,7 @@ static const skr_limit_info limits[SKR_LIMIT_COUNT] = {
     [SKR_LIMIT_PIXELS] = {"max-pixels", "pixels", 1U << 28},
     [SKR_LIMIT_DASHES] = {"max-dashes", "visible dashes", 4000000},
     [SKR_LIMIT_MEMORY] = {"max-memory", "bytes of memory", 4ULL << 30},
-    [SKR_LIMIT_WORK] = {"max-work", "units of work", 6ULL << 30},
+    [SKR_LIMIT_WORK] = {"max-work", "units of work", 4ULL << 30},
 };
 
 const skr_limit_info *skr_limit_describe(skr_limit limit) {

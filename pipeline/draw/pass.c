@@ -5,9 +5,11 @@
 
 #include <string.h>
 
-// In units of work: the launches of a pass, however small, and a pixel of its image.
-#define PASS_WORK 10000
-#define PIXEL_WORK 0.5
+// In units of work: the launches of an inner pass, however small, and a pixel of its image, which
+// is written to fresh memory and read again. Both are counted before the pass is lowered, so deeply
+// nested filters are refused before the first of them runs.
+#define PASS_WORK 10000.0
+#define PIXEL_WORK 8.0
 
 skr_status skr_pass_begin(skr_renderer *renderer, uint32_t width, uint32_t height,
                           skr_pass **pass) {

@@ -224,8 +224,8 @@ static uint32_t first_region_rows(const drawing *d) {
   return (uint32_t)skr_min(ceil(skr_max(rows, least) / ROW_STEP) * ROW_STEP, d->height);
 }
 
-// When memory runs short, kept work goes first, and then the region is halved. Only the work of
-// attempts that get somewhere counts, since what overflows depends on the machine.
+// When memory runs short, kept work goes first, and then the region is halved. The work of an
+// attempt that overflowed a buffer does not count, since that depends on the machine.
 static skr_status draw_regions(drawing *d) {
   skr_renderer *renderer = d->renderer;
   for (uint32_t rows = first_region_rows(d); d->done < d->height;) {
@@ -235,8 +235,8 @@ static skr_status draw_regions(drawing *d) {
     const skr_status status = try_region(d, rows);
     if (status == SKR_OK && d->done > done)
       continue;
-    renderer->stages->work = work;
     if (status == SKR_OK) {
+      renderer->stages->work = work;
       skr_attempt_discard(renderer);
       rows = skr_stages_fit(renderer->stages, SKR_MIN(rows, d->height - done), ROW_STEP);
       continue;

@@ -59,7 +59,7 @@ skr_status skr_work_add_render(skr_stages *stages, const skr_placement *placemen
                                const skr_styles *styles) {
   enum { MIN_TILES_PER_THREAD = 64 };
   const double key_bound = WORK_EDGE + (styles->shaders.count ? WORK_SHADER : 0) +
-                           (double)(styles->top_level - ROOT_LEVEL) * WORK_GROUP;
+                           (double)(styles->top_level - ROOT_LEVEL) * (WORK_GROUP + WORK_BLEND);
   const uint32_t tile_shift = stages->device->config.tile_shift;
   if (!skr_work_may_pass_limit(
           stages, ldexp((double)placement->max_keys * key_bound, 2 * ((int)tile_shift - 5))))

@@ -18,7 +18,7 @@
 
 // What the limits are checked against. A document passes it on to those that it embeds.
 typedef struct skr_usage {
-  uint64_t instances, pixels;
+  uint64_t instances, pixels, work;
   uint64_t image_bytes; // that decoded images keep
   uint32_t depth, steps;
 } skr_usage;

@@ -16,6 +16,10 @@ enum { LARGE_IMAGE_BYTES = 256 << 10 };
 // spent on decoding, and by default allows 350 photographs of 12 megapixels.
 enum { IMAGES_AT_THE_LIMIT = 16 };
 
+// A photograph's bytes already bound the time that it takes. A few bytes of a flat picture can ask
+// for any amount, so the pixels beyond this many for each byte count as work, at this price.
+enum { FREE_PIXELS_PER_BYTE = 32, DECODED_PIXEL_WORK = 8 };
+
 // What names the picture of an image, an feImage or HTML's img; or NULL.
 static const skr_attribute *source_of(const skr_node *node) {
   if (node->tag == SKR_TAG_HTML_IMG)
@@ -84,7 +88,11 @@ static skr_status load_raster(skr_svg *svg, skr_bytes bytes, skr_linked *link) {
     skr_image_release(image);
     return skr_memory_failure(svg->env);
   }
-  svg->usage.pixels += (uint64_t)image->stored_width * image->stored_height;
+  const uint64_t pixels = (uint64_t)image->stored_width * image->stored_height;
+  svg->usage.work +=
+      (pixels - SKR_MIN(pixels, (uint64_t)bytes.size * FREE_PIXELS_PER_BYTE)) * DECODED_PIXEL_WORK;
+  SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_WORK, svg->usage.work));
+  svg->usage.pixels += pixels;
   if (skr_check_limit(svg->env, SKR_LIMIT_PIXELS, svg->usage.pixels / IMAGES_AT_THE_LIMIT) !=
       SKR_OK)
     return skr_fail(svg->env, SKR_ERROR_LIMIT, "the images together are %d times %s",

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import base64
 import os
 import pty
 import resource
 import select
 import signal
+import struct
 import subprocess
 import time
+import zlib
 from pathlib import Path
 
 from pictures import Picture
@@ -20,6 +23,15 @@ RINGS = svg(
 )
 # Takes many seconds, and writes from its first band on.
 ENDLESS = "in.svg -o out.png -w 60000 -h 60000 --max-pixels none -j 2 --compression fast"
+
+
+def black_png(side: int) -> str:
+    def chunk(body: bytes) -> bytes:
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    head = chunk(b"IHDR" + struct.pack(">IIB4x", side, side, 1))
+    rows = chunk(b"IDAT" + zlib.compress(bytes((side // 8 + 1) * side)))
+    return base64.b64encode(b"\x89PNG\r\n\x1a\n" + head + rows + chunk(b"IEND")).decode()
 
 
 class Faults(ProgramTest):
@@ -64,7 +76,9 @@ class Faults(ProgramTest):
 
         blur = '<filter id="f"><feGaussianBlur stdDeviation="30"/></filter>'
         page = '<rect width="999" height="999" fill="#f008"'
+        flat = black_png(16000)
         for body in (
+            "".join(f'<image width="9" height="9" href="data:{i};base64,{flat}"/>' for i in "abc"),
             repeated('<path d="M0 0L999 998" stroke="#0008" stroke-width="9"/>', 6),
             repeated(page + ' style="mix-blend-mode:hue"/>', 4),
             blur + repeated('<g filter="url(#f)">' * 100 + page + "/>" + "</g>" * 100, 1),
