@@ -97,9 +97,9 @@ INLINE vcolor fetch_displaced(HEAP, op_displace op, vcolor map, int32_t x, int32
   map = color_unpremultiply(map);
   const vfloat dx = (channel_numbered(map, op.channels[0]) - 0.5f) * op.scale[0];
   const vfloat dy = (channel_numbered(map, op.channels[1]) - 0.5f) * op.scale[1];
-  return sample_planes(heap, op.from.planes,
-                       positions_from(x + op.from.shift[0]) + v_floor(dx + 0.5f),
-                       (float)(y + op.from.shift[1]) + v_floor(dy + 0.5f), SPREAD_NONE);
+  const vfloat u = (positions_from(x) + v_floor(dx + 0.5f)) * op.from.scale[0] + op.from.origin[0];
+  const vfloat v = ((float)y + v_floor(dy + 0.5f)) * op.from.scale[1] + op.from.origin[1];
+  return sample_planes(heap, op.from.planes, v_floor(u), v_floor(v), SPREAD_NONE);
 }
 
 // ---- Convolving

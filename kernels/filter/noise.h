@@ -22,9 +22,16 @@ INLINE lattice_place place_on_lattice(vfloat at, float period) {
   return place;
 }
 
-// At low frequencies all lanes are in one cell, and a load does for a gather.
+// At low frequencies all lanes are in one cell, and a load does for a gather. PoCL does not unroll
+// the loop of vi_gather(), and noise is nine times slower with that.
 INLINE vint look_up(GLOBAL const uint32_t *table, vint indices, bool all_alike) {
-  return all_alike ? vi_splat((int32_t)table[V_LANE(indices, 0)]) : vi_gather(table, indices);
+  if (all_alike)
+    return vi_splat((int32_t)table[V_LANE(indices, 0)]);
+  vint words = indices;
+  UNROLLED
+  for (int lane = 0; lane < VECTOR; lane++)
+    V_LANE(words, lane) = (int32_t)table[(uint32_t)V_LANE(indices, lane)];
+  return words;
 }
 
 INLINE void add_octave(GLOBAL const uint32_t *lattice, lattice_place u, lattice_place v,

@@ -143,7 +143,7 @@ typedef struct op_tile {
 } op_tile;
 
 typedef struct op_displace {
-  op_planes from;
+  op_enlarge from; // the input, which may have larger pixels; it is not smoothed
   float scale[2];
   uint32_t channels[2]; // 0 to 3: red, green, blue, alpha
 } op_displace;

@@ -14,6 +14,9 @@
 // than the result can account for. Only one that gathers from thousands of pixels away comes to it.
 #define LONGEST_SIDE 1e5
 #define MOST_EXTRA_AREA 24e6
+// For a small result the extra area is less: its own with margins that add this much to each axis.
+// The widest blur that reads its input at full resolution needs 3,072.
+#define MOST_MARGINS 3200.0
 
 // The upright box around turned or skewed pixels is larger than they are, and the factors of nested
 // filters multiply. Past this factor, a filter of a large extent is made with larger pixels.
@@ -138,14 +141,16 @@ static skr_status bound_overdraw(application *self) {
 }
 
 // Only the axis that is too long, or the longer one, loses detail.
-static skr_status bound_images(application *self) {
+static skr_status bound_images(application *self, skr_rect wanted) {
   skr_fe_plan *plan = &self->plan;
+  // By the longer side, so that a picture's last, low band is treated like the others.
+  const double side = skr_max(wanted.x1 - wanted.x0, wanted.y1 - wanted.y0) + MOST_MARGINS;
   for (;;) {
     SKR_TRY(skr_fe_make_jobs(plan, wanted_for(self->to_grid, self->box)));
     const skr_point size = plan->largest;
     const double result =
         skr_min(skr_fe_area(plan->jobs.items[plan->root].need), 1e3 * skr_fe_area(self->box));
-    const bool large = size.x * size.y > MOST_EXTRA_AREA + 4 * result;
+    const bool large = size.x * size.y > skr_min(side * side, MOST_EXTRA_AREA) + 4 * result;
     const bool wide = plan->longest.x > LONGEST_SIDE || (large && size.x >= size.y);
     const bool high = plan->longest.y > LONGEST_SIDE || (large && size.x < size.y);
     if (!wide && !high)
@@ -166,7 +171,7 @@ static skr_status apply(application *self, skr_affine transform, skr_rect wanted
   self->box = skr_rect_intersect(wanted, wanted_for(to_pass, extent_of(plan)));
   if (skr_rect_empty(self->box))
     return SKR_OK;
-  SKR_TRY(bound_images(self));
+  SKR_TRY(bound_images(self, wanted));
   const double width = self->box.x1 - self->box.x0, height = self->box.y1 - self->box.y0;
   skr_heap *heap = plan->source->heap;
   SKR_TRY(skr_heap_take_image(heap, (uint32_t)width, (uint32_t)height, &self->image));

@@ -15,6 +15,8 @@
 #define FINEST_DEVIATION 0.26
 // The least radius that a morphology is left with when its input is made with larger pixels.
 #define COARSE_RADIUS 1024.0
+// The same for the scale of a displacement, which is the width of the margins that it reads.
+#define COARSE_DISPLACEMENT 1024.0
 
 skr_affine skr_fe_grid_at(const skr_fe_plan *plan, const int level[2]) {
   return skr_concat(skr_scaling(ldexp(1, -level[0]), ldexp(1, -level[1])), plan->grid);
@@ -84,10 +86,13 @@ static skr_fe_axis morphology_axis(double radius, double input_length) {
 skr_fe_axis skr_fe_axis_of(const skr_fe_plan *plan, const int level[2], const skr_fe *node,
                            int axis) {
   const skr_affine grid = skr_fe_grid_at(plan, level);
-  const double amount = skr_min(axis ? node->amount.y * grid.d : node->amount.x * grid.a, 1e100);
+  const skr_point user = node->kind == SKR_FE_DISPLACE ? node->displace.scale : node->amount;
+  const double amount = skr_min(fabs(axis ? user.y * grid.d : user.x * grid.a), 1e100);
   const skr_fe_facts *input = &plan->facts[node->inputs[0]];
   const skr_rect extent = skr_fe_coarsen(input->extent, level[0], level[1]);
   const double length = axis ? extent.y1 - extent.y0 : extent.x1 - extent.x0;
+  if (node->kind == SKR_FE_DISPLACE)
+    return (skr_fe_axis){.coarser = halvings(skr_min(amount, length), COARSE_DISPLACEMENT)};
   if (node->kind != SKR_FE_BLUR)
     return morphology_axis(amount, length);
   return blur_axis(amount,

@@ -4,6 +4,8 @@
 
 // Beyond this many jobs, a node serves new readers from one that it has, however far away they are.
 enum { MOST_JOBS_OF_NODE = 8 };
+// A box that is this many times smaller than another costs little to compute a second time.
+enum { MAX_SHARED_AREA_RATIO = 16 };
 
 static bool matrix_reads_color(const double *matrix, bool colored) {
   for (int i = colored ? 0 : 15; i < 20; i++)
@@ -26,9 +28,15 @@ bool skr_fe_reads_color(const skr_fe_plan *plan, const skr_fe_job *job, int slot
   return job->colored;
 }
 
-// A flood or an offset costs less to repeat than to keep.
+// A shared result is stored. That does not pay for a flood or an offset, which cost less to repeat,
+// nor for the sake of a reader that needs only a small part of a result that could be fused.
 static bool worth_sharing(const skr_fe *node, skr_rect a, skr_rect b) {
+  const bool always_stored = node->kind == SKR_FE_SOURCE || node->kind == SKR_FE_FRAGMENT ||
+                             node->kind == SKR_FE_BLUR || node->kind == SKR_FE_DILATE ||
+                             node->kind == SKR_FE_ERODE;
+  const double ratio = skr_fe_area(a) / skr_fe_area(b);
   return node->kind != SKR_FE_FLOOD && node->kind != SKR_FE_OFFSET &&
+         (always_stored || skr_max(ratio, 1 / ratio) <= MAX_SHARED_AREA_RATIO) &&
          skr_fe_area(skr_rect_union(a, b)) <= 2 * (skr_fe_area(a) + skr_fe_area(b));
 }
 
@@ -111,8 +119,13 @@ static skr_rect window_of(const skr_fe_plan *plan, const skr_fe_job *job, int le
     return tile_window(plan, job);
   case SKR_FE_DISPLACE: {
     const skr_affine grid = skr_fe_grid_at(plan, level);
-    return skr_rect_grow(job->need, ceil(fabs(node->displace.scale.x) * grid.a / 2),
-                         ceil(fabs(node->displace.scale.y) * grid.d / 2));
+    const int coarser[2] = {skr_fe_axis_of(plan, level, node, 0).coarser,
+                            skr_fe_axis_of(plan, level, node, 1).coarser};
+    level[0] += coarser[0];
+    level[1] += coarser[1];
+    return skr_fe_coarsen(skr_rect_grow(job->need, ceil(fabs(node->displace.scale.x) * grid.a / 2),
+                                        ceil(fabs(node->displace.scale.y) * grid.d / 2)),
+                          coarser[0], coarser[1]);
   }
   case SKR_FE_CONVOLVE:
   case SKR_FE_LIGHT:

@@ -83,13 +83,19 @@ static skr_status emit_tile(skr_fe_run *run, const skr_fe_job *job, const skr_fe
   return SKR_FE_APPEND(run, OP_TILE, op);
 }
 
-static skr_status emit_displace(skr_fe_run *run, const skr_fe_job *job, op_planes from) {
+static skr_status emit_displace(skr_fe_run *run, const skr_fe_job *job, const skr_fe_image *window,
+                                skr_point origin) {
   const skr_fe *node = skr_fe_node_of(run->plan, job);
   const skr_affine grid = skr_fe_grid_at(run->plan, job->level);
-  const op_displace op = {from,
-                          {skr_fe_float(node->displace.scale.x * grid.a),
-                           skr_fe_float(node->displace.scale.y * grid.d)},
-                          {node->displace.x, node->displace.y}};
+  const double x = ldexp(1, -skr_fe_axis_of(run->plan, job->level, node, 0).coarser);
+  const double y = ldexp(1, -skr_fe_axis_of(run->plan, job->level, node, 1).coarser);
+  const op_displace op = {.from = {.planes = window->planes,
+                                   .scale = {(float)x, (float)y},
+                                   .origin = {skr_fe_float(origin.x * x - window->box.x0),
+                                              skr_fe_float(origin.y * y - window->box.y0)}},
+                          .scale = {skr_fe_float(node->displace.scale.x * grid.a),
+                                    skr_fe_float(node->displace.scale.y * grid.d)},
+                          .channels = {node->displace.x, node->displace.y}};
   return SKR_FE_APPEND(run, OP_DISPLACE, op);
 }
 
@@ -141,7 +147,7 @@ skr_status skr_fe_emit_operation(skr_fe_run *run, uint32_t at, skr_fe_request re
   case SKR_FE_TILE:
     return emit_tile(run, job, &outcome->image, request.origin);
   case SKR_FE_DISPLACE:
-    return emit_displace(run, job, from);
+    return emit_displace(run, job, &outcome->image, request.origin);
   case SKR_FE_CONVOLVE:
     return emit_convolve(run, &node->convolution, from, outcome->peaks);
   default:

@@ -113,7 +113,7 @@ static skr_status emit_fused(skr_fe_run *run, uint32_t at, skr_fe_request reques
 // Like skr_fe_emit(), for a request that lies within the job's need.
 static skr_status emit_within(skr_fe_run *run, uint32_t at, skr_fe_request request) {
   const skr_fe *node = skr_fe_node_of(run->plan, &run->plan->jobs.items[at]);
-  skr_fe_outcome *outcome = &run->outcomes[at];
+  const skr_fe_outcome *outcome = &run->outcomes[at];
   const bool wants_linear = request.linear;
   if (outcome->kept) {
     request.linear = outcome->image.linear;
@@ -122,10 +122,8 @@ static skr_status emit_within(skr_fe_run *run, uint32_t at, skr_fe_request reque
     request.linear = suits_any_space(node) ? wants_linear : node->linear;
     SKR_TRY(emit_fused(run, at, request));
   }
-  if (!outcome->kept || --outcome->unread == 0) {
-    skr_fe_retire(run, &outcome->image.planes);
-    skr_fe_retire(run, &outcome->peaks);
-  }
+  skr_fe_retire(run, &outcome->image.planes);
+  skr_fe_retire(run, &outcome->peaks);
   if (request.linear == wants_linear || !request.colored)
     return SKR_OK;
   return skr_fe_append_copy(run, wants_linear ? OP_TO_LINEAR : OP_TO_SRGB, NULL, 0);

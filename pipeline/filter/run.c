@@ -56,6 +56,17 @@ static skr_status find_peaks(skr_fe_run *run, const filter_planes *from, filter_
   return skr_block_minmax(run->context->device, &job);
 }
 
+// Whether the job can read its stored input in place. A tile or a displacement takes single pixels
+// from an image of any size; the others need the window's edges to be the image's.
+static bool serves_as_window(const skr_fe_outcome *input, const skr_fe *node, skr_rect window,
+                             bool colored) {
+  const skr_fe_image *image = &input->image;
+  return input->kept && !image->packed && !image->reduced &&
+         image->planes.count >= (colored ? 4 : 1) && (!colored || image->linear == node->linear) &&
+         (node->kind == SKR_FE_TILE || node->kind == SKR_FE_DISPLACE ||
+          (skr_rect_contains(image->box, window) && skr_rect_contains(window, image->box)));
+}
+
 // For the jobs that read their first input out of place.
 static skr_status compute_window(skr_fe_run *run, const skr_fe_job *job, skr_fe_outcome *outcome) {
   const skr_fe *node = skr_fe_node_of(run->plan, job);
@@ -63,9 +74,16 @@ static skr_status compute_window(skr_fe_run *run, const skr_fe_job *job, skr_fe_
   // Of an empty window, one transparent pixel is as good as any number.
   const skr_rect corner = {job->need.x0, job->need.y0, job->need.x0 + 1, job->need.y0 + 1};
   const bool empty = skr_rect_empty(job->window);
-  SKR_TRY(compute(run, empty ? SKR_FE_NO_JOB : job->inputs[0], empty ? corner : job->window,
-                  skr_fe_reads_color(run->plan, job, 0), node->linear,
-                  convolution && convolution->preserve_alpha, &outcome->image));
+  const bool colored = skr_fe_reads_color(run->plan, job, 0);
+  const bool straight = convolution && convolution->preserve_alpha;
+  const skr_fe_outcome *input = &run->outcomes[job->inputs[0]];
+  if (!straight && serves_as_window(input, node, job->window, colored)) {
+    outcome->image = input->image;
+    outcome->image.planes.count = colored ? 4 : 1;
+  } else {
+    SKR_TRY(compute(run, empty ? SKR_FE_NO_JOB : job->inputs[0], empty ? corner : job->window,
+                    colored, node->linear, straight, &outcome->image));
+  }
   if (convolution && convolution->columns * convolution->rows >= WEIGHTS_WORTH_PEAKS)
     return find_peaks(run, &outcome->image.planes, &outcome->peaks);
   return SKR_OK;
@@ -78,7 +96,8 @@ static skr_status keep(skr_fe_run *run, uint32_t at) {
   if (!outcome->kept)
     SKR_TRY(compute(run, at, job->need, job->colored, skr_fe_node_of(run->plan, job)->linear, false,
                     &image));
-  *outcome = (skr_fe_outcome){true, job->readers, 1, 1, .image = image};
+  skr_fe_add_references(run, &image.planes, job->readers - 1);
+  *outcome = (skr_fe_outcome){.kept = true, .size = 1, .depth = 1, .image = image};
   return SKR_OK;
 }
 

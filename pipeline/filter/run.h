@@ -18,7 +18,6 @@ typedef struct skr_fe_image {
 // What has become of a job.
 typedef struct skr_fe_outcome {
   bool kept;           // as `image`; else its reader's program computes it
-  uint32_t unread;     // readers that have yet to load the image
   uint32_t size;       // of the program that yields it: operations,
   uint32_t depth;      // and colours on the stack
   skr_fe_image image;  // the result if it is kept; else the window of its input, if it has one
@@ -29,7 +28,7 @@ typedef struct skr_fe_outcome {
 typedef struct skr_fe_block {
   uint32_t offset;
   size_t words;
-  bool retired; // the next launch is the last to read it
+  uint32_t references; // at 0, the next launch is the last to read it
 } skr_fe_block;
 
 typedef struct skr_fe_run {
@@ -65,9 +64,11 @@ skr_status skr_fe_take_planes(skr_fe_run *run, uint32_t width, uint32_t height, 
 // The words stay until the end of the next launch.
 skr_status skr_fe_upload(skr_fe_run *run, const void *words, size_t count, uint32_t *offset);
 
-// Marks planes as read for the last time by the next launch. After that launch, sweeping frees all
-// that was so marked.
-void skr_fe_retire(skr_fe_run *run, const filter_planes *planes);
+// New planes have one reference. After a launch, sweeping frees those that have none left.
+void skr_fe_add_references(skr_fe_run *run, const filter_planes *planes, int64_t count);
+static inline void skr_fe_retire(skr_fe_run *run, const filter_planes *planes) {
+  skr_fe_add_references(run, planes, -1);
+}
 void skr_fe_sweep(skr_fe_run *run);
 void skr_fe_give_back_all(skr_fe_run *run);
 

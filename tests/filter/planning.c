@@ -185,6 +185,67 @@ static void extreme_filters_are_bounded_by_what_shows(void **state) {
   expect(skr_context_set_limit(shared_context, SKR_LIMIT_MEMORY, limit));
 }
 
+// Draws with a context of its own, whose limits allow about `pixels` to be computed and stored. A
+// stored pixel takes 16 bytes, and a pixel of noise some 30 units of work.
+static void draw_within_limits(const char *primitives, uint32_t side, uint64_t pixels) {
+  skr_context *outer = shared_context;
+  shared_context = new_context(NULL, 1);
+  expect(skr_context_set_limit(shared_context, SKR_LIMIT_MEMORY, 20 * pixels));
+  expect(skr_context_set_limit(shared_context, SKR_LIMIT_WORK, 40 * pixels));
+  const skr_pixels p = draw_under(
+      load_snippet("<filter id='f' x='-999' y='-999' width='1999' height='1999'><feTurbulence "
+                   "type='fractalNoise' baseFrequency='.1' result='noise'/>%s</filter>"
+                   "<rect width='99' height='99' filter='url(#f)'/>",
+                   primitives),
+      SKR_IDENTITY, side, side);
+  assert_true(pixel_at(&p, 0, 0)[3] > 0);
+  free(p.data);
+  skr_context_destroy(shared_context);
+  shared_context = outer;
+}
+
+static void a_small_result_of_a_far_reaching_filter_is_cheap(void **state) {
+  (void)state;
+  static const struct {
+    const char *primitives;
+    uint64_t megapixels;
+  } cases[] = {
+      {"<feDisplacementMap scale='4800'/>", 3},
+      {"<feDisplacementMap scale='-1e5'/><feComposite in2='noise'/>", 3},
+      {"<feColorMatrix type='saturate' values='.5'/><feDisplacementMap in2='noise' scale='1400'/>",
+       3},
+      {"<feDisplacementMap scale='1400' result='a'/><feDisplacementMap in='noise' in2='noise' "
+       "scale='1300'/><feComposite in2='a'/>",
+       3},
+      {"<feConvolveMatrix x='0' y='0' width='4800' height='4800' edgeMode='wrap' order='3' "
+       "kernelMatrix='1 1 1 1 1 1 1 1 1'/>",
+       12}};
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    draw_within_limits(cases[i].primitives, 1, cases[i].megapixels << 20);
+    draw_within_limits(cases[i].primitives, 256, cases[i].megapixels << 20);
+  }
+}
+
+// The map is constant, so the displacement is an offset by (1200, -1200). It reads its input with
+// pixels of 4 x 4, and the edges of the shapes lie between those.
+static void a_huge_displacement_lands_where_an_offset_does(void **state) {
+  (void)state;
+  static const char text[] =
+      "<filter id='f' filterUnits='userSpaceOnUse' x='-4000' y='-4000' width='8000' height='8000' "
+      "color-interpolation-filters='sRGB'>%s</filter><g filter='url(#f)'>"
+      "<rect x='-4000' y='-4000' width='8000' height='8000' fill='#26a'/>"
+      "<rect x='-1180' y='1212' width='40' height='52' fill='#c84'/></g>";
+  const char *displace = "<feFlood flood-color='#40bf00'/><feDisplacementMap in='SourceGraphic' "
+                         "scale='4818.9' xChannelSelector='R' yChannelSelector='G'/>";
+  const skr_affine view = skr_translation(3, -5);
+  const skr_pixels moved = draw_under(load_snippet(text, displace), view, 100, 100);
+  assert_int_equal(pixel_at(&moved, 23, 7)[0], 0xcc);
+  assert_int_equal(
+      compare_and_free(moved, draw_under(load_snippet(text, "<feOffset dx='1200' dy='-1200'/>"),
+                                         view, 100, 100)),
+      0);
+}
+
 // Large enough for regions, pieces and slices. The strip that it is compared with has none.
 static void a_large_picture_has_no_seams(void **state) {
   (void)state;
@@ -236,6 +297,8 @@ int run_planning_tests(void) {
       cmocka_unit_test(a_wide_blur_keeps_the_tone_of_fine_content),
       cmocka_unit_test(dark_ramps_survive_linear_light),
       cmocka_unit_test(extreme_filters_are_bounded_by_what_shows),
+      cmocka_unit_test(a_small_result_of_a_far_reaching_filter_is_cheap),
+      cmocka_unit_test(a_huge_displacement_lands_where_an_offset_does),
       cmocka_unit_test(a_large_picture_has_no_seams),
       cmocka_unit_test(a_failed_allocation_leaks_nothing),
   };
