@@ -1,6 +1,10 @@
 // The blocks of the heap that a run holds. Each goes back as soon as the last launch that reads it
 // has been queued.
 #include "filter/run.h"
+#include "stages/filter.h"
+
+// Units of work, about nanoseconds, to make one word of a program, a noise lattice or weights.
+enum { WORD_WORK = 6 };
 
 static skr_status take(skr_fe_run *run, size_t words, uint32_t references, uint32_t *offset) {
   SKR_TRY(skr_array_reserve(run->plan->env, &run->blocks, 1));
@@ -20,6 +24,7 @@ skr_status skr_fe_take_planes(skr_fe_run *run, uint32_t width, uint32_t height, 
 }
 
 skr_status skr_fe_upload(skr_fe_run *run, const void *words, size_t count, uint32_t *offset) {
+  SKR_TRY(skr_count_filter_work(run->context, (double)count * WORD_WORK));
   SKR_TRY(take(run, count, /*references=*/0, offset));
   return skr_buffer_write(run->context->device, run->heap, (size_t)*offset * 4, words, count * 4);
 }

@@ -1,11 +1,13 @@
 // The backward half of a plan: from the pixels that are wanted to those that each node must make.
 #include "filter/plan.h"
-#include "kernels/formats/filter.h"
+#include "stages/filter.h"
 
 // Beyond this many jobs, a node serves new readers from one that it has, however far away they are.
 enum { MOST_JOBS_OF_NODE = 8 };
 // A box that is this many times smaller than another costs little to compute a second time.
 enum { MAX_SHARED_AREA_RATIO = 16 };
+// Units of work, about nanoseconds, to plan one node and write its operation.
+enum { NODE_WORK = 150 };
 
 static bool matrix_reads_color(const double *matrix, bool colored) {
   for (int i = colored ? 0 : 15; i < 20; i++)
@@ -184,6 +186,7 @@ skr_status skr_fe_make_jobs(skr_fe_plan *plan, skr_rect wanted) {
   plan->largest = plan->longest = (skr_point){0, 0};
   plan->live = plan->most_live = 0;
   SKR_TRY(skr_check_clock(plan->env));
+  SKR_TRY(skr_count_filter_work(plan->source->context, (double)last * NODE_WORK));
   SKR_TRY(skr_array_push(plan->env, &plan->jobs, (skr_fe_job){.need = SKR_NO_RECT}));
   SKR_TRY(ask(plan, last, (const int[2]){0, 0}, wanted, !plan->facts[last].black, &plan->root));
   for (uint32_t node = last; node > 0; node--)

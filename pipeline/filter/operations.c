@@ -120,7 +120,7 @@ static skr_status emit_convolve(skr_fe_run *run, const skr_convolution *c, op_pl
   float *weights = (float *)(op + 1);
   for (uint32_t i = 0; i < cells; i++)
     weights[i] = skr_fe_float(c->weights[cells - 1 - i] / c->divisor);
-  run->cost += 2 * cells;
+  run->cost += cells;
   return SKR_OK;
 }
 

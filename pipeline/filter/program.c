@@ -9,9 +9,8 @@
 
 skr_status skr_fe_append(skr_fe_run *run, filter_op_kind kind, size_t size, void **operands) {
   static const uint8_t costs[OP_ARITHMETIC + 1] = {
-      [OP_ENLARGE] = 10,  [OP_WARP] = 30,      [OP_TILE] = 20,    [OP_LIGHT] = 30,
-      [OP_MATRIX] = 6,    [OP_TO_LINEAR] = 10, [OP_TO_SRGB] = 10, [OP_TRANSFER] = 20,
-      [OP_DISPLACE] = 20, [OP_BLEND] = 20};
+      [OP_ENLARGE] = 10,  [OP_WARP] = 30,   [OP_TILE] = 12,    [OP_LIGHT] = 20,    [OP_MATRIX] = 2,
+      [OP_TO_LINEAR] = 4, [OP_TO_SRGB] = 4, [OP_TRANSFER] = 6, [OP_DISPLACE] = 20, [OP_BLEND] = 12};
   const size_t words = size / 4;
   if (words >> (32 - FILTER_OP_KIND_BITS))
     return skr_fail(run->plan->env, SKR_ERROR_LIMIT, "a filter has a table of %zu values", words);

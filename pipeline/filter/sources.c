@@ -71,7 +71,7 @@ skr_status skr_fe_emit_noise(skr_fe_run *run, const skr_fe_job *job, skr_point o
   place_noise(op, 0, noise->frequency.x, tile.x1 - tile.x0, grid.a, origin.x - grid.e);
   place_noise(op, 1, noise->frequency.y, tile.y1 - tile.y0, grid.d, origin.y - grid.f);
   make_lattice(noise->seed, (uint32_t *)(op + 1));
-  run->cost += 60 * op->octaves;
+  run->cost += 32 * op->octaves;
   return SKR_OK;
 }
 

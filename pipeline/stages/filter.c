@@ -32,6 +32,12 @@ static skr_status pace(skr_context *context, uint64_t cost, uint64_t slice_cost)
   return skr_device_wait(context->device);
 }
 
+skr_status skr_count_filter_work(skr_context *context, double units) {
+  skr_stages *stages = NULL;
+  SKR_TRY(skr_stages_of(context, &stages));
+  return skr_work_add(stages, units);
+}
+
 // Sets the launch's items, and `area` within its parameters, anew for each slice.
 static skr_status launch_slices(skr_context *context, skr_launch launch, filter_area *area,
                                 uint32_t width, uint32_t height, uint64_t pixel_cost) {
@@ -40,11 +46,10 @@ static skr_status launch_slices(skr_context *context, skr_launch launch, filter_
   const uint32_t patch_width = cpu ? CPU_PATCH_WIDTH : GPU_PATCH_WIDTH;
   const uint32_t patch_height = cpu ? CPU_PATCH_HEIGHT : GPU_PATCH_HEIGHT;
   const uint64_t slice_cost = (uint64_t)SLICE_COST * (cpu ? 1 : GPU_FACTOR);
-  const uint64_t row_cost = width * pixel_cost;
+  const uint64_t row_cost = // a CPU computes whole runs, however narrow the image is
+      ((width - 1) / FILTER_ROW_ALIGNMENT + 1) * pixel_cost * FILTER_ROW_ALIGNMENT;
   const uint64_t slice_rows = (slice_cost / row_cost / patch_height + 1) * patch_height;
-  skr_stages *stages = NULL;
-  SKR_TRY(skr_stages_of(context, &stages));
-  SKR_TRY(skr_work_add(stages, (double)row_cost * height * WORK_PER_COST));
+  SKR_TRY(skr_count_filter_work(context, (double)row_cost * height * WORK_PER_COST));
   for (uint32_t top = 0; top < height; top = area->bottom) {
     const uint32_t rows = (uint32_t)SKR_MIN(slice_rows, height - top);
     const panel_grid patches = {(width + patch_width - 1) / patch_width,
@@ -79,5 +84,5 @@ skr_status skr_launch_morphology(skr_context *context, const skr_buffer *heap,
   return launch_slices(context, SKR_LAUNCH_OF(filter_morphology, &params, 0, .heap = heap),
                        &params.area, params.to.width,
                        (params.to.height + window - 1) / window * params.to.count,
-                       SKR_MIN(window, params.from.height + params.to.height));
+                       3 * (uint64_t)SKR_MIN(window, params.from.height + params.to.height));
 }

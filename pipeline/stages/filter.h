@@ -5,6 +5,9 @@
 #include "kernels/formats/filter.h"
 #include "runtime/context.h"
 
+// Counts work towards the drawing's limit. The launches below count their own.
+skr_status skr_count_filter_work(skr_context *context, double units);
+
 // `cost` is the program's work for one pixel, in about the time of a colour's multiply-add.
 skr_status skr_launch_program(skr_context *context, const skr_buffer *heap, program_params params,
                               uint32_t cost);
