@@ -13,9 +13,9 @@
 // Copying this many bytes of a value counts as one instance.
 enum { COPIED_BYTES_PER_INSTANCE = 16 };
 
-// Animations that each begin with or after another are followed back this far. A longer chain is
-// taken for a loop.
-enum { LONGEST_CHAIN = 256 };
+// An animation may begin with or after another, its "syncbase". A chain of those that is longer
+// than this is taken for a loop.
+enum { MAX_SYNCBASE_CHAIN = 256 };
 
 // A part of a string.
 typedef struct slice {
@@ -25,11 +25,12 @@ typedef struct slice {
 
 // `text` may be NULL.
 static slice slice_of(const char *text) {
-  return (slice){text, text ? strlen(text) : 0};
+  return (slice){.start = text, .size = text ? strlen(text) : 0};
 }
 
 // The attributes of animation elements are not in skr_attr, so they are found by their spelling.
-static const char *get(const skr_tree *tree, const skr_node *animation, const char *name) {
+static const char *get_attribute(const skr_tree *tree, const skr_node *animation,
+                                 const char *name) {
   uint32_t number = 0;
   return skr_tree_attribute_number(tree, name, &number) ? skr_node_get(animation, (skr_attr)number)
                                                         : NULL;
@@ -37,7 +38,7 @@ static const char *get(const skr_tree *tree, const skr_node *animation, const ch
 
 static bool has_value(const skr_tree *tree, const skr_node *animation, const char *name,
                       const char *keyword) {
-  return skr_parse_keyword(get(tree, animation, name), keyword, -1) == 0;
+  return skr_parse_keyword(get_attribute(tree, animation, name), keyword, -1) == 0;
 }
 
 // ---- Timing
@@ -52,7 +53,7 @@ typedef struct begin_list {
 } begin_list;
 
 static begin_list read_begin(const skr_tree *tree, const skr_node *animation) {
-  const char *list = get(tree, animation, "begin");
+  const char *list = get_attribute(tree, animation, "begin");
   list = skr_skip_blanks(list ? list : "0");
   begin_list begin = {0};
   const char *dot = strstr(list, ".end");
@@ -68,12 +69,12 @@ static begin_list read_begin(const skr_tree *tree, const skr_node *animation) {
   return begin;
 }
 
-// Files repeat a sequence of animations by letting the first begin at a time, and again at the end
-// of the last. So follow the syncbases back to the animation that the clock starts: the sequence
-// loops if that has a syncbase too.
+// Whether the animation is part of a sequence that repeats forever. Files write one by giving the
+// first animation two begin times, as in "0s; last.end". So this follows the syncbases back to the
+// animation that the clock starts, and the sequence loops if that has a syncbase too.
 static skr_status is_in_loop(skr_svg *svg, begin_list begin, bool *loops) {
-  for (int i = 0; i < LONGEST_CHAIN && begin.syncbase && !begin.has_offset; i++) {
-    SKR_TRY(skr_svg_charge(svg, skr_node_weight(svg, begin.syncbase)));
+  for (int i = 0; i < MAX_SYNCBASE_CHAIN && begin.syncbase && !begin.has_offset; i++) {
+    SKR_TRY(skr_svg_charge(svg, skr_node_cost(svg, begin.syncbase)));
     begin = read_begin(svg->tree, begin.syncbase);
   }
   *loops = begin.syncbase != NULL;
@@ -82,11 +83,12 @@ static skr_status is_in_loop(skr_svg *svg, begin_list begin, bool *loops) {
 
 typedef enum resting_value { NO_VALUE, FIRST_VALUE, LAST_VALUE } resting_value;
 
+// Applies the rules at the top of this file.
 static resting_value choose_value(const skr_tree *tree, const skr_node *animation, begin_list begin,
                                   bool loops) {
   if (!begin.has_offset && !begin.syncbase)
     return NO_VALUE;
-  const bool has_end = get(tree, animation, "end");
+  const bool has_end = get_attribute(tree, animation, "end");
   const bool repeats_forever = has_value(tree, animation, "repeatCount", "indefinite") ||
                                has_value(tree, animation, "repeatDur", "indefinite");
   if (loops || (repeats_forever && !has_end))
@@ -94,7 +96,7 @@ static resting_value choose_value(const skr_tree *tree, const skr_node *animatio
 
   // With no duration, an animation never leaves its first value, and a set holds its only one.
   const bool has_duration =
-      get(tree, animation, "dur") && !has_value(tree, animation, "dur", "indefinite");
+      get_attribute(tree, animation, "dur") && !has_value(tree, animation, "dur", "indefinite");
   if (!has_duration && !has_end)
     return animation->tag == SKR_TAG_SET ? LAST_VALUE : FIRST_VALUE;
   return has_value(tree, animation, "fill", "freeze") ? LAST_VALUE : NO_VALUE;
@@ -102,16 +104,17 @@ static resting_value choose_value(const skr_tree *tree, const skr_node *animatio
 
 // ---- Values
 
-// It is empty if the animation starts from the attribute's own value, or only has `by`.
+// The text of the first or last value. It is empty if that would be the attribute's own value, or
+// if the animation only has `by`.
 static slice read_value(const skr_tree *tree, const skr_node *animation, resting_value which) {
   if (animation->tag == SKR_TAG_SET)
-    return slice_of(get(tree, animation, "to"));
+    return slice_of(get_attribute(tree, animation, "to"));
   const char *next = skr_node_get(animation, SKR_ATTR_VALUES);
   if (!next)
-    return slice_of(get(tree, animation, which == LAST_VALUE ? "to" : "from"));
+    return slice_of(get_attribute(tree, animation, which == LAST_VALUE ? "to" : "from"));
   slice value = {0};
   while (*(next = skr_skip_blanks(next))) {
-    value = (slice){next, strcspn(next, ";")};
+    value = (slice){.start = next, .size = strcspn(next, ";")};
     if (which == FIRST_VALUE)
       break;
     next += value.size + (next[value.size] == ';');
@@ -119,7 +122,7 @@ static slice read_value(const skr_tree *tree, const skr_node *animation, resting
   return value;
 }
 
-// Sets an attribute in the overlay to the slices, joined.
+// Sets an attribute in the overlay to the concatenation of the slices.
 static skr_status set_attribute(skr_svg *svg, const skr_node *target, skr_attr name,
                                 const slice *slices, size_t count) {
   skr_overlay *overlay = &svg->dom.overlay;
@@ -169,7 +172,8 @@ static bool can_animate(skr_tag animation, skr_attr name) {
 
 static skr_status apply_at_rest(skr_svg *svg, const skr_node *animation) {
   const skr_tree *tree = svg->tree;
-  const char *href = skr_node_href(animation), *spelling = get(tree, animation, "attributeName");
+  const char *href = skr_node_href(animation),
+             *spelling = get_attribute(tree, animation, "attributeName");
   const skr_node *target = href ? skr_tree_follow(tree, href) : animation->parent;
   const skr_attr name = spelling ? skr_attr_named(spelling) : SKR_ATTR_COUNT;
   if (!target || !can_animate(animation->tag, name))
@@ -186,7 +190,7 @@ static skr_status apply_at_rest(skr_svg *svg, const skr_node *animation) {
   const bool additive = has_value(tree, animation, "additive", "sum");
   if (animation->tag == SKR_TAG_ANIMATE_TRANSFORM)
     return set_transform(svg, animation, target, name, value, additive);
-  // Other values would have to be parsed to be added up.
+  // Adding other values would mean parsing them, so such an animation is left out.
   return additive ? SKR_OK : set_attribute(svg, target, name, &value, 1);
 }
 
@@ -197,7 +201,7 @@ skr_status skr_svg_animate_at_rest(skr_svg *svg) {
     return SKR_OK;
   for (const skr_node *node = root; node; node = skr_node_following(node, root)) {
     if (is_animation(node->tag)) {
-      SKR_TRY(skr_svg_charge(svg, skr_node_weight(svg, node)));
+      SKR_TRY(skr_svg_charge(svg, skr_node_cost(svg, node)));
       SKR_TRY(apply_at_rest(svg, node));
     }
   }

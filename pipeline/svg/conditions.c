@@ -1,4 +1,5 @@
-// Conditional processing: requiredExtensions and systemLanguage. Browsers ignore requiredFeatures.
+// Conditional processing: an element is drawn only if its requiredExtensions and systemLanguage
+// attributes hold. requiredFeatures is ignored, as in browsers.
 #include "svg/convert.h"
 
 #include <string.h>
@@ -9,20 +10,21 @@ typedef struct word {
   size_t length;
 } word;
 
-// Takes the next word of a list that is parted by blanks and by `mark`. Returns false at its end.
-static bool next_word(const char **cursor, char mark, word *next) {
+// Takes the next word of a list that is separated by white space and by `separator`. Returns false
+// at its end.
+static bool next_word(const char **cursor, char separator, word *next) {
   const char *at = *cursor;
-  while (*at == mark || skr_is_blank(*at))
+  while (*at == separator || skr_is_blank(*at))
     at++;
   next->text = at;
-  while (*at && *at != mark && !skr_is_blank(*at))
+  while (*at && *at != separator && !skr_is_blank(*at))
     at++;
   next->length = (size_t)(at - next->text);
   *cursor = at;
   return next->length > 0;
 }
 
-// HTML in foreignObject is the one extension.
+// The only supported extension is XHTML, in foreignObject. An empty list fails, as SVG specifies.
 static bool has_extensions(const char *list) {
   static const char xhtml[] = "http://www.w3.org/1999/xhtml";
   bool any = false;
@@ -32,7 +34,8 @@ static bool has_extensions(const char *list) {
   return any;
 }
 
-// "en" goes with "en-GB" either way round, but "en-US" does not.
+// Two language tags match if one is a prefix of the other, in whole subtags: "en" matches "en-GB",
+// but "en-US" does not.
 static bool languages_match(word a, word b) {
   const size_t shared = SKR_MIN(a.length, b.length);
   const word longer = a.length > b.length ? a : b;
@@ -40,14 +43,15 @@ static bool languages_match(word a, word b) {
          (longer.length == shared || longer.text[shared] == '-');
 }
 
+// Whether any language in the attribute's `list` matches one of the user's.
 static bool has_language(const char *list, const char *preferred) {
-
   for (word offered; next_word(&list, ',', &offered);) {
     const char *cursor = preferred;
     for (word wanted; next_word(&cursor, ',', &wanted);) {
-      if ((*offered.text | 0x20) != (*wanted.text | 0x20))
-        continue;
-      wanted.length = SKR_MIN(wanted.length, strcspn(wanted.text, ";")); // as in "de;q=0.8"
+      if (skr_lower(*offered.text) != skr_lower(*wanted.text))
+        continue; // a quick test, since both lists may be long
+      // The user's list may come from an Accept-Language header, with weights such as "de;q=0.8".
+      wanted.length = SKR_MIN(wanted.length, strcspn(wanted.text, ";"));
       if (languages_match(offered, wanted))
         return true;
     }

@@ -1,5 +1,10 @@
-// The document level of the public API.
-#include "svg/census.h"
+// The functions of skrender/document.h: loading a document, drawing it, and asking for its
+// elements.
+//
+// Loading records the whole document as a picture, so drawing never looks at the SVG again. The
+// tree is kept only to answer questions about elements, and with picture_only it is freed.
+#include "svg/element_list.h"
+#include "svg/image/image.h"
 #include "svg/shape/shape.h"
 
 #include <stdio.h>
@@ -14,33 +19,28 @@ struct skr_document {
 
 // ---- Loading
 
-// Replaces `*text`, which may be NULL, by a copy of its first `length` bytes or fewer.
-static skr_status keep_text(skr_env *env, skr_arena *arena, const char **text, size_t length) {
+// Replaces `*text`, which may be NULL, by a copy of at most `length` bytes of it.
+static skr_status copy_text(skr_env *env, skr_arena *arena, const char **text, size_t length) {
   if (!*text)
     return SKR_OK;
-  length = strnlen(*text, length);
-  char *copy = skr_arena_alloc(env, arena, length + 1);
-  if (!copy)
-    return skr_memory_failure(env);
-  memcpy(copy, *text, length);
-  copy[length] = 0;
-  *text = copy;
-  return SKR_OK;
+  *text = skr_arena_copy(env, arena, *text, strnlen(*text, length));
+  return *text ? SKR_OK : skr_memory_failure(env);
 }
 
-// `path` is the document's file, or NULL.
-static skr_status keep_options(skr_env *env, skr_arena *arena, const char *path,
-                               skr_document_options *options) {
+// The document outlives the caller's strings, so this points the options at copies. If there is no
+// resources_dir, it becomes the folder of `path`, which is the document's file or NULL.
+static skr_status copy_option_strings(skr_env *env, skr_arena *arena, const char *path,
+                                      skr_document_options *options) {
   size_t length = PTRDIFF_MAX;
-  SKR_TRY(keep_text(env, arena, &options->languages, length));
-  SKR_TRY(keep_text(env, arena, &options->stylesheet, length));
+  SKR_TRY(copy_text(env, arena, &options->languages, length));
+  SKR_TRY(copy_text(env, arena, &options->stylesheet, length));
   if (options->allowed_dir_count) {
     const char **dirs = skr_arena_alloc(env, arena, options->allowed_dir_count * sizeof(char *));
     if (!dirs)
       return skr_memory_failure(env);
     for (size_t i = 0; i < options->allowed_dir_count; i++) {
       dirs[i] = options->allowed_dirs[i];
-      SKR_TRY(keep_text(env, arena, &dirs[i], length));
+      SKR_TRY(copy_text(env, arena, &dirs[i], length));
     }
     options->allowed_dirs = dirs;
   }
@@ -49,7 +49,7 @@ static skr_status keep_options(skr_env *env, skr_arena *arena, const char *path,
     options->resources_dir = slash ? path : ".";
     length = slash ? (size_t)(slash - path) + 1 : 1;
   }
-  return keep_text(env, arena, &options->resources_dir, length);
+  return copy_text(env, arena, &options->resources_dir, length);
 }
 
 static skr_status check_options(skr_env *env, const skr_document_options *options) {
@@ -70,22 +70,25 @@ typedef struct source {
   size_t size;
 } source;
 
-// Makes `*canvas`, also on failure. `undecoded` is as in skr_svg.
+// Records the document on a new canvas, which the caller destroys, also on failure. Large images
+// are added to `undecoded`, or decoded at once if that is NULL.
 static skr_status record(skr_svg *svg, skr_image_batch *undecoded, skr_canvas **canvas) {
   skr_status status = skr_canvas_create(svg->context, canvas);
   if (status == SKR_OK)
-    status = skr_svg_settle_size(svg, *canvas);
+    status = skr_svg_complete_size(svg, *canvas);
   if (status == SKR_OK)
     status = skr_svg_begin_recording(svg, svg->context, *canvas);
   svg->undecoded = undecoded;
   if (status == SKR_OK)
-    status = skr_svg_read_ahead(svg);
+    status = skr_svg_preparse_paths(svg);
   if (status == SKR_OK)
-    status = skr_svg_root(svg);
+    status = skr_svg_record_root(svg);
   skr_svg_end_recording(svg);
   return status;
 }
 
+// The first recording trusts the headers of large images, and they are decoded afterwards, in
+// parallel. In the rare case that one is broken, the document is recorded again.
 static skr_status read_and_record(skr_context *context, source from,
                                   const skr_document_options *options, skr_document *document) {
   if (from.path) {
@@ -96,7 +99,7 @@ static skr_status read_and_record(skr_context *context, source from,
     SKR_TRY(skr_svg_open(context, options, from.bytes, from.size, &document->svg));
   }
   skr_svg *svg = document->svg;
-  svg->options.error_position = NULL;
+  svg->options.error_position = NULL; // the caller's variable does not outlive the load
   skr_canvas *canvas = NULL;
   skr_image_batch undecoded = {0};
   bool broken = false;
@@ -133,6 +136,8 @@ static void keep_first_warning(void *user, uint32_t line, const char *message) {
   (void)snprintf(first->message, sizeof first->message, "%s", message);
 }
 
+// For the strict option: loads the document as usual, and then turns its first warning into an
+// error.
 static skr_status read_strictly(skr_context *context, source from,
                                 const skr_document_options *options, skr_document *document) {
   skr_env *env = skr_env_of(context);
@@ -145,7 +150,7 @@ static skr_status read_strictly(skr_context *context, source from,
   if (status != SKR_OK || !first.given)
     return status;
   if (options->error_position)
-    *options->error_position = (skr_position){first.line, 0};
+    *options->error_position = (skr_position){.line = first.line};
   return skr_fail(env, SKR_ERROR_INPUT, "%s", first.message);
 }
 
@@ -154,12 +159,12 @@ static skr_status load(skr_context *context, source from, const skr_document_opt
   skr_env *env = skr_env_of(context);
   skr_document_options options = given ? *given : (skr_document_options)SKR_DOCUMENT_OPTIONS_INIT;
   if (options.error_position)
-    *options.error_position = (skr_position){0, 0};
+    *options.error_position = (skr_position){0};
   SKR_TRY(check_options(env, &options));
   skr_document *document = skr_alloc_zeroed(env, 1, sizeof *document);
   if (!document)
     return skr_memory_failure(env);
-  skr_status status = keep_options(env, &document->strings, from.path, &options);
+  skr_status status = copy_option_strings(env, &document->strings, from.path, &options);
   if (status == SKR_OK)
     status = (options.strict ? read_strictly : read_and_record)(context, from, &options, document);
   if (status == SKR_OK)
@@ -221,7 +226,7 @@ skr_status skr_document_draw(skr_context *context, const skr_document *document,
 
 // ---- Elements
 
-static skr_status need_tree(skr_context *context, const skr_document *document) {
+static skr_status require_tree(skr_context *context, const skr_document *document) {
   return document->svg ? SKR_OK
                        : skr_fail(skr_env_of(context), SKR_ERROR_ARGUMENT,
                                   "a document that was loaded with picture_only has no elements");
@@ -229,32 +234,32 @@ static skr_status need_tree(skr_context *context, const skr_document *document) 
 
 skr_status skr_document_list_elements(skr_context *context, const skr_document *document,
                                       skr_element_callback callback, void *user) {
-  SKR_TRY(need_tree(context, document));
-  skr_census census = {0};
-  const skr_status status = skr_census_take(document->svg, context, &census);
-  for (size_t i = 0; status == SKR_OK && i < census.entries.count; i++) {
-    const skr_census_entry *entry = &census.entries.items[i];
-    if (entry->info.id && skr_census_shows(entry))
-      callback(user, &entry->info);
+  SKR_TRY(require_tree(context, document));
+  skr_element_list list = {0};
+  const skr_status status = skr_svg_list_elements(document->svg, context, &list);
+  for (size_t i = 0; status == SKR_OK && i < list.elements.count; i++) {
+    const skr_listed_element *element = &list.elements.items[i];
+    if (element->info.id && skr_listed_has_box(element))
+      callback(user, &element->info);
   }
-  skr_free(census.entries.items);
+  skr_free(list.elements.items);
   return status;
 }
 
 skr_status skr_document_element(skr_context *context, const skr_document *document, const char *id,
                                 skr_element_info *info, skr_picture **picture) {
-  skr_census_entry entry = {0};
+  skr_listed_element element = {0};
   if (picture)
     *picture = NULL;
   if (info)
-    *info = entry.info;
-  SKR_TRY(need_tree(context, document));
-  SKR_TRY(skr_census_find(document->svg, context, id, &entry));
+    *info = element.info;
+  SKR_TRY(require_tree(context, document));
+  SKR_TRY(skr_svg_find_listed(document->svg, context, id, &element));
   if (picture && id)
-    SKR_TRY(skr_census_draw(document->svg, context, &entry, picture));
+    SKR_TRY(skr_svg_record_listed(document->svg, context, &element, picture));
   else if (picture)
     *picture = skr_picture_retain(document->picture);
   if (info)
-    *info = entry.info;
+    *info = element.info;
   return SKR_OK;
 }

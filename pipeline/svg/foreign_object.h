@@ -4,8 +4,8 @@
 
 #include "svg/convert.h"
 
-// Reads x, y, width and height, and clips as overflow says. The walk has applied the element's
-// transform and begun its effects. This records the rest, and adds its boxes to `extent`.
+// Lays out and records the element's HTML, clipped as overflow says, and adds its boxes to
+// `extent`. The walk has already applied its transform and begun its effects.
 skr_status skr_svg_draw_foreign_object(skr_svg *svg, const skr_item *item, skr_extent *extent);
 
 // Whether all of a foreignObject can be drawn. If not, a switch prefers a later child.

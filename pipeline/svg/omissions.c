@@ -1,3 +1,4 @@
+// Warns of content that is left out of the picture; see omissions.h.
 #include "svg/omissions.h"
 
 #include "svg/walk.h"
@@ -7,7 +8,7 @@ void skr_svg_warn_of_dynamic_content(skr_svg *svg) {
   static const char never_run[] = "is ignored: scripts are never run";
   static const struct {
     skr_tag tag;
-    const char *fate;
+    const char *message;
   } kinds[] = {{SKR_TAG_ANIMATE, at_rest},
                {SKR_TAG_ANIMATE_TRANSFORM, at_rest},
                {SKR_TAG_SET, at_rest},
@@ -22,13 +23,14 @@ void skr_svg_warn_of_dynamic_content(skr_svg *svg) {
     while (node && node->tag != kinds[i].tag)
       node = skr_node_following(node, root);
     if (node)
-      skr_tree_warn(svg->tree, node, "<%s> %s", skr_node_name(node), kinds[i].fate);
+      skr_tree_warn(svg->tree, node, "<%s> %s", skr_node_name(node), kinds[i].message);
   }
   if (skr_node_get(root, SKR_ATTR_ONLOAD))
     skr_tree_warn(svg->tree, root, "onload %s", never_run);
 }
 
-// Whether an author who writes such an element expects it to show where it stands.
+// Whether an author who writes such an element expects it to affect the picture. Metadata and
+// definitions are never drawn directly, so they are not missed.
 static bool is_meant_to_show(skr_tag tag, const char *name) {
   if (tag == SKR_TAG_UNKNOWN)
     return skr_parse_keyword(name, "color-profile cursor", -1) < 0;
@@ -43,6 +45,7 @@ void skr_svg_warn_of_misplaced(skr_svg *svg, const skr_node *child) {
   if (child->tag == SKR_TAG_CHARACTERS)
     return;
   const char *name = skr_node_name(child);
+  // For an element with no namespace, this is the tag that it would have in SVG's.
   const skr_tag tag = child->tag == SKR_TAG_NO_NAMESPACE ? skr_svg_tag_named(name) : child->tag;
   if (!is_meant_to_show(tag, name) || (tag == SKR_TAG_UNKNOWN && tag != child->tag))
     return;

@@ -1,14 +1,16 @@
-// Warnings about elements and attributes that are left out of the picture. What draws nothing in
-// any renderer, such as an editor's own elements, gets none.
+// Warnings about content that is left out of the picture, so that a user never has to guess why
+// something is missing. Content that no renderer draws, such as an editor's own elements, gets no
+// warning.
 #pragma once
 
 #include "svg/convert.h"
 
-// Scripts, animations and inclusions, wherever they stand.
+// Warns once for each kind of script, animation and XInclude element in the document.
 void skr_svg_warn_of_dynamic_content(skr_svg *svg);
 
-// For a child that its parent does not draw or use.
+// Warns of a child that its parent neither draws nor uses, if its author probably meant it to show.
 void skr_svg_warn_of_misplaced(skr_svg *svg, const skr_node *child);
 
-// The root and a foreignObject are CSS boxes, of which only the background is drawn.
+// The root and a foreignObject are CSS boxes, of which only the background is drawn. This warns of
+// borders, padding and the like.
 void skr_svg_warn_of_box_properties(skr_svg *svg, const skr_node *node, const skr_style *style);

@@ -1,3 +1,4 @@
+// Stores animated values in copies of the elements that they belong to; see overlay.h.
 #include "svg/overlay.h"
 
 #include <string.h>
@@ -8,13 +9,14 @@ void skr_overlay_free(skr_overlay *overlay) {
   *overlay = (skr_overlay){0};
 }
 
-// Replaces a list of attributes by a copy that has `attribute`. The old list may be the tree's.
+// Sets or adds `attribute` in a list. The list may be the tree's own, which must not change, so it
+// is replaced by a copy.
 static skr_status set_in_copy(skr_env *env, skr_arena *arena, skr_attribute **list, uint16_t *count,
                               skr_attribute attribute) {
-  size_t place = 0;
-  while (place < *count && (*list)[place].name != attribute.name)
-    place++;
-  const size_t new_count = SKR_MAX(place + 1, *count);
+  size_t index = 0;
+  while (index < *count && (*list)[index].name != attribute.name)
+    index++;
+  const size_t new_count = SKR_MAX(index + 1, *count);
   if (new_count > UINT16_MAX)
     return skr_fail(env, SKR_ERROR_INPUT, "an animated element has too many attributes");
   skr_attribute *copy = skr_arena_alloc(env, arena, new_count * sizeof *copy);
@@ -22,7 +24,7 @@ static skr_status set_in_copy(skr_env *env, skr_arena *arena, skr_attribute **li
     return skr_memory_failure(env);
   if (*count)
     memcpy(copy, *list, *count * sizeof *copy);
-  copy[place] = attribute;
+  copy[index] = attribute;
   *list = copy;
   *count = (uint16_t)new_count;
   return SKR_OK;

@@ -1,21 +1,24 @@
-// The values that animations give to attributes at one moment. They lie over the tree, which always
-// holds what the document says, so another moment needs only another overlay.
+// The overlay: the values that animations give to attributes at one moment.
+//
+// The tree never changes, and always holds what the document says. An animated element has a copy
+// here, which readers of attributes use in its place. So another moment needs only another overlay.
 #pragma once
 
 #include "xml/tree.h"
 
 typedef struct skr_animated_element {
-  // A copy of the element with the animated values in its attributes. Its relatives and its index
-  // are the original's.
+  // A copy of the element with the animated values in its attributes. Its parent, children,
+  // siblings and index are the original's.
   skr_node node;
-  // Animated properties. They beat the style sheets, which a presentation attribute would not.
+  // Animated properties are kept apart, because they override the style sheets and presentation
+  // attributes do not.
   skr_attribute *properties;
   uint16_t property_count;
 } skr_animated_element;
 
-// All zeros is an empty one.
+// All zeros is an empty overlay.
 typedef struct skr_overlay {
-  skr_animated_element **elements; // by node index, with NULL for most; NULL if there are none
+  skr_animated_element **elements; // by node index; the array is NULL if nothing is animated
   skr_arena arena;
 } skr_overlay;
 

@@ -1,49 +1,19 @@
-// References between elements: finding their targets, cutting circles, and doing the work for a
-// target once however often it is used.
-#include "svg/walk.h"
+// Follows references to elements and to files, and warns of those that fail; see reference.h.
+#include "svg/reference.h"
 
-#include <string.h>
+#include "svg/usage.h"
 
-void *skr_svg_note(skr_svg *svg, const skr_node *node, size_t size) {
-  void **note = &svg->notes[node->index];
-  if (!*note) {
-    *note = skr_arena_alloc(svg->env, &svg->arena, size);
-    if (*note)
-      memset(*note, 0, size);
+skr_status skr_svg_load(skr_svg *svg, const skr_node *origin, const char *url, skr_bytes *bytes) {
+  const char *fault = NULL;
+  SKR_TRY(skr_resource_load(svg->env, &svg->options, url, bytes, &fault));
+  if (fault)
+    skr_tree_warn(svg->tree, origin, "\"%.200s\" is left out: it %s", url, fault);
+  const skr_status status = skr_svg_charge(svg, bytes->size / SKR_SKIMMED_BYTES);
+  if (status != SKR_OK) {
+    skr_free(bytes->data);
+    *bytes = (skr_bytes){0};
   }
-  return *note;
-}
-
-// Samples the text, so that a long one costs no more than a short one.
-static uint64_t sample_hash(const skr_attribute *attribute) {
-  const size_t length = attribute->length, width = SKR_MIN(length, sizeof(uint64_t));
-  uint64_t hash = length;
-  for (size_t i = 0; i <= 4; i++) {
-    uint64_t word = 0;
-    const char *from = attribute->value + (length - width) * i / 4;
-    if (width == sizeof word)
-      memcpy(&word, from, sizeof word);
-    else
-      memcpy(&word, from, width);
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15u;
-    hash ^= hash >> 32;
-  }
-  return hash;
-}
-
-// Each slot holds the last element that fell into it. With no probing there is no worst case.
-const skr_node *skr_svg_twin(skr_svg *svg, const skr_node *node, const skr_attribute *attribute) {
-  const uint64_t hash = sample_hash(attribute);
-  skr_twin *slot = &svg->twins[hash & (svg->twin_count - 1)];
-  if (slot->hash == hash && slot->node && slot->node->tag == node->tag) {
-    const skr_attribute *other =
-        skr_node_attribute(skr_svg_animated(svg, slot->node), (skr_attr)attribute->name);
-    if (other && other->length == attribute->length &&
-        memcmp(other->value, attribute->value, other->length) == 0)
-      return slot->node;
-  }
-  *slot = (skr_twin){node, hash};
-  return node;
+  return status;
 }
 
 void skr_svg_warn_missing(skr_svg *svg, const skr_node *origin, const char *url) {
@@ -52,8 +22,8 @@ void skr_svg_warn_missing(skr_svg *svg, const skr_node *origin, const char *url)
                             : "which is not an element of this document");
 }
 
-const skr_node *skr_svg_resolve(skr_svg *svg, const skr_node *origin, const skr_link *link,
-                                skr_tag tag) {
+const skr_node *skr_svg_resolve_link(skr_svg *svg, const skr_node *origin, const skr_link *link,
+                                     skr_tag tag) {
   if (link->target && link->target->tag == tag)
     return link->target;
   if (link->target)
@@ -64,57 +34,69 @@ const skr_node *skr_svg_resolve(skr_svg *svg, const skr_node *origin, const skr_
   return NULL;
 }
 
+// ---- Cycles
+
 void skr_svg_warn_circular(skr_svg *svg, const skr_node *origin, const skr_node *target) {
   const char *id = skr_node_get(target, SKR_ATTR_ID);
   skr_tree_warn(svg->tree, origin, "a circular reference from <%s> to \"#%.200s\" is left out",
                 skr_node_name(origin), id ? id : "");
 }
 
-bool skr_svg_circular(skr_svg *svg, const skr_node *origin, const skr_node *target) {
-  for (const skr_visit *visit = svg->visit; visit; visit = visit->outer) {
-    if (visit->target == target) {
-      skr_svg_warn_circular(svg, origin, target);
-      return true;
-    }
-  }
-  return false;
+bool skr_references_include(const skr_reference *list, const skr_node *target) {
+  while (list && list->target != target)
+    list = list->outer;
+  return list != NULL;
 }
 
-skr_status skr_svg_enter(skr_svg *svg, const skr_node *target, skr_visit *visit) {
+bool skr_svg_is_circular(skr_svg *svg, const skr_node *origin, const skr_node *target) {
+  const bool circular = skr_references_include(svg->references, target);
+  if (circular)
+    skr_svg_warn_circular(svg, origin, target);
+  return circular;
+}
+
+skr_status skr_svg_enter_reference(skr_svg *svg, const skr_node *target, skr_reference *reference) {
   SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, svg->usage.depth + 1));
   SKR_TRY(skr_svg_charge(svg, 1));
-  *visit = (skr_visit){target, svg->visit};
-  svg->visit = visit;
+  *reference = (skr_reference){.target = target, .outer = svg->references};
+  svg->references = reference;
   svg->level++;
   svg->usage.depth++;
   return SKR_OK;
 }
 
-skr_status skr_svg_leave(skr_svg *svg, skr_status status) {
-  svg->visit = svg->visit->outer;
+skr_status skr_svg_leave_reference(skr_svg *svg, skr_status status) {
+  svg->references = svg->references->outer;
   svg->level--;
   svg->usage.depth--;
   return status;
 }
 
-skr_status skr_svg_record(skr_svg *svg, const skr_item *item, skr_content_recorder content,
-                          skr_recorded *recorded) {
+// ---- Fragments
+
+skr_status skr_svg_record_fragment(skr_svg *svg, const skr_item *item, skr_content_recorder content,
+                                   skr_recorded *recorded) {
   const uint64_t before = svg->usage.instances;
-  skr_recorded made = {.extent = SKR_NO_EXTENT};
+  skr_extent extent = SKR_NO_EXTENT;
+  skr_fragment fragment = 0;
   SKR_TRY(skr_canvas_begin_fragment(svg->canvas));
-  SKR_TRY(content(svg, item, &made.extent));
-  SKR_TRY(skr_canvas_end_fragment(svg->canvas, &made.fragment));
-  made.instances = svg->usage.instances - before;
-  made.done = true;
-  *recorded = made;
+  SKR_TRY(content(svg, item, &extent));
+  SKR_TRY(skr_canvas_end_fragment(svg->canvas, &fragment));
+  *recorded = (skr_recorded){.done = true,
+                             .fragment = fragment,
+                             .instances = svg->usage.instances - before,
+                             .extent = extent};
   return SKR_OK;
 }
 
-skr_status skr_svg_record_once(skr_svg *svg, const skr_item *item, skr_recorded *recorded) {
+skr_status skr_svg_record_children_once(skr_svg *svg, const skr_item *item,
+                                        skr_recorded *recorded) {
   return recorded->done ? skr_svg_charge(svg, recorded->instances)
-                        : skr_svg_record(svg, item, skr_svg_record_children, recorded);
+                        : skr_svg_record_fragment(svg, item, skr_svg_record_children, recorded);
 }
 
+// The element may be one that is not rendered, such as a child of defs, and then has no style in
+// the document's table. So it gets a table of its own.
 static skr_status record_in_place(skr_svg *svg, const skr_item *item, skr_extent *extent) {
   skr_item parent = {.scope = item->scope};
   if (item->node->parent)
@@ -126,14 +108,15 @@ static skr_status record_in_place(skr_svg *svg, const skr_item *item, skr_extent
 
 skr_status skr_svg_element_fragment(skr_svg *svg, const skr_node *node, skr_fragment *fragment) {
   *fragment = 0;
-  if (skr_svg_circular(svg, node, node))
+  if (skr_svg_is_circular(svg, node, node))
     return SKR_OK;
   skr_item item;
-  skr_visit visit;
+  skr_reference reference;
   skr_recorded recorded;
   SKR_TRY(skr_svg_item_in_place(svg, node, &item));
-  SKR_TRY(skr_svg_enter(svg, node, &visit));
-  SKR_TRY(skr_svg_leave(svg, skr_svg_record(svg, &item, record_in_place, &recorded)));
+  SKR_TRY(skr_svg_enter_reference(svg, node, &reference));
+  SKR_TRY(skr_svg_leave_reference(svg,
+                                  skr_svg_record_fragment(svg, &item, record_in_place, &recorded)));
   *fragment = recorded.fragment;
   return SKR_OK;
 }

@@ -1,9 +1,10 @@
-// Lengths, view boxes and the viewports that percentages refer to.
+// Viewports: the rectangles that svg and symbol elements establish, which clip their content and
+// which lengths in percent refer to.
 #include "svg/walk.h"
 
-#include "svg/foreign.h"
+#include "svg/external.h"
 
-#include <string.h>
+// ---- Lengths
 
 double skr_svg_length(skr_svg *svg, const skr_item *item, skr_attr name, skr_axis axis,
                       double fallback) {
@@ -23,110 +24,88 @@ double skr_svg_nonnegative_length(skr_svg *svg, const skr_item *item, skr_attr n
   return size >= 0 ? size : fallback;
 }
 
-typedef struct aspect_ratio {
-  double x, y; // how much of the spare room lies before the view
-  bool stretch, slice;
-} aspect_ratio;
+// ---- The svg and symbol elements
 
-static bool scan_word(const char **cursor, const char *word) {
-  const size_t length = strlen(word);
-  if (strncmp(*cursor, word, length) != 0)
-    return false;
-  *cursor += length;
-  return true;
-}
-
-static bool scan_alignment(const char **cursor, const char *axis, double *share) {
-  static const char *const names[] = {"Min", "Mid", "Max"};
-  if (!scan_word(cursor, axis))
-    return false;
-  for (int i = 0; i < 3; i++) {
-    *share = i * 0.5;
-    if (scan_word(cursor, names[i]))
-      return true;
-  }
-  return false;
-}
-
-static aspect_ratio parse_aspect(const char *text) {
-  const aspect_ratio initial = {0.5, 0.5, false, false};
-  aspect_ratio aspect = initial;
-  // A pattern's is read for each shape that it paints, so it may not be padded without end.
-  if (!text || strnlen(text, SKR_SKIMMED_BYTES) == SKR_SKIMMED_BYTES)
-    return initial;
-  text = skr_skip_blanks(text);
-  aspect.stretch = scan_word(&text, "none");
-  if (!aspect.stretch &&
-      !(scan_alignment(&text, "x", &aspect.x) && scan_alignment(&text, "Y", &aspect.y)))
-    return initial;
-  text = skr_skip_blanks(text);
-  aspect.slice = !scan_word(&text, "meet") && scan_word(&text, "slice");
-  return *skr_skip_blanks(text) ? initial : aspect;
-}
-
-skr_affine skr_fit_view_box(skr_rect view, skr_rect port, const char *aspect) {
-  const aspect_ratio ratio = parse_aspect(aspect);
-  const skr_point from = {view.x1 - view.x0, view.y1 - view.y0};
-  const skr_point to = {port.x1 - port.x0, port.y1 - port.y0};
-  skr_point scale = {to.x / from.x, to.y / from.y};
-  if (!ratio.stretch)
-    scale.x = scale.y = ratio.slice ? skr_max(scale.x, scale.y) : skr_min(scale.x, scale.y);
-  const double x = port.x0 + (to.x - from.x * scale.x) * ratio.x - view.x0 * scale.x;
-  const double y = port.y0 + (to.y - from.y * scale.y) * ratio.y - view.y0 * scale.y;
-  return (skr_affine){scale.x, 0, 0, scale.y, x, y};
-}
-
-bool skr_svg_view_box(skr_svg *svg, const skr_node *node, skr_rect *view) {
-  const char *text = skr_svg_get(svg, node, SKR_ATTR_VIEW_BOX);
-  double n[4];
-  if (!text)
-    return false;
-  if (skr_parse_numbers(text, n, 4) != 4 || n[2] < 0 || n[3] < 0) {
-    skr_tree_warn(svg->tree, node, "the invalid viewBox \"%.80s\" is ignored", text);
-    return false;
-  }
-  *view = (skr_rect){n[0], n[1], n[0] + n[2], n[1] + n[3]};
-  return true;
-}
-
-// A use element's width and height override those of what it refers to.
-static double port_side(skr_svg *svg, const skr_item *item, skr_attr name, skr_axis axis) {
-  const skr_host *host = item->scope.host;
+// The default is 100%. A use element's width and height override those of its target.
+static double viewport_side(skr_svg *svg, const skr_item *item, skr_attr name, skr_axis axis) {
+  const skr_context_element *use = item->scope.context_element;
   const double whole = axis == SKR_AXIS_X ? item->scope.width : item->scope.height;
   double side = skr_svg_length(svg, item, name, axis, whole);
-  if (host && host->target == item->node)
-    side = skr_svg_length(skr_svg_go_to_owner(svg, host->item->node), host->item, name, axis, side);
+  if (use && use->target == item->node)
+    side = skr_svg_length(skr_svg_enter_owner(svg, use->item->node), use->item, name, axis, side);
   return skr_max(side, 0);
 }
 
 skr_viewport skr_svg_find_viewport(skr_svg *svg, const skr_item *item) {
   const skr_node *node = item->node;
-  double x = 0, y = 0, width = svg->width, height = svg->height;
+  skr_point at = {0, 0}, size = {svg->width, svg->height};
   if (node == item->scope.inline_svg) {
-    width = item->scope.width;
-    height = item->scope.height;
+    size = (skr_point){item->scope.width, item->scope.height};
   } else if (!skr_is_root(item)) {
-    x = skr_svg_length(svg, item, SKR_ATTR_X, SKR_AXIS_X, 0);
-    y = skr_svg_length(svg, item, SKR_ATTR_Y, SKR_AXIS_Y, 0);
-    width = port_side(svg, item, SKR_ATTR_WIDTH, SKR_AXIS_X);
-    height = port_side(svg, item, SKR_ATTR_HEIGHT, SKR_AXIS_Y);
+    at = skr_svg_point(svg, item, SKR_ATTR_X, SKR_ATTR_Y);
+    size = (skr_point){viewport_side(svg, item, SKR_ATTR_WIDTH, SKR_AXIS_X),
+                       viewport_side(svg, item, SKR_ATTR_HEIGHT, SKR_AXIS_Y)};
   } else if (svg->view) {
     node = svg->view;
   }
-  skr_viewport viewport = {{x, y, x + width, y + height}, skr_translation(x, y), width, height};
-  skr_rect view;
-  if (skr_svg_view_box(svg, node, &view)) {
+  skr_viewport viewport = {.rect = {at.x, at.y, at.x + size.x, at.y + size.y},
+                           .transform = skr_translation(at.x, at.y),
+                           .size = size};
+  skr_rect view_box;
+  if (skr_svg_view_box(svg, node, &view_box)) {
     const char *aspect = skr_svg_get(svg, node, SKR_ATTR_PRESERVE_ASPECT_RATIO);
-    viewport.width = view.x1 - view.x0;
-    viewport.height = view.y1 - view.y0;
-    viewport.transform =
-        skr_rect_empty(view) ? (skr_affine){0} : skr_fit_view_box(view, viewport.port, aspect);
+    viewport.size = skr_box_size(view_box);
+    viewport.transform = skr_rect_empty(view_box)
+                             ? (skr_affine){0}
+                             : skr_fit_view_box(view_box, viewport.rect, aspect);
   }
   return viewport;
 }
 
-// Sets the scope's size to that of the viewport around `node`. A symbol has none where it stands.
-static skr_status find_size_around(skr_svg *svg, const skr_node *node, skr_scope *scope) {
+// The walk has already applied a nested viewport's transform, so the clip is mapped back into the
+// user space inside.
+static skr_status record_nested(skr_svg *svg, const skr_item *inside, const skr_viewport *viewport,
+                                skr_extent *extent) {
+  skr_affine inverse;
+  if (!skr_invert(viewport->transform, &inverse))
+    return SKR_OK;
+  if (!inside->style->clips_overflow)
+    return skr_svg_record_children(svg, inside, extent);
+  const skr_rect clip = skr_map_rect(inverse, viewport->rect);
+  SKR_TRY(skr_canvas_save(svg->canvas));
+  SKR_TRY(skr_canvas_clip_rect(svg->canvas, clip));
+  SKR_TRY(skr_svg_record_children(svg, inside, extent));
+  extent->painted = skr_clip_box(extent->painted, clip);
+  return skr_canvas_restore(svg->canvas);
+}
+
+// The root's effects apply outside its viewBox, so that transform is applied only here. The edges
+// of the page do the clipping.
+static skr_status record_outermost(skr_svg *svg, const skr_item *inside, skr_affine transform,
+                                   skr_extent *extent) {
+  if (!skr_affine_usable(transform))
+    return SKR_OK;
+  SKR_TRY(skr_canvas_save(svg->canvas));
+  skr_canvas_transform(svg->canvas, &transform);
+  SKR_TRY(skr_svg_record_children(svg, inside, extent));
+  *extent = skr_map_extent(transform, *extent);
+  return skr_canvas_restore(svg->canvas);
+}
+
+skr_status skr_svg_record_viewport(skr_svg *svg, const skr_item *item, skr_extent *extent) {
+  const skr_viewport viewport = skr_svg_find_viewport(svg, item);
+  skr_item inside = *item;
+  inside.scope.width = viewport.size.x;
+  inside.scope.height = viewport.size.y;
+  return skr_is_root(item) ? record_outermost(svg, &inside, viewport.transform, extent)
+                           : record_nested(svg, &inside, &viewport, extent);
+}
+
+// ---- Elements in place
+
+// Sets the scope's size to that of the nearest svg element above `node`. A symbol does not count,
+// since it has a size only where it is used.
+static skr_status find_enclosing_size(skr_svg *svg, const skr_node *node, skr_scope *scope) {
   do
     node = node->parent;
   while (node && node->tag != SKR_TAG_SVG);
@@ -134,19 +113,16 @@ static skr_status find_size_around(skr_svg *svg, const skr_node *node, skr_scope
   scope->height = svg->height;
   if (!node)
     return SKR_OK;
-  skr_container_note *note = skr_svg_note(svg, node, sizeof *note);
-  if (!note)
-    return skr_memory_failure(svg->env);
-  if (!note->sized) {
+  skr_container_entry *entry = NULL;
+  SKR_TRY(skr_svg_cache_entry(svg, node, &entry));
+  if (!entry->has_viewport_size) {
     skr_item item;
     SKR_TRY(skr_svg_item_in_place(svg, node, &item));
-    const skr_viewport viewport = skr_svg_find_viewport(svg, &item);
-    note->width = viewport.width;
-    note->height = viewport.height;
-    note->sized = true;
+    entry->viewport_size = skr_svg_find_viewport(svg, &item).size;
+    entry->has_viewport_size = true;
   }
-  scope->width = note->width;
-  scope->height = note->height;
+  scope->width = entry->viewport_size.x;
+  scope->height = entry->viewport_size.y;
   return SKR_OK;
 }
 
@@ -155,5 +131,5 @@ skr_status skr_svg_item_in_place(skr_svg *svg, const skr_node *node, skr_item *i
       .node = node,
       .scope = {.styles = svg->styles.document, .purpose = SKR_TO_DRAW, .referenced = true}};
   SKR_TRY(skr_style_in_place(svg, node, &item->style));
-  return find_size_around(svg, node, &item->scope);
+  return find_enclosing_size(svg, node, &item->scope);
 }

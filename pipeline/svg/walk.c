@@ -1,71 +1,45 @@
-// The walk over the tree. Each element that the style pass has given a style goes through the same
-// steps: transform, effects, and then the content that its tag has.
+// The walk over the tree, which records each rendered element.
+//
+// Every element goes through the same steps: its transform, its effects (effects/), and then its
+// content, for which the table below names a function. The style pass has already decided which
+// elements are rendered: the others have no style, and are skipped.
 #include "svg/walk.h"
 
-#include "svg/census.h"
+#include "svg/element_list.h"
 #include "svg/foreign_object.h"
+#include "svg/image/image.h"
 #include "svg/shape/shape.h"
 #include "svg/text/text.h"
 
-// The clock is read once in this many elements.
-enum { CLOCK_STEPS = 256 };
-
 static const struct {
   skr_content_recorder content;
-  bool clips; // it may be part of a clip path
+  bool in_clip_path; // whether a clipPath may contain it
 } graphics[SKR_TAG_COUNT] = {
-    [SKR_TAG_A] = {skr_svg_record_children, false},
-    [SKR_TAG_CIRCLE] = {skr_svg_shape, true},
-    [SKR_TAG_ELLIPSE] = {skr_svg_shape, true},
-    [SKR_TAG_FOREIGN_OBJECT] = {skr_svg_draw_foreign_object, false},
-    [SKR_TAG_G] = {skr_svg_record_children, false},
-    [SKR_TAG_IMAGE] = {skr_svg_image, false},
-    [SKR_TAG_LINE] = {skr_svg_shape, true},
-    [SKR_TAG_PATH] = {skr_svg_shape, true},
-    [SKR_TAG_POLYGON] = {skr_svg_shape, true},
-    [SKR_TAG_POLYLINE] = {skr_svg_shape, true},
-    [SKR_TAG_RECT] = {skr_svg_shape, true},
-    [SKR_TAG_SVG] = {skr_svg_viewport, false},
-    [SKR_TAG_SWITCH] = {skr_svg_record_children, false}, // only one has a style
-    [SKR_TAG_SYMBOL] = {skr_svg_viewport, false},
-    [SKR_TAG_TEXT] = {skr_svg_draw_text, true},
-    [SKR_TAG_USE] = {skr_svg_use, true},
+    [SKR_TAG_A] = {.content = skr_svg_record_children},
+    [SKR_TAG_CIRCLE] = {.content = skr_svg_record_shape, .in_clip_path = true},
+    [SKR_TAG_ELLIPSE] = {.content = skr_svg_record_shape, .in_clip_path = true},
+    [SKR_TAG_FOREIGN_OBJECT] = {.content = skr_svg_draw_foreign_object},
+    [SKR_TAG_G] = {.content = skr_svg_record_children},
+    [SKR_TAG_IMAGE] = {.content = skr_svg_record_image},
+    [SKR_TAG_LINE] = {.content = skr_svg_record_shape, .in_clip_path = true},
+    [SKR_TAG_PATH] = {.content = skr_svg_record_shape, .in_clip_path = true},
+    [SKR_TAG_POLYGON] = {.content = skr_svg_record_shape, .in_clip_path = true},
+    [SKR_TAG_POLYLINE] = {.content = skr_svg_record_shape, .in_clip_path = true},
+    [SKR_TAG_RECT] = {.content = skr_svg_record_shape, .in_clip_path = true},
+    [SKR_TAG_SVG] = {.content = skr_svg_record_viewport},
+    [SKR_TAG_SWITCH] = {.content = skr_svg_record_children}, // one child has a style
+    [SKR_TAG_SYMBOL] = {.content = skr_svg_record_viewport},
+    [SKR_TAG_TEXT] = {.content = skr_svg_draw_text, .in_clip_path = true},
+    [SKR_TAG_USE] = {.content = skr_svg_record_use, .in_clip_path = true},
 };
 
 bool skr_is_graphic(skr_tag tag) {
   return graphics[tag].content && tag != SKR_TAG_SYMBOL;
 }
 
-skr_status skr_svg_charge(skr_svg *svg, uint64_t instances) {
-  skr_usage *usage = &svg->usage;
-  usage->instances += SKR_MIN(instances, UINT64_MAX - usage->instances);
-  SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_INSTANCES, usage->instances));
-  return usage->steps++ % CLOCK_STEPS ? SKR_OK : skr_check_clock(svg->env);
-}
-
-// What each byte of an attribute costs when its element is drawn again, in skimmed bytes. Styles,
-// outlines and images are made once.
-static uint32_t cost_of_byte(const skr_node *node, uint32_t name) {
-  if (name == SKR_ATTR_HREF || name == SKR_ATTR_XLINK_HREF)
-    return node->tag != SKR_TAG_IMAGE && node->tag != SKR_TAG_FE_IMAGE;
-  const bool parsed = name >= SKR_ATTR_FIRST_PLAIN && name < SKR_ATTR_COUNT && name != SKR_ATTR_D &&
-                      name != SKR_ATTR_POINTS;
-  return parsed ? SKR_SKIMMED_BYTES / SKR_PARSED_BYTES : 1;
-}
-
-uint64_t skr_node_weight(const skr_svg *svg, const skr_node *node) {
-  node = skr_svg_animated(svg, node);
-  uint64_t bytes = 0;
-  for (uint32_t i = 0; i < node->attribute_count; i++) {
-    const skr_attribute *attribute = &node->attributes[i];
-    bytes += sizeof *attribute + (uint64_t)attribute->length * cost_of_byte(node, attribute->name);
-  }
-  return 1 + bytes / SKR_SKIMMED_BYTES;
-}
-
 static bool may_be_in_clip_path(skr_svg *svg, const skr_scope *scope, const skr_node *node) {
-  const bool used = scope->host && scope->host->target == node;
-  if (graphics[node->tag].clips && !(used && node->tag == SKR_TAG_USE))
+  const bool is_use_target = scope->context_element && scope->context_element->target == node;
+  if (graphics[node->tag].in_clip_path && !(is_use_target && node->tag == SKR_TAG_USE))
     return true;
   skr_tree_warn(
       svg->tree, node,
@@ -74,30 +48,35 @@ static bool may_be_in_clip_path(skr_svg *svg, const skr_scope *scope, const skr_
   return false;
 }
 
-skr_status skr_svg_measure(skr_svg *svg, const skr_item *item, uint8_t wants, skr_extent *extent) {
+skr_status skr_svg_measure(skr_svg *svg, const skr_item *item, uint8_t wanted_boxes,
+                           skr_extent *extent) {
   skr_item probe = *item;
   probe.scope.purpose = SKR_TO_MEASURE;
-  probe.scope.wanted_boxes = wants;
+  probe.scope.wanted_boxes = wanted_boxes;
   probe.scope.referenced = true;
-  skr_visit visit;
+  skr_reference reference;
   skr_recorded recorded;
-  SKR_TRY(skr_svg_enter(svg, NULL, &visit));
-  SKR_TRY(skr_svg_leave(svg,
-                        skr_svg_record(svg, &probe, graphics[item->node->tag].content, &recorded)));
+  SKR_TRY(skr_svg_enter_reference(svg, NULL, &reference));
+  SKR_TRY(skr_svg_leave_reference(
+      svg, skr_svg_record_fragment(svg, &probe, graphics[item->node->tag].content, &recorded)));
   *extent = recorded.extent;
   return SKR_OK;
 }
 
-// What the item's transform needs to know of its content, as SKR_WANT_ bits.
-static uint8_t transform_wants(skr_svg *svg, const skr_item *item) {
+// ---- Transforms
+
+// The boxes of its content that the item's transform depends on through transform-box, as SKR_WANT_
+// bits.
+static uint8_t boxes_for_transform(skr_svg *svg, const skr_item *item) {
   const skr_reference_box box = item->style->geometry->transform_box;
   skr_affine transform;
-  if (box == SKR_BOX_VIEW || !skr_svg_view_transform(svg, item, SKR_ATTR_TRANSFORM, &transform))
+  if (box == SKR_BOX_VIEW ||
+      !skr_svg_transform_in_viewport(svg, item, SKR_ATTR_TRANSFORM, &transform))
     return 0;
   return box == SKR_BOX_FILL ? SKR_WANT_GEOMETRY : SKR_WANT_PAINTED;
 }
 
-// What the transform attribute and properties say. Returns false for the identity.
+// Reads the transform attribute and properties. Returns false if there are none.
 static bool own_transform(skr_svg *svg, const skr_item *item, const skr_extent *content,
                           skr_affine *transform) {
   const skr_node *node = item->node;
@@ -111,19 +90,20 @@ static bool own_transform(skr_svg *svg, const skr_item *item, const skr_extent *
       !skr_element_transform(&svg->dom, node, item->style, SKR_ATTR_TRANSFORM, box, transform))
     return false;
   if (skr_is_root(item) && geometry->transform_origin.count == 0) {
-    // The root is a CSS box, which turns about its centre.
+    // The root is a CSS box, so its default transform-origin is its centre.
     const double x = (box.x0 + box.x1) / 2, y = (box.y0 + box.y1) / 2;
     *transform = skr_concat(skr_translation(x, y), skr_concat(*transform, skr_translation(-x, -y)));
   }
   return true;
 }
 
-// From the item's user space, which its effects lie in, to its parent's. That space is the one
-// inside a use element or an inner viewport. Returns false for the identity.
+// Finds the transform from the item's user space to its parent's, and returns false if there is
+// none. It includes a use element's x and y, and a nested viewport's position and viewBox, because
+// clip paths, masks and filters apply inside those.
 static bool find_transform(skr_svg *svg, const skr_item *item, const skr_extent *content,
                            skr_affine *transform) {
   const skr_tag tag = item->node->tag;
-  const bool moved = own_transform(svg, item, content, transform);
+  const bool transformed = own_transform(svg, item, content, transform);
   skr_affine inner;
   if (tag == SKR_TAG_USE)
     inner = skr_translation(skr_svg_length(svg, item, SKR_ATTR_X, SKR_AXIS_X, 0),
@@ -131,18 +111,21 @@ static bool find_transform(skr_svg *svg, const skr_item *item, const skr_extent 
   else if ((tag == SKR_TAG_SVG || tag == SKR_TAG_SYMBOL) && !skr_is_root(item))
     inner = skr_svg_find_viewport(svg, item).transform;
   else
-    return moved;
-  *transform = moved ? skr_concat(*transform, inner) : inner;
-  return moved || !skr_same_affine(inner, SKR_IDENTITY);
+    return transformed;
+  *transform = transformed ? skr_concat(*transform, inner) : inner;
+  return transformed || !skr_same_affine(inner, SKR_IDENTITY);
 }
 
-// A measure can be transformed afterwards. Otherwise nested transforms that depend on their
-// content would measure it twice for each level.
+// ---- One element
+
+// Finds the item's boxes in its parent's user space. Unlike a drawing, a box can be transformed
+// afterwards, so the content is walked only once. With record_item(), nested transforms that depend
+// on their content would double the work at each level.
 static skr_status measure_item(skr_svg *svg, skr_item *item, skr_extent *extent) {
   skr_extent own = SKR_NO_EXTENT;
   skr_affine transform;
-  item->scope.wanted_boxes |= transform_wants(svg, item);
-  SKR_TRY(skr_svg_with_effects(svg, item, graphics[item->node->tag].content, &own));
+  item->scope.wanted_boxes |= boxes_for_transform(svg, item);
+  SKR_TRY(skr_svg_record_with_effects(svg, item, graphics[item->node->tag].content, &own));
   if (!find_transform(svg, item, &own, &transform))
     skr_extent_add(extent, own);
   else if (skr_affine_usable(transform))
@@ -150,53 +133,57 @@ static skr_status measure_item(skr_svg *svg, skr_item *item, skr_extent *extent)
   return SKR_OK;
 }
 
-static skr_status draw_item(skr_svg *svg, const skr_item *parent, const skr_item *item,
-                            skr_extent *extent) {
+// The transform has to be set before the content is drawn. If it depends on the content's box, that
+// is measured first, in a walk of its own.
+static skr_status record_item(skr_svg *svg, const skr_item *parent, const skr_item *item,
+                              skr_extent *extent) {
   skr_extent own = SKR_NO_EXTENT;
-  const uint8_t wants = transform_wants(svg, item);
-  if (wants)
-    SKR_TRY(skr_svg_measure(svg, item, wants, &own));
+  const uint8_t wanted_boxes = boxes_for_transform(svg, item);
+  if (wanted_boxes)
+    SKR_TRY(skr_svg_measure(svg, item, wanted_boxes, &own));
   skr_affine transform;
-  const bool moved = find_transform(svg, item, &own, &transform);
-  if (moved && !skr_affine_usable(transform))
+  const bool transformed = find_transform(svg, item, &own, &transform);
+  if (transformed && !skr_affine_usable(transform))
     return SKR_OK;
-  size_t entry = SKR_NOT_LISTED;
-  if (svg->census)
-    SKR_TRY(skr_census_open(svg, parent, item, &entry));
-  if (moved) {
+  size_t list_index = SKR_NOT_LISTED;
+  if (svg->element_list)
+    SKR_TRY(skr_element_list_enter(svg, parent, item, &list_index));
+  if (transformed) {
     SKR_TRY(skr_canvas_save(svg->canvas));
     skr_canvas_transform(svg->canvas, &transform);
   }
   own = SKR_NO_EXTENT;
-  SKR_TRY(skr_svg_with_effects(svg, item, graphics[item->node->tag].content, &own));
-  if (entry != SKR_NOT_LISTED)
-    skr_census_close(svg, entry, own);
+  SKR_TRY(skr_svg_record_with_effects(svg, item, graphics[item->node->tag].content, &own));
+  if (list_index != SKR_NOT_LISTED)
+    skr_element_list_leave(svg, list_index, own);
   if (parent->scope.wanted_boxes)
-    skr_extent_add(extent, moved ? skr_map_extent(transform, own) : own);
-  return moved ? skr_canvas_restore(svg->canvas) : SKR_OK;
+    skr_extent_add(extent, transformed ? skr_map_extent(transform, own) : own);
+  return transformed ? skr_canvas_restore(svg->canvas) : SKR_OK;
 }
 
 skr_status skr_svg_record_element(skr_svg *svg, const skr_item *parent, const skr_node *node,
                                   skr_extent *extent) {
-  SKR_TRY(skr_svg_charge(svg, parent->scope.referenced ? skr_node_weight(svg, node) : 1));
-  skr_item item = {node, skr_style_of(parent->scope.styles, node), parent->scope};
+  SKR_TRY(skr_svg_charge(svg, parent->scope.referenced ? skr_node_cost(svg, node) : 1));
+  skr_item item = {
+      .node = node, .style = skr_style_of(parent->scope.styles, node), .scope = parent->scope};
   if (!item.style ||
       (item.scope.purpose == SKR_TO_CLIP && !may_be_in_clip_path(svg, &item.scope, node)))
     return SKR_OK;
   SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, ++svg->usage.depth));
+  // Mark the element as open, so that a use element inside it can tell a circular reference.
   const uint32_t outer_level = svg->open_levels[node->index];
   svg->open_levels[node->index] = svg->level;
-  // What is reached through a reference is drawn for the element that refers to it.
+  // What is reached through a reference is attributed to the element that refers to it.
   const uint32_t outer_element = skr_canvas_get_element(svg->canvas);
   if (!item.scope.referenced && !svg->outer)
     skr_canvas_set_element(svg->canvas, node->number);
   const skr_status status = item.scope.purpose == SKR_TO_MEASURE
                                 ? measure_item(svg, &item, extent)
-                                : draw_item(svg, parent, &item, extent);
+                                : record_item(svg, parent, &item, extent);
   skr_canvas_set_element(svg->canvas, outer_element);
   svg->open_levels[node->index] = outer_level;
   svg->usage.depth--;
-  // A length that could not be worked out has looked like a missing one.
+  // A failure of the styler while it parsed a length made the length look missing, so report it.
   return status != SKR_OK ? status : skr_styler_status(svg->dom.styler);
 }
 

@@ -151,7 +151,7 @@ void fuzz_path(skr_context *context, const char *text, size_t size) {
 void fuzz_data_uri(skr_context *context, const char *text, size_t size) {
   (void)context;
   size_t decoded = 0;
-  if (skr_is_data_uri(text, size)) {
+  if (skr_is_data_uri(text)) {
     uint8_t *exact = malloc(size);
     REQUIRE(exact);
     REQUIRE(!skr_decode_data_uri(text, size, exact, &decoded) || decoded <= size);

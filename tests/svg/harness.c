@@ -1,3 +1,4 @@
+// The helpers of harness.h.
 #include "harness.h"
 
 #include <stdio.h>

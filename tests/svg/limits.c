@@ -1,4 +1,4 @@
-// Documents that expand, nest or refer in circles, and memory that runs out.
+// Documents that expand, nest or have circular references, and memory that runs out.
 #include "harness.h"
 
 #include "base/memory.h"
@@ -52,7 +52,7 @@ static void assert_refused(text_buffer text, const char *option) {
   free(text.data);
 }
 
-static void circles_are_cut(void **state) {
+static void cycles_are_cut(void **state) {
   (void)state;
   for (size_t i = 0; i < SKR_COUNT_OF(kinds); i++) {
     for (int levels = 1; levels <= 3; levels++) {
@@ -233,7 +233,7 @@ static void every_allocation_may_fail(void **state) {
 
 int run_limit_tests(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(circles_are_cut),
+      cmocka_unit_test(cycles_are_cut),
       cmocka_unit_test(expansion_is_refused_early),
       cmocka_unit_test(a_filter_counts_as_many_instances),
       cmocka_unit_test(long_values_count_as_many_instances),

@@ -1,3 +1,4 @@
+// Runs the tests of the SVG converter, which each file of this folder lists.
 #include "harness.h"
 
 int main(void) {

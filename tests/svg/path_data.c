@@ -82,7 +82,7 @@ static void shapes_equal_their_paths(void **state) {
   static const pair pairs[] = {
       {"circle", "<circle cx='32' cy='30' r='20'/>",
        "<path d='M12 30a20 20 0 0040 0 20 20 0 00-40 0'/>"},
-      {"discs of like and unlike sizes",
+      {"circles of the same and of different sizes",
        "<circle cx='9' cy='9' r='8'/><ellipse cx='30' cy='9' rx='11' ry='7'/><circle cx='9' "
        "cy='40' r='8'/>",
        "<path d='M1 9a8 8 0 0016 0A8 8 0 001 9M19 9a11 7 0 0022 0A11 7 0 0019 9"

@@ -1,5 +1,8 @@
-// The basic shapes of CSS, as clip paths: inset(), circle(), ellipse(), polygon() and path(). Each
-// is built in coordinates that start at the corner of its reference box.
+// The basic shapes of CSS, as clip paths: inset(), circle(), ellipse(), polygon() and path().
+//
+// Each is built in coordinates that start at the corner of its reference box. That box is passed as
+// an skr_scope, so that percentages resolve against its size. skr_css_shape_kind says which lengths
+// each shape has.
 #include "svg/effects/effects.h"
 
 #include "geometry/path.h"
@@ -10,11 +13,13 @@ static skr_point point_at(const skr_length *lengths, const skr_scope *box) {
                      skr_scope_resolve(box, lengths[1], SKR_AXIS_Y)};
 }
 
-// Radii that would overlap along a side shrink together.
+// As for border-radius: if the radii along any side would overlap, all shrink by the same factor.
+// The corners go clockwise from the top left.
 static void fit_radii(skr_point radii[4], double width, double height) {
-  const double wide = skr_max(radii[0].x + radii[1].x, radii[2].x + radii[3].x);
-  const double high = skr_max(radii[0].y + radii[3].y, radii[1].y + radii[2].y);
-  const double scale = skr_min(wide > width ? width / wide : 1, high > height ? height / high : 1);
+  const double across = skr_max(radii[0].x + radii[1].x, radii[2].x + radii[3].x);
+  const double down = skr_max(radii[0].y + radii[3].y, radii[1].y + radii[2].y);
+  const double scale =
+      skr_min(across > width ? width / across : 1, down > height ? height / down : 1);
   for (int i = 0; i < 4; i++)
     radii[i] = (skr_point){radii[i].x * scale, radii[i].y * scale};
 }
@@ -33,6 +38,7 @@ static void build_inset(skr_path_builder *builder, const skr_length *lengths,
     radii[i] = radius.x > 0 && radius.y > 0 ? radius : (skr_point){0, 0};
   }
   fit_radii(radii, r.x1 - r.x0, r.y1 - r.y0);
+  // A conic with the weight 1/sqrt(2) is a quarter of an ellipse.
   skr_path_builder_move_to(builder, r.x0, r.y0 + radii[0].y);
   skr_path_builder_conic_to(builder, r.x0, r.y0, r.x0 + radii[0].x, r.y0, M_SQRT1_2);
   skr_path_builder_line_to(builder, r.x1 - radii[1].x, r.y0);
@@ -44,20 +50,22 @@ static void build_inset(skr_path_builder *builder, const skr_length *lengths,
   skr_path_builder_close(builder);
 }
 
-static double choose(bool farthest, double a, double b) {
+// Of two offsets from the centre, the size of the larger for farthest-side, or else of the smaller.
+static double side_distance(bool farthest, double a, double b) {
   return farthest ? skr_max(fabs(a), fabs(b)) : skr_min(fabs(a), fabs(b));
 }
 
+// The lengths are the centre and then one or two radii. An auto radius reaches a side of the box.
 static void build_ellipse(skr_path_builder *builder, const skr_css_shape *shape,
                           const skr_scope *box) {
   const skr_length *lengths = shape->lengths.items;
   const bool circle = shape->kind == SKR_CSS_SHAPE_CIRCLE, *farthest = shape->farthest_side;
   const skr_point centre = point_at(lengths, box);
-  skr_point radii = {choose(farthest[0], centre.x, box->width - centre.x),
-                     choose(farthest[!circle], centre.y, box->height - centre.y)};
+  skr_point radii = {side_distance(farthest[0], centre.x, box->width - centre.x),
+                     side_distance(farthest[circle ? 0 : 1], centre.y, box->height - centre.y)};
   if (circle) {
     radii.x = radii.y = lengths[2].kind == SKR_LENGTH_AUTO
-                            ? choose(farthest[0], radii.x, radii.y)
+                            ? side_distance(farthest[0], radii.x, radii.y)
                             : skr_scope_resolve(box, lengths[2], SKR_AXIS_DIAGONAL);
   } else {
     const skr_point given = point_at(&lengths[2], box);
@@ -98,15 +106,15 @@ static skr_status record(skr_svg *svg, const skr_path *path, skr_fill_rule rule,
   return skr_canvas_end_fragment(svg->canvas, fragment);
 }
 
-skr_status skr_svg_basic_shape(skr_svg *svg, const skr_item *item, const skr_css_shape *shape,
-                               const skr_extent *extent, skr_effects *effects) {
+skr_status skr_svg_apply_basic_shape(skr_svg *svg, const skr_item *item, const skr_css_shape *shape,
+                                     const skr_extent *extent, skr_effects *effects) {
   skr_rect box = {0, 0, item->scope.width, item->scope.height};
   if (shape->box != SKR_BOX_VIEW)
     box = shape->box == SKR_BOX_FILL ? extent->geometry
                                      : skr_rect_union(extent->geometry, extent->painted);
   const skr_scope size = {.width = box.x1 - box.x0, .height = box.y1 - box.y0};
   skr_path *path = NULL;
-  if (size.width >= 0)
+  if (size.width >= 0) // or else there is no box
     SKR_TRY(build(svg, item->node, shape, &size, &path));
   if (!path) {
     effects->opacity = 0;

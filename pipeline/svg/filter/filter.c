@@ -1,15 +1,11 @@
-// The filter property: a list of functions and references, each of which filters the one before.
-#include "svg/filter/chain.h"
+// The filter property: a list of CSS functions, such as blur(), and references to filter elements.
+// Each takes the result of the one before it, so all are added to one builder.
+#include "svg/filter/graph.h"
 
-// Even the smallest filter takes a pass, an image and launches of its own.
+#include "svg/reference.h"
+
+// Even the smallest filter needs a rendering pass, an image and kernel launches of its own.
 enum { INSTANCES_PER_FILTER = 32 };
-
-static bool is_being_read(const skr_svg *svg, const skr_node *node) {
-  for (const skr_svg_filtering *filtering = svg->filtering; filtering; filtering = filtering->outer)
-    if (filtering->node == node)
-      return true;
-  return false;
-}
 
 static skr_status add_reference(skr_svg *svg, const skr_item *item, const skr_link *link,
                                 skr_rect box, skr_filter_builder *builder) {
@@ -18,15 +14,16 @@ static skr_status add_reference(skr_svg *svg, const skr_item *item, const skr_li
     skr_tree_warn(svg->tree, item->node, "'%.200s' is not a filter, and is ignored", link->url);
     return SKR_OK;
   }
-  if (is_being_read(svg, node)) {
+  // An feImage may draw an element that has this same filter.
+  if (skr_references_include(svg->filters, node)) {
     skr_tree_warn(svg->tree, item->node, "filter '%.200s' refers to itself, and is ignored there",
                   link->url);
     return SKR_OK;
   }
-  const skr_svg_filtering filtering = {svg->filtering, node};
-  svg->filtering = &filtering;
+  const skr_reference reference = {.target = node, .outer = svg->filters};
+  svg->filters = &reference;
   const skr_status status = skr_svg_add_filter_element(svg, item, node, box, builder);
-  svg->filtering = filtering.outer;
+  svg->filters = reference.outer;
   return status;
 }
 
@@ -46,8 +43,8 @@ static skr_status add_function(skr_svg *svg, const skr_item *item, const skr_css
   }
 }
 
-skr_status skr_svg_filter(skr_svg *svg, const skr_item *item, skr_extent *extent,
-                          skr_filter **filter) {
+skr_status skr_svg_build_filter(skr_svg *svg, const skr_item *item, skr_extent *extent,
+                                skr_filter **filter) {
   *filter = NULL;
   const skr_rect box = extent->geometry;
   const bool has_box =
@@ -56,7 +53,7 @@ skr_status skr_svg_filter(skr_svg *svg, const skr_item *item, skr_extent *extent
   skr_status status = skr_filter_builder_create(svg->context, &builder);
   for (const skr_css_filter *function = item->style->effects->filter; function && status == SKR_OK;
        function = function->next)
-    status = add_function(svg, item, function, has_box ? box : (skr_rect){0, 0, 0, 0}, builder);
+    status = add_function(svg, item, function, has_box ? box : (skr_rect){0}, builder);
   if (status == SKR_OK && skr_filter_builder_last(builder) != SKR_FILTER_SOURCE)
     status = skr_filter_builder_finish(builder, filter);
   skr_filter_builder_destroy(builder);

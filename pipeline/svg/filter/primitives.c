@@ -1,15 +1,20 @@
-// The attributes of each filter primitive. One that is invalid has its initial value.
-#include "svg/filter/chain.h"
+// Reads the attributes of each filter primitive, and adds its steps to the builder.
+//
+// A missing or invalid attribute has its initial value, which is the last argument of the call that
+// reads it. Lists of keywords are in the order of the enum that they are converted to.
+#include "svg/filter/graph.h"
 
-// Lengths are held within this, so that they stay finite in any units.
-#define LONGEST 1e30
+#include "svg/reference.h"
+
+// Lengths are clamped to this, so that they stay finite under any later transform.
+#define MAX_LENGTH 1e30
 
 double skr_svg_number(const skr_node *node, skr_attr name, double fallback) {
   skr_parse_number(skr_node_get(node, name), &fallback);
   return fallback;
 }
 
-// One number for both axes, or one for each.
+// A "number-optional-number": one number for both axes, or one for each.
 static skr_point pair_of(const skr_node *node, skr_attr name, double fallback) {
   double numbers[2];
   const size_t count = skr_parse_numbers(skr_node_get(node, name), numbers, 2);
@@ -22,10 +27,11 @@ static int keyword_of(const skr_svg_primitive *primitive, skr_attr name, const c
   return skr_parse_keyword(skr_node_get(primitive->item.node, name), keywords, fallback);
 }
 
-static skr_point in_user_units(const skr_svg_primitive *primitive, skr_point size, double least) {
-  const skr_affine units = primitive->chain->units;
-  return (skr_point){skr_clamp(size.x * units.a, least, LONGEST),
-                     skr_clamp(size.y * units.d, least, LONGEST)};
+// Converts a size or an offset from primitiveUnits.
+static skr_point in_user_units(const skr_svg_primitive *primitive, skr_point size, double minimum) {
+  const skr_affine units = primitive->graph->units;
+  return (skr_point){skr_clamp(size.x * units.a, minimum, MAX_LENGTH),
+                     skr_clamp(size.y * units.d, minimum, MAX_LENGTH)};
 }
 
 static skr_point radii_of(const skr_svg_primitive *primitive, skr_attr name, double fallback) {
@@ -36,7 +42,7 @@ static skr_point offset_of(const skr_svg_primitive *primitive, double fallback) 
   const skr_node *node = primitive->item.node;
   const skr_point offset = {skr_svg_number(node, SKR_ATTR_DX, fallback),
                             skr_svg_number(node, SKR_ATTR_DY, fallback)};
-  return in_user_units(primitive, offset, -LONGEST);
+  return in_user_units(primitive, offset, -MAX_LENGTH);
 }
 
 static skr_color flood_of(const skr_svg_primitive *primitive) {
@@ -46,16 +52,14 @@ static skr_color flood_of(const skr_svg_primitive *primitive) {
   return color;
 }
 
-static skr_status add_nothing(const skr_svg_primitive *primitive) {
-  return skr_filter_flood(primitive->chain->builder, NULL, (skr_color){0, 0, 0, 0});
+skr_status skr_svg_reject_primitive(const skr_svg_primitive *primitive, const char *why) {
+  const skr_node *node = primitive->item.node;
+  skr_tree_warn(primitive->graph->svg->tree, node, "%s draws nothing: %s", skr_node_name(node),
+                why);
+  return skr_svg_add_transparent(primitive->graph->builder);
 }
 
-skr_status skr_svg_refuse_primitive(const skr_svg_primitive *primitive, const char *why) {
-  const skr_node *node = primitive->item.node;
-  skr_tree_warn(primitive->chain->svg->tree, node, "%s draws nothing: %s", skr_node_name(node),
-                why);
-  return add_nothing(primitive);
-}
+// ---- The primitives
 
 static skr_status read_blend(const skr_svg_primitive *primitive) {
   const int mode = keyword_of(primitive, SKR_ATTR_MODE,
@@ -63,18 +67,18 @@ static skr_status read_blend(const skr_svg_primitive *primitive) {
                               "color-burn hard-light soft-light difference exclusion hue "
                               "saturation color luminosity",
                               SKR_BLEND_NORMAL);
-  return skr_filter_blend(primitive->chain->builder, &primitive->step, (skr_blend)mode);
+  return skr_filter_blend(primitive->graph->builder, &primitive->step, (skr_blend)mode);
 }
 
 static skr_status read_blur(const skr_svg_primitive *primitive) {
   const skr_point deviation = radii_of(primitive, SKR_ATTR_STD_DEVIATION, 0);
-  return skr_filter_blur(primitive->chain->builder, &primitive->step, deviation.x, deviation.y);
+  return skr_filter_blur(primitive->graph->builder, &primitive->step, deviation.x, deviation.y);
 }
 
 static skr_status read_composite(const skr_svg_primitive *primitive) {
-  skr_filter_builder *builder = primitive->chain->builder;
-  const int operation =
-      keyword_of(primitive, SKR_ATTR_OPERATOR, "over in out atop xor lighter arithmetic", 0);
+  skr_filter_builder *builder = primitive->graph->builder;
+  const int operation = keyword_of(primitive, SKR_ATTR_OPERATOR,
+                                   "over in out atop xor lighter arithmetic", SKR_COMPOSITE_OVER);
   if (operation <= SKR_COMPOSITE_LIGHTER)
     return skr_filter_composite(builder, &primitive->step, (skr_composite)operation);
   const skr_node *node = primitive->item.node;
@@ -83,6 +87,7 @@ static skr_status read_composite(const skr_svg_primitive *primitive) {
   return skr_filter_arithmetic(builder, &primitive->step, k);
 }
 
+// The default is the sum of the weights, or 1 if that is zero.
 static double divisor_of(const skr_node *node, const double *weights, size_t count) {
   const double given = skr_svg_number(node, SKR_ATTR_DIVISOR, 0);
   if (given != 0)
@@ -92,7 +97,7 @@ static double divisor_of(const skr_node *node, const double *weights, size_t cou
     sum += weights[i];
     size += fabs(weights[i]);
   }
-  // Decimal weights that cancel out leave a trace of rounding.
+  // Decimal weights that cancel out leave a rounding error, which must count as zero.
   return fabs(sum) > 1e-7 * size ? sum : 1;
 }
 
@@ -105,16 +110,16 @@ static skr_status read_convolve(const skr_svg_primitive *primitive) {
   const size_t count =
       skr_parse_numbers(skr_node_get(node, SKR_ATTR_KERNEL_MATRIX), weights, SKR_MOST_WEIGHTS);
   if (columns * rows != (double)count)
-    return skr_svg_refuse_primitive(primitive, "its kernelMatrix does not fit its order");
+    return skr_svg_reject_primitive(primitive, "its kernelMatrix does not fit its order");
   if (count > SKR_MOST_WEIGHTS) {
-    skr_tree_warn(primitive->chain->svg->tree, node,
+    skr_tree_warn(primitive->graph->svg->tree, node,
                   "feConvolveMatrix is skipped: it has over %d weights", SKR_MOST_WEIGHTS);
-    return skr_filter_offset(primitive->chain->builder, &primitive->step, 0, 0);
+    return skr_svg_add_copy(primitive->graph->builder, &primitive->step);
   }
   const double x = trunc(skr_svg_number(node, SKR_ATTR_TARGET_X, floor(columns / 2)));
   const double y = trunc(skr_svg_number(node, SKR_ATTR_TARGET_Y, floor(rows / 2)));
   if (x < 0 || x >= columns || y < 0 || y >= rows)
-    return skr_svg_refuse_primitive(primitive, "its target lies outside its kernelMatrix");
+    return skr_svg_reject_primitive(primitive, "its target lies outside its kernelMatrix");
   const skr_convolution convolution = {
       .weights = weights,
       .columns = (uint32_t)columns,
@@ -123,86 +128,90 @@ static skr_status read_convolve(const skr_svg_primitive *primitive) {
       .target_y = (uint32_t)y,
       .divisor = divisor_of(node, weights, count),
       .bias = skr_svg_number(node, SKR_ATTR_BIAS, 0),
-      .edge_mode = keyword_of(primitive, SKR_ATTR_EDGE_MODE, "duplicate wrap none", 0),
+      .edge_mode =
+          keyword_of(primitive, SKR_ATTR_EDGE_MODE, "duplicate wrap none", SKR_EDGE_DUPLICATE),
       .preserve_alpha = keyword_of(primitive, SKR_ATTR_PRESERVE_ALPHA, "false true", 0)};
-  return skr_filter_convolve(primitive->chain->builder, &primitive->step, &convolution);
+  return skr_filter_convolve(primitive->graph->builder, &primitive->step, &convolution);
 }
 
 static skr_status read_displacement(const skr_svg_primitive *primitive) {
-  // As in Chromium, the width of a box is the unit of both axes.
+  // As in Chromium, objectBoundingBox units mean the box's width for both axes.
   const skr_point given = {skr_svg_number(primitive->item.node, SKR_ATTR_SCALE, 0), 0};
-  const double scale = in_user_units(primitive, given, -LONGEST).x;
+  const double scale = in_user_units(primitive, given, -MAX_LENGTH).x;
   return skr_filter_displace(
-      primitive->chain->builder, &primitive->step, (skr_point){scale, scale},
+      primitive->graph->builder, &primitive->step, (skr_point){scale, scale},
       keyword_of(primitive, SKR_ATTR_X_CHANNEL_SELECTOR, "R G B A", SKR_CHANNEL_ALPHA),
       keyword_of(primitive, SKR_ATTR_Y_CHANNEL_SELECTOR, "R G B A", SKR_CHANNEL_ALPHA));
 }
 
 static skr_status read_drop_shadow(const skr_svg_primitive *primitive) {
   return skr_filter_drop_shadow(
-      primitive->chain->builder, &primitive->step, offset_of(primitive, 2),
+      primitive->graph->builder, &primitive->step, offset_of(primitive, 2),
       radii_of(primitive, SKR_ATTR_STD_DEVIATION, 2), flood_of(primitive));
 }
 
 static skr_status read_flood(const skr_svg_primitive *primitive) {
-  return skr_filter_flood(primitive->chain->builder, &primitive->step, flood_of(primitive));
+  return skr_filter_flood(primitive->graph->builder, &primitive->step, flood_of(primitive));
 }
 
+// An feImage shows an element of this document or an image file. Either becomes a fragment.
 static skr_status read_image(const skr_svg_primitive *primitive) {
-  skr_svg *svg = primitive->chain->svg;
+  skr_svg *svg = primitive->graph->svg;
   const char *href = skr_node_href(primitive->item.node);
   skr_fragment fragment = 0;
-  skr_affine place = SKR_IDENTITY;
+  skr_affine placement = SKR_IDENTITY;
   if (!href)
-    return skr_svg_refuse_primitive(primitive, "it has no href");
+    return skr_svg_reject_primitive(primitive, "it has no href");
   if (*skr_skip_blanks(href) == '#') {
     const skr_node *element = skr_tree_follow(svg->tree, href);
     if (!element)
-      return skr_svg_refuse_primitive(primitive, "its href names no element");
+      return skr_svg_reject_primitive(primitive, "its href names no element");
     SKR_TRY(skr_svg_element_fragment(svg, element, &fragment));
-    place = skr_translation(primitive->subregion.x0, primitive->subregion.y0);
+    placement = skr_translation(primitive->subregion.x0, primitive->subregion.y0);
   } else {
     SKR_TRY(skr_canvas_begin_fragment(svg->canvas));
     SKR_TRY(skr_svg_draw_linked_image(svg, &primitive->item, primitive->subregion));
     SKR_TRY(skr_canvas_end_fragment(svg->canvas, &fragment));
   }
-  return skr_filter_fragment(primitive->chain->builder, &primitive->step, fragment, &place);
+  return skr_filter_fragment(primitive->graph->builder, &primitive->step, fragment, &placement);
 }
 
+// Composites each input over the merge of those before it.
 static skr_status read_merge(const skr_svg_primitive *primitive) {
-  skr_svg_chain *chain = primitive->chain;
+  skr_svg_filter_graph *graph = primitive->graph;
   skr_filter_step step = primitive->step;
   for (const skr_node *child = primitive->item.node->first_child; child; child = child->next) {
     if (child->tag != SKR_TAG_FE_MERGE_NODE)
       continue;
-    step.input = skr_svg_find_result(chain, child, SKR_ATTR_IN).value;
+    step.input = skr_svg_find_result(graph, child, SKR_ATTR_IN).value;
     if (step.second == SKR_FILTER_NOTHING)
-      SKR_TRY(skr_filter_offset(chain->builder, &step, 0, 0));
+      SKR_TRY(skr_svg_add_copy(graph->builder, &step));
     else
-      SKR_TRY(skr_filter_composite(chain->builder, &step, SKR_COMPOSITE_OVER));
-    step.second = skr_filter_builder_last(chain->builder);
+      SKR_TRY(skr_filter_composite(graph->builder, &step, SKR_COMPOSITE_OVER));
+    step.second = skr_filter_builder_last(graph->builder);
   }
-  return step.second == SKR_FILTER_NOTHING ? add_nothing(primitive) : SKR_OK;
+  return step.second == SKR_FILTER_NOTHING ? skr_svg_add_transparent(primitive->graph->builder)
+                                           : SKR_OK;
 }
 
 static skr_status read_morphology(const skr_svg_primitive *primitive) {
   const skr_point radius = radii_of(primitive, SKR_ATTR_RADIUS, 0);
   const bool dilate = keyword_of(primitive, SKR_ATTR_OPERATOR, "erode dilate", 0);
-  return (dilate ? skr_filter_dilate : skr_filter_erode)(primitive->chain->builder,
+  return (dilate ? skr_filter_dilate : skr_filter_erode)(primitive->graph->builder,
                                                          &primitive->step, radius.x, radius.y);
 }
 
 static skr_status read_offset(const skr_svg_primitive *primitive) {
   const skr_point offset = offset_of(primitive, 0);
-  return skr_filter_offset(primitive->chain->builder, &primitive->step, offset.x, offset.y);
+  return skr_filter_offset(primitive->graph->builder, &primitive->step, offset.x, offset.y);
 }
 
 static skr_status read_tile(const skr_svg_primitive *primitive) {
-  const skr_rect own = primitive->input.subregion;
-  const skr_rect tile = isfinite(own.x0) ? own : primitive->chain->region;
+  const skr_rect input_region = primitive->input.subregion;
+  const skr_rect tile = isfinite(input_region.x0) ? input_region : primitive->graph->region;
   return skr_filter_tile(
-      primitive->chain->builder, &primitive->step,
-      skr_rect_intersect(tile, (skr_rect){-LONGEST, -LONGEST, LONGEST, LONGEST}));
+      primitive->graph->builder, &primitive->step,
+      skr_rect_intersect(tile, (skr_rect){-MAX_LENGTH, -MAX_LENGTH, MAX_LENGTH, MAX_LENGTH}));
 }
 
 static skr_status read_turbulence(const skr_svg_primitive *primitive) {
@@ -213,13 +222,13 @@ static skr_status read_turbulence(const skr_svg_primitive *primitive) {
     noise.frequency = frequency;
   const double octaves = skr_svg_number(node, SKR_ATTR_NUM_OCTAVES, 1);
   if (octaves < 0)
-    return skr_svg_refuse_primitive(primitive, "its numOctaves is negative");
+    return skr_svg_reject_primitive(primitive, "its numOctaves is negative");
   if (octaves == floor(octaves))
     noise.octaves = (uint32_t)skr_min(octaves, UINT32_MAX);
   noise.seed = (int32_t)skr_clamp(skr_svg_number(node, SKR_ATTR_SEED, 0), INT32_MIN, INT32_MAX);
   noise.fractal = keyword_of(primitive, SKR_ATTR_TYPE, "turbulence fractalNoise", 0);
   noise.stitch = keyword_of(primitive, SKR_ATTR_STITCH_TILES, "noStitch stitch", 0);
-  return skr_filter_turbulence(primitive->chain->builder, &primitive->step, &noise);
+  return skr_filter_turbulence(primitive->graph->builder, &primitive->step, &noise);
 }
 
 skr_svg_primitive_reader skr_svg_reader_of(const skr_node *node) {

@@ -1,65 +1,72 @@
-// Turns the fill and stroke properties into the canvas's paints and strokes.
+// Turns the fill and stroke properties into the canvas's paints, and paints paths with them. A
+// value may be a colour, a paint server with a fallback colour, or the paint of the context
+// element.
 #include "svg/paint/paint.h"
 
-#include "svg/foreign.h"
+#include "svg/external.h"
 
-#include <float.h>
-
-// Follows context-fill and context-stroke outwards. `*host` becomes the host whose paint the result
-// is, or NULL for the item's own. NULL is no paint.
+// The item's fill or stroke, with context-fill and context-stroke followed outwards; NULL for no
+// paint. `*context` becomes the context element that the paint belongs to, or NULL if it is the
+// item's own.
 static const skr_ink *find_ink(skr_svg *svg, const skr_item *item, skr_paint_step step,
-                               skr_host **host) {
+                               skr_context_element **context) {
   const skr_ink *ink = step == SKR_STEP_FILL ? &item->style->fill : &item->style->stroke;
-  *host = NULL;
+  *context = NULL;
   while (!ink->server && ink->kind >= SKR_INK_CONTEXT_FILL) {
-    svg->host_reads++;
-    *host = item->scope.host;
-    if (!*host)
+    svg->context_paint_reads++;
+    *context = item->scope.context_element;
+    if (!*context)
       return NULL;
-    item = (*host)->item;
+    item = (*context)->item;
     ink = ink->kind == SKR_INK_CONTEXT_FILL ? &item->style->fill : &item->style->stroke;
   }
   return ink->server || ink->kind == SKR_INK_COLOR ? ink : NULL;
 }
 
-bool skr_svg_plain_color(skr_svg *svg, const skr_item *item, skr_paint_step step,
+bool skr_svg_paint_color(skr_svg *svg, const skr_item *item, skr_paint_step step,
                          skr_color *color) {
-  skr_host *host = NULL;
-  const skr_ink *ink = find_ink(svg, item, step, &host);
+  skr_context_element *context = NULL;
+  const skr_ink *ink = find_ink(svg, item, step, &context);
   *color = ink ? ink->color : (skr_color){0};
   return !ink || !ink->server;
 }
 
-// A host's server lies in the host's user space, and is fitted to the host's box.
-static skr_status move_to_host(skr_svg *svg, skr_host *host, skr_paint_request *request) {
-  if (!host->measured) {
+// A context element's paint server lies in that element's user space, and is fitted to its box. A
+// use element's box is unknown while its content is being drawn, so it is measured when first
+// needed.
+static skr_status fit_to_context(skr_svg *svg, skr_context_element *context,
+                                 skr_paint_request *request) {
+  if (!context->has_box) {
     skr_extent extent;
-    skr_svg *owner = skr_svg_go_to_owner(svg, host->item->node);
-    SKR_TRY(
-        skr_svg_return(svg, owner, skr_svg_measure(owner, host->item, SKR_WANT_GEOMETRY, &extent)));
-    host->box = extent.geometry;
-    host->measured = true;
+    skr_svg *owner = skr_svg_enter_owner(svg, context->item->node);
+    SKR_TRY(skr_svg_leave_owner(svg, owner,
+                                skr_svg_measure(owner, context->item, SKR_WANT_GEOMETRY, &extent)));
+    context->box = extent.geometry;
+    context->has_box = true;
   }
   skr_affine from_canvas = {0};
   skr_invert(skr_canvas_get_transform(svg->canvas), &from_canvas);
-  request->box = host->box;
-  request->to_user = skr_concat(request->to_user, skr_concat(from_canvas, host->transform));
+  request->box = context->box;
+  request->to_user = skr_concat(request->to_user, skr_concat(from_canvas, context->transform));
   return SKR_OK;
 }
 
+// Asks the paint server, and falls back on the colour after the url() if there is no answer. A
+// broken link with such a colour is the author's intent, and gives no warning. A link to another
+// file does warn, since a browser might have followed it.
 static skr_status ask_server(skr_svg *svg, const skr_ink *ink, skr_paint_request *request) {
   const skr_node *server = ink->server->target;
   const skr_tag tag = server ? server->tag : SKR_TAG_UNKNOWN;
   if (tag == SKR_TAG_LINEAR_GRADIENT || tag == SKR_TAG_RADIAL_GRADIENT)
-    SKR_TRY(skr_svg_gradient(svg, server, request));
+    SKR_TRY(skr_svg_gradient_paint(svg, server, request));
   else if (tag == SKR_TAG_PATTERN)
-    SKR_TRY(skr_svg_pattern(svg, server, request));
-  else if (!server && (!ink->has_fallback || *ink->server->url != '#')) // browsers read other files
+    SKR_TRY(skr_svg_pattern_paint(svg, server, request));
+  else if (!server && (!ink->has_fallback || *ink->server->url != '#'))
     skr_svg_warn_missing(svg, request->origin, ink->server->url);
   else if (!ink->has_fallback)
     skr_tree_warn(svg->tree, request->origin, "\"%.200s\" is neither a gradient nor a pattern",
                   ink->server->url);
-  if (!request->served && ink->has_fallback && ink->kind == SKR_INK_COLOR)
+  if (!request->answered && ink->has_fallback && ink->kind == SKR_INK_COLOR)
     request->color = ink->color;
   return SKR_OK;
 }
@@ -69,19 +76,20 @@ skr_status skr_svg_resolve_paint(skr_svg *svg, const skr_item *item, skr_paint_s
   const skr_style *style = item->style;
   *paint = (skr_paint){.crisp = style->crisp};
   if (style->hidden || item->scope.purpose != SKR_TO_DRAW) {
+    // In a clip path, the fill of a visible shape is opaque. Nothing else is painted.
     paint->color.a = !style->hidden && item->scope.purpose == SKR_TO_CLIP && step == SKR_STEP_FILL;
     return SKR_OK;
   }
-  skr_host *host = NULL;
-  const skr_ink *ink = find_ink(svg, item, step, &host);
+  skr_context_element *context = NULL;
+  const skr_ink *ink = find_ink(svg, item, step, &context);
   if (ink && ink->server) {
     skr_paint_request request = {.origin = item->node, .box = box, .to_user = SKR_IDENTITY};
     if (placement && !skr_invert(*placement, &request.to_user))
       return SKR_OK;
-    if (host)
-      SKR_TRY(move_to_host(svg, host, &request));
-    skr_svg *owner = skr_svg_go_to_owner(svg, ink->server->target);
-    SKR_TRY(skr_svg_return(svg, owner, ask_server(owner, ink, &request)));
+    if (context)
+      SKR_TRY(fit_to_context(svg, context, &request));
+    skr_svg *owner = skr_svg_enter_owner(svg, ink->server->target);
+    SKR_TRY(skr_svg_leave_owner(svg, owner, ask_server(owner, ink, &request)));
     paint->color = request.color;
     paint->shader = request.shader;
   } else if (ink) {
@@ -91,82 +99,23 @@ skr_status skr_svg_resolve_paint(skr_svg *svg, const skr_item *item, skr_paint_s
   return SKR_OK;
 }
 
-// What pathLength multiplies distances along the path by.
-static double length_scale(skr_svg *svg, const skr_node *node, const skr_path *path) {
-  double claimed = -1;
-  if (!path || !skr_parse_number(skr_svg_get(svg, node, SKR_ATTR_PATH_LENGTH), &claimed) ||
-      claimed < 0)
-    return 1;
-  return skr_clamp(skr_svg_path_length(svg, node, path) / claimed, 0, FLT_MAX);
-}
-
-static skr_status add_dashes(skr_svg *svg, const skr_item *item, const skr_path *path,
-                             skr_stroke *stroke) {
-  const skr_line_style *line = item->style->line;
-  const size_t count = line->dashes.count;
-  SKR_TRY(skr_svg_charge(svg, count * sizeof(double) / SKR_BUILT_BYTES));
-  SKR_TRY(skr_array_reserve(svg->env, &svg->dashes, count));
-  const double scale = length_scale(svg, item->node, path);
-  double *dashes = svg->dashes.items, sum = 0;
-  for (size_t i = 0; i < count; i++) {
-    const double dash = skr_scope_resolve(&item->scope, line->dashes.items[i], SKR_AXIS_DIAGONAL);
-    sum += dashes[i] = skr_clamp(dash * scale, 0, FLT_MAX);
-  }
-  if (sum > 0) {
-    const double offset = skr_scope_resolve(&item->scope, line->dash_offset, SKR_AXIS_DIAGONAL);
-    stroke->dashes = dashes;
-    stroke->dash_count = count;
-    stroke->dash_offset = skr_clamp(offset * scale, -FLT_MAX, FLT_MAX);
-  }
-  return SKR_OK;
-}
-
-static bool has_ink(const skr_ink *ink) {
-  return ink->server || ink->kind != SKR_INK_NONE;
-}
-
-skr_status skr_svg_resolve_stroke(skr_svg *svg, const skr_item *item, const skr_path *path,
-                                  skr_stroke *stroke) {
-  static const skr_cap caps[] = {[SKR_CSS_CAP_BUTT] = SKR_CAP_BUTT,
-                                 [SKR_CSS_CAP_ROUND] = SKR_CAP_ROUND,
-                                 [SKR_CSS_CAP_SQUARE] = SKR_CAP_SQUARE};
-  static const skr_join joins[] = {[SKR_CSS_JOIN_MITER] = SKR_JOIN_MITER,
-                                   [SKR_CSS_JOIN_ROUND] = SKR_JOIN_ROUND,
-                                   [SKR_CSS_JOIN_BEVEL] = SKR_JOIN_BEVEL,
-                                   [SKR_CSS_JOIN_MITER_CLIP] = SKR_JOIN_MITER_CLIP};
-  const skr_style *style = item->style;
-  const skr_line_style *line = style->line;
-  *stroke = (skr_stroke){.miter_limit = skr_clamp(line->miter_limit, 1, FLT_MAX),
-                         .cap = caps[line->cap],
-                         .join = joins[line->join],
-                         .non_scaling = style->effects->non_scaling_stroke};
-  if (!has_ink(&style->stroke) || style->hidden || item->scope.purpose == SKR_TO_CLIP)
-    return SKR_OK;
-  stroke->width =
-      skr_clamp(skr_scope_resolve(&item->scope, line->width, SKR_AXIS_DIAGONAL), 0, FLT_MAX);
-  return line->dashes.count ? add_dashes(svg, item, path, stroke) : SKR_OK;
-}
-
-double skr_svg_mean_scale(const skr_svg *svg) {
-  const skr_affine m = skr_canvas_get_transform(svg->canvas);
-  return skr_clamp(sqrt((m.a * m.a + m.b * m.b + m.c * m.c + m.d * m.d) / 2), FLT_MIN, FLT_MAX);
-}
-
 skr_status skr_svg_paint_step(skr_svg *svg, const skr_item *item, skr_paint_step step,
                               const skr_path *path, skr_rect box) {
-  if (step == SKR_STEP_STROKE && !has_ink(&item->style->stroke))
+  if (step == SKR_STEP_STROKE && !skr_has_ink(&item->style->stroke))
     return SKR_OK;
   skr_paint paint;
   SKR_TRY(skr_svg_resolve_paint(svg, item, step, box, NULL, &paint));
   if (paint.color.a <= 0)
     return SKR_OK;
+  const skr_fill_rule rule =
+      item->scope.purpose == SKR_TO_CLIP ? item->style->clip_rule : item->style->fill_rule;
   if (step == SKR_STEP_FILL)
-    return item->node->tag == SKR_TAG_LINE
-               ? SKR_OK
-               : skr_canvas_fill(svg->canvas, path, skr_item_fill_rule(item), &paint);
+    return item->node->tag == SKR_TAG_LINE ? SKR_OK
+                                           : skr_canvas_fill(svg->canvas, path, rule, &paint);
   skr_stroke stroke;
   SKR_TRY(skr_svg_resolve_stroke(svg, item, path, &stroke));
-  // Chromium has exact ways to draw a frame and a plain line.
+  // Chromium draws a rect and a plain line exactly, and snaps the edges of other strokes to quarter
+  // pixels. Hinting does the same.
   const bool plain_line =
       item->node->tag == SKR_TAG_LINE && stroke.cap == SKR_CAP_BUTT && !stroke.dash_count;
   paint.hinted = item->node->tag != SKR_TAG_RECT && !plain_line;
@@ -175,9 +124,9 @@ skr_status skr_svg_paint_step(skr_svg *svg, const skr_item *item, skr_paint_step
 
 skr_status skr_svg_paint_path(skr_svg *svg, const skr_item *item, const skr_path *path,
                               skr_rect box) {
-  const uint8_t *order = item->style->line->paint_order;
-  for (int i = 0; i < 3; i++)
-    if (order[i] != SKR_STEP_MARKERS)
-      SKR_TRY(skr_svg_paint_step(svg, item, order[i], path, box));
+  const skr_line_style *line = item->style->line;
+  for (size_t i = 0; i < SKR_COUNT_OF(line->paint_order); i++)
+    if (line->paint_order[i] != SKR_STEP_MARKERS)
+      SKR_TRY(skr_svg_paint_step(svg, item, line->paint_order[i], path, box));
   return SKR_OK;
 }

@@ -1,16 +1,19 @@
-// Gathers a gradient's or a pattern's attributes along its chain of href.
+// Gathers a gradient's or a pattern's attributes and content along its chain of templates. For
+// each, the first element in the chain that has it wins.
 #include "svg/paint/paint.h"
 
 static bool is_gradient(const skr_node *node) {
   return node->tag == SKR_TAG_LINEAR_GRADIENT || node->tag == SKR_TAG_RADIAL_GRADIENT;
 }
 
+// The template of `node`, or NULL. It must have the same tag, except that the two kinds of gradient
+// can be each other's template.
 static const skr_node *next_in_chain(skr_svg *svg, const skr_node *node) {
   const char *href = skr_svg_href(svg, node);
   const skr_node *next = skr_tree_follow(svg->tree, href);
   if (!href || (next && is_gradient(next) && is_gradient(node)))
     return next;
-  return skr_svg_resolve(svg, node, &(skr_link){next, href}, node->tag);
+  return skr_svg_resolve_link(svg, node, &(skr_link){.target = next, .url = href}, node->tag);
 }
 
 static skr_status take_content(skr_svg *svg, skr_template *template, const skr_node *node) {
@@ -20,20 +23,19 @@ static skr_status take_content(skr_svg *svg, skr_template *template, const skr_n
     if (is_gradient(node) ? child->tag == SKR_TAG_STOP : child->tag != SKR_TAG_CHARACTERS)
       template->content = node;
   }
-
   return SKR_OK;
 }
 
-// A gradient of the other kind passes on none of its geometry.
+// A gradient of the other kind passes on its units and its spread method, but none of its geometry.
 static void take_attributes(skr_template *template, const skr_node *node) {
-  const bool alike = node->tag == template->item.node->tag;
+  const bool same_kind = node->tag == template->item.node->tag;
   for (uint32_t i = 0; i < node->attribute_count; i++) {
     const uint32_t name = node->attributes[i].name;
     if (name < SKR_ATTR_FIRST_PLAIN || name >= SKR_ATTR_COUNT ||
-        template->holders[name - SKR_ATTR_FIRST_PLAIN])
+        template->sources[name - SKR_ATTR_FIRST_PLAIN])
       continue;
-    if (alike || name == SKR_ATTR_GRADIENT_UNITS || name == SKR_ATTR_SPREAD_METHOD)
-      template->holders[name - SKR_ATTR_FIRST_PLAIN] = node;
+    if (same_kind || name == SKR_ATTR_GRADIENT_UNITS || name == SKR_ATTR_SPREAD_METHOD)
+      template->sources[name - SKR_ATTR_FIRST_PLAIN] = node;
   }
 }
 
@@ -42,41 +44,43 @@ skr_status skr_template_read(skr_svg *svg, const skr_node *node, skr_template *t
   SKR_TRY(skr_svg_item_in_place(svg, node, &template->item));
   const skr_attr name =
       is_gradient(node) ? SKR_ATTR_GRADIENT_TRANSFORM : SKR_ATTR_PATTERN_TRANSFORM;
-  bool transformed = false;
-  // A chain that runs in a circle comes back to `mark`, which moves up at each power of two.
-  const skr_node *mark = node;
+  bool has_transform = false;
+  // Brent's cycle detection: the checkpoint moves forward after 1, 2, 4... links, and a chain with
+  // a cycle soon returns to it. Going round more than once changes nothing, since the first value
+  // wins.
+  const skr_node *checkpoint = node;
   for (uint64_t links = 1; node; links++) {
     SKR_TRY(skr_check_limit(svg->env, SKR_LIMIT_DEPTH, links));
-    SKR_TRY(skr_svg_charge(svg, skr_node_weight(svg, node)));
+    SKR_TRY(skr_svg_charge(svg, skr_node_cost(svg, node)));
     take_attributes(template, skr_svg_animated(svg, node));
     SKR_TRY(take_content(svg, template, node));
-    if (!transformed) {
-      skr_item item = {node, template->item.style, template->item.scope};
+    if (!has_transform) {
+      skr_item item = {.node = node, .style = template->item.style, .scope = template->item.scope};
       if (links > 1)
         SKR_TRY(skr_style_in_place(svg, node, &item.style));
-      transformed = skr_svg_view_transform(svg, &item, name, &template->transform);
+      has_transform = skr_svg_transform_in_viewport(svg, &item, name, &template->transform);
     }
     const skr_node *next = next_in_chain(svg, node);
-    if (next == mark) {
+    if (next == checkpoint) {
       skr_svg_warn_circular(svg, node, next);
       break;
     }
-    if ((links & (links - 1)) == 0)
-      mark = next;
+    if ((links & (links - 1)) == 0) // a power of two
+      checkpoint = next;
     node = next;
   }
   return SKR_OK;
 }
 
-const skr_node *skr_template_holder(const skr_template *template, skr_attr name) {
-  const skr_node *holder = template->holders[name - SKR_ATTR_FIRST_PLAIN];
-  return holder ? holder : template->item.node;
+const skr_node *skr_template_source(const skr_template *template, skr_attr name) {
+  const skr_node *source = template->sources[name - SKR_ATTR_FIRST_PLAIN];
+  return source ? source : template->item.node;
 }
 
 skr_status skr_template_length(skr_svg *svg, const skr_template *template, skr_attr name,
                                skr_axis axis, bool box_units, double *value) {
   skr_item item = template->item;
-  item.node = skr_template_holder(template, name);
+  item.node = skr_template_source(template, name);
   if (item.node->index != template->item.node->index)
     SKR_TRY(skr_style_in_place(svg, item.node, &item.style));
   if (box_units)

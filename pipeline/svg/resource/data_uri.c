@@ -1,9 +1,11 @@
-// Data URIs.
+// Decodes data URIs: "data:", a media type, perhaps ";base64", a comma, and the body. Embedded
+// images can be most of a document's bytes, so base 64 has a fast path.
 #include "svg/resource/data_uri.h"
 
 #include <string.h>
 #include <strings.h>
 
+// Both are above the 64 values of a digit, so one test of several digits or-ed together finds them.
 enum { BLANK = 64, INVALID = 128 };
 
 // The value of each ASCII character as a digit of base 64.
@@ -24,13 +26,14 @@ static const uint8_t sextets[128] = {
 #undef B
 #undef X
 
-// A byte beyond ASCII has the bit of INVALID itself.
+// INVALID is the top bit, which every byte beyond ASCII has.
 static uint32_t sextet(uint8_t c) {
   return sextets[c & 127] | (c & INVALID);
 }
 
-// Blanks may stand anywhere, and the padding may be missing. `out` may be `text`. Four clean digits
-// in a row are decoded at once; anything else goes a digit at a time through `bits`.
+// White space is allowed anywhere, and the padding may be missing. `out` may be the same as `text`.
+// Four valid digits in a row become three bytes at once. Anything else is shifted into `bits` a
+// digit at a time, until a group of four is complete.
 static bool decode_base64(const uint8_t *text, size_t length, uint8_t *out, size_t *size) {
   const uint8_t *end = text + length;
   while (end > text && (end[-1] == '=' || sextet(end[-1]) == BLANK))
@@ -65,8 +68,8 @@ static bool decode_base64(const uint8_t *text, size_t length, uint8_t *out, size
   return true;
 }
 
-bool skr_is_data_uri(const char *url, size_t length) {
-  return length >= 5 && strncasecmp(url, "data:", 5) == 0;
+bool skr_is_data_uri(const char *url) {
+  return strncasecmp(url, "data:", strlen("data:")) == 0;
 }
 
 // Whether the media type ends in ";base64", with any spaces around the word.
@@ -80,8 +83,8 @@ static bool says_base64(const char *start, const char *end) {
   return end[-1] == ';';
 }
 
-// Authors forget to escape the "#" of colours in markup, so only a name at the very end counts as a
-// fragment.
+// The length of the body without a "#fragment". Authors forget to escape the "#" of colours in
+// embedded markup, so a "#" starts a fragment only if no markup follows it.
 static size_t without_fragment(const char *body, size_t length) {
   for (size_t end = length; end > 0 && !strchr("<>{}/%", body[end - 1]); end--)
     if (body[end - 1] == '#')

@@ -1,3 +1,7 @@
+// Parses the grammar of path data, one command at a time; see path_data.h.
+//
+// Each scan_ function moves the cursor past what it has read, and past the separator after it. It
+// returns false at an error.
 #include "svg/shape/path_data.h"
 
 static inline bool scan_value(const char **cursor, double *value) {
@@ -29,20 +33,24 @@ static inline bool scan_flag(const char **cursor, bool *flag) {
   return true;
 }
 
-// The first control point of S or T.
+// The implied control point of S or T: the reflection of the previous one, if the previous command
+// was a curve of the same kind, or else the current point.
 static inline skr_point reflection(const skr_path_reader *reader, skr_command_kind kind) {
   const skr_point at = reader->at, control = reader->control;
-  return reader->before == kind ? (skr_point){2 * at.x - control.x, 2 * at.y - control.y} : at;
+  return reader->previous_kind == kind ? (skr_point){2 * at.x - control.x, 2 * at.y - control.y}
+                                       : at;
 }
 
+// Reads the arguments of one command. A lower-case letter's are relative to the current point.
 static inline bool scan_arguments(const skr_path_reader *reader, char letter, const char **cursor,
                                   skr_command *command) {
   const skr_point zero = {0, 0}, base = letter >= 'a' ? reader->at : zero;
   skr_point *controls = command->controls;
+  const int lower = letter | 0x20; // the bit that makes an ASCII letter lower case
   bool valid = true;
   command->kind = SKR_COMMAND_LINE;
   command->to = reader->at;
-  switch (letter | 0x20) {
+  switch (lower) {
   case 'm':
     command->kind = SKR_COMMAND_MOVE;
     break;
@@ -56,14 +64,14 @@ static inline bool scan_arguments(const skr_path_reader *reader, char letter, co
   case 's':
     command->kind = SKR_COMMAND_CUBIC;
     controls[0] = reflection(reader, SKR_COMMAND_CUBIC);
-    valid = ((letter | 0x20) == 's' || scan_point(cursor, base, &controls[0])) &&
+    valid = (lower == 's' || scan_point(cursor, base, &controls[0])) &&
             scan_point(cursor, base, &controls[1]);
     break;
   case 'q':
   case 't':
     command->kind = SKR_COMMAND_QUAD;
     controls[0] = reflection(reader, SKR_COMMAND_QUAD);
-    valid = (letter | 0x20) == 't' || scan_point(cursor, base, &controls[0]);
+    valid = lower == 't' || scan_point(cursor, base, &controls[0]);
     controls[1] = controls[0];
     break;
   case 'a':
@@ -84,6 +92,7 @@ static inline bool scan_arguments(const skr_path_reader *reader, char letter, co
 bool skr_path_reader_next(skr_path_reader *reader, skr_command *command) {
   const char *cursor = reader->next;
   char letter = reader->letter;
+  // No number starts with a letter. Where there is none, the previous command repeats.
   if (*cursor >= 'A' && !reader->points_only) {
     letter = *cursor;
     cursor = skr_skip_blanks(cursor + 1);
@@ -93,9 +102,9 @@ bool skr_path_reader_next(skr_path_reader *reader, skr_command *command) {
   if (command->kind == SKR_COMMAND_MOVE) {
     reader->start = command->to;
     reader->begun = true;
-    letter = letter == 'M' ? 'L' : 'l';
+    letter = letter == 'M' ? 'L' : 'l'; // further pairs after a moveto are linetos
   } else if (!reader->begun) {
-    return false;
+    return false; // path data must start with a moveto
   } else if (command->kind == SKR_COMMAND_CLOSE) {
     letter = 0;
   } else if (command->kind == SKR_COMMAND_QUAD || command->kind == SKR_COMMAND_CUBIC) {
@@ -103,7 +112,7 @@ bool skr_path_reader_next(skr_path_reader *reader, skr_command *command) {
   }
   reader->next = cursor;
   reader->at = command->to;
-  reader->before = command->kind;
+  reader->previous_kind = command->kind;
   reader->letter = letter;
   return true;
 }
@@ -134,8 +143,8 @@ void skr_build_command(skr_path_builder *builder, const skr_command *command) {
   }
 }
 
-// Most of a large document passes through this loop. Flattened, and with a reader of its own, it
-// keeps the reader and the command in registers.
+// Most of a large document passes through this loop. With every call inlined and a local copy of
+// the reader, the compiler can keep the reader and the command in registers.
 __attribute__((flatten)) void skr_build_commands(skr_path_builder *builder,
                                                  skr_path_reader *reader) {
   skr_path_reader local = *reader;

@@ -1,5 +1,9 @@
-// Finds a shape's vertices and the direction at each, for its markers. They follow the commands as
-// they are written: an arc has two, however many curves it is drawn with.
+// Finds a shape's vertices, and the direction of the path at each, for its markers.
+//
+// Vertices follow the commands as they are written, so an arc has only its two ends, however many
+// curves it is drawn with. The direction at a vertex is halfway between the one in which the path
+// arrives and the one in which it leaves. So a vertex is added with the first, and corrected when
+// the next segment gives the second.
 #include "svg/shape/shape.h"
 
 #include "geometry/segment.h"
@@ -8,8 +12,8 @@ typedef struct tracer {
   skr_svg *svg;
   skr_vertices *vertices;
   size_t first;        // the vertex that began the subpath
-  skr_point first_out; // the direction in which that is left
-  skr_point in;        // the direction in which the last vertex is reached; zero after a move
+  skr_point first_out; // the direction in which the path leaves that vertex
+  skr_point in;        // the direction in which it reaches the last one; zero after a move
 } tracer;
 
 static bool is_zero(skr_point v) {
@@ -20,7 +24,8 @@ static double degrees_of(skr_point v) {
   return atan2(v.y, v.x) * (180 / SKR_PI);
 }
 
-// A path that doubles back counts as turning left, as in Chromium.
+// The angle halfway between two directions. A path that doubles back counts as turning left, as in
+// Chromium.
 static double bisect(skr_point in, skr_point out) {
   const double cross = skr_cross(in, out), dot = skr_dot(in, out);
   const double turn = cross == 0 && dot < 0 ? -180 : degrees_of((skr_point){dot, cross});
@@ -34,10 +39,12 @@ static skr_point last_point(const tracer *t) {
 static skr_status begin_subpath(tracer *t, skr_point at) {
   t->first = t->vertices->count;
   t->in = t->first_out = (skr_point){0, 0};
-  return skr_array_push(t->svg->env, t->vertices, (skr_vertex){at, 0});
+  return skr_array_push(t->svg->env, t->vertices, (skr_vertex){.at = at});
 }
 
-// A segment with no length keeps the direction of the one before it, or else takes the next one's.
+// Adds a segment that starts in the direction `out`, and reaches `to` in the direction `in`. One
+// with no length keeps the direction of the segment before it. If there is none, the first segment
+// with a length gives its direction to all vertices before it.
 static skr_status add_segment(tracer *t, skr_point out, skr_point in, skr_point to) {
   const size_t last = t->vertices->count - 1;
   if (is_zero(out))
@@ -50,15 +57,19 @@ static skr_status add_segment(tracer *t, skr_point out, skr_point in, skr_point 
     t->first_out = out;
   }
   t->in = in;
-  return skr_array_push(t->svg->env, t->vertices, (skr_vertex){to, degrees_of(in)});
+  return skr_array_push(t->svg->env, t->vertices,
+                        (skr_vertex){.at = to, .degrees = degrees_of(in)});
 }
 
-static skr_status add_curve(tracer *t, skr_point near, skr_point far, skr_point to) {
+// At each end, a curve points to the nearest of its other points that differs from that end.
+static skr_status add_curve(tracer *t, skr_point control1, skr_point control2, skr_point to) {
   const skr_point from = last_point(t);
-  const skr_point ahead = !skr_same_point(near, from)  ? near
-                          : !skr_same_point(far, from) ? far
-                                                       : to;
-  const skr_point behind = !skr_same_point(far, to) ? far : !skr_same_point(near, to) ? near : from;
+  const skr_point ahead = !skr_same_point(control1, from)   ? control1
+                          : !skr_same_point(control2, from) ? control2
+                                                            : to;
+  const skr_point behind = !skr_same_point(control2, to)   ? control2
+                           : !skr_same_point(control1, to) ? control1
+                                                           : from;
   return add_segment(t, skr_subtract(ahead, from), skr_subtract(to, behind), to);
 }
 
@@ -66,7 +77,7 @@ static skr_status add_line(tracer *t, skr_point to) {
   return add_curve(t, to, to, to);
 }
 
-// Both ends of a closed subpath lie between its last direction and its first.
+// Both ends of a closed subpath point halfway between its last direction and its first.
 static void join_ends(tracer *t) {
   skr_vertex *items = t->vertices->items;
   items[t->first].degrees = items[t->vertices->count - 1].degrees = bisect(t->in, t->first_out);
@@ -78,6 +89,7 @@ static skr_status close_subpath(tracer *t) {
   return SKR_OK;
 }
 
+// The arc is built as a path of its own, whose first and last tangents are the arc's.
 static skr_status add_arc(tracer *t, const skr_node *origin, const skr_command *arc) {
   const skr_point from = last_point(t);
   skr_path *path = NULL;
@@ -99,7 +111,7 @@ static skr_status add_arc(tracer *t, const skr_node *origin, const skr_command *
 
 static skr_status trace_commands(tracer *t, const skr_node *node, skr_path_reader reader) {
   for (skr_command command = {0}; skr_path_reader_next(&reader, &command);) {
-    SKR_TRY(skr_svg_charge(t->svg, 0));
+    SKR_TRY(skr_svg_charge(t->svg, 0)); // for the time limit
     if (command.kind == SKR_COMMAND_MOVE)
       SKR_TRY(begin_subpath(t, command.to));
     else if (command.kind == SKR_COMMAND_LINE)
@@ -130,8 +142,8 @@ static skr_status trace_path(tracer *t, const skr_path *path) {
   return SKR_OK;
 }
 
-skr_status skr_svg_vertices(skr_svg *svg, const skr_item *item, const skr_path *path,
-                            skr_vertices *vertices) {
+skr_status skr_svg_find_vertices(skr_svg *svg, const skr_item *item, const skr_path *path,
+                                 skr_vertices *vertices) {
   tracer t = {.svg = svg, .vertices = vertices};
   skr_path_reader reader;
   return skr_shape_reader(svg, item, &reader) ? trace_commands(&t, item->node, reader)

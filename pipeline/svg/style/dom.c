@@ -1,5 +1,7 @@
-// Shows the tree to the style engine; see css/dom.h. Attribute selectors see the values that the
-// document has, as in browsers. Everything else sees the animated ones.
+// Implements css/dom.h, through which the style engine reads the tree without knowing its types.
+//
+// As in browsers, attribute selectors see the values that are written in the document. Everything
+// else sees animated values.
 #include "svg/style/dom.h"
 
 #include <stdarg.h>
@@ -9,7 +11,7 @@
 
 // ---- The tree
 
-// Two text nodes are never neighbours.
+// The engine sees only elements. Two text nodes are never neighbours, so one step is enough.
 static const skr_node *skip_text(const skr_node *node) {
   return node && node->tag == SKR_TAG_CHARACTERS ? node->next : node;
 }
@@ -40,7 +42,7 @@ const skr_node *skr_dom_follow(const skr_dom *dom, const char *url) {
 
 // ---- What selectors test
 
-static skr_dom_attribute view_of(const skr_attribute *attribute) {
+static skr_dom_attribute to_dom_attribute(const skr_attribute *attribute) {
   return attribute ? (skr_dom_attribute){attribute->value, attribute->length, attribute->name}
                    : (skr_dom_attribute){0};
 }
@@ -50,13 +52,15 @@ const char *skr_dom_name(const skr_node *element) {
 }
 
 skr_dom_attribute skr_dom_id(const skr_node *element) {
-  return view_of(skr_node_attribute(element, SKR_ATTR_ID));
+  return to_dom_attribute(skr_node_attribute(element, SKR_ATTR_ID));
 }
 
 skr_dom_attribute skr_dom_classes(const skr_dom *dom, const skr_node *element) {
-  return view_of(skr_node_attribute(skr_overlay_apply(&dom->overlay, element), SKR_ATTR_CLASS));
+  return to_dom_attribute(
+      skr_node_attribute(skr_overlay_apply(&dom->overlay, element), SKR_ATTR_CLASS));
 }
 
+// Of the attributes in a namespace, the tree keeps only xlink:href, xml:space and xml:lang.
 uint32_t skr_dom_attribute_number(const skr_dom *dom, const char *name, bool prefixed) {
   static const skr_attr kept_with_prefix[] = {SKR_ATTR_XLINK_HREF, SKR_ATTR_XML_SPACE,
                                               SKR_ATTR_XML_LANG};
@@ -75,12 +79,12 @@ uint32_t skr_dom_attribute_count(const skr_node *element) {
   return element->attribute_count;
 }
 
-skr_dom_attribute skr_dom_attribute_at(const skr_node *element, uint32_t place) {
-  return view_of(&element->attributes[place]);
+skr_dom_attribute skr_dom_attribute_at(const skr_node *element, uint32_t index) {
+  return to_dom_attribute(&element->attributes[index]);
 }
 
 skr_dom_attribute skr_dom_find_attribute(const skr_node *element, uint32_t number) {
-  return view_of(skr_node_attribute(element, (skr_attr)number));
+  return to_dom_attribute(skr_node_attribute(element, (skr_attr)number));
 }
 
 bool skr_dom_is_empty(const skr_node *element) {
@@ -96,7 +100,7 @@ const char *skr_dom_language(const skr_node *element) {
   return language ? language : skr_node_get(element, SKR_ATTR_LANG);
 }
 
-// Only HTML's attribute counts, and not the property.
+// For :dir(), which goes by HTML's dir attribute and not by the direction property.
 const char *skr_dom_direction(const skr_node *element) {
   const char *direction = skr_node_is_html(element) ? skr_node_get(element, SKR_ATTR_DIR) : NULL;
   if (!direction)
@@ -109,13 +113,14 @@ const char *skr_dom_direction(const skr_node *element) {
 skr_dom_own_style skr_dom_style(const skr_node *element) {
   const bool is_box = !element->parent || element->tag == SKR_TAG_FOREIGN_OBJECT;
   return (skr_dom_own_style){.defaults = skr_default_declarations(element),
-                             .attribute = view_of(skr_node_attribute(element, SKR_ATTR_STYLE)),
+                             .attribute =
+                                 to_dom_attribute(skr_node_attribute(element, SKR_ATTR_STYLE)),
                              .role = skr_node_is_html(element) ? SKR_ROLE_HTML
                                      : is_box                  ? SKR_ROLE_SVG_BOX
                                                                : SKR_ROLE_SVG};
 }
 
-// Appends to a key as far as there is room, and counts all of the bytes.
+// Like snprintf(), it writes only what fits into `room`, and counts all bytes in `size`.
 typedef struct key_writer {
   char *bytes;
   size_t size, room;
@@ -127,8 +132,9 @@ static inline void write_bytes(key_writer *key, const void *bytes, size_t size) 
   key->size += size;
 }
 
-// Each is the byte of its name, then its value with the zero at its end. The class is left out,
-// since the rules that it selects are in the key already.
+// Writes the attributes that affect style, each as one byte for its name and then its value with
+// the terminating zero. The class is left out, since the styler adds the matching rules to the key
+// itself.
 static inline void write_attributes(key_writer *key, const skr_attribute *attributes,
                                     size_t count) {
   for (const skr_attribute *next = attributes; next < attributes + count; next++) {
@@ -139,9 +145,11 @@ static inline void write_attributes(key_writer *key, const skr_attribute *attrib
   }
 }
 
+// Elements with the same key, parent style and matching rules share one computed style. So the key
+// has everything else that a style depends on: the defaults, and the attributes that affect it.
 // NOLINTNEXTLINE(readability-non-const-parameter): the writer writes to it
 size_t skr_dom_style_key(const skr_dom *dom, const skr_node *element, char *key, size_t room) {
-  // These start the other parts of a key, and are the names of no attribute in it.
+  // Markers for the other parts of a key. No attribute in a key has these numbers.
   enum { KIND = SKR_ATTR_FIRST_PLAIN, ANIMATED };
   key_writer writer = {.bytes = key, .room = room};
   const char *defaults = skr_default_declarations(element);

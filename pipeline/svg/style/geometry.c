@@ -1,5 +1,4 @@
-// An element's lengths and transform, from its attributes or from the properties that override
-// them.
+// Reads an element's lengths and transform, from properties or attributes; see geometry.h.
 #include "svg/style/geometry.h"
 
 #include <float.h>
@@ -9,7 +8,8 @@ static bool has_box_properties(const skr_node *element) {
          element->tag == SKR_TAG_FOREIGN_OBJECT || skr_node_is_html(element);
 }
 
-// Browsers give an inner svg and a symbol no geometry properties, and a use only x and y.
+// The geometry property that overrides an attribute, or NULL. Each applies only to some elements:
+// in browsers, a nested svg and a symbol have none, and a use element has only x and y.
 static const skr_length *property_of(const skr_node *element, const skr_geometry_style *geometry,
                                      skr_attr name) {
   const bool box = has_box_properties(element);
@@ -70,6 +70,7 @@ bool skr_element_length(const skr_dom *dom, const skr_node *element, const skr_s
   return false;
 }
 
+// Resolves percentages in translations against the reference box.
 static skr_affine resolve_transform(const skr_css_transform *transform, skr_rect box) {
   const double width = box.x1 - box.x0, height = box.y1 - box.y0;
   skr_affine matrix = transform->matrix;
@@ -78,6 +79,8 @@ static skr_affine resolve_transform(const skr_css_transform *transform, skr_rect
   return matrix;
 }
 
+// As CSS Transforms 2 specifies, a point goes through transform, scale, rotate and translate in
+// that order, all about the transform-origin.
 bool skr_element_transform(const skr_dom *dom, const skr_node *element, const skr_style *style,
                            skr_attr name, skr_rect box, skr_affine *transform) {
   const skr_geometry_style *geometry = style->geometry;

@@ -1,5 +1,8 @@
-// An element's lengths, path data and transform. These stay out of its computed style, which like
-// elements could not share otherwise; but CSS may override them, and their units depend on it.
+// Reads an element's lengths, path data and transform.
+//
+// These attributes differ for nearly every element, so they are not part of the computed style,
+// which similar elements share. They still depend on it: CSS may override them, and units such as
+// em refer to the font.
 #pragma once
 
 #include "svg/style/dom.h"
@@ -10,7 +13,7 @@
 bool skr_element_length(const skr_dom *dom, const skr_node *element, const skr_style *style,
                         skr_attr name, skr_length *length);
 
-// Path data, or NULL.
+// The d property, or else the d attribute, or NULL.
 static inline const char *skr_element_path_data(const skr_dom *dom, const skr_node *element,
                                                 const skr_style *style) {
   return style->geometry->d ? style->geometry->d

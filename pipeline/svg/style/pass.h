@@ -1,17 +1,17 @@
 // The style pass: from the tree and its overlay to a computed style for each rendered element.
 //
-// The pass decides what is rendered. An element gets no style if it means nothing where it stands,
-// if its conditions fail, if its switch chooses another, or if its display is none; and then nor do
-// its descendants. So the recording walk only reads a table, and skips what has no style.
+// The pass decides what is rendered. An element gets no style if its parent does not admit it, if
+// its conditions fail, if its switch chooses another, or if its display is none. Its descendants
+// then get none either. So the recording walk only reads a table, and skips what has no style.
 //
 // There are three kinds of subtree, and each is styled once, when it is first needed:
 //
 //   - the document's own content, under the root;
-//   - a resource, such as a gradient or a mask, which inherits from where it stands;
+//   - a resource, such as a gradient or a mask, which inherits from its own ancestors;
 //   - an instance of a use element's target, which inherits from the use element. It has a table of
 //     its own, which all use elements with the same style share.
 //
-// The results outlast a recording.
+// The results are kept from one recording to the next.
 #pragma once
 
 #include "base/table.h"
@@ -36,29 +36,30 @@ typedef struct skr_computed_styles {
   bool has_content;          // the elements under the root are in that table
   // By node index: the styles of resources, and of their ancestors that are not rendered.
   skr_table unrendered;
-  skr_table instances[2]; // of skr_style_table, by their root and the style that it inherits
+  // For each skr_instance_kind: an skr_style_table for each pair of root and inherited style.
+  skr_table instances[2];
   skr_arena arena;
   bool failed; // a table was left half filled
 } skr_computed_styles;
 
-// Makes sure of the styler and of empty tables. After a failure it starts afresh.
-skr_status skr_svg_begin_styles(struct skr_svg *svg, const skr_styler_options *options);
+// Creates the styler and empty tables, unless those of an earlier recording can be used (setup.c).
+skr_status skr_svg_begin_styles(struct skr_svg *svg);
 void skr_svg_free_styles(struct skr_svg *svg);
 
 // Fills svg->styles.document for the root and all that is rendered under it.
 skr_status skr_style_document(struct skr_svg *svg);
 
-// The style that any element has where it stands, even if it is not rendered. For a resource this
-// also puts its content into the document's table.
+// The style that an element has at its own position in the document, even if it is not rendered
+// there. For a resource, this also puts its content into the document's table.
 skr_status skr_style_in_place(struct skr_svg *svg, const skr_node *element,
                               const skr_style **style);
 
 typedef enum skr_instance_kind {
-  SKR_INSTANCE_OF_USE,  // selectors see nothing around its root, which may be a symbol
+  SKR_INSTANCE_OF_USE,  // selectors see nothing outside it, and its root may be a symbol
   SKR_INSTANCE_IN_PLACE // for feImage and glyphs, which draw an element that may not be rendered
 } skr_instance_kind;
 
-// The table for `root` as the child of something with the style `inherited`, which may be NULL.
+// The table for the subtree under `root`, inheriting from the style `inherited`, which may be NULL.
 skr_status skr_style_instance(struct skr_svg *svg, skr_instance_kind kind,
                               const skr_style *inherited, const skr_node *root,
                               const skr_style_table **table);

@@ -1,25 +1,27 @@
-// Makes a document's styler, and hands it the sheets of the style and link elements.
+// Creates a document's styler, and hands it the sheets of the style and link elements in order.
 #include "svg/style/dom.h"
 
 #include <string.h>
 #include <strings.h>
 
-// The side of the viewport that @media and units such as vw refer to. A size in percent, or none,
-// gives way to the viewBox's and then to that of any replaced element.
+// The width or height that @media and units such as vw refer to. No sheet has been read yet, so it
+// comes from the root's attribute if that is an absolute length, or else from the viewBox, or else
+// is the default.
 static double viewport_side(const skr_dom *dom, skr_styler *styler, skr_attr name) {
   const skr_node *root = skr_overlay_apply(&dom->overlay, dom->tree->root);
-  const bool across = name == SKR_ATTR_WIDTH;
+  const bool is_width = name == SKR_ATTR_WIDTH;
   skr_length length = SKR_AUTO;
   skr_parse_length(styler, NULL, skr_node_get(root, name), &length);
   if (length.kind == SKR_LENGTH_ABSOLUTE && length.pixels > 0)
     return length.pixels;
-  double view[4];
-  if (skr_parse_numbers(skr_node_get(root, SKR_ATTR_VIEW_BOX), view, 4) == 4)
-    return view[across ? 2 : 3];
-  return across ? SKR_DEFAULT_WIDTH : SKR_DEFAULT_HEIGHT;
+  double view_box[4];
+  if (skr_parse_numbers(skr_node_get(root, SKR_ATTR_VIEW_BOX), view_box, 4) == 4)
+    return view_box[is_width ? 2 : 3];
+  return is_width ? SKR_DEFAULT_WIDTH : SKR_DEFAULT_HEIGHT;
 }
 
-static bool is_in_use(const skr_dom *dom, skr_styler *styler, const skr_node *element) {
+// Whether a style or link element has a CSS sheet whose media query holds.
+static bool applies(const skr_dom *dom, skr_styler *styler, const skr_node *element) {
   const char *type = skr_node_get(element, SKR_ATTR_TYPE);
   const char *media = skr_node_get(element, SKR_ATTR_MEDIA);
   const char *relation = skr_node_get(element, SKR_ATTR_REL);
@@ -50,13 +52,12 @@ skr_status skr_dom_create_styler(skr_dom *dom, const skr_styler_options *options
   memset(dom->properties, 0, sizeof dom->properties);
   skr_styler *styler = NULL;
   SKR_TRY(skr_styler_create(tree->env, dom, &own, &styler));
-
   dom->initial_geometry = skr_styler_initial_geometry(styler);
 
   skr_styler_begin_sheets(styler, viewport_side(dom, styler, SKR_ATTR_WIDTH),
                           viewport_side(dom, styler, SKR_ATTR_HEIGHT));
   for (size_t i = 0; i < tree->sheets.count && skr_styler_status(styler) == SKR_OK; i++)
-    if (is_in_use(dom, styler, tree->sheets.items[i]))
+    if (applies(dom, styler, tree->sheets.items[i]))
       add_sheets_of(styler, tree->sheets.items[i]);
   const skr_status status = skr_styler_end_sheets(styler);
   if (status == SKR_OK)

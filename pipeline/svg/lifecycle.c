@@ -1,69 +1,19 @@
-// Opens documents, and holds what one recording of them needs.
+// Opens and closes documents, and begins and ends their recordings.
+//
+// Opening parses the XML and the style sheets, applies the animations and reads the root's size.
+// Those results stay until the document is closed. Caches and other state of the walk belong to one
+// recording.
 #include "svg/walk.h"
 
-#include "svg/foreign.h"
+#include "svg/external.h"
 #include "svg/omissions.h"
 #include "svg/text/text.h"
-#include "xml/source.h"
 
-#include <string.h>
+// The table of duplicates (cache.h) grows with the document. A larger one would not stay in the
+// processor's cache, and would find little more, since copies of a path tend to be close together.
+enum { MIN_DUPLICATE_SLOTS = 16, MAX_DUPLICATE_SLOTS = 8192 };
 
-// More would not stay in the processor's cache, and copies of a path tend to stand close together.
-enum { MOST_TWINS = 8192 };
-
-skr_status skr_svg_load(skr_svg *svg, const skr_node *origin, const char *url, skr_bytes *bytes) {
-  const char *fault = NULL;
-  SKR_TRY(skr_resource_load(svg->env, &svg->options, url, strlen(url), bytes, &fault));
-  if (fault)
-    skr_tree_warn(svg->tree, origin, "\"%.200s\" is left out: it %s", url, fault);
-  const skr_status status = skr_svg_charge(svg, bytes->size / SKR_SKIMMED_BYTES);
-  if (status != SKR_OK) {
-    skr_free(bytes->data);
-    *bytes = (skr_bytes){0};
-  }
-  return status;
-}
-
-static skr_status load_sheet(void *user, const skr_node *origin, const char *url, void **bytes,
-                             size_t *size) {
-  skr_bytes loaded = {0};
-  skr_svg *svg = user;
-  SKR_TRY(skr_svg_load(svg, origin, url, &loaded));
-  if (!loaded.data)
-    return SKR_OK;
-  // A sheet may be saved in UTF-16 too, and says so in the same way as a document.
-  skr_xml_source sheet = {.text = (char *)loaded.data, .size = loaded.size};
-  const skr_status status = skr_xml_decode(svg->env, &sheet);
-  if (status != SKR_OK) {
-    skr_free(sheet.text);
-    if (status != SKR_ERROR_INPUT)
-      return status;
-    skr_tree_warn(svg->tree, origin, "\"%.200s\" is left out: %s", url, svg->env->message);
-    return SKR_OK;
-  }
-  *bytes = sheet.text;
-  *size = sheet.size;
-  return SKR_OK;
-}
-
-static skr_status begin_styles(skr_svg *svg) {
-  const skr_document_options *given = &svg->options;
-  const skr_styler_options options = {
-      .user_sheet = given->stylesheet,
-      .dark = given->color_scheme == SKR_SCHEME_DARK,
-      .font_size = given->font_size,
-      .dpi = given->dpi,
-      .crisp_shapes = given->shape_rendering == SKR_RENDERING_CRISP,
-      .crisp_text = given->text_rendering == SKR_RENDERING_CRISP,
-      .crisp_images = given->image_rendering == SKR_RENDERING_CRISP,
-      .user = svg,
-      .load = load_sheet,
-      .measure_font = skr_svg_measure_font,
-  };
-  return skr_svg_begin_styles(svg, &options);
-}
-
-// Takes the tree, also on failure.
+// Takes ownership of the tree, also on failure.
 static skr_status open_tree(skr_context *context, const skr_document_options *options,
                             skr_tree *tree, skr_svg **opened) {
   skr_env *env = skr_env_of(context);
@@ -77,7 +27,7 @@ static skr_status open_tree(skr_context *context, const skr_document_options *op
   skr_svg_warn_of_dynamic_content(svg);
   skr_status status = skr_svg_animate_at_rest(svg);
   if (status == SKR_OK)
-    status = begin_styles(svg);
+    status = skr_svg_begin_styles(svg);
   if (status == SKR_OK)
     status = skr_svg_read_size(svg);
   if (status == SKR_OK)
@@ -117,22 +67,24 @@ void skr_svg_close(skr_svg *svg) {
 skr_status skr_svg_begin_recording(skr_svg *svg, skr_context *context, skr_canvas *canvas) {
   svg->context = context;
   svg->env = svg->tree->env = skr_env_of(context);
-  SKR_TRY(begin_styles(svg));
+  SKR_TRY(skr_svg_begin_styles(svg));
   svg->canvas = canvas;
   svg->level = 1;
   const size_t nodes = svg->tree->node_count;
-  for (svg->twin_count = 16; svg->twin_count < SKR_MIN(nodes, MOST_TWINS);)
-    svg->twin_count *= 2;
-  svg->notes = skr_alloc_zeroed(svg->env, nodes, sizeof(void *));
+  for (svg->duplicate_slot_count = MIN_DUPLICATE_SLOTS;
+       svg->duplicate_slot_count < SKR_MIN(nodes, MAX_DUPLICATE_SLOTS);)
+    svg->duplicate_slot_count *= 2;
+  svg->cache_entries = skr_alloc_zeroed(svg->env, nodes, sizeof(void *));
   svg->open_levels = skr_alloc_zeroed(svg->env, nodes, sizeof(uint32_t));
-  svg->twins = skr_alloc_zeroed(svg->env, svg->twin_count, sizeof *svg->twins);
-  if (!svg->notes || !svg->open_levels || !svg->twins)
+  svg->duplicate_slots =
+      skr_alloc_zeroed(svg->env, svg->duplicate_slot_count, sizeof *svg->duplicate_slots);
+  if (!svg->cache_entries || !svg->open_levels || !svg->duplicate_slots)
     return skr_memory_failure(svg->env);
   return skr_path_builder_create(context, &svg->builder);
 }
 
 void skr_svg_end_recording(skr_svg *svg) {
-  skr_svg_close_foreign(svg);
+  skr_svg_close_external_files(svg);
   skr_svg_free_text(svg);
   for (size_t i = 0; i < svg->paths.count; i++)
     skr_path_release(svg->paths.items[i]);
@@ -141,13 +93,14 @@ void skr_svg_end_recording(skr_svg *svg) {
   skr_free(svg->paths.items);
   skr_free(svg->images.items);
   skr_free(svg->dashes.items);
-  skr_free(svg->notes);
+  skr_free(svg->cache_entries);
   skr_free(svg->open_levels);
-  skr_free(svg->twins);
-  skr_free(svg->discs);
+  skr_free(svg->duplicate_slots);
+  skr_free(svg->shared_ellipses);
   skr_free(svg->css_images.slots);
   skr_arena_free(&svg->arena);
   skr_path_builder_destroy(svg->builder);
+  // Clear everything that belongs to the recording.
   *svg = (skr_svg){.context = svg->context,
                    .env = svg->env,
                    .options = svg->options,

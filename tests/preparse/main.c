@@ -11,7 +11,7 @@
 
 enum { SIDE = 64, SHAPES = 240, POINTS = 100 };
 
-// Each is what stands before and after a list of points. The last two are twins of others.
+// Each is what stands before and after a list of points. The last two repeat the text of others.
 static const char *const kinds[][2] = {
     {"<path fill-opacity='.1' d='M", "z'/>"},
     {"<polygon fill='none' stroke='#f001' points='", "'/>"},
@@ -102,5 +102,5 @@ static void threads_change_no_pixel_and_no_warning(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(threads_change_no_pixel_and_no_warning)};
-  return cmocka_run_group_tests_name("reading ahead", tests, NULL, NULL);
+  return cmocka_run_group_tests_name("preparsing", tests, NULL, NULL);
 }
