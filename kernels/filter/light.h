@@ -1,8 +1,11 @@
-// Diffuse and specular lighting of a surface whose height is the alpha of an image.
+// OP_LIGHT: feDiffuseLighting and feSpecularLighting.
+//
+// The input's alpha is the height of a surface, which is seen from straight above and lit by the
+// Phong model, with one distant, point or spot light.
 #pragma once
 
+#include "kernels/filter/color_ops.h"
 #include "kernels/filter/fetch.h"
-#include "kernels/filter/recolor.h"
 
 typedef struct vector3 {
   vfloat x, y, z;
@@ -17,11 +20,13 @@ INLINE vfloat dot3(vector3 a, vector3 b) {
   return v_fma(a.x, b.x, v_fma(a.y, b.y, a.z * b.z));
 }
 
+// Never 0, so that it is safe to divide by.
 INLINE vfloat length3(vector3 v) {
   return v_sqrt(dot3(v, v) + 1e-20f);
 }
 
-// The Sobel operator. Leaves the alpha of the pixel itself in `middle`.
+// The normal, not normalised, from the Sobel operator on the 3 x 3 pixels around. Also sets
+// `middle` to the alpha of the pixel itself.
 INLINE vector3 surface_normal(HEAP, GLOBAL const op_light *op, int32_t x, int32_t y,
                               vfloat *middle) {
   filter_planes planes = op->from.planes;
@@ -30,23 +35,25 @@ INLINE vector3 surface_normal(HEAP, GLOBAL const op_light *op, int32_t x, int32_
   for (int32_t row = -1; row <= 1; row++) {
     const int32_t u = x + op->from.shift[0], v = y + op->from.shift[1] + row;
     const vfloat left = load_or_spread(heap, planes, u - 1, v, SPREAD_PAD).a;
-    const vfloat own = load_or_spread(heap, planes, u, v, SPREAD_PAD).a;
+    const vfloat center = load_or_spread(heap, planes, u, v, SPREAD_PAD).a;
     const vfloat right = load_or_spread(heap, planes, u + 1, v, SPREAD_PAD).a;
     across += (right - left) * (row ? 1.0f : 2.0f);
-    down += (left + 2.0f * own + right) * (float)row;
+    down += (left + 2.0f * center + right) * (float)row;
     if (row == 0)
-      *middle = own;
+      *middle = center;
   }
   const float slope = op->surface_scale * -0.25f;
   return vector3_of(across * slope, down * slope, v_splat(1));
 }
 
-// The edge of the cone fades over about a pixel.
+// The falloff from the axis, times the coverage of the cone. The difference of the cosines, divided
+// by the cone's sine, is about the angle to the cone's edge. Times the distance it is in pixels, so
+// the edge is anti-aliased over one pixel.
 INLINE vfloat spot_strength(GLOBAL const op_light *op, vector3 to_light, vfloat distance) {
   const vector3 axis = vector3_of(v_splat(op->axis[0]), v_splat(op->axis[1]), v_splat(op->axis[2]));
   const vfloat cosine = v_clamp(-dot3(to_light, axis), 0, 1);
   return v_power(cosine, op->focus) *
-         v_clamp((cosine - op->cone_cosine) * distance * op->cone_sharpness + 0.5f, 0, 1);
+         v_clamp((cosine - op->cone_cosine) * distance * op->cone_inverse_sine + 0.5f, 0, 1);
 }
 
 INLINE vcolor light_surface(HEAP, GLOBAL const op_light *op, int32_t x, int32_t y) {
@@ -63,6 +70,7 @@ INLINE vcolor light_surface(HEAP, GLOBAL const op_light *op, int32_t x, int32_t 
       strength *= spot_strength(op, to_light, distance);
   }
   if (op->specular) {
+    // Between the light and the eye, which is at (0, 0, 1).
     const vector3 halfway = vector3_of(to_light.x, to_light.y, to_light.z + 1.0f);
     const vfloat cosine = dot3(normal, halfway) / (length3(normal) * length3(halfway));
     strength *= v_power(v_clamp(cosine, 0, 1), op->shininess);

@@ -1,4 +1,8 @@
-// The pixels of one task, and the runs of vectors in which kernels go through them.
+// How the filter kernels divide their work, so that one source serves CPUs and GPUs.
+//
+// A task is a rectangle of pixels, and a kernel goes through it run by run. A run is RUN vectors
+// side by side in one row. On a CPU a task is a whole patch and a run is 32 pixels. On a GPU a
+// task, a run and a vector are all one pixel, and the loops over them compile to nothing.
 #pragma once
 
 #include "kernels/formats/filter.h"
@@ -14,11 +18,12 @@ enum { TASK_WIDTH = 1, TASK_HEIGHT = 1, RUN = 1 };
 
 enum { RUN_WIDTH = RUN * VECTOR };
 
+// Loops over the vectors of a run.
 #define FOR_RUN(i) for (int32_t i = 0; (i) < RUN; (i)++)
-// For a body that is short, or whose arrays must stay in registers.
+// The same, unrolled: for a body that is short, or whose arrays must stay in registers.
 #define FOR_SHORT_RUN(i) UNROLLED FOR_RUN(i)
 
-// Empty where a ragged patch has a task too many.
+// The box is empty for a GPU task that lies beyond the right or the bottom edge of the area.
 INLINE op_box pixels_of_task(filter_area area, uint32_t task) {
   const uint32_t across = PATCH_WIDTH / TASK_WIDTH, down = PATCH_HEIGHT / TASK_HEIGHT;
   const panel_tile patch = panel_tile_at(area.patches, task / (across * down));

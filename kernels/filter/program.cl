@@ -1,15 +1,19 @@
-// Runs a fused chain of filter primitives, so that no result between them touches memory.
+// The interpreter for filter programs. A program is a fused chain of primitives, so the results
+// between them never go to memory.
 //
 // In:   a program (kernels/formats/filter.h) and the images that it names, all in the heap.
-// Out:  every pixel of the target, as planes or as packed pixels.
-// Work: a run of pixels at a time, which on a CPU spreads the cost of decoding an operation.
-#include "kernels/filter/enlarge.h"
+// Out:  every pixel of the area, as float planes or as packed 8-bit pixels.
+// Work: a patch per task on a CPU, a pixel on a GPU. Each operation is decoded once for a whole run
+//       of pixels, which makes interpreting cheap on a CPU. It cannot overflow.
 #include "kernels/filter/light.h"
 #include "kernels/filter/noise.h"
+#include "kernels/filter/upsample.h"
 #include "kernels/render/blend.h"
 
 #define OPERANDS(type) ((GLOBAL const type *)operands)
 
+// In these functions `top` is the top of the stack, with one colour vector for each vector of the
+// run that begins at (x, y).
 INLINE void push_colors(HEAP, uint32_t kind, GLOBAL const uint32_t *operands, int32_t x, int32_t y,
                         vcolor *top) {
   switch (kind) {
@@ -27,8 +31,8 @@ INLINE void push_colors(HEAP, uint32_t kind, GLOBAL const uint32_t *operands, in
     FOR_RUN(i)
       top[i] = fetch_planes(heap, *OPERANDS(op_planes), x + i * VECTOR, y);
     break;
-  case OP_ENLARGE:
-    enlarge_run(heap, *OPERANDS(op_enlarge), x, y, top);
+  case OP_UPSAMPLE:
+    upsample_run(heap, *OPERANDS(op_scaled_planes), x, y, top);
     break;
   case OP_WARP:
     FOR_RUN(i)
@@ -54,13 +58,14 @@ INLINE void push_colors(HEAP, uint32_t kind, GLOBAL const uint32_t *operands, in
       top[i] = make_noise(*OPERANDS(op_noise), lattice, x + i * VECTOR, y);
     break;
   }
-  default:
+  default: // OP_GUARD
     FOR_SHORT_RUN(i)
-      top[i] = alpha_alone(v_splat(0));
+      top[i] = black_with_alpha(v_splat(0));
   }
 }
 
-// The guard before it has dealt with the rows, and with the runs that lie wholly outside.
+// Clears the pixels to the left and right of the box. The matching OP_GUARD has already skipped the
+// runs that lie wholly outside it.
 INLINE void crop_run(op_box box, int32_t x, vcolor *top) {
   if (RUN_WIDTH == 1 || (x >= box.x0 && x + RUN_WIDTH <= box.x1))
     return;
@@ -80,11 +85,11 @@ INLINE void change_colors(HEAP, uint32_t kind, GLOBAL const uint32_t *operands, 
     break;
   case OP_TO_LINEAR:
     FOR_RUN(i)
-      top[i] = convert_light(top[i], true);
+      top[i] = convert_color_space(top[i], /*to_linear=*/true);
     break;
   case OP_TO_SRGB:
     FOR_RUN(i)
-      top[i] = convert_light(top[i], false);
+      top[i] = convert_color_space(top[i], /*to_linear=*/false);
     break;
   case OP_UNPREMULTIPLY:
     FOR_RUN(i)
@@ -98,14 +103,14 @@ INLINE void change_colors(HEAP, uint32_t kind, GLOBAL const uint32_t *operands, 
     FOR_RUN(i)
       top[i] = apply_transfer(OPERANDS(op_transfer), top[i]);
     break;
-  default:
+  default: // OP_DISPLACE
     FOR_RUN(i)
       top[i] = fetch_displaced(heap, *OPERANDS(op_displace), top[i], x + i * VECTOR, y);
   }
 }
 
-INLINE void join_colors(uint32_t kind, GLOBAL const uint32_t *operands, const vcolor *below,
-                        vcolor *top) {
+INLINE void combine_colors(uint32_t kind, GLOBAL const uint32_t *operands, const vcolor *below,
+                           vcolor *top) {
   if (kind == OP_COMPOSITE)
     FOR_SHORT_RUN(i)
       top[i] = composite(*OPERANDS(op_numbers), top[i], below[i]);
@@ -117,20 +122,22 @@ INLINE void join_colors(uint32_t kind, GLOBAL const uint32_t *operands, const vc
       top[i] = color_clamp(blend_colors(operands[0], top[i], below[i]));
 }
 
-INLINE bool run_meets(op_box box, int32_t x, int32_t y) {
+INLINE bool run_intersects(op_box box, int32_t x, int32_t y) {
   return y >= box.y0 && y < box.y1 && x + RUN_WIDTH > box.x0 && x < box.x1;
 }
 
-// The top of the stack is kept apart from the rest, so that on a GPU it stays in registers.
+// Leaves the result for one run in `top`. The top of the stack is kept apart from the rest,
+// `below`, because a GPU can hold an array in registers only if its indices are constant. A guard
+// that fails acts as a push of transparent black.
 INLINE void run_program(HEAP, uint32_t start, uint32_t end, int32_t x, int32_t y, vcolor *top) {
   vcolor below[FILTER_STACK_DEPTH - 1][RUN];
-  int32_t depth = -1;
+  int32_t depth = -1; // the entries of `below` in use, or -1 while `top` is empty too
   for (uint32_t at = start; at < end;) {
     const uint32_t kind = heap[at] % (1 << FILTER_OP_KIND_BITS);
     GLOBAL const uint32_t *operands = heap + at + 1;
     at += 1 + (heap[at] >> FILTER_OP_KIND_BITS);
     if (kind == OP_GUARD) {
-      if (run_meets(OPERANDS(op_guard)->box, x, y))
+      if (run_intersects(OPERANDS(op_guard)->box, x, y))
         continue;
       at += OPERANDS(op_guard)->guarded;
     }
@@ -143,7 +150,7 @@ INLINE void run_program(HEAP, uint32_t start, uint32_t end, int32_t x, int32_t y
     } else if (kind < OP_COMPOSITE) {
       change_colors(heap, kind, operands, x, y, top);
     } else {
-      join_colors(kind, operands, below[--depth], top);
+      combine_colors(kind, operands, below[--depth], top);
     }
   }
 }
@@ -162,7 +169,7 @@ INLINE void store_planes(GLOBAL uint32_t *heap, filter_planes planes, int32_t x,
 KERNEL(filter_program, program_params, GLOBAL uint32_t *heap) {
   vcolor top[RUN];
   FOR_RUN(i)
-    top[i] = alpha_alone(v_splat(0));
+    top[i] = black_with_alpha(v_splat(0));
   FOR_EACH_TASK(task, params.area.tasks) {
     const op_box box = pixels_of_task(params.area, task);
     for (int32_t y = box.y0; y < box.y1; y++) {

@@ -1,11 +1,14 @@
-// Blur and morphology along one axis.
+// The vertical pass of feGaussianBlur and feMorphology. For the horizontal pass, the host
+// transposes the planes and runs the same kernels.
 //
-// In:   planes, beyond whose top and bottom all is transparent.
+// In:   float planes, which count as transparent above their top and below their bottom.
 // Out:  planes of the same width. A blur may keep only every second, fourth... row.
-// Work: runs of neighbouring columns, so every load is a whole vector or a coalesced one. The host
-//       transposes the planes for the other axis. The area has the planes one below the other.
+// Work: a patch per task on a CPU, a pixel on a GPU. Neighbouring columns go together, so each load
+//       is a whole vector or is coalesced. The rows of the area count through all planes in turn.
+//       It cannot overflow.
 #include "kernels/filter/patch.h"
 
+// Computes one run of row `y`. Taps outside the input would add 0, and are skipped.
 INLINE void blur_run(GLOBAL uint32_t *heap, blur_params params, uint32_t plane, int32_t x,
                      int32_t y) {
   const int32_t first = y * params.step + params.first;
@@ -36,9 +39,10 @@ KERNEL(filter_blur, blur_params, GLOBAL uint32_t *heap) {
   }
 }
 
-// Takes a row of the input into `best`, which holds values times the sign.
-INLINE void take_row(GLOBAL const uint32_t *heap, morphology_params params, uint32_t plane,
-                     int32_t x, int32_t row, vfloat *best) {
+// Raises the running maximum `best` by one row of the input. Values are multiplied by the sign, so
+// that the same code finds minima.
+INLINE void accumulate_row(GLOBAL const uint32_t *heap, morphology_params params, uint32_t plane,
+                           int32_t x, int32_t row, vfloat *best) {
   if (row < 0 || row >= (int32_t)params.from.height) {
     FOR_SHORT_RUN(i)
       best[i] = v_max(best[i], v_splat(0));
@@ -49,21 +53,26 @@ INLINE void take_row(GLOBAL const uint32_t *heap, morphology_params params, uint
     best[i] = v_max(best[i], V_FLOATS(in + i * VECTOR) * params.sign);
 }
 
-// The method of van Herk, Gil and Werman. The windows of a segment's rows all hold one input row,
-// the pivot, so each is a running extreme from there upwards joined with one from there downwards.
-INLINE void morph_segment(GLOBAL uint32_t *heap, morphology_params params, uint32_t plane,
-                          int32_t x, int32_t top) {
+// Computes up to `window` rows from `top` on, with about two loads each whatever the radius is, by
+// the method of van Herk, Gil and Werman.
+//
+// The windows of these rows all contain one row of the input, the pivot. The first sweep goes up
+// from the pivot, and stores each row's maximum over the upper part of its window. The second goes
+// down from the pivot, and adds the lower part.
+INLINE void morphology_segment(GLOBAL uint32_t *heap, morphology_params params, uint32_t plane,
+                               int32_t x, int32_t top) {
   const int32_t bottom = i_min(top + params.window, (int32_t)params.to.height);
   const int32_t pivot = top + params.first + params.window - 1;
   const int32_t height = (int32_t)params.from.height;
-  vfloat best[RUN];
+  vfloat best[RUN]; // starts at -1, the least that a value times the sign can be
   FOR_SHORT_RUN(i)
     best[i] = v_splat(-1);
+  // The rows that all of the windows share. One transparent row stands for all beyond an edge.
   const int32_t shared_end = i_clamp(bottom - 1 + params.first, -1, height);
   for (int32_t row = i_clamp(pivot, -1, height); row >= shared_end; row--)
-    take_row(heap, params, plane, x, row, best);
+    accumulate_row(heap, params, plane, x, row, best);
   for (int32_t y = bottom - 1; y >= top; y--) {
-    take_row(heap, params, plane, x, y + params.first, best);
+    accumulate_row(heap, params, plane, x, y + params.first, best);
     GLOBAL uint32_t *out = heap + plane_row(params.to, plane, (uint32_t)y) + x;
     FOR_SHORT_RUN(i)
       V_FLOATS(out + i * VECTOR) = best[i];
@@ -71,7 +80,7 @@ INLINE void morph_segment(GLOBAL uint32_t *heap, morphology_params params, uint3
   FOR_SHORT_RUN(i)
     best[i] = v_splat(-1);
   for (int32_t y = top; y < bottom; y++) {
-    take_row(heap, params, plane, x, pivot + (y - top), best);
+    accumulate_row(heap, params, plane, x, pivot + (y - top), best);
     GLOBAL uint32_t *out = heap + plane_row(params.to, plane, (uint32_t)y) + x;
     FOR_SHORT_RUN(i)
       V_FLOATS(out + i * VECTOR) = v_max(V_FLOATS(out + i * VECTOR), best[i]) * params.sign;
@@ -84,6 +93,7 @@ KERNEL(filter_morphology, morphology_params, GLOBAL uint32_t *heap) {
     const int32_t segments = ((int32_t)params.to.height - 1) / params.window + 1;
     for (int32_t row = box.y0; row < box.y1; row++)
       for (int32_t x = box.x0; x < box.x1; x += RUN_WIDTH)
-        morph_segment(heap, params, (uint32_t)(row / segments), x, row % segments * params.window);
+        morphology_segment(heap, params, (uint32_t)(row / segments), x,
+                           row % segments * params.window);
   }
 }

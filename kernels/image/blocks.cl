@@ -1,10 +1,11 @@
-// Block min/max, and the plain copy that crops pictures and that benchmarks compare with.
+// Block min/max, which lets a convolution skip empty blocks and finds the box to trim a picture to.
+// Also a plain copy of rows, which crops pictures and is the baseline of the benchmarks.
 //
-// In:   a plane of floats, of bytes, or of the alpha of pixels.
-// Out:  the least and the greatest value of each 4x4 block, as two planes of floats. Blocks at the
-//       right and the bottom may be smaller.
-// Work: pieces of a row of blocks. The wide kernel loads whole rows of blocks at once, and needs
-//       them aligned; the other reads each element by itself.
+// In:   a plane of floats, of bytes, or of pixels whose alpha is taken.
+// Out:  the minimum and the maximum of each 4x4 block, as two planes of floats. Blocks at the right
+//       and the bottom may be smaller.
+// Work: a piece of a row of blocks per task. minmax_wide loads whole vectors, and needs aligned
+//       rows. minmax_blocks loads single elements, and takes any layout. It cannot overflow.
 #include "kernels/formats/matrix.h"
 #include "kernels/vector.h"
 
@@ -13,6 +14,7 @@ enum {
   PIECE_BLOCKS = SHAPE_CPU ? CPU_MINMAX_BLOCKS : GPU_MINMAX_BLOCKS,
 };
 
+// A task copies up to COPY_WORDS of one row. On a GPU that is one 16-byte load, if it is aligned.
 KERNEL(copy_rows, copy_params, GLOBAL const uint32_t *from, GLOBAL uint32_t *to) {
   FOR_EACH_TASK(task, params.tasks) {
     const uint32_t y = task / params.pieces, x = (task - y * params.pieces) * COPY_WORDS;
@@ -47,18 +49,19 @@ INLINE range range_union(range a, range b) {
   return range_of(v_min(a.least, b.least), v_max(a.greatest, b.greatest));
 }
 
+// Each lane's value is its word as a float, or the top byte of it, which is a pixel's alpha.
 INLINE range range_of_words(vint words, uint32_t element) {
   const vfloat value = element == MINMAX_FLOATS ? v_as_float(words) : v_from_int(words >> 24 & 255);
   return range_of(value, value);
 }
 
-// A row past the last reads as the last one, which changes no least or greatest value.
+// Rows below the last repeat it, which changes no minimum or maximum.
 INLINE int64_t row_start(minmax_params params, uint32_t y) {
   return params.from.offset + u_min(y, params.height - 1) * params.from.stride;
 }
 
-// A row of a block of bytes is one word, so each lane has a block. Each byte in turn is shifted to
-// the top of the word, where it reads as a pixel's alpha.
+// The ranges of VECTOR blocks of bytes. One row of such a block is one word, so each lane has a
+// block. Each byte in turn is shifted to the top of the word, where it reads as a pixel's alpha.
 INLINE range range_of_bytes(minmax_params params, GLOBAL const uint8_t *from, uint32_t x,
                             uint32_t y) {
   range all = range_of(v_splat(255), v_splat(0));
@@ -71,6 +74,7 @@ INLINE range range_of_bytes(minmax_params params, GLOBAL const uint8_t *from, ui
 }
 
 #if VECTOR == 1
+// The range of one block, with a 16-byte load for each of its rows.
 INLINE range range_of_blocks(minmax_params params, GLOBAL const uint32_t *from, uint32_t x,
                              uint32_t y, uint32_t element) {
   range all = range_of(INFINITY, -INFINITY);
@@ -84,7 +88,8 @@ INLINE range range_of_blocks(minmax_params params, GLOBAL const uint32_t *from, 
   return all;
 }
 #else
-// Joins neighbouring lanes of `a` and `b` laid end to end.
+// Halves the number of ranges: with `a` and `b` laid end to end, each even lane is joined with the
+// odd one after it.
 INLINE range join_pairs(range a, range b) {
   return range_union(
       range_of(v_shuffle(a.least, b.least, V_EVEN), v_shuffle(a.greatest, b.greatest, V_EVEN)),
@@ -114,7 +119,8 @@ INLINE float element_at(GLOBAL const uint8_t *from, int64_t index, uint32_t elem
   return element == MINMAX_FLOATS ? bits_float(word) : (float)(word >> 24);
 }
 
-// With `wide`, whole blocks go a vector at a time. The rest go element by element.
+// With `wide`, complete blocks are reduced a vector at a time. All others are reduced element by
+// element.
 INLINE void reduce_piece(minmax_params params, GLOBAL const uint8_t *from, GLOBAL float *to,
                          uint32_t task, bool wide) {
   const uint32_t row = task / params.pieces, y = 4 * row;
@@ -148,12 +154,12 @@ INLINE void reduce_piece(minmax_params params, GLOBAL const uint8_t *from, GLOBA
 
 KERNEL(minmax_wide, minmax_params, GLOBAL const uint8_t *from, GLOBAL float *to) {
   FOR_EACH_TASK(task, params.tasks) {
-    reduce_piece(params, from, to, task, true);
+    reduce_piece(params, from, to, task, /*wide=*/true);
   }
 }
 
 KERNEL(minmax_blocks, minmax_params, GLOBAL const uint8_t *from, GLOBAL float *to) {
   FOR_EACH_TASK(task, params.tasks) {
-    reduce_piece(params, from, to, task, false);
+    reduce_piece(params, from, to, task, /*wide=*/false);
   }
 }

@@ -1,15 +1,17 @@
-// What the two shapes of the transpose share: finding a task's tile, and moving one element.
+// What the CPU and GPU forms of the transpose share: finding a task's tile, and moving one element
+// of 1, 2, 4 or 8 bytes.
 #pragma once
 
 #include "kernels/formats/matrix.h"
 #include "kernels/portable.h"
 
 typedef struct transpose_tile {
-  GLOBAL const uint8_t *from; // its first element
-  GLOBAL uint8_t *to;
-  uint32_t width, height;
+  GLOBAL const uint8_t *from; // its first element in the input
+  GLOBAL uint8_t *to;         // and in the output
+  uint32_t width, height;     // in the input; less than a whole tile at the right and the bottom
 } transpose_tile;
 
+// Tasks count through the tiles row by row, and then through the matrices of the batch.
 INLINE transpose_tile tile_of_task(transpose_params params, GLOBAL const uint8_t *from,
                                    GLOBAL uint8_t *to, uint32_t task) {
   const uint32_t row = task / params.columns, matrix = row / params.rows;
@@ -49,7 +51,8 @@ INLINE void move_element(transpose_params params, transpose_tile tile, uint32_t 
                 load_element(tile.from, y * params.from.stride + x, size));
 }
 
-// Calls function(arguments..., size) with the size of an element as a constant.
+// Calls function(arguments..., size) with the size of an element as a constant, so that the
+// compiler makes one specialised copy for each size.
 #define WITH_ELEMENT_SIZE(function, ...)                                                           \
   (params.element_size == 4   ? function(__VA_ARGS__, 4)                                           \
    : params.element_size == 8 ? function(__VA_ARGS__, 8)                                           \

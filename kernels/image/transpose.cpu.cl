@@ -1,11 +1,10 @@
-// Transposes a batch of matrices.
+// Transposes a batch of matrices on a CPU.
 //
 // In:   matrices of elements of 1, 2, 4 or 8 bytes.
 // Out:  their transposes, which must not overlap them.
-// Work: a tile for each task. It goes by blocks of whole cache lines, which are transposed in
-// registers
-//       and never visited again, so a stride that is a power of two does no harm. Thin and small
-//       matrices go an element at a time, along their long side.
+// Work: a tile per task, moved in square blocks that are one cache line wide. Each line is read or
+//       written whole and only once, so a stride that is a power of two causes no conflict misses.
+//       Thin and small matrices are moved an element at a time. It cannot overflow.
 #include "kernels/bytes.h"
 #include "kernels/image/tile.h"
 
@@ -28,14 +27,16 @@ enum { CACHE_LINE = 64 };
    : size == 4 ? INTERLEAVE(a, b, at, 4)                                                           \
                : INTERLEAVE(a, b, at, 8))
 
-// PoCL unrolls a function's loops before it inlines it, and only a constant bound lets it finish.
+// Loops from 0 to `count`, which is at most the constant `most`. PoCL unrolls a function's loops
+// before it inlines the function, when `count` is not yet known, so the bound must be a literal.
 #define FOR_EACH_BELOW(i, count, most)                                                             \
   UNROLLED                                                                                         \
   for (uint32_t i = 0; i < (most); i++)                                                            \
     if (i < (count))
 
-// A square with sides of 16 bytes. Interleaving its upper rows with its lower ones, once for each
-// bit of a row's number, transposes it.
+// Transposes a square that is 16 bytes wide, in registers. Interleaving the upper half of the rows
+// with the lower half rotates the bits of each element's index (row, column) by one. Doing so once
+// for each bit of the row therefore swaps row and column. The rows of `to` are a cache line apart.
 INLINE void move_square(GLOBAL const uint8_t *from, int64_t from_step, bytes16 *to, uint32_t size) {
   const uint32_t side = 16 / size;
   const uint32_t bits = size == 1 ? 4 : size == 2 ? 3 : size == 4 ? 2 : 1;
@@ -57,8 +58,8 @@ INLINE void move_square(GLOBAL const uint8_t *from, int64_t from_step, bytes16 *
   }
 }
 
-// A square with sides of a cache line. With `stream`, the lines that it writes are aligned, and
-// bypass the caches.
+// Transposes a square that is one cache line wide, through a buffer, so that each output line is
+// written in one go. With `stream` those lines are aligned, and are stored past the caches.
 INLINE void move_block(GLOBAL const uint8_t *from, int64_t from_step, GLOBAL uint8_t *to,
                        int64_t to_step, bool stream, uint32_t size) {
   const uint32_t side = 16 / size, parts = CACHE_LINE / 16;
@@ -93,6 +94,7 @@ INLINE void move_by_columns(transpose_params params, transpose_tile tile, uint32
       move_element(params, tile, x, y, size);
 }
 
+// Moves the whole blocks of a tile, and then the ragged right and bottom edges element by element.
 INLINE void move_tile(transpose_params params, transpose_tile tile, bool large, uint32_t size) {
   const uint32_t side = CACHE_LINE / size;
   const uint32_t width = tile.width / side * side, height = tile.height / side * side;
@@ -110,31 +112,32 @@ INLINE void move_tile(transpose_params params, transpose_tile tile, bool large, 
 
 KERNEL(transpose_tiled, transpose_params, GLOBAL const uint8_t *from, GLOBAL uint8_t *to) {
   FOR_EACH_TASK(task, params.tasks) {
-    WITH_ELEMENT_SIZE(move_tile, params, tile_of_task(params, from, to, task), false);
+    WITH_ELEMENT_SIZE(move_tile, params, tile_of_task(params, from, to, task), /*large=*/false);
   }
 }
 
 KERNEL(transpose_large, transpose_params, GLOBAL const uint8_t *from, GLOBAL uint8_t *to) {
   FOR_EACH_TASK(task, params.tasks) {
-    WITH_ELEMENT_SIZE(move_tile, params, tile_of_task(params, from, to, task), true);
+    WITH_ELEMENT_SIZE(move_tile, params, tile_of_task(params, from, to, task), /*large=*/true);
   }
   END_STREAM();
 }
 
 KERNEL(transpose_low_height, transpose_params, GLOBAL const uint8_t *from, GLOBAL uint8_t *to) {
   FOR_EACH_TASK(task, params.tasks) {
-    WITH_ELEMENT_SIZE(move_by_rows, params, tile_of_task(params, from, to, task), 0);
+    WITH_ELEMENT_SIZE(move_by_rows, params, tile_of_task(params, from, to, task), /*top=*/0);
   }
 }
 
 KERNEL(transpose_low_width, transpose_params, GLOBAL const uint8_t *from, GLOBAL uint8_t *to) {
   FOR_EACH_TASK(task, params.tasks) {
-    WITH_ELEMENT_SIZE(move_by_columns, params, tile_of_task(params, from, to, task), 0);
+    WITH_ELEMENT_SIZE(move_by_columns, params, tile_of_task(params, from, to, task), /*left=*/0);
   }
 }
 
-// One worker takes every tile, with no tickets.
+// These tasks are so short that taking a ticket for each would cost more than the work, so they are
+// dealt out in turn.
 KERNEL(transpose_small, transpose_params, GLOBAL const uint8_t *from, GLOBAL uint8_t *to) {
   for (uint32_t task = ITEM_INDEX; task < params.tasks; task += ITEM_COUNT)
-    WITH_ELEMENT_SIZE(move_by_rows, params, tile_of_task(params, from, to, task), 0);
+    WITH_ELEMENT_SIZE(move_by_rows, params, tile_of_task(params, from, to, task), /*top=*/0);
 }

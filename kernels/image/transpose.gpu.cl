@@ -1,16 +1,17 @@
-// Transposes a batch of matrices.
+// Transposes a batch of matrices on a GPU.
 //
 // In:   matrices of elements of 1, 2, 4 or 8 bytes.
 // Out:  their transposes, which must not overlap them.
-// Work: a group moves a tile through local memory, so that reads and writes are both coalesced.
-//       The tile is square, or thin for a thin matrix, which would leave most of a square idle.
-//       For small matrices a work-item moves one element.
+// Work: a tile per work-group, moved through local memory so that both reads and writes are
+//       coalesced. The tile is square, except for a thin matrix, which would leave most of a square
+//       idle. For small matrices each work-item moves one element. It cannot overflow.
 #include "kernels/image/tile.h"
 
 #define GROUP (CONFIG_LANES * TRANSPOSE_ITEMS_PER_LANE)
 
-// Each row of a tile has a word of padding, which spreads a column over the memory banks. The high
-// words of 8-byte elements follow all the low ones.
+// The size of a tile in local memory. Each row has one word of padding, so that the elements of a
+// column fall in different memory banks. For 8-byte elements a second such tile holds the high
+// words.
 enum { STAGED_WORDS = GPU_TILE_ELEMENTS + GPU_TILE_ELEMENTS / THIN_TILE_SIDE };
 
 // GPUs multiply 64-bit numbers slowly, so only the kernel for large matrices does.
@@ -25,7 +26,8 @@ INLINE void move_tile(transpose_params params, transpose_tile tile, __local uint
 #pragma unroll
   for (uint32_t first = 0; first < GPU_TILE_ELEMENTS; first += GROUP) {
     const uint32_t i = first + (uint32_t)get_local_id(0), x = i % width, y = i / width;
-    // Clamped, not skipped, so that all of a work-item's loads can be under way at once.
+    // Positions outside a ragged tile are clamped, not skipped. With no branch, all of a
+    // work-item's loads can be in flight at once.
     const int64_t index =
         index_of(u_min(y, tile.height - 1), params.from.stride, u_min(x, tile.width - 1), large);
     const uint64_t value = load_element(tile.from, index, size);
@@ -52,22 +54,22 @@ INLINE void move_tile(transpose_params params, transpose_tile tile, __local uint
 
 KERNEL_OF_GROUP(GROUP, transpose_tiled, transpose_params, GLOBAL const uint8_t *from,
                 GLOBAL uint8_t *to) {
-  MOVE_TILE_OF_GROUP(GPU_TILE_SIDE, false);
+  MOVE_TILE_OF_GROUP(GPU_TILE_SIDE, /*large=*/false);
 }
 
 KERNEL_OF_GROUP(GROUP, transpose_large, transpose_params, GLOBAL const uint8_t *from,
                 GLOBAL uint8_t *to) {
-  MOVE_TILE_OF_GROUP(GPU_TILE_SIDE, true);
+  MOVE_TILE_OF_GROUP(GPU_TILE_SIDE, /*large=*/true);
 }
 
 KERNEL_OF_GROUP(GROUP, transpose_low_height, transpose_params, GLOBAL const uint8_t *from,
                 GLOBAL uint8_t *to) {
-  MOVE_TILE_OF_GROUP(GPU_TILE_ELEMENTS / THIN_TILE_SIDE, false);
+  MOVE_TILE_OF_GROUP(GPU_TILE_ELEMENTS / THIN_TILE_SIDE, /*large=*/false);
 }
 
 KERNEL_OF_GROUP(GROUP, transpose_low_width, transpose_params, GLOBAL const uint8_t *from,
                 GLOBAL uint8_t *to) {
-  MOVE_TILE_OF_GROUP(THIN_TILE_SIDE, false);
+  MOVE_TILE_OF_GROUP(THIN_TILE_SIDE, /*large=*/false);
 }
 
 KERNEL(transpose_small, transpose_params, GLOBAL const uint8_t *from, GLOBAL uint8_t *to) {

@@ -1,19 +1,20 @@
-// Import: resamples an image into the image heap, and premultiplies it.
+// Import: resamples a decoded image into the image heap with a box filter, and premultiplies it.
 //
-// In:   straight RGBA pixels of one level of the image.
-// Out:  pixels that are each the mean of the area of the source under them.
+// In:   straight RGBA pixels of one level of the image: its full size, or that halved some times.
+// Out:  premultiplied pixels, each the mean of the area of the source that it covers.
 // Work: a row per task on a CPU, a pixel per lane on a GPU. It cannot overflow.
 #include "kernels/formats/import.h"
 #include "kernels/render/sample.h"
 
-// The part of the level that lies under some of the target's pixels.
+// On one axis, the interval of the source that each lane's target pixel covers.
 typedef struct source_span {
   vfloat low, high;
-  vfloat weight; // of one of the level's pixels that lies wholly in it
+  vfloat weight; // of a source pixel that lies wholly inside the interval
 } source_span;
 
-// A pixel on the image's edge is the mean of the part of it that is inside, since coverage accounts
-// for the rest. One beyond the edge repeats the edge.
+// A target pixel that straddles the image's edge averages only the part that is inside, because the
+// coverage of the image's rectangle already fades it. A pixel beyond the edge repeats the edge.
+// With `nearest`, the span is the one source pixel under the centre.
 INLINE source_span span_under(import_axis axis, vint pixel, uint32_t nearest) {
   const vfloat index = v_from_int(pixel + axis.grid_first);
   vfloat low = index * axis.step + axis.origin, high = (index + 1.0f) * axis.step + axis.origin;
@@ -29,10 +30,14 @@ INLINE source_span span_under(import_axis axis, vint pixel, uint32_t nearest) {
   return span;
 }
 
+// From a pixel of the level to its index in the part of the level that the kernel was given.
 INLINE vint source_index(import_axis axis, vfloat pixel) {
   return vi_clamp(v_truncate(pixel) - axis.source_first, 0, axis.source_count - 1);
 }
 
+// Weights each source pixel by its overlap with the span. The loops run until the longest lane is
+// done, and the other lanes add an overlap of 0. Pixels are premultiplied before they are summed,
+// so that the colour of transparent ones does not bleed.
 INLINE vcolor mean_under(import_params params, GLOBAL const uint32_t *source, uint32_t x,
                          uint32_t y) {
   const source_span across = span_under(params.x, V_LANES + (int32_t)x, params.nearest);
@@ -52,10 +57,10 @@ INLINE vcolor mean_under(import_params params, GLOBAL const uint32_t *source, ui
 }
 
 KERNEL(image_import, import_params, GLOBAL uint32_t *heap, GLOBAL const uint32_t *source) {
-  const uint32_t width = params.target.width, run = SHAPE_CPU ? width : 1;
-  FOR_EACH_TASK(task, width / run * params.target.height) {
-    const uint32_t y = task * run / width, first = task * run % width;
-    for (uint32_t x = first; x < first + run; x += VECTOR)
+  const uint32_t width = params.target.width, task_width = SHAPE_CPU ? width : 1;
+  FOR_EACH_TASK(task, width / task_width * params.target.height) {
+    const uint32_t y = task * task_width / width, first = task * task_width % width;
+    for (uint32_t x = first; x < first + task_width; x += VECTOR)
       store_pixels(heap, params.target, x, y, mean_under(params, source, x, y));
   }
 }

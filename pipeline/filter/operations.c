@@ -100,7 +100,7 @@ static skr_status emit_displace(skr_fe_run *run, const skr_fe_job *job, const sk
 }
 
 static skr_status emit_convolve(skr_fe_run *run, const skr_convolution *c, op_planes from,
-                                filter_planes peaks) {
+                                filter_planes block_max) {
   // As kernels/render/sample.h numbers them: those of skr_spread, and then none.
   static const uint32_t spreads[] = {[SKR_EDGE_DUPLICATE] = SKR_SPREAD_PAD,
                                      [SKR_EDGE_WRAP] = SKR_SPREAD_REPEAT,
@@ -110,7 +110,7 @@ static skr_status emit_convolve(skr_fe_run *run, const skr_convolution *c, op_pl
   SKR_TRY(skr_fe_append(run, OP_CONVOLVE, sizeof(op_convolve) + cells * sizeof(float), &operands));
   op_convolve *op = operands;
   *op = (op_convolve){.from = from,
-                      .peaks = peaks,
+                      .block_max = block_max,
                       .columns = (int32_t)c->columns,
                       .rows = (int32_t)c->rows,
                       .target = {(int32_t)c->target_x, (int32_t)c->target_y},
@@ -149,7 +149,7 @@ skr_status skr_fe_emit_operation(skr_fe_run *run, uint32_t at, skr_fe_request re
   case SKR_FE_DISPLACE:
     return emit_displace(run, job, &outcome->image, request.origin);
   case SKR_FE_CONVOLVE:
-    return emit_convolve(run, &node->convolution, from, outcome->peaks);
+    return emit_convolve(run, &node->convolution, from, outcome->block_max);
   default:
     return skr_fe_emit_light(run, job, from, request.origin);
   }

@@ -9,7 +9,7 @@
 
 skr_status skr_fe_append(skr_fe_run *run, filter_op_kind kind, size_t size, void **operands) {
   static const uint8_t costs[OP_ARITHMETIC + 1] = {
-      [OP_ENLARGE] = 10,  [OP_WARP] = 30,   [OP_TILE] = 12,    [OP_LIGHT] = 20,    [OP_MATRIX] = 2,
+      [OP_UPSAMPLE] = 10, [OP_WARP] = 30,   [OP_TILE] = 12,    [OP_LIGHT] = 20,    [OP_MATRIX] = 2,
       [OP_TO_LINEAR] = 4, [OP_TO_SRGB] = 4, [OP_TRANSFER] = 6, [OP_DISPLACE] = 20, [OP_BLEND] = 12};
   const size_t words = size / 4;
   if (words >> (32 - FILTER_OP_KIND_BITS))
@@ -54,11 +54,11 @@ static skr_status emit_load(skr_fe_run *run, skr_fe_image image, skr_fe_request 
   const filter_planes planes = image.planes;
   if (image.reduced) {
     const double x = ldexp(1, -image.reduction[0]), y = ldexp(1, -image.reduction[1]);
-    const op_enlarge op = {planes,
-                           {(float)x, (float)y},
-                           {skr_fe_float((request.origin.x + 0.5) * x - image.box.x0),
-                            skr_fe_float((request.origin.y + 0.5) * y - image.box.y0)}};
-    return SKR_FE_APPEND(run, OP_ENLARGE, op);
+    const op_scaled_planes op = {planes,
+                                 {(float)x, (float)y},
+                                 {skr_fe_float((request.origin.x + 0.5) * x - image.box.x0),
+                                  skr_fe_float((request.origin.y + 0.5) * y - image.box.y0)}};
+    return SKR_FE_APPEND(run, OP_UPSAMPLE, op);
   }
   const op_planes from = skr_fe_planes_from(&image, request.origin);
   if (!image.packed)
@@ -122,7 +122,7 @@ static skr_status emit_within(skr_fe_run *run, uint32_t at, skr_fe_request reque
     SKR_TRY(emit_fused(run, at, request));
   }
   skr_fe_retire(run, &outcome->image.planes);
-  skr_fe_retire(run, &outcome->peaks);
+  skr_fe_retire(run, &outcome->block_max);
   if (request.linear == wants_linear || !request.colored)
     return SKR_OK;
   return skr_fe_append_copy(run, wants_linear ? OP_TO_LINEAR : OP_TO_SRGB, NULL, 0);

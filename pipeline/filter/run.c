@@ -43,16 +43,17 @@ static skr_status compute(skr_fe_run *run, uint32_t job, skr_rect box, bool colo
   return skr_fe_launch(run, (program_params){.planes = made.planes});
 }
 
-static skr_status find_peaks(skr_fe_run *run, const filter_planes *from, filter_planes *peaks) {
-  SKR_TRY(skr_fe_take_planes(run, (from->width + 3) / 4, (from->height + 3) / 4, 2, peaks));
+static skr_status find_block_max(skr_fe_run *run, const filter_planes *from,
+                                 filter_planes *block_max) {
+  SKR_TRY(skr_fe_take_planes(run, (from->width + 3) / 4, (from->height + 3) / 4, 2, block_max));
   const skr_minmax job = {.from = {run->heap, {from->offset, from->stride, 0}},
                           .element = MINMAX_FLOATS,
                           .width = from->width,
                           .height = from->height,
                           .to = run->heap,
-                          .least = peaks->offset + peaks->plane_size,
-                          .greatest = peaks->offset,
-                          .stride = peaks->stride};
+                          .least = block_max->offset + block_max->plane_size,
+                          .greatest = block_max->offset,
+                          .stride = block_max->stride};
   return skr_block_minmax(run->context->device, &job);
 }
 
@@ -85,7 +86,7 @@ static skr_status compute_window(skr_fe_run *run, const skr_fe_job *job, skr_fe_
                     colored, node->linear, straight, &outcome->image));
   }
   if (convolution && convolution->columns * convolution->rows >= WEIGHTS_WORTH_PEAKS)
-    return find_peaks(run, &outcome->image.planes, &outcome->peaks);
+    return find_block_max(run, &outcome->image.planes, &outcome->block_max);
   return SKR_OK;
 }
 

@@ -17,11 +17,11 @@ typedef struct skr_fe_image {
 
 // What has become of a job.
 typedef struct skr_fe_outcome {
-  bool kept;           // as `image`; else its reader's program computes it
-  uint32_t size;       // of the program that yields it: operations,
-  uint32_t depth;      // and colours on the stack
-  skr_fe_image image;  // the result if it is kept; else the window of its input, if it has one
-  filter_planes peaks; // of that window, for a convolution
+  bool kept;               // as `image`; else its reader's program computes it
+  uint32_t size;           // of the program that yields it: operations,
+  uint32_t depth;          // and colours on the stack
+  skr_fe_image image;      // the result if it is kept; else the window of its input, if it has one
+  filter_planes block_max; // of that window, for a convolution
 } skr_fe_outcome;
 
 // A block of the heap that a run holds.

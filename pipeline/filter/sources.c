@@ -17,7 +17,7 @@ static int32_t next_random(int32_t *state) {
 static uint32_t random_gradient(int32_t *state) {
   const double x = next_random(state) % (2 * NOISE_CELLS) - NOISE_CELLS;
   const double y = next_random(state) % (2 * NOISE_CELLS) - NOISE_CELLS;
-  const double scale = 32767 / skr_max(sqrt(x * x + y * y), 1);
+  const double scale = NOISE_GRADIENT_ONE / skr_max(sqrt(x * x + y * y), 1);
   return (uint32_t)lrint(y * scale) << 16 | ((uint32_t)lrint(x * scale) & 0xffff);
 }
 
@@ -85,7 +85,7 @@ static void aim_spot(op_light *op, const skr_lighting *light, const double scale
   const skr_affine cone = skr_rotation(skr_min(fabs(light->cone_degrees), 90));
   op->focus = skr_fe_float(light->focus);
   op->cone_cosine = (float)cone.a;
-  op->cone_sharpness = (float)(1 / skr_max(cone.b, 1e-3));
+  op->cone_inverse_sine = (float)(1 / skr_max(cone.b, 1e-3));
 }
 
 skr_status skr_fe_emit_light(skr_fe_run *run, const skr_fe_job *job, op_planes from,

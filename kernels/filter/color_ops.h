@@ -1,28 +1,39 @@
-// The operations that make a colour from one or two others.
+// The operations of a filter program that compute a colour from one or two others: conversion
+// between sRGB and linearRGB, feColorMatrix, feComponentTransfer and feComposite. All take and
+// yield premultiplied colours.
 #pragma once
 
 #include "kernels/formats/filter.h"
 #include "kernels/render/color.h"
 
-// Good to about 1e-5 times the exponent. `base` is not negative.
+// The layout of a float, and the bits of sqrt(1/2).
+enum { MANTISSA_BITS = 23, SQRT_HALF_BITS = 0x3f3504f3 };
+
+// pow() for vectors, as 2 ^ (exponent * log2(base)). `base` is not negative. The relative error is
+// about 1e-5 times the exponent.
+//
+// Both steps leave whole powers of two to the exponent field of a float, so that a short series
+// serves for the rest. The logarithm of a mantissa m from sqrt(1/2) to sqrt(2) is
+// 2 / ln 2 * (t + t^3 / 3 + t^5 / 5 + t^7 / 7), with t = (m - 1) / (m + 1). The power of a fraction
+// from -1/2 to 1/2 is the Taylor series of e ^ (fraction * ln 2).
 INLINE vfloat v_power(vfloat base, float exponent) {
   if (exponent == 1)
     return base;
-  // The base is 2 ^ whole times a number near 1, whose logarithm is a short series.
-  const vint whole = (v_as_int(base) - 0x3f3504f3) >> 23;
-  const vfloat near_one = v_as_float(v_as_int(base) - whole * (1 << 23));
-  const vfloat t = (near_one - 1.0f) / (near_one + 1.0f), tt = t * t;
+  const vint whole = (v_as_int(base) - SQRT_HALF_BITS) >> MANTISSA_BITS;
+  const vfloat mantissa = v_as_float(v_as_int(base) - whole * (1 << MANTISSA_BITS));
+  const vfloat t = (mantissa - 1.0f) / (mantissa + 1.0f), tt = t * t;
   const vfloat series = t * (2.8853901f + tt * (0.9617967f + tt * (0.5770780f + tt * 0.4121986f)));
   const vfloat logarithm = v_select(base > 0.0f, v_from_int(whole) + series, v_splat(-1e18f));
-  const vfloat power = v_clamp(logarithm * exponent, -60, 60);
+  const vfloat power = v_clamp(logarithm * exponent, -60, 60); // keeps the exponent field in range
   const vint shift = v_round(power);
   const vfloat f = (power - v_from_int(shift)) * 0.6931472f;
   const vfloat rest =
       1.0f + f * (1.0f + f * (0.5f + f * (1 / 6.0f + f * (1 / 24.0f + f * (1 / 120.0f)))));
-  return v_as_float(v_as_int(rest) + shift * (1 << 23));
+  return v_as_float(v_as_int(rest) + shift * (1 << MANTISSA_BITS));
 }
 
-INLINE vcolor convert_light(vcolor c, bool to_linear) {
+// Black is the same in both spaces, and is common, so it takes a short cut.
+INLINE vcolor convert_color_space(vcolor c, bool to_linear) {
   if (!v_any(c.r + c.g + c.b > 0.0f))
     return c;
   c = color_unpremultiply(c);
@@ -52,15 +63,15 @@ OUTLINED vfloat transfer_channel(GLOBAL const op_transfer *op, int channel, vflo
   if (function.kind == TRANSFER_POWER) {
     value = v_power(value, function.exponent) * function.factor + function.offset;
   } else if (function.kind == TRANSFER_DISCRETE) {
-    // A value that was exactly at a step may have lost a little on its way here.
+    // A value that belongs exactly on a step may have been rounded to just below it.
     const vint step = v_truncate((value + 2e-5f) * (float)function.count);
     value = v_as_float(vi_gather(values, vi_clamp(step, 0, last)));
   } else if (function.kind == TRANSFER_TABLE) {
-    const vfloat place = value * (float)last;
-    const vint below = vi_clamp(v_truncate(place), 0, last);
+    const vfloat position = value * (float)last;
+    const vint below = vi_clamp(v_truncate(position), 0, last);
     value = v_mix(v_as_float(vi_gather(values, below)),
                   v_as_float(vi_gather(values, vi_clamp(below + 1, 0, last))),
-                  place - v_from_int(below));
+                  position - v_from_int(below));
   }
   return v_clamp(value, 0, 1);
 }
