@@ -70,8 +70,8 @@ typedef struct skr_svg {
   uint32_t *open_levels; // by node index: the `level` at which the walk is inside it, or 0
 
   // Other files that use elements refer to; see external.h.
-  struct skr_external_file *external_files;
-  struct skr_svg *outer; // in such a file, the document that opened it
+  skr_table external_files; // by URL
+  struct skr_svg *outer;    // in such a file, the document that opened it
 } skr_svg;
 
 // Why a subtree is being walked.

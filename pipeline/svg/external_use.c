@@ -6,15 +6,15 @@
 
 #include <string.h>
 
-typedef struct skr_external_file {
-  struct skr_external_file *next;
+typedef struct external_file {
   skr_svg *svg; // NULL if it could not be loaded
   char url[];   // without the fragment
 } external_file;
 
 void skr_svg_close_external_files(skr_svg *svg) {
-  for (const external_file *file = svg->external_files; file; file = file->next)
-    skr_svg_close(file->svg);
+  for (uint32_t i = 0; i < svg->external_files.count; i++)
+    skr_svg_close(((const external_file *)svg->external_files.slots[i].value)->svg);
+  skr_free(svg->external_files.slots);
 }
 
 static skr_status open_file(skr_svg *svg, const skr_node *use, external_file *file) {
@@ -31,22 +31,17 @@ static skr_status open_file(skr_svg *svg, const skr_node *use, external_file *fi
   return SKR_OK;
 }
 
-// Finds the file whose URL is the first `length` bytes of `url`, and opens it if it is new. The
-// search is linear, so each step is charged.
-static skr_status find_file(skr_svg *svg, const skr_node *use, const char *url, size_t length,
+// Finds the file that `href` names, and opens it if it is new.
+static skr_status find_file(skr_svg *svg, const skr_node *use, const char *href,
                             external_file **found) {
-  for (*found = svg->external_files; *found; *found = (*found)->next) {
-    if (strncmp((*found)->url, url, length) == 0 && !(*found)->url[length])
-      return SKR_OK;
-    SKR_TRY(skr_svg_charge(svg, 1));
-  }
-  external_file *file = *found = skr_arena_alloc(svg->env, &svg->arena, sizeof *file + length + 1);
+  const size_t length = strcspn(href, "#");
+  external_file *file = *found = skr_table_record(svg->env, &svg->external_files, &svg->arena, href,
+                                                  length, sizeof *file + length + 1);
   if (!file)
     return skr_memory_failure(svg->env);
-  *file = (external_file){.next = svg->external_files};
-  memcpy(file->url, url, length);
-  file->url[length] = 0;
-  svg->external_files = file;
+  if (*file->url)
+    return SKR_OK;
+  memcpy(file->url, href, length);
   return open_file(svg, use, file);
 }
 
@@ -107,8 +102,7 @@ skr_status skr_svg_record_external_use(skr_svg *svg, const skr_item *use, const 
                                        skr_extent *extent) {
   const char *fragment = strchr(href, '#');
   external_file *file = NULL;
-  SKR_TRY(
-      find_file(svg, use->node, href, fragment ? (size_t)(fragment - href) : strlen(href), &file));
+  SKR_TRY(find_file(svg, use->node, href, &file));
   if (!file->svg)
     return SKR_OK;
   const skr_tree *tree = file->svg->tree;

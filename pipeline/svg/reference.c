@@ -24,8 +24,8 @@ void skr_svg_warn_missing(skr_svg *svg, const skr_node *origin, const char *url)
 
 const skr_node *skr_svg_resolve_link(skr_svg *svg, const skr_node *origin, const skr_link *link,
                                      skr_tag tag) {
-  if (link->target && link->target->tag == tag)
-    return link->target;
+  if (!link || (link->target && link->target->tag == tag))
+    return link ? link->target : NULL;
   if (link->target)
     skr_tree_warn(svg->tree, origin, "<%s> refers to \"%.200s\", which is a <%s> and not a <%s>",
                   skr_node_name(origin), link->url, skr_node_name(link->target), skr_tag_name(tag));

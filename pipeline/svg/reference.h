@@ -7,7 +7,8 @@
 
 #include "svg/convert.h"
 
-// The target of a link, if it has the right tag. Otherwise this warns and gives NULL.
+// The target of a link, if it has the right tag. Otherwise this warns and gives NULL. A NULL link,
+// which is "none", gives NULL without a warning.
 const skr_node *skr_svg_resolve_link(skr_svg *svg, const skr_node *origin, const skr_link *link,
                                      skr_tag tag);
 

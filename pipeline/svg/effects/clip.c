@@ -11,7 +11,7 @@ typedef struct clip_entry {
   skr_recorded children;
 } clip_entry;
 
-// `*found` is NULL if the link is broken.
+// `*found` is NULL if there is no link, or if it is broken.
 static skr_status find_clip(skr_svg *svg, const skr_node *origin, const skr_link *link,
                             clip_entry **found) {
   *found = NULL;
@@ -35,8 +35,7 @@ static skr_status find_clip(skr_svg *svg, const skr_node *origin, const skr_link
 skr_status skr_svg_boxes_for_clip(skr_svg *svg, const skr_item *item, uint8_t *wanted_boxes) {
   const skr_link *link = item->style->effects->clip_path.link;
   clip_entry *entry = NULL;
-  if (link)
-    SKR_TRY(find_clip(svg, item->node, link, &entry));
+  SKR_TRY(find_clip(svg, item->node, link, &entry));
   // A basic shape may refer to either box, and so may a clipPath's own clip path.
   if (!link || (entry && skr_has_clip_path(entry->item.style)))
     *wanted_boxes |= SKR_WANT_GEOMETRY | SKR_WANT_PAINTED;
@@ -82,8 +81,7 @@ skr_status skr_svg_apply_clip(skr_svg *svg, const skr_item *item, const skr_styl
   if (clip->shape)
     return skr_svg_apply_basic_shape(svg, item, clip->shape, extent, effects);
   clip_entry *entry = NULL;
-  if (clip->link)
-    SKR_TRY(find_clip(svg, item->node, clip->link, &entry));
+  SKR_TRY(find_clip(svg, item->node, clip->link, &entry));
   if (!entry || skr_svg_is_circular(svg, item->node, entry->item.node))
     return SKR_OK;
   skr_reference reference;

@@ -40,8 +40,8 @@ typedef struct skr_image_batch {
 } skr_image_batch;
 
 // Decodes the batch if `status`, which is the recording's, is SKR_OK, and frees it in any case. If
-// an image turns out to be `*broken`, the document must be recorded again without a batch. That
-// gives the warning, and lays the document out without the image.
+// an image turns out to be broken, this sets `*broken`, and the document must be recorded again
+// without a batch. That gives the warning, and lays the document out without the image.
 skr_status skr_svg_decode_images(skr_svg *svg, skr_image_batch *batch, skr_status status,
                                  bool *broken);
 

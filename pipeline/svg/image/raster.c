@@ -30,7 +30,6 @@ static size_t remaining_budget(const skr_svg *svg) {
 
 skr_status skr_svg_decode_images(skr_svg *svg, skr_image_batch *batch, skr_status status,
                                  bool *broken) {
-  *broken = false;
   if (status == SKR_OK && batch->images.count) {
     status = skr_decode_images(svg->context, batch->images.items, batch->images.count,
                                remaining_budget(svg));

@@ -64,7 +64,7 @@ static skr_status read_marker(skr_svg *svg, const skr_node *node, marker *m) {
 static skr_status find_marker(skr_svg *svg, const skr_node *origin, const skr_link *link,
                               marker **found) {
   *found = NULL;
-  const skr_node *node = link ? skr_svg_resolve_link(svg, origin, link, SKR_TAG_MARKER) : NULL;
+  const skr_node *node = skr_svg_resolve_link(svg, origin, link, SKR_TAG_MARKER);
   if (!node || skr_svg_is_circular(svg, origin, node))
     return SKR_OK;
   marker *m = NULL;
