@@ -40,7 +40,7 @@ typedef struct skr_svg {
   double width, height;  // of the root's viewport; 0 while a side is still unknown
   const char *zero_side; // "width" or "height" if the root sets that to 0, or else NULL
   bool scalable;         // the root fixes neither its width nor its height
-  const skr_node *view;  // the view element that an image's URL selects, or NULL
+  const skr_node *view;  // in an image whose URL names a view, the element with its viewBox
 
   // The rest lasts for one recording.
   skr_canvas *canvas;

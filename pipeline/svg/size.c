@@ -45,7 +45,8 @@ skr_status skr_svg_read_size(skr_svg *svg) {
   skr_point size = {width.pixels, height.pixels};
   svg->scalable = size.x == 0 && size.y == 0;
   skr_rect view_box;
-  if (skr_svg_view_box(svg, svg->tree->root, &view_box) && !skr_rect_empty(view_box)) {
+  if (skr_svg_view_box(svg, svg->view ? svg->view : svg->tree->root, &view_box) &&
+      !skr_rect_empty(view_box)) {
     const skr_point view = skr_box_size(view_box);
     if (svg->scalable && window.x > 0 && window.y > 0)
       size = window;

@@ -103,14 +103,12 @@ skr_status skr_svg_record_viewport(skr_svg *svg, const skr_item *item, skr_exten
 
 // ---- Elements in place
 
-// Sets the scope's size to that of the nearest svg element above `node`. A symbol does not count,
-// since it has a size only where it is used.
+// Sets the scope's size to that of the nearest svg element above `node`, if there is one. A symbol
+// does not count, since it has a size only where it is used.
 static skr_status find_enclosing_size(skr_svg *svg, const skr_node *node, skr_scope *scope) {
   do
     node = node->parent;
   while (node && node->tag != SKR_TAG_SVG);
-  scope->width = svg->width;
-  scope->height = svg->height;
   if (!node)
     return SKR_OK;
   skr_container_entry *entry = NULL;
@@ -127,9 +125,12 @@ static skr_status find_enclosing_size(skr_svg *svg, const skr_node *node, skr_sc
 }
 
 skr_status skr_svg_item_in_place(skr_svg *svg, const skr_node *node, skr_item *item) {
-  *item = (skr_item){
-      .node = node,
-      .scope = {.styles = svg->styles.document, .purpose = SKR_TO_DRAW, .referenced = true}};
+  *item = (skr_item){.node = node,
+                     .scope = {.width = svg->width,
+                               .height = svg->height,
+                               .styles = svg->styles.document,
+                               .purpose = SKR_TO_DRAW,
+                               .referenced = true}};
   SKR_TRY(skr_style_in_place(svg, node, &item->style));
   return find_enclosing_size(svg, node, &item->scope);
 }

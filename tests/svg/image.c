@@ -75,6 +75,8 @@ static void content_tells_the_format(void **state) {
 #define EMBEDDED(attributes, root, rest)                                                           \
   "<image " attributes " href=\"data:,%3Csvg xmlns='http://www.w3.org/2000/svg' " root rest "\"/>"
 
+#define LEFT_HALF "%3Crect width='50%25' height='99'/>%3C/svg>"
+
 static void documents_are_images(void **state) {
   (void)state;
   static const pair pairs[] = {
@@ -86,13 +88,60 @@ static void documents_are_images(void **state) {
        EMBEDDED("x='8'", "width='8' height='4'>", "%3Ccircle r='99'/>%3C/svg>"),
        "<path d='M8 0h8v4H8'/>"},
       {"no size of its own",
-       EMBEDDED("width='32' height='8'", ">", "%3Crect width='50%25' height='99'/>%3C/svg>")
-           EMBEDDED("width='8' height='32'", ">", "%3Crect width='50%25' height='99'/>%3C/svg>"),
+       EMBEDDED("width='32' height='8'", ">", LEFT_HALF)
+           EMBEDDED("width='8' height='32'", ">", LEFT_HALF),
        "<path d='M0 0H16V8H4V32H0'/>"},
       {"a view",
        EMBEDDED("", "width='8' height='8'>",
                 "%3Cview id='v' viewBox='20 0 2 2'/>%3Cpath d='M20 0h1v1h-1'/>%3C/svg>#v"),
        "<path d='M0 0h4v4H0'/>"},
+      {"no size of its own, in two instances",
+       "<symbol id='s'>" EMBEDDED("width='100%' height='100%'", ">",
+                                  LEFT_HALF) "</symbol><use href='#s' width='32' height='8'/><use "
+                                             "href='#s' width='8' height='32'/>",
+       "<path d='M0 0H16V8H4V32H0'/>"},
+      {"no size of its own, as the mask of two elements",
+       "<style>rect{mask-image:url(\"data:,%3Csvg xmlns='http://www.w3.org/2000/svg'>" LEFT_HALF
+       "\")}</style>"
+       "<rect width='32' height='8'/><rect width='8' height='32'/>",
+       "<path d='M0 0H16V8H4V32H0'/>"},
+  };
+  assert_pairs(pairs);
+}
+
+// A drawing of 4 by 2 with a black square at the left of each half, and a view with the id "v".
+#define VIEWED(attributes, root, view)                                                             \
+  EMBEDDED(attributes, "viewBox='0 0 4 2' " root ">",                                              \
+           "%3Cview id='v' " view "/>%3Cpath d='M0 0h1v1H0M2 0h1v1H2'/>%3C/svg>#v")
+#define SQUARE_VIEW "viewBox='0 0 2 2' "
+
+static void a_view_has_its_own_aspect_ratio(void **state) {
+  (void)state;
+  static const pair pairs[] = {
+      {"it fills a viewport of its shape", VIEWED("width='32' height='32'", "", SQUARE_VIEW),
+       "<path d='M0 0h16v16H0'/>"},
+      {"whatever size the root has",
+       VIEWED("width='32' height='32'", "width='40' height='20'", SQUARE_VIEW),
+       "<path d='M0 0h16v16H0'/>"},
+      {"it gives a missing side", VIEWED("width='32'", "", SQUARE_VIEW),
+       "<path d='M0 0h16v16H0'/>"},
+      {"unless the root has both", VIEWED("", "width='40' height='20'", SQUARE_VIEW),
+       "<path d='M10 0h10v10H10M30 0h10v10H30'/>"},
+      {"what is around it shows as far as there is room",
+       VIEWED("width='24' height='16'", "", SQUARE_VIEW), "<path d='M4 0h8v8H4M20 0h4v8h-4'/>"},
+      {"its own alignment",
+       VIEWED("width='32' height='16'", "", SQUARE_VIEW "preserveAspectRatio='xMaxYMax'"),
+       "<path d='M16 0h8v8h-8'/>"},
+      {"or else the root's",
+       VIEWED("width='32' height='16'", "preserveAspectRatio='xMaxYMax'", SQUARE_VIEW),
+       "<path d='M16 0h8v8h-8'/>"},
+      {"the image's comes first",
+       VIEWED("width='32' height='16' preserveAspectRatio='none'", "",
+              SQUARE_VIEW "preserveAspectRatio='xMaxYMax'"),
+       "<path d='M0 0h16v8H0'/>"},
+      {"the root's view box", VIEWED("width='32' height='32'", "", "preserveAspectRatio='none'"),
+       "<path d='M0 0h8v16H0M16 0h8v16h-8'/>"},
+      {"an empty view box", VIEWED("width='32' height='32'", "", "viewBox='0 0 0 2'"), ""},
   };
   assert_pairs(pairs);
 }
@@ -252,6 +301,7 @@ int run_image_tests(void) {
       cmocka_unit_test(images_are_fitted),
       cmocka_unit_test(content_tells_the_format),
       cmocka_unit_test(documents_are_images),
+      cmocka_unit_test(a_view_has_its_own_aspect_ratio),
       cmocka_unit_test(broken_images_warn),
       cmocka_unit_test_setup_teardown(files_stay_within_the_folders, enter_scratch, leave_scratch),
       cmocka_unit_test(a_callback_supplies_resources),

@@ -4,17 +4,18 @@
 
 skr_status skr_svg_draw_image(skr_svg *svg, const skr_style *style, const skr_loaded_image *image,
                               skr_rect viewport, const char *aspect) {
-  const skr_rect whole = {0, 0, image->width, image->height};
-  if (skr_rect_empty(whole) || skr_rect_empty(viewport))
-    return SKR_OK;
-  const skr_affine fit = skr_fit_view_box(whole, viewport, aspect);
+  const bool is_view = image->view_size.x > 0;
+  const skr_rect whole = {0, 0, is_view ? image->view_size.x : image->width,
+                          is_view ? image->view_size.y : image->height};
+  const skr_affine fit = skr_fit_view_box(whole, viewport, aspect ? aspect : image->view_aspect);
   const skr_rect placed = skr_map_rect(fit, whole);
-  if (!skr_affine_usable(fit))
+  if (skr_rect_empty(whole) || skr_rect_empty(viewport) || !skr_affine_usable(fit))
     return SKR_OK;
   SKR_TRY(skr_canvas_save(svg->canvas));
-  // A clip has a cost, so there is none for an image that overflows only by a rounding error.
+  // A clip has a cost, so there is none for an image that overflows only by a rounding error. The
+  // content of a view may reach any distance beyond its box.
   const double slack = (viewport.x1 - viewport.x0 + viewport.y1 - viewport.y0) * 1e-9;
-  if (!skr_rect_contains(skr_rect_grow(viewport, slack, slack), placed))
+  if (is_view || !skr_rect_contains(skr_rect_grow(viewport, slack, slack), placed))
     SKR_TRY(skr_canvas_clip_rect(svg->canvas, viewport));
   if (image->raster) {
     const bool pixelated = style->image_rendering == SKR_IMAGE_RENDERING_PIXELATED;

@@ -9,12 +9,18 @@
 
 // A raster image or an SVG document. If neither could be loaded, the width is 0.
 typedef struct skr_loaded_image {
-  bool tried;              // loading has begun, whatever came of it
-  bool scalable;           // a document whose root fixes neither side
-  bool sized_by_viewport;  // a document that took a side from the viewport that it was loaded for
+  double width, height;    // its natural size
   const skr_image *raster; // NULL for a document
+  bool tried;              // loading has begun, whatever came of it
+
   skr_recorded document;
-  double width, height;
+  bool scalable;           // its root fixes neither side
+  bool sized_by_viewport;  // it took a side from `viewport_size`, so it serves for no other
+  skr_point viewport_size; // that it was loaded for
+  // If the URL names a view element, the fragment has the size of that view's box, and is fitted as
+  // its preserveAspectRatio says. Otherwise these are zeros.
+  skr_point view_size;
+  const char *view_aspect;
 } skr_loaded_image;
 
 // ---- load.c. A document with no size of its own takes `viewport_size`, where that is positive.
@@ -50,6 +56,7 @@ skr_status skr_svg_decode_images(skr_svg *svg, skr_image_batch *batch, skr_statu
 // Records the content of an image element.
 skr_status skr_svg_record_image(skr_svg *svg, const skr_item *item, skr_extent *extent);
 
-// Draws an image, fitted into `viewport` and clipped there. `aspect` is as for skr_fit_view_box().
+// Draws an image, fitted into `viewport` and clipped there. `aspect` is as for skr_fit_view_box(),
+// and overrides that of a view.
 skr_status skr_svg_draw_image(skr_svg *svg, const skr_style *style, const skr_loaded_image *image,
                               skr_rect viewport, const char *aspect);

@@ -1,8 +1,11 @@
-// Loads images, each once for a recording. The content tells whether a file is a raster image or an
-// SVG document, whatever its name or media type says. A document is recorded as a fragment, so it
-// stays sharp at any size.
+// Loads images. The content tells whether a file is a raster image or an SVG document, whatever its
+// name or media type says. A document is recorded as a fragment, so it stays sharp at any size.
+//
+// An image is loaded once for a recording. The exception is a document with no size of its own,
+// whose percentages depend on the viewport: it is loaded again whenever that changes.
 #include "svg/image/image.h"
 
+#include "geometry/vector.h"
 #include "svg/external.h"
 #include "svg/resource/data_uri.h"
 
@@ -36,49 +39,67 @@ static bool is_document(skr_bytes bytes) {
          at[0] == 0xef || at[0] == 0xfe || (at[0] == 0xff && at[1] == 0xfe); // byte order marks
 }
 
-// An skr_content_recorder for a whole document, which is clipped to its own size.
+// An skr_content_recorder for a whole document. What lies outside the root's viewport is cut off.
+// What lies outside a view is kept, since browsers show it where the image has room to spare.
 static skr_status record_root(skr_svg *inner, const skr_item *item, skr_extent *extent) {
-  (void)item;
-  extent->geometry = extent->painted = (skr_rect){0, 0, inner->width, inner->height};
-  SKR_TRY(skr_canvas_clip_rect(inner->canvas, extent->painted));
+  (void)item, (void)extent;
+  if (!inner->view)
+    SKR_TRY(skr_canvas_clip_rect(inner->canvas, (skr_rect){0, 0, inner->width, inner->height}));
   return skr_svg_record_root(inner);
 }
 
-static skr_status record_document(skr_svg *svg, skr_svg *inner, skr_point viewport_size,
+// A URL such as "icons.svg#save" may name a view element. Its viewBox and preserveAspectRatio then
+// replace the root's, each if it has one, and that may change the document's natural size.
+static skr_status select_view(skr_svg *svg, skr_svg *inner, const char *href,
+                              skr_loaded_image *loaded) {
+  const skr_node *root = inner->tree->root,
+                 *view = skr_tree_follow(inner->tree, strrchr(href, '#'));
+  skr_rect box;
+  if (!view || view->tag != SKR_TAG_VIEW)
+    return SKR_OK;
+  const char *aspect = skr_svg_get(inner, view, SKR_ATTR_PRESERVE_ASPECT_RATIO);
+  if (!aspect)
+    aspect = skr_svg_get(inner, root, SKR_ATTR_PRESERVE_ASPECT_RATIO);
+  inner->view = skr_svg_view_box(inner, view, &box)   ? view
+                : skr_svg_view_box(inner, root, &box) ? root
+                                                      : NULL;
+  if (!inner->view)
+    return SKR_OK;
+  loaded->view_size = skr_box_size(box);
+  if (aspect &&
+      !(loaded->view_aspect = skr_arena_copy(svg->env, &svg->arena, aspect, strlen(aspect))))
+    return skr_memory_failure(svg->env);
+  return skr_svg_read_size(inner);
+}
+
+static double natural_side(double own, double viewport, double fallback) {
+  return own > 0 ? own : viewport > 0 ? viewport : fallback;
+}
+
+static skr_status record_document(skr_svg *svg, skr_svg *inner, const char *href,
                                   skr_loaded_image *loaded) {
+  SKR_TRY(select_view(svg, inner, href, loaded));
   loaded->scalable = inner->scalable;
   loaded->sized_by_viewport = inner->width == 0 || inner->height == 0;
-  if (inner->width == 0)
-    inner->width = viewport_size.x > 0 ? viewport_size.x : SKR_DEFAULT_WIDTH;
-  if (inner->height == 0)
-    inner->height = viewport_size.y > 0 ? viewport_size.y : SKR_DEFAULT_HEIGHT;
+  loaded->width = natural_side(inner->width, loaded->viewport_size.x, SKR_DEFAULT_WIDTH);
+  loaded->height = natural_side(inner->height, loaded->viewport_size.y, SKR_DEFAULT_HEIGHT);
+  inner->width = inner->view ? loaded->view_size.x : loaded->width;
+  inner->height = inner->view ? loaded->view_size.y : loaded->height;
   inner->usage = svg->usage;
   SKR_TRY(skr_svg_record_fragment(inner, NULL, record_root, &loaded->document));
   svg->usage = inner->usage;
-  loaded->width = inner->width;
-  loaded->height = inner->height;
   return SKR_OK;
 }
 
-// The view element that the URL names, as in "icons.svg#save", or NULL.
-static const skr_node *find_view(const skr_svg *inner, const char *href) {
-  const skr_node *view = skr_tree_follow(inner->tree, strrchr(href, '#'));
-  return view && view->tag == SKR_TAG_VIEW && skr_svg_get(inner, view, SKR_ATTR_VIEW_BOX) ? view
-                                                                                          : NULL;
-}
-
 static skr_status load_document(skr_svg *svg, const skr_node *node, const char *href,
-                                skr_bytes bytes, skr_point viewport_size,
-                                skr_loaded_image *loaded) {
+                                skr_bytes bytes, skr_loaded_image *loaded) {
   skr_warning_relay relay;
   skr_relay_begin(&relay, svg, node, "an SVG image");
   skr_svg *inner = NULL;
   skr_status status = skr_svg_open_external(svg, bytes, &inner);
   const bool opened = status == SKR_OK;
-  if (opened && !inner->zero_side) {
-    inner->view = find_view(inner, href);
-    status = record_document(svg, inner, viewport_size, loaded);
-  }
+  if (opened && !inner->zero_side)
+    status = record_document(svg, inner, href, loaded);
   skr_svg_close(inner);
   status = skr_relay_end(&relay, status);
   return opened ? status : warn_if_broken(svg, node, href, status);
@@ -86,29 +107,34 @@ static skr_status load_document(skr_svg *svg, const skr_node *node, const char *
 
 static skr_status load_image(skr_svg *svg, const skr_node *node, const char *href,
                              skr_point viewport_size, skr_loaded_image *loaded) {
+  *loaded = (skr_loaded_image){.tried = true, .viewport_size = viewport_size};
   skr_bytes bytes;
   SKR_TRY(skr_svg_load(svg, node, href, &bytes));
   if (!bytes.data)
     return SKR_OK;
   return is_document(bytes)
-             ? load_document(svg, node, href, bytes, viewport_size, loaded)
+             ? load_document(svg, node, href, bytes, loaded)
              : warn_if_broken(svg, node, href, skr_svg_load_raster(svg, bytes, loaded));
 }
 
-// Elements with the same URL share one image, unless its size came from the first one's viewport.
+static bool is_reusable(const skr_loaded_image *loaded, skr_point viewport_size) {
+  return loaded->tried &&
+         (!loaded->sized_by_viewport || skr_same_point(loaded->viewport_size, viewport_size));
+}
+
+// Elements with the same URL share one image where they can.
 skr_status skr_svg_load_element_image(skr_svg *svg, const skr_node *node, skr_point viewport_size,
                                       const skr_loaded_image **image) {
   skr_loaded_image *loaded = NULL;
   SKR_TRY(skr_svg_cache_entry(svg, node, &loaded));
   *image = loaded;
-  if (loaded->tried)
+  if (is_reusable(loaded, viewport_size))
     return skr_svg_charge(svg, loaded->document.instances);
-  loaded->tried = true;
   const skr_attribute *href = url_attribute(skr_svg_animated(svg, node));
   if (!href || !*skr_skip_blanks(href->value))
     return SKR_OK;
   const skr_loaded_image *shared = skr_svg_entry_of_duplicate(svg, node, href);
-  if (!shared || shared->sized_by_viewport)
+  if (!shared || !is_reusable(shared, viewport_size))
     return load_image(svg, node, skr_skip_blanks(href->value), viewport_size, loaded);
   *loaded = *shared;
   return skr_svg_charge(svg, loaded->document.instances);
@@ -121,9 +147,8 @@ skr_status skr_svg_load_css_image(skr_svg *svg, const skr_node *origin, const sk
   if (!loaded)
     return skr_memory_failure(svg->env);
   *image = loaded;
-  if (loaded->tried)
+  if (is_reusable(loaded, viewport_size))
     return skr_svg_charge(svg, loaded->document.instances);
-  loaded->tried = true;
   skr_reference reference;
   SKR_TRY(skr_svg_enter_reference(svg, NULL, &reference));
   return skr_svg_leave_reference(svg, load_image(svg, origin, link->url, viewport_size, loaded));
