@@ -38,7 +38,7 @@ static const char *get_attribute(const skr_tree *tree, const skr_node *animation
 
 static bool has_value(const skr_tree *tree, const skr_node *animation, const char *name,
                       const char *keyword) {
-  return skr_parse_keyword(get_attribute(tree, animation, name), keyword, -1) == 0;
+  return skr_is_keyword(get_attribute(tree, animation, name), keyword);
 }
 
 // ---- Timing

@@ -112,6 +112,11 @@ typedef struct skr_extent {
 
 #define SKR_NO_EXTENT ((skr_extent){.geometry = SKR_NO_RECT, .painted = SKR_NO_RECT})
 
+// False for SKR_NO_RECT. A box may exist and yet have no area, like that of a horizontal line.
+static inline bool skr_box_exists(skr_rect box) {
+  return box.x0 <= box.x1 && box.y0 <= box.y1;
+}
+
 static inline void skr_extent_add(skr_extent *extent, skr_extent more) {
   extent->geometry = skr_rect_union(extent->geometry, more.geometry);
   extent->painted = skr_rect_union(extent->painted, more.painted);
@@ -194,7 +199,7 @@ double skr_svg_length(skr_svg *svg, const skr_item *item, skr_attr name, skr_axi
 // document, whatever refers to it. That is how gradients, masks and the like are read.
 skr_status skr_svg_item_in_place(skr_svg *svg, const skr_node *node, skr_item *item);
 
-// The values of gradientUnits, maskUnits and their like.
+// The values of attributes such as gradientUnits and maskUnits.
 typedef enum skr_units { SKR_USER_SPACE_ON_USE, SKR_OBJECT_BOUNDING_BOX } skr_units;
 
 // Whether such an attribute means objectBoundingBox. If it is NULL or invalid, `initial` counts.

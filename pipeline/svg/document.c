@@ -239,7 +239,7 @@ skr_status skr_document_list_elements(skr_context *context, const skr_document *
   const skr_status status = skr_svg_list_elements(document->svg, context, &list);
   for (size_t i = 0; status == SKR_OK && i < list.elements.count; i++) {
     const skr_listed_element *element = &list.elements.items[i];
-    if (element->info.id && skr_listed_has_box(element))
+    if (element->info.id && skr_box_exists(element->info.painted))
       callback(user, &element->info);
   }
   skr_free(list.elements.items);

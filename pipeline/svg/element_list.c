@@ -31,8 +31,8 @@ void skr_element_list_leave(skr_svg *svg, size_t index, skr_extent extent) {
   extent = skr_map_extent(skr_canvas_get_transform(svg->canvas), extent);
   // If one box is missing, the other stands in for it: a filter can draw where there is no outline,
   // and an outline may be invisible.
-  info->geometry = extent.geometry.x0 <= extent.geometry.x1 ? extent.geometry : extent.painted;
-  info->painted = extent.painted.x0 <= extent.painted.x1 ? extent.painted : extent.geometry;
+  info->geometry = skr_box_exists(extent.geometry) ? extent.geometry : extent.painted;
+  info->painted = skr_box_exists(extent.painted) ? extent.painted : extent.geometry;
 }
 
 skr_status skr_svg_list_elements(skr_svg *svg, skr_context *context, skr_element_list *list) {
@@ -49,12 +49,12 @@ skr_status skr_svg_list_elements(skr_svg *svg, skr_context *context, skr_element
 
 skr_status skr_svg_find_listed(skr_svg *svg, skr_context *context, const char *id,
                                skr_listed_element *found) {
-  *found = (skr_listed_element){0};
   skr_element_list list = {0};
   const skr_status status = skr_svg_list_elements(svg, context, &list);
   for (size_t i = 0; status == SKR_OK && i < list.elements.count && !found->node; i++) {
     const skr_listed_element *next = &list.elements.items[i];
-    if (skr_listed_has_box(next) && (!id || (next->info.id && strcmp(next->info.id, id) == 0)))
+    if (skr_box_exists(next->info.painted) &&
+        (!id || (next->info.id && strcmp(next->info.id, id) == 0)))
       *found = *next;
   }
   skr_free(list.elements.items);

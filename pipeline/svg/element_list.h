@@ -23,12 +23,8 @@ typedef struct skr_element_list {
 // The caller frees the elements, also on failure.
 skr_status skr_svg_list_elements(skr_svg *svg, skr_context *context, skr_element_list *list);
 
-// Whether the element has anything to draw.
-static inline bool skr_listed_has_box(const skr_listed_element *element) {
-  return element->info.painted.x0 <= element->info.painted.x1;
-}
-
-// Finds the first element with this id that has a box. For NULL, that is the root.
+// Finds the first element with this id that draws something; for a NULL id, the root. `*found` must
+// start as zeros.
 skr_status skr_svg_find_listed(skr_svg *svg, skr_context *context, const char *id,
                                skr_listed_element *found);
 

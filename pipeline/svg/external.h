@@ -28,6 +28,8 @@ skr_status skr_svg_open_external(skr_svg *svg, skr_bytes bytes, skr_svg **inner)
 
 // ---- Use elements that refer to another file (external_use.c)
 
+// Records the content of a use element whose `href` is a URL, with or without a fragment. A file
+// that cannot be loaded gives a warning.
 skr_status skr_svg_record_external_use(skr_svg *svg, const skr_item *use, const char *href,
                                        skr_extent *extent);
 

@@ -82,7 +82,7 @@ static skr_status instantiate(skr_svg *svg, skr_svg *inner, const skr_item *use,
   }
   if (!entry->exported_style)
     return skr_memory_failure(svg->env);
-  // A pattern of the outer document may use the same target again, which is no cycle. So the
+  // A pattern of the outer document may use the same target again, which is not a cycle. So the
   // instance gets a level that no open element has.
   const uint32_t level = inner->level;
   inner->level = svg->usage.depth + 1;

@@ -33,9 +33,9 @@ void skr_svg_warn_of_dynamic_content(skr_svg *svg) {
 // definitions are never drawn directly, so they are not missed.
 static bool is_meant_to_show(skr_tag tag, const char *name) {
   if (tag == SKR_TAG_UNKNOWN)
-    return skr_parse_keyword(name, "color-profile cursor", -1) < 0;
+    return !skr_is_keyword(name, "color-profile cursor");
   if (tag >= SKR_TAG_HTML_UNKNOWN)
-    return skr_parse_keyword(name, "base head link meta script style title", -1) < 0;
+    return !skr_is_keyword(name, "base head link meta script style title");
   return skr_is_graphic(tag) || (tag >= SKR_TAG_FE_BLEND && tag <= SKR_TAG_FE_TURBULENCE) ||
          tag == SKR_TAG_FLOW_ROOT || tag == SKR_TAG_STOP || tag == SKR_TAG_TEXT_PATH ||
          tag == SKR_TAG_TREF || tag == SKR_TAG_TSPAN;

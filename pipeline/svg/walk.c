@@ -84,7 +84,7 @@ static bool own_transform(skr_svg *svg, const skr_item *item, const skr_extent *
   skr_rect box = {0, 0, item->scope.width, item->scope.height};
   if (geometry->transform_box != SKR_BOX_VIEW)
     box = geometry->transform_box == SKR_BOX_FILL ? content->geometry : content->painted;
-  if (box.x0 > box.x1)
+  if (!skr_box_exists(box))
     box = (skr_rect){0};
   if (node->tag == SKR_TAG_SYMBOL || item->style->display == SKR_DISPLAY_CONTENTS ||
       !skr_element_transform(&svg->dom, node, item->style, SKR_ATTR_TRANSFORM, box, transform))

@@ -25,7 +25,7 @@ static inline bool skr_is_root(const skr_item *item) {
 // The part of a box within a clip, or SKR_NO_RECT.
 static inline skr_rect skr_clip_box(skr_rect box, skr_rect clip) {
   box = skr_rect_intersect(box, clip);
-  return box.x0 <= box.x1 && box.y0 <= box.y1 ? box : SKR_NO_RECT;
+  return skr_box_exists(box) ? box : SKR_NO_RECT;
 }
 
 static inline skr_point skr_box_size(skr_rect box) {

@@ -105,7 +105,7 @@ skr_status skr_svg_read_color_matrix(const skr_svg_primitive *primitive) {
   return skr_filter_color_matrix(builder, &primitive->step, matrix);
 }
 
-// Reads an feFuncR or one of its like. The caller frees the function's values.
+// Reads an feFuncR, feFuncG, feFuncB or feFuncA. The caller frees the function's values.
 static skr_status read_function(skr_svg *svg, const skr_node *node, skr_transfer *function) {
   // The first three keywords match skr_transfer_kind. The last two are both a power function.
   enum { LINEAR = SKR_TRANSFER_POWER, GAMMA };

@@ -47,8 +47,7 @@ skr_status skr_svg_build_filter(skr_svg *svg, const skr_item *item, skr_extent *
                                 skr_filter **filter) {
   *filter = NULL;
   const skr_rect box = extent->geometry;
-  const bool has_box =
-      box.x0 <= box.x1 && box.y0 <= box.y1 && isfinite((box.x1 - box.x0) + (box.y1 - box.y0));
+  const bool has_box = skr_box_exists(box) && isfinite((box.x1 - box.x0) + (box.y1 - box.y0));
   skr_filter_builder *builder = NULL;
   skr_status status = skr_filter_builder_create(svg->context, &builder);
   for (const skr_css_filter *function = item->style->effects->filter; function && status == SKR_OK;

@@ -66,7 +66,7 @@ skr_svg_result skr_svg_find_result(skr_svg_filter_graph *graph, const skr_node *
 
 // ---- primitives.c
 
-// NULL if the element is no primitive.
+// NULL if the element is not a primitive.
 skr_svg_primitive_reader skr_svg_reader_of(const skr_node *node);
 
 // Warns, and makes the primitive's result transparent.

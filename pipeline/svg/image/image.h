@@ -35,7 +35,7 @@ skr_status skr_svg_load_css_image(skr_svg *svg, const skr_node *origin, const sk
 
 // ---- raster.c
 
-// Takes ownership of `bytes`. A file that is no valid image is SKR_ERROR_INPUT.
+// Takes ownership of `bytes`. A file that is not a valid image is SKR_ERROR_INPUT.
 skr_status skr_svg_load_raster(skr_svg *svg, skr_bytes bytes, skr_loaded_image *loaded);
 
 // Large images whose decoding is postponed, so that they can be decoded together on all threads.

@@ -53,7 +53,7 @@ typedef struct skr_template {
   const skr_node
       *content;         // the first in the chain with stops, or a pattern's children; may be NULL
   skr_affine transform; // gradientTransform or patternTransform
-  // For each attribute that is no property, the first element in the chain that has it.
+  // For each attribute that is not a property, the first element in the chain that has it.
   const skr_node *sources[SKR_ATTR_COUNT - SKR_ATTR_FIRST_PLAIN];
 } skr_template;
 

@@ -38,7 +38,7 @@ bool skr_shape_reader(const skr_svg *svg, const skr_item *item, skr_path_reader 
   const skr_tag tag = item->node->tag;
   if (tag == SKR_TAG_PATH) {
     const char *data = skr_element_path_data(&svg->dom, item->node, item->style);
-    *reader = skr_read_path_data(data && skr_parse_keyword(data, "none", -1) < 0 ? data : "");
+    *reader = skr_read_path_data(data && !skr_is_keyword(data, "none") ? data : "");
   } else if (tag == SKR_TAG_POLYLINE || tag == SKR_TAG_POLYGON) {
     const char *points = skr_svg_get(svg, item->node, SKR_ATTR_POINTS);
     *reader = skr_read_points(points ? points : "");

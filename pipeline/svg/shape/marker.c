@@ -38,7 +38,7 @@ static skr_status read_marker(skr_svg *svg, const skr_node *node, marker *m) {
   const skr_item *item = &m->item;
   m->ready = true;
   m->scales_with_stroke =
-      skr_parse_keyword(skr_svg_get(svg, node, SKR_ATTR_MARKER_UNITS), "userSpaceOnUse", -1) < 0;
+      !skr_is_keyword(skr_svg_get(svg, node, SKR_ATTR_MARKER_UNITS), "userSpaceOnUse");
   const char *orient = skr_svg_get(svg, node, SKR_ATTR_ORIENT);
   m->orient = skr_parse_keyword(orient, "auto auto-start-reverse", ORIENT_FIXED);
   skr_parse_angle(orient, &m->degrees);

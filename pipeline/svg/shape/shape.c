@@ -19,7 +19,7 @@ static skr_status add_stroke_to_box(skr_svg *svg, const skr_item *item, skr_outl
                                     skr_rect *box) {
   skr_stroke stroke;
   SKR_TRY(skr_svg_resolve_stroke(svg, item, NULL, &stroke));
-  if (stroke.width == 0 || box->x0 > box->x1)
+  if (stroke.width == 0 || !skr_box_exists(*box))
     return SKR_OK;
   if (stroke.non_scaling)
     stroke.width /= skr_svg_mean_scale(svg);

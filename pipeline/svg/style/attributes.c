@@ -41,7 +41,7 @@ static void declare_html_attribute(skr_styler *styler, skr_tag tag, skr_attr nam
   else if (name == SKR_ATTR_SIZE && tag == SKR_TAG_HTML_HR && strcmp(value, "1") == 0)
     declare(styler, "border-bottom-width", "0");
   if (name == SKR_ATTR_DIR) {
-    const bool automatic = skr_parse_keyword(value, "auto", -1) == 0;
+    const bool automatic = skr_is_keyword(value, "auto");
     declare(styler, "direction", automatic ? NULL : value);
     const char *bidi = tag == SKR_TAG_HTML_BDO ? "isolate-override" : "isolate";
     declare(styler, "unicode-bidi", automatic ? "plaintext" : bidi);

@@ -94,12 +94,10 @@ const char *skr_default_declarations(const skr_node *element) {
   if (element->tag != SKR_TAG_HTML_UNKNOWN)
     return declarations[element->tag];
   const char *name = skr_node_name(element);
-  if (skr_parse_keyword(name,
-                        "article aside caption details dt figcaption figure footer form header "
-                        "main nav section summary",
-                        -1) >= 0)
+  if (skr_is_keyword(name, "article aside caption details dt figcaption figure footer form header "
+                           "main nav section summary"))
     return BLOCK("");
-  if (skr_parse_keyword(name, "cite dfn var", -1) >= 0)
+  if (skr_is_keyword(name, "cite dfn var"))
     return "font-style:italic";
   if (strcmp(name, "dl") == 0)
     return BLOCK("margin:1em 0");

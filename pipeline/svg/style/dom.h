@@ -27,6 +27,11 @@ struct skr_dom {
   const struct skr_property *properties[SKR_ATTR_FIRST_PLAIN];
 };
 
+// Whether `text`, which may be NULL, is one of `keywords`, which are separated by spaces.
+static inline bool skr_is_keyword(const char *text, const char *keywords) {
+  return skr_parse_keyword(text, keywords, -1) >= 0;
+}
+
 // Creates `dom->styler`. That is NULL while the sheets are being read, and after a failure.
 // `options` may be NULL.
 skr_status skr_dom_create_styler(skr_dom *dom, const skr_styler_options *options);

@@ -61,7 +61,7 @@ bool skr_element_length(const skr_dom *dom, const skr_node *element, const skr_s
     return true;
   const bool may_be_auto = name == SKR_ATTR_WIDTH || name == SKR_ATTR_HEIGHT ||
                            name == SKR_ATTR_RX || name == SKR_ATTR_RY;
-  if (may_be_auto && skr_parse_keyword(text, "auto", -1) == 0) {
+  if (may_be_auto && skr_is_keyword(text, "auto")) {
     *length = SKR_AUTO;
     return true;
   }
