@@ -11,7 +11,7 @@ enum { MIN_DOUBLE_WIDTH = 3, MIN_SHORT_DASH_WIDTH = 3, MIN_ROUND_DOT_WIDTH = 4 }
 enum { ALL_SIDES = 0xF }; // a set of sides has a bit for each skr_side
 
 typedef struct border {
-  skr_label *label;
+  skr_html *html;
   const skr_style *style;
   skr_rect rect;        // the border box, in whole pixels
   const double *widths; // by skr_side
@@ -89,7 +89,7 @@ static void add_wedges(const border *b, unsigned sides, double depth) {
     }
     const skr_rect inner = skr_inset_rect(b->rect, inset);
     if (sides >> side & 1)
-      skr_add_polygon(b->label->svg->builder, SKR_IDENTITY,
+      skr_add_polygon(b->html->svg->builder, SKR_IDENTITY,
                       (skr_point[]){corner_of(b->rect, side), corner_of(b->rect, side + 1),
                                     corner_of(inner, side + 1), corner_of(inner, side)},
                       4);
@@ -103,13 +103,13 @@ static void add_ring_edge(const border *b, int thirds) {
     const bool has_gap = thirds == 0 || b->widths[side] >= MIN_DOUBLE_WIDTH;
     inset[side] = has_gap ? round(b->widths[side] * thirds / 3) : b->widths[side];
   }
-  skr_add_box_outline(b->label->svg->builder, b->style->box, b->rect, inset);
+  skr_add_box_outline(b->html->svg->builder, b->style->box, b->rect, inset);
 }
 
 // Strokes the builder's path, which is the middle line of `side` or of the whole border. The gaps
 // are adjusted so that a whole number of marks fits, with one at each end of an open line.
 static skr_status stroke_marks(const border *b, skr_side side, bool closed) {
-  skr_svg *svg = b->label->svg;
+  skr_svg *svg = b->html->svg;
   const double width = b->widths[side];
   const bool dotted = b->style->box->border_pattern[side] == SKR_PATTERN_DOTTED;
   const bool thin = width < MIN_SHORT_DASH_WIDTH,
@@ -141,7 +141,7 @@ static skr_status stroke_marks(const border *b, skr_side side, bool closed) {
 
 // Dashes and dots follow a rounded border all the way round. Otherwise each side has its own.
 static skr_status paint_marks(const border *b, unsigned sides, skr_side first) {
-  skr_path_builder *builder = b->label->svg->builder;
+  skr_path_builder *builder = b->html->svg->builder;
   const double *w = b->widths;
   if (skr_is_rounded(b->style->box)) {
     skr_add_box_outline(builder, b->style->box, b->rect,
@@ -169,7 +169,7 @@ static skr_status paint_rings(const border *b, skr_side side) {
   const bool doubled = b->style->box->border_pattern[side] == SKR_PATTERN_DOUBLE;
   for (int thirds = 0; thirds <= 3; thirds += doubled ? 1 : 3)
     add_ring_edge(b, thirds);
-  return skr_fill_outline(b->label, SKR_FILL_EVEN_ODD, side_color(b->style, side), b->opacity);
+  return skr_fill_outline(b->html, SKR_FILL_EVEN_ODD, side_color(b->style, side), b->opacity);
 }
 
 // `sides` are alike, and `first` is the first of them.
@@ -183,18 +183,18 @@ static skr_status paint_sides(const border *b, unsigned sides, skr_side first) {
     return marked ? paint_marks(b, sides, first) : paint_rings(b, first);
   if (is_unbroken(pattern) && !skr_is_rounded(b->style->box)) {
     add_wedges(b, sides, skr_min(deepest, 1)); // they are the sides themselves, and need no clip
-    return skr_fill_outline(b->label, SKR_FILL_NONZERO, side_color(b->style, first), b->opacity);
+    return skr_fill_outline(b->html, SKR_FILL_NONZERO, side_color(b->style, first), b->opacity);
   }
-  SKR_TRY(skr_canvas_save(b->label->svg->canvas));
+  SKR_TRY(skr_canvas_save(b->html->svg->canvas));
   add_wedges(b, sides, deepest);
-  SKR_TRY(skr_clip_to_outline(b->label));
+  SKR_TRY(skr_clip_to_outline(b->html));
   SKR_TRY(marked ? paint_marks(b, sides, first) : paint_rings(b, first));
-  return skr_canvas_restore(b->label->svg->canvas);
+  return skr_canvas_restore(b->html->svg->canvas);
 }
 
-skr_status skr_paint_border(skr_label *label, const skr_style *style, skr_rect rect,
+skr_status skr_paint_border(skr_html *html, const skr_style *style, skr_rect rect,
                             const double widths[4], float opacity) {
-  border b = {.label = label,
+  border b = {.html = html,
               .style = style,
               .rect = skr_snap_rect(rect),
               .widths = widths,
@@ -204,7 +204,7 @@ skr_status skr_paint_border(skr_label *label, const skr_style *style, skr_rect r
       continue;
     const unsigned sides = sides_like(style, widths, side);
     b.done |= sides;
-    label->painted = skr_rect_union(label->painted, b.rect);
+    html->painted = skr_rect_union(html->painted, b.rect);
     SKR_TRY(paint_sides(&b, sides, side));
   }
   return SKR_OK;

@@ -1,9 +1,10 @@
-// The elements, attributes and layouts of HTML that labels lack.
+// Warnings for the elements, attributes and layouts of HTML that are not drawn as a browser would.
+// Unsupported CSS properties are in css/unsupported.c.
 #include "html/box.h"
 
 #include <strings.h>
 
-bool skr_html_is_foreign(const skr_node *node) {
+bool skr_html_is_undrawable(const skr_node *node) {
   if (node->tag == SKR_TAG_HTML_UNKNOWN)
     return skr_parse_keyword(skr_node_name(node),
                              "audio button canvas embed iframe input meter object progress select "

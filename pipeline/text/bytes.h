@@ -38,12 +38,12 @@ static inline double skr_font_i16(skr_font_bytes bytes, size_t at) {
   return (int16_t)skr_font_u16(bytes, at);
 }
 
-// Fixed point, with 14 bits and with 16 bits after the point.
-static inline double skr_font_f14(skr_font_bytes bytes, size_t at) {
+// OpenType's F2DOT14 and Fixed: 14 and 16 bits after the binary point.
+static inline double skr_font_f2dot14(skr_font_bytes bytes, size_t at) {
   return skr_font_i16(bytes, at) / 16384;
 }
 
-static inline double skr_font_f16(skr_font_bytes bytes, size_t at) {
+static inline double skr_font_fixed(skr_font_bytes bytes, size_t at) {
   return (int32_t)skr_font_u32(bytes, at) / 65536.0;
 }
 
@@ -52,7 +52,8 @@ static inline skr_font_bytes skr_font_from(skr_font_bytes bytes, size_t at) {
   return at < bytes.size ? (skr_font_bytes){bytes.data + at, bytes.size - at} : (skr_font_bytes){0};
 }
 
-// What the offset of `width` bytes at `at` leads to. An offset of zero leads to nothing.
+// Reads an offset of `width` bytes at `at`, and returns the table that it points to. A null offset
+// gives an empty table.
 static inline skr_font_bytes skr_font_follow(skr_font_bytes bytes, size_t at, size_t width) {
   const uint32_t offset = skr_font_number(bytes, at, width);
   return offset ? skr_font_from(bytes, offset) : (skr_font_bytes){0};

@@ -1,14 +1,16 @@
-// From the names of families to faces, and from a face to the point on its axes that a type wants.
+// From family names to faces, and from a face to the font that a run style asks for: the point on
+// its variation axes, and whether bold or oblique must be synthesised.
 #include "text/candidate.h"
 
 #include "base/affine.h"
 
 #include <strings.h>
 
-// What "oblique" means on a slant axis, where forwards is negative.
+// CSS's default angle for oblique, on the slnt axis, where leaning forwards is negative.
 #define OBLIQUE_DEGREES (-14)
 
-static const skr_family no_family;
+// CSS counts this weight and above as bold.
+enum { MIN_BOLD_WEIGHT = 600 };
 
 static skr_status search_family(skr_fonts *fonts, const char *name, const skr_family **family) {
   static const struct {
@@ -30,63 +32,69 @@ static skr_status search_family(skr_fonts *fonts, const char *name, const skr_fa
 skr_status skr_installed_family(skr_typesetter *typesetter, const char *name,
                                 const skr_family **family) {
   char key[SKR_FONT_NAME_SIZE] = {0}; // a zero byte, which no name has, stands for the default
-  void **slot = skr_table_pointer(typesetter->env, &typesetter->families, &typesetter->arena, key,
-                                  name ? skr_fold_name(name, key) : 1);
-  if (!slot)
+  struct {
+    const skr_family *family;
+    bool searched;
+  } *known = skr_typesetter_record(typesetter, &typesetter->families, key,
+                                   name ? skr_fold_name(name, key) : 1, sizeof *known);
+  if (!known)
     return skr_memory_failure(typesetter->env);
-  if (!*slot) {
-    SKR_TRY(search_family(typesetter->fonts, name, family));
-    *slot = (void *)(*family ? *family : &no_family);
-  }
-  *family = *slot == &no_family ? NULL : *slot;
+  if (!known->searched)
+    SKR_TRY(search_family(typesetter->fonts, name, &known->family));
+  known->searched = true;
+  *family = known->family;
   return SKR_OK;
 }
 
-static skr_status append(skr_typesetter *typesetter, skr_type *type, skr_candidate candidate) {
-  skr_candidate *added = skr_typesetter_keep(typesetter, 1, sizeof *added);
+static skr_status append(skr_typesetter *typesetter, skr_run_style *style,
+                         skr_candidate candidate) {
+  skr_candidate *added = skr_typesetter_alloc(typesetter, 1, sizeof *added);
   if (!added)
     return skr_memory_failure(typesetter->env);
   *added = candidate;
-  *(type->last_candidate ? &type->last_candidate->next : &type->first_candidate) = added;
-  type->last_candidate = added;
+  *(style->last_candidate ? &style->last_candidate->next : &style->first_candidate) = added;
+  style->last_candidate = added;
   return SKR_OK;
 }
 
-static double web_distance(const skr_type *type, const skr_web_face *face) {
+static double web_distance(const skr_run_style *style, const skr_web_face *face) {
   const skr_traits traits = skr_web_face_traits(face);
-  return skr_traits_distance(&traits, type->manner.traits);
+  return skr_traits_distance(&traits, style->params.traits);
 }
 
-// Faces with the same traits share out the characters, and the later rule is asked first.
-static skr_status append_web_family(skr_typesetter *typesetter, skr_type *type, const char *name) {
+// Adds all of the family's best-matching faces, since several may differ only in unicode-range. The
+// later rule is tried first.
+static skr_status append_web_family(skr_typesetter *typesetter, skr_run_style *style,
+                                    const char *name) {
   skr_web_face *last = skr_find_web_family(typesetter, name);
   double least = INFINITY;
   for (const skr_web_face *face = last; face; face = face->previous_in_family)
-    least = skr_min(least, web_distance(type, face));
+    least = skr_min(least, web_distance(style, face));
   for (skr_web_face *face = last; face; face = face->previous_in_family)
-    if (web_distance(type, face) == least)
-      SKR_TRY(append(typesetter, type, (skr_candidate){.web = face}));
+    if (web_distance(style, face) == least)
+      SKR_TRY(append(typesetter, style, (skr_candidate){.web = face}));
   return SKR_OK;
 }
 
-// Each name is two steps: the web font, then the installed family. That one stands in for a web
-// font on a network, and is not even looked for while the web font has what is needed.
-static skr_status append_family(skr_typesetter *typesetter, skr_type *type) {
-  const uint32_t step = type->families_found;
-  const char *name = step / 2 < type->family_count ? type->families[step / 2] : NULL;
+// Does the next step of the search. Each name takes two: first its web fonts, then the installed
+// family, which replaces a web font that cannot be loaded. The step after the last name is the
+// default family.
+static skr_status append_family(skr_typesetter *typesetter, skr_run_style *style) {
+  const uint32_t step = style->search_steps;
+  const char *name = step / 2 < style->family_count ? style->families[step / 2] : NULL;
   if (name && step % 2 == 0)
-    return append_web_family(typesetter, type, name);
+    return append_web_family(typesetter, style, name);
   const skr_family *family;
   SKR_TRY(skr_installed_family(typesetter, name, &family));
-  return family ? append(typesetter, type, (skr_candidate){.family = family, .unasked = !name})
+  return family ? append(typesetter, style, (skr_candidate){.family = family, .is_default = !name})
                 : SKR_OK;
 }
 
-skr_status skr_next_candidate(skr_typesetter *typesetter, skr_type *type,
+skr_status skr_next_candidate(skr_typesetter *typesetter, skr_run_style *style,
                               skr_candidate **candidate) {
-  skr_candidate *const *next = *candidate ? &(*candidate)->next : &type->first_candidate;
-  for (; !*next && type->families_found <= 2 * type->family_count; type->families_found++)
-    SKR_TRY(append_family(typesetter, type));
+  skr_candidate *const *next = *candidate ? &(*candidate)->next : &style->first_candidate;
+  for (; !*next && style->search_steps <= 2 * style->family_count; style->search_steps++)
+    SKR_TRY(append_family(typesetter, style));
   *candidate = *next;
   return SKR_OK;
 }
@@ -99,18 +107,19 @@ skr_status skr_try_face(skr_typesetter *typesetter, skr_face *face) {
   return SKR_OK;
 }
 
-skr_status skr_open_best_face(skr_typesetter *typesetter, const skr_type *type,
+skr_status skr_open_best_face(skr_typesetter *typesetter, const skr_run_style *style,
                               const skr_family *family, skr_face **face) {
-  while ((*face = skr_family_match(family, type->manner.traits)) && (*face)->state != SKR_FACE_OPEN)
+  while ((*face = skr_family_match(family, style->params.traits)) &&
+         (*face)->state != SKR_FACE_OPEN)
     SKR_TRY(skr_try_face(typesetter, *face));
   return SKR_OK;
 }
 
-static float within(float value, skr_interval range) {
+static float clamp_to(float value, skr_interval range) {
   return (float)skr_clamp(value, range.low, range.high);
 }
 
-// What a web font's rule declares counts before what its file says.
+// The descriptors of an @font-face rule override what the font file says.
 static skr_traits declared_traits(const skr_face *face, const skr_web_face *web) {
   skr_traits traits = face->traits;
   if (web && web->weight.high)
@@ -129,45 +138,49 @@ static bool has_axis(const skr_open_face *open, uint32_t tag) {
   return false;
 }
 
-static float coordinate(const skr_type *type, const skr_traits *traits, const skr_open_face *open,
-                        const hb_ot_var_axis_info_t *axis) {
-  const skr_wanted_traits wanted = type->manner.traits;
+// The value of one variation axis: from the CSS property that the axis stands for, unless
+// font-variation-settings names it. Italic and oblique each use the other's axis if their own is
+// missing.
+static float axis_value(const skr_run_style *style, const skr_traits *traits,
+                        const skr_open_face *open, const hb_ot_var_axis_info_t *axis) {
+  const skr_wanted_traits wanted = style->params.traits;
   const bool italic = has_axis(open, SKR_FONT_TAG("ital")) &&
                       (wanted.slant == SKR_SLANT_ITALIC || (wanted.slant == SKR_SLANT_OBLIQUE &&
                                                             !has_axis(open, SKR_FONT_TAG("slnt"))));
   float value = axis->default_value;
   if (axis->tag == SKR_FONT_TAG("wght"))
-    value = within(wanted.weight, traits->weight);
+    value = clamp_to(wanted.weight, traits->weight);
   else if (axis->tag == SKR_FONT_TAG("wdth"))
-    value = within(wanted.stretch, traits->stretch);
+    value = clamp_to(wanted.stretch, traits->stretch);
   else if (axis->tag == SKR_FONT_TAG("opsz"))
-    value = (float)type->manner.size;
+    value = (float)style->params.size;
   else if (axis->tag == SKR_FONT_TAG("ital") && italic)
     value = 1;
   else if (axis->tag == SKR_FONT_TAG("slnt") && !italic && wanted.slant != SKR_SLANT_NORMAL)
     value = OBLIQUE_DEGREES;
-  for (uint32_t i = 0; i < type->variation_count; i++)
-    if (type->variations[i].tag == axis->tag)
-      value = type->variations[i].value;
-  return within(value, (skr_interval){axis->min_value, axis->max_value});
+  for (uint32_t i = 0; i < style->variation_count; i++)
+    if (style->variations[i].tag == axis->tag)
+      value = style->variations[i].value;
+  return clamp_to(value, (skr_interval){axis->min_value, axis->max_value});
 }
 
-skr_status skr_font_for_type(skr_typesetter *typesetter, const skr_type *type, skr_face *face,
-                             const skr_web_face *web, skr_font **font) {
-  const skr_type_manner *manner = &type->manner;
+skr_status skr_font_for_style(skr_typesetter *typesetter, const skr_run_style *style,
+                              skr_face *face, const skr_web_face *web, skr_font **font) {
+  const skr_run_params *wanted = &style->params;
   const skr_traits traits = declared_traits(face, web);
-  skr_font_design design = {
-      .bold = !manner->never_embolden && manner->traits.weight >= 600 && traits.weight.high < 600 &&
-              face->traits.weight.high < 600 && !traits.color,
-      .oblique = !manner->never_slant && manner->traits.slant != SKR_SLANT_NORMAL &&
+  skr_font_params params = {
+      .bold = !wanted->no_synthetic_bold && wanted->traits.weight >= MIN_BOLD_WEIGHT &&
+              traits.weight.high < MIN_BOLD_WEIGHT && face->traits.weight.high < MIN_BOLD_WEIGHT &&
+              !traits.color,
+      .oblique = !wanted->no_synthetic_oblique && wanted->traits.slant != SKR_SLANT_NORMAL &&
                  traits.slant == SKR_SLANT_NORMAL && !traits.slants,
       .overrides = web ? web->overrides : SKR_NO_OVERRIDES};
   for (uint32_t i = 0; i < face->open->axis_count; i++)
-    design.coordinates[i] = coordinate(type, &traits, face->open, &face->open->axes[i]);
-  return skr_face_font(typesetter->libraries, face, &design, font);
+    params.coordinates[i] = axis_value(style, &traits, face->open, &face->open->axes[i]);
+  return skr_face_font(typesetter->libraries, face, &params, font);
 }
 
-skr_status skr_open_candidate(skr_typesetter *typesetter, const skr_type *type,
+skr_status skr_open_candidate(skr_typesetter *typesetter, const skr_run_style *style,
                               skr_candidate *candidate) {
   if (candidate->font)
     return SKR_OK;
@@ -176,8 +189,8 @@ skr_status skr_open_candidate(skr_typesetter *typesetter, const skr_type *type,
     SKR_TRY(skr_load_web_face(typesetter, candidate->web));
     face = candidate->web->face;
   } else {
-    SKR_TRY(skr_open_best_face(typesetter, type, candidate->family, &face));
+    SKR_TRY(skr_open_best_face(typesetter, style, candidate->family, &face));
   }
-  return face ? skr_font_for_type(typesetter, type, face, candidate->web, &candidate->font)
+  return face ? skr_font_for_style(typesetter, style, face, candidate->web, &candidate->font)
               : SKR_OK;
 }

@@ -1,20 +1,16 @@
 // The name tables of a catalogue, and the distance between the traits wanted and those of a face.
 #include "text/catalog.h"
 
+#include "base/scan.h"
+
 #include <math.h>
 #include <string.h>
 
 size_t skr_fold_name(const char *name, char key[SKR_FONT_NAME_SIZE]) {
   size_t size = 0;
   for (; name[size] && size < SKR_FONT_NAME_SIZE; size++)
-    key[size] = (char)(name[size] >= 'A' && name[size] <= 'Z' ? name[size] | 0x20 : name[size]);
+    key[size] = skr_lower(name[size]);
   return size;
-}
-
-const char *skr_catalog_keep(skr_env *env, skr_catalog *catalog, const char *text) {
-  const size_t size = strlen(text) + 1;
-  char *copy = skr_arena_alloc(env, &catalog->arena, size);
-  return copy ? memcpy(copy, text, size) : NULL;
 }
 
 skr_status skr_catalog_add(skr_env *env, skr_catalog *catalog, const skr_face *face,
@@ -29,35 +25,29 @@ skr_status skr_catalog_add(skr_env *env, skr_catalog *catalog, const skr_face *f
 skr_status skr_catalog_name(skr_env *env, skr_catalog *catalog, skr_face *face, skr_name_kind kind,
                             const char *name) {
   char key[SKR_FONT_NAME_SIZE];
-  skr_table *table = kind == SKR_NAME_UNIQUE ? &catalog->unique_names : &catalog->families;
-  void **slot = skr_table_pointer(env, table, &catalog->arena, key, skr_fold_name(name, key));
-  if (!slot)
-    return skr_memory_failure(env);
+  const size_t size = skr_fold_name(name, key);
   if (kind == SKR_NAME_UNIQUE) {
-    *slot = *slot ? *slot : face;
-    return SKR_OK;
+    void **slot = skr_table_pointer(env, &catalog->unique_names, &catalog->arena, key, size);
+    if (slot && !*slot) // the first face keeps the name
+      *slot = face;
+    return slot ? SKR_OK : skr_memory_failure(env);
   }
-  skr_family *family = *slot;
-  if (family && family->last->face == face)
+  skr_family *family =
+      skr_table_record(env, &catalog->families, &catalog->arena, key, size, sizeof *family);
+  if (family && family->last && family->last->face == face)
     return SKR_OK;
-  skr_family_member *member = skr_arena_alloc(env, &catalog->arena, sizeof *member);
+  skr_family_member *member = family ? skr_arena_alloc(env, &catalog->arena, sizeof *member) : NULL;
   if (!member)
     return skr_memory_failure(env);
-  *member = (skr_family_member){face, NULL};
-  if (family) {
-    family->last = family->last->next = member;
-    return SKR_OK;
-  }
-  *slot = family = skr_arena_alloc(env, &catalog->arena, sizeof *family);
-  if (!family)
-    return skr_memory_failure(env);
-  *family = (skr_family){member, member};
+  *member = (skr_family_member){.face = face};
+  *(family->last ? &family->last->next : &family->first) = member;
+  family->last = member;
   return SKR_OK;
 }
 
 const skr_family *skr_catalog_family(const skr_catalog *catalog, const char *name) {
   char key[SKR_FONT_NAME_SIZE];
-  return skr_table_get_pointer(&catalog->families, key, skr_fold_name(name, key));
+  return skr_table_get(&catalog->families, key, skr_fold_name(name, key));
 }
 
 skr_face *skr_catalog_unique(const skr_catalog *catalog, const char *name) {
@@ -80,25 +70,35 @@ void skr_catalog_free(skr_catalog *catalog) {
 }
 
 // ---- Matching
+//
+// CSS searches from the wanted value in one direction, and only then in the other. Here that order
+// becomes a distance, so that the best face is simply the nearest.
 
-// More than any two weights or widths lie apart: the cost of searching in the second direction.
-#define FAR 2000.0
+// Added to a distance in the second direction. No two weights or widths lie this far apart.
+#define WRONG_DIRECTION 2000.0
+
+// Width counts before slant, and slant before weight. Each factor outweighs all that follows it.
+#define STRETCH_FACTOR 1e7
+#define SLANT_FACTOR 1e4
 
 static double interval_distance(skr_interval has, float wanted, bool lower_first) {
   if (has.high < wanted)
-    return fmin(wanted - has.high, FAR) + (lower_first ? 0 : FAR);
+    return fmin(wanted - has.high, WRONG_DIRECTION) + (lower_first ? 0 : WRONG_DIRECTION);
   if (has.low > wanted)
-    return fmin(has.low - wanted, FAR) + (lower_first ? FAR : 0);
+    return fmin(has.low - wanted, WRONG_DIRECTION) + (lower_first ? WRONG_DIRECTION : 0);
   return 0;
 }
 
+// Light weights search downwards first, and bold ones upwards. One from 400 to 500 searches up to
+// 500 before it searches downwards.
 static double weight_distance(skr_interval has, float wanted) {
   const bool medium = wanted >= 400 && wanted <= 500;
   if (medium && has.low > wanted && has.low <= 500)
-    return (has.low - wanted) / FAR;
+    return (has.low - wanted) / WRONG_DIRECTION;
   return interval_distance(has, wanted, wanted <= 500);
 }
 
+// Failing an exact match, the order is oblique, italic, upright with a slant axis, and upright.
 static double slant_distance(const skr_traits *has, skr_slant wanted) {
   if (has->slant == wanted)
     return 0;
@@ -109,8 +109,9 @@ static double slant_distance(const skr_traits *has, skr_slant wanted) {
 
 // Width counts before slant, and slant before weight.
 double skr_traits_distance(const skr_traits *traits, skr_wanted_traits wanted) {
-  return interval_distance(traits->stretch, wanted.stretch, wanted.stretch <= 100) * 1e7 +
-         slant_distance(traits, wanted.slant) * 1e4 +
+  return interval_distance(traits->stretch, wanted.stretch, wanted.stretch <= 100) *
+             STRETCH_FACTOR +
+         slant_distance(traits, wanted.slant) * SLANT_FACTOR +
          weight_distance(traits->weight, wanted.weight);
 }
 

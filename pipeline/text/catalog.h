@@ -1,4 +1,5 @@
-// Faces by their names, and the choice of a face within a family that CSS Fonts 4 prescribes.
+// An index of faces by name, and the font matching algorithm of CSS Fonts 4, which chooses a face
+// within a family.
 #pragma once
 
 #include "text/face.h"
@@ -16,18 +17,16 @@ typedef struct skr_family {
 typedef struct skr_catalog {
   SKR_ARRAY(skr_face *) faces;
   skr_table families;     // skr_family
-  skr_table unique_names; // skr_face
+  skr_table unique_names; // skr_face, by full name and PostScript name
   skr_arena arena;
 } skr_catalog;
 
-// Adds a copy of `face`, which no name leads to yet. Its strings must outlive the catalogue.
+// Adds a copy of `face`, whose strings must outlive the catalogue. It can be found once
+// skr_catalog_name() has given it names.
 skr_status skr_catalog_add(skr_env *env, skr_catalog *catalog, const skr_face *face,
                            skr_face **added);
 skr_status skr_catalog_name(skr_env *env, skr_catalog *catalog, skr_face *face, skr_name_kind kind,
                             const char *name);
-
-// A copy of the string that lives as long as the catalogue; NULL for lack of memory.
-const char *skr_catalog_keep(skr_env *env, skr_catalog *catalog, const char *text);
 
 // Names are compared without regard to the case of ASCII letters. Both may return NULL.
 const skr_family *skr_catalog_family(const skr_catalog *catalog, const char *name);
@@ -36,7 +35,7 @@ skr_face *skr_catalog_unique(const skr_catalog *catalog, const char *name);
 void skr_catalog_close_faces(skr_catalog *catalog);
 void skr_catalog_free(skr_catalog *catalog);
 
-// Writes the key under which a name is kept, and returns its size.
+// Writes a name in lower case, without a zero byte, and returns its size.
 size_t skr_fold_name(const char *name, char key[SKR_FONT_NAME_SIZE]);
 
 typedef struct skr_wanted_traits {
@@ -44,8 +43,8 @@ typedef struct skr_wanted_traits {
   skr_slant slant;
 } skr_wanted_traits;
 
-// Of two faces, CSS takes the one with the lesser distance.
+// How badly a face matches. Of two faces, CSS prefers the one with the smaller distance.
 double skr_traits_distance(const skr_traits *traits, skr_wanted_traits wanted);
 
-// The first of the nearest faces that are not known to be broken, or NULL.
+// The best match among the faces that are not known to be broken, or NULL. The first wins a tie.
 skr_face *skr_family_match(const skr_family *family, skr_wanted_traits wanted);

@@ -1,4 +1,5 @@
-// The inside of a font set: where its fonts come from, and the search for a family.
+// The inside of skr_fonts, the public font set: the fonts that the program added, the system's, and
+// the search for a family among them.
 #pragma once
 
 #include "text/catalog.h"
@@ -21,8 +22,9 @@ struct skr_fonts {
   bool use_system;
   struct skr_system_fonts *system; // NULL until a search gets that far
   char *generic_names[SKR_GENERIC_COUNT];
-  uint32_t typesetters; // at work; one may start another for a picture within its document
-  size_t wear;          // grows with whatever documents make the open faces keep
+  uint32_t typesetters; // how many are in use; an SVG image within a document starts another
+  size_t
+      cache_growth; // run styles and local() fonts since the last trim; each may have cached a font
 };
 
 // Brings `added` up to date with the sources.
@@ -36,6 +38,6 @@ skr_status skr_fonts_find_unique(skr_fonts *fonts, const char *name, skr_face **
 skr_status skr_fonts_find_generic(skr_fonts *fonts, skr_generic_family generic,
                                   const skr_family **family);
 
-// Closes all faces if earlier documents have left much in them, so that a set which serves for a
-// long time does not grow without end.
+// Closes all faces if their caches may have grown large, so that a long-lived set has bounded
+// memory.
 void skr_fonts_trim(skr_fonts *fonts);

@@ -1,4 +1,5 @@
-// Puts the files, folders and memory that were added to a font set into its catalogue.
+// Reads the names and traits of the files, folders and buffers that were added to a font set, and
+// puts their faces into its catalogue. What is not a usable font is left out with a warning.
 #include "os/file.h"
 #include "text/fonts.h"
 
@@ -11,7 +12,8 @@ typedef struct indexer {
   skr_sfnt sfnt; // one buffer serves all files
 } indexer;
 
-// The typographic family in English where there is one.
+// The name that a face is listed under. The typographic family is better than the legacy one, and
+// then English is better than other languages.
 static bool choose_family_name(skr_font_bytes names, skr_sfnt_name *best) {
   int best_rank = 0;
   skr_sfnt_name name;
@@ -32,7 +34,7 @@ static skr_status index_face(skr_fonts *fonts, skr_sfnt *sfnt, skr_face face) {
   SKR_TRY(skr_sfnt_describe(fonts->env, sfnt, face.index, &face.traits, &names));
   if (!choose_family_name(names, &name))
     return SKR_OK;
-  face.family = skr_catalog_keep(fonts->env, &fonts->added, name.text);
+  face.family = skr_arena_copy(fonts->env, &fonts->added.arena, name.text, strlen(name.text));
   if (!face.family)
     return skr_memory_failure(fonts->env);
   skr_face *added;
@@ -42,23 +44,25 @@ static skr_status index_face(skr_fonts *fonts, skr_sfnt *sfnt, skr_face face) {
   return SKR_OK;
 }
 
-static skr_status index_packed_face(skr_fonts *fonts, skr_face face) {
+// A WOFF file's names are compressed, so it is opened just to read them.
+static skr_status index_woff_face(skr_fonts *fonts, skr_face face) {
   skr_face unpacked = face;
   skr_status status = skr_face_open(&fonts->libraries, &unpacked);
   if (unpacked.state == SKR_FACE_OPEN)
-    status = index_face(fonts, &(skr_sfnt){-1, unpacked.open->bytes, NULL}, face);
+    status =
+        index_face(fonts, &(skr_sfnt){.file = SKR_NO_FILE, .bytes = unpacked.open->bytes}, face);
   skr_face_close(&unpacked);
   return status;
 }
 
-// `face` says where the font lies.
+// Indexes each face of a file or buffer. `face` has only its path or its bytes.
 static skr_status index_font(skr_fonts *fonts, skr_sfnt *sfnt, skr_face face) {
   const size_t before = fonts->added.faces.count;
   skr_sfnt_kind kind;
   uint32_t count;
   SKR_TRY(skr_sfnt_identify(fonts->env, sfnt, &kind, &count));
-  if (kind == SKR_SFNT_PACKED)
-    SKR_TRY(index_packed_face(fonts, face));
+  if (kind == SKR_SFNT_WOFF)
+    SKR_TRY(index_woff_face(fonts, face));
   for (; kind == SKR_SFNT_PLAIN && face.index < count; face.index++)
     SKR_TRY(index_face(fonts, sfnt, face));
   if (fonts->added.faces.count == before)
@@ -67,13 +71,14 @@ static skr_status index_font(skr_fonts *fonts, skr_sfnt *sfnt, skr_face face) {
   return SKR_OK;
 }
 
-static skr_status index_file(indexer *with, int file, const char *path) {
-  skr_fonts *fonts = with->fonts;
-  const skr_face face = {.path = skr_catalog_keep(fonts->env, &fonts->added, path)};
+static skr_status index_file(indexer *state, int file, const char *path) {
+  skr_fonts *fonts = state->fonts;
+  const skr_face face = {.path =
+                             skr_arena_copy(fonts->env, &fonts->added.arena, path, strlen(path))};
   if (!face.path)
     return skr_memory_failure(fonts->env);
-  with->sfnt.file = file;
-  return index_font(fonts, &with->sfnt, face);
+  state->sfnt.file = file;
+  return index_font(fonts, &state->sfnt, face);
 }
 
 static bool has_font_suffix(const char *name) {
@@ -91,22 +96,22 @@ typedef struct open_folder {
   const struct open_folder *outer;
   const char *path;
   skr_file_identity identity;
-  indexer *with;
+  indexer *state;
   skr_status status;
 } open_folder;
 
-static skr_status index_path(indexer *with, const char *path, const open_folder *outer);
+static skr_status index_path(indexer *state, const char *path, const open_folder *outer);
 
 static bool index_entry(void *user, const char *name, skr_file_kind kind) {
   open_folder *folder = user;
   if (kind == SKR_FILE_REGULAR && !has_font_suffix(name))
     return true;
-  skr_env *env = folder->with->fonts->env;
+  skr_env *env = folder->state->fonts->env;
   const size_t size = strlen(folder->path) + strlen(name) + 2;
   char *path = skr_alloc(env, size, 1);
   if (path)
     snprintf(path, size, "%s/%s", folder->path, name);
-  folder->status = path ? index_path(folder->with, path, folder) : skr_memory_failure(env);
+  folder->status = path ? index_path(folder->state, path, folder) : skr_memory_failure(env);
   skr_free(path);
   return folder->status == SKR_OK;
 }
@@ -117,42 +122,43 @@ static skr_status index_folder(open_folder folder) {
       return SKR_OK;
   if (skr_os_list_folder(folder.path, index_entry, &folder))
     return folder.status;
-  SKR_TRY(skr_check_font_errno(folder.with->fonts->env));
-  skr_warn(folder.with->fonts->env, 0, "cannot read the font folder %s", folder.path);
+  SKR_TRY(skr_check_font_errno(folder.state->fonts->env));
+  skr_warn(folder.state->fonts->env, 0, "cannot read the font folder %s", folder.path);
   return SKR_OK;
 }
 
-static skr_status index_path(indexer *with, const char *path, const open_folder *outer) {
-  SKR_TRY(skr_check_clock(with->fonts->env));
+// `outer` is NULL for a path that the program named, which counts whatever its suffix.
+static skr_status index_path(indexer *state, const char *path, const open_folder *outer) {
+  SKR_TRY(skr_check_clock(state->fonts->env));
   const bool wanted = !outer || has_font_suffix(path);
   const int file = skr_os_open(path, SKR_OPEN_NO_WAIT);
   skr_file_info info;
   skr_status status = SKR_OK;
   if (!skr_os_file_info(file, &info)) {
-    status = skr_check_font_errno(with->fonts->env);
+    status = skr_check_font_errno(state->fonts->env);
     if (wanted && status == SKR_OK)
-      skr_warn(with->fonts->env, 0, "cannot read the font file %s", path);
+      skr_warn(state->fonts->env, 0, "cannot read the font file %s", path);
   } else if (info.kind == SKR_FILE_REGULAR && wanted) {
-    status = index_file(with, file, path);
+    status = index_file(state, file, path);
   }
   skr_os_close(file);
   if (info.kind == SKR_FILE_FOLDER)
     status = index_folder(
-        (open_folder){.outer = outer, .path = path, .identity = info.identity, .with = with});
+        (open_folder){.outer = outer, .path = path, .identity = info.identity, .state = state});
   return status;
 }
 
 skr_status skr_fonts_index(skr_fonts *fonts) {
-  indexer with = {.fonts = fonts};
+  indexer state = {.fonts = fonts};
   skr_status status = SKR_OK;
   for (; status == SKR_OK && fonts->indexed < fonts->sources.count; fonts->indexed++) {
     const skr_font_source *source = &fonts->sources.items[fonts->indexed];
     const skr_font_bytes bytes = {source->bytes, source->size};
-    status = source->path
-                 ? index_path(&with, source->path, NULL)
-                 : index_font(fonts, &(skr_sfnt){-1, bytes, NULL}, (skr_face){.bytes = bytes});
+    status = source->path ? index_path(&state, source->path, NULL)
+                          : index_font(fonts, &(skr_sfnt){.file = SKR_NO_FILE, .bytes = bytes},
+                                       (skr_face){.bytes = bytes});
   }
-  skr_free(with.sfnt.buffer);
+  skr_free(state.sfnt.buffer);
   if (status != SKR_OK) { // half a catalogue would give other pictures, so start afresh next time
     skr_catalog_free(&fonts->added);
     fonts->indexed = 0;

@@ -1,4 +1,4 @@
-// Starts FreeType and HarfBuzz, and charges FreeType's memory to the context.
+// Starts FreeType, with an allocator that counts towards the context's memory limit.
 #include "text/libraries.h"
 
 #include "base/memory.h"
@@ -30,7 +30,7 @@ skr_status skr_check_freetype(skr_font_libraries *libraries) {
 skr_status skr_font_libraries_open(skr_font_libraries *libraries) {
   if (libraries->freetype)
     return SKR_OK;
-  libraries->unicode = hb_unicode_funcs_get_default();
+
   libraries->memory = (struct FT_MemoryRec_){
       .user = libraries, .alloc = allocate, .free = release, .realloc = reallocate};
   if (FT_New_Library(&libraries->memory, &libraries->freetype))

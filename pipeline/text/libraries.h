@@ -1,5 +1,4 @@
-// FreeType and HarfBuzz, and the state that a font set keeps for them. That is made with its first
-// face.
+// The headers of FreeType and HarfBuzz, and the FreeType library that a font set keeps.
 #pragma once
 
 #include "base/env.h"
@@ -21,16 +20,21 @@ typedef struct skr_font_libraries {
   FT_Library freetype; // NULL until the libraries are open
   struct FT_MemoryRec_ memory;
   bool out_of_memory; // an allocation of FreeType's has failed
-  hb_unicode_funcs_t *unicode;
+
 } skr_font_libraries;
 
-// `context` and `env` are set, and the rest starts as zeros. Opening again does nothing.
+// Set `context` and `env` first, and zero the rest. Opening a second time does nothing.
 skr_status skr_font_libraries_open(skr_font_libraries *libraries);
 void skr_font_libraries_close(skr_font_libraries *libraries);
 
 // Fails if FreeType has lacked memory since the last check. Its own error codes do not tell that
 // from a broken font.
 skr_status skr_check_freetype(skr_font_libraries *libraries);
+
+// Scripts, general categories and canonical compositions.
+static inline hb_unicode_funcs_t *skr_unicode_data(void) {
+  return hb_unicode_funcs_get_default();
+}
 
 // HarfBuzz has no allocator hook, and answers a lack of memory with an empty object.
 static inline skr_status skr_harfbuzz_failure(skr_env *env) {

@@ -1,17 +1,17 @@
-// One line of UTF-8, set as skr_text_options say: what the public calls on lines share.
+// One line of text with no document around it, for the public calls of skrender/text.h.
 #pragma once
 
 #include "text/painter.h"
 
 typedef struct skr_text_line {
   skr_painter painter; // with no canvas yet
-  skr_passage passage;
+  skr_text_buffer buffer;
   skr_glyph_list glyphs;
-  skr_type *type;
+  skr_run_style *style;
   double width;
 } skr_text_line;
 
-// Free the line even if this fails.
-skr_status skr_set_line(skr_fonts *fonts, const char *text, double x, double y,
-                        const skr_text_options *options, skr_text_line *line);
+// Shapes UTF-8 text and places its glyphs. `options` may be NULL. Free the line even if this fails.
+skr_status skr_lay_out_line(skr_fonts *fonts, const char *text, double x, double y,
+                            const skr_text_options *options, skr_text_line *line);
 void skr_free_line(skr_text_line *line);

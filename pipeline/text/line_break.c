@@ -9,9 +9,8 @@
 #include <linebreak.h>
 #include <string.h>
 
-enum { ELLIPSIS = 0x2026 };
-
-// libunibreak fills a table of its own, which no thread may read meanwhile.
+// libunibreak fills a global table at its start, which must happen once and before any thread reads
+// it.
 static void start_libunibreak(void) {
   enum { UNSTARTED, STARTING, READY };
   static atomic_int state;
@@ -24,7 +23,7 @@ static void start_libunibreak(void) {
 }
 
 static hb_unicode_general_category_t category_of(uint32_t c) {
-  return hb_unicode_general_category(hb_unicode_funcs_get_default(), c);
+  return hb_unicode_general_category(skr_unicode_data(), c);
 }
 
 bool skr_is_word_character(uint32_t c) {
@@ -40,7 +39,8 @@ static bool is_among(const char *characters, uint32_t c) {
   return false;
 }
 
-// So "a/b" and "a|b" stay whole, unlike in the annex.
+// Chromium's rule between two ASCII characters: a line may break after "-" or "?", and before an
+// opening bracket that follows punctuation. So "a/b" and "a|b" stay whole, unlike in the annex.
 static bool breaks_within_ascii(uint32_t before, uint32_t after) {
   if (before == '-')
     return !is_among("!$),./:;?]}", after);
@@ -53,6 +53,7 @@ static bool is_alphabetic(uint32_t c) {
   return skr_is_word_character(c) && !skr_is_upright(c);
 }
 
+// The annex's classes PR and PO, as far as labels use them.
 static bool is_prefix_or_unit(uint32_t c) {
   return category_of(c) == HB_UNICODE_GENERAL_CATEGORY_CURRENCY_SYMBOL ||
          is_among("%+\\\u00B0\u00B1\u2030\u2032\u2033\u2103\u2109\u2116\u2212\uFF05", c);
@@ -60,7 +61,7 @@ static bool is_prefix_or_unit(uint32_t c) {
 
 // Debian 12's libunibreak knows the annex of 2012. These are the later changes that labels meet.
 static bool with_later_rules(uint32_t before, uint32_t after, bool allowed) {
-  if (after == ELLIPSIS || (is_prefix_or_unit(after) && is_alphabetic(before)) ||
+  if (after == SKR_ELLIPSIS || (is_prefix_or_unit(after) && is_alphabetic(before)) ||
       (is_prefix_or_unit(before) && is_alphabetic(after)))
     return false;
   const bool wide_bracket =
@@ -72,7 +73,8 @@ void skr_find_line_breaks(const uint32_t *text, size_t count, bool *allowed) {
   uint32_t all_bits = 0;
   for (size_t i = 0; i < count; i++)
     all_bits |= text[i];
-  // The library's verdicts are about the gap after each character, and borrow the result's bytes.
+  // libunibreak gives a verdict on the gap after each character. To save an allocation they go into
+  // `allowed`, and the loop runs backwards so that each is read before it is overwritten.
   char *verdicts = (char *)allowed;
   if (all_bits >= 0x80) {
     start_libunibreak();

@@ -1,4 +1,4 @@
-// Where a line of text may break.
+// Line break opportunities, by Unicode's annex 14 and Chromium's departures from it.
 #pragma once
 
 #include "base/env.h"

@@ -1,4 +1,5 @@
-// Reads the table directory and the tables name, OS/2, head and fvar.
+// Reads the table directory and the tables name, OS/2, head and fvar. The enums in each function
+// are byte offsets and bits from the OpenType specification.
 #include "text/sfnt.h"
 
 #include "os/file.h"
@@ -7,15 +8,20 @@
 #include <errno.h>
 #include <string.h>
 
-// A name table's strings have 16-bit offsets and lengths, so the largest read holds any of them.
-enum { LARGEST_READ = 192 * 1024, MOST_FACES = 256, MOST_TABLES = 128 };
+// A name table's strings have 16-bit offsets and lengths, so a read of this size holds any of them.
+enum { MAX_READ = 192 * 1024 };
 
-typedef struct extent {
+// Well above what real files have.
+enum { MAX_FACES = 256, MAX_TABLES = 128 };
+
+enum { HEADER_SIZE = 12, TABLE_RECORD_SIZE = 16, TRUETYPE_VERSION = 0x10000 };
+
+typedef struct byte_range {
   uint32_t offset, size;
-} extent;
+} byte_range;
 
 typedef struct directory {
-  extent name, os2, head, fvar;
+  byte_range name, os2, head, fvar;
   bool has_cmap, color;
 } directory;
 
@@ -28,15 +34,15 @@ skr_status skr_check_font_errno(skr_env *env) {
                       : SKR_OK;
 }
 
-static skr_status read_part(skr_env *env, skr_sfnt *sfnt, extent part, skr_font_bytes *bytes) {
-  const size_t size = SKR_MIN(part.size, (uint32_t)LARGEST_READ);
+static skr_status read_part(skr_env *env, skr_sfnt *sfnt, byte_range part, skr_font_bytes *bytes) {
+  const size_t size = SKR_MIN(part.size, (uint32_t)MAX_READ);
   if (sfnt->file < 0 || size == 0) {
     *bytes = skr_font_from(sfnt->bytes, part.offset);
     bytes->size = SKR_MIN(bytes->size, size);
     return SKR_OK;
   }
   if (!sfnt->buffer)
-    sfnt->buffer = skr_alloc(env, LARGEST_READ, 1);
+    sfnt->buffer = skr_alloc(env, MAX_READ, 1);
   if (!sfnt->buffer)
     return skr_memory_failure(env);
   const ptrdiff_t got = skr_os_read_at(sfnt->file, sfnt->buffer, size, part.offset);
@@ -45,14 +51,15 @@ static skr_status read_part(skr_env *env, skr_sfnt *sfnt, extent part, skr_font_
 }
 
 skr_status skr_sfnt_identify(skr_env *env, skr_sfnt *sfnt, skr_sfnt_kind *kind, uint32_t *faces) {
+  enum { FACE_COUNT = 8 }; // of a collection
   skr_font_bytes header;
-  SKR_TRY(read_part(env, sfnt, (extent){0, 12}, &header));
+  SKR_TRY(read_part(env, sfnt, (byte_range){0, HEADER_SIZE}, &header));
   const uint32_t tag = skr_font_u32(header, 0);
   const bool collection = tag == SKR_FONT_TAG("ttcf");
-  *faces = collection ? SKR_MIN(skr_font_u32(header, 8), (uint32_t)MOST_FACES) : 1;
+  *faces = collection ? SKR_MIN(skr_font_u32(header, FACE_COUNT), (uint32_t)MAX_FACES) : 1;
   if (tag == SKR_FONT_TAG("wOFF") || tag == SKR_FONT_TAG("wOF2"))
-    *kind = SKR_SFNT_PACKED;
-  else if (collection || tag == 0x10000 || tag == SKR_FONT_TAG("OTTO") ||
+    *kind = SKR_SFNT_WOFF;
+  else if (collection || tag == TRUETYPE_VERSION || tag == SKR_FONT_TAG("OTTO") ||
            tag == SKR_FONT_TAG("true"))
     *kind = SKR_SFNT_PLAIN;
   else
@@ -61,16 +68,20 @@ skr_status skr_sfnt_identify(skr_env *env, skr_sfnt *sfnt, skr_sfnt_kind *kind, 
 }
 
 static skr_status read_directory(skr_env *env, skr_sfnt *sfnt, uint32_t index, directory *found) {
-  const uint32_t size = 12 + 16 * MOST_TABLES;
+  enum { TABLE_COUNT = 4, TABLE_OFFSET = 8, TABLE_SIZE = 12 };
+  const uint32_t size = HEADER_SIZE + TABLE_RECORD_SIZE * MAX_TABLES;
   skr_font_bytes bytes;
-  SKR_TRY(read_part(env, sfnt, (extent){0, size}, &bytes));
+  SKR_TRY(read_part(env, sfnt, (byte_range){0, size}, &bytes));
   if (skr_font_u32(bytes, 0) == SKR_FONT_TAG("ttcf"))
-    SKR_TRY(
-        read_part(env, sfnt, (extent){skr_font_u32(bytes, 12 + 4 * (size_t)index), size}, &bytes));
-  const size_t count = SKR_MIN(skr_font_u16(bytes, 4), (uint32_t)MOST_TABLES);
-  for (size_t at = 12; at < 12 + 16 * count; at += 16) {
+    SKR_TRY(read_part(env, sfnt,
+                      (byte_range){skr_font_u32(bytes, HEADER_SIZE + 4 * (size_t)index), size},
+                      &bytes));
+  const size_t count = SKR_MIN(skr_font_u16(bytes, TABLE_COUNT), (uint32_t)MAX_TABLES);
+  for (size_t at = HEADER_SIZE; at < HEADER_SIZE + TABLE_RECORD_SIZE * count;
+       at += TABLE_RECORD_SIZE) {
     const uint32_t tag = skr_font_u32(bytes, at);
-    const extent table = {skr_font_u32(bytes, at + 8), skr_font_u32(bytes, at + 12)};
+    const byte_range table = {skr_font_u32(bytes, at + TABLE_OFFSET),
+                              skr_font_u32(bytes, at + TABLE_SIZE)};
     if (tag == SKR_FONT_TAG("name"))
       found->name = table;
     else if (tag == SKR_FONT_TAG("OS/2"))
@@ -87,32 +98,37 @@ static skr_status read_directory(skr_env *env, skr_sfnt *sfnt, uint32_t index, d
 }
 
 static void read_os2(skr_font_bytes os2, skr_traits *traits) {
+  enum { WEIGHT_CLASS = 4, WIDTH_CLASS = 6, SELECTION = 62, ITALIC_BIT = 1, OBLIQUE_BIT = 1 << 9 };
   static const float widths[] = {100, 50, 62.5f, 75, 87.5f, 100, 112.5f, 125, 150, 200};
-  const uint32_t weight = skr_font_u16(os2, 4), width = skr_font_u16(os2, 6);
-  const uint32_t selection = skr_font_u16(os2, 62);
+  const uint32_t weight = skr_font_u16(os2, WEIGHT_CLASS), width = skr_font_u16(os2, WIDTH_CLASS);
+  const uint32_t selection = skr_font_u16(os2, SELECTION);
   if (weight) // some old fonts count from 1 to 9
     traits->weight.low = traits->weight.high = (float)(weight < 10 ? weight * 100 : weight);
   if (width < SKR_COUNT_OF(widths))
     traits->stretch.low = traits->stretch.high = widths[width];
-  if (selection & 1 << 9)
+  if (selection & OBLIQUE_BIT)
     traits->slant = SKR_SLANT_OBLIQUE;
-  else if (selection & 1)
+  else if (selection & ITALIC_BIT)
     traits->slant = SKR_SLANT_ITALIC;
 }
 
+// For a font without an OS/2 table.
 static void read_head(skr_font_bytes head, skr_traits *traits) {
-  const uint32_t style = skr_font_u16(head, 44);
-  traits->weight.low = traits->weight.high = style & 1 ? 700 : 400;
-  traits->slant = style & 2 ? SKR_SLANT_ITALIC : SKR_SLANT_NORMAL;
+  enum { MAC_STYLE = 44, BOLD_BIT = 1, ITALIC_BIT = 2 };
+  const uint32_t style = skr_font_u16(head, MAC_STYLE);
+  traits->weight.low = traits->weight.high = style & BOLD_BIT ? 700 : 400;
+  traits->slant = style & ITALIC_BIT ? SKR_SLANT_ITALIC : SKR_SLANT_NORMAL;
 }
 
 static void read_axes(skr_font_bytes fvar, skr_traits *traits) {
-  const size_t count = SKR_MIN(skr_font_u16(fvar, 8), (uint32_t)SKR_MOST_AXES);
+  enum { AXES_OFFSET = 4, AXIS_COUNT = 8, AXIS_SIZE = 10, MIN_VALUE = 4, MAX_VALUE = 12 };
+  const size_t count = SKR_MIN(skr_font_u16(fvar, AXIS_COUNT), (uint32_t)SKR_MAX_AXES);
   for (size_t i = 0; i < count; i++) {
     const skr_font_bytes axis =
-        skr_font_from(fvar, skr_font_u16(fvar, 4) + i * skr_font_u16(fvar, 10));
+        skr_font_from(fvar, skr_font_u16(fvar, AXES_OFFSET) + i * skr_font_u16(fvar, AXIS_SIZE));
     const uint32_t tag = skr_font_u32(axis, 0);
-    const skr_interval range = {(float)skr_font_f16(axis, 4), (float)skr_font_f16(axis, 12)};
+    const skr_interval range = {(float)skr_font_fixed(axis, MIN_VALUE),
+                                (float)skr_font_fixed(axis, MAX_VALUE)};
     if (range.low > range.high)
       continue;
     if (tag == SKR_FONT_TAG("wght"))
@@ -133,19 +149,20 @@ skr_status skr_sfnt_describe(skr_env *env, skr_sfnt *sfnt, uint32_t index, skr_t
   (tables.os2.size ? read_os2 : read_head)(bytes, traits);
   SKR_TRY(read_part(env, sfnt, tables.fvar, &bytes));
   read_axes(bytes, traits);
-  return read_part(env, sfnt, tables.has_cmap ? tables.name : (extent){0, 0}, names);
+  return read_part(env, sfnt, tables.has_cmap ? tables.name : (byte_range){0, 0}, names);
 }
 
-// Names in a legacy Macintosh encoding are taken only where they are ASCII.
-static bool decode_name(skr_font_bytes string, bool wide, char *text) {
+// Converts a name from UTF-16 to UTF-8. One in a legacy Macintosh encoding is taken only if it is
+// ASCII.
+static bool decode_name(skr_font_bytes string, bool utf16, char *text) {
   char *end = text;
-  for (size_t at = 0; at < string.size; at += wide ? 2 : 1) {
-    uint32_t c = skr_font_number(string, at, wide ? 2 : 1);
-    if (c >= 0xD800 && c < 0xDC00) {
+  for (size_t at = 0; at < string.size; at += utf16 ? 2 : 1) {
+    uint32_t c = skr_font_number(string, at, utf16 ? 2 : 1);
+    if (c >= 0xD800 && c < 0xDC00) { // a surrogate pair
       at += 2;
       c = 0x10000 + ((c & 0x3FF) << 10 | (skr_font_u16(string, at) & 0x3FF));
     }
-    if (c < ' ' || (!wide && c > '~') || end - text > SKR_FONT_NAME_SIZE - 5)
+    if (c < ' ' || (!utf16 && c > '~') || end - text > SKR_FONT_NAME_SIZE - 5)
       return false;
     end += skr_utf8_put(end, c);
   }
@@ -154,20 +171,25 @@ static bool decode_name(skr_font_bytes string, bool wide, char *text) {
 }
 
 bool skr_sfnt_next_name(skr_font_bytes names, uint32_t *cursor, skr_sfnt_name *name) {
+  enum { COUNT = 2, STORAGE = 4, RECORDS = 6, RECORD_SIZE = 12 };            // the header
+  enum { PLATFORM = 0, LANGUAGE = 4, NAME_ID = 6, LENGTH = 8, OFFSET = 10 }; // a record
+  enum { MACINTOSH = 1, WINDOWS = 3, WINDOWS_ENGLISH = 9 };
   static const skr_name_kind kinds[] = {[1] = SKR_NAME_LEGACY_FAMILY,
                                         [4] = SKR_NAME_UNIQUE,
                                         [6] = SKR_NAME_UNIQUE,
                                         [16] = SKR_NAME_FAMILY};
-  while (*cursor < SKR_MIN(skr_font_u16(names, 2), names.size / 12)) {
-    const skr_font_bytes record = skr_font_from(names, 6 + 12 * (size_t)(*cursor)++);
-    const uint32_t platform = skr_font_u16(record, 0), id = skr_font_u16(record, 6);
+  while (*cursor < SKR_MIN(skr_font_u16(names, COUNT), names.size / RECORD_SIZE)) {
+    const skr_font_bytes record = skr_font_from(names, RECORDS + RECORD_SIZE * (size_t)(*cursor)++);
+    const uint32_t platform = skr_font_u16(record, PLATFORM), id = skr_font_u16(record, NAME_ID);
     if (id >= SKR_COUNT_OF(kinds) || kinds[id] == SKR_NAME_OTHER)
       continue;
-    skr_font_bytes string = skr_font_from(names, skr_font_u16(names, 4) + skr_font_u16(record, 10));
-    string.size = SKR_MIN(string.size, skr_font_u16(record, 8));
+    skr_font_bytes string =
+        skr_font_from(names, skr_font_u16(names, STORAGE) + skr_font_u16(record, OFFSET));
+    string.size = SKR_MIN(string.size, skr_font_u16(record, LENGTH));
     name->kind = kinds[id];
-    name->english = platform != 3 || (skr_font_u16(record, 4) & 0xFF) == 9;
-    if (decode_name(string, platform != 1, name->text))
+    name->english =
+        platform != WINDOWS || (skr_font_u16(record, LANGUAGE) & 0xFF) == WINDOWS_ENGLISH;
+    if (decode_name(string, platform != MACINTOSH, name->text))
       return true;
   }
   return false;

@@ -5,8 +5,8 @@
 #include <fontconfig/fontconfig.h>
 #include <string.h>
 
-// Each costs a sort of all fonts. Later languages share the order of text with no language.
-enum { MOST_LANGUAGES = 64 };
+// Each language costs a sort of all fonts. Any beyond this many get the order for English.
+enum { MAX_LANGUAGES = 64 };
 
 typedef struct preference {
   size_t count;
@@ -32,6 +32,7 @@ static const char *string_of(const FcPattern *pattern, const char *name, int n) 
   return value.type == FcTypeString ? (const char *)value.u.s : NULL;
 }
 
+// A numeric property, which is a range in a variable font.
 static skr_interval interval_of(const FcPattern *pattern, const char *name, double otherwise) {
   const FcValue value = value_of(pattern, name, 0);
   double low = otherwise, high = otherwise;
@@ -201,7 +202,7 @@ skr_status skr_system_preference(skr_fonts *fonts, const char *language, skr_fac
     return SKR_OK;
   skr_table *table = &fonts->system->preferences;
   if (!*language ||
-      (table->count >= MOST_LANGUAGES && !skr_table_get_pointer(table, language, strlen(language))))
+      (table->count >= MAX_LANGUAGES && !skr_table_get_pointer(table, language, strlen(language))))
     language = "en";
   void **slot = skr_table_pointer(fonts->env, table, &fonts->system->catalog.arena, language,
                                   strlen(language));

@@ -1,18 +1,18 @@
-// The system's fonts, as fontconfig knows them. It takes milliseconds to start, so that happens
-// only when the added fonts have no answer. Where the set does not use the system's fonts,
-// there are simply none.
+// The system's fonts, as fontconfig knows them. It takes milliseconds to start, so that happens at
+// the first of these calls. If the font set does not use the system's fonts, they all find nothing.
 #pragma once
 
 #include "text/fonts.h"
 
 skr_status skr_system_catalog(skr_fonts *fonts, const skr_catalog **catalog);
 
-// The first installed family that the system's configuration puts in the place of `name`, or NULL.
-// Unless `loosely`, only the rules that call it the same count.
+// The first installed family that fontconfig's rules substitute for `name`, or NULL. Without
+// `loosely`, only strong bindings count: families that are declared equivalent, not merely
+// acceptable.
 skr_status skr_system_alias(skr_fonts *fonts, const char *name, bool loosely,
                             const skr_family **family);
 
-// All faces in the order that the system prefers for a language, which may be empty.
+// All faces in the order that fontconfig prefers for a language. The language may be "".
 skr_status skr_system_preference(skr_fonts *fonts, const char *language, skr_face *const **faces,
                                  size_t *count);
 

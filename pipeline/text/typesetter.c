@@ -1,4 +1,4 @@
-// A typesetter's life, and its warnings.
+// Creating and destroying a typesetter, and its warnings and memory.
 #include "text/typesetter.h"
 
 #include "text/web.h"
@@ -7,13 +7,15 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_WARNINGS = 64 };
+// After this many different warnings, more would not help the reader.
+enum { MAX_WARNINGS = 64 };
 
 skr_status skr_typesetter_create(skr_fonts *fonts, const skr_typesetter_hooks *hooks,
                                  skr_typesetter **typesetter) {
   *typesetter = NULL;
   SKR_TRY(skr_font_libraries_open(&fonts->libraries));
-  if (fonts->typesetters == 0) // a failure empties the catalogue, which others must not be using
+  // If indexing fails it empties the catalogue, so it may run only while no other typesetter does.
+  if (fonts->typesetters == 0)
     SKR_TRY(skr_fonts_index(fonts));
   *typesetter = skr_alloc(fonts->env, 1, sizeof **typesetter);
   if (!*typesetter)
@@ -22,7 +24,7 @@ skr_status skr_typesetter_create(skr_fonts *fonts, const skr_typesetter_hooks *h
                                   .fonts = fonts,
                                   .libraries = &fonts->libraries,
                                   .hooks = hooks ? *hooks : (skr_typesetter_hooks){0},
-                                  .buffer = hb_buffer_create()};
+                                  .hb_buffer = hb_buffer_create()};
   fonts->typesetters++;
   return SKR_OK;
 }
@@ -32,10 +34,10 @@ void skr_typesetter_destroy(skr_typesetter *typesetter) {
     return;
   skr_fonts *fonts = typesetter->fonts;
   skr_close_web_faces(typesetter);
-  hb_buffer_destroy(typesetter->buffer);
+  hb_buffer_destroy(typesetter->hb_buffer);
   skr_free(typesetter->families.slots);
   skr_free(typesetter->web_families.slots);
-  skr_free(typesetter->types.slots);
+  skr_free(typesetter->run_styles.slots);
   skr_free(typesetter->choices.slots);
   skr_free(typesetter->fallbacks.slots);
   skr_free(typesetter->warnings.slots);
@@ -47,26 +49,24 @@ void skr_typesetter_destroy(skr_typesetter *typesetter) {
 }
 
 void skr_typesetter_warn(skr_typesetter *typesetter, const char *format, ...) {
-  if (typesetter->warnings.count >= MOST_WARNINGS)
+  if (typesetter->warnings.count >= MAX_WARNINGS)
     return;
   char message[512];
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
-  if (skr_table_get_pointer(&typesetter->warnings, message, strlen(message)))
+  if (skr_table_get(&typesetter->warnings, message, strlen(message)))
     return;
-  void **said = skr_table_pointer(typesetter->env, &typesetter->warnings, &typesetter->arena,
-                                  message, strlen(message));
-  if (said) // without the memory, the warning may be repeated
-    *said = typesetter;
+  // If there is no memory to note it, the warning may be repeated.
+  skr_typesetter_record(typesetter, &typesetter->warnings, message, strlen(message), 0);
   if (typesetter->hooks.warn)
-    typesetter->hooks.warn(typesetter->hooks.user, typesetter->line, message);
+    typesetter->hooks.warn(typesetter->hooks.user, typesetter->source_line, message);
   else
     skr_warn(typesetter->env, 0, "%s", message);
 }
 
-void *skr_typesetter_keep(skr_typesetter *typesetter, size_t count, size_t size) {
+void *skr_typesetter_alloc(skr_typesetter *typesetter, size_t count, size_t size) {
   size_t bytes;
   if (__builtin_mul_overflow(count, size, &bytes))
     bytes = SIZE_MAX;

@@ -1,4 +1,4 @@
-// Character classes as tables of ranges, and graphemes.
+// Character classes as tables of ranges, and the boundaries of graphemes.
 #include "text/unicode.h"
 
 #include "text/libraries.h"
@@ -59,37 +59,38 @@ bool skr_is_upright(uint32_t c) {
   return WITHIN(ranges, c);
 }
 
-bool skr_may_run_leftwards(uint32_t c) {
+bool skr_may_be_right_to_left(uint32_t c) {
   static const range ranges[] = {{0x590, 0x8FF},     {0x200F, 0x200F},  {0x202A, 0x202E},
                                  {0x2066, 0x2069},   {0xFB1D, 0xFDFF},  {0xFE70, 0xFEFE},
                                  {0x10800, 0x10FFF}, {0x1E800, 0x1EFFF}};
   return WITHIN(ranges, c);
 }
 
-static bool is_flag_letter(uint32_t c) {
+static bool is_regional_indicator(uint32_t c) {
   return c >= 0x1F1E6 && c <= 0x1F1FF;
 }
 
-static bool extends(const skr_font_libraries *libraries, uint32_t c) {
+static bool extends(uint32_t c) {
   // Thai and Lao AM, Hangul vowels and finals, joiners, voicing marks, skin tones and tags.
   static const range ranges[] = {{0xE33, 0xE33},    {0xEB3, 0xEB3},   {0x1160, 0x11FF},
                                  {0x200C, 0x200D},  {0xFF9E, 0xFF9F}, {0x1F3FB, 0x1F3FF},
                                  {0xE0020, 0xE007F}};
-  const hb_unicode_general_category_t category = hb_unicode_general_category(libraries->unicode, c);
+  const hb_unicode_general_category_t category = hb_unicode_general_category(skr_unicode_data(), c);
   return category == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK ||
          category == HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK ||
          category == HB_UNICODE_GENERAL_CATEGORY_ENCLOSING_MARK || WITHIN(ranges, c);
 }
 
-size_t skr_grapheme_end(const skr_font_libraries *libraries, const uint32_t *text, size_t start,
-                        size_t end) {
+// The rules of annex 29 that matter for choosing a font: a pair of regional indicators is a flag,
+// marks extend their base, and a zero-width joiner links pictographs.
+size_t skr_grapheme_end(const uint32_t *text, size_t start, size_t end) {
   static const range pictographs[] = {{0x2190, 0x2BFF}, {0x1F000, 0x1FAFF}};
   size_t at = start + 1;
-  if (at < end && is_flag_letter(text[start]) && is_flag_letter(text[at]))
+  if (at < end && is_regional_indicator(text[start]) && is_regional_indicator(text[at]))
     at++;
-  for (; at < end && text[at] >= 0x300; at++) {
+  for (; at < end && text[at] >= SKR_FIRST_COMBINING_MARK; at++) {
     const bool joined = text[at - 1] == SKR_ZERO_WIDTH_JOINER && WITHIN(pictographs, text[at]);
-    if (!joined && !extends(libraries, text[at]))
+    if (!joined && !extends(text[at]))
       break;
   }
   return at;

@@ -7,27 +7,36 @@
 #include <stddef.h>
 #include <stdint.h>
 
-struct skr_font_libraries;
-
 enum {
   SKR_NO_BREAK_SPACE = 0xA0,
   SKR_SOFT_HYPHEN = 0xAD,
   SKR_ZERO_WIDTH_SPACE = 0x200B,
   SKR_ZERO_WIDTH_JOINER = 0x200D,
+  SKR_HYPHEN = 0x2010,
+  SKR_NON_BREAKING_HYPHEN = 0x2011,
+  SKR_ELLIPSIS = 0x2026,
+  SKR_LINE_SEPARATOR = 0x2028,
+  SKR_PARAGRAPH_SEPARATOR = 0x2029,
   SKR_TEXT_SELECTOR = 0xFE0E,
   SKR_EMOJI_SELECTOR = 0xFE0F,
-  SKR_OBJECT_CHARACTER = 0xFFFC,
+  SKR_OBJECT_CHARACTER = 0xFFFC, // stands for an image or an inline block within text
 };
 
-// Has no glyph of its own: joiners, selectors, marks of direction and the like.
+// Nothing below the first extends a grapheme, and nothing below the second runs right to left. So
+// Latin text can skip those tests.
+enum { SKR_FIRST_COMBINING_MARK = 0x300, SKR_FIRST_RIGHT_TO_LEFT = 0x590 };
+
+// Unicode's default ignorable code points: joiners, variation selectors, marks of direction and the
+// like.
 bool skr_is_ignorable(uint32_t c);
 
 static inline bool skr_is_control(uint32_t c) {
-  return c < ' ' || (c >= 0x7F && c < 0xA0) || c == 0x2028 || c == 0x2029;
+  return c < ' ' || (c >= 0x7F && c < 0xA0) || c == SKR_LINE_SEPARATOR ||
+         c == SKR_PARAGRAPH_SEPARATOR;
 }
 
 // Needs no font, and takes no room.
-static inline bool skr_is_unseen(uint32_t c) {
+static inline bool skr_is_invisible(uint32_t c) {
   return skr_is_control(c) || c == SKR_OBJECT_CHARACTER || skr_is_ignorable(c);
 }
 
@@ -44,12 +53,11 @@ bool skr_is_emoji(uint32_t c);
 bool skr_is_upright(uint32_t c);
 
 // May belong to a right-to-left script, or asks for that direction.
-bool skr_may_run_leftwards(uint32_t c);
+bool skr_may_be_right_to_left(uint32_t c);
 
 // The simple mappings, of one letter to one (letter_case.c).
 uint32_t skr_upper_case(uint32_t c);
 uint32_t skr_lower_case(uint32_t c);
 
-// Where the user-perceived character that begins at `start` ends.
-size_t skr_grapheme_end(const struct skr_font_libraries *libraries, const uint32_t *text,
-                        size_t start, size_t end);
+// Where the grapheme cluster (Unicode's annex 29) that begins at `start` ends; at most at `end`.
+size_t skr_grapheme_end(const uint32_t *text, size_t start, size_t end);

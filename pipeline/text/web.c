@@ -1,18 +1,19 @@
-// Keeps web fonts by family, and loads them.
+// Indexes a drawing's @font-face rules by family, and loads their fonts.
 #include "text/web.h"
 
 #include <stdlib.h>
 
-// Each kind of type looks through all faces of its families. The largest real families, those of
-// East Asian fonts cut into ranges, have about a thousand.
-enum { MOST_FACES_IN_FAMILY = 2048 };
+// Each run style looks through all faces of its families. The largest real families, East Asian
+// fonts that are cut into ranges, have about a thousand.
+enum { MAX_FACES_IN_FAMILY = 2048 };
 
 static int compare_ranges(const void *a, const void *b) {
   const skr_character_range *first = a, *second = b;
   return (first->first > second->first) - (first->first < second->first);
 }
 
-// Afterwards only the last range that starts at or before a character need be asked about it.
+// Sorts the ranges, and extends each to the furthest end of those before it. A binary search then
+// finds the only range that need be tested, even if they overlap.
 static void order_ranges(skr_web_face *face) {
   if (face->range_count)
     qsort(face->ranges, face->range_count, sizeof *face->ranges, compare_ranges);
@@ -27,10 +28,10 @@ skr_status skr_add_web_face(skr_typesetter *typesetter, skr_web_face *face) {
   if (!slot)
     return skr_memory_failure(typesetter->env);
   skr_web_face *last = *slot;
-  face->place_in_family = last ? last->place_in_family + 1 : 0;
-  if (face->place_in_family == MOST_FACES_IN_FAMILY) {
+  face->index_in_family = last ? last->index_in_family + 1 : 0;
+  if (face->index_in_family == MAX_FACES_IN_FAMILY) {
     skr_typesetter_warn(typesetter, "only the first %d faces of the web font \"%.100s\" are used",
-                        MOST_FACES_IN_FAMILY, face->family);
+                        MAX_FACES_IN_FAMILY, face->family);
     return SKR_OK;
   }
   order_ranges(face);
@@ -51,7 +52,7 @@ skr_traits skr_web_face_traits(const skr_web_face *face) {
                       .slant = face->slant};
 }
 
-bool skr_web_face_serves(const skr_web_face *face, uint32_t c) {
+bool skr_web_face_covers(const skr_web_face *face, uint32_t c) {
   size_t low = 0, high = face->range_count;
   while (low < high) {
     const size_t middle = (low + high) / 2;
@@ -90,7 +91,7 @@ static skr_status try_url(skr_typesetter *typesetter, skr_web_face *face, const 
 
 static skr_status try_local(skr_typesetter *typesetter, skr_web_face *face, const char *name) {
   skr_face *found;
-  typesetter->fonts->wear++; // the rule may lead to a font of its own
+  typesetter->fonts->cache_growth++; // the rule may lead to a font of its own
   SKR_TRY(skr_fonts_find_unique(typesetter->fonts, name, &found));
   if (found)
     SKR_TRY(skr_face_open(typesetter->libraries, found));

@@ -1,25 +1,29 @@
-// Hands the lists x, y, dx, dy and rotate to the letters, inner spans last so that theirs win, and
-// marks where chunks begin. Each chunk is a paragraph of its own.
+// Hands the lists x, y, dx, dy and rotate to the characters. Spans are visited in document order,
+// so an inner span's values win. A character with an absolute position begins a text chunk, which
+// is shaped and ordered as a paragraph of its own.
 #include "svg/text/layout.h"
 
 #include "text/unicode.h"
 
-// Lists are read again for each use of their text, and may be far longer than it.
+// Lists are parsed again each time their text is drawn, and may be far longer than it. This many
+// bytes count as one instance.
 enum { BYTES_PER_INSTANCE = 64 };
 
-static void set_coordinate(const skr_text_layout *layout, skr_letter_place *place, skr_attr name,
-                           double value) {
-  const bool sideways = name == SKR_ATTR_X || name == SKR_ATTR_DX;
-  const bool along = sideways != layout->vertical;
+// Converts one value of x, y, dx or dy to the space of the line.
+static void set_coordinate(const skr_text_layout *layout, skr_char_position *position,
+                           skr_attr name, double value) {
+  const bool horizontal = name == SKR_ATTR_X || name == SKR_ATTR_DX;
+  const bool along = horizontal != layout->vertical;
   const skr_point in_line =
-      skr_to_line(layout, (skr_point){sideways ? value : 0, sideways ? 0 : value});
+      skr_to_line_space(layout, (skr_point){horizontal ? value : 0, horizontal ? 0 : value});
   if (name == SKR_ATTR_X || name == SKR_ATTR_Y)
-    *(along ? &place->along : &place->across) = along ? in_line.x : in_line.y;
+    *(along ? &position->along : &position->across) = along ? in_line.x : in_line.y;
   else
-    *(along ? &place->shift_along : &place->shift_across) = along ? in_line.x : in_line.y;
+    *(along ? &position->shift_along : &position->shift_across) = along ? in_line.x : in_line.y;
 }
 
-// Returns how many lengths the list has, or 0 if it is invalid. Sets those of the first `count`.
+// Returns how many lengths the list has, or 0 if it is invalid. The first `count` of them are given
+// to the span's characters.
 static size_t scan_lengths(skr_text_layout *layout, const skr_span *span, skr_attr name,
                            const char *list, size_t count) {
   const skr_axis axis = name == SKR_ATTR_X || name == SKR_ATTR_DX ? SKR_AXIS_X : SKR_AXIS_Y;
@@ -27,7 +31,7 @@ static size_t scan_lengths(skr_text_layout *layout, const skr_span *span, skr_at
   for (skr_length length;
        skr_scan_list_length(layout->svg->dom.styler, span->item.style, &list, &length); found++)
     if (found < count)
-      set_coordinate(layout, &layout->letters.items[span->first + found], name,
+      set_coordinate(layout, &layout->chars.items[span->first + found], name,
                      skr_scope_resolve(&span->item.scope, length, axis));
   return *skr_skip_blanks(list) ? 0 : found;
 }
@@ -39,6 +43,7 @@ static void warn_of_list(const skr_text_layout *layout, const skr_node *node, sk
                   skr_attr_name(name), list, skr_node_name(node));
 }
 
+// An invalid list is ignored as a whole, so it is checked before it is applied.
 static void apply_lengths(skr_text_layout *layout, const skr_span *span, skr_attr name) {
   const char *list = skr_svg_get(layout->svg, span->item.node, name);
   if (list && scan_lengths(layout, span, name, list, 0))
@@ -59,9 +64,9 @@ static skr_status apply_angles(skr_text_layout *layout, const skr_span *span) {
   }
   for (size_t i = span->first; i < span->end; i++) {
     skr_scan_list_number(&list, &degrees);
-    layout->letters.items[i].degrees = degrees;
+    layout->chars.items[i].degrees = degrees;
   }
-  return skr_svg_charge(layout->svg, (span->end - span->first) / SKR_LETTERS_PER_INSTANCE);
+  return skr_svg_charge(layout->svg, (span->end - span->first) / SKR_CHARS_PER_INSTANCE);
 }
 
 static skr_status apply_span(skr_text_layout *layout, const skr_span *span) {
@@ -79,23 +84,25 @@ static skr_status apply_span(skr_text_layout *layout, const skr_span *span) {
   return apply_angles(layout, span);
 }
 
-// An accent stays on its letter, whatever place it is given.
-static bool is_attached(const skr_text_layout *layout, size_t letter) {
-  const uint32_t *text = layout->passage.text.items;
-  return text[letter] >= 0x300 && !skr_is_ignorable(text[letter]) &&
-         skr_grapheme_end(layout->svg->text->typesetter->libraries, text, letter - 1, letter + 1) >
-             letter;
+// Whether a character continues the grapheme before it. An accent stays on its letter, whatever
+// position it is given.
+static bool is_attached(const skr_text_layout *layout, size_t i) {
+  const uint32_t *text = layout->buffer.codepoints.items;
+  return text[i] >= SKR_FIRST_COMBINING_MARK && !skr_is_ignorable(text[i]) &&
+         skr_grapheme_end(text, i - 1, i + 1) > i;
 }
 
+// Characters that are moved apart, or that have different paints, must not share a ligature. Those
+// on different baselines are not kerned either.
 static skr_boundary boundary_before(const skr_text_layout *layout, size_t i) {
-  const skr_letter *letter = &layout->passage.letters.items[i];
-  const skr_span *span = &layout->spans.items[letter->owner];
-  const skr_span *before = &layout->spans.items[letter[-1].owner];
-  const skr_letter_place *place = &layout->letters.items[i];
+  const skr_char_info *info = &layout->buffer.chars.items[i];
+  const skr_span *span = &layout->spans.items[info->owner];
+  const skr_span *before = &layout->spans.items[info[-1].owner];
+  const skr_char_position *position = &layout->chars.items[i];
   if (span->on_path != before->on_path)
     return SKR_NEW_PARAGRAPH;
-  const bool placed = !isnan(place->along) || (!isnan(place->across) && !span->on_path);
-  if (!placed && place->shift_along == 0 && place->shift_across == 0 && span == before)
+  const bool placed = !isnan(position->along) || (!isnan(position->across) && !span->on_path);
+  if (!placed && position->shift_along == 0 && position->shift_across == 0 && span == before)
     return SKR_JOINED;
   if (is_attached(layout, i))
     return SKR_JOINED;
@@ -105,13 +112,13 @@ static skr_boundary boundary_before(const skr_text_layout *layout, size_t i) {
 }
 
 skr_status skr_resolve_coordinates(skr_text_layout *layout) {
-  const size_t count = layout->passage.letters.count;
-  SKR_TRY(skr_array_reserve(layout->svg->env, &layout->letters, count));
-  while (layout->letters.count < count)
-    layout->letters.items[layout->letters.count++] = (skr_letter_place){NAN, NAN, 0, 0, 0};
+  const size_t count = layout->buffer.chars.count;
+  SKR_TRY(skr_array_reserve(layout->svg->env, &layout->chars, count));
+  while (layout->chars.count < count)
+    layout->chars.items[layout->chars.count++] = (skr_char_position){.along = NAN, .across = NAN};
   for (size_t i = 0; i < layout->spans.count; i++)
     SKR_TRY(apply_span(layout, &layout->spans.items[i]));
   for (size_t i = 1; i < count; i++)
-    layout->passage.letters.items[i].boundary = boundary_before(layout, i);
+    layout->buffer.chars.items[i].boundary = boundary_before(layout, i);
   return SKR_OK;
 }

@@ -1,24 +1,24 @@
-// Records the glyphs of a font's SVG table, and with that completes skr_canvas_fill_text().
+// Records the glyphs of a font's SVG table. One document may hold many glyphs, as the elements with
+// the ids glyph1, glyph2 and so on. It is opened like any other, with no access to files.
 #include "svg/text/glyph_documents.h"
 
 #include "svg/walk.h"
-#include "text/line.h"
 
 #include <stdio.h>
 #include <string.h>
 
-// Of the palette. An entry's declaration takes at most 21 bytes.
-enum { MOST_ENTRIES = 256, SHEET_SIZE = 128 + 21 * MOST_ENTRIES };
+// The palette entries that a glyph may use. The declaration of each takes at most 21 bytes.
+enum { MAX_ENTRIES = 256, SHEET_SIZE = 128 + 21 * MAX_ENTRIES };
 
 typedef struct skr_glyph_document {
   struct skr_glyph_document *previous;
   skr_svg *svg; // NULL if it cannot be used
   bool uses_foreground, uses_palette;
   bool begun;
-  skr_color foreground; // that it was begun with
+  skr_color foreground; // the colour that it was last styled with
 } glyph_document;
 
-// OpenType bars these from glyphs. They could also bring fonts within the font.
+// OpenType forbids text in a glyph. It could also bring fonts within the font.
 static bool has_text(const skr_tree *tree) {
   return tree->tag_counts[SKR_TAG_TEXT] || tree->tag_counts[SKR_TAG_FOREIGN_OBJECT];
 }
@@ -61,20 +61,21 @@ static skr_status open_document(skr_glyph_documents *documents, const skr_svg_gl
 
 // OpenType hands a glyph the text's colour as `color`, and the first palette as --color0 and so on.
 static void write_sheet(const skr_svg_glyph *glyph, bool with_palette, char sheet[SHEET_SIZE]) {
-  hb_color_t entries[MOST_ENTRIES];
-  unsigned count = with_palette ? MOST_ENTRIES : 0;
-  hb_ot_color_palette_get_colors(glyph->font->face->open->shaper, 0, 0, &count, entries);
+  hb_color_t entries[MAX_ENTRIES];
+  unsigned count = with_palette ? MAX_ENTRIES : 0;
+  hb_ot_color_palette_get_colors(glyph->font->face->open->hb_face, 0, 0, &count, entries);
   const skr_color ink = glyph->foreground;
   int size = snprintf(sheet, SHEET_SIZE, ":root:not([color]){color:rgb(%ld %ld %ld)}:root{",
                       lroundf(ink.r * 255), lroundf(ink.g * 255), lroundf(ink.b * 255));
   for (unsigned i = 0; i < count; i++)
     size += snprintf(sheet + size, SHEET_SIZE - size, "--color%u:#%02x%02x%02x%02x;", i,
-                     entries[i] >> 8 & 0xFF, entries[i] >> 16 & 0xFF, entries[i] >> 24,
-                     entries[i] & 0xFF);
+                     hb_color_get_red(entries[i]), hb_color_get_green(entries[i]),
+                     hb_color_get_blue(entries[i]), hb_color_get_alpha(entries[i]));
   snprintf(sheet + size, SHEET_SIZE - size, "}");
 }
 
-// Makes the document ready to record in the glyph's colours. For others it is styled anew.
+// Makes the document ready to record in the text's colour. If that has changed and the document
+// uses it, the document is styled again.
 static skr_status begin_document(const skr_painter *painter, const skr_svg_glyph *glyph,
                                  glyph_document *document) {
   skr_svg *svg = document->svg;
@@ -120,7 +121,7 @@ static skr_status record_element(skr_svg *svg, const skr_svg_glyph *glyph, const
   return skr_canvas_end_fragment(svg->canvas, fragment);
 }
 
-static skr_status record_glyph(void *user, const skr_svg_glyph *glyph, skr_glyph_picture *picture) {
+static skr_status record_glyph(void *user, const skr_svg_glyph *glyph, skr_color_glyph *picture) {
   skr_glyph_documents *documents = user;
   skr_typesetter *typesetter = documents->painter->typesetter;
   void **slot = skr_table_pointer(typesetter->env, &documents->by_address, &typesetter->arena,
@@ -129,7 +130,7 @@ static skr_status record_glyph(void *user, const skr_svg_glyph *glyph, skr_glyph
     return skr_memory_failure(typesetter->env);
   glyph_document *document = *slot;
   if (!document) {
-    document = skr_typesetter_keep(typesetter, 1, sizeof *document);
+    document = skr_typesetter_alloc(typesetter, 1, sizeof *document);
     if (!document)
       return skr_memory_failure(typesetter->env);
     SKR_TRY(open_document(documents, glyph, document));
@@ -139,7 +140,7 @@ static skr_status record_glyph(void *user, const skr_svg_glyph *glyph, skr_glyph
   if (!svg)
     return SKR_OK;
   char id[24];
-  const int length = snprintf(id, sizeof id, "glyph%u", glyph->number);
+  const int length = snprintf(id, sizeof id, "glyph%u", glyph->id);
   const skr_node *element = skr_tree_find(svg->tree, id, (size_t)length);
   if (!element)
     return SKR_OK;
@@ -155,7 +156,8 @@ static skr_status record_glyph(void *user, const skr_svg_glyph *glyph, skr_glyph
   return SKR_OK;
 }
 
-void skr_lend_glyph_documents(skr_glyph_documents *documents, skr_painter *painter, skr_svg *host) {
+void skr_attach_glyph_documents(skr_glyph_documents *documents, skr_painter *painter,
+                                skr_svg *host) {
   documents->painter = painter;
   documents->host = host;
   painter->record_svg = record_glyph;
@@ -166,19 +168,4 @@ void skr_close_glyph_documents(skr_glyph_documents *documents) {
   for (const glyph_document *document = documents->last; document; document = document->previous)
     skr_svg_close(document->svg);
   skr_free(documents->by_address.slots);
-}
-
-skr_status skr_canvas_fill_text(skr_canvas *canvas, skr_fonts *fonts, const char *text, double x,
-                                double y, const skr_text_options *options, const skr_paint *paint) {
-  skr_text_line line;
-  skr_glyph_documents documents = {0};
-  skr_paint ink = paint ? *paint : (skr_paint)SKR_PAINT_INIT;
-  skr_status status = skr_set_line(fonts, text, x, y, options, &line);
-  line.painter.canvas = canvas;
-  skr_lend_glyph_documents(&documents, &line.painter, NULL);
-  if (status == SKR_OK)
-    status = skr_fill_glyphs(&line.painter, &line.glyphs, &ink, true);
-  skr_close_glyph_documents(&documents);
-  skr_free_line(&line);
-  return status;
 }

@@ -12,6 +12,7 @@ typedef struct skr_glyph_documents {
   struct skr_glyph_document *last;
 } skr_glyph_documents;
 
-// Lets a painter, which has its typesetter, draw SVG glyphs.
-void skr_lend_glyph_documents(skr_glyph_documents *documents, skr_painter *painter, skr_svg *host);
+// Lets a painter draw SVG glyphs. The painter must have its typesetter already.
+void skr_attach_glyph_documents(skr_glyph_documents *documents, skr_painter *painter,
+                                skr_svg *host);
 void skr_close_glyph_documents(skr_glyph_documents *documents);

@@ -1,24 +1,24 @@
-// Takes a text element through the steps of its layout.
+// Takes a text element through the steps of its layout, which layout.h lists.
 #include "svg/text/layout.h"
 
 void skr_free_text_layout(skr_text_layout *layout) {
   if (!layout)
     return;
-  skr_passage_free(&layout->passage);
+  skr_text_buffer_free(&layout->buffer);
   skr_free(layout->spans.items);
-  skr_free(layout->letters.items);
+  skr_free(layout->chars.items);
   skr_free(layout->clusters.items);
   skr_free(layout->glyphs.items);
-  skr_free(layout->crossings.items);
+  skr_free(layout->intercepts.items);
   skr_free(layout);
 }
 
-// The first cluster that begins at or after a letter.
-static uint32_t cluster_from(const skr_passage *passage, uint32_t letter) {
+// The first cluster that begins at or after a character, by binary search.
+static uint32_t cluster_from(const skr_text_buffer *buffer, uint32_t char_index) {
   size_t low = 0;
-  for (size_t high = passage->clusters.count; low < high;) {
+  for (size_t high = buffer->clusters.count; low < high;) {
     const size_t middle = (low + high) / 2;
-    if (passage->clusters.items[middle].letter < letter)
+    if (buffer->clusters.items[middle].first_char < char_index)
       low = middle + 1;
     else
       high = middle;
@@ -26,24 +26,25 @@ static uint32_t cluster_from(const skr_passage *passage, uint32_t letter) {
   return low;
 }
 
+// Shapes the text, and turns each span's range of characters into one of clusters.
 static skr_status shape(skr_text_layout *layout) {
-  const skr_passage *passage = &layout->passage;
-  SKR_TRY(skr_passage_shape(layout->svg->text->typesetter, &layout->passage));
+  const skr_text_buffer *buffer = &layout->buffer;
+  SKR_TRY(skr_text_buffer_shape(layout->svg->text->typesetter, &layout->buffer));
   for (size_t i = 0; i < layout->spans.count; i++) {
     skr_span *span = &layout->spans.items[i];
-    span->first = cluster_from(passage, span->first);
-    span->end = cluster_from(passage, span->end);
+    span->first = cluster_from(buffer, span->first);
+    span->end = cluster_from(buffer, span->end);
   }
-  SKR_TRY(skr_array_reserve(layout->svg->env, &layout->clusters, passage->clusters.count));
-  for (size_t i = 0; i < passage->clusters.count; i++)
-    layout->clusters.items[layout->clusters.count++] = (skr_cluster_place){.stretch = 1};
+  SKR_TRY(skr_array_reserve(layout->svg->env, &layout->clusters, buffer->clusters.count));
+  for (size_t i = 0; i < buffer->clusters.count; i++)
+    layout->clusters.items[layout->clusters.count++] = (skr_cluster_position){.scale = 1};
   return SKR_OK;
 }
 
 static skr_status lay_out_and_draw(skr_text_layout *layout, const skr_item *item,
                                    skr_extent *extent) {
-  skr_passage_clear(&layout->passage);
-  layout->spans.count = layout->letters.count = layout->clusters.count = 0;
+  skr_text_buffer_clear(&layout->buffer);
+  layout->spans.count = layout->chars.count = layout->clusters.count = 0;
   const skr_writing_mode mode = item->style->text->writing_mode;
   layout->vertical = mode != SKR_WRITING_HORIZONTAL;
   layout->may_be_upright = layout->vertical && mode < SKR_WRITING_SIDEWAYS_RL;
@@ -51,20 +52,21 @@ static skr_status lay_out_and_draw(skr_text_layout *layout, const skr_item *item
       layout->may_be_upright && item->style->text->orientation != SKR_ORIENTATION_SIDEWAYS;
   layout->frame = skr_rotation(mode == SKR_WRITING_SIDEWAYS_LR ? -90 : 90 * layout->vertical);
   SKR_TRY(skr_collect_text(layout, item));
-  if (layout->passage.letters.count == 0)
+  if (layout->buffer.chars.count == 0)
     return SKR_OK;
   SKR_TRY(skr_resolve_coordinates(layout));
   SKR_TRY(shape(layout));
-  SKR_TRY(skr_stretch_text(layout));
+  SKR_TRY(skr_apply_text_length(layout));
   SKR_TRY(skr_position_text(layout));
   return skr_draw_text_layout(layout, extent);
 }
 
-// A paint or an effect may contain text of its own, so the layout is taken while it is in use.
+// One layout's memory is reused from element to element. A paint or an effect may contain text of
+// its own, so the spare layout is taken away while it is in use.
 skr_status skr_svg_draw_text(skr_svg *svg, const skr_item *item, skr_extent *extent) {
   if (!item->node->first_child)
     return SKR_OK;
-  SKR_TRY(skr_svg_need_text(svg, item->node));
+  SKR_TRY(skr_svg_ensure_text(svg, item->node));
   skr_text_layout *layout = svg->text->spare_layout;
   svg->text->spare_layout = NULL;
   if (!layout)

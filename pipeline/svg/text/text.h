@@ -1,4 +1,4 @@
-// What the converter calls for text elements.
+// What the rest of svg/ calls for text elements.
 #pragma once
 
 #include "svg/convert.h"

@@ -1,0 +1,67 @@
+// The foreignObject element: builds its boxes, lays them out in its viewport, and records them.
+#include "html/box.h"
+
+#include "svg/foreign_object.h"
+#include "svg/omissions.h"
+#include "svg/walk.h"
+
+#include <string.h>
+
+void *skr_html_alloc(skr_html *html, size_t count, size_t size) {
+  void *block = skr_arena_alloc(html->svg->env, &html->arena, count * size);
+  return block ? memset(block, 0, count * size) : NULL;
+}
+
+skr_status skr_svg_check_foreign_object(skr_svg *svg, const skr_node *node, bool *supported) {
+  uint64_t seen = 0;
+  const skr_node *inner = node;
+  for (; inner && !skr_html_is_undrawable(inner); inner = skr_node_following(inner, node))
+    seen++;
+  *supported = !inner;
+  return skr_svg_charge(svg, seen);
+}
+
+static skr_status lay_out_and_paint(skr_html *html, skr_rect viewport) {
+  skr_canvas *canvas = html->svg->canvas;
+  const skr_box_size containing = {viewport.x1 - viewport.x0, viewport.y1 - viewport.y0};
+  skr_box *root;
+  SKR_TRY(skr_build_boxes(html, &root));
+  root->width = containing.width;
+  SKR_TRY(skr_lay_out_box(html, root, containing));
+  SKR_TRY(skr_position_boxes(html, root, (skr_rect){0, 0, containing.width, containing.height}));
+  SKR_TRY(skr_canvas_save(canvas));
+  if (html->item->style->clips_overflow)
+    SKR_TRY(skr_canvas_clip_rect(canvas, viewport));
+  SKR_TRY(skr_paint_background(html, html->item->style, viewport, root->border, /*opacity=*/1));
+  SKR_TRY(skr_paint_box(html, root, (skr_point){viewport.x0, viewport.y0}));
+  return skr_canvas_restore(canvas);
+}
+
+static void free_html(skr_html *html) {
+  for (skr_lines *lines = html->last_lines; lines; lines = lines->previous) {
+    skr_text_buffer_free(&lines->buffer);
+    skr_free(lines->inlines.items);
+  }
+  skr_free(html->glyphs.items);
+  skr_free(html->intercepts.items);
+  skr_arena_free(&html->arena);
+}
+
+skr_status skr_svg_draw_foreign_object(skr_svg *svg, const skr_item *item, skr_extent *extent) {
+  const double x = skr_svg_length(svg, item, SKR_ATTR_X, SKR_AXIS_X, 0);
+  const double y = skr_svg_length(svg, item, SKR_ATTR_Y, SKR_AXIS_Y, 0);
+  const skr_rect viewport = {
+      x, y, x + skr_svg_nonnegative_length(svg, item, SKR_ATTR_WIDTH, SKR_AXIS_X, 0),
+      y + skr_svg_nonnegative_length(svg, item, SKR_ATTR_HEIGHT, SKR_AXIS_Y, 0)};
+  const bool clips = item->style->clips_overflow;
+  if ((clips && skr_rect_empty(viewport)) || item->scope.purpose == SKR_TO_CLIP)
+    return SKR_OK;
+  skr_svg_warn_of_box_properties(svg, item->node, item->style);
+  skr_html html = {.svg = svg, .item = item, .painted = SKR_NO_RECT};
+  const skr_status status = lay_out_and_paint(&html, viewport);
+  free_html(&html);
+  skr_extent_add(
+      extent, (skr_extent){.geometry = viewport,
+                           .painted = clips ? skr_clip_box(html.painted, viewport) : html.painted});
+  return status;
+}
