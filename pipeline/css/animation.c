@@ -3,7 +3,7 @@
 // 0% and 100% count, and nothing is interpolated.
 #include "css/property.h"
 
-enum { MOST_ANIMATIONS = 32 }; // on one element
+enum { MAX_ANIMATIONS = 32 }; // on one element
 
 // The parts of the shorthand, in the order in which it tries them.
 enum { DURATION, DELAY, EASING, COUNT, DIRECTION, FILL, STATE, NAME, PARTS };
@@ -14,7 +14,7 @@ enum { FORWARDS = 1, BACKWARDS = 2 }; // and of a fill mode
 
 typedef struct animation {
   const struct animation *next;
-  const char *name; // shared; NULL for none
+  const char *name; // interned; NULL for none
   double duration, delay, count;
   int direction, fill, paused;
 } animation;
@@ -34,7 +34,7 @@ typedef struct keyframes {
   frame *first[2], *last[2];
 } keyframes;
 
-// A bit for the start and one for the end.
+// Parses a keyframe's selector. Returns a bit for 0% and a bit for 100%.
 static unsigned read_ends(const char *selector) {
   skr_css_reader r = {.at = skr_skip_blanks(selector)};
   unsigned ends = 0;
@@ -64,9 +64,9 @@ void skr_css_read_keyframes(skr_styler *styler, const char *name, char *text) {
   if (!frames)
     return;
   *frames = (keyframes){0};
-  while (*text && skr_css_spend(styler, 8)) {
+  while (*text && skr_css_charge(styler, 8)) {
     const unsigned ends = read_ends(skr_css_cut(&text, "{"));
-    for (char *block = skr_css_cut(&text, "}"); ends && *block && skr_css_spend(styler, 8);)
+    for (char *block = skr_css_cut(&text, "}"); ends && *block && skr_css_charge(styler, 8);)
       skr_css_declare(styler, skr_css_cut(&block, ";"), SKR_FROM_SHEET);
     for (int end = 0; end < 2; end++)
       if (ends >> end & 1)
@@ -124,6 +124,7 @@ static bool read_part(skr_css_reader *r, int part, animation *a) {
   }
 }
 
+// The parts may come in any order, so the search starts again after each.
 static bool read_all_parts(skr_css_reader *r, animation *a) {
   unsigned seen = 0;
   for (int part = 0; part < PARTS; part++) {
@@ -142,16 +143,16 @@ static int part_of(const skr_property *property) {
 
 bool skr_value_animations(skr_css_reader *r, const skr_property *property, skr_value *value) {
   const int part = part_of(property);
-  animation list[MOST_ANIMATIONS];
+  animation list[MAX_ANIMATIONS];
   size_t count = 0;
   do {
-    if (count == MOST_ANIMATIONS)
+    if (count == MAX_ANIMATIONS)
       return false;
     animation *a = memcpy(&list[count++], &initial, sizeof initial);
     if (!(part == PARTS ? read_all_parts(r, a) : read_part(r, part, a)))
       return false;
   } while (skr_read_char(r, ','));
-  value->pointer = skr_css_share_chain(r->styler, list, count, sizeof *list);
+  value->pointer = skr_css_intern_list(r->styler, list, count, sizeof *list);
   return true;
 }
 
@@ -170,7 +171,7 @@ static void find_lists(skr_styler *styler, const struct skr_variables *variables
       text = skr_css_substitute(styler, variables, text);
     skr_css_reader r = {.at = skr_skip_blanks(text ? text : "none"), .styler = styler};
     skr_value value = {0};
-    if (!skr_css_spend(styler, 16 + strlen(r.at)) || !skr_value_animations(&r, property, &value) ||
+    if (!skr_css_charge(styler, 16 + strlen(r.at)) || !skr_value_animations(&r, property, &value) ||
         *r.at)
       continue;
     const int given = part_of(property);
@@ -179,7 +180,7 @@ static void find_lists(skr_styler *styler, const struct skr_variables *variables
   }
 }
 
-// 0 for the keyframes at the start, 1 for those at the end, or -1 for none.
+// Which keyframes an animation rests at: 0 for those at 0%, 1 for those at 100%, or -1 for none.
 static int resting_end(const animation *const a[PARTS]) {
   const int direction = a[DIRECTION]->direction, fill = a[FILL]->fill;
   if (a[STATE]->paused || isinf(a[COUNT]->count))
@@ -195,12 +196,13 @@ static bool shows_other_frames(const animation *const a[PARTS]) {
 }
 
 static void declare_frames(skr_styler *styler, const keyframes *frames, int end) {
-  for (const frame *f = frames->first[end]; f && skr_css_spend(styler, f->count); f = f->next)
+  for (const frame *f = frames->first[end]; f && skr_css_charge(styler, f->count); f = f->next)
     for (size_t i = 0; i < f->count; i++)
       if (!f->declarations[i].important)
         skr_css_push(styler, &styler->declarations, f->declarations[i]);
 }
 
+// Each name takes the next item of every other list, and a list that runs out starts again.
 bool skr_css_animate(skr_styler *styler, const struct skr_variables *variables, bool *moves) {
   const size_t count = styler->declarations.count;
   const animation *lists[PARTS] = {NULL}, *parts[PARTS] = {NULL};

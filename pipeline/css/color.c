@@ -57,6 +57,7 @@ static bool read_named(skr_css_reader *r, skr_wide_color *color) {
 
 // ---- Functions of three channels
 
+// A function of three channels and alpha, such as rgb() or lch().
 typedef struct notation {
   skr_color_space space;
   char channels[12];
@@ -77,7 +78,8 @@ static const notation notations[] = {
     {SKR_SPACE_XYZ_D65, "x y z alpha", {1, 1, 1}, {-ANY, -ANY, -ANY}, {ANY, ANY, ANY}},
 };
 
-// The first are places in `notations`.
+// Indices in FUNCTIONS. Up to COLOR they are rows of `notations` too; its last row is for color()
+// in an XYZ space.
 enum { RGB, HSL, COLOR = 7, COLOR_XYZ, MIX = COLOR_XYZ, LIGHT_DARK, CONTRAST };
 #define FUNCTIONS                                                                                  \
   "rgb|rgba hsl|hsla hwb lab lch oklab oklch color color-mix light-dark contrast-color"
@@ -97,7 +99,8 @@ static bool read_channel(skr_css_reader *r, double full, int i, skr_wide_color *
          q.dimension == (full == 0 ? SKR_DIMENSION_ANGLE : SKR_DIMENSION_PERCENT);
 }
 
-// The old syntax, with commas, is stricter.
+// The legacy syntax, with commas, is stricter: it has no "none", rgb() takes all numbers or all
+// percentages, and hsl() needs percentages.
 static bool read_channels(skr_css_reader *r, int kind, skr_wide_color *color) {
   const notation *n = &notations[kind];
   unsigned percents = 0;
@@ -136,7 +139,8 @@ static bool read_notation(skr_css_reader *r, int kind, skr_wide_color *color) {
   }
   const skr_channels *outer = r->channels;
   r->channels = relative ? &named : NULL;
-  *color = (skr_wide_color){{0, 0, 0, origin.channels[ALPHA]}, (skr_color_space)space, 0};
+  *color = (skr_wide_color){.channels = {0, 0, 0, origin.channels[ALPHA]},
+                            .space = (skr_color_space)space};
   const bool valid = read_channels(r, kind, color);
   r->channels = outer;
   for (int i = 0; i < 3 && kind == RGB; i++)
@@ -159,7 +163,8 @@ static double hue_distance(double from, double to, skr_hue_path path) {
   }
 }
 
-// Channels are weighed by alpha, and one that is missing on one side is taken from the other.
+// Interpolates with premultiplied alpha. A channel that is missing in one colour is taken from the
+// other.
 static skr_wide_color interpolate(skr_wide_color a, skr_wide_color b, double t,
                                   skr_css_mixing mixing) {
   a = skr_convert_color(a, mixing.space);
@@ -182,8 +187,8 @@ static skr_wide_color interpolate(skr_wide_color a, skr_wide_color b, double t,
   return a;
 }
 
-// The share is -1 if none is given.
-static bool read_ingredient(skr_css_reader *r, skr_wide_color *color, double *share) {
+// One colour of color-mix(), with its percentage before or after it. `share` is -1 if it has none.
+static bool read_mix_color(skr_css_reader *r, skr_wide_color *color, double *share) {
   skr_quantity q;
   const bool before = skr_read_quantity(r, &q);
   if (!read_wide_color(r, color))
@@ -215,7 +220,7 @@ static bool read_mix(skr_css_reader *r, skr_wide_color *color) {
     return false;
   skr_wide_color a, b;
   double first = 0, second = 0;
-  if (!read_ingredient(r, &a, &first) || !skr_read_char(r, ',') || !read_ingredient(r, &b, &second))
+  if (!read_mix_color(r, &a, &first) || !skr_read_char(r, ',') || !read_mix_color(r, &b, &second))
     return false;
   if (first < 0)
     first = second < 0 ? 0.5 : 1 - second;
@@ -259,7 +264,7 @@ static bool read_wide_color(skr_css_reader *r, skr_wide_color *color) {
   const int kind = skr_read_function(r, FUNCTIONS);
   if (kind < 0)
     return read_named(r, color);
-  if (r->depth >= SKR_CSS_DEEPEST)
+  if (r->depth >= SKR_CSS_MAX_DEPTH)
     return false;
   r->depth++;
   bool valid = false;

@@ -70,14 +70,14 @@ static int32_t system_color(const char *name, size_t size, bool dark) {
       {0xffffff, 0x121212}, {0x000000, 0xffffff}, {0xffffff, 0x3b3b3b}, {0xefefef, 0x6b6b6b},
       {0x808080, 0x808080}, {0x0000ee, 0x9e9eff}, {0x551a8b, 0xd0adf0}, {0xff0000, 0xff9e9e},
       {0x3367d1, 0x99c8ff}, {0xffff00, 0xffff00}, {0x000000, 0x000000}};
-  const int place = skr_find_keyword(
+  const int index = skr_find_keyword(
       name, size,
       "canvas|window|background|menu|appworkspace|infobackground|scrollbar "
       "canvastext|windowtext|buttontext|fieldtext|menutext|captiontext|infotext|buttonborder|"
       "activeborder|inactiveborder|windowframe|threedshadow|threeddarkshadow|threedhighlight "
       "field|highlighttext|accentcolortext|selecteditemtext buttonface|threedface graytext "
       "linktext visitedtext activetext highlight|accentcolor|selecteditem mark marktext");
-  return place < 0 ? -1 : schemes[place][dark];
+  return index < 0 ? -1 : schemes[index][dark];
 }
 
 int32_t skr_named_color(const char *name, size_t size, bool dark) {

@@ -14,7 +14,7 @@ static void multiply(const matrix m, double v[3]) {
     v[i] = m[i][0] * x + m[i][1] * y + m[i][2] * z;
 }
 
-// Undoes multiply().
+// Multiplies by the inverse of `m`, by Cramer's rule.
 static void divide(const matrix m, double v[3]) {
   double cofactors[3][3], determinant = 0;
   for (int i = 0; i < 3; i++)
@@ -38,7 +38,8 @@ static const matrix d65_to_d50 = {{1.0479297925, 0.0229468706, -0.0501922663},
 
 // ---- RGB
 
-// Light is ((v + offset) / (1 + offset)) ^ gamma, or v / slope up to the knee.
+// The transfer function gives linear light as ((v + offset) / (1 + offset)) ^ gamma, or as v /
+// slope up to the knee.
 typedef struct rgb_space {
   matrix primaries; // chromaticities: a row each for x, y and z
   double gamma, offset, knee, slope;
@@ -180,6 +181,7 @@ static double wrap(double value, double period) {
   return value - period * floor(value / period);
 }
 
+// From a polar space to the rectangular one that it rests on.
 static void to_base(skr_color_space space, double v[3]) {
   if (skr_hue_channel(space) == 2) {
     const double chroma = v[1], angle = wrap(v[2], 360) * SKR_PI / 180;
@@ -202,7 +204,7 @@ static void to_base(skr_color_space space, double v[3]) {
   }
 }
 
-// Returns false if the colour is a grey.
+// The inverse of to_base(). Returns false if the colour is a grey, which has no hue.
 static bool from_base(skr_color_space space, double v[3]) {
   if (skr_hue_channel(space) == 2) {
     const double a = v[1], b = v[2];

@@ -4,7 +4,7 @@
 // when it is first written. Declarations are applied weakest first, so an invalid one leaves the
 // one before it in force. They go in three rounds: the font and the colour scheme, then `color`,
 // then all that depends on those.
-#include "css/memo.h"
+#include "css/declaration_cache.h"
 #include "css/unsupported.h"
 
 typedef struct computation {
@@ -47,6 +47,7 @@ static void set_part(skr_style *style, unsigned part, const void *start) {
   memcpy((char *)style + parts[part].pointer, &start, sizeof start);
 }
 
+// Copy on write: a part that is still shared is copied only if the value changes it.
 static void write_member(computation *c, unsigned part, size_t offset, const void *value,
                          size_t size) {
   char *start = (char *)c + parts[part].copy;
@@ -65,7 +66,8 @@ static void write_member(computation *c, unsigned part, size_t offset, const voi
 
 // ---- currentColor
 
-// The colours that can follow `color`. Each has its bit in skr_style.current_colors.
+// The colours that may be currentColor, and then follow `color`. That is inherited as a keyword, so
+// each has a bit in skr_style.current_colors, and gets its value when the style is finished.
 static const struct {
   uint16_t part, offset;
 } followers[] = {
@@ -82,6 +84,7 @@ static const struct {
     {SKR_PART_BOX, offsetof(skr_box_style, background)},
 };
 
+// The first five start as currentColor, and the next two are inherited.
 enum { INITIAL_FOLLOWERS = 0x1f, INHERITED_FOLLOWERS = 0x60 };
 
 static unsigned follower_bit(const skr_property *property) {
@@ -115,15 +118,15 @@ static void copy_from(computation *c, const skr_property *longhand, bool inherit
 
 static bool is_overridden(skr_styler *styler, const skr_declaration *declaration) {
   const skr_declaration *end = styler->declarations.items + styler->declarations.count;
-  for (const skr_declaration *later = declaration + 1; later < end && skr_css_spend(styler, 1);
+  for (const skr_declaration *later = declaration + 1; later < end && skr_css_charge(styler, 1);
        later++)
     if (later->property && strcmp(later->property->name, declaration->property->name) == 0)
       return true;
   return false;
 }
 
-// Whether it is worth saying that a value cannot be read. Sheets are full of alternatives for boxes
-// and in browsers' own words, and most properties of boxes mean nothing to an SVG element.
+// Whether a value that cannot be parsed deserves a warning. Sheets are full of fallbacks and of
+// other browsers' prefixes, and most box properties mean nothing to an SVG element.
 static bool invalid_value_matters(const computation *c, const skr_declaration *declaration,
                                   const skr_property *longhand, const char *value) {
   const bool prefixed = value[0] == '-' && skr_is_letter(value[1]);
@@ -152,7 +155,8 @@ static void warn_invalid(const computation *c, const skr_declaration *declaratio
 
 enum { INHERIT, INITIAL, UNSET, REVERT, REVERT_LAYER };
 
-// In geometry NULL leaves the word to the attribute, so the initial value must be spelled out.
+// In the geometry part, NULL means that the attribute counts. So "initial" must store a real value:
+// the first of these that the property accepts.
 static void override_attribute(computation *c, const skr_property *longhand) {
   static const char *const initials[] = {"none", "auto", "0"};
   for (size_t i = 0; i < SKR_COUNT_OF(initials); i++) {
@@ -165,7 +169,7 @@ static void override_attribute(computation *c, const skr_property *longhand) {
   }
 }
 
-// A keyword that every property takes, or -1. Few other values begin as these do.
+// A CSS-wide keyword, or -1. The test of the first letters rules out most values quickly.
 static int read_wide_keyword(skr_css_reader *r) {
   const char first = skr_lower(*r->at);
   return first == 'i' || first == 'u' || (first == 'r' && skr_lower(r->at[1]) == 'e')
@@ -184,7 +188,8 @@ static void take_setting(computation *c, const skr_setting *setting, int wide) {
     copy_from(c, longhand, wide == INHERIT || (wide == UNSET && longhand->flags & SKR_INHERITED));
 }
 
-// `round` is SKR_FIRST, SKR_SECOND or 0.
+// Parses one declaration, and sets those of its longhands that belong to `round`: SKR_FIRST_ROUND,
+// SKR_SECOND_ROUND or 0.
 static void apply(computation *c, const skr_declaration *declaration, unsigned round,
                   const skr_value_context *context) {
   skr_styler *styler = c->styler;
@@ -199,7 +204,7 @@ static void apply(computation *c, const skr_declaration *declaration, unsigned r
                       .font = context->font,
                       .current_color = context->color,
                       .dark = context->dark};
-  if (!skr_css_spend(styler, 16 + strlen(r.at) / 2))
+  if (!skr_css_charge(styler, 16 + strlen(r.at) / 2))
     return;
   skr_settings settings;
   skr_list_longhands(styler, declaration->property, &settings);
@@ -208,7 +213,7 @@ static void apply(computation *c, const skr_declaration *declaration, unsigned r
                 : !skr_read_settings(&r, declaration->property, declaration->source, &settings)) {
     if (round == 0 || !declaration->property->expand)
       warn_invalid(c, declaration, &settings);
-    // A var() cannot be judged until it is replaced, and by then it has beaten all others.
+    // A value with var() has already won the cascade, so CSS makes an invalid one act as unset.
     if (!substituted)
       return;
     wide = UNSET;
@@ -219,12 +224,12 @@ static void apply(computation *c, const skr_declaration *declaration, unsigned r
                  declaration->property->name, declaration->value);
   wide = SKR_MIN(wide, UNSET);
   for (size_t i = 0; i < settings.count; i++)
-    if ((settings.items[i].property->flags & (SKR_FIRST | SKR_SECOND)) == round)
+    if ((settings.items[i].property->flags & (SKR_FIRST_ROUND | SKR_SECOND_ROUND)) == round)
       take_setting(c, &settings.items[i], wide);
-  if (declaration->memo && !substituted && wide < 0 && !declaration->property->expand &&
+  if (declaration->cached && !substituted && wide < 0 && !declaration->property->expand &&
       context->font != &c->copies.text) {
-    declaration->memo->context = *context;
-    declaration->memo->setting = settings.items[0];
+    declaration->cached->context = *context;
+    declaration->cached->setting = settings.items[0];
   }
 }
 
@@ -236,14 +241,15 @@ static void apply_round(computation *c, unsigned round) {
   for (size_t i = 0; i < c->styler->declarations.count; i++) {
     const skr_declaration *declaration = &c->styler->declarations.items[i];
     const skr_property *property = declaration->property;
-    if (!property || ((property->flags & (SKR_FIRST | SKR_SECOND)) != round &&
+    if (!property || ((property->flags & (SKR_FIRST_ROUND | SKR_SECOND_ROUND)) != round &&
                       (round != 0 || !property->expand)))
       continue;
-    const skr_value_context context = {round == SKR_FIRST ? c->parent->text : c->style.text,
-                                       round == SKR_SECOND ? c->parent->color : c->style.color,
-                                       c->style.color_scheme};
-    if (declaration->memo && same_context(&declaration->memo->context, &context))
-      take_setting(c, &declaration->memo->setting, -1);
+    const skr_value_context context = {
+        .font = round == SKR_FIRST_ROUND ? c->parent->text : c->style.text,
+        .color = round == SKR_SECOND_ROUND ? c->parent->color : c->style.color,
+        .dark = c->style.color_scheme};
+    if (declaration->cached && same_context(&declaration->cached->context, &context))
+      take_setting(c, &declaration->cached->setting, -1);
     else
       apply(c, declaration, round, &context);
   }
@@ -251,22 +257,23 @@ static void apply_round(computation *c, unsigned round) {
 
 // ---- The whole style
 
-static void note_root_font(const computation *c) {
+static void update_root_font(const computation *c) {
   if (c->is_root)
-    c->styler->root_font = skr_css_share(c->styler, c->style.text, sizeof *c->style.text);
+    c->styler->root_font = skr_css_intern(c->styler, c->style.text, sizeof *c->style.text);
 }
 
 // In browsers "medium" is 13 pixels, not 16, where the family is just monospace.
 static void finish_font(computation *c) {
   const skr_text_style *font = c->style.text;
-  if (font != c->parent->text && font->share_of_medium > 0) {
+  if (font != c->parent->text && font->ratio_to_medium > 0) {
     const skr_css_family *family = font->families;
     const bool fixed =
         family && family->generic && !family->next && strcmp(family->name, "monospace") == 0;
-    const double size = font->share_of_medium * c->styler->options.font_size * (fixed ? 0.8125 : 1);
+    const double size =
+        font->ratio_to_medium * c->styler->options.font_size * (fixed ? 13.0 / 16 : 1);
     write_member(c, SKR_PART_TEXT, offsetof(skr_text_style, font_size), &size, sizeof size);
   }
-  note_root_font(c);
+  update_root_font(c);
 }
 
 static void start(computation *c) {
@@ -283,6 +290,8 @@ static void start(computation *c) {
   c->copied = 0;
 }
 
+// Interns the parts that were changed. The initial box depends on `color`, through its borders, so
+// the latest such box is kept for the next element to start from.
 static const skr_style *finish(computation *c) {
   skr_styler *styler = c->styler;
   const bool plain_box = !(c->copied >> SKR_PART_BOX & 1) &&
@@ -290,7 +299,7 @@ static const skr_style *finish(computation *c) {
   follow_color(c, c->style.current_colors);
   for (unsigned part = SKR_PART_LINE; part < SKR_PART_COUNT; part++)
     if (c->copied >> part & 1)
-      set_part(&c->style, part, skr_css_share(styler, part_of(&c->style, part), parts[part].size));
+      set_part(&c->style, part, skr_css_intern(styler, part_of(&c->style, part), parts[part].size));
   if (styler->status != SKR_OK)
     return NULL;
   if (plain_box)
@@ -319,13 +328,13 @@ const skr_style *skr_css_compute(skr_styler *styler, const skr_cascade *cascade,
   for (size_t i = 0; i < styler->declarations.count; i++)
     if (styler->declarations.items[i].property)
       rounds |= styler->declarations.items[i].property->flags;
-  if (rounds & SKR_FIRST)
-    apply_round(&c, SKR_FIRST);
+  if (rounds & SKR_FIRST_ROUND)
+    apply_round(&c, SKR_FIRST_ROUND);
   finish_font(&c);
-  if (rounds & SKR_SECOND)
-    apply_round(&c, SKR_SECOND);
+  if (rounds & SKR_SECOND_ROUND)
+    apply_round(&c, SKR_SECOND_ROUND);
   apply_round(&c, 0);
-  note_root_font(&c); // now with its line height
+  update_root_font(&c); // now with its line height
   enum { OVERFLOW_AUTO = 2 };
   if (c.style.clips_overflow == OVERFLOW_AUTO)
     c.style.clips_overflow = c.is_html;

@@ -3,7 +3,8 @@
 #include "css/property.h"
 #include "css/selector.h"
 
-// A test that is not understood is unknown, and so is its negation.
+// Three-valued logic: a test that is not understood is unknown, and so is its negation. In this
+// order "and" is the minimum, "or" the maximum, and "not" is YES less the value.
 typedef enum truth { NO, UNKNOWN, YES } truth;
 
 // Starts past an opening bracket. It may leave the cursor anywhere.
@@ -15,6 +16,8 @@ static truth truth_of(bool holds) {
 
 // ---- Media features
 
+// Reads a feature's name, and gives its value on this medium. `comparison` is 1 for the prefix
+// min-, -1 for max-, or 0.
 static bool read_numeric_feature(skr_css_reader *r, int *comparison, double *value) {
   const skr_styler_options *options = &r->styler->options;
   const double values[] = {
@@ -144,8 +147,8 @@ static truth read_bracket(skr_css_reader *r, test_reader *read_test) {
   const char *end = skr_css_find(r->at, ")");
   skr_css_reader inner = *r, ahead = *r;
   r->at = skr_skip_blanks(end + (*end != 0));
-  if (name_size || inner.depth++ >= SKR_CSS_DEEPEST ||
-      !skr_css_spend(r->styler, (size_t)(end - inner.at)))
+  if (name_size || inner.depth++ >= SKR_CSS_MAX_DEPTH ||
+      !skr_css_charge(r->styler, (size_t)(end - inner.at)))
     return UNKNOWN;
   if (selector)
     return read_test == read_supported_declaration ? read_supported_selector(&inner) : UNKNOWN;

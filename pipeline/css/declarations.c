@@ -1,5 +1,5 @@
-// Splitting text into declarations, and putting an element's in the order of the cascade.
-#include "css/memo.h"
+// Splits text into declarations, and puts an element's declarations in the order of the cascade.
+#include "css/declaration_cache.h"
 
 #include <stdlib.h>
 
@@ -33,8 +33,8 @@ void skr_css_declare(skr_styler *styler, char *text, skr_css_source source) {
   if (!declaration.value)
     return;
   if (name[0] == '-' && name[1] == '-') {
-    declaration.name = skr_css_share(styler, name, size);
-    declaration.value = skr_css_share(styler, declaration.value, strlen(declaration.value));
+    declaration.name = skr_css_intern(styler, name, size);
+    declaration.value = skr_css_intern(styler, declaration.value, strlen(declaration.value));
   } else {
     declaration.property = skr_find_property(styler, name, size);
   }
@@ -51,20 +51,23 @@ typedef struct skr_ranked_block {
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+// By layer, then specificity, then order: each weight exceeds the sum of those after it.
 static int compare_blocks(const void *first, const void *second) {
   const ranked_block *a = first, *b = second;
   return 4 * COMPARE(a->layer, b->layer) + 2 * COMPARE(a->specificity, b->specificity) +
          COMPARE(a->block->order, b->block->order);
 }
 
+// Sorts the blocks of the matching rules, weakest first. Those in no layer beat all layers.
 static void rank_blocks(skr_styler *styler, const skr_cascade *cascade) {
   styler->ranked.count = 0;
   for (const skr_css_rule *const *rule = cascade->rules; *rule; rule++)
     for (const skr_css_block *block = (*rule)->blocks; block; block = block->earlier)
-      if (!skr_css_spend(styler, 16 + block->count) ||
+      if (!skr_css_charge(styler, 16 + block->count) ||
           !skr_css_push(styler, &styler->ranked,
-                        (ranked_block){block, block->layer ? block->layer->rank : UINT32_MAX,
-                                       (*rule)->specificity}))
+                        (ranked_block){.block = block,
+                                       .layer = block->layer ? block->layer->rank : UINT32_MAX,
+                                       .specificity = (*rule)->specificity}))
         return;
   if (styler->ranked.count > 1)
     qsort(styler->ranked.items, styler->ranked.count, sizeof(ranked_block), compare_blocks);
@@ -85,7 +88,7 @@ static void add_important_blocks(skr_styler *styler) {
   for (size_t end = styler->ranked.count, start = end; end > 0; end = start) {
     while (start > 0 && ranked[start - 1].layer == ranked[end - 1].layer)
       start--;
-    add_blocks(styler, start, end, true);
+    add_blocks(styler, start, end, /*important=*/true);
   }
 }
 
@@ -97,21 +100,22 @@ void skr_css_repeat_important(skr_styler *styler, size_t from, size_t to) {
   }
 }
 
-// Declares a copy of `text`, for which styler->text has room.
+// Declares a whole list of declarations from a copy of `text`. styler->text must have room for
+// that.
 static void declare_copy(skr_styler *styler, const char *text, skr_css_source source) {
   char *copy = styler->text.items + styler->text.count;
   skr_css_strip_comments(copy, text);
   const size_t size = strlen(copy);
   styler->text.count += size + 1;
-  skr_css_spend(styler, size / 4);
-  while (*copy && skr_css_spend(styler, 8))
+  skr_css_charge(styler, size / 4);
+  while (*copy && skr_css_charge(styler, 8))
     skr_css_declare_next(styler, &copy, source);
 }
 
 void skr_styler_declare(skr_styler *styler, const skr_property *property, const char *value) {
   if (!property || !value)
     return;
-  if (strchr(value, '*')) {
+  if (strchr(value, '*')) { // it may have a comment
     char *copy = skr_css_alloc(styler, strlen(value) + 1);
     if (!copy)
       return;
@@ -123,6 +127,8 @@ void skr_styler_declare(skr_styler *styler, const skr_property *property, const 
       (skr_declaration){.property = property, .value = value, .source = SKR_FROM_ATTRIBUTE});
 }
 
+// The order is: the browser's defaults, presentation attributes, rules, the style attribute,
+// animated values, important rules, and what is important in the style attribute.
 void skr_css_order_declarations(skr_styler *styler, const skr_cascade *cascade,
                                 const skr_dom_own_style *own) {
   styler->declarations.count = styler->text.count = 0;
@@ -134,7 +140,7 @@ void skr_css_order_declarations(skr_styler *styler, const skr_cascade *cascade,
     declare_copy(styler, own->defaults, SKR_FROM_SHEET);
   skr_dom_declare_attributes(styler->dom, cascade->element);
   rank_blocks(styler, cascade);
-  add_blocks(styler, 0, styler->ranked.count, false);
+  add_blocks(styler, 0, styler->ranked.count, /*important=*/false);
 
   const size_t own_start = styler->declarations.count;
   if (own->attribute.value)

@@ -33,10 +33,11 @@ const char *skr_dom_name(const skr_node *element);
 skr_dom_attribute skr_dom_id(const skr_node *element);
 skr_dom_attribute skr_dom_classes(const skr_dom *dom, const skr_node *element);
 
-// The number of a name, which may be one that no element has. `prefixed` is for any namespace.
+// The number that stands for an attribute's name, even if no element has it. With `prefixed`, the
+// attribute may be in any namespace.
 uint32_t skr_dom_attribute_number(const skr_dom *dom, const char *name, bool prefixed);
 uint32_t skr_dom_attribute_count(const skr_node *element);
-skr_dom_attribute skr_dom_attribute_at(const skr_node *element, uint32_t place);
+skr_dom_attribute skr_dom_attribute_at(const skr_node *element, uint32_t index);
 skr_dom_attribute skr_dom_find_attribute(const skr_node *element, uint32_t number);
 
 bool skr_dom_is_empty(const skr_node *element);
@@ -68,8 +69,8 @@ skr_dom_own_style skr_dom_style(const skr_node *element);
 void skr_dom_declare_attributes(skr_dom *dom, const skr_node *element);
 void skr_dom_declare_animated(skr_dom *dom, const skr_node *element);
 
-// Describes all of the above, in bytes that are equal for elements that need no styles of their
-// own. Returns their count, which is 0 for a plain element. If that exceeds `room`, call it again.
+// Writes a key for all of the above: elements with equal keys get equal declarations. Returns its
+// size, which is 0 for an element with none. If that exceeds `room`, call it again with more.
 size_t skr_dom_style_key(const skr_dom *dom, const skr_node *element, char *key, size_t room);
 
 // `element` gives the line, and may be NULL.

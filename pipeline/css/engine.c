@@ -37,15 +37,15 @@ void *skr_css_node_array(skr_styler *styler, size_t item_size) {
                  skr_alloc_zeroed(styler->env, skr_dom_index_limit(styler->dom), item_size));
 }
 
-const void *skr_css_share(skr_styler *styler, const void *bytes, size_t size) {
+const void *skr_css_intern(skr_styler *styler, const void *bytes, size_t size) {
   if (size == 0)
     return "";
-  void *copy = skr_table_get(&styler->shared, bytes, size);
+  void *copy = skr_table_get(&styler->interned, bytes, size);
   if (copy)
     return copy;
   copy = checked(styler, skr_arena_copy(styler->env, &styler->arena, bytes, size));
   if (!copy ||
-      !skr_css_check(styler, skr_table_add(styler->env, &styler->shared, copy, size, copy)))
+      !skr_css_check(styler, skr_table_add(styler->env, &styler->interned, copy, size, copy)))
     return NULL;
   return copy;
 }
@@ -56,29 +56,30 @@ void *skr_css_record(skr_styler *styler, skr_table *table, const void *key, size
 }
 
 bool skr_css_gather(skr_styler *styler, const void *item, size_t size) {
-  return skr_css_spend(styler, 8) && skr_css_append(styler, &styler->items, item, size);
+  return skr_css_charge(styler, 8) && skr_css_append(styler, &styler->items, item, size);
 }
 
 bool skr_css_take_lengths(skr_styler *styler, skr_lengths *lengths) {
   const size_t size = styler->items.count;
   styler->items.count = 0;
-  lengths->items = skr_css_share(styler, styler->items.items, size);
+  lengths->items = skr_css_intern(styler, styler->items.items, size);
   lengths->count = size / sizeof(skr_length);
   return lengths->items != NULL;
 }
 
-const void *skr_css_share_chain(skr_styler *styler, void *items, size_t count, size_t item_size) {
+// It works from the last item back, since an item's bytes include the address of the interned rest.
+const void *skr_css_intern_list(skr_styler *styler, void *items, size_t count, size_t item_size) {
   const void *next = NULL;
   while (count > 0) {
     char *item = (char *)items + --count * item_size;
     memcpy(item, &next, sizeof next);
-    next = skr_css_share(styler, item, item_size);
+    next = skr_css_intern(styler, item, item_size);
   }
   return next;
 }
 
-const void *skr_css_take_chain(skr_styler *styler, size_t item_size) {
+const void *skr_css_take_list(skr_styler *styler, size_t item_size) {
   const size_t count = styler->items.count / item_size;
   styler->items.count = 0;
-  return skr_css_share_chain(styler, styler->items.items, count, item_size);
+  return skr_css_intern_list(styler, styler->items.items, count, item_size);
 }

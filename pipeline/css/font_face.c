@@ -28,11 +28,11 @@ static void read_sources(skr_css_reader *r, const char *base, skr_css_font_face 
       skr_css_gather(r->styler, &source, sizeof source);
     r->at = end;
   } while (skr_read_char(r, ','));
-  const skr_css_font_source *sources = skr_css_take_chain(r->styler, sizeof *sources);
+  const skr_css_font_source *sources = skr_css_take_list(r->styler, sizeof *sources);
   face->sources = sources ? sources : face->sources;
 }
 
-// Up to six digits, where a question mark is `wild`.
+// Up to six hexadecimal digits. A question mark counts as the digit `wild`.
 static bool scan_code_point(skr_css_reader *r, uint32_t wild, uint32_t *code) {
   const char *start = r->at;
   for (*code = 0; r->at - start < 6 && (*r->at == '?' || skr_hex_digit(*r->at) >= 0); r->at++)
@@ -40,6 +40,7 @@ static bool scan_code_point(skr_css_reader *r, uint32_t wild, uint32_t *code) {
   return r->at > start;
 }
 
+// A range such as U+4?? is read twice: with 0 for each question mark, and with F.
 static void read_ranges(skr_css_reader *r, skr_css_font_face *face) {
   do {
     if (skr_lower(r->at[0]) != 'u' || r->at[1] != '+')
@@ -53,24 +54,24 @@ static void read_ranges(skr_css_reader *r, skr_css_font_face *face) {
       return;
     r->at = skr_skip_blanks(r->at);
   } while (skr_read_char(r, ','));
-  face->ranges = skr_css_take_chain(r->styler, sizeof(skr_css_range));
+  face->ranges = skr_css_take_list(r->styler, sizeof(skr_css_range));
 }
 
 // One value of a property, or two for a variable font.
-static void read_span(skr_css_reader *r, skr_value_reader *read, float span[2]) {
+static void read_interval(skr_css_reader *r, skr_value_reader *read, float interval[2]) {
   skr_value from = {0}, to = {0};
   if (!read(r, NULL, &from))
     return;
   if (!read(r, NULL, &to))
     to = from;
-  span[0] = SKR_MIN(from.number, to.number);
-  span[1] = SKR_MAX(from.number, to.number);
+  interval[0] = SKR_MIN(from.number, to.number);
+  interval[1] = SKR_MAX(from.number, to.number);
 }
 
-static void read_share(skr_css_reader *r, float *share) {
+static void read_percentage(skr_css_reader *r, float *fraction) {
   skr_quantity q;
   if (skr_read_quantity(r, &q) && q.dimension == SKR_DIMENSION_PERCENT && q.percent >= 0)
-    *share = (float)skr_min(q.percent / 100, 1e3);
+    *fraction = (float)skr_min(q.percent / 100, 1e3);
 }
 
 static void read_descriptor(skr_styler *styler, char *text, const char *base,
@@ -113,26 +114,26 @@ static void read_descriptor(skr_styler *styler, char *text, const char *base,
     read_ranges(&r, face);
     break;
   case WEIGHT:
-    read_span(&r, skr_value_weight, face->weight);
+    read_interval(&r, skr_value_weight, face->weight);
     break;
   case STRETCH:
-    read_span(&r, skr_value_stretch, face->stretch);
+    read_interval(&r, skr_value_stretch, face->stretch);
     break;
   case STYLE:
     if (skr_value_slant(&r, NULL, &slant))
       face->slant = (skr_css_slant)slant.keyword;
     break;
   case SCALE:
-    read_share(&r, &face->size_adjust);
+    read_percentage(&r, &face->size_adjust);
     break;
   case ASCENT:
-    read_share(&r, &face->ascent);
+    read_percentage(&r, &face->ascent);
     break;
   case DESCENT:
-    read_share(&r, &face->descent);
+    read_percentage(&r, &face->descent);
     break;
   case LINE_GAP:
-    read_share(&r, &face->line_gap);
+    read_percentage(&r, &face->line_gap);
     break;
   case SETTINGS:
     face->has_settings |= !skr_read_word(&r, "normal");

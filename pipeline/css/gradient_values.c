@@ -50,7 +50,7 @@ static bool read_geometry(skr_css_reader *r, skr_css_gradient *gradient) {
 
 // ---- Stops
 
-static bool read_place(skr_css_reader *r, bool angular, skr_length *position) {
+static bool read_stop_position(skr_css_reader *r, bool angular, skr_length *position) {
   double degrees = 0;
   if (!angular || !skr_read_angle(r, &degrees))
     return skr_read_length(r, 0, position);
@@ -58,20 +58,21 @@ static bool read_place(skr_css_reader *r, bool angular, skr_length *position) {
   return true;
 }
 
-// A colour with up to two positions, or a position alone. `modern` is set by a colour in a notation
-// that sRGB is not the home of.
+// A colour with up to two positions, or a position alone, which is a hint. A colour in one of the
+// newer notations sets `modern`: CSS then mixes the gradient in Oklab by default.
 static bool read_stop(skr_css_reader *r, bool angular, skr_css_stop *stop, bool *modern) {
   skr_css_reader ahead = *r;
   *modern |= skr_read_function(&ahead, "lab|lch|oklab|oklch|color|color-mix") == 0;
   memset(stop, 0, sizeof *stop);
   stop->hint = !skr_read_color(r, &stop->color);
-  if (!read_place(r, angular, &stop->position))
+  if (!read_stop_position(r, angular, &stop->position))
     stop->position.kind = SKR_LENGTH_AUTO;
   if (!skr_css_gather(r->styler, stop, sizeof *stop))
     return false;
   if (stop->hint)
     return stop->position.kind != SKR_LENGTH_AUTO;
-  return !read_place(r, angular, &stop->position) || skr_css_gather(r->styler, stop, sizeof *stop);
+  return !read_stop_position(r, angular, &stop->position) ||
+         skr_css_gather(r->styler, stop, sizeof *stop);
 }
 
 static bool read_stops(skr_css_reader *r, skr_css_gradient *gradient, bool *modern) {
@@ -84,7 +85,7 @@ static bool read_stops(skr_css_reader *r, skr_css_gradient *gradient, bool *mode
         (stop.hint && needs_color))
       return false;
   } while (skr_read_char(r, ','));
-  gradient->stops = skr_css_share(styler, styler->items.items, styler->items.count);
+  gradient->stops = skr_css_intern(styler, styler->items.items, styler->items.count);
   gradient->stop_count = styler->items.count / sizeof stop;
   return gradient->stops && !stop.hint;
 }
@@ -100,7 +101,7 @@ static const skr_css_gradient *read_arguments(skr_css_reader *r, skr_css_gradien
     return NULL;
   if (modern && !mixes)
     gradient->mixing.space = SKR_SPACE_OKLAB;
-  return skr_css_share(r->styler, gradient, sizeof *gradient);
+  return skr_css_intern(r->styler, gradient, sizeof *gradient);
 }
 
 const skr_css_gradient *skr_read_gradient(skr_css_reader *r) {

@@ -9,12 +9,13 @@
 
 #include <stdlib.h>
 
+// Trying this many rules on an element costs less than going through its ancestors' buckets.
 enum { FEW_RULES = 8 };
 
 typedef struct skr_bucket {
   skr_css_rule *own, *below; // rules for an element with the key, and for its descendants
-  uint32_t demand;           // how many selectors have the key
-  // The last of the styler's matchings that tried each list, since keys can repeat.
+  uint32_t use_count;        // how many selectors have the key
+  // Visit stamps, so that a list is tried only once for an element whose keys repeat.
   uint32_t own_visit, below_visit;
 } bucket;
 
@@ -29,7 +30,7 @@ static const bucket_list end_of_list;
 // Two keys may have one hash; that only makes for more rules to try.
 static uint64_t hash_key(const skr_styler *styler, skr_test_kind kind, uint32_t number,
                          const char *text, size_t size) {
-  return skr_hash_bytes(skr_hash_mix(styler->shared.seed ^ kind, 0x9e3779b97f4a7c15) +
+  return skr_hash_bytes(skr_hash_mix(styler->interned.seed ^ kind, 0x9e3779b97f4a7c15) +
                             number * 0x10001ULL,
                         text, size);
 }
@@ -54,8 +55,9 @@ typedef struct choice {
   skr_test_kind own_kind, above_kind;
 } choice;
 
-// Gives a bucket to each test of the subject or of an ancestor that is a key.
-static void demand_keys(skr_styler *styler, const skr_selector *selector) {
+// Gives a bucket to each test of the subject or of an ancestor that is a key, and counts its use.
+// The tests of siblings cannot serve.
+static void count_keys(skr_styler *styler, const skr_selector *selector) {
   bool counts = true;
   for (const skr_test *test = selector->tests; test; test = test->next) {
     if (test->kind >= SKR_TEST_ANCESTOR)
@@ -66,7 +68,7 @@ static void demand_keys(skr_styler *styler, const skr_selector *selector) {
     bucket *found = skr_css_record(styler, &styler->buckets, &key, sizeof key, sizeof *found);
     if (!found)
       return;
-    found->demand++;
+    found->use_count++;
     ((skr_test *)test)->bucket = found;
   }
 }
@@ -81,7 +83,7 @@ static choice find_rarest_keys(const skr_selector *selector) {
       continue;
     bucket **rarest = subject ? &best.own : &best.above;
     // Among equals a name is the worst, since the most elements have it.
-    if (!*rarest || found->demand + (test->kind == SKR_TEST_NAME) <= (*rarest)->demand) {
+    if (!*rarest || found->use_count + (test->kind == SKR_TEST_NAME) <= (*rarest)->use_count) {
       *rarest = found;
       *(subject ? &best.own_kind : &best.above_kind) = test->kind;
     }
@@ -99,8 +101,8 @@ static bool can_match(const skr_selector *selector) {
 static void file_rule(skr_styler *styler, skr_css_rule *rule) {
   const choice best = find_rarest_keys(rule->selector);
   const bool by_ancestor =
-      best.above &&
-      (!best.own || (best.own->demand > FEW_RULES && best.above->demand < best.own->demand));
+      best.above && (!best.own || (best.own->use_count > FEW_RULES &&
+                                   best.above->use_count < best.own->use_count));
   skr_css_rule **list = by_ancestor ? &best.above->below
                         : best.own  ? &best.own->own
                                     : &styler->universal_rules;
@@ -114,7 +116,7 @@ static void file_rule(skr_styler *styler, skr_css_rule *rule) {
 
 void skr_css_build_index(skr_styler *styler) {
   for (size_t i = 0; i < styler->rules.count; i++)
-    demand_keys(styler, styler->rules.items[i]->selector);
+    count_keys(styler, styler->rules.items[i]->selector);
   for (size_t i = 0; i < styler->rules.count; i++)
     if (can_match(styler->rules.items[i]->selector))
       file_rule(styler, styler->rules.items[i]);
@@ -172,6 +174,8 @@ static void add_to_list(search *s, bucket *found) {
   }
 }
 
+// The buckets with rules for descendants that the element's ancestors have. Each parent's list is
+// made once, and shares its tail with its own parent's.
 static const bucket_list *buckets_above(skr_styler *styler, const skr_node *element) {
   const skr_node *parent = styler->ancestor_keys ? skr_dom_parent(element) : NULL;
   if (!parent || (!styler->node_buckets &&
@@ -179,7 +183,10 @@ static const bucket_list *buckets_above(skr_styler *styler, const skr_node *elem
     return &end_of_list;
   const bucket_list **known = &styler->node_buckets[skr_dom_index(parent)];
   if (!*known) {
-    search s = {styler, parent, add_to_list, buckets_above(styler, parent)};
+    search s = {.styler = styler,
+                .element = parent,
+                .found = add_to_list,
+                .list = buckets_above(styler, parent)};
     look_up_keys(&s, styler->ancestor_keys);
     *known = s.list;
   }
@@ -188,7 +195,7 @@ static const bucket_list *buckets_above(skr_styler *styler, const skr_node *elem
 
 static void try_rules(skr_styler *styler, const skr_css_rule *rule, const skr_node *element) {
   for (; rule && styler->status == SKR_OK; rule = rule->next_in_bucket)
-    if (skr_css_matches(styler, rule->selector, element, NULL) && skr_css_spend(styler, 8))
+    if (skr_css_matches(styler, rule->selector, element, NULL) && skr_css_charge(styler, 8))
       skr_css_push(styler, &styler->matched, rule);
 }
 
@@ -208,9 +215,10 @@ static int compare_addresses(const void *first, const void *second) {
 void skr_css_match_rules(skr_styler *styler, const skr_node *element) {
   styler->matchings++;
   try_rules(styler, styler->universal_rules, element);
-  look_up_keys(&(search){styler, element, try_own_rules, NULL}, styler->own_keys);
+  look_up_keys(&(search){.styler = styler, .element = element, .found = try_own_rules},
+               styler->own_keys);
   for (const bucket_list *entry = buckets_above(styler, element);
-       entry->bucket && skr_css_spend(styler, 1); entry = entry->next) {
+       entry->bucket && skr_css_charge(styler, 1); entry = entry->next) {
     if (entry->bucket->below_visit != styler->matchings)
       try_rules(styler, entry->bucket->below, element);
     entry->bucket->below_visit = styler->matchings;

@@ -42,7 +42,7 @@ static const skr_box_style initial_box = {
 
 const skr_style *skr_css_initial_style(skr_styler *styler) {
   static const skr_text_style text_defaults = {
-      .share_of_medium = 1,
+      .ratio_to_medium = 1,
       .line_height = AUTO,
       .underline_offset = AUTO,
       .tab_size = {.percent = 800, .kind = SKR_LENGTH_RELATIVE},
@@ -64,13 +64,13 @@ const skr_style *skr_css_initial_style(skr_styler *styler) {
 
   skr_style style;
   memcpy(&style, &defaults, sizeof style);
-  style.line = skr_css_share(styler, &initial_line, sizeof initial_line);
-  style.text = skr_css_share(styler, &text, sizeof text);
-  style.effects = skr_css_share(styler, &initial_effects, sizeof initial_effects);
-  style.geometry = skr_css_share(styler, &initial_geometry, sizeof initial_geometry);
-  style.box = skr_css_share(styler, &initial_box, sizeof initial_box);
+  style.line = skr_css_intern(styler, &initial_line, sizeof initial_line);
+  style.text = skr_css_intern(styler, &text, sizeof text);
+  style.effects = skr_css_intern(styler, &initial_effects, sizeof initial_effects);
+  style.geometry = skr_css_intern(styler, &initial_geometry, sizeof initial_geometry);
+  style.box = skr_css_intern(styler, &initial_box, sizeof initial_box);
   style.crisp = options->crisp_shapes;
   style.image_rendering =
       options->crisp_images ? SKR_IMAGE_RENDERING_PIXELATED : SKR_IMAGE_RENDERING_AUTO;
-  return skr_css_share(styler, &style, sizeof style);
+  return skr_css_intern(styler, &style, sizeof style);
 }

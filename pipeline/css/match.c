@@ -1,8 +1,8 @@
-// Trying a selector on an element.
+// Tries a selector on an element.
 //
 // Some tests search other elements: ~, :has() and :nth-child(... of ...). What such a search finds
 // among the children or descendants of a node is the same for every element that asks, so it is
-// remembered. Styling a whole document thus takes time linear in its size.
+// cached. Styling a whole document thus takes time linear in its size.
 #include "css/selector.h"
 
 #include <strings.h>
@@ -18,10 +18,10 @@ typedef struct matcher {
 
 static outcome match(const matcher *m, const skr_test *test, const skr_node *element);
 
-// ---- Remembered searches
+// ---- Cached searches
 
-// What remembering a search costs, in steps of work. One that took fewer is done again each time.
-enum { STEPS_TO_REMEMBER = 64 };
+// What caching a search costs, in steps of work. A search that took fewer is just done again.
+enum { STEPS_TO_CACHE = 64 };
 
 // Finds a result for a test among the children or descendants of `under`. It may be NULL.
 typedef const void *searcher(const matcher *m, const skr_test *test, const skr_node *under);
@@ -35,7 +35,7 @@ static const void *search_once(const matcher *m, searcher *search, const skr_tes
     return *known;
   const uint64_t work_before = styler->work;
   const void *result = search(m, test, under);
-  if (styler->work - work_before >= STEPS_TO_REMEMBER && skr_css_spend(styler, STEPS_TO_REMEMBER) &&
+  if (styler->work - work_before >= STEPS_TO_CACHE && skr_css_charge(styler, STEPS_TO_CACHE) &&
       (known = skr_css_record(styler, &styler->searches, key, sizeof key, sizeof *known)))
     *known = result;
   return result;
@@ -59,6 +59,8 @@ static uint32_t *count_of_type(skr_styler *styler, const skr_node *element) {
   return &entry->count;
 }
 
+// Sets the positions of all children of one parent: from the start in a first pass, and from the
+// end in a second, when the totals are known.
 static void number_siblings(skr_styler *styler, const skr_node *first) {
   const skr_node *previous = NULL;
   uint32_t count = 0, *of_type = NULL;
@@ -66,7 +68,7 @@ static void number_siblings(skr_styler *styler, const skr_node *first) {
     if (!(of_type = count_of_type(styler, node)))
       continue;
     styler->node_siblings[skr_dom_index(node)] =
-        (skr_siblings){previous, {{++count}, {++*of_type}}};
+        (skr_siblings){.previous = previous, .position = {{++count}, {++*of_type}}};
     previous = node;
   }
   for (const skr_node *node = first; node; node = skr_dom_next_sibling(node)) {
@@ -125,17 +127,17 @@ static bool value_matches(const matcher *m, const skr_test *test, skr_dom_attrib
   case '$':
     return test->size && same_text(test, value + attribute.size - test->size);
   case '*':
-    return test->size && skr_css_spend(m->styler, attribute.size / 8) &&
+    return test->size && skr_css_charge(m->styler, attribute.size / 8) &&
            (test->any_case ? strcasestr(value, test->text) : strstr(value, test->text));
   case '~':
-    return skr_css_spend(m->styler, attribute.size / 4) && has_word(test, value);
+    return skr_css_charge(m->styler, attribute.size / 4) && has_word(test, value);
   default:
     return true;
   }
 }
 
 static bool language_matches(const matcher *m, const skr_test *test, const skr_node *element) {
-  for (; element && skr_css_spend(m->styler, 1); element = skr_dom_parent(element)) {
+  for (; element && skr_css_charge(m->styler, 1); element = skr_dom_parent(element)) {
     const char *language = skr_dom_language(element);
     if (language)
       return strncasecmp(language, test->text, test->size) == 0 &&
@@ -145,7 +147,7 @@ static bool language_matches(const matcher *m, const skr_test *test, const skr_n
 }
 
 static const char *direction_of(const matcher *m, const skr_node *element) {
-  for (; element && skr_css_spend(m->styler, 1); element = skr_dom_parent(element)) {
+  for (; element && skr_css_charge(m->styler, 1); element = skr_dom_parent(element)) {
     const char *direction = skr_dom_direction(element);
     if (direction)
       return direction;
@@ -153,16 +155,15 @@ static const char *direction_of(const matcher *m, const skr_node *element) {
   return "ltr";
 }
 
-// An array with an item for each child element, after one for none: how many of the children up to
-// that one match the test's list.
+// Prefix sums over the child elements: item n is how many of the first n match the test's list.
 static const void *count_matches(const matcher *m, const skr_test *test, const skr_node *parent) {
   size_t children = 0;
   for (const skr_node *node = skr_dom_first_child(parent); node; node = skr_dom_next_sibling(node))
     children++;
-  // Enough steps to be remembered, since the array stays in the arena.
+  // Enough steps to be cached, since the array stays in the arena.
   const size_t size = (children + 1) * sizeof(uint32_t);
   uint32_t *counts =
-      skr_css_spend(m->styler, STEPS_TO_REMEMBER + size) ? skr_css_alloc(m->styler, size) : NULL;
+      skr_css_charge(m->styler, STEPS_TO_CACHE + size) ? skr_css_alloc(m->styler, size) : NULL;
   size_t position = 0;
   for (const skr_node *node = skr_dom_first_child(parent); counts && node;
        node = skr_dom_next_sibling(node)) {
@@ -237,18 +238,18 @@ static bool passes(const matcher *m, const skr_test *test, const skr_node *eleme
   }
 }
 
-static bool spend_on_test(const matcher *m, const skr_test *test, const skr_node *element) {
+static bool charge_test(const matcher *m, const skr_test *test, const skr_node *element) {
   const bool reads_attributes = test->kind >= SKR_TEST_ID && test->kind <= SKR_TEST_ATTRIBUTE;
-  return skr_css_spend(m->styler,
-                       1 + test->size / 32 +
-                           (reads_attributes ? skr_dom_attribute_count(element) / 8 : 0));
+  return skr_css_charge(m->styler,
+                        1 + test->size / 32 +
+                            (reads_attributes ? skr_dom_attribute_count(element) / 8 : 0));
 }
 
 // ---- Combinators within :has(), which lead to later and deeper elements
 
 static const void *find_descendant(const matcher *m, const skr_test *combinator,
                                    const skr_node *under) {
-  for (const skr_node *node = skr_dom_first_child(under); node && skr_css_spend(m->styler, 1);
+  for (const skr_node *node = skr_dom_first_child(under); node && skr_css_charge(m->styler, 1);
        node = skr_dom_next_sibling(node)) {
     if ((matches_rightwards(m, combinator->next, node) ||
          (skr_dom_first_child(node) && search_once(m, find_descendant, combinator, node))))
@@ -260,7 +261,7 @@ static const void *find_descendant(const matcher *m, const skr_test *combinator,
 static const void *find_last_child(const matcher *m, const skr_test *combinator,
                                    const skr_node *parent) {
   const skr_node *last = NULL;
-  for (const skr_node *node = skr_dom_first_child(parent); node && skr_css_spend(m->styler, 1);
+  for (const skr_node *node = skr_dom_first_child(parent); node && skr_css_charge(m->styler, 1);
        node = skr_dom_next_sibling(node))
     if (matches_rightwards(m, combinator->next, node))
       last = node;
@@ -284,7 +285,7 @@ static bool has_relative(const matcher *m, const skr_test *combinator, const skr
 
 static bool matches_rightwards(const matcher *m, const skr_test *test, const skr_node *element) {
   for (; test; test = test->next) {
-    if (!spend_on_test(m, test, element))
+    if (!charge_test(m, test, element))
       return false;
     if (test->kind >= SKR_TEST_ANCESTOR)
       return has_relative(m, test, element);
@@ -324,7 +325,7 @@ static outcome match_earlier(const matcher *m, const skr_test *combinator,
 
 static outcome match(const matcher *m, const skr_test *test, const skr_node *element) {
   for (; test; test = test->next) {
-    if (!spend_on_test(m, test, element) || (test->kind >= SKR_TEST_ANCESTOR && element == m->top))
+    if (!charge_test(m, test, element) || (test->kind >= SKR_TEST_ANCESTOR && element == m->top))
       return FAILED_FOR_ALL;
     if (test->kind == SKR_TEST_ANCESTOR)
       return match_ancestor(m, test->next, element);
@@ -346,5 +347,5 @@ static outcome match(const matcher *m, const skr_test *test, const skr_node *ele
 
 bool skr_css_matches(skr_styler *styler, const skr_selector *selector, const skr_node *element,
                      const skr_node *top) {
-  return match(&(matcher){styler, top}, selector->tests, element) == MATCHED;
+  return match(&(matcher){.styler = styler, .top = top}, selector->tests, element) == MATCHED;
 }

@@ -1,9 +1,9 @@
 // The values that many properties share, and those of fills, strokes and boxes.
 #include "css/property.h"
 
-static bool store_keyword(int place, skr_value *value) {
-  value->keyword = (uint8_t)place;
-  return place >= 0;
+static bool store_keyword(int index, skr_value *value) {
+  value->keyword = (uint8_t)index;
+  return index >= 0;
 }
 
 bool skr_value_keyword(skr_css_reader *r, const skr_property *property, skr_value *value) {
@@ -48,7 +48,7 @@ bool skr_value_length(skr_css_reader *r, const skr_property *property, skr_value
 bool skr_value_length_pointer(skr_css_reader *r, const skr_property *property, skr_value *value) {
   if (!skr_value_length(r, property, value))
     return false;
-  value->pointer = skr_css_share(r->styler, &value->length, sizeof value->length);
+  value->pointer = skr_css_intern(r->styler, &value->length, sizeof value->length);
   return true;
 }
 
@@ -110,7 +110,7 @@ const skr_link *skr_read_link(skr_css_reader *r) {
   if (!url)
     return NULL;
   const skr_link link = {skr_dom_follow(r->styler->dom, url), url};
-  return skr_css_share(r->styler, &link, sizeof link);
+  return skr_css_intern(r->styler, &link, sizeof link);
 }
 
 bool skr_value_link(skr_css_reader *r, const skr_property *property, skr_value *value) {

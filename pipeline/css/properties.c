@@ -1,5 +1,8 @@
-// The table of properties. Keywords are listed in the order of the enum that they are stored as; a
-// "?" holds the place of an enumerator that the property cannot have.
+// The table of properties, and the search in it. A longhand's row gives its name, where it is
+// stored, the skr_value_ function that parses it, its keywords and its flags.
+//
+// Keywords are listed in the order of the enum that they are stored as. Synonyms are joined by "|",
+// and a "?" holds the place of an enumerator that the property cannot have.
 #include "css/unsupported.h"
 
 #define MEMBER(which, type, member)                                                                \
@@ -57,7 +60,7 @@
 #define SIZES "auto min-content max-content fit-content|-webkit-fit-content"
 #define OVERFLOWS "visible hidden|scroll|clip auto|overlay"
 
-enum { INHERITED = SKR_INHERITED, FONT = SKR_INHERITED | SKR_FIRST, BARE = SKR_UNITLESS };
+enum { INHERITED = SKR_INHERITED, FONT = SKR_INHERITED | SKR_FIRST_ROUND, BARE = SKR_UNITLESS };
 
 // clang-format off
 static const skr_property properties[] = {
@@ -78,8 +81,8 @@ static const skr_property properties[] = {
   LONGHAND("marker-end", LINE(marker_end), link, "", INHERITED),
   SHORTHAND("marker", same, "marker-start marker-mid marker-end", 0),
   LONGHAND("paint-order", LINE(paint_order), paint_order, "", INHERITED),
-  LONGHAND("color", STYLE(color), color, "", INHERITED | SKR_SECOND),
-  LONGHAND("color-scheme", STYLE(color_scheme), color_scheme, "", INHERITED | SKR_FIRST),
+  LONGHAND("color", STYLE(color), color, "", INHERITED | SKR_SECOND_ROUND),
+  LONGHAND("color-scheme", STYLE(color_scheme), color_scheme, "", INHERITED | SKR_FIRST_ROUND),
   LONGHAND("color-interpolation", STYLE(linear_interpolation), keyword, "auto|srgb linearrgb",
            INHERITED),
   LONGHAND("color-interpolation-filters", STYLE(linear_filters), keyword, "auto|srgb linearrgb",
@@ -138,7 +141,7 @@ static const skr_property properties[] = {
   // Animations
   ANIMATION("", ""),
   ANIMATION("-name", "name"),
-    ANIMATION("-duration", "duration"),
+  ANIMATION("-duration", "duration"),
   ANIMATION("-delay", "delay"),
   ANIMATION("-iteration-count", "count"),
   ANIMATION("-direction", "direction"),
@@ -177,7 +180,7 @@ static const skr_property properties[] = {
             "font-style font-variant-caps font-weight font-stretch font-size line-height "
             "font-family font-size-adjust font-kerning font-variant-ligatures font-variant-numeric "
             "font-variant-position font-variant-east-asian",
-            SKR_FIRST),
+            SKR_FIRST_ROUND),
 
   // Text
   LONGHAND("text-anchor", TEXT(anchor), keyword, "start middle end", INHERITED),
@@ -231,7 +234,7 @@ static const skr_property properties[] = {
   LONGHAND("text-underline-offset", TEXT(underline_offset), length, "auto", INHERITED | SKR_SIGNED),
   LONGHAND("-webkit-text-fill-color", TEXT(unfilled), keyword, "currentcolor transparent", INHERITED),
   LONGHAND("tab-size", TEXT(tab_size), tab_size, "", INHERITED),
-    LONGHAND("hyphens", TEXT(no_hyphens), keyword, "manual|auto none", INHERITED),
+  LONGHAND("hyphens", TEXT(no_hyphens), keyword, "manual|auto none", INHERITED),
   LONGHAND("-webkit-locale", TEXT(language), language, "", INHERITED),
 
   // HTML's boxes
@@ -289,7 +292,7 @@ static const skr_property properties[] = {
   LONGHAND("row-gap", BOX(row_gap), length, "normal", 0),
   LONGHAND("column-gap", BOX(column_gap), length, "normal", 0),
   SHORTHAND("gap", sides, "row-gap column-gap", 0),
-    SHORTHAND("grid-gap", sides, "row-gap column-gap", 0),
+  SHORTHAND("grid-gap", sides, "row-gap column-gap", 0),
 };
 // clang-format on
 
@@ -311,6 +314,8 @@ static const char prefixed[] =
     "flex-shrink|flex-wrap|font-feature-settings|justify-content|mask|mask-image|mask-position|"
     "mask-repeat|mask-size|opacity|text-orientation|transform|transform-origin|writing-mode";
 
+// A property that unsupported.c lists gets a copy of its row, or a new one, that points to the
+// entry there.
 static const skr_property *look_up(skr_styler *styler, const char *name, size_t size) {
   enum { PREFIX = sizeof "-webkit-" - 1 };
   const bool alias = size > PREFIX && skr_find_keyword(name, PREFIX, "-webkit-") == 0 &&
@@ -320,8 +325,9 @@ static const skr_property *look_up(skr_styler *styler, const char *name, size_t 
   skr_property *made = unsupported ? skr_css_alloc(styler, sizeof *made) : NULL;
   if (!made)
     return listed;
-  *made = listed ? *listed
-                 : (skr_property){.name = skr_css_share(styler, name, size), .flags = SKR_NO_ROUND};
+  *made = listed
+              ? *listed
+              : (skr_property){.name = skr_css_intern(styler, name, size), .flags = SKR_NO_ROUND};
   made->unsupported = unsupported;
   made->flags |= SKR_UNSUPPORTED;
   return made->name ? made : NULL;

@@ -16,15 +16,16 @@ typedef enum skr_style_part {
 
 enum {
   SKR_INHERITED = 1 << 0,
-  SKR_UNITLESS = 1 << 1,     // a bare number is a length anywhere
-  SKR_QUIRKY = 1 << 2,       // it is one in a style attribute; without either, only in an attribute
+  SKR_UNITLESS = 1 << 1,     // a bare number is a length, even in a sheet
+  SKR_QUIRKY = 1 << 2,       // a bare number is a length in a style attribute, as in any attribute
   SKR_AUTO_INITIAL = 1 << 3, // "auto" is whatever the options make the initial value
   SKR_SIGNED = 1 << 4,
-  SKR_LENIENT = 1 << 5, // a shorthand that steps over the parts that do not affect drawing
-  SKR_FIRST = 1 << 6,   // lengths or colours depend on it
-  SKR_SECOND = 1 << 7,  // this is `color`
-  SKR_NO_ROUND = SKR_FIRST | SKR_SECOND, // it is no part of a computed style
-  SKR_UNSUPPORTED = 1 << 8,              // wholly or in part
+  SKR_LENIENT = 1 << 5,      // a shorthand that steps over the parts that do not affect drawing
+  SKR_FIRST_ROUND = 1 << 6,  // applied in the first round, since lengths or colours depend on it
+  SKR_SECOND_ROUND = 1 << 7, // applied in the second round: this is `color`
+  SKR_NO_ROUND =
+      SKR_FIRST_ROUND | SKR_SECOND_ROUND, // never applied: it is no part of a computed style
+  SKR_UNSUPPORTED = 1 << 8,               // wholly or in part
 };
 
 // Room for any property's value.
@@ -33,7 +34,7 @@ typedef union skr_value {
   uint8_t keyword;
   uint8_t paint_order[3];
   float number;
-  double font_size[2]; // in pixels, and as a share of "medium"
+  double font_size[2]; // in pixels, and as a multiple of "medium"
   const void *pointer;
   skr_color color;
   skr_ink ink;
@@ -43,7 +44,7 @@ typedef union skr_value {
   skr_css_clip clip;
 } skr_value;
 
-// `value` starts as zeros. A reader that fails may leave it, the cursor and styler->items anyhow.
+// `value` starts as zeros. After a failure, it, the cursor and styler->items are undefined.
 typedef bool skr_value_reader(skr_css_reader *r, const skr_property *property, skr_value *value);
 
 // What a declaration sets one longhand to.
@@ -56,21 +57,23 @@ typedef struct skr_setting {
 
 typedef struct skr_settings {
   size_t count;
-  skr_setting items[13];
+  skr_setting items[13]; // `font` has the most longhands
 } skr_settings;
 
 // `settings` starts with each longhand, in the order of their names, and none given.
 typedef bool skr_shorthand_reader(skr_css_reader *r, const skr_property *shorthand,
                                   skr_settings *settings);
 
-// One that is wholly unsupported has neither of the two readers.
+// A property that is wholly unsupported has neither of the two readers.
 struct skr_property {
   const char *name;
   skr_value_reader *read;       // for a longhand
   skr_shorthand_reader *expand; // for a shorthand
   const char *words;            // a longhand's keywords, or the names of a shorthand's longhands
   const struct skr_unsupported *unsupported; // if browsers draw more for it; see unsupported.h
-  uint16_t offset, flags;
+  uint16_t flags;
+  // Where a longhand is stored.
+  uint16_t offset;
   uint8_t part, size;
 };
 
@@ -104,7 +107,7 @@ skr_value_reader skr_value_families, skr_value_font_size, skr_value_weight, skr_
     skr_value_spacing, skr_value_line_height, skr_value_shift, skr_value_decoration_lines,
     skr_value_text_shadows, skr_value_language;
 
-// effect_values.c
+// filter_values.c and shape_values.c
 skr_value_reader skr_value_filter, skr_value_clip_path, skr_value_path_data;
 
 // animation.c
@@ -114,7 +117,7 @@ skr_value_reader skr_value_animations;
 skr_value_reader skr_value_tiles;
 skr_shorthand_reader skr_expand_tiles;
 
-// transform_values.c
+// transform_values.c and position_values.c
 skr_value_reader skr_value_transform, skr_value_translate, skr_value_rotate, skr_value_scale,
     skr_value_origin;
 
@@ -125,4 +128,4 @@ const skr_css_gradient *skr_read_gradient(skr_css_reader *r);      // gradient_v
 const skr_link *skr_read_link(skr_css_reader *r);                  // plain_values.c
 const char *skr_read_family_name(skr_css_reader *r);               // text_values.c
 bool skr_read_shadow(skr_css_reader *r, skr_css_shadow *shadow);   // text_values.c
-bool skr_read_position(skr_css_reader *r, skr_length position[2]); // transform_values.c
+bool skr_read_position(skr_css_reader *r, skr_length position[2]); // position_values.c

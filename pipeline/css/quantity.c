@@ -1,4 +1,8 @@
-// Numbers with units, and the functions that calculate with them.
+// Numbers with units, and calc() and the other math functions.
+//
+// A percentage cannot be resolved until layout, so a length is kept as pixels plus a percentage,
+// with the bounds that min(), max() and clamp() have put on their sum. An expression that does not
+// fit this form is invalid.
 #include "css/engine.h"
 
 #include <float.h>
@@ -99,10 +103,10 @@ static bool choose(skr_quantity *a, skr_quantity b, bool larger) {
 static bool read_sum(skr_css_reader *r, skr_quantity *q);
 
 static bool read_channel(skr_css_reader *r, skr_quantity *q) {
-  const int place = r->channels ? skr_read_keyword(r, r->channels->names) : -1;
-  if (place >= 0)
-    *q = quantity_of(SKR_DIMENSION_NUMBER, r->channels->values[place]);
-  return place >= 0;
+  const int index = r->channels ? skr_read_keyword(r, r->channels->names) : -1;
+  if (index >= 0)
+    *q = quantity_of(SKR_DIMENSION_NUMBER, r->channels->values[index]);
+  return index >= 0;
 }
 
 // clang-format off
@@ -127,11 +131,11 @@ static bool read_choices(skr_css_reader *r, function kind, skr_quantity *q) {
 
 static bool read_clamp(skr_css_reader *r, skr_quantity *q) {
   const skr_quantity least = *q;
-  return read_choices(r, CLAMP, q) && (least.relative || choose(q, least, true));
+  return read_choices(r, CLAMP, q) && (least.relative || choose(q, least, /*larger=*/true));
 }
 
 // The next argument, which must be of the same kind as the first. Neither may have a percentage.
-static bool read_alike(skr_css_reader *r, const skr_quantity *first, double *value) {
+static bool read_same_kind(skr_css_reader *r, const skr_quantity *first, double *value) {
   skr_quantity next;
   if (!read_sum(r, &next))
     return false;
@@ -142,7 +146,7 @@ static bool read_alike(skr_css_reader *r, const skr_quantity *first, double *val
 static bool read_hypot(skr_css_reader *r, skr_quantity *q) {
   q->value = fabs(q->value);
   for (double next = 0; skr_read_char(r, ','); q->value = hypot(q->value, next))
-    if (!read_alike(r, q, &next))
+    if (!read_same_kind(r, q, &next))
       return false;
   return !q->relative;
 }
@@ -155,11 +159,12 @@ static double to_multiple(function kind, double a, double step) {
                                          : floor(n + 0.5));
 }
 
+// The functions of two arguments. round() may leave out its step if the value is a number.
 static bool read_second(skr_css_reader *r, function kind, skr_quantity *q) {
   const bool number = q->dimension == SKR_DIMENSION_NUMBER;
   const double a = q->value;
   double b = 1;
-  if (skr_read_char(r, ',') ? !read_alike(r, q, &b) : kind < ROUND || !number)
+  if (skr_read_char(r, ',') ? !read_same_kind(r, q, &b) : kind < ROUND || !number)
     return false;
   if (kind == ATAN2)
     *q = quantity_of(SKR_DIMENSION_ANGLE, atan2(a, b) * 180 / SKR_PI);
@@ -176,7 +181,7 @@ static bool apply_to_number(skr_css_reader *r, function kind, skr_quantity *q) {
   const bool angle = q->dimension == SKR_DIMENSION_ANGLE && kind >= SIN && kind <= TAN;
   double base = M_E;
   if ((!angle && q->dimension != SKR_DIMENSION_NUMBER) ||
-      (kind == LOG && skr_read_char(r, ',') && !read_alike(r, q, &base)))
+      (kind == LOG && skr_read_char(r, ',') && !read_same_kind(r, q, &base)))
     return false;
   const double result = functions[kind - SQRT](angle ? q->value * SKR_PI / 180 : q->value);
   *q = kind >= ASIN ? quantity_of(SKR_DIMENSION_ANGLE, result * 180 / SKR_PI)
@@ -210,7 +215,7 @@ static bool finish_function(skr_css_reader *r, function kind, skr_quantity *q) {
 
 // Starts past the opening bracket.
 static bool read_arguments(skr_css_reader *r, function kind, skr_quantity *q) {
-  if (r->depth >= SKR_CSS_DEEPEST)
+  if (r->depth >= SKR_CSS_MAX_DEPTH)
     return false;
   r->depth++;
   const bool valid = read_sum(r, q) && finish_function(r, kind, q) && skr_read_close(r);
@@ -274,7 +279,8 @@ static bool read_sum(skr_css_reader *r, skr_quantity *q) {
 
 // ---- Values of each type
 
-static double tamed(double value) {
+// CSS turns NaN into 0, and an infinity into the largest value.
+static double finite_value(double value) {
   return isnan(value) ? 0 : skr_clamp(value, -FLT_MAX, FLT_MAX);
 }
 
@@ -287,12 +293,13 @@ bool skr_read_quantity(skr_css_reader *r, skr_quantity *quantity) {
     }
     quantity->calculated = true;
   }
-  quantity->value = tamed(quantity->value);
-  quantity->percent = tamed(quantity->percent);
+  quantity->value = finite_value(quantity->value);
+  quantity->percent = finite_value(quantity->percent);
   return true;
 }
 
-// A quantity with one of the dimensions whose bits are set, or else a zero if `zero` is set.
+// Reads a quantity that has one of the dimensions whose bits are set. With `zero`, a bare 0 will do
+// too.
 static bool read_one_of(skr_css_reader *r, unsigned dimensions, bool zero, skr_quantity *q) {
   const char *start = r->at;
   if (!skr_read_quantity(r, q))
@@ -306,7 +313,7 @@ static bool read_one_of(skr_css_reader *r, unsigned dimensions, bool zero, skr_q
 
 bool skr_read_number(skr_css_reader *r, double *number) {
   skr_quantity q;
-  if (!read_one_of(r, 1U << SKR_DIMENSION_NUMBER, false, &q))
+  if (!read_one_of(r, 1U << SKR_DIMENSION_NUMBER, /*zero=*/false, &q))
     return false;
   *number = q.value;
   return true;
@@ -314,7 +321,7 @@ bool skr_read_number(skr_css_reader *r, double *number) {
 
 bool skr_read_fraction(skr_css_reader *r, double *fraction) {
   skr_quantity q;
-  if (!read_one_of(r, 1U << SKR_DIMENSION_NUMBER | 1U << SKR_DIMENSION_PERCENT, false, &q))
+  if (!read_one_of(r, 1U << SKR_DIMENSION_NUMBER | 1U << SKR_DIMENSION_PERCENT, /*zero=*/false, &q))
     return false;
   *fraction = q.value + q.percent / 100;
   return true;
@@ -322,7 +329,7 @@ bool skr_read_fraction(skr_css_reader *r, double *fraction) {
 
 bool skr_read_angle(skr_css_reader *r, double *degrees) {
   skr_quantity q;
-  if (!read_one_of(r, 1U << SKR_DIMENSION_ANGLE, true, &q))
+  if (!read_one_of(r, 1U << SKR_DIMENSION_ANGLE, /*zero=*/true, &q))
     return false;
   *degrees = q.value;
   return true;
@@ -333,7 +340,7 @@ bool skr_read_length(skr_css_reader *r, unsigned rules, skr_length *length) {
   const unsigned dimensions = 1U << SKR_DIMENSION_LENGTH | 1U << SKR_DIMENSION_PERCENT |
                               (r->unitless ? 1U << SKR_DIMENSION_NUMBER : 0);
   skr_quantity q;
-  if (!read_one_of(r, dimensions, true, &q))
+  if (!read_one_of(r, dimensions, /*zero=*/true, &q))
     return false;
   const bool too_small = rules & SKR_NOT_NEGATIVE && (q.value < 0 || q.percent < 0);
   if ((too_small && !q.calculated) || (rules & SKR_NO_PERCENT && q.relative)) {
@@ -346,8 +353,8 @@ bool skr_read_length(skr_css_reader *r, unsigned rules, skr_length *length) {
   length->kind = q.relative ? SKR_LENGTH_RELATIVE : SKR_LENGTH_ABSOLUTE;
   if (q.relative && (too_small || is_bounded(&q))) {
     length->kind = SKR_LENGTH_BOUNDED;
-    length->low = (float)skr_max(tamed(q.low), rules & SKR_NOT_NEGATIVE ? 0 : -FLT_MAX);
-    length->high = (float)skr_max(tamed(q.high), length->low);
+    length->low = (float)skr_max(finite_value(q.low), rules & SKR_NOT_NEGATIVE ? 0 : -FLT_MAX);
+    length->high = (float)skr_max(finite_value(q.high), length->low);
   }
   return true;
 }

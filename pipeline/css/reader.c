@@ -7,23 +7,24 @@
 const uint8_t skr_css_characters[256] = {
     ['0' ... '9'] = SKR_IN_NAME, ['A' ... 'Z'] = SKR_IN_NAME, ['a' ... 'z'] = SKR_IN_NAME,
     ['-'] = SKR_IN_NAME, ['_'] = SKR_IN_NAME, [0x80 ... 0xff] = SKR_IN_NAME,
-    ['('] = SKR_MARK, [')'] = SKR_MARK, ['['] = SKR_MARK, [']'] = SKR_MARK, ['{'] = SKR_MARK,
-    ['}'] = SKR_MARK, ['"'] = SKR_MARK, ['\''] = SKR_MARK, ['\\'] = SKR_MARK, [','] = SKR_MARK,
-    [';'] = SKR_MARK, [0] = SKR_MARK,
+    ['('] = SKR_PUNCTUATION, [')'] = SKR_PUNCTUATION, ['['] = SKR_PUNCTUATION, [']'] = SKR_PUNCTUATION, ['{'] = SKR_PUNCTUATION,
+    ['}'] = SKR_PUNCTUATION, ['"'] = SKR_PUNCTUATION, ['\''] = SKR_PUNCTUATION, ['\\'] = SKR_PUNCTUATION, [','] = SKR_PUNCTUATION,
+    [';'] = SKR_PUNCTUATION, [0] = SKR_PUNCTUATION,
 };
 // clang-format on
 
+// One pass over `words`, with no copy and no call: most entries differ in their first letter.
 int skr_find_keyword(const char *word, size_t size, const char *words) {
   if (size == 0)
     return -1;
   const char first = skr_lower(*word);
-  for (int place = 0;; place += *words++ == ' ') {
+  for (int index = 0;; index += *words++ == ' ') {
     size_t same = *words == first;
     while (same > 0 && same < size && words[same] == skr_lower(word[same]))
       same++;
     words += same;
     if (same == size && (*words == ' ' || *words == '|' || !*words))
-      return place;
+      return index;
     while (*words != ' ' && *words != '|')
       if (!*words++)
         return -1;
@@ -32,18 +33,18 @@ int skr_find_keyword(const char *word, size_t size, const char *words) {
 
 int skr_read_keyword(skr_css_reader *r, const char *words) {
   const size_t size = skr_name_size(r->at);
-  const int place = r->at[size] == '(' ? -1 : skr_find_keyword(r->at, size, words);
-  if (place >= 0)
+  const int index = r->at[size] == '(' ? -1 : skr_find_keyword(r->at, size, words);
+  if (index >= 0)
     r->at = skr_skip_blanks(r->at + size);
-  return place;
+  return index;
 }
 
 int skr_read_function(skr_css_reader *r, const char *names) {
   const size_t size = skr_name_size(r->at);
-  const int place = r->at[size] == '(' ? skr_find_keyword(r->at, size, names) : -1;
-  if (place >= 0)
+  const int index = r->at[size] == '(' ? skr_find_keyword(r->at, size, names) : -1;
+  if (index >= 0)
     r->at = skr_skip_blanks(r->at + size + 1);
-  return place;
+  return index;
 }
 
 // ---- Names, strings and URLs
@@ -63,11 +64,11 @@ static const char *skip_escape(const char *at, uint32_t *code) {
 static const char *unescape(skr_styler *styler, const char *at, const char *end) {
   const size_t size = (size_t)(end - at);
   if (!memchr(at, '\\', size))
-    return skr_css_share(styler, at, size);
-  styler->letters.count = 0;
-  if (!skr_css_reserve(styler, &styler->letters, 2 * size))
+    return skr_css_intern(styler, at, size);
+  styler->unescaped.count = 0;
+  if (!skr_css_reserve(styler, &styler->unescaped, 2 * size))
     return NULL;
-  char *out = styler->letters.items;
+  char *out = styler->unescaped.items;
   while (at < end) {
     if (*at != '\\') {
       *out++ = *at++;
@@ -81,7 +82,7 @@ static const char *unescape(skr_styler *styler, const char *at, const char *end)
     else if (escaped && escaped != '\n')
       *out++ = escaped;
   }
-  return skr_css_share(styler, styler->letters.items, (size_t)(out - styler->letters.items));
+  return skr_css_intern(styler, styler->unescaped.items, (size_t)(out - styler->unescaped.items));
 }
 
 // Steps over a name, and returns its start or NULL.
@@ -101,7 +102,7 @@ const char *skr_scan_name(skr_css_reader *r) {
   return start ? unescape(r->styler, start, r->at) : NULL;
 }
 
-const char *skr_scan_rare_name(skr_css_reader *r) {
+const char *skr_scan_uninterned_name(skr_css_reader *r) {
   const char *start = skip_name(r);
   if (!start)
     return NULL;
@@ -186,7 +187,7 @@ const char *skr_css_find(const char *text, const char *stops) {
   size_t depth = 0;
   const char *at = text;
   for (;;) {
-    while (skr_css_characters[(unsigned char)*at] != SKR_MARK)
+    while (skr_css_characters[(unsigned char)*at] != SKR_PUNCTUATION)
       at++;
     if (!*at || (depth == 0 && strchr(stops, *at)))
       break;

@@ -1,12 +1,12 @@
-// Reading CSS values. The text ends in a zero byte and has no comments.
+// A cursor for parsing CSS values. The text ends in a zero byte and has no comments.
 //
-// A skr_read_ function takes what it accepts and the blanks after it. If it fails it leaves the
-// cursor alone. Words are matched whatever their case.
+// A skr_read_ function consumes what it accepts and the white space after it. If it fails, it
+// leaves the cursor alone. Keywords are matched whatever their case.
 #pragma once
 
 #include "css/styler.h"
 
-enum { SKR_CSS_DEEPEST = 48 }; // brackets, nested rules and imports
+enum { SKR_CSS_MAX_DEPTH = 48 }; // of brackets, nested rules and imports; it bounds the recursion
 
 typedef struct skr_css_reader {
   const char *at;
@@ -28,8 +28,8 @@ typedef struct skr_channels {
 
 // ---- Tokens (reader.c)
 
-// What each byte can be: part of a name, or a mark that skr_css_find() must look at.
-enum { SKR_IN_NAME = 1, SKR_MARK = 2 };
+// The class of each byte: part of a name, or punctuation that skr_css_find() must look at.
+enum { SKR_IN_NAME = 1, SKR_PUNCTUATION = 2 };
 extern const uint8_t skr_css_characters[256];
 
 static inline bool skr_is_name_character(char c) {
@@ -55,11 +55,11 @@ static inline bool skr_read_close(skr_css_reader *r) {
   return !*r->at || skr_read_char(r, ')');
 }
 
-// The place of a word in `words`, or -1. Places are parted by spaces, and words that share a place
-// by bars: "none bold|bolder".
+// The index of a word in `words`, or -1. Entries are separated by spaces, and synonyms by bars: in
+// "none bold|bolder", both of the last two have the index 1.
 int skr_find_keyword(const char *word, size_t size, const char *words);
 
-// The place of the next word, or -1.
+// Reads the next word if it is in `words`, and returns its index or -1.
 int skr_read_keyword(skr_css_reader *r, const char *words);
 
 // The same for the name of a function, with its opening bracket.
@@ -69,22 +69,22 @@ static inline bool skr_read_word(skr_css_reader *r, const char *words) {
   return skr_read_keyword(r, words) >= 0;
 }
 
-// These need a styler, and give shared text with its escapes resolved, or NULL. The first two leave
-// the blanks that follow, which matter in a selector.
+// These need a styler, and give interned text with its escapes resolved, or NULL. The first two
+// leave the white space that follows, which matters in a selector.
 const char *skr_scan_name(skr_css_reader *r);
 const char *skr_scan_string(skr_css_reader *r);
 const char *skr_read_name(skr_css_reader *r);
 const char *skr_read_string(skr_css_reader *r);
 const char *skr_read_url(skr_css_reader *r);
 
-// Like skr_scan_name(), for an id or a class: few are alike, so the text need not be shared.
-const char *skr_scan_rare_name(skr_css_reader *r);
+// Like skr_scan_name(), for an id or a class. Few of those are alike, so it is not interned.
+const char *skr_scan_uninterned_name(skr_css_reader *r);
 
 // The quote that closes this one, or the end of the line or of the text if there is none.
 const char *skr_css_string_end(const char *quote);
 
 // The first of the characters in `stops` that is outside all brackets, strings and URLs, or else
-// the end of the text. Each is a bracket, a comma or a semicolon.
+// the end of the text. `stops` may hold brackets, commas and semicolons.
 const char *skr_css_find(const char *text, const char *stops);
 
 // Ends the text at `*cursor` where skr_css_find() stops, moves the cursor past that, and returns
@@ -117,7 +117,7 @@ typedef struct skr_quantity {
   double low, high; // bounds that min() and max() put on a length with a percentage in it
   skr_dimension dimension;
   bool relative;   // it has a percentage
-  bool calculated; // so it is clamped to a property's range, where another would be invalid
+  bool calculated; // by calc() or the like: out of range, it is clamped and not invalid
 } skr_quantity;
 
 enum { SKR_NOT_NEGATIVE = 1, SKR_NO_PERCENT = 2 };

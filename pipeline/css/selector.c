@@ -1,10 +1,12 @@
-// Parsing selectors.
+// Parses selectors into chains of tests. Each test is put in front of those before it, so a
+// finished chain starts at the subject.
 #include "css/selector.h"
 
+// What each kind of simple selector adds to the specificity.
 enum { NAME = 1, CLASS = 1 << 10, ID = 1 << 20 };
 
 // Matching recurses at each combinator and bracket, so a selector's size has a bound.
-enum { MOST_COMBINATORS = 64 };
+enum { MAX_COMBINATORS = 64 };
 
 typedef struct parser {
   skr_css_reader r;
@@ -15,10 +17,16 @@ typedef struct parser {
   bool names_outer; // it has an &
 } parser;
 
-typedef enum list_kind { STRICT, FORGIVING, RELATIVE, TOP } list_kind;
+typedef enum list_kind {
+  STRICT,    // in :not() and "of": one invalid selector spoils the list
+  FORGIVING, // in :is() and :where(): an invalid one is dropped
+  RELATIVE,  // in :has(): each may begin with a combinator
+  TOP,       // a rule's own list, which is strict
+} list_kind;
 
 static bool parse_list(parser *p, list_kind kind, const skr_selector **list);
 
+// Adds the three fields of ten bits separately, and saturates each.
 static void add_specificity(parser *p, uint32_t more) {
   uint32_t sum = 0;
   for (int shift = 0; shift < 30; shift += 10)
@@ -35,7 +43,7 @@ static uint32_t greatest_specificity(const skr_selector *list) {
 
 static bool add(parser *p, skr_test test, uint32_t specificity) {
   skr_test *copy = skr_css_alloc(p->r.styler, sizeof *copy);
-  if (!copy || !skr_css_spend(p->r.styler, 16))
+  if (!copy || !skr_css_charge(p->r.styler, 16))
     return false;
   *copy = test;
   copy->size = test.text ? (uint32_t)strlen(test.text) : 0;
@@ -45,6 +53,7 @@ static bool add(parser *p, skr_test test, uint32_t specificity) {
   return true;
 }
 
+// The nesting selector &, which is :is() of the enclosing rule's list, or :root if there is none.
 static bool add_outer(parser *p) {
   p->names_outer = true;
   return add(p, (skr_test){.kind = p->outer ? SKR_TEST_IS : SKR_TEST_ROOT, .list = p->outer},
@@ -99,6 +108,7 @@ static bool scan_integer(skr_css_reader *r, int32_t *integer) {
   return true;
 }
 
+// An+B, "even" or "odd".
 static bool read_formula(skr_css_reader *r, skr_test *test) {
   const int parity = skr_read_keyword(r, "even odd");
   if (parity >= 0) {
@@ -171,7 +181,7 @@ static bool parse_plain_pseudo_class(parser *p) {
       {.kind = SKR_TEST_NEVER},
   };
   const size_t size = skr_name_size(p->r.at);
-  const int place = skr_find_keyword(
+  const int index = skr_find_keyword(
       p->r.at, size,
       "root|scope empty link|any-link|-webkit-any-link first-child last-child first-of-type "
       "last-of-type only-child only-of-type defined|read-only "
@@ -180,7 +190,7 @@ static bool parse_plain_pseudo_class(parser *p) {
       "fullscreen|modal|open|popover-open|autofill|in-range|out-of-range|user-valid|user-invalid|"
       "picture-in-picture|-webkit-autofill|-webkit-full-screen");
   p->r.at += size;
-  return place >= 0 && add(p, tests[place], CLASS);
+  return index >= 0 && add(p, tests[index], CLASS);
 }
 
 // Starts past the first colon, and takes a pseudo-element that shows in a still picture.
@@ -208,7 +218,8 @@ static bool parse_pseudo(parser *p) {
   skr_test test = {.kind = SKR_TEST_NEVER};
   uint32_t specificity = NAME;
   if (*r->at == ':') {
-    // Another browser's own pseudo-element spoils the rule, and sheets rely on that.
+    // A pseudo-element with another browser's prefix makes the rule invalid, and sheets rely on
+    // that.
     const char *name = ++r->at;
     if (!skr_scan_name(r) || (*name == '-' && strncmp(name, "-webkit-", 8) != 0))
       return false;
@@ -234,8 +245,7 @@ static bool parse_pseudo(parser *p) {
 
 static bool parse_id_or_class(parser *p, bool id) {
   const skr_test test = {.kind = id ? SKR_TEST_ID : SKR_TEST_CLASS,
-                         .text = skr_scan_rare_name(&p->r),
-
+                         .text = skr_scan_uninterned_name(&p->r),
                          .comparison = id ? '=' : '~'};
   return test.text && add(p, test, id ? ID : CLASS);
 }
@@ -269,7 +279,7 @@ static bool parse_combinator(parser *p) {
                              : skr_read_char(r, '+') ? SKR_TEST_PREVIOUS
                              : skr_read_char(r, '~') ? SKR_TEST_EARLIER
                                                      : SKR_TEST_ANCESTOR;
-  return ++p->combinators <= MOST_COMBINATORS && add(p, (skr_test){.kind = (uint8_t)kind}, 0);
+  return ++p->combinators <= MAX_COMBINATORS && add(p, (skr_test){.kind = (uint8_t)kind}, 0);
 }
 
 static bool parse_complex(parser *p) {
@@ -285,6 +295,7 @@ static bool parse_complex(parser *p) {
   }
 }
 
+// A selector in :has(). Its chain is reversed, to run rightwards.
 static bool parse_relative(parser *p) {
   if (!parse_combinator(p) || !parse_complex(p))
     return false;
@@ -331,13 +342,13 @@ static bool add_selector(parser *p, const char *text, const skr_selector **list)
                              .size = size,
                              .pseudo_element = p->pseudo_element,
                              .specificity = p->specificity,
-                             .combines = p->combinators > 0 || p->outer};
+                             .has_combinator = p->combinators > 0 || p->outer};
   *list = selector;
   return true;
 }
 
 static bool parse_list(parser *p, list_kind kind, const skr_selector **list) {
-  if (p->r.depth >= SKR_CSS_DEEPEST / 4)
+  if (p->r.depth >= SKR_CSS_MAX_DEPTH / 4)
     return false;
   const skr_test *tests = p->tests;
   const char *pseudo_element = p->pseudo_element;

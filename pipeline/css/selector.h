@@ -1,6 +1,6 @@
-// Selectors, compiled. A selector is a chain of tests that starts at its subject and runs
-// leftwards; a combinator is a test that moves on to another element. Within :has() the chain runs
-// rightwards instead, from its first combinator, so each combinator leads the opposite way.
+// Compiled selectors. A selector is a chain of tests that starts at its subject and runs leftwards;
+// a combinator is a test that moves on to another element. Within :has() the chain runs rightwards
+// instead, from its first combinator, so each combinator leads the opposite way.
 #pragma once
 
 #include "css/engine.h"
@@ -37,19 +37,19 @@ typedef struct skr_test {
   uint32_t attribute;        // its number
   int32_t step, offset;      // A and B of An+B
   uint8_t kind;              // skr_test_kind
-  char comparison;           // what stands before the = of an attribute test; '=' alone; or 0
+  char comparison;           // of an attribute test: one of = ~ | ^ $ *, or 0 for mere presence
   bool any_case, from_end, of_type;
 } skr_test;
 
 struct skr_selector {
   const struct skr_selector *next; // in its list
   const skr_test *tests;
-  const char *text; // as it is written, so that equal selectors can be told; NULL in a nested one
+  const char *text; // as written, to recognise a repeated selector; NULL in a nested one
   size_t size;
   // Such as "::before", or NULL. The tests are then those of the element that it belongs to.
   const char *pseudo_element;
   uint32_t specificity; // ten bits each for ids, classes and names
-  bool combines;        // it may have a combinator
+  bool has_combinator;  // it may have a combinator
 };
 
 // The list of selectors in `text`, or NULL if any is invalid. `outer` is the list of the rule that

@@ -17,25 +17,27 @@ typedef struct skr_sheet_loader {
   uint32_t order, imports;
 } loader;
 
-// What the rules inside a pair of braces take from around them.
-typedef struct place {
+// The context of the rules inside a pair of braces.
+typedef struct rule_context {
   const skr_selector *selectors; // of the enclosing rule, or NULL
   skr_css_layer *layer;
-  const struct place *importer;
+  const struct rule_context *importer;
   const char *url; // of the sheet, or NULL if it is in the document
   uint32_t depth;
-} place;
+} rule_context;
 
-enum { MOST_IMPORTS = 256 };
+// Sheets that import each other several times over could otherwise multiply without end.
+enum { MAX_IMPORTS = 256 };
 
-static void read_contents(loader *l, place here, char *text);
+static void read_contents(loader *l, rule_context context, char *text);
 
 // ---- Style rules
 
-static void add_block(loader *l, const place *here, const skr_selector *selector,
+static void add_block(loader *l, const rule_context *context, const skr_selector *selector,
                       const skr_declaration *declarations, size_t count) {
   skr_styler *styler = l->styler;
-  // A nested selector is known by its address, after a zero that no text begins with.
+  // A nested selector has no text, so its key is its address. A null pointer before that keeps it
+  // apart from every text.
   const void *address[] = {NULL, selector};
   skr_css_rule *rule =
       selector->text
@@ -44,7 +46,11 @@ static void add_block(loader *l, const place *here, const skr_selector *selector
   skr_css_block *block = rule ? skr_css_alloc(styler, sizeof *block) : NULL;
   if (!block || (!rule->selector && !skr_css_push(styler, &styler->rules, rule)))
     return;
-  *block = (skr_css_block){rule->blocks, declarations, here->layer, (uint32_t)count, l->order};
+  *block = (skr_css_block){.earlier = rule->blocks,
+                           .declarations = declarations,
+                           .layer = context->layer,
+                           .count = (uint32_t)count,
+                           .order = l->order};
   *rule =
       (skr_css_rule){.selector = selector, .blocks = block, .specificity = selector->specificity};
 }
@@ -66,11 +72,12 @@ static const skr_declaration *find_content(const skr_declaration *declarations, 
 
 // Pseudo-elements are not drawn. Their rule gives the element one declaration, of a property that
 // is named after them, for unsupported.c to warn of.
-static void add_pseudo_element_block(loader *l, const place *here, const skr_selector *selector,
+static void add_pseudo_element_block(loader *l, const rule_context *context,
+                                     const skr_selector *selector,
                                      const skr_declaration *declarations, size_t count) {
   const char *name = selector->pseudo_element;
   const skr_declaration *cause = declarations;
-  if (skr_parse_keyword(name, "::before ::after", -1) >= 0 && skr_css_spend(l->styler, 8 * count))
+  if (skr_parse_keyword(name, "::before ::after", -1) >= 0 && skr_css_charge(l->styler, 8 * count))
     cause = find_content(declarations, count);
   skr_declaration *mark = cause ? skr_css_alloc(l->styler, sizeof *mark) : NULL;
   if (!mark)
@@ -78,11 +85,11 @@ static void add_pseudo_element_block(loader *l, const place *here, const skr_sel
   *mark = (skr_declaration){.property = skr_find_property(l->styler, name, strlen(name)),
                             .value = cause->value,
                             .important = cause->important};
-  add_block(l, here, selector, mark, 1);
+  add_block(l, context, selector, mark, 1);
 }
 
 // Gives the declarations that have been gathered to the enclosing rule.
-static void flush_declarations(loader *l, const place *here) {
+static void flush_declarations(loader *l, const rule_context *context) {
   skr_styler *styler = l->styler;
   const size_t count = styler->declarations.count;
   styler->declarations.count = 0;
@@ -91,15 +98,15 @@ static void flush_declarations(loader *l, const place *here) {
     return;
   memcpy(copy, styler->declarations.items, count * sizeof *copy);
   l->order++;
-  for (const skr_selector *s = here->selectors; s && skr_css_spend(styler, 16); s = s->next)
-    (s->pseudo_element ? add_pseudo_element_block : add_block)(l, here, s, copy, count);
+  for (const skr_selector *s = context->selectors; s && skr_css_charge(styler, 16); s = s->next)
+    (s->pseudo_element ? add_pseudo_element_block : add_block)(l, context, s, copy, count);
 }
 
-static void read_style_rule(loader *l, place here, const char *prelude, char *block) {
-  here.selectors = skr_css_parse_selectors(l->styler, prelude, here.selectors);
-  if (here.selectors)
-    read_contents(l, here, block);
-  else if (l->styler->status == SKR_OK && !strstr(prelude, ":-"))
+static void read_style_rule(loader *l, rule_context context, const char *prelude, char *block) {
+  context.selectors = skr_css_parse_selectors(l->styler, prelude, context.selectors);
+  if (context.selectors)
+    read_contents(l, context, block);
+  else if (l->styler->status == SKR_OK && !strstr(prelude, ":-")) // not for another browser
     skr_dom_warn(l->styler->dom, l->origin,
                  "the selector \"%.60s\" is not valid, and its rule is ignored", prelude);
 }
@@ -127,7 +134,8 @@ static skr_css_layer *read_layer(loader *l, skr_css_reader *r, skr_css_layer *ou
   return outer;
 }
 
-// A layer's own rules win over those of the layers inside it.
+// Numbers the layers in post-order, since a layer's own rules win over those of the layers inside
+// it.
 static void rank_layers(skr_css_layer *top) {
   uint32_t rank = 0;
   for (skr_css_layer *layer = top; layer; layer = layer->next) {
@@ -144,33 +152,34 @@ const char *skr_css_rebase(skr_styler *styler, const char *base, const char *url
   const char *slash = base && strncmp(base, "data:", 5) != 0 ? strrchr(base, '/') : NULL;
   if (!slash || url[0] == '/' || url[strcspn(url, ":/")] == ':')
     return url;
-  styler->letters.count = 0;
-  if (!skr_css_append(styler, &styler->letters, base, (size_t)(slash + 1 - base)) ||
-      !skr_css_append(styler, &styler->letters, url, strlen(url)))
+  styler->unescaped.count = 0;
+  if (!skr_css_append(styler, &styler->unescaped, base, (size_t)(slash + 1 - base)) ||
+      !skr_css_append(styler, &styler->unescaped, url, strlen(url)))
     return NULL;
-  return skr_css_share(styler, styler->letters.items, styler->letters.count);
+  return skr_css_intern(styler, styler->unescaped.items, styler->unescaped.count);
 }
 
-static void read_sheet(loader *l, place here, const char *bytes, size_t size) {
+static void read_sheet(loader *l, rule_context context, const char *bytes, size_t size) {
   char *text = skr_css_alloc(l->styler, size + 1);
   if (!text)
     return;
   memcpy(text, bytes, size);
   skr_css_strip_comments(text, text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0));
-  read_contents(l, here, text);
+  read_contents(l, context, text);
 }
 
-static void import_sheet(loader *l, const place *importer, skr_css_layer *layer, const char *url) {
+static void import_sheet(loader *l, const rule_context *importer, skr_css_layer *layer,
+                         const char *url) {
   skr_styler *styler = l->styler;
   url = url ? skr_css_rebase(styler, importer->url, url) : NULL;
   if (!url || !styler->options.load)
     return;
-  for (const place *outer = importer; outer; outer = outer->importer)
+  for (const rule_context *outer = importer; outer; outer = outer->importer)
     if (outer->url && strcmp(outer->url, url) == 0)
       return;
-  if (++l->imports > MOST_IMPORTS) {
+  if (++l->imports > MAX_IMPORTS) {
     skr_dom_warn(styler->dom, l->origin, "style sheets beyond the first %d are not loaded",
-                 MOST_IMPORTS);
+                 MAX_IMPORTS);
     return;
   }
   void *bytes = NULL;
@@ -178,14 +187,17 @@ static void import_sheet(loader *l, const place *importer, skr_css_layer *layer,
   if (skr_css_check(styler,
                     styler->options.load(styler->options.user, l->origin, url, &bytes, &size)) &&
       bytes)
-    read_sheet(l, (place){NULL, layer, importer, url, importer->depth}, bytes, size);
+    read_sheet(
+        l,
+        (rule_context){.layer = layer, .importer = importer, .url = url, .depth = importer->depth},
+        bytes, size);
   skr_free(bytes);
 }
 
-static void read_import(loader *l, const place *here, skr_css_reader *r) {
+static void read_import(loader *l, const rule_context *context, skr_css_reader *r) {
   const char *url = skr_read_string(r);
   url = url ? url : skr_read_url(r);
-  skr_css_layer *layer = here->layer;
+  skr_css_layer *layer = context->layer;
   if (skr_read_word(r, "layer")) {
     layer = enter_layer(l, layer, NULL);
   } else if (skr_read_function(r, "layer") == 0) {
@@ -193,13 +205,13 @@ static void read_import(loader *l, const place *here, skr_css_reader *r) {
     skr_read_close(r);
   }
   if (skr_css_import_holds(l->styler, r->at))
-    import_sheet(l, here, layer, url);
+    import_sheet(l, context, layer, url);
 }
 
 // ---- At-rules
 
-static void add_font_face(loader *l, const place *here, char *block) {
-  skr_css_font_face *face = skr_css_read_font_face(l->styler, block, here->url);
+static void add_font_face(loader *l, const rule_context *context, char *block) {
+  skr_css_font_face *face = skr_css_read_font_face(l->styler, block, context->url);
   if (!face)
     return;
   face->origin = l->origin;
@@ -208,7 +220,7 @@ static void add_font_face(loader *l, const place *here, char *block) {
 }
 
 // `block` is NULL for a rule that ends with a semicolon.
-static void read_at_rule(loader *l, place here, const char *prelude, char *block) {
+static void read_at_rule(loader *l, rule_context context, const char *prelude, char *block) {
   enum { IMPORT, LAYER, MEDIA, SUPPORTS, FONT_FACE, PROPERTY, KEYFRAMES, UNSUPPORTED };
   const size_t size = skr_name_size(prelude);
   const int kind = skr_find_keyword(prelude, size,
@@ -216,18 +228,18 @@ static void read_at_rule(loader *l, place here, const char *prelude, char *block
                                     "keyframes|-webkit-keyframes container|scope");
   skr_css_reader r = {.at = skr_skip_blanks(prelude + size), .styler = l->styler};
   if (!block) {
-    if (kind == IMPORT && !here.selectors)
-      read_import(l, &here, &r);
-    while (kind == LAYER && read_layer(l, &r, here.layer) && skr_read_char(&r, ','))
+    if (kind == IMPORT && !context.selectors)
+      read_import(l, &context, &r);
+    while (kind == LAYER && read_layer(l, &r, context.layer) && skr_read_char(&r, ','))
       continue;
   } else if (kind == LAYER) {
-    here.layer = read_layer(l, &r, here.layer);
-    read_contents(l, here, block);
+    context.layer = read_layer(l, &r, context.layer);
+    read_contents(l, context, block);
   } else if ((kind == MEDIA && skr_css_media_holds(l->styler, r.at)) ||
              (kind == SUPPORTS && skr_css_supports(l->styler, r.at))) {
-    read_contents(l, here, block);
+    read_contents(l, context, block);
   } else if (kind == FONT_FACE) {
-    add_font_face(l, &here, block);
+    add_font_face(l, &context, block);
   } else if (kind == PROPERTY) {
     skr_css_register_variable(l->styler, skr_read_name(&r), block);
   } else if (kind == KEYFRAMES) {
@@ -241,7 +253,7 @@ static void read_at_rule(loader *l, place here, const char *prelude, char *block
 
 // ---- Sheets
 
-// Sheets in HTML were once hidden in its comments, and their marks are still allowed.
+// Skips white space, and the "<!--" and "-->" that once hid a sheet from old browsers.
 static char *skip_padding(char *text) {
   for (;;) {
     text += skr_skip_blanks(text) - text;
@@ -252,16 +264,16 @@ static char *skip_padding(char *text) {
 }
 
 // Reads the rules, and inside a style rule also the declarations.
-static void read_contents(loader *l, place here, char *text) {
+static void read_contents(loader *l, rule_context context, char *text) {
   skr_styler *styler = l->styler;
-  if (here.depth++ >= SKR_CSS_DEEPEST / 2) {
+  if (context.depth++ >= SKR_CSS_MAX_DEPTH / 2) {
     skr_dom_warn(styler->dom, l->origin, "style rules nested over %d deep are ignored",
-                 SKR_CSS_DEEPEST / 2);
+                 SKR_CSS_MAX_DEPTH / 2);
     return;
   }
   while (*(text = skip_padding(text)) && styler->status == SKR_OK) {
-    const bool custom = here.selectors && strncmp(text, "--", 2) == 0;
-    const char *stops = custom ? ";" : here.selectors || *text == '@' ? ";{" : "{";
+    const bool custom = context.selectors && strncmp(text, "--", 2) == 0;
+    const char *stops = custom ? ";" : context.selectors || *text == '@' ? ";{" : "{";
     const size_t size = (size_t)(skr_css_find(text, stops) - text);
     char *prelude = text, *block = NULL;
     const char stop = prelude[size];
@@ -269,18 +281,18 @@ static void read_contents(loader *l, place here, char *text) {
     text += size + (stop != 0);
     if (stop == '{')
       block = skr_css_cut(&text, "}");
-    if (!skr_css_spend(styler, 8 + (size_t)(text - prelude) / 8))
+    if (!skr_css_charge(styler, 8 + (size_t)(text - prelude) / 8))
       return;
     if (block || *prelude == '@')
-      flush_declarations(l, &here);
+      flush_declarations(l, &context);
     if (*prelude == '@')
-      read_at_rule(l, here, prelude + 1, block);
+      read_at_rule(l, context, prelude + 1, block);
     else if (block)
-      read_style_rule(l, here, prelude, block);
-    else if (here.selectors)
+      read_style_rule(l, context, prelude, block);
+    else if (context.selectors)
       skr_css_declare(styler, prelude, SKR_FROM_SHEET);
   }
-  flush_declarations(l, &here);
+  flush_declarations(l, &context);
 }
 
 void skr_styler_begin_sheets(skr_styler *styler, double width, double height) {
@@ -294,7 +306,7 @@ void skr_styler_begin_sheets(skr_styler *styler, double width, double height) {
   // As the first layer, the user's sheet loses to every rule of the document, whatever its
   // specificity; and where both say !important, it wins.
   if (options->user_sheet)
-    read_sheet(l, (place){.layer = enter_layer(l, NULL, NULL)}, options->user_sheet,
+    read_sheet(l, (rule_context){.layer = enter_layer(l, NULL, NULL)}, options->user_sheet,
                strlen(options->user_sheet));
 }
 
@@ -303,14 +315,14 @@ void skr_styler_add_sheet(skr_styler *styler, const skr_node *origin, const char
   if (styler->status != SKR_OK)
     return;
   styler->loader->origin = origin;
-  read_sheet(styler->loader, (place){0}, text, size);
+  read_sheet(styler->loader, (rule_context){0}, text, size);
 }
 
 void skr_styler_link_sheet(skr_styler *styler, const skr_node *origin, const char *url) {
   if (styler->status != SKR_OK)
     return;
   styler->loader->origin = origin;
-  import_sheet(styler->loader, &(place){0}, NULL, url);
+  import_sheet(styler->loader, &(rule_context){0}, NULL, url);
 }
 
 skr_status skr_styler_end_sheets(skr_styler *styler) {

@@ -1,4 +1,4 @@
-// Reading a whole value, and sharing a shorthand's out among its longhands.
+// Parses a declaration's whole value, and expands a shorthand's into its longhands.
 #include "css/property.h"
 
 static void list_one(skr_settings *settings, const skr_property *longhand) {
@@ -172,7 +172,7 @@ bool skr_expand_white_space(skr_css_reader *r, const skr_property *shorthand,
   return true;
 }
 
-// A factor without a basis starts from nothing.
+// With a factor but no basis, as in "flex: 1", the basis is 0 and not auto.
 bool skr_expand_flex(skr_css_reader *r, const skr_property *shorthand, skr_settings *settings) {
   (void)shorthand;
   const bool none = skr_read_word(r, "none");

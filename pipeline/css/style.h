@@ -1,9 +1,9 @@
 // Computed styles: what the cascade and inheritance leave for one element.
 //
-// A style is immutable and shared by like elements, so its address, or that of one of its parts,
-// can be the key of a cache. currentColor, var(), calc() and font-relative units are resolved.
-// Members of type uint8_t hold the enum that their comment names. The first enumerator is the
-// initial value.
+// A style is immutable, and is shared by elements that are styled alike, so its address or that of
+// one of its parts can be the key of a cache. currentColor, var(), calc() and font-relative units
+// are resolved. A member of type uint8_t holds the enum that its comment names, and the first
+// enumerator is the initial value.
 #pragma once
 
 #include "css/box_style.h"

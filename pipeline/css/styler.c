@@ -28,7 +28,7 @@ void skr_styler_destroy(skr_styler *styler) {
   if (!styler)
     return;
   void *blocks[] = {
-      styler->shared.slots,
+      styler->interned.slots,
       styler->properties.slots,
       styler->buckets.slots,
       styler->searches.slots,
@@ -43,7 +43,7 @@ void skr_styler_destroy(skr_styler *styler) {
       styler->node_cascades,
       (void *)styler->node_buckets,
       styler->node_siblings,
-      styler->letters.items,
+      styler->unescaped.items,
       styler->key.items,
       styler->text.items,
       styler->substituted.items,
@@ -94,7 +94,8 @@ static bool make_key(skr_styler *styler, const skr_node *element) {
   return true;
 }
 
-// Most elements have no style of their own and at most one rule, and are spared the table.
+// Most elements have no style attributes and at most one rule. Their cascade hangs from that rule,
+// or from the styler, and needs no hash table.
 static skr_cascade *cascade_of_key(skr_styler *styler) {
   const size_t rules = styler->matched.count, size = styler->key.count;
   if (rules > 1 || size > (rules + 1) * sizeof(void *)) {
@@ -102,7 +103,7 @@ static skr_cascade *cascade_of_key(skr_styler *styler) {
     return skr_css_record(styler, &styler->cascades, styler->key.items, size, sizeof(skr_cascade));
   }
   skr_cascade **known =
-      rules ? &((skr_css_rule *)styler->matched.items[0])->alone : &styler->plain_cascade;
+      rules ? &((skr_css_rule *)styler->matched.items[0])->own_cascade : &styler->plain_cascade;
   if (!*known && (*known = skr_css_alloc(styler, sizeof(skr_cascade) + size)))
     memcpy((void *)(*known)->rules, styler->key.items, size);
   return *known;
@@ -116,7 +117,7 @@ static skr_cascade *share_cascade(skr_styler *styler, const skr_node *element) {
   if (cascade && !cascade->element) {
     cascade->element = element;
     for (size_t i = 0; i < styler->matched.count; i++)
-      cascade->combines |= styler->matched.items[i]->selector->combines;
+      cascade->has_combinator |= styler->matched.items[i]->selector->has_combinator;
   }
   return cascade;
 }
@@ -128,7 +129,8 @@ static skr_cascade *find_cascade(skr_styler *styler, const skr_node *element) {
   return share_cascade(styler, element);
 }
 
-// Leaves out the rules that match only by way of something outside `top`.
+// The cascade of an element under a use, without the rules that match only through something
+// outside `top`.
 static skr_cascade *confine_cascade(skr_styler *styler, const skr_cascade *cascade,
                                     const skr_node *element, const skr_node *top) {
   const void *key[] = {element, top};
@@ -136,13 +138,14 @@ static skr_cascade *confine_cascade(skr_styler *styler, const skr_cascade *casca
   if (!known || *known)
     return known ? *known : NULL;
   styler->matched.count = 0;
-  for (const skr_css_rule *const *rule = cascade->rules; *rule && skr_css_spend(styler, 32); rule++)
+  for (const skr_css_rule *const *rule = cascade->rules; *rule && skr_css_charge(styler, 32);
+       rule++)
     if (skr_css_matches(styler, (*rule)->selector, element, top))
       skr_css_push(styler, &styler->matched, *rule);
   return *known = share_cascade(styler, element);
 }
 
-// An element may be in any number of instances, so here its cascade is remembered.
+// An element may be shown by any number of use elements, so its cascade is kept.
 static skr_cascade *find_instance_cascade(skr_styler *styler, const skr_node *element,
                                           const skr_node *top) {
   if (!styler->node_cascades &&
@@ -151,7 +154,8 @@ static skr_cascade *find_instance_cascade(skr_styler *styler, const skr_node *el
   skr_cascade **known = &styler->node_cascades[skr_dom_index(element)];
   if (!*known)
     *known = find_cascade(styler, element);
-  return *known && (*known)->combines ? confine_cascade(styler, *known, element, top) : *known;
+  return *known && (*known)->has_combinator ? confine_cascade(styler, *known, element, top)
+                                            : *known;
 }
 
 // ---- Styles
@@ -159,7 +163,7 @@ static skr_cascade *find_instance_cascade(skr_styler *styler, const skr_node *el
 static const skr_style *find_style(skr_styler *styler, skr_cascade *cascade,
                                    const skr_style *parent) {
   if (cascade->style) {
-    // A second parent: from now on the cascade holds the latest, and the table holds them all.
+    // The cascade has a style for another parent. That moves to the table, which may have this one.
     const void *old_key[] = {cascade, cascade->parent}, *key[] = {cascade, parent};
     const skr_style **old =
         skr_css_record(styler, &styler->styles, old_key, sizeof key, sizeof(void *));
@@ -186,7 +190,7 @@ skr_status skr_styler_compute(skr_styler *styler, const skr_style *parent, const
     return styler->status;
   if (cascade->parent == parent) {
     *style = cascade->style;
-  } else if (element == top) { // the caller remembers the whole instance for this parent
+  } else if (element == top) { // the caller caches the whole subtree for this parent
     cascade->parent = parent;
     *style = cascade->style = skr_css_compute(styler, cascade, parent);
   } else {

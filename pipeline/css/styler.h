@@ -1,15 +1,15 @@
 // The style engine: reads a document's style sheets, and computes the style of an element. It sees
 // the document through css/dom.h.
 //
-// Work is remembered twice over: elements with the same declarations share one cascade, and a
-// cascade under the same parent style gives the same computed style.
+// It caches at two levels. Elements with the same declarations share one cascade, and a cascade
+// under the same parent style gives the same computed style.
 #pragma once
 
 #include "css/style.h"
 
 typedef struct skr_property skr_property;
 
-// As shares of the font size.
+// In ems.
 typedef struct skr_font_units {
   double ex, cap; // the heights of "x" and of capitals
   double ch, ic;  // the advances of "0" and of an ideograph
@@ -69,8 +69,8 @@ const skr_css_font_face *skr_styler_font_faces(const skr_styler *styler);
 // ---- Elements
 
 // The style of `element` as a child of something with the style `parent`, which is NULL for the
-// root. Within an instance, `top` is its root, and selectors see nothing around that; elsewhere it
-// is NULL. Invalid declarations are skipped with a warning.
+// root. Under a use element, `top` is the element that it refers to, and selectors see nothing
+// outside that; elsewhere it is NULL. Invalid declarations are skipped with a warning.
 skr_status skr_styler_compute(skr_styler *styler, const skr_style *parent, const skr_node *element,
                               const skr_node *top, const skr_style **style);
 

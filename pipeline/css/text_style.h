@@ -121,7 +121,7 @@ typedef enum skr_list_style {
   SKR_LIST_NONE,
   SKR_LIST_CIRCLE,
   SKR_LIST_SQUARE,
-  SKR_LIST_DECIMAL, // this and those below count
+  SKR_LIST_DECIMAL, // this and those below are numbered
   SKR_LIST_LOWER_ALPHA,
   SKR_LIST_UPPER_ALPHA,
   SKR_LIST_LOWER_ROMAN,
@@ -136,9 +136,9 @@ typedef struct skr_text_style {
   const skr_css_shadow *shadows;
   const char *language; // from lang or xml:lang, or NULL
   double font_size;
-  double share_of_medium; // the style engine's own: 0 unless the size goes back to a keyword
+  double ratio_to_medium; // for the style engine: the size over "medium"; 0 if it is absolute
   skr_length letter_spacing, word_spacing; // a percentage is of the viewport; normal is 0
-  skr_length line_height; // a percentage of the font size, as which a factor arrives too; or auto
+  skr_length line_height; // auto, pixels, or a factor as a percentage of the font size
   skr_length indent;
   skr_length tab_size;         // a percentage is of the width of a space
   skr_length underline_offset; // or auto
@@ -186,7 +186,7 @@ typedef struct skr_css_font_face {
   const skr_css_range *ranges;        // NULL for all of Unicode
   float weight[2], stretch[2];        // from and to; zeros where the font itself decides
   float size_adjust;                  // a factor
-  float ascent, descent, line_gap;    // shares of the size; negative where the font decides
+  float ascent, descent, line_gap;    // in ems; negative where the font decides
   skr_css_slant slant;
   bool has_settings;      // of features or variations, which are not supported here
   const skr_node *origin; // the style or link element, for warnings; may be NULL

@@ -15,7 +15,7 @@ const char *skr_read_family_name(skr_css_reader *r) {
       return NULL;
   const size_t size = styler->items.count - start;
   styler->items.count = start;
-  return size ? skr_css_share(styler, styler->items.items + start + 1, size - 1) : NULL;
+  return size ? skr_css_intern(styler, styler->items.items + start + 1, size - 1) : NULL;
 }
 
 static bool read_family(skr_css_reader *r, skr_css_family *family) {
@@ -33,7 +33,7 @@ static bool read_family(skr_css_reader *r, skr_css_family *family) {
     return true;
   for (size_t i = 0; i < size; i++)
     lower[i] = skr_lower(family->name[i]);
-  family->name = skr_css_share(r->styler, lower, size);
+  family->name = skr_css_intern(r->styler, lower, size);
   return family->name != NULL;
 }
 
@@ -45,7 +45,7 @@ bool skr_value_families(skr_css_reader *r, const skr_property *property, skr_val
     if (!read_family(r, &family) || !skr_css_gather(r->styler, &family, sizeof family))
       return false;
   } while (skr_read_char(r, ','));
-  value->pointer = skr_css_take_chain(r->styler, sizeof(skr_css_family));
+  value->pointer = skr_css_take_list(r->styler, sizeof(skr_css_family));
   return true;
 }
 
@@ -55,6 +55,8 @@ static bool is_multiple_of_font(const char *text) {
          (*text == '%' || skr_find_keyword(text, skr_name_size(text), "em ex ch") >= 0);
 }
 
+// A size that derives from a keyword also keeps its ratio to "medium", which is smaller in a
+// monospace font; see finish_font() in compute.c.
 bool skr_value_font_size(skr_css_reader *r, const skr_property *property, skr_value *value) {
   enum { SMALLER = 8, LARGER };
   static const double sixteenths[] = {9, 10, 13, 16, 18, 24, 32, 48};
@@ -73,7 +75,7 @@ bool skr_value_font_size(skr_css_reader *r, const skr_property *property, skr_va
     return false;
   value->font_size[0] = skr_clamp(skr_length_resolve(length, parent->font_size), 0, 1e30);
   if (multiple && parent->font_size > 0)
-    value->font_size[1] = parent->share_of_medium * (value->font_size[0] / parent->font_size);
+    value->font_size[1] = parent->ratio_to_medium * (value->font_size[0] / parent->font_size);
   return true;
 }
 
@@ -131,7 +133,8 @@ static bool gather_setting(skr_css_reader *r, const char *tag, double number) {
   return skr_css_gather(r->styler, &setting, sizeof setting);
 }
 
-// Features have keywords, and need no value.
+// For font-feature-settings the property has the keywords "off on", and a tag may stand alone. A
+// variation needs a number.
 bool skr_value_font_settings(skr_css_reader *r, const skr_property *property, skr_value *value) {
   if (skr_read_word(r, "normal"))
     return true;
@@ -142,11 +145,12 @@ bool skr_value_font_settings(skr_css_reader *r, const skr_property *property, sk
     if (!tag || strlen(tag) != 4 || !valued || !gather_setting(r, tag, number))
       return false;
   } while (skr_read_char(r, ','));
-  value->pointer = skr_css_take_chain(r->styler, sizeof(skr_css_setting));
+  value->pointer = skr_css_take_list(r->styler, sizeof(skr_css_setting));
   return true;
 }
 
-// The property's word names its row.
+// The font-variant- longhands become lists of OpenType features. `property->words` names the row
+// below.
 bool skr_value_font_variant(skr_css_reader *r, const skr_property *property, skr_value *value) {
   static const struct {
     const char *name, *words;
@@ -178,7 +182,7 @@ bool skr_value_font_variant(skr_css_reader *r, const skr_property *property, skr
     for (const char *tag = variants[row].tags[word]; *tag; tag += 4)
       if (!gather_setting(r, tag, word < variants[row].first_off))
         return false;
-  value->pointer = skr_css_take_chain(r->styler, sizeof(skr_css_setting));
+  value->pointer = skr_css_take_list(r->styler, sizeof(skr_css_setting));
   return value->pointer != NULL;
 }
 
@@ -265,6 +269,6 @@ bool skr_value_text_shadows(skr_css_reader *r, const skr_property *property, skr
     if (!skr_read_shadow(r, &shadow) || !skr_css_gather(r->styler, &shadow, sizeof shadow))
       return false;
   } while (skr_read_char(r, ','));
-  value->pointer = skr_css_take_chain(r->styler, sizeof(skr_css_shadow));
+  value->pointer = skr_css_take_list(r->styler, sizeof(skr_css_shadow));
   return true;
 }

@@ -72,7 +72,7 @@ static const skr_css_tile *read_list(skr_css_reader *r, int aspect, skr_setting 
     if (other ? !read_layer(r, tile, other) : !readers[aspect](r, tile))
       return NULL;
   } while (skr_read_char(r, ','));
-  return skr_css_share_chain(r->styler, tiles, count, sizeof *tiles);
+  return skr_css_intern_list(r->styler, tiles, count, sizeof *tiles);
 }
 
 // So that "none" equals the initial value.

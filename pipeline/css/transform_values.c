@@ -4,17 +4,18 @@
 
 enum { X, Y, Z, SHIFT, PER_WIDTH, PER_HEIGHT, COLUMNS };
 
-// A row for each of x, y and z. The shift may be a share of the reference box.
-typedef struct motion {
+// An affine transform in three dimensions, with a row for each of x, y and z. Its translation has
+// three columns: pixels, and fractions of the reference box's width and height.
+typedef struct matrix_3d {
   double rows[3][COLUMNS];
-} motion;
+} matrix_3d;
 
-static motion scaling(double x, double y, double z) {
-  return (motion){{{x}, {0, y}, {0, 0, z}}};
+static matrix_3d scaling(double x, double y, double z) {
+  return (matrix_3d){{{x}, {0, y}, {0, 0, z}}};
 }
 
-static motion combine(const motion *outer, const motion *inner) {
-  motion whole = {0};
+static matrix_3d combine(const matrix_3d *outer, const matrix_3d *inner) {
+  matrix_3d whole = {0};
   for (int row = X; row <= Z; row++)
     for (int column = 0; column < COLUMNS; column++) {
       whole.rows[row][column] = column >= SHIFT ? outer->rows[row][column] : 0;
@@ -24,18 +25,19 @@ static motion combine(const motion *outer, const motion *inner) {
   return whole;
 }
 
-static motion translation(const skr_length shift[3]) {
-  return (motion){{{1, 0, 0, shift[X].pixels, shift[X].percent / 100.0},
-                   {0, 1, 0, shift[Y].pixels, 0, shift[Y].percent / 100.0},
-                   {0, 0, 1, shift[Z].pixels}}};
+static matrix_3d translation(const skr_length shift[3]) {
+  return (matrix_3d){{{1, 0, 0, shift[X].pixels, shift[X].percent / 100.0},
+                      {0, 1, 0, shift[Y].pixels, 0, shift[Y].percent / 100.0},
+                      {0, 0, 1, shift[Z].pixels}}};
 }
 
-static motion rotation(const double axis[3], double degrees) {
+// Rodrigues' formula.
+static matrix_3d rotation(const double axis[3], double degrees) {
   const double size = sqrt(axis[X] * axis[X] + axis[Y] * axis[Y] + axis[Z] * axis[Z]);
   if (size == 0)
     return scaling(1, 1, 1);
   const skr_affine flat = skr_rotation(degrees);
-  motion turn = scaling(flat.a, flat.a, flat.a);
+  matrix_3d turn = scaling(flat.a, flat.a, flat.a);
   for (int i = X; i <= Z; i++) {
     for (int j = X; j <= Z; j++)
       turn.rows[i][j] += axis[i] / size * axis[j] / size * (1 - flat.a);
@@ -45,12 +47,12 @@ static motion rotation(const double axis[3], double degrees) {
   return turn;
 }
 
-static bool store(skr_css_reader *r, motion whole, skr_value *value) {
+static bool store(skr_css_reader *r, matrix_3d whole, skr_value *value) {
   const double *x = whole.rows[X], *y = whole.rows[Y];
-  const skr_css_transform flat = {{x[X], y[X], x[Y], y[Y], x[SHIFT], y[SHIFT]},
-                                  {x[PER_WIDTH], y[PER_WIDTH]},
-                                  {x[PER_HEIGHT], y[PER_HEIGHT]}};
-  value->pointer = skr_css_share(r->styler, &flat, sizeof flat);
+  const skr_css_transform flat = {.matrix = {x[X], y[X], x[Y], y[Y], x[SHIFT], y[SHIFT]},
+                                  .per_width = {x[PER_WIDTH], y[PER_WIDTH]},
+                                  .per_height = {x[PER_HEIGHT], y[PER_HEIGHT]}};
+  value->pointer = skr_css_intern(r->styler, &flat, sizeof flat);
   return true;
 }
 
@@ -91,7 +93,7 @@ static size_t read_arguments(skr_css_reader *r, const char *signature, skr_lengt
   return count;
 }
 
-static motion motion_of(function kind, const double *v, size_t count) {
+static matrix_3d matrix_of(function kind, const double *v, size_t count) {
   const double slope = tan(v[0] * SKR_PI / 180);
   switch (kind) {
   case SCALE_X:
@@ -109,20 +111,20 @@ static motion motion_of(function kind, const double *v, size_t count) {
     return rotation(v, v[3]);
   case SKEW:
   case SKEW_X:
-    return (motion){{{1, slope}, {tan(v[1] * SKR_PI / 180), 1}, {0, 0, 1}}};
+    return (matrix_3d){{{1, slope}, {tan(v[1] * SKR_PI / 180), 1}, {0, 0, 1}}};
   case SKEW_Y:
-    return (motion){{{1}, {slope, 1}, {0, 0, 1}}};
+    return (matrix_3d){{{1}, {slope, 1}, {0, 0, 1}}};
   case MATRIX:
-    return (motion){{{v[0], v[2], 0, v[4]}, {v[1], v[3], 0, v[5]}, {0, 0, 1}}};
+    return (matrix_3d){{{v[0], v[2], 0, v[4]}, {v[1], v[3], 0, v[5]}, {0, 0, 1}}};
   case MATRIX_3D:
-    return (motion){
+    return (matrix_3d){
         {{v[0], v[4], v[8], v[12]}, {v[1], v[5], v[9], v[13]}, {v[2], v[6], v[10], v[14]}}};
   default:
     return scaling(1, 1, 1);
   }
 }
 
-static bool read_function(skr_css_reader *r, motion *step) {
+static bool read_function(skr_css_reader *r, matrix_3d *step) {
   const int kind = skr_read_function(r, FUNCTIONS);
   if (kind < 0)
     return false;
@@ -131,14 +133,14 @@ static bool read_function(skr_css_reader *r, motion *step) {
   double numbers[SKR_COUNT_OF(arguments)];
   for (size_t i = 0; i < SKR_COUNT_OF(arguments); i++)
     numbers[i] = arguments[i].pixels;
-  *step = kind <= TRANSLATE ? translation(arguments) : motion_of((function)kind, numbers, count);
+  *step = kind <= TRANSLATE ? translation(arguments) : matrix_of((function)kind, numbers, count);
   return count > 0 && skr_read_close(r);
 }
 
 // "none" is the identity, since it overrides the attribute.
 bool skr_value_transform(skr_css_reader *r, const skr_property *property, skr_value *value) {
   (void)property;
-  motion whole = scaling(1, 1, 1), next;
+  matrix_3d whole = scaling(1, 1, 1), next;
   for (const bool none = skr_read_word(r, "none"); !none && *r->at; whole = combine(&whole, &next))
     if (!read_function(r, &next))
       return false;
@@ -192,59 +194,4 @@ bool skr_value_rotate(skr_css_reader *r, const skr_property *property, skr_value
   if (!axis_first)
     read_axis(r, axis);
   return store(r, rotation(axis, degrees), value);
-}
-
-// ---- Positions
-
-// The axis is 0 or 1 for a keyword that belongs to one, 2 for "center" and 3 for a length; or -1.
-static int read_coordinate(skr_css_reader *r, skr_length *length) {
-  static const float percents[] = {0, 100, 0, 100, 50};
-  const int word = skr_read_keyword(r, "left right top bottom center");
-  if (word < 0)
-    return skr_read_length(r, 0, length) ? 3 : -1;
-  *length = SKR_PERCENT(percents[word]);
-  return word / 2;
-}
-
-// Such as "right 5px bottom 10%".
-static bool read_offsets(skr_css_reader *r, skr_length position[2]) {
-  for (int i = 0, other = -1; i < 2; i++) {
-    skr_length edge = {0}, offset;
-    const int axis = read_coordinate(r, &edge);
-    if ((axis != X && axis != Y) || axis == other || !skr_read_length(r, 0, &offset))
-      return false;
-    const double sign = edge.percent > 0 ? -1 : 1;
-    edge.pixels = sign * offset.pixels;
-    edge.percent += (float)sign * offset.percent;
-    position[other = axis] = edge;
-  }
-  return true;
-}
-
-bool skr_read_position(skr_css_reader *r, skr_length position[2]) {
-  enum { LENGTH = 3 };
-  const char *start = r->at;
-  if (read_offsets(r, position))
-    return true;
-  r->at = start;
-  skr_length first, second = SKR_PERCENT(50);
-  const int a = read_coordinate(r, &first), b = read_coordinate(r, &second);
-  const bool swapped = a == Y || b == X;
-  if (a < 0 || (swapped && (a == b || a == LENGTH || b == LENGTH))) {
-    r->at = start;
-    return false;
-  }
-  position[swapped] = first;
-  position[!swapped] = second;
-  return true;
-}
-
-bool skr_value_origin(skr_css_reader *r, const skr_property *property, skr_value *value) {
-  (void)property;
-  skr_length position[2], depth;
-  if (!skr_read_position(r, position))
-    return false;
-  skr_read_length(r, SKR_NO_PERCENT, &depth);
-  return skr_css_gather(r->styler, position, sizeof position) &&
-         skr_css_take_lengths(r->styler, &value->lengths);
 }

@@ -6,8 +6,8 @@ static const skr_font_units usual_font = {.ex = 0.5, .ch = 0.5, .cap = 0.7, .ic 
 static skr_font_units measure_font(skr_styler *styler, const skr_text_style *font) {
   if (!styler || !font || !styler->options.measure_font)
     return usual_font;
-  // Only a shared font keeps its address, and the callback may rely on that too.
-  font = skr_css_share(styler, font, sizeof *font);
+  // Only an interned font keeps its address, and the callback may rely on that too.
+  font = skr_css_intern(styler, font, sizeof *font);
   if (font && font != styler->measured_font) {
     styler->font_units = usual_font;
     skr_css_check(styler, styler->options.measure_font(styler->options.user, styler->computing,
@@ -17,7 +17,7 @@ static skr_font_units measure_font(skr_styler *styler, const skr_text_style *fon
   return styler->font_units;
 }
 
-// In the order of their names below. Each is followed by its twin for the root's font.
+// In the order of FONT_UNITS, where each name is followed by its form for the root's font.
 enum { EM, EX, CH, CAP, IC, LH };
 #define FONT_UNITS "em rem ex rex ch rch cap rcap ic ric lh rlh"
 
@@ -53,20 +53,20 @@ skr_unit skr_measure_unit(skr_css_reader *r, const char *name, size_t size) {
   static const double per_inch[] = {72, 25.4, 2.54, 1, 6, 101.6};
   static const double degrees[] = {1, 180 / SKR_PI, 0.9, 360};
   skr_unit unit = {SKR_DIMENSION_LENGTH, 1};
-  int place = skr_find_keyword(name, size, "px pt mm cm in pc q");
-  if (place > 0)
-    unit.size = (r->styler ? r->styler->options.dpi : 96) / per_inch[place - 1];
-  if (place >= 0)
+  int index = skr_find_keyword(name, size, "px pt mm cm in pc q");
+  if (index > 0)
+    unit.size = (r->styler ? r->styler->options.dpi : 96) / per_inch[index - 1];
+  if (index >= 0)
     return unit;
-  place = skr_find_keyword(name, size, "deg rad grad turn");
-  if (place >= 0)
-    return (skr_unit){SKR_DIMENSION_ANGLE, degrees[place]};
-  place = skr_find_keyword(name, size, "s ms");
-  if (place >= 0)
-    return (skr_unit){SKR_DIMENSION_TIME, place ? 1e-3 : 1};
-  place = skr_find_keyword(name, size, FONT_UNITS);
-  if (place >= 0)
-    unit.size = font_unit(r, place / 2, place % 2);
+  index = skr_find_keyword(name, size, "deg rad grad turn");
+  if (index >= 0)
+    return (skr_unit){SKR_DIMENSION_ANGLE, degrees[index]};
+  index = skr_find_keyword(name, size, "s ms");
+  if (index >= 0)
+    return (skr_unit){SKR_DIMENSION_TIME, index ? 1e-3 : 1};
+  index = skr_find_keyword(name, size, FONT_UNITS);
+  if (index >= 0)
+    unit.size = font_unit(r, index / 2, index % 2);
   else if (!viewport_unit(r->styler, name, size, &unit.size))
     unit.dimension = SKR_DIMENSION_NUMBER;
   return unit;

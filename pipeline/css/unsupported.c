@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-// Where a feature shows.
+// The elements on which a feature would show.
 typedef enum relevance {
   ALWAYS,
   IF_MASKED,     // by an image or by several layers
@@ -17,7 +17,7 @@ typedef enum relevance {
   IF_ANY_HTML, // the property is inherited and affects only HTML, of which the document has some
 } relevance;
 
-// Lists are parted by bars. A row has one of the two lists of words.
+// All three lists are separated by bars. A row has either `harmless` or `drawn`.
 typedef struct skr_unsupported {
   const char *names; // of properties that override one another
   relevance where;
@@ -212,7 +212,7 @@ void skr_css_warn_of_unsupported(skr_styler *styler, const skr_node *element, sk
     const char *name = declaration->property->name, *value = declaration->value;
     if (skr_css_has_variables(value))
       value = skr_css_substitute(styler, style->variables, value);
-    if (!value || !skr_css_spend(styler, strlen(value)) || !changes_something(feature, value))
+    if (!value || !skr_css_charge(styler, strlen(value)) || !changes_something(feature, value))
       continue;
     if (*name == ':')
       skr_dom_warn(styler->dom, element, "the pseudo-element %s is not supported, and is ignored",

@@ -21,7 +21,7 @@ typedef struct skr_length {
   float percent;
   float low, high; // the bounds of SKR_LENGTH_BOUNDED
   uint8_t kind;
-  uint8_t keyword; // of SKR_LENGTH_AUTO: its place among the property's keywords
+  uint8_t keyword; // of SKR_LENGTH_AUTO: its index among the property's keywords
 } skr_length;
 
 #define SKR_PIXELS(value) ((skr_length){.pixels = (value)})
@@ -52,7 +52,7 @@ bool skr_parse_angle(const char *text, double *degrees);
 // none.
 size_t skr_parse_numbers(const char *text, double *numbers, size_t capacity);
 
-// The place of the value among `keywords`, which are parted by spaces, or else `fallback`. Case
+// The index of the value among `keywords`, which are separated by spaces, or else `fallback`. Case
 // counts.
 int skr_parse_keyword(const char *text, const char *keywords, int fallback);
 

@@ -1,11 +1,12 @@
 // Custom properties and var().
 //
-// An element that defines any has a scope, which like elements share. A value is worked out when it
-// is first asked for, in the scope that defines it, and is then kept.
+// An element that defines any gets a scope, which elements with the same definitions share. A
+// variable is resolved when it is first used, in the scope that defines it, and the result is kept.
 #include "css/engine.h"
 
-// A few lines can double a value again and again. Browsers, too, give up at such a size.
-enum { LONGEST_VALUE = 2 << 20, LONGEST_CHAIN = 256 };
+// A few lines can double a value again and again, so its size has a bound, as in browsers. The
+// other bounds the recursion.
+enum { MAX_VALUE_SIZE = 2 << 20, MAX_CHAIN = 256 };
 
 typedef struct skr_variables {
   const struct skr_variables *outer;
@@ -14,12 +15,12 @@ typedef struct skr_variables {
 
 typedef struct variable_key {
   const scope *scope;
-  const char *name; // shared
+  const char *name; // interned
 } variable_key;
 
 typedef struct variable {
   const char *value; // NULL if it has none
-  uint32_t depth;    // at which it is being worked out, counted from 1; otherwise 0
+  uint32_t depth;    // while it is being resolved, its depth in the recursion, from 1; otherwise 0
   bool finished;
 } variable;
 
@@ -107,14 +108,17 @@ bool skr_css_has_variables(const char *value) {
 
 static bool emit(substitution *s, const char *text, size_t size) {
   skr_styler *styler = s->styler;
-  return skr_css_spend(styler, 4 + size / 4) && styler->substituted.count + size <= LONGEST_VALUE &&
+  return skr_css_charge(styler, 4 + size / 4) &&
+         styler->substituted.count + size <= MAX_VALUE_SIZE &&
          skr_css_append(styler, &styler->substituted, text, size);
 }
 
 static bool expand(substitution *s, const scope *in, const char *text, const char *end);
 static const char *look_up(substitution *s, const scope *in, const char *name);
 
-static void work_out(substitution *s, const scope *in, const char *name, variable *entry) {
+// Resolves a variable. Meeting one that is still being resolved is a cycle, and notes that one's
+// depth in `s->cycle`. Every variable at that depth or deeper is in the cycle, and gets no value.
+static void resolve(substitution *s, const scope *in, const char *name, variable *entry) {
   skr_styler *styler = s->styler;
   skr_css_reader r = {.at = entry->value};
   const int wide = skr_read_keyword(&r, "initial inherit|unset|revert|revert-layer");
@@ -125,8 +129,8 @@ static void work_out(substitution *s, const scope *in, const char *name, variabl
     const size_t start = styler->substituted.count;
     const bool valid =
         expand(s, in, entry->value, entry->value + strlen(entry->value)) && s->cycle > entry->depth;
-    entry->value = valid ? skr_css_share(styler, styler->substituted.items + start,
-                                         styler->substituted.count - start)
+    entry->value = valid ? skr_css_intern(styler, styler->substituted.items + start,
+                                          styler->substituted.count - start)
                          : NULL;
     styler->substituted.count = start;
   }
@@ -137,7 +141,7 @@ static void work_out(substitution *s, const scope *in, const char *name, variabl
 }
 
 static const char *look_up(substitution *s, const scope *in, const char *name) {
-  for (; in && s->depth < LONGEST_CHAIN && skr_css_spend(s->styler, 2); in = in->outer) {
+  for (; in && s->depth < MAX_CHAIN && skr_css_charge(s->styler, 2); in = in->outer) {
     const variable_key key = {in, name};
     variable *entry = skr_table_get(&s->styler->variables, &key, sizeof key);
     if (!entry)
@@ -147,7 +151,7 @@ static const char *look_up(substitution *s, const scope *in, const char *name) {
       return NULL;
     }
     if (!entry->finished)
-      work_out(s, in, name, entry);
+      resolve(s, in, name, entry);
     return entry->value;
   }
   const variable_key key = {NULL, name};
@@ -160,13 +164,13 @@ static bool expand_var(substitution *s, const scope *in, skr_css_reader *r) {
   const char *name = strncmp(r->at, "--", 2) == 0 ? skr_read_name(r) : NULL;
   const char *fallback = skr_read_char(r, ',') ? r->at : NULL;
   const char *close = fallback ? skr_css_find(fallback, ")") : r->at;
-  if (!name || (*close && *close != ')') || !skr_css_spend(s->styler, (size_t)(close - r->at) / 2))
+  if (!name || (*close && *close != ')') || !skr_css_charge(s->styler, (size_t)(close - r->at) / 2))
     return false;
   r->at = close + (*close != 0);
   const char *value = look_up(s, in, name);
   if (value)
     return emit(s, value, strlen(value));
-  if (!fallback || s->depth >= LONGEST_CHAIN)
+  if (!fallback || s->depth >= MAX_CHAIN)
     return false;
   s->depth++;
   const bool valid = expand(s, in, fallback, close);
@@ -174,7 +178,8 @@ static bool expand_var(substitution *s, const scope *in, skr_css_reader *r) {
   return valid;
 }
 
-// A value stays apart from what is next to it: "var(--two)px" is not a length.
+// Appends the text with each var() replaced. Spaces keep a value apart from its neighbours, since
+// "var(--two)px" is not a length.
 static bool expand(substitution *s, const scope *in, const char *text, const char *end) {
   for (const char *bracket = NULL; text < end && (bracket = find_var(text, end));) {
     skr_css_reader r = {.at = skr_skip_blanks(bracket + 1), .styler = s->styler};

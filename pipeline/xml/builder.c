@@ -1,9 +1,13 @@
-// Turns a reader's events into a tree.
+// Builds the tree from a reader's events. Each distinct spelling of a name is looked at only once:
+// its entry in the table of names holds its enums, and for a prefix the namespace that it now
+// stands for.
 #include "xml/builder.h"
 
 #include "base/scan.h"
 
 enum { DROPPED = UINT32_MAX - 1 }; // in place of an attribute's number
+
+enum { ELEMENTS_PER_CLOCK_CHECK = 4096 };
 
 skr_status skr_builder_init(skr_env *env, skr_builder *builder) {
   *builder = (skr_builder){.env = env, .tree = skr_alloc_zeroed(env, 1, sizeof(skr_tree))};
@@ -53,7 +57,7 @@ static skr_xml_name *find_prefix(skr_builder *builder, const char *text, size_t 
   return prefix ? prefix : enter_name(builder, text, size);
 }
 
-// For xmlns:p, `prefix` is the one that it declares.
+// Enters a name and links it to its prefix. For xmlns:p, that is the prefix which it declares.
 static skr_xml_name *enter_qualified_name(skr_builder *builder, const char *text, size_t size) {
   skr_xml_name *name = enter_name(builder, text, size);
   if (!name || name->local == name->text || !name->local[0])
@@ -119,6 +123,8 @@ static skr_tag tag_of(const skr_builder *builder, const skr_xml_name *name,
   return space == SKR_NAMESPACE_NONE ? SKR_TAG_NO_NAMESPACE : SKR_TAG_FOREIGN;
 }
 
+// The number of an attribute. Of those with a prefix, only xml:space, xml:lang and XLink's href are
+// kept.
 static uint32_t number_of(const skr_xml_name *name) {
   if (!name->prefix || name->attribute == SKR_ATTR_XML_SPACE ||
       name->attribute == SKR_ATTR_XML_LANG)
@@ -165,7 +171,7 @@ static skr_status flush_text(skr_builder *builder) {
   skr_node *node = text ? new_node(builder, SKR_TAG_CHARACTERS, 1, parent->node->line) : NULL;
   if (!node)
     return skr_memory_failure(builder->env);
-  node->attributes[0] = (skr_attribute){text, (uint32_t)size, DROPPED};
+  node->attributes[0] = (skr_attribute){.value = text, .length = (uint32_t)size, .name = DROPPED};
   append(parent, node);
   return SKR_OK;
 }
@@ -193,7 +199,8 @@ skr_status skr_builder_attribute(skr_builder *builder, const char *name, size_t 
                         (skr_pending_attribute){entry, value, (uint32_t)value_size});
 }
 
-// A large index is not in the cache, so an id waits a few turns while its slot is fetched.
+// Adds an id to the index, a few ids later. A large index is not in the processor's cache, so its
+// slot is prefetched now and filled when the ring comes round.
 static skr_status queue_id(skr_builder *builder, skr_pending_id next) {
   skr_table *ids = &builder->tree->tables->ids;
   if (next.node)
@@ -218,7 +225,7 @@ static skr_status take_attributes(skr_builder *builder, skr_open_element *elemen
         (skr_attribute){pending->value, pending->size, number};
     if (number != SKR_ATTR_ID || pending->size == 0)
       continue;
-    element->may_be_quoted = true;
+    element->may_be_referenced = true;
     SKR_TRY(
         queue_id(builder, (skr_pending_id){node, &node->attributes[node->attribute_count - 1]}));
   }
@@ -249,7 +256,7 @@ static skr_status classify(skr_builder *builder, skr_open_element *element) {
   case SKR_TAG_NO_NAMESPACE:
   case SKR_TAG_METADATA:
   case SKR_TAG_SCRIPT:
-    element->may_be_quoted = false;
+    element->may_be_referenced = false;
     break;
   default:
     break;
@@ -268,11 +275,11 @@ static skr_status check_root(skr_builder *builder, const skr_xml_name *name) {
   return SKR_OK;
 }
 
-static skr_status admit_element(skr_builder *builder) {
+static skr_status prepare_for_element(skr_builder *builder) {
   skr_env *env = builder->env;
   SKR_TRY(skr_check_limit(env, SKR_LIMIT_ELEMENTS, ++builder->element_count));
   SKR_TRY(skr_check_limit(env, SKR_LIMIT_DEPTH, builder->open.count + 1));
-  if (builder->element_count % 4096 == 0)
+  if (builder->element_count % ELEMENTS_PER_CLOCK_CHECK == 0)
     SKR_TRY(skr_check_clock(env));
   if (builder->pending.count >= UINT16_MAX)
     return skr_fail(env, SKR_ERROR_INPUT, "an element has %zu attributes, and the most is %d",
@@ -282,7 +289,7 @@ static skr_status admit_element(skr_builder *builder) {
 }
 
 skr_status skr_builder_open(skr_builder *builder, const char *name, size_t size, uint32_t line) {
-  SKR_TRY(admit_element(builder));
+  SKR_TRY(prepare_for_element(builder));
   skr_xml_name *entry = find_name(builder, name, size);
   if (!entry)
     return skr_memory_failure(builder->env);
@@ -310,7 +317,7 @@ skr_status skr_builder_open(skr_builder *builder, const char *name, size_t size,
   if (parent) {
     append(parent, node);
     element->keeps_text = parent->keeps_text;
-    element->may_be_quoted = parent->may_be_quoted;
+    element->may_be_referenced = parent->may_be_referenced;
     element->in_foreign_object = parent->in_foreign_object;
   } else {
     builder->tree->root = node;
@@ -333,17 +340,19 @@ skr_status skr_builder_close(skr_builder *builder) {
   return SKR_OK;
 }
 
+// The instruction becomes a link element that is in no tree, with its pseudo-attributes as
+// attributes. One after the root's start, or for an alternate sheet, is ignored.
 skr_status skr_builder_stylesheet(skr_builder *builder, const char *data, size_t size,
                                   uint32_t line) {
-  enum { MOST = 8 };
+  enum { MAX_ATTRIBUTES = 8 };
   if (builder->tree->root)
     return SKR_OK;
   char *at = skr_arena_copy(builder->env, &builder->tree->arena, data, size);
-  skr_node *node = at ? new_node(builder, SKR_TAG_HTML_LINK, MOST, line) : NULL;
+  skr_node *node = at ? new_node(builder, SKR_TAG_HTML_LINK, MAX_ATTRIBUTES, line) : NULL;
   if (!node)
     return skr_memory_failure(builder->env);
   node->attributes[node->attribute_count++] = (skr_attribute){"stylesheet", 10, SKR_ATTR_REL};
-  while (node->attribute_count < MOST) {
+  while (node->attribute_count < MAX_ATTRIBUTES) {
     char *name = at + strspn(at, " \t\r\n");
     char *name_end = name + strcspn(name, " \t\r\n=");
     char *quote = name_end + strspn(name_end, " \t\r\n=");

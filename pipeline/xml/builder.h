@@ -8,9 +8,9 @@
 typedef struct skr_open_element {
   skr_node *node, *last_child;
   const skr_xml_name *name;
-  size_t undo_count;  // the height of the stack of bindings outside it
-  bool keeps_text;    // all text under it matters
-  bool may_be_quoted; // it or an ancestor has an id, which a tref may name
+  size_t undo_count;      // the height of the undo stack before its own namespace declarations
+  bool keeps_text;        // all text under it matters
+  bool may_be_referenced; // it or an ancestor has an id, so a tref may show its text
   bool in_foreign_object;
 } skr_open_element;
 
@@ -20,6 +20,7 @@ typedef struct skr_pending_attribute {
   uint32_t size;
 } skr_pending_attribute;
 
+// What a prefix meant before an element declared it anew.
 typedef struct skr_binding_undo {
   skr_xml_name *prefix;
   uint8_t binding;
@@ -39,7 +40,7 @@ typedef struct skr_builder {
   SKR_ARRAY(skr_pending_attribute) pending;
   SKR_ARRAY(skr_binding_undo) undo;
   SKR_ARRAY(char) text; // since the last tag
-  size_t undo_count;    // of the innermost open element's own bindings and those outside it
+  size_t undo_count;    // the height of `undo` after the innermost open element's declarations
   uint32_t element_count;
   skr_pending_id ids[SKR_PENDING_IDS]; // a ring of those that are not in the index yet
   size_t next_id;
@@ -60,7 +61,7 @@ skr_status skr_builder_close(skr_builder *builder);
 // Whether text here would be kept. A reader may skip the call to skr_builder_text() otherwise.
 static inline bool skr_builder_wants_text(const skr_builder *builder) {
   const skr_open_element *inner = &builder->open.items[builder->open.count - 1];
-  return inner->keeps_text || inner->may_be_quoted;
+  return inner->keeps_text || inner->may_be_referenced;
 }
 
 skr_status skr_builder_text(skr_builder *builder, const char *text, size_t size);

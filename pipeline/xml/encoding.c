@@ -85,7 +85,8 @@ static void read_prologue(skr_xml_source *source, char label[LABEL_SIZE]) {
   label[size] = 0;
 }
 
-// Such text needs no converter, which is slow to load. The escape character is ISO 2022's.
+// ASCII text needs no converter, which is slow to load. An escape character means ISO 2022, which
+// only looks like ASCII.
 static bool is_ascii(const skr_xml_source *source) {
   unsigned char seen = 0;
   for (size_t i = 0; i < source->size; i++)
@@ -112,7 +113,8 @@ static skr_status run_converter(skr_env *env, iconv_t converter, const char *enc
       return skr_fail(
           env, SKR_ERROR_INPUT,
           "a byte in line %u is not valid %s: save the file as UTF-8, or declare its true encoding",
-          skr_xml_position(&(skr_xml_source){out->items, out->count, 0}, out->count).line,
+          skr_xml_position(&(skr_xml_source){.text = out->items, .size = out->count}, out->count)
+              .line,
           encoding);
   } while (left > 0);
   return SKR_OK;
@@ -132,7 +134,7 @@ static skr_status convert(skr_env *env, skr_xml_source *source, const char *enco
     return status;
   }
   skr_free(source->text);
-  *source = (skr_xml_source){out.items, out.count, 0};
+  *source = (skr_xml_source){.text = out.items, .size = out.count};
   return SKR_OK;
 }
 

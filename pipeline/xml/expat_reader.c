@@ -17,12 +17,13 @@ typedef struct reader {
   XML_Parser parser;
   skr_status status;
   size_t failed_at;
-  uint32_t lines_before; // the source's start
+  uint32_t lines_before; // the lines before the source's start, which expat does not see
   uint64_t events, declarations, content_bytes;
   bool has_doctype, has_html_entities, in_html_entities;
 } reader;
 
-static void note(reader *r, skr_status status) {
+// Counts an event, and stops the parser at the first failure.
+static void finish_event(reader *r, skr_status status) {
   r->events++;
   if (status == SKR_OK || r->status != SKR_OK)
     return;
@@ -35,7 +36,8 @@ static uint32_t line_of(const reader *r) {
   return r->lines_before + (uint32_t)XML_GetCurrentLineNumber(r->parser);
 }
 
-// What comes out beyond what went in is due to entities and to attribute defaults.
+// Charges the limit on entities. Whatever content exceeds the size of the source must have come
+// from entities or attribute defaults.
 static skr_status count_content(reader *r, size_t size) {
   r->content_bytes += size;
   if (r->content_bytes <= r->source->size)
@@ -62,30 +64,30 @@ static skr_status start_element(reader *r, const char *name, const char **attrib
 static void on_start(void *user, const char *name, const char **attributes) {
   reader *r = user;
   if (r->status == SKR_OK)
-    note(r, start_element(r, name, attributes));
+    finish_event(r, start_element(r, name, attributes));
 }
 
 static void on_end(void *user, const char *name) {
   reader *r = user;
   (void)name;
   if (r->status == SKR_OK)
-    note(r, skr_builder_close(r->builder));
+    finish_event(r, skr_builder_close(r->builder));
 }
 
 static void on_text(void *user, const char *text, int size) {
   reader *r = user;
   if (r->status == SKR_OK)
-    note(r, count_content(r, (size_t)size));
+    finish_event(r, count_content(r, (size_t)size));
   if (r->status == SKR_OK)
-    note(r, skr_builder_text(r->builder, text, (size_t)size));
+    finish_event(r, skr_builder_text(r->builder, text, (size_t)size));
   if (r->status == SKR_OK && r->events % 65536 < 2)
-    note(r, skr_check_clock(r->builder->env));
+    finish_event(r, skr_check_clock(r->builder->env));
 }
 
 static void on_instruction(void *user, const char *target, const char *data) {
   reader *r = user;
   if (r->status == SKR_OK && strcmp(target, "xml-stylesheet") == 0)
-    note(r, skr_builder_stylesheet(r->builder, data, strlen(data), line_of(r)));
+    finish_event(r, skr_builder_stylesheet(r->builder, data, strlen(data), line_of(r)));
 }
 
 // ---- The DOCTYPE
@@ -96,7 +98,7 @@ static void on_doctype_end(void *user) {
 
 static void count_declaration(reader *r) {
   if (!r->in_html_entities)
-    note(r, skr_check_limit(r->builder->env, SKR_LIMIT_ENTITIES, ++r->declarations));
+    finish_event(r, skr_check_limit(r->builder->env, SKR_LIMIT_ENTITIES, ++r->declarations));
 }
 
 static void on_entity(void *user, const char *name, int is_parameter, const char *value, int size,
@@ -123,13 +125,15 @@ static void on_undefined_entity(void *user, const char *name, int is_parameter) 
   if (r->has_doctype)
     skr_tree_warn(r->builder->tree, &place, "the entity &%.60s; is not defined", name);
   else
-    note(r, skr_fail(r->builder->env, SKR_ERROR_INPUT, "the entity &%.60s; is not defined", name));
+    finish_event(
+        r, skr_fail(r->builder->env, SKR_ERROR_INPUT, "the entity &%.60s; is not defined", name));
 }
 
 static bool is_entity_character(char c) {
   return (unsigned char)((c | 0x20) - 'a') < 26 || (unsigned char)(c - '0') < 10;
 }
 
+// Declares, in a DTD of our own, each HTML entity that occurs in the text.
 static skr_status declare_html_entities(reader *r, XML_Parser subset, skr_table *seen) {
   skr_env *env = r->builder->env;
   for (const char *at = r->source->text; (at = strchr(at, '&'));) {
@@ -165,7 +169,8 @@ static int on_external_entity(XML_Parser parser, const char *context, const char
   }
   XML_Parser subset = XML_ExternalEntityParserCreate(parser, NULL, "UTF-8");
   if (!subset) {
-    note(r, skr_fail(r->builder->env, SKR_ERROR_MEMORY, "out of memory for the XML parser"));
+    finish_event(r,
+                 skr_fail(r->builder->env, SKR_ERROR_MEMORY, "out of memory for the XML parser"));
     return XML_STATUS_ERROR;
   }
   skr_table seen = {0};
@@ -176,7 +181,7 @@ static int on_external_entity(XML_Parser parser, const char *context, const char
   r->has_html_entities = true;
   skr_free(seen.slots);
   XML_ParserFree(subset);
-  note(r, status);
+  finish_event(r, status);
   return status == SKR_OK ? XML_STATUS_OK : XML_STATUS_ERROR;
 }
 
@@ -246,14 +251,15 @@ static void configure(reader *r) {
                                                                 r->source->size + limit + 1);
 }
 
-// Expat copies what it is fed, so it gets a piece at a time. It scans an unfinished token again at
-// each piece, so pieces double while nothing comes out.
+// Expat copies its input, so it is fed in chunks. It scans an unfinished token again with each
+// chunk, which would take quadratic time, so the chunks double while no event comes out. Expat has
+// no allocator hook here, so a few times the chunk's size is charged to the memory limit.
 static skr_status feed(reader *r, size_t *offset, size_t *charged) {
-  enum { PIECE = 64 << 10, LARGEST_PIECE = 256 << 20, COPIES = 4 };
+  enum { CHUNK = 64 << 10, MAX_CHUNK = 256 << 20, COPIES = 4 };
   const skr_xml_source *source = r->source;
-  size_t piece = PIECE;
+  size_t chunk = CHUNK;
   for (size_t at = source->start; at < source->size;) {
-    const size_t size = SKR_MIN(piece, source->size - at);
+    const size_t size = SKR_MIN(chunk, source->size - at);
     if (size * COPIES > *charged) {
       SKR_TRY(skr_charge(r->builder->env, size * COPIES - *charged));
       *charged = size * COPIES;
@@ -266,7 +272,7 @@ static skr_status feed(reader *r, size_t *offset, size_t *charged) {
       return r->status != SKR_OK ? r->status : explain(r, *offset);
     }
     at += size;
-    piece = r->events == events ? SKR_MIN(piece * 2, LARGEST_PIECE) : PIECE;
+    chunk = r->events == events ? SKR_MIN(chunk * 2, MAX_CHUNK) : CHUNK;
     SKR_TRY(skr_check_clock(r->builder->env));
   }
   return r->status;

@@ -24,7 +24,8 @@ static void release(void *env, void *block) {
   skr_free(block);
 }
 
-// The trailer gives the size modulo 2^32, and may lie.
+// A guess at the inflated size. The trailer gives it modulo 2^32, and may lie, so it is trusted
+// only up to a usual ratio.
 static size_t likely_size(const skr_env *env, const skr_xml_source *source) {
   size_t size = 0;
   for (size_t i = 1; i <= 4 && i <= source->size; i++)
@@ -88,6 +89,6 @@ skr_status skr_xml_gunzip(skr_env *env, skr_xml_source *source) {
   }
   out.items[total] = 0;
   skr_free(source->text);
-  *source = (skr_xml_source){out.items, total, 0};
+  *source = (skr_xml_source){.text = out.items, .size = total};
   return SKR_OK;
 }

@@ -48,7 +48,7 @@ skr_status skr_tree_adopt(skr_env *env, void *block, size_t size, skr_position *
   *tree = NULL;
   if (where)
     *where = (skr_position){0, 0};
-  skr_xml_source source = {block, size, 0};
+  skr_xml_source source = {.text = block, .size = size};
   source.text[size] = 0;
   skr_builder builder = {0};
   const skr_status status = build(env, &source, &builder, where);

@@ -17,15 +17,17 @@ typedef struct reader {
   char *written_to; // past the last closing quote that became a zero byte
 } reader;
 
-typedef signed char sixteen __attribute__((vector_size(16)));
+typedef signed char byte_vector __attribute__((vector_size(16)));
 
-// The first of: `stop`, '<', '&', a control character, and a byte beyond ASCII.
+// The first of: `stop`, '<', '&', a control character, and a byte beyond ASCII. As signed bytes,
+// the last two are both below a space. A vector comparison sets all bits of each matching byte, so
+// the trailing zeros of the result give the first match.
 static inline char *find_special(char *at, const char *end, char stop) {
 #if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
   for (; end - at >= 16; at += 16) {
-    sixteen bytes;
+    byte_vector bytes;
     memcpy(&bytes, at, sizeof bytes);
-    const sixteen hits =
+    const byte_vector hits =
         (bytes < ' ') | (bytes == (signed char)stop) | (bytes == '<') | (bytes == '&');
     uint64_t halves[2];
     memcpy(halves, &hits, sizeof halves);
@@ -286,7 +288,7 @@ static skr_status read_doctype(reader *r) {
 }
 
 // What may stand before and after the root.
-static skr_status read_miscellany(reader *r) {
+static skr_status read_misc(reader *r) {
   for (;;) {
     skip_spaces(r);
     if (skip_word(r, "<!--"))
@@ -312,26 +314,29 @@ static skr_status read_markup(reader *r) {
 }
 
 static skr_status read_document(reader *r) {
-  SKR_TRY(read_miscellany(r));
+  SKR_TRY(read_misc(r));
   if (skip_word(r, "<!DOCTYPE")) {
     SKR_TRY(read_doctype(r));
-    SKR_TRY(read_miscellany(r));
+    SKR_TRY(read_misc(r));
   }
   if (!skip_word(r, "<"))
     return GIVE_UP;
   SKR_TRY(read_start_tag(r));
   while (r->builder->open.count > 0)
     SKR_TRY(*r->at == '<' ? read_markup(r) : read_text(r));
-  SKR_TRY(read_miscellany(r));
+  SKR_TRY(read_misc(r));
   return r->at == r->end ? SKR_OK : GIVE_UP;
 }
 
 skr_status skr_xml_read_quickly(skr_builder *builder, const skr_xml_source *source) {
   char *start = source->text + source->start;
-  reader r = {builder, start, source->text + source->size,
-              skr_xml_position(source, source->start).line, start};
+  reader r = {.builder = builder,
+              .at = start,
+              .end = source->text + source->size,
+              .line = skr_xml_position(source, source->start).line,
+              .written_to = start};
   const skr_status status = read_document(&r);
-  if (status != SKR_OK)
+  if (status != SKR_OK) // put the quotes back, for expat
     for (char *at = start; (at = memchr(at, 0, (size_t)(r.written_to - at)));)
       *at = '"';
   return status;

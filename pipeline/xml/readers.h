@@ -6,8 +6,9 @@
 #include "xml/builder.h"
 #include "xml/source.h"
 
-// On success the tree's values point into the source's text, where they were given their zero
-// bytes. SKR_ERROR_INPUT means "ask expat": the text is then as it was, and the builder is spoilt.
+// On success the tree's values point into the source's text, which now has a zero byte after each.
+// SKR_ERROR_INPUT means "ask expat": the text is then as it was, and the builder must be started
+// again.
 skr_status skr_xml_read_quickly(skr_builder *builder, const skr_xml_source *source);
 
 // On failure `offset` is the place in the text.

@@ -4,7 +4,7 @@
 #include "base/table.h"
 #include "xml/tree.h"
 
-enum { SKR_MOST_WARNINGS = 200 };
+enum { SKR_MAX_TREE_WARNINGS = 200 };
 
 // The name of the attribute that holds an unlisted element's own name.
 #define SKR_ATTR_ELEMENT_NAME UINT32_MAX
@@ -34,5 +34,5 @@ typedef struct skr_tree_tables {
   char *text; // the document, if attribute values point into it
   skr_table names, ids;
   uint32_t warning_count;
-  uint64_t warnings[SKR_MOST_WARNINGS]; // hashes
+  uint64_t warnings[SKR_MAX_TREE_WARNINGS]; // hashes
 } skr_tree_tables;

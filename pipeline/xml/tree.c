@@ -2,7 +2,6 @@
 #include "xml/tables.h"
 
 #include "base/scan.h"
-
 #include "base/utf8.h"
 
 #include <stdarg.h>
@@ -74,7 +73,7 @@ static void make_printable(char *message) {
 
 void skr_tree_warn(skr_tree *tree, const skr_node *node, const char *format, ...) {
   skr_tree_tables *tables = tree->tables;
-  if (tables->warning_count > SKR_MOST_WARNINGS)
+  if (tables->warning_count > SKR_MAX_TREE_WARNINGS)
     return;
   char message[512];
   va_list arguments;
@@ -86,8 +85,8 @@ void skr_tree_warn(skr_tree *tree, const skr_node *node, const char *format, ...
   for (uint32_t i = 0; i < tables->warning_count; i++)
     if (tables->warnings[i] == hash)
       return;
-  if (tables->warning_count++ == SKR_MOST_WARNINGS) {
-    skr_warn(tree->env, 0, "there are more warnings than these %d", SKR_MOST_WARNINGS);
+  if (tables->warning_count++ == SKR_MAX_TREE_WARNINGS) {
+    skr_warn(tree->env, 0, "there are more warnings than these %d", SKR_MAX_TREE_WARNINGS);
     return;
   }
   tables->warnings[tables->warning_count - 1] = hash;

@@ -1,63 +1,6 @@
-// The values of filter and clip-path, with the basic shapes.
+// The values of clip-path, with its basic shapes, and of d. The reader of each shape gathers its
+// lengths, in the order that skr_css_shape_kind lists.
 #include "css/property.h"
-
-// ---- Filters
-
-static bool read_filter_arguments(skr_css_reader *r, skr_css_filter *filter) {
-  skr_length length = {0};
-  skr_css_shadow shadow;
-  switch (filter->kind) {
-  case SKR_CSS_FILTER_BLUR:
-    skr_read_length(r, SKR_NOT_NEGATIVE | SKR_NO_PERCENT, &length);
-    filter->amount = length.pixels;
-    return true;
-  case SKR_CSS_FILTER_HUE_ROTATE:
-    skr_read_angle(r, &filter->amount);
-    return true;
-  case SKR_CSS_FILTER_DROP_SHADOW:
-    if (!skr_read_shadow(r, &shadow))
-      return false;
-    // Here, unlike in text-shadow, the third length is the deviation itself.
-    filter->amount = shadow.blur;
-    filter->dx = shadow.dx;
-    filter->dy = shadow.dy;
-    filter->color = shadow.color;
-    return true;
-  default:
-    filter->amount = 1;
-    skr_read_fraction(r, &filter->amount);
-    if (filter->kind != SKR_CSS_FILTER_BRIGHTNESS && filter->kind != SKR_CSS_FILTER_CONTRAST &&
-        filter->kind != SKR_CSS_FILTER_SATURATE)
-      filter->amount = skr_min(filter->amount, 1);
-    return filter->amount >= 0;
-  }
-}
-
-static bool read_filter(skr_css_reader *r, skr_css_filter *filter) {
-  memset(filter, 0, sizeof *filter);
-  filter->link = skr_read_link(r);
-  if (filter->link)
-    return true;
-  const int kind = skr_read_function(r, "? blur brightness contrast drop-shadow grayscale "
-                                        "hue-rotate invert opacity saturate sepia");
-  if (kind < 0)
-    return false;
-  filter->kind = (skr_css_filter_kind)kind;
-  return read_filter_arguments(r, filter) && skr_read_close(r);
-}
-
-bool skr_value_filter(skr_css_reader *r, const skr_property *property, skr_value *value) {
-  (void)property;
-  if (skr_read_word(r, "none"))
-    return true;
-  for (skr_css_filter filter; *r->at;)
-    if (!read_filter(r, &filter) || !skr_css_gather(r->styler, &filter, sizeof filter))
-      return false;
-  value->pointer = skr_css_take_chain(r->styler, sizeof(skr_css_filter));
-  return true;
-}
-
-// ---- Basic shapes. Each reader gathers the shape's lengths.
 
 static bool read_four(skr_css_reader *r, unsigned rules, skr_length sides[4]) {
   if (!skr_read_length(r, rules, &sides[0]))
@@ -90,7 +33,7 @@ static skr_length remainder_of(skr_length a, skr_length b) {
                       .kind = SKR_LENGTH_RELATIVE};
 }
 
-// rect() gives the places of the four edges, and xywh() a corner and a size.
+// rect() gives the positions of the four edges, and xywh() a corner and a size. Both become insets.
 static bool read_rectangle(skr_css_reader *r, bool edges) {
   skr_length v[4];
   for (int i = 0; i < 4; i++) {
@@ -160,7 +103,7 @@ bool skr_value_clip_path(skr_css_reader *r, const skr_property *property, skr_va
     box = skr_read_keyword(r, SKR_REFERENCE_BOXES);
   shape.box = box < 0 ? SKR_BOX_STROKE : (skr_reference_box)box;
   if (skr_css_take_lengths(r->styler, &shape.lengths))
-    value->clip.shape = skr_css_share(r->styler, &shape, sizeof shape);
+    value->clip.shape = skr_css_intern(r->styler, &shape, sizeof shape);
   return true;
 }
 
