@@ -97,7 +97,7 @@ typedef struct skr_box_style {
   uint8_t unicode_bidi;       // skr_unicode_bidi
 
   skr_color background;
-  skr_css_tiles backdrop;                                  // the images over that colour
+  skr_image_layers background_layers;                      // the images over that colour
   skr_length margin[4], padding[4], inset[4];              // margins and insets may be auto
   skr_length min_width, max_width, min_height, max_height; // or auto
   skr_length border_radius[2][4]; // horizontal, then vertical; each clockwise from the top left
@@ -108,7 +108,7 @@ typedef struct skr_box_style {
   float border_width[4];     // counts only where the pattern is not none
   uint8_t border_pattern[4]; // skr_line_pattern
   float flex_grow, flex_shrink;
-  float most_lines;                                 // -webkit-line-clamp, or 0
+  float line_clamp;                                 // -webkit-line-clamp, or 0
   uint8_t object_fit;                               // skr_object_fit
   uint8_t flex_direction;                           // skr_flex_direction
   uint8_t justify_content, align_items, align_self; // skr_flex_align

@@ -165,8 +165,8 @@ const void *skr_css_take_list(skr_styler *styler, size_t item_size);
 
 bool skr_css_check_work(skr_styler *styler);
 
-// Charges steps of work, each about one comparison, to the limit. Returns false once work must
-// stop.
+// Charges work to the limit, and returns false once it must stop. A step is about one comparison;
+// the numbers that callers pass are rough estimates of their cost.
 static inline bool skr_css_charge(skr_styler *styler, size_t steps) {
   return (styler->work += steps) < styler->next_check || skr_css_check_work(styler);
 }

@@ -48,25 +48,25 @@ typedef enum skr_css_repeat {
 } skr_css_repeat;
 
 // One layer. With neither a link nor a gradient it is "none".
-typedef struct skr_css_tile {
-  const struct skr_css_tile *next; // lies below this one
+typedef struct skr_image_layer {
+  const struct skr_image_layer *next; // lies below this one
   const struct skr_link *link;
   const skr_css_gradient *gradient;
   skr_length position[2];
   skr_length size[2]; // or auto
   uint8_t fit;        // skr_css_fit
   uint8_t repeat[2];  // skr_css_repeat
-} skr_css_tile;
+} skr_image_layer;
 
-#define SKR_CSS_TILE_INIT                                                                          \
+#define SKR_IMAGE_LAYER_INIT                                                                       \
   {                                                                                                \
     .size = { {.kind = SKR_LENGTH_AUTO}, {.kind = SKR_LENGTH_AUTO} }                               \
   }
 
-enum { SKR_MOST_TILES = 64 };
+enum { SKR_MAX_IMAGE_LAYERS = 64 };
 
-// Each longhand has a list of its own, of which only its members count. There is a layer for each
-// image, and the other lists start again when they run out. NULL is the initial value.
-typedef struct skr_css_tiles {
-  const skr_css_tile *images, *positions, *sizes, *repeats;
-} skr_css_tiles;
+// Each longhand has a list of its own, in which only its own members count. There is a layer for
+// each image, and the other lists start again when they run out. NULL is the initial value.
+typedef struct skr_image_layers {
+  const skr_image_layer *images, *positions, *sizes, *repeats;
+} skr_image_layers;

@@ -163,7 +163,7 @@ static void look_up_keys(search *s, unsigned kinds) {
   const skr_siblings *siblings =
       kinds >> SKR_TEST_POSITION & 1 ? skr_css_siblings(s->styler, element) : NULL;
   for (uint32_t of_type = 0; siblings && of_type < 2; of_type++)
-    look_up(s, SKR_TEST_POSITION, siblings->position[of_type][0] * 2 + of_type, "", 0);
+    look_up(s, SKR_TEST_POSITION, siblings->position[of_type][SKR_FROM_START] * 2 + of_type, "", 0);
 }
 
 static void add_to_list(search *s, bucket *found) {

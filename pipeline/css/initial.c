@@ -49,7 +49,7 @@ const skr_style *skr_css_initial_style(skr_styler *styler) {
       .weight = 400,
       .stretch = 100};
   static const skr_style defaults = {
-      .fill = {.color = BLACK, .kind = SKR_INK_COLOR},
+      .fill = {.color = BLACK, .kind = SKR_CSS_PAINT_COLOR},
       .color = BLACK,
       .fill_opacity = 1,
       .stroke_opacity = 1,

@@ -7,8 +7,8 @@
 
 #include <strings.h>
 
-// A failure says whether a farther ancestor could do better, which keeps the search from trying
-// every combination of them.
+// FAILED_FOR_ALL says that no farther ancestor could match either. That keeps a selector with
+// several descendant combinators from trying every combination of ancestors.
 typedef enum outcome { MATCHED, FAILED_HERE, FAILED_FOR_ALL } outcome;
 
 typedef struct matcher {
@@ -75,8 +75,10 @@ static void number_siblings(skr_styler *styler, const skr_node *first) {
     skr_siblings *siblings = &styler->node_siblings[skr_dom_index(node)];
     if (!(of_type = count_of_type(styler, node)))
       continue;
-    siblings->position[0][1] = count + 1 - siblings->position[0][0];
-    siblings->position[1][1] = *of_type + 1 - siblings->position[1][0];
+    siblings->position[SKR_AMONG_ALL][SKR_FROM_END] =
+        count + 1 - siblings->position[SKR_AMONG_ALL][SKR_FROM_START];
+    siblings->position[SKR_OF_TYPE][SKR_FROM_END] =
+        *of_type + 1 - siblings->position[SKR_OF_TYPE][SKR_FROM_START];
   }
 }
 
@@ -85,7 +87,7 @@ const skr_siblings *skr_css_siblings(skr_styler *styler, const skr_node *element
       !(styler->node_siblings = skr_css_node_array(styler, sizeof(skr_siblings))))
     return NULL;
   const skr_siblings *siblings = &styler->node_siblings[skr_dom_index(element)];
-  if (siblings->position[0][0] == 0) {
+  if (siblings->position[SKR_AMONG_ALL][SKR_FROM_START] == 0) {
     const skr_node *parent = skr_dom_parent(element);
     number_siblings(styler, parent ? skr_dom_first_child(parent) : element);
   }
@@ -180,7 +182,8 @@ static uint32_t position_among(const matcher *m, const skr_test *test, const skr
   if (!skr_dom_parent(element) || element == m->top)
     return matches_any(m, test->list, element);
   const uint32_t *counts = search_once(m, count_matches, test, skr_dom_parent(element));
-  const uint32_t own = siblings->position[0][0], last = own + siblings->position[0][1] - 1;
+  const uint32_t own = siblings->position[SKR_AMONG_ALL][SKR_FROM_START],
+                 last = own + siblings->position[SKR_AMONG_ALL][SKR_FROM_END] - 1;
   if (!counts || counts[own] == counts[own - 1])
     return 0;
   return test->from_end ? counts[last] - counts[own - 1] : counts[own];
@@ -192,7 +195,7 @@ static bool position_matches(const matcher *m, const skr_test *test, const skr_n
     return false;
   const uint32_t *positions = siblings->position[test->of_type];
   if (test->kind == SKR_TEST_ONLY)
-    return positions[0] == 1 && positions[1] == 1;
+    return positions[SKR_FROM_START] == 1 && positions[SKR_FROM_END] == 1;
   const int64_t position =
       test->list ? position_among(m, test, element, siblings) : positions[test->from_end];
   const int64_t distance = position - test->offset;
@@ -268,6 +271,8 @@ static const void *find_last_child(const matcher *m, const skr_test *combinator,
   return last;
 }
 
+// Whether an element that the combinator leads to matches the rest of the chain. For ~ it is enough
+// to know the last child that does.
 static bool has_relative(const matcher *m, const skr_test *combinator, const skr_node *element) {
   if (combinator->kind == SKR_TEST_ANCESTOR)
     return search_once(m, find_descendant, combinator, element);

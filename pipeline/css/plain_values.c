@@ -119,16 +119,17 @@ bool skr_value_link(skr_css_reader *r, const skr_property *property, skr_value *
   return value->pointer || skr_read_word(r, "none");
 }
 
-bool skr_value_ink(skr_css_reader *r, const skr_property *property, skr_value *value) {
+bool skr_value_paint(skr_css_reader *r, const skr_property *property, skr_value *value) {
   (void)property;
-  skr_ink *ink = &value->ink;
-  ink->server = skr_read_link(r);
-  if (ink->server && !*r->at)
+  skr_css_paint *paint = &value->paint;
+  paint->server = skr_read_link(r);
+  if (paint->server && !*r->at)
     return true;
-  ink->has_fallback = ink->server != NULL;
-  const int kind = skr_read_keyword(r, ink->server ? "none" : "none ? context-fill context-stroke");
-  ink->kind = (uint8_t)(kind < 0 ? SKR_INK_COLOR : kind);
-  return kind >= 0 || read_svg_color(r, &ink->color);
+  paint->has_fallback = paint->server != NULL;
+  const int kind =
+      skr_read_keyword(r, paint->server ? "none" : "none ? context-fill context-stroke");
+  paint->kind = (uint8_t)(kind < 0 ? SKR_CSS_PAINT_COLOR : kind);
+  return kind >= 0 || read_svg_color(r, &paint->color);
 }
 
 bool skr_value_dashes(skr_css_reader *r, const skr_property *property, skr_value *value) {

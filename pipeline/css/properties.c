@@ -44,13 +44,13 @@
       SHORTHAND("border-" corner "-radius", sides, RADIUS(corner, "x") " " RADIUS(corner, "y"), 0)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `member` is the name of one
-#define TILES(name, part, member, other)                                                           \
-  LONGHAND(name "-image", part(member.images), tiles, "image", 0),                                 \
-      LONGHAND(name "-position", part(member.positions), tiles, "position", 0),                    \
-      LONGHAND(name "-size", part(member.sizes), tiles, "size", 0),                                \
-      LONGHAND(name "-repeat", part(member.repeats), tiles, "repeat", 0),                          \
-      SHORTHAND(name, tiles, name "-image " name "-position " name "-size " name "-repeat " other, \
-                0)
+#define LAYERS(name, part, member, other)                                                          \
+  LONGHAND(name "-image", part(member.images), layers, "image", 0),                                \
+      LONGHAND(name "-position", part(member.positions), layers, "position", 0),                   \
+      LONGHAND(name "-size", part(member.sizes), layers, "size", 0),                               \
+      LONGHAND(name "-repeat", part(member.repeats), layers, "repeat", 0),                         \
+      SHORTHAND(name, layers,                                                                      \
+                name "-image " name "-position " name "-size " name "-repeat " other, 0)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define ANIMATION(text, part)                                                                      \
@@ -65,10 +65,10 @@ enum { INHERITED = SKR_INHERITED, FONT = SKR_INHERITED | SKR_FIRST_ROUND, BARE =
 // clang-format off
 static const skr_property properties[] = {
   // Painting
-  LONGHAND("fill", STYLE(fill), ink, "", INHERITED),
+  LONGHAND("fill", STYLE(fill), paint, "", INHERITED),
   LONGHAND("fill-opacity", STYLE(fill_opacity), opacity, "", INHERITED),
   LONGHAND("fill-rule", STYLE(fill_rule), keyword, "nonzero evenodd", INHERITED),
-  LONGHAND("stroke", STYLE(stroke), ink, "", INHERITED),
+  LONGHAND("stroke", STYLE(stroke), paint, "", INHERITED),
   LONGHAND("stroke-opacity", STYLE(stroke_opacity), opacity, "", INHERITED),
   LONGHAND("stroke-width", LINE(width), length, "", INHERITED | BARE),
   LONGHAND("stroke-linecap", LINE(cap), keyword, "butt round square", INHERITED),
@@ -106,7 +106,7 @@ static const skr_property properties[] = {
   LONGHAND("filter", EFFECTS(filter), filter, "", 0),
   LONGHAND("clip-path", EFFECTS(clip_path), clip_path, "", 0),
   LONGHAND("clip-rule", STYLE(clip_rule), keyword, "nonzero evenodd", INHERITED),
-  TILES("mask", EFFECTS, mask, "mask-mode"),
+  LAYERS("mask", EFFECTS, mask, "mask-mode"),
   LONGHAND("mask-mode", EFFECTS(mask_mode), keyword, "match-source luminance alpha", 0),
   LONGHAND("mask-type", EFFECTS(alpha_mask), keyword, "luminance alpha", 0),
   LONGHAND("mix-blend-mode", EFFECTS(blend), keyword,
@@ -205,7 +205,7 @@ static const skr_property properties[] = {
            INHERITED),
   LONGHAND("text-orientation", TEXT(orientation), keyword, "mixed upright sideways|sideways-right",
            INHERITED),
-  LONGHAND("white-space-collapse", TEXT(blanks), keyword,
+  LONGHAND("white-space-collapse", TEXT(white_space), keyword,
            "collapse preserve-breaks preserve break-spaces", INHERITED),
   LONGHAND("text-wrap-mode", TEXT(no_wrap), keyword, "wrap nowrap", INHERITED),
   LONGHAND("text-wrap", TEXT(no_wrap), keyword, "wrap|auto|balance|pretty|stable nowrap", INHERITED),
@@ -239,7 +239,7 @@ static const skr_property properties[] = {
 
   // HTML's boxes
   LONGHAND("background-color", BOX(background), color, "", 0),
-  TILES("background", BOX, backdrop, "background-color"),
+  LAYERS("background", BOX, background_layers, "background-color"),
   SIDE("top", SKR_TOP), SIDE("right", SKR_RIGHT), SIDE("bottom", SKR_BOTTOM), SIDE("left", SKR_LEFT),
   SHORTHAND("inset", sides, SIDES("", ""), 0),
   SHORTHAND("margin", sides, SIDES("margin-", ""), SKR_QUIRKY),
@@ -262,7 +262,7 @@ static const skr_property properties[] = {
             "-webkit-border-horizontal-spacing -webkit-border-vertical-spacing", 0),
   LONGHAND("background-clip", BOX(background_in_text), keyword, "border-box text", 0),
   LONGHAND("object-fit", BOX(object_fit), keyword, "fill contain cover none scale-down", 0),
-  LONGHAND("-webkit-line-clamp", BOX(most_lines), factor, "", 0),
+  LONGHAND("-webkit-line-clamp", BOX(line_clamp), factor, "", 0),
   LONGHAND("min-width", BOX(min_width), length, "auto", SKR_QUIRKY),
   LONGHAND("min-height", BOX(min_height), length, "auto", SKR_QUIRKY),
   LONGHAND("max-width", BOX(max_width), length, "none", SKR_QUIRKY),

@@ -14,30 +14,31 @@ typedef enum skr_style_part {
   SKR_PART_COUNT,
 } skr_style_part;
 
+// The flags of a property.
 enum {
   SKR_INHERITED = 1 << 0,
   SKR_UNITLESS = 1 << 1,     // a bare number is a length, even in a sheet
   SKR_QUIRKY = 1 << 2,       // a bare number is a length in a style attribute, as in any attribute
   SKR_AUTO_INITIAL = 1 << 3, // "auto" is whatever the options make the initial value
-  SKR_SIGNED = 1 << 4,
+  SKR_SIGNED = 1 << 4,       // a length may be negative
   SKR_LENIENT = 1 << 5,      // a shorthand that steps over the parts that do not affect drawing
   SKR_FIRST_ROUND = 1 << 6,  // applied in the first round, since lengths or colours depend on it
   SKR_SECOND_ROUND = 1 << 7, // applied in the second round: this is `color`
-  SKR_NO_ROUND =
-      SKR_FIRST_ROUND | SKR_SECOND_ROUND, // never applied: it is no part of a computed style
-  SKR_UNSUPPORTED = 1 << 8,               // wholly or in part
+  // Never applied: the property is no part of a computed style.
+  SKR_NO_ROUND = SKR_FIRST_ROUND | SKR_SECOND_ROUND,
+  SKR_UNSUPPORTED = 1 << 8, // wholly or in part
 };
 
 // Room for any property's value.
 typedef union skr_value {
-  char bytes[32];
+  char bytes[32]; // first, so that {0} clears all of it
   uint8_t keyword;
   uint8_t paint_order[3];
   float number;
   double font_size[2]; // in pixels, and as a multiple of "medium"
   const void *pointer;
   skr_color color;
-  skr_ink ink;
+  skr_css_paint paint;
   skr_length length;
   skr_lengths lengths;
   skr_shift shift;
@@ -98,7 +99,7 @@ skr_shorthand_reader skr_expand_same, skr_expand_sides, skr_expand_any_order, sk
 // plain_values.c
 skr_value_reader skr_value_keyword, skr_value_opacity, skr_value_factor, skr_value_length,
     skr_value_length_pointer, skr_value_color, skr_value_color_scheme, skr_value_link,
-    skr_value_ink, skr_value_dashes, skr_value_paint_order, skr_value_alignment,
+    skr_value_paint, skr_value_dashes, skr_value_paint_order, skr_value_alignment,
     skr_value_border_width, skr_value_tab_size;
 
 // text_values.c
@@ -113,9 +114,9 @@ skr_value_reader skr_value_filter, skr_value_clip_path, skr_value_path_data;
 // animation.c
 skr_value_reader skr_value_animations;
 
-// tile_values.c
-skr_value_reader skr_value_tiles;
-skr_shorthand_reader skr_expand_tiles;
+// layer_values.c
+skr_value_reader skr_value_layers;
+skr_shorthand_reader skr_expand_layers;
 
 // transform_values.c and position_values.c
 skr_value_reader skr_value_transform, skr_value_translate, skr_value_rotate, skr_value_scale,

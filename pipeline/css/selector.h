@@ -61,10 +61,13 @@ const skr_selector *skr_css_parse_selectors(skr_styler *styler, const char *text
 bool skr_css_matches(skr_styler *styler, const skr_selector *selector, const skr_node *element,
                      const skr_node *top);
 
+// The indices of skr_siblings.position.
+enum { SKR_AMONG_ALL = 0, SKR_OF_TYPE = 1, SKR_FROM_START = 0, SKR_FROM_END = 1 };
+
 // An element's place among the elements that share its parent. Positions count from 1.
 typedef struct skr_siblings {
   const skr_node *previous;
-  uint32_t position[2][2]; // by of_type, then by from_end
+  uint32_t position[2][2];
 } skr_siblings;
 
 // NULL if there is no memory (match.c).

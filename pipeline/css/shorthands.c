@@ -83,7 +83,7 @@ bool skr_expand_sides(skr_css_reader *r, const skr_property *shorthand, skr_sett
   return read_sides(r, settings->items, settings->count);
 }
 
-// Reads the next value into the first of these settings that lacks one and takes it.
+// Reads the next value into the first of these settings that has none yet and accepts it.
 static bool read_into_any(skr_css_reader *r, skr_setting *settings, size_t count) {
   for (size_t i = 0; i < count; i++)
     if (!settings[i].given && skr_read_setting(r, &settings[i]))
@@ -102,11 +102,12 @@ bool skr_expand_any_order(skr_css_reader *r, const skr_property *shorthand,
 // ---- The others
 
 bool skr_expand_border(skr_css_reader *r, const skr_property *shorthand, skr_settings *settings) {
+  enum { PER_SIDE = 3 }; // width, style and colour
   (void)shorthand;
-  while (read_into_any(r, settings->items, 3))
+  while (read_into_any(r, settings->items, PER_SIDE))
     continue;
-  for (size_t i = 3; i < settings->count; i++)
-    copy_setting(&settings->items[i], &settings->items[i - 3]);
+  for (size_t i = PER_SIDE; i < settings->count; i++)
+    copy_setting(&settings->items[i], &settings->items[i - PER_SIDE]);
   return true;
 }
 
@@ -145,6 +146,7 @@ static void give_number(skr_setting *setting, double number) {
   setting->given = true;
 }
 
+// Each longhand stores whether its synthesis is forbidden, which it is unless the value names it.
 bool skr_expand_synthesis(skr_css_reader *r, const skr_property *shorthand,
                           skr_settings *settings) {
   (void)shorthand;
@@ -158,15 +160,16 @@ bool skr_expand_synthesis(skr_css_reader *r, const skr_property *shorthand,
   return true;
 }
 
+// The longhands are white-space-collapse, and text-wrap-mode as "does not wrap".
 bool skr_expand_white_space(skr_css_reader *r, const skr_property *shorthand,
                             skr_settings *settings) {
   enum { NORMAL, PRE_LINE, PRE_WRAP, PRE };
   const int word = skr_read_keyword(r, "normal pre-line pre-wrap pre");
   if (word < 0)
     return skr_expand_any_order(r, shorthand, settings);
-  settings->items[0].value.keyword = word >= PRE_WRAP   ? SKR_BLANKS_PRESERVE
-                                     : word == PRE_LINE ? SKR_BLANKS_PRESERVE_BREAKS
-                                                        : SKR_BLANKS_COLLAPSE;
+  settings->items[0].value.keyword = word >= PRE_WRAP   ? SKR_SPACES_PRESERVE
+                                     : word == PRE_LINE ? SKR_SPACES_PRESERVE_BREAKS
+                                                        : SKR_SPACES_COLLAPSE;
   settings->items[1].value.keyword = word == PRE;
   settings->items[0].given = settings->items[1].given = true;
   return true;
@@ -175,15 +178,16 @@ bool skr_expand_white_space(skr_css_reader *r, const skr_property *shorthand,
 // With a factor but no basis, as in "flex: 1", the basis is 0 and not auto.
 bool skr_expand_flex(skr_css_reader *r, const skr_property *shorthand, skr_settings *settings) {
   (void)shorthand;
+  skr_setting *grow = &settings->items[0], *shrink = grow + 1, *basis = grow + 2;
   const bool none = skr_read_word(r, "none");
-  give_number(&settings->items[0], !none);
-  give_number(&settings->items[1], !none);
-  const bool has_factor = !none && skr_read_setting(r, &settings->items[0]);
+  give_number(grow, !none);
+  give_number(shrink, !none);
+  const bool has_factor = !none && skr_read_setting(r, grow);
   if (has_factor)
-    skr_read_setting(r, &settings->items[1]);
-  if (!skr_read_setting(r, &settings->items[2]) && has_factor) {
-    memset(&settings->items[2].value, 0, sizeof(skr_value));
-    settings->items[2].given = true;
+    skr_read_setting(r, shrink);
+  if (!skr_read_setting(r, basis) && has_factor) {
+    memset(&basis->value, 0, sizeof basis->value);
+    basis->given = true;
   }
   return true;
 }

@@ -16,20 +16,20 @@ typedef struct skr_link {
   const char *url;
 } skr_link;
 
-typedef enum skr_ink_kind {
-  SKR_INK_NONE,
-  SKR_INK_COLOR,
-  SKR_INK_CONTEXT_FILL,
-  SKR_INK_CONTEXT_STROKE,
-} skr_ink_kind;
+typedef enum skr_css_paint_kind {
+  SKR_CSS_PAINT_NONE,
+  SKR_CSS_PAINT_COLOR,
+  SKR_CSS_PAINT_CONTEXT_FILL,
+  SKR_CSS_PAINT_CONTEXT_STROKE,
+} skr_css_paint_kind;
 
 // The value of fill or stroke. With a server, `kind` and `color` are its fallback.
-typedef struct skr_ink {
+typedef struct skr_css_paint {
   skr_color color;
   const skr_link *server;
-  uint8_t kind; // skr_ink_kind
+  uint8_t kind; // skr_css_paint_kind
   bool has_fallback;
-} skr_ink;
+} skr_css_paint;
 
 typedef enum skr_paint_step { SKR_STEP_FILL, SKR_STEP_STROKE, SKR_STEP_MARKERS } skr_paint_step;
 typedef enum skr_css_cap { SKR_CSS_CAP_BUTT, SKR_CSS_CAP_ROUND, SKR_CSS_CAP_SQUARE } skr_css_cap;
@@ -119,7 +119,7 @@ typedef enum skr_css_mask_mode {
 typedef struct skr_effect_style {
   const skr_css_filter *filter;
   skr_css_clip clip_path;
-  skr_css_tiles mask;
+  skr_image_layers mask;
   skr_color stop_color, flood_color, lighting_color;
   float stop_opacity, flood_opacity;
   uint8_t blend;     // skr_blend
@@ -177,7 +177,7 @@ typedef struct skr_style {
   const skr_box_style *box;
 
   // Inherited.
-  skr_ink fill, stroke;
+  skr_css_paint fill, stroke;
   skr_color color;
   float fill_opacity, stroke_opacity;
   uint8_t fill_rule, clip_rule; // skr_fill_rule

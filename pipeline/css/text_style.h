@@ -73,12 +73,12 @@ typedef enum skr_text_orientation {
 } skr_text_orientation;
 
 // white-space-collapse. xml:space arrives as white-space: pre or nowrap.
-typedef enum skr_blanks {
-  SKR_BLANKS_COLLAPSE,
-  SKR_BLANKS_PRESERVE_BREAKS,
-  SKR_BLANKS_PRESERVE,
-  SKR_BLANKS_BREAK_SPACES,
-} skr_blanks;
+typedef enum skr_white_space {
+  SKR_SPACES_COLLAPSE,
+  SKR_SPACES_PRESERVE_BREAKS,
+  SKR_SPACES_PRESERVE,
+  SKR_SPACES_BREAK_SPACES,
+} skr_white_space;
 
 typedef enum skr_overflow_wrap {
   SKR_OVERFLOW_WRAP_NORMAL,
@@ -151,7 +151,7 @@ typedef struct skr_text_style {
   uint8_t dominant_baseline;   // skr_css_baseline
   uint8_t writing_mode;        // skr_writing_mode
   uint8_t orientation;         // skr_text_orientation
-  uint8_t blanks;              // skr_blanks
+  uint8_t white_space;         // skr_white_space
   uint8_t overflow_wrap;       // skr_overflow_wrap
   uint8_t text_case;           // skr_text_case
   uint8_t align;               // skr_text_align

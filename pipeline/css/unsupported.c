@@ -162,14 +162,14 @@ const unsupported *skr_css_find_unsupported(const char *name, size_t size, bool 
 static bool is_relevant(const skr_styler *styler, relevance where, skr_dom_role role,
                         const skr_style *style) {
   const bool html = role == SKR_ROLE_HTML, box = role != SKR_ROLE_SVG;
-  const skr_css_tile *mask = style->effects->mask.images;
+  const skr_image_layer *mask = style->effects->mask.images;
   switch (where) {
   case IF_MASKED:
     return mask && (mask->next || !mask->link || !mask->link->target);
   case IF_BOX:
     return box;
   case IF_BACKGROUND:
-    return box && style->box->backdrop.images;
+    return box && style->box->background_layers.images;
   case IF_HTML:
     return html;
   case IF_POSITIONED:

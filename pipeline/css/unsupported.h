@@ -5,12 +5,13 @@
 
 #include "css/property.h"
 
-// NULL if skrender draws all that browsers do for this property, which may well be nothing. A
-// pseudo-element is named with its two colons. `readable` says that properties.c has a reader for
-// it.
+// The entry for a property or a pseudo-element, which is named with its two colons. NULL if nothing
+// about it is unsupported. With `readable`, properties.c parses the property, so only some of its
+// values can be unsupported.
 const struct skr_unsupported *skr_css_find_unsupported(const char *name, size_t size,
                                                        bool readable);
 
-// Warns of those among styler->declarations that an element with this computed style would show.
+// Warns of each unsupported declaration in styler->declarations that a browser would show on this
+// element.
 void skr_css_warn_of_unsupported(skr_styler *styler, const skr_node *element, skr_dom_role role,
                                  const skr_style *style);

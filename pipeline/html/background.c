@@ -29,7 +29,8 @@ skr_status skr_paint_background(skr_html *html, const skr_style *style, skr_rect
     skr_add_box_outline(html->svg->builder, style->box, rect, inset);
     SKR_TRY(skr_fill_outline(html, SKR_FILL_NONZERO, style->box->background, opacity));
   }
-  return style->box->backdrop.images ? paint_images(html, style, rect, inset, opacity) : SKR_OK;
+  return style->box->background_layers.images ? paint_images(html, style, rect, inset, opacity)
+                                              : SKR_OK;
 }
 
 skr_status skr_paint_background_in_glyphs(skr_html *html, const skr_style *style, skr_rect rect) {

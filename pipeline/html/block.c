@@ -22,7 +22,7 @@ static bool centres_blocks(const skr_box *box) {
 
 // Gives a block its width and its x. One that is narrower than its container is placed by its auto
 // margins, or else at the start of the line.
-static skr_status lay_out_child(skr_html *html, skr_box *child, skr_box_size inside) {
+static skr_status lay_out_child(skr_html *html, skr_box *child, skr_layout_size inside) {
   const skr_box_style *style = skr_own_style(child);
   skr_resolve_edges(child, inside);
   const double available = inside.width - skr_both_sides(child->margin, SKR_AXIS_X);
@@ -42,7 +42,8 @@ static skr_status lay_out_child(skr_html *html, skr_box *child, skr_box_size ins
 // Stacks the children. `margin` is the collapsed margin since the last child with content; an empty
 // child's margins collapse into it. While `at_top`, nothing separates it from the box's own top
 // margin, so it becomes that margin and takes no room inside. The same may happen at the bottom.
-static skr_status lay_out_flow(skr_html *html, skr_box *box, skr_box_size inside, double *height) {
+static skr_status lay_out_flow(skr_html *html, skr_box *box, skr_layout_size inside,
+                               double *height) {
   bool at_top = collapses_with_children(box) && box->edge[SKR_TOP] == 0;
   double y = 0, margin = at_top ? box->margin[SKR_TOP] : 0;
   for (skr_box *child = box->first_child; child; child = child->next) {
@@ -117,20 +118,20 @@ static skr_status lay_out_marker(skr_html *html, skr_box *box) {
   skr_box *marker = box->marker;
   if (!marker)
     return SKR_OK;
-  SKR_TRY(skr_lay_out_shrink_to_fit(html, marker, (skr_box_size){INFINITY, NAN}));
+  SKR_TRY(skr_lay_out_shrink_to_fit(html, marker, (skr_layout_size){INFINITY, NAN}));
   marker->x = box->style->text->right_to_left ? box->width : -marker->width;
   marker->y = isnan(box->first_baseline) ? 0 : box->first_baseline - marker->first_baseline;
   return SKR_OK;
 }
 
-skr_status skr_lay_out_box(skr_html *html, skr_box *box, skr_box_size containing) {
-  static skr_status (*const layouts[])(skr_html *, skr_box *, skr_box_size, double *) = {
+skr_status skr_lay_out_box(skr_html *html, skr_box *box, skr_layout_size containing) {
+  static skr_status (*const layouts[])(skr_html *, skr_box *, skr_layout_size, double *) = {
       [SKR_BLOCK_BOX] = lay_out_flow,    [SKR_LINES_BOX] = skr_lay_out_lines,
       [SKR_FLEX_BOX] = skr_lay_out_flex, [SKR_TABLE_BOX] = skr_lay_out_table,
       [SKR_ROW_BOX] = lay_out_flow,      [SKR_REPLACED_BOX] = lay_out_flow};
   const double edges = skr_both_sides(box->edge, SKR_AXIS_Y);
   const double specified = skr_specified_size(box, SKR_AXIS_Y, containing);
-  skr_box_size inside = {box->width - skr_both_sides(box->edge, SKR_AXIS_X), NAN};
+  skr_layout_size inside = {box->width - skr_both_sides(box->edge, SKR_AXIS_X), NAN};
   if (!isnan(specified))
     inside.height = skr_clamped_size(box, SKR_AXIS_Y, containing, specified) - edges;
   else if (!box->node) // percentages look through an anonymous box
@@ -144,7 +145,7 @@ skr_status skr_lay_out_box(skr_html *html, skr_box *box, skr_box_size containing
   return lay_out_marker(html, box);
 }
 
-skr_status skr_lay_out_shrink_to_fit(skr_html *html, skr_box *box, skr_box_size containing) {
+skr_status skr_lay_out_shrink_to_fit(skr_html *html, skr_box *box, skr_layout_size containing) {
   skr_resolve_edges(box, containing);
   box->width = skr_shrink_to_fit_width(box, containing);
   return skr_lay_out_box(html, box, containing);

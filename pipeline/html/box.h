@@ -29,9 +29,9 @@ typedef struct skr_widths {
   double min_content, max_content;
 } skr_widths;
 
-typedef struct skr_box_size {
+typedef struct skr_layout_size {
   double width, height;
-} skr_box_size;
+} skr_layout_size;
 
 typedef struct skr_box {
   const skr_node *node;   // NULL if the box is anonymous
@@ -55,7 +55,7 @@ typedef struct skr_box {
   uint32_t column_count;
   const skr_style *row_group;     // of a row: its thead, tbody or tfoot, which has no box; or NULL
   uint32_t column, columns, rows; // of a cell
-  skr_box_size natural;           // of a replaced box: the size of its image
+  skr_layout_size natural;        // of a replaced box: the size of its image
   double natural_ratio;           // its height over its width, or NaN if it has no ratio of its own
   bool fills_width;               // it has a ratio but no size, as an svg with only a viewBox
 } skr_box;
@@ -176,24 +176,24 @@ static inline double skr_length_or_nan(skr_length length, double whole) {
 }
 
 // Sets the box's margins, borders and edges. An auto margin is 0.
-void skr_resolve_edges(skr_box *box, skr_box_size containing);
+void skr_resolve_edges(skr_box *box, skr_layout_size containing);
 
 // The next five give a size of the border box, and need the box's edges.
 
 // What a length such as min-width comes to under box-sizing.
 double skr_border_size(const skr_box *box, const skr_length *length, skr_axis axis,
-                       skr_box_size containing);
+                       skr_layout_size containing);
 // The same for the box's own width or height.
-double skr_specified_size(const skr_box *box, skr_axis axis, skr_box_size containing);
+double skr_specified_size(const skr_box *box, skr_axis axis, skr_layout_size containing);
 // `size`, clamped by the min- and max- properties.
-double skr_clamped_size(const skr_box *box, skr_axis axis, skr_box_size containing, double size);
+double skr_clamped_size(const skr_box *box, skr_axis axis, skr_layout_size containing, double size);
 // The specified width, or else the shrink-to-fit width within `available`.
-double skr_width_within(skr_box *box, skr_box_size containing, double available);
+double skr_width_within(skr_box *box, skr_layout_size containing, double available);
 // The same within the whole containing block.
-double skr_shrink_to_fit_width(skr_box *box, skr_box_size containing);
+double skr_shrink_to_fit_width(skr_box *box, skr_layout_size containing);
 
 // Whether the box has a specified width, and so does not fill its containing block.
-bool skr_has_specified_width(const skr_box *box, skr_box_size containing);
+bool skr_has_specified_width(const skr_box *box, skr_layout_size containing);
 
 // The intrinsic widths of the box's content, and what its margin box adds to those of its parent.
 skr_widths skr_content_widths(skr_box *box);
@@ -202,23 +202,18 @@ skr_widths skr_outer_widths(skr_box *box);
 // ---- Layout of any box (block.c)
 
 // Lays out the inside of a box that has its edges and its width, and sets its height.
-skr_status skr_lay_out_box(skr_html *html, skr_box *box, skr_box_size containing);
+skr_status skr_lay_out_box(skr_html *html, skr_box *box, skr_layout_size containing);
 
 // Gives a box its edges and its shrink-to-fit width, and lays it out.
-skr_status skr_lay_out_shrink_to_fit(skr_html *html, skr_box *box, skr_box_size containing);
+skr_status skr_lay_out_shrink_to_fit(skr_html *html, skr_box *box, skr_layout_size containing);
 
 // Gives a box that is laid out its final height, and aligns its content within that.
 void skr_set_box_height(skr_box *box, double height);
 
-// The fraction of the free space that goes before content with this alignment, if it is alone.
-static inline double skr_alignment_fraction(skr_flex_align how) {
-  return how == SKR_FLEX_CENTER || how > SKR_FLEX_SPACE_BETWEEN ? 0.5 : how == SKR_FLEX_END;
-}
-
 // ---- Positioned boxes (positioned.c)
 
 // How far position: relative moves a box or an inline.
-skr_point skr_relative_offset(const skr_box_style *style, skr_box_size containing);
+skr_point skr_relative_offset(const skr_box_style *style, skr_layout_size containing);
 
 // Lays out the absolute boxes under `box`, and moves the relative ones. `containing_rect` is the
 // containing block of the absolute ones, from the box's corner.
@@ -230,7 +225,7 @@ skr_status skr_position_boxes(skr_html *html, skr_box *box, skr_rect containing_
 // inlines.c and lines.c
 skr_status skr_shape_lines(skr_html *html, skr_box *box);
 skr_widths skr_lines_widths(skr_box *box);
-skr_status skr_lay_out_lines(skr_html *html, skr_box *box, skr_box_size inside, double *height);
+skr_status skr_lay_out_lines(skr_html *html, skr_box *box, skr_layout_size inside, double *height);
 // The sum of margin, border and padding at one side of an inline.
 double skr_inline_side(const skr_box_style *style, skr_side side);
 // What vertical-align comes to, for an inline that reaches so far from its own baseline.
@@ -243,22 +238,24 @@ static inline const skr_inline *skr_cluster_inline(const skr_lines *lines, size_
 
 // flex.c
 skr_widths skr_flex_widths(skr_box *box);
-skr_status skr_lay_out_flex(skr_html *html, skr_box *box, skr_box_size inside, double *height);
+skr_status skr_lay_out_flex(skr_html *html, skr_box *box, skr_layout_size inside, double *height);
 void skr_align_flex_items(skr_box *box); // once the box has its height
-// How a child of a flex box would be aligned along an axis, were it the only item.
-skr_flex_align skr_lone_item_alignment(const skr_box *item, skr_axis axis);
+// The fraction of the free space that would go before a child, were it the only item.
+double skr_lone_item_fraction(const skr_box *item, skr_axis axis);
 
 // table.c
 skr_status skr_prepare_table(skr_html *html, skr_box *table); // once it has all its children
 skr_widths skr_table_widths(skr_box *table);
-skr_status skr_lay_out_table(skr_html *html, skr_box *table, skr_box_size inside, double *height);
+skr_status skr_lay_out_table(skr_html *html, skr_box *table, skr_layout_size inside,
+                             double *height);
 void skr_grow_table(skr_box *table, double extra);
 // Applies the attributes border and cellpadding to a table or to one of its cells.
 void skr_add_table_edges(const skr_box *box, double border[4], double padding[4]);
 
 // replaced.c
 skr_status skr_load_replaced(skr_html *html, skr_box *box);
-skr_box_size skr_replaced_size(const skr_box *box, skr_box_size containing); // of the content box
+skr_layout_size skr_replaced_size(const skr_box *box,
+                                  skr_layout_size containing); // of the content box
 skr_status skr_paint_replaced(skr_html *html, const skr_box *box, skr_rect content_box);
 
 // marker.c
@@ -278,7 +275,7 @@ skr_status skr_gather_glyphs(skr_html *html, const skr_lines *lines, skr_point o
 // ---- Backgrounds and borders (background.c, border.c). `rect` is the border box.
 
 static inline bool skr_has_background(const skr_style *style) {
-  return style->box->background.a > 0 || style->box->backdrop.images;
+  return style->box->background.a > 0 || style->box->background_layers.images;
 }
 
 skr_status skr_paint_background(skr_html *html, const skr_style *style, skr_rect rect,

@@ -102,7 +102,7 @@ static skr_status open_inline(box_builder *container, open_element *current) {
     added.embedding = lines->inlines.items[added.parent].embedding;
     added.opacity = lines->inlines.items[added.parent].opacity * current->style->opacity;
     const skr_point outer = lines->inlines.items[added.parent].offset;
-    const skr_point own = skr_relative_offset(current->style->box, (skr_box_size){0, 0});
+    const skr_point own = skr_relative_offset(current->style->box, (skr_layout_size){0, 0});
     added.offset = (skr_point){outer.x + own.x, outer.y + own.y};
     SKR_TRY(skr_text_builder_embed(&container->builder, current->style, &added.embedding));
   }
@@ -122,8 +122,8 @@ static skr_status open_inline(box_builder *container, open_element *current) {
 
 // White space between blocks opens no box of lines, unless it is preserved.
 static skr_status add_text(box_builder *container, open_element *current, const char *text) {
-  const bool keeps_white_space =
-      current->style->text->blanks != SKR_BLANKS_COLLAPSE && container->box->kind == SKR_BLOCK_BOX;
+  const bool keeps_white_space = current->style->text->white_space != SKR_SPACES_COLLAPSE &&
+                                 container->box->kind == SKR_BLOCK_BOX;
   if (!container->lines && !keeps_white_space && !*skr_skip_blanks(text))
     return skr_svg_charge(container->html->svg, strlen(text));
   SKR_TRY(open_inline(container, current));

@@ -90,14 +90,14 @@ static double grow_factor(const skr_box *item) {
     return skr_own_style(item)->flex_grow;
   const skr_flex_align how = distribution_of(item->parent);
   return (how == SKR_FLEX_NORMAL || how == SKR_FLEX_STRETCH) &&
-         isnan(skr_specified_size(item, SKR_AXIS_Y, (skr_box_size){0, 0}));
+         isnan(skr_specified_size(item, SKR_AXIS_Y, (skr_layout_size){0, 0}));
 }
 
 static bool has_auto_margin(const skr_box *item, skr_side side) {
   return skr_own_style(item)->margin[side].kind == SKR_LENGTH_AUTO;
 }
 
-static bool stretches(const skr_box *item, skr_axis cross, skr_box_size inside) {
+static bool stretches(const skr_box *item, skr_axis cross, skr_layout_size inside) {
   const bool specified = cross == SKR_AXIS_X ? skr_has_specified_width(item, inside)
                                              : !isnan(skr_specified_size(item, cross, inside));
   return alignment_of(item) == SKR_FLEX_STRETCH && !specified &&
@@ -127,7 +127,7 @@ static double automatic_min_width(skr_box *item) {
     return 0;
   const double natural =
       skr_content_widths(item).min_content + skr_both_sides(item->edge, SKR_AXIS_X);
-  const double specified = skr_specified_size(item, SKR_AXIS_X, (skr_box_size){NAN, NAN});
+  const double specified = skr_specified_size(item, SKR_AXIS_X, (skr_layout_size){NAN, NAN});
   return item->kind == SKR_REPLACED_BOX ? specified : skr_min(specified, natural);
 }
 
@@ -141,7 +141,7 @@ static double flex_factor(skr_box *item, bool growing) {
 
 // Grows or shrinks the items of one line. What an item cannot take or give up in one round, the
 // others share in the next.
-static void flex_widths(const skr_box *box, skr_box *first, skr_box_size inside) {
+static void flex_widths(const skr_box *box, skr_box *first, skr_layout_size inside) {
   for (int round = 0; round < MAX_FLEX_ROUNDS; round++) {
     const flex_line line = line_from(box, first);
     const double free_space = inside.width - line.main_size;
@@ -157,7 +157,7 @@ static void flex_widths(const skr_box *box, skr_box *first, skr_box_size inside)
   }
 }
 
-static void size_row(skr_box *box, skr_box_size inside) {
+static void size_row(skr_box *box, skr_layout_size inside) {
   double main_size = 0;
   for (skr_box *item = item_from(box->first_child); item; item = item_from(item->next)) {
     skr_resolve_edges(item, inside);
@@ -176,7 +176,7 @@ static void size_row(skr_box *box, skr_box_size inside) {
     flex_widths(box, first, inside);
 }
 
-static void size_column(skr_box *box, skr_box_size inside) {
+static void size_column(skr_box *box, skr_layout_size inside) {
   for (skr_box *item = item_from(box->first_child); item; item = item_from(item->next)) {
     skr_resolve_edges(item, inside);
     const double available = inside.width - skr_both_sides(item->margin, SKR_AXIS_X);
@@ -186,7 +186,7 @@ static void size_column(skr_box *box, skr_box_size inside) {
   }
 }
 
-skr_status skr_lay_out_flex(skr_html *html, skr_box *box, skr_box_size inside, double *height) {
+skr_status skr_lay_out_flex(skr_html *html, skr_box *box, skr_layout_size inside, double *height) {
   const bool row = main_axis(box) == SKR_AXIS_X;
   (row ? size_row : size_column)(box, inside);
   for (skr_box *item = item_from(box->first_child); item; item = item_from(item->next)) {
@@ -224,7 +224,7 @@ static void set_position(skr_box *item, skr_axis axis, double outer_start) {
 
 // The height from which an item grows.
 static double base_height(const skr_box *item) {
-  const skr_box_size inside = {NAN, skr_inner_size(item->parent, SKR_AXIS_Y)};
+  const skr_layout_size inside = {NAN, skr_inner_size(item->parent, SKR_AXIS_Y)};
   const double basis = skr_border_size(item, &skr_own_style(item)->flex_basis, SKR_AXIS_Y, inside);
   return skr_min(basis, item->height);
 }
@@ -302,7 +302,7 @@ static double baseline_of(const skr_box *item) {
 // Positions a line's items on the cross axis, where the line begins at `start`.
 static void align(const skr_box *box, const flex_line *line, double start, double cross_size) {
   const skr_axis cross = other_axis(main_axis(box));
-  const skr_box_size inside = {skr_inner_size(box, SKR_AXIS_X), skr_inner_size(box, SKR_AXIS_Y)};
+  const skr_layout_size inside = {skr_inner_size(box, SKR_AXIS_X), skr_inner_size(box, SKR_AXIS_Y)};
   double baseline = 0;
   for (skr_box *item = line->first; item != line->end; item = item_from(item->next))
     if (alignment_of(item) == SKR_FLEX_BASELINE)
@@ -324,8 +324,10 @@ static void align(const skr_box *box, const flex_line *line, double start, doubl
   }
 }
 
-skr_flex_align skr_lone_item_alignment(const skr_box *item, skr_axis axis) {
-  return axis == main_axis(item->parent) ? distribution_of(item->parent) : alignment_of(item);
+double skr_lone_item_fraction(const skr_box *item, skr_axis axis) {
+  const skr_flex_align how =
+      axis == main_axis(item->parent) ? distribution_of(item->parent) : alignment_of(item);
+  return distribute(how, 1, 1).before;
 }
 
 // align-content places the lines of a box that wraps, or stretches them. A single line that cannot

@@ -23,7 +23,7 @@ skr_status skr_svg_check_foreign_object(skr_svg *svg, const skr_node *node, bool
 
 static skr_status lay_out_and_paint(skr_html *html, skr_rect viewport) {
   skr_canvas *canvas = html->svg->canvas;
-  const skr_box_size containing = {viewport.x1 - viewport.x0, viewport.y1 - viewport.y0};
+  const skr_layout_size containing = {viewport.x1 - viewport.x0, viewport.y1 - viewport.y0};
   skr_box *root;
   SKR_TRY(skr_build_boxes(html, &root));
   root->width = containing.width;

@@ -24,8 +24,8 @@ static double cluster_width(const skr_lines *lines, size_t i) {
 static bool may_hang(const skr_lines *lines, size_t i) {
   const uint32_t c = skr_cluster_codepoint(&lines->buffer, i);
   const skr_text_style *style = skr_cluster_inline(lines, i)->style->text;
-  const bool stays = style->blanks == SKR_BLANKS_BREAK_SPACES ||
-                     (style->blanks == SKR_BLANKS_PRESERVE && style->no_wrap);
+  const bool stays = style->white_space == SKR_SPACES_BREAK_SPACES ||
+                     (style->white_space == SKR_SPACES_PRESERVE && style->no_wrap);
   return c == '\n' || (c == ' ' && !stays);
 }
 
@@ -108,7 +108,7 @@ skr_widths skr_lines_widths(skr_box *box) {
 // Lays out an atomic inline, and leaves its y relative to the baseline of its line. One with no
 // baseline stands on its bottom margin edge.
 static skr_status lay_out_atomic_inline(skr_html *html, skr_lines *lines, skr_inline *span,
-                                        skr_box_size inside) {
+                                        skr_layout_size inside) {
   skr_box *atomic = span->atomic;
   SKR_TRY(skr_lay_out_shrink_to_fit(html, atomic, inside));
   if (span->first < span->end)
@@ -246,7 +246,7 @@ static void add_clamp_ellipsis(skr_lines *lines, line_box *line, double availabl
   add_ellipsis(lines, line, available);
 }
 
-skr_status skr_lay_out_lines(skr_html *html, skr_box *box, skr_box_size inside, double *height) {
+skr_status skr_lay_out_lines(skr_html *html, skr_box *box, skr_layout_size inside, double *height) {
   skr_lines *lines = box->lines;
   for (size_t i = 0; i < lines->inlines.count; i++)
     if (lines->inlines.items[i].atomic)
@@ -254,7 +254,7 @@ skr_status skr_lay_out_lines(skr_html *html, skr_box *box, skr_box_size inside, 
   const skr_box_style *block = box->style->box;
   const bool own_block = box->parent->kind == SKR_BLOCK_BOX;
   const double max_lines =
-      own_block && block->most_lines >= 1 ? floorf(block->most_lines) : INFINITY;
+      own_block && block->line_clamp >= 1 ? floorf(block->line_clamp) : INFINITY;
   const size_t count = lines->buffer.clusters.count;
   double y = *height = 0, line_number = 1;
   box->first_baseline = box->last_baseline = NAN;

@@ -17,7 +17,7 @@ static double relative_shift(insets given) {
   return !isnan(given.start) ? given.start : isnan(given.end) ? 0 : -given.end;
 }
 
-skr_point skr_relative_offset(const skr_box_style *style, skr_box_size containing) {
+skr_point skr_relative_offset(const skr_box_style *style, skr_layout_size containing) {
   if (style->position != SKR_POSITION_RELATIVE)
     return (skr_point){0, 0};
   return (skr_point){relative_shift(insets_of(style, SKR_AXIS_X, containing.width)),
@@ -31,7 +31,7 @@ static double static_start(const skr_box *box, skr_axis axis) {
   if (parent->kind != SKR_FLEX_BOX)
     return axis == SKR_AXIS_X ? edge : box->y;
   return edge + (skr_inner_size(parent, axis) - skr_outer_size(box, axis)) *
-                    skr_alignment_fraction(skr_lone_item_alignment(box, axis));
+                    skr_lone_item_fraction(box, axis);
 }
 
 // Where the border box begins, in a containing block from `low` to `high`. With both insets, auto
@@ -60,8 +60,8 @@ static void stretch_between_insets(skr_box *box, skr_axis axis, double whole) {
 }
 
 static skr_status lay_out_absolute(skr_html *html, skr_box *box, skr_rect containing_rect) {
-  const skr_box_size containing = {containing_rect.x1 - containing_rect.x0,
-                                   containing_rect.y1 - containing_rect.y0};
+  const skr_layout_size containing = {containing_rect.x1 - containing_rect.x0,
+                                      containing_rect.y1 - containing_rect.y0};
   const insets horizontal = insets_of(box->style->box, SKR_AXIS_X, containing.width);
   const double taken = (isnan(horizontal.start) ? 0 : horizontal.start) +
                        (isnan(horizontal.end) ? 0 : horizontal.end);
@@ -88,7 +88,7 @@ static skr_rect containing_rect_within(const skr_box *child, skr_rect containing
 }
 
 skr_status skr_position_boxes(skr_html *html, skr_box *box, skr_rect containing_rect) {
-  const skr_box_size inside = {skr_inner_size(box, SKR_AXIS_X), skr_inner_size(box, SKR_AXIS_Y)};
+  const skr_layout_size inside = {skr_inner_size(box, SKR_AXIS_X), skr_inner_size(box, SKR_AXIS_Y)};
   for (skr_box *child = box->first_child; child; child = child->next) {
     if (skr_box_is_absolute(child))
       SKR_TRY(lay_out_absolute(html, child, containing_rect));

@@ -8,12 +8,12 @@ skr_status skr_load_replaced(skr_html *html, skr_box *box) {
   if (box->node->tag == SKR_TAG_HTML_IMG) {
     skr_point size;
     SKR_TRY(skr_svg_measure_linked_image(html->svg, box->node, &size));
-    box->natural = (skr_box_size){size.x, size.y};
+    box->natural = (skr_layout_size){size.x, size.y};
     box->natural_ratio = size.x > 0 ? size.y / size.x : 1;
     return SKR_OK;
   }
   skr_rect view;
-  box->natural = (skr_box_size){SKR_DEFAULT_WIDTH, SKR_DEFAULT_HEIGHT};
+  box->natural = (skr_layout_size){SKR_DEFAULT_WIDTH, SKR_DEFAULT_HEIGHT};
   box->fills_width = skr_svg_view_box(html->svg, box->node, &view) && !skr_rect_empty(view);
   box->natural_ratio = box->fills_width ? (view.y1 - view.y0) / (view.x1 - view.x0) : NAN;
   return SKR_OK;
@@ -21,11 +21,11 @@ skr_status skr_load_replaced(skr_html *html, skr_box *box) {
 
 // A side that is not specified follows from the other by the image's ratio. With neither, the image
 // has its natural size; an svg that has only a ratio fills its containing block.
-skr_box_size skr_replaced_size(const skr_box *box, skr_box_size containing) {
+skr_layout_size skr_replaced_size(const skr_box *box, skr_layout_size containing) {
   const double ratio = box->natural_ratio;
   const double edges = skr_both_sides(box->edge, SKR_AXIS_X);
-  skr_box_size size = {skr_length_or_nan(box->specified[SKR_AXIS_X], containing.width),
-                       skr_length_or_nan(box->specified[SKR_AXIS_Y], containing.height)};
+  skr_layout_size size = {skr_length_or_nan(box->specified[SKR_AXIS_X], containing.width),
+                          skr_length_or_nan(box->specified[SKR_AXIS_Y], containing.height)};
   if (isnan(size.width))
     size.width = size.height / ratio;
   if (isnan(size.width) && box->fills_width && box->specified[SKR_AXIS_X].kind == SKR_LENGTH_AUTO)

@@ -3,7 +3,7 @@
 #include "html/box.h"
 
 // While intrinsic widths are measured, percentages have nothing to refer to.
-#define INDEFINITE ((skr_box_size){NAN, NAN})
+#define INDEFINITE ((skr_layout_size){NAN, NAN})
 
 const skr_box_style skr_anonymous_box_style = {.min_width.kind = SKR_LENGTH_AUTO,
                                                .max_width.kind = SKR_LENGTH_AUTO,
@@ -12,7 +12,7 @@ const skr_box_style skr_anonymous_box_style = {.min_width.kind = SKR_LENGTH_AUTO
                                                .flex_basis.kind = SKR_LENGTH_AUTO,
                                                .flex_shrink = 1};
 
-void skr_resolve_edges(skr_box *box, skr_box_size containing) {
+void skr_resolve_edges(skr_box *box, skr_layout_size containing) {
   const skr_box_style *style = skr_own_style(box);
   const double whole = isnan(containing.width) ? 0 : containing.width;
   for (skr_side side = SKR_TOP; side <= SKR_LEFT; side++) {
@@ -26,7 +26,7 @@ void skr_resolve_edges(skr_box *box, skr_box_size containing) {
 }
 
 double skr_border_size(const skr_box *box, const skr_length *length, skr_axis axis,
-                       skr_box_size containing) {
+                       skr_layout_size containing) {
   if (length->kind == SKR_LENGTH_AUTO)
     return NAN;
   const double size =
@@ -36,18 +36,19 @@ double skr_border_size(const skr_box *box, const skr_length *length, skr_axis ax
   return includes_edges ? size : size + skr_both_sides(box->edge, axis);
 }
 
-double skr_specified_size(const skr_box *box, skr_axis axis, skr_box_size containing) {
+double skr_specified_size(const skr_box *box, skr_axis axis, skr_layout_size containing) {
   if (!box->node)
     return NAN;
   if (box->kind == SKR_REPLACED_BOX) {
-    const skr_box_size size = skr_replaced_size(box, containing);
+    const skr_layout_size size = skr_replaced_size(box, containing);
     return (axis == SKR_AXIS_X ? size.width : size.height) + skr_both_sides(box->edge, axis);
   }
   return skr_border_size(box, &box->specified[axis], axis, containing);
 }
 
 // The minimum wins over the maximum, and the box is never smaller than its edges.
-double skr_clamped_size(const skr_box *box, skr_axis axis, skr_box_size containing, double size) {
+double skr_clamped_size(const skr_box *box, skr_axis axis, skr_layout_size containing,
+                        double size) {
   const skr_box_style *style = skr_own_style(box);
   const bool horizontal = axis == SKR_AXIS_X;
   size = skr_min(
@@ -59,7 +60,7 @@ double skr_clamped_size(const skr_box *box, skr_axis axis, skr_box_size containi
   return skr_max(skr_both_sides(box->edge, axis), size);
 }
 
-bool skr_has_specified_width(const skr_box *box, skr_box_size containing) {
+bool skr_has_specified_width(const skr_box *box, skr_layout_size containing) {
   return box->specified[SKR_AXIS_X].keyword != SKR_SIZE_AUTO ||
          !isnan(skr_specified_size(box, SKR_AXIS_X, containing));
 }
@@ -85,7 +86,7 @@ skr_widths skr_content_widths(skr_box *box) {
   return box->intrinsic;
 }
 
-double skr_width_within(skr_box *box, skr_box_size containing, double available) {
+double skr_width_within(skr_box *box, skr_layout_size containing, double available) {
   const double edges = skr_both_sides(box->edge, SKR_AXIS_X);
   double width = skr_specified_size(box, SKR_AXIS_X, containing);
   if (isnan(width)) {
@@ -101,7 +102,7 @@ double skr_width_within(skr_box *box, skr_box_size containing, double available)
   return skr_clamped_size(box, SKR_AXIS_X, containing, width);
 }
 
-double skr_shrink_to_fit_width(skr_box *box, skr_box_size containing) {
+double skr_shrink_to_fit_width(skr_box *box, skr_layout_size containing) {
   return skr_width_within(box, containing,
                           containing.width - skr_both_sides(box->margin, SKR_AXIS_X));
 }

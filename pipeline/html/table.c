@@ -246,7 +246,7 @@ static skr_box *last_row_of(const skr_box *cell, double spacing, double *height)
 
 static skr_status lay_out_row(skr_html *html, skr_box *row, double width) {
   const skr_box *table = row->parent;
-  const skr_box_size containing = {width, NAN};
+  const skr_layout_size containing = {width, NAN};
   row->x = table->edge[SKR_LEFT] + outer_spacing_of(table, SKR_AXIS_X);
   row->width = width;
   row->height = skr_max(skr_specified_size(row, SKR_AXIS_Y, containing), 0);
@@ -263,7 +263,8 @@ static skr_status lay_out_row(skr_html *html, skr_box *row, double width) {
   return SKR_OK;
 }
 
-skr_status skr_lay_out_table(skr_html *html, skr_box *table, skr_box_size inside, double *height) {
+skr_status skr_lay_out_table(skr_html *html, skr_box *table, skr_layout_size inside,
+                             double *height) {
   const double spacing = spacing_of(table, SKR_AXIS_Y), outer = outer_spacing_of(table, SKR_AXIS_Y);
   size_columns(table, inside.width);
   for (skr_box *row = table->first_child; row; row = row->next)

@@ -17,7 +17,6 @@ void skr_text_buffer_free(skr_text_buffer *buffer) {
   skr_free(buffer->clusters.items);
   skr_free(buffer->glyphs.items);
   skr_free(buffer->visual_order.items);
-  *buffer = (skr_text_buffer){0};
 }
 
 skr_status skr_text_buffer_embed(skr_env *env, skr_text_buffer *buffer, skr_embedding_kind kind,

@@ -50,7 +50,7 @@ skr_status skr_face_open(skr_font_libraries *libraries, skr_face *face);
 // Frees the face's fonts too.
 void skr_face_close(skr_face *face);
 
-// Makes sure of `open->ft_face`, which stays NULL if FreeType refuses the font.
+// Opens `open->ft_face` if it is not open yet. It stays NULL if FreeType refuses the font.
 skr_status skr_face_open_freetype(skr_font_libraries *libraries, skr_open_face *open);
 
 // Whether the face can substitute glyphs for this feature.

@@ -136,7 +136,6 @@ static skr_status search_all_faces(skr_typesetter *typesetter, const char *langu
 
 static skr_status find_fallback(skr_typesetter *typesetter, const skr_run_style *style,
                                 const requirement *wanted, skr_face **face) {
-
   const struct {
     hb_language_t language;
     requirement wanted;

@@ -9,8 +9,8 @@
 
 #include <string.h>
 
-// A run is cut at the first space after the first length, and anywhere at the second, so that the
-// time limit is checked between runs.
+// A long run is cut, so that the time limit can be checked: at the first space past the soft limit,
+// or else at the hard one.
 enum { SOFT_RUN_LIMIT = 2048, HARD_RUN_LIMIT = 4096 };
 
 // HarfBuzz takes quadratic time over a stack of combining marks, so a longer one is shaped in

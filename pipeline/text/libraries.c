@@ -30,7 +30,6 @@ skr_status skr_check_freetype(skr_font_libraries *libraries) {
 skr_status skr_font_libraries_open(skr_font_libraries *libraries) {
   if (libraries->freetype)
     return SKR_OK;
-
   libraries->memory = (struct FT_MemoryRec_){
       .user = libraries, .alloc = allocate, .free = release, .realloc = reallocate};
   if (FT_New_Library(&libraries->memory, &libraries->freetype))

@@ -20,15 +20,14 @@ typedef struct skr_font_libraries {
   FT_Library freetype; // NULL until the libraries are open
   struct FT_MemoryRec_ memory;
   bool out_of_memory; // an allocation of FreeType's has failed
-
 } skr_font_libraries;
 
 // Set `context` and `env` first, and zero the rest. Opening a second time does nothing.
 skr_status skr_font_libraries_open(skr_font_libraries *libraries);
 void skr_font_libraries_close(skr_font_libraries *libraries);
 
-// Fails if FreeType has lacked memory since the last check. Its own error codes do not tell that
-// from a broken font.
+// Fails if an allocation of FreeType's has failed since the last check. FreeType's own error codes
+// may report that as a broken font.
 skr_status skr_check_freetype(skr_font_libraries *libraries);
 
 // Scripts, general categories and canonical compositions.

@@ -118,7 +118,6 @@ skr_status skr_lay_out_line(skr_fonts *fonts, const char *text, double x, double
   *line = (skr_text_line){0};
   if (!text || !isfinite(x + y))
     return skr_fail(env, SKR_ERROR_ARGUMENT, "text must not be NULL, and its place must be finite");
-
   SKR_TRY(check_options(env, &given));
   SKR_TRY(skr_check_limit(env, SKR_LIMIT_INPUT_BYTES, strlen(text)));
   SKR_TRY(skr_typesetter_create(fonts, NULL, &line->painter.typesetter));

@@ -12,8 +12,6 @@ enum { GLYPHS_PER_BATCH = 256 };
 void skr_painter_free(skr_painter *painter) {
   skr_path_builder_destroy(painter->builder);
   skr_free(painter->color_glyphs.slots);
-  painter->builder = NULL;
-  painter->color_glyphs = (skr_table){0};
 }
 
 skr_status skr_place_cluster(skr_env *env, const skr_text_buffer *buffer, size_t cluster,
@@ -86,9 +84,8 @@ static skr_status draw_separately(skr_painter *painter, const skr_placed_glyph *
     status = outline_of(painter, &glyphs[i], &outline);
     if (status != SKR_OK || !outline)
       continue;
-    if (stroke &&
-        !stroke
-             ->non_scaling) // scaled by the glyph's height, since textLength may stretch its width
+    // The width is scaled by the glyph's height, since textLength may have stretched it sideways.
+    if (stroke && !stroke->non_scaling)
       in_ems.width = stroke->width / hypot(placement.c, placement.d);
     skr_canvas_set_transform(painter->canvas, &whole);
     status = draw_path(painter->canvas, outline, stroke ? &in_ems : NULL, paint);
@@ -134,13 +131,13 @@ skr_status skr_fill_glyphs(skr_painter *painter, const skr_glyph_list *glyphs,
       continue;
     painter->instances += picture.instances;
     SKR_TRY(skr_check_limit(painter->typesetter->env, SKR_LIMIT_INSTANCES, painter->instances));
-    SKR_TRY(draw_outlines(painter, glyphs->items + drawn, i - drawn, NULL, paint));
+    SKR_TRY(draw_outlines(painter, glyphs->items + drawn, i - drawn, /*stroke=*/NULL, paint));
     SKR_TRY(draw_color_glyph(painter->canvas, picture.fragment, &glyph->placement, paint->color.a));
     drawn = i + 1;
   }
-  return drawn < glyphs->count
-             ? draw_outlines(painter, glyphs->items + drawn, glyphs->count - drawn, NULL, paint)
-             : SKR_OK;
+  return drawn < glyphs->count ? draw_outlines(painter, glyphs->items + drawn,
+                                               glyphs->count - drawn, /*stroke=*/NULL, paint)
+                               : SKR_OK;
 }
 
 skr_status skr_stroke_glyphs(skr_painter *painter, const skr_glyph_list *glyphs,

@@ -252,8 +252,8 @@ static void configure(reader *r) {
 }
 
 // Expat copies its input, so it is fed in chunks. It scans an unfinished token again with each
-// chunk, which would take quadratic time, so the chunks double while no event comes out. Expat has
-// no allocator hook here, so a few times the chunk's size is charged to the memory limit.
+// chunk, which would take quadratic time, so the chunks double while no event comes out. Expat's
+// memory is not tracked, so a few times the chunk's size is charged to the limit.
 static skr_status feed(reader *r, size_t *offset, size_t *charged) {
   enum { CHUNK = 64 << 10, MAX_CHUNK = 256 << 20, COPIES = 4 };
   const skr_xml_source *source = r->source;

@@ -1,12 +1,14 @@
-// What a tree keeps besides its nodes.
+// The private part of a tree: its tables of names and ids, and the warnings that it has given.
 #pragma once
 
 #include "base/table.h"
 #include "xml/tree.h"
 
+// After this many different warnings, more would not help the reader.
 enum { SKR_MAX_TREE_WARNINGS = 200 };
 
-// The name of the attribute that holds an unlisted element's own name.
+// An element with no skr_tag of its own keeps its name in an extra first attribute, with this
+// number.
 #define SKR_ATTR_ELEMENT_NAME UINT32_MAX
 
 typedef enum skr_namespace {
@@ -24,7 +26,7 @@ typedef struct skr_xml_name {
   struct skr_xml_name *prefix; // or NULL
   uint32_t size;
   uint32_t attribute; // what skr_attribute.name is for it
-  uint32_t last_used; // the element that last had it as an attribute, counted from 1
+  uint32_t last_used; // the last element that had this attribute, to find one given twice
   uint8_t svg, html;  // skr_tag of the local name in each namespace; 0 until an element has it
   uint8_t binding;    // skr_namespace that it stands for now, if it is a prefix
   bool declares;      // it is xmlns or xmlns:something

@@ -223,7 +223,7 @@ static void a_repeated_declaration_means_what_it_does_there(void **state) {
     assert_int_equal(color_bytes(a->fill.color), i << 8 | 0xff);
     assert_int_equal(color_bytes(b->fill.color), i << 8 | 0xff);
     assert_int_equal(color_bytes(a->stroke.color), 0x00ff00ff);
-    assert_true(b->stroke.kind == SKR_INK_NONE && style_of(&d, id[2])->opacity < 1);
+    assert_true(b->stroke.kind == SKR_CSS_PAINT_NONE && style_of(&d, id[2])->opacity < 1);
   }
   close_styled(&d);
 }

@@ -9,7 +9,7 @@ static void paint_and_strokes(void **state) {
       NULL);
   const skr_style *style = style_of(&d, "t");
   assert_ptr_equal(style->fill.server->target, element_named(&d, "t"));
-  assert_true(style->fill.has_fallback && style->fill.kind == SKR_INK_NONE);
+  assert_true(style->fill.has_fallback && style->fill.kind == SKR_CSS_PAINT_NONE);
   assert_null(style->stroke.server);
   assert_ptr_equal(style->line->marker_mid, style->fill.server);
   assert_int_equal(style->line->dashes.count, 3);
@@ -36,7 +36,7 @@ static void fonts(void **state) {
   assert_string_equal(a->families->next->name, "Times New");
   assert_string_equal(a->families->next->next->name, "serif");
   assert_true(a->families->next->next->generic && !a->families->next->generic);
-  assert_true(b->font_size == 30 && b->weight == 400 && b->blanks == SKR_BLANKS_PRESERVE &&
+  assert_true(b->font_size == 30 && b->weight == 400 && b->white_space == SKR_SPACES_PRESERVE &&
               b->no_wrap);
   assert_true(b->features->value == 0 && b->features->next->value == 1);
   assert_string_equal(b->language, "tr");

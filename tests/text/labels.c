@@ -204,7 +204,7 @@ static void knows_the_rarer_elements_and_attributes(void **state) {
   assert_alike(*state, pairs);
 }
 
-static void paints_panels(void **state) {
+static void paints_backgrounds_and_borders(void **state) {
 #define IN_TEXT                                                                                    \
   "background: linear-gradient(red, red); background-clip: text; -webkit-text-fill-color: "        \
   "transparent"
@@ -296,7 +296,7 @@ int run_label_tests(void) {
       STUDIO_TEST(sizes_boxes_by_their_content),
       STUDIO_TEST(positions_boxes),
       STUDIO_TEST(knows_the_rarer_elements_and_attributes),
-      STUDIO_TEST(paints_panels),
+      STUDIO_TEST(paints_backgrounds_and_borders),
       STUDIO_TEST(takes_lines_and_overflow_from_its_surroundings),
       BARE_TEST(needs_no_fonts_without_text),
       STUDIO_TEST(lays_out_tables),

@@ -16,14 +16,14 @@ static bool names_element(const skr_link *link) {
 }
 
 const skr_link *skr_sole_mask_element(const skr_effect_style *style) {
-  const skr_css_tile *top = style->mask.images;
+  const skr_image_layer *top = style->mask.images;
   return top && !top->next && names_element(top->link) ? top->link : NULL;
 }
 
 // Draws a layer so that its alpha is the mask's value. An image in alpha mode can be drawn as it
 // is. A mask element or a luminance image is turned into alpha by applying it to an opaque
 // rectangle.
-static skr_status draw_layer(skr_svg *svg, const skr_item *item, const skr_css_tile *layer,
+static skr_status draw_layer(skr_svg *svg, const skr_item *item, const skr_image_layer *layer,
                              skr_rect area, skr_rect clip) {
   skr_effects effects = SKR_EFFECTS_INIT;
   if (names_element(layer->link)) {
@@ -51,7 +51,7 @@ skr_status skr_svg_apply_mask(skr_svg *svg, const skr_item *item, const skr_exte
   const skr_link *link = skr_sole_mask_element(style);
   if (link)
     return skr_svg_apply_mask_element(svg, item, link, extent->geometry, effects);
-  const skr_css_tile *top = style->mask.images;
+  const skr_image_layer *top = style->mask.images;
   // If the only layer is an image that cannot be loaded, the mask is ignored, like a broken
   // reference.
   if (top->link && !top->next) {
@@ -65,7 +65,7 @@ skr_status skr_svg_apply_mask(skr_svg *svg, const skr_item *item, const skr_exte
   const bool visible = skr_affine_usable(skr_box_units(clip)) && !skr_rect_empty(clip);
   SKR_TRY(skr_canvas_begin_fragment(svg->canvas));
   for (size_t index = visible ? skr_count_layers(&style->mask) : 0; index-- > 0;) {
-    const skr_css_tile layer = skr_layer_at(&style->mask, index);
+    const skr_image_layer layer = skr_layer_at(&style->mask, index);
     SKR_TRY(skr_svg_charge(svg, 1));
     SKR_TRY(draw_layer(svg, item, &layer, extent->geometry, clip));
   }

@@ -19,7 +19,7 @@ typedef struct tiling {
 
 // Applies background-size. `natural` is the image's own size, or zeros for a gradient. With cover,
 // contain or an auto side, the image keeps its aspect ratio.
-static skr_point find_size(const skr_css_tile *layer, skr_point natural, skr_point area) {
+static skr_point find_size(const skr_image_layer *layer, skr_point natural, skr_point area) {
   const bool has_natural_size = natural.x > 0;
   const bool auto_width = layer->size[0].kind == SKR_LENGTH_AUTO;
   const bool auto_height = layer->size[1].kind == SKR_LENGTH_AUTO;
@@ -38,7 +38,7 @@ static skr_point find_size(const skr_css_tile *layer, skr_point natural, skr_poi
 
 // Applies background-position and background-repeat along one axis. The area reaches from 0 to
 // `area_size`, and the layer may show between `from` and `to`.
-static tiling tile_along(const skr_css_tile *layer, skr_axis axis, double size, double area_size,
+static tiling tile_along(const skr_image_layer *layer, skr_axis axis, double size, double area_size,
                          double from, double to) {
   const skr_css_repeat repeat = layer->repeat[axis];
   if (repeat == SKR_REPEAT_ROUNDED)
@@ -61,7 +61,7 @@ static tiling tile_along(const skr_css_tile *layer, skr_axis axis, double size, 
 
 // Draws one tile, with its corner at the origin. `image` is NULL for a gradient. A raster image is
 // stretched, while an SVG image keeps its aspect ratio.
-static skr_status draw_tile(skr_svg *svg, const skr_item *item, const skr_css_tile *layer,
+static skr_status draw_tile(skr_svg *svg, const skr_item *item, const skr_image_layer *layer,
                             const skr_loaded_image *image, skr_point size) {
   const skr_rect box = {0, 0, size.x, size.y};
   if (image)
@@ -72,7 +72,7 @@ static skr_status draw_tile(skr_svg *svg, const skr_item *item, const skr_css_ti
 }
 
 // Covers `visible` with tiles. The first has its corner at the origin.
-static skr_status repeat_tile(skr_svg *svg, const skr_item *item, const skr_css_tile *layer,
+static skr_status repeat_tile(skr_svg *svg, const skr_item *item, const skr_image_layer *layer,
                               const skr_loaded_image *image, const tiling tilings[2],
                               skr_rect visible) {
   const skr_point size = {tilings[0].size, tilings[1].size};
@@ -94,7 +94,7 @@ static skr_status repeat_tile(skr_svg *svg, const skr_item *item, const skr_css_
   return skr_canvas_fill_rect(svg->canvas, visible, &paint);
 }
 
-skr_status skr_svg_draw_layer(skr_svg *svg, const skr_item *item, const skr_css_tile *layer,
+skr_status skr_svg_draw_layer(skr_svg *svg, const skr_item *item, const skr_image_layer *layer,
                               skr_rect area, skr_rect clip) {
   const skr_point area_size = skr_box_size(area);
   const skr_loaded_image *image = NULL;
@@ -104,7 +104,7 @@ skr_status skr_svg_draw_layer(skr_svg *svg, const skr_item *item, const skr_css_
     SKR_TRY(skr_svg_load_css_image(svg, item->node, layer->link, area_size, &image));
 
   // An SVG image with an aspect ratio and no size of its own is made as large as fits.
-  skr_css_tile sized = *layer;
+  skr_image_layer sized = *layer;
   if (image && image->scalable && layer->fit == SKR_FIT_SIZE &&
       layer->size[0].kind == SKR_LENGTH_AUTO && layer->size[1].kind == SKR_LENGTH_AUTO)
     sized.fit = SKR_FIT_CONTAIN;
@@ -127,24 +127,24 @@ skr_status skr_svg_draw_layer(skr_svg *svg, const skr_item *item, const skr_css_
 }
 
 // A list that is shorter than the list of images starts again from its beginning.
-static const skr_css_tile *cycle_to(const skr_css_tile *list, size_t index) {
-  static const skr_css_tile initial = SKR_CSS_TILE_INIT;
-  const skr_css_tile *value = list;
+static const skr_image_layer *cycle_to(const skr_image_layer *list, size_t index) {
+  static const skr_image_layer initial = SKR_IMAGE_LAYER_INIT;
+  const skr_image_layer *value = list;
   for (; value && index > 0; index--)
     value = value->next ? value->next : list;
   return value ? value : &initial;
 }
 
-size_t skr_count_layers(const skr_css_tiles *layers) {
+size_t skr_count_layers(const skr_image_layers *layers) {
   size_t count = 0;
-  for (const skr_css_tile *layer = layers->images; layer; layer = layer->next)
+  for (const skr_image_layer *layer = layers->images; layer; layer = layer->next)
     count++;
   return count;
 }
 
-skr_css_tile skr_layer_at(const skr_css_tiles *layers, size_t index) {
-  skr_css_tile layer = *cycle_to(layers->images, index);
-  const skr_css_tile *sized = cycle_to(layers->sizes, index);
+skr_image_layer skr_layer_at(const skr_image_layers *layers, size_t index) {
+  skr_image_layer layer = *cycle_to(layers->images, index);
+  const skr_image_layer *sized = cycle_to(layers->sizes, index);
   memcpy(layer.position, cycle_to(layers->positions, index)->position, sizeof layer.position);
   memcpy(layer.repeat, cycle_to(layers->repeats, index)->repeat, sizeof layer.repeat);
   memcpy(layer.size, sized->size, sizeof layer.size);
@@ -153,9 +153,9 @@ skr_css_tile skr_layer_at(const skr_css_tiles *layers, size_t index) {
 }
 
 skr_status skr_svg_draw_background_images(skr_svg *svg, const skr_item *item, skr_rect box) {
-  const skr_css_tiles *layers = &item->style->box->backdrop;
+  const skr_image_layers *layers = &item->style->box->background_layers;
   for (size_t index = skr_count_layers(layers); index-- > 0;) {
-    const skr_css_tile layer = skr_layer_at(layers, index);
+    const skr_image_layer layer = skr_layer_at(layers, index);
     SKR_TRY(skr_svg_charge(svg, 1));
     SKR_TRY(skr_svg_draw_layer(svg, item, &layer, box, box));
   }

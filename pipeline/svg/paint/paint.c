@@ -8,27 +8,27 @@
 // The item's fill or stroke, with context-fill and context-stroke followed outwards; NULL for no
 // paint. `*context` becomes the context element that the paint belongs to, or NULL if it is the
 // item's own.
-static const skr_ink *find_ink(skr_svg *svg, const skr_item *item, skr_paint_step step,
-                               skr_context_element **context) {
-  const skr_ink *ink = step == SKR_STEP_FILL ? &item->style->fill : &item->style->stroke;
+static const skr_css_paint *find_styled_paint(skr_svg *svg, const skr_item *item,
+                                              skr_paint_step step, skr_context_element **context) {
+  const skr_css_paint *styled = step == SKR_STEP_FILL ? &item->style->fill : &item->style->stroke;
   *context = NULL;
-  while (!ink->server && ink->kind >= SKR_INK_CONTEXT_FILL) {
+  while (!styled->server && styled->kind >= SKR_CSS_PAINT_CONTEXT_FILL) {
     svg->context_paint_reads++;
     *context = item->scope.context_element;
     if (!*context)
       return NULL;
     item = (*context)->item;
-    ink = ink->kind == SKR_INK_CONTEXT_FILL ? &item->style->fill : &item->style->stroke;
+    styled = styled->kind == SKR_CSS_PAINT_CONTEXT_FILL ? &item->style->fill : &item->style->stroke;
   }
-  return ink->server || ink->kind == SKR_INK_COLOR ? ink : NULL;
+  return styled->server || styled->kind == SKR_CSS_PAINT_COLOR ? styled : NULL;
 }
 
 bool skr_svg_paint_color(skr_svg *svg, const skr_item *item, skr_paint_step step,
                          skr_color *color) {
   skr_context_element *context = NULL;
-  const skr_ink *ink = find_ink(svg, item, step, &context);
-  *color = ink ? ink->color : (skr_color){0};
-  return !ink || !ink->server;
+  const skr_css_paint *styled = find_styled_paint(svg, item, step, &context);
+  *color = styled ? styled->color : (skr_color){0};
+  return !styled || !styled->server;
 }
 
 // A context element's paint server lies in that element's user space, and is fitted to its box. A
@@ -54,20 +54,21 @@ static skr_status fit_to_context(skr_svg *svg, skr_context_element *context,
 // Asks the paint server, and falls back on the colour after the url() if there is no answer. A
 // broken link with such a colour is the author's intent, and gives no warning. A link to another
 // file does warn, since a browser might have followed it.
-static skr_status ask_server(skr_svg *svg, const skr_ink *ink, skr_paint_request *request) {
-  const skr_node *server = ink->server->target;
+static skr_status ask_server(skr_svg *svg, const skr_css_paint *styled,
+                             skr_paint_request *request) {
+  const skr_node *server = styled->server->target;
   const skr_tag tag = server ? server->tag : SKR_TAG_UNKNOWN;
   if (tag == SKR_TAG_LINEAR_GRADIENT || tag == SKR_TAG_RADIAL_GRADIENT)
     SKR_TRY(skr_svg_gradient_paint(svg, server, request));
   else if (tag == SKR_TAG_PATTERN)
     SKR_TRY(skr_svg_pattern_paint(svg, server, request));
-  else if (!server && (!ink->has_fallback || *ink->server->url != '#'))
-    skr_svg_warn_missing(svg, request->origin, ink->server->url);
-  else if (!ink->has_fallback)
+  else if (!server && (!styled->has_fallback || *styled->server->url != '#'))
+    skr_svg_warn_missing(svg, request->origin, styled->server->url);
+  else if (!styled->has_fallback)
     skr_tree_warn(svg->tree, request->origin, "\"%.200s\" is neither a gradient nor a pattern",
-                  ink->server->url);
-  if (!request->answered && ink->has_fallback && ink->kind == SKR_INK_COLOR)
-    request->color = ink->color;
+                  styled->server->url);
+  if (!request->answered && styled->has_fallback && styled->kind == SKR_CSS_PAINT_COLOR)
+    request->color = styled->color;
   return SKR_OK;
 }
 
@@ -81,19 +82,19 @@ skr_status skr_svg_resolve_paint(skr_svg *svg, const skr_item *item, skr_paint_s
     return SKR_OK;
   }
   skr_context_element *context = NULL;
-  const skr_ink *ink = find_ink(svg, item, step, &context);
-  if (ink && ink->server) {
+  const skr_css_paint *styled = find_styled_paint(svg, item, step, &context);
+  if (styled && styled->server) {
     skr_paint_request request = {.origin = item->node, .box = box, .to_user = SKR_IDENTITY};
     if (placement && !skr_invert(*placement, &request.to_user))
       return SKR_OK;
     if (context)
       SKR_TRY(fit_to_context(svg, context, &request));
-    skr_svg *owner = skr_svg_enter_owner(svg, ink->server->target);
-    SKR_TRY(skr_svg_leave_owner(svg, owner, ask_server(owner, ink, &request)));
+    skr_svg *owner = skr_svg_enter_owner(svg, styled->server->target);
+    SKR_TRY(skr_svg_leave_owner(svg, owner, ask_server(owner, styled, &request)));
     paint->color = request.color;
     paint->shader = request.shader;
-  } else if (ink) {
-    paint->color = ink->color;
+  } else if (styled) {
+    paint->color = styled->color;
   }
   paint->color.a *= step == SKR_STEP_FILL ? style->fill_opacity : style->stroke_opacity;
   return SKR_OK;
@@ -101,7 +102,7 @@ skr_status skr_svg_resolve_paint(skr_svg *svg, const skr_item *item, skr_paint_s
 
 skr_status skr_svg_paint_step(skr_svg *svg, const skr_item *item, skr_paint_step step,
                               const skr_path *path, skr_rect box) {
-  if (step == SKR_STEP_STROKE && !skr_has_ink(&item->style->stroke))
+  if (step == SKR_STEP_STROKE && !skr_has_paint(&item->style->stroke))
     return SKR_OK;
   skr_paint paint;
   SKR_TRY(skr_svg_resolve_paint(svg, item, step, box, NULL, &paint));

@@ -14,8 +14,8 @@
 // ---- Paint (paint.c, stroke.c)
 
 // Whether a value of fill or stroke is anything but "none".
-static inline bool skr_has_ink(const skr_ink *ink) {
-  return ink->server || ink->kind != SKR_INK_NONE;
+static inline bool skr_has_paint(const skr_css_paint *paint) {
+  return paint->server || paint->kind != SKR_CSS_PAINT_NONE;
 }
 
 // Fills or strokes a path whose object bounding box is `box`.
@@ -75,11 +75,11 @@ skr_status skr_template_length(skr_svg *svg, const skr_template *template, skr_a
 
 // Layers are numbered from the top. skr_layer_at() gathers one layer's image, position, size and
 // repetition from their separate lists.
-size_t skr_count_layers(const skr_css_tiles *layers);
-skr_css_tile skr_layer_at(const skr_css_tiles *layers, size_t index);
+size_t skr_count_layers(const skr_image_layers *layers);
+skr_image_layer skr_layer_at(const skr_image_layers *layers, size_t index);
 
 // Sizes and positions a layer within `area`, and repeats it as far as `clip`.
-skr_status skr_svg_draw_layer(skr_svg *svg, const skr_item *item, const skr_css_tile *layer,
+skr_status skr_svg_draw_layer(skr_svg *svg, const skr_item *item, const skr_image_layer *layer,
                               skr_rect area, skr_rect clip);
 
 // A shader for the box from the origin to `size`, or 0 if the numbers are too large.

@@ -44,8 +44,8 @@ static bool has_markers(const skr_line_style *line) {
   return line->marker_start || line->marker_mid || line->marker_end;
 }
 
-static bool is_color_or_none(const skr_ink *ink) {
-  return !ink->server && ink->kind <= SKR_INK_COLOR;
+static bool is_color_or_none(const skr_css_paint *ink) {
+  return !ink->server && ink->kind <= SKR_CSS_PAINT_COLOR;
 }
 
 // Whether the shape is a circle or an ellipse that can be drawn as a shared path under a

@@ -13,7 +13,6 @@ enum {
   CAPITAL_SIGMA = 0x3A3,
   FINAL_SIGMA = 0x3C2,
   RIGHT_QUOTE = 0x2019,
-
 };
 
 skr_status skr_text_builder_add_verbatim(skr_text_builder *builder, uint32_t c,
@@ -88,10 +87,10 @@ static skr_status add_transformed(skr_text_builder *builder, uint32_t c, const c
   return skr_text_builder_add_verbatim(builder, c, info);
 }
 
-static skr_status add_white_space(skr_text_builder *builder, uint32_t c, skr_blanks mode,
+static skr_status add_white_space(skr_text_builder *builder, uint32_t c, skr_white_space mode,
                                   skr_char_info info) {
-  const bool collapses = mode < SKR_BLANKS_PRESERVE;
-  if (c == '\n' && builder->breaks_lines && mode != SKR_BLANKS_COLLAPSE) {
+  const bool collapses = mode < SKR_SPACES_PRESERVE;
+  if (c == '\n' && builder->breaks_lines && mode != SKR_SPACES_COLLAPSE) {
     skr_text_builder_end_line(builder);
     return skr_text_builder_add_verbatim(builder, c, info);
   }
@@ -130,7 +129,7 @@ skr_status skr_text_builder_add(skr_text_builder *builder, const char *text,
   while (*text) {
     const uint32_t c = skr_utf8_next(&text);
     if (c <= ' ' && skr_is_blank((char)c))
-      SKR_TRY(add_white_space(builder, c, style->blanks, info));
+      SKR_TRY(add_white_space(builder, c, style->white_space, info));
     else if (c == SKR_LINE_SEPARATOR ||
              c == SKR_PARAGRAPH_SEPARATOR) // browsers show a space, and no new line
       SKR_TRY(skr_text_builder_add_verbatim(builder, ' ', info));
