@@ -215,6 +215,18 @@ static void lends_svg_glyphs_the_colours_of_text_and_palette(void **state) {
   assert_pixel(&drawn, 175, 75, 0x88880088);
 }
 
+static void lends_those_colours_to_a_glyphs_style_sheet(void **state) {
+  sheet drawn;
+  draw_svg_glyph(*state,
+                 "<svg xmlns='http://www.w3.org/2000/svg' id='glyph1'>"
+                 "<style>.a { fill: currentColor } .b { fill: var(--color1, red) }</style>"
+                 "<path class='a' d='M0 0V-500H500V0'/>"
+                 "<path class='b' d='M0 -500v-500h500v500'/></svg>",
+                 &drawn);
+  assert_pixel(&drawn, 25, 75, 0x00FF00FF);
+  assert_pixel(&drawn, 25, 25, 0x0000FFFF);
+}
+
 static void draws_the_pictures_of_sbix(void **state) {
   // One blue pixel.
   static const uint8_t png[] = {
@@ -267,6 +279,7 @@ int run_color_tests(void) {
       BARE_TEST(survives_random_graphs),
       BARE_TEST(draws_svg_glyphs),
       BARE_TEST(lends_svg_glyphs_the_colours_of_text_and_palette),
+      BARE_TEST(lends_those_colours_to_a_glyphs_style_sheet),
       BARE_TEST(draws_the_pictures_of_sbix),
       STUDIO_TEST(draws_the_pictures_of_cbdt),
   };

@@ -25,10 +25,13 @@ static bool has_text(const skr_tree *tree) {
 
 // Whether any attribute or style sheet has the word, in any case.
 static bool mentions(const skr_tree *tree, const char *word) {
-  for (const skr_node *node = tree->root; node; node = skr_node_following(node, tree->root))
+  for (const skr_node *node = tree->root; node; node = skr_node_following(node, tree->root)) {
+    if (node->tag == SKR_TAG_CHARACTERS && strcasestr(skr_node_text(node)->value, word))
+      return true;
     for (uint32_t i = 0; i < node->attribute_count; i++)
       if (strcasestr(node->attributes[i].value, word))
         return true;
+  }
   return false;
 }
 
