@@ -1,11 +1,11 @@
 // The inside of the style engine.
 //
-//    sheet.c         parses style sheets into rules: one for each distinct selector
-//    index.c         finds the few rules that may match an element, which match.c then tries
-//    styler.c        makes an element's cascade: its matching rules and its own style attributes
-//    declarations.c  puts the declarations of a cascade in order
-//    compute.c       applies them to the parent's style, which gives the computed style
-//    properties.c    lists the properties; the *_values.c files parse their values
+//   sheet.c         parses style sheets into rules: one for each distinct selector
+//   index.c         finds the few rules that may match an element, which match.c then tries
+//   styler.c        makes an element's cascade: its matching rules and its own style attributes
+//   declarations.c  puts the declarations of a cascade in order
+//   compute.c       applies them to the parent's style, which gives the computed style
+//   properties.c    lists the properties; the *_values.c files parse their values
 //
 // Declarations stay text until a style is computed, since var(), em and currentColor depend on the
 // element. Every value that a style points to is interned: equal values have one address.

@@ -90,5 +90,5 @@ bool skr_parse_length(skr_styler *styler, const skr_style *style, const char *te
 bool skr_scan_list_length(skr_styler *styler, const skr_style *style, const char **cursor,
                           skr_length *length);
 
-// The geometry of every style in which CSS says nothing about place and size.
+// The geometry part that all styles share in which CSS sets no position, size or transform.
 const skr_geometry_style *skr_styler_initial_geometry(const skr_styler *styler);

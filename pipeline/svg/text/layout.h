@@ -1,12 +1,12 @@
 // The layout of one text element, after SVG 2's text layout algorithm. Each step is a file:
 //
-//    collect.c      elements become spans, and their characters one text buffer
-//    coordinates.c  x, y, dx, dy and rotate go to the characters, and cut the text into chunks
-//    text.c         shapes the buffer, and runs the other steps
-//    text_length.c  textLength widens clusters, or the gaps between them
-//    position.c     each chunk is put in visual order, shifted and anchored
-//    text_path.c    and laid along its path, if it has one
-//    draw.c         spans are recorded with their paints, decorations and effects
+//   collect.c      elements become spans, and their characters one text buffer
+//   coordinates.c  x, y, dx, dy and rotate go to the characters, and cut the text into chunks
+//   text.c         shapes the buffer, and runs the other steps
+//   text_length.c  textLength widens clusters, or the gaps between them
+//   position.c     each chunk is put in visual order, shifted and anchored
+//   text_path.c    and laid along its path, if it has one
+//   draw.c         spans are recorded with their paints, decorations and effects
 //
 // Until clusters are placed, coordinates are in the space of the line, whatever the writing mode:
 // `along` the line, and `across` it towards the descenders.

@@ -22,7 +22,7 @@ typedef struct interval {
 } interval;
 
 // What a cluster covers without its letter spacing, from its own left end and before textLength.
-static interval ink_interval(const skr_text_buffer *buffer, size_t i) {
+static interval unspaced_interval(const skr_text_buffer *buffer, size_t i) {
   const skr_cluster *cluster = &buffer->clusters.items[i];
   return skr_runs_right_to_left(skr_cluster_info(buffer, i))
              ? (interval){cluster->letter_spacing, cluster->advance}
@@ -53,10 +53,10 @@ static double set_in_order(skr_text_layout *layout) {
   double along = 0;
   for (size_t i = 0; i < buffer->visual_order.count; i++) {
     const uint32_t cluster = buffer->visual_order.items[i];
-    skr_cluster_position *transform = &layout->clusters.items[cluster];
-    transform->along =
-        along + (skr_runs_right_to_left(skr_cluster_info(buffer, cluster)) ? transform->gap : 0);
-    along += skr_cluster_width(layout, cluster) + transform->gap;
+    skr_cluster_position *position = &layout->clusters.items[cluster];
+    position->along =
+        along + (skr_runs_right_to_left(skr_cluster_info(buffer, cluster)) ? position->gap : 0);
+    along += skr_cluster_width(layout, cluster) + position->gap;
   }
   return along;
 }
@@ -95,7 +95,7 @@ static void apply_anchor(skr_text_layout *layout, const chunk *text_chunk, doubl
   double low = INFINITY, high = -INFINITY;
   for (size_t i = text_chunk->first; i < text_chunk->end; i++) {
     const skr_cluster_position *cluster = &layout->clusters.items[i];
-    const interval own = ink_interval(&layout->buffer, i);
+    const interval own = unspaced_interval(&layout->buffer, i);
     if (starts_left && skr_cluster_width(layout, i) + cluster->gap < 0)
       return;
     low = skr_min(low, cluster->along + own.from * cluster->scale);
@@ -112,7 +112,7 @@ static void place_cluster(skr_text_layout *layout, size_t i, const text_position
   skr_cluster_position *cluster = &layout->clusters.items[i];
   const skr_span *span = skr_cluster_span(layout, i);
   const double degrees = layout->chars.items[layout->buffer.clusters.items[i].first_char].degrees;
-  const interval own = ink_interval(&layout->buffer, i);
+  const interval own = unspaced_interval(&layout->buffer, i);
   skr_affine frame = layout->frame, local = skr_scaling(cluster->scale, 1);
   if (degrees != 0)
     local = skr_concat(local, skr_rotation(degrees));

@@ -81,11 +81,11 @@ static skr_status find_intercept(skr_svg *svg, const skr_glyph *glyph,
 skr_status skr_find_intercepts(skr_svg *svg, const skr_decoration *decoration,
                                const skr_text_buffer *buffer, size_t cluster, double x,
                                skr_intercepts *intercepts) {
-  const skr_cluster *glyphs = &buffer->clusters.items[cluster];
+  const skr_cluster *range = &buffer->clusters.items[cluster];
   const double thickness = decoration->thickness;
   if (skr_is_upright(skr_cluster_codepoint(buffer, cluster)))
     return SKR_OK;
-  for (size_t i = glyphs->first_glyph; i < glyphs[1].first_glyph; i++) {
+  for (size_t i = range->first_glyph; i < range[1].first_glyph; i++) {
     intercept found = {INFINITY, -INFINITY};
     SKR_TRY(find_intercept(svg, &buffer->glyphs.items[i], decoration, &found));
     if (found.from <= found.to)
