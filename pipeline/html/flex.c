@@ -186,6 +186,16 @@ static void size_column(skr_box *box, skr_layout_size inside) {
   }
 }
 
+// Whether a browser would make a column fit its box, by wrapping it or by shrinking an item. Only
+// an item that has a height or that clips can get shorter than its content.
+static bool column_could_fit(const skr_box *box) {
+  for (skr_box *item = item_from(box->first_child); item; item = item_from(item->next))
+    if (item->node && item->style->box->flex_shrink > 0 && item->kind != SKR_REPLACED_BOX &&
+        (item->specified[SKR_AXIS_Y].kind != SKR_LENGTH_AUTO || item->style->clips_overflow))
+      return true;
+  return box->style->box->flex_wrap;
+}
+
 skr_status skr_lay_out_flex(skr_html *html, skr_box *box, skr_layout_size inside, double *height) {
   const bool row = main_axis(box) == SKR_AXIS_X;
   (row ? size_row : size_column)(box, inside);
@@ -201,8 +211,9 @@ skr_status skr_lay_out_flex(skr_html *html, skr_box *box, skr_layout_size inside
     *height += gap + (row ? line.cross_size : line.main_size);
     gap = gap_along(box, SKR_AXIS_Y);
   }
-  if (!row && box->style->box->flex_wrap && !is_grid(box) && *height > inside.height)
-    skr_tree_warn(html->svg->tree, box->node, "a flex column in a foreignObject is not wrapped");
+  if (!row && !is_grid(box) && round(*height - inside.height) > 0 && column_could_fit(box))
+    skr_tree_warn(html->svg->tree, box->node,
+                  "a flex column that overflows is not wrapped or shrunk");
   return SKR_OK;
 }
 

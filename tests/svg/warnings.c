@@ -35,6 +35,9 @@ static void what_is_left_out_is_reported(void **state) {
       {LABEL("<q lang='de'/>"), "English quotation marks"},
       {LABEL("<div style='display: flex; flex-flow: column wrap; height: 1px'><hr/></div>"),
        "not wrapped"},
+      {LABEL("<div style='display: flex; flex-direction: column; height: 9px'>"
+             "<div style='height: 20px'/></div>"),
+       "or shrunk"},
       // Values
       {BOX("border: 4px groove"), "groove"},
       {BOX("border-radius: 50% /"), "border-radius: 50% /"},
