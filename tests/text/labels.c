@@ -244,6 +244,9 @@ static void needs_no_fonts_without_text(void **state) {
   assert_ok(skr_fonts_add_memory(in->fonts, "broken", 6)); // which is a warning once it is read
   draw_body(in, LABEL(" " DIV("height: 9px; background: red", "") DIV(IN_TEXT, "")), &drawn);
   assert_pixel(&drawn, 5, 5, 0xFF0000FF);
+  draw_body(in, LABEL(DIV("width: 99999px; border-top: 1px dotted red", "")), &drawn);
+  assert_pixel(&drawn, 0, 0, 0xFF0000FF);
+  assert_pixel(&drawn, 1, 0, 0);
   assert_string_equal(in->warnings, "");
 }
 
