@@ -55,6 +55,7 @@ INLINE vcolor apply_matrix(GLOBAL const op_matrix *op, vcolor c) {
                                     matrix_row(op->rows + 10, c), matrix_row(op->rows + 15, c)));
 }
 
+// TRANSFER_POWER covers the types `gamma` and `linear` of feComponentTransfer.
 OUTLINED vfloat transfer_channel(GLOBAL const op_transfer *op, int channel, vfloat value) {
   const transfer_function function = op->functions[channel];
   GLOBAL const uint32_t *values = (GLOBAL const uint32_t *)(op + 1) + function.first;
@@ -82,12 +83,14 @@ INLINE vcolor apply_transfer(GLOBAL const op_transfer *op, vcolor c) {
                                     transfer_channel(op, 2, c.b), transfer_channel(op, 3, c.a)));
 }
 
+// Any Porter-Duff operator; op_numbers gives the formula.
 INLINE vcolor composite(op_numbers op, vcolor top, vcolor below) {
   const vcolor sum =
       color_fma(top, below.a * op.k[1] + op.k[0], color_scale(below, top.a * op.k[3] + op.k[2]));
   return color_clamp(sum);
 }
 
+// k1 * top * below + k2 * top + k3 * below + k4.
 INLINE vfloat arithmetic_channel(op_numbers op, vfloat top, vfloat below) {
   return v_fma(top, below * op.k[0] + op.k[1], below * op.k[2] + op.k[3]);
 }

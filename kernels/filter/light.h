@@ -30,7 +30,7 @@ INLINE vfloat length3(vector3 v) {
 INLINE vector3 surface_normal(HEAP, GLOBAL const op_light *op, int32_t x, int32_t y,
                               vfloat *middle) {
   filter_planes planes = op->from.planes;
-  planes.count = 1;
+  planes.count = 1; // only alpha is loaded
   vfloat across = v_splat(0), down = v_splat(0);
   for (int32_t row = -1; row <= 1; row++) {
     const int32_t u = x + op->from.shift[0], v = y + op->from.shift[1] + row;
@@ -42,7 +42,7 @@ INLINE vector3 surface_normal(HEAP, GLOBAL const op_light *op, int32_t x, int32_
     if (row == 0)
       *middle = center;
   }
-  const float slope = op->surface_scale * -0.25f;
+  const float slope = op->surface_scale * -0.25f; // the factor of Filter Effects for inner pixels
   return vector3_of(across * slope, down * slope, v_splat(1));
 }
 
@@ -56,6 +56,9 @@ INLINE vfloat spot_strength(GLOBAL const op_light *op, vector3 to_light, vfloat 
          v_clamp((cosine - op->cone_cosine) * distance * op->cone_inverse_sine + 0.5f, 0, 1);
 }
 
+// Diffuse light is proportional to the cosine between the normal and the light, and is opaque.
+// Specular light is a power of the cosine between the normal and the halfway vector. Its alpha is
+// its brightest channel, so that it can be added to another image.
 INLINE vcolor light_surface(HEAP, GLOBAL const op_light *op, int32_t x, int32_t y) {
   vfloat alpha = v_splat(0), strength = v_splat(op->reflectance);
   const vector3 normal = surface_normal(heap, op, x, y, &alpha);

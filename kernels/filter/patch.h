@@ -23,7 +23,8 @@ enum { RUN_WIDTH = RUN * VECTOR };
 // The same, unrolled: for a body that is short, or whose arrays must stay in registers.
 #define FOR_SHORT_RUN(i) UNROLLED FOR_RUN(i)
 
-// The box is empty for a GPU task that lies beyond the right or the bottom edge of the area.
+// Tasks count through the pixels of one patch (on a GPU), and then through the patches. The box is
+// empty for a GPU task that lies beyond the right or the bottom edge of the area.
 INLINE op_box pixels_of_task(filter_area area, uint32_t task) {
   const uint32_t across = PATCH_WIDTH / TASK_WIDTH, down = PATCH_HEIGHT / TASK_HEIGHT;
   const panel_tile patch = panel_tile_at(area.patches, task / (across * down));

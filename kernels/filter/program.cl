@@ -166,6 +166,8 @@ INLINE void store_planes(GLOBAL uint32_t *heap, filter_planes planes, int32_t x,
   }
 }
 
+// Rows of planes are padded, so a whole run can be stored. Rows of pixels are not, so store_words()
+// is told how many remain.
 KERNEL(filter_program, program_params, GLOBAL uint32_t *heap) {
   vcolor top[RUN];
   FOR_RUN(i)

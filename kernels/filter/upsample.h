@@ -12,8 +12,9 @@ typedef struct spline {
   vfloat weights[3];
 } spline;
 
-// An axis that was not downsampled has a `scale` of 1. It gets the weights 0, 1, 0, and so stays
-// sharp.
+// The weights for the pixels at `position`, on an axis with `size` samples. The position is clamped
+// so that all three samples exist. An axis that was not downsampled has a `scale` of 1, gets the
+// weights 0, 1, 0, and so stays sharp.
 INLINE spline spline_at(vfloat position, float scale, float origin, uint32_t size) {
   const vfloat at = v_clamp(v_fma(position, v_splat(scale), v_splat(origin)), 1, (float)size - 1);
   const vint middle = vi_min(v_truncate(at), vi_splat((int32_t)size - 2));

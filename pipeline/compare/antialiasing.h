@@ -1,13 +1,14 @@
-// Decides whether anti-aliasing explains a pixel that differs between two pictures.
+// Decides whether a difference in anti-aliasing explains a pixel that differs between two pictures.
 //
 // Renderers disagree on edges in two ways. They place an edge or a glyph up to half a pixel apart,
-// and they share its ink out differently among the pixels next to it. Neither adds or removes a
-// stroke, or changes a colour. So a pixel is forgiven if the pictures around it agree once both are
-// slightly blurred and one is shifted by at most half a pixel.
+// and they distribute its coverage differently among the neighbouring pixels. Neither adds or
+// removes a stroke, or changes a colour. So a pixel is forgiven if the pictures agree around it
+// once both are slightly blurred and one is shifted by at most half a pixel.
 //
-// A comma's tail in small text is hardly larger than what that leaves over. But another way of
-// anti-aliasing changes nearly all curved edges, and an edit changes only some. So if many curved
-// edges are identical, the pictures count as anti-aliased alike, and far less is forgiven.
+// That test would also forgive tiny real changes, such as a comma that has become a full stop in
+// small text. But a different renderer changes nearly all curved edges, while an edit changes only
+// a few. So if many curved edges are identical, both pictures are taken to come from the same
+// renderer, and far less is forgiven.
 #pragma once
 
 #include "base/env.h"
@@ -16,10 +17,12 @@
 
 typedef struct skr_picture_pair {
   const skr_pixels *pictures[2];
-  uint32_t width, height; // that both have
-  int tolerance;          // of 255
-  bool same_antialiasing; // set by the first call below, for the second
+  uint32_t width, height; // of the area that both cover
+  int tolerance;          // the difference in a channel that is always allowed, of 255
+  bool same_antialiasing;
 } skr_picture_pair;
 
+// Sets `same_antialiasing`. Call it once, before skr_is_antialiasing().
 skr_status skr_detect_same_antialiasing(skr_env *env, skr_picture_pair *pair);
+
 bool skr_is_antialiasing(const skr_picture_pair *pair, uint32_t x, uint32_t y);

@@ -1,4 +1,5 @@
-// Compares two pictures pixel by pixel, and draws their difference.
+// skr_compare(): gives each pixel of two pictures a verdict, counts the verdicts, and optionally
+// draws them as a difference image. It runs on the host, and needs no device.
 #include <skrender/compare.h>
 
 #include "base/affine.h"
@@ -8,6 +9,7 @@
 
 #include <string.h>
 
+// FORGIVEN is a difference that anti-aliasing explains.
 typedef enum verdict { SAME, FORGIVEN, DIFFERENT } verdict;
 
 typedef struct comparer {
@@ -16,6 +18,7 @@ typedef struct comparer {
   skr_comparison result;
 } comparer;
 
+// A pixel that only one picture has counts as different. This also updates the largest error.
 static verdict compare_pixel(comparer *self, uint32_t x, uint32_t y) {
   const skr_picture_pair *pair = &self->pair;
   const skr_pixels *a = pair->pictures[0], *b = pair->pictures[1];
@@ -31,8 +34,8 @@ static verdict compare_pixel(comparer *self, uint32_t x, uint32_t y) {
   return self->options.allow_antialiasing && skr_is_antialiasing(pair, x, y) ? FORGIVEN : DIFFERENT;
 }
 
-// A pixel that is the same shows the first picture over white, in gray and at a quarter of its
-// strength. Its luma is taken as (2 R + 5 G + B) / 8.
+// Forgiven pixels are yellow and different ones red. The rest show the first picture over white, as
+// a faint gray at a quarter of its contrast. Luma is approximated as (2 R + 5 G + B) / 8.
 static void draw_verdict(const comparer *self, uint32_t x, uint32_t y, verdict found,
                          skr_image *image) {
   static const uint8_t colors[][4] = {
@@ -42,13 +45,14 @@ static void draw_verdict(const comparer *self, uint32_t x, uint32_t y, verdict f
     memcpy(to, colors[found], 4);
     return;
   }
-  const skr_compared_pixel own = skr_compared_pixel_at(self->pair.pictures[0], x, y);
+  const skr_compared_pixel pixel = skr_compared_pixel_at(self->pair.pictures[0], x, y);
   const int darkness =
-      own.channel[3] - (2 * own.channel[0] + 5 * own.channel[1] + own.channel[2]) / 8;
+      pixel.channel[3] - (2 * pixel.channel[0] + 5 * pixel.channel[1] + pixel.channel[2]) / 8;
   memset(to, 255 - SKR_MAX(darkness, 0) / 4, 3);
   to[3] = 255;
 }
 
+// `width` and `height` cover both pictures. `image` may be NULL.
 static skr_status compare_rows(skr_env *env, comparer *self, uint32_t width, uint32_t height,
                                skr_image *image) {
   skr_comparison *result = &self->result;
@@ -80,10 +84,8 @@ skr_status skr_compare(skr_context *context, const skr_pixels *a, const skr_pixe
   skr_env *env = skr_env_of(context);
   if (difference)
     *difference = NULL;
-  comparer self = {.options = SKR_COMPARE_OPTIONS_INIT};
+  comparer self = {.options = options ? *options : (skr_compare_options)SKR_COMPARE_OPTIONS_INIT};
   *result = self.result;
-  if (options)
-    self.options = *options;
   SKR_TRY(skr_check_pixels(env, a));
   SKR_TRY(skr_check_pixels(env, b));
   self.pair = (skr_picture_pair){.pictures = {a, b},

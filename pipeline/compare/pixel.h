@@ -1,4 +1,5 @@
-// Reads pixels of any format in the one form that is compared.
+// Reads a pixel of any format as premultiplied RGBA. Pictures are compared in that form, so the
+// hidden colour of a transparent pixel makes no difference.
 #pragma once
 
 #include <skrender/image.h>
@@ -18,10 +19,10 @@ static inline skr_compared_pixel skr_compared_pixel_at(const skr_pixels *pixels,
   const uint8_t *bytes = skr_pixel_bytes(pixels, x, y);
   const skr_format format = pixels->format;
   const bool swapped = format == SKR_FORMAT_BGRA || format == SKR_FORMAT_BGRA_PREMULTIPLIED;
-  const int weight = format >= SKR_FORMAT_RGBA_PREMULTIPLIED ? 255 : bytes[3];
+  const int multiplier = format >= SKR_FORMAT_RGBA_PREMULTIPLIED ? 255 : bytes[3];
   skr_compared_pixel read = {.channel[3] = bytes[3]};
   for (int i = 0; i < 3; i++)
-    read.channel[i] = (bytes[swapped ? 2 - i : i] * weight + 127) / 255;
+    read.channel[i] = (bytes[swapped ? 2 - i : i] * multiplier + 127) / 255;
   return read;
 }
 

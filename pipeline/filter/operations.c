@@ -1,113 +1,124 @@
-// The operands of each kind of node.
-#include "filter/run.h"
+// Emits the operation of one job: converts the primitive's parameters to the operands that
+// kernels/formats/filter.h defines. Turbulence and lighting have files of their own.
+//
+// plan.h and execute.h define the terms.
+#include "filter/execute.h"
 
-double skr_fe_channel_in(double value, bool linear) {
+double skr_filter_convert_channel(double value, bool linear) {
   if (!linear)
     return value;
   return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
 }
 
-static skr_status emit_flood(skr_fe_run *run, skr_color color, bool linear) {
-  const op_numbers op = {{(float)skr_fe_channel_in(color.r, linear) * color.a,
-                          (float)skr_fe_channel_in(color.g, linear) * color.a,
-                          (float)skr_fe_channel_in(color.b, linear) * color.a, color.a}};
-  return SKR_FE_APPEND(run, OP_COLOR, op);
+static skr_status emit_flood(skr_filter_executor *executor, skr_color color, bool linear) {
+  const op_numbers op = {{(float)skr_filter_convert_channel(color.r, linear) * color.a,
+                          (float)skr_filter_convert_channel(color.g, linear) * color.a,
+                          (float)skr_filter_convert_channel(color.b, linear) * color.a, color.a}};
+  return SKR_APPEND_OP(executor, OP_COLOR, op);
 }
 
 static void store_floats(float *to, const double *from, size_t count) {
   for (size_t i = 0; i < count; i++)
-    to[i] = skr_fe_float(from[i]);
+    to[i] = skr_kernel_float(from[i]);
 }
 
-static skr_status emit_numbers(skr_fe_run *run, filter_op_kind kind, const double *numbers,
-                               size_t count) {
+static skr_status emit_numbers(skr_filter_executor *executor, filter_op_kind kind,
+                               const double *numbers, size_t count) {
   void *operands = NULL;
-  SKR_TRY(skr_fe_append(run, kind, count * sizeof(float), &operands));
+  SKR_TRY(skr_filter_append_op(executor, kind, count * sizeof(float), &operands));
   store_floats(operands, numbers, count);
   return SKR_OK;
 }
 
-static size_t values_of(const skr_transfer *function) {
+static size_t table_length(const skr_transfer *function) {
   const bool listed =
       function->kind == SKR_TRANSFER_TABLE || function->kind == SKR_TRANSFER_DISCRETE;
   return listed ? function->value_count : 0;
 }
 
-static skr_status emit_transfer(skr_fe_run *run, const skr_transfer *functions) {
+// The tables of the four functions follow the operands, one after another.
+static skr_status emit_transfer(skr_filter_executor *executor, const skr_transfer *functions) {
   _Static_assert((int)SKR_TRANSFER_TABLE == TRANSFER_TABLE &&
                      (int)SKR_TRANSFER_POWER == TRANSFER_POWER,
                  "the kinds of transfer function are numbered alike");
   size_t count = 0;
   for (int channel = 0; channel < 4; channel++)
-    count += values_of(&functions[channel]);
+    count += table_length(&functions[channel]);
   void *operands = NULL;
-  SKR_TRY(skr_fe_append(run, OP_TRANSFER, sizeof(op_transfer) + count * sizeof(float), &operands));
+  SKR_TRY(skr_filter_append_op(executor, OP_TRANSFER, sizeof(op_transfer) + count * sizeof(float),
+                               &operands));
   op_transfer *op = operands;
   uint32_t first = 0;
   for (int channel = 0; channel < 4; channel++) {
     const skr_transfer *f = &functions[channel];
-    op->functions[channel] = (transfer_function){f->kind,
-                                                 first,
-                                                 (uint32_t)values_of(f),
-                                                 skr_fe_float(f->factor),
-                                                 skr_fe_float(f->exponent),
-                                                 skr_fe_float(f->offset)};
-    store_floats((float *)(op + 1) + first, f->values, values_of(f));
-    first += (uint32_t)values_of(f);
+    op->functions[channel] = (transfer_function){.kind = f->kind,
+                                                 .first = first,
+                                                 .count = (uint32_t)table_length(f),
+                                                 .factor = skr_kernel_float(f->factor),
+                                                 .exponent = skr_kernel_float(f->exponent),
+                                                 .offset = skr_kernel_float(f->offset)};
+    store_floats((float *)(op + 1) + first, f->values, table_length(f));
+    first += (uint32_t)table_length(f);
   }
   return SKR_OK;
 }
 
-static skr_status emit_composite(skr_fe_run *run, skr_composite operation) {
+// One formula serves all Porter-Duff operators; see op_numbers.
+static skr_status emit_composite(skr_filter_executor *executor, skr_composite operation) {
   static const op_numbers factors[] = {
       [SKR_COMPOSITE_OVER] = {{1, 0, 1, -1}}, [SKR_COMPOSITE_IN] = {{0, 1, 0, 0}},
       [SKR_COMPOSITE_OUT] = {{1, -1, 0, 0}},  [SKR_COMPOSITE_ATOP] = {{0, 1, 1, -1}},
       [SKR_COMPOSITE_XOR] = {{1, -1, 1, -1}}, [SKR_COMPOSITE_LIGHTER] = {{1, 0, 1, 0}}};
-  return SKR_FE_APPEND(run, OP_COMPOSITE, factors[operation]);
+  return SKR_APPEND_OP(executor, OP_COMPOSITE, factors[operation]);
 }
 
-// All of the arguments are pixels of the job: the tile's span, the first that is needed, the
-// target's first, and the window's first.
+// All arguments are pixel positions of the job on one axis. The tile spans `from` to `to`, and the
+// need, the target and the window begin at `needed`, `origin` and `window`. Measuring from the
+// first seam in the need keeps the kernel's numbers small, however far away the tile is.
 static tile_axis tile_axis_of(double from, double to, double needed, double origin, double window) {
   const double period = to - from, seam = from + ceil((needed - from) / period) * period;
-  return (tile_axis){skr_fe_int(seam - origin), skr_fe_int(origin + (to - seam) - window),
-                     skr_fe_int(from - window), skr_fe_int(period)};
+  return (tile_axis){.seam = skr_kernel_int(seam - origin),
+                     .before = skr_kernel_int(origin + (to - seam) - window),
+                     .after = skr_kernel_int(from - window),
+                     .period = skr_kernel_int(period)};
 }
 
-static skr_status emit_tile(skr_fe_run *run, const skr_fe_job *job, const skr_fe_image *window,
-                            skr_point origin) {
-  const skr_rect tile = skr_fe_tile_of(run->plan, job);
-  const op_tile op = {window->planes,
-                      {tile_axis_of(tile.x0, tile.x1, job->need.x0, origin.x, window->box.x0),
-                       tile_axis_of(tile.y0, tile.y1, job->need.y0, origin.y, window->box.y0)}};
-  return SKR_FE_APPEND(run, OP_TILE, op);
+static skr_status emit_tile(skr_filter_executor *executor, const skr_filter_job *job,
+                            const skr_filter_image *window, skr_point origin) {
+  const skr_rect tile = skr_filter_tile_pixels(executor->plan, job);
+  const op_tile op = {
+      .planes = window->planes,
+      .axes = {tile_axis_of(tile.x0, tile.x1, job->need.x0, origin.x, window->box.x0),
+               tile_axis_of(tile.y0, tile.y1, job->need.y0, origin.y, window->box.y0)}};
+  return SKR_APPEND_OP(executor, OP_TILE, op);
 }
 
-static skr_status emit_displace(skr_fe_run *run, const skr_fe_job *job, const skr_fe_image *window,
-                                skr_point origin) {
-  const skr_fe *node = skr_fe_node_of(run->plan, job);
-  const skr_affine grid = skr_fe_grid_at(run->plan, job->level);
-  const double x = ldexp(1, -skr_fe_axis_of(run->plan, job->level, node, 0).coarser);
-  const double y = ldexp(1, -skr_fe_axis_of(run->plan, job->level, node, 1).coarser);
+// The window may be at a higher level than the job, so positions are scaled on their way into it.
+static skr_status emit_displace(skr_filter_executor *executor, const skr_filter_job *job,
+                                const skr_filter_image *window, skr_point origin) {
+  const skr_filter_node *node = skr_filter_node_of(executor->plan, job);
+  const skr_affine grid = skr_filter_grid_at(executor->plan, job->level);
+  const double x = ldexp(1, -job->axes[0].input_levels), y = ldexp(1, -job->axes[1].input_levels);
   const op_displace op = {.from = {.planes = window->planes,
                                    .scale = {(float)x, (float)y},
-                                   .origin = {skr_fe_float(origin.x * x - window->box.x0),
-                                              skr_fe_float(origin.y * y - window->box.y0)}},
-                          .scale = {skr_fe_float(node->displace.scale.x * grid.a),
-                                    skr_fe_float(node->displace.scale.y * grid.d)},
+                                   .origin = {skr_kernel_float(origin.x * x - window->box.x0),
+                                              skr_kernel_float(origin.y * y - window->box.y0)}},
+                          .scale = {skr_kernel_float(node->displace.scale.x * grid.a),
+                                    skr_kernel_float(node->displace.scale.y * grid.d)},
                           .channels = {node->displace.x, node->displace.y}};
-  return SKR_FE_APPEND(run, OP_DISPLACE, op);
+  return SKR_APPEND_OP(executor, OP_DISPLACE, op);
 }
 
-static skr_status emit_convolve(skr_fe_run *run, const skr_convolution *c, op_planes from,
-                                filter_planes block_max) {
-  // As kernels/render/sample.h numbers them: those of skr_spread, and then none.
+static skr_status emit_convolve(skr_filter_executor *executor, const skr_convolution *c,
+                                op_planes from, filter_planes block_max) {
+  // The kernels' SPREAD_* values are those of skr_spread, followed by SPREAD_NONE.
   static const uint32_t spreads[] = {[SKR_EDGE_DUPLICATE] = SKR_SPREAD_PAD,
                                      [SKR_EDGE_WRAP] = SKR_SPREAD_REPEAT,
                                      [SKR_EDGE_NONE] = SKR_SPREAD_REFLECT + 1};
   const uint32_t cells = c->columns * c->rows;
   void *operands = NULL;
-  SKR_TRY(skr_fe_append(run, OP_CONVOLVE, sizeof(op_convolve) + cells * sizeof(float), &operands));
+  SKR_TRY(skr_filter_append_op(executor, OP_CONVOLVE, sizeof(op_convolve) + cells * sizeof(float),
+                               &operands));
   op_convolve *op = operands;
   *op = (op_convolve){.from = from,
                       .block_max = block_max,
@@ -116,41 +127,43 @@ static skr_status emit_convolve(skr_fe_run *run, const skr_convolution *c, op_pl
                       .target = {(int32_t)c->target_x, (int32_t)c->target_y},
                       .spread = spreads[c->edge_mode],
                       .preserve_alpha = c->preserve_alpha,
-                      .bias = skr_fe_float(c->bias)};
+                      .bias = skr_kernel_float(c->bias)};
+  // Filter Effects applies the matrix rotated by 180 degrees.
   float *weights = (float *)(op + 1);
   for (uint32_t i = 0; i < cells; i++)
-    weights[i] = skr_fe_float(c->weights[cells - 1 - i] / c->divisor);
-  run->cost += cells;
+    weights[i] = skr_kernel_float(c->weights[cells - 1 - i] / c->divisor);
+  executor->cost += cells; // one multiply-add each
   return SKR_OK;
 }
 
-skr_status skr_fe_emit_operation(skr_fe_run *run, uint32_t at, skr_fe_request request) {
-  const skr_fe_job *job = &run->plan->jobs.items[at];
-  const skr_fe *node = skr_fe_node_of(run->plan, job);
-  const skr_fe_outcome *outcome = &run->outcomes[at];
-  const op_planes from = skr_fe_planes_from(&outcome->image, request.origin);
+skr_status skr_filter_emit_operation(skr_filter_executor *executor, uint32_t job_index,
+                                     skr_filter_request request) {
+  const skr_filter_job *job = &executor->plan->jobs.items[job_index];
+  const skr_filter_node *node = skr_filter_node_of(executor->plan, job);
+  const skr_filter_result *result = &executor->results[job_index];
+  const op_planes from = skr_filter_planes_at(&result->image, request.origin);
   switch (node->kind) {
-  case SKR_FE_FLOOD:
-    return emit_flood(run, node->color, request.linear);
-  case SKR_FE_TURBULENCE:
-    return skr_fe_emit_noise(run, job, request.origin);
-  case SKR_FE_MATRIX:
-    return emit_numbers(run, OP_MATRIX, node->matrix, 20);
-  case SKR_FE_TRANSFER:
-    return emit_transfer(run, node->functions);
-  case SKR_FE_COMPOSITE:
-    return emit_composite(run, node->operation);
-  case SKR_FE_BLEND:
-    return skr_fe_append_copy(run, OP_BLEND, &(uint32_t){node->mode}, sizeof(uint32_t));
-  case SKR_FE_ARITHMETIC:
-    return emit_numbers(run, OP_ARITHMETIC, node->k, 4);
-  case SKR_FE_TILE:
-    return emit_tile(run, job, &outcome->image, request.origin);
-  case SKR_FE_DISPLACE:
-    return emit_displace(run, job, &outcome->image, request.origin);
-  case SKR_FE_CONVOLVE:
-    return emit_convolve(run, &node->convolution, from, outcome->block_max);
-  default:
-    return skr_fe_emit_light(run, job, from, request.origin);
+  case SKR_PRIMITIVE_FLOOD:
+    return emit_flood(executor, node->color, request.linear);
+  case SKR_PRIMITIVE_TURBULENCE:
+    return skr_filter_emit_turbulence(executor, job, request.origin);
+  case SKR_PRIMITIVE_MATRIX:
+    return emit_numbers(executor, OP_MATRIX, node->matrix, 20);
+  case SKR_PRIMITIVE_TRANSFER:
+    return emit_transfer(executor, node->functions);
+  case SKR_PRIMITIVE_COMPOSITE:
+    return emit_composite(executor, node->operation);
+  case SKR_PRIMITIVE_BLEND:
+    return skr_filter_append_op_copy(executor, OP_BLEND, &(uint32_t){node->mode}, sizeof(uint32_t));
+  case SKR_PRIMITIVE_ARITHMETIC:
+    return emit_numbers(executor, OP_ARITHMETIC, node->k, 4);
+  case SKR_PRIMITIVE_TILE:
+    return emit_tile(executor, job, &result->image, request.origin);
+  case SKR_PRIMITIVE_DISPLACE:
+    return emit_displace(executor, job, &result->image, request.origin);
+  case SKR_PRIMITIVE_CONVOLVE:
+    return emit_convolve(executor, &node->convolution, from, result->block_max);
+  default: // SKR_PRIMITIVE_LIGHT; the other kinds are stored, or emit no operation
+    return skr_filter_emit_lighting(executor, job, from, request.origin);
   }
 }

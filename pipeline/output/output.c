@@ -1,4 +1,8 @@
-// Carries out a plan: draws, trims, rotates and encodes.
+// The calls of skrender/output.h that produce pixels, bytes or a file. Each plans the output
+// (plan.c), and then trims, draws, rotates and encodes it as the options ask.
+//
+// Encoding takes the picture band by band, so memory stays bounded. Trimming and rotating need the
+// whole picture at once.
 #include <skrender/output.h>
 
 #include "base/affine.h"
@@ -18,7 +22,8 @@ typedef struct band_sink {
   skr_encoder *encoder;
 } band_sink;
 
-// A picture that comes in one band can be examined for the channels that it needs.
+// If the whole picture arrives in one band, skr_encode() can inspect its pixels and drop channels
+// that it does not need.
 static skr_status encode_band(void *user, uint32_t y, const skr_pixels *band) {
   band_sink *sink = user;
   if (band->height == sink->height)
@@ -37,11 +42,10 @@ skr_status skr_picture_encode(skr_context *context, const skr_picture *picture,
     return skr_fail(skr_env_of(context), SKR_ERROR_ARGUMENT, "no picture was given");
   band_sink sink = {.context = context,
                     .height = height,
-                    .options = SKR_ENCODE_OPTIONS_INIT,
+                    .options = options ? *options : (skr_encode_options)SKR_ENCODE_OPTIONS_INIT,
                     .write = write,
                     .user = user};
-  if (options)
-    sink.options = *options;
+  // With several bands the channels are chosen before any pixel exists, so the scene is asked.
   sink.options.opaque |= skr_picture_opaque(picture, view, width, height);
   sink.options.gray |= skr_gray_pays(width, height) && skr_picture_gray(picture, view);
   const skr_status status = skr_picture_stream(context, picture, view, width, height,
@@ -52,22 +56,23 @@ skr_status skr_picture_encode(skr_context *context, const skr_picture *picture,
 
 // ---- Trimming and rotating
 
-typedef struct job {
+// A planned output. The size is the one before rotation.
+typedef struct output {
   skr_context *context;
   skr_output_options options;
   skr_picture *picture;
   skr_view view;
   uint32_t width, height;
-} job;
+} output;
 
-// Destroy the surface whether or not this fails.
-static skr_status render(const job *self, const skr_view *view, skr_surface **surface) {
+// The caller destroys the surface even if this fails.
+static skr_status render(const output *self, const skr_view *view, skr_surface **surface) {
   SKR_TRY(skr_surface_create(self->context, self->width, self->height, SKR_FORMAT_RGBA, surface));
   return skr_picture_render(self->context, self->picture, view, *surface);
 }
 
-// Draws once without the background, and narrows the job to the pixels that were touched.
-static skr_status trim(job *self) {
+// Draws once without the background, and shrinks the output to the pixels that are not transparent.
+static skr_status trim(output *self) {
   skr_view bare = self->view;
   bare.background = (skr_color){0};
   bare.debug = SKR_DEBUG_NONE;
@@ -80,13 +85,13 @@ static skr_status trim(job *self) {
   if (status != SKR_OK || skr_rect_empty(box))
     return status;
   self->view.transform = skr_concat(skr_translation(-box.x0, -box.y0), self->view.transform);
-  self->view.clip = (skr_rect){0}; // the box lies within it
+  self->view.clip = (skr_rect){0}; // the new size already lies within the old clip
   self->width = (uint32_t)(box.x1 - box.x0);
   self->height = (uint32_t)(box.y1 - box.y0);
   return SKR_OK;
 }
 
-static skr_status draw_rotated(const job *self, const skr_pixels *target) {
+static skr_status draw_rotated(const output *self, const skr_pixels *target) {
   skr_surface *upright = NULL;
   skr_surface *turned = NULL;
   skr_status status = render(self, &self->view, &upright);
@@ -100,7 +105,7 @@ static skr_status draw_rotated(const job *self, const skr_pixels *target) {
   return status;
 }
 
-static skr_status draw_image(const job *self, skr_image **image) {
+static skr_status draw_image(const output *self, skr_image **image) {
   const bool sideways = self->options.rotate % 180;
   SKR_TRY(skr_image_allocate(skr_env_of(self->context), sideways ? self->height : self->width,
                              sideways ? self->width : self->height, image));
@@ -115,20 +120,20 @@ static skr_status draw_image(const job *self, skr_image **image) {
   return status;
 }
 
-// ---- Jobs
+// ---- Documents
 
-// Release the job's picture whether or not this fails.
-static skr_status begin(job *self, skr_context *context, const skr_document *document,
-                        const skr_output_options *options) {
-  *self = (job){.context = context, .options = SKR_OUTPUT_OPTIONS_INIT, .view = SKR_VIEW_INIT};
-  if (options)
-    self->options = *options;
+// The caller releases the output's picture even if this fails.
+static skr_status plan_output(output *self, skr_context *context, const skr_document *document,
+                              const skr_output_options *options) {
+  *self = (output){.context = context,
+                   .options = options ? *options : (skr_output_options)SKR_OUTPUT_OPTIONS_INIT,
+                   .view = SKR_VIEW_INIT};
   SKR_TRY(skr_output_plan(context, document, &self->options, &self->picture, &self->view,
                           &self->width, &self->height));
   return self->options.trim ? trim(self) : SKR_OK;
 }
 
-static skr_status encode(const job *self, skr_write_callback write, void *user) {
+static skr_status encode(const output *self, skr_write_callback write, void *user) {
   skr_encode_options encoding = SKR_ENCODE_OPTIONS_INIT;
   encoding.codec = self->options.codec;
   encoding.compression = self->options.compression;
@@ -148,8 +153,8 @@ static skr_status encode(const job *self, skr_write_callback write, void *user) 
 skr_status skr_output_image(skr_context *context, const skr_document *document,
                             const skr_output_options *options, skr_image **image) {
   *image = NULL;
-  job self;
-  skr_status status = begin(&self, context, document, options);
+  output self;
+  skr_status status = plan_output(&self, context, document, options);
   if (status == SKR_OK)
     status = draw_image(&self, image);
   skr_picture_release(self.picture);
@@ -159,8 +164,8 @@ skr_status skr_output_image(skr_context *context, const skr_document *document,
 skr_status skr_output_encode(skr_context *context, const skr_document *document,
                              const skr_output_options *options, skr_write_callback write,
                              void *user) {
-  job self;
-  skr_status status = begin(&self, context, document, options);
+  output self;
+  skr_status status = plan_output(&self, context, document, options);
   if (status == SKR_OK)
     status = encode(&self, write, user);
   skr_picture_release(self.picture);

@@ -1,4 +1,5 @@
-// Chooses what to draw of a document, and where it goes.
+// skr_output_plan(): turns a document and output options into a picture, a view and a size. It
+// checks the options and chooses the part of the document to show; layout.c does the arithmetic.
 #include "output/layout.h"
 
 #include "base/affine.h"
@@ -10,6 +11,7 @@ static skr_status check_options(skr_env *env, const skr_output_options *options)
   const skr_rect region = options->region;
   if ((unsigned)options->area > SKR_AREA_CROPPED || (unsigned)options->fit > SKR_FIT_INSIDE)
     return skr_fail(env, SKR_ERROR_ARGUMENT, "there is no such area or fit");
+  // One NaN or infinity among the terms makes the sum so too.
   if (!isfinite(options->zoom_x + options->zoom_y + options->left + options->top + region.x1 -
                 region.x0 + region.y1 - region.y0))
     return skr_fail(env, SKR_ERROR_ARGUMENT, "a zoom, an offset or the region is not finite");
@@ -21,7 +23,8 @@ static skr_status check_options(skr_env *env, const skr_output_options *options)
   return SKR_OK;
 }
 
-// Finds the picture, the part of it to show, and the box around what it draws.
+// Finds the picture, the part of it to show (`source`), and the bounding box of what it draws
+// (`drawing`).
 static skr_status choose_source(skr_context *context, const skr_document *document,
                                 const skr_output_options *options, skr_picture **picture,
                                 skr_rect *source, skr_rect *drawing) {
@@ -45,7 +48,8 @@ static skr_status choose_source(skr_context *context, const skr_document *docume
                   id ? "#" : "the document", id ? id : "");
 }
 
-// A drawing may go on past its page, and must not show in the margins.
+// A drawing may extend beyond its page, and that part must not appear in the margins. Where it
+// cannot, this returns an empty box, which means no clip.
 static skr_rect choose_clip(const skr_picture *picture, const skr_layout *layout) {
   const skr_rect canvas = {0, 0, layout->width, layout->height};
   skr_rect bounds;
@@ -55,9 +59,10 @@ static skr_rect choose_clip(const skr_picture *picture, const skr_layout *layout
   return layout->shown;
 }
 
-static skr_status plan(skr_context *context, const skr_document *document,
-                       const skr_output_options *options, skr_picture **picture,
-                       skr_layout *layout) {
+// The caller releases `*picture` even if this fails.
+static skr_status choose_picture_and_layout(skr_context *context, const skr_document *document,
+                                            const skr_output_options *options,
+                                            skr_picture **picture, skr_layout *layout) {
   skr_env *env = skr_env_of(context);
   skr_rect source;
   skr_rect drawing;
@@ -81,10 +86,10 @@ skr_status skr_output_plan(skr_context *context, const skr_document *document,
   if (!document)
     return skr_fail(env, SKR_ERROR_ARGUMENT, "no document was given");
   skr_layout layout;
-  skr_status status = plan(context, document, &chosen, picture, &layout);
+  skr_status status = choose_picture_and_layout(context, document, &chosen, picture, &layout);
   if (status == SKR_OK && skr_max(layout.width, layout.height) > UINT32_MAX)
-    status = skr_fail(env, SKR_ERROR_LIMIT, "a picture of %.0f x %.0f is too large to count",
-                      layout.width, layout.height);
+    status = skr_fail(env, SKR_ERROR_LIMIT, "a picture of %.0f x %.0f is too large", layout.width,
+                      layout.height);
   if (status != SKR_OK) {
     skr_picture_release(*picture);
     *picture = NULL;

@@ -1,7 +1,8 @@
-// Image: chooses among the variants of the image kernels, and cuts their work into tasks.
+// Image: the host side of kernels/image. It chooses a variant of each kernel, and cuts its work
+// into tasks.
 //
 // In:   matrices in device buffers.
-// Out:  their transposes, copies, or the least and greatest value of each 4x4 block.
+// Out:  their transposes, copies, or the minimum and maximum of each 4x4 block.
 // Work: a tile, or a piece of a row, for each task.
 // Overflow: none. A matrix of over 2^31 tasks is refused.
 #include "stages/image.h"
@@ -10,13 +11,14 @@
 
 #include <stdlib.h>
 
-// One more CPU worker is woken for each so many bytes: for fewer, waking costs more than it saves.
-enum { WORKER_BYTES = 256 << 10 };
-// Matrices with no more elements than this are small: a tile would be mostly empty.
-enum { SMALL_ELEMENTS = 64 };
-// On a CPU, a result beyond this would not stay in the caches anyway.
-enum { CACHED_BYTES = 8 << 20 };
-// On a CPU a tile's rows are long enough for the prefetcher, and a thin tile stays in cache.
+// A thread is woken only for this many bytes or more: below it, waking costs more than it saves.
+enum { MIN_BYTES_PER_THREAD = 256 << 10 };
+// A matrix of up to this many elements would leave a tile mostly empty, so it has its own variant.
+enum { MAX_SMALL_ELEMENTS = 64 };
+// A larger result would not stay in a CPU's caches anyway, so it is written past them.
+enum { MAX_CACHED_BYTES = 8 << 20 };
+// The tiles of a CPU. Their rows are long enough for the prefetcher, and a thin tile fits in the
+// first cache.
 enum { CPU_TILE_ROW_BYTES = 2048, CPU_TILE_COLUMN_BYTES = 256, CPU_THIN_TILE_LENGTH = 512 };
 
 static uint32_t divide_up(uint32_t length, uint32_t size) {
@@ -30,8 +32,10 @@ static skr_status count_tasks(skr_device *device, uint64_t count, uint32_t *task
              : skr_fail(device->env, SKR_ERROR_LIMIT, "a matrix is too large for one launch");
 }
 
+// The work-items to launch: threads on a CPU, which share the tasks, and one for each task on a
+// GPU.
 static size_t items_for(const skr_device *device, uint32_t tasks, uint64_t bytes) {
-  return skr_device_cpu_shaped(device) ? SKR_MIN(tasks, bytes / WORKER_BYTES + 1) : tasks;
+  return skr_device_cpu_shaped(device) ? SKR_MIN(tasks, bytes / MIN_BYTES_PER_THREAD + 1) : tasks;
 }
 
 static uint64_t bytes_of(const skr_transposition *job) {
@@ -44,21 +48,21 @@ skr_transpose_variant skr_transpose_variant_for(const skr_device *device,
   const int64_t stride = SKR_MAX(llabs(job->from.layout.stride), llabs(job->to.layout.stride));
   if (stride >= INT32_MAX / GPU_TILE_ELEMENTS)
     return SKR_TRANSPOSE_LARGE;
-  if ((uint64_t)job->width * job->height <= SMALL_ELEMENTS)
+  if ((uint64_t)job->width * job->height <= MAX_SMALL_ELEMENTS)
     return SKR_TRANSPOSE_SMALL;
   if (job->height <= THIN_TILE_SIDE)
     return SKR_TRANSPOSE_LOW_HEIGHT;
   if (job->width <= THIN_TILE_SIDE)
     return SKR_TRANSPOSE_LOW_WIDTH;
-  return skr_device_cpu_shaped(device) && bytes_of(job) > CACHED_BYTES ? SKR_TRANSPOSE_LARGE
-                                                                       : SKR_TRANSPOSE_TILED;
+  return skr_device_cpu_shaped(device) && bytes_of(job) > MAX_CACHED_BYTES ? SKR_TRANSPOSE_LARGE
+                                                                           : SKR_TRANSPOSE_TILED;
 }
 
 // Sets the size of the tile that one task moves, and how many of those a matrix has.
 static void choose_tiles(bool cpu, skr_transpose_variant variant, transpose_params *params) {
   const uint32_t thin_length = cpu ? CPU_THIN_TILE_LENGTH : GPU_TILE_ELEMENTS / THIN_TILE_SIDE;
   if (variant == SKR_TRANSPOSE_SMALL) {
-    params->tile_width = params->tile_height = cpu ? SMALL_ELEMENTS : 1;
+    params->tile_width = params->tile_height = cpu ? MAX_SMALL_ELEMENTS : 1;
   } else if (variant == SKR_TRANSPOSE_LOW_HEIGHT || variant == SKR_TRANSPOSE_LOW_WIDTH) {
     params->tile_width = variant == SKR_TRANSPOSE_LOW_WIDTH ? THIN_TILE_SIDE : thin_length;
     params->tile_height = variant == SKR_TRANSPOSE_LOW_WIDTH ? thin_length : THIN_TILE_SIDE;
@@ -90,6 +94,7 @@ skr_status skr_transpose_by(skr_device *device, const skr_transposition *job,
       [SKR_TRANSPOSE_SMALL] = TRANSPOSE(transpose_small),
       [SKR_TRANSPOSE_LARGE] = TRANSPOSE(transpose_large)};
   skr_launch launch = launches[variant];
+  // On a GPU, a whole work-group moves each tile.
   if (!cpu && variant != SKR_TRANSPOSE_SMALL) {
     launch.group_size = device->config.lanes * TRANSPOSE_ITEMS_PER_LANE;
     launch.items *= launch.group_size;

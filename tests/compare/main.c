@@ -8,18 +8,18 @@
 
 enum { SIDE = 16 };
 
-typedef struct sheet {
+typedef struct test_image {
   uint8_t bytes[SIDE][SIDE][4];
-} sheet;
+} test_image;
 
-static skr_pixels view_of(const sheet *picture) {
+static skr_pixels view_of(const test_image *picture) {
   return (skr_pixels){(void *)picture->bytes, sizeof picture->bytes[0], SIDE, SIDE,
                       SKR_FORMAT_RGBA};
 }
 
 // An upright black bar on white.
-static sheet bar(double left, double right) {
-  sheet made;
+static test_image bar(double left, double right) {
+  test_image made;
   for (int y = 0; y < SIDE; y++)
     for (int x = 0; x < SIDE; x++) {
       const double coverage = fmax(fmin(x + 1, right) - fmax(x, left), 0);
@@ -36,12 +36,13 @@ static skr_comparison compare_views(void **state, skr_pixels a, skr_pixels b,
   return result;
 }
 
-static skr_comparison compare(void **state, sheet a, sheet b, const skr_compare_options *options) {
+static skr_comparison compare(void **state, test_image a, test_image b,
+                              const skr_compare_options *options) {
   return compare_views(state, view_of(&a), view_of(&b), options);
 }
 
 static void the_tolerance_is_the_last_difference_that_passes(void **state) {
-  sheet changed = bar(4, 8);
+  test_image changed = bar(4, 8);
   changed.bytes[3][5][1] = 2;
   assert_true(compare(state, bar(4, 8), changed, NULL).alike);
   changed.bytes[3][5][1] = 3;
@@ -80,7 +81,7 @@ static void real_changes_are_not_taken_for_smoothing(void **state) {
   for (int step = 0; step < 8; step++)
     assert_false(compare(state, bar(4 + step / 8.0, 12), bar(5 + step / 8.0, 12), &options).alike);
   assert_false(compare(state, bar(4, 4.1), bar(0, 0), &options).alike);
-  sheet dotted = bar(0, 0);
+  test_image dotted = bar(0, 0);
   dotted.bytes[7][7][0] = 200;
   assert_false(compare(state, bar(0, 0), dotted, &options).alike);
 }
@@ -96,7 +97,7 @@ static void formats_and_hidden_colours_do_not_count(void **state) {
 }
 
 static void other_sizes_are_never_alike(void **state) {
-  const sheet picture = bar(4, 8);
+  const test_image picture = bar(4, 8);
   skr_pixels narrow = view_of(&picture);
   narrow.width -= 2;
   skr_compare_options options = SKR_COMPARE_OPTIONS_INIT;
@@ -107,8 +108,8 @@ static void other_sizes_are_never_alike(void **state) {
 }
 
 static void the_difference_shows_each_verdict(void **state) {
-  const sheet a = bar(4, 9);
-  const sheet b = bar(4.3, 12);
+  const test_image a = bar(4, 9);
+  const test_image b = bar(4.3, 12);
   const skr_pixels views[] = {view_of(&a), view_of(&b)};
   skr_compare_options options = SKR_COMPARE_OPTIONS_INIT;
   options.allow_antialiasing = true;
@@ -124,7 +125,7 @@ static void the_difference_shows_each_verdict(void **state) {
 }
 
 static void a_failed_call_is_never_alike(void **state) {
-  const sheet picture = bar(4, 8);
+  const test_image picture = bar(4, 8);
   const skr_pixels view = view_of(&picture);
   skr_comparison result = compare(state, picture, picture, NULL);
   assert_true(result.alike);

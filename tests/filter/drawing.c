@@ -1,3 +1,4 @@
+// The helpers of drawing.h. They all draw with the shared context.
 #include "filter/drawing.h"
 
 #include <stdio.h>
@@ -20,8 +21,8 @@ skr_document *load_snippet(const char *format, ...) {
   return document;
 }
 
-skr_pixels draw_under(skr_document *document, skr_affine transform, uint32_t width,
-                      uint32_t height) {
+skr_pixels draw_transformed(skr_document *document, skr_affine transform, uint32_t width,
+                            uint32_t height) {
   const skr_pixels pixels = {calloc((size_t)width * height, 4), (size_t)width * 4, width, height,
                              SKR_FORMAT_RGBA_PREMULTIPLIED};
   assert_non_null(pixels.data);
@@ -30,8 +31,8 @@ skr_pixels draw_under(skr_document *document, skr_affine transform, uint32_t wid
   return pixels;
 }
 
-skr_pixels draw_plainly(skr_document *document) {
-  return draw_under(document, (skr_affine)SKR_AFFINE_IDENTITY, 100, 100);
+skr_pixels draw_unscaled(skr_document *document) {
+  return draw_transformed(document, (skr_affine)SKR_AFFINE_IDENTITY, 100, 100);
 }
 
 int largest_difference(const skr_pixels *whole, const skr_pixels *part, uint32_t x, uint32_t y) {

@@ -1,4 +1,5 @@
-// Filter elements and CSS functions. Each case is two ways to say the same thing.
+// The filter elements of SVG and the filter functions of CSS. Each case is a pair of documents that
+// say the same thing in two ways, and so must give the same picture.
 #include "filter/drawing.h"
 
 #include <string.h>
@@ -20,8 +21,8 @@ typedef const char *const pair[2];
 
 static void check_pairs(pair *pairs, size_t count) {
   for (size_t i = 0; i < count; i++) {
-    const int difference = compare_and_free(draw_plainly(load_snippet("%s", pairs[i][0])),
-                                            draw_plainly(load_snippet("%s", pairs[i][1])));
+    const int difference = compare_and_free(draw_unscaled(load_snippet("%s", pairs[i][0])),
+                                            draw_unscaled(load_snippet("%s", pairs[i][1])));
     if (difference > 1)
       fail_msg("%s\ndiffers by %d from\n%s", pairs[i][0], difference, pairs[i][1]);
   }

@@ -13,13 +13,13 @@ typedef struct shape {
   uint32_t width, height, count;
 } shape;
 
-// The first few are enough for an interpreter.
+// The first few are enough for a simulator.
 static const shape shapes[] = {{37, 11, 2},   {1, 41, 1},   {131, 1, 1}, {1, 1, 1},
                                {3, 5, 7},     {67, 131, 3}, {257, 4, 2}, {2, 1031, 1},
                                {128, 192, 2}, {2311, 71, 1}};
 
 static size_t shape_count(void) {
-  return brief() ? 3 : COUNT_OF(shapes);
+  return on_simulator() ? 3 : COUNT_OF(shapes);
 }
 
 static uint8_t *random_bytes(uint64_t *seed, size_t size) {
@@ -74,7 +74,7 @@ static void every_variant_transposes_every_shape(void **state) {
   (void)state;
   for (int variant = 0; variant < SKR_TRANSPOSE_VARIANTS; variant++)
     for (uint32_t size = 1; size <= 8; size *= 2)
-      for (size_t i = 0; i < (brief() ? 1 : shape_count()); i++)
+      for (size_t i = 0; i < (on_simulator() ? 1 : shape_count()); i++)
         check_transpose(shapes[i], size, i % 2 ? 3 : 0, variant);
 }
 
@@ -137,7 +137,7 @@ static void both_variants_find_each_blocks_extremes(void **state) {
     for (int wide = 0; wide < 2; wide++) {
       for (size_t i = 0; i < shape_count(); i++)
         check_minmax(shapes[i], element, wide);
-      if (!brief())
+      if (!on_simulator())
         check_minmax((shape){4 * CPU_MINMAX_BLOCKS + 43, 6, 1}, element, wide);
     }
 }
@@ -209,7 +209,7 @@ static void surfaces_turn_clockwise(void **state) {
 static void the_visible_box_is_exact(void **state) {
   (void)state;
   uint64_t seed = 5;
-  for (uint32_t round = 0; round < (brief() ? 3 : 60); round++) {
+  for (uint32_t round = 0; round < (on_simulator() ? 3 : 60); round++) {
     uint32_t pixels[HEIGHT * WIDTH];
     for (uint32_t i = 0; i < HEIGHT * WIDTH; i++)
       pixels[i] = 0x00ffffff;

@@ -1,3 +1,6 @@
+// The scalar oracle for filters: each primitive as its formula in Filter Effects 1, with no
+// planning, fusing or downsampling. It also adds a primitive to a builder, so that one description
+// serves both.
 #include "filter/oracle.h"
 
 #include "base/affine.h"
@@ -42,8 +45,8 @@ skr_status add_primitive(skr_filter_builder *builder, const primitive *p) {
   }
 }
 
-static pixel read_pixel(const field *f, int x, int y) {
-  return x >= 0 && y >= 0 && x < FIELD_WIDTH && y < FIELD_HEIGHT ? f->at[y][x] : (pixel){{0}};
+static pixel read_pixel(const oracle_image *f, int x, int y) {
+  return x >= 0 && y >= 0 && x < IMAGE_WIDTH && y < IMAGE_HEIGHT ? f->at[y][x] : (pixel){{0}};
 }
 
 static pixel straight(pixel p) {
@@ -99,7 +102,7 @@ static pixel recolored(const primitive *p, pixel a) {
   return premultiplied(out);
 }
 
-static double joined(const primitive *p, double a, double alpha_a, double b, double alpha_b) {
+static double combined(const primitive *p, double a, double alpha_a, double b, double alpha_b) {
   if (p->kind == ARITHMETIC)
     return p->k[0] * a * b + p->k[1] * a + p->k[2] * b + p->k[3];
   const double a_alone = a * (1 - alpha_b), b_alone = b * (1 - alpha_a);
@@ -128,7 +131,7 @@ static double blur_weight(double deviation, int distance) {
 }
 
 // A blur here has one axis only.
-static pixel spread(const primitive *p, const field *in, int x, int y) {
+static pixel blurred_or_morphed(const primitive *p, const oracle_image *in, int x, int y) {
   const int reach = p->kind == BLUR ? 4 : 1;
   const int across = (int)ceil(p->k[0] * reach), down = (int)ceil(p->k[1] * reach);
   pixel out = p->kind == BLUR ? (pixel){{0}} : read_pixel(in, x, y);
@@ -152,7 +155,7 @@ static int wrapped(int at, double from, double to) {
   return (int)(at - floor((at - from) / (to - from)) * (to - from));
 }
 
-static pixel read_by_mode(const field *in, skr_rect box, skr_edge_mode mode, int x, int y) {
+static pixel read_by_mode(const oracle_image *in, skr_rect box, skr_edge_mode mode, int x, int y) {
   if (mode == SKR_EDGE_NONE)
     return read_pixel(in, x, y);
   if (mode == SKR_EDGE_WRAP)
@@ -161,7 +164,7 @@ static pixel read_by_mode(const field *in, skr_rect box, skr_edge_mode mode, int
                     (int)skr_clamp(y, box.y0, box.y1 - 1));
 }
 
-static pixel convolved(const primitive *p, const field *in, int x, int y) {
+static pixel convolved(const primitive *p, const oracle_image *in, int x, int y) {
   const skr_convolution *c = &p->convolution;
   pixel sum = {{c->bias, c->bias, c->bias, c->bias}};
   for (uint32_t row = 0; row < c->rows; row++)
@@ -184,7 +187,7 @@ static double cosine_between(const double a[3], const double b[3]) {
          hypot(hypot(b[0], b[1]), b[2]);
 }
 
-static pixel lit(const primitive *p, const field *in, int x, int y) {
+static pixel lit(const primitive *p, const oracle_image *in, int x, int y) {
   const skr_lighting *l = &p->lighting;
   double normal[3] = {0, 0, 1};
   for (int dy = -1; dy <= 1; dy++)
@@ -217,7 +220,7 @@ static pixel lit(const primitive *p, const field *in, int x, int y) {
   return out;
 }
 
-static pixel pixel_of(const primitive *p, const field *in, pixel b, int x, int y) {
+static pixel pixel_of(const primitive *p, const oracle_image *in, pixel b, int x, int y) {
   const double *k = p->k;
   const pixel a = in->at[y][x];
   switch (p->kind) {
@@ -236,7 +239,7 @@ static pixel pixel_of(const primitive *p, const field *in, pixel b, int x, int y
   case BLUR:
   case DILATE:
   case ERODE:
-    return spread(p, in, x, y);
+    return blurred_or_morphed(p, in, x, y);
   case CONVOLVE:
     return convolved(p, in, x, y);
   case LIGHT:
@@ -245,25 +248,26 @@ static pixel pixel_of(const primitive *p, const field *in, pixel b, int x, int y
     return premultiplied(turbulence_at(&p->turbulence, p->step.region, x + 1, y + 1));
   default:
     return (pixel){
-        {joined(p, a.c[0], a.c[3], b.c[0], b.c[3]), joined(p, a.c[1], a.c[3], b.c[1], b.c[3]),
-         joined(p, a.c[2], a.c[3], b.c[2], b.c[3]), joined(p, a.c[3], a.c[3], b.c[3], b.c[3])}};
+        {combined(p, a.c[0], a.c[3], b.c[0], b.c[3]), combined(p, a.c[1], a.c[3], b.c[1], b.c[3]),
+         combined(p, a.c[2], a.c[3], b.c[2], b.c[3]), combined(p, a.c[3], a.c[3], b.c[3], b.c[3])}};
   }
 }
 
-void compute_primitive(const primitive *p, const field *input, const field *second, field *result) {
-  static field in;
+void compute_primitive(const primitive *p, const oracle_image *input, const oracle_image *second,
+                       oracle_image *result) {
+  static oracle_image in;
   primitive rest = *p;
   if (p->kind == BLUR && p->k[0] > 0 && p->k[1] > 0) {
     primitive across = *p;
     across.k[1] = rest.k[0] = 0;
-    across.step.region = (skr_rect){0, 0, FIELD_WIDTH, FIELD_HEIGHT};
+    across.step.region = (skr_rect){0, 0, IMAGE_WIDTH, IMAGE_HEIGHT};
     compute_primitive(&across, input, second, result);
     input = result;
   }
-  for (int y = 0; y < FIELD_HEIGHT; y++)
-    for (int x = 0; x < FIELD_WIDTH; x++)
+  for (int y = 0; y < IMAGE_HEIGHT; y++)
+    for (int x = 0; x < IMAGE_WIDTH; x++)
       in.at[y][x] = in_space_of(p, input->at[y][x]);
-  *result = (field){0};
+  *result = (oracle_image){0};
   for (int y = (int)p->step.region.y0; y < p->step.region.y1; y++)
     for (int x = (int)p->step.region.x0; x < p->step.region.x1; x++) {
       pixel out = pixel_of(&rest, &in, in_space_of(p, second->at[y][x]), x, y);

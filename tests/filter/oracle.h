@@ -3,16 +3,16 @@
 
 #include <skrender/filter.h>
 
-enum { FIELD_WIDTH = 75, FIELD_HEIGHT = 58 };
+enum { IMAGE_WIDTH = 75, IMAGE_HEIGHT = 58 };
 
 typedef struct pixel {
   double c[4]; // premultiplied red, green, blue and alpha
 } pixel;
 
 // sRGB, and transparent beyond its edges.
-typedef struct field {
-  pixel at[FIELD_HEIGHT][FIELD_WIDTH];
-} field;
+typedef struct oracle_image {
+  pixel at[IMAGE_HEIGHT][IMAGE_WIDTH];
+} oracle_image;
 
 typedef enum primitive_kind {
   FLOOD,
@@ -32,7 +32,7 @@ typedef enum primitive_kind {
   TURBULENCE,
 } primitive_kind;
 
-// Regions, tiles, offsets and radii are whole numbers, and regions lie within the field.
+// Regions, tiles, offsets and radii are whole numbers, and regions lie within the image.
 typedef struct primitive {
   primitive_kind kind;
   skr_filter_step step;
@@ -45,7 +45,9 @@ typedef struct primitive {
 
 skr_status add_primitive(skr_filter_builder *builder, const primitive *p);
 
-void compute_primitive(const primitive *p, const field *input, const field *second, field *result);
+// The images are sRGB, whichever colour space the primitive works in.
+void compute_primitive(const primitive *p, const oracle_image *input, const oracle_image *second,
+                       oracle_image *result);
 
 // Not premultiplied (noise_oracle.c).
 pixel turbulence_at(const skr_turbulence *turbulence, skr_rect tile, double x, double y);

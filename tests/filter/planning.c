@@ -1,4 +1,5 @@
-// What must hold however a filter's work is cut up, turned, or made extreme.
+// The planner must not show in the picture: a filter looks the same however its work is cut up or
+// rotated, and extreme numbers cost only what their visible result does.
 #include "filter/drawing.h"
 
 #include "base/affine.h"
@@ -16,7 +17,8 @@ static skr_document *filtered(const char *primitives) {
                       primitives);
 }
 
-static const char *const reaching[] = {
+// Filters whose result at a pixel depends on other pixels, or on its position.
+static const char *const nonlocal_filters[] = {
     "<feGaussianBlur stdDeviation='1 5'/>",
     "<feDropShadow dx='9' dy='-14' stdDeviation='25'/>",
     "<feMorphology operator='dilate' radius='9'/><feOffset dy='33.3'/>",
@@ -34,16 +36,18 @@ static void a_part_equals_the_crop_of_the_whole(void **state) {
   (void)state;
   static const uint32_t parts[][4] = {{0, 64, 300, 32}, {101, 0, 7, 300}, {170, 211, 130, 89}};
   const skr_affine views[] = {{3, 0, 0, 3, 0.25, 0}, {2.4, 1.8, -1.8, 2.4, 120, -60}};
-  for (size_t i = 0; i < COUNT_OF(reaching) * 2; i++) {
-    const skr_pixels whole = draw_under(filtered(reaching[i / 2]), views[i % 2], 300, 300);
+  for (size_t i = 0; i < COUNT_OF(nonlocal_filters) * 2; i++) {
+    const skr_pixels whole =
+        draw_transformed(filtered(nonlocal_filters[i / 2]), views[i % 2], 300, 300);
     for (size_t j = 0; j < COUNT_OF(parts); j++) {
       const uint32_t *p = parts[j];
       const skr_affine view =
           skr_concat(skr_translation(-(double)p[0], -(double)p[1]), views[i % 2]);
-      const skr_pixels part = draw_under(filtered(reaching[i / 2]), view, p[2], p[3]);
+      const skr_pixels part = draw_transformed(filtered(nonlocal_filters[i / 2]), view, p[2], p[3]);
       const int difference = largest_difference(&whole, &part, p[0], p[1]);
       if (difference > 1)
-        fail_msg("%s: part %zu of view %zu differs by %d", reaching[i / 2], j, i % 2, difference);
+        fail_msg("%s: part %zu of view %zu differs by %d", nonlocal_filters[i / 2], j, i % 2,
+                 difference);
       free(part.data);
     }
     free(whole.data);
@@ -52,10 +56,10 @@ static void a_part_equals_the_crop_of_the_whole(void **state) {
 
 static void a_mirrored_quarter_turn_only_moves_pixels(void **state) {
   (void)state;
-  for (size_t i = 0; i < COUNT_OF(reaching); i++) {
-    const skr_pixels upright = draw_plainly(filtered(reaching[i]));
-    const skr_pixels turned =
-        draw_under(filtered(reaching[i]), (skr_affine){0, -1, -1, 0, 100, 100}, 100, 100);
+  for (size_t i = 0; i < COUNT_OF(nonlocal_filters); i++) {
+    const skr_pixels upright = draw_unscaled(filtered(nonlocal_filters[i]));
+    const skr_pixels turned = draw_transformed(filtered(nonlocal_filters[i]),
+                                               (skr_affine){0, -1, -1, 0, 100, 100}, 100, 100);
     for (uint32_t y = 0; y < 100; y++)
       for (uint32_t x = 0; x < 100; x++)
         for (int channel = 0; channel < 4; channel++)
@@ -68,15 +72,15 @@ static void a_mirrored_quarter_turn_only_moves_pixels(void **state) {
 
 static void a_blur_turns_with_its_element(void **state) {
   (void)state;
-  // A long, flat view, which is cut into pieces.
-  const skr_pixels p =
-      draw_under(load_snippet("<filter id='f' x='-99' y='-99' width='199' height='199'>"
-                              "<feFlood flood-color='red'/><feMerge><feMergeNode/><feMergeNode "
-                              "in='SourceAlpha'/></feMerge>"
-                              "<feGaussianBlur stdDeviation='10 0'/></filter>"
-                              "<rect x='-10' y='-10' width='20' height='20' filter='url(#f)' "
-                              "transform='translate(700 50) rotate(45)'/>"),
-                 SKR_IDENTITY, 1500, 100);
+  // A long, flat view, which is cut into chunks.
+  const skr_pixels p = draw_transformed(
+      load_snippet("<filter id='f' x='-99' y='-99' width='199' height='199'>"
+                   "<feFlood flood-color='red'/><feMerge><feMergeNode/><feMergeNode "
+                   "in='SourceAlpha'/></feMerge>"
+                   "<feGaussianBlur stdDeviation='10 0'/></filter>"
+                   "<rect x='-10' y='-10' width='20' height='20' filter='url(#f)' "
+                   "transform='translate(700 50) rotate(45)'/>"),
+      SKR_IDENTITY, 1500, 100);
   // 14 pixels along the blur a third of the square shows, and as far across it nothing does.
   assert_in_range(pixel_at(&p, 709, 59)[0], 195, 215);
   assert_int_equal(pixel_at(&p, 709, 40)[0], 255);
@@ -86,8 +90,8 @@ static void a_blur_turns_with_its_element(void **state) {
 }
 
 static void check_enlarged(skr_document *one, skr_document *copy) {
-  const skr_pixels small = draw_plainly(one);
-  const skr_pixels large = draw_under(copy, skr_scaling(9, 9), 900, 900);
+  const skr_pixels small = draw_unscaled(one);
+  const skr_pixels large = draw_transformed(copy, skr_scaling(9, 9), 900, 900);
   for (uint32_t y = 0; y < 100; y++)
     for (uint32_t x = 0; x < 100; x++)
       for (int channel = 0; channel < 4; channel++)
@@ -125,7 +129,7 @@ static void a_wide_blur_keeps_the_tone_of_fine_content(void **state) {
   static const int deviations[] = {40, 130, 400};
   for (size_t i = 0; i < COUNT_OF(cases) * COUNT_OF(deviations); i++) {
     const size_t at = i % COUNT_OF(cases);
-    const skr_pixels p = draw_plainly(
+    const skr_pixels p = draw_unscaled(
         load_snippet("<filter id='f' filterUnits='userSpaceOnUse' x='-1500' y='-1500' width='3000' "
                      "height='3000'>%s<feGaussianBlur stdDeviation='%d'/></filter>"
                      "<g filter='url(#f)'>%s</g>",
@@ -143,8 +147,8 @@ static void dark_ramps_survive_linear_light(void **state) {
       "<filter id='f'><feColorMatrix type='saturate' values='1'/>"
       "<feConvolveMatrix order='1' kernelMatrix='1'/></filter>"
       "<rect width='100' height='100' fill='url(#g)'";
-  assert_in_range(compare_and_free(draw_plainly(load_snippet("%s/>", ramp)),
-                                   draw_plainly(load_snippet("%s filter='url(#f)'/>", ramp))),
+  assert_in_range(compare_and_free(draw_unscaled(load_snippet("%s/>", ramp)),
+                                   draw_unscaled(load_snippet("%s filter='url(#f)'/>", ramp))),
                   0, 1);
 }
 
@@ -174,9 +178,9 @@ static void extreme_filters_are_bounded_by_what_shows(void **state) {
   expect(skr_context_set_limit(shared_context, SKR_LIMIT_MEMORY, (uint64_t)1 << 30));
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     const skr_pixels p =
-        draw_plainly(load_snippet("<filter id='f' filterUnits='userSpaceOnUse' x='-1e9' y='-1e9' "
-                                  "width='2e9' height='2e9'>%s</filter>" SHAPES,
-                                  cases[i].primitives));
+        draw_unscaled(load_snippet("<filter id='f' filterUnits='userSpaceOnUse' x='-1e9' y='-1e9' "
+                                   "width='2e9' height='2e9'>%s</filter>" SHAPES,
+                                   cases[i].primitives));
     for (uint32_t at = 0; at < 100 * 100; at++)
       if (pixel_at(&p, at % 100, at / 100)[3] != cases[i].alpha)
         fail_msg("%s: an alpha of %d", cases[i].primitives, pixel_at(&p, at % 100, at / 100)[3]);
@@ -192,7 +196,7 @@ static void draw_within_limits(const char *primitives, uint32_t side, uint64_t p
   shared_context = new_context(NULL, 1);
   expect(skr_context_set_limit(shared_context, SKR_LIMIT_MEMORY, 20 * pixels));
   expect(skr_context_set_limit(shared_context, SKR_LIMIT_WORK, 40 * pixels));
-  const skr_pixels p = draw_under(
+  const skr_pixels p = draw_transformed(
       load_snippet("<filter id='f' x='-999' y='-999' width='1999' height='1999'><feTurbulence "
                    "type='fractalNoise' baseFrequency='.1' result='noise'/>%s</filter>"
                    "<rect width='99' height='99' filter='url(#f)'/>",
@@ -238,23 +242,26 @@ static void a_huge_displacement_lands_where_an_offset_does(void **state) {
   const char *displace = "<feFlood flood-color='#40bf00'/><feDisplacementMap in='SourceGraphic' "
                          "scale='4818.9' xChannelSelector='R' yChannelSelector='G'/>";
   const skr_affine view = skr_translation(3, -5);
-  const skr_pixels moved = draw_under(load_snippet(text, displace), view, 100, 100);
+  const skr_pixels moved = draw_transformed(load_snippet(text, displace), view, 100, 100);
   assert_int_equal(pixel_at(&moved, 23, 7)[0], 0xcc);
   assert_int_equal(
-      compare_and_free(moved, draw_under(load_snippet(text, "<feOffset dx='1200' dy='-1200'/>"),
-                                         view, 100, 100)),
+      compare_and_free(
+          moved,
+          draw_transformed(load_snippet(text, "<feOffset dx='1200' dy='-1200'/>"), view, 100, 100)),
       0);
 }
 
-// Large enough for regions, pieces and slices. The strip that it is compared with has none.
+// The whole is large enough to be cut into regions, chunks and slices. The strips that it is
+// compared with are not.
 static void a_large_picture_has_no_seams(void **state) {
   (void)state;
   const char *glow = "<feGaussianBlur stdDeviation='.4'/><feComponentTransfer><feFuncA "
                      "type='linear' slope='2' intercept='.1'/></feComponentTransfer>";
-  const skr_pixels whole = draw_under(filtered(glow), skr_scaling(18, 18), 1800, 1800);
+  const skr_pixels whole = draw_transformed(filtered(glow), skr_scaling(18, 18), 1800, 1800);
   const skr_pixels column =
-      draw_under(filtered(glow), (skr_affine){18, 0, 0, 18, -890, 0}, 20, 1800);
-  const skr_pixels row = draw_under(filtered(glow), (skr_affine){18, 0, 0, 18, 0, -1070}, 1800, 20);
+      draw_transformed(filtered(glow), (skr_affine){18, 0, 0, 18, -890, 0}, 20, 1800);
+  const skr_pixels row =
+      draw_transformed(filtered(glow), (skr_affine){18, 0, 0, 18, 0, -1070}, 1800, 20);
   assert_in_range(largest_difference(&whole, &column, 890, 0), 0, 1);
   assert_in_range(largest_difference(&whole, &row, 0, 1070), 0, 1);
   free(whole.data);

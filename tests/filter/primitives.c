@@ -1,4 +1,4 @@
-// Each primitive, and random graphs of them, against the oracle.
+// Draws each primitive, and random graphs of them, and compares every pixel with the oracle's.
 #include "filter/oracle.h"
 #include "filter/suite.h"
 
@@ -7,19 +7,19 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_PRIMITIVES = 48 };
+enum { MAX_PRIMITIVES = 48 };
 
-typedef uint8_t picture_bytes[FIELD_HEIGHT][FIELD_WIDTH][4];
+typedef uint8_t picture_bytes[IMAGE_HEIGHT][IMAGE_WIDTH][4];
 
 static const skr_rect usual_region = {3, 2, 71, 55};
 
-// An interpreter draws only the top left.
+// A simulator draws only the top left part.
 static uint32_t width(void) {
-  return brief() ? 37 : FIELD_WIDTH;
+  return on_simulator() ? 37 : IMAGE_WIDTH;
 }
 
 static uint32_t height(void) {
-  return brief() ? 18 : FIELD_HEIGHT;
+  return on_simulator() ? 18 : IMAGE_HEIGHT;
 }
 
 // Overlapping boxes, some translucent, with empty space around them.
@@ -51,22 +51,22 @@ static void draw(const skr_filter *filter, uint32_t columns, uint32_t rows, pict
   skr_canvas_destroy(canvas);
 }
 
-// By skr_filter_input: the first is not used, the second stays transparent.
-static field results[SKR_FILTER_SOURCE + 1 + MOST_PRIMITIVES];
+// Indexed by skr_filter_input: the first is unused, and the second stays transparent.
+static oracle_image results[SKR_FILTER_SOURCE + 1 + MAX_PRIMITIVES];
 
 static int draw_source(void **state) {
   (void)state;
   picture_bytes bytes;
-  draw(NULL, FIELD_WIDTH, FIELD_HEIGHT, bytes);
-  for (int y = 0; y < FIELD_HEIGHT; y++)
-    for (int x = 0; x < FIELD_WIDTH; x++)
+  draw(NULL, IMAGE_WIDTH, IMAGE_HEIGHT, bytes);
+  for (int y = 0; y < IMAGE_HEIGHT; y++)
+    for (int x = 0; x < IMAGE_WIDTH; x++)
       for (int i = 0; i < 4; i++)
         results[SKR_FILTER_SOURCE].at[y][x].c[i] = bytes[y][x][i] / 255.0;
   return 0;
 }
 
-// How many pixels differ from the oracle's by more than `slack` of 255.
-static int count_wrong(const primitive *list, size_t count, double slack) {
+// How many pixels differ from the oracle's by more than `tolerance` of 255.
+static int count_wrong(const primitive *list, size_t count, double tolerance) {
   skr_filter_builder *builder = NULL;
   skr_filter *filter = NULL;
   expect(skr_filter_builder_create(shared_context, &builder));
@@ -75,7 +75,7 @@ static int count_wrong(const primitive *list, size_t count, double slack) {
     compute_primitive(p, &results[p->step.input], &results[p->step.second],
                       &results[skr_filter_builder_last(builder)]);
   }
-  const field *expected = &results[skr_filter_builder_last(builder)];
+  const oracle_image *expected = &results[skr_filter_builder_last(builder)];
   expect(skr_filter_builder_finish(builder, &filter));
   picture_bytes bytes;
   draw(filter, width(), height(), bytes);
@@ -87,7 +87,7 @@ static int count_wrong(const primitive *list, size_t count, double slack) {
       double most = 0;
       for (int i = 0; i < 4; i++)
         most = fmax(most, fabs(bytes[y][x][i] - 255 * expected->at[y][x].c[i]));
-      wrong += most > slack;
+      wrong += most > tolerance;
     }
   return wrong;
 }
@@ -96,23 +96,23 @@ static skr_filter_step step_of(skr_filter_input input, skr_filter_input second, 
   return (skr_filter_step){input, second, usual_region, linear};
 }
 
-// In both spaces. The second input is the source, shifted.
-static void check(primitive p, double slack, int most_wrong) {
-  for (int linear = brief(); linear < 2; linear++) {
+// Checks one primitive in sRGB and in linearRGB. Its second input is the source, shifted.
+static void check(primitive p, double tolerance, int max_wrong) {
+  for (int linear = on_simulator(); linear < 2; linear++) {
     p.step = step_of(SKR_FILTER_SOURCE, SKR_FILTER_SOURCE + 1, linear);
     const primitive list[] = {
         {OFFSET, step_of(SKR_FILTER_SOURCE, SKR_FILTER_NOTHING, false), .k = {9, 6}}, p};
-    const int wrong = count_wrong(list, 2, slack);
-    if (wrong > most_wrong)
+    const int wrong = count_wrong(list, 2, tolerance);
+    if (wrong > max_wrong)
       fail_msg("kind %d with %g, %g, in space %d: %d wrong pixels", p.kind, p.k[0], p.k[1], linear,
                wrong);
   }
 }
 
-// Of an interpreter, only the first is asked.
-static void check_each(const primitive *list, size_t count, double slack, int most_wrong) {
-  for (size_t i = 0; i < (brief() ? 1 : count); i++)
-    check(list[i], slack, most_wrong);
+// A simulator checks only the first of the list.
+static void check_each(const primitive *list, size_t count, double tolerance, int max_wrong) {
+  for (size_t i = 0; i < (on_simulator() ? 1 : count); i++)
+    check(list[i], tolerance, max_wrong);
 }
 
 static void colours_change_by_the_formulas(void **state) {
@@ -138,8 +138,8 @@ static void inputs_join_by_the_formulas(void **state) {
                             {ARITHMETIC, .k = {1, 0, 0, 0}},
                             {ARITHMETIC, .k = {0, -1, 1, 0}}};
   check_each(list, COUNT_OF(list), 1, 0);
-  for (int operation = brief() ? SKR_COMPOSITE_LIGHTER : 0; operation <= SKR_COMPOSITE_LIGHTER;
-       operation++)
+  for (int operation = on_simulator() ? SKR_COMPOSITE_LIGHTER : 0;
+       operation <= SKR_COMPOSITE_LIGHTER; operation++)
     check((primitive){COMPOSITE, .k = {operation}}, 1, 0);
 }
 
@@ -157,7 +157,7 @@ static void blurs_follow_the_boxes_of_the_specification(void **state) {
   (void)state;
   static const double deviations[][2] = {{4.5, 1.2}, {0.6, 0.8}, {2, 3.9}, {0, 6},
                                          {7, 0},     {9, 17},    {40, 35}};
-  for (size_t i = 0; i < (brief() ? 1 : COUNT_OF(deviations)); i++)
+  for (size_t i = 0; i < (on_simulator() ? 1 : COUNT_OF(deviations)); i++)
     check((primitive){BLUR, .k = {deviations[i][0], deviations[i][1]}}, 3, 0);
 }
 
@@ -174,7 +174,7 @@ static void convolutions_heed_targets_and_edges(void **state) {
   double weights[35];
   for (size_t i = 0; i < COUNT_OF(weights); i++)
     weights[i] = random_between(&seed, -0.4, 1);
-  for (uint32_t i = 0; i < (brief() ? 1 : 12); i++) {
+  for (uint32_t i = 0; i < (on_simulator() ? 1 : 12); i++) {
     const bool large = i < 6;
     const skr_convolution c = {.weights = weights,
                                .columns = large ? 7 : 2,
@@ -191,7 +191,7 @@ static void convolutions_heed_targets_and_edges(void **state) {
 
 static void three_lights_shine_on_two_surfaces(void **state) {
   (void)state;
-  for (int i = brief() ? 5 : 0; i < 6; i++) {
+  for (int i = on_simulator() ? 5 : 0; i < 6; i++) {
     skr_lighting l = {.specular = i % 2,
                       .surface_scale = 3,
                       .constant = 1.2,
@@ -214,14 +214,14 @@ static void three_lights_shine_on_two_surfaces(void **state) {
 
 static void turbulence_is_that_of_the_specification(void **state) {
   (void)state;
-  for (uint32_t i = brief() ? 3 : 0; i < 4; i++) {
+  for (uint32_t i = on_simulator() ? 3 : 0; i < 4; i++) {
     const skr_turbulence noise = {
         {0.031 + 0.1 * i, 0.07}, 1 + i, 7 - 5 * (int32_t)i, i % 2, i >= 2};
     check((primitive){TURBULENCE, .k = {i}, .turbulence = noise}, 1, 0);
   }
 }
 
-// Only primitives that do not magnify a rounding error much.
+// Chooses only among primitives that do not amplify rounding errors much.
 static primitive random_primitive(uint64_t *seed, skr_filter_input last) {
   static const primitive_kind kinds[] = {FLOOD,  MATRIX, COMPOSITE, COMPOSITE, COMPOSITE, MULTIPLY,
                                          OFFSET, OFFSET, TILE,      DILATE,    ARITHMETIC};
@@ -235,7 +235,7 @@ static primitive random_primitive(uint64_t *seed, skr_filter_input last) {
   if (random_below(seed, 3) == 0)
     p.step.region =
         (skr_rect){random_below(seed, 30), random_below(seed, 25),
-                   FIELD_WIDTH - random_below(seed, 30), FIELD_HEIGHT - random_below(seed, 25)};
+                   IMAGE_WIDTH - random_below(seed, 30), IMAGE_HEIGHT - random_below(seed, 25)};
   for (int i = 0; i < 20; i++)
     p.k[i] = p.kind == MATRIX && i >= 15 && i != 18 ? 0 : random_between(seed, 0.1, 0.9);
   for (int i = 0; i < 4; i++) {
@@ -249,13 +249,13 @@ static primitive random_primitive(uint64_t *seed, skr_filter_input last) {
   return p;
 }
 
-// This is what holds the planner to account: sharing, fusing, cropping and changes of space.
+// This tests the planner: sharing, fusing, cropping and the conversions between colour spaces.
 static void random_graphs_agree_with_the_oracle(void **state) {
   (void)state;
-  for (uint64_t round = 1; round <= (brief() ? 2 : 60); round++) {
+  for (uint64_t round = 1; round <= (on_simulator() ? 2 : 60); round++) {
     uint64_t seed = round;
-    primitive list[MOST_PRIMITIVES];
-    const uint32_t count = round % 10 ? 2 + random_below(&seed, 9) : MOST_PRIMITIVES;
+    primitive list[MAX_PRIMITIVES];
+    const uint32_t count = round % 10 ? 2 + random_below(&seed, 9) : MAX_PRIMITIVES;
     for (uint32_t i = 0; i < count; i++)
       list[i] = random_primitive(&seed, SKR_FILTER_SOURCE + i);
     const int wrong = count_wrong(list, count, 1.5);
@@ -264,11 +264,12 @@ static void random_graphs_agree_with_the_oracle(void **state) {
   }
 }
 
-// Each primitive lays all that came before over another input, which the stack cannot hold.
+// Each step composites all earlier ones over a new input, which soon needs more stack than a
+// program has.
 static void deep_graphs_are_cut_into_programs(void **state) {
   (void)state;
-  primitive list[MOST_PRIMITIVES];
-  const uint32_t count = brief() ? 10 : MOST_PRIMITIVES;
+  primitive list[MAX_PRIMITIVES];
+  const uint32_t count = on_simulator() ? 10 : MAX_PRIMITIVES;
   for (uint32_t i = 0; i < count; i += 2) {
     list[i] =
         (primitive){OFFSET, step_of(SKR_FILTER_SOURCE, SKR_FILTER_NOTHING, false), .k = {i, i % 7}};

@@ -7,8 +7,8 @@
 
 #define expect(call) assert_done(shared_context, call)
 
-// The device is simulated, so only a few small cases of each kind are run.
-static inline bool brief(void) {
+// Whether the device is a slow simulator such as Oclgrind, where only a few small cases are run.
+static inline bool on_simulator(void) {
   return rounds(2) < 2;
 }
 
