@@ -8,7 +8,7 @@
 #include "kernels/render/cover_cpu.h"
 
 // A vector that is stored whole may reach beyond the last cell.
-enum { MOST_RECORD_WORDS = CELLS_HEAD_WORDS + TILE * TILE + VECTOR };
+enum { MAX_RECORD_WORDS = CELLS_HEAD_WORDS + TILE * TILE + VECTOR };
 
 // Moves the cells into a record, with the top border's coverage as a part of the first row. Returns
 // its words, or 0 if a cell does not fit.
@@ -36,24 +36,24 @@ INLINE uint32_t take_cells(coverage *cover, sum_format f, GLOBAL uint32_t *recor
 }
 
 // Where a worker's next record goes. A record lies within one block.
-typedef struct shelf {
+typedef struct record_space {
   uint32_t address, room;
-} shelf;
+} record_space;
 
-INLINE bool find_room(shelf *s, GLOBAL pool_header *header, rasters_params params) {
-  if (s->room < MOST_RECORD_WORDS) {
+INLINE bool find_room(record_space *s, GLOBAL pool_header *header, rasters_params params) {
+  if (s->room < MAX_RECORD_WORDS) {
     const uint32_t block = take_block(header, params.cohort);
     if (block == NO_BLOCK)
       return false;
     s->address = block << params.block_shift;
     s->room = 1U << params.block_shift;
   }
-  return s->room >= MOST_RECORD_WORDS;
+  return s->room >= MAX_RECORD_WORDS;
 }
 
 // Returns false once there is no more room.
-INLINE bool keep_cells(coverage *cover, shelf *s, GLOBAL pool_header *header, GLOBAL uint32_t *pool,
-                       rasters_params params, raster_head head) {
+INLINE bool keep_cells(coverage *cover, record_space *s, GLOBAL pool_header *header,
+                       GLOBAL uint32_t *pool, rasters_params params, raster_head head) {
   for (uint32_t i = 0, address = head.keys; i < head.key_count; i++) {
     GLOBAL raster_key *key = (GLOBAL raster_key *)(pool + address);
     address = chain_advance(header, params.block_shift, address, KEY_WORDS);
@@ -78,7 +78,7 @@ KERNEL(cells_keep, rasters_params, GLOBAL pool_header *header, GLOBAL uint32_t *
        GLOBAL const raster_head *rasters, GLOBAL const raster_command *commands) {
   coverage cover;
   coverage_init(&cover);
-  shelf s = {0, 0};
+  record_space s = {0, 0};
   FOR_EACH_TASK(task, (params.count + params.grain - 1) / params.grain) {
     const uint32_t end = u_min((task + 1) * params.grain, params.count);
     for (uint32_t i = task * params.grain; i < end; i++)

@@ -19,10 +19,12 @@ enum { PIXEL_SHIFT = 8, PIXEL_UNITS = 1 << PIXEL_SHIFT, LINE_WORDS = 2, KEY_WORD
 //   |       |          |          | column   |
 //   +-------+----------+----------+----------+
 //
-// Rule 0 is non-zero, and 31 is even-odd. Those between are for strokes thinner than a pixel, of
-// which one pass covers at most 1 - rule / 32 of any pixel. Where the areas add up to more, the
-// stroke probably overlaps itself, and the excess counts for less.
-enum { KEY_AXIS_BITS = 13, KEY_RULE_SHIFT = 26, KEY_RULES = 32 };
+// Rule 0 is non-zero, and 31 is even-odd. Rule 30 is for a convex shape, which cannot overlap
+// itself. Those from 1 to 29 are for strokes thinner than a pixel, of which one pass covers at most
+// 1 - rule / 32 of any pixel. Where the areas add up to more, the stroke probably overlaps itself,
+// and the excess counts for less.
+enum { KEY_AXIS_BITS = 13, KEY_RULE_SHIFT = 26, KEY_RULES = 32, THINNEST_RULE = 29 };
+#define KEY_CONVEX (30U << KEY_RULE_SHIFT)
 #define KEY_EVEN_ODD (31U << KEY_RULE_SHIFT)
 #define KEY_CRISP 0x80000000U
 #define KEY_FLAGS (KEY_EVEN_ODD | KEY_CRISP)
@@ -32,7 +34,7 @@ INLINE uint32_t key_rule(uint32_t flags) {
 }
 
 INLINE bool is_thin_stroke(uint32_t flags) {
-  return key_rule(flags) - 1 < KEY_RULES - 2;
+  return key_rule(flags) - 1 < THINNEST_RULE;
 }
 
 INLINE bool is_even_odd(uint32_t flags) {

@@ -90,18 +90,20 @@ typedef struct render_params {
   float background[4];                   // premultiplied
 } render_params;
 
-// A level of the colour stack: pixels, if they are `live`, under a veil of one colour.
-typedef struct sheet {
-  float r, g, b, a;
+// What a group is drawn into, within one tile: a level of the colour stack. It is its pixels, if it
+// has any yet, under an overlay of one premultiplied colour.
+typedef struct group_buffer {
+  float r, g, b, a; // the overlay
   uint32_t level;
-  uint16_t live, opaque; // the second is about the pixels, and may be false when they are
-} sheet;
+  uint16_t has_pixels;
+  uint16_t opaque; // the pixels are; it may be false when they are
+} group_buffer;
 
 // What a work-item remembers of a group that it is inside.
 typedef struct open_group {
   uint32_t group;
-  uint32_t passed; // it is drawn straight onto its parent's sheet
-  float strength;  // its opacity, times its mask if that is the same all over the tile
-  uint32_t masked; // the mask is not
-  sheet below;
+  uint32_t pass_through; // it is drawn straight into its parent's buffer
+  float strength;        // its opacity, times its mask if that is the same all over the tile
+  uint32_t masked;       // the mask differs from pixel to pixel
+  group_buffer below;
 } open_group;

@@ -14,7 +14,7 @@ typedef struct band {
   GLOBAL const raster_head *rasters;
   GLOBAL const place_command *commands;
   GLOBAL tile_bucket *tiles;
-  GLOBAL uint32_t *floors; // for each tile, one more than the command that hides all before it
+  GLOBAL uint32_t *occluders; // for each tile, one more than the command that hides all before it
   GLOBAL placed_key *keys;
   uint16_t top, bottom;
 } band;
@@ -23,11 +23,11 @@ typedef struct band {
 INLINE void place_run(band b, tile_run run, uint32_t index, placed_key key, bool hides,
                       bool storing) {
   for (int32_t tile = run.first; tile < run.end; tile++) {
-    const uint32_t floor = b.floors[tile];
+    const uint32_t occluder = b.occluders[tile];
     if (!storing) {
-      b.tiles[tile].count += floor == 0;
-      b.floors[tile] = u_max(floor, hides ? index + 1 : 0);
-    } else if (index + 1 >= floor) {
+      b.tiles[tile].count += occluder == 0;
+      b.occluders[tile] = u_max(occluder, hides ? index + 1 : 0);
+    } else if (index + 1 >= occluder) {
       b.keys[b.tiles[tile].start + b.tiles[tile].count++] = key;
     }
   }
@@ -41,7 +41,7 @@ INLINE void place_in_band(band b, uint32_t index, bool storing) {
   if (command.layer & PLACE_UNCUT) {
     for (uint32_t row = 0; head.key_count && command.clip.y0 + row < command.clip.y1; row++)
       place_run(b, tiles_of_uncut(command, row, b.params.columns), index,
-                placed_uncut(command, head), false, storing);
+                placed_uncut(command, head), /*hides=*/false, storing);
     return;
   }
   uint32_t address = head.keys;
@@ -75,16 +75,24 @@ INLINE void pass_over_band(band b, bool storing) {
 
 KERNEL(place_bands, place_params, GLOBAL pool_header *header, GLOBAL const uint32_t *pool,
        GLOBAL const raster_head *rasters, GLOBAL const place_command *commands,
-       GLOBAL tile_bucket *tiles, GLOBAL uint32_t *floors, GLOBAL placed_key *keys) {
+       GLOBAL tile_bucket *tiles, GLOBAL uint32_t *occluders, GLOBAL placed_key *keys) {
   FOR_EACH_TASK(task, (params.rows + params.band_rows - 1) / params.band_rows) {
     const uint32_t top = task * params.band_rows,
                    bottom = u_min(top + params.band_rows, params.rows);
-    const band b = {params, header, pool, rasters,       commands,
-                    tiles,  floors, keys, (uint16_t)top, (uint16_t)bottom};
+    const band b = {.params = params,
+                    .header = header,
+                    .pool = pool,
+                    .rasters = rasters,
+                    .commands = commands,
+                    .tiles = tiles,
+                    .occluders = occluders,
+                    .keys = keys,
+                    .top = (uint16_t)top,
+                    .bottom = (uint16_t)bottom};
     const uint32_t first = top * params.columns, end = bottom * params.columns;
     for (uint32_t tile = first; tile < end; tile++)
-      tiles[tile].count = floors[tile] = 0;
-    pass_over_band(b, false);
+      tiles[tile].count = occluders[tile] = 0;
+    pass_over_band(b, /*storing=*/false);
 
     uint64_t total = 0;
     for (uint32_t tile = first; tile < end; tile++)
@@ -98,6 +106,6 @@ KERNEL(place_bands, place_params, GLOBAL pool_header *header, GLOBAL const uint3
       tiles[tile].count = 0;
     }
     if (fits)
-      pass_over_band(b, true);
+      pass_over_band(b, /*storing=*/true);
   }
 }

@@ -1,7 +1,8 @@
 // Place, GPU shape: turns rasters into a bucket of keys for each tile, in four launches.
+// They find each tile's last opaque span, count the keys from that one on, reserve room, and store.
 //
 // In:   place commands, the first lane of each, and the rasters' keys. The tile table, and the
-//       floors that follow it, are zero.
+//       occluders that follow it, are zero.
 // Out:  the tile table, and the placed keys that no later span hides, in any order.
 // Work: a command has lanes by the size of its clip, and they share its keys.
 // Overflow: a bucket that does not fit is left empty, and the keys are counted.
@@ -12,18 +13,19 @@ enum { STEP_HIDE, STEP_COUNT, STEP_STORE };
 
 #define HIDDEN_TILE 0xffffffffU
 
-// A tile's floor is one more than the command that hides all before it.
-INLINE GLOBAL uint32_t *floors_after(GLOBAL tile_bucket *tiles, place_params params) {
+// A tile's occluder is one more than the command that hides all before it.
+INLINE GLOBAL uint32_t *occluders_after(GLOBAL tile_bucket *tiles, place_params params) {
   return (GLOBAL uint32_t *)(tiles + params.columns * params.rows);
 }
 
 // Does one step for a key of the command `index` in a run of tiles.
 INLINE void visit_run(uint32_t step, tile_run run, uint32_t index, placed_key key,
-                      GLOBAL tile_bucket *tiles, GLOBAL uint32_t *floors, GLOBAL placed_key *keys) {
+                      GLOBAL tile_bucket *tiles, GLOBAL uint32_t *occluders,
+                      GLOBAL placed_key *keys) {
   for (int32_t tile = run.first; tile < run.end; tile++) {
     if (step == STEP_HIDE) {
-      word_max(floors + tile, index + 1);
-    } else if (index + 1 >= floors[tile]) {
+      word_max(occluders + tile, index + 1);
+    } else if (index + 1 >= occluders[tile]) {
       const uint32_t earlier = word_add(&tiles[tile].count, 1);
       if (step == STEP_STORE)
         keys[tiles[tile].start + earlier] = key;
@@ -36,7 +38,7 @@ INLINE void visit_keys(uint32_t step, place_params params, GLOBAL const pool_hea
                        GLOBAL const uint32_t *pool, GLOBAL const raster_head *rasters,
                        GLOBAL const place_command *commands, GLOBAL const uint32_t *starts,
                        GLOBAL tile_bucket *tiles, GLOBAL placed_key *keys) {
-  GLOBAL uint32_t *floors = floors_after(tiles, params);
+  GLOBAL uint32_t *occluders = occluders_after(tiles, params);
   FOR_EACH_TASK(task, params.lanes) {
     const uint32_t index = owner_of(starts, 1, params.count, task);
     const place_command command = commands[index];
@@ -48,7 +50,7 @@ INLINE void visit_keys(uint32_t step, place_params params, GLOBAL const pool_hea
       for (uint32_t row = lane; head.key_count && command.clip.y0 + row < command.clip.y1;
            row += lanes)
         visit_run(step, tiles_of_uncut(command, row, params.columns), index,
-                  placed_uncut(command, head), tiles, floors, keys);
+                  placed_uncut(command, head), tiles, occluders, keys);
       continue;
     }
     uint32_t address = head.keys, reached = 0;
@@ -58,7 +60,7 @@ INLINE void visit_keys(uint32_t step, place_params params, GLOBAL const pool_hea
       const raster_key key = *(GLOBAL const raster_key *)(pool + address);
       if (step != STEP_HIDE || hides_the_rest(key, command))
         visit_run(step, tiles_of(key, command, params.columns), index,
-                  placed(key, command, address), tiles, floors, keys);
+                  placed(key, command, address), tiles, occluders, keys);
     }
   }
 }
@@ -79,7 +81,7 @@ KERNEL(place_reserve, place_params, GLOBAL pool_header *header, GLOBAL tile_buck
   FOR_EACH_TASK(tile, params.columns * params.rows) {
     uint32_t start = 0;
     if (tiles[tile].count && !take_keys(header, params, tiles[tile].count, &start)) {
-      floors_after(tiles, params)[tile] = HIDDEN_TILE;
+      occluders_after(tiles, params)[tile] = HIDDEN_TILE;
       start = 0;
     }
     tiles[tile].start = start;

@@ -1,4 +1,7 @@
 // Where a GPU's lanes put the lines that they flatten: in chunks, each of one command.
+//
+// A table has a word for each chunk, with its command and its number of lines. So the later
+// launches can give each line a lane, and need no search for its command.
 #pragma once
 
 #include "kernels/formats/pool.h"
@@ -29,6 +32,7 @@ typedef struct line_sink {
   bool partial;
 } line_sink;
 
+// Enters the chunks from `start` to `end` in the table. Their lines end at `used`.
 INLINE void close_chunks(GLOBAL uint32_t *chunks, uint32_t owner, uint32_t start, uint32_t used,
                          uint32_t end) {
   for (uint32_t at = start; at < end; at += LINE_CHUNK)
@@ -50,6 +54,7 @@ OUTLINED uint32_t take_shared(GLOBAL pool_header *header, GLOBAL uint32_t *chunk
   return at;
 }
 
+// Drops a line that lies above, below or to the right of the box. One on the left still winds.
 INLINE void sink_line(line_sink *sink, point from, point to) {
   const flat_line line = {to_units(sink->a, sink->c, from.x, from.y) + sink->x,
                           to_units(sink->b, sink->d, from.x, from.y) + sink->y,

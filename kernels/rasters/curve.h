@@ -37,6 +37,38 @@ INLINE bool is_zero(point p) {
   return p.x == 0 && p.y == 0;
 }
 
+// A point in each lane.
+typedef struct vpoint {
+  vfloat x, y;
+} vpoint;
+
+INLINE vpoint vpoint_of(vfloat x, vfloat y) {
+  const vpoint p = {x, y};
+  return p;
+}
+
+#if SHAPE_CPU
+// Fewer lines in a row than this are quicker one by one.
+enum { MIN_POLYLINE = 3 };
+
+INLINE uint32_t count_lines(GLOBAL const uint8_t *verb) {
+  uint32_t count = 0;
+  while (verb[count] == VERB_LINE)
+    count++;
+  return count;
+}
+
+// Up to a vector of a page's points, of which the last is at least the page's fourth. The other
+// lanes get zeros. The load ends with the last point, since what follows the page may be another
+// thread's.
+INLINE vpoint load_points(GLOBAL const point *points, uint32_t count) {
+  GLOBAL const float *first = &(points + count - VECTOR)->x;
+  const vint lanes = V_LANES + (int32_t)(VECTOR - count), wanted = lanes < VECTOR;
+  return vpoint_of(v_as_float(vi_permute(v_even_words(first), lanes) & wanted),
+                   v_as_float(vi_permute(v_odd_words(first), lanes) & wanted));
+}
+#endif
+
 INLINE uint32_t verb_points(uint32_t verb) {
   return verb == VERB_CUBIC ? 3 : verb;
 }

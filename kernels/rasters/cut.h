@@ -27,8 +27,9 @@ INLINE int32_t rounded(float value) {
   return (int32_t)(value + (value < 0 ? -0.5f : 0.5f));
 }
 
-// Every crossing is worked out from the line's upper end, whatever the box and the line's
-// direction.
+// Goes down the rows of tiles, and within each along the columns. Every crossing is worked out from
+// the line's upper end, whatever the box and the line's direction. So two shapes that share an edge
+// cut it alike, and so do two views of one shape.
 INLINE void cut_line(piece_sink *sink, flat_line line, int32_t columns, int32_t rows) {
   const bool upwards = line.y1 < line.y0 || (line.y1 == line.y0 && line.x1 < line.x0);
   const int32_t x0 = upwards ? line.x1 : line.x0, y0 = upwards ? line.y1 : line.y0;

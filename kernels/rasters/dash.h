@@ -1,13 +1,17 @@
 // Strokes the dashes of a page that has only lines.
+//
+// The host's table (formats/dashes.h) says where in the pattern each run begins, so a page needs no
+// look at the ones before it.
 #pragma once
 
 #include "kernels/formats/dashes.h"
 #include "kernels/rasters/stroke.h"
 
+// A place in the pattern. Its even elements are dashes, and its odd ones gaps.
 typedef struct dasher {
   GLOBAL const float *lengths;
   uint32_t elements, element;
-  float left;
+  float left; // of the element
   bool spent; // the element has ended, but the next has not begun
   bool open;  // a dash has been begun
 } dasher;
@@ -61,8 +65,10 @@ INLINE void dash_page(line_sink *sink, stroker *s, GLOBAL const path_page *page,
     s->at = *next++;
     course first = course_of(resumes ? next[-2] : dot ? next[0] : minus(next[0], s->at));
     first.length = resumes ? 0 : f_min(first.length, run->left) / 2;
-    dasher d = {
-        (GLOBAL const float *)(dashes + 1), dashes[0], run->element, run->left, false, false};
+    dasher d = {.lengths = (GLOBAL const float *)(dashes + 1),
+                .elements = dashes[0],
+                .element = run->element,
+                .left = run->left};
     if (run->flags & DASH_ARRIVES || (dot && d.element % 2 == 0)) {
       begin_run(sink, s, first.heading, dot ? s->cap : CAP_BUTT);
       s->room = 0;

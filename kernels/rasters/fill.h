@@ -8,8 +8,10 @@
 
 #include "kernels/rasters/curve.h"
 
-#define FILL_TOLERANCE 0.1f
+#define FILL_TOLERANCE 0.1f // how far the lines may stray from a curve, in pixels
 
+// Equal steps of the parameter, a vector of them at once. A long curve that is out of view gets
+// one.
 INLINE void fill_curve(line_sink *sink, GLOBAL const raster_command *command, curve c) {
   uint32_t steps = curve_steps(c, FILL_TOLERANCE);
   if (RARELY(steps > 16) && curve_is_hidden(command, c, 0)) {
@@ -35,6 +37,16 @@ INLINE void fill_page(line_sink *sink, GLOBAL const raster_command *command,
                       GLOBAL const path_page *page) {
   GLOBAL const point *next = page->points;
   for (GLOBAL const uint8_t *verb = page->verbs; *verb != VERB_STOP; verb++) {
+#if SHAPE_CPU
+    const uint32_t lines = count_lines(verb);
+    for (uint32_t i = 0; lines >= MIN_POLYLINE && i < lines; i += VECTOR) {
+      const uint32_t count = u_min(lines - i, VECTOR);
+      const vpoint ends = load_points(next, count);
+      sink_chain(sink, next[-1], ends.x, ends.y, count);
+      next += count;
+      verb += count;
+    }
+#endif
     if (*verb == VERB_LINE || *verb == VERB_END) {
       sink_line(sink, next[-1], next[0]);
       next++;

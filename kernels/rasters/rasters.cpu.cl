@@ -52,6 +52,7 @@ INLINE void add_work(raster_worker *worker, uint32_t units) {
   }
 }
 
+// Brings the waiting lines from the path's coordinates to 1/256 px, less the translation.
 INLINE void transform_waiting(raster_worker *worker, GLOBAL int32_t *units, uint32_t count) {
   const raster_command command = *worker->command;
   for (uint32_t i = 0; i < count; i += VECTOR) {
@@ -65,6 +66,8 @@ INLINE void transform_waiting(raster_worker *worker, GLOBAL int32_t *units, uint
   }
 }
 
+// Most lines stay within one tile, and become a piece with a few vector operations. The others are
+// listed, and then cut one by one. `units` holds a vector each of x0, y0, x1 and y1 in turn.
 OUTLINED void cut_lines(raster_worker *worker, GLOBAL const int32_t *units, uint32_t count) {
   if (RARELY(worker->piece_count + count + VECTOR > worker->piece_room))
     spill_pieces(worker);
@@ -77,8 +80,8 @@ OUTLINED void cut_lines(raster_worker *worker, GLOBAL const int32_t *units, uint
   const int32_t tile_shift = command.flags & RASTER_UNCUT ? 15 : TILE_UNIT_SHIFT;
   GLOBAL uint32_t *cells = worker->piece_cells;
   GLOBAL uint32_t *starts = worker->piece_starts, *ends = worker->piece_ends;
-  int32_t leavers[WAITING_LINES + 2 * VECTOR];
-  uint32_t kept = worker->piece_count, leaver_count = 0;
+  int32_t crossers[WAITING_LINES + 2 * VECTOR];
+  uint32_t kept = worker->piece_count, crosser_count = 0;
 
   for (uint32_t i = 0; i < count; i += VECTOR) {
     GLOBAL const int32_t *line = units + 4 * i;
@@ -100,13 +103,13 @@ OUTLINED void cut_lines(raster_worker *worker, GLOBAL const int32_t *units, uint
     V_INTS(starts + kept) = vi_permute(points_in_tile(x0, y0, (1 << tile_shift) - 1), packing);
     V_INTS(ends + kept) = vi_permute(points_in_tile(x1, y1, (1 << tile_shift) - 1), packing);
     kept += bit_count(simple);
-    *(vint *)(leavers + leaver_count) = (v_packing(leaving) & 7) + 4 * (int32_t)i;
-    leaver_count += bit_count(leaving);
+    *(vint *)(crossers + crosser_count) = (v_packing(leaving) & 7) + 4 * (int32_t)i;
+    crosser_count += bit_count(leaving);
   }
   worker->piece_count = kept;
   worker->cut_pieces = 0;
-  for (uint32_t j = 0; j < leaver_count; j++) {
-    GLOBAL const int32_t *from = units + leavers[j];
+  for (uint32_t j = 0; j < crosser_count; j++) {
+    GLOBAL const int32_t *from = units + crossers[j];
     flat_line line = {from[0] + origin_x, from[VECTOR] + origin_y, from[2 * VECTOR] + origin_x,
                       from[3 * VECTOR] + origin_y};
     if (command.flags & RASTER_HINTED && line.y0 == line.y1)
@@ -154,6 +157,16 @@ INLINE void sink_chain(line_sink *sink, point from, vfloat x, vfloat y, uint32_t
   *(vfloat *)(line + LINE_STRIDE + 1) = *(vfloat *)(line + 3 * LINE_STRIDE) = y;
 }
 
+// Adds the lines of the lanes that have their bits in `lanes`.
+INLINE void sink_lanes(line_sink *sink, uint32_t lanes, vpoint from, vpoint to) {
+  const vint packing = v_packing(lanes);
+  float *line = sink_room(sink, bit_count(lanes));
+  *(vint *)line = vi_permute(v_as_int(from.x), packing);
+  *(vint *)(line + LINE_STRIDE) = vi_permute(v_as_int(from.y), packing);
+  *(vint *)(line + 2 * LINE_STRIDE) = vi_permute(v_as_int(to.x), packing);
+  *(vint *)(line + 3 * LINE_STRIDE) = vi_permute(v_as_int(to.y), packing);
+}
+
 #include "kernels/rasters/dash.h"
 #include "kernels/rasters/fill.h"
 
@@ -167,7 +180,7 @@ INLINE GLOBAL const path_page *next_page(const raster_worker *worker, uint32_t *
 
 OUTLINED line_sink fill_path(raster_worker *worker, uint32_t address) {
   GLOBAL const raster_command *command = worker->command;
-  line_sink sink = {worker, 0, false};
+  line_sink sink = {.worker = worker};
   for (uint32_t left = command->page_count; left > 0 && !worker->gave_up; left--)
     fill_page(&sink, command, next_page(worker, &address, left == 1));
   return sink;
@@ -175,7 +188,7 @@ OUTLINED line_sink fill_path(raster_worker *worker, uint32_t address) {
 
 OUTLINED line_sink stroke_path(raster_worker *worker, uint32_t address) {
   GLOBAL const raster_command *command = worker->command;
-  line_sink sink = {worker, 0, false};
+  line_sink sink = {.worker = worker};
   stroker s = stroker_of(command);
   for (uint32_t left = command->page_count; left > 0 && !worker->gave_up; left--)
     stroke_page(&sink, &s, command, next_page(worker, &address, left == 1));
@@ -184,7 +197,7 @@ OUTLINED line_sink stroke_path(raster_worker *worker, uint32_t address) {
 
 OUTLINED line_sink dash_path(raster_worker *worker, uint32_t address) {
   GLOBAL const raster_command *command = worker->command;
-  line_sink sink = {worker, 0, false};
+  line_sink sink = {.worker = worker};
   stroker s = stroker_of(command);
   for (uint32_t i = 0; i < command->page_count && !worker->gave_up; i++)
     dash_page(&sink, &s, next_page(worker, &address, i + 1 == command->page_count),
@@ -192,9 +205,9 @@ OUTLINED line_sink dash_path(raster_worker *worker, uint32_t address) {
   return sink;
 }
 
-INLINE void forget_shapes(raster_worker *worker) {
-  for (uint32_t i = 0; i < REMEMBERED_SHAPES; i++)
-    worker->shapes[i].path = ~0U;
+INLINE void clear_outline_cache(raster_worker *worker) {
+  for (uint32_t i = 0; i < CACHED_OUTLINES; i++)
+    worker->outlines[i].path = ~0U;
   worker->units_used = WAITING_UNITS;
 }
 
@@ -204,26 +217,29 @@ INLINE bool same_lines(GLOBAL const raster_command *one, GLOBAL const raster_com
          one->miter_limit == other->miter_limit && one->dashes == other->dashes;
 }
 
+// Flattens or strokes the path at `address`, or finds its lines in the cache, and cuts the lines.
 OUTLINED void trace_path(raster_worker *worker, uint32_t address, bool storing) {
   GLOBAL const raster_command *command = worker->command;
   worker->piece_count = 0;
   worker->storing = storing;
-  remembered_shape *shape =
-      &worker->shapes[(command->path * 2 + (command->flags & RASTER_STROKE) / RASTER_STROKE) %
-                      REMEMBERED_SHAPES];
-  const bool met =
+  cached_outline *shape =
+      &worker->outlines[(command->path * 2 + (command->flags & RASTER_STROKE) / RASTER_STROKE) %
+                        CACHED_OUTLINES];
+  const bool repeats =
       shape->path == command->path && same_lines(command, worker->commands + shape->command);
-  if (met && shape->units) {
+  if (repeats && shape->units) {
     cut_lines(worker, worker->units + shape->units, shape->count);
     return;
   }
   const line_sink sink = command->dashes                  ? dash_path(worker, address)
                          : command->flags & RASTER_STROKE ? stroke_path(worker, address)
                                                           : fill_path(worker, address);
-  remembered_shape seen = {command->path, (uint32_t)(command - worker->commands), 0, sink.count};
-  if (met && !sink.partial) {
+  cached_outline seen = {.path = command->path,
+                         .command = (uint32_t)(command - worker->commands),
+                         .count = sink.count};
+  if (repeats && !sink.partial) {
     if (worker->units_used + WAITING_UNITS > WORKER_UNIT_WORDS)
-      forget_shapes(worker);
+      clear_outline_cache(worker);
     seen.units = worker->units_used;
     worker->units_used += (sink.count + VECTOR - 1) / VECTOR * VECTOR * 4;
   }
@@ -232,6 +248,7 @@ OUTLINED void trace_path(raster_worker *worker, uint32_t address, bool storing) 
   cut_lines(worker, worker->units + seen.units, sink.count);
 }
 
+// If the pieces did not all fit, they have only been counted, and the path is traced again.
 INLINE raster_head make_raster(raster_worker *worker, GLOBAL const raster_command *command,
                                uint32_t path) {
   worker->command = command;
@@ -239,15 +256,15 @@ INLINE raster_head make_raster(raster_worker *worker, GLOBAL const raster_comman
   worker->rows = command->box.y1 - command->box.y0;
   worker->row_shift = highest_bit((uint32_t)worker->columns) + 1;
   worker->line_count = 0;
-  trace_path(worker, path, false);
-  worker->starved |= worker->gave_up;
+  trace_path(worker, path, /*storing=*/false);
+  worker->out_of_blocks |= worker->gave_up;
   const bool spilled = worker->line_count != 0;
   count_pieces(worker);
   const raster_head head = make_keys(worker);
-  if (RARELY(worker->starved))
+  if (RARELY(worker->out_of_blocks))
     return head;
   if (RARELY(spilled))
-    trace_path(worker, path, true);
+    trace_path(worker, path, /*storing=*/true);
   store_pieces(worker);
   return head;
 }
@@ -256,7 +273,7 @@ KERNEL(rasters_make, rasters_params, GLOBAL pool_header *header, GLOBAL uint32_t
        GLOBAL const uint32_t *paths, GLOBAL raster_head *rasters,
        GLOBAL const raster_command *commands, GLOBAL const uint32_t *dashes, GLOBAL uint32_t *grids,
        GLOBAL uint32_t *scratch) {
-  const stream empty = {0, 0, 0};
+  const stream empty = {0};
   raster_worker worker;
   worker.pool = pool;
   worker.header = header;
@@ -264,7 +281,7 @@ KERNEL(rasters_make, rasters_params, GLOBAL pool_header *header, GLOBAL uint32_t
   worker.block_shift = params.block_shift;
   worker.cohort = params.cohort;
   worker.keys = worker.lines = empty;
-  worker.starved = worker.gave_up = false;
+  worker.out_of_blocks = worker.gave_up = false;
   worker.work = 0;
   worker.work_limit = params.work_limit;
   worker.cells = (GLOBAL raster_cell *)(grids + (uint64_t)ITEM_INDEX * worker_grid_words(params));
@@ -275,7 +292,7 @@ KERNEL(rasters_make, rasters_params, GLOBAL pool_header *header, GLOBAL uint32_t
   worker.piece_ends = worker.piece_starts + params.piece_room;
   worker.units = (GLOBAL int32_t *)(worker.piece_ends + params.piece_room);
   worker.commands = commands + params.first;
-  forget_shapes(&worker);
+  clear_outline_cache(&worker);
   worker.piece_room = params.piece_room;
   for (uint32_t i = 0; i < 4 * LINE_STRIDE; i++)
     worker.waiting[i] = 0; // idle lanes must not meet slow denormals

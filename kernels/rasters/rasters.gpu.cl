@@ -18,6 +18,7 @@ enum { LONGEST_SPAN = 16, START_WORDS = sizeof(raster_start) / sizeof(uint32_t) 
 #include "kernels/rasters/dash.h"
 #include "kernels/rasters/fill.h"
 
+// A guess at the lines of a page, in whole chunks.
 INLINE uint32_t likely_lines(GLOBAL const path_page *page, bool stroked) {
   uint32_t lines = 0;
   for (GLOBAL const uint8_t *verb = page->verbs; *verb != VERB_STOP; verb++)
@@ -70,6 +71,7 @@ KERNEL(rasters_flatten, rasters_params, GLOBAL pool_header *header, GLOBAL const
   }
 }
 
+// Counts pieces into their cells. When `storing`, a cell holds the offset of its next line instead.
 typedef struct piece_sink {
   GLOBAL raster_cell *cells;
   uint32_t stride;
@@ -119,6 +121,7 @@ INLINE int32_t take_part(int32_t *from, int32_t *to, int32_t *size, uint32_t lan
   return first;
 }
 
+// Gives each line of the batch a lane, or a long line a whole chunk of lanes, and cuts it.
 INLINE void cut_lines(rasters_params params, piece_sink sink, GLOBAL const raster_command *commands,
                       GLOBAL const raster_start *starts, GLOBAL const flat_line *lines,
                       GLOBAL const uint32_t *chunks) {
@@ -159,7 +162,7 @@ KERNEL(rasters_count, rasters_params, GLOBAL pool_header *header,
   const raster_sizes none = {0, 0};
   for (uint32_t i = ITEM_INDEX; i < params.count; i += ITEM_COUNT)
     totals[i] = none;
-  const piece_sink sink = {cells, 0, false, 0, header, 0, 0};
+  const piece_sink sink = {.cells = cells, .header = header};
   cut_lines(params, sink, commands, starts, lines, chunks);
   if (ITEM_INDEX == 0)
     header->batch_start = header->taken;
@@ -172,10 +175,11 @@ typedef struct row_walk {
   uint32_t block_shift, start; // of the stretch
   uint32_t tile;
   int32_t winding;
-  uint32_t span, span_key;
-  raster_sizes at; // the offsets of the next key and the next line in the stretch, in words
+  uint32_t span, span_key; // the length of the span in hand, and the address of its key
+  raster_sizes at;         // the offsets of the next key and the next line in the stretch, in words
 } row_walk;
 
+// The cell lengthens the span in hand, or begins a key, or is empty and outside.
 INLINE void walk_cell(row_walk *walk, raster_cell cell, uint32_t column, GLOBAL uint32_t *cursor) {
   const bool inside = is_inside(walk->winding, walk->tile);
   if (cell.lines || !inside || walk->span == LONGEST_SPAN)
@@ -189,8 +193,10 @@ INLINE void walk_cell(row_walk *walk, raster_cell cell, uint32_t column, GLOBAL 
     if (walk->pool) {
       const uint32_t lines =
           stretch_address(walk->header, walk->block_shift, walk->start, walk->at.lines);
-      const raster_key key = {walk->tile + column, walk->winding, walk->span ? 1 : lines,
-                              cell.lines};
+      const raster_key key = {.tile = walk->tile + column,
+                              .winding = walk->winding,
+                              .lines = walk->span ? 1 : lines,
+                              .line_count = cell.lines};
       walk->span_key = stretch_address(walk->header, walk->block_shift, walk->start, walk->at.keys);
       *(GLOBAL raster_key *)(walk->pool + walk->span_key) = key;
       *cursor = walk->at.lines;
@@ -208,15 +214,13 @@ INLINE raster_sizes walk_row(rasters_params params, GLOBAL const pool_header *he
   enum { AT_ONCE = 8 };
   const uint32_t columns = cell_columns(command->box) - 1;
   cells += row * (columns + 1) + 1;
-  row_walk walk = {header,
-                   pool,
-                   params.block_shift,
-                   header->batch_start,
-                   row_of_keys(command, row),
-                   (int32_t)cells[-1].winding_change,
-                   0,
-                   0,
-                   at};
+  row_walk walk = {.header = header,
+                   .pool = pool,
+                   .block_shift = params.block_shift,
+                   .start = header->batch_start,
+                   .tile = row_of_keys(command, row),
+                   .winding = (int32_t)cells[-1].winding_change,
+                   .at = at};
   for (uint32_t first = 0; first < columns; first += AT_ONCE) {
     raster_cell some[AT_ONCE];
     UNROLLED
@@ -285,7 +289,11 @@ KERNEL(rasters_store, rasters_params, GLOBAL pool_header *header, GLOBAL uint32_
        GLOBAL const flat_line *lines, GLOBAL const uint32_t *chunks, GLOBAL raster_cell *cells) {
   const uint32_t blocks = batch_blocks(header, params), end = header->batch_start + blocks;
   if (batch_fits(header, params)) {
-    const piece_sink sink = {cells, 0, true, pool, header, params.block_shift, 0};
+    const piece_sink sink = {.cells = cells,
+                             .storing = true,
+                             .pool = pool,
+                             .header = header,
+                             .block_shift = params.block_shift};
     cut_lines(params, sink, commands, starts, lines, chunks);
     FOR_EACH_TASK(task, blocks)
       stretch_claim(header, header->batch_start + task, task + 1 == blocks, params.cohort);

@@ -1,18 +1,13 @@
-// Turns a page of a stroked path into outlines, for the non-zero rule. fill.h describes the sink.
+// Strokes a page of a path: steps along its lines and curves, with stroker.h for caps and joins.
 //
-// The left side is traced forwards and the right side backwards, so that all that the pen sweeps
-// has winding of one sign. Overlaps would count twice in a pixel that is partly covered, so the
-// inner side of a join is cut short wherever both of its segments are long enough. Each run is
-// closed on its own, with butt ends where another one meets it.
+// Each run is closed on its own, with butt ends where another one meets it. So pages can be stroked
+// in any order, and at the same time.
 #pragma once
 
-#include "kernels/rasters/curve.h"
+#include "kernels/rasters/stroker.h"
 
-// In pixels. Along a curve, the errors of its centre and of its turning add up.
-#define CENTRE_TOLERANCE 0.065f
-#define TURN_TOLERANCE 0.035f
-#define ARC_TOLERANCE 0.1f
-#define CORNER_TOLERANCE 0.045f  // a join that strays less from its miter is drawn as that
+// In pixels. Along a curve, the first adds to TURN_TOLERANCE.
+#define CENTRE_TOLERANCE 0.065f  // how far the steps may stray from the curve
 #define STRAIGHT_TOLERANCE 0.05f // a join may cut into a curve for as long as it bends less
 #define DETAIL_TOLERANCE 0.09f   // under round joins, a vertex so near the last one is left out
 
@@ -20,154 +15,9 @@
 #define STRAIGHTENED_SIZES 0.00316f
 #define STRAIGHTENED_PIXELS 1.5f
 
-typedef struct stroker {
-  float radius, miter_limit, pixel;
-  uint32_t cap, join;
-  bool straightens;   // as RASTER_STRAIGHTENED says
-  bool rounded;       // the run has round joins, and no cap of another kind
-  float miter_from;   // the least 1 + cos of a turn that gets a miter
-  point arc_turn;     // the cosine and sine of a step of a round join or cap
-  float arc_radius;   // where the corners between those steps lie
-  float largest_turn; // of a step along a curve, in radians
-  point left, right;  // how far each side has been traced
-  point at, heading;  // where the centre has come, and its direction
-  float room;         // how far back from there a join may cut
-} stroker;
-
-INLINE stroker stroker_of(GLOBAL const raster_command *command) {
-  stroker s;
-  s.radius = command->radius;
-  s.miter_limit = command->miter_limit;
-  s.pixel = command->pixel;
-  s.cap = command->flags >> RASTER_CAP_SHIFT & 3;
-  s.join = command->flags >> RASTER_JOIN_SHIFT & 3;
-  const float fineness = s.pixel / s.radius;
-  float ratio = 1 + CORNER_TOLERANCE * fineness;
-  // Two comparisons would become a switch on two bits, which Oclgrind misreads.
-  if (1U << s.join & (1U << JOIN_MITER | 1U << JOIN_MITER_CLIP))
-    ratio = f_max(ratio, s.miter_limit);
-  s.miter_from = f_max(2 / (ratio * ratio), 1e-6f);
-  const float sag = f_clamp(ARC_TOLERANCE * fineness, 1e-7f, 0.2f);
-  const float half_sine_squared = sag * (2 - sag);
-  s.arc_turn = point_of(1 - 2 * half_sine_squared, 2 * f_sqrt(half_sine_squared) * (1 - sag));
-  s.arc_radius = s.radius * (1 + sag * 0.6f);
-  s.largest_turn = f_clamp(f_sqrt(8 * TURN_TOLERANCE * fineness), 1e-3f, 0.7f);
-  s.left = s.right = s.at = point_of(0, 0);
-  s.heading = point_of(1, 0);
-  s.room = 0;
-  s.straightens = command->flags & RASTER_STRAIGHTENED;
-  s.rounded = false;
-  return s;
-}
-
-typedef struct course {
-  point heading;
-  float length;
-} course;
-
-INLINE course course_of(point way) {
-  const float length = f_sqrt(dot_of(way, way));
-  const course c = {RARELY(length < 1e-18f) ? point_of(1, 0) : times(way, 1 / length), length};
-  return c;
-}
-
-INLINE point left_of(point heading, float distance) {
-  return point_of(heading.y * distance, -heading.x * distance);
-}
-
-INLINE point turned(point p, point by) {
-  return point_of(p.x * by.x - p.y * by.y, p.x * by.y + p.y * by.x);
-}
-
-// `side` is 1 for the left and -1 for the right.
-INLINE void trace(line_sink *sink, stroker *s, float side, point to) {
-  if (side > 0) {
-    sink_line(sink, s->left, to);
-    s->left = to;
-  } else {
-    sink_line(sink, to, s->right);
-    s->right = to;
-  }
-}
-
-INLINE void trace_both(line_sink *sink, stroker *s, point leftwards) {
-  trace(sink, s, 1, plus(s->at, leftwards));
-  trace(sink, s, -1, minus(s->at, leftwards));
-}
-
-// The corners strictly between two directions from the centre, at most half a turn apart.
-INLINE void trace_arc(line_sink *sink, stroker *s, float side, point from, point to) {
-  const point turn = point_of(s->arc_turn.x, s->arc_turn.y * side);
-  while (dot_of(from, to) < 0 || cross_of(from, to) * side > s->arc_turn.y) {
-    from = turned(from, turn);
-    from = times(from, 1.5f - 0.5f * dot_of(from, from));
-    trace(sink, s, side, plus(s->at, times(from, s->arc_radius)));
-  }
-}
-
-// Leads the left side round to the right one.
-INLINE void trace_cap(line_sink *sink, stroker *s, uint32_t cap) {
-  if (cap == CAP_ROUND) {
-    trace_arc(sink, s, 1, left_of(s->heading, 1), left_of(s->heading, -1));
-  } else if (cap == CAP_SQUARE) {
-    const point beyond = times(s->heading, s->radius);
-    trace(sink, s, 1, plus(s->left, beyond));
-    trace(sink, s, 1, plus(s->right, beyond));
-  }
-  trace(sink, s, 1, s->right);
-}
-
-// A start is capped as an end that faces backwards.
-INLINE void begin_run(line_sink *sink, stroker *s, point heading, uint32_t cap) {
-  const point leftwards = left_of(heading, s->radius);
-  s->left = minus(s->at, leftwards);
-  s->right = plus(s->at, leftwards);
-  s->heading = times(heading, -1);
-  trace_cap(sink, s, cap);
-  s->right = minus(s->at, leftwards);
-  s->heading = heading;
-}
-
-INLINE void trace_outer_corner(line_sink *sink, stroker *s, float side, point out) {
-  const point before = left_of(s->heading, side), after = left_of(out, side);
-  trace(sink, s, side, plus(s->at, times(before, s->radius)));
-  if (s->join == JOIN_ROUND) {
-    trace_arc(sink, s, side, before, after);
-  } else if (s->join == JOIN_MITER_CLIP) {
-    const point outwards = course_of(minus(s->heading, out)).heading;
-    const float reach = (s->miter_limit - dot_of(before, outwards)) / dot_of(s->heading, outwards);
-    trace(sink, s, side, plus(s->at, times(plus(before, times(s->heading, reach)), s->radius)));
-    trace(sink, s, side, plus(s->at, times(minus(after, times(out, reach)), s->radius)));
-  }
-  trace(sink, s, side, plus(s->at, times(after, s->radius)));
-}
-
-// Ends the segment in hand and turns into the next one, which is straight for `out.length`.
-INLINE void trace_join(line_sink *sink, stroker *s, course out) {
-  const float sum = 1 + dot_of(s->heading, out.heading), sine = cross_of(s->heading, out.heading);
-  const float inverse = 1 / f_max(sum, 1e-6f);
-  const point miter = left_of(plus(s->heading, out.heading), s->radius * inverse);
-  const float overlap = s->radius * f_abs(sine) * f_max(inverse, 1);
-  const bool cuts = sum > 1e-3f && overlap <= f_min(s->room, out.length);
-  if (cuts && sum >= s->miter_from) {
-    trace_both(sink, s, miter);
-  } else {
-    const float side = sine > 0 ? 1 : -1; // the outer one
-    if (sum >= s->miter_from)
-      trace(sink, s, side, plus(s->at, times(miter, side)));
-    else
-      trace_outer_corner(sink, s, side, out.heading);
-    if (cuts) {
-      trace(sink, s, -side, minus(s->at, times(miter, side)));
-    } else {
-      trace(sink, s, -side, plus(s->at, left_of(s->heading, -side * s->radius)));
-      trace(sink, s, -side, s->at);
-      trace(sink, s, -side, plus(s->at, left_of(out.heading, -side * s->radius)));
-    }
-  }
-  s->heading = out.heading;
-  s->room = out.length - (cuts ? overlap : 0);
-}
+#if SHAPE_CPU
+#include "kernels/rasters/polyline_cpu.h"
+#endif
 
 // One side of a step along a curve. Where the curve bends more tightly than the pen is wide, the
 // inner side runs backwards, and a loop through the centre of the bend sets its winding right.
@@ -207,6 +57,8 @@ INLINE void sweep(line_sink *sink, stroker *s, point to, point heading) {
   }
 }
 
+// Takes enough steps for both the curve's bend and the pen's turning. A vector of them is worked
+// out at once. A curve that is out of view gets one step.
 INLINE void stroke_curve(line_sink *sink, stroker *s, GLOBAL const raster_command *command,
                          curve c) {
   const course last = course_of(c.arriving);
@@ -227,7 +79,7 @@ INLINE void stroke_curve(line_sink *sink, stroker *s, GLOBAL const raster_comman
       if (first + lane == steps) {
         to = c.end;
         heading = last.heading;
-      } else if (RARELY(!(V_LANE(speed, lane) > 1e-18f))) {
+      } else if (RARELY(!(V_LANE(speed, lane) > LEAST_LENGTH))) {
         heading = s->heading;
       }
       sweep(sink, s, to, heading);
@@ -301,6 +153,7 @@ INLINE void stroke_segments(line_sink *sink, stroker *s, GLOBAL const raster_com
     }
     const course out = closes ? first : course_from(s, verb, in->next);
     const point change = times(minus(out.heading, s->heading), s->radius);
+    // After a curve, a segment that goes on in the same direction needs no join.
     if (traced && dot_of(change, change) < 1e-4f * s->pixel * s->pixel &&
         dot_of(out.heading, s->heading) > 0.99f) {
       s->heading = out.heading;
@@ -322,11 +175,17 @@ INLINE void stroke_segments(line_sink *sink, stroker *s, GLOBAL const raster_com
     }
     traced = verb != VERB_LINE;
     in->next += verb_points(verb);
+#if SHAPE_CPU
+    const uint32_t lines = traced ? 0 : stroke_polyline(sink, s, in->verb + 1, in->next);
+    in->verb += lines;
+    in->next += lines;
+#endif
   }
   if (!traced)
     trace_both(sink, s, left_of(s->heading, s->radius));
 }
 
+// The verb that ends the run which `verb` is in.
 INLINE uint32_t run_ending(GLOBAL const uint8_t *verb) {
   while (*verb <= VERB_CUBIC)
     verb++;

@@ -1,5 +1,9 @@
-// What a CPU worker does with a raster's pieces: counts them into a grid of cells, turns the grid
-// into keys, and then moves the pieces to their keys' lines.
+// How a CPU worker turns a raster's pieces into keys. A piece is the part of a line within one
+// tile.
+//
+// It is a counting sort. The pieces are counted into a grid with a cell for each tile of the
+// raster's box. A walk along the grid's rows then adds up the winding, writes the keys, and gives
+// each cell its place in the pool. At last the pieces are moved there.
 #pragma once
 
 #include "kernels/pool/take.h"
@@ -13,15 +17,16 @@ typedef struct stream {
   uint32_t last_block;
 } stream;
 
+// Lines wait until there are this many, and are then transformed and cut together.
 enum { WAITING_LINES = 256, LINE_STRIDE = WAITING_LINES + 2 * VECTOR };
-enum { WAITING_UNITS = 4 * WAITING_LINES, REMEMBERED_SHAPES = 256 };
+enum { WAITING_UNITS = 4 * WAITING_LINES, CACHED_OUTLINES = 256 };
 
-// Glyphs and markers come again and again with only their translation changed. The second time
-// that a worker meets such a shape, it keeps the lines.
-typedef struct remembered_shape {
+// A shape that is too large to share a raster may still come again and again, with only its
+// translation changed. The second time that a worker meets it, it keeps the flattened lines.
+typedef struct cached_outline {
   uint32_t path, command;
   uint32_t units, count; // `units` is 0 while the lines are not kept
-} remembered_shape;
+} cached_outline;
 
 typedef struct raster_worker {
   GLOBAL uint32_t *pool;
@@ -29,7 +34,7 @@ typedef struct raster_worker {
   GLOBAL const uint32_t *dashes;
   uint32_t block_shift, cohort;
   stream keys, lines;
-  bool starved; // the pool has run out, and the streams only count
+  bool out_of_blocks; // the pool has run out, and the streams only count
 
   uint32_t work, work_limit; // the first is what has not been reported yet
   uint32_t cut_pieces;       // that the lines in hand were cut into at tile borders
@@ -50,10 +55,10 @@ typedef struct raster_worker {
   bool storing;
 
   float waiting[4 * LINE_STRIDE]; // lines that are still to be cut: all x0, then y0, x1 and y1
-  // The same in units, a vector of each at a time. After them lie the shapes that are remembered.
+  // The same in units, a vector of each at a time. After them lie the lines of the cached outlines.
   GLOBAL int32_t *units;
   uint32_t units_used;
-  remembered_shape shapes[REMEMBERED_SHAPES];
+  cached_outline outlines[CACHED_OUTLINES];
 } raster_worker;
 
 // Leaves more room than `words`, so that the address after them is valid too.
@@ -61,7 +66,7 @@ INLINE void stream_reserve(raster_worker *worker, stream *s, uint32_t words) {
   while (RARELY(s->room <= words)) {
     const uint32_t block = take_block(worker->header, worker->cohort);
     if (block == NO_BLOCK) {
-      worker->starved = true;
+      worker->out_of_blocks = true;
     } else {
       if (s->room)
         block_entries(worker->header)[s->last_block].next = block;
@@ -82,6 +87,7 @@ INLINE bool share_cell(GLOBAL const uint32_t *first, uint32_t count) {
   return !v_any((V_INTS(first) != (int32_t)*first) & (V_LANES < (int32_t)count));
 }
 
+// Adds the pieces in hand to their cells' counts, a whole vector at once where they share a cell.
 INLINE void count_pieces(raster_worker *worker) {
   GLOBAL raster_cell *cells = worker->cells;
   GLOBAL uint32_t *marks = worker->marks;
@@ -100,6 +106,8 @@ INLINE void count_pieces(raster_worker *worker) {
   worker->line_count = u_min(worker->line_count + count, 1U << 30);
 }
 
+// Moves the pieces in hand to their cells' places. Those that share a cell go in two vector stores,
+// if these stay in one block and overwrite no other cell's lines.
 INLINE void store_pieces(const raster_worker *worker) {
   GLOBAL uint32_t *pool = worker->pool, *cursors = worker->cursors;
   GLOBAL const uint32_t *cells = worker->piece_cells;
@@ -128,6 +136,7 @@ INLINE void store_pieces(const raster_worker *worker) {
   }
 }
 
+// Makes room for more pieces.
 OUTLINED void spill_pieces(raster_worker *worker) {
   if (worker->storing)
     store_pieces(worker);
@@ -136,28 +145,33 @@ OUTLINED void spill_pieces(raster_worker *worker) {
   worker->piece_count = 0;
 }
 
-// Walks along the marked cells, row by row.
-typedef struct prefix {
+// The walk along the cells that are in use, row by row.
+typedef struct key_writer {
   uint32_t row, tile;
   int32_t column; // the first that has no key yet
   int32_t winding;
   uint32_t key_address, key_count, line_address;
-} prefix;
+} key_writer;
 
-INLINE void add_key(const raster_worker *worker, prefix *p, uint32_t lines, uint32_t line_count) {
-  const raster_key key = {p->tile + (uint32_t)p->column, p->winding, lines, line_count};
+INLINE void add_key(const raster_worker *worker, key_writer *p, uint32_t lines,
+                    uint32_t line_count) {
+  const raster_key key = {.tile = p->tile + (uint32_t)p->column,
+                          .winding = p->winding,
+                          .lines = lines,
+                          .line_count = line_count};
   *(GLOBAL raster_key *)(worker->pool + p->key_address) = key;
   p->key_address = advance(worker, p->key_address, KEY_WORDS);
   p->key_count++;
 }
 
-INLINE void add_span(const raster_worker *worker, prefix *p, int32_t end) {
+// Goes on to the column `end`, over tiles with no lines. If they are inside, they become a span.
+INLINE void add_span(const raster_worker *worker, key_writer *p, int32_t end) {
   if ((end > p->column) & is_inside(p->winding, p->tile))
     add_key(worker, p, (uint32_t)(end - p->column), 0);
   p->column = end;
 }
 
-INLINE void add_cell(const raster_worker *worker, prefix *p, uint32_t index, raster_cell cell) {
+INLINE void add_cell(const raster_worker *worker, key_writer *p, uint32_t index, raster_cell cell) {
   const uint32_t row = index >> worker->row_shift;
   const int32_t after = (int32_t)(index - (row << worker->row_shift));
   if (RARELY(p->winding != 0 && row != p->row)) { // the box cuts the shape short
@@ -181,23 +195,24 @@ INLINE raster_head make_keys(raster_worker *worker) {
   const uint32_t most_keys = (uint32_t)(worker->columns * worker->rows);
   stream_reserve(worker, &worker->keys, most_keys * KEY_WORDS);
   stream_reserve(worker, &worker->lines, worker->line_count * LINE_WORDS);
-  prefix p = {0, 0, 0, 0, worker->keys.address, 0, worker->lines.address};
+  key_writer p = {.key_address = worker->keys.address, .line_address = worker->lines.address};
   const uint32_t words = (((uint32_t)worker->rows << worker->row_shift) + 31) / 32;
   const raster_cell none = {0, 0};
   uint32_t marked = 0;
   for (uint32_t word = 0; word < words; word++) {
     for (uint32_t bits = worker->marks[word]; bits; bits &= bits - 1, marked++) {
       const uint32_t index = word * 32 + lowest_bit(bits);
-      if (!worker->starved)
+      if (!worker->out_of_blocks)
         add_cell(worker, &p, index, worker->cells[index]);
       worker->cells[index] = none;
     }
     worker->marks[word] = 0;
   }
   add_span(worker, &p, worker->columns);
-  const raster_head head = {worker->keys.address, p.key_count};
+  const raster_head head = {.keys = worker->keys.address, .key_count = p.key_count};
   worker->keys.address = p.key_address;
-  worker->keys.room -= (worker->starved ? u_min(2 * marked, most_keys) : p.key_count) * KEY_WORDS;
+  worker->keys.room -=
+      (worker->out_of_blocks ? u_min(2 * marked, most_keys) : p.key_count) * KEY_WORDS;
   worker->lines.address = p.line_address;
   worker->lines.room -= worker->line_count * LINE_WORDS;
   return head;

@@ -26,7 +26,7 @@ enum { WHOLE_PIXEL = -1, PIXEL_CENTRE = 0x8080 };
 
 // How a key's overlaps are found.
 enum {
-  OVERLAPS_IGNORED,    // one sample is always right, and a thin stroke has a rule of its own
+  OVERLAPS_IGNORED,    // for one sample, one line, a convex shape, or a thin stroke with its knee
   OVERLAPS_BY_CORNERS, // the sums count corners
   OVERLAPS_EVERYWHERE, // so many lines leave no bits for corners, so every pixel is sampled
 };
@@ -48,9 +48,10 @@ INLINE sum_format sum_format_of(raster_key key, int32_t sample) {
   const uint32_t lines = u_min(key.line_count & ~KEY_HAS_CELLS, 1U << 30);
   sum_format f;
   f.sample = key.tile & KEY_CRISP ? PIXEL_CENTRE : sample;
-  f.overlaps = f.sample != WHOLE_PIXEL || is_thin_stroke(key.tile) ? OVERLAPS_IGNORED
-               : lines <= MAX_LINES_WITH_CORNERS                   ? OVERLAPS_BY_CORNERS
-                                                                   : OVERLAPS_EVERYWHERE;
+  const bool has_plain_rule = !key_rule(key.tile) | is_even_odd(key.tile);
+  f.overlaps = (f.sample != WHOLE_PIXEL) | !has_plain_rule | (lines < 2) ? OVERLAPS_IGNORED
+               : lines <= MAX_LINES_WITH_CORNERS                         ? OVERLAPS_BY_CORNERS
+                                                                         : OVERLAPS_EVERYWHERE;
   f.corner = f.overlaps == OVERLAPS_BY_CORNERS ? 1U << AREA_BITS : 0;
   f.area_bits = f.corner ? AREA_BITS : 32;
   // No line moves a pixel's winding by more than one, so a larger start changes nothing.

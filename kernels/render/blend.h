@@ -77,25 +77,28 @@ INLINE vfloat luminosity(vcolor c) {
   return 0.3f * c.r + 0.59f * c.g + 0.11f * c.b;
 }
 
-INLINE vfloat least_channel(vcolor c) {
+INLINE vfloat min_channel(vcolor c) {
   return v_min(v_min(c.r, c.g), c.b);
 }
 
-INLINE vfloat most_channel(vcolor c) {
+INLINE vfloat max_channel(vcolor c) {
   return v_max(v_max(c.r, c.g), c.b);
 }
 
+// The specification's SetSat: stretches the channels' range, which keeps their order.
 INLINE vcolor with_saturation_of(vcolor c, vcolor other) {
-  const vfloat least = least_channel(c), range = most_channel(c) - least;
-  const vfloat wanted = most_channel(other) - least_channel(other);
+  const vfloat least = min_channel(c), range = max_channel(c) - least;
+  const vfloat wanted = max_channel(other) - min_channel(other);
   const vfloat by = v_select(range > 1e-5f, wanted / range, v_splat(0));
   return color_of((c.r - least) * by, (c.g - least) * by, (c.b - least) * by, c.a);
 }
 
+// Its SetLum and ClipColor in one: moves the colour, and draws it towards gray until it is in
+// range.
 INLINE vcolor with_luminosity_of(vcolor c, vcolor other) {
   const vfloat own = luminosity(c), wanted = luminosity(other), tiny = v_splat(1e-9f);
-  const vfloat room_below = wanted / v_max(own - least_channel(c), tiny);
-  const vfloat room_above = (1.0f - wanted) / v_max(most_channel(c) - own, tiny);
+  const vfloat room_below = wanted / v_max(own - min_channel(c), tiny);
+  const vfloat room_above = (1.0f - wanted) / v_max(max_channel(c) - own, tiny);
   const vfloat by = v_clamp(v_min(room_below, room_above), 0, 1);
   return color_of(wanted + (c.r - own) * by, wanted + (c.g - own) * by, wanted + (c.b - own) * by,
                   c.a);
@@ -112,6 +115,8 @@ INLINE vcolor mix_straight(uint32_t mode, vcolor s, vcolor b) {
   return with_luminosity_of(s, b);
 }
 
+// Where only one of the two covers the pixel, that one shows. Where both do, the blend function's
+// result does.
 OUTLINED vcolor blend_colors(uint32_t mode, vcolor source, vcolor backdrop) {
   const vcolor uncovered = color_scale(backdrop, 1.0f - source.a);
   switch (mode) {

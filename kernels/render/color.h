@@ -77,8 +77,8 @@ INLINE vfloat from_linear_light(vfloat value) {
 
 // ---- Pixels
 
-INLINE vfloat channel_of(vint words, int shift, int most) {
-  return v_from_int(words >> shift & most) * (1.0f / (float)most);
+INLINE vfloat channel_of(vint words, int shift, int maximum) {
+  return v_from_int(words >> shift & maximum) * (1.0f / (float)maximum);
 }
 
 INLINE vcolor unpack_rgba8(vint words) {

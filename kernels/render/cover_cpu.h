@@ -25,24 +25,39 @@ INLINE uint32_t end_row_of(uint32_t rows) {
 
 // ---- Overlaps
 
-// Step 1 of overlap.h. It takes whole rows, since one loop with idle slots costs less than the ends
-// of a loop for each column, which the processor cannot predict.
-INLINE bool has_simple_winding(const coverage *cover, sum_format f) {
-  winding_check check = empty_winding_check();
+INLINE bool fails_check(winding_check check, sum_format f) {
+  return is_beyond_range(check.positive, f) & is_beyond_range(check.negative, f);
+}
+
+// Step 1 of overlap.h. Returns a bit for each column of slots that fails it. It takes whole rows,
+// since one loop with idle slots costs less than the ends of a loop for each column, which the
+// processor cannot predict.
+INLINE uint32_t find_suspect_columns(const coverage *cover, sum_format f) {
+  winding_check checks[ROW_SLOTS];
   vuint sums[ROW_SLOTS];
-  uint32_t rows = 0;
+  uint32_t rows = 0, suspects = 0;
   UNROLLED
   for (int32_t slot = 0; slot < ROW_SLOTS; slot++) {
-    sums[slot] = cover->tops[slot];
-    check_winding(&check, sums[slot], f);
+    checks[slot] = empty_winding_check();
+    sums[slot] = cover->tops[slot] + positive_bias(f);
+    check_winding(&checks[slot], sums[slot], f);
     rows |= cover->rows[slot];
   }
   for (uint32_t row = first_row_of(rows), end = end_row_of(rows); row < end; row++)
-    UNROLLED for (int32_t slot = 0; slot < ROW_SLOTS; slot++) {
-      sums[slot] += CELLS(cover, row, slot);
-      check_winding(&check, sums[slot], f);
-    }
-  return !is_beyond_range(check.positive, f) || !is_beyond_range(check.negative, f);
+    UNROLLED for (int32_t slot = 0; slot < ROW_SLOTS; slot++)
+        check_winding(&checks[slot], sums[slot] += CELLS(cover, row, slot), f);
+  winding_check all = checks[0];
+  UNROLLED
+  for (int32_t slot = 1; slot < ROW_SLOTS; slot++) {
+    all.positive |= checks[slot].positive;
+    all.negative |= checks[slot].negative;
+  }
+  if (!fails_check(all, f))
+    return 0;
+  UNROLLED
+  for (int32_t slot = 0; slot < ROW_SLOTS; slot++)
+    suspects |= (uint32_t)fails_check(checks[slot], f) << slot;
+  return suspects;
 }
 
 // Step 2, for a column of slots. Each lane gets a bit for each row that has a candidate. Above and
@@ -75,11 +90,12 @@ INLINE void mend_column(coverage *cover, const sampled_column *column, uint32_t 
   cover->rows[x / VECTOR] |= column->candidates;
 }
 
-OUTLINED void mend_overlaps(coverage *cover, line_list lines, sum_format f, bool even_odd) {
+OUTLINED void mend_overlaps(coverage *cover, uint32_t suspects, line_list lines, sum_format f,
+                            bool even_odd) {
   sampled_pixels pixels;
   pixels.x = pixels.y = 0;
   pixels.used = 0;
-  for (uint32_t slot = 0; slot < ROW_SLOTS; slot++) {
+  FOR_EACH_BIT(slot, suspects) {
     const vuint candidates = find_candidates(cover, slot, f, even_odd);
     pixels.used |= v_bits(candidates != 0) << slot * VECTOR;
     for (uint32_t lane = 0; lane < VECTOR; lane++)
@@ -89,7 +105,7 @@ OUTLINED void mend_overlaps(coverage *cover, line_list lines, sum_format f, bool
     return;
   sample_candidates(&pixels, lines, f.winding);
   vuint sums[ROW_SLOTS + SLOTS];
-  for (uint32_t column = 0; column < ROW_SLOTS; column++) {
+  FOR_EACH_BIT(column, suspects) {
     vuint sum = sums[column] = cover->tops[column];
     UNROLLED
     for (uint32_t row = 0; row < TILE; row++)
@@ -135,16 +151,19 @@ INLINE void cover_key(coverage *cover, line_list lines, sum_format f, bool even_
   line_list rest = lines;
   if (lines.uncut) {
     while (rest.count)
-      add_lines(cover, lines, take_line_run(&rest), f, true);
+      add_lines(cover, lines, take_line_run(&rest), f, /*uncut=*/true);
     fold_rows_above(cover);
   } else {
     lines.x = lines.y = lines.hinted = 0; // as they are, but now the compiler knows
     while (rest.count)
-      add_lines(cover, lines, take_line_run(&rest), f, false);
+      add_lines(cover, lines, take_line_run(&rest), f, /*uncut=*/false);
   }
-  if (f.overlaps == OVERLAPS_EVERYWHERE ||
-      (f.overlaps == OVERLAPS_BY_CORNERS && !has_simple_winding(cover, f)))
-    mend_overlaps(cover, lines, f, even_odd);
+  if (f.overlaps == OVERLAPS_IGNORED)
+    return;
+  const uint32_t suspects =
+      f.overlaps == OVERLAPS_BY_CORNERS ? find_suspect_columns(cover, f) : ~0U >> (32 - ROW_SLOTS);
+  if (suspects)
+    mend_overlaps(cover, suspects, lines, f, even_odd);
 }
 
 // ---- Sums

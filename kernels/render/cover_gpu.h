@@ -97,6 +97,7 @@ INLINE uint32_t add_line(coverage *cover, line_list list, uint32_t from, uint32_
   return common;
 }
 
+// Each item goes through all lines for its own pixels, with no barrier.
 INLINE void cover_alone(coverage *cover, line_list lines, sum_format f) {
   cover_all(cover, 0);
   uint32_t common = uniform_sum(f, f.winding);
@@ -147,6 +148,7 @@ INLINE void add_to_cells(__local uint32_t *cells, line_list list, uint32_t from,
   }
 }
 
+// The items clear the cells, add a share of the lines each, and then add up their own columns.
 INLINE void cover_together(coverage *cover, line_list lines, sum_format f) {
   __local uint32_t *column = cover->shared->cells + cover->left / PIXEL_UNITS;
   if (cover->top == 0)
@@ -179,9 +181,9 @@ INLINE void cover_together(coverage *cover, line_list lines, sum_format f) {
 INLINE bool has_simple_winding(coverage *cover, sum_format f) {
   winding_check check = empty_winding_check();
   if (cover->top == 0)
-    check_winding(&check, cover->above, f);
+    check_winding(&check, cover->above + positive_bias(f), f);
   FOR_EACH_SLOT(slot)
-    check_winding(&check, cover->sums[slot], f);
+    check_winding(&check, cover->sums[slot] + positive_bias(f), f);
   const uint32_t number = ++cover->checks;
   __local uint32_t *failed = cover->shared->failed_checks[number % 2];
   if (is_beyond_range(check.positive, f))

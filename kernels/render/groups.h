@@ -1,8 +1,12 @@
 // Enters and leaves groups. A tile only meets those that have a key in it.
+//
+// A group gets a buffer of its own only if it needs one in this tile: for its opacity, its blend
+// mode, or a mask that has an edge here. A mask is a group too. It comes just before the group that
+// it confines, and stays one level below that on the stack.
 #pragma once
 
 #include "kernels/render/blend.h"
-#include "kernels/render/sheet.h"
+#include "kernels/render/buffer.h"
 
 INLINE vfloat mask_value(vcolor c, uint32_t mode) {
   if (mode == MASK_ALPHA)
@@ -20,42 +24,44 @@ INLINE bool enter_group(painter *p, uint32_t index, uint32_t left) {
   const style_group group = p->groups[index];
   GLOBAL open_group *open = p->open + group.depth;
   float strength = group.opacity;
-  if (group.mask && left != group.mask)
+  if (group.mask && left != group.mask) // the mask has nothing in this tile
     return false;
-  const bool masked = group.mask && p->mask.live;
+  const bool masked = group.mask && p->mask.has_pixels;
   if (group.mask && !masked)
-    strength *= V_LANE(mask_value(veil_of(p->mask), group.mask_mode), 0);
+    strength *= V_LANE(mask_value(overlay_of(p->mask), group.mask_mode), 0);
   if (strength <= 0)
     return false;
   p->group = index;
-  open->passed = strength >= 1 && !masked && group.blend == BLEND_NORMAL &&
-                 !(group.flags & (GROUP_IS_MASK | GROUP_ISOLATES));
-  if (open->passed)
+  open->pass_through = strength >= 1 && !masked && group.blend == BLEND_NORMAL &&
+                       !(group.flags & (GROUP_IS_MASK | GROUP_ISOLATES));
+  if (open->pass_through)
     return true;
   open->strength = strength;
   open->masked = masked;
   if (group.flags & GROUP_SEES_BACKDROP)
-    settle(p);
-  put_away(p);
+    flush_overlay(p);
+  spill_top(p);
   const uint32_t below = p->top.level;
   open->below = p->top;
-  take_up(p, blank_sheet(group.level));
+  make_top(p, clear_buffer(group.level));
   if (group.flags & GROUP_SEES_BACKDROP) {
     FOR_EACH_SLOT(slot)
       p->pixels[slot] = STACKED(p, below, slot);
-    p->top.live = true;
+    p->top.has_pixels = true;
   }
   return true;
 }
 
-INLINE void composite_group(painter *p, style_group group, open_group open, sheet drawn) {
-  settle(p);
+// Blends `drawn`, the group's buffer, into the top one. A group that began with a copy of the
+// backdrop replaces that instead.
+INLINE void composite_group(painter *p, style_group group, open_group open, group_buffer drawn) {
+  flush_overlay(p);
   p->top.opaque &= group.blend == BLEND_NORMAL && !(group.flags & GROUP_SEES_BACKDROP);
   FOR_EACH_SLOT(slot) {
     vfloat strength = v_splat(open.strength);
     if (open.masked)
       strength *= mask_value(STACKED(p, group.level - 1, slot), group.mask_mode);
-    const vcolor source = drawn.live ? STACKED(p, group.level, slot) : veil_of(drawn);
+    const vcolor source = drawn.has_pixels ? STACKED(p, group.level, slot) : overlay_of(drawn);
     if (group.flags & GROUP_SEES_BACKDROP)
       p->pixels[slot] = color_mix(p->pixels[slot], source, strength);
     else if (group.blend == BLEND_NORMAL)
@@ -68,19 +74,19 @@ INLINE void composite_group(painter *p, style_group group, open_group open, shee
 INLINE void leave_group(painter *p) {
   const style_group group = p->groups[p->group];
   p->group = group.parent;
-  if (p->open[group.depth].passed)
+  if (p->open[group.depth].pass_through)
     return;
   const open_group open = p->open[group.depth];
-  if (p->top.live)
-    settle(p);
-  put_away(p);
-  const sheet drawn = p->top;
-  take_up(p, open.below);
+  if (p->top.has_pixels)
+    flush_overlay(p);
+  spill_top(p);
+  const group_buffer drawn = p->top;
+  make_top(p, open.below);
   const float k = open.strength;
   if (group.flags & GROUP_IS_MASK)
     p->mask = drawn;
-  else if (!drawn.live && !open.masked && group.blend == BLEND_NORMAL)
-    add_veil(p, drawn.r * k, drawn.g * k, drawn.b * k, drawn.a * k);
+  else if (!drawn.has_pixels && !open.masked && group.blend == BLEND_NORMAL)
+    add_overlay(p, drawn.r * k, drawn.g * k, drawn.b * k, drawn.a * k);
   else
     composite_group(p, group, open, drawn);
 }
@@ -93,6 +99,7 @@ INLINE uint32_t go_to_group(painter *p, uint32_t wanted, uint32_t layer) {
     left = p->group;
     leave_group(p);
   }
+  // Groups lead to their parents, so the way down is first written out by depth.
   for (uint32_t group = wanted; group != p->group; group = p->groups[group].parent)
     p->open[p->groups[group].depth].group = group;
   while (p->group != wanted) {

@@ -19,8 +19,9 @@ enum { AREA_SLACK_SHIFT = 6 };
 
 // ---- Step 1
 
-// Or-s biased sums together. A bit that is outside SIMPLE_SUM_BITS shows a winding, or an area,
-// beyond the range from 0 to 1 in `positive`, and beyond that from -1 to 0 in `negative`.
+// Or-s biased sums together. The biases put the end of the allowed areas at a power of two, so that
+// passing it sets a bit. Such a bit shows a winding, or an area, beyond the range from 0 to 1 in
+// `positive`, and beyond that from -1 to 0 in `negative`.
 typedef struct winding_check {
   vuint positive, negative;
 } winding_check;
@@ -30,11 +31,15 @@ INLINE winding_check empty_winding_check(void) {
   return check;
 }
 
-// The biases put the end of the allowed areas at a power of two, so that passing it sets a bit.
-INLINE void check_winding(winding_check *check, vuint sum, sum_format f) {
-  const uint32_t slack = (uint32_t)pixel_area(f) >> AREA_SLACK_SHIFT;
-  check->positive |= sum + ((uint32_t)pixel_area(f) - slack);
-  check->negative |= sum + (uniform_sum(f, 1) + slack);
+INLINE uint32_t positive_bias(sum_format f) {
+  return (uint32_t)(pixel_area(f) - (pixel_area(f) >> AREA_SLACK_SHIFT));
+}
+
+// `biased` is a sum plus positive_bias().
+INLINE void check_winding(winding_check *check, vuint biased, sum_format f) {
+  const uint32_t negative_bias = uniform_sum(f, 1) + (uint32_t)(pixel_area(f) >> AREA_SLACK_SHIFT);
+  check->positive |= biased;
+  check->negative |= biased + (negative_bias - positive_bias(f));
 }
 
 INLINE bool is_beyond_range(vuint bits, sum_format f) {

@@ -43,7 +43,7 @@ KERNEL(render_rich, render_params, GLOBAL pool_header *header, GLOBAL const uint
       p.x = tile.x * TILE;
       p.y = (params.first_row + tile.y) * TILE;
       prefetch_target(params, p.x + TILE, p.y - params.target_row * TILE, target);
-      draw_tile(&p, &cover, params, tile, tiles, keys, target, true);
+      draw_tile(&p, &cover, params, tile, tiles, keys, target, /*all_features=*/true);
     }
   }
   v_end_streaming();

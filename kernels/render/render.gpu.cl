@@ -11,14 +11,14 @@
 
 INLINE void draw_tiles(painter *p, render_params params, GLOBAL pool_header *header,
                        GLOBAL const tile_bucket *tiles, GLOBAL const placed_key *keys,
-                       GLOBAL uint32_t *target, __local tile_memory *shared, bool rich) {
+                       GLOBAL uint32_t *target, __local tile_memory *shared, bool all_features) {
   coverage cover;
   coverage_init(&cover, shared);
   FOR_EACH_TASK(task, params.grid.columns * params.grid.rows * TILE_ITEMS) {
     const panel_tile tile = panel_tile_at(params.grid, task / TILE_ITEMS);
     p->x = tile.x * TILE + (uint32_t)cover.left / PIXEL_UNITS;
     p->y = (params.first_row + tile.y) * TILE + (uint32_t)cover.top;
-    draw_tile(p, &cover, params, tile, tiles, keys, target, rich);
+    draw_tile(p, &cover, params, tile, tiles, keys, target, all_features);
   }
   if (ITEM_INDEX == 0)
     header->status.stamp = params.stamp;
@@ -36,7 +36,7 @@ KERNEL_OF_GROUP(TILE_ITEMS, render_rich, render_params, GLOBAL pool_header *head
   p.stack = stacks + ITEM_INDEX;
   p.stride = ITEM_COUNT;
   p.open = open + (uint64_t)ITEM_INDEX * params.levels;
-  draw_tiles(&p, params, header, tiles, keys, target, &shared, true);
+  draw_tiles(&p, params, header, tiles, keys, target, &shared, /*all_features=*/true);
 }
 
 KERNEL_OF_GROUP(TILE_ITEMS, render_plain, render_params, GLOBAL pool_header *header,
@@ -48,5 +48,5 @@ KERNEL_OF_GROUP(TILE_ITEMS, render_plain, render_params, GLOBAL pool_header *hea
   painter_init(&p, params, header, pool, commands, layers, 0, 0, 0);
   p.stack = 0;
   p.stride = 0;
-  draw_tiles(&p, params, header, tiles, keys, target, &shared, false);
+  draw_tiles(&p, params, header, tiles, keys, target, &shared, /*all_features=*/false);
 }

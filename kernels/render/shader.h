@@ -27,6 +27,7 @@ INLINE vfloat radial_position(gradient_shader g, vfloat x, vfloat y) {
 }
 
 // The angle from x towards y, in turns from 0 to 1.
+// The polynomial is the arc tangent within one octant, and symmetry gives the other seven.
 INLINE vfloat turns_of(vfloat x, vfloat y) {
   const vfloat ratio =
       v_min(v_abs(x), v_abs(y)) / v_max(v_max(v_abs(x), v_abs(y)), v_splat(1e-30f));
@@ -66,7 +67,8 @@ OUTLINED vcolor color_among_many_stops(GLOBAL const gradient_stop *stops, uint32
                    v_clamp(share, 0, 1));
 }
 
-// The stops are interpolated for each pixel, since a table would band.
+// The stops are interpolated for each pixel, since a table would band. Neighbouring pixels mostly
+// lie between the same stops, so one search serves all lanes, and a short walk finishes it.
 INLINE vcolor color_between_stops(GLOBAL const gradient_stop *stops, uint32_t count, vfloat t) {
   enum { MOST_WALKED = 32 };
   uint32_t first = 0;

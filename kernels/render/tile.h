@@ -1,91 +1,12 @@
-// Draws a tile: its layers from back to front, and then each pixel once.
+// Draws a tile: its layers from back to front, and then writes each pixel once.
 //
-// Without `rich` there are no shaders, no groups and no samples, and their code is left out.
+// `all_features` is a constant. Without it there are no shaders, no groups and no samples, and the
+// compiler leaves their code out.
 #pragma once
 
 #include "kernels/render/groups.h"
-#include "kernels/render/shader.h"
-
-INLINE void paint_color(painter *p, coverage *cover, fill_rule rule, vcolor color) {
-  PIXEL_SPACE vcolor *pixels = p->pixels;
-  if (SHAPE_CPU && p->top.opaque && rule.knee_slope == 0) {
-    FOR_EACH_COVERED(at, cover) {
-      const vfloat share = coverage_without_knee(rule, at.sum);
-      pixels[at.slot].r = v_mix(pixels[at.slot].r, color.r, share);
-      pixels[at.slot].g = v_mix(pixels[at.slot].g, color.g, share);
-      pixels[at.slot].b = v_mix(pixels[at.slot].b, color.b, share);
-    }
-  } else {
-    FOR_EACH_COVERED(at, cover)
-      pixels[at.slot] = color_mix(pixels[at.slot], color, coverage_of(rule, at.sum));
-  }
-}
-
-INLINE void paint_shader(painter *p, coverage *cover, fill_rule rule, uint32_t shader) {
-  PIXEL_SPACE vcolor *pixels = p->pixels;
-  const copied_pixels copy =
-      find_copied(p->shaders, shader, p->x, p->y, ROW_SLOTS * VECTOR, SLOTS / ROW_SLOTS);
-  if (copy.stride) {
-    GLOBAL const uint32_t *first = p->heap + copy.first;
-    FOR_EACH_COVERED(at, cover) {
-      const vint words = V_INTS(first + slot_offset(at.slot, copy.stride));
-      if (v_any(words != 0))
-        pixels[at.slot] = color_over(color_scale(unpack_rgba8(words), coverage_of(rule, at.sum)),
-                                     pixels[at.slot]);
-    }
-    return;
-  }
-  FOR_EACH_COVERED(at, cover) {
-    if (v_all(at.sum == 0))
-      continue;
-    const vcolor color = shade(p->shaders, shader, p->heap, slot_x(p, at.slot), slot_y(p, at.slot));
-    pixels[at.slot] = color_over(color_scale(color, coverage_of(rule, at.sum)), pixels[at.slot]);
-  }
-}
-
-INLINE GLOBAL const raster_key *key_at(const painter *p, uint32_t address) {
-  return (GLOBAL const raster_key *)(p->pool + (address & ~PLACED_UNCUT));
-}
-
-// The lines of an edge key, as they lie in the tile in hand.
-INLINE line_list placed_lines(const painter *p, raster_key key, placed_key placed) {
-  line_list lines = lines_of(key, p->pool, p->header, p->block_shift);
-  if (placed_address(placed) & PLACED_UNCUT) {
-    GLOBAL const place_command *command = p->commands + placed_layer(placed);
-    lines.uncut = true;
-    lines.hinted = command->layer & PLACE_HINTED;
-    lines.x = command->x - (int32_t)(p->x / TILE * TILE * PIXEL_UNITS);
-    lines.y = command->y - (int32_t)(p->y / TILE * TILE * PIXEL_UNITS);
-  }
-  return lines;
-}
-
-INLINE void paint_layer(painter *p, coverage *cover, style_layer layer, placed_key placed,
-                        int32_t sample, bool rich) {
-  const uint32_t address = placed_address(placed);
-  const float unit = 1.0f / 65535, alpha = layer.color.a == 65535 ? 1 : layer.color.a * unit;
-  const float r = layer.color.r * unit, g = layer.color.g * unit, b = layer.color.b * unit;
-  const bool shaded = rich && layer.shader;
-  fill_rule rule = solid_rule(alpha);
-  if (address != PLACED_SOLID) {
-    raster_key key = *key_at(p, address);
-    if (!rich)
-      key.tile &= ~KEY_CRISP;
-    const sum_format format = sum_format_of(key, sample);
-    rule = fill_rule_of(key.tile, format, alpha);
-    cover_key(cover, placed_lines(p, key, placed), format, is_even_odd(key.tile));
-  } else if (shaded) {
-    cover_all(cover, 1);
-  } else {
-    add_veil(p, r * alpha, g * alpha, b * alpha, alpha);
-    return;
-  }
-  settle(p);
-  if (shaded)
-    paint_shader(p, cover, rule, layer.shader);
-  else
-    paint_color(p, cover, rule, color_splat(r, g, b, 1));
-}
+#include "kernels/render/layer.h"
+#include "kernels/render/output.h"
 
 INLINE void prefetch_lines(const painter *p, uint32_t address) {
   if (address == PLACED_SOLID)
@@ -117,21 +38,23 @@ INLINE void prefetch_keys(const painter *p, GLOBAL const placed_key *keys, uint3
 #endif
 }
 
+// Goes through the tile's keys, and skips those of groups that cannot show. One more round after
+// the last key closes the groups that are still open.
 INLINE void paint_keys(painter *p, coverage *cover, GLOBAL const placed_key *keys, uint32_t count,
-                       int32_t sample, bool rich) {
+                       int32_t sample, bool all_features) {
   uint32_t shown_from = 0;
-  for (uint32_t i = 0; i < count || (rich && p->group); i++) {
+  for (uint32_t i = 0; i < count || (all_features && p->group); i++) {
     const uint32_t index = i < count ? placed_layer(keys[i]) : 0xffffffffU;
     if (index < shown_from)
       continue;
-    style_layer layer = {{0, 0, 0, 0}, 0, 0};
+    style_layer layer = {.group = 0};
     if (i < count)
       layer = p->layers[index];
-    if (rich && layer.group != p->group)
+    if (all_features && layer.group != p->group)
       shown_from = go_to_group(p, layer.group, index);
     if (i < count && index >= shown_from) {
       prefetch_keys(p, keys, i, count);
-      paint_layer(p, cover, layer, keys[i], sample, rich);
+      paint_layer(p, cover, layer, keys[i], sample, all_features);
     }
   }
 }
@@ -143,9 +66,9 @@ INLINE int32_t seamless_sample(int32_t index) {
   return ((index * 3 + 2) % SEAMLESS_SAMPLES * 32 + 17) << 8 | (index * 32 + 14);
 }
 
-// Adds the top sheet to the sum of the samples. After the last one it becomes their mean.
+// Adds the top buffer to the sum of the samples. After the last one it becomes their mean.
 INLINE void add_sample(painter *p, int32_t pass) {
-  settle(p);
+  flush_overlay(p);
   p->top.opaque = false;
   PIXEL_SPACE vcolor *pixels = p->pixels;
   const painter at = *p; // which the stores cannot change
@@ -162,8 +85,9 @@ INLINE void add_sample(painter *p, int32_t pass) {
   }
 }
 
-INLINE void add_debug_veil(painter *p, uint32_t view, GLOBAL const placed_key *keys,
-                           uint32_t count) {
+// Tints the tile to show how it was drawn.
+INLINE void add_debug_overlay(painter *p, uint32_t view, GLOBAL const placed_key *keys,
+                              uint32_t count) {
   bool edges = false, grouped = false;
   for (uint32_t i = 0; i < count; i++) {
     edges |= placed_address(keys[i]) != PLACED_SOLID;
@@ -180,75 +104,34 @@ INLINE void add_debug_veil(painter *p, uint32_t view, GLOBAL const placed_key *k
     g = grouped ? 0.2f : edges ? 0.55f : 0.7f;
     b = grouped ? 0.9f : edges ? 0 : 0.3f;
   }
-  add_veil(p, r * 0.75f, g * 0.75f, b * 0.75f, 0.75f);
+  add_overlay(p, r * 0.75f, g * 0.75f, b * 0.75f, 0.75f);
 }
 
+// Seamless anti-aliasing draws the whole tile once for each sample, so that shapes which abut leave
+// no seam. A tile of one colour needs only the first.
 INLINE void paint_tile(painter *p, coverage *cover, render_params params,
-                       GLOBAL const placed_key *keys, uint32_t count, bool rich) {
-  const sheet background = {params.background[0],
-                            params.background[1],
-                            params.background[2],
-                            params.background[3],
-                            ROOT_LEVEL,
-                            false,
-                            false};
-  const bool seamless = rich && params.samples == SAMPLES_SEAMLESS;
+                       GLOBAL const placed_key *keys, uint32_t count, bool all_features) {
+  const group_buffer background = {.r = params.background[0],
+                                   .g = params.background[1],
+                                   .b = params.background[2],
+                                   .a = params.background[3],
+                                   .level = ROOT_LEVEL};
+  const bool seamless = all_features && params.samples == SAMPLES_SEAMLESS;
   for (int32_t pass = 0; pass < SEAMLESS_SAMPLES; pass++) {
-    const int32_t sample = seamless                                   ? seamless_sample(pass)
-                           : rich && params.samples == SAMPLES_CENTRE ? PIXEL_CENTRE
-                                                                      : WHOLE_PIXEL;
-    take_up(p, background);
-    paint_keys(p, cover, keys, count, sample, rich);
-    if (!seamless || (pass == 0 && !p->top.live))
+    const int32_t sample = seamless ? seamless_sample(pass)
+                           : all_features && params.samples == SAMPLES_CENTRE ? PIXEL_CENTRE
+                                                                              : WHOLE_PIXEL;
+    make_top(p, background);
+    paint_keys(p, cover, keys, count, sample, all_features);
+    if (!seamless || (pass == 0 && !p->top.has_pixels))
       break;
     add_sample(p, pass);
   }
-  if (rich && params.debug != DEBUG_NONE)
-    add_debug_veil(p, params.debug, keys, count);
+  if (all_features && params.debug != DEBUG_NONE)
+    add_debug_overlay(p, params.debug, keys, count);
 }
 
-// Whether the target is too large for the caches, and its tiles fill whole lines of them. A store
-// that goes past the caches need not read the line first.
-INLINE bool streams_to(device_image image, GLOBAL const uint32_t *target) {
-  return SHAPE_CPU && (uint64_t)image.stride * image.height > 6 << 20 && image.stride % 16 == 0 &&
-         (uintptr_t)(target + image.offset) % 64 == 0;
-}
-
-INLINE void write_words(GLOBAL uint32_t *to, vint words, bool streaming) {
-  if (streaming)
-    v_stream(to, words);
-  else
-    V_INTS(to) = words;
-}
-
-INLINE void write_tile(painter *p, device_image image, uint32_t top, GLOBAL uint32_t *target) {
-  const bool whole = p->x + ROW_SLOTS * VECTOR <= image.width &&
-                     top + SLOTS / ROW_SLOTS <= image.height && image.format != PIXELS_RGBA16;
-  const bool streaming = streams_to(image, target);
-  GLOBAL uint32_t *first = target + image.offset + (uint64_t)top * image.stride + p->x;
-  if (whole && !p->top.live) {
-    const vint words = pack_rgba8(veil_of(p->top), image.format);
-    FOR_EACH_SLOT_BY_ROWS(slot)
-      write_words(first + slot_offset(slot, image.stride), words, streaming);
-    return;
-  }
-  settle(p);
-  PIXEL_SPACE const vcolor *pixels = p->pixels;
-  if (!whole) {
-    FOR_EACH_SLOT(slot)
-      if (top + slot / ROW_SLOTS < image.height)
-        store_pixels(target, image, slot_x(p, slot), top + slot / ROW_SLOTS, pixels[slot]);
-  } else if (SHAPE_CPU && p->top.opaque) {
-    FOR_EACH_SLOT_BY_ROWS(slot)
-      write_words(first + slot_offset(slot, image.stride), pack_opaque(pixels[slot], image.format),
-                  streaming);
-  } else {
-    FOR_EACH_SLOT(slot)
-      write_words(first + slot_offset(slot, image.stride), pack_rgba8(pixels[slot], image.format),
-                  streaming);
-  }
-}
-
+// Whether the tile has any of the layers whose colours have changed.
 INLINE bool has_changed(render_params params, GLOBAL const placed_key *keys, uint32_t count) {
   for (uint32_t i = 0; i < count; i++)
     if (placed_layer(keys[i]) - params.changed_first < params.changed_count)
@@ -258,11 +141,11 @@ INLINE bool has_changed(render_params params, GLOBAL const placed_key *keys, uin
 
 INLINE void draw_tile(painter *p, coverage *cover, render_params params, panel_tile tile,
                       GLOBAL const tile_bucket *tiles, GLOBAL const placed_key *keys,
-                      GLOBAL uint32_t *target, bool rich) {
+                      GLOBAL uint32_t *target, bool all_features) {
   const tile_bucket bucket = tiles[(params.first_row + tile.y) * params.grid.columns + tile.x];
   if (params.changed_count && !has_changed(params, keys + bucket.start, bucket.count))
     return;
-  paint_tile(p, cover, params, keys + bucket.start, bucket.count, rich);
+  paint_tile(p, cover, params, keys + bucket.start, bucket.count, all_features);
   write_tile(p, params.target, p->y - params.target_row * TILE, target);
 }
 
@@ -279,5 +162,5 @@ INLINE void painter_init(painter *p, render_params params, GLOBAL const pool_hea
   p->heap = heap;
   p->block_shift = params.block_shift;
   p->group = 0;
-  p->mask = blank_sheet(0);
+  p->mask = clear_buffer(0);
 }

@@ -13,6 +13,10 @@ static inline layer_color skr_layer_color(skr_color16 color) {
   return (layer_color){color.r, color.g, color.b, color.a};
 }
 
+static inline uint32_t skr_key_rule(bool convex, bool even_odd) {
+  return convex ? KEY_CONVEX : even_odd ? KEY_EVEN_ODD : 0;
+}
+
 // Rounds to 1/256 px. The bias makes the number positive, so that the cast rounds down.
 static inline int32_t skr_raster_units(double pixels) {
   const double units = skr_clamp(pixels * PIXEL_UNITS, -0x1p28, 0x1p28);
@@ -50,7 +54,7 @@ static inline void skr_command_set_stroke(raster_command *command, const skr_pat
   command->flags &= ~(uint32_t)RASTER_HINTED;
   // One pass covers most of a pixel along a side or along a diagonal.
   const double corner = 1 - width * M_SQRT1_2, uncovered = skr_min(1 - width, corner * corner);
-  uint32_t rule = (uint32_t)skr_clamp(uncovered * KEY_RULES, 0, KEY_RULES - 2);
+  uint32_t rule = (uint32_t)skr_clamp(uncovered * KEY_RULES, 0, THINNEST_RULE);
   if (!rule) {
     const skr_rect box = path->bounds;
     rule = path->segment_count * command->pixel > 2 * (box.x1 - box.x0 + box.y1 - box.y0);

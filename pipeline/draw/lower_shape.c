@@ -47,7 +47,8 @@ skr_status skr_lower_rect(skr_pass *pass, skr_rect rect, uint32_t flags, style_l
   layer.group = cursor->group;
   pass->styles.crisp |= (flags & KEY_CRISP) != 0;
   const skr_shape shape = {.path = path, .transform = cursor->transform, .pen = cursor->transform};
-  const skr_status status = add_prepared(pass, &shape, box, flags, layer, /*opaque=*/false);
+  const skr_status status =
+      add_prepared(pass, &shape, box, flags | KEY_CONVEX, layer, /*opaque=*/false);
   skr_path_release(path);
   return status;
 }

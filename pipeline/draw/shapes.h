@@ -42,7 +42,7 @@ static inline bool skr_box_shows(skr_rect box) {
 }
 
 static inline uint32_t skr_raster_flags(const skr_scene_outline *outline) {
-  return (outline->flags & SKR_OUTLINE_EVEN_ODD ? KEY_EVEN_ODD : 0) |
+  return skr_key_rule(outline->flags & SKR_OUTLINE_CONVEX, outline->flags & SKR_OUTLINE_EVEN_ODD) |
          (outline->flags & SKR_OUTLINE_CRISP ? KEY_CRISP : 0) |
          (outline->flags & SKR_OUTLINE_HINTED ? RASTER_HINTED : 0);
 }

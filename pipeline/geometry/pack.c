@@ -239,6 +239,39 @@ static bool is_rectangle(const skr_path_builder *builder) {
          (skr_same_point(p[1], down) && skr_same_point(p[3], across));
 }
 
+// Whether the builder has just one subpath, whose control points go once round and turn only one
+// way. Its curves then do so too. A long path is taken not to be convex.
+static bool is_convex(const skr_path_builder *builder) {
+  enum { MAX_POINTS = 64 };
+  const double straight = 1e-7; // the squared sine of a turn that rounding may account for
+  if (builder->subpaths.count != 1 || builder->points.count > MAX_POINTS)
+    return false;
+  skr_point sides[MAX_POINTS + 1];
+  size_t count = 0;
+  const skr_point *first = builder->points.items, *at = first, *next = first + 1;
+  for (const uint8_t *verb = builder->verbs.items + 1; *verb <= VERB_CUBIC; verb++) {
+    next += *verb == VERB_CONIC; // its weight
+    for (int i = *verb == VERB_CUBIC ? 3 : *verb == VERB_LINE ? 1 : 2; i > 0; i--, at = next++) {
+      sides[count] = skr_subtract(*next, *at);
+      count += !skr_same_point(*next, *at);
+    }
+  }
+  sides[count] = skr_subtract(*first, *at);
+  count += !skr_same_point(*first, *at);
+  int turns = 0,
+      reversals = 0; // a bit for left and one for right; and changes of direction along x
+  for (size_t i = 0; i < count && turns != 3; i++) {
+    const skr_point a = sides[i ? i - 1 : count - 1], b = sides[i];
+    const double cross = skr_cross(a, b);
+    if (cross * cross > straight * skr_dot(a, a) * skr_dot(b, b))
+      turns |= cross < 0 ? 1 : 2;
+    else if (!(skr_dot(a, b) > 0))
+      return false;
+    reversals += (a.x < 0) != (b.x < 0);
+  }
+  return turns != 3 && reversals <= 2;
+}
+
 // Sets the origin, the bounds and `beyond_float`. Returns whether the doubles must be kept. If not,
 // the bounds are those of the points as float has rounded them.
 static bool choose_origin(skr_rect box, skr_path *path) {
@@ -274,6 +307,7 @@ skr_status skr_pack_path(skr_path_builder *builder, skr_path **path) {
   const bool precise = choose_origin(builder->bounds, &head);
   SKR_TRY(pack_pages(builder, &head));
   head.is_rect = is_rectangle(builder) && !skr_rect_empty(head.bounds);
+  head.is_convex = head.is_rect || is_convex(builder);
   if (precise)
     drop_empty_segments(builder);
 

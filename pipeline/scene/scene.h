@@ -69,6 +69,7 @@ enum {
   SKR_OUTLINE_RECT = 8, // a fill of one rectangle
   SKR_OUTLINE_DASHED = 16,
   SKR_OUTLINE_EXTREME = 32, // its path or its stroke is too large or too small for float
+  SKR_OUTLINE_CONVEX = 64,  // a fill that is known to be
 };
 
 // All of a shape but its place and its paint. Shapes that differ only in those, as the glyphs of a

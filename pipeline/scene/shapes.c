@@ -100,6 +100,7 @@ static uint16_t outline_flags(const skr_path *path, const skr_stroke *stroke,
       path->beyond_float || (stroke && !(stroke->width > 1e-9 && stroke->width < 1e12));
   return (paint->hinted ? SKR_OUTLINE_HINTED : 0) | (paint->crisp ? SKR_OUTLINE_CRISP : 0) |
          (!stroke && path->is_rect ? SKR_OUTLINE_RECT : 0) |
+         (!stroke && path->is_convex ? SKR_OUTLINE_CONVEX : 0) |
          (stroke && stroke->dash_count ? SKR_OUTLINE_DASHED : 0) |
          (extreme ? SKR_OUTLINE_EXTREME : 0);
 }

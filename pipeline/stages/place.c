@@ -88,17 +88,17 @@ void skr_placement_free(skr_stages *stages, skr_placement *placement) {
 
 static skr_status run_on_cpu(skr_stages *stages, skr_placement *placement, place_params params) {
   skr_device *device = stages->device;
-  skr_buffer *floors = &stages->scratch[0];
+  skr_buffer *occluders = &stages->scratch[0];
   const size_t tiles = (size_t)params.columns * params.rows;
   SKR_TRY(skr_buffer_reserve(device, &placement->tiles, tiles * sizeof(tile_bucket)));
-  SKR_TRY(skr_buffer_reserve(device, floors, tiles * sizeof(uint32_t)));
+  SKR_TRY(skr_buffer_reserve(device, occluders, tiles * sizeof(uint32_t)));
   const uint64_t threads = SKR_MIN(placement->max_keys / MIN_KEYS_PER_THREAD + 1, device->units);
   const uint32_t bands = threads == 1 ? 1 : (uint32_t)threads * BANDS_PER_THREAD;
   params.band_rows = (params.rows + bands - 1) / bands;
   return SKR_LAUNCH(device, place_bands, &params, threads, .header = &stages->pool.header,
                     .pool = &stages->pool.words, .rasters = &stages->rasters.table,
-                    .commands = &placement->commands, .tiles = &placement->tiles, .floors = floors,
-                    .keys = &placement->keys);
+                    .commands = &placement->commands, .tiles = &placement->tiles,
+                    .occluders = occluders, .keys = &placement->keys);
 }
 
 // The lanes go through the keys three times: to find what is hidden, to count, and to store.
@@ -113,7 +113,7 @@ static skr_status run_on_gpu(skr_stages *stages, command_list *list, skr_placeme
   list->first_lanes[params.count] = params.lanes = all.lane_count;
   SKR_TRY(skr_buffer_lend(device, &stages->starts, list->first_lanes,
                           (params.count + 1) * sizeof(uint32_t)));
-  const size_t table_bytes = tiles * (sizeof(tile_bucket) + sizeof(uint32_t)); // with the floors
+  const size_t table_bytes = tiles * (sizeof(tile_bucket) + sizeof(uint32_t)); // with the occluders
   SKR_TRY(skr_buffer_reserve(device, &placement->tiles, table_bytes));
   SKR_TRY(skr_buffer_clear(device, &placement->tiles, 0, table_bytes));
 

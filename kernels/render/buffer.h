@@ -1,14 +1,18 @@
-// A work-item's pixels, and the stack of sheets that groups are drawn on.
+// A work-item's pixels, and the stack of buffers that groups are drawn into.
 //
-// Solid layers are folded into a sheet's veil, and reach its pixels only when an edge needs them.
-// The CPU shape works on the stack in place. The GPU shape keeps the top sheet in registers.
-// The coverage header of the shape comes before this file.
+// Most layers cover a tile wholly, with one colour. Those are only folded into the buffer's
+// overlay, which reaches the pixels when an edge or a shader needs them. A tile that has neither
+// never touches a pixel before it is written out.
+//
+// The CPU shape works on the stack in place. The GPU shape keeps the top buffer in registers. The
+// coverage header of the shape must be included before this file.
 #pragma once
 
 #include "kernels/formats/place.h"
 #include "kernels/formats/styling.h"
 #include "kernels/render/color.h"
 
+// All that a work-item needs while it draws a tile.
 typedef struct painter {
   GLOBAL const pool_header *header;
   GLOBAL const uint32_t *pool, *shaders, *heap;
@@ -18,10 +22,10 @@ typedef struct painter {
   GLOBAL vcolor *stack;    // this work-item's
   GLOBAL open_group *open; // likewise, by depth
   uint32_t block_shift;
-  uint32_t x, y; // of the first pixel, in the pass
-  uint32_t group;
-  sheet top;
-  sheet mask; // the last one that was drawn
+  uint32_t x, y;  // of the first pixel, in the pass
+  uint32_t group; // the innermost that is open
+  group_buffer top;
+  group_buffer mask; // the last one that was drawn
 #if SHAPE_CPU
   GLOBAL vcolor *pixels;
 #else
@@ -30,6 +34,7 @@ typedef struct painter {
 #endif
 } painter;
 
+// A slot is a vector of pixels. The slots of a work-item lie row by row.
 INLINE uint32_t slot_x(const painter *p, uint32_t slot) {
   return p->x + slot % ROW_SLOTS * VECTOR;
 }
@@ -46,11 +51,11 @@ INLINE uint64_t slot_offset(uint32_t slot, uint32_t stride) {
 #define PIXEL_SPACE GLOBAL
 #define STACKED(p, level, slot) ((p)->stack[(level)*SLOTS + (slot)])
 
-INLINE void put_away(painter *p) {
+INLINE void spill_top(painter *p) {
   (void)p;
 }
 
-INLINE void take_up(painter *p, sheet s) {
+INLINE void make_top(painter *p, group_buffer s) {
   p->top = s;
   p->pixels = &STACKED(p, s.level, 0);
 }
@@ -58,32 +63,32 @@ INLINE void take_up(painter *p, sheet s) {
 #define PIXEL_SPACE
 #define STACKED(p, level, slot) ((p)->stack[((level)*SLOTS + (slot)) * (p)->stride])
 
-// Makes the top sheet's pixels readable through STACKED().
-INLINE void put_away(painter *p) {
-  if (p->top.live)
+// Makes the top buffer's pixels readable through STACKED().
+INLINE void spill_top(painter *p) {
+  if (p->top.has_pixels)
     FOR_EACH_SLOT(slot)
       STACKED(p, p->top.level, slot) = p->pixels[slot];
 }
 
-INLINE void take_up(painter *p, sheet s) {
+INLINE void make_top(painter *p, group_buffer s) {
   p->top = s;
-  if (s.live)
+  if (s.has_pixels)
     FOR_EACH_SLOT(slot)
       p->pixels[slot] = STACKED(p, s.level, slot);
 }
 #endif
 
-INLINE sheet blank_sheet(uint32_t level) {
-  const sheet s = {0, 0, 0, 0, level, false, false};
+INLINE group_buffer clear_buffer(uint32_t level) {
+  const group_buffer s = {.level = level};
   return s;
 }
 
-INLINE vcolor veil_of(sheet s) {
+INLINE vcolor overlay_of(group_buffer s) {
   return color_splat(s.r, s.g, s.b, s.a);
 }
 
-// Lays a premultiplied colour over the whole of the top sheet.
-INLINE void add_veil(painter *p, float r, float g, float b, float a) {
+// Lays a premultiplied colour over the whole of the top buffer.
+INLINE void add_overlay(painter *p, float r, float g, float b, float a) {
   const float rest = 1 - a;
   p->top.r = r + p->top.r * rest;
   p->top.g = g + p->top.g * rest;
@@ -91,21 +96,21 @@ INLINE void add_veil(painter *p, float r, float g, float b, float a) {
   p->top.a = a + p->top.a * rest;
 }
 
-// Leaves the top sheet live, with no veil.
-INLINE void settle(painter *p) {
-  if (p->top.live && p->top.a == 0)
+// Composites the overlay into the top buffer's pixels, which it then has.
+INLINE void flush_overlay(painter *p) {
+  if (p->top.has_pixels && p->top.a == 0)
     return;
-  const vcolor veil = veil_of(p->top);
+  const vcolor overlay = overlay_of(p->top);
   const bool opaque = p->top.opaque || p->top.a > 0.999999f;
   PIXEL_SPACE vcolor *pixels = p->pixels;
-  if (p->top.live) {
+  if (p->top.has_pixels) {
     FOR_EACH_SLOT(slot)
-      pixels[slot] = color_over(veil, pixels[slot]);
+      pixels[slot] = color_over(overlay, pixels[slot]);
   } else {
     FOR_EACH_SLOT(slot)
-      pixels[slot] = veil;
+      pixels[slot] = overlay;
   }
-  p->top = blank_sheet(p->top.level);
-  p->top.live = true;
+  p->top = clear_buffer(p->top.level);
+  p->top.has_pixels = true;
   p->top.opaque = opaque;
 }
