@@ -281,7 +281,8 @@ INLINE vfloat v_mix(vfloat from, vfloat to, vfloat weight) {
 
 INLINE vint vi_gather(GLOBAL const uint32_t *words, vint indices) {
   vint result = indices;
-  for (int lane = 0; lane < VECTOR; lane++)
-    V_LANE(result, lane) = (int32_t)words[(uint32_t)V_LANE(indices, lane)];
+  UNROLLED // PoCL does not do so by itself, and is then several times as slow
+      for (int lane = 0; lane < VECTOR; lane++) V_LANE(result, lane) =
+          (int32_t)words[(uint32_t)V_LANE(indices, lane)];
   return result;
 }

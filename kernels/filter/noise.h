@@ -28,17 +28,9 @@ INLINE lattice_position lattice_position_of(vfloat at, float period) {
   return position;
 }
 
-// At low frequencies all lanes are in the same cell, and one load replaces the gather. The gather
-// is written out because PoCL does not unroll the loop of vi_gather(), which makes noise nine times
-// slower.
+// At low frequencies all lanes are in the same cell, and one load replaces the gather.
 INLINE vint look_up(GLOBAL const uint32_t *table, vint indices, bool same_cell) {
-  if (same_cell)
-    return vi_splat((int32_t)table[V_LANE(indices, 0)]);
-  vint words = indices;
-  UNROLLED
-  for (int lane = 0; lane < VECTOR; lane++)
-    V_LANE(words, lane) = (int32_t)table[(uint32_t)V_LANE(indices, lane)];
-  return words;
+  return same_cell ? vi_splat((int32_t)table[V_LANE(indices, 0)]) : vi_gather(table, indices);
 }
 
 // Adds one octave to the four channels, in units of 1 / NOISE_GRADIENT_ONE. The permutation hashes

@@ -276,3 +276,12 @@ INLINE void add_lines(coverage *cover, line_list list, line_run run, sum_format 
     cover->rows[slot] |= vi_or_lanes(rows[slot]);
   add_pieces(cover, pieces);
 }
+
+// The rows of cells that lines with ends in `rows` can have changed. With no lines, there are none.
+INLINE uint32_t first_row_of(uint32_t rows) {
+  return lowest_bit(rows | 1U << (TILE - 1)) + (rows == 0);
+}
+
+INLINE uint32_t end_row_of(uint32_t rows) {
+  return u_min(highest_bit(rows | 1) + 2 * (rows != 0), TILE);
+}

@@ -10,6 +10,8 @@
 //
 // So a shape without overlaps keeps its exact areas. What can go unseen is a sliver that passes
 // between a pixel's corners, and a faint edge pixel of eight or more copies that lie on each other.
+//
+// This file has what both shapes share. overlap_cpu.h and overlap_gpu.h go through the steps.
 #pragma once
 
 #include "kernels/render/area.h"
@@ -113,26 +115,6 @@ enum { SAMPLES = 32, SAMPLE_SPACING = PIXEL_UNITS / SAMPLES, SAMPLE_ROW_STEP = 1
 enum { SAMPLES_IN_WORD = 4, SAMPLE_VECTORS = SAMPLES / SAMPLES_IN_WORD / VECTOR };
 #define EACH_BYTE 0x01010101U
 
-// An edge is always compared with this many rows of samples. Most need no more, and a loop that
-// ends after one row or two would be mispredicted.
-enum { ROWS_AT_ONCE = 2 };
-
-// The samples of one column of a work-item's pixels, from its first candidate to its last. While
-// lines are added, each row holds the change from the row above.
-typedef struct sampled_column {
-  uint32_t candidates; // a bit for each row
-  vuint rows[CONFIG_ITEM_ROWS + ROWS_AT_ONCE + 1][SAMPLE_VECTORS];
-} sampled_column;
-
-// A work-item's columns. Only those in `used` are set up.
-enum { ITEM_COLUMNS = SHAPE_CPU ? TILE : 1 };
-
-typedef struct sampled_pixels {
-  int32_t x, y; // of the first pixel, within the tile
-  uint32_t used;
-  sampled_column columns[ITEM_COLUMNS];
-} sampled_pixels;
-
 // Where the samples of one byte of a vector lie in their pixel: x in 1/256 px, and y in pixels.
 // That is off the grid of the lines' ends, so no sample lies just on a line with a round slope.
 INLINE vint sample_x(int32_t vector, int32_t byte) {
@@ -145,131 +127,26 @@ INLINE vfloat sample_y(int32_t vector, int32_t byte) {
   return (v_from_int(number * SAMPLE_ROW_STEP & (SAMPLES - 1)) + 0.447f) * (1.0f / SAMPLES);
 }
 
-// `x` is measured from the column's left side.
-INLINE void sample_top_crossing(sampled_column *column, int32_t x, int32_t sign) {
-  for (int32_t vector = 0; vector < SAMPLE_VECTORS; vector++) {
-    UNROLLED
-    for (int32_t byte = 0; byte < SAMPLES_IN_WORD; byte++)
-      column->rows[lowest_bit(column->candidates)][vector] +=
-          when(sample_x(vector, byte) >= x, (uint32_t)sign << 8 * byte);
-  }
-}
-
-// The edge is measured from the top left corner of the column's first pixel. In the rows that it
-// passes through, each sample is compared with it. Below them, all that it spans lie below it.
-INLINE void sample_edge(sampled_column *column, edge e, float slope) {
-  const float y0 = (float)e.y0 * (1.0f / PIXEL_UNITS);
-  const float left_y = y0 + (float)i_max(-e.x0, 0) * slope;
-  const float right_y = y0 + (float)(i_min(PIXEL_UNITS, e.x1) - e.x0) * slope;
-  const int32_t end = (int32_t)highest_bit(column->candidates) + 1;
-  const int32_t first =
-      i_clamp((int32_t)f_min(left_y, right_y), (int32_t)lowest_bit(column->candidates), end);
-  const int32_t after =
-      i_max(i_min((int32_t)(f_max(left_y, right_y) + 1), end), first + ROWS_AT_ONCE);
-  for (int32_t vector = 0; vector < SAMPLE_VECTORS; vector++) {
-    vfloat rows[SAMPLES_IN_WORD]; // a sample is below the edge in the rows that come after this
-    vint signs[SAMPLES_IN_WORD];
-    vuint spanned = (vuint)vi_splat(0), added = spanned;
-    UNROLLED
-    for (int32_t byte = 0; byte < SAMPLES_IN_WORD; byte++) {
-      const vint x = sample_x(vector, byte);
-      rows[byte] = v_fma(v_from_int(x) - (float)e.x0, v_splat(slope), y0 - sample_y(vector, byte));
-      signs[byte] = (vint)when((x >= e.x0) & (x < e.x1), (uint32_t)e.sign << 8 * byte);
-      spanned += (vuint)signs[byte];
-    }
-    for (int32_t row = first; row < after; row++) {
-      vuint below = (vuint)vi_splat(0);
-      UNROLLED
-      for (int32_t byte = 0; byte < SAMPLES_IN_WORD; byte++)
-        below += (vuint)vi_select(rows[byte] < (float)row, signs[byte], vi_splat(0));
-      column->rows[row][vector] += below - added;
-      added = below;
-    }
-    column->rows[after][vector] += spanned - added;
-  }
-}
-
 #define FOR_EACH_BIT(bit, bits)                                                                    \
   for (uint32_t left_ = (bits), bit = 0; left_ && ((bit) = lowest_bit(left_), true);               \
        left_ &= left_ - 1)
 
-// A bit for each of the work-item's columns that lies wholly left of `x`, a place in the tile.
-INLINE vuint columns_left_of(const sampled_pixels *pixels, vint x) {
-  const vint count = vi_clamp((x >> PIXEL_SHIFT) - pixels->x, 0, ITEM_COLUMNS);
-  return ~when(count == 0, ~0U) & (vuint)vi_splat(-1) >> (vuint)(-count & 31);
-}
-
-INLINE void sample_top_crossings(sampled_pixels *pixels, GLOBAL const uint32_t *lines,
-                                 uint32_t lanes) {
-  for (; lanes; lanes &= lanes - 1) {
-    GLOBAL const uint32_t *line = lines + LINE_WORDS * lowest_bit(lanes);
-    const top_crossing crossing = top_crossing_of(line[0], line[1]);
-    FOR_EACH_BIT(column, pixels->used)
-      sample_top_crossing(&pixels->columns[column],
-                          crossing.x - (pixels->x + (int32_t)column) * PIXEL_UNITS, crossing.sign);
-  }
-}
-
-// Lists the pairs of a line and a column in use that it crosses, a vector of lines at a time, and
-// samples them in a loop of its own. That keeps the branches predictable.
-INLINE void sample_lines(sampled_pixels *pixels, line_list list, line_run run) {
-  enum { BATCH = SHAPE_CPU ? 128 : 8 };
-  int32_t
-      pairs[BATCH + (ITEM_COLUMNS + 1) * VECTOR]; // the line's index times TILE, plus the column
-  for (uint32_t i = 0; i < run.count;) {
-    uint32_t count = 0;
-    for (; i < run.count && count < BATCH; i += VECTOR) {
-      GLOBAL const uint32_t *lines = run.words + LINE_WORDS * i;
-      const vint wanted = V_LANES < (int32_t)(run.count - i);
-      const vint from = v_even_words(lines), to = v_odd_words(lines);
-      sample_top_crossings(pixels, lines, v_bits(wanted & (vi_min(from, to) >> 16 == 0)));
-      const vint x0 = vi_min(from & 0xffff, to & 0xffff) + list.x;
-      const vint x1 = vi_max(from & 0xffff, to & 0xffff) + list.x;
-      vuint crossed = columns_left_of(pixels, x1 + (PIXEL_UNITS - 1)) &
-                      ~columns_left_of(pixels, x0) & when(wanted & (x0 < x1), pixels->used);
-      for (uint32_t lanes; (lanes = v_bits(crossed != 0)) != 0; crossed &= crossed - 1) {
-        const vint pair = (V_LANES + (int32_t)i) * TILE + v_lowest_bit(crossed);
-        *(vint *)(pairs + count) = vi_permute(pair, v_packing(lanes));
-        count += bit_count(lanes);
-      }
-    }
-    for (uint32_t j = 0; j < count; j++) {
-      const int32_t column = pairs[j] & (TILE - 1);
-      const edge e = edge_at(list, run.words, (uint32_t)pairs[j] / TILE);
-      const int32_t left = (pixels->x + column) * PIXEL_UNITS, top = pixels->y * PIXEL_UNITS;
-      const edge moved = {e.x0 - left, e.y0 - top, e.x1 - left, e.y1 - top, e.sign};
-      sample_edge(&pixels->columns[column], moved, slope_of(e));
-    }
-  }
-}
-
-// Finds the winding at the samples of all candidates. `winding` is that at the tile's corner.
-INLINE void sample_candidates(sampled_pixels *pixels, line_list list, int32_t winding) {
-  FOR_EACH_BIT(index, pixels->used) {
-    sampled_column *column = &pixels->columns[index];
-    const uint32_t first = lowest_bit(column->candidates);
-    for (uint32_t row = first; row <= highest_bit(column->candidates) + 1 + ROWS_AT_ONCE; row++)
-      for (int32_t vector = 0; vector < SAMPLE_VECTORS; vector++)
-        column->rows[row][vector] =
-            (vuint)vi_splat(row == first ? (int32_t)((uint32_t)winding * EACH_BYTE) : 0);
-  }
-  for (line_list rest = list; rest.count;)
-    sample_lines(pixels, list, take_line_run(&rest));
-  FOR_EACH_BIT(index, pixels->used) {
-    sampled_column *column = &pixels->columns[index];
-    for (uint32_t row = lowest_bit(column->candidates); row < highest_bit(column->candidates);
-         row++)
-      for (int32_t vector = 0; vector < SAMPLE_VECTORS; vector++)
-        column->rows[row + 1][vector] += column->rows[row][vector];
-  }
+// What a crossing of the top border adds to a vector of samples. `x` is measured from their pixel's
+// left side.
+INLINE vuint top_crossing_samples(int32_t vector, int32_t x, int32_t sign) {
+  vuint sum = (vuint)vi_splat(0);
+  UNROLLED
+  for (int32_t byte = 0; byte < SAMPLES_IN_WORD; byte++)
+    sum += when(sample_x(vector, byte) >= x, (uint32_t)sign << 8 * byte);
+  return sum;
 }
 
 // What must be added to a candidate's sum to make its coverage right. The count of its samples
 // replaces its area if they or its corners show an overlap. So it does if an overlap is too thin to
 // be hit: all samples are inside, or far too few for the area. The bytes are read as distances from
 // the mean winding, so that any winding fits.
-INLINE uint32_t overlap_correction(const sampled_column *column, uint32_t row, sum_format f,
-                                   bool even_odd, uint32_t above, uint32_t sum) {
+INLINE uint32_t overlap_correction(const vuint samples[SAMPLE_VECTORS], sum_format f, bool even_odd,
+                                   uint32_t above, uint32_t sum) {
   const vuint sums = (vuint)vi_splat((int32_t)sum);
   const int32_t area = V_LANE(area_of(f, sums), 0);
   const int32_t base = V_LANE(nearest_winding(f, vi_splat(area)), 0);
@@ -278,7 +155,7 @@ INLINE uint32_t overlap_correction(const sampled_column *column, uint32_t row, s
     range = corner_range(f, (vuint)vi_splat((int32_t)above), sums);
   uint32_t inside = 0;
   for (int32_t vector = 0; vector < SAMPLE_VECTORS; vector++) {
-    const vuint biased = column->rows[row][vector] + (uint32_t)(128 - base) * EACH_BYTE;
+    const vuint biased = samples[vector] + (uint32_t)(128 - base) * EACH_BYTE;
     UNROLLED
     for (int32_t byte = 0; byte < SAMPLES_IN_WORD; byte++) {
       const vint winding = (vint)(biased >> 8 * byte & 255) + (base - 128);
