@@ -271,8 +271,7 @@ skr_status skr_lower_run(skr_pass *pass, uint32_t *index, uint32_t end, const sk
                   : skr_add_shape(&run, node, box, layer_of(&run, node), /*opaque=*/true));
   }
   *index = i;
-  // Looking at each shape twice only pays with more than two threads.
   const bool goes_parallel =
-      plain == SERIAL_NODES && end - i > MIN_PARALLEL_NODES && skr_thread_count(renderer->env) > 2;
+      plain == SERIAL_NODES && end - i > MIN_PARALLEL_NODES && skr_thread_count(renderer->env) > 1;
   return goes_parallel ? lower_in_parallel(&run, index, end) : SKR_OK;
 }
