@@ -115,13 +115,17 @@ static double radial_position(const unit_gradient *g, skr_point p) {
   return t * g->growth + g->radius >= 0 ? t : NAN;
 }
 
-// Changes `g` and `to_unit` so that the position is 0 at the pixel `centre`, and returns what it
-// was there. `*span` becomes about the most that it is within `reach` pixels. Returns NaN, and
-// changes nothing, if float serves or if no anchor does.
-static double set_anchor(unit_gradient *g, skr_affine *to_unit, skr_point centre, double reach,
-                         double *span) {
+// Changes `g` and `to_unit` so that the position is 0 at the centre of `area`, and returns what it
+// was there. `*span` becomes about the most that it is within the area. Returns NaN, and changes
+// nothing, if float serves or if no anchor does.
+static double set_anchor(unit_gradient *g, skr_affine *to_unit, skr_rect area, double *span) {
+  const skr_point centre = {floor((area.x0 + area.x1) / 2), floor((area.y0 + area.y1) / 2)};
   const skr_point p = skr_map_point(*to_unit, centre);
   skr_affine m = {to_unit->a, to_unit->b, to_unit->c, to_unit->d, 0, 0};
+  if (fabs(p.x) + fabs(p.y) <=
+      FAR_PIXELS * skr_max(fabs(m.a), fabs(m.c))) // the usual case, quickly
+    return NAN;
+  const double reach = hypot(area.x1 - area.x0, area.y1 - area.y0) / 2;
   const double pixel = g->kind == SHADER_LINEAR ? hypot(m.a, m.c) : skr_largest_scale(m);
   const double distance = g->kind == SHADER_LINEAR ? fabs(p.x) : hypot(p.x, p.y);
   const double far = distance / pixel;
@@ -183,11 +187,8 @@ skr_status skr_lower_gradient(skr_pass *pass, const skr_scene_shader *shader,
   if (!skr_invert(g.transform, &to_unit))
     return SKR_OK;
   to_unit = skr_concat(to_unit, inverse);
-  const skr_rect area = cursor->area;
-  const skr_point centre = {round((area.x0 + area.x1) / 2), round((area.y0 + area.y1) / 2)};
   double span = 0;
-  const double position =
-      set_anchor(&g, &to_unit, centre, hypot(area.x1 - area.x0, area.y1 - area.y0) / 2, &span);
+  const double position = set_anchor(&g, &to_unit, cursor->area, &span);
   if (!isnan(position))
     return lower_anchored(pass, gradient, &g, position, span, to_unit, number);
 
