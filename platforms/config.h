@@ -17,7 +17,7 @@ enum { SKR_LANES_LOCAL_MEMORY, SKR_LANES_SUB_GROUPS, SKR_LANES_PTX };
   X(tile_shift, 4, 5, true)               /* a tile's side is 2 to this power */                   \
   X(item_rows, 1, 32, true)               /* of a tile, that a render work-item has */             \
   X(line_switch, 1, 32, true)             /* where render changes its way of adding up lines */    \
-  X(uncut_size, 0, 60, false)             /* the largest shape, in pixels, that shares a raster */ \
+  X(uncut_size, 0, 120, false)            /* the largest shape, in pixels, that shares a raster */ \
   X(sort_lanes_32, 2, 64, true)           /* HotSort's lanes, for 32-bit keys */                   \
   X(sort_lanes_64, 2, 64, true)           /* and for 64-bit keys */                                \
   X(sort_rows_32, 1, 32, true)            /* the keys in each lane */                              \

@@ -54,11 +54,9 @@ inline void skr_set_shape(skr_shape_run *run, uint32_t layer_index, uint32_t ras
 
 // ---- Shapes that share a raster
 
-// A convex shape has few lines for its size, so it may be twice as large.
 static inline bool shares_raster(const skr_shape_run *run, const skr_scene_outline *outline) {
-  const float max_size = run->max_uncut_size * (outline->flags & SKR_OUTLINE_CONVEX ? 2.0F : 1.0F);
-  return (outline->uses >= MIN_SHARED_USES || run->cursor->repeated) && outline->size <= max_size &&
-         !(outline->flags & SKR_OUTLINE_CRISP);
+  return (outline->uses >= MIN_SHARED_USES || run->cursor->repeated) &&
+         outline->size <= run->max_uncut_size && !(outline->flags & SKR_OUTLINE_CRISP);
 }
 
 static inline skr_pass_memo *memo_of(const skr_shape_run *run, const skr_scene_node *node) {

@@ -208,11 +208,32 @@ static void polygons_that_cross_themselves_get_their_true_coverage(void **state)
   assert_true(wrong * 10 < wrong_by_mean);
 }
 
+// Convex shapes are spared the search for overlaps. None of these is one, though each turns only
+// one way: a square that is gone round twice, one that is there twice, and one with a spike that
+// goes back.
+static void a_shape_that_only_looks_convex_is_searched(void **state) {
+  (void)state;
+  static const char *const outlines[] = {
+      "M4.5 4L20 4L20 20L4.5 20L4.5 4L20 4L20 20L4.5 20Z",
+      "M4.5 4L20 4L20 20L4.5 20ZM4.5 4L20 4L20 20L4.5 20Z",
+      "M4.5 4L20 4L20 20L4.5 20L4.5 6L4.5 18L4.5 5L19 5L19 19L4.5 19Z"};
+  for (int i = 0; i < (int)COUNT_OF(outlines); i++) {
+    figure fig = figure_parse(outlines[i]);
+    skr_canvas *canvas = new_canvas();
+    fill_figure(canvas, &fig, SKR_FILL_NONZERO, WHITE);
+    const shot s = draw_canvas(canvas, SKR_ANTIALIAS_AREA, 24, 24);
+    assert_pixel(&s, 4, 12, rgba_times(premultiplied(WHITE), 0.5), 1, i);
+    free(s.bytes);
+    free(fig.items);
+  }
+}
+
 int run_overlap_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(opposite_windings_leave_no_line),
       cmocka_unit_test(an_even_odd_opening_has_no_line),
       cmocka_unit_test(copies_of_a_shape_cover_what_one_does),
+      cmocka_unit_test(a_shape_that_only_looks_convex_is_searched),
       cmocka_unit_test(a_mesh_in_one_path_is_solid),
       cmocka_unit_test(a_stroke_that_is_drawn_twice_is_no_heavier),
       cmocka_unit_test(only_a_hinted_stroke_is_straightened),

@@ -57,7 +57,7 @@ static void fills_look_as_with_rasters_of_their_own(void **state) {
   uint64_t seed = 1;
   for (int round = 0; round < rounds(40); round++) {
     marker m = {.rule = (skr_fill_rule)(round % 2), .hinted = round % 3 == 2};
-    figure_add_star(&m.fig, &seed, (skr_point){0, 0}, 1 + round % 8, 3 + round % 9);
+    figure_add_star(&m.fig, &seed, (skr_point){0, 0}, 1 + round % 8 * 2.5, 3 + round % 9);
     check_marker(m, round);
   }
 }
