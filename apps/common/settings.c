@@ -130,7 +130,8 @@ static const app_option setup_rows[] = {
      .section = "Limits, for each document (a number such as 5000 or 64M, or none)",
      .help = "Maximum time to read, draw and write. The default is no limit"},
     {"unlimited", "u", NULL, app_parse_unlimited, ALL_SETTINGS,
-     .help = "Remove the default limits of --max-input and --max-elements"},
+     .help =
+         "Remove the default limits of --max-input, --max-elements, --max-memory and --max-work"},
 };
 
 void app_settings_init(app_settings *settings) {

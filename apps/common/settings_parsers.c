@@ -110,7 +110,8 @@ APP_PARSER(app_parse_unlimited) {
   bool set = false;
   if (!app_parse_flag(option, text, &set, error))
     return false;
-  static const skr_limit lifted[] = {SKR_LIMIT_INPUT_BYTES, SKR_LIMIT_ELEMENTS};
+  static const skr_limit lifted[] = {SKR_LIMIT_INPUT_BYTES, SKR_LIMIT_ELEMENTS, SKR_LIMIT_MEMORY,
+                                     SKR_LIMIT_WORK};
   for (size_t i = 0; set && i < APP_COUNT_OF(lifted); i++)
     if (settings->limits[lifted[i]] == skr_limit_describe(lifted[i])->initial)
       settings->limits[lifted[i]] = UINT64_MAX;

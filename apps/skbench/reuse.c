@@ -1,4 +1,4 @@
-// skbench reuse: what the retained level saves when only colours, the order or the pan change.
+// skbench reuse: what kept work saves when only colours, the order or the view change.
 #include "flat.h"
 
 #include "base/memory.h"
@@ -14,7 +14,9 @@ static const app_program program = {
                    "them as a picture, from paths in the pool. The others go through "
                    "skrender/pipeline.h, and include the calls that make the change: a new colour "
                    "for every layer, and for one; all rasters placed anew in another order; and a "
-                   "pan by one tile. 'share' is a time over that of the full frame.\n" SCENE_HELP,
+                   "pan by one tile. 'cached' frames draw the picture with the context's cache: "
+                   "moved by 32 pixels, and at a new scale, where the cache cannot help. 'share' "
+                   "is a time over that of the full frame.\n" SCENE_HELP,
     .examples = "See what recolouring a map costs:\nskbench reuse map.svg\n",
     .exit_status = "0 if all was measured, 1 if something failed, 2 for a usage error.\n",
 };
@@ -118,8 +120,22 @@ static skr_status pan(const retained_scene *k, uint32_t run) {
   return skr_composition_render(k->composition, k->styling, k->surface);
 }
 
-static skr_status (*const frames[])(const retained_scene *k,
-                                    uint32_t run) = {draw_all, recolor, recolor_one, reorder, pan};
+static skr_status pan_picture(const retained_scene *k, uint32_t run) {
+  skr_view view = SKR_VIEW_INIT;
+  view.transform.e = -32.0 * run;
+  return skr_picture_render(k->context, k->picture, &view, k->surface);
+}
+
+static skr_status zoom_picture(const retained_scene *k, uint32_t run) {
+  skr_view view = SKR_VIEW_INIT;
+  view.transform.a = view.transform.d = 1 + (run + 1) * 1e-4;
+  return skr_picture_render(k->context, k->picture, &view, k->surface);
+}
+
+static skr_status (*const frames[])(const retained_scene *k, uint32_t run) = {
+    draw_all, recolor, recolor_one, reorder, pan, pan_picture, zoom_picture};
+enum { UNCACHED_FRAMES = 5, CACHE_BYTES = 256 << 20 };
+
 static const bench_column columns[] = {{"full", 2},
                                        {"colours", 2},
                                        {"colours share", 2},
@@ -128,18 +144,32 @@ static const bench_column columns[] = {{"full", 2},
                                        {"order", 2},
                                        {"order share", 2},
                                        {"pan", 2},
-                                       {"pan share", 2}};
+                                       {"pan share", 2},
+                                       {"cached pan", 2},
+                                       {"cached pan share", 2},
+                                       {"cached zoom", 2},
+                                       {"cached zoom share", 2}};
 
-static skr_status time_alternately(const retained_scene *k, uint32_t repeat, double *values) {
-  SKR_TRY(recolor(k, 0));
-  SKR_TRY(reorder(k, 0));
+// Times the frames from `first` up to `end` in turn.
+static skr_status time_frames(const retained_scene *k, size_t first, size_t end, uint32_t repeat,
+                              double *values) {
   for (uint32_t run = 0; run <= repeat; run++) // the first warms up
-    for (size_t i = 0; i < APP_COUNT_OF(frames); i++) {
+    for (size_t i = first; i < end; i++) {
       double *best = &values[i ? 2 * i - 1 : 0];
       const double start = skr_now_ms();
       SKR_TRY(frames[i](k, run));
       *best = run ? fmin(*best, skr_now_ms() - start) : INFINITY;
     }
+  return SKR_OK;
+}
+
+static skr_status time_all(const retained_scene *k, uint32_t repeat, double *values) {
+  SKR_TRY(recolor(k, 0));
+  SKR_TRY(reorder(k, 0));
+  skr_context_set_cache_budget(k->context, 0);
+  SKR_TRY(time_frames(k, 0, UNCACHED_FRAMES, repeat, values));
+  skr_context_set_cache_budget(k->context, CACHE_BYTES);
+  SKR_TRY(time_frames(k, UNCACHED_FRAMES, APP_COUNT_OF(frames), repeat, values));
   for (size_t i = 1; i < APP_COUNT_OF(frames); i++)
     values[2 * i] = values[2 * i - 1] / values[0];
   return SKR_OK;
@@ -151,7 +181,7 @@ static void measure_scene(bench *b, const scene *s, void *user) {
   retained_scene k = {.context = b->context, .list = &list};
   double values[APP_COUNT_OF(columns)] = {0};
   if (flat_list_init(b, s, &list) && bench_check(b, open_retained(&k, s), s->label) &&
-      bench_check(b, time_alternately(&k, b->repeat, values), s->label))
+      bench_check(b, time_all(&k, b->repeat, values), s->label))
     bench_row(b, s->label, values);
   close_retained(&k);
   flat_list_free(&list);

@@ -27,8 +27,8 @@ const app_program skrender_program = {
                 "skrender art.svg -o card.jpg -w 1200 -h 630 --fit cover -b white\n"
                 "Draw a folder of icons at twice their size\n"
                 "skrender icons --out-dir png --zoom 2\n"
-                "Draw a stranger's file\n"
-                "skrender - --no-files --timeout 5 --max-memory 512M < in.svg > out.png\n",
+                "Draw from a pipe, and give up after five seconds\n"
+                "skrender --timeout 5 < in.svg > out.png\n",
     .exit_status =
         "0 on success, 1 if an input was refused or the work failed, and 2 for a usage error.\n",
 };

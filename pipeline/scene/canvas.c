@@ -280,18 +280,21 @@ static bool make_idle(skr_scene_node *group, uint32_t child_count, const skr_pic
   return true;
 }
 
+// Whether an idle group, which has no filter, mask or blend mode, can take `other` as its effects.
+static bool can_share_effects(const skr_scene_effects *idle, const skr_scene_effects *other) {
+  const skr_effects *a = &idle->given, *b = &other->given;
+  return !b->filter && !b->mask && b->blend == SKR_BLEND_NORMAL && a->clip == b->clip &&
+         a->opacity == b->opacity && a->isolate == b->isolate &&
+         idle->sees_backdrop == other->sees_backdrop &&
+         idle->picture_number == other->picture_number &&
+         skr_same_affine(a->clip_transform, b->clip_transform);
+}
+
 // Idle groups often come by the thousand with the same clip, and then share their effects.
 static skr_status keep_effects(skr_canvas *canvas, const skr_scene_effects *effects, bool idle) {
   skr_picture *picture = canvas->picture;
-  const skr_scene_effects *last =
-      picture->effects.count ? &picture->effects.items[picture->effects.count - 1] : NULL;
-  if (idle && last && !last->given.filter && !last->given.mask &&
-      last->given.blend == SKR_BLEND_NORMAL && last->given.clip == effects->given.clip &&
-      last->given.opacity == effects->given.opacity &&
-      last->given.isolate == effects->given.isolate &&
-      last->sees_backdrop == effects->sees_backdrop &&
-      last->picture_number == effects->picture_number &&
-      skr_same_affine(last->given.clip_transform, effects->given.clip_transform))
+  const size_t count = picture->effects.count;
+  if (idle && count && can_share_effects(effects, &picture->effects.items[count - 1]))
     return SKR_OK;
   SKR_TRY(skr_array_push(canvas->env, &picture->effects, *effects));
   if (effects->given.filter) {

@@ -71,7 +71,9 @@ class Faults(ProgramTest):
 
     def test_costly_files_are_refused_with_no_options(self) -> None:
         def repeated(shape: str, tens: int) -> str:
-            uses = "".join(f'<g id="{i + 1}">' + f'<use href="#{i}"/>' * 10 + "</g>" for i in range(tens))
+            uses = "".join(
+                f'<g id="{i + 1}">' + f'<use href="#{i}"/>' * 10 + "</g>" for i in range(tens)
+            )
             return f'<defs><g id="0">{shape}</g>{uses}</defs><use href="#{tens}"/>'
 
         blur = '<filter id="f"><feGaussianBlur stdDeviation="30"/></filter>'

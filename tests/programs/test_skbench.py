@@ -69,7 +69,7 @@ class Bench(ProgramTest):
     def test_reuse_gives_each_change_as_a_share_of_a_frame(self) -> None:
         self.write("a.svg", SCENE)
         (row,) = self.measure("reuse", "-w", "160", "a.svg")
-        for change in ("colours", "one colour", "order", "pan"):
+        for change in ("colours", "one colour", "order", "pan", "cached pan", "cached zoom"):
             self.assertAlmostEqual(row[f"{change} share"], row[change] / row["full"], places=3)
 
     def test_scaling_measures_every_kind(self) -> None:

@@ -79,8 +79,8 @@ uint32_t skr_dom_attribute_count(const skr_node *element) {
   return element->attribute_count;
 }
 
-skr_dom_attribute skr_dom_attribute_at(const skr_node *element, uint32_t place) {
-  return to_dom_attribute(&element->attributes[place]);
+skr_dom_attribute skr_dom_attribute_at(const skr_node *element, uint32_t index) {
+  return to_dom_attribute(&element->attributes[index]);
 }
 
 skr_dom_attribute skr_dom_find_attribute(const skr_node *element, uint32_t number) {
