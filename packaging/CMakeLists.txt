@@ -62,7 +62,7 @@ if(TARGET skserve)
   install(FILES haproxy.cfg DESTINATION "${CMAKE_INSTALL_DOCDIR}/examples")
 endif()
 install(FILES ../LICENSE TYPE DOC RENAME copyright)
-install(FILES ../README.md ../SECURITY.md TYPE DOC OPTIONAL)
+install(FILES ../README.md ../CHANGELOG.md ../SECURITY.md TYPE DOC OPTIONAL)
 install(DIRECTORY ../docs TYPE DOC)
 install(DIRECTORY ../apps/examples TYPE DOC)
 

@@ -29,10 +29,13 @@ const char *app_option_help(const app_option *option, char text[APP_HELP_SIZE]) 
   if (!option->initial)
     return option->help;
   const uint64_t initial = *option->initial;
-  const bool round = initial % (1 << 20) == 0;
+  const int shift = initial % (1 << 30) == 0 ? 30 : initial % (1 << 20) == 0 ? 20 : 0;
   char amount[32] = "none";
   if (initial != UINT64_MAX)
-    snprintf(amount, sizeof amount, "%" PRIu64 "%s", initial >> (round ? 20 : 0), round ? "M" : "");
+    snprintf(amount, sizeof amount, "%" PRIu64 "%s", initial >> shift,
+             shift == 30 ? "G"
+             : shift     ? "M"
+                         : "");
   snprintf(text, APP_HELP_SIZE, "Maximum number of %s. The default is %s", option->help, amount);
   return text;
 }
