@@ -1,3 +1,4 @@
+// The built-in configs, and the reading and writing of config files.
 #include "platforms/config.h"
 
 #include "os/file.h"

@@ -1,3 +1,4 @@
+// Opens the driver that a device's name asks for, and sizes and checks buffers for both drivers.
 #include "platforms/device.h"
 
 #include "platforms/native/native.h"

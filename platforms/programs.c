@@ -1,3 +1,4 @@
+// Finds a kernel by its name, in the program that suits the device's config.
 #include "platforms/programs.h"
 
 #include "platforms/device.h"

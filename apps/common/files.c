@@ -1,3 +1,4 @@
+// Reads whole files within a limit, and lists the SVG files under a folder.
 #include "common/files.h"
 
 #include "os/file.h"

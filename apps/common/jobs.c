@@ -1,3 +1,4 @@
+// Runs a program's jobs on several threads, each with a session of its own.
 #include "common/jobs.h"
 
 #include "common/os/process.h"

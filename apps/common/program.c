@@ -1,3 +1,4 @@
+// Starts a program: parses its command line, and answers --help and the like.
 #include "common/program.h"
 
 #include "common/terminal.h"

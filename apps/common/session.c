@@ -1,3 +1,4 @@
+// Opens a context and its fonts from the settings, and loads documents with them.
 #include "common/session.h"
 
 #include "os/cache.h"

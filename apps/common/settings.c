@@ -1,3 +1,4 @@
+// The table of the shared options, their defaults, and the checks between them.
 #include "common/settings.h"
 
 #include "common/settings_parsers.h"

@@ -1,3 +1,4 @@
+// Parses the values that only the shared options have.
 #include "common/settings_parsers.h"
 
 #include <skrender/color.h>

@@ -1,3 +1,4 @@
+// Prints messages with users' text escaped, and draws the progress bar.
 #include "common/terminal.h"
 
 #include "common/os/process.h"

@@ -1,3 +1,4 @@
+// Derives a sorter's sizes from its config, and checks that they fit together.
 #include "config.h"
 
 #include "platforms/config.h"

@@ -1,3 +1,4 @@
+// Prints a stream of operations through a language's templates.
 #include "emit.h"
 
 #include <string.h>

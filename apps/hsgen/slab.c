@@ -1,3 +1,4 @@
+// Writes the sorting networks for a slab: a block of keys that a team of lanes holds in registers.
 #include "slab.h"
 
 static uint32_t lanes_of(const hs_slab *slab) {

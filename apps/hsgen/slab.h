@@ -1,4 +1,5 @@
-// The networks that run in a team's registers.
+// The sorting networks for a slab. That is a block of keys in registers: each register is a row,
+// with a key in each lane of a team. docs/hotsort.md explains the whole sort.
 //
 // Every comparison moves the lesser key to the lower place. So padding at the end of a sequence
 // never moves, and need not exist in memory.

@@ -1,3 +1,4 @@
+// Appends operations to a stream, and owns their text.
 #include "stream.h"
 
 #include <stdarg.h>

@@ -1,3 +1,4 @@
+// The table of the service's options, and their reading from the environment.
 #include "skserve/config.h"
 
 #include "common/program.h"

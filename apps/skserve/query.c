@@ -1,3 +1,4 @@
+// Parses a request's query with the command's own table of options.
 #include "skserve/query.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+// The operations on transforms that are too long to be inline.
 #include "base/affine.h"
 
 skr_affine skr_rotation(double degrees) {

@@ -1,3 +1,4 @@
+// Makes images, converts a caller's pixels into them, and counts their references.
 #include "base/bitmap.h"
 
 #include "base/memory.h"

@@ -1,3 +1,4 @@
+// The table of limits, and the messages for failures, warnings, limits and the clock.
 #include "base/env.h"
 
 #include "base/memory.h"

@@ -1,3 +1,6 @@
+// Blocks, arrays and arenas. Each block is charged to an account, which enforces the memory limit.
+// The account lives until its last block is freed, so an image or a picture can outlive its
+// context.
 #include "base/memory.h"
 
 #include "os/pages.h"

@@ -1,5 +1,8 @@
+// Decodes a character of more than one byte.
 #include "base/utf8.h"
 
+// The first byte says how many more follow, and each of those brings six bits. `least` refuses a
+// character that has more bytes than it needs; its first entry refuses a byte that begins nothing.
 uint32_t skr_utf8_next_sequence(const char **cursor) {
   static const uint32_t least[] = {0x110000, 0x80, 0x800, 0x10000};
   const uint32_t lead = (uint8_t) * (*cursor)++;

@@ -1,3 +1,4 @@
+// Turns libjpeg's errors into statuses, and charges its memory to the context.
 #include "codec/jpeg_library.h"
 
 #include "base/memory.h"

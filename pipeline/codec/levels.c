@@ -1,3 +1,4 @@
+// Decodes or reduces images to the levels that are wanted, several at a time.
 #include "codec/levels.h"
 
 #include "base/parallel.h"

@@ -1,3 +1,4 @@
+// Sets libpng up to report through the context, and to allocate from it.
 #include "codec/png_library.h"
 
 #include "base/memory.h"

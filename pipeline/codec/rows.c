@@ -1,3 +1,4 @@
+// Averages the rows of an image into a smaller level as they are decoded.
 #include "codec/rows.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+// The cache's list, from the least to the most recently used entry.
 #include "draw/renderer.h"
 
 uint64_t skr_cache_budget(const skr_renderer *renderer) {

@@ -1,3 +1,4 @@
+// Finds and adds images in the heap by their keys.
 #include "draw/pass.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+// Chooses the level of an image that a pass needs, and queues its resampling into the heap.
 #include "draw/imports.h"
 
 #include "base/parallel.h"

@@ -1,3 +1,4 @@
+// Collects the levels that a pass lacks, decodes them together, and drops old ones.
 #include "draw/level_cache.h"
 
 #include <string.h>

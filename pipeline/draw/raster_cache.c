@@ -1,3 +1,4 @@
+// Replaces a pass's raster commands by kept rasters where it can, and keeps the new ones.
 #include "draw/raster_cache.h"
 
 #include "draw/pass.h"

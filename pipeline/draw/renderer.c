@@ -1,3 +1,4 @@
+// Makes and frees the renderer, and begins and ends its drawings.
 #include "draw/pass.h"
 
 // Nested filters let a small document ask for any amount of heap. It gets a third of the memory

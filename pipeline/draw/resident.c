@@ -1,3 +1,4 @@
+// Uploads the paths of pictures, and counts how many pictures hold each.
 #include "draw/renderer.h"
 
 // The table of paths leads from a path to its slot plus one. A path's key is its pointer to its

@@ -1,3 +1,4 @@
+// Measures a path's runs, to find where in the dash pattern each of them begins.
 #include "geometry/dash_table.h"
 
 #include "kernels/formats/dashes.h"

@@ -42,6 +42,7 @@ void skr_measure_free(skr_measure *measure) {
   *measure = (skr_measure){0};
 }
 
+// Finds the segment by bisection. Beyond either end, the path goes straight on along its tangent.
 void skr_measure_at(const skr_measure *measure, double distance, skr_point *point,
                     skr_point *tangent) {
   if (!measure->segments.count) {
@@ -52,7 +53,10 @@ void skr_measure_at(const skr_measure *measure, double distance, skr_point *poin
   size_t low = 0, high = measure->segments.count;
   while (high - low > 1) {
     const size_t middle = low + (high - low) / 2;
-    *(measure->segments.items[middle].start <= distance ? &low : &high) = middle;
+    if (measure->segments.items[middle].start <= distance)
+      low = middle;
+    else
+      high = middle;
   }
   const skr_measured *found = &measure->segments.items[low];
   const double t = distance < measure->length

@@ -1,3 +1,4 @@
+// Makes a context, opens its device when that is first needed, and falls back if it fails.
 #include "runtime/context.h"
 
 #include "base/parallel.h"

@@ -1,3 +1,4 @@
+// Gives out slots, and refuses a handle whose generation has passed.
 #include "runtime/handles.h"
 
 void skr_handles_free(skr_handles *handles, skr_device *device) {

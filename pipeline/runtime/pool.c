@@ -1,3 +1,5 @@
+// Counts the references to each cohort of blocks. When room runs short, a kernel puts the blocks of
+// the cohorts that have none back on the free list, and the pool grows if that is not enough.
 #include "runtime/pool.h"
 
 #include "platforms/launch.h"

@@ -1,3 +1,4 @@
+// Makes surfaces in device memory, and reads them back.
 #include "runtime/surface.h"
 
 #include "base/bitmap.h"

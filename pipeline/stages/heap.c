@@ -1,3 +1,4 @@
+// A first-fit allocator over one buffer, with a sorted list of its gaps.
 #include "stages/heap.h"
 
 #include <string.h>

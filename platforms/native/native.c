@@ -1,3 +1,4 @@
+// The native driver's calls. A buffer is plain memory, and a launch is a parallel loop.
 #include "platforms/native/native.h"
 
 #include "base/memory.h"

@@ -1,3 +1,4 @@
+// The terminal, signals and the heap of a program, on POSIX.
 #include "common/os/process.h"
 
 #include "os/output.h"

@@ -1,3 +1,4 @@
+// Keeps a deadline for each connection, and closes those that miss it.
 #include "skserve/front/clients.h"
 
 #include "os/clock.h"

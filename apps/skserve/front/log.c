@@ -1,3 +1,4 @@
+// Writes the log's lines of JSON.
 #include "skserve/front/log.h"
 
 #include "common/terminal.h"

@@ -1,3 +1,4 @@
+// Hands queued jobs to workers, and replaces the workers that fail.
 #include "skserve/front/pool.h"
 
 #include "skserve/front/log.h"

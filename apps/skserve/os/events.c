@@ -1,3 +1,4 @@
+// Signals and the limit on descriptors, on Linux.
 #include "skserve/os/events.h"
 
 #include <signal.h>

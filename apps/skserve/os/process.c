@@ -1,3 +1,4 @@
+// Starts a worker process, reads its replies without blocking, and ends it.
 #include "skserve/os/process.h"
 
 #include <errno.h>

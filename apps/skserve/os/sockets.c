@@ -1,3 +1,4 @@
+// Listening, sending and receiving, on POSIX sockets.
 #include "skserve/os/sockets.h"
 
 #include <arpa/inet.h>

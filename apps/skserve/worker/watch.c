@@ -1,3 +1,4 @@
+// Records the state of files, and later compares it with theirs.
 #include "skserve/worker/watch.h"
 
 #include "os/file.h"

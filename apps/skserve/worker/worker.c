@@ -1,3 +1,4 @@
+// A worker's loop: takes a job, draws it, and sends the picture or the refusal.
 #include "skserve/worker/worker.h"
 
 #include "common/terminal.h"

@@ -1,3 +1,4 @@
+// Chooses the cache folder by the XDG rules, or a temporary one if that will not do.
 #include "os/cache.h"
 
 #include <stdio.h>

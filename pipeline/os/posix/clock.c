@@ -1,3 +1,4 @@
+// The monotonic clock, on POSIX.
 #include "os/clock.h"
 
 #include <time.h>

@@ -1,3 +1,4 @@
+// Counts the processors that the process may use, and asks for their features.
 #include "os/cpu.h"
 
 #include "os/file.h"

@@ -1,3 +1,4 @@
+// Files and folders, on POSIX.
 #include "os/file.h"
 
 #include <dirent.h>

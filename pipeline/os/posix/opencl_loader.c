@@ -1,3 +1,4 @@
+// Opens the OpenCL loader with dlopen().
 #include "os/opencl_loader.h"
 
 #include "os/thread.h"

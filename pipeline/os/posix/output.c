@@ -1,3 +1,4 @@
+// Writes to a temporary file beside the output, and renames it once it is whole.
 #include "os/output.h"
 
 #include "os/clock.h"

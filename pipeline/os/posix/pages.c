@@ -1,3 +1,4 @@
+// Asks for huge pages under large blocks, which then fault far less often.
 #include "os/pages.h"
 
 #include <stdint.h>

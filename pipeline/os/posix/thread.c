@@ -1,3 +1,4 @@
+// Threads and locks on pthreads, and the count of forks.
 #include "os/thread.h"
 
 #include <pthread.h>
