@@ -10,7 +10,16 @@
 enum { WORK_STEP_SHIFT = 10 };
 
 // Making a line, and later adding it up. One that crosses a tile's border is likely to be long.
-enum { WORK_LINE = 20, WORK_CUT_LINE = 200 };
+enum { WORK_LINE = 20, WORK_CUT_LINE = 170 };
+
+// Following a line through a tile, or along a row of tiles beside the raster's box.
+enum { WORK_LINE_STEP = 10 };
+
+// A line of an uncut raster, which is added up again for each tile that the raster is placed in.
+enum { WORK_UNCUT_LINE = 15 };
+
+// Placing a layer, for each 32 by 32 pixels of its box. This counts also where it is hidden.
+enum { WORK_PLACE = 2 };
 
 // For 32 by 32 pixels of a layer: when they are all covered, when they have an edge, what a shader
 // adds to either, compositing a group, and what a blend mode adds to that.

@@ -29,8 +29,8 @@ INLINE int32_t rounded(float value) {
 
 // Goes down the rows of tiles, and within each along the columns. Every crossing is worked out from
 // the line's upper end, whatever the box and the line's direction. So two shapes that share an edge
-// cut it alike, and so do two views of one shape.
-INLINE void cut_line(piece_sink *sink, flat_line line, int32_t columns, int32_t rows) {
+// cut it alike, and so do two views of one shape. Returns the number of tiles that it went through.
+INLINE uint32_t cut_line(piece_sink *sink, flat_line line, int32_t columns, int32_t rows) {
   const bool upwards = line.y1 < line.y0 || (line.y1 == line.y0 && line.x1 < line.x0);
   const int32_t x0 = upwards ? line.x1 : line.x0, y0 = upwards ? line.y1 : line.y0;
   const int32_t x1 = upwards ? line.x0 : line.x1, y1 = upwards ? line.y0 : line.y1;
@@ -42,10 +42,11 @@ INLINE void cut_line(piece_sink *sink, flat_line line, int32_t columns, int32_t 
   int32_t row = y0 >> TILE_UNIT_SHIFT, x = x0, y = within_tile(y0);
   if (row < 0) {
     if (last_row < 0)
-      return;
+      return 0;
     row = y = 0;
     x = i_clamp(x0 + rounded((float)(-1 - y0) * x_per_y), left, right);
   }
+  uint32_t steps = 0;
   for (; row <= i_min(last_row, rows - 1); row++) {
     const int32_t top = row * TILE_UNITS - 1;
     const int32_t x_below = x0 + rounded((float)(i_min(top + TILE_UNITS, y1) - y0) * x_per_y);
@@ -54,6 +55,7 @@ INLINE void cut_line(piece_sink *sink, flat_line line, int32_t columns, int32_t 
     const int32_t last_column = i_clamp(end_x >> TILE_UNIT_SHIFT, -1, columns);
     int32_t column = i_clamp(x >> TILE_UNIT_SHIFT, -1, columns);
     uint32_t from = tile_point(within_tile(x), y);
+    steps += (uint32_t)((last_column - column) * step) + 1;
     for (; column != last_column; column += step) {
       const int32_t border = column * TILE_UNITS + leaving - 1;
       y = i_clamp(y0 - top + rounded((float)(border - x0) * y_per_x), i_max(y, 1), end_y);
@@ -64,4 +66,5 @@ INLINE void cut_line(piece_sink *sink, flat_line line, int32_t columns, int32_t 
     x = end_x;
     y = 0;
   }
+  return steps;
 }

@@ -38,7 +38,7 @@ INLINE void sink_crossing(raster_worker *worker, int32_t column, int32_t row, in
 
 // Packs points as a line has them. `mask` keeps the bits that lie within a tile.
 INLINE vint points_in_tile(vint x, vint y, int32_t mask) {
-  return ((y & mask) << 16 | (x & mask)) + 0x10001;
+  return (vint)((vuint)((y & mask) << 16 | (x & mask)) + 0x10001);
 }
 
 // A worker reports its work in portions, since the count is one word that all workers share.
@@ -108,15 +108,16 @@ OUTLINED void cut_lines(raster_worker *worker, GLOBAL const int32_t *units, uint
   }
   worker->piece_count = kept;
   worker->cut_pieces = 0;
+  uint32_t steps = 0;
   for (uint32_t j = 0; j < crosser_count; j++) {
     GLOBAL const int32_t *from = units + crossers[j];
     flat_line line = {from[0] + origin_x, from[VECTOR] + origin_y, from[2 * VECTOR] + origin_x,
                       from[3 * VECTOR] + origin_y};
     if (command.flags & RASTER_HINTED && line.y0 == line.y1)
       line.y0 = line.y1 = hinted_level(vi_splat(line.y0))[0];
-    cut_line(worker, line, columns, rows);
+    steps += cut_line(worker, line, columns, rows);
   }
-  add_work(worker, count * WORK_LINE + worker->cut_pieces * WORK_CUT_LINE);
+  add_work(worker, count * WORK_LINE + steps * WORK_LINE_STEP + worker->cut_pieces * WORK_CUT_LINE);
 }
 
 OUTLINED void cut_waiting_lines(raster_worker *worker, uint32_t count) {

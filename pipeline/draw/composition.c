@@ -199,6 +199,19 @@ static skr_status try_render(skr_composition *composition, skr_styling *styling,
   return status;
 }
 
+static skr_status flush_and_render(skr_composition *composition, skr_styling *styling,
+                                   skr_surface *surface) {
+  const size_t count = composition->placed.count;
+  SKR_TRY(skr_styling_prepare(styling, count ? composition->placed.items[count - 1].layer + 1 : 0));
+  SKR_TRY(skr_retained_flush(composition->retained));
+  skr_status status = SKR_OK;
+  for (bool replay = true; replay && status == SKR_OK;)
+    status = try_render(composition, styling, surface, &replay);
+  if (status != SKR_OK)
+    skr_renderer_trim(composition->retained->renderer);
+  return status;
+}
+
 skr_status skr_composition_render(skr_composition *composition, skr_styling *styling,
                                   skr_surface *surface) {
   skr_context *context = composition->context;
@@ -206,20 +219,15 @@ skr_status skr_composition_render(skr_composition *composition, skr_styling *sty
     return skr_fail(&context->env, SKR_ERROR_ARGUMENT,
                     "the styling or the surface is not one of the composition's context");
   const double start = skr_start_stats(context);
-  const size_t count = composition->placed.count;
   if (composition->unsorted)
-    qsort(composition->placed.items, count, sizeof(placed_raster), by_layer);
+    qsort(composition->placed.items, composition->placed.count, sizeof(placed_raster), by_layer);
   composition->unsorted = false;
-  SKR_TRY(skr_styling_prepare(styling, count ? composition->placed.items[count - 1].layer + 1 : 0));
-  SKR_TRY(skr_retained_flush(composition->retained));
   skr_renderer *renderer = composition->retained->renderer;
-  skr_drawing_begin(renderer);
   skr_status status = SKR_OK;
-  for (bool replay = true; replay && status == SKR_OK;)
-    status = try_render(composition, styling, surface, &replay);
-  if (status != SKR_OK)
-    skr_renderer_trim(renderer);
-  skr_drawing_end(renderer);
+  do {
+    skr_drawing_begin(renderer);
+    status = flush_and_render(composition, styling, surface);
+  } while (skr_drawing_end(renderer, status));
   SKR_TRY(status);
   composition->render = styling->render = ++composition->retained->renders;
   surface->render = surface->shared ? 0 : composition->render;

@@ -35,8 +35,7 @@ static inline skr_rect skr_image_edges(const skr_image *image) {
 }
 
 // Makes at least the `*part` of the grid, in whole pixels, available to the pass. `*part` becomes
-// what
-// `*imported` holds. `resident` is the serial number of the picture that holds the image.
+// what `*imported` holds. `resident` is the serial number of the picture that holds the image.
 skr_status skr_import_grid(skr_pass *pass, uint64_t resident, const skr_image_grid *grid,
                            skr_rect *part, device_image *imported);
 

@@ -11,6 +11,9 @@
 // An uncut raster costs render more than a cut one, so it pays only from this many uses on.
 enum { MIN_SHARED_USES = 4 };
 
+// An uncut raster's lines reach 128 pixels. A turn can make a shape's box 1.42 times as large.
+enum { MAX_UNCUT_SIZE = 88 };
+
 // A run goes on in parallel once so many nodes in a row have been plain, if so many more may
 // follow.
 enum { SERIAL_NODES = 128, MIN_PARALLEL_NODES = 2048 };
@@ -87,6 +90,9 @@ static skr_status add_uncut_raster(skr_shape_run *run, const skr_scene_node *nod
   *memo_of(run, node) = (skr_pass_memo){
       .stamp = run->stamp, .index = index, .hinted = command->flags & RASTER_HINTED};
   command->flags = (command->flags & ~(uint32_t)RASTER_HINTED) | RASTER_UNCUT;
+  // A curve has more lines the larger it is: from 2 for a dot to 12 at 40 pixels.
+  const double lines = path->segment_count * (1 + skr_max(box.x1 - box.x0, box.y1 - box.y0) / 4);
+  pass->styles.max_uncut_lines = skr_max(pass->styles.max_uncut_lines, lines);
   command->raster = pass->first_slot + index;
   command->x = skr_raster_units(-box.x0);
   command->y = skr_raster_units(-box.y0);
@@ -158,6 +164,7 @@ typedef struct chunk {
 typedef struct parallel_run {
   skr_shape_run run;
   chunk chunks[MAX_CHUNKS];
+  atomic_bool ended; // a chunk has stopped short, so those that have not begun stay empty
 } parallel_run;
 
 static void count_chunk(void *user, uint32_t index, uint32_t worker) {
@@ -167,6 +174,8 @@ static void count_chunk(void *user, uint32_t index, uint32_t worker) {
   const skr_scene_node *nodes = run.picture->nodes.items;
   chunk own = all->chunks[index];
   uint32_t i = own.first;
+  if (atomic_load_explicit(&all->ended, memory_order_relaxed))
+    own.end = i;
   for (skr_rect box; i < own.end && is_plain(&run, &nodes[i], i); i++) {
     if (!find_box(&run, &nodes[i], &box))
       continue;
@@ -175,6 +184,8 @@ static void count_chunk(void *user, uint32_t index, uint32_t worker) {
     own.rasters += !shares;
     own.lacks_uncut |= shares && memo_of(&run, &nodes[i])->stamp != run.stamp;
   }
+  if (i < own.end)
+    atomic_store_explicit(&all->ended, true, memory_order_relaxed);
   own.end = i;
   all->chunks[index] = own;
 }
@@ -246,9 +257,10 @@ skr_status skr_lower_run(skr_pass *pass, uint32_t *index, uint32_t end, const sk
   const skr_renderer *renderer = pass->renderer;
   const double scale = skr_largest_scale(cursor->transform);
   // Render has no code for sampling an uncut raster.
-  const double uncut_size = renderer->antialias == SKR_ANTIALIAS_AREA
-                                ? renderer->stages->device->config.uncut_size
-                                : -1.0;
+  const double uncut_size =
+      renderer->antialias == SKR_ANTIALIAS_AREA
+          ? skr_min(renderer->stages->device->config.uncut_size, MAX_UNCUT_SIZE)
+          : -1.0;
   skr_shape_run run = {.pass = pass,
                        .cursor = cursor,
                        .picture = cursor->resident->picture,

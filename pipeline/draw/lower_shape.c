@@ -6,8 +6,8 @@
 // dashes any other, since it can skip what does not show.
 enum { DASHED_MARGIN = 32 };
 
-// In units of work: the host's look at a segment, and its making of a dash.
-enum { SEGMENT_WORK = 50, DASH_WORK = 200 };
+// In units of work: the host's look at a segment, and its making of a dash or of a new segment.
+enum { SEGMENT_WORK = 50, DASH_WORK = 100, NEW_SEGMENT_WORK = 100 };
 
 // The host rewrites the shape for all the tiles that it may show in, since a clip's mask only
 // confines it to whole pixels later.
@@ -31,9 +31,12 @@ static skr_status add_prepared(skr_pass *pass, const skr_shape *shape, skr_rect 
     skr_command_set_prepared(&command, &prepared);
     skr_set_layer(pass, layer_index, raster_index, command, box, layer, opaque);
   }
-  return skr_work_add(renderer->stages,
-                      (double)shape->path->segment_count * SEGMENT_WORK +
-                          (double)(renderer->dash_count - earlier_dashes) * DASH_WORK);
+  const bool rewritten = prepared.path && prepared.path != shape->path;
+  return skr_work_add(
+      renderer->stages,
+      (double)shape->path->segment_count * SEGMENT_WORK +
+          (rewritten ? (double)prepared.path->segment_count * NEW_SEGMENT_WORK : 0) +
+          (double)(renderer->dash_count - earlier_dashes) * DASH_WORK);
 }
 
 skr_status skr_lower_rect(skr_pass *pass, skr_rect rect, uint32_t flags, style_layer layer,

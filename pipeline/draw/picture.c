@@ -241,11 +241,9 @@ static skr_status draw_regions(drawing *d) {
       rows = skr_stages_fit(renderer->stages, SKR_MIN(rows, d->height - done), ROW_STEP);
       continue;
     }
-    const bool short_of_room =
-        status == SKR_ERROR_MEMORY ||
-        (status == SKR_ERROR_LIMIT && d->context->env.passed_limit == SKR_LIMIT_MEMORY);
     skr_renderer_trim(renderer);
-    if (!short_of_room || d->callback_failed || (rows <= ROW_STEP && !had_kept_work))
+    if (!skr_is_short_of_memory(renderer, status) || d->callback_failed ||
+        (rows <= ROW_STEP && !had_kept_work))
       return status;
     if (!had_kept_work)
       rows = (rows / 2 + ROW_STEP - 1) / ROW_STEP * ROW_STEP;
@@ -296,9 +294,11 @@ static skr_status draw_on_device(drawing *d, const skr_picture *picture) {
   SKR_TRY(skr_renderer_of(d->context, &d->renderer));
   if (d->memory)
     borrow_memory(d);
-  skr_drawing_begin(d->renderer);
-  const skr_status status = upload_and_draw(d, picture);
-  skr_drawing_end(d->renderer);
+  skr_status status = SKR_OK;
+  do {
+    skr_drawing_begin(d->renderer);
+    status = upload_and_draw(d, picture);
+  } while (skr_drawing_end(d->renderer, status) && !d->callback_failed);
   return status;
 }
 

@@ -58,10 +58,41 @@ void skr_drawing_begin(skr_renderer *renderer) {
     skr_cache_sweep(renderer, NULL);
 }
 
-void skr_drawing_end(skr_renderer *renderer) {
+bool skr_is_short_of_memory(const skr_renderer *renderer, skr_status status) {
+  return status == SKR_ERROR_MEMORY ||
+         (status == SKR_ERROR_LIMIT && renderer->env->passed_limit == SKR_LIMIT_MEMORY);
+}
+
+// Most of what a drawing leaves outside the cache's budget: the buffers that grow with the picture,
+// and the picture itself, which stays until the next drawing even if the caller releases it.
+static uint64_t leftover_bytes(const skr_renderer *renderer) {
+  const skr_pass *pass = renderer->outermost;
+  uint64_t bytes = renderer->heap.buffer.size + renderer->stages->pool.words.size +
+                   renderer->placement.keys.size;
+  if (pass)
+    bytes += pass->rasters.capacity * sizeof(raster_command) +
+             pass->places.capacity * (sizeof(place_command) + sizeof(style_layer));
+  for (size_t i = 0; i < renderer->pinned_pictures.count; i++) {
+    const skr_resident *resident = (const skr_resident *)renderer->pinned_pictures.items[i];
+    bytes += resident->entry.bytes + resident->picture->nodes.capacity * sizeof(skr_scene_node);
+  }
+  return bytes;
+}
+
+// All that stays for the next frame, unless it takes over a third of the memory limit. The caller
+// may need that room for its next document, and nothing frees it while that loads.
+bool skr_drawing_end(skr_renderer *renderer, skr_status status) {
+  const bool ran_short = skr_is_short_of_memory(renderer, status), began_warm = renderer->warm;
   skr_work_end(renderer->stages);
   skr_cache_sweep(renderer, NULL);
   skr_cache_trim(renderer, skr_cache_budget(renderer));
+  renderer->warm =
+      !ran_short && leftover_bytes(renderer) <= renderer->env->limits[SKR_LIMIT_MEMORY] / 3;
+  if (!renderer->warm) {
+    skr_cache_unpin(renderer, &renderer->pinned_pictures);
+    skr_renderer_trim(renderer);
+  }
+  return ran_short && began_warm;
 }
 
 skr_status skr_attempt_begin(skr_renderer *renderer, skr_antialias antialias, size_t heap_bytes) {

@@ -30,6 +30,7 @@ struct skr_renderer {
   skr_table pictures, residents; // by picture, and by serial number
   skr_table paths, rasters, images;
   skr_pins pinned_pictures; // those of the last drawing
+  bool warm;                // an earlier drawing has left buffers or kept work
 
   // The drawing in hand.
   uint64_t resident_serial; // of its picture
@@ -43,9 +44,13 @@ struct skr_renderer {
 // Opens the device if need be.
 skr_status skr_renderer_of(skr_context *context, skr_renderer **renderer);
 
-// Each drawing lies between these two. Its pictures are made resident just after the first.
+// Each drawing lies between these two. Its pictures are made resident just after the first. The
+// second returns true if the drawing should be tried again: it ran short of memory, and what
+// earlier ones had left has now been freed.
 void skr_drawing_begin(skr_renderer *renderer);
-void skr_drawing_end(skr_renderer *renderer);
+bool skr_drawing_end(skr_renderer *renderer, skr_status status);
+
+bool skr_is_short_of_memory(const skr_renderer *renderer, skr_status status);
 
 // Starts an attempt at an outermost pass. A heap of more than `heap_bytes` is SKR_ERROR_MEMORY.
 skr_status skr_attempt_begin(skr_renderer *renderer, skr_antialias antialias, size_t heap_bytes);

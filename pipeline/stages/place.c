@@ -6,6 +6,7 @@
 // Overflow: there is room for a key in every tile of every clip, unless that is a lot of memory.
 //       skr_stages_check() then learns how many keys there really are.
 #include "base/parallel.h"
+#include "kernels/formats/work.h"
 #include "platforms/launch.h"
 #include "stages/sort.h"
 #include "stages/stages.h"
@@ -25,8 +26,7 @@ enum { TILES_PER_LANE = 8 };
 typedef struct command_totals {
   uint64_t max_keys;
   uint32_t lane_count;
-  bool
-      any_occluder; // If no command can hide another, the launch that finds hidden keys is skipped.
+  bool any_occluder; // without one, the launch that finds hidden keys is skipped
 } command_totals;
 
 // A list of commands, which threads measure in chunks.
@@ -150,6 +150,7 @@ skr_status skr_place(skr_stages *stages, const place_command *commands, size_t c
   placement->columns = skr_tiles_for(device, width);
   placement->rows = skr_tiles_for(device, height);
   placement->max_keys = totals_before(&list, list.chunk_count).max_keys;
+  SKR_TRY(skr_work_add(stages, skr_work_of_tiles(stages, placement->max_keys, WORK_PLACE)));
   const place_params params = {.block_shift = device->config.block_shift,
                                .count = (uint32_t)count,
                                .columns = placement->columns,

@@ -13,6 +13,7 @@ enum { MIN_KEYS_PER_THREAD = 256, SHADED_KEY_WEIGHT = 4 };
 skr_status skr_styles_reset(skr_env *env, skr_styles *styles) {
   styles->layers.count = styles->groups.count = styles->shaders.count = 0;
   styles->top_level = ROOT_LEVEL;
+  styles->max_uncut_lines = 0;
   styles->crisp = false;
   return skr_array_push(env, &styles->groups,
                         (style_group){.level = ROOT_LEVEL, .end = UINT32_MAX, .opacity = 1});

@@ -10,6 +10,10 @@ void skr_stages_trim(skr_stages *stages) {
   for (size_t i = 0; i < SKR_SCRATCH_BUFFERS; i++)
     skr_buffer_free(stages->device, &stages->scratch[i]);
   stages->needed_blocks = stages->needed_lines = stages->needed_keys = 0;
+  if (!stages->paths.live && !stages->rasters.live) {
+    skr_pool_free(&stages->pool);
+    stages->pool = (skr_pool){.device = stages->device};
+  }
 }
 
 static void destroy_stages(skr_context *context, void *state) {

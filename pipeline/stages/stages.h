@@ -48,7 +48,7 @@ typedef struct skr_placement {
 // Opens the device if need be.
 skr_status skr_stages_of(skr_context *context, skr_stages **stages);
 
-// Frees the buffers that the next frame can make again.
+// Frees the buffers that the next frame can make again, and the pool if nothing lives in it.
 void skr_stages_trim(skr_stages *stages);
 
 skr_status skr_stages_begin(skr_stages *stages);
@@ -104,8 +104,9 @@ typedef struct skr_styles {
   SKR_ARRAY(style_layer) layers;
   SKR_ARRAY(style_group) groups; // the first is the picture
   SKR_ARRAY(uint32_t) shaders;
-  uint32_t top_level; // of the colour stack
-  bool crisp;         // some key outside the groups may be
+  uint32_t top_level;     // of the colour stack
+  double max_uncut_lines; // a generous guess, for any one uncut raster
+  bool crisp;             // some key outside the groups may be
 } skr_styles;
 
 // Leaves no layers and only the first group.
@@ -148,6 +149,9 @@ void skr_work_end(skr_stages *stages);
 
 // Counts work that the host knows the cost of. Fails once the drawing is over its limit.
 skr_status skr_work_add(skr_stages *stages, double units);
+
+// The work of some of the device's tiles, at a price for 32 by 32 pixels.
+double skr_work_of_tiles(const skr_stages *stages, uint64_t tiles, double price);
 
 // Adds to the bound on the kernels' work. If this yields true, their true work must be counted.
 bool skr_work_may_pass_limit(skr_stages *stages, double bound);

@@ -31,6 +31,10 @@ skr_status skr_work_add(skr_stages *stages, double units) {
   return SKR_ERROR_LIMIT;
 }
 
+double skr_work_of_tiles(const skr_stages *stages, uint64_t tiles, double price) {
+  return ldexp((double)tiles * price, 2 * ((int)stages->device->config.tile_shift - 5));
+}
+
 bool skr_work_may_pass_limit(skr_stages *stages, double bound) {
   stages->work.bound += bound;
   return stages->work.bound > stages->work.allowed;
@@ -58,17 +62,16 @@ skr_status skr_work_read_status(skr_stages *stages) {
 skr_status skr_work_add_render(skr_stages *stages, const skr_placement *placement,
                                const skr_styles *styles) {
   enum { MIN_TILES_PER_THREAD = 64 };
-  const double key_bound = WORK_EDGE + (styles->shaders.count ? WORK_SHADER : 0) +
+  const double key_bound = WORK_EDGE + styles->max_uncut_lines * WORK_UNCUT_LINE +
+                           (styles->shaders.count ? WORK_SHADER : 0) +
                            (double)(styles->top_level - ROOT_LEVEL) * (WORK_GROUP + WORK_BLEND);
-  const uint32_t tile_shift = stages->device->config.tile_shift;
-  if (!skr_work_may_pass_limit(
-          stages, ldexp((double)placement->max_keys * key_bound, 2 * ((int)tile_shift - 5))))
+  if (!skr_work_may_pass_limit(stages, skr_work_of_tiles(stages, placement->max_keys, key_bound)))
     return SKR_OK;
   const work_params params = {.tile_count = placement->columns * placement->rows};
   SKR_TRY(SKR_LAUNCH(stages->device, work_count, &params,
                      skr_items_for(stages->device, params.tile_count, MIN_TILES_PER_THREAD),
-                     .header = &stages->pool.header, .tiles = &placement->tiles,
-                     .keys = &placement->keys, .layers = &stages->layers,
-                     .groups = &stages->groups));
+                     .header = &stages->pool.header, .pool = &stages->pool.words,
+                     .tiles = &placement->tiles, .keys = &placement->keys,
+                     .layers = &stages->layers, .groups = &stages->groups));
   return skr_work_read_status(stages);
 }
