@@ -8,6 +8,7 @@
 
 #include <skrender/filter.h>
 
+#include <float.h>
 #include <string.h>
 
 typedef enum scope_kind {
@@ -79,15 +80,19 @@ void skr_canvas_destroy(skr_canvas *canvas) {
 
 // ---- Nodes
 
-// Each side first moves outwards by as much as rounding to float could move it inwards.
+// The side first moves outwards, which is 1 or -1, by as much as rounding could move it inwards.
+static float side_in_float(double side, double outwards) {
+  return (float)skr_clamp(side + outwards * skr_max(fabs(side) * FLT_EPSILON, FLT_MIN), -1e38,
+                          1e38);
+}
+
 static void set_box(skr_scene_node *node, skr_rect box) {
-  const double outwards = 0x1p-23, largest = 1e38;
   if (skr_rect_empty(box))
     box = (skr_rect){1, 1, -1, -1};
-  node->box[0] = (float)skr_clamp(box.x0 - fabs(box.x0) * outwards, -largest, largest);
-  node->box[1] = (float)skr_clamp(box.y0 - fabs(box.y0) * outwards, -largest, largest);
-  node->box[2] = (float)skr_clamp(box.x1 + fabs(box.x1) * outwards, -largest, largest);
-  node->box[3] = (float)skr_clamp(box.y1 + fabs(box.y1) * outwards, -largest, largest);
+  node->box[0] = side_in_float(box.x0, -1);
+  node->box[1] = side_in_float(box.y0, -1);
+  node->box[2] = side_in_float(box.x1, 1);
+  node->box[3] = side_in_float(box.y1, 1);
 }
 
 // For a node of the innermost open scope.
@@ -145,7 +150,9 @@ skr_status skr_canvas_add_picture(skr_canvas *canvas, const skr_picture *picture
 
 static skr_status add_instance(skr_canvas *canvas, skr_nodes nodes, skr_contents contents,
                                uint16_t flags) {
-  if (skr_rect_empty(contents.box) || !skr_affine_usable(nodes.transform))
+  // A splice stays even if it shows nothing, since a later version may replace its nodes.
+  const bool needed = flags & SKR_NODE_SPLICE || !skr_rect_empty(contents.box);
+  if (!needed || !skr_affine_usable(nodes.transform))
     return SKR_OK;
   uint32_t linear = 0, picture_number = 0;
   skr_scene_node *node = NULL;
@@ -164,17 +171,19 @@ static skr_status add_instance(skr_canvas *canvas, skr_nodes nodes, skr_contents
   return SKR_OK;
 }
 
-skr_status skr_canvas_add_instance(skr_canvas *canvas, skr_nodes nodes, uint16_t flags) {
+skr_status skr_canvas_add_splice(skr_canvas *canvas, skr_nodes nodes) {
   skr_contents contents = NO_CONTENTS;
+  bool has_elements = false;
   for (uint32_t i = nodes.first; i < nodes.end;) {
     const skr_scene_node *node = &nodes.picture->nodes.items[i];
     if (node->kind != SKR_NODE_FRAGMENT && !skr_rect_empty(skr_node_box(node))) {
       contents.box = skr_rect_union(contents.box, skr_node_box(node));
       contents.blends |= (node->flags & SKR_NODE_BLENDS) != 0;
     }
+    has_elements |= node->kind != SKR_NODE_FRAGMENT;
     i = skr_node_after(node, i);
   }
-  return add_instance(canvas, nodes, contents, flags);
+  return has_elements ? add_instance(canvas, nodes, contents, SKR_NODE_SPLICE) : SKR_OK;
 }
 
 skr_status skr_canvas_draw_picture(skr_canvas *canvas, const skr_picture *picture) {

@@ -41,8 +41,8 @@ skr_status skr_canvas_add_linear(skr_canvas *canvas, skr_affine transform, uint3
 // Makes the picture in hand hold a reference to another, once.
 skr_status skr_canvas_add_picture(skr_canvas *canvas, const skr_picture *picture, uint32_t *number);
 
-// Adds an instance of some siblings, under their transform. `flags` are the new node's.
-skr_status skr_canvas_add_instance(skr_canvas *canvas, skr_nodes nodes, uint16_t flags);
+// Adds an instance that stands, in a version, for some siblings of another picture.
+skr_status skr_canvas_add_splice(skr_canvas *canvas, skr_nodes nodes);
 
 // Ends a group whose effects lead to the node's coordinates already.
 skr_status skr_canvas_end_placed_group(skr_canvas *canvas, skr_scene_effects effects);

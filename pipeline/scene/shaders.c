@@ -100,6 +100,7 @@ skr_status skr_canvas_image_shader(skr_canvas *canvas, const skr_image *image,
   *shader = 0;
   if (!image)
     return SKR_RECORD(canvas, skr_fail(canvas->env, SKR_ERROR_ARGUMENT, "the image is NULL"));
+  SKR_TRY(canvas->status); // it may have no picture
   const skr_scene_shader made = {.original = (uint32_t)canvas->picture->shaders.count,
                                  .spread = spread,
                                  .transform = transform ? *transform : SKR_IDENTITY,

@@ -4,13 +4,14 @@
 #include "geometry/prepare.h"
 #include "scene/canvas.h"
 
+#include <float.h>
 #include <string.h>
 
 // A path remembers its index in the first picture that it joined, which spares most paths a search.
-// Only the others go into the table.
+// Only the others go into the table. A canvas on another thread may get to the path first.
 static skr_status keep_path(skr_canvas *canvas, const skr_path *path, uint32_t *index) {
   skr_picture *picture = canvas->picture;
-  const uint32_t first_number = atomic_load_explicit(&path->first_place, memory_order_relaxed);
+  unsigned first_number = atomic_load_explicit(&path->first_place, memory_order_relaxed);
   *index = first_number - 1;
   if (*index < picture->paths.count && picture->paths.items[*index] == path)
     return SKR_OK;
@@ -20,12 +21,11 @@ static skr_status keep_path(skr_canvas *canvas, const skr_path *path, uint32_t *
   *index = (uint32_t)picture->paths.count;
   SKR_TRY(skr_array_push(canvas->env, &canvas->last_outlines, 0));
   SKR_TRY(skr_array_push(canvas->env, &picture->paths, skr_path_retain(path)));
-  if (first_number)
-    return skr_table_add_number(canvas->env, &canvas->known_paths, SKR_KEY_OF(path->pages),
-                                *index + 1);
-  atomic_store_explicit(&picture->paths.items[*index]->first_place, *index + 1,
-                        memory_order_relaxed);
-  return SKR_OK;
+  if (!first_number && atomic_compare_exchange_strong(&picture->paths.items[*index]->first_place,
+                                                      &first_number, *index + 1))
+    return SKR_OK;
+  return skr_table_add_number(canvas->env, &canvas->known_paths, SKR_KEY_OF(path->pages),
+                              *index + 1);
 }
 
 static bool same_stroke(const skr_stroke *a, const skr_stroke *b) {
@@ -105,6 +105,11 @@ static uint16_t outline_flags(const skr_path *path, const skr_stroke *stroke,
          (extreme ? SKR_OUTLINE_EXTREME : 0);
 }
 
+// A length must not round to 0, since a view can make it large.
+static float length_in_float(double length) {
+  return (float)skr_max(skr_min(length, 1e38), FLT_MIN);
+}
+
 // `stroke` is NULL for a fill.
 static skr_status add_shape(skr_canvas *canvas, const skr_path *path, skr_affine transform,
                             const skr_stroke *stroke, skr_fill_rule rule, const skr_paint *paint) {
@@ -122,9 +127,8 @@ static skr_status add_shape(skr_canvas *canvas, const skr_path *path, skr_affine
   skr_scene_outline outline = {
       .flags = outline_flags(path, stroke, paint) |
                (rule == SKR_FILL_EVEN_ODD ? SKR_OUTLINE_EVEN_ODD : 0),
-      .reach =
-          (float)skr_min(skr_max(-around.x0, around.x1) + skr_max(-around.y0, around.y1), 1e38),
-      .size = (float)skr_min(skr_max(around.x1 - around.x0, around.y1 - around.y0), 1e38)};
+      .reach = length_in_float(skr_max(-around.x0, around.x1) + skr_max(-around.y0, around.y1)),
+      .size = length_in_float(skr_max(around.x1 - around.x0, around.y1 - around.y0))};
   uint32_t index = 0;
   skr_scene_node *node = NULL;
   SKR_TRY(keep_path(canvas, path, &outline.path));

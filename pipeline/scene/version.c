@@ -32,9 +32,10 @@ static bool is_touched(const edit *e, const skr_picture *picture, uint32_t index
 
 static skr_status copy_nodes(edit *e, skr_nodes nodes);
 
-static skr_status add_splice(edit *e, skr_nodes nodes) {
+// A replacement that is a version itself is copied, with nothing replaced.
+static skr_status add_replacement(edit *e, skr_nodes nodes) {
   if (!nodes.picture->is_version)
-    return skr_canvas_add_instance(e->canvas, nodes, SKR_NODE_SPLICE);
+    return skr_canvas_add_splice(e->canvas, nodes);
   edit nothing = {.canvas = e->canvas};
   return copy_nodes(&nothing, nodes);
 }
@@ -63,7 +64,8 @@ static skr_status copy_touched_node(edit *e, const skr_picture *picture, uint32_
   if (is_replaced(e, node)) {
     const bool is_first = !e->found;
     e->found = true;
-    return is_first && e->replacement ? add_splice(e, skr_picture_nodes(e->replacement)) : SKR_OK;
+    return is_first && e->replacement ? add_replacement(e, skr_picture_nodes(e->replacement))
+                                      : SKR_OK;
   }
   if (node->kind != SKR_NODE_INSTANCE)
     return copy_group(e, picture, index);
@@ -84,12 +86,12 @@ static skr_status copy_nodes(edit *e, skr_nodes nodes) {
     if (!picture->is_version && !is_touched(e, picture, i))
       continue;
     shared.end = i;
-    SKR_TRY(skr_canvas_add_instance(e->canvas, shared, SKR_NODE_SPLICE));
+    SKR_TRY(skr_canvas_add_splice(e->canvas, shared));
     SKR_TRY(copy_touched_node(e, picture, i));
     shared.first = next;
   }
   shared.end = nodes.end;
-  return skr_canvas_add_instance(e->canvas, shared, SKR_NODE_SPLICE);
+  return skr_canvas_add_splice(e->canvas, shared);
 }
 
 skr_status skr_picture_replace(skr_context *context, const skr_picture *picture, uint32_t first,

@@ -209,6 +209,23 @@ static void released_pictures_leave_the_device(void **state) {
   destroy_without_a_leak(context, 0);
 }
 
+static void a_canvas_that_failed_to_finish_keeps_its_failure(void **state) {
+  (void)state;
+  skr_canvas *canvas = new_canvas();
+  skr_picture *picture = NULL;
+  skr_image *image = NULL;
+  assert_ok(skr_image_create(shared_context,
+                             &(skr_pixels){&(uint32_t){0}, 4, 1, 1, SKR_FORMAT_RGBA}, &image));
+  skr_memory_account *account = shared_context->env.account;
+  account->fail_at = account->allocations + 1;
+  assert_int_equal(skr_canvas_finish(canvas, &picture), SKR_ERROR_MEMORY);
+  assert_int_equal(
+      skr_canvas_draw_image(canvas, image, (skr_rect){0, 0, 1, 1}, SKR_SAMPLING_NEAREST),
+      SKR_ERROR_MEMORY);
+  skr_image_release(image);
+  skr_canvas_destroy(canvas);
+}
+
 int run_fault_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_allocation_may_fail),
@@ -218,6 +235,7 @@ int run_fault_tests(void) {
       cmocka_unit_test(callbacks_can_end_a_stream),
       cmocka_unit_test(a_misused_canvas_keeps_its_failure),
       cmocka_unit_test(released_pictures_leave_the_device),
+      cmocka_unit_test(a_canvas_that_failed_to_finish_keeps_its_failure),
   };
   return cmocka_run_group_tests_name("faults", tests, set_up, tear_down);
 }

@@ -1,6 +1,9 @@
 // A small shape that repeats is placed from one raster, and looks as if it had its own.
 #include "tests.h"
 
+#include "base/parallel.h"
+#include "scene/scene.h"
+
 enum { WIDTH = 150, HEIGHT = 100, COPIES = 24 };
 
 typedef struct marker {
@@ -124,12 +127,104 @@ static void a_long_run_is_lowered_alike_on_any_number_of_threads(void **state) {
   free(fig.items);
 }
 
+// In the picture's own units the squares are smaller than the least float.
+static void a_minute_shape_may_be_large_in_the_view(void **state) {
+  (void)state;
+  const figure fig = figure_parse("M0 0L300 0L300 300L0 300Z");
+  skr_path *path = figure_path(shared_context, &fig);
+  skr_canvas *canvas = new_canvas();
+  const skr_paint paint = paint_of(WHITE);
+  skr_canvas_scale(canvas, 1e-48, 1e-48);
+  skr_canvas_translate(canvas, 2000, 2000);
+  for (int i = 0; i < 4; i++)
+    skr_canvas_fill(canvas, path, SKR_FILL_NONZERO, &paint);
+  skr_picture *picture = finish(canvas);
+  skr_view view = SKR_VIEW_INIT;
+  view.transform = (skr_affine){1e48, 0, 0, 1e48, -1990, -1990};
+  const shot s = draw_picture(shared_context, picture, &view, 320, 320);
+  for (int i = 0; i < 320; i++)
+    assert_pixel(&s, i, i, rgba_times(premultiplied(WHITE), i >= 10 && i < 310), 0, i);
+  free(s.bytes);
+  skr_picture_release(picture);
+  skr_path_release(path);
+  free(fig.items);
+}
+
+enum { RACED_PATHS = 20000 };
+
+typedef struct race {
+  skr_path *paths[RACED_PATHS];
+  atomic_uint next;
+  skr_canvas *canvases[2];
+  size_t filled[2];
+} race;
+
+// Both threads fill the path that is next, so they often come to a new one at the same moment.
+static void fill_each_path_twice(void *user, uint32_t job, uint32_t worker) {
+  (void)worker;
+  race *r = user;
+  for (unsigned i = 0; (i = atomic_load(&r->next)) < RACED_PATHS; r->filled[job]++) {
+    skr_canvas_fill(r->canvases[job], r->paths[i], SKR_FILL_NONZERO, NULL);
+    skr_canvas_fill(r->canvases[job], r->paths[i], SKR_FILL_NONZERO, NULL);
+    atomic_compare_exchange_strong(&r->next, &i, i + 1);
+  }
+}
+
+// A context that found a path twice in one picture would list it twice, and unlist it once.
+static void a_picture_holds_a_path_once_while_another_thread_records_it(void **state) {
+  (void)state;
+  static race r;
+  const figure fig = figure_parse("M0 0L9 0L0 9Z");
+  for (int i = 0; i < RACED_PATHS; i++)
+    r.paths[i] = figure_path(shared_context, &fig);
+  skr_context *contexts[2] = {new_context(NULL, 1), new_context(NULL, 1)};
+  skr_context *threads = new_context(NULL, 2);
+  for (int i = 0; i < 2; i++)
+    assert_ok(skr_canvas_create(contexts[i], &r.canvases[i]));
+  skr_parallel(skr_env_of(threads), 2, fill_each_path_twice, &r);
+  for (int i = 0; i < 2; i++) {
+    skr_picture *picture = finish(r.canvases[i]);
+    assert_int_equal(picture->paths.count, r.filled[i]);
+    skr_picture_release(picture);
+    destroy_without_a_leak(contexts[i], (size_t)i);
+  }
+  destroy_without_a_leak(threads, 2);
+  for (int i = 0; i < RACED_PATHS; i++)
+    skr_path_release(r.paths[i]);
+  free(fig.items);
+}
+
+// The shape is as large as any config shares, and the view turns it so that it is larger still.
+static void the_largest_size_of_a_config_holds_under_a_turn(void **state) {
+  (void)state;
+  enum { SIDE = 180 };
+  const figure fig = figure_parse("M-60 -60L60 -60L60 60L-60 60Z");
+  skr_path *path = figure_path(shared_context, &fig);
+  skr_canvas *canvas = new_canvas();
+  for (int i = 0; i < 4; i++)
+    skr_canvas_fill(canvas, path, SKR_FILL_NONZERO, NULL);
+  skr_picture *picture = finish(canvas);
+  skr_view view = SKR_VIEW_INIT;
+  view.transform = (skr_affine){0.7, 0.7, -0.7, 0.7, SIDE / 2.0, SIDE / 2.0};
+  skr_context *context = new_context("uncut_size 120", 0);
+  const shot expected = draw_picture(shared_context, picture, &view, SIDE, SIDE);
+  assert_part(draw_picture(context, picture, &view, SIDE, SIDE), &expected, 0, 0, 2, 0);
+  destroy_without_a_leak(context, 0);
+  free(expected.bytes);
+  skr_picture_release(picture);
+  skr_path_release(path);
+  free(fig.items);
+}
+
 int run_sharing_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(fills_look_as_with_rasters_of_their_own),
       cmocka_unit_test(glyph_like_shapes_look_as_with_rasters_of_their_own),
       cmocka_unit_test(parts_that_meet_in_a_pixel_leave_no_line),
       cmocka_unit_test(a_long_run_is_lowered_alike_on_any_number_of_threads),
+      cmocka_unit_test(a_minute_shape_may_be_large_in_the_view),
+      cmocka_unit_test(a_picture_holds_a_path_once_while_another_thread_records_it),
+      cmocka_unit_test(the_largest_size_of_a_config_holds_under_a_turn),
   };
   return cmocka_run_group_tests_name("sharing", tests, NULL, NULL);
 }

@@ -174,12 +174,31 @@ static void memory_does_not_grow_with_the_number_of_edits(void **state) {
   skr_picture_release(picture);
 }
 
+// An element that shows nothing for now is still there to be replaced.
+static void a_hidden_element_outlasts_the_edits_around_it(void **state) {
+  (void)state;
+  skr_canvas *canvas = new_canvas();
+  draw_element(canvas, 0, 1);
+  skr_canvas_set_element(canvas, 1);
+  skr_canvas_begin_group(canvas);
+  fill_box(canvas, (skr_rect){0, 0, 9, 9}, WHITE);
+  skr_effects hidden = SKR_EFFECTS_INIT;
+  hidden.opacity = 0;
+  skr_canvas_end_group(canvas, &hidden);
+  skr_picture *picture = with_look(finish(canvas), 0, 0);
+  assert_false(skr_picture_bounds(picture, &(skr_rect){0}));
+  picture = with_look(picture, 1, 2);
+  assert_true(skr_picture_bounds(picture, &(skr_rect){0}));
+  skr_picture_release(picture);
+}
+
 int run_version_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_walk_yields_what_was_recorded),
       cmocka_unit_test(a_version_draws_as_if_it_had_been_recorded_so),
       cmocka_unit_test(a_version_shares_what_is_unchanged),
       cmocka_unit_test(memory_does_not_grow_with_the_number_of_edits),
+      cmocka_unit_test(a_hidden_element_outlasts_the_edits_around_it),
   };
   return cmocka_run_group_tests_name("versions", tests, NULL, NULL);
 }
