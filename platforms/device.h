@@ -13,14 +13,14 @@ typedef struct skr_buffer {
   size_t size;
 } skr_buffer;
 
-enum { SKR_MOST_BUFFERS = 16 };
+enum { SKR_MAX_BUFFERS = 16 };
 
 // One run of a kernel. The macros of platforms/launch.h make it.
 typedef struct skr_launch {
   const char *kernel;
   const void *params; // the struct that the kernel takes by value
   size_t params_size;
-  const skr_buffer *buffers[SKR_MOST_BUFFERS];
+  const skr_buffer *buffers[SKR_MAX_BUFFERS];
   // In the CPU shape, the most workers that are worth waking. In the GPU shape, the number of
   // work-items, which is rounded up to whole groups. With 0 nothing is launched.
   size_t items;

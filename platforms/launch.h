@@ -49,7 +49,7 @@
 #define SKR_ARGUMENT_17(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, wanted, ...) wanted
 // clang-format on
 
-_Static_assert(SKR_MOST_BUFFERS == 16, "SKR_ARGUMENT_COUNT counts as far as a launch has room");
+_Static_assert(SKR_MAX_BUFFERS == 16, "SKR_ARGUMENT_COUNT counts as far as a launch has room");
 
 static inline skr_launch skr_launch_with_buffers(skr_launch launch, const void *buffers,
                                                  size_t size) {

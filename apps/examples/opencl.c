@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SIDE = 512, STRIDE = SIDE * 4, MOST_PLATFORMS = 16 };
+enum { SIDE = 512, STRIDE = SIDE * 4, MAX_PLATFORMS = 16 };
 
 static skr_context *context;
 
@@ -28,13 +28,13 @@ static void check_cl(cl_int error) {
 
 // A GPU, or else a CPU. The first platform need not have either.
 static cl_device_id find_device(void) {
-  cl_platform_id platforms[MOST_PLATFORMS];
+  cl_platform_id platforms[MAX_PLATFORMS];
   cl_uint count = 0;
-  clGetPlatformIDs(MOST_PLATFORMS, platforms, &count);
+  clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
   const cl_device_type kinds[] = {CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_CPU};
   cl_device_id device = NULL;
   for (size_t kind = 0; kind < 2; kind++)
-    for (cl_uint i = 0; i < count && i < MOST_PLATFORMS; i++)
+    for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)
       if (clGetDeviceIDs(platforms[i], kinds[kind], 1, &device, NULL) == CL_SUCCESS)
         return device;
   fputs("there is no OpenCL device\n", stderr);

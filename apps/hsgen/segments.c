@@ -3,11 +3,11 @@
 #include "slab.h"
 
 // A lane sorts this many keys by itself in less time than a team's shuffles would take per lane.
-enum { MOST_LANE_KEYS = 16 };
+enum { MAX_LANE_KEYS = 16 };
 
 static uint32_t lane_keys(const hs_stream *stream) {
   const uint32_t slab = stream->config.geometry.lanes * stream->config.geometry.keys_per_lane;
-  return slab < MOST_LANE_KEYS ? slab : MOST_LANE_KEYS;
+  return slab < MAX_LANE_KEYS ? slab : MAX_LANE_KEYS;
 }
 
 static void move_lane(const hs_slab *slab, hs_opcode code) {

@@ -7,13 +7,13 @@
 
 #include "stream.h"
 
-enum { HS_MOST_ROWS = 32 };
+enum { HS_MAX_ROWS = 32 };
 
 // The registers of a routine. Reordering rows only renames them.
 typedef struct hs_slab {
   hs_stream *stream;
-  uint32_t rows;              // a power of two
-  uint32_t row[HS_MOST_ROWS]; // the register of each
+  uint32_t rows;             // a power of two
+  uint32_t row[HS_MAX_ROWS]; // the register of each
   uint32_t spare[2];
 } hs_slab;
 

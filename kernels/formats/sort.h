@@ -25,7 +25,7 @@ typedef enum sort_kernel {
   { "segments", "block_sort", "flip_merge", "half_merge", "block_clean" }
 
 // Indices have 32 bits, and must survive being rounded up to a power of two.
-#define SORT_MOST_KEYS 0x7fffffffU
+#define SORT_MAX_KEYS 0x7fffffffU
 
 typedef struct sort_params {
   uint32_t first, count; // the keys to work on

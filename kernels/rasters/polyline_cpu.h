@@ -87,7 +87,7 @@ INLINE void trace_joins(line_sink *sink, stroker *s, vpoint end, uint32_t count)
   const vpoint way = vpoint_of(end.x - at.x, end.y - at.y);
   const vfloat length = v_sqrt(v_dot(way, way)), to_unit = 1.0f / length;
   joins j = {.at = at,
-             .out = v_choose(length < LEAST_LENGTH, vpoint_of(v_splat(1), v_splat(0)),
+             .out = v_choose(length < MIN_LENGTH, vpoint_of(v_splat(1), v_splat(0)),
                              vpoint_of(way.x * to_unit, way.y * to_unit))};
   j.in = v_previous_point(s->heading, j.out);
   const vfloat sum = 1.0f + v_dot(j.in, j.out), sine = v_cross(j.in, j.out);

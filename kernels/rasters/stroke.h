@@ -79,7 +79,7 @@ INLINE void stroke_curve(line_sink *sink, stroker *s, GLOBAL const raster_comman
       if (first + lane == steps) {
         to = c.end;
         heading = last.heading;
-      } else if (RARELY(!(V_LANE(speed, lane) > LEAST_LENGTH))) {
+      } else if (RARELY(!(V_LANE(speed, lane) > MIN_LENGTH))) {
         heading = s->heading;
       }
       sweep(sink, s, to, heading);

@@ -14,7 +14,7 @@
 #define CORNER_TOLERANCE 0.045f // a join that strays less from its miter is drawn as that
 
 // A vector that is shorter than this has no direction: its square would vanish in float.
-#define LEAST_LENGTH 1e-18f
+#define MIN_LENGTH 1e-18f
 
 typedef struct stroker {
   float radius, miter_limit, pixel;
@@ -68,8 +68,7 @@ typedef struct course {
 
 INLINE course course_of(point way) {
   const float length = f_sqrt(dot_of(way, way));
-  const course c = {RARELY(length < LEAST_LENGTH) ? point_of(1, 0) : times(way, 1 / length),
-                    length};
+  const course c = {RARELY(length < MIN_LENGTH) ? point_of(1, 0) : times(way, 1 / length), length};
   return c;
 }
 

@@ -70,12 +70,12 @@ OUTLINED vcolor color_among_many_stops(GLOBAL const gradient_stop *stops, uint32
 // The stops are interpolated for each pixel, since a table would band. Neighbouring pixels mostly
 // lie between the same stops, so one search serves all lanes, and a short walk finishes it.
 INLINE vcolor color_between_stops(GLOBAL const gradient_stop *stops, uint32_t count, vfloat t) {
-  enum { MOST_WALKED = 32 };
+  enum { MAX_WALKED = 32 };
   uint32_t first = 0;
   for (uint32_t left = count; left > 4; left -= left / 2)
     if (v_all(t > stops[first + left / 2].offset))
       first += left / 2;
-  if (VECTOR > 1 && first + MOST_WALKED < count && v_any(t > stops[first + MOST_WALKED].offset))
+  if (VECTOR > 1 && first + MAX_WALKED < count && v_any(t > stops[first + MAX_WALKED].offset))
     return color_among_many_stops(stops, count, t);
   vcolor color = stop_color(stops + first);
   for (uint32_t i = first; i + 1 < count && v_any(t > stops[i].offset); i++)

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 // The stack has room for the kernels' largest frames, and for the encoders'.
-enum { MOST_THREADS = 256, STACK_BYTES = 1 << 20 };
+enum { MAX_THREADS = 256, STACK_BYTES = 1 << 20 };
 
 // Launches follow each other within microseconds, and waking a thread takes tens of them. So a
 // thread that waits first spins for this long, and yields its core this often.
@@ -20,7 +20,7 @@ static const double SPIN_MS = 0.5, YIELD_MS = 0.02;
 
 typedef struct skr_thread_pool {
   skr_monitor *monitor; // for threads that have stopped spinning
-  skr_thread *threads[MOST_THREADS];
+  skr_thread *threads[MAX_THREADS];
   uint32_t started;
   unsigned generation;  // of the process that has the threads
   atomic_uint numbered; // workers that have taken their number
@@ -37,7 +37,7 @@ typedef struct skr_thread_pool {
 uint32_t skr_thread_count(skr_env *env) {
   if (!env->threads)
     env->threads = skr_cpu_count();
-  return SKR_MIN(env->threads, MOST_THREADS);
+  return SKR_MIN(env->threads, MAX_THREADS);
 }
 
 static void wake_sleepers(skr_thread_pool *pool) {

@@ -18,10 +18,10 @@ uint32_t skr_thread_count(skr_env *env);
 void skr_thread_pool_destroy(struct skr_thread_pool *pool);
 
 // A list that threads go through together is cut into even chunks, of about `grain` items or more.
-enum { SKR_MOST_CHUNKS = 64 };
+enum { SKR_MAX_CHUNKS = 64 };
 
 static inline uint32_t skr_chunk_count(size_t count, size_t grain) {
-  return (uint32_t)SKR_MIN(count / grain + 1, SKR_MOST_CHUNKS);
+  return (uint32_t)SKR_MIN(count / grain + 1, SKR_MAX_CHUNKS);
 }
 
 static inline size_t skr_chunk_start(size_t count, uint32_t chunks, uint32_t index) {

@@ -13,7 +13,7 @@
 
 enum {
   TRANSFORM_BYTES = 256 << 10, // about what Little CMS holds for one: mostly its output curves
-  MOST_CACHED_BYTES = 16 << 20,
+  MAX_CACHED_BYTES = 16 << 20,
   JOB_PIXELS = 1 << 16, // under a millisecond of converting
   GRAY_WITH_THREE_MORE = COLORSPACE_SH(PT_GRAY) | CHANNELS_SH(1) | EXTRA_SH(3) | BYTES_SH(1),
 };
@@ -34,7 +34,7 @@ typedef struct transform_cache {
 
 skr_status skr_colors_add_profile(skr_env *env, skr_colors *colors, const void *bytes,
                                   size_t size) {
-  size = SKR_MIN(size, SKR_MOST_PROFILE_BYTES - colors->profile.count);
+  size = SKR_MIN(size, SKR_MAX_PROFILE_BYTES - colors->profile.count);
   if (!size)
     return SKR_OK;
   SKR_TRY(skr_array_reserve(env, &colors->profile, size));
@@ -149,7 +149,7 @@ static void empty_cache(skr_context *context, void *state) {
 
 void skr_trim_conversions(skr_context *context) {
   transform_cache *cache = context->attached[SKR_ATTACHED_COLORS].state;
-  if (cache && cache->bytes > MOST_CACHED_BYTES)
+  if (cache && cache->bytes > MAX_CACHED_BYTES)
     empty_cache(context, cache);
 }
 

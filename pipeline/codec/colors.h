@@ -27,7 +27,7 @@ typedef struct skr_colors {
 // Appends to the profile. One that passes a few megabytes is cut off, and so is not usable.
 skr_status skr_colors_add_profile(skr_env *env, skr_colors *colors, const void *bytes, size_t size);
 
-enum { SKR_MOST_PROFILE_BYTES = 8 << 20 };
+enum { SKR_MAX_PROFILE_BYTES = 8 << 20 };
 
 // How to turn samples into RGBA in sRGB. All zeros leaves them as they are. Any thread may use it.
 typedef struct skr_conversion {

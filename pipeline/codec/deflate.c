@@ -71,8 +71,8 @@ static void zlib_release(void *env, void *block) {
 // zlib clears its tables before it starts, so a small piece gets a small window and small tables.
 // A negative size of the window asks for a stream without zlib's header and checksum.
 static skr_status prepare_zlib(skr_env *env, z_stream *stream, int level, size_t piece_size) {
-  enum { LEAST_WINDOW_BITS = 10, SMALL_TABLES = 5, USUAL_TABLES = 8 };
-  int window_bits = LEAST_WINDOW_BITS;
+  enum { MIN_WINDOW_BITS = 10, SMALL_TABLES = 5, USUAL_TABLES = 8 };
+  int window_bits = MIN_WINDOW_BITS;
   while (window_bits < MAX_WBITS && (size_t)1 << window_bits < piece_size)
     window_bits++;
   *stream = (z_stream){.zalloc = zlib_allocate, .zfree = zlib_release, .opaque = env};

@@ -9,8 +9,8 @@
 // All from RFC 1951, section 3.2.
 enum { END_OF_BLOCK = 256, LONGEST_CODE = 15, LONGEST_LENGTH_CODE = 7 };
 enum { STORED_BLOCK = 0, DYNAMIC_BLOCK = 2 };
-enum { SHORT_ZEROS = 17, LEAST_SHORT_ZEROS = 3 };                       // 3 extra bits
-enum { LONG_ZEROS = 18, LEAST_LONG_ZEROS = 11, MOST_LONG_ZEROS = 138 }; // 7 extra bits
+enum { SHORT_ZEROS = 17, MIN_SHORT_ZEROS = 3 };                      // 3 extra bits
+enum { LONG_ZEROS = 18, MIN_LONG_ZEROS = 11, MAX_LONG_ZEROS = 138 }; // 7 extra bits
 
 // ---- Huffman codes
 
@@ -135,15 +135,15 @@ static void put_codes(bit_writer *out, const code *codes) {
   skr_block lengths = {.tokens = tokens, .next = tokens};
   for (uint32_t i = 0; i < SKR_SYMBOL_COUNT;) {
     uint32_t zeros = 0;
-    while (zeros < MOST_LONG_ZEROS && i + zeros < SKR_SYMBOL_COUNT && !codes[i + zeros].length)
+    while (zeros < MAX_LONG_ZEROS && i + zeros < SKR_SYMBOL_COUNT && !codes[i + zeros].length)
       zeros++;
-    if (zeros >= LEAST_LONG_ZEROS)
-      skr_block_add(&lengths, LONG_ZEROS, 7, zeros - LEAST_LONG_ZEROS);
-    else if (zeros >= LEAST_SHORT_ZEROS)
-      skr_block_add(&lengths, SHORT_ZEROS, 3, zeros - LEAST_SHORT_ZEROS);
+    if (zeros >= MIN_LONG_ZEROS)
+      skr_block_add(&lengths, LONG_ZEROS, 7, zeros - MIN_LONG_ZEROS);
+    else if (zeros >= MIN_SHORT_ZEROS)
+      skr_block_add(&lengths, SHORT_ZEROS, 3, zeros - MIN_SHORT_ZEROS);
     else
       skr_block_add(&lengths, codes[i].length, 0, 0);
-    i += zeros >= LEAST_SHORT_ZEROS ? zeros : 1;
+    i += zeros >= MIN_SHORT_ZEROS ? zeros : 1;
   }
   code length_codes[sizeof order] = {0};
   make_codes(lengths.counts, sizeof order, LONGEST_LENGTH_CODE, length_codes);

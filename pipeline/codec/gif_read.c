@@ -7,7 +7,7 @@
 #include <string.h>
 
 // The longest string of LZW is under 4,096 pixels, and its code takes more than a byte.
-enum { MOST_PIXELS_PER_BYTE = 4096 };
+enum { MAX_PIXELS_PER_BYTE = 4096 };
 
 typedef struct reader {
   skr_env *env;
@@ -119,7 +119,7 @@ static skr_status read_picture(reader *self, skr_reading *reading) {
                                    .top = (uint32_t)frame->Top,
                                    .width = (uint32_t)frame->Width,
                                    .height = (uint32_t)frame->Height},
-                        .most_pixels_per_byte = MOST_PIXELS_PER_BYTE,
+                        .most_pixels_per_byte = MAX_PIXELS_PER_BYTE,
                         .working_bytes_per_pixel = frame->Interlace ? 4 : 0};
   return reading->rows ? read_rows(self, reading->rows) : SKR_OK;
 }

@@ -7,13 +7,13 @@
 
 // Each scan of a progressive file is a pass over the whole picture, and takes only a few bytes to
 // ask for. Encoders write about ten.
-enum { MOST_SCANS = 100 };
+enum { MAX_SCANS = 100 };
 
 // Huffman coding spends at least a bit on each block. Arithmetic coding has no such bound.
 enum { HUFFMAN_PIXELS_PER_BYTE = 8 * DCTSIZE2 };
 
 // libjpeg can reduce a block of 8 x 8 to as little as one pixel, from its coefficients.
-enum { MOST_DCT_SHIFT = 3 };
+enum { MAX_DCT_SHIFT = 3 };
 
 enum { EXIF_MARKER = JPEG_APP0 + 1, PROFILE_MARKER = JPEG_APP0 + 2 };
 
@@ -31,9 +31,9 @@ typedef struct reader {
 static void on_progress(j_common_ptr codec) {
   const reader *self = (reader *)codec->err;
   skr_env *env = self->library.env;
-  if (self->jpeg.input_scan_number > MOST_SCANS)
+  if (self->jpeg.input_scan_number > MAX_SCANS)
     skr_jpeg_check(codec,
-                   skr_fail(env, SKR_ERROR_INPUT, "broken JPEG: more than %d scans", MOST_SCANS));
+                   skr_fail(env, SKR_ERROR_INPUT, "broken JPEG: more than %d scans", MAX_SCANS));
   skr_jpeg_check(codec, skr_check_clock(env));
 }
 
@@ -115,7 +115,7 @@ static skr_status read_rows(reader *self, skr_row_sink *sink) {
   skr_jpeg_library *library = &self->library;
   struct jpeg_decompress_struct *jpeg = &self->jpeg;
   skr_reduction *rest = &sink->reduction;
-  const uint32_t shift = SKR_MIN(SKR_MIN(rest->x_shift, rest->y_shift), MOST_DCT_SHIFT);
+  const uint32_t shift = SKR_MIN(SKR_MIN(rest->x_shift, rest->y_shift), MAX_DCT_SHIFT);
   rest->x_shift -= shift;
   rest->y_shift -= shift;
   jpeg->scale_num = 1;

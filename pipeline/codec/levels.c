@@ -11,7 +11,7 @@ enum { BATCH_LEVELS = 64 };
 
 // Some decoders hold a whole picture while they work. Fewer of them run at once if together they
 // would need more than this, or more than a quarter of the memory limit.
-enum { MOST_WORKING_BYTES = 256 << 20 };
+enum { MAX_WORKING_BYTES = 256 << 20 };
 
 typedef struct batch {
   const skr_env *env;
@@ -92,7 +92,7 @@ static skr_status make_batch(skr_context *context, skr_level *const *levels, uin
   skr_trim_conversions(context);
   for (uint32_t i = 0; i < count; i++)
     SKR_TRY(prepare(context, &self, i));
-  const uint64_t room = SKR_MIN(env->limits[SKR_LIMIT_MEMORY] / 4, MOST_WORKING_BYTES);
+  const uint64_t room = SKR_MIN(env->limits[SKR_LIMIT_MEMORY] / 4, MAX_WORKING_BYTES);
   const uint32_t threads = (uint32_t)SKR_MIN(count, room / (self.working_bytes + 1));
   if (threads > 1 && skr_thread_count(env) > 1)
     skr_parallel(env, threads, make_levels_on_thread, &self);

@@ -47,7 +47,7 @@ static skr_status read_profile(skr_env *env, const png_unknown_chunk *chunk, skr
   z_stream stream = {.next_in = chunk->data + start, .avail_in = (uInt)(chunk->size - start)};
   int result = inflateInit(&stream);
   skr_status status = SKR_OK;
-  while (result == Z_OK && status == SKR_OK && stream.total_out < SKR_MOST_PROFILE_BYTES) {
+  while (result == Z_OK && status == SKR_OK && stream.total_out < SKR_MAX_PROFILE_BYTES) {
     uint8_t piece[4096];
     stream.next_out = piece;
     stream.avail_out = sizeof piece;
@@ -87,7 +87,7 @@ static skr_status read_colors(skr_env *env, const png_unknown_chunk chunks[KIND_
 // ---- The picture
 
 // Deflate's longest match is 258 bytes, and takes at least two bits.
-enum { MOST_INFLATED_BITS_PER_BYTE = 258 * 4 * 8 };
+enum { MAX_INFLATED_BITS_PER_BYTE = 258 * 4 * 8 };
 
 static void read_bytes(png_structp png, png_bytep to, size_t size) {
   if (skr_byte_stream_read(png_get_io_ptr(png), to, size) < size)
@@ -133,7 +133,7 @@ static skr_status read_picture(png_structp png, png_infop info, skr_reading *rea
       .width = png_get_image_width(png, info),
       .height = png_get_image_height(png, info),
       .orientation = skr_exif_orientation(chunks[EXIF].data, chunks[EXIF].size),
-      .most_pixels_per_byte = MOST_INFLATED_BITS_PER_BYTE / bits_per_pixel,
+      .most_pixels_per_byte = MAX_INFLATED_BITS_PER_BYTE / bits_per_pixel,
       .working_bytes_per_pixel = png_get_interlace_type(png, info) == PNG_INTERLACE_NONE ? 0 : 4};
   if (reading->colors) {
     if (!(png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR))

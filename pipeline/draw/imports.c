@@ -5,13 +5,13 @@
 #include "draw/pass.h"
 
 // A grid with fewer pixels than this is always imported whole: parts would save next to nothing.
-enum { LEAST_CROPPED_PIXELS = 1 << 18 };
+enum { MIN_CROPPED_PIXELS = 1 << 18 };
 
 // A launch costs about as much as importing this many pixels.
 enum { LAUNCH_PIXELS = 1 << 14 };
 
 // An image that holds fewer pixels than this needs no reduced levels to be cheap.
-enum { LEAST_REDUCED_PIXELS = 1 << 14 };
+enum { MIN_REDUCED_PIXELS = 1 << 14 };
 
 // The queue runs early once it waits for this much for each thread: about one large photograph.
 enum { MISSING_BYTES_PER_THREAD = 32 << 20 };
@@ -55,7 +55,7 @@ static skr_status queue_import(skr_pass *pass, const grid_key *key, bool keeps, 
   skr_reduction reduction = grid->reduction;
   const skr_pixels *level = &image->pixels;
   if (skr_image_has_detail(image, reduction) &&
-      (uint64_t)level->width * level->height < LEAST_REDUCED_PIXELS)
+      (uint64_t)level->width * level->height < MIN_REDUCED_PIXELS)
     reduction = image->reduction;
   if (!skr_same_reduction(reduction, image->reduction))
     SKR_TRY(skr_level_cache_request(renderer->env, &imports->levels, image, reduction, &level));
@@ -84,7 +84,7 @@ static skr_status queue_import(skr_pass *pass, const grid_key *key, bool keeps, 
 static bool crops(skr_pass *pass, const skr_image_grid *grid, skr_rect part) {
   const uint64_t whole = (uint64_t)grid->x.count * grid->y.count;
   const uint64_t cost = (uint64_t)((part.x1 - part.x0) * (part.y1 - part.y0)) + LAUNCH_PIXELS;
-  if (whole < LEAST_CROPPED_PIXELS || pass->cropped_pixels + cost > whole / 4)
+  if (whole < MIN_CROPPED_PIXELS || pass->cropped_pixels + cost > whole / 4)
     return false;
   pass->cropped_pixels += cost;
   return true;

@@ -84,11 +84,11 @@ bool skr_pattern_is_large(const skr_scene_shader *shader, const skr_cursor *curs
 // Stretches an upright tile to the nearest whole pixels, so that a drawing that ends at its border
 // covers all of the pixels there.
 static skr_affine snapped(skr_affine transform, skr_rect tile) {
-  enum { LEAST_SIDE = 16 }; // a smaller tile would be visibly distorted
+  enum { MIN_SIDE = 16 }; // a smaller tile would be visibly distorted
   const skr_rect box = skr_map_rect(transform, tile);
   const bool upright =
       (transform.b == 0 && transform.c == 0) || (transform.a == 0 && transform.d == 0);
-  if (!upright || skr_min(box.x1 - box.x0, box.y1 - box.y0) < LEAST_SIDE)
+  if (!upright || skr_min(box.x1 - box.x0, box.y1 - box.y0) < MIN_SIDE)
     return transform;
   const double x = (round(box.x1) - round(box.x0)) / (box.x1 - box.x0);
   const double y = (round(box.y1) - round(box.y0)) / (box.y1 - box.y0);

@@ -3,7 +3,7 @@
 
 // Nested filters let a small document ask for any amount of heap. It gets a third of the memory
 // limit, or under a low limit up to this much.
-static const size_t LEAST_HEAP_CAP = (size_t)1280 << 20;
+static const size_t MIN_HEAP_CAP = (size_t)1280 << 20;
 
 void skr_attempt_discard(skr_renderer *renderer) {
   skr_cache_sweep(renderer, &skr_cached_image_kind);
@@ -96,7 +96,7 @@ bool skr_drawing_end(skr_renderer *renderer, skr_status status) {
 }
 
 skr_status skr_attempt_begin(skr_renderer *renderer, skr_antialias antialias, size_t heap_bytes) {
-  const uint64_t cap = SKR_MAX(renderer->env->limits[SKR_LIMIT_MEMORY] / 3, LEAST_HEAP_CAP);
+  const uint64_t cap = SKR_MAX(renderer->env->limits[SKR_LIMIT_MEMORY] / 3, MIN_HEAP_CAP);
   renderer->heap.budget = SKR_MIN(SKR_MIN(heap_bytes, cap) / sizeof(uint32_t), INT32_MAX);
   renderer->antialias = antialias;
   renderer->filter_overdraw = 0;

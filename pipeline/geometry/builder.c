@@ -133,7 +133,7 @@ void skr_path_builder_conic_to(skr_path_builder *builder, double x1, double y1, 
                                double weight) {
   if (!(weight > 0 && isfinite(weight))) {
     builder->nan_if_invalid = NAN;
-  } else if (weight < SKR_LEAST_WEIGHT || weight > SKR_MOST_WEIGHT) {
+  } else if (weight < SKR_MIN_WEIGHT || weight > SKR_MAX_WEIGHT) {
     // Each half has a weight nearer to 1, about the square root of a large one, so the recursion
     // is short. Past 2^53 the curve is its control polygon.
     const skr_segment whole = {.verb = VERB_CONIC,

@@ -9,10 +9,10 @@
 
 // A page is one lane's work, and float places that many dashes well. All tables together stay small
 // beside a document that uses one long path again and again.
-enum { MOST_ELEMENTS = 32, MOST_PAGE_ELEMENTS = 2048, MOST_WORDS = 1 << 24 };
+enum { MAX_ELEMENTS = 32, MAX_PAGE_ELEMENTS = 2048, MAX_WORDS = 1 << 24 };
 
 typedef struct tabler {
-  double lengths[MOST_ELEMENTS], period, offset;
+  double lengths[MAX_ELEMENTS], period, offset;
   uint32_t elements;
   dashed_run *runs;
   uint32_t count, first; // of the runs, and the first one of the subpath in hand
@@ -78,7 +78,7 @@ static bool add_page(tabler *t, const path_page *page, bool continued) {
     t->closed |= *verb == VERB_LOOP;
     next += *verb == VERB_RESUME ? 2 : *verb != VERB_PAUSE && *verb != VERB_LOOP;
   }
-  return length / t->period * t->elements <= MOST_PAGE_ELEMENTS;
+  return length / t->period * t->elements <= MAX_PAGE_ELEMENTS;
 }
 
 skr_status skr_add_dash_table(skr_env *env, skr_dash_tables *tables, const skr_path *path,
@@ -87,7 +87,7 @@ skr_status skr_add_dash_table(skr_env *env, skr_dash_tables *tables, const skr_p
   const size_t head_words = 1 + elements + path->page_count;
   const size_t most_words =
       head_words + ((size_t)path->segment_count + path->page_count) * DASHED_RUN_WORDS;
-  if (elements > MOST_ELEMENTS || path->precise || tables->count + most_words > MOST_WORDS)
+  if (elements > MAX_ELEMENTS || path->precise || tables->count + most_words > MAX_WORDS)
     return SKR_OK;
   SKR_TRY(skr_array_reserve(env, tables, most_words));
   uint32_t *words = tables->items + tables->count;

@@ -8,7 +8,7 @@
 // In pixels, a third of what the kernels allow a curve.
 #define TOLERANCE 0.03
 // Of the turn within half a part: about 2.5 degrees.
-#define LEAST_COSINE 0.999
+#define MIN_COSINE 0.999
 
 // A cross-section of the stroke: a point of the path, and the unit normal there.
 typedef struct section {
@@ -122,8 +122,8 @@ static void outline_range(const skr_outliner *outliner, const skr_segment *curve
     return;
   const section sections[3] = {section_at(curve, from), section_at(curve, middle),
                                section_at(curve, to)};
-  const bool gentle = skr_dot(sections[0].normal, sections[1].normal) > LEAST_COSINE &&
-                      skr_dot(sections[1].normal, sections[2].normal) > LEAST_COSINE;
+  const bool gentle = skr_dot(sections[0].normal, sections[1].normal) > MIN_COSINE &&
+                      skr_dot(sections[1].normal, sections[2].normal) > MIN_COSINE;
   const bool fine = curve->verb == VERB_LINE ||
                     (gentle && to - from <= 0.25 && !bend_shows(rewrite, sections, radius) &&
                      !bend_shows(rewrite, sections, -radius));

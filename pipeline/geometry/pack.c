@@ -18,7 +18,7 @@
 #define STRAIGHT_PART_OF_CURVE (1.0F / 64)
 // A subpath that needs several pages begins on a page with room for at least so many verbs and
 // points: its opening, a segment and its ending.
-enum { LEAST_RUN = 8 };
+enum { MIN_RUN = 8 };
 
 // All functions that take it are inlined, so that it stays in registers.
 typedef struct packer {
@@ -144,7 +144,7 @@ INLINE bool pack_subpath(packer *pack, const skr_subpath *subpath) {
   const bool fits_page = subpath->verbs < PAGE_VERBS && subpath->points <= PAGE_POINTS;
   const bool split_loop = !fits_page && ending == VERB_LOOP;
   if (!(fits_page ? has_room(pack, subpath->verbs, subpath->points)
-                  : has_room(pack, LEAST_RUN, LEAST_RUN)) &&
+                  : has_room(pack, MIN_RUN, MIN_RUN)) &&
       !start_new_page(pack, false))
     return false;
   const size_t first_page = pack->builder->pages.count - 1, first_point = pack->points;

@@ -29,5 +29,5 @@ struct skr_path {
 };
 
 // A conic's weight lies between these: the builder splits any other.
-#define SKR_LEAST_WEIGHT 0.7
-#define SKR_MOST_WEIGHT 1.5
+#define SKR_MIN_WEIGHT 0.7
+#define SKR_MAX_WEIGHT 1.5

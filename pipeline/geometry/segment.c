@@ -128,7 +128,7 @@ int skr_segment_extremes(const skr_segment *segment, skr_point axis, double t[2]
 }
 
 // A length is integrated in at most 2^12 parts, which only a cusp comes near.
-enum { MOST_HALVINGS = 12 };
+enum { MAX_HALVINGS = 12 };
 
 static inline double speed_pair(const hodograph *h, double middle, double offset) {
   return skr_norm(velocity(h, middle - offset)) + skr_norm(velocity(h, middle + offset));
@@ -151,7 +151,7 @@ double skr_segment_length(const skr_segment *segment, double from, double to) {
   if (segment->verb == VERB_LINE)
     return skr_norm(skr_subtract(segment->p[1], segment->p[0])) * (to - from);
   const hodograph h = hodograph_of(segment);
-  return integrate_speed(&h, from, to, MOST_HALVINGS);
+  return integrate_speed(&h, from, to, MAX_HALVINGS);
 }
 
 // Newton's method on the arc length, which bisects when a step leaves the bracket. Bisection alone
@@ -167,7 +167,7 @@ double skr_segment_advance(const skr_segment *segment, double from, double dista
     double next = t + missing / skr_norm(velocity(&h, t));
     if (!(next >= low && next <= high))
       next = (low + high) / 2;
-    missing -= integrate_speed(&h, t, next, MOST_HALVINGS);
+    missing -= integrate_speed(&h, t, next, MAX_HALVINGS);
     t = next;
     *(missing > 0 ? &low : &high) = t;
   }

@@ -5,7 +5,7 @@
 #include "platforms/launch.h"
 
 // Addresses have 32 bits, and the kernels' sums of sizes need some to spare.
-#define MOST_WORDS (1ULL << 30)
+#define MAX_WORDS (1ULL << 30)
 
 void skr_pool_free(skr_pool *pool) {
   skr_buffer_free(pool->device, &pool->words);
@@ -59,7 +59,7 @@ void skr_pool_give(skr_pool *pool, uint32_t cohort, uint32_t blocks) {
 static skr_status grow(skr_pool *pool, uint64_t blocks) {
   skr_device *device = pool->device;
   const uint32_t shift = device->config.block_shift;
-  const uint64_t most = MOST_WORDS >> shift;
+  const uint64_t most = MAX_WORDS >> shift;
   if (blocks > most)
     return skr_fail(device->env, SKR_ERROR_MEMORY, "the shapes need a block pool of over 4 GiB");
   blocks = SKR_MIN(SKR_MAX(blocks, pool->block_count + pool->block_count / 4), most);

@@ -35,7 +35,7 @@ typedef struct command_list {
   size_t count;
   uint32_t max_lanes; // of one command, so that the sum over all of them fits in 31 bits
   uint32_t chunk_count;
-  command_totals chunks[SKR_MOST_CHUNKS];
+  command_totals chunks[SKR_MAX_CHUNKS];
   uint32_t *first_lanes; // of each command
 } command_list;
 

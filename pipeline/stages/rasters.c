@@ -37,7 +37,7 @@ typedef struct command_list {
   size_t first, count;
   uint64_t max_batch_cells;
   uint32_t chunk_count;
-  batch chunks[SKR_MOST_CHUNKS];
+  batch chunks[SKR_MAX_CHUNKS];
   raster_start *starts;
 } command_list;
 

@@ -21,9 +21,9 @@ static void free_buffers(skr_context *context, void *state) {
 
 static skr_status check_arguments(skr_env *env, bool arrays_given, size_t count,
                                   const skr_sort_segments *segments) {
-  if (count > SORT_MOST_KEYS || (segments && segments->count > SORT_MOST_KEYS))
+  if (count > SORT_MAX_KEYS || (segments && segments->count > SORT_MAX_KEYS))
     return skr_fail(env, SKR_ERROR_ARGUMENT, "a sort takes at most %u keys, and as many segments",
-                    SORT_MOST_KEYS);
+                    SORT_MAX_KEYS);
   if (count && !arrays_given)
     return skr_fail(env, SKR_ERROR_ARGUMENT, "an array to sort from or into is NULL");
   if (!segments || !segments->count)

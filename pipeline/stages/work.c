@@ -10,12 +10,15 @@
 
 #include <math.h>
 
-// The limit is for a picture of up to this many pixels on a side. It grows with the side, and not
-// the area, since the costliest picture that a stranger can ask for is also the largest.
-#define BASE_SIDE 1024.0
+// The limit is for a picture of up to BASE_AREA pixels. It grows with the area up to MAX_AREA_SCALE
+// times, so that a file which draws on a screen also draws at print size. Beyond that it grows only
+// with the side, since the costliest picture that a stranger can ask for is also the largest.
+#define BASE_AREA (1024.0 * 1024.0)
+#define MAX_AREA_SCALE 16.0
 
 void skr_work_begin(skr_stages *stages, uint32_t width, uint32_t height) {
-  const double scale = skr_max(sqrt((double)width * height) / BASE_SIDE, 1);
+  const double area = skr_max((double)width * height / BASE_AREA, 1);
+  const double scale = skr_max(skr_min(area, MAX_AREA_SCALE), sqrt(area));
   stages->work = (skr_work){.allowed = (double)stages->device->env->limits[SKR_LIMIT_WORK] * scale};
 }
 

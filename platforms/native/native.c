@@ -14,7 +14,7 @@ typedef struct native_launch {
   const skr_env *env;
   const skr_kernel *kernel;
   const void *params;
-  void *buffers[SKR_MOST_BUFFERS];
+  void *buffers[SKR_MAX_BUFFERS];
   uint32_t items;
   _Alignas(ALIGNMENT) uint32_t ticket; // on a cache line of its own
 } native_launch;

@@ -209,7 +209,7 @@ static void release_objects(opencl_device *device) {
   }
   for (size_t i = 0; i < device->kernel_count; i++)
     device->api.clReleaseKernel(device->kernels[i].handle);
-  for (size_t i = 0; i < OPENCL_MOST_PROGRAMS; i++)
+  for (size_t i = 0; i < OPENCL_MAX_PROGRAMS; i++)
     if (device->programs[i])
       device->api.clReleaseProgram(device->programs[i]);
   if (device->context)

@@ -50,7 +50,7 @@ static skr_status find_kernel(opencl_device *device, const skr_launch *launch,
   for (*found = device->kernels; *found < device->kernels + device->kernel_count; ++*found)
     if ((*found)->entry == kernel.entry)
       return SKR_OK;
-  if (program >= OPENCL_MOST_PROGRAMS || device->kernel_count == OPENCL_MOST_KERNELS)
+  if (program >= OPENCL_MAX_PROGRAMS || device->kernel_count == OPENCL_MAX_KERNELS)
     return skr_fail(device->base.env, SKR_ERROR_DEVICE, "the driver's kernel table is full");
 
   const double start = skr_now_ms();

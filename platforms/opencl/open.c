@@ -9,10 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64 };
+enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64 };
 
 typedef struct device_list {
-  cl_device_id ids[MOST_DEVICES];
+  cl_device_id ids[MAX_DEVICES];
   uint32_t count;
 } device_list;
 
@@ -57,16 +57,16 @@ static skr_status create(skr_env *env, opencl_device **device) {
 
 // A platform that cannot list its devices is passed over, so that it does not hide the others.
 static skr_status find_devices(opencl_device *device, device_list *list) {
-  cl_platform_id platforms[MOST_PLATFORMS];
+  cl_platform_id platforms[MAX_PLATFORMS];
   cl_uint platform_count = 0;
   list->count = 0;
-  if (device->api.clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count) != CL_SUCCESS ||
+  if (device->api.clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS ||
       !platform_count)
     return skr_fail(
         device->base.env, SKR_ERROR_DEVICE,
         "no OpenCL driver is installed: PoCL is one for CPUs, and the native device needs none");
-  for (cl_uint i = 0; i < SKR_MIN(platform_count, MOST_PLATFORMS); i++) {
-    const cl_uint room = MOST_DEVICES - list->count;
+  for (cl_uint i = 0; i < SKR_MIN(platform_count, MAX_PLATFORMS); i++) {
+    const cl_uint room = MAX_DEVICES - list->count;
     cl_uint found = 0;
     if (room && device->api.clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room,
                                            list->ids + list->count, &found) == CL_SUCCESS)

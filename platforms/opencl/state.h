@@ -41,7 +41,7 @@ typedef struct opencl_kernel {
   size_t largest_group;
 } opencl_kernel;
 
-enum { OPENCL_MOST_PROGRAMS = 64, OPENCL_MOST_KERNELS = 256, OPENCL_NAME_BYTES = 256 };
+enum { OPENCL_MAX_PROGRAMS = 64, OPENCL_MAX_KERNELS = 256, OPENCL_NAME_BYTES = 256 };
 
 typedef struct opencl_device {
   skr_device base;
@@ -50,12 +50,12 @@ typedef struct opencl_device {
   cl_context context;
   cl_command_queue queue;
   char name[OPENCL_NAME_BYTES], platform[OPENCL_NAME_BYTES], version[OPENCL_NAME_BYTES];
-  bool shares_memory;                        // with the host
-  unsigned generation;                       // of the process that opened it
-  char options[SKR_CONFIG_TEXT_BYTES + 64];  // for the compiler
-  char cache_folder[SKR_PATH_BYTES];         // empty if there is none
-  cl_program programs[OPENCL_MOST_PROGRAMS]; // in the order of skr_opencl_programs
-  opencl_kernel kernels[OPENCL_MOST_KERNELS];
+  bool shares_memory;                       // with the host
+  unsigned generation;                      // of the process that opened it
+  char options[SKR_CONFIG_TEXT_BYTES + 64]; // for the compiler
+  char cache_folder[SKR_PATH_BYTES];        // empty if there is none
+  cl_program programs[OPENCL_MAX_PROGRAMS]; // in the order of skr_opencl_programs
+  opencl_kernel kernels[OPENCL_MAX_KERNELS];
   size_t kernel_count;
   skr_buffer tickets; // each CPU-shaped launch counts in a fresh word of this
   uint32_t next_ticket;

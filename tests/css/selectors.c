@@ -100,7 +100,7 @@ static void nothing_leads_out_of_an_instance(void **state) {
 
 // ---- The oracle
 
-enum { ELEMENTS = 60, RULES = 150, MOST_STEPS = 4 };
+enum { ELEMENTS = 60, RULES = 150, MAX_STEPS = 4 };
 
 typedef struct selector selector;
 
@@ -116,7 +116,7 @@ typedef struct step {
 } step;
 
 struct selector {
-  step steps[MOST_STEPS];
+  step steps[MAX_STEPS];
   int count, specificity;
 };
 
@@ -171,7 +171,7 @@ static const char *const names[] = {"g", "a", "switch"};
 // `relative` is room for the selector of a :has(), or NULL within one.
 static void write_selector(FILE *out, uint64_t *seed, selector *made, selector *relative) {
   const bool within_has = !relative;
-  *made = (selector){.count = 1 + (int)random_below(seed, MOST_STEPS - within_has)};
+  *made = (selector){.count = 1 + (int)random_below(seed, MAX_STEPS - within_has)};
   for (int i = 0; i < made->count; i++) {
     step *s = &made->steps[i];
     s->combinator = "  >+~"[random_below(seed, 5)];

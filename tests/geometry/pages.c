@@ -20,7 +20,7 @@ typedef struct reader {
 static void read_segment(reader *r) {
   const int verb = *r->verb++;
   if (verb == VERB_CONIC) {
-    assert_true(r->point->x >= (float)SKR_LEAST_WEIGHT && r->point->x <= SKR_MOST_WEIGHT);
+    assert_true(r->point->x >= (float)SKR_MIN_WEIGHT && r->point->x <= SKR_MAX_WEIGHT);
     assert_true(r->point++->y == 0);
   }
   bool moves = false;

@@ -139,12 +139,12 @@ static void a_very_long_pattern_tile_stays_sharp(void **state) {
 // A ramp from black to white over 16 pixels, in 2 stops or in 5,000, that starts near or far.
 static void a_repeated_gradient_keeps_its_phase_and_its_stops(void **state) {
   (void)state;
-  enum { PERIOD = 16, WIDTH = 50, MOST_STOPS = 5000 };
-  static skr_stop stops[MOST_STOPS];
+  enum { PERIOD = 16, WIDTH = 50, MAX_STOPS = 5000 };
+  static skr_stop stops[MAX_STOPS];
   for (int round = 0; round < rounds(4); round++) {
     skr_gradient gradient = SKR_GRADIENT_INIT;
     gradient.stops = stops;
-    gradient.stop_count = round % 2 ? 2 : MOST_STOPS;
+    gradient.stop_count = round % 2 ? 2 : MAX_STOPS;
     for (size_t i = 0; i < gradient.stop_count; i++) {
       const float along = (float)i / (float)(gradient.stop_count - 1);
       stops[i] = (skr_stop){along, {along, 1 - along, 0.5F, 1}};

@@ -12,7 +12,7 @@
 enum { DEVICE_SUB_GROUP_SIZES = 0x4108 };
 
 // What is read back is told by its size: the status of a frame, keys, or pixels.
-enum { LEAST_KEY_BYTES = 1024, LEAST_PICTURE_BYTES = 2048 };
+enum { MIN_KEY_BYTES = 1024, MIN_PICTURE_BYTES = 2048 };
 
 mock_driver mock;
 
@@ -80,8 +80,8 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
                            cl_event *event) {
   const cl_int error =
       REAL(clEnqueueReadBuffer)(queue, buffer, blocking, offset, size, bytes, count, waits, event);
-  if (size >= LEAST_KEY_BYTES &&
-      mock.fault == (size < LEAST_PICTURE_BYTES ? MOCK_WRONG_KEY : MOCK_WRONG_PIXEL))
+  if (size >= MIN_KEY_BYTES &&
+      mock.fault == (size < MIN_PICTURE_BYTES ? MOCK_WRONG_KEY : MOCK_WRONG_PIXEL))
     ((unsigned char *)bytes)[20] ^= 16;
   return error;
 }

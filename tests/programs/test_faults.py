@@ -90,6 +90,16 @@ class Faults(ProgramTest):
             self.assertRegex(said, "--max-(work|memory) raises it")
             self.assert_nothing_lost()
 
+    def test_the_limit_on_work_grows_with_the_area(self) -> None:
+        blur = '<filter id="f"><feGaussianBlur stdDeviation="0.02"/></filter>'
+        self.write(
+            "in.svg",
+            svg(blur + '<rect width="40" height="40" filter="url(#f)"/>', 'viewBox="0 0 40 40"'),
+        )
+        self.call("skrender", "in.svg", "-w", "1024", "--max-work", "4M", status=1)
+        for side in ("1024", "4096"):
+            self.call("skrender", "in.svg", "-w", side, "--max-work", "50M")
+
     def test_endless_input_meets_the_limit(self) -> None:
         with open("/dev/zero", "rb") as zeros:
             child = self.start("skrender", "-", "--max-input", "1M", stdin=zeros)

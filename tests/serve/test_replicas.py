@@ -15,7 +15,7 @@ from service import SQUARE, Client, Service, ServiceTest, wait_for
 
 HAPROXY = shutil.which("haproxy", path=f"{os.environ['PATH']}:/usr/sbin") or ""
 SERVED = 'requests_total{route="render",status="200"}'
-MOST_REQUESTS = 20000  # for each client; the test ends them long before
+MAX_REQUESTS = 20000  # for each client; the test ends them long before
 
 
 @unittest.skipUnless(HAPROXY, "HAProxy is not installed")
@@ -42,7 +42,7 @@ class Replicas(ServiceTest):
 
         def send() -> list[int]:
             wrong = []
-            for _ in range(MOST_REQUESTS):
+            for _ in range(MAX_REQUESTS):
                 reply = front.render(body)
                 if reply.body != right:
                     wrong.append(reply.status)

@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum { RANDOM, ASCENDING, DESCENDING, EQUAL, NEAR_PADDING, SPLIT_WORDS, LAST_IS_LEAST, PATTERNS };
-enum { MOST_COUNTS = 256, SHORT_SEGMENTS = 40, MARGIN = 3 };
+enum { MAX_COUNTS = 256, SHORT_SEGMENTS = 40, MARGIN = 3 };
 
 bool open_test_device(const char *device, const char *config, skr_context **context) {
   skr_context_options options = SKR_CONTEXT_OPTIONS_INIT;
@@ -98,18 +98,18 @@ static uint32_t next_boundary(const sort_geometry *geometry, uint32_t count) {
   return count < run + run / 2 ? run + run / 2 : 2 * run;
 }
 
-static uint32_t list_counts(const sorter *subject, uint32_t counts[MOST_COUNTS]) {
+static uint32_t list_counts(const sorter *subject, uint32_t counts[MAX_COUNTS]) {
   uint32_t listed = 0;
   for (uint32_t edge = 0; edge <= subject->longest; edge = next_boundary(&subject->geometry, edge))
     for (uint32_t count = edge ? edge - 1 : 0; count <= (edge ? edge + 1 : 2); count++) {
-      assert_true(listed < MOST_COUNTS);
+      assert_true(listed < MAX_COUNTS);
       counts[listed++] = count;
     }
   return listed;
 }
 
 void check_ranges(const sorter *subject) {
-  uint32_t counts[MOST_COUNTS];
+  uint32_t counts[MAX_COUNTS];
   const uint32_t listed = list_counts(subject, counts);
   for (uint32_t i = 0; i < listed; i++) {
     const sort_case work = {
@@ -121,8 +121,8 @@ void check_ranges(const sorter *subject) {
 }
 
 static void check_segments_of_each_count(const sorter *subject) {
-  uint32_t counts[MOST_COUNTS + SHORT_SEGMENTS];
-  uint32_t segments[2 * (MOST_COUNTS + SHORT_SEGMENTS)] = {0};
+  uint32_t counts[MAX_COUNTS + SHORT_SEGMENTS];
+  uint32_t segments[2 * (MAX_COUNTS + SHORT_SEGMENTS)] = {0};
   sort_case work = {.segments = segments, .segment_count = list_counts(subject, counts)};
   uint64_t seed = 1;
   for (uint32_t i = 0; i < SHORT_SEGMENTS; i++)

@@ -28,7 +28,7 @@ uint32_t number_of_name(name_table *table, const char *name, size_t length) {
   for (uint32_t i = 0; i < table->count; i++)
     if (strncmp(table->names[i], name, length) == 0 && !table->names[i][length])
       return i;
-  assert_true(table->count < MOST_NAMES);
+  assert_true(table->count < MAX_NAMES);
   memcpy(table->names[table->count], name, length);
   return table->count++;
 }

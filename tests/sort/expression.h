@@ -4,11 +4,11 @@
 
 #include "checks.h"
 
-enum { MOST_NAMES = 64 };
+enum { MAX_NAMES = 64 };
 
 // Names are numbered in the order that they are first seen. All zeros is an empty table.
 typedef struct name_table {
-  char names[MOST_NAMES][16];
+  char names[MAX_NAMES][16];
   uint32_t count;
 } name_table;
 

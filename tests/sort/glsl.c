@@ -10,14 +10,14 @@
 #include <string.h>
 
 // Few groups, so that they also loop over their tasks.
-enum { MOST_GROUPS = 5, LONGEST = 2048 };
+enum { MAX_GROUPS = 5, LONGEST = 2048 };
 
 static vulkan host;
 
 static bool launch(void *user, sort_kernel kernel, const sort_params *params) {
   const VkPipeline *pipelines = user;
   vulkan_dispatch(&host, pipelines[kernel], params,
-                  params->tasks < MOST_GROUPS ? params->tasks : MOST_GROUPS);
+                  params->tasks < MAX_GROUPS ? params->tasks : MAX_GROUPS);
   return true;
 }
 

@@ -8,11 +8,11 @@
 
 #include <string.h>
 
-enum { MOST_TEAMS = 32, MOST_LANES = 64, GROUPS = 3 };
+enum { MAX_TEAMS = 32, MAX_LANES = 64, GROUPS = 3 };
 enum { NOBODY = 0, SEVERAL = UINT16_MAX };
 
 typedef uint32_t team_set;
-typedef uint32_t frame[MOST_TEAMS][MOST_NAMES];
+typedef uint32_t frame[MAX_TEAMS][MAX_NAMES];
 
 typedef struct step {
   hs_op op;
@@ -44,8 +44,8 @@ struct interpreter {
   uint32_t teams, group, tasks;
   uint32_t first_lane, end_lane; // all of a team's, or one within HS_EACH_LANE
   memory global, local;
-  uint32_t worklist[2 + MOST_TEAMS * MOST_LANES];
-  uint64_t rows[MOST_TEAMS][HS_MOST_ROWS + 2][MOST_LANES];
+  uint32_t worklist[2 + MAX_TEAMS * MAX_LANES];
+  uint64_t rows[MAX_TEAMS][HS_MAX_ROWS + 2][MAX_LANES];
 };
 
 // Runs the block that follows with each `team` of the set.
@@ -102,8 +102,8 @@ interpreter *interpreter_create(const hs_config *config, bool bit_by_bit) {
   machine->bit_by_bit = bit_by_bit;
   machine->end_lane = config->geometry.lanes;
   machine->teams = sort_slabs(&config->geometry);
-  assert_true(!machine->stream.out_of_memory && machine->teams <= MOST_TEAMS);
-  machine->all_teams = UINT32_MAX >> (MOST_TEAMS - machine->teams);
+  assert_true(!machine->stream.out_of_memory && machine->teams <= MAX_TEAMS);
+  machine->all_teams = UINT32_MAX >> (MAX_TEAMS - machine->teams);
   set_for_all(machine, machine->outermost, "LANES", config->geometry.lanes);
   for (uint32_t team = 0; team < machine->teams; team++)
     machine->outermost[team][name_number(machine, "team")] = team;
@@ -169,8 +169,8 @@ static void move_row(interpreter *machine, const step *at, uint32_t team, const 
 
 static void combine_rows(interpreter *machine, const hs_op *op, uint32_t team) {
   const uint32_t lanes = machine->stream.config.geometry.lanes;
-  uint64_t(*rows)[MOST_LANES] = machine->rows[team];
-  uint64_t from[MOST_LANES];
+  uint64_t(*rows)[MAX_LANES] = machine->rows[team];
+  uint64_t from[MAX_LANES];
   memcpy(from, rows[op->from], lanes * sizeof *from);
   for (uint32_t lane = machine->first_lane; lane < machine->end_lane; lane++) {
     uint64_t *own = &rows[op->row][lane];

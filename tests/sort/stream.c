@@ -16,7 +16,7 @@ static uint64_t zeros_and_ones(uint32_t batch, uint32_t place) {
 
 // Sorted, place i has a one wherever the input has at least `count` - i of them.
 static void assert_sorted_bits(const uint64_t *keys, uint32_t count, uint32_t batch) {
-  uint64_t expected[HS_MOST_ROWS] = {0};
+  uint64_t expected[HS_MAX_ROWS] = {0};
   for (uint32_t bit = 0; bit < 64; bit++)
     for (int ones = __builtin_popcount((batch << 6 | bit) & ((1U << count) - 1)); ones; ones--)
       expected[count - ones] |= UINT64_C(1) << bit;

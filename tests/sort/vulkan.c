@@ -4,14 +4,14 @@
 
 #include <stdio.h>
 
-enum { MOST_DEVICES = 16, MOST_FAMILIES = 16, MOST_SPIRV_BYTES = 1 << 20 };
+enum { MAX_DEVICES = 16, MAX_FAMILIES = 16, MAX_SPIRV_BYTES = 1 << 20 };
 
 #define assert_vulkan(call) assert_int_equal(call, VK_SUCCESS)
 #define INFO(type, tag, ...) (&(type){.sType = VK_STRUCTURE_TYPE_##tag, __VA_ARGS__})
 
 static bool choose_device(vulkan *host) {
-  VkPhysicalDevice devices[MOST_DEVICES];
-  uint32_t count = MOST_DEVICES;
+  VkPhysicalDevice devices[MAX_DEVICES];
+  uint32_t count = MAX_DEVICES;
   if (vkEnumeratePhysicalDevices(host->instance, &count, devices) < 0)
     return false;
   for (uint32_t i = 0; i < count; i++) {
@@ -34,8 +34,8 @@ static bool choose_device(vulkan *host) {
 }
 
 static void create_queue(vulkan *host) {
-  VkQueueFamilyProperties families[MOST_FAMILIES];
-  uint32_t count = MOST_FAMILIES, family = 0;
+  VkQueueFamilyProperties families[MAX_FAMILIES];
+  uint32_t count = MAX_FAMILIES, family = 0;
   vkGetPhysicalDeviceQueueFamilyProperties(host->physical, &count, families);
   while (family + 1 < count && !(families[family].queueFlags & VK_QUEUE_COMPUTE_BIT))
     family++;
@@ -153,12 +153,12 @@ void vulkan_close(vulkan *host) {
 }
 
 VkPipeline vulkan_load(const vulkan *host, const char *spirv_path) {
-  uint32_t *code = test_malloc(MOST_SPIRV_BYTES);
+  uint32_t *code = test_malloc(MAX_SPIRV_BYTES);
   FILE *file = fopen(spirv_path, "re");
   assert_non_null(file);
-  const size_t size = fread(code, 1, MOST_SPIRV_BYTES, file);
+  const size_t size = fread(code, 1, MAX_SPIRV_BYTES, file);
   fclose(file);
-  assert_in_range(size, 1, MOST_SPIRV_BYTES - 1);
+  assert_in_range(size, 1, MAX_SPIRV_BYTES - 1);
   VkShaderModule module = VK_NULL_HANDLE;
   const VkShaderModuleCreateInfo *shader =
       INFO(VkShaderModuleCreateInfo, SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code);

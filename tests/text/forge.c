@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GLYPHS = 5, OUTLINE_SIZE = 34, PLAIN_TABLES = 8, MOST_TABLES = 12 };
+enum { GLYPHS = 5, OUTLINE_SIZE = 34, PLAIN_TABLES = 8, MAX_TABLES = 12 };
 
 void put_bytes(blob *to, const void *bytes, size_t size) {
   uint8_t *grown = realloc(to->data, to->size + size + 1);
@@ -60,7 +60,7 @@ static int compare_tags(const void *a, const void *b) {
 }
 
 blob forge_font(const font_table *more, size_t count) {
-  font_table tables[MOST_TABLES];
+  font_table tables[MAX_TABLES];
   make_plain_tables(tables);
   memcpy(tables + PLAIN_TABLES, more, count * sizeof *more);
   count += PLAIN_TABLES;

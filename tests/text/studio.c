@@ -9,7 +9,7 @@
 #include <string.h>
 
 // Equal outlines that were placed by different arithmetic may round a little differently.
-enum { MOST_DIFFERENCE = 12 };
+enum { MAX_DIFFERENCE = 12 };
 
 static void keep_warning(void *user, uint32_t line, const char *message) {
   studio *in = user;
@@ -99,7 +99,7 @@ skr_element_info measure_body(studio *in, const char *body) {
 bool look_alike(const sheet *a, const sheet *b) {
   const uint8_t *first = (const uint8_t *)a, *second = (const uint8_t *)b;
   for (size_t i = 0; i < sizeof *a; i++)
-    if (abs(first[i] - second[i]) > MOST_DIFFERENCE)
+    if (abs(first[i] - second[i]) > MAX_DIFFERENCE)
       return false;
   return true;
 }

@@ -1,7 +1,7 @@
 // The editor: posts the source as it changes, and shows the picture, warnings and timings.
 
 const TYPING_PAUSE_MS = 120;
-const MOST_EDITABLE_BYTES = 2 << 20;
+const MAX_EDITABLE_BYTES = 2 << 20;
 
 function element(name, ...children) {
   const made = document.createElement(name);
@@ -11,7 +11,7 @@ function element(name, ...children) {
 
 // A file's text, or null if it is too long to edit or is not UTF-8.
 async function editableText(file) {
-  if (file.size > MOST_EDITABLE_BYTES) return null;
+  if (file.size > MAX_EDITABLE_BYTES) return null;
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
   } catch {

@@ -13,21 +13,21 @@
 #include <unistd.h>
 
 enum {
-  MOST_LINKS = 40,    // in a row, as in Linux itself
+  MAX_LINKS = 40,     // in a row, as in Linux itself
   FULL_PIPE_MS = 100, // the longest wait before the caller may look at its clock
-  MOST_LISTED = 256,  // temporary files; the programs have one for each of at most 64 threads
+  MAX_LISTED = 256,   // temporary files; the programs have one for each of at most 64 threads
 };
 
 // ---- The temporary files that a signal handler must be able to remove
 
-static _Atomic(const char *) listed[MOST_LISTED];
+static _Atomic(const char *) listed[MAX_LISTED];
 static atomic_bool abandoned;
 
 // Puts `to` in the first place of the list that holds `from`. If a handler on another thread has
 // begun to go through the list, the name must stay in memory and no file may be made after it, so
 // this thread waits for the end of the process.
 static void change_listed(const char *from, const char *to) {
-  for (size_t i = 0; i < MOST_LISTED; i++)
+  for (size_t i = 0; i < MAX_LISTED; i++)
     if (atomic_compare_exchange_strong(&listed[i], &(const char *){from}, to))
       break;
   while (abandoned)
@@ -36,7 +36,7 @@ static void change_listed(const char *from, const char *to) {
 
 void skr_os_abandon_outputs(void) {
   abandoned = true;
-  for (size_t i = 0; i < MOST_LISTED; i++) {
+  for (size_t i = 0; i < MAX_LISTED; i++) {
     const char *name = listed[i];
     if (name)
       (void)unlink(name);
@@ -72,7 +72,7 @@ static bool path_beside(const char *path, const char *name, char to[SKR_PATH_BYT
 static bool follow_links(const char *path, char target[SKR_PATH_BYTES]) {
   char link[SKR_PATH_BYTES];
   bool fits = path_beside("", path, target);
-  for (int links = 0; fits && links <= MOST_LINKS; links++) {
+  for (int links = 0; fits && links <= MAX_LINKS; links++) {
     const ssize_t length = readlink(target, link, sizeof link - 1);
     if (length < 0)
       return true;
