@@ -52,8 +52,8 @@ static void print_stats(const skr_context *context, const char *input, const tim
   const skr_device_info *device = skr_context_device(context);
   const skr_stats *last = skr_context_stats(context);
   const skr_stats *fastest = &times->fastest;
-  app_os_lock_stderr();
   app_progress_end();
+  app_os_lock_stderr();
   fputc('{', stderr);
   print_json_text("input", input);
   print_json_text("device", device->name);

@@ -5,6 +5,7 @@
 #include "os/thread.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -29,12 +30,16 @@ bool app_os_is_device(int file) {
   return fstat(file, &status) != 0 || S_ISCHR(status.st_mode);
 }
 
+// It also guards the progress bar. The lock of flockfile would do, but ThreadSanitizer cannot see
+// it.
+static pthread_mutex_t stderr_lock = PTHREAD_MUTEX_INITIALIZER;
+
 void app_os_lock_stderr(void) {
-  flockfile(stderr);
+  pthread_mutex_lock(&stderr_lock);
 }
 
 void app_os_unlock_stderr(void) {
-  funlockfile(stderr);
+  pthread_mutex_unlock(&stderr_lock);
 }
 
 bool app_os_make_temporary(const char *prefix, char *path, size_t room) {

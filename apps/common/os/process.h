@@ -12,7 +12,7 @@ const char *app_os_program_name(void);
 bool app_os_is_terminal(int file);
 bool app_os_is_device(int file);
 
-// Keeps other threads from writing to standard error. A thread may take the lock more than once.
+// Held while a message or the progress bar is written to standard error. It is not recursive.
 void app_os_lock_stderr(void);
 void app_os_unlock_stderr(void);
 
