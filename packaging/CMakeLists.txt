@@ -58,7 +58,6 @@ add_custom_target(printed_files ALL DEPENDS ${printed})
 add_dependencies(installed printed_files)
 
 if(TARGET skserve)
-  install(FILES skserve.service DESTINATION lib/systemd/system)
   install(FILES haproxy.cfg DESTINATION "${CMAKE_INSTALL_DOCDIR}/examples")
 endif()
 install(FILES ../LICENSE TYPE DOC RENAME copyright)
