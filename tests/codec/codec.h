@@ -50,3 +50,4 @@ int run_format_tests(void);
 int run_color_tests(void);
 int run_level_tests(void);
 int run_file_tests(void);
+int run_quantizer_tests(void);

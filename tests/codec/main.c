@@ -86,6 +86,6 @@ void append_chunk(memory_file *file, const void *name_and_data, size_t size) {
 
 int main(void) {
   return run_png_tests() + run_format_tests() + run_color_tests() + run_level_tests() +
-             run_file_tests() !=
+             run_file_tests() + run_quantizer_tests() !=
          0;
 }
