@@ -28,8 +28,9 @@ struct skr_image {
 
   skr_pixels pixels; // SKR_FORMAT_RGBA, with no gap between rows
   skr_reduction reduction;
-  uint8_t *file; // NULL if `pixels` has the full size
+  uint8_t *file; // NULL if `pixels` has the full size, unless `keeps_file`
   size_t file_size;
+  bool keeps_file; // for a PDF, which takes a JPEG as it is
 };
 
 static inline uint32_t skr_reduced_side(uint32_t side, uint32_t shift) {

@@ -57,7 +57,7 @@ static size_t bytes_per_image(skr_image *const *images, size_t count, size_t bud
 static void keep_level(skr_image *image, const skr_level *level) {
   image->pixels = level->pixels;
   image->reduction = level->reduction;
-  if (level->pixels.data && skr_is_full_size(level->reduction)) {
+  if (level->pixels.data && skr_is_full_size(level->reduction) && !image->keeps_file) {
     skr_free(image->file);
     image->file = NULL;
   }

@@ -127,6 +127,8 @@ static skr_status paint_text(skr_html *html, const skr_lines *lines, const segme
   SKR_TRY(paint_decoration(html, lines, part, SKR_LINE_UNDER, baseline));
   SKR_TRY(paint_decoration(html, lines, part, SKR_LINE_OVER, baseline));
   SKR_TRY(skr_canvas_begin_glyphs(svg->canvas));
+  if (svg->options.for_pdf)
+    SKR_TRY(skr_annotate_glyph_run(&svg->text->painter, &lines->buffer, &html->glyphs));
   SKR_TRY(skr_fill_glyphs(&svg->text->painter, &html->glyphs, &paint, /*in_color=*/true));
   SKR_TRY(skr_end_glyph_run(svg->canvas, &lines->buffer, part->first, part->end));
   return paint_decoration(html, lines, part, SKR_LINE_THROUGH, baseline);

@@ -1,5 +1,5 @@
 // A picture's life, and what can be told of it without drawing it.
-#include "scene/scene.h"
+#include "scene/annotations.h"
 
 #include <skrender/filter.h>
 
@@ -29,6 +29,7 @@ void skr_picture_release(skr_picture *picture) {
   skr_free(picture->strokes.items);
   skr_free(picture->effects.items);
   skr_free(picture->shaders.items);
+  skr_free_annotations(picture);
   skr_arena_free(&picture->arena);
   skr_free(picture);
 }

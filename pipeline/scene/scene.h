@@ -17,7 +17,7 @@
 
 // One more kind of node, which a walk steps over: the definition of a fragment. The fragment's
 // number is the index of its first child.
-enum { SKR_NODE_FRAGMENT = SKR_NODE_INSTANCE + 1 };
+enum { SKR_NODE_FRAGMENT = SKR_NODE_LINK + 1 };
 
 enum {
   SKR_NODE_BLENDS = 1,       // it blends with what is behind it, itself or through its children
@@ -47,8 +47,9 @@ typedef struct skr_scene_node {
       uint32_t outline, shader_number;
       skr_color16 color;
     } shape;
-    struct {        // also of a fragment and of glyphs
+    struct {        // also of a fragment, of glyphs and of a link
       uint32_t end; // 0 while it is being recorded
+      uint32_t annotation_number;
       union {
         uint32_t effects_number;
         uint32_t instance_count; // of a fragment
@@ -121,7 +122,8 @@ struct skr_picture {
   SKR_ARRAY(skr_scene_effects) effects;
   SKR_ARRAY(skr_scene_shader) shaders;
   SKR_ARRAY(skr_picture *) pictures; // that it shows nodes of
-  skr_arena arena;                   // dashes, gradients and text
+  SKR_ARRAY(struct skr_annotation) annotations;
+  skr_arena arena; // dashes, gradients and text
   skr_rect bounds;
   bool blends; // with what is behind it
   bool is_version;

@@ -77,7 +77,7 @@ bool skr_nodes_next(skr_nodes *nodes, skr_node_info *node) {
     node->children = *nodes;
     node->children.first++;
     node->children.end = own->group.end;
-    node->text = own->kind == SKR_NODE_GLYPHS ? own->group.text : NULL;
+    node->text = own->kind != SKR_NODE_GROUP ? own->group.text : NULL;
     if (skr_effects_of(picture, own))
       describe_effects(picture, skr_effects_of(picture, own), node);
   }

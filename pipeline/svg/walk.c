@@ -8,6 +8,7 @@
 #include "svg/element_list.h"
 #include "svg/foreign_object.h"
 #include "svg/image/image.h"
+#include "svg/link.h"
 #include "svg/shape/shape.h"
 #include "svg/text/text.h"
 
@@ -15,7 +16,7 @@ static const struct {
   skr_content_recorder content;
   bool in_clip_path; // whether a clipPath may contain it
 } graphics[SKR_TAG_COUNT] = {
-    [SKR_TAG_A] = {.content = skr_svg_record_children},
+    [SKR_TAG_A] = {.content = skr_svg_record_anchor},
     [SKR_TAG_CIRCLE] = {.content = skr_svg_record_shape, .in_clip_path = true},
     [SKR_TAG_ELLIPSE] = {.content = skr_svg_record_shape, .in_clip_path = true},
     [SKR_TAG_FOREIGN_OBJECT] = {.content = skr_svg_draw_foreign_object},

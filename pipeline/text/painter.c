@@ -22,8 +22,10 @@ skr_status skr_place_cluster(skr_env *env, const skr_text_buffer *buffer, size_t
     const skr_glyph *glyph = &buffer->glyphs.items[i];
     const skr_affine placement = skr_concat(place, skr_glyph_placement(glyph));
     if (skr_affine_usable(placement))
-      list->items[list->count++] =
-          (skr_placed_glyph){.font = glyph->font, .id = glyph->id, .placement = placement};
+      list->items[list->count++] = (skr_placed_glyph){.font = glyph->font,
+                                                      .id = glyph->id,
+                                                      .cluster = (uint32_t)cluster,
+                                                      .placement = placement};
   }
   return SKR_OK;
 }

@@ -7,7 +7,7 @@
 
 typedef struct skr_placed_glyph {
   skr_font *font;
-  uint32_t id;
+  uint32_t id, cluster;
   skr_affine placement; // from ems to user space
 } skr_placed_glyph;
 
@@ -49,6 +49,10 @@ void skr_painter_free(skr_painter *painter);
 // Appends the glyphs of a cluster to `list`. `place` maps the cluster to user space.
 skr_status skr_place_cluster(skr_env *env, const skr_text_buffer *buffer, size_t cluster,
                              skr_affine place, skr_glyph_list *list);
+
+// annotate.c: for a PDF, describes the glyphs of the run that has just been begun.
+skr_status skr_annotate_glyph_run(skr_painter *painter, const skr_text_buffer *buffer,
+                                  const skr_glyph_list *glyphs);
 
 // Ends the glyph run that skr_canvas_begin_glyphs() began, and gives it the characters of the
 // clusters from `first` up to `end`.

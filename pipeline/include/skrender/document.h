@@ -74,13 +74,14 @@ typedef struct skr_document_options {
   bool picture_only; // free the tree once the picture is made; elements then cannot be asked for
   skr_position *error_position; // if not NULL, receives where a failed load met malformed input
   skr_file_callback on_lookup;
+  bool for_pdf; // also keep what only a PDF can hold: the glyphs' fonts, links and JPEG files
 } skr_document_options;
 
 #define SKR_DOCUMENT_OPTIONS_INIT                                                                  \
   {                                                                                                \
     96, 16, 0, 0, NULL, SKR_SCHEME_LIGHT, NULL, SKR_RENDERING_SMOOTH, SKR_RENDERING_SMOOTH,        \
         SKR_RENDERING_SMOOTH, NULL, NULL, NULL, 0, false, NULL, NULL, NULL, false, false, NULL,    \
-        NULL                                                                                       \
+        NULL, false                                                                                \
   }
 
 // Both take SVG, gzipped or not. `options` may be NULL. The message of a failure names neither the

@@ -22,6 +22,7 @@ typedef enum skr_node_kind {
   SKR_NODE_GROUP,    // its children, with effects
   SKR_NODE_INSTANCE, // a fragment, another picture, or nodes that a version shares with its
                      // original
+  SKR_NODE_LINK,     // draws nothing; only a document that is loaded for PDF has these
 } skr_node_kind;
 
 // Siblings that are still to be walked, from back to front. Two that have the same `picture`,
@@ -64,7 +65,7 @@ typedef struct skr_node_info {
   const skr_effects *effects;
   skr_nodes clip, mask;
 
-  const char *text; // of a run of glyphs, in UTF-8 and in logical order
+  const char *text; // of a run of glyphs, in UTF-8 and in logical order; or a link's URL
 } skr_node_info;
 
 SKR_API skr_nodes skr_picture_nodes(const skr_picture *picture);

@@ -63,6 +63,7 @@ skr_status skr_svg_load_raster(skr_svg *svg, skr_bytes bytes, skr_loaded_image *
     skr_image_release(image);
     return skr_memory_failure(svg->env);
   }
+  image->keeps_file = svg->options.for_pdf;
   const uint64_t pixels = (uint64_t)image->stored_width * image->stored_height;
   svg->usage.work +=
       (pixels - SKR_MIN(pixels, (uint64_t)bytes.size * FREE_PIXELS_PER_BYTE)) * DECODED_PIXEL_WORK;

@@ -3,6 +3,8 @@
 // objectBoundingBox units use the box of the whole text element.
 #include "svg/text/layout.h"
 
+#include "svg/link.h"
+
 // ---- Glyphs
 
 static skr_status add_glyph_ink(const skr_span_run *run, const skr_stroke *stroke, skr_rect *ink) {
@@ -32,13 +34,16 @@ static skr_status draw_glyphs(const skr_span_run *run) {
   const bool filled = paints[SKR_STEP_FILL].color.a > 0;
   const skr_stroke *stroke = pen.width > 0 && paints[SKR_STEP_STROKE].color.a > 0 ? &pen : NULL;
   skr_rect ink = SKR_NO_RECT;
-  if (run->painted)
+  if (run->painted || svg->options.for_pdf)
     SKR_TRY(add_glyph_ink(run, pen.width > 0 ? &pen : NULL, &ink));
+  SKR_TRY(skr_svg_link_span(svg, item, ink));
   if (item->scope.purpose != SKR_TO_CLIP)
     SKR_TRY(skr_draw_shadows(svg, item->style->text->shadows, glyphs, filled, stroke, &ink));
   if (run->painted)
     *run->painted = skr_rect_union(*run->painted, ink);
   SKR_TRY(skr_canvas_begin_glyphs(svg->canvas));
+  if (svg->options.for_pdf)
+    SKR_TRY(skr_annotate_glyph_run(&svg->text->painter, &run->layout->buffer, glyphs));
   for (size_t i = 0; i < SKR_COUNT_OF(item->style->line->paint_order); i++) {
     const skr_paint_step step = item->style->line->paint_order[i];
     if (step == SKR_STEP_FILL && filled)
