@@ -72,10 +72,13 @@ static int32_t system_color(const char *name, size_t size, bool dark) {
       {0x3367d1, 0x99c8ff}, {0xffff00, 0xffff00}, {0x000000, 0x000000}};
   const int index = skr_find_keyword(
       name, size,
-      "canvas|window|background|menu|appworkspace|infobackground|scrollbar "
+      "canvas|window|background|menu|appworkspace|infobackground|scrollbar|activecaption|"
+      "inactivecaption "
       "canvastext|windowtext|buttontext|fieldtext|menutext|captiontext|infotext|buttonborder|"
-      "activeborder|inactiveborder|windowframe|threedshadow|threeddarkshadow|threedhighlight "
-      "field|highlighttext|accentcolortext|selecteditemtext buttonface|threedface graytext "
+      "activeborder|inactiveborder|windowframe|threedshadow|threeddarkshadow|threedhighlight|"
+      "threedlightshadow "
+      "field|highlighttext|accentcolortext|selecteditemtext "
+      "buttonface|threedface|buttonhighlight|buttonshadow graytext|inactivecaptiontext "
       "linktext visitedtext activetext highlight|accentcolor|selecteditem mark marktext");
   return index < 0 ? -1 : schemes[index][dark];
 }

@@ -129,7 +129,10 @@ bool skr_value_paint(skr_css_reader *r, const skr_property *property, skr_value 
   const int kind =
       skr_read_keyword(r, paint->server ? "none" : "none ? context-fill context-stroke");
   paint->kind = (uint8_t)(kind < 0 ? SKR_CSS_PAINT_COLOR : kind);
-  return kind >= 0 || read_svg_color(r, &paint->color);
+  if (kind < 0 && !read_svg_color(r, &paint->color))
+    return false;
+  paint->is_current_color = r->follows_color;
+  return true;
 }
 
 bool skr_value_dashes(skr_css_reader *r, const skr_property *property, skr_value *value) {

@@ -29,6 +29,7 @@ typedef struct skr_css_paint {
   const skr_link *server;
   uint8_t kind; // skr_css_paint_kind
   bool has_fallback;
+  bool is_current_color;
 } skr_css_paint;
 
 typedef enum skr_paint_step { SKR_STEP_FILL, SKR_STEP_STROKE, SKR_STEP_MARKERS } skr_paint_step;

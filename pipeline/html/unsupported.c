@@ -5,8 +5,9 @@
 #include <strings.h>
 
 bool skr_html_is_undrawable(const skr_node *node) {
-  if (node->tag == SKR_TAG_HTML_UNKNOWN)
-    return skr_parse_keyword(skr_node_name(node),
+  if (node->tag == SKR_TAG_HTML_UNKNOWN || node->tag >= SKR_TAG_HTML_BUTTON)
+    return node->tag == SKR_TAG_MATHML ||
+           skr_parse_keyword(skr_node_name(node),
                              "audio button canvas embed iframe input meter object progress select "
                              "textarea video",
                              -1) >= 0;

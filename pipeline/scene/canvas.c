@@ -506,6 +506,58 @@ skr_status skr_canvas_end_placed_group(skr_canvas *canvas, skr_scene_effects eff
   return close_group(canvas, &scope, effects);
 }
 
+// ---- Backdrops
+
+// The first node of the backdrop.
+static uint32_t backdrop_start(const skr_canvas *canvas) {
+  const skr_open_scope *group = NULL;
+  for (size_t i = canvas->scopes.count; i-- > 0;) {
+    const skr_open_scope *scope = &canvas->scopes.items[i];
+    if (scope->kind == SCOPE_FRAGMENT || (scope->kind == SCOPE_GROUP && group))
+      return (scope->kind == SCOPE_GROUP ? group : scope)->node + 1;
+    group = scope->kind == SCOPE_GROUP ? scope : group;
+  }
+  return 0;
+}
+
+// Adds an instance for each stretch of finished siblings that touch the area. A node that is still
+// open is stepped into.
+static skr_status add_backdrop(skr_canvas *canvas, skr_nodes all, skr_rect area,
+                               uint64_t *visited) {
+  skr_nodes stretch = all;
+  skr_contents contents = NO_CONTENTS;
+  for (uint32_t i = all.first, next; i <= all.end; i = next, ++*visited) {
+    const skr_scene_node *node = &canvas->picture->nodes.items[i];
+    const bool open = skr_node_has_children(node) && node->group.end == 0;
+    next = open ? i + 1 : skr_node_after(node, i);
+    if (node->kind == SKR_NODE_FRAGMENT && !open)
+      continue;
+    if (!open && !skr_rect_empty(skr_rect_intersect(skr_node_box(node), area))) {
+      contents.box = skr_rect_union(contents.box, skr_node_box(node));
+      contents.blends |= (node->flags & SKR_NODE_BLENDS) != 0;
+      continue;
+    }
+    stretch.end = i;
+    SKR_TRY(add_instance(canvas, stretch, contents, 0));
+    stretch.first = next;
+    contents = NO_CONTENTS;
+  }
+  return SKR_OK;
+}
+
+skr_status skr_canvas_capture_backdrop(skr_canvas *canvas, skr_rect area, skr_fragment *fragment,
+                                       uint64_t *visited) {
+  // The node at the end is the new fragment's own, which is open, and so ends the last stretch.
+  const skr_nodes all = {.picture = canvas->picture,
+                         .first = backdrop_start(canvas),
+                         .end = (uint32_t)canvas->picture->nodes.count,
+                         .transform = SKR_IDENTITY};
+  *visited = 0;
+  SKR_TRY(skr_canvas_begin_fragment(canvas));
+  SKR_TRY(SKR_RECORD(canvas, add_backdrop(canvas, all, area, visited)));
+  return skr_canvas_end_fragment(canvas, fragment);
+}
+
 // ---- Runs of glyphs
 
 skr_status skr_canvas_begin_glyphs(skr_canvas *canvas) {

@@ -51,4 +51,10 @@ skr_status skr_canvas_end_placed_group(skr_canvas *canvas, skr_scene_effects eff
 skr_status skr_canvas_begin_glyphs(skr_canvas *canvas);
 skr_status skr_canvas_end_glyphs(skr_canvas *canvas, const uint32_t *characters, size_t count);
 
+// Makes a fragment of what has been drawn so far in the innermost open group, as far as it touches
+// `area`. Both lie in the coordinates that the canvas's transform leads to. The outermost group
+// stands for the page, so what lies under it counts too. `*visited` is how many nodes it looked at.
+skr_status skr_canvas_capture_backdrop(skr_canvas *canvas, skr_rect area, skr_fragment *fragment,
+                                       uint64_t *visited);
+
 skr_status skr_canvas_rect_path(skr_canvas *canvas, skr_rect rect, skr_path **path);

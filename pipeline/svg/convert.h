@@ -52,6 +52,8 @@ typedef struct skr_svg {
   SKR_ARRAY(double) dashes;              // see skr_svg_resolve_stroke()
   uint64_t context_paint_reads;          // how often context-fill or context-stroke was resolved
   bool uses_blending;                    // some element has a mix-blend-mode
+  // The boxes with a backdrop-filter so far. Each shows again what was drawn before it.
+  struct skr_backdrop *backdrops;
 
   // Work that is done once, however often an element is used; see cache.h.
   void **cache_entries; // by node index

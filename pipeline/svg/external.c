@@ -30,7 +30,8 @@ skr_status skr_relay_end(const skr_warning_relay *relay, skr_status status) {
   return status;
 }
 
-skr_status skr_svg_open_external(skr_svg *svg, skr_bytes bytes, skr_svg **inner) {
+skr_status skr_svg_open_external(skr_svg *svg, skr_bytes bytes, skr_point viewport,
+                                 skr_svg **inner) {
   skr_document_options options = svg->options;
   options.no_files = true;
   options.on_resource = NULL;
@@ -40,6 +41,13 @@ skr_status skr_svg_open_external(skr_svg *svg, skr_bytes bytes, skr_svg **inner)
   SKR_TRY(skr_svg_adopt(svg->context, &options, bytes, inner));
   SKR_TRY(skr_svg_charge(svg, INSTANCES_PER_DOCUMENT + (*inner)->usage.instances +
                                   (*inner)->tree->input_bytes / SKR_BUILT_BYTES));
+  // Media queries and units such as vw need the viewport, so the sheets are read again with it.
+  const skr_point own = {(*inner)->width, (*inner)->height};
+  if ((own.x == 0 && viewport.x > 0) || (own.y == 0 && viewport.y > 0)) {
+    (*inner)->dom.viewport =
+        (skr_point){own.x > 0 ? own.x : viewport.x, own.y > 0 ? own.y : viewport.y};
+    skr_svg_free_styles(*inner);
+  }
   (*inner)->undecoded = svg->undecoded;
   return skr_svg_begin_recording(*inner, svg->context, svg->canvas);
 }

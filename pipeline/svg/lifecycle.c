@@ -8,6 +8,7 @@
 #include "svg/external.h"
 #include "svg/omissions.h"
 #include "svg/text/text.h"
+#include "xml/xinclude.h"
 
 // The table of duplicates (cache.h) grows with the document. A larger one would not stay in the
 // processor's cache, and would find little more, since copies of a path tend to be close together.
@@ -39,18 +40,31 @@ static skr_status open_tree(skr_context *context, const skr_document_options *op
 
 skr_status skr_svg_open(skr_context *context, const skr_document_options *options,
                         const void *bytes, size_t size, skr_svg **svg) {
+  skr_env *env = skr_env_of(context);
   *svg = NULL;
-  skr_tree *tree = NULL;
-  SKR_TRY(skr_tree_parse(skr_env_of(context), bytes, size, options->error_position, &tree));
-  return open_tree(context, options, tree, svg);
+  if (options->error_position)
+    *options->error_position = (skr_position){0, 0};
+  SKR_TRY(skr_check_limit(env, SKR_LIMIT_INPUT_BYTES, size));
+  const skr_bytes copy = {.data = skr_duplicate(env, bytes, size), .size = size};
+  return copy.data ? skr_svg_adopt(context, options, copy, svg) : skr_memory_failure(env);
+}
+
+static skr_status load_include(skr_env *env, const void *options, const char *url, void **block,
+                               size_t *size, const char **fault) {
+  skr_bytes bytes = {0};
+  SKR_TRY(skr_resource_load(env, options, url, &bytes, fault));
+  *block = bytes.data;
+  *size = bytes.size;
+  return SKR_OK;
 }
 
 skr_status skr_svg_adopt(skr_context *context, const skr_document_options *options, skr_bytes bytes,
                          skr_svg **svg) {
   *svg = NULL;
   skr_tree *tree = NULL;
-  SKR_TRY(
-      skr_tree_adopt(skr_env_of(context), bytes.data, bytes.size, options->error_position, &tree));
+  const skr_xml_loader loader = {.user = options, .load = load_include};
+  SKR_TRY(skr_tree_adopt_with_includes(skr_env_of(context), bytes.data, bytes.size, &loader,
+                                       options->error_position, &tree));
   return open_tree(context, options, tree, svg);
 }
 

@@ -14,7 +14,6 @@ void skr_svg_warn_of_dynamic_content(skr_svg *svg) {
                {SKR_TAG_SET, at_rest},
                {SKR_TAG_ANIMATE_COLOR, "is ignored, as in browsers"},
                {SKR_TAG_ANIMATE_MOTION, "is ignored: its element stays where it is written"},
-               {SKR_TAG_XINCLUDE, "is ignored, as in browsers: XInclude is not supported"},
                {SKR_TAG_SCRIPT, never_run},
                {SKR_TAG_HTML_SCRIPT, never_run}};
   const skr_node *root = svg->tree->root;

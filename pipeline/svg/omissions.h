@@ -5,7 +5,7 @@
 
 #include "svg/convert.h"
 
-// Warns once for each kind of script, animation and XInclude element in the document.
+// Warns once for each kind of script and animation element in the document.
 void skr_svg_warn_of_dynamic_content(skr_svg *svg);
 
 // Warns of a child that its parent neither draws nor uses, if its author probably meant it to show.

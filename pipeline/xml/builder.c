@@ -89,6 +89,8 @@ static skr_status bind(skr_builder *builder, skr_xml_name *prefix, const char *u
     prefix->binding = SKR_NAMESPACE_XLINK;
   else if (strcmp(uri, "http://www.w3.org/1999/xhtml") == 0)
     prefix->binding = SKR_NAMESPACE_XHTML;
+  else if (strcmp(uri, "http://www.w3.org/1998/Math/MathML") == 0)
+    prefix->binding = SKR_NAMESPACE_MATHML;
   else if (strcmp(uri, "http://www.w3.org/2001/XInclude") == 0)
     prefix->binding = SKR_NAMESPACE_XINCLUDE;
   else
@@ -113,7 +115,11 @@ static skr_tag tag_of(const skr_builder *builder, const skr_xml_name *name,
   if (space == SKR_NAMESPACE_NONE && builder->no_namespaces) {
     const bool html = parent && parent->in_foreign_object && name->svg != SKR_TAG_SVG;
     space = html ? SKR_NAMESPACE_XHTML : SKR_NAMESPACE_SVG;
+    if (html && (parent->node->tag == SKR_TAG_MATHML || strcmp(name->local, "math") == 0))
+      space = SKR_NAMESPACE_MATHML;
   }
+  if (space == SKR_NAMESPACE_MATHML && parent && parent->in_foreign_object)
+    return SKR_TAG_MATHML;
   if (space == SKR_NAMESPACE_SVG)
     return name->svg;
   if (space == SKR_NAMESPACE_XHTML)
@@ -303,7 +309,8 @@ skr_status skr_builder_open(skr_builder *builder, const char *name, size_t size,
     SKR_TRY(check_root(builder, entry));
 
   const skr_tag tag = tag_of(builder, entry, parent);
-  const bool unlisted = tag <= SKR_TAG_UNKNOWN || tag == SKR_TAG_HTML_UNKNOWN;
+  const bool unlisted =
+      tag <= SKR_TAG_UNKNOWN || tag == SKR_TAG_HTML_UNKNOWN || tag == SKR_TAG_MATHML;
   skr_node *node = new_node(builder, tag, builder->pending.count + unlisted, line);
   if (!node)
     return skr_memory_failure(builder->env);

@@ -11,9 +11,20 @@
 #define XML_DTD 1
 #include <expat.h>
 
+// An include element that the parser is inside. It and its fallback are not open in the builder.
+typedef struct open_include {
+  const skr_node *node;
+  const char *fault; // why it gave nothing, until a fallback takes its place; or NULL
+  uint32_t depth;    // of elements in this text, with itself
+  bool in_fallback;  // the parser is in a fallback that is used
+} open_include;
+
 typedef struct reader {
   skr_builder *builder;
   const skr_xml_source *source;
+  const skr_xml_place *place;
+  SKR_ARRAY(open_include) includes;
+  uint32_t depth;
   XML_Parser parser;
   skr_status status;
   size_t failed_at;
@@ -33,6 +44,8 @@ static void finish_event(reader *r, skr_status status) {
 }
 
 static uint32_t line_of(const reader *r) {
+  if (r->place->line)
+    return r->place->line;
   return r->lines_before + (uint32_t)XML_GetCurrentLineNumber(r->parser);
 }
 
@@ -48,8 +61,35 @@ static skr_status count_content(reader *r, size_t size) {
                          r->content_bytes - r->source->size);
 }
 
+// The include element whose content is being skipped, or NULL.
+static open_include *skipping(const reader *r) {
+  open_include *inner = r->includes.count ? &r->includes.items[r->includes.count - 1] : NULL;
+  return inner && !inner->in_fallback ? inner : NULL;
+}
+
+// The element is closed at once, so that what it includes comes after it, under the same parent.
+static skr_status start_include(reader *r, const skr_node *node) {
+  open_include include = {.node = node, .depth = r->depth};
+  SKR_TRY(skr_builder_close(r->builder));
+  SKR_TRY(skr_xml_include(r->builder, r->place, node, &include.fault));
+  return skr_array_push(r->builder->env, &r->includes, include);
+}
+
+static skr_status skip_element(reader *r, open_include *include, const char *name) {
+  const char *colon = strchr(name, ':');
+  if (include->fault && r->depth == include->depth + 1 &&
+      strcmp(colon ? colon + 1 : name, "fallback") == 0) {
+    include->fault = NULL;
+    include->in_fallback = true;
+  }
+  return skr_check_limit(r->builder->env, SKR_LIMIT_DEPTH, r->depth);
+}
+
 static skr_status start_element(reader *r, const char *name, const char **attributes) {
   skr_builder *builder = r->builder;
+  r->depth++;
+  if (skipping(r))
+    return skip_element(r, skipping(r), name);
   for (; attributes[0]; attributes += 2) {
     const size_t name_size = strlen(attributes[0]), size = strlen(attributes[1]);
     SKR_TRY(count_content(r, name_size + size + 4));
@@ -58,7 +98,25 @@ static skr_status start_element(reader *r, const char *name, const char **attrib
       return skr_memory_failure(builder->env);
     SKR_TRY(skr_builder_attribute(builder, attributes[0], name_size, value, size));
   }
-  return skr_builder_open(builder, name, strlen(name), line_of(r));
+  SKR_TRY(skr_builder_open(builder, name, strlen(name), line_of(r)));
+  const skr_node *node = builder->open.items[builder->open.count - 1].node;
+  return node->tag == SKR_TAG_XINCLUDE ? start_include(r, node) : SKR_OK;
+}
+
+static skr_status end_element(reader *r) {
+  open_include *include = r->includes.count ? &r->includes.items[r->includes.count - 1] : NULL;
+  const uint32_t depth = r->depth--;
+  if (!include || (include->in_fallback && depth > include->depth + 1))
+    return skr_builder_close(r->builder);
+  include->in_fallback = false;
+  if (depth > include->depth)
+    return SKR_OK;
+  const char *href = skr_node_get(include->node, SKR_ATTR_HREF);
+  if (include->fault)
+    skr_tree_warn(r->builder->tree, include->node, "the include of \"%.200s\" is left out: it %s",
+                  href ? href : "", include->fault);
+  r->includes.count--;
+  return SKR_OK;
 }
 
 static void on_start(void *user, const char *name, const char **attributes) {
@@ -71,14 +129,14 @@ static void on_end(void *user, const char *name) {
   reader *r = user;
   (void)name;
   if (r->status == SKR_OK)
-    finish_event(r, skr_builder_close(r->builder));
+    finish_event(r, end_element(r));
 }
 
 static void on_text(void *user, const char *text, int size) {
   reader *r = user;
   if (r->status == SKR_OK)
     finish_event(r, count_content(r, (size_t)size));
-  if (r->status == SKR_OK)
+  if (r->status == SKR_OK && !skipping(r))
     finish_event(r, skr_builder_text(r->builder, text, (size_t)size));
   if (r->status == SKR_OK && r->events % 65536 < 2)
     finish_event(r, skr_check_clock(r->builder->env));
@@ -279,9 +337,10 @@ static skr_status feed(reader *r, size_t *offset, size_t *charged) {
 }
 
 skr_status skr_xml_read_with_expat(skr_builder *builder, const skr_xml_source *source,
-                                   size_t *offset) {
+                                   const skr_xml_place *place, size_t *offset) {
   reader r = {.builder = builder,
               .source = source,
+              .place = place,
               .parser = XML_ParserCreate("UTF-8"),
               .lines_before = skr_xml_position(source, source->start).line - 1};
   if (!r.parser)
@@ -291,5 +350,6 @@ skr_status skr_xml_read_with_expat(skr_builder *builder, const skr_xml_source *s
   const skr_status status = feed(&r, offset, &charged);
   skr_refund(builder->env->account, charged);
   XML_ParserFree(r.parser);
+  skr_free(r.includes.items);
   return status;
 }

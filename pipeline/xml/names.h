@@ -42,7 +42,8 @@
   N(HTML_STRONG, "strong") N(HTML_STYLE, "style") N(HTML_SUB, "sub") N(HTML_SUP, "sup")            \
   N(HTML_TABLE, "table") N(HTML_TBODY, "tbody") N(HTML_TD, "td") N(HTML_TFOOT, "tfoot")            \
   N(HTML_TH, "th") N(HTML_THEAD, "thead") N(HTML_TITLE, "title") N(HTML_TR, "tr") N(HTML_TT, "tt") \
-  N(HTML_U, "u") N(HTML_UL, "ul") N(HTML_WBR, "wbr")
+  N(HTML_U, "u") N(HTML_UL, "ul") N(HTML_WBR, "wbr") N(HTML_BUTTON, "button")                      \
+  N(HTML_INPUT, "input") N(HTML_SELECT, "select") N(HTML_TEXTAREA, "textarea")
 
 // The attributes that an element's style depends on.
 #define SKR_STYLE_ATTRIBUTES(N)                                                                    \
@@ -72,7 +73,8 @@
   N(VECTOR_EFFECT, "vector-effect") N(VISIBILITY, "visibility") N(WORD_SPACING, "word-spacing")    \
   N(WRITING_MODE, "writing-mode") N(LANG, "lang") N(XML_LANG, "xml:lang") N(ALIGN, "align")        \
   N(BGCOLOR, "bgcolor") N(DIR, "dir") N(FACE, "face") N(NOWRAP, "nowrap") N(SIZE, "size")          \
-  N(VALIGN, "valign") N(HIDDEN, "hidden")
+  N(VALIGN, "valign") N(HIDDEN, "hidden") N(MATHBACKGROUND, "mathbackground")                      \
+  N(MATHCOLOR, "mathcolor") N(MATHSIZE, "mathsize") N(MATHVARIANT, "mathvariant")
 
 #define SKR_PLAIN_ATTRIBUTES(N)                                                                    \
   N(AMPLITUDE, "amplitude") N(AZIMUTH, "azimuth") N(BASE_FREQUENCY, "baseFrequency")               \
@@ -106,7 +108,9 @@
   N(TARGET_Y, "targetY") N(TEXT_LENGTH, "textLength") N(TRANSFORM, "transform") N(TYPE, "type")    \
   N(VALUES, "values") N(VIEW_BOX, "viewBox") N(WIDTH, "width") N(X, "x") N(X1, "x1") N(X2, "x2")   \
   N(X_CHANNEL_SELECTOR, "xChannelSelector") N(XLINK_HREF, "xlink:href") N(Y, "y") N(Y1, "y1")      \
-  N(Y2, "y2") N(Y_CHANNEL_SELECTOR, "yChannelSelector") N(Z, "z")
+  N(Y2, "y2") N(Y_CHANNEL_SELECTOR, "yChannelSelector") N(Z, "z") N(ACCENT, "accent")              \
+  N(ACCENTUNDER, "accentunder") N(CHECKED, "checked") N(DISABLED, "disabled")                      \
+  N(DISPLAYSTYLE, "displaystyle") N(OPEN, "open") N(SCRIPTLEVEL, "scriptlevel") N(VALUE, "value")
 
 #define SKR_TAG_ENUMERATOR(name, text) SKR_TAG_##name,
 #define SKR_ATTR_ENUMERATOR(name, text) SKR_ATTR_##name,
@@ -120,6 +124,7 @@ typedef enum skr_tag {
   SKR_SVG_TAGS(SKR_TAG_ENUMERATOR)
   SKR_TAG_HTML_UNKNOWN, // this and those below are in XHTML's namespace
   SKR_HTML_TAGS(SKR_TAG_ENUMERATOR)
+  SKR_TAG_MATHML, // any element of MathML in a foreignObject, where it is a CSS box as HTML's are
   SKR_TAG_COUNT
 } skr_tag;
 

@@ -18,8 +18,36 @@ static skr_status check_text(skr_env *env, const skr_xml_source *source) {
   return SKR_OK;
 }
 
-static skr_status build(skr_env *env, skr_xml_source *source, skr_builder *builder,
-                        skr_position *where) {
+// Starts the builder afresh.
+static skr_status read_with_expat(skr_env *env, const skr_xml_source *source,
+                                  const skr_xml_loader *loader, skr_builder *builder,
+                                  size_t *offset) {
+  skr_xml_includes includes = {.loader = loader, .bytes = source->size};
+  skr_builder_free(builder);
+  SKR_TRY(skr_builder_init(env, builder));
+  const skr_status status =
+      skr_xml_read_with_expat(builder, source, &(skr_xml_place){.includes = &includes}, offset);
+  builder->tree->input_bytes = includes.bytes - source->size;
+  return status;
+}
+
+// For a document that expat has refused. If it has no void elements to close, that failure stands.
+static skr_status read_repaired(skr_env *env, const skr_xml_source *source,
+                                const skr_xml_loader *loader, skr_builder *builder,
+                                size_t *offset) {
+  skr_xml_source repaired;
+  SKR_TRY(skr_xml_close_void_elements(env, source, &repaired));
+  if (!repaired.text)
+    return SKR_ERROR_INPUT;
+  const skr_status status = read_with_expat(env, &repaired, loader, builder, offset);
+  if (status == SKR_ERROR_INPUT)
+    *offset = skr_xml_offset_before_repair(source, *offset);
+  skr_free(repaired.text);
+  return status;
+}
+
+static skr_status build(skr_env *env, skr_xml_source *source, const skr_xml_loader *loader,
+                        skr_builder *builder, skr_position *where) {
   SKR_TRY(skr_check_limit(env, SKR_LIMIT_INPUT_BYTES, source->size));
   SKR_TRY(skr_xml_gunzip(env, source));
   const size_t input_bytes = source->size;
@@ -32,26 +60,28 @@ static skr_status build(skr_env *env, skr_xml_source *source, skr_builder *build
     builder->tree->tables->text = source->text;
     source->text = NULL;
   } else if (status == SKR_ERROR_INPUT) {
-    skr_builder_free(builder);
-    SKR_TRY(skr_builder_init(env, builder));
     size_t offset = 0;
-    status = skr_xml_read_with_expat(builder, source, &offset);
+    status = read_with_expat(env, source, loader, builder, &offset);
+    if (status == SKR_ERROR_INPUT)
+      status = read_repaired(env, source, loader, builder, &offset);
     if (status == SKR_ERROR_INPUT && where)
       *where = skr_xml_position(source, offset);
   }
-  builder->tree->input_bytes = input_bytes;
+  if (status == SKR_OK)
+    builder->tree->input_bytes += input_bytes;
   return status;
 }
 
-skr_status skr_tree_adopt(skr_env *env, void *block, size_t size, skr_position *where,
-                          skr_tree **tree) {
+skr_status skr_tree_adopt_with_includes(skr_env *env, void *block, size_t size,
+                                        const skr_xml_loader *loader, skr_position *where,
+                                        skr_tree **tree) {
   *tree = NULL;
   if (where)
     *where = (skr_position){0, 0};
   skr_xml_source source = {.text = block, .size = size};
   source.text[size] = 0;
   skr_builder builder = {0};
-  const skr_status status = build(env, &source, &builder, where);
+  const skr_status status = build(env, &source, loader, &builder, where);
   if (status == SKR_OK) {
     *tree = builder.tree;
     builder.tree = NULL;
@@ -59,6 +89,11 @@ skr_status skr_tree_adopt(skr_env *env, void *block, size_t size, skr_position *
   skr_builder_free(&builder);
   skr_free(source.text);
   return status;
+}
+
+skr_status skr_tree_adopt(skr_env *env, void *block, size_t size, skr_position *where,
+                          skr_tree **tree) {
+  return skr_tree_adopt_with_includes(env, block, size, /*loader=*/NULL, where, tree);
 }
 
 skr_status skr_tree_parse(skr_env *env, const void *bytes, size_t size, skr_position *where,

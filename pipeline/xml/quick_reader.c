@@ -325,7 +325,8 @@ static skr_status read_document(reader *r) {
   while (r->builder->open.count > 0)
     SKR_TRY(*r->at == '<' ? read_markup(r) : read_text(r));
   SKR_TRY(read_misc(r));
-  return r->at == r->end ? SKR_OK : GIVE_UP;
+  const bool includes = r->builder->tree->tag_counts[SKR_TAG_XINCLUDE] > 0;
+  return r->at == r->end && !includes ? SKR_OK : GIVE_UP;
 }
 
 skr_status skr_xml_read_quickly(skr_builder *builder, const skr_xml_source *source) {

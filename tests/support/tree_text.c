@@ -48,7 +48,9 @@ char *tree_text_by_reader(skr_env *env, const char *xml, size_t size, bool quick
   if (source.text && skr_xml_decode(env, &source) == SKR_OK &&
       skr_builder_init(env, &builder) == SKR_OK &&
       (quick ? skr_xml_read_quickly(&builder, &source)
-             : skr_xml_read_with_expat(&builder, &source, &offset)) == SKR_OK &&
+             : skr_xml_read_with_expat(&builder, &source,
+                                       &(skr_xml_place){.includes = &(skr_xml_includes){0}},
+                                       &offset)) == SKR_OK &&
       builder.tree->root)
     text = tree_text(builder.tree, true);
   skr_builder_free(&builder);

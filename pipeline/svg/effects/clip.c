@@ -3,6 +3,8 @@
 // uses.
 #include "svg/effects/effects.h"
 
+#include "svg/external.h"
+
 typedef struct clip_entry {
   bool ready;
   skr_item item;        // the clipPath element
@@ -35,8 +37,10 @@ static skr_status find_clip(skr_svg *svg, const skr_node *origin, const skr_link
 skr_status skr_svg_boxes_for_clip(skr_svg *svg, const skr_item *item, uint8_t *wanted_boxes) {
   const skr_link *link = item->style->effects->clip_path.link;
   clip_entry *entry = NULL;
+  link = skr_leads_to_another_file(link) ? NULL : link;
   SKR_TRY(find_clip(svg, item->node, link, &entry));
-  // A basic shape may refer to either box, and so may a clipPath's own clip path.
+  // A basic shape may refer to either box, and so may a clipPath's own clip path, or one that has
+  // not been loaded yet.
   if (!link || (entry && skr_has_clip_path(entry->item.style)))
     *wanted_boxes |= SKR_WANT_GEOMETRY | SKR_WANT_PAINTED;
   else if (entry && entry->box_units)
@@ -75,16 +79,25 @@ static skr_status apply(skr_svg *svg, const skr_item *item, clip_entry *entry,
                                               : SKR_OK;
 }
 
+static skr_status apply_link(const skr_visit *visit, const skr_item *clipped,
+                             const skr_extent *extent, skr_effects *effects) {
+  skr_svg *svg = visit->svg;
+  const skr_item item = {.node = visit->origin, .style = clipped->style, .scope = clipped->scope};
+  clip_entry *entry = NULL;
+  SKR_TRY(find_clip(svg, item.node, visit->link, &entry));
+  if (!entry || skr_svg_is_circular(svg, item.node, entry->item.node))
+    return SKR_OK;
+  skr_reference reference;
+  SKR_TRY(skr_svg_enter_reference(svg, entry->item.node, &reference));
+  return skr_svg_leave_reference(svg, apply(svg, &item, entry, extent, effects));
+}
+
 skr_status skr_svg_apply_clip(skr_svg *svg, const skr_item *item, const skr_style *style,
                               const skr_extent *extent, skr_effects *effects) {
   const skr_css_clip *clip = &style->effects->clip_path;
   if (clip->shape)
     return skr_svg_apply_basic_shape(svg, item, clip->shape, extent, effects);
-  clip_entry *entry = NULL;
-  SKR_TRY(find_clip(svg, item->node, clip->link, &entry));
-  if (!entry || skr_svg_is_circular(svg, item->node, entry->item.node))
-    return SKR_OK;
-  skr_reference reference;
-  SKR_TRY(skr_svg_enter_reference(svg, entry->item.node, &reference));
-  return skr_svg_leave_reference(svg, apply(svg, item, entry, extent, effects));
+  skr_visit visit;
+  SKR_TRY(skr_svg_visit(svg, item->node, clip->link, &visit));
+  return skr_svg_end_visit(&visit, apply_link(&visit, item, extent, effects));
 }

@@ -3,6 +3,8 @@
 // stays the same.
 #include "svg/effects/effects.h"
 
+#include "svg/external.h"
+
 // Initially the mask region reaches 10% beyond the box on each side.
 static const double INITIAL_REGION_START = -0.1, INITIAL_REGION_SIZE = 1.2;
 
@@ -105,10 +107,11 @@ static skr_mask_mode find_mode(const skr_style *masked, const skr_style *mask) {
   return mask->linear_interpolation ? SKR_MASK_LINEAR_LUMINANCE : SKR_MASK_LUMINANCE;
 }
 
-skr_status skr_svg_apply_mask_element(skr_svg *svg, const skr_item *masked, const skr_link *link,
-                                      skr_rect box, skr_effects *effects) {
-  const skr_node *origin = masked->node,
-                 *node = skr_svg_resolve_link(svg, origin, link, SKR_TAG_MASK);
+static skr_status apply_link(const skr_visit *visit, const skr_item *masked, skr_rect box,
+                             skr_effects *effects) {
+  skr_svg *svg = visit->svg;
+  const skr_node *origin = visit->origin,
+                 *node = skr_svg_resolve_link(svg, origin, visit->link, SKR_TAG_MASK);
   if (!node || skr_svg_is_circular(svg, origin, node))
     return SKR_OK;
   mask_entry *entry = NULL;
@@ -119,4 +122,11 @@ skr_status skr_svg_apply_mask_element(skr_svg *svg, const skr_item *masked, cons
   skr_reference reference;
   SKR_TRY(skr_svg_enter_reference(svg, node, &reference));
   return skr_svg_leave_reference(svg, apply(svg, entry, box, effects));
+}
+
+skr_status skr_svg_apply_mask_element(skr_svg *svg, const skr_item *masked, const skr_link *link,
+                                      skr_rect box, skr_effects *effects) {
+  skr_visit visit;
+  SKR_TRY(skr_svg_visit(svg, masked->node, link, &visit));
+  return skr_svg_end_visit(&visit, apply_link(&visit, masked, box, effects));
 }

@@ -2,22 +2,24 @@
 // Each takes the result of the one before it, so all are added to one builder.
 #include "svg/filter/graph.h"
 
-#include "svg/reference.h"
+#include "svg/external.h"
 
 // Even the smallest filter needs a rendering pass, an image and kernel launches of its own.
 enum { INSTANCES_PER_FILTER = 32 };
 
-static skr_status add_reference(skr_svg *svg, const skr_item *item, const skr_link *link,
-                                skr_rect box, skr_filter_builder *builder) {
+static skr_status add_element(const skr_visit *visit, const skr_item *item, skr_rect box,
+                              skr_filter_builder *builder) {
+  skr_svg *svg = visit->svg;
+  const skr_link *link = visit->link;
   const skr_node *node = link->target;
   if (!node || node->tag != SKR_TAG_FILTER) {
-    skr_tree_warn(svg->tree, item->node, "'%.200s' is not a filter, and is ignored", link->url);
+    skr_tree_warn(svg->tree, visit->origin, "'%.200s' is not a filter, and is ignored", link->url);
     return SKR_OK;
   }
   // An feImage may draw an element that has this same filter.
   if (skr_references_include(svg->filters, node)) {
-    skr_tree_warn(svg->tree, item->node, "filter '%.200s' refers to itself, and is ignored there",
-                  link->url);
+    skr_tree_warn(svg->tree, visit->origin,
+                  "filter '%.200s' refers to itself, and is ignored there", link->url);
     return SKR_OK;
   }
   const skr_reference reference = {.target = node, .outer = svg->filters};
@@ -25,6 +27,13 @@ static skr_status add_reference(skr_svg *svg, const skr_item *item, const skr_li
   const skr_status status = skr_svg_add_filter_element(svg, item, node, box, builder);
   svg->filters = reference.outer;
   return status;
+}
+
+static skr_status add_reference(skr_svg *svg, const skr_item *item, const skr_link *link,
+                                skr_rect box, skr_filter_builder *builder) {
+  skr_visit visit;
+  SKR_TRY(skr_svg_visit(svg, item->node, link, &visit));
+  return visit.link ? skr_svg_end_visit(&visit, add_element(&visit, item, box, builder)) : SKR_OK;
 }
 
 static skr_status add_function(skr_svg *svg, const skr_item *item, const skr_css_filter *function,

@@ -96,7 +96,7 @@ static skr_status load_document(skr_svg *svg, const skr_node *node, const char *
   skr_warning_relay relay;
   skr_relay_begin(&relay, svg, node, "an SVG image");
   skr_svg *inner = NULL;
-  skr_status status = skr_svg_open_external(svg, bytes, &inner);
+  skr_status status = skr_svg_open_external(svg, bytes, loaded->viewport_size, &inner);
   const bool opened = status == SKR_OK;
   if (opened && !inner->zero_side)
     status = record_document(svg, inner, href, loaded);

@@ -5,30 +5,40 @@
 
 #include "svg/external.h"
 
-// The item's fill or stroke, with context-fill and context-stroke followed outwards; NULL for no
-// paint. `*context` becomes the context element that the paint belongs to, or NULL if it is the
-// item's own.
-static const skr_css_paint *find_styled_paint(skr_svg *svg, const skr_item *item,
-                                              skr_paint_step step, skr_context_element **context) {
-  const skr_css_paint *styled = step == SKR_STEP_FILL ? &item->style->fill : &item->style->stroke;
-  *context = NULL;
+// A fill or a stroke, with context-fill and context-stroke followed outwards.
+typedef struct found_paint {
+  const skr_css_paint *styled;  // NULL for no paint
+  skr_context_element *context; // that the paint belongs to, or NULL if it is the item's own
+  skr_color color;
+} found_paint;
+
+// A context element's currentColor is a keyword still, so it stands for the item's own colour.
+static found_paint find_styled_paint(skr_svg *svg, const skr_item *item, skr_paint_step step) {
+  found_paint found = {0};
+  const skr_style *style = item->style;
+  const skr_css_paint *styled = step == SKR_STEP_FILL ? &style->fill : &style->stroke;
   while (!styled->server && styled->kind >= SKR_CSS_PAINT_CONTEXT_FILL) {
     svg->context_paint_reads++;
-    *context = item->scope.context_element;
-    if (!*context)
-      return NULL;
-    item = (*context)->item;
-    styled = styled->kind == SKR_CSS_PAINT_CONTEXT_FILL ? &item->style->fill : &item->style->stroke;
+    found.context = (found.context ? found.context->item : item)->scope.context_element;
+    if (!found.context)
+      return found;
+    style = found.context->item->style;
+    styled = styled->kind == SKR_CSS_PAINT_CONTEXT_FILL ? &style->fill : &style->stroke;
   }
-  return styled->server || styled->kind == SKR_CSS_PAINT_COLOR ? styled : NULL;
+  if (!styled->server && styled->kind != SKR_CSS_PAINT_COLOR)
+    return found;
+  found.styled = styled;
+  found.color = found.context && found.context->target && styled->is_current_color
+                    ? item->style->color
+                    : styled->color;
+  return found;
 }
 
 bool skr_svg_paint_color(skr_svg *svg, const skr_item *item, skr_paint_step step,
                          skr_color *color) {
-  skr_context_element *context = NULL;
-  const skr_css_paint *styled = find_styled_paint(svg, item, step, &context);
-  *color = styled ? styled->color : (skr_color){0};
-  return !styled || !styled->server;
+  const found_paint found = find_styled_paint(svg, item, step);
+  *color = found.color;
+  return !found.styled || !found.styled->server;
 }
 
 // A context element's paint server lies in that element's user space, and is fitted to its box. A
@@ -51,25 +61,43 @@ static skr_status fit_to_context(skr_svg *svg, skr_context_element *context,
   return SKR_OK;
 }
 
-// Asks the paint server, and falls back on the colour after the url() if there is no answer. A
-// broken link with such a colour is the author's intent, and gives no warning. A link to another
-// file does warn, since a browser might have followed it.
-static skr_status ask_server(skr_svg *svg, const skr_css_paint *styled,
+// A broken link with a fallback colour is the author's intent, and gives no warning.
+static skr_status ask_server(skr_svg *svg, const skr_link *link, bool has_fallback,
                              skr_paint_request *request) {
-  const skr_node *server = styled->server->target;
+  const skr_node *server = link->target;
   const skr_tag tag = server ? server->tag : SKR_TAG_UNKNOWN;
   if (tag == SKR_TAG_LINEAR_GRADIENT || tag == SKR_TAG_RADIAL_GRADIENT)
-    SKR_TRY(skr_svg_gradient_paint(svg, server, request));
-  else if (tag == SKR_TAG_PATTERN)
-    SKR_TRY(skr_svg_pattern_paint(svg, server, request));
-  else if (!server && (!styled->has_fallback || *styled->server->url != '#'))
-    skr_svg_warn_missing(svg, request->origin, styled->server->url);
-  else if (!styled->has_fallback)
+    return skr_svg_gradient_paint(svg, server, request);
+  if (tag == SKR_TAG_PATTERN)
+    return skr_svg_pattern_paint(svg, server, request);
+  if (!server && (!has_fallback || *link->url != '#'))
+    skr_svg_warn_missing(svg, request->origin, link->url);
+  else if (!has_fallback)
     skr_tree_warn(svg->tree, request->origin, "\"%.200s\" is neither a gradient nor a pattern",
-                  styled->server->url);
-  if (!request->answered && styled->has_fallback && styled->kind == SKR_CSS_PAINT_COLOR)
-    request->color = styled->color;
+                  link->url);
   return SKR_OK;
+}
+
+static skr_status visit_server(skr_svg *svg, const skr_css_paint *styled,
+                               skr_paint_request *request) {
+  skr_visit visit;
+  SKR_TRY(skr_svg_visit(svg, request->origin, styled->server, &visit));
+  if (!visit.link)
+    return SKR_OK;
+  request->origin = visit.origin;
+  return skr_svg_end_visit(&visit,
+                           ask_server(visit.svg, visit.link, styled->has_fallback, request));
+}
+
+// An element of the document that has a link. An element of another file may have taken the link
+// from its context element.
+static const skr_node *holder_of(const skr_item *item, const skr_link *link) {
+  const skr_node *holder = item->node;
+  for (const skr_context_element *outer = item->scope.context_element; outer && !link->target;
+       outer = outer->item->scope.context_element)
+    if (outer->item->style->fill.server == link || outer->item->style->stroke.server == link)
+      holder = outer->item->node;
+  return link->target ? link->target : holder;
 }
 
 skr_status skr_svg_resolve_paint(skr_svg *svg, const skr_item *item, skr_paint_step step,
@@ -81,20 +109,22 @@ skr_status skr_svg_resolve_paint(skr_svg *svg, const skr_item *item, skr_paint_s
     paint->color.a = !style->hidden && item->scope.purpose == SKR_TO_CLIP && step == SKR_STEP_FILL;
     return SKR_OK;
   }
-  skr_context_element *context = NULL;
-  const skr_css_paint *styled = find_styled_paint(svg, item, step, &context);
+  const found_paint found = find_styled_paint(svg, item, step);
+  const skr_css_paint *styled = found.styled;
+  paint->color = found.color;
   if (styled && styled->server) {
     skr_paint_request request = {.origin = item->node, .box = box, .to_user = SKR_IDENTITY};
+    paint->color = (skr_color){0};
     if (placement && !skr_invert(*placement, &request.to_user))
       return SKR_OK;
-    if (context)
-      SKR_TRY(fit_to_context(svg, context, &request));
-    skr_svg *owner = skr_svg_enter_owner(svg, styled->server->target);
-    SKR_TRY(skr_svg_leave_owner(svg, owner, ask_server(owner, styled, &request)));
-    paint->color = request.color;
+    if (found.context)
+      SKR_TRY(fit_to_context(svg, found.context, &request));
+    skr_svg *owner = svg->outer ? skr_svg_enter_owner(svg, holder_of(item, styled->server)) : svg;
+    SKR_TRY(skr_svg_leave_owner(svg, owner, visit_server(owner, styled, &request)));
+    const bool falls_back =
+        !request.answered && styled->has_fallback && styled->kind == SKR_CSS_PAINT_COLOR;
+    paint->color = falls_back ? found.color : request.color;
     paint->shader = request.shader;
-  } else if (styled) {
-    paint->color = styled->color;
   }
   paint->color.a *= step == SKR_STEP_FILL ? style->fill_opacity : style->stroke_opacity;
   return SKR_OK;

@@ -88,7 +88,8 @@ skr_status skr_svg_pattern_paint(skr_svg *svg, const skr_node *node, skr_paint_r
   skr_rect tile;
   skr_affine transform;
   if (((entry->box_units || entry->content_box_units) && skr_rect_empty(request->box)) ||
-      !entry->content || !find_tile(entry, request->box, &tile, &transform) ||
+      !entry->content || !skr_affine_usable(entry->transform) ||
+      !find_tile(entry, request->box, &tile, &transform) ||
       skr_svg_is_circular(svg, request->origin, entry->content))
     return SKR_OK;
   request->answered = true;

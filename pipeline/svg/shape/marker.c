@@ -7,6 +7,7 @@
 // them.
 #include "svg/shape/shape.h"
 
+#include "svg/external.h"
 #include "svg/paint/paint.h"
 
 #include <string.h>
@@ -133,11 +134,9 @@ static skr_status draw_marker(skr_svg *svg, marked_shape *shape, marker *m, skr_
   return skr_canvas_draw_fragment(svg->canvas, m->recorded.fragment);
 }
 
-// Draws a marker, which may be NULL, at one vertex.
+// Draws a marker at one vertex.
 static skr_status place_marker(skr_svg *svg, marked_shape *shape, marker *m, skr_vertex vertex,
                                marker_position position, skr_extent *extent) {
-  if (!m)
-    return SKR_OK;
   double degrees = m->orient == ORIENT_FIXED ? m->degrees : vertex.degrees;
   if (m->orient == ORIENT_START_REVERSED && position == MARKER_START)
     degrees += 180;
@@ -155,13 +154,23 @@ static skr_status place_marker(skr_svg *svg, marked_shape *shape, marker *m, skr
   return skr_canvas_restore(svg->canvas);
 }
 
+// Draws the marker of one property at its vertices.
+static skr_status place_linked(const skr_visit *visit, marked_shape *shape,
+                               const skr_vertices *vertices, marker_position position,
+                               skr_extent *extent) {
+  marker *m = NULL;
+  SKR_TRY(find_marker(visit->svg, visit->origin, visit->link, &m));
+  const size_t last = vertices->count - 1;
+  const size_t bounds[][2] = {
+      [MARKER_START] = {0, 1}, [MARKER_MID] = {1, last}, [MARKER_END] = {last, last + 1}};
+  for (size_t i = bounds[position][0]; m && i < bounds[position][1]; i++)
+    SKR_TRY(place_marker(visit->svg, shape, m, vertices->items[i], position, extent));
+  return SKR_OK;
+}
+
 static skr_status place_markers(skr_svg *svg, const skr_item *item, skr_rect box,
                                 const skr_vertices *vertices, skr_extent *extent) {
   const skr_line_style *line = item->style->line;
-  marker *start = NULL, *mid = NULL, *end = NULL;
-  SKR_TRY(find_marker(svg, item->node, line->marker_start, &start));
-  SKR_TRY(find_marker(svg, item->node, line->marker_mid, &mid));
-  SKR_TRY(find_marker(svg, item->node, line->marker_end, &end));
   marked_shape shape = {.context_element = {.item = item,
                                             .transform = skr_canvas_get_transform(svg->canvas),
                                             .box = box,
@@ -172,11 +181,13 @@ static skr_status place_markers(skr_svg *svg, const skr_item *item, skr_rect box
   if (item->style->effects->non_scaling_stroke)
     shape.stroke_width /= skr_svg_mean_scale(svg);
 
-  const size_t last = vertices->count - 1;
-  SKR_TRY(place_marker(svg, &shape, start, vertices->items[0], MARKER_START, extent));
-  for (size_t i = 1; mid && i < last; i++)
-    SKR_TRY(place_marker(svg, &shape, mid, vertices->items[i], MARKER_MID, extent));
-  return place_marker(svg, &shape, end, vertices->items[last], MARKER_END, extent);
+  const skr_link *links[] = {line->marker_start, line->marker_mid, line->marker_end};
+  for (marker_position position = MARKER_START; position <= MARKER_END; position++) {
+    skr_visit visit;
+    SKR_TRY(skr_svg_visit(svg, item->node, links[position], &visit));
+    SKR_TRY(skr_svg_end_visit(&visit, place_linked(&visit, &shape, vertices, position, extent)));
+  }
+  return SKR_OK;
 }
 
 skr_status skr_svg_draw_markers(skr_svg *svg, const skr_item *item, const skr_path *path,

@@ -21,6 +21,7 @@ struct skr_dom {
   skr_tree *tree;
   skr_overlay overlay;
   skr_styler *styler;
+  skr_point viewport; // of an image that has no size of its own, where it is positive
   // What an element has if CSS sets none of its geometry, so that one comparison can tell.
   const skr_geometry_style *initial_geometry;
   // The property of each presentation attribute, or NULL until it is first needed.

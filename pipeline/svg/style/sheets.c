@@ -10,6 +10,9 @@
 static double viewport_side(const skr_dom *dom, skr_styler *styler, skr_attr name) {
   const skr_node *root = skr_overlay_apply(&dom->overlay, dom->tree->root);
   const bool is_width = name == SKR_ATTR_WIDTH;
+  const double given = is_width ? dom->viewport.x : dom->viewport.y;
+  if (given > 0)
+    return given;
   skr_length length = SKR_AUTO;
   skr_parse_length(styler, NULL, skr_node_get(root, name), &length);
   if (length.kind == SKR_LENGTH_ABSOLUTE && length.pixels > 0)

@@ -1,6 +1,8 @@
 // The paths of textPath elements, each measured once, and the positions along them.
 #include "svg/text/layout.h"
 
+#include <float.h>
+
 void skr_free_measured_paths(skr_measured_path *last) {
   for (; last; last = last->previous)
     skr_measure_free(&last->measure);
@@ -36,8 +38,8 @@ static skr_status measure_shape(skr_svg *svg, const skr_node *shape, skr_measure
   skr_element_transform(&svg->dom, shape, item.style, SKR_ATTR_TRANSFORM, box, &transform);
   SKR_TRY(measure_path(svg, measured, skr_affine_usable(transform) ? path : NULL, &transform));
   double stated = 0;
-  if (skr_parse_number(skr_svg_get(svg, shape, SKR_ATTR_PATH_LENGTH), &stated) && stated > 0)
-    measured->unit = measured->measure.length / stated;
+  if (skr_parse_number(skr_svg_get(svg, shape, SKR_ATTR_PATH_LENGTH), &stated) && stated >= 0)
+    measured->unit = skr_min(measured->measure.length / stated, FLT_MAX); // 0 times this is still 0
   return SKR_OK;
 }
 
