@@ -21,7 +21,8 @@ static void aim_spot(op_light *op, const skr_lighting *light, const double scale
 }
 
 // The kernel works with the indices of pixels, so a light's position moves by half a pixel to be
-// relative to their centres.
+// relative to their centres. The height of the surface is in user units like the light's, so the
+// relief looks the same at any size.
 skr_status skr_filter_emit_lighting(skr_filter_executor *executor, const skr_filter_job *job,
                                     op_planes from, skr_point origin) {
   const skr_filter_node *node = skr_filter_node_of(executor->plan, job);
@@ -39,7 +40,7 @@ skr_status skr_filter_emit_lighting(skr_filter_executor *executor, const skr_fil
       .color = {(float)skr_filter_convert_channel(light->color.r, node->linear),
                 (float)skr_filter_convert_channel(light->color.g, node->linear),
                 (float)skr_filter_convert_channel(light->color.b, node->linear)},
-      .surface_scale = skr_kernel_float(light->surface_scale),
+      .surface_scale = skr_kernel_float(light->surface_scale * scales[2]),
       .reflectance = skr_kernel_float(light->constant),
       .shininess = skr_kernel_float(light->shininess)};
   if (op.distant) {

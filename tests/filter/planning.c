@@ -111,6 +111,22 @@ static void a_wide_blur_is_a_narrow_one_enlarged(void **state) {
   check_enlarged(load_snippet(fill, blur), load_snippet(fill, blur));
 }
 
+// The input is a ramp, so the surface is a plane, with the same slope at any size.
+static void lighting_keeps_its_relief_when_enlarged(void **state) {
+  (void)state;
+  static const char ramp[] =
+      "<linearGradient id='g'><stop stop-opacity='0'/><stop offset='1'/></linearGradient>"
+      "<filter id='f' color-interpolation-filters='sRGB'><feDiffuseLighting surfaceScale='12.75'>"
+      "<feDistantLight elevation='90'/></feDiffuseLighting></filter>"
+      "<rect width='25.5' height='25' fill='url(#g)' filter='url(#f)'/>";
+  for (uint32_t scale = 1; scale <= 5; scale += 4) {
+    const skr_pixels p = draw_transformed(load_snippet(ramp), skr_scaling(scale, scale), 100, 100);
+    // The Sobel operator doubles the slope of 1/2. Lit from above, that has 255 / sqrt(2).
+    assert_in_range(pixel_at(&p, 12 * scale, 12 * scale)[0], 177, 183);
+    free(p.data);
+  }
+}
+
 // In each case half of the pixels are black. Drawn with larger pixels, none would come out so.
 static void a_wide_blur_keeps_the_tone_of_fine_content(void **state) {
   (void)state;
@@ -302,6 +318,7 @@ int run_planning_tests(void) {
       cmocka_unit_test(a_blur_turns_with_its_element),
       cmocka_unit_test(a_wide_blur_is_a_narrow_one_enlarged),
       cmocka_unit_test(a_wide_blur_keeps_the_tone_of_fine_content),
+      cmocka_unit_test(lighting_keeps_its_relief_when_enlarged),
       cmocka_unit_test(dark_ramps_survive_linear_light),
       cmocka_unit_test(extreme_filters_are_bounded_by_what_shows),
       cmocka_unit_test(a_small_result_of_a_far_reaching_filter_is_cheap),
