@@ -86,6 +86,9 @@ void skr_styler_declare(skr_styler *styler, const skr_property *property, const 
 
 bool skr_parse_length(skr_styler *styler, const skr_style *style, const char *text,
                       skr_length *length);
+// The same for width and height. With var() these are read as CSS, and so need a unit.
+bool skr_parse_size(skr_styler *styler, const skr_style *style, const char *text,
+                    skr_length *length);
 // The next length of a list: blanks, a length, and the separator after it.
 bool skr_scan_list_length(skr_styler *styler, const skr_style *style, const char **cursor,
                           skr_length *length);

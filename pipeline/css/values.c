@@ -85,6 +85,16 @@ bool skr_parse_length(skr_styler *styler, const skr_style *style, const char *te
   return true;
 }
 
+bool skr_parse_size(skr_styler *styler, const skr_style *style, const char *text,
+                    skr_length *length) {
+  if (!text || !style || !skr_css_has_variables(text))
+    return skr_parse_length(styler, style, text, length);
+  text = skr_css_substitute(styler, style->variables, text);
+  double number = 0;
+  return !(skr_parse_number(text, &number) && number != 0) &&
+         skr_parse_length(styler, style, text, length);
+}
+
 bool skr_scan_list_length(skr_styler *styler, const skr_style *style, const char **cursor,
                           skr_length *length) {
   skr_css_reader r = reader_of(styler, style, *cursor);

@@ -6,12 +6,44 @@
 #include "svg/resource/data_uri.h"
 #include "svg/shape/path_data.h"
 #include "svg/style/geometry.h"
+#include "xml/xinclude.h"
 
 #include <skrender/color.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+typedef struct fuzz_input {
+  const char *text;
+  size_t size;
+} fuzz_input;
+
+// The file "gone" is missing, and any other is the input from its first line break on.
+static skr_status load_include(skr_env *env, const void *user, const char *url, void **block,
+                               size_t *size, const char **fault) {
+  const fuzz_input *input = user;
+  const char *rest = memchr(input->text, '\n', input->size);
+  *fault = !rest || strcmp(url, "gone") == 0 ? "is missing" : NULL;
+  if (*fault)
+    return SKR_OK;
+  *size = input->size - (size_t)(rest - input->text);
+  *block = skr_duplicate(env, rest, *size);
+  return *block ? SKR_OK : skr_memory_failure(env);
+}
+
+// The first line is a document that can include the others.
+static void check_includes(skr_context *context, fuzz_input input) {
+  skr_env *env = skr_env_of(context);
+  const size_t size = strcspn(input.text, "\n");
+  const skr_xml_loader loader = {.user = &input, .load = load_include};
+  void *block = skr_duplicate(env, input.text, size);
+  skr_tree *tree = NULL;
+  if (block &&
+      fuzz_accepted(context, skr_tree_adopt_with_includes(env, block, size, &loader, NULL, &tree)))
+    REQUIRE(tree->root->tag == SKR_TAG_SVG);
+  skr_tree_destroy(tree);
+}
 
 // Whatever the quick reader accepts, expat must read alike.
 void fuzz_tree(skr_context *context, const char *text, size_t size) {
@@ -27,6 +59,7 @@ void fuzz_tree(skr_context *context, const char *text, size_t size) {
     }
   }
   skr_tree_destroy(tree);
+  check_includes(context, (fuzz_input){text, size});
   char *quick = tree_text_by_reader(env, text, size, true);
   char *slow = quick ? tree_text_by_reader(env, text, size, false) : NULL;
   REQUIRE(!quick || (slow && strcmp(quick, slow) == 0));

@@ -66,3 +66,4 @@ int run_image_tests(void);
 int run_document_tests(void);
 int run_limit_tests(void);
 int run_warning_tests(void);
+int run_other_file_tests(void);

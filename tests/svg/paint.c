@@ -157,8 +157,36 @@ static void strokes_follow_their_properties(void **state) {
   assert_pixel(&drawn, 30, 8, 0x00000020);
 }
 
+#define SMALL(attributes) "<rect width='8' height='8' " attributes "/>"
+
+static void corner_cases_of_paint_and_lengths(void **state) {
+  (void)state;
+  static const pair pairs[] = {
+      {"currentColor through context-fill",
+       "<defs>" SMALL("id='r' color='green' fill='context-fill'") "</defs>"
+                                                                  "<use href='#r' color='red' "
+                                                                  "fill='currentColor'/>",
+       SMALL("fill='green'")},
+      {"a singular pattern",
+       "<pattern id='p' width='1' height='1' patternTransform='scale(0)'>" SMALL(
+           "") "</pattern>" SMALL("fill='url(#p) green'"),
+       SMALL("fill='green'")},
+      {"pathLength of 0",
+       "<path d='M0 4H8' pathLength='0' stroke='#000' stroke-width='8' stroke-dasharray='1' "
+       "stroke-dashoffset='1'/>",
+       SMALL("")},
+      {"viewport units in an image with no size",
+       "<image width='16' height='32' href=\"data:image/svg+xml,&lt;svg>"
+       "&lt;rect width='50vw' height='25vh'/>&lt;/svg>\"/>",
+       SMALL("")},
+      {"an old system colour", SMALL("fill='ButtonShadow'"), SMALL("fill='#efefef'")},
+  };
+  assert_pairs(pairs);
+}
+
 int run_paint_tests(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(corner_cases_of_paint_and_lengths),
       cmocka_unit_test(gradients_have_the_right_values),
       cmocka_unit_test(gradients_follow_units_and_templates),
       cmocka_unit_test(patterns_tile),

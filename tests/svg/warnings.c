@@ -44,7 +44,7 @@ static void what_is_left_out_is_reported(void **state) {
       {BOX("width: 9px; width: -webkit-fill-available"), "-webkit-fill-available"},
       {BOX("margin: revert"), "revert"},
       {"<g style='text-decoration: spelling-error'/>", "spelling-error"},
-      {SQUARE("fill='url(other.svg#g) red'"), "other.svg#g"},
+      {SQUARE("fill='url(other.svg#g) red'"), "\"other.svg\" is left out"},
       // Generated content, and animations
       {STYLED("p::before { content: 'a' }", BOX("")), "::before"},
       {STYLED("p:after { content: ''; border: solid }", BOX("")), "::after"},
@@ -56,7 +56,7 @@ static void what_is_left_out_is_reported(void **state) {
       {STYLED("[editor|label] { fill: red }", ""), "\"label\""},
       // Elements and attributes
       {"<defs><xi:include xmlns:xi='http://www.w3.org/2001/XInclude' href='a.svg'/></defs>",
-       "XInclude"},
+       "the include of \"a.svg\""},
       {"onload='start()'>", "onload"},
       {"<text><b>a</b></text>", "<b> is not drawn: browsers have no such element"},
       {"<text><text>a</text></text>", "<text> is not drawn: it does not belong in this <text>"},

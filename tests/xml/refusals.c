@@ -15,6 +15,8 @@ static void a_fault_is_named_and_placed(void **state) {
       {"<html/>", "the root element is <html>", 1, 1},
       {"<svg xmlns='http://www.w3.org/2000/SVG'/>", "namespace", 1, 1},
       {"<svg x=\"1\">\n<g>\r\n </svg>", "<g> from line 2 is still open", 3, 4},
+      {"<svg><br></svg>", "<br> from line 1 is still open", 1, 12},
+      {"<svg><foreignObject><br><br><p></foreignObject>", "<p> from line 1 is still open", 1, 34},
       {"<svg>\n<g>", "ends too soon", 2, 4},
       {"<svg>\n  <path d=\"M0", "ends inside", 2, 3},
       {"<svg>é & b</svg>", "write &amp;", 1, 9},

@@ -92,6 +92,14 @@ static void html_entities_are_known(void **state) {
               "svg(text(\"mine°\"))");
 }
 
+static void void_elements_of_html_need_no_end_tag(void **state) {
+  assert_tree(*state,
+              "<svg><foreignObject>a<br>b<img src='x>y' ><!-- <br> --><![CDATA[<hr>]]>"
+              "<input></input><p><wbr></p></foreignObject></svg>",
+              "svg(foreignObject(\"a\" html:br \"b\" html:img[src=x>y] \"<hr>\" html:input "
+              "html:p(html:wbr)))");
+}
+
 static void external_entities_are_not_read(void **state) {
   parsing *p = *state;
   assert_tree(p,
@@ -137,6 +145,7 @@ int run_saved_file_tests(void) {
       PARSING_TEST(zeros_after_the_document_are_dropped),
       PARSING_TEST(a_doctype_gives_entities_and_defaults),
       PARSING_TEST(html_entities_are_known),
+      PARSING_TEST(void_elements_of_html_need_no_end_tag),
       PARSING_TEST(external_entities_are_not_read),
       PARSING_TEST(markup_from_html_needs_no_namespaces),
       PARSING_TEST(an_editors_own_markup_is_set_aside),

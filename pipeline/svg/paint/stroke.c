@@ -31,7 +31,8 @@ static skr_status add_dashes(skr_svg *svg, const skr_item *item, const skr_path 
     const double offset = skr_scope_resolve(&item->scope, line->dash_offset, SKR_AXIS_DIAGONAL);
     stroke->dashes = dashes;
     stroke->dash_count = count;
-    stroke->dash_offset = skr_clamp(offset * scale, -FLT_MAX, FLT_MAX);
+    // With a pathLength of 0 the first dash never ends, and no offset can move it.
+    stroke->dash_offset = scale < FLT_MAX ? skr_clamp(offset * scale, -FLT_MAX, FLT_MAX) : 0;
   }
   return SKR_OK;
 }

@@ -57,10 +57,10 @@ bool skr_element_length(const skr_dom *dom, const skr_node *element, const skr_s
   const char *text = skr_node_get(skr_overlay_apply(&dom->overlay, element), name);
   if (!text)
     return false;
-  if (skr_parse_length(dom->styler, style, text, length))
+  const bool is_size = name == SKR_ATTR_WIDTH || name == SKR_ATTR_HEIGHT;
+  if ((is_size ? skr_parse_size : skr_parse_length)(dom->styler, style, text, length))
     return true;
-  const bool may_be_auto = name == SKR_ATTR_WIDTH || name == SKR_ATTR_HEIGHT ||
-                           name == SKR_ATTR_RX || name == SKR_ATTR_RY;
+  const bool may_be_auto = is_size || name == SKR_ATTR_RX || name == SKR_ATTR_RY;
   if (may_be_auto && skr_is_keyword(text, "auto")) {
     *length = SKR_AUTO;
     return true;
