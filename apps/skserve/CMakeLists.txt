@@ -1,12 +1,16 @@
-pkg_check_modules(MICROHTTPD IMPORTED_TARGET libmicrohttpd>=0.9.71)
-if(NOT MICROHTTPD_FOUND)
-  message(STATUS "libmicrohttpd is not installed: skserve is not built")
+pkg_check_modules(SERVE_LIBRARIES IMPORTED_TARGET libmicrohttpd>=0.9.71 libseccomp>=2.4 nettle
+  fontconfig)
+if(NOT SERVE_LIBRARIES_FOUND)
+  message(STATUS "libmicrohttpd, libseccomp or Nettle is not installed: skserve is not built")
   return()
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(skserve ${sources})
-target_link_libraries(skserve PRIVATE app_common PkgConfig::MICROHTTPD)
+target_link_libraries(skserve PRIVATE app_common PkgConfig::SERVE_LIBRARIES)
+if(SKR_SANITIZE) # whose run-time library needs more rights in a confined worker
+  target_compile_definitions(skserve PRIVATE SKSERVE_SANITIZED)
+endif()
 app_embed_text(skserve pages/openapi.json pages/playground.html pages/playground.css
   pages/playground.js pages/editor.js pages/map.js pages/icon.svg)
 

@@ -7,8 +7,10 @@
 #include "skserve/os/process.h"
 
 #include <fnmatch.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define AT(member) offsetof(service_config, member)
 
@@ -19,16 +21,18 @@ static const app_program program = {
     .name = "skserve",
     .summary = "draw SVG over HTTP",
     .usage = "[OPTIONS]\n",
-    .description = "Serves POST /v1/render, map tiles under /v1/tiles, a playground at /, and "
-                   "/healthz, /readyz, /metrics and /openapi.json. Documents are drawn in worker "
-                   "processes, and a posted one reads no file.\n"
-                   "Each option is also an environment variable: --max-body is SKSERVE_MAX_BODY. "
-                   "The options for size, drawing and encoding are also query parameters, and here "
-                   "set their defaults. Four defaults differ from skrender's: --device is native, "
-                   "--timeout is 30 seconds, --max-memory is three quarters of --worker-memory, "
-                   "and --threads divides the cores among the workers.\n"
-                   "SIGTERM or SIGINT finishes the requests in progress and exits. A second signal "
-                   "exits at once.\n",
+    .description =
+        "Serves POST /v1/render, map tiles under /v1/tiles, a playground at /, and "
+        "/healthz, /readyz, /metrics and /openapi.json. Documents are drawn in worker "
+        "processes, which are confined. A posted one reads no file but those of --assets.\n"
+        "Each option is also an environment variable: --max-body is SKSERVE_MAX_BODY. "
+        "The options for size, drawing and encoding are also query parameters, and here "
+        "set their defaults. Four defaults differ from skrender's: --device is native, "
+        "--timeout is 30 seconds, --max-memory is three quarters of --worker-memory, "
+        "and --threads divides the cores among the workers.\n"
+        "SIGHUP reloads fonts and documents. SIGTERM or SIGINT finishes the requests in progress "
+        "and exits. A second signal "
+        "exits at once.\n",
     .examples = "Start on 127.0.0.1:8080.\n"
                 "skserve\n"
                 "Ask it for a picture.\n"
@@ -57,10 +61,20 @@ static const app_option rows[] = {
      .help = "Also accept these names in the Host and Origin headers, such as a proxy's. Separate "
              "them by commas; * is a wildcard. Without a token, only localhost and IP addresses "
              "are accepted by default"},
+    {"allow-origin", NULL, "ORIGINS", app_parse_list, AT(allowed_origins), .repeatable = true,
+     .help = "Let scripts on these sites call the service and read its replies (CORS), such as "
+             "https://example.com. Separate them by commas; * is a wildcard"},
     {"drain-delay", NULL, "SECONDS", app_parse_seconds, AT(drain_delay),
      .help = "After SIGTERM, fail /readyz but go on serving for this long, so that a load balancer "
              "can notice. The default is 0"},
     {"quiet", "q", NULL, app_parse_flag, AT(quiet), .help = "Do not log requests"},
+    {"no-confinement", NULL, NULL, app_parse_flag, AT(no_confinement),
+     .help = "Leave workers the rights of the service. By default they can open no socket, run no "
+             "program and write no file, and can read only fonts and the folders that are named"},
+
+    {"assets", NULL, "DIR", app_parse_text, AT(assets), .section = "Shared assets",
+     .help = "A folder of images, fonts and style sheets that all documents may use, posted ones "
+             "too"},
 
     {"tiles", NULL, "DIR", app_parse_text, AT(tiles), .section = "Map tiles",
      .help = "Serve the documents in this folder as tiles"},
@@ -86,12 +100,31 @@ static const app_option rows[] = {
     {"max-buffered", NULL, "BYTES", app_parse_amount, AT(max_buffered),
      .help = "Maximum memory for all request bodies and unsent replies; further requests get 503. "
              "The default is 512M"},
+    {"max-cache", NULL, "BYTES", app_parse_amount, AT(max_cache),
+     .help = "Maximum memory for cached tiles and cards; 0 caches none. The default is 64M"},
     {"max-connections", NULL, "N", app_parse_count, AT(max_connections), .low = 1, .high = 1e6,
      .help = "Maximum number of connections; further clients wait. The default is 2000"},
     {"client-timeout", NULL, "SECONDS", app_parse_seconds, AT(client_timeout),
      .help = "Disconnect a client that is silent for this long, or that falls this far behind a "
              "rate of 256 KiB a second. The default is 10"},
 };
+
+bool config_next_pattern(const char **list, char pattern[PATTERN_SIZE]) {
+  *list += strspn(*list, ", ");
+  const size_t length = strcspn(*list, ", ");
+  snprintf(pattern, PATTERN_SIZE, "%.*s", (int)length, *list);
+  *list += length;
+  return length > 0;
+}
+
+bool config_lists(const app_list *lists, const char *name) {
+  char pattern[PATTERN_SIZE];
+  for (size_t i = 0; i < lists->count; i++)
+    for (const char *list = lists->items[i]; config_next_pattern(&list, pattern);)
+      if (strcasecmp(pattern, name) == 0 || fnmatch(pattern, name, FNM_CASEFOLD) == 0)
+        return true;
+  return false;
+}
 
 // Other programs set these for their own ends.
 static bool is_foreign_variable(const char *assignment) {
@@ -108,14 +141,28 @@ static bool is_foreign_variable(const char *assignment) {
 }
 
 // An empty variable counts as unset. For a token that would open the service by mistake.
-static bool read_environment(app_table table, app_error *error) {
+static bool read_environment(app_table *table, app_error *error) {
   for (char **next = process_environment(); *next; next++) {
     if (fnmatch("SKSERVE_*=*", *next, 0) != 0 || is_foreign_variable(*next))
       continue;
     if (strcmp(*next, "SKSERVE_TOKEN=") == 0 || strcmp(*next, "SKSERVE_TOKEN_FILE=") == 0)
       return app_fail(error, "%.*s is empty", (int)strlen(*next) - 1, *next);
-    if (!app_table_set_variable(&table, "SKSERVE_", *next, error))
+    if (!app_table_set_variable(table, "SKSERVE_", *next, error))
       return false;
+  }
+  return true;
+}
+
+// A browser sends an origin with a scheme and without a path, so no other pattern could match.
+static bool check_origins(const char *list, app_error *error) {
+  char origin[PATTERN_SIZE];
+  while (config_next_pattern(&list, origin)) {
+    const char *slashes = strstr(origin, "://");
+    if (strcmp(origin, "*") != 0 && (!slashes || strchr(slashes + strlen("://"), '/')))
+      return app_fail(error,
+                      "--allow-origin takes a scheme and a host without a path, such as "
+                      "https://example.com, not \"%s\"",
+                      origin);
   }
   return true;
 }
@@ -129,6 +176,9 @@ static bool check(const service_config *config, app_error *error) {
     if (strpbrk(config->allowed_hosts.items[i], ":/"))
       return app_fail(error, "--allow-host takes names without a scheme or a port, not \"%s\"",
                       config->allowed_hosts.items[i]);
+  for (size_t i = 0; i < config->allowed_origins.count; i++)
+    if (!check_origins(config->allowed_origins.items[i], error))
+      return false;
   if (config->client_timeout <= 0)
     return app_fail(error, "--client-timeout must be more than 0");
   const char *sheet = config->settings.stylesheet_path;
@@ -157,6 +207,17 @@ static void choose_capacity(service_config *config) {
     settings->limits[SKR_LIMIT_MEMORY] = config->worker_memory / 4 * 3;
 }
 
+// Hashes the rows from `first` to `end` as they were given, and the choice of font families.
+static digest digest_defaults(const app_settings *settings, const app_table *arguments,
+                              const app_table *variables, size_t first, size_t end) {
+  hasher all = hash_begin();
+  for (size_t i = first; i < end; i++)
+    hash_text(&all, arguments->rows[i].given ? arguments->rows[i].given : variables->rows[i].given);
+  for (size_t i = 0; i < APP_FAMILY_COUNT; i++)
+    hash_text(&all, settings->families[i]);
+  return hash_end(&all);
+}
+
 int config_read(service_config *config, int argc, char **argv) {
   *config = (service_config){.host = "127.0.0.1",
                              .port = 8080,
@@ -168,6 +229,8 @@ int config_read(service_config *config, int argc, char **argv) {
                              .max_body = 64U << 20,
                              .max_reply = 256U << 20,
                              .max_buffered = 512U << 20,
+                             .max_cache = 64U << 20,
+                             .card_max_age = 3600,
                              .client_timeout = 10};
   app_settings *settings = &config->settings;
   app_settings_init(settings);
@@ -177,11 +240,14 @@ int config_read(service_config *config, int argc, char **argv) {
 
   app_table table = {0};
   app_table_add(&table, rows, APP_COUNT_OF(rows), config);
-  app_table_add_settings(&table, settings, APP_PICTURE | APP_ENCODING | APP_SETUP);
+  app_table_add_settings(&table, settings, APP_PICTURE | APP_ENCODING);
+  const size_t picture_rows_end = table.count;
+  app_table_add_settings(&table, settings, APP_SETUP);
   app_error error;
   // This takes a copy of the table, so an argument overrides a variable and does not repeat it. Its
   // error waits, so that --help still works.
-  const bool variables_read = read_environment(table, &error);
+  app_table variables = table;
+  const bool variables_read = read_environment(&variables, &error);
   int operands = 0;
   const int status = app_program_start(&program, &table, argc, argv, &operands);
   if (status != APP_GO_ON)
@@ -193,5 +259,7 @@ int config_read(service_config *config, int argc, char **argv) {
   if (!check(config, &error))
     return app_usage_error(&program, error.text);
   choose_capacity(config);
+  config->defaults_digest =
+      digest_defaults(settings, &table, &variables, APP_COUNT_OF(rows), picture_rows_end);
   return APP_GO_ON;
 }

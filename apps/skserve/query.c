@@ -22,7 +22,7 @@ static bool applies_to_tiles(const char *name) {
 }
 
 void query_table(app_table *table, query *target, task kind) {
-  if (kind == TASK_LIST)
+  if (kind == TASK_LIST_TILES || kind == TASK_LIST_CARDS)
     return;
   app_table_add_settings(table, &target->settings, APP_PICTURE | APP_ENCODING);
   if (kind == TASK_RENDER)

@@ -86,7 +86,7 @@ class Client:
 class Service(Client):
     """One worker, unless the arguments say otherwise. It must stop cleanly when the test ends."""
 
-    def __init__(self, test: ServiceTest, *arguments: str, **variables: str) -> None:
+    def __init__(self, test: ServiceTest, *arguments: str, inherit: Iterable[int] = (), **variables: str) -> None:
         self.test = test
         self.log_path = test.folder / f"{id(self)}.log"
         with self.log_path.open("wb") as log:
@@ -94,6 +94,7 @@ class Service(Client):
                 "skserve",
                 *arguments,
                 stderr=log,
+                pass_fds=inherit,
                 env=os.environ | {"SKSERVE_PORT": "0", "SKSERVE_WORKERS": "1"} | variables,
             )
         test.addCleanup(self.stop)

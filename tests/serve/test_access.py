@@ -94,6 +94,9 @@ class Access(ServiceTest):
             (["--wokers", "2"], 2, "did you mean --workers"),
             (["--port", "0", "--port", "1"], 2, "more than once"),
             (["--allow-host", "https://a.test"], 2, "without a scheme"),
+            (["--allow-origin", "https://a.test/"], 2, "without a path"),
+            (["--allow-origin", "a.test"], 2, "a scheme and a host"),
+            (["--assets", "gone"], 1, "--assets gone"),
             (["maps"], 2, "--tiles"),
         ):
             with self.subTest(arguments):

@@ -121,7 +121,7 @@ class Overload(ServiceTest):
                 client.sendall(HEAD % len(ENDLESS) + ENDLESS.encode())
                 service.await_metric("queued_requests", 1)
                 self.assertEqual(select.select([client], [], [], 0.1)[0], [])
-        service.await_metric('requests_total{route="render",status="499"}', 1)
+            service.await_metric('requests_total{route="render",status="499"}', 1)
 
 
 class SlowClients(ServiceTest):

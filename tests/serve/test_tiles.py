@@ -77,6 +77,7 @@ class Tiles(ServiceTest):
         red, blue = (self.command_output(SQUARE.replace("red", c)) for c in ("red", "blue"))
         part = svg('<rect id="r" width="20" height="20" fill="{}"/>').format
         service = self.serve(
+            "--max-cache=0",
             image=svg('<image href="parts/a.png"/>'),
             sheet=svg('<style>@import "a.css";</style><rect width="20" height="20"/>'),
             use=svg('<use href="parts/b.svg#r"/>'),
@@ -114,7 +115,8 @@ class Tiles(ServiceTest):
 
     def test_the_documents_used_last_are_kept_with_their_warnings(self) -> None:
         document = svg('<use href="#gone"/>')
-        service = self.serve("--tile-documents", "2", a=document, b=document, c=document)
+        options = ("--tile-documents=2", "--max-cache=0")
+        service = self.serve(*options, a=document, b=document, c=document)
         replies = [service.get(f"/v1/tiles/{name}/0/0/0.png") for name in "abacab"]
         self.assertEqual(list(map(was_parsed, replies)), [True, True, False, True, False, True])
         self.assertEqual({reply.headers["Skrender-Warning-Count"] for reply in replies}, {"1"})
@@ -122,7 +124,7 @@ class Tiles(ServiceTest):
     def test_kept_documents_make_way_when_memory_is_short(self) -> None:
         large = svg("".join(f'<path d="M{i} 0h1v1z"/>' for i in range(9000)))
         names = [f"d{i}" for i in range(16)]
-        service = self.serve("--max-memory", "24M", **dict.fromkeys(names, large))
+        service = self.serve("--max-memory=24M", "--max-cache=0", **dict.fromkeys(names, large))
         replies = [service.get(f"/v1/tiles/{name}/0/0/0.png") for name in [*names, names[0]]]
         self.assertEqual({reply.status for reply in replies}, {200})
         self.assertTrue(was_parsed(replies[-1]))

@@ -17,6 +17,10 @@ static bool read_token(server *self, app_error *error) {
     read = app_read_file(config->token_path, MAX_TOKEN_BYTES, &text, error);
   else if (config->token && !app_bytes_append(&text, config->token, strlen(config->token)))
     read = app_fail(error, "%s", skr_status_name(SKR_ERROR_MEMORY));
+  // Workers are started with the same arguments and environment, and must not learn the token.
+  if (config->token)
+    memset((char *)config->token, 'x', strlen(config->token));
+  process_erase_variable("SKSERVE_TOKEN");
   self->token = text.data;
   if (!read || !self->token)
     return read;

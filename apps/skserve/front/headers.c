@@ -83,19 +83,6 @@ static void copy_host(const char *authority, char host[NAME_SIZE]) {
   snprintf(host, NAME_SIZE, "%.*s", length < NAME_SIZE ? (int)length : 0, authority + bracketed);
 }
 
-static bool is_listed(const service_config *config, const char *host) {
-  for (size_t i = 0; i < config->allowed_hosts.count; i++)
-    for (const char *next = config->allowed_hosts.items[i]; *next; next += strspn(next, ", ")) {
-      char pattern[NAME_SIZE];
-      const size_t length = strcspn(next, ", ");
-      snprintf(pattern, sizeof pattern, "%.*s", (int)length, next);
-      if (length && fnmatch(pattern, host, FNM_CASEFOLD) == 0)
-        return true;
-      next += length;
-    }
-  return false;
-}
-
 // No stranger's name server decides where these lead.
 static bool is_own_host(const service_config *config, const char *host) {
   return socket_is_numeric_address(host) || strcasecmp(host, "localhost") == 0 ||
@@ -112,16 +99,46 @@ bool headers_check_site(request *self) {
   const char *authority = request_header(self, MHD_HTTP_HEADER_HOST);
   char host[NAME_SIZE];
   copy_host(authority ? authority : "localhost", host); // only HTTP/1.0, so no browser, omits it
-  if (!is_own_host(config, host) && !is_listed(config, host))
+  if (!is_own_host(config, host) && !config_lists(&config->allowed_hosts, host))
     return request_refuse(self, 403, "the Host \"%s\" is not allowed (--allow-host adds it)", host);
 
   const char *origin = request_header(self, "Origin");
-  if (!origin)
+  if (!origin || self->shared_with)
     return true;
   const char *slashes = strstr(origin, "://"); // a file or a sandboxed page sends "null"
   copy_host(slashes ? slashes + strlen("://") : origin, host);
   const bool same = slashes && authority && strcasecmp(slashes + strlen("://"), authority) == 0;
-  return same || is_listed(config, host) ||
-         request_refuse(self, 403, "the Origin \"%.200s\" is not allowed (--allow-host adds it)",
+  return same || config_lists(&config->allowed_hosts, host) ||
+         request_refuse(self, 403,
+                        "the Origin \"%.200s\" is not allowed (--allow-host adds a proxy, and "
+                        "--allow-origin a site)",
                         origin);
+}
+
+// ---- What goes back into the reply
+
+static bool consists_of(const char *text, const char *letters, size_t room) {
+  return text && *text && strlen(text) < room && !text[strspn(text, letters)];
+}
+
+#define ALPHANUMERIC "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+
+// A proxy's id is kept, so that one search finds a request in both logs.
+void headers_identify(request *self) {
+  const char *given = request_header(self, REQUEST_ID_HEADER);
+  if (consists_of(given, ALPHANUMERIC "-_.:=+/", sizeof self->id)) {
+    memcpy(self->id, given, strlen(given) + 1);
+  } else {
+    uint8_t bytes[8];
+    process_random_bytes(bytes, sizeof bytes);
+    print_hex(bytes, sizeof bytes, self->id);
+  }
+  const char *origin = request_header(self, "Origin");
+  if (consists_of(origin, ALPHANUMERIC "-_.:/[]+", PATTERN_SIZE) &&
+      config_lists(&self->server->config->allowed_origins, origin))
+    self->shared_with = origin;
+}
+
+bool headers_is_preflight(const request *self) {
+  return self->shared_with && strcmp(self->method, "OPTIONS") == 0;
 }

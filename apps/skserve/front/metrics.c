@@ -57,24 +57,36 @@ static void print_requests(const metrics *self, FILE *stream) {
 }
 
 static void print_workers(const pool *self, FILE *stream) {
-  static const char *const states[WORKER_STATE_COUNT] = {"starting", "idle", "busy", "gone"};
+  static const char *const states[WORKER_STATE_COUNT] = {"vacant", "starting", "idle", "busy",
+                                                         "gone"};
   print_head(stream, "workers", "gauge", "Worker processes.");
-  for (worker_state state = 0; state < WORKER_STATE_COUNT; state++)
+  for (worker_state state = WORKER_STARTING; state < WORKER_STATE_COUNT; state++)
     fprintf(stream, "skserve_workers{state=\"%s\"} %u\n", states[state], pool_count(self, state));
   print_head(stream, "workers_lost_total", "counter", "Workers that had to be replaced.");
   for (loss cause = 0; cause < LOSS_COUNT; cause++)
     fprintf(stream, "skserve_workers_lost_total{cause=\"%s\"} %" PRIu64 "\n", loss_names[cause],
             self->losses[cause]);
   uint64_t resident = 0;
-  for (uint32_t i = 0; i < self->config->workers; i++)
-    resident += process_resident_bytes(&self->slots[i].process);
+  for (const worker_slot *slot = self->slots; slot < self->end; slot++)
+    resident += process_resident_bytes(&slot->process);
   print_one(stream, "workers_resident_bytes", "gauge", "The memory of all workers.", resident);
   print_one(stream, "queued_requests", "gauge", "Requests that wait for a worker.", self->waiting);
+}
+
+static void print_cache(const server *self, FILE *stream) {
+  print_head(stream, "cache_requests_total", "counter",
+             "Tiles and cards that went to a worker, were cached, or waited for an equal request.");
+  for (source from = SOURCE_WORKER; from < SOURCE_COUNT; from++)
+    fprintf(stream, "skserve_cache_requests_total{result=\"%s\"} %" PRIu64 "\n", source_names[from],
+            self->metrics.sources[from]);
+  print_one(stream, "cache_bytes", "gauge", "The memory of cached replies.", self->cache.bytes);
+  print_one(stream, "cache_entries", "gauge", "Cached replies.", self->cache.count);
 }
 
 void metrics_print(const server *self, FILE *stream) {
   print_requests(&self->metrics, stream);
   print_workers(&self->pool, stream);
+  print_cache(self, stream);
   print_one(stream, "buffered_bytes", "gauge", "Bodies and unsent replies.", self->buffered);
   print_one(stream, "connections", "gauge", "Open connections.", self->clients.count);
 }

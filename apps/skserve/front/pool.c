@@ -1,27 +1,21 @@
-// Hands queued jobs to workers, and replaces the workers that fail.
+// Queues jobs, hands them to workers, and ends those that pass a limit or that nobody waits for.
 #include "skserve/front/pool.h"
 
-#include "skserve/front/log.h"
-
 #include "os/clock.h"
+#include "skserve/os/call_filter.h"
+#include "skserve/os/cancel.h"
 #include "skserve/os/sockets.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-  CHECK_EVERY_MS = 25,   // a process can fault in about 100 MiB in this time
-  GRACE_MS = 1000,       // past the timeout, for the library to stop by itself
-  START_MS = 300000,     // an OpenCL driver may have to compile the kernels
-  RETRY_START_MS = 1000, // so that a worker that cannot start does not take a whole core
-  EXIT_WAIT_MS = 5000,   // for an idle worker to exit by itself
-  MIN_ABANDON_MS = 20,   // a job that waited less is not checked for a client that has left
+  CHECK_EVERY_MS = 25, // a process can fault in about 100 MiB in this time
+  GRACE_MS = 1000,     // past the timeout or a cancellation, for the library to stop by itself
+  MIN_ABANDON_MS = 20, // a younger job is not checked for a client that has left
 };
 
-const char *const loss_names[LOSS_COUNT] = {"crash", "time", "memory", "device"};
-
-// ---- Jobs
+// ---- The queue
 
 static void fail_job(job *work, uint32_t status, const char *detail) {
   work->result = (job_result){.status = status};
@@ -37,7 +31,14 @@ static job *next_job(pool *self) {
   return work;
 }
 
+static void append(pool *self, job *work) {
+  work->next = NULL;
+  *(self->waiting++ ? &self->last->next : &self->first) = work;
+  self->last = work;
+}
+
 static void requeue(pool *self, job *work) {
+  work->cancelled = false;
   work->next = self->first;
   self->first = work;
   if (!self->waiting++)
@@ -46,16 +47,7 @@ static void requeue(pool *self, job *work) {
 
 void pool_submit(pool *self, job *work) {
   work->submitted_ms = skr_now_ms();
-  work->next = NULL;
-  *(self->waiting++ ? &self->last->next : &self->first) = work;
-  self->last = work;
-}
-
-uint32_t pool_count(const pool *self, worker_state state) {
-  uint32_t count = 0;
-  for (uint32_t i = 0; i < self->config->workers; i++)
-    count += self->slots[i].state == state;
-  return count;
+  append(self, work);
 }
 
 bool pool_has_room(const pool *self) {
@@ -63,81 +55,63 @@ bool pool_has_room(const pool *self) {
          self->config->queue + self->config->workers;
 }
 
-// ---- Losing and starting workers
+// ---- Limits
 
-// Before the service is up this stops it. Afterwards it is logged, and the start is tried again.
-static void fail_start(pool *self, worker_slot *slot, const char *cause) {
-  if (self->started)
-    log_event("worker_failed", slot->process.pid, cause);
-  else if (!self->failed)
-    app_fail(&self->report, "%s", cause);
-  self->failed |= !self->started;
-  process_kill(&slot->process);
-  slot->state = WORKER_GONE;
-  slot->due_ms = skr_now_ms() + RETRY_START_MS;
-}
-
-// Kills a worker, and leaves its slot for check_limits() to fill. Its job fails, unless the worker
-// died before it had received any of it: then the job goes back to the head of the queue.
+// The worker's job fails, unless the worker died before it had received any of it: then the job
+// goes back to the head of the queue.
 static void replace_worker(pool *self, worker_slot *slot, loss cause) {
-  static const uint32_t statuses[LOSS_COUNT] = {
-      [LOSS_CRASH] = 500, [LOSS_TIME] = 504, [LOSS_MEMORY] = 413, [LOSS_DEVICE] = 500};
-  app_error why;
-  if (cause == LOSS_TIME)
-    app_fail(&why, "the worker was over the limit of %g s (--timeout raises it)",
-             slot->state == WORKER_STARTING ? START_MS / 1e3 : self->config->settings.timeout);
-  else if (cause == LOSS_MEMORY)
-    app_fail(&why, "the worker was over the limit of %" PRIu64 " bytes (--worker-memory raises it)",
-             self->config->worker_memory);
-  else
-    app_fail(&why, "the worker %s", cause == LOSS_CRASH ? "died" : "lost its device");
-  if (slot->state == WORKER_STARTING) {
-    app_fail(&why, "at its start, %s", why.text);
-    fail_start(self, slot, why.text);
-    return;
-  }
-  log_event("worker_lost", slot->process.pid, why.text);
-  self->losses[cause]++;
+  static const uint32_t statuses[LOSS_COUNT] = {[LOSS_CRASH] = 500,
+                                                [LOSS_TIME] = 504,
+                                                [LOSS_MEMORY] = 413,
+                                                [LOSS_DEVICE] = 500,
+                                                [LOSS_CANCEL] = 499};
   job *work = slot->job;
   const bool never_sent = cause == LOSS_CRASH && !slot->process.sent;
-  process_kill(&slot->process);
-  *slot = (worker_slot){.process = slot->process, .state = WORKER_GONE};
+  app_error why;
+  workers_lose(self, slot, cause, &why);
   if (work && never_sent)
     requeue(self, work);
   else if (work)
     fail_job(work, statuses[cause], why.text);
 }
 
-static void restart_if_due(pool *self, worker_slot *slot, double now) {
-  app_error words;
-  const int pid = slot->process.pid;
-  if (process_reap(&slot->process, &words) && self->started)
-    log_event("worker_ended", pid, words.text);
-  if (slot->process.pid || now < slot->due_ms)
-    return;
-  if (!process_start(&slot->process, self->arguments, &words)) {
-    fail_start(self, slot, words.text);
-    return;
-  }
-  slot->state = WORKER_STARTING;
-  slot->due_ms = now + START_MS;
+static bool is_abandoned(const job *work, double now) {
+  return now - work->submitted_ms > MIN_ABANDON_MS && work->is_abandoned(work);
 }
 
-// Restarts the workers that are gone, replaces those over their time or memory, and refuses the
-// jobs that have waited too long.
-static void check_limits(pool *self, double now) {
-  for (worker_slot *slot = self->slots; slot < self->slots + self->config->workers; slot++) {
-    if (slot->state == WORKER_GONE)
-      restart_if_due(self, slot, now);
-    else if (slot->due_ms != 0 && now > slot->due_ms)
-      replace_worker(self, slot, LOSS_TIME);
-    else if (slot->state != WORKER_IDLE &&
-             process_resident_bytes(&slot->process) > self->config->worker_memory)
-      replace_worker(self, slot, LOSS_MEMORY);
-  }
+// A worker that does not stop is killed, unless it is an OpenCL driver's: that may be compiling a
+// kernel, which its successor would have to begin again.
+static void cancel(const pool *self, worker_slot *slot, double now) {
+  slot->job->cancelled = true;
+  cancel_send(slot->process.pid, slot->job->header.number);
+  if (self->report.calls == CALLS_NATIVE && (slot->due_ms == 0 || slot->due_ms > now + GRACE_MS))
+    slot->due_ms = now + GRACE_MS;
+}
+
+static void check_worker(pool *self, worker_slot *slot, double now) {
+  if (slot->state != WORKER_STARTING && slot->state != WORKER_BUSY)
+    return;
+  const job *work = slot->job;
+  if (slot->due_ms != 0 && now > slot->due_ms)
+    replace_worker(self, slot, work && work->cancelled ? LOSS_CANCEL : LOSS_TIME);
+  else if (process_resident_bytes(&slot->process) > self->config->worker_memory)
+    replace_worker(self, slot, LOSS_MEMORY);
+  else if (work && !work->cancelled && is_abandoned(work, now))
+    cancel(self, slot, now);
+}
+
+// Each waiting job goes round the queue once, so those that stay keep their order.
+static void check_queue(pool *self, double now) {
   const double timeout_ms = self->config->settings.timeout * 1e3;
-  while (self->waiting && timeout_ms > 0 && now - self->first->submitted_ms > timeout_ms + GRACE_MS)
-    fail_job(next_job(self), 503, "no worker became free in time");
+  for (uint32_t count = self->waiting; count; count--) {
+    job *work = next_job(self);
+    if (is_abandoned(work, now))
+      fail_job(work, 499, "the client closed the connection while its request was queued");
+    else if (timeout_ms > 0 && work->waited_ms > timeout_ms + GRACE_MS)
+      fail_job(work, 503, "no worker became free in time");
+    else
+      append(self, work);
+  }
 }
 
 // ---- Talking to workers
@@ -154,33 +128,37 @@ static void send_more(pool *self, worker_slot *slot) {
     replace_worker(self, slot, LOSS_CRASH);
 }
 
-static void finish_start(pool *self, worker_slot *slot) {
-  process *child = &slot->process;
-  free(child->body);
-  child->body = NULL;
-  if (child->result.status != 200) {
-    fail_start(self, slot, child->result.detail.text);
+// The job gets one more try, in a generation that starts after its files were replaced.
+static void retry_in_new_worker(pool *self, uint32_t generation, job *work) {
+  requeue(self, work);
+  if (generation != self->serving)
     return;
+  work->header.is_second_try = true;
+  if (!self->paused) {
+    self->paused = true;
+    pool_reload(self, "a file or folder has been replaced, and confined workers cannot read it");
   }
-  slot->state = WORKER_IDLE;
-  slot->due_ms = 0;
-  if (self->started)
-    log_event("worker_ready", child->pid, child->result.detail.text);
-  else if (!self->failed)
-    self->report = child->result.detail;
-  self->started |=
-      pool_count(self, WORKER_IDLE) + pool_count(self, WORKER_BUSY) == self->config->workers;
 }
 
 static void finish_job(pool *self, worker_slot *slot) {
   job *work = slot->job;
-  work->result = slot->process.result;
-  work->body = slot->process.body;
+  const job_result *result = &slot->process.result;
+  char *body = slot->process.body;
   slot->process.body = NULL;
   slot->job = NULL;
   slot->state = WORKER_IDLE;
   slot->due_ms = 0;
-  if (work->result.exiting)
+  if (result->outdated && !work->header.is_second_try) {
+    free(body);
+    retry_in_new_worker(self, slot->generation, work);
+    return;
+  }
+  work->result = *result;
+  work->body = body;
+  if (work->cancelled && result->status == 499)
+    app_fail(&work->result.detail,
+             "the client closed the connection, so the drawing was cancelled");
+  if (result->exiting)
     replace_worker(self, slot, LOSS_DEVICE);
   work->on_done(work);
 }
@@ -194,22 +172,16 @@ static void receive_more(pool *self, worker_slot *slot) {
   else if (state == PROGRESS_DONE && slot->job)
     finish_job(self, slot);
   else if (state == PROGRESS_DONE)
-    finish_start(self, slot);
-}
-
-static bool is_abandoned(const job *work) {
-  return work->waited_ms > MIN_ABANDON_MS && socket_has_hung_up(work->client);
+    workers_finish_start(self, slot);
 }
 
 void pool_dispatch(pool *self) {
   const double timeout_ms = self->config->settings.timeout * 1e3;
-  for (worker_slot *slot = self->slots; slot < self->slots + self->config->workers; slot++)
-    while (self->waiting && slot->state == WORKER_IDLE) {
+  for (worker_slot *slot = self->slots; slot < self->end && !self->paused; slot++)
+    while (self->waiting && slot->state == WORKER_IDLE && slot->generation == self->serving) {
       job *work = next_job(self);
-      if (is_abandoned(work)) {
-        fail_job(work, 499, "the client closed the connection while its request was queued");
-        continue;
-      }
+      self->last_job_number = self->last_job_number % UINT32_MAX + 1;
+      work->header.number = self->last_job_number;
       slot->job = work;
       slot->state = WORKER_BUSY;
       slot->due_ms = timeout_ms > 0 ? skr_now_ms() + timeout_ms + GRACE_MS : 0;
@@ -218,21 +190,31 @@ void pool_dispatch(pool *self) {
 }
 
 int pool_watch(const pool *self, io_event *events) {
-  for (uint32_t i = 0; i < self->config->workers; i++) {
-    const worker_slot *slot = &self->slots[i];
-    events[i] = event_for(slot->process.socket, has_unsent(slot));
+  uint32_t idle = 0;
+  bool at_rest = true;
+  for (const worker_slot *slot = self->slots; slot < self->end; slot++) {
+    *events++ = event_for(slot->process.socket, has_unsent(slot));
+    if (slot->state == WORKER_IDLE && slot->generation == self->wanted)
+      idle++;
+    else
+      at_rest &= slot->state == WORKER_VACANT;
   }
-  return pool_count(self, WORKER_IDLE) == self->config->workers ? -1 : CHECK_EVERY_MS;
+  return at_rest && idle == self->config->workers ? -1 : CHECK_EVERY_MS;
 }
 
 void pool_advance(pool *self, const io_event *events) {
-  for (uint32_t i = 0; i < self->config->workers; i++)
-    if (event_happened(events[i]))
-      (has_unsent(&self->slots[i]) ? send_more : receive_more)(self, &self->slots[i]);
+  // A reload may have put another worker into a slot since the wait. Reading from that one finds
+  // nothing yet, which does no harm.
+  for (worker_slot *slot = self->slots; slot < self->end; slot++)
+    if (event_happened(*events++) && slot->process.socket >= 0)
+      (has_unsent(slot) ? send_more : receive_more)(self, slot);
   const double now = skr_now_ms();
   if (now >= self->next_check_ms) {
     self->next_check_ms = now + CHECK_EVERY_MS;
-    check_limits(self, now);
+    for (worker_slot *slot = self->slots; slot < self->end; slot++)
+      check_worker(self, slot, now);
+    check_queue(self, now);
+    workers_maintain(self, now);
   }
   pool_dispatch(self);
 }
@@ -242,39 +224,26 @@ void pool_advance(pool *self, const io_event *events) {
 bool pool_open(pool *self, const service_config *config, int argc, char **argv) {
   *self = (pool){.config = config,
                  .arguments = calloc((size_t)argc + 2, sizeof *argv),
-                 .slots = calloc(config->workers, sizeof(worker_slot))};
+                 .slots = calloc(pool_slot_count(config), sizeof(worker_slot))};
+  self->end = self->slots;
   if (!self->arguments || !self->slots)
-    return app_fail(&self->report, "%s", skr_status_name(SKR_ERROR_MEMORY));
+    return app_fail(&self->detail, "%s", skr_status_name(SKR_ERROR_MEMORY));
   memcpy(self->arguments + 1, argv, (size_t)argc * sizeof *argv);
   self->arguments[0] = argv[0];
   self->arguments[1] = WORKER_FLAG;
-  for (uint32_t i = 0; i < config->workers; i++)
-    self->slots[i] = (worker_slot){.process.socket = -1, .state = WORKER_GONE};
-  check_limits(self, skr_now_ms());
+  while (self->end < self->slots + pool_slot_count(config))
+    *self->end++ = (worker_slot){.process.socket = -1};
+  workers_maintain(self, skr_now_ms());
   return !self->failed;
 }
 
-static void stop_workers(pool *self) {
-  const worker_slot *end = self->slots + self->config->workers;
-  for (worker_slot *slot = self->slots; slot < end; slot++) {
-    (slot->state == WORKER_IDLE ? process_disconnect : process_kill)(&slot->process);
+void pool_close(pool *self) {
+  for (worker_slot *slot = self->slots; slot != self->end; slot++)
     if (slot->job)
       fail_job(slot->job, 503, "the service was stopped");
-  }
-  const double deadline = skr_now_ms() + EXIT_WAIT_MS;
-  app_error how;
-  for (worker_slot *slot = self->slots; slot < end; slot++) {
-    while (slot->process.pid && !process_reap(&slot->process, &how) && skr_now_ms() < deadline)
-      events_wait(NULL, 0, 2);
-    process_kill(&slot->process);
-  }
-}
-
-void pool_close(pool *self) {
   while (self->waiting)
     fail_job(next_job(self), 503, "the service was stopped");
-  if (self->slots && self->arguments)
-    stop_workers(self);
+  workers_stop(self);
   free(self->slots);
   free(self->arguments);
 }

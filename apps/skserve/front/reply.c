@@ -4,7 +4,6 @@
 #include "common/terminal.h"
 #include "os/clock.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,12 +27,29 @@ __attribute__((format(printf, 3, 4))) static void add_header(reply *self, const 
   }
 }
 
+// Vary keeps a shared cache from giving one site the reply that was meant for another.
+static void add_cors(reply *self) {
+  const request *owner = self->request;
+  if (owner->server->config->allowed_origins.count)
+    add_header(self, MHD_HTTP_HEADER_VARY, "Origin");
+  if (!owner->shared_with)
+    return;
+  add_header(self, "Access-Control-Allow-Origin", "%s", owner->shared_with);
+  add_header(self, "Access-Control-Expose-Headers",
+             "ETag, Retry-After, Server-Timing, Skrender-Cache, Skrender-Warning-Count, "
+             "Skrender-Warnings, " REQUEST_ID_HEADER);
+}
+
+// Without a `type` there is no body.
 static reply begin(request *owner, const char *type, const char *body, size_t size) {
   reply self = {.request = owner,
                 .response =
                     MHD_create_response_from_buffer(size, (void *)body, MHD_RESPMEM_PERSISTENT),
                 .size = size};
-  add_header(&self, MHD_HTTP_HEADER_CONTENT_TYPE, "%s", type);
+  if (type)
+    add_header(&self, MHD_HTTP_HEADER_CONTENT_TYPE, "%s", type);
+  add_header(&self, REQUEST_ID_HEADER, "%s", owner->id);
+  add_cors(&self);
   add_header(&self, "X-Content-Type-Options", "nosniff");
   if (owner->server->stopping || owner->must_close)
     add_header(&self, MHD_HTTP_HEADER_CONNECTION, "close");
@@ -78,6 +94,15 @@ enum MHD_Result reply_printed(request *self, const char *type,
     return MHD_NO;
   print(self->server, stream);
   return fclose(stream) == 0 ? reply_text(self, type, self->job.body) : MHD_NO;
+}
+
+enum MHD_Result reply_preflight(request *self) {
+  reply allowed = begin(self, NULL, "", 0);
+  add_header(&allowed, "Access-Control-Allow-Methods", "%s", routes[self->route].methods);
+  add_header(&allowed, "Access-Control-Allow-Headers",
+             "Authorization, Content-Encoding, Content-Type, If-None-Match, " REQUEST_ID_HEADER);
+  add_header(&allowed, "Access-Control-Max-Age", "7200"); // the most that Chromium accepts
+  return send_reply(&allowed, MHD_HTTP_NO_CONTENT);
 }
 
 // ---- Problems, as RFC 9457 has them
@@ -128,33 +153,36 @@ static void add_timings(reply *self) {
              skr_now_ms() - work->submitted_ms);
 }
 
-// The tag is a hash (FNV-1a) of the tile itself. So replicas agree on it, and it stays the same
-// when the document changes elsewhere. Returns whether the client has this tile already.
-static bool add_etag(reply *self) {
+// Returns whether the client has this picture already.
+static bool add_caching(reply *self) {
   const request *owner = self->request;
-  uint64_t hash = 0xcbf29ce484222325;
-  for (size_t i = 0; i < self->size; i++)
-    hash = (hash ^ (uint8_t)owner->job.body[i]) * 0x100000001b3;
-  char tag[24];
-  snprintf(tag, sizeof tag, "\"%016" PRIx64 "\"", hash);
-  add_header(self, MHD_HTTP_HEADER_ETAG, "%s", tag);
+  char etag[ETAG_SIZE];
+  print_etag(&owner->job.result.tag, etag);
+  add_header(self, MHD_HTTP_HEADER_ETAG, "%s", etag);
   add_header(self, MHD_HTTP_HEADER_CACHE_CONTROL, "%s, max-age=%u",
              owner->server->token ? "private" : "public", owner->server->config->tile_max_age);
+  add_header(self, "Skrender-Cache", "%s", source_names[owner->source]);
   const char *held = request_header(owner, MHD_HTTP_HEADER_IF_NONE_MATCH);
-  return held && (strstr(held, tag) || strcmp(held, "*") == 0);
+  return held && (strstr(held, etag) || strcmp(held, "*") == 0);
 }
 
 enum MHD_Result reply_job(request *self) {
   const job_result *result = &self->job.result;
-  const bool is_list = self->route == ROUTE_LIST;
-  reply done = begin(self, is_list ? "application/json" : skr_codec_media_type(result->codec),
-                     self->job.body, result->body_size);
+  const task kind = self->job.header.task;
+  const bool is_list = kind == TASK_LIST_TILES || kind == TASK_LIST_CARDS;
+  const bool undrawn = result->status == MHD_HTTP_NOT_MODIFIED;
+  const char *body = self->picture ? self->picture->body : self->job.body;
+  reply done = undrawn
+                   ? begin(self, NULL, "", 0)
+                   : begin(self, is_list ? "application/json" : skr_codec_media_type(result->codec),
+                           body, result->body_size);
   if (is_list)
     return send_reply(&done, MHD_HTTP_OK);
   add_timings(&done);
-  add_header(&done, "Skrender-Warning-Count", "%u", result->warnings.count);
-  if (result->warnings.count)
+  if (!undrawn)
+    add_header(&done, "Skrender-Warning-Count", "%u", result->warnings.count);
+  if (!undrawn && result->warnings.count)
     add_header(&done, "Skrender-Warnings", "[%s]", result->warnings.json);
-  const bool unchanged = self->route == ROUTE_TILE && add_etag(&done);
-  return send_reply(&done, unchanged ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK);
+  const bool unchanged = task_is_cacheable(kind) && add_caching(&done);
+  return send_reply(&done, unchanged || undrawn ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK);
 }

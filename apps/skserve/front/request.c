@@ -58,17 +58,24 @@ static bool check_room(request *self, uint64_t size, uint64_t more) {
   return true;
 }
 
-static bool check_queue(request *self) {
+bool request_check_queue(request *self) {
   return pool_has_room(&self->server->pool) || request_refuse(self, 503, "the queue is full");
+}
+
+static void hold_result(request *self) {
+  drop_input(self);
+  set_buffered(self, self->job.result.body_size);
+}
+
+void request_resume(request *self) {
+  hold_result(self);
+  MHD_resume_connection(self->connection);
 }
 
 // ---- libmicrohttpd's calls
 
-static void resume(job *work) {
-  request *self = (request *)work;
-  drop_input(self);
-  set_buffered(self, work->result.body_size);
-  MHD_resume_connection(self->connection);
+static bool needs_job(const request *self) {
+  return routes[self->route].has_job && !headers_is_preflight(self);
 }
 
 static enum MHD_Result begin(request *self, const char *path, const char *version) {
@@ -77,9 +84,11 @@ static enum MHD_Result begin(request *self, const char *path, const char *versio
   self->client->in_request = true;
   client_reset_deadline(&self->server->clients, self->client, 0);
   self->must_close = !headers_check_framing(self, version);
+  headers_identify(self);
   route_begin(self, path);
-  if (routes[self->route].has_job && check_room(self, declared, declared))
-    check_queue(self);
+  // A tile or a card may turn out to need no place in the queue.
+  if (needs_job(self) && check_room(self, declared, declared) && self->route == ROUTE_RENDER)
+    request_check_queue(self);
   const bool expects_continue = request_header(self, MHD_HTTP_HEADER_EXPECT) != NULL;
   if (request_refused(self) &&
       (self->must_close || expects_continue || is_far_too_large(self, declared)))
@@ -102,19 +111,17 @@ static enum MHD_Result take_chunk(request *self, const char *bytes, size_t size)
   return is_far_too_large(self, self->bytes_in) ? MHD_NO : MHD_YES;
 }
 
+// Returns true if the request has been suspended.
 static bool submit(request *self) {
-  job *work = &self->job;
   if (self->route == ROUTE_RENDER && !self->bytes_in)
     return request_refuse(self, 400, "the body is empty: send the SVG itself as the body");
-  if (!check_queue(self))
-    return false;
-  work->header.payload_size = work->input.size - work->header.query_size;
-  work->client = self->client->socket;
-  work->on_done = resume;
   self->submitted = true;
+  if (!drawing_start(self)) {
+    hold_result(self);
+    return false;
+  }
   self->client->deadline_ms = 0;
   MHD_suspend_connection(self->connection);
-  pool_submit(&self->server->pool, work);
   return true;
 }
 
@@ -129,7 +136,7 @@ static void explain_form_upload(request *self) {
 }
 
 static enum MHD_Result end(request *self) {
-  if (!request_refused(self) && routes[self->route].has_job && !self->submitted && submit(self))
+  if (!request_refused(self) && needs_job(self) && !self->submitted && submit(self))
     return MHD_YES;
   if (!request_refused(self))
     return route_answer(self);
@@ -162,6 +169,7 @@ enum MHD_Result request_handle(void *user, struct MHD_Connection *connection, co
 static void log_request(const request *self, uint32_t status, bool delivered, double ms) {
   const job_result *result = &self->job.result;
   log_begin("request");
+  log_text("id", self->id);
   log_text("client", self->client->address);
   log_text("method", self->method);
   log_text("path", self->path);
@@ -169,6 +177,8 @@ static void log_request(const request *self, uint32_t status, bool delivered, do
           ",\"status\":%u,\"ms\":%.3f,\"queue_ms\":%.3f,\"bytes_in\":%" PRIu64
           ",\"bytes_out\":%" PRIu64 ",\"warnings\":%u",
           status, ms, self->job.waited_ms, self->bytes_in, self->bytes_out, result->warnings.count);
+  if (self->picture || self->job.result.status == MHD_HTTP_NOT_MODIFIED)
+    log_text("cache", source_names[self->source]);
   if (request_refused(self))
     log_text("detail", result->detail.text);
   else if (!delivered)
@@ -189,6 +199,7 @@ void request_complete(void *user, struct MHD_Connection *connection, void **stat
   if (!self->replied && !request_refused(self))
     status = deadline != 0 && now > deadline ? 408 : 499; // 499 is nginx's code: the client left
   metrics_count(&front->metrics, self->route, status, now - self->start_ms);
+  front->metrics.sources[self->source] += task_is_cacheable(self->job.header.task);
   front->metrics.bytes_in += self->bytes_in;
   front->metrics.bytes_out += self->bytes_out;
   front->metrics.warnings += self->job.result.warnings.count;
@@ -197,6 +208,7 @@ void request_complete(void *user, struct MHD_Connection *connection, void **stat
   self->client->in_request = false;
   client_reset_deadline(&front->clients, self->client, 0);
   drop_input(self);
+  picture_release(self->picture);
   free(self->job.body);
   free(self);
   *state = NULL;

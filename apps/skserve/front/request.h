@@ -3,6 +3,9 @@
 
 #include "skserve/front/server.h"
 
+#define REQUEST_ID_HEADER "X-Request-Id"
+enum { REQUEST_ID_SIZE = 129 };
+
 typedef struct request {
   job job; // first, so that a job leads back to its request. Its result decides the reply.
   server *server;
@@ -10,9 +13,19 @@ typedef struct request {
   client *client;
   route_id route;
   char method[16], path[256]; // perhaps cut short: for the log, and to find a page
+  char id[REQUEST_ID_SIZE];
+  const char *shared_with; // the Origin whose scripts may read the reply, or NULL
   double start_ms;
   uint64_t bytes_in, bytes_out;
   uint64_t buffered; // its part of the server's `buffered`
+
+  // For drawing.c.
+  digest cache_key, flight_key;
+  source source;
+  picture *picture;         // the body of a tile or a card, in place of the job's
+  struct request *follower; // the next request that waits for the same job
+  bool leads;               // it is among the server's `flights`
+
   bool submitted;
   bool replied;
   bool must_close; // nobody can tell where the next request would begin
@@ -30,6 +43,12 @@ void request_complete(void *user, struct MHD_Connection *connection, void **stat
 bool request_refuse(request *self, uint32_t status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+// Refuses the request if the queue is full.
+bool request_check_queue(request *self);
+
+// Goes on with a request that has waited for a job.
+void request_resume(request *self);
+
 static inline bool request_refused(const request *self) {
   return self->job.result.status >= 400;
 }
@@ -44,6 +63,17 @@ static inline const char *request_header(const request *self, const char *name) 
 bool headers_check_framing(request *self, const char *version);
 bool headers_check_encoding(request *self);
 bool headers_check_site(request *self);
+
+// Sets the request's `id` and `shared_with`.
+void headers_identify(request *self);
+
+// Whether this is a browser's question before a request from another site.
+bool headers_is_preflight(const request *self);
+
+// ---- drawing.c
+
+// Returns true if the request must wait for request_resume(). Otherwise it has its result already.
+bool drawing_start(request *self);
 
 // ---- routes.c
 
@@ -68,6 +98,7 @@ enum MHD_Result route_answer(request *self);
 
 enum MHD_Result reply_problem(request *self);
 enum MHD_Result reply_job(request *self);
+enum MHD_Result reply_preflight(request *self);
 enum MHD_Result reply_text(request *self, const char *type, const char *static_text);
 enum MHD_Result reply_printed(request *self, const char *type,
                               void (*print)(const server *, FILE *));

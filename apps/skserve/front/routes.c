@@ -30,7 +30,7 @@ const route routes[ROUTE_COUNT] = {
                     .methods = GET_OR_HEAD,
                     .needs_token = true,
                     .has_job = true,
-                    .task = TASK_LIST},
+                    .task = TASK_LIST_TILES},
     [ROUTE_HEALTH] = {.name = "healthz", .path = "/healthz", .methods = GET_OR_HEAD},
     [ROUTE_READY] = {.name = "readyz", .path = "/readyz", .methods = GET_OR_HEAD},
     [ROUTE_METRICS] = {.name = "metrics",
@@ -121,13 +121,20 @@ static bool read_step(const char **text, uint32_t *number) {
   return true;
 }
 
+static bool take_format(request *self, const char *extension) {
+  char *format = self->job.header.format;
+  skr_codec codec;
+  return !strpbrk(extension, "./") && skr_codec_from_name(extension, &codec) &&
+         (size_t)snprintf(format, sizeof self->job.header.format, "%s", extension) <
+             sizeof self->job.header.format;
+}
+
 static bool take_tile(request *self, const char *name) {
   tile_address *tile = &self->job.header.tile;
   const size_t length = strcspn(name, "/");
   const char *rest = name + length;
   if (!read_step(&rest, &tile->zoom) || !read_step(&rest, &tile->x) ||
-      !read_step(&rest, &tile->y) || *rest != '.' || strpbrk(rest + 1, "./") ||
-      !skr_codec_from_name(rest + 1, &tile->codec))
+      !read_step(&rest, &tile->y) || *rest != '.' || !take_format(self, rest + 1))
     return request_refuse(self, 404, "a tile is at /v1/tiles/NAME/Z/X/Y.png, .jpg or .webp");
   if (tile->zoom > MAX_ZOOM)
     return request_refuse(self, 404, "the deepest zoom is %d", MAX_ZOOM);
@@ -163,6 +170,8 @@ void route_begin(request *self, const char *path) {
     return;
   if (self->route == ROUTE_NONE)
     request_refuse(self, 404, "there is no such route; /openapi.json lists them");
+  else if (headers_is_preflight(self)) // which carries no token
+    return;
   else if (!takes_method(found, self->method))
     request_refuse(self, 405, "this route takes %s", found->methods);
   else if (found->needs_token &&
@@ -186,6 +195,8 @@ static enum MHD_Result answer_ready(request *self) {
 }
 
 enum MHD_Result route_answer(request *self) {
+  if (headers_is_preflight(self))
+    return reply_preflight(self);
   const page *file = find_page(self->path);
   if (file)
     return reply_text(self, file->type, file->text);

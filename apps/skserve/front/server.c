@@ -1,4 +1,4 @@
-// The event loop of the front process: starting, serving, and draining after a signal.
+// The event loop of the front process: starting, serving, reloading, and draining after a signal.
 #include "skserve/front/request.h"
 
 #include "skserve/front/log.h"
@@ -22,6 +22,7 @@ typedef struct loop {
   io_event *events;
   int signals;
   char url[URL_SIZE];
+  uint32_t cached_generation; // of the workers that drew the cached pictures
   bool announced, listening;
   double close_ms; // when to stop listening, once the server is stopping
 } loop;
@@ -30,7 +31,7 @@ typedef struct loop {
 
 // Clients must not take the descriptors that a new worker needs.
 static unsigned connection_limit(const service_config *config) {
-  const size_t ours = config->workers + SPARE_DESCRIPTORS;
+  const size_t ours = pool_slot_count(config) + SPARE_DESCRIPTORS;
   const size_t allowed = events_allow_descriptors(config->max_connections + ours);
   return allowed > ours ? (unsigned)(allowed - ours) : 1;
 }
@@ -51,10 +52,12 @@ static bool start_http(server *self, int listener, app_error *error) {
 static bool start(loop *self, int argc, char **argv, int *status, app_error *error) {
   server *front = &self->server;
   const service_config *config = front->config;
-  if (config->tiles && !app_check_folder("--tiles", config->tiles, error))
+  if ((config->tiles && !app_check_folder("--tiles", config->tiles, error)) ||
+      (config->cards && !app_check_folder("--cards", config->cards, error)) ||
+      (config->assets && !app_check_folder("--assets", config->assets, error)))
     return false;
   self->signals = events_catch_signals();
-  self->events = calloc(EVENT_WORKERS + config->workers, sizeof *self->events);
+  self->events = calloc(EVENT_WORKERS + pool_slot_count(config), sizeof *self->events);
   if (self->signals < 0 || !self->events)
     return app_fail(error, "cannot start: %s", strerror(errno));
   const int listener = access_listen(front, self->url, status, error);
@@ -62,7 +65,7 @@ static bool start(loop *self, int argc, char **argv, int *status, app_error *err
     return false;
   self->listening = true;
   return pool_open(&front->pool, config, argc, argv) ||
-         app_fail(error, "%s", front->pool.report.text);
+         app_fail(error, "%s", front->pool.detail.text);
 }
 
 static void announce(loop *self) {
@@ -70,17 +73,18 @@ static void announce(loop *self) {
   log_begin("ready");
   log_text("url", self->url);
   log_text("version", skr_version());
-  log_text("device", self->server.pool.report.text);
-  fprintf(stderr, ",\"workers\":%u", self->server.config->workers);
-  log_end();
+  pool_log_report(&self->server.pool);
 }
 
-// ---- Stopping
+// ---- Signals, and stopping
 
-// Returns false at the second signal.
+// Returns false at the second signal to stop.
 static bool take_signal(loop *self) {
-  const char *name = events_take_signal(self->signals);
-  if (!name)
+  bool stop = false;
+  const char *name = events_take_signal(self->signals, &stop);
+  if (name && !stop && !self->server.stopping)
+    pool_reload(&self->server.pool, name);
+  if (!stop)
     return true;
   if (self->server.stopping)
     return false;
@@ -120,7 +124,7 @@ static void wait_for_events(loop *self) {
     ms = sooner(ms, http_ms < 1000 ? (int)http_ms : 1000);
   if (front->stopping)
     ms = sooner(ms, STOPPING_TICK_MS);
-  events_wait(self->events, EVENT_WORKERS + front->config->workers, ms);
+  events_wait(self->events, EVENT_WORKERS + pool_slot_count(front->config), ms);
 }
 
 static bool serve(loop *self, app_error *error) {
@@ -131,9 +135,12 @@ static bool serve(loop *self, app_error *error) {
       return app_fail(error, "cut short by a second signal");
     pool_advance(&front->pool, self->events + EVENT_WORKERS);
     if (front->pool.failed)
-      return app_fail(error, "%s", front->pool.report.text);
+      return app_fail(error, "%s", front->pool.detail.text);
     if (front->pool.started && !self->announced)
       announce(self);
+    if (self->cached_generation != front->pool.serving) // no key leads to those pictures now
+      cache_clear(&front->cache);
+    self->cached_generation = front->pool.serving;
     MHD_run(front->daemon);
     if (front->stopping)
       drain(self);
@@ -144,7 +151,9 @@ static bool serve(loop *self, app_error *error) {
 }
 
 int server_run(const service_config *config, int argc, char **argv) {
-  loop self = {.server = {.config = config, .clients.timeout_ms = config->client_timeout * 1e3},
+  loop self = {.server = {.config = config,
+                          .cache.budget = config->max_cache,
+                          .clients.timeout_ms = config->client_timeout * 1e3},
                .signals = -1};
   int status = 1;
   app_error error;
@@ -157,6 +166,7 @@ int server_run(const service_config *config, int argc, char **argv) {
     MHD_run(self.server.daemon);
     MHD_stop_daemon(self.server.daemon);
   }
+  cache_clear(&self.server.cache);
   skr_os_close(self.signals);
   free(self.events);
   free(self.server.token);

@@ -4,9 +4,11 @@
 //   server.c    the loop, signals and stopping      routes.c   what each path does
 //   access.c    the listening socket and the token  reply.c    responses and their headers
 //   request.c   a request, from headers to log      metrics.c, openapi.c
-//   headers.c   framing, encoding, Host and Origin
+//   headers.c   framing, encoding, Host and Origin  cache.c    pictures that were drawn lately
+//   drawing.c   from a request to a job, or none    pool.c, workers.c
 #pragma once
 
+#include "skserve/front/cache.h"
 #include "skserve/front/clients.h"
 #include "skserve/front/pool.h"
 #include "skserve/os/sockets.h"
@@ -26,12 +28,23 @@ typedef enum route_id {
   ROUTE_COUNT,
 } route_id;
 
+// Where a tile or a card came from.
+typedef enum source {
+  SOURCE_NONE,
+  SOURCE_WORKER,
+  SOURCE_CACHE,
+  SOURCE_LEADER,
+  SOURCE_COUNT
+} source;
+extern const char *const source_names[SOURCE_COUNT];
+
 enum { STATUS_COUNT = 600, BUCKET_COUNT = 14 };
 
 typedef struct metrics {
   uint64_t replies[ROUTE_COUNT][STATUS_COUNT];
   uint64_t durations[ROUTE_COUNT][BUCKET_COUNT + 1];
   double seconds[ROUTE_COUNT];
+  uint64_t sources[SOURCE_COUNT];
   uint64_t bytes_in, bytes_out, warnings;
 } metrics;
 
@@ -40,6 +53,8 @@ typedef struct server {
   char *token;
   struct MHD_Daemon *daemon;
   pool pool;
+  reply_cache cache;
+  void *flights; // a tsearch() tree of the requests that equal ones may follow
   clients clients;
   metrics metrics;
   uint64_t buffered; // bytes of bodies and of unsent replies

@@ -14,14 +14,17 @@ int events_catch_signals(void) {
   sigemptyset(&caught);
   sigaddset(&caught, SIGTERM);
   sigaddset(&caught, SIGINT);
+  sigaddset(&caught, SIGHUP);
   sigprocmask(SIG_BLOCK, &caught, NULL);
   return signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK);
 }
 
-const char *events_take_signal(int signals) {
+const char *events_take_signal(int signals, bool *stop) {
   struct signalfd_siginfo taken;
-  return read(signals, &taken, sizeof taken) == sizeof taken ? strsignal((int)taken.ssi_signo)
-                                                             : NULL;
+  if (read(signals, &taken, sizeof taken) != sizeof taken)
+    return NULL;
+  *stop = taken.ssi_signo != SIGHUP;
+  return strsignal((int)taken.ssi_signo);
 }
 
 size_t events_allow_descriptors(size_t wanted) {

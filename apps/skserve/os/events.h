@@ -1,4 +1,4 @@
-// What the front's loop waits for: descriptors that become ready, and the signals to stop.
+// What the front's loop waits for: descriptors that become ready, and signals.
 #pragma once
 
 #include <poll.h>
@@ -21,11 +21,11 @@ static inline bool event_happened(io_event event) {
   return event.revents;
 }
 
-// Returns a descriptor that is readable once SIGTERM or SIGINT has come, or -1.
+// Returns a descriptor that is readable once SIGTERM, SIGINT or SIGHUP has come, or -1.
 int events_catch_signals(void);
 
-// The name of the next signal that has come, or NULL.
-const char *events_take_signal(int signals);
+// The name of the next signal that has come, or NULL. All but SIGHUP ask the service to stop.
+const char *events_take_signal(int signals, bool *stop);
 
 // Raises the limit on open descriptors towards `wanted`, and returns how many of those there can
 // be.

@@ -10,7 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/random.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,6 +28,10 @@ static int spawn(pid_t *pid, int socket, char *const arguments[]) {
   posix_spawnattr_setsigmask(&attributes, &none);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
   int cause = posix_spawn_file_actions_adddup2(&files, socket, WORKER_SOCKET);
+  if (!cause)
+    cause = posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  if (!cause)
+    cause = posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
   if (!cause)
     cause = posix_spawn(pid, "/proc/self/exe", &files, &attributes, arguments, environ);
   posix_spawnattr_destroy(&attributes);
@@ -69,8 +75,10 @@ static bool is_valid(job_result *given, uint64_t max_bytes) {
   for (const char *letter = given->warnings.json; *letter; letter++)
     if (*letter < ' ' || *letter > '~') // it goes into a header
       return false;
-  return (given->status == 200 || (given->status >= 400 && given->status < 600)) &&
-         skr_codec_media_type((skr_codec)given->codec) && given->body_size <= max_bytes &&
+  return (given->status == 200 || given->status == 304 ||
+          (given->status >= 400 && given->status < 600)) &&
+         skr_codec_media_type((skr_codec)given->codec) && given->watch_size <= MAX_WATCH_BYTES &&
+         (given->body_size <= max_bytes || given->body_size == sizeof(worker_report)) &&
          given->body_size < SIZE_MAX / 2;
 }
 
@@ -78,11 +86,12 @@ progress process_receive(process *self, uint64_t max_bytes) {
   progress state = receive_part(self, (char *)&self->result, 0, sizeof self->result);
   if (state != PROGRESS_DONE)
     return state;
+  const size_t size = self->result.body_size + self->result.watch_size;
   if (!self->body && is_valid(&self->result, max_bytes))
-    self->body = malloc(self->result.body_size + 1);
+    self->body = malloc(size + 1);
   if (!self->body)
     return PROGRESS_BROKEN;
-  state = receive_part(self, self->body, sizeof self->result, self->result.body_size);
+  state = receive_part(self, self->body, sizeof self->result, size);
   if (state == PROGRESS_DONE)
     self->sent = self->received = 0;
   return state;
@@ -126,10 +135,23 @@ bool process_reap(process *self, app_error *how) {
 }
 
 void process_become_worker(int retained_bytes) {
+  // Whatever started the service may have left descriptors open, and no rule applies to those.
+  syscall(SYS_close_range, WORKER_SOCKET + 1, ~0U, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   prctl(PR_SET_NAME, "skserve-worker");
   mallopt(M_MMAP_THRESHOLD, retained_bytes);
   mallopt(M_TRIM_THRESHOLD, retained_bytes);
+}
+
+void process_erase_variable(const char *name) {
+  char *value = getenv(name);
+  if (value)
+    memset(value, 'x', strlen(value));
+}
+
+void process_random_bytes(void *bytes, size_t size) {
+  if (getrandom(bytes, size, 0) != (ssize_t)size)
+    memset(bytes, 0, size);
 }
 
 char **process_environment(void) {

@@ -8,7 +8,7 @@ typedef struct process {
   int socket;            // -1 once it has been closed
   size_t sent, received; // bytes of the current job and of its result
   job_result result;
-  char *body; // whoever takes it sets this to NULL
+  char *body; // followed by the watched files; whoever takes it sets this to NULL
 } process;
 
 // Starts this same executable. It leads a process group of its own, so that a Ctrl-C reaches only
@@ -33,6 +33,12 @@ bool process_reap(process *self, app_error *how);
 
 // Makes it end with the front, and keep up to `retained_bytes` of freed memory for its next job.
 void process_become_worker(int retained_bytes);
+
+// Overwrites a variable's value, so that no process which this one starts can learn it.
+void process_erase_variable(const char *name);
+
+// At most 256 of them.
+void process_random_bytes(void *bytes, size_t size);
 
 // Each is NAME=VALUE, and NULL follows the last.
 char **process_environment(void);

@@ -1,0 +1,174 @@
+// One job in a worker: from its query and payload to a picture or a refusal.
+#include "skserve/worker/worker.h"
+
+#include "common/terminal.h"
+#include "os/clock.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
+
+// ---- Results
+
+bool worker_refuse(worker *self, uint32_t status, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(self->result.detail.text, sizeof self->result.detail.text, format, arguments);
+  va_end(arguments);
+  self->result.status = status;
+  return false;
+}
+
+static uint32_t http_status(skr_status status) {
+  switch (status) {
+  case SKR_ERROR_ARGUMENT:
+  case SKR_ERROR_INPUT:
+    return 422;
+  case SKR_ERROR_LIMIT:
+  case SKR_ERROR_MEMORY:
+    return 413;
+  case SKR_ERROR_TIMEOUT:
+    return 504;
+  case SKR_ERROR_CANCELLED:
+    return 499;
+  case SKR_ERROR_MISSING:
+    return 501;
+  default:
+    return 500;
+  }
+}
+
+bool worker_check(worker *self, skr_status status) {
+  if (status == SKR_OK)
+    return true;
+  if (self->result.status != 200) // worker_write() has said why
+    return false;
+  self->result.exiting = status == SKR_ERROR_DEVICE;
+  return worker_refuse(self, http_status(status), "%s", skr_context_message(self->session.context));
+}
+
+skr_status worker_write(void *user, const void *bytes, size_t size) {
+  worker *self = user;
+  if (size > self->config->max_reply - self->body.size)
+    worker_refuse(self, 413,
+                  "the reply is over the limit of %" PRIu64 " bytes (--max-reply raises it)",
+                  self->config->max_reply);
+  else if (!app_bytes_append(&self->body, bytes, size))
+    worker_refuse(self, 413, "there is no memory for the reply");
+  return self->result.status == 200 ? SKR_OK : SKR_ERROR_LIMIT;
+}
+
+// Counts every warning, and appends it to the JSON only if it fits whole.
+void worker_add_warning(void *user, uint32_t line, const char *message) {
+  warnings *list = user;
+  list->count++;
+  const size_t used = strlen(list->json);
+  char entry[WARNINGS_SIZE];
+  FILE *stream = fmemopen(entry, sizeof entry - used, "w");
+  if (!stream)
+    return;
+  fprintf(stream, "%s{\"line\":%u,\"message\":", used ? "," : "", line);
+  app_print_json(stream, message);
+  fputc('}', stream);
+  const long length = fflush(stream) == 0 ? ftell(stream) : -1;
+  fclose(stream);
+  if (length > 0 && used + (size_t)length + 1 < sizeof list->json)
+    memcpy(list->json + used, entry, (size_t)length + 1);
+}
+
+static void copy_frame_times(worker *self) {
+  const skr_stats *stats = skr_context_stats(self->session.context);
+  timings *ms = &self->result.ms;
+  ms->upload = stats->upload_ms;
+  ms->readback = stats->readback_ms;
+  ms->encode = stats->encode_ms;
+  for (skr_stage stage = 0; skr_stage_name(stage); stage++)
+    ms->stages[stage] = stats->stage_ms[stage];
+}
+
+// ---- Jobs
+
+bool worker_load(worker *self, skr_document_options options, const char *path,
+                 skr_document **document) {
+  skr_context *context = self->session.context;
+  skr_position at = {0};
+  options.error_position = &at;
+  options.stylesheet = self->stylesheet.data;
+  const double start = skr_now_ms();
+  const skr_status status = path ? skr_document_load_file(context, path, &options, document)
+                                 : skr_document_load(context, worker_payload(self),
+                                                     self->header.payload_size, &options, document);
+  self->result.ms.parse = skr_now_ms() - start;
+  self->result.line = at.line;
+  self->result.column = at.column;
+  if (status == SKR_ERROR_IO) // the message would give the path away
+    return worker_refuse(self, 500, "the document cannot be read");
+  return worker_check(self, status);
+}
+
+static bool render(worker *self) {
+  const app_settings *settings = &self->query.settings;
+  skr_document_options options = app_session_document_options(&self->session, settings);
+  options.resources_dir = self->config->assets;
+  options.allowed_dir_count = 0;
+  options.no_files |= !self->config->assets;
+  self->result.codec = settings->output.codec;
+  skr_document *document = NULL;
+  const bool done = worker_load(self, options, NULL, &document) &&
+                    worker_check(self, skr_output_encode(self->session.context, document,
+                                                         &settings->output, worker_write, self));
+  skr_document_destroy(document);
+  return done;
+}
+
+// A tile or a card.
+static bool draw_served(worker *self) {
+  cached_document *cached = documents_get(self);
+  if (!cached)
+    return false;
+  const bool drawn = etag_needs_picture(self, cached) && tiles_draw(self, cached->document);
+  if (drawn)
+    etag_append_files(self, cached);
+  return drawn;
+}
+
+bool worker_refresh_stylesheet(worker *self, app_error *error) {
+  const app_settings *settings = &self->config->settings;
+  const char *path = settings->stylesheet_path;
+  if (!path || (self->stylesheet_file.records.size && !watch_changed(&self->stylesheet_file)))
+    return true;
+  documents_trim(self, 0);
+  watch_clear(&self->stylesheet_file);
+  watch_add(&self->stylesheet_file, path);
+  self->stylesheet.size = 0;
+  if (app_read_file(path, settings->limits[SKR_LIMIT_INPUT_BYTES], &self->stylesheet, error)) {
+    hasher text = hash_begin();
+    hash_bytes(&text, self->stylesheet.data, self->stylesheet.size);
+    self->stylesheet_digest = hash_end(&text);
+    return true;
+  }
+  watch_clear(&self->stylesheet_file);
+  return false;
+}
+
+static void do_task(worker *self) {
+  const task kind = self->header.task;
+  if (!query_parse(&self->query, &self->config->settings, kind, self->input.data,
+                   self->header.query_size, &self->result.detail))
+    self->result.status = 400;
+  else if (kind == TASK_LIST_TILES || kind == TASK_LIST_CARDS)
+    documents_list(self);
+  else if (!worker_refresh_stylesheet(self, &(app_error){0})) // whose message gives the path away
+    worker_refuse(self, 500, "the service's style sheet cannot be read");
+  else if (task_is_cacheable(kind) ? draw_served(self) : render(self))
+    copy_frame_times(self);
+}
+
+void job_run(worker *self) {
+  self->result = (job_result){.status = 200};
+  self->body.size = 0;
+  if (confine_check_current(self, NULL))
+    do_task(self);
+  if (self->result.status == 200)
+    self->result.body_size = self->body.size - self->result.watch_size;
+}
