@@ -11,8 +11,18 @@ target_link_libraries(skserve PRIVATE app_common PkgConfig::SERVE_LIBRARIES)
 if(SKR_SANITIZE) # whose run-time library needs more rights in a confined worker
   target_compile_definitions(skserve PRIVATE SKSERVE_SANITIZED)
 endif()
-app_embed_text(skserve pages/openapi.json pages/playground.html pages/playground.css
-  pages/playground.js pages/editor.js pages/map.js pages/icon.svg)
+
+# The playground's files, and a row for each in the table of front/pages.c.
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
+  pages/*.html pages/*.css pages/*.js pages/*.svg)
+app_embed_text(skserve pages/openapi.json ${pages})
+set(rows)
+foreach(page IN LISTS pages)
+  string(MAKE_C_IDENTIFIER "${page}" stem)
+  string(REGEX REPLACE "pages(.*[.](.*))" "{\"\\1\", TYPE_\\2" row "${page}")
+  string(APPEND rows "${row}, (const char[]){\n#include \"${stem}.inc\"\n}},\n")
+endforeach()
+file(CONFIGURE OUTPUT page_rows.inc CONTENT "${rows}")
 
 # The systemd unit is written for the prefix /usr, and installed with the real one in its place.
 # CPack installs to a staging folder, which stands for /usr.

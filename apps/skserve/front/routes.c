@@ -1,6 +1,7 @@
 // What each path takes, and what answers it.
 #include "skserve/front/request.h"
 
+#include "skserve/front/pages.h"
 #include "skserve/query.h"
 
 #include <stdlib.h>
@@ -41,44 +42,6 @@ const route routes[ROUTE_COUNT] = {
     [ROUTE_PAGE] = {.name = "playground", .methods = GET_OR_HEAD},
     [ROUTE_NONE] = {.name = "none"},
 };
-
-// ---- The playground's files
-
-typedef struct page {
-  const char *path, *type, *text;
-} page;
-
-#define SCRIPT "text/javascript; charset=utf-8"
-
-// clang-format off
-static const page pages[] = {
-    {"/", "text/html; charset=utf-8", (const char[]){
-#include "pages_playground_html.inc"
-    }},
-    {"/playground.css", "text/css; charset=utf-8", (const char[]){
-#include "pages_playground_css.inc"
-    }},
-    {"/playground.js", SCRIPT, (const char[]){
-#include "pages_playground_js.inc"
-    }},
-    {"/editor.js", SCRIPT, (const char[]){
-#include "pages_editor_js.inc"
-    }},
-    {"/map.js", SCRIPT, (const char[]){
-#include "pages_map_js.inc"
-    }},
-    {"/icon.svg", "image/svg+xml", (const char[]){
-#include "pages_icon_svg.inc"
-    }},
-};
-// clang-format on
-
-static const page *find_page(const char *path) {
-  for (size_t i = 0; i < APP_COUNT_OF(pages); i++)
-    if (strcmp(path, pages[i].path) == 0)
-      return &pages[i];
-  return NULL;
-}
 
 // ---- Jobs
 
@@ -153,7 +116,7 @@ static route_id find_route(const char *path) {
     if (strncmp(path, routes[id].path, length + !begins) == 0)
       return id;
   }
-  return find_page(path) ? ROUTE_PAGE : ROUTE_NONE;
+  return page_find(path) ? ROUTE_PAGE : ROUTE_NONE;
 }
 
 static bool takes_method(const route *self, const char *method) {
@@ -197,7 +160,7 @@ static enum MHD_Result answer_ready(request *self) {
 enum MHD_Result route_answer(request *self) {
   if (headers_is_preflight(self))
     return reply_preflight(self);
-  const page *file = find_page(self->path);
+  const page *file = page_find(self->path);
   if (file)
     return reply_text(self, file->type, file->text);
   switch (self->route) {

@@ -1,123 +1,164 @@
-// The editor: posts the source as it changes, and shows the picture, warnings and timings.
+// The editor: posts the source as it changes, shows the picture, and saves it.
+import { Camera } from "./camera.js";
+import { ask, byId, element } from "./page.js";
+import { showFailure, showProblem, showTimings, showWarnings } from "./report.js";
+import { Source, editableText } from "./source.js";
 
 const TYPING_PAUSE_MS = 120;
-const MAX_EDITABLE_BYTES = 2 << 20;
+const MAX_SCALE = 64;
+const PREVIEW_FORMATS = ["png", "jpeg", "webp"]; // any other is shown as PNG, and saved as itself
+const EXTENSIONS = { jpeg: "jpg" };
 
-function element(name, ...children) {
-  const made = document.createElement(name);
-  made.append(...children);
-  return made;
-}
-
-// A file's text, or null if it is too long to edit or is not UTF-8.
-async function editableText(file) {
-  if (file.size > MAX_EDITABLE_BYTES) return null;
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
-  } catch {
-    return null;
-  }
-}
-
-function readTimings(header) {
-  return header.split(", ").map((entry) => {
-    const [name, ms] = entry.split(";dur=");
-    return { name, ms: Number(ms) };
-  });
-}
-
-export function startEditor(byId, ask) {
-  const source = byId("source");
+export function startEditor() {
+  const form = byId("options");
   const picture = byId("picture");
-  let opened = null; // the file that is sent as it is, until the user types
+  const source = new Source(form, refreshSoon);
+  const camera = new Camera(byId("preview"), {
+    maxScale: MAX_SCALE,
+    maxFitScale: 1,
+    onMove: placePicture,
+  });
+  const goTo = (line, column) => source.goTo(line, column);
   let running = null;
   let timer;
 
-  function goToLine(line) {
-    const lines = source.value.split("\n");
-    const start = lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
-    source.focus();
-    source.setSelectionRange(start, start + (lines[line - 1] ?? "").length);
-    source.scrollTop = (line - 3) * parseFloat(getComputedStyle(source).lineHeight);
+  const options = () => new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+  const render = (query, body, signal) =>
+    ask(`v1/render?${query}`, { method: "POST", body, signal });
+
+  function placePicture() {
+    Object.assign(picture.style, {
+      left: `${Math.round(camera.x)}px`,
+      top: `${Math.round(camera.y)}px`,
+      width: `${picture.naturalWidth * camera.scale}px`,
+      imageRendering: camera.scale >= 2 ? "pixelated" : "",
+    });
+    byId("scale").textContent = `${Math.round(camera.scale * 100)}%`;
   }
 
-  function showMessages(messages, failed) {
-    const items = messages.map(({ line, column, message }) => {
-      if (!line) return element("li", message);
-      const place = element("button", column ? `line ${line}:${column}` : `line ${line}`);
-      place.onclick = () => goToLine(line);
-      return element("li", place, message);
-    });
-    byId("messages").replaceChildren(...items);
-    byId("messages").classList.toggle("failed", failed);
+  function setBusy(busy) {
+    byId("preview").setAttribute("aria-busy", busy);
+    byId("working").hidden = !busy;
+  }
+
+  function setFailed(failed) {
     picture.classList.toggle("stale", failed);
-    byId("save").hidden = failed;
+    if (!failed) return;
+    byId("summary").textContent = picture.hidden ? "" : "This is the last picture that worked.";
+    showTimings(null);
   }
 
-  function showTimings(timings) {
-    const longest = Math.max(...timings.map(({ ms }) => ms));
-    const rows = timings.map(({ name, ms }) => {
-      const bar = element("div");
-      bar.style.width = `${(100 * ms) / longest}%`;
-      const time = element("td", `${ms.toFixed(2)} ms`);
-      return element("tr", element("th", name), element("td", bar), time);
-    });
-    byId("timings").replaceChildren(...rows);
-  }
-
-  async function showPicture(headers, blob) {
+  async function showPicture(response, signal) {
+    const blob = await response.blob();
     URL.revokeObjectURL(picture.src);
-    picture.src = byId("save").href = URL.createObjectURL(blob);
-    picture.hidden = false;
-    byId("save").download = blob.type.replace("image/", "picture.");
-    const warnings = JSON.parse(headers.get("Skrender-Warnings") ?? "[]");
-    const unlisted = headers.get("Skrender-Warning-Count") - warnings.length;
-    showMessages(unlisted ? [...warnings, { message: `and ${unlisted} more` }] : warnings, false);
-    showTimings(readTimings(headers.get("Server-Timing")));
+    picture.src = URL.createObjectURL(blob);
     await picture.decode();
+    signal.throwIfAborted();
+    picture.hidden = false;
+    camera.setSize(picture.naturalWidth, picture.naturalHeight);
     const size = `${picture.naturalWidth} × ${picture.naturalHeight}`;
     byId("summary").textContent = `${size} pixels, ${(blob.size / 1024).toFixed(1)} KiB`;
+    showWarnings(response.headers, goTo);
+    showTimings(response.headers.get("Server-Timing"));
+  }
+
+  async function draw(signal) {
+    const query = options();
+    if (!PREVIEW_FORMATS.includes(query.get("format"))) query.set("format", "png");
+    for (const view of ["heat", "tiles"]) {
+      byId(`legend-${view}`).hidden = query.get("debug-view") !== view;
+    }
+    if (source.isEmpty) {
+      showFailure("There is nothing to draw", "Type or paste an SVG, or open a file.");
+      return false;
+    }
+    try {
+      await showPicture(await render(query, source.body, signal), signal);
+      return true;
+    } catch (error) {
+      if (signal.aborted) return false;
+      if (error.name !== "EncodingError") showProblem(error, goTo);
+      else showFailure("The picture is too large for the browser to show", "You can still save it.");
+      return false;
+    }
   }
 
   async function refresh() {
+    clearTimeout(timer);
     running?.abort();
     running = new AbortController();
     const { signal } = running;
-    const given = [...new FormData(byId("options"))].filter(([, value]) => value);
-    try {
-      const body = opened ?? source.value;
-      const response = await ask(`v1/render?${new URLSearchParams(given)}`, {
-        method: "POST",
-        body,
-        signal,
-      });
-      await showPicture(response.headers, await response.blob());
-    } catch (error) {
-      if (signal.aborted) return;
-      byId("summary").textContent = error.title ?? "The picture could not be fetched or shown";
-      showMessages([error], true);
-      showTimings([]);
-    }
+    setBusy(true);
+    const drawn = await draw(signal);
+    if (signal.aborted) return;
+    setFailed(!drawn);
+    setBusy(false);
   }
 
   function refreshSoon() {
     clearTimeout(timer);
+    running?.abort();
+    setBusy(true);
     timer = setTimeout(refresh, TYPING_PAUSE_MS);
   }
 
-  async function open(file) {
-    source.value = (await editableText(file)) ?? "";
-    source.placeholder = `${file.name} is compressed, large or not UTF-8, so it is sent as it is.`;
-    opened = file;
+  // It asks for a picture of its own, so what is saved is the text and the settings as they are now.
+  async function save() {
+    const query = options();
+    const format = query.get("format");
+    const stem = source.fileName.replace(/\.(svgz?|svg\.gz)$/i, "") || "picture";
+    Object.assign(byId("save"), { disabled: true, textContent: "Saving…" });
+    try {
+      const link = element("a");
+      link.href = URL.createObjectURL(await (await render(query, source.body)).blob());
+      link.download = `${stem}.${EXTENSIONS[format] ?? format}`;
+      link.click();
+      URL.revokeObjectURL(link.href);
+    } catch (error) {
+      showProblem(error, goTo);
+    }
+    Object.assign(byId("save"), { disabled: false, textContent: "Save" });
   }
 
-  source.oninput = () => {
-    opened = null;
-    source.placeholder = "";
-    refreshSoon();
+  // Only the service can tell whether a file that is not plain text is an SVG.
+  async function open(file) {
+    const text = await editableText(file);
+    if (text !== null) return source.openText(file.name, text);
+    try {
+      // A copy, since a File can no longer be read once it has changed on disk.
+      const copy = new File([await file.arrayBuffer()], file.name);
+      await render("width=1&height=1", copy).catch((error) => {
+        if (error.status === 400 || error.status === 422) throw error;
+      });
+      source.openFile(copy);
+    } catch {
+      showFailure(`${file.name} was not opened`, "It cannot be read as SVG. Your text is unchanged.");
+    }
+  }
+
+  // The service lists the formats that it was built with.
+  async function listFormats() {
+    const { paths } = await (await ask("openapi.json")).json();
+    const { schema } = paths["/v1/render"].post.parameters.find(({ name }) => name === "format");
+    form.elements.format.replaceChildren(...schema.enum.map((name) => new Option(name, name)));
+  }
+
+  async function restoreOptions() {
+    await listFormats().catch(() => {}); // the first drawing will say what is wrong
+    for (const [name, value] of Object.entries(source.savedOptions ?? {})) {
+      if (form.elements[name]) form.elements[name].value = value;
+    }
+  }
+
+  camera.useButtons(byId("editor"));
+  form.oninput = refreshSoon;
+  form.onsubmit = (event) => event.preventDefault();
+  byId("save").onclick = save;
+  byId("open").onclick = () => byId("file").click();
+  byId("file").onchange = async ({ target }) => {
+    if (target.files[0]) await open(target.files[0]);
+    target.value = ""; // or choosing the same file again would be no change
   };
-  byId("options").oninput = refreshSoon;
-  byId("options").onsubmit = (event) => event.preventDefault();
-  byId("file").onchange = ({ target }) => target.files[0] && open(target.files[0]).then(refresh);
-  return { refresh, open };
+  const restored = restoreOptions();
+  return { refresh: () => restored.then(refresh), open };
 }

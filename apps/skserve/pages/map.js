@@ -1,148 +1,138 @@
 // The map: pans and zooms over /v1/tiles. Tiles of the last zoom stay, stretched, under the new
 // ones until those have come.
+import { Camera } from "./camera.js";
+import { ask, byId, clamp, explain } from "./page.js";
 
 const SIDE = 256;
 const DEEPEST_ZOOM = 24;
-const WHEEL_STEP = 80;
-const KEY_STEP = 96;
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const RETRY_MS = [500, 2000, 5000]; // after these, only the button asks again
 
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-
-export function startMap(byId, ask) {
+export function startMap() {
   const view = byId("tiles");
   const tiles = new Map(); // by URL
-  let zoom = 1;
-  let centre = [0.5, 0.5]; // in shares of the document's longer side
-  let wheel = 0;
-
-  const span = () => SIDE * 2 ** zoom;
-  const half = () => [view.clientWidth / 2, view.clientHeight / 2];
   const say = (text) => (byId("map-status").textContent = text);
+  // The content is the one tile of zoom 0.
+  const camera = new Camera(view, { maxScale: 2 ** DEEPEST_ZOOM, onMove: draw });
+  const zoomNow = () => clamp(Math.ceil(Math.log2(camera.scale) - 0.1), 0, DEEPEST_ZOOM);
 
   function drop(url) {
-    const { image, loading } = tiles.get(url);
+    const { image, loading, retry } = tiles.get(url);
     loading.abort();
+    clearTimeout(retry);
     URL.revokeObjectURL(image.src);
     image.remove();
     tiles.delete(url);
   }
 
-  async function load(url, x, y) {
-    const tile = { zoom, x, y, image: new Image(), loading: new AbortController(), done: false };
-    tiles.set(url, tile);
+  async function load(tile) {
+    clearTimeout(tile.retry);
+    tile.done = false;
     try {
-      const response = await ask(url, { signal: tile.loading.signal });
+      const response = await ask(tile.url, { signal: tile.loading.signal });
       tile.image.src = URL.createObjectURL(await response.blob());
-      tile.image.alt = "";
-      view.append(tile.image);
+      tile.error = null;
     } catch (error) {
       if (tile.loading.signal.aborted) return;
-      tile.error = error.message;
+      tile.error = error;
+      const mayPass = !error.status || error.status >= 500;
+      const delay = RETRY_MS[tile.failures++];
+      if (mayPass && delay) tile.retry = setTimeout(() => load(tile), delay);
     }
+    tile.image.classList.toggle("failed", Boolean(tile.error));
     tile.done = true;
     draw();
   }
 
-  // The URLs of the tiles in view, each of which is asked for unless it has been.
-  function loadVisible(corner) {
+  function add(url, zoom, x, y) {
+    const image = Object.assign(new Image(), { alt: "" });
+    const tile = { url, zoom, x, y, image, loading: new AbortController(), failures: 0 };
+    tiles.set(url, tile);
+    view.append(image);
+    load(tile);
+  }
+
+  // The tiles in view, each of which is asked for unless it has been.
+  function loadVisible() {
+    const zoom = zoomNow();
     const name = encodeURIComponent(byId("documents").value);
     const size = devicePixelRatio > 1 ? 2 * SIDE : SIDE;
     const query = `size=${size}${byId("heat").checked ? "&debug-view=heat" : ""}`;
-    const index = (pixels) => clamp(Math.floor(pixels / SIDE), 0, 2 ** zoom - 1);
+    const side = (SIDE * camera.scale) / 2 ** zoom;
+    const index = (pixels) => clamp(Math.floor(pixels / side), 0, 2 ** zoom - 1);
     const visible = [];
-    for (let y = index(corner[1]); y <= index(corner[1] + view.clientHeight); y++) {
-      for (let x = index(corner[0]); x <= index(corner[0] + view.clientWidth); x++) {
+    for (let y = index(-camera.y); y <= index(view.clientHeight - camera.y); y++) {
+      for (let x = index(-camera.x); x <= index(view.clientWidth - camera.x); x++) {
         const url = `v1/tiles/${name}/${zoom}/${x}/${y}.png?${query}`;
-        if (!tiles.has(url)) load(url, x, y);
-        visible.push(url);
+        if (!tiles.has(url)) add(url, zoom, x, y);
+        visible.push(tiles.get(url));
       }
     }
     return visible;
   }
 
+  // Each edge is rounded by itself, so that neighbours meet without a seam.
+  function place(tile, current) {
+    const side = (SIDE * camera.scale) / 2 ** tile.zoom;
+    const [left, right] = [0, 1].map((step) => Math.round(camera.x + (tile.x + step) * side));
+    const [top, bottom] = [0, 1].map((step) => Math.round(camera.y + (tile.y + step) * side));
+    Object.assign(tile.image.style, {
+      left: `${left}px`,
+      top: `${top}px`,
+      width: `${right - left}px`,
+      height: `${bottom - top}px`,
+      zIndex: Number(current),
+    });
+  }
+
   function draw() {
     if (!byId("documents").value || byId("map").hidden) return;
-    const corner = half().map((reach, axis) => Math.round(centre[axis] * span() - reach));
-    const visible = loadVisible(corner);
-    const complete = visible.every((url) => tiles.get(url).done);
-    for (const [url, tile] of tiles) {
-      const current = visible.includes(url);
-      if (!current && (complete || !tile.done)) drop(url);
-      const side = SIDE * 2 ** (zoom - tile.zoom);
-      Object.assign(tile.image.style, {
-        left: `${tile.x * side - corner[0]}px`,
-        top: `${tile.y * side - corner[1]}px`,
-        width: `${side}px`,
-        zIndex: Number(current),
-      });
+    const visible = loadVisible();
+    const complete = visible.every((tile) => tile.done);
+    for (const tile of tiles.values()) {
+      const current = visible.includes(tile);
+      if (!current && (complete || !tile.done || tile.error)) drop(tile.url);
+      else place(tile, current);
     }
+    const error = visible.find((tile) => tile.error)?.error;
     view.setAttribute("aria-busy", !complete);
-    say(visible.map((url) => tiles.get(url).error).find(Boolean) ?? `Zoom ${zoom}`);
+    byId("retry").hidden = !error;
+    say(error ? explain(error).join(". ") : `Zoom ${zoomNow()}`);
   }
 
-  function pan(...pixels) {
-    centre = centre.map((share, axis) => clamp(share + pixels[axis] / span(), 0, 1));
-    draw();
-  }
-
-  // The point at `offset` from the middle of the view stays where it is.
-  function zoomBy(steps, offset = [0, 0]) {
-    const before = span();
-    zoom = clamp(zoom + steps, 0, DEEPEST_ZOOM);
-    pan(...offset.map((pixels) => pixels * (span() / before - 1)));
-  }
-
-  function offsetOf(event) {
-    const box = view.getBoundingClientRect();
-    return [event.clientX - box.x - half()[0], event.clientY - box.y - half()[1]];
-  }
-
-  function reset() {
+  function showWhole() {
     [...tiles.keys()].forEach(drop);
-    zoom = Math.max(Math.floor(Math.log2(view.clientWidth / SIDE)), 0);
-    centre = [0.5, Math.min(half()[1] / span(), 0.5)];
-    draw();
+    camera.fit();
   }
 
   async function refresh() {
+    const chosen = byId("documents").value;
     try {
       const { documents } = await (await ask("v1/tiles")).json();
-      byId("documents").replaceChildren(...documents.map((name) => new Option(name, name)));
+      const options = documents.map((name) => new Option(name, name, false, name === chosen));
+      byId("documents").replaceChildren(...options);
+      byId("retry").hidden = true;
       say("There are no documents. Start skserve with --tiles DIR to serve a folder.");
-      reset();
+      if (documents.includes(chosen)) retry();
+      else showWhole();
     } catch (error) {
-      say(error.message);
+      say(explain(error).join(". "));
+      byId("retry").hidden = false;
     }
   }
 
-  view.onpointerdown = (down) => {
-    let last = down;
-    view.setPointerCapture(down.pointerId);
-    view.onpointermove = (event) => {
-      pan(last.clientX - event.clientX, last.clientY - event.clientY);
-      last = event;
-    };
+  function retry() {
+    for (const tile of tiles.values()) if (tile.error && tile.done) load(tile);
+    draw();
+  }
+
+  camera.setSize(SIDE, SIDE);
+  camera.useButtons(byId("map"));
+  byId("retry").onclick = refresh;
+  byId("heat").onchange = () => {
+    byId("map-legend").hidden = !byId("heat").checked;
+    draw();
   };
-  view.onpointerup = view.onpointercancel = () => (view.onpointermove = null);
-  view.ondblclick = (event) => zoomBy(1, offsetOf(event));
-  view.onwheel = (event) => {
-    event.preventDefault();
-    wheel += event.deltaMode ? Math.sign(event.deltaY) * WHEEL_STEP : event.deltaY;
-    if (Math.abs(wheel) < WHEEL_STEP) return;
-    zoomBy(-Math.sign(wheel), offsetOf(event));
-    wheel = 0;
-  };
-  view.onkeydown = (event) => {
-    if (event.key in ARROWS) pan(...ARROWS[event.key].map((sign) => sign * KEY_STEP));
-    else if (event.key === "+" || event.key === "-") zoomBy(event.key === "+" ? 1 : -1);
-    else return;
-    event.preventDefault();
-  };
-  byId("zoom-in").onclick = () => zoomBy(1);
-  byId("zoom-out").onclick = () => zoomBy(-1);
-  byId("heat").onchange = draw;
-  byId("documents").onchange = reset;
-  addEventListener("resize", draw);
+  byId("map-legend").append(...byId("legend-heat").cloneNode(true).childNodes);
+  byId("documents").onchange = showWhole;
   return { refresh };
 }

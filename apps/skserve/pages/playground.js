@@ -1,24 +1,9 @@
-// The playground's frame: its two views, and requests with the token.
-//
-// A user's SVG goes only into the text area and to the service. All that the service says is shown
-// as text, and the page's security policy forbids making markup from strings.
+// The playground's frame: its two views, the token, and files that are dropped on it.
 import { startEditor } from "./editor.js";
 import { startMap } from "./map.js";
+import { byId } from "./page.js";
 
-const byId = (id) => document.getElementById(id);
-
-// Resolves to a successful response, or throws an Error that has the problem's members.
-async function ask(url, options = {}) {
-  const token = byId("token").value.trim();
-  const headers = token ? { Authorization: `Bearer ${token}` } : {};
-  const response = await fetch(url, { ...options, headers });
-  if (response.ok) return response;
-  if (response.status === 401) byId("token-field").hidden = false;
-  const problem = await response.json().catch(() => ({ detail: response.statusText }));
-  throw Object.assign(new Error(problem.detail), problem);
-}
-
-const views = { editor: startEditor(byId, ask), map: startMap(byId, ask) };
+const views = { editor: startEditor(), map: startMap() };
 let shown;
 
 function show(name) {
@@ -27,7 +12,7 @@ function show(name) {
     byId(view).hidden = view !== name;
     byId(`show-${view}`).setAttribute("aria-pressed", view === name);
   }
-  views[name].refresh();
+  return views[name].refresh();
 }
 
 for (const view of Object.keys(views)) byId(`show-${view}`).onclick = () => show(view);
@@ -35,6 +20,7 @@ byId("token-field").onsubmit = (event) => event.preventDefault();
 byId("token").onchange = () => show(shown);
 
 document.ondragover = (event) => {
+  if (!event.dataTransfer.types.includes("Files")) return;
   event.preventDefault();
   document.body.classList.add("dropping");
 };
@@ -44,8 +30,8 @@ document.ondrop = async (event) => {
   const [file] = event.dataTransfer.files;
   if (!file) return;
   event.preventDefault();
+  if (shown !== "editor") await show("editor");
   await views.editor.open(file);
-  show("editor");
 };
 
 show("editor");
