@@ -6,7 +6,14 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
-add_compile_definitions(_GNU_SOURCE)
+add_compile_definitions(_GNU_SOURCE $<$<BOOL:${SKR_STATIC_PROGRAMS}>:SKR_STATIC_PROGRAMS>)
+if(APPLE OR WIN32)
+  add_compile_options(
+    "$<$<COMPILE_LANGUAGE:C>:SHELL:-include '${PROJECT_SOURCE_DIR}/pipeline/os/include/gnu_extensions.h'>")
+endif()
+if(WIN32)
+  include_directories("${PROJECT_SOURCE_DIR}/pipeline/os/windows/include")
+endif()
 # Contraction is off so that every processor rounds alike; hot loops ask for fused operations.
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wvla -fno-math-errno -ffp-contract=off
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
@@ -24,10 +31,22 @@ if(SKR_SANITIZE)
   add_compile_options(-fsanitize=${SKR_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${SKR_SANITIZE})
 elseif(SKR_HARDEN)
-  include(CheckPIESupported)
-  check_pie_supported()
-  add_compile_options(-fstack-protector-strong -fstack-clash-protection
+  add_compile_options(-fstack-protector-strong
     "$<$<CONFIG:Release,RelWithDebInfo,MinSizeRel>:-U_FORTIFY_SOURCE;-D_FORTIFY_SOURCE=2>")
-  add_link_options(LINKER:-z,relro,-z,now,-z,noexecstack)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux") # macOS and Windows have the like of these by default
+    include(CheckPIESupported)
+    include(CheckCCompilerFlag)
+    check_pie_supported()
+    check_c_compiler_flag("-Werror -fstack-clash-protection" SKR_HAS_STACK_CLASH_PROTECTION)
+    if(SKR_HAS_STACK_CLASH_PROTECTION)
+      add_compile_options(-fstack-clash-protection)
+    endif()
+    add_link_options(LINKER:-z,relro,-z,now,-z,noexecstack)
+  endif()
 endif()
-add_link_options(LINKER:--as-needed)
+
+if(APPLE)
+  add_link_options(LINKER:-dead_strip)
+else()
+  add_link_options(LINKER:--as-needed "$<$<BOOL:${SKR_SELF_CONTAINED}>:LINKER:--gc-sections>")
+endif()

@@ -4,6 +4,8 @@
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(native_configs avx512 avx2 vector)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")
+  set(native_configs neon vector)
 else()
   set(native_configs vector)
 endif()
@@ -12,6 +14,9 @@ set(SKR_NATIVE_CONFIGS "${native_configs}" CACHE STRING "The configs compiled fo
 set(SKR_NATIVE_FLAGS_avx2 -mavx2 -mfma -mbmi -mbmi2 -mlzcnt -mpopcnt -mf16c)
 set(SKR_NATIVE_FLAGS_avx512 ${SKR_NATIVE_FLAGS_avx2} -mavx512f -mavx512vl -mavx512bw -mavx512dq
   -mprefer-vector-width=256)
+if(SKR_TARGET) # zig turns off each feature that is not asked for, even those that others imply
+  list(APPEND SKR_NATIVE_FLAGS_avx512 -mevex512)
+endif()
 
 # Adds a program, which may be a file that the target after DEPENDS generates.
 function(skr_add_kernel_program file)

@@ -109,8 +109,26 @@ INLINE vfloat v_abs(vfloat vector) {
 #define X86(name) __builtin_ia32_##name
 #endif
 
-// v_min() and v_max() yield `b` if either is NaN. v_round() takes ties to the even number.
-#ifdef X86
+// Arm's header is at hand only for the native driver.
+#if VECTOR == 4 && defined(__aarch64__) && !defined(__OPENCL_VERSION__)
+#include <arm_neon.h>
+#define NEON
+#endif
+
+// v_min() and v_max() yield `b` if `a` is NaN; where `b` is NaN, devices differ. v_round() takes
+// ties to the even number.
+#ifdef NEON
+#define v_sqrt(vector) ((vfloat)vsqrtq_f32((float32x4_t)(vector)))
+#define v_min(a, b) ((vfloat)vminnmq_f32((float32x4_t)(a), (float32x4_t)(b)))
+#define v_max(a, b) ((vfloat)vmaxnmq_f32((float32x4_t)(a), (float32x4_t)(b)))
+#define v_round(vector) ((vint)vcvtnq_s32_f32((float32x4_t)(vector)))
+
+// NEON has no instruction that gathers the lanes' signs. Each negative lane keeps a bit of its own,
+// and the lanes are added up.
+INLINE uint32_t v_bits(vint mask) {
+  return vaddvq_u32((uint32x4_t)((mask < 0) & (vint){1, 2, 4, 8}));
+}
+#elif defined(X86)
 #if HAS_X86(sqrtps) && (VECTOR == 4 || HAS_X86(sqrtps256))
 #define v_sqrt(vector) ((vfloat)X86(sqrtps)(vector))
 #else
@@ -158,6 +176,16 @@ INLINE uint32_t v_bits(vint mask) {
 #define v_floor(vector) ((vfloat)__builtin_ia32_roundps256(vector, ROUND_DOWN_QUIETLY))
 #define v_select(mask, yes, no) ((vfloat)__builtin_ia32_blendvps256(no, yes, v_as_float(mask)))
 #define vi_permute(vector, lanes) ((vint)__builtin_ia32_permvarsi256(vector, lanes))
+#elif defined(NEON)
+#define v_fma(a, b, c) ((vfloat)vfmaq_f32((float32x4_t)(c), (float32x4_t)(a), (float32x4_t)(b)))
+#define v_floor(vector) ((vfloat)vrndmq_f32((float32x4_t)(vector)))
+#define v_select(mask, yes, no)                                                                    \
+  ((vfloat)vbslq_f32((uint32x4_t)(mask), (float32x4_t)(yes), (float32x4_t)(no)))
+
+// The table look-up picks bytes, so lane number n becomes the four bytes 4n to 4n + 3.
+INLINE vint vi_permute(vint vector, vint lanes) {
+  return (vint)vqtbl1q_u8((uint8x16_t)vector, (uint8x16_t)((lanes & 3) * 0x04040404 + 0x03020100));
+}
 #else
 #define v_fma(a, b, c) ((a) * (b) + (c))
 #define v_select(mask, yes, no) v_as_float(vi_select(mask, v_as_int(yes), v_as_int(no)))
@@ -182,6 +210,9 @@ INLINE vint vi_permute(vint vector, vint lanes) {
 #if VECTOR == 8 && defined(X86) && !defined(__clang__)
 #define vi_min(a, b) ((vint)__builtin_ia32_pminsd256(a, b))
 #define vi_max(a, b) ((vint)__builtin_ia32_pmaxsd256(a, b))
+#elif defined(NEON)
+#define vi_min(a, b) ((vint)vminq_s32((int32x4_t)(a), (int32x4_t)(b)))
+#define vi_max(a, b) ((vint)vmaxq_s32((int32x4_t)(a), (int32x4_t)(b)))
 #else
 INLINE vint vi_min(vint a, vint b) {
   return vi_select(a < b, a, b);
@@ -229,8 +260,18 @@ INLINE vint v_packing(uint32_t bits) {
 #endif
 
 #define v_not(mask) ((mask) == 0)
+#ifdef NEON // the greater or lesser of each pair of lanes is quicker to get than v_bits()
+INLINE bool v_any(vint mask) {
+  return ((uint64x2_t)vpmaxq_u32((uint32x4_t)mask, (uint32x4_t)mask))[0] != 0;
+}
+
+INLINE bool v_all(vint mask) {
+  return ((uint64x2_t)vpminq_u32((uint32x4_t)mask, (uint32x4_t)mask))[0] == UINT64_MAX;
+}
+#else
 #define v_any(mask) (v_bits(mask) != 0)
 #define v_all(mask) (v_bits(mask) == (1U << VECTOR) - 1)
+#endif
 
 // The vector that begins at an address in a buffer, to read or to assign to.
 #define V_FLOATS(address) (*(GLOBAL vfloat *)(address))

@@ -23,7 +23,18 @@ install(FILES "${CMAKE_CURRENT_BINARY_DIR}/skrender-config.cmake"
 # Paths in the .pc file start from its own folder, so it holds under any prefix.
 file(RELATIVE_PATH include_from_lib "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 # Requires.private would make even the users of the shared library install every -dev package.
-list(JOIN SKR_PKG_LDFLAGS " " private_libraries)
+if(SKR_SELF_CONTAINED)
+  install(FILES "${SKR_BUNDLED_LIBRARY}" TYPE LIB)
+  set(private_libraries -lskrender_bundled)
+else()
+  set(private_libraries ${SKR_PKG_LDFLAGS} -lgif)
+endif()
+if(APPLE)
+  list(APPEND private_libraries -liconv)
+elseif(NOT WIN32)
+  list(APPEND private_libraries -lm -ldl -pthread)
+endif()
+list(JOIN private_libraries " " private_libraries)
 configure_file(skrender.pc.in skrender.pc @ONLY)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/skrender.pc"
   DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
@@ -47,7 +58,7 @@ foreach(program skrender skdiff skserve)
   endif()
   add_dependencies(installed ${program})
   install(TARGETS ${program})
-  if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  if(NOT WIN32 AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR))
     install_printed(${program} "${CMAKE_INSTALL_MANDIR}/man1" ${program}.1 --manual)
     install_printed(${program} "${data}/bash-completion/completions" ${program} --completion bash)
     install_printed(${program} "${data}/zsh/vendor-completions" _${program} --completion zsh)
@@ -64,6 +75,11 @@ install(FILES ../LICENSE TYPE DOC RENAME copyright)
 install(FILES ../README.md ../CHANGELOG.md ../SECURITY.md TYPE DOC OPTIONAL)
 install(DIRECTORY ../docs TYPE DOC)
 install(DIRECTORY ../apps/examples TYPE DOC)
+
+if(SKR_SELF_CONTAINED)
+  include(archive.cmake)
+  return()
+endif()
 
 # ---- The Debian package
 

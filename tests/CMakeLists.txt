@@ -14,6 +14,22 @@ target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}"
 target_compile_definitions(test_support PUBLIC SKR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC skrender_static PkgConfig::CMOCKA m)
 
+# The tests labelled `portable` also run in a cross build, under its emulator if need be. The target
+# portable_tests builds just what they need.
+add_custom_target(portable_tests)
+
+# Where the programs can be started by their bare names, for scripts.
+if(CMAKE_CROSSCOMPILING_EMULATOR AND TARGET skdiff)
+  set(SKR_PROGRAM_DIR "${PROJECT_BINARY_DIR}/emulated")
+  add_dependencies(portable_tests skrender skdiff)
+  foreach(program skrender skdiff)
+    file(GENERATE OUTPUT "${SKR_PROGRAM_DIR}/${program}" FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
+      CONTENT "#!/bin/sh\nexec '${CMAKE_CROSSCOMPILING_EMULATOR}' '$<TARGET_FILE:${program}>' \"$@\"\n")
+  endforeach()
+elseif(TARGET skdiff)
+  set(SKR_PROGRAM_DIR "$<TARGET_FILE_DIR:skdiff>")
+endif()
+
 function(skr_add_test_program folder)
   get_filename_component(name "${folder}" NAME)
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.c")
@@ -22,6 +38,8 @@ function(skr_add_test_program folder)
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   target_link_libraries(test_${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES LABELS portable)
+  add_dependencies(portable_tests test_${name})
 endfunction()
 
 # The calling folder's program, whose main() is support/device.h's, on each driver. The arguments
@@ -48,7 +66,7 @@ find_package(Python3 3.9 COMPONENTS Interpreter)
 function(skr_add_python_test name file)
   add_test(NAME ${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMAND "${CMAKE_COMMAND}" -E env "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support"
-      "SKR_BIN_DIR=$<TARGET_FILE_DIR:skrender>" "${Python3_EXECUTABLE}" -B -m unittest -v "${file}")
+      "SKR_BIN_DIR=${SKR_PROGRAM_DIR}" "${Python3_EXECUTABLE}" -B -m unittest -v "${file}")
 endfunction()
 
 file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true *)

@@ -1,6 +1,8 @@
 // Finds options in a table, for names that come from arguments, queries or the environment.
 #include "common/options.h"
 
+#include "os/file.h"
+
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -186,17 +188,20 @@ typedef struct arguments {
 } arguments;
 
 // `attached` is a value within the option's own argument, or NULL.
-static bool parse_value(app_row *row, const char *dashes, app_word name, const char *attached,
+static bool parse_value(app_row *row, const char *dashes, app_word name, char *attached,
                         arguments *rest, app_error *error) {
-  if (attached || !row->option.value)
+  if (!row->option.value)
     return set_row(row, dashes, name, attached ? attached : "", error);
-  if (rest->next == rest->end)
+  if (!attached && rest->next == rest->end)
     return app_fail(error, "%s%.*s needs a value: %s", dashes, name.length, name.text,
                     row->option.value);
-  return set_row(row, dashes, name, *rest->next++, error);
+  char *value = attached ? attached : *rest->next++;
+  if (strcmp(row->option.value, "FILE") == 0 || strcmp(row->option.value, "DIR") == 0)
+    skr_os_use_slashes(value);
+  return set_row(row, dashes, name, value, error);
 }
 
-static bool parse_long(app_table *table, const char *text, arguments *rest, app_error *error) {
+static bool parse_long(app_table *table, char *text, arguments *rest, app_error *error) {
   const app_word name = before_equals(text);
   app_row *row = name.length > 1 ? find_row(table, name) : NULL;
   if (!row)
@@ -205,11 +210,11 @@ static bool parse_long(app_table *table, const char *text, arguments *rest, app_
                      error);
 }
 
-static bool parse_short(app_table *table, const char *text, arguments *rest, app_error *error) {
+static bool parse_short(app_table *table, char *text, arguments *rest, app_error *error) {
   // "-output" is a typo, and must not write a file named "utput".
   if (before_equals(text).length > 1 && find_row(table, before_equals(text)))
     return fail_unknown(table, "-", before_equals(text), error);
-  for (const char *letter = text; *letter; letter++) {
+  for (char *letter = text; *letter; letter++) {
     const app_word name = {letter, 1};
     app_row *row = find_row(table, name);
     if (!row)
@@ -230,7 +235,7 @@ bool app_parse_arguments(app_table *table, int argc, char **argv, int *operand_c
   for (arguments rest = {argv + (argc > 0), argv + argc}; rest.next < rest.end;) {
     char *argument = *rest.next++;
     if (options_ended || argument[0] != '-' || !argument[1])
-      argv[++*operand_count] = argument;
+      skr_os_use_slashes(argv[++*operand_count] = argument); // every operand is a path
     else if (strcmp(argument, "--") == 0)
       options_ended = true;
     else if (argument[1] == '-' ? !parse_long(table, argument + 2, &rest, error)

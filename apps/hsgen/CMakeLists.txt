@@ -8,13 +8,28 @@ target_include_directories(hsgen_core PUBLIC
 add_executable(hsgen main.c)
 target_link_libraries(hsgen PRIVATE hsgen_core)
 
+# A cross build generates with a second copy, which the building machine's compiler makes.
+set(generator hsgen)
+if(CMAKE_CROSSCOMPILING)
+  find_program(SKR_HOST_CC NAMES cc gcc clang REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+  set(generator "${CMAKE_CURRENT_BINARY_DIR}/host_hsgen")
+  file(GLOB headers CONFIGURE_DEPENDS *.h "${PROJECT_SOURCE_DIR}/platforms/config.h")
+  add_custom_command(OUTPUT "${generator}" COMMAND_EXPAND_LISTS VERBATIM
+    COMMAND "${SKR_HOST_CC}" -std=c11 -D_GNU_SOURCE -o "${generator}" ${sources}
+      "${CMAKE_CURRENT_SOURCE_DIR}/main.c"
+      "-I$<JOIN:$<TARGET_PROPERTY:hsgen_core,INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
+    DEPENDS ${sources} ${headers} main.c "${PROJECT_BINARY_DIR}/generated/configs.inc"
+    COMMENT "Building hsgen for this machine")
+endif()
+set(SKR_HSGEN "${generator}" CACHE INTERNAL "")
+
 # Writes `output`, and its geometry in `output`.h. Further arguments go to hsgen.
 function(skr_generate_sorter output)
   get_filename_component(folder "${output}" DIRECTORY)
   file(MAKE_DIRECTORY "${folder}")
   add_custom_command(OUTPUT "${output}" "${output}.h"
-    COMMAND hsgen --output "${output}" --header "${output}.h" ${ARGN}
-    DEPENDS hsgen VERBATIM)
+    COMMAND "${SKR_HSGEN}" --output "${output}" --header "${output}.h" ${ARGN}
+    DEPENDS "${SKR_HSGEN}" VERBATIM)
 endfunction()
 
 function(sort_program config bits kernels)

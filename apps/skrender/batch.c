@@ -56,7 +56,7 @@ static bool find_inputs(batch *self) {
     skr_file_info info;
     const int error = skr_os_path_info(path, &info) ? 0 : errno;
     if (info.kind == SKR_FILE_FOLDER ? !app_walk_documents(path, visit, self)
-                                     : !visit(self, path, basename(path), error))
+                                     : !visit(self, path, path + skr_os_folder_length(path), error))
       return false;
   }
   return true;

@@ -33,10 +33,25 @@ typedef key_type row_type
 #define row_order(lesser, greater) row_order_at(&(lesser), &(greater))
 
 // Where the processor has an unsigned minimum and maximum for a whole row.
-#if defined(__AVX2__) && ROW_BITS >= 256 && (!defined(__clang__) || __clang_major__ >= 14) &&      \
-    (defined(__AVX512VL__) || (KEY_BITS == 32 && LANES == 8))
+#if defined(__aarch64__) && ROW_BITS == 128 && !defined(__OPENCL_VERSION__)
+#define ROW_NEON
+#endif
+#if defined(ROW_NEON) ||                                                                           \
+    (defined(__AVX2__) && ROW_BITS >= 256 && (!defined(__clang__) || __clang_major__ >= 14) &&     \
+     (defined(__AVX512VL__) || (KEY_BITS == 32 && LANES == 8)))
 
-#ifdef __clang__
+#ifdef ROW_NEON
+#include <arm_neon.h>
+#if KEY_BITS == 32
+#define row_min(a, b) ((row_type)vminq_u32((uint32x4_t)(a), (uint32x4_t)(b)))
+#define row_max(a, b) ((row_type)vmaxq_u32((uint32x4_t)(a), (uint32x4_t)(b)))
+#else // one unsigned comparison serves both, and each is then a select
+#define ROW_SELECT(mask, yes, no)                                                                  \
+  ((row_type)vbslq_u64((uint64x2_t)(mask), (uint64x2_t)(yes), (uint64x2_t)(no)))
+#define row_min(a, b) ROW_SELECT((a) > (b), b, a)
+#define row_max(a, b) ROW_SELECT((a) > (b), a, b)
+#endif
+#elif defined(__clang__)
 #define row_min(a, b) __builtin_elementwise_min(a, b)
 #define row_max(a, b) __builtin_elementwise_max(a, b)
 #else

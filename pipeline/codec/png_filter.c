@@ -9,7 +9,14 @@
 
 #if defined(__x86_64__) || defined(__i386__)
 #include <tmmintrin.h>
-#define HAVE_SHUFFLE 1
+#define SHUFFLING __attribute__((target("ssse3")))
+#define CAN_SHUFFLE skr_cpu_has(SKR_CPU_SSSE3)
+#define shuffle(value, order) ((bytes)_mm_shuffle_epi8((__m128i)(value), (__m128i)(order)))
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#define SHUFFLING
+#define CAN_SHUFFLE true
+#define shuffle(value, order) ((bytes)vqtbl1q_u8((uint8x16_t)(value), (uint8x16_t)(order)))
 #endif
 
 typedef uint8_t bytes __attribute__((vector_size(16)));
@@ -36,7 +43,11 @@ static inline bytes pick(bytes mask, bytes if_set, bytes if_clear) {
 }
 
 static inline bytes distance(bytes a, bytes b) {
+#ifdef __aarch64__
+  return (bytes)vabdq_u8((uint8x16_t)a, (uint8x16_t)b);
+#else
   return pick((bytes)(a > b), a - b, b - a);
+#endif
 }
 
 // Whichever of the three is nearest to left + up - corner, worked out within 8 bits.
@@ -76,16 +87,17 @@ static void subtract_row(skr_png_filter filter, const uint8_t *row, const uint8_
     subtract(filter, row, above, at, PIXEL, to);
 }
 
-#ifdef HAVE_SHUFFLE
+#ifdef SHUFFLING
 // Returns how many pixels it did.
-__attribute__((target("ssse3"))) static size_t shuffle_channels(const uint8_t *from, size_t width,
-                                                                size_t channels, uint8_t *to) {
-  const __m128i order = _mm_loadu_si128((const __m128i *)kept[channels]);
+SHUFFLING static size_t shuffle_channels(const uint8_t *from, size_t width, size_t channels,
+                                         uint8_t *to) {
+  const bytes order = load(kept[channels], sizeof(bytes));
   size_t x = 0;
 #pragma GCC unroll 4
-  for (; x + LANES <= width; x += LANES)
-    _mm_storeu_si128((__m128i *)(to + x * channels),
-                     _mm_shuffle_epi8(_mm_loadu_si128((const __m128i *)(from + x * PIXEL)), order));
+  for (; x + LANES <= width; x += LANES) {
+    const bytes packed = shuffle(load(from + x * PIXEL, sizeof(bytes)), order);
+    memcpy(to + x * channels, &packed, sizeof packed);
+  }
   return x;
 }
 #endif
@@ -93,9 +105,9 @@ __attribute__((target("ssse3"))) static size_t shuffle_channels(const uint8_t *f
 // `to` may be `from`, or lie before it.
 static void drop_channels(const uint8_t *from, size_t width, size_t channels, uint8_t *to) {
   size_t x = 0;
-#ifdef HAVE_SHUFFLE
+#ifdef SHUFFLING
   // For four channels too: on some processors memcpy() is five times as slow at these alignments.
-  if (skr_cpu_has(SKR_CPU_SSSE3))
+  if (CAN_SHUFFLE)
     x = shuffle_channels(from, width, channels, to);
 #endif
   if (channels == PIXEL) {

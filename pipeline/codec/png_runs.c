@@ -11,6 +11,8 @@
 #include <string.h>
 #ifdef __SSE2__
 #include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 // For the loops that are compiled once for each number of channels.
@@ -61,7 +63,7 @@ SPECIALISED uint32_t value_of(const uint8_t *pixel, uint32_t channels) {
                        : skr_little_endian_32(rgba) & UINT32_MAX >> (32 - 8 * channels);
 }
 
-// A bit for each of the next pixels, up to GROUP, that differs from the one before it. With SSE2,
+// A bit for each of the next pixels, up to GROUP, that differs from the one before it. With SIMD,
 // four comparisons of four pixels are packed down to a byte for each pixel, and those to bits.
 static inline uint32_t find_changes(const uint8_t *pixel, uint32_t pixels_left) {
 #ifdef __SSE2__
@@ -73,6 +75,18 @@ static inline uint32_t find_changes(const uint8_t *pixel, uint32_t pixels_left) 
                                 _mm_loadu_si128((const __m128i *)(pixel + 16 * i - 4)));
     return 0xffff ^ (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(same[0], same[1]),
                                                                 _mm_packs_epi32(same[2], same[3])));
+  }
+#elif defined(__aarch64__)
+  if (pixels_left >= GROUP) {
+    uint16x8_t same[GROUP / 4];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < GROUP / 4; i++)
+      same[i] = (uint16x8_t)vceqq_u32((uint32x4_t)vld1q_u8(pixel + 16 * i),
+                                      (uint32x4_t)vld1q_u8(pixel + 16 * i - 4));
+    // NEON cannot gather signs, so each pixel keeps a bit of its own, and the lanes are added up.
+    const uint16x8_t low = {1, 2, 4, 8, 16, 32, 64, 128}, high = low << 8;
+    return vaddvq_u16((low & ~vuzp1q_u16(same[0], same[1])) |
+                      (high & ~vuzp1q_u16(same[2], same[3])));
   }
 #endif
   uint32_t changes = 0;

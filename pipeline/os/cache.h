@@ -1,7 +1,8 @@
 // The folder for compiled programs, both ours and those of OpenCL drivers.
 //
-// It is the user's own, $XDG_CACHE_HOME or else ~/.cache. If that cannot be written, or code in it
-// may not be run, it is a private folder in the temporary folder, should that be any better.
+// It is the user's own: $XDG_CACHE_HOME, or else ~/.cache, ~/Library/Caches or %LOCALAPPDATA%. If
+// that cannot be written, or code in it may not be run, it is a private folder in the temporary
+// folder, should that be any better.
 #pragma once
 
 #include "os/file.h"

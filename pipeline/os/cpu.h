@@ -19,5 +19,7 @@ bool skr_cpu_has(skr_cpu_feature feature);
 static inline void skr_cpu_pause(void) {
 #ifdef __x86_64__
   __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  __asm__ volatile("isb"); // `yield` takes no time on most cores
 #endif
 }

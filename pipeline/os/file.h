@@ -1,5 +1,5 @@
-// Reading files and folders. Paths are UTF-8, with '/' between their parts. A call that fails
-// leaves the cause in errno.
+// Reading files and folders. Paths are UTF-8, with '/' between their parts; Windows also takes
+// backslashes and drive letters. A call that fails leaves the cause in errno.
 #pragma once
 
 #include <stdbool.h>
@@ -43,9 +43,18 @@ bool skr_os_path_info(const char *path, skr_file_info *info);
 
 bool skr_os_can_read(const char *path);
 
-static inline bool skr_os_is_absolute(const char *path) {
-  return path[0] == '/';
-}
+bool skr_os_is_absolute(const char *path);
+
+// The length of all before the path's last part: its folder, with the last separator.
+size_t skr_os_folder_length(const char *path);
+
+// Turns the system's other separators, if it has any, into '/'.
+void skr_os_use_slashes(char *path);
+
+// For a path that a document names. On Windows, merely looking a path up can open a device, or log
+// in to another machine with the user's credentials. There this is false for such a path, unless it
+// lies under `folder`, which the user chose, and which may be NULL.
+bool skr_os_is_safe_to_look_up(const char *path, const char *folder);
 
 // The absolute path of a file that exists, with no link, "." or ".." in it.
 bool skr_os_real_path(const char *path, char real[SKR_PATH_BYTES]);
@@ -79,6 +88,9 @@ const void *skr_os_map(const char *path, size_t *size);
 void skr_os_unmap(const void *start, size_t size);
 
 // ---- Folders
+
+// It fails if the folder is there already, or if its parent is not.
+bool skr_os_make_one_folder(const char *path);
 
 // Creates a folder, and those above it, where they are missing.
 bool skr_os_make_folders(const char *path);

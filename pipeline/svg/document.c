@@ -3,6 +3,7 @@
 //
 // Loading records the whole document as a picture, so drawing never looks at the SVG again. The
 // tree is kept only to answer questions about elements, and with picture_only it is freed.
+#include "os/file.h"
 #include "svg/element_list.h"
 #include "svg/image/image.h"
 #include "svg/shape/shape.h"
@@ -45,9 +46,9 @@ static skr_status copy_option_strings(skr_env *env, skr_arena *arena, const char
     options->allowed_dirs = dirs;
   }
   if (path && !options->resources_dir) {
-    const char *slash = strrchr(path, '/');
-    options->resources_dir = slash ? path : ".";
-    length = slash ? (size_t)(slash - path) + 1 : 1;
+    const size_t folder = skr_os_folder_length(path);
+    options->resources_dir = folder ? path : ".";
+    length = folder ? folder : 1;
   }
   return copy_text(env, arena, &options->resources_dir, length);
 }

@@ -1,1 +1,5 @@
-skr_add_sources()
+if(SKR_FONTCONFIG)
+  skr_add_sources(EXCLUDE "/system_folders\\.c$")
+else()
+  skr_add_sources(EXCLUDE "/system_fontconfig\\.c$")
+endif()

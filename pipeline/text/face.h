@@ -39,7 +39,7 @@ typedef struct skr_face {
   skr_font_bytes bytes; // where there is no path
   uint32_t index;
   skr_traits traits;
-  const void *charset; // fontconfig's, for a face of the system
+  const void *charset; // for a face of the system: what system.h knows its characters by
   skr_face_state state;
   skr_open_face *open;
 } skr_face;

@@ -30,6 +30,9 @@ struct skr_fonts {
 // Brings `added` up to date with the sources.
 skr_status skr_fonts_index(skr_fonts *fonts);
 
+// Adds the fonts under one of the system's folders, which need not exist, to `catalog`.
+skr_status skr_fonts_index_installed(skr_fonts *fonts, const char *folder, skr_catalog *catalog);
+
 // These search the added fonts, then the system's. What is not found is NULL.
 skr_status skr_fonts_find_family(skr_fonts *fonts, const char *name, const skr_family **family);
 skr_status skr_fonts_find_unique(skr_fonts *fonts, const char *name, skr_face **face);

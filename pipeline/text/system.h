@@ -1,18 +1,19 @@
-// The system's fonts, as fontconfig knows them. It takes milliseconds to start, so that happens at
-// the first of these calls. If the font set does not use the system's fonts, they all find nothing.
+// The system's fonts. A build has one of two implementations: system_fontconfig.c, or
+// system_folders.c, which reads the font folders itself. Either takes milliseconds to start, so
+// that happens at the first of these calls. If the font set does not use the system's fonts, they
+// all find nothing.
 #pragma once
 
 #include "text/fonts.h"
 
 skr_status skr_system_catalog(skr_fonts *fonts, const skr_catalog **catalog);
 
-// The first installed family that fontconfig's rules substitute for `name`, or NULL. Without
-// `loosely`, only strong bindings count: families that are declared equivalent, not merely
-// acceptable.
+// The first installed family that stands in for `name`, or NULL. Without `loosely`, only families
+// count that are declared equivalent, not merely acceptable: fontconfig's strong bindings.
 skr_status skr_system_alias(skr_fonts *fonts, const char *name, bool loosely,
                             const skr_family **family);
 
-// All faces in the order that fontconfig prefers for a language. The language may be "".
+// All faces in the order of preference for a language. The language may be "".
 skr_status skr_system_preference(skr_fonts *fonts, const char *language, skr_face *const **faces,
                                  size_t *count);
 

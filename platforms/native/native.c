@@ -131,7 +131,7 @@ static bool processor_runs(const char *config) {
     return skr_cpu_has(SKR_CPU_AVX2);
   if (strcmp(config, "avx512") == 0)
     return skr_cpu_has(SKR_CPU_AVX512);
-  return strcmp(config, "vector") == 0;
+  return true; // the others are built only where every processor runs them
 }
 
 static bool can_run(const char *config) {
@@ -142,7 +142,7 @@ static bool can_run(const char *config) {
 }
 
 skr_status skr_native_open(skr_env *env, const skr_config *config, skr_device **device) {
-  static const char *const best_first[] = {"avx512", "avx2", "vector"};
+  static const char *const best_first[] = {"avx512", "avx2", "neon", "vector"};
   for (size_t i = 0; !config && i < SKR_COUNT_OF(best_first); i++)
     if (can_run(best_first[i]))
       config = skr_config_named(best_first[i]);

@@ -7,12 +7,13 @@ endif()
 function(skr_add_goldens_test name)
   add_test(NAME goldens_${name}
     COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/run.py"
-      --bin "$<TARGET_FILE_DIR:skdiff>" --reports ${name} ${ARGN})
+      --bin "${SKR_PROGRAM_DIR}" --reports ${name} ${ARGN})
   set_tests_properties(goldens_${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
 foreach(config IN LISTS SKR_NATIVE_CONFIGS)
   skr_add_goldens_test(${config} --config ${config})
+  set_tests_properties(goldens_${config} PROPERTIES LABELS portable)
 endforeach()
 
 skr_add_goldens_test(opencl --device cpu)

@@ -17,7 +17,8 @@ from topics import GOLDENS, Topic, all_topics, write_fontconfig
 
 PASSED, FAILED, SKIPPED = 0, 1, 77
 TOLERANCE = 2  # levels of 255, for rounding that differs between devices
-NATIVE_CONFIGS = ("vector", "avx2", "avx512")  # a processor that runs one runs those before it
+# A processor that runs one runs those before it, if they are built for it.
+NATIVE_CONFIGS = ("vector", "neon", "avx2", "avx512")
 
 
 def why_device_is_missing(programs: Path, device: str, config: str | None) -> str | None:
@@ -57,7 +58,10 @@ def run_topic(name: str, topic: Topic, arguments: argparse.Namespace) -> int:
     print(f"{name}:", flush=True)
     with tempfile.TemporaryDirectory(prefix="skrender-goldens-") as scratch:
         fontconfig = write_fontconfig(topic.font_files(), Path(scratch))
-        finished = subprocess.run(command, env={**os.environ, "FONTCONFIG_FILE": str(fontconfig)})
+        # Without fontconfig, the same fonts are found in the folder `fonts` under one of these.
+        places = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_DATA_DIRS"), scratch)
+        system = {"FONTCONFIG_FILE": str(fontconfig), **(places if topic.through_fontconfig else {})}
+        finished = subprocess.run(command, env={**os.environ, **system})
     if finished.returncode < 0:
         print(f"{name}: skdiff was ended by signal {-finished.returncode}", flush=True)
     return FAILED if finished.returncode else PASSED

@@ -3,6 +3,7 @@
 import re
 import unittest
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
@@ -18,6 +19,9 @@ LAYERS = [
     "html draw",
 ]
 LEVELS = {folder: level for level, line in enumerate(LAYERS) for folder in line.split()}
+
+# A build has only one of each pair.
+ALTERNATIVES = [("os/posix/", "os/windows/"), ("text/system_folders", "text/system_fontconfig")]
 
 
 def read_sources():
@@ -80,12 +84,14 @@ class Includes(unittest.TestCase):
         for folder in ("xml", "css"):
             self.assertEqual(folders_reached(self.sources, folder), {folder, "base", "os"})
 
-    def test_no_type_is_defined_twice(self):
+    def test_no_build_defines_a_type_twice(self):
         public = [path.read_text() for path in (SOURCE / "pipeline/include").rglob("*.h")]
-        names = Counter(
-            name
-            for text in [*self.sources.values(), *public]
-            for name in re.findall(r"\b(?:struct|enum|union) (skr_\w+) \{", text)
-        )
-        self.assertGreater(len(names), 100)
-        self.assertEqual([name for name, count in names.items() if count > 1], [])
+        for left_out in product(*ALTERNATIVES):
+            built = [text for name, text in self.sources.items() if not name.startswith(left_out)]
+            names = Counter(
+                name
+                for text in [*built, *public]
+                for name in re.findall(r"\b(?:struct|enum|union) (skr_\w+) \{", text)
+            )
+            self.assertGreater(len(names), 100)
+            self.assertEqual([name for name, count in names.items() if count > 1], [])

@@ -18,10 +18,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-#define SKR_API extern "C" __attribute__((visibility("default")))
+// On Windows the DLL's import library serves, so functions need no dllimport.
+#ifdef __GNUC__
+#define SKR_VISIBLE __attribute__((visibility("default")))
 #else
-#define SKR_API __attribute__((visibility("default")))
+#define SKR_VISIBLE
+#endif
+#ifdef __cplusplus
+#define SKR_API extern "C" SKR_VISIBLE
+#else
+#define SKR_API SKR_VISIBLE
 #endif
 
 typedef enum skr_status {

@@ -8,6 +8,13 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#define HOME_CACHE "/Library/Caches"
+#define ST_NOEXEC 0 // it is only PoCL that asks, and there Apple's driver serves
+#else
+#define HOME_CACHE "/.cache"
+#endif
+
 // Half a path, which leaves room for the names of files.
 enum { ROOT_BYTES = SKR_PATH_BYTES / 2 };
 
@@ -22,8 +29,8 @@ static const char *folder_in(const char *variable) {
 
 static bool name_users_cache(char root[ROOT_BYTES]) {
   const char *named = folder_in("XDG_CACHE_HOME"), *home = folder_in("HOME");
-  return (named || home) &&
-         snprintf(root, ROOT_BYTES, named ? "%s" : "%s/.cache", named ? named : home) < ROOT_BYTES;
+  return (named || home) && snprintf(root, ROOT_BYTES, "%s%s", named ? named : home,
+                                     named ? "" : HOME_CACHE) < ROOT_BYTES;
 }
 
 static bool is_noexec(const char *folder) {

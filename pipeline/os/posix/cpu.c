@@ -1,4 +1,4 @@
-// Counts the processors that the process may use, and asks for their features.
+// Counts the processors that the process may use.
 #include "os/cpu.h"
 
 #include "os/file.h"
@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#ifdef __linux__
 uint32_t skr_cpu_count(void) {
   cpu_set_t mask;
   const long allowed = sched_getaffinity(0, sizeof mask, &mask) == 0
@@ -19,18 +20,9 @@ uint32_t skr_cpu_count(void) {
   const uint32_t quota = skr_cgroup_cpu_quota("/sys/fs/cgroup", groups);
   return quota < allowed ? quota : (uint32_t)allowed;
 }
-
-bool skr_cpu_has(skr_cpu_feature feature) {
-#if defined(__x86_64__) || defined(__i386__)
-  if (feature == SKR_CPU_SSSE3)
-    return __builtin_cpu_supports("ssse3");
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-         __builtin_cpu_supports("bmi2") &&
-         (feature == SKR_CPU_AVX2 ||
-          (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
-           __builtin_cpu_supports("avx512dq")));
 #else
-  (void)feature;
-  return false;
-#endif
+uint32_t skr_cpu_count(void) {
+  const long online = sysconf(_SC_NPROCESSORS_ONLN);
+  return online > 1 ? (uint32_t)online : 1;
 }
+#endif

@@ -13,6 +13,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
+#endif
+
 _Static_assert(SKR_PATH_BYTES >= PATH_MAX, "realpath() may fill PATH_MAX bytes");
 
 static skr_file_kind kind_of(mode_t mode) {
@@ -41,6 +45,25 @@ bool skr_os_path_info(const char *path, skr_file_info *info) {
 
 bool skr_os_can_read(const char *path) {
   return access(path, R_OK) == 0;
+}
+
+bool skr_os_is_absolute(const char *path) {
+  return path[0] == '/';
+}
+
+size_t skr_os_folder_length(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? (size_t)(slash - path) + 1 : 0;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): Windows writes to it
+void skr_os_use_slashes(char *path) {
+  (void)path;
+}
+
+bool skr_os_is_safe_to_look_up(const char *path, const char *folder) {
+  (void)path, (void)folder;
+  return true;
 }
 
 bool skr_os_real_path(const char *path, char real[SKR_PATH_BYTES]) {
@@ -77,16 +100,6 @@ ptrdiff_t skr_os_read_at(int file, void *bytes, size_t size, uint64_t offset) {
   return pread(file, bytes, size, (off_t)offset);
 }
 
-ptrdiff_t skr_os_read_text(const char *path, char *text, size_t room) {
-  const int file = skr_os_open(path, SKR_OPEN_PLAIN);
-  ptrdiff_t size = file == SKR_NO_FILE ? -1 : 0;
-  for (ptrdiff_t more = 1; size >= 0 && more > 0; size = more < 0 ? -1 : size + more)
-    more = skr_os_read(file, text + size, room - 1 - (size_t)size);
-  skr_os_close(file);
-  text[size < 0 ? 0 : size] = 0;
-  return size;
-}
-
 const void *skr_os_map(const char *path, size_t *size) {
   const int file = skr_os_open(path, SKR_OPEN_NO_WAIT);
   skr_file_info info;
@@ -107,27 +120,8 @@ void skr_os_unmap(const void *start, size_t size) {
 
 // ---- Folders
 
-// Another thread may make it at the same moment, so finding it there afterwards is enough.
-static bool make_folder(const char *path) {
-  skr_file_info info;
-  if (mkdir(path, 0777) == 0)
-    return true;
-  const int cause = errno;
-  (void)skr_os_path_info(path, &info);
-  errno = cause;
-  return info.kind == SKR_FILE_FOLDER;
-}
-
-bool skr_os_make_folders(const char *path) {
-  if (make_folder(path))
-    return true;
-  const char *slash = strrchr(path, '/');
-  if (errno != ENOENT || !slash)
-    return false;
-  char *parent = strndup(path, (size_t)(slash - path));
-  const bool made = parent && skr_os_make_folders(parent) && make_folder(path);
-  free(parent);
-  return made;
+bool skr_os_make_one_folder(const char *path) {
+  return mkdir(path, 0777) == 0;
 }
 
 static int is_shown(const struct dirent *entry) {

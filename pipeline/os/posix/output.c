@@ -50,15 +50,9 @@ static void forget_temporary(skr_os_output *output) {
 
 // ---- Opening
 
-// The length of a path's folder, with its last slash.
-static size_t folder_length(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? (size_t)(slash - path) + 1 : 0;
-}
-
 // Sets `to`, which may be `path`, to `name` in the folder of `path`.
 static bool path_beside(const char *path, const char *name, char to[SKR_PATH_BYTES]) {
-  const size_t folder = folder_length(path), size = strlen(name) + 1;
+  const size_t folder = skr_os_folder_length(path), size = strlen(name) + 1;
   if (folder + size > SKR_PATH_BYTES) {
     errno = ENAMETOOLONG;
     return false;
@@ -122,7 +116,8 @@ bool skr_os_output_open(skr_os_output *output, const char *path) {
     return true;
   struct stat old;
   if (stat(path, &old) != 0)
-    return errno == ENOENT && path[folder_length(path)] && open_temporary(output, path, NULL);
+    return errno == ENOENT && path[skr_os_folder_length(path)] &&
+           open_temporary(output, path, NULL);
   // A descriptor may lead to a regular file, which its owner still has open.
   const bool is_descriptor = starts_with(path, "/dev/fd/") || starts_with(path, "/proc/self/fd/") ||
                              strcmp(path, "/dev/stderr") == 0;

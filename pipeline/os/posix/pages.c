@@ -13,5 +13,7 @@ void skr_advise_huge(void *start, size_t size) {
   const size_t before = (uintptr_t)start % PAGE_BYTES;
   if (size >= HUGE_PAGE_BYTES)
     (void)madvise((char *)start - before, before + size, MADV_HUGEPAGE);
+#else
+  (void)start, (void)size;
 #endif
 }

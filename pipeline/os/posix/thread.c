@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -30,25 +31,62 @@ struct skr_thread {
   unsigned generation;
   void (*run)(void *user);
   void *user;
+#ifdef __linux__
   cpu_set_t allowed; // where a worker may run once it has started; else empty
+  atomic_bool moved; // its creator has put it on another processor
+#endif
 };
 
-// The scheduler may queue a new thread behind its creator, and take milliseconds to move it. So a
-// worker is born on another processor, and then lets itself run anywhere.
-static void start_elsewhere(skr_thread *thread, pthread_attr_t *attributes) {
+// Linux's scheduler may queue a new thread behind its creator, and take milliseconds to move it. So
+// a worker is put on another processor, and then lets itself run anywhere. glibc can do that before
+// the thread starts, and musl only afterwards.
+#ifdef __linux__
+static bool find_other_processors(skr_thread *thread, cpu_set_t *others) {
   (void)sched_getaffinity(0, sizeof thread->allowed, &thread->allowed);
-  cpu_set_t others = thread->allowed;
+  *others = thread->allowed;
   const int own = sched_getcpu();
   if (own >= 0)
-    CPU_CLR(own, &others);
-  if (CPU_COUNT(&others))
-    (void)pthread_attr_setaffinity_np(attributes, sizeof others, &others);
+    CPU_CLR(own, others);
+  return CPU_COUNT(others) > 0;
 }
+
+static int create_worker(skr_thread *thread, pthread_attr_t *attributes, void *(*enter)(void *)) {
+  cpu_set_t others;
+  const bool movable = find_other_processors(thread, &others);
+#ifdef __GLIBC__
+  if (movable)
+    (void)pthread_attr_setaffinity_np(attributes, sizeof others, &others);
+  thread->moved = true;
+  return pthread_create(&thread->handle, attributes, enter, thread);
+#else
+  const int error = pthread_create(&thread->handle, attributes, enter, thread);
+  if (!error && movable)
+    (void)pthread_setaffinity_np(thread->handle, sizeof others, &others);
+  thread->moved = true;
+  return error;
+#endif
+}
+
+static void run_anywhere(const skr_thread *thread) {
+  if (!CPU_COUNT(&thread->allowed))
+    return;
+  while (!thread->moved)
+    sched_yield();
+  (void)sched_setaffinity(0, sizeof thread->allowed, &thread->allowed);
+}
+#else
+static int create_worker(skr_thread *thread, pthread_attr_t *attributes, void *(*enter)(void *)) {
+  return pthread_create(&thread->handle, attributes, enter, thread);
+}
+
+static void run_anywhere(const skr_thread *thread) {
+  (void)thread;
+}
+#endif
 
 static void *enter_thread(void *argument) {
   const skr_thread *thread = argument;
-  if (CPU_COUNT(&thread->allowed))
-    (void)sched_setaffinity(0, sizeof thread->allowed, &thread->allowed);
+  run_anywhere(thread);
   thread->run(thread->user);
   return NULL;
 }
@@ -64,15 +102,15 @@ skr_thread *skr_thread_start(skr_thread_kind kind, size_t stack_bytes, void (*ru
   pthread_attr_setstacksize(&attributes, stack_bytes);
   sigset_t blocked, before; // a thread inherits its creator's mask
   sigemptyset(&blocked);
-  if (kind == SKR_THREAD_WORKER) {
-    start_elsewhere(thread, &attributes);
+  if (kind == SKR_THREAD_WORKER)
     sigfillset(&blocked);
-  }
   pthread_sigmask(SIG_BLOCK, &blocked, &before);
-  const bool started = pthread_create(&thread->handle, &attributes, enter_thread, thread) == 0;
+  const int error = kind == SKR_THREAD_WORKER
+                        ? create_worker(thread, &attributes, enter_thread)
+                        : pthread_create(&thread->handle, &attributes, enter_thread, thread);
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   pthread_attr_destroy(&attributes);
-  if (started)
+  if (!error)
     return thread;
   free(thread);
   return NULL;

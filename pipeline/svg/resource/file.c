@@ -65,14 +65,14 @@ skr_status skr_read_document_file(skr_env *env, const char *path, skr_bytes *byt
 
 // ---- Linked files
 
-// Whether a resolved path is inside `folder`, which may be NULL. The only resolved folder that ends
-// in a slash is "/".
+// Whether a resolved path is inside `folder`, which may be NULL. The only resolved folders that end
+// in a slash are roots, such as "/" and "C:/".
 static bool is_inside(const char *path, const char *folder) {
   char real[SKR_PATH_BYTES];
   if (!folder || !skr_os_real_path(folder, real))
     return false;
   const size_t length = strlen(real);
-  return strncmp(path, real, length) == 0 && (path[length] == '/' || length == 1);
+  return strncmp(path, real, length) == 0 && (path[length] == '/' || real[length - 1] == '/');
 }
 
 static bool is_allowed(const skr_document_options *options, const char *path) {
@@ -82,16 +82,27 @@ static bool is_allowed(const skr_document_options *options, const char *path) {
   return is_inside(path, options->resources_dir);
 }
 
+static bool is_safe_to_look_up(const skr_document_options *options, const char *path) {
+  for (size_t i = 0; i < options->allowed_dir_count; i++)
+    if (skr_os_is_safe_to_look_up(path, options->allowed_dirs[i]))
+      return true;
+  return skr_os_is_safe_to_look_up(path, options->resources_dir);
+}
+
 // Resolves a file name to `real`. Returns false if there is no such file, or if it is not allowed.
 static bool find_allowed(const skr_document_options *options, const char *name,
                          char real[SKR_PATH_BYTES]) {
   char joined[SKR_PATH_BYTES];
+  if (name[0] == '/' && name[1] && name[2] == ':' && skr_os_is_absolute(name + 1))
+    name++; // a drive letter, as in file:///C:/folder
   if (!skr_os_is_absolute(name)) {
     if (!options->resources_dir ||
         snprintf(joined, sizeof joined, "%s/%s", options->resources_dir, name) >= SKR_PATH_BYTES)
       return false;
     name = joined;
   }
+  if (!is_safe_to_look_up(options, name))
+    return false;
   if (options->on_lookup)
     options->on_lookup(options->resource_user, name);
   return skr_os_real_path(name, real) && is_allowed(options, real);
@@ -120,7 +131,7 @@ static const char *local_path(const char *url) {
     return url + strlen("file://");
   if (strncasecmp(url, "file:", 5) == 0)
     url += strlen("file:");
-  else if (url[strspn(url, scheme)] == ':')
+  else if (url[strspn(url, scheme)] == ':' && !skr_os_is_absolute(url))
     return NULL;
   return url[0] == '/' && url[1] == '/' ? NULL : url;
 }

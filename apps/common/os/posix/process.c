@@ -18,7 +18,11 @@
 #endif
 
 const char *app_os_program_name(void) {
+#ifdef __APPLE__
+  return getprogname();
+#else
   return program_invocation_short_name;
+#endif
 }
 
 bool app_os_is_terminal(int file) {

@@ -1,0 +1,27 @@
+# zlib, ISA-L's deflate, and Brotli's decoder, which FreeType needs for WOFF2.
+
+unpack(zlib)
+bundle(zlib ARCHIVE skrender_bundled MODULES zlib
+  SOURCES *.c EXCLUDE "/gz[a-z]*\\.c$" HEADERS zlib.h zconf.h INCLUDES . DEFINES HAVE_HIDDEN)
+
+unpack(isal)
+set(sources igzip igzip_base igzip_icf_base igzip_icf_body hufftables_c adler32_base flatten_ll
+  encode_df igzip_inflate)
+list(TRANSFORM sources APPEND .c)
+if(X86_64)
+  list(APPEND sources igzip_body.asm igzip_finish.asm igzip_icf_*.asm rfc1951_lookup.asm
+    adler32_*.asm *_multibinary.asm *_0[146].asm proc_heap.asm igzip_deflate_hash.asm)
+elseif(AARCH64)
+  list(APPEND sources aarch64/*.S aarch64/*.c proc_heap_base.c)
+else()
+  list(APPEND sources igzip_base_aliases.c proc_heap_base.c)
+endif()
+list(TRANSFORM sources PREPEND igzip/)
+# The CRC serves only gzip's wrapper, which skrender does not ask for.
+bundle(isal ARCHIVE skrender_bundled MODULES libisal
+  SOURCES ${sources} crc/crc_base.c crc/crc_base_aliases.c
+  HEADERS include/igzip_lib.h HEADER_FOLDER isa-l INCLUDES . include igzip igzip/aarch64
+  DEFINES AS_FEATURE_LEVEL=10 HAVE_AS_KNOWS_AVX512)
+
+unpack(brotli)
+bundle(brotli ARCHIVE skrender_bundled SOURCES c/common/*.c c/dec/*.c INCLUDES c/include)
