@@ -39,6 +39,8 @@ static const app_option picture_rows[] = {
 
     {"export-id", "i", "ID", app_parse_id, AT(output.element), .section = "What is shown",
      .help = "Draw only the element with this id, cropped to its box"},
+    {"time", NULL, "SECONDS", app_parse_time, AT(document.time),
+     .help = "Show this moment of the document's animations. The default is to show them at rest"},
     {"area", NULL, "auto|page|drawing|cropped", app_parse_choice, AT(output.area),
      .help = "Show the page, the box around all that is drawn, or the page cropped to that box "
              "after it is sized"},

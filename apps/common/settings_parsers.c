@@ -75,6 +75,17 @@ APP_PARSER(app_parse_rotation) {
   return true;
 }
 
+APP_PARSER(app_parse_time) {
+  (void)option;
+  double number = 0;
+  const char *unit = app_read_number(text, &number);
+  const bool milli = unit && strcasecmp(unit, "ms") == 0;
+  if (!unit || number < 0 || (*unit && !milli && strcasecmp(unit, "s") != 0))
+    return app_fail(error, "a time of 0 or more, such as 2, 2.5s or 300ms");
+  *(double *)target = milli ? number / 1000 : number;
+  return true;
+}
+
 APP_PARSER(app_parse_id) {
   return app_parse_text(option, text + (*text == '#'), target, error);
 }

@@ -4,16 +4,18 @@
 // when it is first written. Declarations are applied weakest first, so an invalid one leaves the
 // one before it in force. They go in three rounds: the font and the colour scheme, then `color`,
 // then all that depends on those.
+#include "css/animation/engine.h"
 #include "css/declaration_cache.h"
 #include "css/unsupported.h"
 
-typedef struct computation {
+typedef struct skr_computation {
   skr_styler *styler;
   const skr_node *element;
   bool is_root, is_html;
   const skr_style *parent;
   skr_style style;
-  unsigned copied; // a bit for each part that is in `copies`
+  const skr_property *only; // if not NULL, the one longhand that a declaration may set
+  unsigned copied;          // a bit for each part that is in `copies`
   struct {
     skr_line_style line;
     skr_text_style text;
@@ -224,7 +226,8 @@ static void apply(computation *c, const skr_declaration *declaration, unsigned r
                  declaration->property->name, declaration->value);
   wide = SKR_MIN(wide, UNSET);
   for (size_t i = 0; i < settings.count; i++)
-    if ((settings.items[i].property->flags & (SKR_FIRST_ROUND | SKR_SECOND_ROUND)) == round)
+    if ((settings.items[i].property->flags & (SKR_FIRST_ROUND | SKR_SECOND_ROUND)) == round &&
+        (!c->only || skr_same_longhand(settings.items[i].property, c->only)))
       take_setting(c, &settings.items[i], wide);
   if (declaration->cached && !substituted && wide < 0 && !declaration->property->expand &&
       context->font != &c->copies.text) {
@@ -237,6 +240,12 @@ static bool same_context(const skr_value_context *a, const skr_value_context *b)
   return a->font == b->font && a->dark == b->dark && skr_same_color(a->color, b->color);
 }
 
+static skr_value_context context_of(const computation *c, unsigned round) {
+  return (skr_value_context){.font = round == SKR_FIRST_ROUND ? c->parent->text : c->style.text,
+                             .color = round == SKR_SECOND_ROUND ? c->parent->color : c->style.color,
+                             .dark = c->style.color_scheme};
+}
+
 static void apply_round(computation *c, unsigned round) {
   for (size_t i = 0; i < c->styler->declarations.count; i++) {
     const skr_declaration *declaration = &c->styler->declarations.items[i];
@@ -244,15 +253,52 @@ static void apply_round(computation *c, unsigned round) {
     if (!property || ((property->flags & (SKR_FIRST_ROUND | SKR_SECOND_ROUND)) != round &&
                       (round != 0 || !property->expand)))
       continue;
-    const skr_value_context context = {
-        .font = round == SKR_FIRST_ROUND ? c->parent->text : c->style.text,
-        .color = round == SKR_SECOND_ROUND ? c->parent->color : c->style.color,
-        .dark = c->style.color_scheme};
+    const skr_value_context context = context_of(c, round);
     if (declaration->cached && same_context(&declaration->cached->context, &context))
       take_setting(c, &declaration->cached->setting, -1);
     else
       apply(c, declaration, round, &context);
   }
+}
+
+// ---- Animations
+
+skr_setting skr_css_get_longhand(const computation *c, const skr_property *longhand) {
+  skr_setting setting = {.property = longhand,
+                         .given = true,
+                         .follows_color = c->style.current_colors & follower_bit(longhand)};
+  memcpy(&setting.value, part_of(&c->style, longhand->part) + longhand->offset, longhand->size);
+  if (setting.follows_color) // a paint, too, begins with its colour
+    setting.value.color = c->style.color;
+  return setting;
+}
+
+void skr_css_set_longhand(computation *c, const skr_setting *setting) {
+  set(c, setting->property, &setting->value, setting->follows_color ? ~0U : 0);
+}
+
+void skr_css_apply_longhand(computation *c, const skr_declaration *declaration,
+                            const skr_property *longhand) {
+  const unsigned round = longhand->flags & SKR_NO_ROUND;
+  const skr_value_context context = context_of(c, round);
+  c->only = longhand;
+  apply(c, declaration, round, &context);
+  c->only = NULL;
+}
+
+static void animate_round(computation *c, unsigned round) {
+  if (!c->styler->animator->animations && !c->styler->animator->sums.count)
+    return;
+  const skr_value_context context = context_of(c, round);
+  skr_css_apply_animations(&(skr_style_in_progress){.computation = c,
+                                                    .element = c->element,
+                                                    .variables = c->style.variables,
+                                                    .reader = {.styler = c->styler,
+                                                               .font = context.font,
+                                                               .current_color = context.color,
+                                                               .dark = context.dark},
+                                                    .round = round,
+                                                    .is_html = c->is_html});
 }
 
 // ---- The whole style
@@ -288,6 +334,8 @@ static void start(computation *c) {
   style->clips_overflow = initial->clips_overflow;
   style->current_colors = (style->current_colors & INHERITED_FOLLOWERS) | INITIAL_FOLLOWERS;
   c->copied = 0;
+  c->only = NULL;
+  c->styler->animator->sums.count = 0;
 }
 
 // Interns the parts that were changed. The initial box depends on `color`, through its borders, so
@@ -309,7 +357,7 @@ static const skr_style *finish(computation *c) {
   return skr_css_record(styler, &styler->recent_styles, &c->style, sizeof c->style, 0);
 }
 
-const skr_style *skr_css_compute(skr_styler *styler, const skr_cascade *cascade,
+const skr_style *skr_css_compute(skr_styler *styler, skr_cascade *cascade,
                                  const skr_style *parent) {
   computation c;
   c.styler = styler;
@@ -321,31 +369,29 @@ const skr_style *skr_css_compute(skr_styler *styler, const skr_cascade *cascade,
   start(&c);
   skr_css_order_declarations(styler, cascade, &own);
   c.style.variables = skr_css_define_variables(styler, parent->variables);
-  bool moves = false;
-  if (styler->keyframes.count && skr_css_animate(styler, c.style.variables, &moves))
+  if (skr_css_begin_animations(styler, c.element, c.style.variables))
     c.style.variables = skr_css_define_variables(styler, parent->variables);
+  cascade->animated |= styler->animator->animations != NULL;
   unsigned rounds = 0;
   for (size_t i = 0; i < styler->declarations.count; i++)
     if (styler->declarations.items[i].property)
       rounds |= styler->declarations.items[i].property->flags;
   if (rounds & SKR_FIRST_ROUND)
     apply_round(&c, SKR_FIRST_ROUND);
+  animate_round(&c, SKR_FIRST_ROUND);
   finish_font(&c);
   if (rounds & SKR_SECOND_ROUND)
     apply_round(&c, SKR_SECOND_ROUND);
+  animate_round(&c, SKR_SECOND_ROUND);
   apply_round(&c, 0);
+  animate_round(&c, 0);
   update_root_font(&c); // now with its line height
   enum { OVERFLOW_AUTO = 2 };
   if (c.style.clips_overflow == OVERFLOW_AUTO)
     c.style.clips_overflow = c.is_html;
 
-  if (c.style.display != SKR_DISPLAY_NONE && styler->status == SKR_OK) {
-    if (rounds & SKR_UNSUPPORTED)
-      skr_css_warn_of_unsupported(styler, c.element, own.role, &c.style);
-    if (moves)
-      skr_dom_warn(styler->dom, c.element,
-                   "CSS animations are not played: the document is drawn at rest");
-  }
+  if (c.style.display != SKR_DISPLAY_NONE && styler->status == SKR_OK && rounds & SKR_UNSUPPORTED)
+    skr_css_warn_of_unsupported(styler, c.element, own.role, &c.style);
   styler->computing = NULL;
   return finish(&c);
 }

@@ -73,5 +73,13 @@ void skr_dom_declare_animated(skr_dom *dom, const skr_node *element);
 // size, which is 0 for an element with none. If that exceeds `room`, call it again with more.
 size_t skr_dom_style_key(const skr_dom *dom, const skr_node *element, char *key, size_t room);
 
+// For CSS animations that start from an attribute: its current value, or NULL.
+const char *skr_dom_animated_attribute(const skr_dom *dom, const skr_node *element,
+                                       const char *name);
+
+// The weighted sum of two paths' data, valid until the next call. NULL if their commands differ.
+const char *skr_dom_combine_paths(skr_dom *dom, const char *a, double a_weight, const char *b,
+                                  double b_weight);
+
 // `element` gives the line, and may be NULL.
 void skr_dom_warn(skr_dom *dom, const skr_node *element, const char *format, ...) SKR_PRINTF(3);

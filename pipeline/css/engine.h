@@ -60,9 +60,10 @@ typedef struct skr_css_rule {
 // All that an element's style depends on, besides its parent's style. Elements with the same rules
 // and attributes share one.
 typedef struct skr_cascade {
-  const skr_node *element;         // the first element that had it
+  const skr_node *element;         // one that has it
   const skr_style *parent, *style; // the latest style computed from it, and its parent
   bool has_combinator;             // one of its rules has a combinator
+  bool animated;                   // by CSS: its styles depend on the time and on the element
   const skr_css_rule *rules[];     // ends with NULL; this is the start of the cascade's key
 } skr_cascade;
 
@@ -78,7 +79,7 @@ struct skr_styler {
 
   SKR_ARRAY(skr_css_rule *) rules;
   const skr_css_font_face *font_faces;
-  skr_table keyframes;              // by the address of their name
+  struct skr_animator *animator;    // see animation/engine.h
   skr_table buckets;                // the index of rules; see index.c
   skr_css_rule *universal_rules;    // the rules that are in no bucket
   unsigned own_keys, ancestor_keys; // a bit for each kind of test that rules are filed under
@@ -210,7 +211,7 @@ void skr_css_order_declarations(skr_styler *styler, const skr_cascade *cascade,
 void skr_css_repeat_important(skr_styler *styler, size_t from, size_t to);
 
 const skr_style *skr_css_initial_style(skr_styler *styler); // initial.c
-const skr_style *skr_css_compute(skr_styler *styler, const skr_cascade *cascade,
+const skr_style *skr_css_compute(skr_styler *styler, skr_cascade *cascade,
                                  const skr_style *parent); // compute.c
 
 // ---- Custom properties (variables.c)
@@ -229,11 +230,10 @@ bool skr_css_has_variables(const char *value);
 const char *skr_css_substitute(skr_styler *styler, const struct skr_variables *variables,
                                const char *value);
 
-// ---- Animations (animation.c)
+// ---- Animations (animation/)
 
-// Parses the block of an @keyframes rule. `name` is interned, or NULL.
+// Keeps the block of an @keyframes rule. `name` is interned, or NULL.
 void skr_css_read_keyframes(skr_styler *styler, const char *name, char *text);
 
-// Adds to styler->declarations the keyframes that the element's animations rest at, and returns
-// whether there are any. Sets `moves` if an animation would show other frames too.
-bool skr_css_animate(skr_styler *styler, const struct skr_variables *variables, bool *moves);
+// Keeps the syntax descriptor of an @property rule.
+void skr_css_register_syntax(skr_styler *styler, const char *name, const char *syntax);

@@ -147,6 +147,15 @@ static const skr_property properties[] = {
   ANIMATION("-direction", "direction"),
   ANIMATION("-fill-mode", "fill"),
   ANIMATION("-play-state", "state"),
+  ANIMATION("-timing-function", "easing"),
+  ANIMATION("-composition", "composition"),
+  LONGHAND("offset-path", GEOMETRY(offset_path), offset_path, "", 0),
+  LONGHAND("offset-distance", GEOMETRY(offset_distance), length, "", SKR_SIGNED),
+  LONGHAND("offset-rotate", GEOMETRY(offset_rotate), offset_rotate, "", 0),
+  LONGHAND("offset-anchor", GEOMETRY(offset_anchor), offset_point, "auto", 0),
+  LONGHAND("offset-position", GEOMETRY(offset_position), offset_point, "normal auto", 0),
+  SHORTHAND("offset", offset,
+            "offset-position offset-path offset-distance offset-rotate offset-anchor", 0),
 
   // Fonts
   {.name = "font-size", .read = skr_value_font_size, .flags = FONT | SKR_QUIRKY,
@@ -308,7 +317,8 @@ static const skr_property *search(const char *name, size_t size) {
 static const char prefixed[] =
     "align-content|align-items|align-self|animation|animation-delay|animation-direction|"
     "animation-duration|animation-fill-mode|animation-iteration-count|animation-name|"
-    "animation-play-state|background-clip|background-size|border-bottom-left-radius|"
+    "animation-play-state|animation-timing-function|"
+    "background-clip|background-size|border-bottom-left-radius|"
     "border-bottom-right-radius|border-radius|border-top-left-radius|border-top-right-radius|"
     "box-sizing|clip-path|column-gap|filter|flex|flex-basis|flex-direction|flex-flow|flex-grow|"
     "flex-shrink|flex-wrap|font-feature-settings|justify-content|mask|mask-image|mask-position|"

@@ -43,6 +43,7 @@ typedef union skr_value {
   skr_lengths lengths;
   skr_shift shift;
   skr_css_clip clip;
+  skr_offset_rotate offset_rotate;
 } skr_value;
 
 // `value` starts as zeros. After a failure, it, the cursor and styler->items are undefined.
@@ -111,8 +112,10 @@ skr_value_reader skr_value_families, skr_value_font_size, skr_value_weight, skr_
 // filter_values.c and shape_values.c
 skr_value_reader skr_value_filter, skr_value_clip_path, skr_value_path_data;
 
-// animation.c
-skr_value_reader skr_value_animations;
+// animation/properties.c and animation/offset.c
+skr_value_reader skr_value_animations, skr_value_offset_path, skr_value_offset_rotate,
+    skr_value_offset_point;
+skr_shorthand_reader skr_expand_offset;
 
 // layer_values.c
 skr_value_reader skr_value_layers;

@@ -91,7 +91,12 @@ typedef enum skr_css_shape_kind {
   SKR_CSS_SHAPE_ELLIPSE, // cx, cy, rx, ry
   SKR_CSS_SHAPE_POLYGON, // x, y, x, y...
   SKR_CSS_SHAPE_PATH,
+  SKR_CSS_SHAPE_RAY, // only as an offset-path; see below
 } skr_css_shape_kind;
+
+// The lengths of a ray. The first three are plain numbers: degrees, the index of its size keyword,
+// and whether it has `contain`. The x and y of its start are missing unless it has `at`.
+enum { SKR_RAY_ANGLE, SKR_RAY_SIZE, SKR_RAY_CONTAIN, SKR_RAY_START, SKR_RAY_LENGTHS = 5 };
 
 // A basic shape, in coordinates that start at the corner of `box`. An auto radius reaches the
 // closest side, or the farthest. A box alone is an inset of zero.
@@ -137,6 +142,11 @@ typedef struct skr_css_transform {
   skr_point per_width, per_height;
 } skr_css_transform;
 
+typedef struct skr_offset_rotate {
+  double degrees;
+  bool fixed; // otherwise they are added to the direction of the path
+} skr_offset_rotate;
+
 // What CSS says about place and size, each NULL where it says nothing. It overrides the attributes,
 // so read it through svg/style/geometry.h. Not inherited.
 typedef struct skr_geometry_style {
@@ -144,7 +154,12 @@ typedef struct skr_geometry_style {
   const char *d; // "" for none
   const skr_css_transform *transform, *translate, *rotate, *scale;
   skr_lengths transform_origin; // none, or x and y
-  uint8_t transform_box;        // skr_reference_box
+  skr_css_clip offset_path;
+  skr_length offset_distance;
+  skr_offset_rotate offset_rotate;
+  skr_lengths offset_anchor;   // none for auto, or x and y
+  skr_lengths offset_position; // none for normal, one for auto, or x and y
+  uint8_t transform_box;       // skr_reference_box
 } skr_geometry_style;
 
 typedef enum skr_display {

@@ -1,4 +1,5 @@
 // Finds each element's cascade, and remembers the styles that are computed from it.
+#include "css/animation/engine.h"
 #include "css/selector.h"
 
 skr_status skr_styler_create(skr_env *env, skr_dom *dom, const skr_styler_options *options,
@@ -13,6 +14,7 @@ skr_status skr_styler_create(skr_env *env, skr_dom *dom, const skr_styler_option
   made->options.font_size = options->font_size > 0 ? options->font_size : 16;
   made->options.dpi = options->dpi > 0 ? options->dpi : 96;
   made->initial = skr_css_initial_style(made);
+  made->animator = skr_css_create_animator(made);
   const skr_status status = made->status;
   if (status != SKR_OK) {
     skr_styler_destroy(made);
@@ -28,32 +30,21 @@ void skr_styler_destroy(skr_styler *styler) {
   if (!styler)
     return;
   void *blocks[] = {
-      styler->interned.slots,
-      styler->properties.slots,
-      styler->buckets.slots,
-      styler->searches.slots,
-      styler->type_counts.slots,
-      styler->cascades.slots,
-      styler->styles.slots,
-      styler->recent_styles.slots,
-      styler->variables.slots,
-      styler->keyframes.slots,
-      styler->instances.slots,
-      styler->rules.items,
-      styler->node_cascades,
-      (void *)styler->node_buckets,
-      styler->node_siblings,
-      styler->unescaped.items,
-      styler->key.items,
-      styler->text.items,
-      styler->substituted.items,
-      styler->items.items,
-      (void *)styler->matched.items,
-      styler->declarations.items,
-      styler->ranked.items,
+      styler->interned.slots,       styler->properties.slots,
+      styler->buckets.slots,        styler->searches.slots,
+      styler->type_counts.slots,    styler->cascades.slots,
+      styler->styles.slots,         styler->recent_styles.slots,
+      styler->variables.slots,      styler->instances.slots,
+      styler->rules.items,          styler->node_cascades,
+      (void *)styler->node_buckets, styler->node_siblings,
+      styler->unescaped.items,      styler->key.items,
+      styler->text.items,           styler->substituted.items,
+      styler->items.items,          (void *)styler->matched.items,
+      styler->declarations.items,   styler->ranked.items,
   };
   for (size_t i = 0; i < SKR_COUNT_OF(blocks); i++)
     skr_free(blocks[i]);
+  skr_css_free_animator(styler->animator);
   skr_arena_free(&styler->arena);
   skr_free(styler);
 }
@@ -188,7 +179,10 @@ skr_status skr_styler_compute(skr_styler *styler, const skr_style *parent, const
       top ? find_instance_cascade(styler, element, top) : find_cascade(styler, element);
   if (!cascade || styler->status != SKR_OK)
     return styler->status;
-  if (cascade->parent == parent) {
+  cascade->element = element;
+  if (cascade->animated) {
+    *style = skr_css_compute(styler, cascade, parent);
+  } else if (cascade->parent == parent) {
     *style = cascade->style;
   } else if (element == top) { // the caller caches the whole subtree for this parent
     cascade->parent = parent;

@@ -1,21 +1,16 @@
 // The values of the transform properties. Functions are combined in three dimensions, and the
 // result is seen from the front, without perspective.
 #include "css/property.h"
+#include "css/transform_functions.h"
 
 enum { X, Y, Z, SHIFT, PER_WIDTH, PER_HEIGHT, COLUMNS };
 
-// An affine transform in three dimensions, with a row for each of x, y and z. Its translation has
-// three columns: pixels, and fractions of the reference box's width and height.
-typedef struct matrix_3d {
-  double rows[3][COLUMNS];
-} matrix_3d;
-
-static matrix_3d scaling(double x, double y, double z) {
-  return (matrix_3d){{{x}, {0, y}, {0, 0, z}}};
+static skr_matrix_3d scaling(double x, double y, double z) {
+  return (skr_matrix_3d){{{x}, {0, y}, {0, 0, z}}};
 }
 
-static matrix_3d combine(const matrix_3d *outer, const matrix_3d *inner) {
-  matrix_3d whole = {0};
+skr_matrix_3d skr_combine_3d(const skr_matrix_3d *outer, const skr_matrix_3d *inner) {
+  skr_matrix_3d whole = {0};
   for (int row = X; row <= Z; row++)
     for (int column = 0; column < COLUMNS; column++) {
       whole.rows[row][column] = column >= SHIFT ? outer->rows[row][column] : 0;
@@ -25,19 +20,19 @@ static matrix_3d combine(const matrix_3d *outer, const matrix_3d *inner) {
   return whole;
 }
 
-static matrix_3d translation(const skr_length shift[3]) {
-  return (matrix_3d){{{1, 0, 0, shift[X].pixels, shift[X].percent / 100.0},
-                      {0, 1, 0, shift[Y].pixels, 0, shift[Y].percent / 100.0},
-                      {0, 0, 1, shift[Z].pixels}}};
+static skr_matrix_3d translation(const skr_length shift[3]) {
+  return (skr_matrix_3d){{{1, 0, 0, shift[X].pixels, shift[X].percent / 100.0},
+                          {0, 1, 0, shift[Y].pixels, 0, shift[Y].percent / 100.0},
+                          {0, 0, 1, shift[Z].pixels}}};
 }
 
 // Rodrigues' formula.
-static matrix_3d rotation(const double axis[3], double degrees) {
+skr_matrix_3d skr_rotation_3d(const double axis[3], double degrees) {
   const double size = sqrt(axis[X] * axis[X] + axis[Y] * axis[Y] + axis[Z] * axis[Z]);
   if (size == 0)
     return scaling(1, 1, 1);
   const skr_affine flat = skr_rotation(degrees);
-  matrix_3d turn = scaling(flat.a, flat.a, flat.a);
+  skr_matrix_3d turn = scaling(flat.a, flat.a, flat.a);
   for (int i = X; i <= Z; i++) {
     for (int j = X; j <= Z; j++)
       turn.rows[i][j] += axis[i] / size * axis[j] / size * (1 - flat.a);
@@ -47,23 +42,23 @@ static matrix_3d rotation(const double axis[3], double degrees) {
   return turn;
 }
 
-static bool store(skr_css_reader *r, matrix_3d whole, skr_value *value) {
+const skr_css_transform *skr_flatten_transform(skr_styler *styler, skr_matrix_3d whole) {
   const double *x = whole.rows[X], *y = whole.rows[Y];
   const skr_css_transform flat = {.matrix = {x[X], y[X], x[Y], y[Y], x[SHIFT], y[SHIFT]},
                                   .per_width = {x[PER_WIDTH], y[PER_WIDTH]},
                                   .per_height = {x[PER_HEIGHT], y[PER_HEIGHT]}};
-  value->pointer = skr_css_intern(r->styler, &flat, sizeof flat);
+  return skr_css_intern(styler, &flat, sizeof flat);
+}
+
+static bool store(skr_css_reader *r, skr_matrix_3d whole, skr_value *value) {
+  value->pointer = skr_flatten_transform(r->styler, whole);
   return true;
 }
 
 // ---- The transform property
 
 // clang-format off
-typedef enum function {
-  TRANSLATE_X, TRANSLATE_Y, TRANSLATE_Z, TRANSLATE, SCALE_X, SCALE_Y, SCALE_Z, SCALE,
-  ROTATE_X, ROTATE_Y, ROTATE_Z, ROTATE_3D, SKEW, SKEW_X, SKEW_Y, MATRIX, MATRIX_3D, PERSPECTIVE,
-} function;
-
+// In the order of skr_transform_kind.
 #define FUNCTIONS                                                                                  \
   "translatex translatey translatez translate|translate3d scalex scaley scalez scale|scale3d "     \
   "rotatex rotatey rotatez|rotate rotate3d skew skewx skewy matrix matrix3d perspective"
@@ -93,56 +88,65 @@ static size_t read_arguments(skr_css_reader *r, const char *signature, skr_lengt
   return count;
 }
 
-static matrix_3d matrix_of(function kind, const double *v, size_t count) {
+static skr_matrix_3d matrix_of(skr_transform_kind kind, const double *v, size_t count) {
   const double slope = tan(v[0] * SKR_PI / 180);
   switch (kind) {
-  case SCALE_X:
-  case SCALE_Y:
-  case SCALE_Z:
-    return scaling(kind == SCALE_X ? v[0] : 1, kind == SCALE_Y ? v[0] : 1,
-                   kind == SCALE_Z ? v[0] : 1);
-  case SCALE:
+  case SKR_TRANSFORM_SCALE_X:
+  case SKR_TRANSFORM_SCALE_Y:
+  case SKR_TRANSFORM_SCALE_Z:
+    return scaling(kind == SKR_TRANSFORM_SCALE_X ? v[0] : 1,
+                   kind == SKR_TRANSFORM_SCALE_Y ? v[0] : 1,
+                   kind == SKR_TRANSFORM_SCALE_Z ? v[0] : 1);
+  case SKR_TRANSFORM_SCALE:
     return scaling(v[0], v[count > 1], count > 2 ? v[2] : 1);
-  case ROTATE_X:
-  case ROTATE_Y:
-  case ROTATE_Z:
-    return rotation((double[]){kind == ROTATE_X, kind == ROTATE_Y, kind == ROTATE_Z}, v[0]);
-  case ROTATE_3D:
-    return rotation(v, v[3]);
-  case SKEW:
-  case SKEW_X:
-    return (matrix_3d){{{1, slope}, {tan(v[1] * SKR_PI / 180), 1}, {0, 0, 1}}};
-  case SKEW_Y:
-    return (matrix_3d){{{1}, {slope, 1}, {0, 0, 1}}};
-  case MATRIX:
-    return (matrix_3d){{{v[0], v[2], 0, v[4]}, {v[1], v[3], 0, v[5]}, {0, 0, 1}}};
-  case MATRIX_3D:
-    return (matrix_3d){
+  case SKR_TRANSFORM_ROTATE_X:
+  case SKR_TRANSFORM_ROTATE_Y:
+  case SKR_TRANSFORM_ROTATE_Z:
+    return skr_rotation_3d((double[]){kind == SKR_TRANSFORM_ROTATE_X,
+                                      kind == SKR_TRANSFORM_ROTATE_Y,
+                                      kind == SKR_TRANSFORM_ROTATE_Z},
+                           v[0]);
+  case SKR_TRANSFORM_ROTATE_3D:
+    return skr_rotation_3d(v, v[3]);
+  case SKR_TRANSFORM_SKEW:
+  case SKR_TRANSFORM_SKEW_X:
+    return (skr_matrix_3d){{{1, slope}, {tan(v[1] * SKR_PI / 180), 1}, {0, 0, 1}}};
+  case SKR_TRANSFORM_SKEW_Y:
+    return (skr_matrix_3d){{{1}, {slope, 1}, {0, 0, 1}}};
+  case SKR_TRANSFORM_MATRIX:
+    return (skr_matrix_3d){{{v[0], v[2], 0, v[4]}, {v[1], v[3], 0, v[5]}, {0, 0, 1}}};
+  case SKR_TRANSFORM_MATRIX_3D:
+    return (skr_matrix_3d){
         {{v[0], v[4], v[8], v[12]}, {v[1], v[5], v[9], v[13]}, {v[2], v[6], v[10], v[14]}}};
   default:
     return scaling(1, 1, 1);
   }
 }
 
-static bool read_function(skr_css_reader *r, matrix_3d *step) {
+bool skr_read_transform_function(skr_css_reader *r, skr_transform_function *function) {
   const int kind = skr_read_function(r, FUNCTIONS);
   if (kind < 0)
     return false;
   skr_length arguments[16] = {0};
-  const size_t count = read_arguments(r, signatures[kind], &arguments[kind < TRANSLATE ? kind : 0]);
-  double numbers[SKR_COUNT_OF(arguments)];
+  const size_t count =
+      read_arguments(r, signatures[kind], &arguments[kind < SKR_TRANSFORM_TRANSLATE ? kind : 0]);
+  double *numbers = function->numbers;
+  function->kind = (skr_transform_kind)kind;
   for (size_t i = 0; i < SKR_COUNT_OF(arguments); i++)
     numbers[i] = arguments[i].pixels;
-  *step = kind <= TRANSLATE ? translation(arguments) : matrix_of((function)kind, numbers, count);
+  function->matrix = kind <= SKR_TRANSFORM_TRANSLATE ? translation(arguments)
+                                                     : matrix_of(function->kind, numbers, count);
   return count > 0 && skr_read_close(r);
 }
 
 // "none" is the identity, since it overrides the attribute.
 bool skr_value_transform(skr_css_reader *r, const skr_property *property, skr_value *value) {
   (void)property;
-  matrix_3d whole = scaling(1, 1, 1), next;
-  for (const bool none = skr_read_word(r, "none"); !none && *r->at; whole = combine(&whole, &next))
-    if (!read_function(r, &next))
+  skr_matrix_3d whole = scaling(1, 1, 1);
+  skr_transform_function next;
+  for (const bool none = skr_read_word(r, "none"); !none && *r->at;
+       whole = skr_combine_3d(&whole, &next.matrix))
+    if (!skr_read_transform_function(r, &next))
       return false;
   return store(r, whole, value);
 }
@@ -183,15 +187,21 @@ static bool read_axis(skr_css_reader *r, double axis[3]) {
   return false;
 }
 
-bool skr_value_rotate(skr_css_reader *r, const skr_property *property, skr_value *value) {
-  (void)property;
-  if (skr_read_word(r, "none"))
-    return true;
-  double axis[3] = {0, 0, 1}, degrees = 0;
+bool skr_read_rotate(skr_css_reader *r, skr_transform_function *function) {
+  *function = (skr_transform_function){.kind = SKR_TRANSFORM_ROTATE_3D, .numbers = {0, 0, 1}};
+  double *axis = function->numbers, *degrees = &function->numbers[3];
   const bool axis_first = read_axis(r, axis);
-  if (!skr_read_angle(r, &degrees))
+  if (!skr_read_angle(r, degrees))
     return false;
   if (!axis_first)
     read_axis(r, axis);
-  return store(r, rotation(axis, degrees), value);
+  function->matrix = skr_rotation_3d(axis, *degrees);
+  return true;
+}
+
+bool skr_value_rotate(skr_css_reader *r, const skr_property *property, skr_value *value) {
+  (void)property;
+  skr_transform_function function;
+  return skr_read_word(r, "none") ||
+         (skr_read_rotate(r, &function) && store(r, function.matrix, value));
 }

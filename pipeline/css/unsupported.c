@@ -51,7 +51,6 @@ static const unsupported features[] = {
     // Any element
     {"all", ALWAYS, .drawn = "initial|inherit|unset|revert|revert-layer"},
     {"outline|outline-style", ALWAYS, .drawn = "auto|" LINE_STYLES},
-    {"offset|offset-path", ALWAYS, .harmless = "none|normal|auto"},
     {"content-visibility", ALWAYS, .drawn = "hidden"},
     {"image-orientation", ALWAYS, .drawn = "none"},
     {"-webkit-transform-origin-x|-webkit-transform-origin-y", ALWAYS, .harmless = ""},

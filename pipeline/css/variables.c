@@ -73,6 +73,8 @@ void skr_css_register_variable(skr_styler *styler, const char *name, char *descr
     bool important = false;
     const char *value =
         skr_css_split_declaration(skr_css_cut(&descriptors, ";"), &descriptor, &size, &important);
+    if (value && skr_find_keyword(descriptor, size, "syntax") == 0)
+      skr_css_register_syntax(styler, name, value);
     if (!value || skr_find_keyword(descriptor, size, "initial-value") < 0)
       continue;
     variable *entry = skr_css_record(styler, &styler->variables, &key, sizeof key, sizeof *entry);

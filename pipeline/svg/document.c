@@ -3,20 +3,16 @@
 //
 // Loading records the whole document as a picture, so drawing never looks at the SVG again. The
 // tree is kept only to answer questions about elements, and with picture_only it is freed.
+#include "svg/document.h"
+
 #include "os/file.h"
+#include "svg/animation/timeline.h"
 #include "svg/element_list.h"
 #include "svg/image/image.h"
 #include "svg/shape/shape.h"
 
 #include <stdio.h>
 #include <string.h>
-
-struct skr_document {
-  skr_svg *svg; // NULL with picture_only
-  skr_picture *picture;
-  double width, height;
-  skr_arena strings; // the copies that the options point to
-};
 
 // ---- Loading
 
@@ -61,7 +57,7 @@ static skr_status check_options(skr_env *env, const skr_document_options *option
     return skr_fail(env, SKR_ERROR_ARGUMENT, "the viewport's size must be 0 or positive");
   if (options->allowed_dir_count && !options->allowed_dirs)
     return skr_fail(env, SKR_ERROR_ARGUMENT, "allowed_dirs is NULL, but its count is not 0");
-  return SKR_OK;
+  return skr_check_time(env, options->time);
 }
 
 // Where a document comes from: a file, or else memory.
@@ -78,6 +74,8 @@ static skr_status record(skr_svg *svg, skr_image_batch *undecoded, skr_canvas **
   if (status == SKR_OK)
     status = skr_svg_complete_size(svg, *canvas);
   if (status == SKR_OK)
+    status = skr_svg_seek(svg);
+  if (status == SKR_OK)
     status = skr_svg_begin_recording(svg, svg->context, *canvas);
   svg->undecoded = undecoded;
   if (status == SKR_OK)
@@ -90,6 +88,33 @@ static skr_status record(skr_svg *svg, skr_image_batch *undecoded, skr_canvas **
 
 // The first recording trusts the headers of large images, and they are decoded afterwards, in
 // parallel. In the rare case that one is broken, the document is recorded again.
+static skr_status record_and_decode(skr_svg *svg, skr_canvas **canvas) {
+  skr_image_batch undecoded = {0};
+  bool broken = false;
+  const skr_status status =
+      skr_svg_decode_images(svg, &undecoded, record(svg, &undecoded, canvas), &broken);
+  if (!broken)
+    return status;
+  skr_canvas_destroy(*canvas);
+  return record(svg, NULL, canvas);
+}
+
+skr_status skr_document_record_again(skr_context *context, skr_document *document) {
+  skr_svg *svg = document->svg;
+  svg->context = context;
+  svg->env = svg->tree->env = skr_env_of(context);
+  skr_canvas *canvas = NULL;
+  skr_picture *picture = NULL;
+  skr_status status = record_and_decode(svg, &canvas);
+  if (status == SKR_OK)
+    status = skr_canvas_finish(canvas, &picture);
+  skr_canvas_destroy(canvas);
+  SKR_TRY(status);
+  skr_picture_release(document->picture);
+  document->picture = picture;
+  return SKR_OK;
+}
+
 static skr_status read_and_record(skr_context *context, source from,
                                   const skr_document_options *options, skr_document *document) {
   if (from.path) {
@@ -102,14 +127,8 @@ static skr_status read_and_record(skr_context *context, source from,
   skr_svg *svg = document->svg;
   svg->options.error_position = NULL; // the caller's variable does not outlive the load
   skr_canvas *canvas = NULL;
-  skr_image_batch undecoded = {0};
-  bool broken = false;
-  skr_status status =
-      skr_svg_decode_images(svg, &undecoded, record(svg, &undecoded, &canvas), &broken);
-  if (broken) {
-    skr_canvas_destroy(canvas);
-    status = record(svg, NULL, &canvas);
-  }
+  skr_status status = record_and_decode(svg, &canvas);
+  skr_document_update_timing(document);
   document->width = svg->width;
   document->height = svg->height;
   if (options->picture_only) {
@@ -227,7 +246,7 @@ skr_status skr_document_draw(skr_context *context, const skr_document *document,
 
 // ---- Elements
 
-static skr_status require_tree(skr_context *context, const skr_document *document) {
+skr_status skr_document_require_tree(skr_context *context, const skr_document *document) {
   return document->svg ? SKR_OK
                        : skr_fail(skr_env_of(context), SKR_ERROR_ARGUMENT,
                                   "a document that was loaded with picture_only has no elements");
@@ -235,7 +254,7 @@ static skr_status require_tree(skr_context *context, const skr_document *documen
 
 skr_status skr_document_list_elements(skr_context *context, const skr_document *document,
                                       skr_element_callback callback, void *user) {
-  SKR_TRY(require_tree(context, document));
+  SKR_TRY(skr_document_require_tree(context, document));
   skr_element_list list = {0};
   const skr_status status = skr_svg_list_elements(document->svg, context, &list);
   for (size_t i = 0; status == SKR_OK && i < list.elements.count; i++) {
@@ -254,7 +273,7 @@ skr_status skr_document_element(skr_context *context, const skr_document *docume
     *picture = NULL;
   if (info)
     *info = element.info;
-  SKR_TRY(require_tree(context, document));
+  SKR_TRY(skr_document_require_tree(context, document));
   SKR_TRY(skr_svg_find_listed(document->svg, context, id, &element));
   if (picture && id)
     SKR_TRY(skr_svg_record_listed(document->svg, context, &element, picture));

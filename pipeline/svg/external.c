@@ -1,6 +1,8 @@
 // Opens a document within another, and relays its warnings; see external.h.
 #include "svg/external.h"
 
+#include "svg/animation/timeline.h"
+
 // The fixed cost of opening a document, which even an empty one has: a parser, a styler and tables.
 enum { INSTANCES_PER_DOCUMENT = 100 };
 
@@ -48,6 +50,8 @@ skr_status skr_svg_open_external(skr_svg *svg, skr_bytes bytes, skr_point viewpo
         (skr_point){own.x > 0 ? own.x : viewport.x, own.y > 0 ? own.y : viewport.y};
     skr_svg_free_styles(*inner);
   }
+  skr_svg_nest_timeline(*inner, svg);
+  SKR_TRY(skr_svg_seek(*inner));
   (*inner)->undecoded = svg->undecoded;
   return skr_svg_begin_recording(*inner, svg->context, svg->canvas);
 }

@@ -5,6 +5,7 @@
 // recording.
 #include "svg/walk.h"
 
+#include "svg/animation/timeline.h"
 #include "svg/external.h"
 #include "svg/omissions.h"
 #include "svg/text/text.h"
@@ -26,9 +27,9 @@ static skr_status open_tree(skr_context *context, const skr_document_options *op
   *svg = (skr_svg){
       .context = context, .env = env, .options = *options, .tree = tree, .dom = {.tree = tree}};
   skr_svg_warn_of_dynamic_content(svg);
-  skr_status status = skr_svg_animate_at_rest(svg);
+  skr_status status = skr_svg_begin_styles(svg);
   if (status == SKR_OK)
-    status = skr_svg_begin_styles(svg);
+    status = skr_svg_open_timeline(svg);
   if (status == SKR_OK)
     status = skr_svg_read_size(svg);
   if (status == SKR_OK)
@@ -72,8 +73,8 @@ void skr_svg_close(skr_svg *svg) {
   if (!svg)
     return;
   skr_svg_end_recording(svg);
+  skr_svg_close_timeline(svg);
   skr_svg_free_styles(svg);
-  skr_overlay_free(&svg->dom.overlay);
   skr_tree_destroy(svg->tree);
   skr_free(svg);
 }

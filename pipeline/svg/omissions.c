@@ -4,16 +4,11 @@
 #include "svg/walk.h"
 
 void skr_svg_warn_of_dynamic_content(skr_svg *svg) {
-  static const char at_rest[] = "is not played: the document is drawn at rest";
   static const char never_run[] = "is ignored: scripts are never run";
   static const struct {
     skr_tag tag;
     const char *message;
-  } kinds[] = {{SKR_TAG_ANIMATE, at_rest},
-               {SKR_TAG_ANIMATE_TRANSFORM, at_rest},
-               {SKR_TAG_SET, at_rest},
-               {SKR_TAG_ANIMATE_COLOR, "is ignored, as in browsers"},
-               {SKR_TAG_ANIMATE_MOTION, "is ignored: its element stays where it is written"},
+  } kinds[] = {{SKR_TAG_ANIMATE_COLOR, "is ignored, as in browsers"},
                {SKR_TAG_SCRIPT, never_run},
                {SKR_TAG_HTML_SCRIPT, never_run}};
   const skr_node *root = svg->tree->root;

@@ -1,33 +1,50 @@
 // The overlay: the values that animations give to attributes at one moment.
 //
-// The tree never changes, and always holds what the document says. An animated element has a copy
-// here, which readers of attributes use in its place. So another moment needs only another overlay.
+// The tree always holds what the document says. An animated element has a copy here, which readers
+// of attributes use in its place. So another moment needs only another overlay.
 #pragma once
 
+#include "css/animation/animation.h"
 #include "xml/tree.h"
+
+// A property's value that takes arithmetic, which the style engine does.
+typedef struct skr_animated_sum {
+  struct skr_animated_sum *next; // lies over this one
+  skr_attr name;
+  skr_weighted_sum sum;
+} skr_animated_sum;
 
 typedef struct skr_animated_element {
   // A copy of the element with the animated values in its attributes. Its parent, children,
   // siblings and index are the original's.
   skr_node node;
   // Animated properties are kept apart, because they override the style sheets and presentation
-  // attributes do not.
+  // attributes do not. The sums apply after the plain values.
   skr_attribute *properties;
   uint16_t property_count;
+  skr_animated_sum *sums, *last_sum;
+  bool moves; // it has a motion, from animateMotion, which applies outside its own transform
+  skr_affine motion;
 } skr_animated_element;
 
 // All zeros is an empty overlay.
 typedef struct skr_overlay {
+  skr_time time;
   skr_animated_element **elements; // by node index; the array is NULL if nothing is animated
   skr_arena arena;
+  SKR_ARRAY(char) text; // scratch
 } skr_overlay;
 
 void skr_overlay_free(skr_overlay *overlay);
 
-// Gives an attribute a value, in place of any earlier one. The value must last as long as the
-// overlay.
+// Gives an attribute a value, in place of any earlier one. Here and below, text must last as long
+// as the overlay.
 skr_status skr_overlay_set(skr_overlay *overlay, const skr_tree *tree, const skr_node *element,
                            skr_attribute attribute);
+skr_status skr_overlay_add_sum(skr_overlay *overlay, const skr_tree *tree, const skr_node *element,
+                               skr_attr name, const skr_weighted_sum *sum);
+skr_status skr_overlay_set_motion(skr_overlay *overlay, const skr_tree *tree,
+                                  const skr_node *element, skr_affine motion);
 
 // NULL unless the element is animated.
 static inline const skr_animated_element *skr_overlay_find(const skr_overlay *overlay,

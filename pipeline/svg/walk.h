@@ -120,11 +120,6 @@ static inline skr_item skr_root_parent(const skr_svg *svg, skr_purpose purpose,
 // Records the whole document: the background, and then the root.
 skr_status skr_svg_record_root(skr_svg *svg);
 
-// ---- Animations (animation.c)
-
-// Fills the document's overlay with the values that its SMIL animations rest at.
-skr_status skr_svg_animate_at_rest(skr_svg *svg);
-
 // ---- Effects (effects/effects.c)
 
 static inline bool skr_has_clip_path(const skr_style *style) {

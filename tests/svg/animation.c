@@ -1,5 +1,5 @@
-// Animated documents are drawn at rest.
-#include "harness.h"
+// Animated documents at rest. animation_*.c test them at other moments.
+#include "animation.h"
 
 // A bar that is 8 wide as it is written, 16 at the first frame and 32 at the last.
 #define BAR(width) "<rect height='8' width='" width "'/>"
@@ -24,6 +24,8 @@ static void keyframes_rest(void **state) {
       {"waiting at its start", CSS("animation: k 1s 2s infinite backwards"), FIRST},
       {"there and back", CSS("animation: k 1s 2 alternate both"), FIRST},
       {"paused", CSS("animation: k 1s forwards paused"), FIRST},
+      {"half a run", CSS("animation: k 1s 1.5 forwards"), BAR("2")},
+      {"begun earlier", CSS("animation: k 1s -.5s infinite"), BAR("2")},
       {"lists", CSS("animation-name: a, b, 'k'; animation-fill-mode: both, none"), LAST},
       {"turned off", CSS("animation: k 1s both; animation: none"), WRITTEN},
       {"important", CSS("width: 8px !important; animation: k 1s both"), WRITTEN},
@@ -45,6 +47,11 @@ static void animation_elements_rest(void **state) {
       {"endless", GROW("dur='1s' repeatCount='indefinite'"), FIRST},
       {"in a loop", GROW("id='a' begin='0;a.end' dur='1s' fill='freeze'"), FIRST},
       {"not begun", GROW("begin='1s' dur='1s' repeatCount='indefinite'"), WRITTEN},
+      {"begun earlier", GROW("begin='-1s' dur='2s' repeatCount='indefinite'"), BAR("2")},
+      {"half a run", GROW("dur='1s' repeatCount='1.5' fill='freeze'"), BAR("2")},
+      {"added", SMIL("<animate attributeName='width' by='24' dur='1' fill='freeze'/>"), LAST},
+      {"moved", SMIL("<animateMotion path='M0 0h4' dur='1' fill='freeze'/>"),
+       "<rect x='4' width='8' height='8'/>"},
       {"waiting for a click", GROW("begin='click' dur='1s' fill='freeze'"), WRITTEN},
       {"from afar", SMIL("") "<set href='#r' attributeName='width' to='32'/>", LAST},
       {"a new attribute", SMIL("<set attributeName='x' to='4'/>"),
@@ -116,5 +123,6 @@ int run_animation_tests(void) {
       cmocka_unit_test(any_attribute_can_be_animated),
       cmocka_unit_test(the_document_keeps_its_own_values),
   };
-  return cmocka_run_group_tests_name("animation", tests, NULL, NULL);
+  return cmocka_run_group_tests_name("animation", tests, NULL, NULL) + run_smil_timing_tests() +
+         run_smil_value_tests() + run_css_animation_tests() + run_timeline_tests();
 }

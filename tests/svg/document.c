@@ -62,7 +62,6 @@ static void each_fault_warns_once_with_its_line(void **state) {
   drawing drawn;
   draw(faulty, NULL, &drawn);
   assert_string_equal(test_warnings(),
-                      "4: <set> is not played: the document is drawn at rest\n"
                       "1: <flowRoot> is not drawn: browsers have no such element\n"
                       "2: <use> refers to \"#gone\", and no element has that id\n"
                       "3: the path data of <path> cannot be read from \"oops\" on\n"

@@ -92,8 +92,8 @@ static void long_values_count_as_many_instances(void **state) {
       {"<path id='p' d='M0 0h1", "'/>", "<use href='#p'/>"},
       {"<style>path{d:path('M0 0", "h1')}</style>", "<path/>"},
       {"<filter id='p'><feColorMatrix values='", "'/></filter>", "<g filter='url(#p)'/>"},
-      {"<g id='p' transform='", "'/>",
-       "<animateTransform href='#p' attributeName='transform' from='1' additive='sum'/>"},
+      {"<g id='p' transform='scale(1)", "'/>",
+       "<animateTransform href='#p' attributeName='transform' by='1'/>"},
 
       {"<switch id='p'><g systemLanguage='x", "'/></switch>", "<use href='#p'/>"},
   };

@@ -19,7 +19,6 @@ static void what_is_left_out_is_reported(void **state) {
   static const char *const cases[][2] = {
       // Properties
       {SQUARE("style='outline: 1px solid red'"), "\"outline: 1px solid red\" is not supported"},
-      {SQUARE("style='offset-path: ray(9deg)'"), "offset-path"},
       {STYLED("rect { --o: dotted; OUTLINE-style: var(--o) }", SQUARE("")), "dotted"},
       {SQUARE("style='mask: linear-gradient(red, red); mask-composite: exclude'"),
        "mask-composite"},
@@ -49,10 +48,11 @@ static void what_is_left_out_is_reported(void **state) {
       {STYLED("p::before { content: 'a' }", BOX("")), "::before"},
       {STYLED("p:after { content: ''; border: solid }", BOX("")), "::after"},
       {STYLED("p { &amp;::first-letter { color: red } }", BOX("")), "::first-letter"},
-      {STYLED(SPIN "rect { animation: spin 1s infinite }", SQUARE("")), "CSS animations"},
-      {STYLED(SPIN "rect { animation: spin 1s -.5s paused }", SQUARE("")), "CSS animations"},
-      {STYLED(SPIN "rect { animation-name: spin; animation-duration: 1s }", SQUARE("")),
-       "CSS animations"},
+      {STYLED("@keyframes k { to { fill: rde } } rect { animation: k 1s }", SQUARE("")), "rde"},
+      {"<g><animate attributeName='x' values='1;2' keyTimes='0' dur='1'/></g>", "keyTimes"},
+      {"<g><animate attributeName='x' to='1' dur='1 s'/></g>", "dur=\"1 s\""},
+      {"<g><animate attributeName='transform' to='scale(2)'/></g>", "<animateTransform>"},
+      {"<animate href='#lost' attributeName='x' to='1'/>", "href"},
       {STYLED("[editor|label] { fill: red }", ""), "\"label\""},
       // Elements and attributes
       {"<defs><xi:include xmlns:xi='http://www.w3.org/2001/XInclude' href='a.svg'/></defs>",
@@ -105,7 +105,8 @@ static void what_changes_nothing_is_not_reported(void **state) {
              BOX("")),
       STYLED("p::after { content: ''; display: table; clear: both }", BOX("")),
       STYLED(SPIN "circle { animation: spin 1s } rect { animation: other 1s }", SQUARE("")),
-      STYLED(SPIN "rect { animation: spin 1s paused }", SQUARE("")),
+      STYLED(SPIN "rect { animation: spin 1s infinite }", SQUARE("")),
+      "<g><set attributeName='fill' to='red' begin='click'/><animateMotion path='M1 1'/></g>",
       // Elements that draw nothing
       EDITOR "><editor:view/><text><editor:mark/><title>a</title></text>",
       EDITOR ">" FILTERED("<desc/><feOffset><editor:a/></feOffset><editor:b><feFlood/></editor:b>"),

@@ -46,6 +46,9 @@ typedef struct skr_position {
   uint32_t line, column;
 } skr_position;
 
+// In place of a time: animations that end have ended, and those that never do stand at time 0.
+#define SKR_TIME_AT_REST (-1.0)
+
 // Strings are copied. Asking for elements reads the resources again, so `fonts` and `resource_user`
 // must last as long as the document, or with `picture_only` until it is loaded.
 typedef struct skr_document_options {
@@ -75,13 +78,14 @@ typedef struct skr_document_options {
   skr_position *error_position; // if not NULL, receives where a failed load met malformed input
   skr_file_callback on_lookup;
   bool for_pdf; // also keep what only a PDF can hold: the glyphs' fonts, links and JPEG files
+  double time;  // the moment of its animations to show, in seconds; see skrender/animation.h
 } skr_document_options;
 
 #define SKR_DOCUMENT_OPTIONS_INIT                                                                  \
   {                                                                                                \
     96, 16, 0, 0, NULL, SKR_SCHEME_LIGHT, NULL, SKR_RENDERING_SMOOTH, SKR_RENDERING_SMOOTH,        \
         SKR_RENDERING_SMOOTH, NULL, NULL, NULL, 0, false, NULL, NULL, NULL, false, false, NULL,    \
-        NULL, false                                                                                \
+        NULL, false, SKR_TIME_AT_REST                                                              \
   }
 
 // Both take SVG, gzipped or not. `options` may be NULL. The message of a failure names neither the

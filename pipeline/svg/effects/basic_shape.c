@@ -84,8 +84,9 @@ static void build_polygon(skr_path_builder *builder, skr_lengths lengths, const 
   skr_path_builder_close(builder);
 }
 
-static skr_status build(skr_svg *svg, const skr_node *origin, const skr_css_shape *shape,
-                        const skr_scope *box, skr_path **path) {
+skr_status skr_svg_build_basic_shape(skr_svg *svg, const skr_node *origin,
+                                     const skr_css_shape *shape, const skr_scope *box,
+                                     skr_path **path) {
   if (shape->kind == SKR_CSS_SHAPE_PATH)
     return skr_svg_parse_path(svg, origin, shape->path_data, path);
   if (shape->kind == SKR_CSS_SHAPE_INSET)
@@ -115,7 +116,7 @@ skr_status skr_svg_apply_basic_shape(skr_svg *svg, const skr_item *item, const s
   const skr_scope size = {.width = box.x1 - box.x0, .height = box.y1 - box.y0};
   skr_path *path = NULL;
   if (size.width >= 0) // or else there is no box
-    SKR_TRY(build(svg, item->node, shape, &size, &path));
+    SKR_TRY(skr_svg_build_basic_shape(svg, item->node, shape, &size, &path));
   if (!path) {
     effects->opacity = 0;
     return SKR_OK;

@@ -20,6 +20,12 @@ skr_status skr_svg_boxes_for_clip(skr_svg *svg, const skr_item *item, uint8_t *w
 skr_status skr_svg_apply_clip(skr_svg *svg, const skr_item *item, const skr_style *style,
                               const skr_extent *extent, skr_effects *effects);
 
+// The outline of a CSS basic shape in a box of this size, from its corner. The caller releases it,
+// and it may be NULL.
+skr_status skr_svg_build_basic_shape(skr_svg *svg, const skr_node *origin,
+                                     const skr_css_shape *shape, const skr_scope *box,
+                                     skr_path **path);
+
 // Records a CSS basic shape as a clip, in the item's user space.
 skr_status skr_svg_apply_basic_shape(skr_svg *svg, const skr_item *item, const skr_css_shape *shape,
                                      const skr_extent *extent, skr_effects *effects);

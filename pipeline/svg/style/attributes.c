@@ -49,13 +49,17 @@ static void declare_html_attribute(skr_styler *styler, skr_tag tag, skr_attr nam
 }
 
 // The property is looked up by name only the first time that its attribute is seen.
-static void declare_presentation_attribute(skr_dom *dom, const skr_attribute *attribute) {
-  const skr_property **property = &dom->properties[attribute->name];
+static const skr_property *property_of(skr_dom *dom, uint32_t attribute) {
+  const skr_property **property = &dom->properties[attribute];
   if (!*property) {
-    const char *name = skr_attr_name((skr_attr)attribute->name);
+    const char *name = skr_attr_name((skr_attr)attribute);
     *property = skr_find_property(dom->styler, name, strlen(name));
   }
-  skr_styler_declare(dom->styler, *property, attribute->value);
+  return *property;
+}
+
+static void declare_presentation_attribute(skr_dom *dom, const skr_attribute *attribute) {
+  skr_styler_declare(dom->styler, property_of(dom, attribute->name), attribute->value);
 }
 
 // The language becomes a property, as it does in Chromium, so that it is inherited. xml:lang
@@ -87,4 +91,6 @@ void skr_dom_declare_animated(skr_dom *dom, const skr_node *element) {
   const skr_animated_element *animated = skr_overlay_find(&dom->overlay, element);
   for (uint32_t i = 0; animated && i < animated->property_count; i++)
     declare_presentation_attribute(dom, &animated->properties[i]);
+  for (const skr_animated_sum *sum = animated ? animated->sums : NULL; sum; sum = sum->next)
+    skr_styler_declare_sum(dom->styler, property_of(dom, sum->name), &sum->sum);
 }

@@ -145,12 +145,23 @@ static inline void write_attributes(key_writer *key, const skr_attribute *attrib
   }
 }
 
+static void write_sum(key_writer *key, const skr_animated_sum *animated) {
+  const skr_weighted_sum *sum = &animated->sum;
+  write_bytes(key, &(uint8_t){(uint8_t)animated->name}, 1);
+  write_bytes(key, &sum->underlying_weight, sizeof(double));
+  for (size_t i = 0; i < SKR_COUNT_OF(sum->terms); i++) {
+    const char *text = sum->terms[i].text ? sum->terms[i].text : "";
+    write_bytes(key, text, strlen(text) + 1);
+    write_bytes(key, &sum->terms[i].weight, sizeof(double));
+  }
+}
+
 // Elements with the same key, parent style and matching rules share one computed style. So the key
 // has everything else that a style depends on: the defaults, and the attributes that affect it.
 // NOLINTNEXTLINE(readability-non-const-parameter): the writer writes to it
 size_t skr_dom_style_key(const skr_dom *dom, const skr_node *element, char *key, size_t room) {
   // Markers for the other parts of a key. No attribute in a key has these numbers.
-  enum { KIND = SKR_ATTR_FIRST_PLAIN, ANIMATED };
+  enum { KIND = SKR_ATTR_FIRST_PLAIN, ANIMATED, SUM };
   key_writer writer = {.bytes = key, .room = room};
   const char *defaults = skr_default_declarations(element);
   if (defaults || skr_node_is_html(element) || !element->parent) {
@@ -164,7 +175,19 @@ size_t skr_dom_style_key(const skr_dom *dom, const skr_node *element, char *key,
     write_bytes(&writer, &(uint8_t){ANIMATED}, 1);
     write_attributes(&writer, animated->properties, animated->property_count);
   }
+  for (const skr_animated_sum *sum = animated ? animated->sums : NULL; sum; sum = sum->next) {
+    write_bytes(&writer, &(uint8_t){SUM}, 1);
+    write_sum(&writer, sum);
+  }
   return writer.size;
+}
+
+const char *skr_dom_animated_attribute(const skr_dom *dom, const skr_node *element,
+                                       const char *name) {
+  uint32_t number = 0;
+  return skr_tree_attribute_number(dom->tree, name, &number)
+             ? skr_node_get(skr_overlay_apply(&dom->overlay, element), (skr_attr)number)
+             : NULL;
 }
 
 void skr_dom_warn(skr_dom *dom, const skr_node *element, const char *format, ...) {

@@ -20,6 +20,8 @@ enum { SKR_DEFAULT_WIDTH = 300, SKR_DEFAULT_HEIGHT = 150 };
 struct skr_dom {
   skr_tree *tree;
   skr_overlay overlay;
+  struct skr_timeline *timeline; // see svg/animation/timeline.h
+  struct skr_svg *svg;           // the document, once its timeline is open
   skr_styler *styler;
   skr_point viewport; // of an image that has no size of its own, where it is positive
   // What an element has if CSS sets none of its geometry, so that one comparison can tell.

@@ -1,6 +1,8 @@
 // Reads an element's lengths and transform, from properties or attributes; see geometry.h.
 #include "svg/style/geometry.h"
 
+#include "svg/animation/offset_path.h"
+
 #include <float.h>
 
 static bool has_box_properties(const skr_node *element) {
@@ -79,10 +81,10 @@ static skr_affine resolve_transform(const skr_css_transform *transform, skr_rect
   return matrix;
 }
 
-// As CSS Transforms 2 specifies, a point goes through transform, scale, rotate and translate in
-// that order, all about the transform-origin.
-bool skr_element_transform(const skr_dom *dom, const skr_node *element, const skr_style *style,
-                           skr_attr name, skr_rect box, skr_affine *transform) {
+// As CSS Transforms 2 specifies, a point goes through transform, the offset, scale, rotate and
+// translate in that order, all about the transform-origin.
+static bool own_transform(const skr_dom *dom, const skr_node *element, const skr_style *style,
+                          skr_attr name, skr_rect box, skr_affine *transform) {
   const skr_geometry_style *geometry = style->geometry;
   const char *text =
       geometry->transform ? NULL : skr_node_get(skr_overlay_apply(&dom->overlay, element), name);
@@ -95,20 +97,35 @@ bool skr_element_transform(const skr_dom *dom, const skr_node *element, const sk
 
   if (!(box.x0 <= box.x1 && box.y0 <= box.y1 && box.x1 - box.x0 + box.y1 - box.y0 <= DBL_MAX))
     box = (skr_rect){0};
-  const skr_css_transform *inner_first[] = {geometry->transform, geometry->scale, geometry->rotate,
-                                            geometry->translate};
-  for (size_t i = 0; i < SKR_COUNT_OF(inner_first); i++) {
-    if (inner_first[i])
-      *transform = skr_concat(resolve_transform(inner_first[i], box), *transform);
-    any |= inner_first[i] != NULL;
-  }
   skr_point origin = {box.x0, box.y0};
   if (geometry->transform_origin.count) {
     origin.x += skr_length_resolve(geometry->transform_origin.items[0], box.x1 - box.x0);
     origin.y += skr_length_resolve(geometry->transform_origin.items[1], box.y1 - box.y0);
   }
+  if (geometry->transform)
+    *transform = resolve_transform(geometry->transform, box);
+  const bool offset = geometry->offset_path.link || geometry->offset_path.shape;
+  if (offset)
+    *transform = skr_concat(skr_offset_transform(dom, element, style, box, origin), *transform);
+  any |= geometry->transform || offset;
+  const skr_css_transform *inner_first[] = {geometry->scale, geometry->rotate, geometry->translate};
+  for (size_t i = 0; i < SKR_COUNT_OF(inner_first); i++) {
+    if (inner_first[i])
+      *transform = skr_concat(resolve_transform(inner_first[i], box), *transform);
+    any |= inner_first[i] != NULL;
+  }
   if (any)
     *transform = skr_concat(skr_concat(skr_translation(origin.x, origin.y), *transform),
                             skr_translation(-origin.x, -origin.y));
   return any;
+}
+
+bool skr_element_transform(const skr_dom *dom, const skr_node *element, const skr_style *style,
+                           skr_attr name, skr_rect box, skr_affine *transform) {
+  const bool any = own_transform(dom, element, style, name, box, transform);
+  const skr_animated_element *animated = skr_overlay_find(&dom->overlay, element);
+  if (!animated || !animated->moves || name != SKR_ATTR_TRANSFORM)
+    return any;
+  *transform = skr_concat(animated->motion, *transform);
+  return true;
 }

@@ -8,7 +8,7 @@
 // comes from the root's attribute if that is an absolute length, or else from the viewBox, or else
 // is the default.
 static double viewport_side(const skr_dom *dom, skr_styler *styler, skr_attr name) {
-  const skr_node *root = skr_overlay_apply(&dom->overlay, dom->tree->root);
+  const skr_node *root = dom->tree->root;
   const bool is_width = name == SKR_ATTR_WIDTH;
   const double given = is_width ? dom->viewport.x : dom->viewport.y;
   if (given > 0)
@@ -55,6 +55,7 @@ skr_status skr_dom_create_styler(skr_dom *dom, const skr_styler_options *options
   memset(dom->properties, 0, sizeof dom->properties);
   skr_styler *styler = NULL;
   SKR_TRY(skr_styler_create(tree->env, dom, &own, &styler));
+  skr_styler_set_time(styler, dom->overlay.time);
   dom->initial_geometry = skr_styler_initial_geometry(styler);
 
   skr_styler_begin_sheets(styler, viewport_side(dom, styler, SKR_ATTR_WIDTH),
