@@ -80,6 +80,7 @@
   N(AMPLITUDE, "amplitude") N(AZIMUTH, "azimuth") N(BASE_FREQUENCY, "baseFrequency")               \
   N(BIAS, "bias") N(BORDER, "border") N(CELLPADDING, "cellpadding") N(CELLSPACING, "cellspacing")  \
   N(CLIP_PATH_UNITS, "clipPathUnits") N(COLSPAN, "colspan") N(CX, "cx") N(CY, "cy") N(D, "d")      \
+  N(DATA_CARD_BOX, "data-card-box")                                                                \
   N(DIFFUSE_CONSTANT, "diffuseConstant") N(DIVISOR, "divisor") N(DX, "dx") N(DY, "dy")             \
   N(EDGE_MODE, "edgeMode") N(ELEVATION, "elevation") N(ENABLE_BACKGROUND, "enable-background")     \
   N(EXPONENT, "exponent") N(FILTER_UNITS, "filterUnits") N(FR, "fr") N(FX, "fx") N(FY, "fy")       \

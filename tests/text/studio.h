@@ -67,6 +67,7 @@ blob read_blob(const char *path);
 int run_font_tests(void);
 int run_shaping_tests(void);
 int run_layout_tests(void);
+int run_box_tests(void);
 int run_color_tests(void);
 int run_label_tests(void);
 int run_scene_tests(void);

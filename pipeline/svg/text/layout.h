@@ -3,6 +3,7 @@
 //   collect.c      elements become spans, and their characters one text buffer
 //   coordinates.c  x, y, dx, dy and rotate go to the characters, and cut the text into chunks
 //   text.c         shapes the buffer, and runs the other steps
+//   box.c          data-card-box wraps and shrinks the text
 //   text_length.c  textLength widens clusters, or the gaps between them
 //   position.c     each chunk is put in visual order, shifted and anchored
 //   text_path.c    and laid along its path, if it has one
@@ -75,6 +76,7 @@ void skr_free_text_layout(skr_text_layout *layout);
 
 skr_status skr_collect_text(skr_text_layout *layout, const skr_item *item);
 skr_status skr_resolve_coordinates(skr_text_layout *layout);
+skr_status skr_fit_text_in_box(skr_text_layout *layout);
 skr_status skr_apply_text_length(skr_text_layout *layout);
 skr_status skr_position_text(skr_text_layout *layout);
 skr_status skr_draw_text_layout(skr_text_layout *layout, skr_extent *extent);

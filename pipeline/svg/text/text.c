@@ -30,6 +30,7 @@ static uint32_t cluster_from(const skr_text_buffer *buffer, uint32_t char_index)
 static skr_status shape(skr_text_layout *layout) {
   const skr_text_buffer *buffer = &layout->buffer;
   SKR_TRY(skr_text_buffer_shape(layout->svg->text->typesetter, &layout->buffer));
+  SKR_TRY(skr_fit_text_in_box(layout));
   for (size_t i = 0; i < layout->spans.count; i++) {
     skr_span *span = &layout->spans.items[i];
     span->first = cluster_from(buffer, span->first);
