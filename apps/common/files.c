@@ -138,6 +138,7 @@ bool app_make_parents(const char *path, app_error *error) {
 
 // One folder of a walk.
 typedef struct walk {
+  bool (*wanted)(const char *name);
   app_visitor visit;
   void *user;
   size_t root_length;
@@ -166,7 +167,7 @@ static bool walk_entry(void *user, const char *name, skr_file_kind kind) {
     self->going = report(self, self->folder, ENOMEM);
   else if (kind == SKR_FILE_FOLDER)
     self->going = walk_folder(*self, path);
-  else if (app_is_svg_name(name) && may_be_file(path, kind))
+  else if (self->wanted(name) && may_be_file(path, kind))
     self->going = report(self, path, 0);
   free(path);
   return self->going;
@@ -177,7 +178,13 @@ static bool walk_folder(walk self, const char *folder) {
   return skr_os_list_folder(folder, walk_entry, &self) ? self.going : report(&self, folder, errno);
 }
 
+bool app_walk_files(const char *folder, bool (*wanted)(const char *name), app_visitor visit,
+                    void *user) {
+  const walk start = {
+      .wanted = wanted, .visit = visit, .user = user, .root_length = strlen(folder), .going = true};
+  return walk_folder(start, folder);
+}
+
 bool app_walk_documents(const char *folder, app_visitor visit, void *user) {
-  return walk_folder(
-      (walk){.visit = visit, .user = user, .root_length = strlen(folder), .going = true}, folder);
+  return app_walk_files(folder, app_is_svg_name, visit, user);
 }

@@ -51,3 +51,7 @@ typedef bool (*app_visitor)(void *user, const char *path, const char *relative, 
 // files and folders, links to folders, pipes and devices are passed over. Returns false if the
 // visitor did.
 bool app_walk_documents(const char *folder, app_visitor visit, void *user);
+
+// Likewise, for the files whose own names are `wanted`.
+bool app_walk_files(const char *folder, bool (*wanted)(const char *name), app_visitor visit,
+                    void *user);

@@ -3,6 +3,7 @@
 
 #include "common/os/process.h"
 #include "common/terminal.h"
+#include "os/file.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -60,15 +61,22 @@ bool app_jobs_interrupted(void) {
 // ---- One thread
 
 static void on_warning(void *user, uint32_t line, const char *message) {
-  app_worker *worker = user;
-  if (++worker->warning_count == MAX_WARNINGS + 1)
-    app_say("%s: further warnings are left out", worker->subject);
-  if (worker->warning_count > MAX_WARNINGS)
+  pool_thread *thread = user;
+  app_worker *worker = &thread->worker;
+  const bool shown = !thread->pool->jobs->quiet;
+  if ((!shown && !worker->warnings) || ++worker->warning_count > MAX_WARNINGS + 1)
     return;
-  if (line)
-    app_say("%s:%u: warning: %s", worker->subject, line, message);
+  char text[2 * SKR_PATH_BYTES];
+  if (worker->warning_count > MAX_WARNINGS)
+    snprintf(text, sizeof text, "%s: further warnings are left out", worker->subject);
+  else if (line)
+    snprintf(text, sizeof text, "%s:%u: warning: %s", worker->subject, line, message);
   else
-    app_say("%s: warning: %s", worker->subject, message);
+    snprintf(text, sizeof text, "%s: warning: %s", worker->subject, message);
+  if (shown)
+    app_say("%s", text);
+  if (worker->warnings)
+    (void)app_bytes_append(worker->warnings, text, strlen(text) + 1);
 }
 
 static bool on_progress(void *user, double done) {
@@ -86,8 +94,7 @@ static bool open_session(pool_thread *thread, app_session *session, app_error *e
     return false;
   session->outputs = jobs->outputs;
   skr_context *context = session->context;
-  if (!jobs->quiet)
-    skr_context_on_warning(context, on_warning, &thread->worker);
+  skr_context_on_warning(context, on_warning, thread);
   if (jobs->count == 1)
     skr_context_on_progress(context, on_progress, NULL);
   if ((!app_names_opencl(settings) && !settings->context.config) ||
@@ -121,6 +128,7 @@ static void take_jobs(void *user) {
     if (app_jobs_interrupted()) // checked after the call above, which clears a cancellation
       break;
     worker->warning_count = 0;
+    worker->warnings = NULL;
     jobs->run(jobs->user, worker, index);
     if (jobs->count > 1)
       app_progress_show((double)++pool->jobs_done / (double)jobs->count);

@@ -73,7 +73,7 @@ typedef struct app_table {
     app_option option;
     void *target;
     const char *given; // the text that it was last set to, or NULL
-  } rows[96];
+  } rows[128];
 } app_table;
 
 // The rows' values go into `base`.
