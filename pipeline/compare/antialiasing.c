@@ -64,7 +64,7 @@ static bool is_identical_around(const skr_picture_pair *pair, uint32_t x, uint32
   return true;
 }
 
-skr_status skr_detect_same_antialiasing(skr_env *env, skr_picture_pair *pair) {
+static skr_status detect_same_antialiasing(skr_env *env, skr_picture_pair *pair) {
   uint64_t edges = 0, identical = 0;
   for (uint32_t y = 1; y + 1 < pair->height; y++) {
     SKR_TRY(skr_check_clock(env));
@@ -169,7 +169,7 @@ static bool is_small_error(const skr_picture_pair *pair, const plane *self) {
          (error <= max_error * range && fabsf(sum) / 9 - pair->tolerance <= MAX_MEAN_ERROR * range);
 }
 
-bool skr_is_antialiasing(const skr_picture_pair *pair, uint32_t x, uint32_t y) {
+static bool is_antialiasing(const skr_picture_pair *pair, uint32_t x, uint32_t y) {
   plane planes[PLANE_COUNT];
   read_planes(pair, x, y, 1, planes);
   for (int i = 0; i < CHANNEL_COUNT; i++)
@@ -193,4 +193,21 @@ bool skr_is_antialiasing(const skr_picture_pair *pair, uint32_t x, uint32_t y) {
         if (agrees_when_shifted(planes, which, shifts[across], shifts[down]))
           return true;
   return false;
+}
+
+// A pixel in a gap is equal in the two pictures, and stays different.
+skr_status skr_forgive_antialiasing(skr_env *env, skr_picture_pair *pair,
+                                    const skr_verdicts *verdicts) {
+  SKR_TRY(detect_same_antialiasing(env, pair));
+  for (uint32_t y = 0; y < pair->height; y++) {
+    SKR_TRY(skr_check_clock(env));
+    uint8_t *row = skr_verdict_row(verdicts, y);
+    for (uint32_t x = 0; x < pair->width; x++)
+      if (row[x] == SKR_VERDICT_DIFFERENT &&
+          skr_pixel_distance(skr_compared_pixel_at(pair->pictures[0], x, y),
+                             skr_compared_pixel_at(pair->pictures[1], x, y)) &&
+          is_antialiasing(pair, x, y))
+        row[x] = SKR_VERDICT_FORGIVEN;
+  }
+  return SKR_OK;
 }

@@ -11,18 +11,17 @@
 // renderer, and far less is forgiven.
 #pragma once
 
-#include "base/env.h"
+#include "compare/verdicts.h"
 
 #include <skrender/image.h>
 
 typedef struct skr_picture_pair {
   const skr_pixels *pictures[2];
-  uint32_t width, height; // of the area that both cover
+  uint32_t width, height; // of both
   int tolerance;          // the difference in a channel that is always allowed, of 255
   bool same_antialiasing;
 } skr_picture_pair;
 
-// Sets `same_antialiasing`. Call it once, before skr_is_antialiasing().
-skr_status skr_detect_same_antialiasing(skr_env *env, skr_picture_pair *pair);
-
-bool skr_is_antialiasing(const skr_picture_pair *pair, uint32_t x, uint32_t y);
+// Changes the verdict of the pixels that anti-aliasing explains from different to forgiven.
+skr_status skr_forgive_antialiasing(skr_env *env, skr_picture_pair *pair,
+                                    const skr_verdicts *verdicts);

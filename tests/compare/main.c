@@ -1,6 +1,8 @@
 // skr_compare(), on pictures whose coverage is worked out by hand.
 #include "support/plain_context.h"
 
+#include "compare/delta_e.h"
+
 #include <skrender/compare.h>
 
 #include <math.h>
@@ -124,6 +126,132 @@ static void the_difference_shows_each_verdict(void **state) {
   skr_image_release(image);
 }
 
+static void ignored_pixels_are_left_out_and_counted(void **state) {
+  skr_compare_options options = SKR_COMPARE_OPTIONS_INIT;
+  const skr_rect rects[] = {{8.5, -9, 8.6, 3.5}, {12, 0, 11, SIDE}, {-INFINITY, 15, INFINITY, 99}};
+  options.ignored = rects;
+  options.ignored_count = 3;
+  skr_comparison result = compare(state, bar(4, 8), bar(4, 9), &options);
+  assert_int_equal(result.ignored, 4 + SIDE);
+  assert_memory_equal(&result.box, (&(skr_rect){8, 4, 9, 15}), sizeof result.box);
+
+  test_image mask = {0};
+  for (int y = 4; y < 15; y++)
+    mask.bytes[y][8][3] = y == 9 ? 127 : 128;
+  const skr_pixels mask_view = view_of(&mask);
+  options.mask = &mask_view;
+  result = compare(state, bar(4, 8), bar(4, 9), &options);
+  assert_memory_equal(&result.box, (&(skr_rect){8, 9, 9, 10}), sizeof result.box);
+}
+
+static void what_is_ignored_does_not_sway_the_edge_beside_it(void **state) {
+  skr_compare_options options = SKR_COMPARE_OPTIONS_INIT;
+  options.allow_antialiasing = true;
+  options.ignored = &(skr_rect){10, 0, SIDE, SIDE};
+  options.ignored_count = 1;
+  test_image changed = bar(4, 8.3);
+  for (int y = 0; y < SIDE; y++)
+    changed.bytes[y][10][1] = 0;
+  const skr_comparison result = compare(state, bar(4, 8), changed, &options);
+  assert_true(result.alike);
+  assert_int_equal(result.forgiven, SIDE);
+}
+
+// From the test data of Sharma, Wu and Dalal (2005). Two pairs straddle the jump in the mean hue.
+static void ciede2000_gives_the_published_figures(void **state) {
+  (void)state;
+  static const struct {
+    skr_lab first, second;
+    double difference;
+  } pairs[] = {
+      {{50, 2.6772, -79.7751}, {50, 0, -82.7485}, 2.0425},
+      {{50, 0, 0}, {50, -1, 2}, 2.3669},
+      {{50, 2.49, -0.001}, {50, -2.49, 0.0009}, 7.1792},
+      {{50, 2.49, -0.001}, {50, -2.49, 0.0011}, 7.2195},
+      {{50, 2.5, 0}, {73, 25, -18}, 27.1492},
+      {{50, 2.5, 0}, {56, -27, -3}, 31.9030},
+      {{60.2574, -34.0099, 36.2677}, {60.4626, -34.1751, 39.4387}, 1.2644},
+  };
+  for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
+    assert_true(fabs(skr_ciede2000(pairs[i].first, pairs[i].second) - pairs[i].difference) < 1e-4);
+    assert_true(fabs(skr_ciede2000(pairs[i].second, pairs[i].first) - pairs[i].difference) < 1e-4);
+  }
+}
+
+static void the_perceptual_measure_passes_only_what_looks_the_same(void **state) {
+  // 20 levels of red vanish in pure green and show in gray. Faint white shows only over black.
+  uint8_t before[] = {0, 255, 0, 255, 128, 128, 128, 255, 255, 255, 255, 0};
+  uint8_t after[] = {20, 255, 0, 255, 148, 128, 128, 255, 255, 255, 255, 40};
+  skr_compare_options options = SKR_COMPARE_OPTIONS_INIT;
+  options.delta_e = 1;
+  const skr_comparison result =
+      compare_views(state, (skr_pixels){before, 12, 3, 1, SKR_FORMAT_RGBA},
+                    (skr_pixels){after, 12, 3, 1, SKR_FORMAT_RGBA}, &options);
+  assert_int_equal(result.different, 2);
+  assert_true(result.box.x0 == 1);
+}
+
+enum { PAGE = 200 };
+static uint32_t pages[2][PAGE][PAGE];
+
+static skr_pixels page_view(int which, uint32_t width, uint32_t height) {
+  return (skr_pixels){pages[which], sizeof pages[0][0], width, height, SKR_FORMAT_RGBA};
+}
+
+static void regions_hold_every_difference_however_many(void **state) {
+  for (uint32_t step = 160; step >= 20; step /= 2) {
+    memset(pages, 0, sizeof pages);
+    uint32_t dots = 0;
+    for (uint32_t y = 3; y < PAGE; y += step)
+      for (uint32_t x = 5; x < PAGE; x += step, dots++)
+        pages[1][y][x] = UINT32_MAX;
+    const skr_comparison result =
+        compare_views(state, page_view(0, PAGE, PAGE), page_view(1, PAGE, PAGE), NULL);
+    if (dots <= SKR_MAX_REGIONS)
+      assert_int_equal(result.region_count, dots);
+    uint32_t held = 0;
+    for (const skr_rect *r = result.regions; r < result.regions + result.region_count; r++)
+      for (int y = (int)r->y0; y < r->y1; y++)
+        for (int x = (int)r->x0; x < r->x1; x++)
+          held += pages[1][y][x] != 0;
+    assert_int_equal(held, dots);
+  }
+}
+
+// Noise of 60 x 50 pixels on white. Rows from `split` on are moved down by `opening`.
+static void draw_page(int which, uint32_t left, uint32_t split, uint32_t opening) {
+  memset(pages[which], 255, sizeof pages[which]);
+  for (uint32_t y = 0; y < 50; y++)
+    for (uint32_t x = 0; x < 60; x++)
+      memset(&pages[which][y + (y >= split ? opening : 0)][left + x],
+             (int)((x * x * 31 + y * y * 17 + x * y) % 199), 3);
+}
+
+static void other_sizes_are_aligned_on_request(void **state) {
+  skr_compare_options options = SKR_COMPARE_OPTIONS_INIT;
+  options.align = true;
+  draw_page(0, 0, 0, 0);
+  draw_page(1, 0, 20, 7); // a band is put in
+  const skr_pixels low = page_view(0, 60, 50), high = page_view(1, 60, 57);
+  assert_true(compare_views(state, low, high, NULL).different > 60 * 30);
+  for (int swapped = 0; swapped < 2; swapped++) {
+    const skr_comparison result =
+        compare_views(state, swapped ? high : low, swapped ? low : high, &options);
+    assert_false(result.alike);
+    assert_memory_equal(&result.box, (&(skr_rect){0, 20, 60, 27}), sizeof result.box);
+  }
+
+  draw_page(1, 10, 20, 7); // and margins on both sides
+  pages[1][40][30] = 0;    // and a pixel changes, which is (20, 33) of the first picture
+  skr_comparison result = compare_views(state, low, page_view(1, 80, 57), &options);
+  assert_memory_equal(result.column_gaps, ((skr_gap[]){{0, 10}, {70, 10}}), 2 * sizeof(skr_gap));
+  assert_int_equal(result.different, 80 * 57 - 60 * 50 + 1);
+  options.ignored = &(skr_rect){20, 33, 21, 34};
+  options.ignored_count = 1;
+  result = compare_views(state, low, page_view(1, 80, 57), &options);
+  assert_int_equal(result.different, 80 * 57 - 60 * 50);
+}
+
 static void a_failed_call_is_never_alike(void **state) {
   const test_image picture = bar(4, 8);
   const skr_pixels view = view_of(&picture);
@@ -142,6 +270,12 @@ int main(void) {
       cmocka_unit_test(formats_and_hidden_colours_do_not_count),
       cmocka_unit_test(other_sizes_are_never_alike),
       cmocka_unit_test(the_difference_shows_each_verdict),
+      cmocka_unit_test(ignored_pixels_are_left_out_and_counted),
+      cmocka_unit_test(what_is_ignored_does_not_sway_the_edge_beside_it),
+      cmocka_unit_test(ciede2000_gives_the_published_figures),
+      cmocka_unit_test(the_perceptual_measure_passes_only_what_looks_the_same),
+      cmocka_unit_test(regions_hold_every_difference_however_many),
+      cmocka_unit_test(other_sizes_are_aligned_on_request),
       cmocka_unit_test(a_failed_call_is_never_alike),
   };
   return cmocka_run_group_tests(tests, open_plain_context, close_plain_context);
