@@ -13,18 +13,38 @@ target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}"
   "$<TARGET_PROPERTY:skrender_objects,INTERFACE_INCLUDE_DIRECTORIES>")
 target_compile_definitions(test_support PUBLIC SKR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC skrender_static PkgConfig::CMOCKA m)
+if(WIN32)
+  target_compile_options(test_support PUBLIC
+    "SHELL:-include '${CMAKE_CURRENT_SOURCE_DIR}/support/windows/posix_calls.h'")
+endif()
 
 # The tests labelled `portable` also run in a cross build, under its emulator if need be. The target
 # portable_tests builds just what they need.
 add_custom_target(portable_tests)
 
+# Each portable test needs the fixture `emulator`, which only Wine has.
+if(WIN32 AND CMAKE_CROSSCOMPILING_EMULATOR)
+  set(CMAKE_CROSSCOMPILING_EMULATOR
+    "${CMAKE_CURRENT_SOURCE_DIR}/support/windows/wine.sh" "${PROJECT_BINARY_DIR}/wine")
+  add_test(NAME wine_start COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} start)
+  add_test(NAME wine_stop COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} stop)
+  set_tests_properties(wine_start PROPERTIES FIXTURES_SETUP emulator)
+  set_tests_properties(wine_stop PROPERTIES FIXTURES_CLEANUP emulator)
+endif()
+
+# Further arguments name the targets that the test needs.
+function(skr_mark_portable test)
+  set_tests_properties(${test} PROPERTIES LABELS portable FIXTURES_REQUIRED emulator)
+  add_dependencies(portable_tests ${ARGN})
+endfunction()
+
 # Where the programs can be started by their bare names, for scripts.
 if(CMAKE_CROSSCOMPILING_EMULATOR AND TARGET skdiff)
   set(SKR_PROGRAM_DIR "${PROJECT_BINARY_DIR}/emulated")
-  add_dependencies(portable_tests skrender skdiff)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
   foreach(program skrender skdiff)
     file(GENERATE OUTPUT "${SKR_PROGRAM_DIR}/${program}" FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
-      CONTENT "#!/bin/sh\nexec '${CMAKE_CROSSCOMPILING_EMULATOR}' '$<TARGET_FILE:${program}>' \"$@\"\n")
+      CONTENT "#!/bin/sh\nexec '${emulator}' '$<TARGET_FILE:${program}>' \"$@\"\n")
   endforeach()
 elseif(TARGET skdiff)
   set(SKR_PROGRAM_DIR "$<TARGET_FILE_DIR:skdiff>")
@@ -38,8 +58,7 @@ function(skr_add_test_program folder)
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   target_link_libraries(test_${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND test_${name})
-  set_tests_properties(${name} PROPERTIES LABELS portable)
-  add_dependencies(portable_tests test_${name})
+  skr_mark_portable(${name} test_${name})
 endfunction()
 
 # The calling folder's program, whose main() is support/device.h's, on each driver. The arguments

@@ -85,6 +85,10 @@ pin(libseccomp LGPL LICENSE LICENSE
   UPSTREAM 2.6.0
     https://github.com/seccomp/libseccomp/releases/download/v2.6.0/libseccomp-2.6.0.tar.gz
     83b6085232d1588c379dc9b9cae47bb37407cf262e6e74993c61ba72d2a784dc)
+pin(nettle LGPL LICENSE COPYING.LESSERv3 COPYINGv3
+  DEBIAN nettle 3.10.1 b0fcdd7fc0cdea6e80dcf1dd85ba794af0d5b4a57e26397eee3bc193272d9132
+  UPSTREAM 3.10.1 https://ftp.gnu.org/gnu/nettle/nettle-3.10.1.tar.gz
+    b0fcdd7fc0cdea6e80dcf1dd85ba794af0d5b4a57e26397eee3bc193272d9132)
 
 pin(cmocka
   DEBIAN cmocka 1.1.7 810570eb0b8d64804331f82b29ff47c790ce9cd6b163e98d47a4807047ecad82

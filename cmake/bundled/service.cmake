@@ -24,6 +24,11 @@ list(TRANSFORM sources REPLACE "(.+)" "src/microhttpd/\\1.c")
 bundle(libmicrohttpd ARCHIVE skserve_bundled MODULES libmicrohttpd
   SOURCES ${sources} HEADERS src/include/microhttpd.h INCLUDES src/include src/microhttpd)
 
+unpack(nettle)
+bundle(nettle ARCHIVE skserve_bundled MODULES nettle
+  SOURCES sha256.c sha256-compress-n.c write-be32.c base16-encode.c
+  HEADERS sha2.h base16.h nettle-types.h HEADER_FOLDER nettle)
+
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   unpack(libseccomp)
   write_config(libseccomp/configure.h HAVE_LINUX_SECCOMP_H)

@@ -21,8 +21,8 @@ endif()
 
 find_program(SKR_ZIG zig REQUIRED)
 
-# CMake wants each tool to be one program, so each gets a script in the top build folder. Without
-# -O2 zig would build a second C library, for debugging, just for CMake's checks.
+# CMake wants each tool to be one program, so each gets a script in the top build folder. Unless
+# told otherwise, zig keeps frame pointers, writes debugging data and checks for undefined behaviour.
 function(zig_tool variable name)
   set(script "${CMAKE_BINARY_DIR}/zig/${name}")
   list(JOIN ARGN " " arguments)
@@ -40,6 +40,9 @@ zig_tool(CMAKE_AR ar ar)
 zig_tool(CMAKE_RANLIB ranlib ranlib)
 zig_tool(CMAKE_RC_COMPILER rc rc)
 set(CMAKE_INSTALL_NAME_TOOL true) # zig has none; libraries get their final names when they are linked
+
+# CMake's checks link nothing. For C++ zig would build its standard library, which takes minutes.
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 
 set(CMAKE_FIND_ROOT_PATH "${CMAKE_BINARY_DIR}/bundled")
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)

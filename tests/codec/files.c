@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -69,6 +68,9 @@ static void the_old_file_stays_until_the_commit(void **state) {
   }
 }
 
+#ifndef _WIN32 // tests/os/windows has the like of these
+#include <sys/resource.h>
+
 static void links_and_permissions_are_kept(void **state) {
   assert_int_equal(symlink("target", "link"), 0);
   assert_ok(save(*state, "link", "first"));
@@ -110,15 +112,18 @@ static void a_failure_names_the_file_and_the_cause(void **state) {
     assert_string_equal(skr_context_message(*state), cases[i][1]);
   }
 }
+#endif
 
 #define in_folder(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
 
 int run_file_tests(void) {
   const struct CMUnitTest tests[] = {
       in_folder(the_old_file_stays_until_the_commit),
+#ifndef _WIN32
       in_folder(links_and_permissions_are_kept),
       in_folder(a_write_that_runs_out_of_room_keeps_the_old_file),
       in_folder(a_failure_names_the_file_and_the_cause),
+#endif
   };
   return cmocka_run_group_tests_name("files", tests, open_plain_context, close_plain_context);
 }

@@ -13,7 +13,7 @@ endfunction()
 
 foreach(config IN LISTS SKR_NATIVE_CONFIGS)
   skr_add_goldens_test(${config} --config ${config})
-  set_tests_properties(goldens_${config} PROPERTIES LABELS portable)
+  skr_mark_portable(goldens_${config} skrender skdiff)
 endforeach()
 
 skr_add_goldens_test(opencl --device cpu)

@@ -71,20 +71,20 @@ static void null_stands_for_no_object(void **state) {
 
 static void assert_saved_as(skr_context *context, const char *extension, skr_codec codec,
                             const char *signature) {
-  char path[] = "/tmp/skrender-XXXXXX....";
-  memcpy(strchr(path, '.') + 1, extension, 3);
-  FILE *file = fdopen(mkstemps(path, 4), "r");
-  assert_non_null(file);
+  char folder[] = "/tmp/skrender-XXXXXX", path[64];
+  assert_non_null(mkdtemp(folder));
+  snprintf(path, sizeof path, "%s/picture.%s", folder, extension);
   skr_document *document = load_stored(context);
   skr_output_options options = SKR_OUTPUT_OPTIONS_INIT;
   options.codec = codec;
   assert_ok(skr_output_save(context, document, codec == SKR_CODEC_AUTO ? NULL : &options, path));
   skr_document_destroy(document);
   char start[2];
-  assert_non_null(freopen(path, "r", file));
+  FILE *file = fopen(path, "rb");
+  assert_non_null(file);
   assert_int_equal(fread(start, 1, sizeof start, file), sizeof start);
   assert_memory_equal(start, signature, sizeof start);
-  assert_int_equal(fclose(file) + unlink(path), 0);
+  assert_int_equal(fclose(file) || unlink(path) || rmdir(folder), 0);
 }
 
 static void a_name_chooses_the_codec_unless_the_options_do(void **state) {

@@ -1,1 +1,5 @@
-skr_add_test_program("${CMAKE_CURRENT_SOURCE_DIR}")
+if(WIN32)
+  skr_add_test_program("${CMAKE_CURRENT_SOURCE_DIR}/windows")
+else()
+  skr_add_test_program("${CMAKE_CURRENT_SOURCE_DIR}")
+endif()

@@ -20,10 +20,11 @@ skr_context *new_context(const char *settings, uint32_t threads) {
   char path[4096];
   if (settings) {
     snprintf(path, sizeof path, "%s/skrender-config-XXXXXX", folder ? folder : "/tmp");
-    const int file = mkstemp(path);
-    assert_true(dprintf(file, "skrender-config 1\nbase %s\n%s\n",
+    FILE *file = fdopen(mkstemp(path), "wb");
+    assert_non_null(file);
+    assert_true(fprintf(file, "skrender-config 1\nbase %s\n%s\n",
                         skr_context_device(shared_context)->config, settings) > 0);
-    close(file);
+    assert_int_equal(fclose(file), 0);
     options.config = path;
   }
   skr_context *context = NULL;

@@ -184,12 +184,16 @@ static int enter_scratch(void **state) {
   write_file("doc/in side.png", NULL);
   write_file("doc-other/outside.png", NULL);
   write_file("doc/inner.svg", "<image href='in side.png'/>");
+#ifdef _WIN32 // tests/os/windows has its links and devices
+  return 0;
+#else
   return symlink("../doc-other/outside.png", "doc/link.png") || mkfifo("doc/pipe", 0600);
+#endif
 }
 
 static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {
-  (void)facts, (void)kind, (void)place;
-  return remove(path);
+  (void)facts, (void)place;
+  return kind == FTW_DP ? rmdir(path) : unlink(path);
 }
 
 static int leave_scratch(void **state) {
@@ -224,7 +228,10 @@ static void files_stay_within_the_folders(void **state) {
   skr_document_options options = SKR_DOCUMENT_OPTIONS_INIT;
   options.allowed_dirs = (const char *[]){"doc-other"};
   options.allowed_dir_count = 1;
+  assert_true(shows("../doc-other/outside.png", &options));
+#ifndef _WIN32
   assert_true(shows("link.png", &options));
+#endif
   options.no_files = true;
   assert_false(shows("in side.png", &options));
 

@@ -26,12 +26,14 @@ static void nodes_have_their_elements_and_characters(void **state) {
                       "<g opacity='.5'><circle r='9'/><text y='20'>fine café</text></g>"
                       "<use href='#a'/><text y='50'>\u05d0\u05d1</text>",
                       &document));
-  char text[100] = {0};
-  FILE *stream = fmemopen(text, sizeof text, "w");
+  char *text = NULL;
+  size_t size = 0;
+  FILE *stream = open_memstream(&text, &size);
   assert_non_null(stream);
   describe(skr_picture_nodes(skr_document_picture(document)), stream);
   fclose(stream);
   assert_string_equal(text, "6 7:fine café 8 9:\u05d0\u05d1 ");
+  free(text);
   skr_document_destroy(document);
 }
 

@@ -179,6 +179,7 @@ static void picks_east_asian_forms(void **state) {
   assert_alike(*state, pairs);
 }
 
+#ifndef _WIN32 // whose C library knows only characters of 16 bits
 // A newer C library knows letters that Unicode added later, but none in these scripts' main blocks.
 static void changes_case_as_the_c_library_does(void **state) {
   (void)state;
@@ -193,6 +194,7 @@ static void changes_case_as_the_c_library_does(void **state) {
   }
   freelocale(unicode);
 }
+#endif
 
 int run_shaping_tests(void) {
   const struct CMUnitTest tests[] = {
@@ -204,7 +206,9 @@ int run_shaping_tests(void) {
       STUDIO_TEST(orders_text_of_both_directions),
       STUDIO_TEST(shapes_across_spans),
       STUDIO_TEST(picks_east_asian_forms),
+#ifndef _WIN32
       cmocka_unit_test(changes_case_as_the_c_library_does),
+#endif
   };
   return cmocka_run_group_tests_name("shaping", tests, NULL, NULL);
 }

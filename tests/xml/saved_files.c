@@ -1,7 +1,8 @@
 // Files as people save them: each must give the tree of a clean file.
 #include "suites.h"
 
-#include <iconv.h>
+#include "base/utf8.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,15 +15,24 @@ typedef struct bytes {
   size_t size;
 } bytes;
 
-static bytes encoded(const char *utf8, const char *encoding) {
+static void append_unit(bytes *out, uint32_t unit, size_t size, bool big_endian) {
+  for (size_t i = 0; i < size; i++)
+    out->data[out->size++] = (char)(unit >> 8 * (big_endian ? size - 1 - i : i));
+}
+
+// `encoding` is UTF-16 or UTF-32, with LE or BE. Not every system's iconv can write them.
+static bytes widened(const char *utf8, const char *encoding) {
+  const size_t unit = strstr(encoding, "16") ? 2 : 4;
+  const bool big_endian = strstr(encoding, "BE") != NULL;
   bytes out = {0};
-  char in[sizeof out.data / 4];
-  size_t left = (size_t)snprintf(in, sizeof in, "%s", utf8), room = sizeof out.data;
-  char *from = in, *to = out.data;
-  iconv_t converter = iconv_open(encoding, "UTF-8");
-  assert_int_equal(iconv(converter, &from, &left, &to, &room), 0);
-  iconv_close(converter);
-  out.size = sizeof out.data - room;
+  while (*utf8) {
+    uint32_t c = skr_utf8_next(&utf8);
+    if (unit == 2 && c > 0xffff) {
+      append_unit(&out, 0xd800 + ((c - 0x10000) >> 10), unit, big_endian);
+      c = 0xdc00 + (c & 0x3ff);
+    }
+    append_unit(&out, c, unit, big_endian);
+  }
   return out;
 }
 
@@ -39,29 +49,34 @@ static void append_gzipped(bytes *out, const char *text) {
 
 static void every_encoding_gives_the_same_text(void **state) {
   static const struct {
-    const char *start, *encoding, *word;
+    const char *start, *word;
+    const char *saved, *wide; // the word's bytes in the file, or else the encoding of all of it
   } cases[] = {
-      {"\ufeff", "UTF-8", "né€"},
-      {"\ufeff", "UTF-16LE", "né😀"},
-      {"\ufeff", "UTF-16BE", "né😀"},
-      {"\ufeff", "UTF-32LE", "né😀"},
-      {"", "UTF-16LE", "né"},
-      {"", "UTF-16BE", "né"},
-      {"\ufeff<?xml version='1.0' encoding='UTF-8'?>", "UTF-16LE", "né"},
-      {"\ufeff<?xml version='1.0' encoding='latin1'?>", "UTF-8", "né"},
-      {"<?xml version='1.0' encoding='utf-16'?>", "UTF-8", "né"},
-      {"<?xml version='1.0' encoding='utf8'?>", "UTF-8", "né"},
-      {"<?xml version='1.0' encoding='ISO-8859-1'?>", "WINDOWS-1252", "né€"},
-      {"\r\n\r\n<?xml version=\"1.0\" encoding = \"KOI8-R\"?>", "KOI8-R", "да"},
-      {"<?xml version='1.0' encoding='Shift_JIS'?>", "CP932", "表①"},
-      {"<?xml version='1.0' encoding='gb2312'?>", "GB18030", "汉字"},
-      {"<?xml version='1.0' encoding='ISO-2022-JP'?>", "ISO-2022-JP", "日本"},
+      {"\ufeff", "né€", .saved = "né€"},
+      {"\ufeff<?xml version='1.0' encoding='latin1'?>", "né", .saved = "né"},
+      {"<?xml version='1.0' encoding='utf-16'?>", "né", .saved = "né"},
+      {"<?xml version='1.0' encoding='utf8'?>", "né", .saved = "né"},
+      {"\ufeff", "né😀", .wide = "UTF-16LE"},
+      {"\ufeff", "né😀", .wide = "UTF-16BE"},
+      {"\ufeff", "né😀", .wide = "UTF-32LE"},
+      {"", "né", .wide = "UTF-16LE"},
+      {"", "né", .wide = "UTF-16BE"},
+      {"\ufeff<?xml version='1.0' encoding='UTF-8'?>", "né", .wide = "UTF-16LE"},
+      {"<?xml version='1.0' encoding='ISO-8859-1'?>", "né€", .saved = "\156\351\200"},
+      {"\r\n\r\n<?xml version=\"1.0\" encoding = \"KOI8-R\"?>", "да", .saved = "\304\301"},
+      {"<?xml version='1.0' encoding='Shift_JIS'?>", "表①", .saved = "\225\134\207\100"},
+      {"<?xml version='1.0' encoding='gb2312'?>", "汉字", .saved = "\272\272\327\326"},
+      {"<?xml version='1.0' encoding='ISO-2022-JP'?>", "日本",
+       .saved = "\033\044\102\106\174\113\134\033\050\102"},
   };
   for (size_t i = 0; i < SKR_COUNT_OF(cases); i++) {
-    char xml[200], expected[100];
-    snprintf(xml, sizeof xml, "%s<svg><text>%s</text></svg>", cases[i].start, cases[i].word);
+    bytes file;
+    char expected[100];
+    file.size = (size_t)snprintf(file.data, sizeof file.data / 4, "%s<svg><text>%s</text></svg>",
+                                 cases[i].start, cases[i].saved ? cases[i].saved : cases[i].word);
+    if (cases[i].wide)
+      file = widened(file.data, cases[i].wide);
     snprintf(expected, sizeof expected, "svg(text(\"%s\"))", cases[i].word);
-    const bytes file = encoded(xml, cases[i].encoding);
     assert_tree_of_bytes(*state, file.data, file.size, expected);
   }
 }
@@ -72,7 +87,7 @@ static void line_ends_become_line_feeds(void **state) {
 
 static void zeros_after_the_document_are_dropped(void **state) {
   assert_tree_of_bytes(*state, "<svg/>\0\0\0", 9, "svg");
-  const bytes wide = encoded("\r\n<svg/>", "UTF-16LE");
+  const bytes wide = widened("\r\n<svg/>", "UTF-16LE");
   assert_tree_of_bytes(*state, wide.data, wide.size + 3, "svg");
 }
 

@@ -45,6 +45,14 @@ static inline void skr_tdestroy(void *root, void (*free_key)(void *key)) {
 #endif
 
 #ifdef _WIN32
+#include <stdio.h>
+
+// In os/windows/memory_stream.c.
+FILE *skr_open_memstream(char **bytes, size_t *size);
+int skr_fclose(FILE *file);
+#define open_memstream skr_open_memstream
+#define fclose skr_fclose
+
 static inline void *skr_memmem(const void *bytes, size_t size, const void *wanted, size_t length) {
   for (size_t at = 0; at + length <= size; at++)
     if (memcmp((const char *)bytes + at, wanted, length) == 0)

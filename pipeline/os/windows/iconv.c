@@ -1,5 +1,5 @@
 // iconv, from Windows' code pages. It goes a character at a time, since Windows does not tell where
-// in a longer text an invalid one is. That rules out encodings with shift states, such as ISO 2022.
+// in a longer text an invalid one is.
 #include <iconv.h>
 
 #include "os/windows/win32.h"
@@ -9,12 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Windows has numbers for the wide encodings too, but does not convert them.
-enum { UTF16_LE = 1200, UTF16_BE = 1201, UTF32_LE = 12000, UTF32_BE = 12001 };
-enum { LONGEST_CHARACTER = 4, FIRST_SUPPLEMENTARY = 0x10000, ISO_8859 = 28590 };
+// Windows has numbers for the first five too, but cannot convert them in this way.
+enum { UTF16_LE = 1200, UTF16_BE = 1201, UTF32_LE = 12000, UTF32_BE = 12001, ISO_2022_JP = 50220 };
+enum { EUC_JP = 20932, GB18030 = 54936, GBK = 936, ISO_8859 = 28590 };
+enum { LONGEST_CHARACTER = 4, SHIFT_BYTES = 3, FIRST_SUPPLEMENTARY = 0x10000 };
 
 struct skr_converter {
   UINT code_page;
+  bool shifted; // ISO-2022-JP is between the escape sequences for two-byte characters
 };
 
 // 0 for an unknown name.
@@ -22,31 +24,24 @@ static UINT code_page_named(const char *name) {
   static const struct {
     const char *name;
     UINT number;
-    bool numbered; // the name goes on with a number, which is added
-  } pages[] = {{"UTF-16LE", UTF16_LE, false},
-               {"UTF-16BE", UTF16_BE, false},
-               {"UTF-32LE", UTF32_LE, false},
-               {"UTF-32BE", UTF32_BE, false},
-               {"GB18030", 54936, false},
-               {"BIG5", 950, false},
-               {"EUC-JP", 20932, false},
-               {"KOI8-R", 20866, false},
-               {"KOI8-U", 21866, false},
-               {"MACINTOSH", 10000, false},
-               {"TIS-620", 874, false},
-               {"WINDOWS-", 0, true},
-               {"CP", 0, true},
-               {"IBM", 0, true},
-               {"ISO-8859-", ISO_8859, true},
-               {"ISO8859-", ISO_8859, true}};
-  for (size_t i = 0; i < ARRAYSIZE(pages); i++) {
-    const size_t length = strlen(pages[i].name);
-    if (_strnicmp(name, pages[i].name, length) != 0)
+  } pages[] = {{"UTF-16LE", UTF16_LE}, {"UTF-16BE", UTF16_BE}, {"UTF-32LE", UTF32_LE},
+               {"UTF-32BE", UTF32_BE}, {"EUC-JP", EUC_JP},     {"ISO-2022-JP", ISO_2022_JP},
+               {"BIG5", 950},          {"KOI8-R", 20866},      {"KOI8-U", 21866},
+               {"MACINTOSH", 10000},   {"TIS-620", 874}},
+    // These go on with a number, which is added.
+      series[] = {{"WINDOWS-", 0}, {"CP", 0}, {"IBM", 0}, {"ISO-8859-", ISO_8859}};
+  if (_stricmp(name, "GB18030") == 0)
+    return IsValidCodePage(GB18030) ? GB18030 : GBK; // Wine has only that part of it
+  for (size_t i = 0; i < ARRAYSIZE(pages); i++)
+    if (_stricmp(name, pages[i].name) == 0)
+      return pages[i].number;
+  for (size_t i = 0; i < ARRAYSIZE(series); i++) {
+    const size_t length = strlen(series[i].name);
+    if (_strnicmp(name, series[i].name, length) != 0)
       continue;
-    char *end = (char *)name + length;
-    const UINT number = pages[i].number + (pages[i].numbered ? strtoul(end, &end, 10) : 0);
-    if (!*end && (!pages[i].numbered || (number > CP_THREAD_ACP && IsValidCodePage(number))))
-      return number;
+    char *end = NULL;
+    const UINT number = series[i].number + strtoul(name + length, &end, 10);
+    return !*end && number > CP_THREAD_ACP && IsValidCodePage(number) ? number : 0;
   }
   return 0;
 }
@@ -58,7 +53,7 @@ iconv_t skr_iconv_open(const char *to, const char *from) {
     errno = code_page ? ENOMEM : EINVAL;
     return (iconv_t)-1; // NOLINT(performance-no-int-to-ptr): as POSIX has it
   }
-  converter->code_page = code_page;
+  *converter = (struct skr_converter){.code_page = code_page};
   return converter;
 }
 
@@ -75,7 +70,15 @@ static uint32_t read_unit(const uint8_t *bytes, size_t size, bool big_endian) {
 }
 
 // Returns the number of UTF-16 units that exactly `size` bytes stand for, or 0.
-static int to_utf16(UINT page, const uint8_t *bytes, size_t size, wchar_t units[2]) {
+static int to_utf16(iconv_t converter, const uint8_t *bytes, size_t size, wchar_t units[2]) {
+  const UINT page = converter->code_page;
+  if (page == ISO_2022_JP) { // EUC-JP is the same with the top bits set in place of a shift
+    const uint8_t top = converter->shifted ? 0x80 : 0;
+    const uint8_t euc[] = {bytes[0] | top, bytes[size - 1] | top};
+    return size == 1U + converter->shifted && bytes[0] < 0x80 && bytes[0] != 0x1b
+               ? to_utf16(&(struct skr_converter){.code_page = EUC_JP}, euc, size, units)
+               : 0;
+  }
   if (page == UTF16_LE || page == UTF16_BE) {
     for (size_t i = 0; i < size / 2; i++)
       units[i] = (wchar_t)read_unit(bytes + 2 * i, 2, page == UTF16_BE);
@@ -94,14 +97,28 @@ static int to_utf16(UINT page, const uint8_t *bytes, size_t size, wchar_t units[
   return c <= 0x10ffff ? 2 : 0;
 }
 
+// ESC $ B and ESC $ @ begin two-byte characters, and ESC ( B and ESC ( J end them.
+static bool take_shift(iconv_t converter, const char *in, size_t left) {
+  if (converter->code_page != ISO_2022_JP || left < SHIFT_BYTES || in[0] != 0x1b ||
+      !(in[1] == '$' ? in[2] == 'B' || in[2] == '@'
+                     : in[1] == '(' && (in[2] == 'B' || in[2] == 'J')))
+    return false;
+  converter->shifted = in[1] == '$';
+  return true;
+}
+
 // A character is the shortest run of bytes that converts.
 size_t skr_iconv(iconv_t converter, char **in, size_t *in_left, char **out, size_t *out_left) {
   while (*in_left) {
+    if (take_shift(converter, *in, *in_left)) {
+      *in += SHIFT_BYTES, *in_left -= SHIFT_BYTES;
+      continue;
+    }
     char utf8[2 * LONGEST_CHARACTER];
     size_t taken = 0, made = 0;
     while (!made && taken < min(*in_left, LONGEST_CHARACTER)) {
       wchar_t units[2];
-      const int count = to_utf16(converter->code_page, (const uint8_t *)*in, ++taken, units);
+      const int count = to_utf16(converter, (const uint8_t *)*in, ++taken, units);
       made = count ? (size_t)WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, units, count, utf8,
                                                  sizeof utf8, NULL, NULL)
                    : 0;
