@@ -40,11 +40,11 @@ static bool start_http(server *self, int listener, app_error *error) {
   // This catches a client that stops taking a long reply, whose deadline is far off.
   const unsigned silent_seconds = (unsigned)self->config->client_timeout + 1;
   self->daemon = MHD_start_daemon(
-      MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, request_handle, self, //
-      MHD_OPTION_LISTEN_SOCKET, listener,                                            //
-      MHD_OPTION_CONNECTION_LIMIT, connection_limit(self->config),                   //
-      MHD_OPTION_CONNECTION_TIMEOUT, silent_seconds,                                 //
-      MHD_OPTION_NOTIFY_CONNECTION, clients_notify, &self->clients,                  //
+      events_http_flags() | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, request_handle, self, //
+      MHD_OPTION_LISTEN_SOCKET, listener,                                                  //
+      MHD_OPTION_CONNECTION_LIMIT, connection_limit(self->config),                         //
+      MHD_OPTION_CONNECTION_TIMEOUT, silent_seconds,                                       //
+      MHD_OPTION_NOTIFY_CONNECTION, clients_notify, &self->clients,                        //
       MHD_OPTION_NOTIFY_COMPLETED, request_complete, self, MHD_OPTION_END);
   return self->daemon || app_fail(error, "libmicrohttpd could not start: %s", strerror(errno));
 }
@@ -114,7 +114,7 @@ static int sooner(int a, int b) {
 
 static void wait_for_events(loop *self) {
   server *front = &self->server;
-  const int http = MHD_get_daemon_info(front->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
+  const int http = events_http_descriptor(front->daemon);
   self->events[EVENT_SIGNAL] = event_for(self->signals, false);
   self->events[EVENT_HTTP] = event_for(http, false);
   int ms = sooner(pool_watch(&front->pool, self->events + EVENT_WORKERS),

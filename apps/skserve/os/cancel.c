@@ -8,9 +8,24 @@
 static _Atomic(skr_context *) target;
 static _Atomic uint32_t running, cancelled;
 
+#ifdef __APPLE__
+// macOS has only plain signals, so one stands for the job that began last. If it comes early it is
+// lost, and that job runs on. A late one is taken before the next job has been read.
+#define CANCEL_SIGNAL SIGUSR2
+#define JOB_OF(info) ((void)(info), running)
+
 void cancel_send(int pid, uint32_t job) {
-  sigqueue(pid, SIGRTMIN, (union sigval){.sival_int = (int)job});
+  (void)job;
+  kill(pid, CANCEL_SIGNAL);
 }
+#else
+#define CANCEL_SIGNAL SIGRTMIN
+#define JOB_OF(info) ((uint32_t)(info)->si_value.sival_int)
+
+void cancel_send(int pid, uint32_t job) {
+  sigqueue(pid, CANCEL_SIGNAL, (union sigval){.sival_int = (int)job});
+}
+#endif
 
 static void cancel_if_wanted(void) {
   if (target && running && cancelled == running)
@@ -20,7 +35,7 @@ static void cancel_if_wanted(void) {
 static void take_signal(int number, siginfo_t *info, void *unused) {
   (void)number;
   (void)unused;
-  cancelled = (uint32_t)info->si_value.sival_int;
+  cancelled = JOB_OF(info);
   cancel_if_wanted();
 }
 
@@ -29,9 +44,9 @@ void cancel_listen(skr_context *context) {
                                    .sa_flags = SA_SIGINFO | SA_RESTART};
   sigset_t ours;
   sigemptyset(&ours);
-  sigaddset(&ours, SIGRTMIN);
+  sigaddset(&ours, CANCEL_SIGNAL);
   target = context;
-  sigaction(SIGRTMIN, &action, NULL);
+  sigaction(CANCEL_SIGNAL, &action, NULL);
   pthread_sigmask(context ? SIG_UNBLOCK : SIG_BLOCK, &ours, NULL);
 }
 

@@ -27,6 +27,12 @@ int events_catch_signals(void);
 // The name of the next signal that has come, or NULL. All but SIGHUP ask the service to stop.
 const char *events_take_signal(int signals, bool *stop);
 
+// The flags that start libmicrohttpd for this loop, and a descriptor that is readable when it has
+// work. Ask for that before each wait.
+struct MHD_Daemon;
+unsigned events_http_flags(void);
+int events_http_descriptor(struct MHD_Daemon *daemon);
+
 // Raises the limit on open descriptors towards `wanted`, and returns how many of those there can
 // be.
 size_t events_allow_descriptors(size_t wanted);

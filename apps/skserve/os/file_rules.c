@@ -18,6 +18,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#ifndef GLOB_BRACE // as with musl. The rules for OpenCL, which alone have braces, then allow less.
+#define GLOB_BRACE 0
+#endif
+
 enum {
   // Rights that are newer than the headers that we build with may be.
   ACCESS_REFER = 1 << 13,        // since Landlock 2

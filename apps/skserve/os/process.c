@@ -3,21 +3,90 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <malloc.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/random.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-// Returns an errno. The executable is named through /proc, so that workers still match the front
-// after an upgrade has replaced the file.
+#ifdef __APPLE__
+#include <libproc.h>
+
+extern char **environ;
+
+// A worker gets no descriptor but those that it is given.
+enum { SPAWN_FLAGS = POSIX_SPAWN_CLOEXEC_DEFAULT, SOCKET_FLAGS = 0 };
+
+static const char *own_executable(void) {
+  static char path[PROC_PIDPATHINFO_MAXSIZE];
+  if (!*path)
+    proc_pidpath(getpid(), path, sizeof path);
+  return path;
+}
+
+uint64_t process_resident_bytes(const process *self) {
+  struct proc_taskinfo task;
+  return proc_pidinfo(self->pid, PROC_PIDTASKINFO, 0, &task, sizeof task) == sizeof task
+             ? task.pti_resident_size
+             : 0;
+}
+
+// It ends when it finds the front's socket closed.
+void process_become_worker(int retained_bytes) {
+  (void)retained_bytes;
+}
+
+void process_random_bytes(void *bytes, size_t size) {
+  arc4random_buf(bytes, size);
+}
+#else
+#include <malloc.h>
+#include <sys/prctl.h>
+#include <sys/random.h>
+#include <sys/syscall.h>
+
+enum { SPAWN_FLAGS = 0, SOCKET_FLAGS = SOCK_CLOEXEC };
+
+// It is named through /proc, so that workers still match the front after an upgrade has replaced
+// the file.
+static const char *own_executable(void) {
+  return "/proc/self/exe";
+}
+
+uint64_t process_resident_bytes(const process *self) {
+  char text[128] = "";
+  snprintf(text, sizeof text, "/proc/%d/statm", self->pid);
+  FILE *file = fopen(text, "re");
+  if (!file)
+    return 0;
+  const char *pages = fgets(text, sizeof text, file) ? strchr(text, ' ') : NULL;
+  fclose(file);
+  return pages ? strtoull(pages, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
+}
+
+void process_become_worker(int retained_bytes) {
+  // Whatever started the service may have left descriptors open, and no rule applies to those.
+  syscall(SYS_close_range, WORKER_SOCKET + 1, ~0U, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prctl(PR_SET_NAME, "skserve-worker");
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, retained_bytes);
+  mallopt(M_TRIM_THRESHOLD, retained_bytes);
+#else
+  (void)retained_bytes;
+#endif
+}
+
+void process_random_bytes(void *bytes, size_t size) {
+  if (getrandom(bytes, size, 0) != (ssize_t)size)
+    memset(bytes, 0, size);
+}
+#endif
+
+// Returns an errno.
 static int spawn(pid_t *pid, int socket, char *const arguments[]) {
   posix_spawn_file_actions_t files;
   posix_spawnattr_t attributes;
@@ -26,14 +95,17 @@ static int spawn(pid_t *pid, int socket, char *const arguments[]) {
   posix_spawn_file_actions_init(&files);
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setflags(&attributes,
+                           POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP | SPAWN_FLAGS);
   int cause = posix_spawn_file_actions_adddup2(&files, socket, WORKER_SOCKET);
   if (!cause)
     cause = posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   if (!cause)
     cause = posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
+  if (!cause) // for macOS, which would close it
+    cause = posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
   if (!cause)
-    cause = posix_spawn(pid, "/proc/self/exe", &files, &attributes, arguments, environ);
+    cause = posix_spawn(pid, own_executable(), &files, &attributes, arguments, environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   return cause;
@@ -42,7 +114,7 @@ static int spawn(pid_t *pid, int socket, char *const arguments[]) {
 bool process_start(process *self, char *const arguments[], app_error *error) {
   *self = (process){.socket = -1};
   int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCKET_FLAGS, 0, ends) != 0)
     return app_fail(error, "cannot make a socket for a worker: %s", strerror(errno));
   pid_t pid = 0;
   const int cause =
@@ -97,17 +169,6 @@ progress process_receive(process *self, uint64_t max_bytes) {
   return state;
 }
 
-uint64_t process_resident_bytes(const process *self) {
-  char text[128] = "";
-  snprintf(text, sizeof text, "/proc/%d/statm", self->pid);
-  FILE *file = fopen(text, "re");
-  if (!file)
-    return 0;
-  const char *pages = fgets(text, sizeof text, file) ? strchr(text, ' ') : NULL;
-  fclose(file);
-  return pages ? strtoull(pages, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
-}
-
 void process_disconnect(process *self) {
   if (self->socket >= 0)
     close(self->socket);
@@ -134,24 +195,10 @@ bool process_reap(process *self, app_error *how) {
   return true;
 }
 
-void process_become_worker(int retained_bytes) {
-  // Whatever started the service may have left descriptors open, and no rule applies to those.
-  syscall(SYS_close_range, WORKER_SOCKET + 1, ~0U, 0);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  prctl(PR_SET_NAME, "skserve-worker");
-  mallopt(M_MMAP_THRESHOLD, retained_bytes);
-  mallopt(M_TRIM_THRESHOLD, retained_bytes);
-}
-
 void process_erase_variable(const char *name) {
   char *value = getenv(name);
   if (value)
     memset(value, 'x', strlen(value));
-}
-
-void process_random_bytes(void *bytes, size_t size) {
-  if (getrandom(bytes, size, 0) != (ssize_t)size)
-    memset(bytes, 0, size);
 }
 
 char **process_environment(void) {

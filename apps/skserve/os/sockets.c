@@ -3,6 +3,7 @@
 
 #include <arpa/inet.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <netdb.h>
 #include <poll.h>
 #include <stdio.h>
@@ -20,12 +21,13 @@ static bool is_loopback(const struct sockaddr *address) {
 
 static int open_socket(const struct addrinfo *address, char url[URL_SIZE]) {
   const int on = 1;
-  const int listener = socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+  const int listener = socket(address->ai_family, SOCK_STREAM, 0);
   if (listener < 0)
     return -1;
   struct sockaddr_storage bound;
   socklen_t size = sizeof bound;
-  if (setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
+  if (fcntl(listener, F_SETFD, FD_CLOEXEC) != 0 || fcntl(listener, F_SETFL, O_NONBLOCK) != 0 ||
+      setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
       bind(listener, address->ai_addr, address->ai_addrlen) != 0 ||
       listen(listener, SOMAXCONN) != 0 ||
       getsockname(listener, (struct sockaddr *)&bound, &size) != 0) {
@@ -74,7 +76,12 @@ void socket_print_address(const struct sockaddr *address, char text[ADDRESS_SIZE
 }
 
 bool socket_has_hung_up(int socket) {
+#ifdef POLLRDHUP
   return poll(&(struct pollfd){.fd = socket, .events = POLLRDHUP}, 1, 0) > 0;
+#else // macOS says POLLHUP for the same
+  struct pollfd state = {.fd = socket, .events = POLLIN};
+  return poll(&state, 1, 0) > 0 && state.revents & (POLLHUP | POLLERR);
+#endif
 }
 
 void socket_cut_off(int socket) {

@@ -7,10 +7,9 @@
 #include "skserve/worker/worker.h"
 
 #include "os/file.h"
+#include "os/font_folders.h"
 #include "skserve/os/call_filter.h"
 #include "skserve/os/file_rules.h"
-
-#include <fontconfig/fontconfig.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -48,6 +47,9 @@ static void allow_font(void *rules, const skr_face_info *face) {
   file_rules_allow_reading(rules, face->path);
 }
 
+#ifdef SKSERVE_FONTCONFIG
+#include <fontconfig/fontconfig.h>
+
 static void allow_listed(const file_rules *rules, FcStrList *list) {
   for (const FcChar8 *path; list && (path = FcStrListNext(list));)
     file_rules_allow_reading(rules, (const char *)path);
@@ -57,7 +59,7 @@ static void allow_listed(const file_rules *rules, FcStrList *list) {
 
 // A worker that runs short of memory starts a new session, and fontconfig then reads all this
 // again.
-static void allow_fontconfig(const file_rules *rules) {
+static void allow_system_fonts(file_rules *rules) {
   FcConfig *config = FcInitLoadConfig();
   if (!config)
     return;
@@ -67,6 +69,15 @@ static void allow_fontconfig(const file_rules *rules) {
   allow_listed(rules, FcConfigGetCacheDirs(config));
   FcConfigDestroy(config);
 }
+#else
+static void allow_folder(void *rules, const char *folder) {
+  file_rules_allow_reading(rules, folder);
+}
+
+static void allow_system_fonts(file_rules *rules) {
+  skr_os_list_font_folders(allow_folder, rules);
+}
+#endif
 
 typedef struct served_folder {
   const file_rules *rules;
@@ -100,7 +111,7 @@ bool confine_files(worker *self) {
   if (!worker_check(self, skr_fonts_list(self->session.fonts, allow_font, &rules)))
     return false;
   if (!config->settings.skip_system_fonts)
-    allow_fontconfig(&rules);
+    allow_system_fonts(&rules);
   file_rules_allow_converters(&rules);
   if (may_use_opencl(&config->settings))
     file_rules_allow_opencl(&rules);
