@@ -1,5 +1,5 @@
 // Files that appear whole or not at all: os/output.h, with messages and the context's clock.
-#include <skrender/encode.h>
+#include "codec/file.h"
 
 #include "base/memory.h"
 #include "os/output.h"
@@ -56,6 +56,16 @@ skr_status skr_file_write(void *user, const void *bytes, size_t size) {
       file->status = skr_check_clock(file->env);
   }
   return file->status;
+}
+
+bool skr_file_can_rewrite(const skr_file *file) {
+  return file->output.temporary[0];
+}
+
+skr_status skr_file_rewrite(skr_file *file, uint32_t offset, const void *bytes, size_t size) {
+  if (file->status == SKR_OK && !skr_os_output_rewind(&file->output, offset))
+    return fail(file, "");
+  return skr_file_write(file, bytes, size);
 }
 
 skr_status skr_file_commit(skr_file *file) {

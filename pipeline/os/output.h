@@ -21,6 +21,9 @@ bool skr_os_output_open(skr_os_output *output, const char *path);
 // caught or a non-blocking pipe stays full, so that the caller can look at its clock.
 ptrdiff_t skr_os_output_write(const skr_os_output *output, const void *bytes, size_t size);
 
+// Makes the next write go to an earlier place. Only an output with a temporary file can.
+bool skr_os_output_rewind(const skr_os_output *output, uint32_t offset);
+
 // Gives the file its name.
 bool skr_os_output_commit(skr_os_output *output);
 

@@ -2,7 +2,7 @@
 if(NOT TARGET app_common)
   return()
 endif()
-add_library(fuzz_targets OBJECT targets.c parsers.c drawing.c font.c image.c query.c
+add_library(fuzz_targets OBJECT targets.c parsers.c animation.c drawing.c font.c image.c query.c
   "${PROJECT_SOURCE_DIR}/apps/skserve/query.c")
 target_link_libraries(fuzz_targets PUBLIC test_support app_common z)
 

@@ -31,6 +31,8 @@ sources_of() {
   label) echo pipeline/html ;;
   font) echo pipeline/text/{sfnt,index,face,font,color,colr,colr_gradient}.c ;;
   image) echo pipeline/codec/{{bmp,gif,jpeg,png,webp}_read,colors,decode,exif}.c ;;
+  timing) echo pipeline/svg/animation ;;
+  keyframes) echo pipeline/css/animation ;;
   drawing) echo pipeline/{svg,canvas,stages,geometry} ;;
   esac
 }
@@ -49,7 +51,8 @@ build() {
 
 # Names and keywords, taken from the tables of the parsers so that they stay current.
 write_dictionary() {
-  grep -ohE '"[^"\\]*"' "$root"/pipeline/svg/{xml/names.h,css/*.[ch],{.,filter,paint,shape}/*.c} \
+  grep -ohE '"[^"\\]*"' "$root"/pipeline/{xml/names.h,css/{.,animation}/*.[ch]} \
+    "$root"/pipeline/svg/{.,animation,filter,paint,shape}/*.c \
     "$root"/{platforms/config.c,apps/common/settings*.c} | grep -oE '[a-zA-Z][a-zA-Z0-9:-]+' | sort -u |
     sed 's/.*/"&"/' >"$work/words.dict"
 }

@@ -8,10 +8,11 @@
 #include <string.h>
 
 static const fuzz_target targets[] = {
-    {"tree", fuzz_tree},   {"css", fuzz_css},           {"path", fuzz_path},
-    {"color", fuzz_color}, {"data_uri", fuzz_data_uri}, {"config", fuzz_config},
-    {"label", fuzz_label}, {"drawing", fuzz_drawing},   {"query", fuzz_query},
-    {"font", fuzz_font},   {"image", fuzz_image},
+    {"tree", fuzz_tree},           {"css", fuzz_css},           {"path", fuzz_path},
+    {"color", fuzz_color},         {"data_uri", fuzz_data_uri}, {"config", fuzz_config},
+    {"label", fuzz_label},         {"drawing", fuzz_drawing},   {"query", fuzz_query},
+    {"font", fuzz_font},           {"image", fuzz_image},       {"timing", fuzz_timing},
+    {"keyframes", fuzz_keyframes},
 };
 
 static skr_context *shared_context;

@@ -12,6 +12,7 @@ fuzz_function fuzz_label, fuzz_drawing;                                         
 fuzz_function fuzz_font;                                                              // font.c
 fuzz_function fuzz_image;                                                             // image.c
 fuzz_function fuzz_query;                                                             // query.c
+fuzz_function fuzz_timing, fuzz_keyframes;                                            // animation.c
 
 // Its seeds are in the folder seeds/NAME.
 typedef struct fuzz_target {

@@ -100,6 +100,19 @@ static void the_size_is_the_one_at_rest(void **state) {
   skr_document_destroy(document);
 }
 
+static void an_animated_picture_file_stays_still_and_warns(void **state) {
+  (void)state;
+  skr_document_options options = SKR_DOCUMENT_OPTIONS_INIT;
+  options.resources_dir = SKR_SOURCE_DIR "/tests/goldens/images/files";
+  skr_document_destroy(load("<image href='two-frames.gif'/>", &options));
+  assert_string_equal(test_warnings(), "");
+  options.time = 1;
+  skr_document_destroy(load("<image href='transparent.gif'/><image href='lossy.webp'/>", &options));
+  assert_string_equal(test_warnings(), "");
+  skr_document_destroy(load("<image href='two-frames.gif'/>", &options));
+  assert_contains(test_warnings(), "first frame");
+}
+
 static void bad_times_are_refused(void **state) {
   (void)state;
   skr_document_options options = SKR_DOCUMENT_OPTIONS_INIT;
@@ -148,6 +161,7 @@ int run_timeline_tests(void) {
       cmocka_unit_test(a_cycle_of_syncbases_is_a_loop),
       cmocka_unit_test(earlier_pictures_stay_as_they_are),
       cmocka_unit_test(the_size_is_the_one_at_rest),
+      cmocka_unit_test(an_animated_picture_file_stays_still_and_warns),
       cmocka_unit_test(bad_times_are_refused),
       cmocka_unit_test(a_timeline_that_is_not_known_is_an_error),
       cmocka_unit_test(a_long_chain_of_syncbases_is_followed),

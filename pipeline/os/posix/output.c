@@ -138,6 +138,10 @@ ptrdiff_t skr_os_output_write(const skr_os_output *output, const void *bytes, si
   return 0;
 }
 
+bool skr_os_output_rewind(const skr_os_output *output, uint32_t offset) {
+  return lseek(output->file, offset, SEEK_SET) >= 0;
+}
+
 // A network file system may report a full disk only now.
 static bool close_file(skr_os_output *output) {
   if (output->borrowed || output->file == SKR_NO_FILE)

@@ -111,6 +111,10 @@ ptrdiff_t skr_os_output_write(const skr_os_output *output, const void *bytes, si
   return errno == EINTR ? 0 : -1;
 }
 
+bool skr_os_output_rewind(const skr_os_output *output, uint32_t offset) {
+  return _lseeki64(output->file, offset, SEEK_SET) >= 0;
+}
+
 static bool close_file(skr_os_output *output) {
   if (output->borrowed || output->file == SKR_NO_FILE)
     return true;
