@@ -40,15 +40,18 @@ bool skr_codec_from_name(const char *name, skr_codec *codec) {
   return false;
 }
 
-static void deliver(skr_encoder *encoder, const void *bytes, size_t size) {
-  if (encoder->status != SKR_OK || !size)
-    return;
-  skr_env *env = encoder->env;
+skr_status skr_call_writer(skr_env *env, skr_write_callback write, void *user, const void *bytes,
+                           size_t size) {
   env->status = SKR_OK;
-  encoder->status = encoder->write(encoder->user, bytes, size);
-  if (encoder->status != env->status && encoder->status != SKR_OK) // it left no message itself
-    skr_env_report(env, encoder->status, "the write callback failed: %s",
-                   skr_status_name(encoder->status));
+  const skr_status status = write(user, bytes, size);
+  if (status != env->status && status != SKR_OK)
+    skr_env_report(env, status, "the write callback failed: %s", skr_status_name(status));
+  return status;
+}
+
+static void deliver(skr_encoder *encoder, const void *bytes, size_t size) {
+  if (encoder->status == SKR_OK && size)
+    encoder->status = skr_call_writer(encoder->env, encoder->write, encoder->user, bytes, size);
 }
 
 static void flush_buffer(skr_encoder *encoder) {
@@ -75,6 +78,8 @@ static skr_status check_request(skr_env *env, uint32_t width, uint32_t height,
     return skr_fail(env, SKR_ERROR_ARGUMENT, "there is no such codec or compression");
   if (options->quality > 100)
     return skr_fail(env, SKR_ERROR_ARGUMENT, "a quality of %u is over 100", options->quality);
+  if (options->colors && (options->codec != SKR_CODEC_PNG || options->colors - 2 > 254))
+    return skr_fail(env, SKR_ERROR_ARGUMENT, "a palette is for PNG, and has from 2 to 256 colours");
   if (!(options->dpi >= 0 && options->dpi <= UINT16_MAX))
     return skr_fail(env, SKR_ERROR_ARGUMENT, "the resolution is not from 0 to 65535 dpi");
   if (!width || !height)
@@ -87,9 +92,9 @@ static skr_status check_request(skr_env *env, uint32_t width, uint32_t height,
   return skr_check_size(env, width, height);
 }
 
-skr_status skr_encoder_create(skr_context *context, uint32_t width, uint32_t height,
-                              const skr_encode_options *options, skr_write_callback write,
-                              void *user, skr_encoder **encoder) {
+skr_status skr_encoder_open(skr_context *context, uint32_t width, uint32_t height,
+                            const skr_encode_options *options, bool inspects,
+                            skr_write_callback write, void *user, skr_encoder **encoder) {
   skr_env *env = skr_env_of(context);
   *encoder = NULL;
   skr_encode_options chosen = options ? *options : (skr_encode_options)SKR_ENCODE_OPTIONS_INIT;
@@ -109,6 +114,7 @@ skr_status skr_encoder_create(skr_context *context, uint32_t width, uint32_t hei
                         .options = chosen,
                         .width = width,
                         .height = height,
+                        .inspects = inspects || chosen.colors,
                         .write = write,
                         .user = user};
   made->state = skr_alloc_zeroed(env, 1, made->writer->state_size);
@@ -119,6 +125,13 @@ skr_status skr_encoder_create(skr_context *context, uint32_t width, uint32_t hei
   else
     skr_encoder_destroy(made);
   return status;
+}
+
+skr_status skr_encoder_create(skr_context *context, uint32_t width, uint32_t height,
+                              const skr_encode_options *options, skr_write_callback write,
+                              void *user, skr_encoder **encoder) {
+  return skr_encoder_open(context, width, height, options, /*inspects=*/false, write, user,
+                          encoder);
 }
 
 void skr_encoder_destroy(skr_encoder *encoder) {
@@ -155,40 +168,18 @@ skr_status skr_encoder_write(skr_encoder *encoder, const skr_pixels *rows) {
   return encoder->status;
 }
 
-// Sets `opaque` and `gray` if the pixels turn out to be so. It stops at the first row that rules
-// out both.
-static void detect_opaque_and_gray(const skr_pixels *pixels, skr_encode_options *options) {
-  bool opaque = !options->opaque;
-  bool gray = !options->gray && skr_gray_pays(pixels->width, pixels->height);
-  for (uint32_t y = 0; y < pixels->height && (opaque || gray); y++) {
-    const uint8_t *pixel = skr_pixels_row(pixels, y);
-    unsigned alpha = 255;
-    unsigned color = 0;
-    for (uint32_t x = 0; x < pixels->width; x++, pixel += 4) {
-      alpha &= pixel[3];
-      color |= (pixel[0] ^ pixel[1]) | (pixel[0] ^ pixel[2]);
-    }
-    opaque &= alpha == 255;
-    gray &= color == 0;
-  }
-  options->opaque |= opaque;
-  options->gray |= gray;
-}
-
 skr_status skr_encode(skr_context *context, const skr_pixels *pixels,
                       const skr_encode_options *options, skr_write_callback write, void *user) {
   skr_env *env = skr_env_of(context);
-  skr_encode_options chosen = options ? *options : (skr_encode_options)SKR_ENCODE_OPTIONS_INIT;
   SKR_TRY(skr_check_pixels(env, pixels));
   skr_image *converted = NULL;
   if (pixels->format != SKR_FORMAT_RGBA) {
     SKR_TRY(skr_image_create(context, pixels, &converted));
     pixels = skr_image_pixels(converted);
   }
-  detect_opaque_and_gray(pixels, &chosen);
   skr_encoder *encoder = NULL;
-  skr_status status =
-      skr_encoder_create(context, pixels->width, pixels->height, &chosen, write, user, &encoder);
+  skr_status status = skr_encoder_open(context, pixels->width, pixels->height, options,
+                                       /*inspects=*/true, write, user, &encoder);
   if (status == SKR_OK)
     status = skr_encoder_write(encoder, pixels);
   skr_encoder_destroy(encoder);

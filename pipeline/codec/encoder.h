@@ -11,6 +11,7 @@ struct skr_encoder {
   void *state; // the writer's own
   skr_encode_options options;
   uint32_t width, height;
+  bool inspects;         // a PNG looks at the whole picture before it chooses its format
   uint32_t rows_written; // before the current call
   skr_status status;
   skr_write_callback write;
@@ -35,11 +36,15 @@ extern const skr_writer skr_png_writer, skr_jpeg_writer, skr_webp_writer;
 // Appends to the file. A failure stays in the encoder's status, and later bytes are dropped.
 skr_status skr_encoder_emit(skr_encoder *encoder, const void *bytes, size_t size);
 
-// Whether a gray picture of this size is stored as gray without being asked. Small ones gain
-// little, and more programs can read RGB.
-static inline bool skr_gray_pays(uint32_t width, uint32_t height) {
-  return (uint64_t)width * height > 512ULL * 512;
-}
+// As skr_encoder_create(). With `inspects`, a PNG's rows are held until the last one has come,
+// unless they all come at once.
+skr_status skr_encoder_open(skr_context *context, uint32_t width, uint32_t height,
+                            const skr_encode_options *options, bool inspects,
+                            skr_write_callback write, void *user, skr_encoder **encoder);
+
+// Calls a write callback, and leaves a message if that fails without one.
+skr_status skr_call_writer(skr_env *env, skr_write_callback write, void *user, const void *bytes,
+                           size_t size);
 
 static inline const uint8_t *skr_pixels_row(const skr_pixels *pixels, uint32_t y) {
   return (const uint8_t *)pixels->data + y * pixels->stride;

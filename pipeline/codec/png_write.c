@@ -8,9 +8,11 @@
 #include "codec/deflate.h"
 #include "codec/encoder.h"
 #include "codec/png_filter.h"
+#include "codec/png_format.h"
 #include "codec/png_library.h"
 #include "codec/png_runs.h"
 
+#include "base/bitmap.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 
@@ -39,7 +41,10 @@ typedef struct png_writer {
   skr_png_errors errors;
   png_structp png;
   png_infop info;
-  uint32_t channels, strip_rows;
+  skr_pixels whole; // the rows so far, of a picture that is inspected
+  skr_png_format format;
+  size_t line_size; // of a scanline
+  uint32_t strip_rows;
   uint32_t rows_done, adler;
 
   skr_deflaters *deflaters;
@@ -67,6 +72,19 @@ static void flush_nothing(png_structp png) {
   (void)png;
 }
 
+static void set_palette(png_writer *self) {
+  const skr_png_format *format = &self->format;
+  png_color colors[SKR_PNG_MAX_COLORS];
+  png_byte alphas[SKR_PNG_MAX_COLORS];
+  for (uint32_t i = 0; i < format->color_count; i++) {
+    colors[i] = (png_color){format->colors[i][0], format->colors[i][1], format->colors[i][2]};
+    alphas[i] = format->colors[i][3];
+  }
+  png_set_PLTE(self->png, self->info, colors, (int)format->color_count);
+  if (format->translucent_count)
+    png_set_tRNS(self->png, self->info, alphas, (int)format->translucent_count, NULL);
+}
+
 static skr_status write_header(png_writer *self) {
   static const int color_types[] = {[1] = PNG_COLOR_TYPE_GRAY,
                                     [2] = PNG_COLOR_TYPE_GRAY_ALPHA,
@@ -76,9 +94,12 @@ static skr_status write_header(png_writer *self) {
   if (setjmp(png_jmpbuf(self->png)))
     return self->errors.status;
   png_set_write_fn(self->png, encoder, emit, flush_nothing);
-  png_set_IHDR(self->png, self->info, encoder->width, encoder->height, 8,
-               color_types[self->channels], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE,
-               PNG_FILTER_TYPE_BASE);
+  png_set_IHDR(self->png, self->info, encoder->width, encoder->height, (int)self->format.bit_depth,
+               self->format.color_count ? PNG_COLOR_TYPE_PALETTE
+                                        : color_types[self->format.channels],
+               PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
+  if (self->format.color_count)
+    set_palette(self);
   png_set_sRGB(self->png, self->info, PNG_sRGB_INTENT_PERCEPTUAL);
   const png_uint_32 per_metre = (png_uint_32)lround(encoder->options.dpi / METRES_PER_INCH);
   if (per_metre)
@@ -146,7 +167,7 @@ static skr_png_filter try_filters(png_writer *self, uint32_t worker, const skr_p
 static void compress_strip(png_writer *self, uint32_t index, uint32_t worker) {
   const uint32_t first = index * self->strip_rows;
   skr_png_strip strip = {.rows = rows_of(&self->batch, first, self->strip_rows),
-                         .channels = self->channels};
+                         .channels = self->format.channels};
   if (first)
     strip.above = skr_pixels_row(&self->batch, first - 1);
   else if (self->rows_done)
@@ -154,11 +175,17 @@ static void compress_strip(png_writer *self, uint32_t index, uint32_t worker) {
 
   uint8_t *lines = self->lines + worker * self->lines_size;
   skr_deflate_piece *piece = &self->slots[index].piece;
-  *piece = (skr_deflate_piece){
-      .from = lines,
-      .from_size = strip.rows.height * skr_png_line_size(strip.rows.width, self->channels),
-      .last = self->rows_done + first + strip.rows.height == self->encoder->height,
-      .to = self->packed + index * self->slot_size};
+  *piece = (skr_deflate_piece){.from = lines,
+                               .from_size = strip.rows.height * self->line_size,
+                               .last = self->rows_done + first + strip.rows.height ==
+                                       self->encoder->height,
+                               .to = self->packed + index * self->slot_size};
+  if (self->format.color_count) {
+    skr_png_index_rows(&self->format, &strip.rows, lines);
+    skr_deflate(self->deflaters, worker, piece);
+    atomic_store_explicit(&self->slots[index].ready, true, memory_order_release);
+    return;
+  }
   const bool best = self->encoder->options.compression == SKR_COMPRESSION_BEST;
   const skr_png_filter filter =
       best ? try_filters(self, worker, &strip, lines, piece) : skr_png_guess_filter(&strip);
@@ -218,8 +245,8 @@ static skr_status hold_rows(png_writer *self, skr_pixels rows) {
 
 // Whole strips are compressed straight from the caller's rows. Only those of a strip that two bands
 // share are copied.
-static skr_status write_rows(skr_encoder *encoder, const skr_pixels *rows) {
-  png_writer *self = encoder->state;
+static skr_status encode_rows(png_writer *self, const skr_pixels *rows) {
+  const skr_encoder *encoder = self->encoder;
   for (uint32_t y = 0; y < rows->height;) {
     skr_pixels part = rows_of(rows, y, self->slot_count * self->strip_rows);
     if (self->rows_done + part.height < encoder->height)
@@ -250,7 +277,7 @@ static uint32_t choose_strip_rows(uint64_t width, uint32_t height) {
 static skr_status allocate_buffers(png_writer *self) {
   const skr_encoder *encoder = self->encoder;
   skr_env *env = encoder->env;
-  const size_t line_size = skr_png_line_size(encoder->width, self->channels);
+  const size_t line_size = self->line_size;
   const size_t strip_size = self->strip_rows * line_size;
   if (strip_size > INT32_MAX / 2)
     return skr_fail(env, SKR_ERROR_LIMIT, "a row of %u pixels is too long for the PNG encoder",
@@ -272,12 +299,12 @@ static skr_status allocate_buffers(png_writer *self) {
                               (uint64_t)encoder->height * line_size, &self->deflaters);
 }
 
-static skr_status begin(skr_encoder *encoder) {
-  png_writer *self = encoder->state;
-  self->encoder = encoder;
-  self->errors.env = encoder->env;
+// `whole` is the picture, if it is inspected.
+static skr_status start_file(png_writer *self, const skr_pixels *whole) {
+  const skr_encoder *encoder = self->encoder;
+  skr_png_choose_format(&encoder->options, whole, &self->format);
+  self->line_size = 1 + skr_png_row_size(&self->format, encoder->width);
   self->adler = SKR_ADLER_START;
-  self->channels = (encoder->options.gray ? 1 : 3) + !encoder->options.opaque;
   self->strip_rows = choose_strip_rows(encoder->width, encoder->height);
   self->png = skr_png_create_writer(&self->errors);
   self->info = png_create_info_struct(self->png);
@@ -285,6 +312,36 @@ static skr_status begin(skr_encoder *encoder) {
     return skr_memory_failure(encoder->env);
   SKR_TRY(allocate_buffers(self));
   return write_header(self);
+}
+
+static skr_status begin(skr_encoder *encoder) {
+  png_writer *self = encoder->state;
+  self->encoder = encoder;
+  self->errors.env = encoder->env;
+  return encoder->inspects ? SKR_OK : start_file(self, NULL);
+}
+
+// An inspected picture is copied only if it comes in parts, or if its pixels are to be changed.
+static skr_status write_rows(skr_encoder *encoder, const skr_pixels *rows) {
+  png_writer *self = encoder->state;
+  const uint32_t colors = encoder->options.colors;
+  if (!encoder->inspects)
+    return encode_rows(self, rows);
+  if (rows->height < encoder->height || colors) {
+    skr_pixels *whole = &self->whole;
+    if (!whole->data)
+      SKR_TRY(skr_pixels_allocate(encoder->env, encoder->width, encoder->height, whole));
+    for (uint32_t y = 0; y < rows->height; y++)
+      memcpy((uint8_t *)whole->data + (encoder->rows_written + y) * whole->stride,
+             skr_pixels_row(rows, y), whole->stride);
+    if (encoder->rows_written + rows->height < encoder->height)
+      return SKR_OK;
+    rows = whole;
+  }
+  if (colors)
+    SKR_TRY(skr_reduce_colors(encoder->env, rows, colors));
+  SKR_TRY(start_file(self, rows));
+  return encode_rows(self, rows);
 }
 
 static skr_status finish(skr_encoder *encoder) {
@@ -296,6 +353,7 @@ static void end(skr_encoder *encoder) {
   png_writer *self = encoder->state;
   png_destroy_write_struct(&self->png, &self->info);
   skr_deflaters_destroy(self->deflaters);
+  skr_free(self->whole.data);
   skr_free(self->waiting.data);
   skr_free(self->above);
   skr_free(self->slots);

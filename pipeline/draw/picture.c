@@ -287,6 +287,7 @@ static skr_status upload_and_draw(drawing *d, const skr_picture *picture) {
   d->renderer->free_node_count = picture->node_count;
   skr_work_begin(d->renderer->stages, d->width, d->height);
   SKR_TRY(draw_regions(d));
+  context->stats.work = (uint64_t)d->renderer->stages->work.done;
   return skr_finish_stats(context, start);
 }
 

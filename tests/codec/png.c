@@ -7,7 +7,7 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { COLOR_TYPE_AT = 25 };
+enum { BIT_DEPTH_AT = 24, COLOR_TYPE_AT = 25 };
 
 static void assert_stream_sound(memory_file file) {
   z_stream stream = {0};
@@ -99,12 +99,30 @@ static void runs_of_every_length_keep_their_pixels(void **state) {
   }
 }
 
+static memory_file encode_in_bands(uint32_t threads, const skr_pixels *pixels, uint32_t rows) {
+  skr_context *context = plain_context(threads);
+  memory_file file = {0};
+  skr_encoder *encoder = NULL;
+  assert_ok(skr_encoder_create(context, pixels->width, pixels->height, NULL, append_bytes, &file,
+                               &encoder));
+  for (uint32_t y = 0; y < pixels->height; y += rows) {
+    skr_pixels band = *pixels;
+    band.data = pixel_at(pixels, 0, y);
+    band.height = pixels->height - y < rows ? pixels->height - y : rows;
+    assert_ok(skr_encoder_write(encoder, &band));
+  }
+  skr_encoder_destroy(encoder);
+  skr_context_destroy(context);
+  return file;
+}
+
 static void a_flat_picture_is_nearly_as_small_as_deflate_allows(void **state) {
+  (void)state;
   const skr_pixels pixels = make_pixels(4000, 64, TEXTURE_BLOCKS, false, false);
   for (uint32_t y = 0; y < pixels.height; y++)
     for (uint32_t x = 0; x < pixels.width; x++)
       memcpy(pixel_at(&pixels, x, y), x < 1000 ? "\x10\x80\xf0\x40" : "\xc0\x70\x20\xff", 4);
-  const memory_file file = encode(*state, &pixels, NULL);
+  const memory_file file = encode_in_bands(1, &pixels, pixels.height); // which makes no palette
   const size_t least = 4000 * 64 * 4 / 258 / 4; // two bits for each longest match
   assert_in_range(file.size, least, 2 * least);
   free(file.bytes);
@@ -132,23 +150,6 @@ static void very_uneven_counts_get_valid_codes(void **state) {
   inflateEnd(&stream);
 }
 
-static memory_file encode_in_bands(uint32_t threads, const skr_pixels *pixels, uint32_t rows) {
-  skr_context *context = plain_context(threads);
-  memory_file file = {0};
-  skr_encoder *encoder = NULL;
-  assert_ok(skr_encoder_create(context, pixels->width, pixels->height, NULL, append_bytes, &file,
-                               &encoder));
-  for (uint32_t y = 0; y < pixels->height; y += rows) {
-    skr_pixels band = *pixels;
-    band.data = pixel_at(pixels, 0, y);
-    band.height = pixels->height - y < rows ? pixels->height - y : rows;
-    assert_ok(skr_encoder_write(encoder, &band));
-  }
-  skr_encoder_destroy(encoder);
-  skr_context_destroy(context);
-  return file;
-}
-
 static void threads_and_bands_change_no_byte(void **state) {
   (void)state;
   const skr_pixels pixels = make_pixels(700, 650, TEXTURE_SMOOTH, false, false);
@@ -167,11 +168,39 @@ static void threads_and_bands_change_no_byte(void **state) {
 static void channels_that_say_nothing_are_left_out(void **state) {
   static const uint8_t color_types[] = {6, 2, 4, 0};
   for (uint32_t variant = 0; variant < 4; variant++) {
-    const skr_pixels pixels = make_pixels(600, 500, TEXTURE_BLOCKS, variant & 1, variant & 2);
+    const skr_pixels pixels = make_pixels(60, 50, TEXTURE_NOISE, variant & 1, variant & 2);
     const memory_file file = encode(*state, &pixels, NULL);
     assert_int_equal(file.bytes[COLOR_TYPE_AT], color_types[variant]);
     free(file.bytes);
     free(pixels.data);
+  }
+}
+
+// Runs of random lengths, in `count` colours of which every third is translucent.
+static skr_pixels make_few_colors(uint32_t width, uint32_t count) {
+  const skr_pixels pixels = make_pixels(width, 400, TEXTURE_BLOCKS, true, true);
+  uint64_t seed = count;
+  for (uint32_t i = 0, color = 0, runs = 0; i < width * pixels.height; i++) {
+    if (!random_below(&seed, i % 3000 < 200 ? 40 : 2))
+      color = runs++ % count;
+    memcpy(pixel_at(&pixels, i % width, i / width),
+           (uint8_t[]){(uint8_t)color, (uint8_t)(color >> 8), 9, color % 3 == 1 ? 70 : 255}, 4);
+  }
+  return pixels;
+}
+
+static void few_colours_get_a_palette_of_the_fewest_bits(void **state) {
+  static const uint32_t cases[][3] = {{2, 3, 1},  {3, 3, 2},  {4, 3, 2},   {5, 3, 4},
+                                      {16, 3, 4}, {17, 3, 8}, {256, 3, 8}, {257, 6, 8}};
+  skr_encode_options options = SKR_ENCODE_OPTIONS_INIT;
+  for (uint32_t i = 0; i < 8 * 3; i++) {
+    const skr_pixels pixels = make_few_colors(61 + 10 * i, cases[i % 8][0]);
+    options.compression = (skr_compression)(i / 8);
+    const memory_file file = encode(*state, &pixels, &options);
+    assert_int_equal(file.bytes[COLOR_TYPE_AT], cases[i % 8][1]);
+    assert_int_equal(file.bytes[BIT_DEPTH_AT], cases[i % 8][2]);
+    free(file.bytes);
+    assert_round_trip(*state, pixels, &options);
   }
 }
 
@@ -195,6 +224,7 @@ int run_png_tests(void) {
       cmocka_unit_test(very_uneven_counts_get_valid_codes),
       cmocka_unit_test(threads_and_bands_change_no_byte),
       cmocka_unit_test(channels_that_say_nothing_are_left_out),
+      cmocka_unit_test(few_colours_get_a_palette_of_the_fewest_bits),
       cmocka_unit_test(the_colour_space_and_resolution_are_recorded),
   };
   return cmocka_run_group_tests_name("PNG", tests, open_plain_context, close_plain_context);

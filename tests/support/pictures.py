@@ -1,4 +1,4 @@
-"""Reads 8-bit PNG files, with none of the project's own code."""
+"""Reads PNG files of up to 8 bits, with none of the project's own code."""
 
 from __future__ import annotations
 
@@ -32,15 +32,20 @@ class Picture:
         parts = list(chunks(file))
         assert (parts[0][0], parts[-1][0]) == (b"IHDR", b"IEND")
         width, height, depth, kind = struct.unpack(">IIBB", parts[0][1][:10])
-        assert depth == 8
+        assert depth == 8 or kind == 3
+        named = dict(parts)
+        colors, alphas = named.get(b"PLTE", b""), named.get(b"tRNS", b"").ljust(256, b"\xff")
+        self.palette = [(*colors[3 * i : 3 * i + 3], alphas[i]) for i in range(len(colors) // 3)]
+        self.depth: int = depth
         self.size: tuple[int, int] = (width, height)
-        self.channels = {0: 1, 4: 2, 2: 3, 6: 4}[kind]
+        self.channels = {0: 1, 3: 1, 4: 2, 2: 3, 6: 4}[kind]
         self.lines = zlib.decompress(b"".join(data for name, data in parts if name == b"IDAT"))
-        assert len(self.lines) == height * (1 + width * self.channels)
+        self.row_size: int = (width * self.channels * depth + 7) // 8
+        assert len(self.lines) == height * (1 + self.row_size)
         self.rows: list[bytearray] = []
 
     def row(self, y: int) -> bytearray:
-        step, size = self.channels, self.size[0] * self.channels
+        step, size = self.channels, self.row_size
         while len(self.rows) <= y:
             start = len(self.rows) * (size + 1)
             kind, row = self.lines[start], bytearray(self.lines[start + 1 : start + 1 + size])
@@ -52,6 +57,9 @@ class Picture:
         return self.rows[y]
 
     def at(self, x: int, y: int) -> Color:
+        if self.palette:
+            byte, bit = divmod(x * self.depth, 8)
+            return self.palette[self.row(y)[byte] >> (8 - self.depth - bit) & (1 << self.depth) - 1]
         stored = tuple(self.row(y)[x * self.channels : (x + 1) * self.channels])
         color = stored[:3] if self.channels >= 3 else stored[:1] * 3
         return (*color, 255 if self.channels % 2 else stored[-1])

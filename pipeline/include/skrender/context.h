@@ -158,6 +158,7 @@ typedef struct skr_stats {
   uint64_t placed_keys; // (layer, tile) pairs
   uint64_t replays;     // times that a buffer was too small and the frame was run again
   uint64_t peak_bytes;  // the most memory held since the context was made
+  uint64_t work;        // as much of it as had to be counted against SKR_LIMIT_WORK
 } skr_stats;
 
 // Changes the `profile` option. It makes the host wait for the device after each stage, where the

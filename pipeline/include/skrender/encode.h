@@ -31,10 +31,13 @@ typedef struct skr_encode_options {
   bool opaque;                 // every alpha is 255, so the file needs none
   bool gray;  // red, green and blue are equal in every pixel, so a PNG needs only one
   double dpi; // the resolution to record in a PNG or JPEG; 0 records none
+  // From 2 to 256 reduces a PNG to a dithered palette of so many colours, for which the whole
+  // picture is held in memory. 0 keeps every pixel as it is.
+  uint32_t colors;
 } skr_encode_options;
 
 #define SKR_ENCODE_OPTIONS_INIT                                                                    \
-  { SKR_CODEC_PNG, SKR_COMPRESSION_DEFAULT, 0, false, false, 96 }
+  { SKR_CODEC_PNG, SKR_COMPRESSION_DEFAULT, 0, false, false, 96, 0 }
 
 // Receives the next bytes of a file. Any status but SKR_OK ends the work with that status.
 typedef skr_status (*skr_write_callback)(void *user, const void *bytes, size_t size);
@@ -46,10 +49,16 @@ SKR_API const char *skr_codec_media_type(skr_codec codec);
 SKR_API bool skr_codec_from_name(const char *name, skr_codec *codec);
 
 // Encodes pixels of any format. `options` may be NULL. It finds out for itself whether the pixels
-// are opaque and, if there are more than 512 x 512, whether they are gray.
+// are opaque or gray, and whether a PNG can hold them in a palette or in fewer bits.
 SKR_API skr_status skr_encode(skr_context *context, const skr_pixels *pixels,
                               const skr_encode_options *options, skr_write_callback write,
                               void *user);
+
+// Writes an icon file (.ico) with one picture for each size, of at most 256 pixels on a side. The
+// pixels are in SKR_FORMAT_RGBA.
+SKR_API skr_status skr_encode_icon(skr_context *context, const skr_pixels *pictures, size_t count,
+                                   skr_compression compression, skr_write_callback write,
+                                   void *user);
 
 // ---- Encoding band by band
 //

@@ -4,8 +4,8 @@
 //   options.width = 1024;
 //   skr_output_save(context, document, &options, "out.png");
 //
-// The options apply in this order: choose a part of the document, size it, put it on a page, draw
-// it, trim it, rotate it, encode it. Wherever they are taken they may be NULL.
+// The options apply in this order: choose a part of the document, size it, pad it, put it on a
+// page, draw it, trim it, rotate it, encode it. Wherever they are taken they may be NULL.
 #ifndef SKRENDER_OUTPUT_H
 #define SKRENDER_OUTPUT_H
 
@@ -60,20 +60,32 @@ typedef struct skr_output_options {
   skr_compression compression;
   uint32_t quality;
   double dpi;
+  uint32_t colors;
+
+  // A margin on each side: so many pixels, and this share of the longer side. It lies within a
+  // width or height that is given, and is otherwise added to the size. Trimming keeps it.
+  double padding, padding_share;
+  double scale; // multiplies the finished size, as for a set of @2x pictures; 0 is unset
 } skr_output_options;
 
 #define SKR_OUTPUT_OPTIONS_INIT                                                                    \
   {                                                                                                \
     NULL, SKR_AREA_AUTO, {0, 0, 0, 0}, 0, 0, SKR_FIT_FILL, 0, 0, 0, 0, 0, 0, {0, 0, 0, 0},         \
         SKR_ANTIALIAS_AREA, SKR_DEBUG_NONE, false, 0, SKR_CODEC_AUTO, SKR_COMPRESSION_DEFAULT, 0,  \
-        96                                                                                         \
+        96, 0, 0, 0, 0                                                                             \
   }
+
+// Sizes in pixels that need not be whole, for an output of vectors. They stand for the options of
+// the same names.
+typedef struct skr_exact_sizes {
+  double width, height, page_width, page_height;
+} skr_exact_sizes;
 
 // Draws the document into an image; skr_image_pixels() shows its pixels.
 SKR_API skr_status skr_output_image(skr_context *context, const skr_document *document,
                                     const skr_output_options *options, skr_image **image);
 
-// Draws and encodes band by band, within bounded memory unless the picture is trimmed or rotated.
+// Draws and encodes band by band, within bounded memory unless the codec needs the whole picture.
 SKR_API skr_status skr_output_encode(skr_context *context, const skr_document *document,
                                      const skr_output_options *options, skr_write_callback write,
                                      void *user);

@@ -1,0 +1,26 @@
+// What to draw for a document and output options, before it is rotated and encoded.
+#pragma once
+
+#include "output/layout.h"
+
+typedef struct skr_plan {
+  skr_picture *picture;
+  skr_view view;
+  double width, height; // whole, unless exact sizes were given
+  double padding;
+} skr_plan;
+
+// `exact` is NULL for an output of pixels. The caller releases the picture even if this fails.
+skr_status skr_plan_output(skr_context *context, const skr_document *document,
+                           const skr_output_options *options, const skr_exact_sizes *exact,
+                           skr_plan *plan);
+
+// trim.c: shrinks the plan to the pixels that are not transparent, and its padding around them.
+skr_status skr_trim_plan(skr_context *context, skr_plan *plan);
+
+// rotate.c: as skr_picture_stream(), with the picture turned clockwise by 90, 180 or 270 degrees.
+skr_status skr_stream_rotated(skr_context *context, const skr_plan *plan, uint32_t degrees,
+                              skr_band_callback callback, void *user);
+
+// Makes the plan show `box` of what it shows now.
+void skr_crop_plan(skr_plan *plan, skr_rect box);
