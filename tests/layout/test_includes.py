@@ -16,7 +16,7 @@ LAYERS = [
     "scene runtime",
     "text stages codec",
     "svg filter output",
-    "html draw",
+    "html draw pdf",
 ]
 LEVELS = {folder: level for level, line in enumerate(LAYERS) for folder in line.split()}
 
