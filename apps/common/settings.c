@@ -28,6 +28,12 @@ static const app_option picture_rows[] = {
      .help = "Pixels per inch, for the units in, cm, mm, pt and pc. The default is 96"},
     {"dpi-y", "p", "NUMBER", app_parse_number, AT(dpi_y), RESOLUTIONS,
      .help = "The same as --dpi. Pixels are square, so the two may not differ"},
+    {"resolution", "print-dpi", "DPI", app_parse_number, AT(resolution), RESOLUTIONS,
+     .help = "Draw for print at this resolution: scale the whole drawing from its physical size, "
+             "and record the resolution in the file"},
+    {"padding", NULL, "LENGTH", app_parse_padding, ALL_SETTINGS,
+     .help = "A margin on each side, as a length or as a percentage of the longer side. It lies "
+             "within a given width or height"},
     {"page-width", NULL, "LENGTH", app_parse_length, AT(page_width), .low = 1,
      .help = "Put the sized drawing on a page this wide"},
     {"page-height", NULL, "LENGTH", app_parse_length, AT(page_height), .low = 1,
@@ -87,6 +93,8 @@ static const app_option encoding_rows[] = {
      .help = "The quality of JPEG and WebP. The default is 90, and WebP at 100 is lossless"},
     {"compression", NULL, "default|fast|best", app_parse_choice, AT(output.compression),
      .help = "Compress faster, or to a smaller file"},
+    {"colors", NULL, "2-256", app_parse_count, AT(output.colors), .low = 2, .high = 256,
+     .help = "Reduce a PNG to a dithered palette of at most this many colours"},
 };
 
 static const app_option setup_rows[] = {
@@ -176,8 +184,7 @@ static double in_pixels(app_length length, double dpi) {
 }
 
 // A side that is too large stays so, for the library's limits to refuse.
-static uint32_t as_side(app_length length, double dpi) {
-  const double pixels = in_pixels(length, dpi);
+static uint32_t as_side(double pixels) {
   return pixels > 0 ? (uint32_t)fmin(fmax(round(pixels), 1), UINT32_MAX) : 0;
 }
 
@@ -187,25 +194,43 @@ static bool check_contradictions(const app_settings *settings, app_error *error)
     return app_fail(error, "--dpi-x and --dpi-y differ; --x-zoom and --y-zoom stretch a picture");
   if (settings->keep_aspect_ratio && settings->fit_given && output->fit == SKR_FIT_FILL)
     return app_fail(error, "--fit fill contradicts --keep-aspect-ratio");
-  if (settings->area_page && settings->area_drawing)
-    return app_fail(error, "--export-area-page contradicts --export-area-drawing");
   if (output->region.x1 > output->region.x0 && output->area != SKR_AREA_AUTO)
     return app_fail(error, "--region and an area both say what is shown; give only one");
   return true;
 }
 
-bool app_settings_finish(app_settings *settings, app_error *error) {
+// The document is laid out at --dpi. With --resolution it is then enlarged as a whole, unless a
+// width or a height sets its size, and the lengths of the options are converted at that resolution.
+static void finish_sizes(app_settings *settings) {
   skr_output_options *output = &settings->output;
-  const double dpi = or_default(settings->dpi_x, or_default(settings->dpi_y, 96));
-  settings->document.dpi = output->dpi = dpi;
-  output->width = as_side(settings->width, dpi);
-  output->height = as_side(settings->height, dpi);
-  output->page_width = as_side(settings->page_width, dpi);
-  output->page_height = as_side(settings->page_height, dpi);
+  settings->document.dpi = or_default(settings->dpi_x, or_default(settings->dpi_y, 96));
+  const double dpi = output->dpi = or_default(settings->resolution, settings->document.dpi);
+  settings->exact = (skr_exact_sizes){.width = in_pixels(settings->width, dpi),
+                                      .height = in_pixels(settings->height, dpi),
+                                      .page_width = in_pixels(settings->page_width, dpi),
+                                      .page_height = in_pixels(settings->page_height, dpi)};
+  output->width = as_side(settings->exact.width);
+  output->height = as_side(settings->exact.height);
+  output->page_width = as_side(settings->exact.page_width);
+  output->page_height = as_side(settings->exact.page_height);
   output->left = in_pixels(settings->left, dpi);
   output->top = in_pixels(settings->top, dpi);
+  output->padding = in_pixels(settings->padding, dpi);
   output->zoom_x = or_default(settings->zoom_x, settings->zoom);
   output->zoom_y = or_default(settings->zoom_y, settings->zoom);
+  const bool zoomed = output->zoom_x + output->zoom_y > 0;
+  if (settings->resolution > 0 && (zoomed || !(output->width || output->height))) {
+    output->zoom_x = or_default(output->zoom_x, 1) * dpi / settings->document.dpi;
+    output->zoom_y = or_default(output->zoom_y, 1) * dpi / settings->document.dpi;
+  }
+}
+
+// As in resvg, --export-area-page wins with an element, and --export-area-drawing without one.
+bool app_settings_finish(app_settings *settings, app_error *error) {
+  skr_output_options *output = &settings->output;
+  finish_sizes(settings);
+  if (settings->area_page && settings->area_drawing)
+    *(output->element ? &settings->area_drawing : &settings->area_page) = false;
   if (settings->keep_aspect_ratio && !settings->fit_given)
     output->fit = SKR_FIT_INSIDE;
   if (output->area != SKR_AREA_AUTO &&

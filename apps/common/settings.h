@@ -20,9 +20,10 @@ typedef struct app_settings {
   skr_context_options context;
   skr_document_options document; // app_session_document_options() completes these
   skr_output_options output;     // app_settings_finish() completes these
+  skr_exact_sizes exact;         // and these
 
-  app_length width, height, page_width, page_height, left, top;
-  double zoom, zoom_x, zoom_y, dpi_x, dpi_y; // 0 is unset
+  app_length width, height, page_width, page_height, left, top, padding;
+  double zoom, zoom_x, zoom_y, dpi_x, dpi_y, resolution; // 0 is unset
   bool fit_given, keep_aspect_ratio, codec_given, area_page, area_drawing;
 
   const char *stylesheet_path;

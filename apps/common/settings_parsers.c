@@ -26,6 +26,17 @@ APP_PARSER(app_parse_length) {
   return app_fail(error, "a %slength such as 640, 10cm or 2in", positive ? "positive " : "");
 }
 
+APP_PARSER(app_parse_padding) {
+  app_settings *settings = target;
+  double number = 0;
+  const char *unit = app_read_number(text, &number);
+  const bool percent = unit && strcmp(unit, "%") == 0;
+  settings->output.padding_share = percent ? number / 100 : 0;
+  settings->padding = (app_length){0};
+  return (number >= 0 && (percent || app_parse_length(option, text, &settings->padding, error))) ||
+         app_fail(error, "a length or a percentage such as 8, 5mm or 10%%");
+}
+
 APP_PARSER(app_parse_color) {
   (void)option;
   skr_context *context = NULL;

@@ -10,9 +10,10 @@
 
 const app_program skrender_program = {
     .name = "skrender",
-    .summary = "draw SVG files as PNG, JPEG or WebP",
+    .summary = "draw SVG files as PNG, JPEG, WebP, PDF or icons",
     .usage = "[OPTIONS] IN.svg -o OUT.png\n"
              "[OPTIONS] IN.svg OUT.png\n"
+             "[OPTIONS] PAGES.svg... -o OUT.pdf\n"
              "[OPTIONS] FILES_OR_FOLDERS... --out-dir DIR\n",
     .description =
         "The input is SVG, gzipped or not. A name of -, or no name, means standard input or "
@@ -27,6 +28,10 @@ const app_program skrender_program = {
                 "skrender art.svg -o card.jpg -w 1200 -h 630 --fit cover -b white\n"
                 "Draw a folder of icons at twice their size\n"
                 "skrender icons --out-dir png --zoom 2\n"
+                "Make a favicon\n"
+                "skrender logo.svg -o favicon.ico --sizes 16,32,48\n"
+                "Draw 10 cm wide, for print\n"
+                "skrender figure.svg -o figure.png -w 10cm --resolution 300\n"
                 "Draw from a pipe, and give up after five seconds\n"
                 "skrender --timeout 5 < in.svg > out.png\n",
     .exit_status =
@@ -42,10 +47,15 @@ static const app_option output_rows[] = {
     {"out-dir", NULL, "DIR", app_parse_text, AT(out_dir),
      .help = "Draw every input into this folder, on all cores. An input that is a folder keeps its "
              "subfolders"},
+    {"sizes", NULL, "LIST", parse_sizes, AT(variants),
+     .help = "Draw at each of these sizes, such as 16,32,64x48, into one icon or into files such "
+             "as OUT-16.png. " SIZE_PLACEHOLDER " in the output's name places the size elsewhere"},
+    {"scales", NULL, "LIST", parse_scales, AT(variants),
+     .help = "Draw at each of these factors, such as 1,2,3, into OUT.png, OUT@2x.png and so on"},
     {"quiet", "q", NULL, app_parse_flag, AT(quiet),
      .help = "Show errors only: no warnings and no progress bar"},
     {"keep-image-data", "no-keep-image-data", NULL, app_parse_flag, AT(ignored),
-     .help = "Ignored, as rsvg-convert does for PNG"},
+     .help = "Ignored: a PDF always takes JPEG images as they are"},
 };
 
 static const app_option listing_rows[] = {
@@ -61,8 +71,7 @@ static const app_option listing_rows[] = {
 
 // rsvg-convert would write these, so a script that names one must not silently get a PNG.
 static bool names_other_format(const char *path) {
-  static const char *const endings[] = {".pdf", ".ps",  ".eps",  ".gif", ".bmp",
-                                        ".ico", ".tif", ".tiff", ".avif"};
+  static const char *const endings[] = {".ps", ".eps", ".gif", ".bmp", ".tif", ".tiff", ".avif"};
   const char *dot = strrchr(path, '.');
   for (size_t i = 0; dot && i < APP_COUNT_OF(endings); i++)
     if (strcasecmp(dot, endings[i]) == 0)
@@ -76,24 +85,30 @@ static bool check_output(command *self, app_error *error) {
   if (app_is_svg_name(output))
     return app_fail(error, "%s cannot be the output; to draw several files, give --out-dir",
                     output);
+  follow_extension(self, output);
   if (settings->codec_given || !strchr(output, '.'))
     return true;
   return skr_codec_from_name(output, &settings->output.codec) || !names_other_format(output) ||
-         app_fail(error, "cannot write %s: the formats are PNG, JPEG and WebP", output);
+         app_fail(error, "cannot write %s: the formats are PNG, JPEG, WebP, PDF and ICO", output);
 }
 
-// In resvg, a width and a height are upper limits, and either one overrides a zoom.
-static void follow_resvg(app_settings *settings) {
-  skr_output_options *output = &settings->output;
-  if (!settings->fit_given)
-    output->fit = SKR_FIT_INSIDE;
-  if (output->width || output->height)
-    output->zoom_x = output->zoom_y = 0;
+// Whether all operands are the pages of a PDF. A second one may still be the output, but only by a
+// name that no input has.
+static bool has_pages(command *self) {
+  if (self->output)
+    follow_extension(self, self->output);
+  if (self->container != CONTAINER_PDF)
+    return false;
+  if (self->output || self->to_stdout || self->input_count != 2)
+    return true;
+  const char *dot = strrchr(self->inputs[1], '.');
+  return strcmp(self->inputs[1], "-") != 0 && !(dot && strcasecmp(dot, ".pdf") == 0);
 }
 
 static bool choose_output(command *self, app_error *error) {
-  const bool as_operand = self->input_count == 2;
-  if (self->input_count > 2 || (as_operand && (self->output || self->to_stdout)))
+  const bool paged = has_pages(self);
+  const bool as_operand = !paged && self->input_count == 2;
+  if ((!paged && self->input_count > 2) || (as_operand && (self->output || self->to_stdout)))
     return app_fail(error, "there are %d inputs for one output; to draw them all, give --out-dir",
                     self->input_count);
   if (self->output && self->to_stdout)
@@ -135,6 +150,10 @@ static bool check_batch(const command *self, app_error *error) {
 static bool check_use(command *self, app_error *error) {
   if (!app_settings_finish(&self->settings, error))
     return false;
+  for (int i = 0; i < self->input_count; i++)
+    if (!read_file_url(self->inputs[i], error))
+      return false;
+  skip_missing_font_folders(self);
   if (self->list_devices || self->list_fonts)
     return true;
   if (self->query_all && self->input_count > 1 && app_is_svg_name(self->inputs[1]))
@@ -143,8 +162,18 @@ static bool check_use(command *self, app_error *error) {
     return choose_input(self, error);
   self->task = self->out_dir ? TASK_BATCH : TASK_CONVERT;
   if (self->out_dir)
-    return check_batch(self, error);
-  return choose_input(self, error) && choose_output(self, error);
+    return check_batch(self, error) && check_format(self, error);
+  return choose_input(self, error) && choose_output(self, error) && check_format(self, error);
+}
+
+// The command has more formats than the shared option knows of.
+static void extend_formats(app_table *table, command *self) {
+  for (struct app_row *row = table->rows; row < table->rows + table->count; row++)
+    if (strcmp(row->option.name, "format") == 0) {
+      row->option.value = "png|jpeg|webp|pdf|ico";
+      row->option.parse = parse_format;
+      row->target = self;
+    }
 }
 
 int read_command_line(command *self, int argc, char **argv) {
@@ -154,6 +183,7 @@ int read_command_line(command *self, int argc, char **argv) {
   app_table_add(&table, output_rows, APP_COUNT_OF(output_rows), self);
   app_table_add_settings(&table, &self->settings, APP_PICTURE | APP_ENCODING | APP_SETUP);
   app_table_add(&table, listing_rows, APP_COUNT_OF(listing_rows), self);
+  extend_formats(&table, self);
   const int status = app_program_start(&skrender_program, &table, argc, argv, &self->input_count);
   if (status != APP_GO_ON)
     return status;

@@ -1,4 +1,4 @@
-// --out-dir: finds the inputs, gives each an output of its own, and draws them on all cores.
+// --out-dir: finds the inputs, gives each outputs of its own, and draws them on all cores.
 #include "skrender/command.h"
 
 #include "common/terminal.h"
@@ -10,8 +10,8 @@
 #include <string.h>
 
 typedef struct entry {
-  char *input, *output_path;
-  app_output output;
+  char *input;
+  output_set set;
   bool skipped; // it was refused before drawing began, or was given twice
 } entry;
 
@@ -27,16 +27,16 @@ typedef struct batch {
 // ---- Finding the inputs
 
 static bool add_entry(batch *self, const char *path, const char *relative) {
-  static const char *const endings[] = {
-      [SKR_CODEC_PNG] = ".png", [SKR_CODEC_JPEG] = ".jpg", [SKR_CODEC_WEBP] = ".webp"};
   if (!app_make_room(&self->entries, &self->capacity, self->count, sizeof(entry)))
     return false;
-  char *input = strdup(path);
+  entry *added = &self->entries[self->count++];
+  *added = (entry){.input = strdup(path)};
   char *output = app_join_path(self->options->out_dir, relative, app_stem_length(relative),
-                               endings[self->options->settings.output.codec]);
-  self->entries[self->count++] =
-      (entry){.input = input, .output_path = output, .output = {.path = output, .source = input}};
-  return input && output;
+                               output_extension(self->options));
+  const bool named =
+      added->input && output && name_outputs(self->options, output, added->input, &added->set);
+  free(output);
+  return named;
 }
 
 static bool visit(void *user, const char *path, const char *relative, int error) {
@@ -64,8 +64,9 @@ static bool find_inputs(batch *self) {
 
 // ---- Keeping the outputs apart
 
-static void refuse(batch *self, entry *refused, const char *why, const char *other) {
-  app_say("%s: not drawn, because %s %s %s", refused->input, refused->output.path, why, other);
+static void refuse(batch *self, entry *refused, const app_output *output, const char *why,
+                   const char *other) {
+  app_say("%s: not drawn, because %s %s %s", refused->input, output->path, why, other);
   refused->skipped = true;
   self->failures++;
 }
@@ -73,18 +74,20 @@ static void refuse(batch *self, entry *refused, const char *why, const char *oth
 // Of two inputs with one output, the first keeps it. A file that was given twice is drawn once.
 // Returns false if there is no memory.
 static bool assign_outputs(batch *self) {
-  for (entry *next = self->entries; next < self->entries + self->count; next++) {
-    const app_output *owner = app_outputs_add(&self->outputs, &next->output);
-    if (!owner)
-      return false;
-    if (owner == &next->output)
-      continue;
-    next->skipped = true;
-    if (app_same_file(owner->source, next->input))
-      self->total--;
-    else
-      refuse(self, next, "is also the output of", owner->source);
-  }
+  for (entry *next = self->entries; next < self->entries + self->count; next++)
+    for (size_t i = 0; i < next->set.count && !next->skipped; i++) {
+      app_output *output = &next->set.outputs[i];
+      const app_output *owner = app_outputs_add(&self->outputs, output);
+      if (!owner)
+        return false;
+      if (owner == output)
+        continue;
+      next->skipped = true;
+      if (owner->source != next->input && app_same_file(owner->source, next->input))
+        self->total--;
+      else
+        refuse(self, next, output, "is also the output of", owner->source);
+    }
   return true;
 }
 
@@ -96,8 +99,9 @@ static void protect_inputs(batch *self) {
       output->needed_by = next->input;
   }
   for (entry *next = self->entries; next < end; next++)
-    if (next->output.needed_by)
-      refuse(self, next, "is the input", next->output.needed_by);
+    for (size_t i = 0; i < next->set.count && !next->skipped; i++)
+      if (next->set.outputs[i].needed_by)
+        refuse(self, next, &next->set.outputs[i], "is the input", next->set.outputs[i].needed_by);
 }
 
 // ---- Drawing
@@ -110,7 +114,7 @@ static void scan_entry(void *user, app_worker *worker, size_t index) {
 static void draw_entry(void *user, app_worker *worker, size_t index) {
   batch *self = user;
   const entry *job = &self->entries[index];
-  if (!job->skipped && !convert(self->options, worker, &job->output))
+  if (!job->skipped && !convert(self->options, worker, &job->set))
     self->failures++;
 }
 
@@ -120,7 +124,7 @@ static bool draw_entries(batch *self, app_error *error) {
     return app_fail(error, "out of memory");
   if (!self->count)
     return app_fail(error, "found no SVG file to draw");
-  if (!app_make_folder(options->out_dir, error))
+  if (!strstr(options->out_dir, SIZE_PLACEHOLDER) && !app_make_folder(options->out_dir, error))
     return false;
   if (!assign_outputs(self))
     return app_fail(error, "out of memory");
@@ -145,7 +149,7 @@ bool convert_batch(const command *self, app_error *error) {
   app_outputs_free(&all.outputs);
   for (size_t i = 0; i < all.count; i++) {
     free(all.entries[i].input);
-    free(all.entries[i].output_path);
+    output_set_free(&all.entries[i].set);
   }
   free(all.entries);
   return done;

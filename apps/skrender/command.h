@@ -3,8 +3,12 @@
 
 #include "common/jobs.h"
 #include "common/program.h"
+#include "skrender/variants.h"
 
 typedef enum task { TASK_LIST, TASK_CONVERT, TASK_BATCH } task;
+
+// A format that is no skr_codec.
+typedef enum container { CONTAINER_NONE, CONTAINER_PDF, CONTAINER_ICON } container;
 
 typedef struct command {
   task task;
@@ -12,6 +16,10 @@ typedef struct command {
   const char *output, *out_dir;
   bool to_stdout, quiet, stats, query_all, list_devices, list_fonts, ignored;
   uint32_t repeat;
+  variants variants;
+  container container;
+  bool pdf_1_4;
+  int64_t creation_time; // of a PDF; -1 is now
   char **inputs;
   int input_count;
 } command;
@@ -25,11 +33,29 @@ int read_command_line(command *self, int argc, char **argv);
 bool load_input(const command *self, app_worker *worker, const char *input, skr_document **document,
                 app_error *error);
 
-// Draws an output's source into it, and says why if it cannot.
-bool convert(const command *self, app_worker *worker, const app_output *output);
+// Draws the outputs' source into them, and says why if it cannot.
+bool convert(const command *self, app_worker *worker, const output_set *set);
 
 // Draws every input into --out-dir.
 bool convert_batch(const command *self, app_error *error);
+
+// formats.c
+APP_PARSER(parse_format); // command
+void follow_extension(command *self,
+                      const char *path); // if it is a container's, and no format is given
+bool check_format(command *self, app_error *error);
+const char *output_extension(const command *self);
+bool name_outputs(const command *self, const char *path, const char *source, output_set *set);
+skr_status save_icon(const command *self, skr_context *context, const skr_document *document,
+                     const char *path);
+// `first` is the first input. It loads the others itself.
+bool save_pdf(const command *self, app_worker *worker, const skr_document *first, const char *path,
+              app_error *error);
+
+// peers.c
+void follow_resvg(app_settings *settings);
+bool read_file_url(char *operand, app_error *error); // turns a file:// URL into its path
+void skip_missing_font_folders(command *self);
 
 // listings.c: these print to standard output.
 bool list_devices(const app_session *session, app_error *error);

@@ -1,4 +1,4 @@
-// One input to one output, and the figures of --stats.
+// One input to its outputs, and the figures of --stats.
 #include "skrender/command.h"
 
 #include "common/files.h"
@@ -79,13 +79,13 @@ static void print_stats(const skr_context *context, const char *input, const tim
 // Draws the frames of --repeat before the last, and does not read them back. Timing the stages
 // makes the host wait for the device, so every other frame goes without.
 static skr_status draw_extra_frames(const command *self, skr_context *context,
-                                    const skr_document *document, timings *times) {
+                                    const skr_document *document, const skr_output_options *options,
+                                    timings *times) {
   skr_picture *picture = NULL;
   skr_view view = SKR_VIEW_INIT;
   uint32_t width = 0;
   uint32_t height = 0;
-  skr_status status =
-      skr_output_plan(context, document, &self->settings.output, &picture, &view, &width, &height);
+  skr_status status = skr_output_plan(context, document, options, &picture, &view, &width, &height);
   while (status == SKR_OK && times->frames + 1 < self->repeat) {
     const bool staged = self->stats && times->frames % 2 == 0;
     skr_context_set_profile(context, staged);
@@ -98,11 +98,20 @@ static skr_status draw_extra_frames(const command *self, skr_context *context,
   return status;
 }
 
-static bool draw(const command *self, const app_worker *worker, const skr_document *document,
-                 const char *output, timings *times, app_error *error) {
+// `index` is that of the output, and so of its variant.
+static bool draw(const command *self, app_worker *worker, const skr_document *document,
+                 const char *output, size_t index, timings *times, app_error *error) {
   skr_context *context = worker->session.context;
-  if ((self->repeat > 1 && draw_extra_frames(self, context, document, times) != SKR_OK) ||
-      skr_output_save(context, document, &self->settings.output, output) != SKR_OK)
+  if (self->container == CONTAINER_PDF)
+    return save_pdf(self, worker, document, output, error);
+  const skr_output_options options = variant_options(&self->variants, &self->settings, index);
+  skr_status status =
+      self->repeat > 1 ? draw_extra_frames(self, context, document, &options, times) : SKR_OK;
+  if (status == SKR_OK)
+    status = self->container == CONTAINER_ICON
+                 ? save_icon(self, context, document, output)
+                 : skr_output_save(context, document, &options, output);
+  if (status != SKR_OK)
     return app_session_fail(&worker->session, worker->subject, error);
   count_frame(times, context, true);
   return true;
@@ -112,21 +121,26 @@ static bool draw(const command *self, const app_worker *worker, const skr_docume
 // so that a leak checker still finds it.
 static skr_document *volatile last_document;
 
-bool convert(const command *self, app_worker *worker, const app_output *output) {
+bool convert(const command *self, app_worker *worker, const output_set *set) {
+  const char *source = set->outputs[0].source;
   const double start = skr_now_ms();
   skr_document *document = NULL;
   app_error error;
-  bool done = app_output_check(output, &error) &&
-              load_input(self, worker, output->source, &document, &error);
+  bool done = true;
+  for (size_t i = 0; done && i < set->count; i++)
+    done = app_output_check(&set->outputs[i], &error);
+  done = done && load_input(self, worker, source, &document, &error);
   timings times = {.parse_ms = skr_now_ms() - start};
-  done = done && (self->task != TASK_BATCH || app_make_parents(output->path, &error)) &&
-         draw(self, worker, document, output->path, &times, &error);
+  const bool makes_folders = self->task == TASK_BATCH || strstr(self->output, SIZE_PLACEHOLDER);
+  for (size_t i = 0; done && i < set->count; i++)
+    done = (!makes_folders || app_make_parents(set->outputs[i].path, &error)) &&
+           draw(self, worker, document, set->outputs[i].path, i, &times, &error);
   if (self->task == TASK_BATCH)
     skr_document_destroy(document);
   else
     last_document = document;
   if (done && self->stats)
-    print_stats(worker->session.context, output->source, &times);
+    print_stats(worker->session.context, source, &times);
   if (!done && !app_jobs_interrupted())
     app_say("%s", error.text);
   return done;

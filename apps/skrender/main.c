@@ -1,4 +1,4 @@
-// skrender draws SVG files as PNG, JPEG or WebP.
+// skrender draws SVG files as PNG, JPEG, WebP, PDF or icons.
 #include "skrender/command.h"
 
 #include "common/terminal.h"
@@ -7,7 +7,7 @@
 
 typedef struct single_job {
   const command *options;
-  app_output output;
+  const output_set *set;
   bool done;
 } single_job;
 
@@ -26,27 +26,36 @@ static void do_single_job(void *user, app_worker *worker, size_t index) {
   const command *self = job->options;
   app_error error;
   if (self->task == TASK_CONVERT)
-    job->done = convert(self, worker, &job->output);
+    job->done = convert(self, worker, job->set);
   else if (print_listing(self, worker, &error))
     job->done = app_finish_output();
   else
     app_say("%s", error.text);
 }
 
-// Returns the exit status.
-static int run_single_job(const command *self, app_outputs *outputs) {
-  single_job job = {.options = self};
-  app_error error;
-  if (self->task == TASK_CONVERT) {
-    job.output = (app_output){.path = self->output, .source = self->inputs[0]};
-    if (!app_outputs_add(outputs, &job.output)) {
-      app_say("out of memory");
-      return EXIT_FAILURE;
-    }
-    if (!app_outputs_check_input(outputs, self->inputs[0], &error) ||
-        !app_outputs_check_settings(outputs, &self->settings, &error))
-      return app_usage_error(&skrender_program, error.text);
+// Returns APP_GO_ON, or the exit status.
+static int claim_outputs(const command *self, app_outputs *outputs, output_set *set) {
+  bool added = name_outputs(self, self->output, self->inputs[0], set);
+  for (size_t i = 0; added && i < set->count; i++)
+    added = app_outputs_add(outputs, &set->outputs[i]);
+  if (!added) {
+    app_say("out of memory");
+    return EXIT_FAILURE;
   }
+  app_error error;
+  bool safe = app_outputs_check_settings(outputs, &self->settings, &error);
+  for (int i = 0; safe && i < self->input_count; i++)
+    safe = app_outputs_check_input(outputs, self->inputs[i], &error);
+  return safe ? APP_GO_ON : app_usage_error(&skrender_program, error.text);
+}
+
+// Returns the exit status.
+static int run_single_job(const command *self, app_outputs *outputs, output_set *set) {
+  single_job job = {.options = self, .set = set};
+  app_error error;
+  const int status = self->task == TASK_CONVERT ? claim_outputs(self, outputs, set) : APP_GO_ON;
+  if (status != APP_GO_ON)
+    return status;
   const app_jobs jobs = {.settings = &self->settings,
                          .count = 1,
                          .run = do_single_job,
@@ -67,15 +76,17 @@ int main(int argc, char **argv) {
   prepare_heap();
   app_bytes stylesheet = {0};
   app_outputs outputs = {0};
+  output_set set = {0};
   app_error error;
   if (!app_read_stylesheet(&self.settings, &stylesheet, &error) ||
       (self.task == TASK_BATCH && !convert_batch(&self, &error))) {
     app_say("%s", error.text);
     status = EXIT_FAILURE;
   } else {
-    status = self.task == TASK_BATCH ? EXIT_SUCCESS : run_single_job(&self, &outputs);
+    status = self.task == TASK_BATCH ? EXIT_SUCCESS : run_single_job(&self, &outputs, &set);
   }
   app_outputs_free(&outputs);
+  output_set_free(&set);
   free(stylesheet.data);
   return status;
 }

@@ -33,6 +33,9 @@ in.svg out.png --height 200 --background '#eef'
 --export-id badge in.svg out.png
 --export-id card --export-area-page in.svg out.png
 --export-area-drawing -w 240 in.svg out.png
+--export-area-page --export-area-drawing in.svg out.png
+--export-area-page --export-area-drawing --export-id card in.svg out.png
+--use-fonts-dir nowhere in.svg out.png
 --resources-dir parts frame.svg out.png
 --stylesheet sheet.css --shape-rendering geometricPrecision in.svg out.png
 - -c < in.svg > out.png
@@ -53,6 +56,7 @@ in.svg > out.png
 --left 30 --top 20 in.svg -o out.png
 -u -s sheet.css --keep-image-data in.svg -o out.png
 < in.svg > out.png
+file://$PWD/in.svg > out.png
 """
 
 
