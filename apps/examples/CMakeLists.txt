@@ -14,6 +14,7 @@ endfunction()
 
 add_example(document)
 add_example(canvas)
+add_example(live)
 add_example(retained)
 
 find_package(OpenCL QUIET)

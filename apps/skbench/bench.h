@@ -11,6 +11,7 @@
 int bench_frames(int argc, char **argv);
 int bench_peers(int argc, char **argv);
 int bench_reuse(int argc, char **argv);
+int bench_edits(int argc, char **argv);
 int bench_scaling(int argc, char **argv);
 int bench_tune(int argc, char **argv);
 int bench_sort(int argc, char **argv);
@@ -21,6 +22,7 @@ typedef struct bench {
   uint32_t repeat;       // the best of this many runs counts
   const char *json_path; // or NULL
   skr_context *context;
+  bool edits_scenes; // so they are loaded with their elements
   char **operands;
   int operand_count;
   app_bytes inputs; // the paths of the files that were read, each with its zero byte

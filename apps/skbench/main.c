@@ -11,6 +11,7 @@ static const struct command {
     {"frames", bench_frames, "Time a frame of each scene, stage by stage"},
     {"peers", bench_peers, "Time skrender beside Blend2D and Cairo"},
     {"reuse", bench_reuse, "Time a new colour, a new order and a pan beside a full frame"},
+    {"edits", bench_edits, "Time edits, pans and hit tests beside a full frame"},
     {"scaling", bench_scaling, "Show that cost grows no faster than the input"},
     {"tune", bench_tune, "Search for a device's fastest config"},
 #ifdef SKR_BENCH_SORT

@@ -7,7 +7,7 @@
 
 static skr_document *load(bench *b, const char *name) {
   skr_document_options options = SKR_DOCUMENT_OPTIONS_INIT;
-  options.picture_only = true;
+  options.picture_only = !b->edits_scenes;
   options.on_file = bench_add_input;
   options.resource_user = b;
   skr_document *document = NULL;
@@ -25,10 +25,13 @@ static skr_document *load(bench *b, const char *name) {
   return document;
 }
 
-static void visit_sized(bench *b, const char *name, const skr_document *document, uint32_t width,
+static void visit_sized(bench *b, const char *name, skr_document *document, uint32_t width,
                         scene_visitor visit, void *user) {
   const double across = skr_document_width(document), down = skr_document_height(document);
-  scene s = {.picture = skr_document_picture(document), .view = SKR_VIEW_INIT, .width = width};
+  scene s = {.document = document,
+             .picture = skr_document_picture(document),
+             .view = SKR_VIEW_INIT,
+             .width = width};
   s.height = (uint32_t)fmin(fmax(round(width * down / across), 1), UINT32_MAX);
   s.view.transform = (skr_affine){width / across, 0, 0, s.height / down, 0, 0};
   const char *base = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;

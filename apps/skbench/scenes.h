@@ -8,7 +8,8 @@
 // A document at one width.
 typedef struct scene {
   char label[80]; // "tiger 1024"
-  const skr_picture *picture;
+  skr_document *document;
+  const skr_picture *picture; // until the document is edited
   skr_view view;
   uint32_t width, height;
 } scene;

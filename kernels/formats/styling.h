@@ -79,9 +79,10 @@ enum { DEBUG_NONE, DEBUG_HEAT, DEBUG_TILES };            // as in skr_debug_view
 
 typedef struct render_params {
   device_image target;
-  uint32_t target_row; // the row of tiles that the target begins with
-  panel_grid grid;     // the tiles to draw: whole rows,
-  uint32_t first_row;  // from this one
+  uint32_t target_row;              // the row of tiles that the target begins with
+  panel_grid grid;                  // the tiles to draw,
+  uint32_t first_column, first_row; // from this one on
+  uint32_t all_columns;             // in the table of tiles
   uint32_t block_shift;
   uint32_t levels; // of the colour stack
   uint32_t samples, debug;

@@ -40,7 +40,7 @@ KERNEL(render_rich, render_params, GLOBAL pool_header *header, GLOBAL const uint
   FOR_EACH_TASK(task, (count + TASK_TILES - 1) / TASK_TILES) {
     for (uint32_t i = task * TASK_TILES; i < u_min((task + 1) * TASK_TILES, count); i++) {
       const panel_tile tile = panel_tile_at(params.grid, i);
-      p.x = tile.x * TILE;
+      p.x = (params.first_column + tile.x) * TILE;
       p.y = (params.first_row + tile.y) * TILE;
       prefetch_target(params, p.x + TILE, p.y - params.target_row * TILE, target);
       draw_tile(&p, &cover, params, tile, tiles, keys, target, /*all_features=*/true);

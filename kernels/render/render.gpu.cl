@@ -16,7 +16,7 @@ INLINE void draw_tiles(painter *p, render_params params, GLOBAL pool_header *hea
   coverage_init(&cover, shared);
   FOR_EACH_TASK(task, params.grid.columns * params.grid.rows * TILE_ITEMS) {
     const panel_tile tile = panel_tile_at(params.grid, task / TILE_ITEMS);
-    p->x = tile.x * TILE + (uint32_t)cover.left / PIXEL_UNITS;
+    p->x = (params.first_column + tile.x) * TILE + (uint32_t)cover.left / PIXEL_UNITS;
     p->y = (params.first_row + tile.y) * TILE + (uint32_t)cover.top;
     draw_tile(p, &cover, params, tile, tiles, keys, target, all_features);
   }

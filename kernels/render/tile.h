@@ -142,7 +142,8 @@ INLINE bool has_changed(render_params params, GLOBAL const placed_key *keys, uin
 INLINE void draw_tile(painter *p, coverage *cover, render_params params, panel_tile tile,
                       GLOBAL const tile_bucket *tiles, GLOBAL const placed_key *keys,
                       GLOBAL uint32_t *target, bool all_features) {
-  const tile_bucket bucket = tiles[(params.first_row + tile.y) * params.grid.columns + tile.x];
+  const tile_bucket bucket =
+      tiles[(params.first_row + tile.y) * params.all_columns + params.first_column + tile.x];
   if (params.changed_count && !has_changed(params, keys + bucket.start, bucket.count))
     return;
   paint_tile(p, cover, params, keys + bucket.start, bucket.count, all_features);

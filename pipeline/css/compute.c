@@ -132,6 +132,8 @@ static bool is_overridden(skr_styler *styler, const skr_declaration *declaration
 static bool invalid_value_matters(const computation *c, const skr_declaration *declaration,
                                   const skr_property *longhand, const char *value) {
   const bool prefixed = value[0] == '-' && skr_is_letter(value[1]);
+  if (strcmp(longhand->name, "pointer-events") == 0) // it draws nothing
+    return false;
   if (!*value || (prefixed && strncmp(value, "-webkit-", 8) != 0) ||
       strcmp(value, "intrinsic") == 0)
     return false;

@@ -92,6 +92,9 @@ static const skr_property properties[] = {
   LONGHAND("image-rendering", STYLE(image_rendering), keyword,
            "? smooth|optimizequality|high-quality|-webkit-optimize-contrast "
            "pixelated|optimizespeed|crisp-edges", INHERITED | SKR_AUTO_INITIAL),
+  LONGHAND("pointer-events", STYLE(pointer_events), keyword,
+           "auto|visiblepainted visiblefill visiblestroke visible painted fill stroke all "
+           "bounding-box none", INHERITED),
   LONGHAND("visibility", STYLE(hidden), keyword, "visible hidden|collapse", INHERITED),
   LONGHAND("display", STYLE(display), keyword,
            "inline|ruby|math none block|flow-root|table-caption|-webkit-box inline-block flex "

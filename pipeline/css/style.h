@@ -185,6 +185,20 @@ typedef enum skr_image_rendering {
   SKR_IMAGE_RENDERING_PIXELATED, // also optimizeSpeed and crisp-edges
 } skr_image_rendering;
 
+// Up to SKR_POINTER_VISIBLE, a hidden element cannot be hit.
+typedef enum skr_pointer_events {
+  SKR_POINTER_VISIBLE_PAINTED, // also auto
+  SKR_POINTER_VISIBLE_FILL,
+  SKR_POINTER_VISIBLE_STROKE,
+  SKR_POINTER_VISIBLE,
+  SKR_POINTER_PAINTED,
+  SKR_POINTER_FILL,
+  SKR_POINTER_STROKE,
+  SKR_POINTER_ALL,
+  SKR_POINTER_BOUNDING_BOX,
+  SKR_POINTER_NONE,
+} skr_pointer_events;
+
 typedef struct skr_style {
   const skr_line_style *line;
   const skr_text_style *text;
@@ -198,6 +212,7 @@ typedef struct skr_style {
   float fill_opacity, stroke_opacity;
   uint8_t fill_rule, clip_rule; // skr_fill_rule
   uint8_t image_rendering;      // skr_image_rendering
+  uint8_t pointer_events;       // skr_pointer_events
   bool hidden;                  // visibility
   bool crisp;                   // shape-rendering is crispEdges or optimizeSpeed
   bool linear_interpolation;    // color-interpolation is linearRGB

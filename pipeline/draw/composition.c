@@ -1,8 +1,10 @@
 // A composition: rasters on layers, and the placement that they made when they last changed.
+#include "base/parallel.h"
 #include "draw/retained.h"
 #include "runtime/surface.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct placed_raster {
   uint32_t slot, layer;
@@ -100,43 +102,81 @@ static bool occludes(const skr_styling *styling, uint32_t layer) {
   return style->color.a == UINT16_MAX && style->group == 0 && !style->shader;
 }
 
-static skr_status add_command(skr_composition *composition, const placed_raster *placed,
-                              skr_tile_box surface, const skr_styling *styling) {
-  const skr_raster_info *info = &composition->retained->rasters.items[placed->slot];
-  const int32_t x = placed->x + composition->pan_x, y = placed->y + composition->pan_y;
-  const skr_tile_box window =
-      skr_tile_box_intersect(moved(placed->clip, composition->pan_x, composition->pan_y), surface);
-  const skr_tile_box wanted = skr_tile_box_intersect(moved(info->whole, x, y), window);
-  const skr_tile_box kept = moved(info->inside, x, y);
-  if (!skr_tile_box_empty(wanted) && !skr_tile_box_contains(kept, wanted))
-    return skr_fail(&composition->context->env, SKR_ERROR_ARGUMENT,
-                    "a raster on layer %u would show beyond the view that it was built for",
-                    placed->layer);
-  const skr_tile_box clip = skr_tile_box_intersect(moved(info->box, x, y), window);
-  if (skr_tile_box_empty(clip))
-    return SKR_OK;
-  const int32_t tile_units = PIXEL_UNITS << composition->context->device->config.tile_shift;
-  const place_command command = {
-      .raster = placed->slot,
-      .layer = placed->layer | (occludes(styling, placed->layer) ? PLACE_OCCLUDES : 0),
-      .x = (info->x + x) * tile_units,
-      .y = (info->y + y) * tile_units,
-      .clip = {(uint16_t)clip.x0, (uint16_t)clip.y0, (uint16_t)clip.x1, (uint16_t)clip.y1}};
-  return skr_array_push(&composition->context->env, &composition->commands, command);
+// ---- Commands
+
+// A chunk takes some 50 microseconds, which is worth waking a thread for.
+enum { RASTERS_PER_CHUNK = 4096 };
+
+// Threads turn chunks of the placed rasters into commands, each into the same part of the list.
+typedef struct command_job {
+  const skr_composition *composition;
+  const skr_styling *styling;
+  skr_tile_box surface;
+  uint32_t chunk_count;
+  size_t counts[SKR_MAX_CHUNKS];
+  const placed_raster *culled[SKR_MAX_CHUNKS]; // one that would show a part that it lacks, or NULL
+} command_job;
+
+static void make_commands(void *user, uint32_t chunk, uint32_t worker) {
+  (void)worker;
+  command_job *job = user;
+  const skr_composition all = *job->composition;
+  const int32_t tile_units = PIXEL_UNITS << all.context->device->config.tile_shift;
+  const size_t first = skr_chunk_start(all.placed.count, job->chunk_count, chunk);
+  const size_t end = skr_chunk_start(all.placed.count, job->chunk_count, chunk + 1);
+  size_t count = 0;
+  for (const placed_raster *placed = all.placed.items + first; placed < all.placed.items + end;
+       placed++) {
+    const skr_raster_info *info = &all.retained->rasters.items[placed->slot];
+    const int32_t x = placed->x + all.pan_x, y = placed->y + all.pan_y;
+    const skr_tile_box window =
+        skr_tile_box_intersect(moved(placed->clip, all.pan_x, all.pan_y), job->surface);
+    const skr_tile_box wanted = skr_tile_box_intersect(moved(info->whole, x, y), window);
+    if (!skr_tile_box_empty(wanted) && !skr_tile_box_contains(moved(info->inside, x, y), wanted))
+      job->culled[chunk] = placed;
+    const skr_tile_box clip = skr_tile_box_intersect(moved(info->box, x, y), window);
+    if (skr_tile_box_empty(clip))
+      continue;
+    all.commands.items[first + count++] = (place_command){
+        .raster = placed->slot,
+        .layer = placed->layer | (occludes(job->styling, placed->layer) ? PLACE_OCCLUDES : 0),
+        .x = (info->x + x) * tile_units,
+        .y = (info->y + y) * tile_units,
+        .clip = {(uint16_t)clip.x0, (uint16_t)clip.y0, (uint16_t)clip.x1, (uint16_t)clip.y1}};
+  }
+  job->counts[chunk] = count;
 }
 
 static skr_status place_again(skr_composition *composition, const skr_styling *styling,
                               device_image image) {
   skr_stages *stages = composition->retained->stages;
-  const skr_tile_box surface = {0, 0, (int32_t)skr_tiles_for(stages->device, image.width),
-                                (int32_t)skr_tiles_for(stages->device, image.height)};
+  skr_env *env = &composition->context->env;
+  const size_t count = composition->placed.count;
+  command_job job = {.composition = composition,
+                     .styling = styling,
+                     .surface = {0, 0, (int32_t)skr_tiles_for(stages->device, image.width),
+                                 (int32_t)skr_tiles_for(stages->device, image.height)},
+                     .chunk_count = count ? skr_chunk_count(count, RASTERS_PER_CHUNK) : 0};
   SKR_TRY(skr_enter_stage(composition->context, SKR_STAGE_HOST));
   composition->commands.count = 0;
-  for (size_t i = 0; i < composition->placed.count; i++)
-    SKR_TRY(add_command(composition, &composition->placed.items[i], surface, styling));
-  return skr_place(stages, composition->commands.items, composition->commands.count, image.width,
-                   image.height, &composition->placement);
+  SKR_TRY(skr_array_reserve(env, &composition->commands, count));
+  skr_parallel(env, job.chunk_count, make_commands, &job);
+  place_command *commands = composition->commands.items;
+  for (uint32_t chunk = 0; chunk < job.chunk_count; chunk++) {
+    if (job.culled[chunk])
+      return skr_fail(env, SKR_ERROR_ARGUMENT,
+                      "a raster on layer %u would show beyond the view that it was built for",
+                      job.culled[chunk]->layer);
+    memmove(commands + composition->commands.count,
+            commands + skr_chunk_start(count, job.chunk_count, chunk),
+            job.counts[chunk] * sizeof *commands);
+    composition->commands.count += job.counts[chunk];
+  }
+  return skr_place(stages, commands, composition->commands.count, image.width, image.height,
+                   &composition->placement);
 }
+
+// ---- Rendering
 
 // Whether the placement still holds. What an opaque layer hid was left out of it, so it does not
 // once such a layer lets anything through.

@@ -1,15 +1,12 @@
 // Lowering: walks the nodes that show, and turns groups' effects into groups of the styling.
 #include "draw/pass.h"
 
-// The limits count a document's levels and instances. One of either may take a group, an instance,
-// a mask and its fragment.
-enum { LEVELS_PER_NESTING = 4, NODES_PER_INSTANCE = 4 };
+// The limit counts a document's instances. One may take a group, an instance, a mask and its
+// fragment.
+enum { NODES_PER_INSTANCE = 4 };
 
 // The limits and the clock are looked at once in this many nodes, each of which costs so much work.
 enum { NODES_PER_CHECK = 1 << 14, NODE_WORK = 40 };
-
-// An instance's shapes share their rasters if its fragment has at least this many instances.
-enum { MANY_INSTANCES = 4 };
 
 skr_status skr_lower_begin_group(skr_pass *pass, skr_cursor *cursor, style_group group) {
   group.parent = cursor->group;
@@ -34,8 +31,10 @@ skr_status skr_lower_begin_masked(skr_pass *pass, skr_cursor *cursor, style_grou
 }
 
 skr_status skr_lower_fragment(skr_pass *pass, skr_fragment fragment, const skr_cursor *cursor) {
-  return skr_lower_nodes(pass, fragment,
-                         skr_fragment_node(cursor->resident->picture, fragment)->group.end, cursor);
+  skr_cursor inside = *cursor;
+  inside.in_fragment = true;
+  return skr_lower_nodes(
+      pass, fragment, skr_fragment_node(cursor->resident->picture, fragment)->group.end, &inside);
 }
 
 // Begins a group that shows only where a fragment of `owner` does.
@@ -58,9 +57,9 @@ static skr_status lower_effects(skr_pass *pass, uint32_t index, skr_cursor curso
   skr_resident *owner = skr_resident_numbered(cursor.resident, effects->picture_number);
   const uint32_t parent = cursor.group;
   const bool clips =
-      given->clip &&
-      !skr_fragment_covers(owner->picture, given->clip,
-                           skr_concat(cursor.transform, given->clip_transform), cursor.area);
+      given->clip && !skr_fragment_covers(owner->picture, given->clip,
+                                          skr_concat(cursor.transform, given->clip_transform),
+                                          (skr_rect){0, 0, pass->width, pass->height});
   style_group group = {.opacity = (float)skr_min(given->opacity, 1), .blend = given->blend};
   if (node->flags & SKR_NODE_CHILD_BLENDS && !given->filter)
     group.flags = effects->sees_backdrop ? GROUP_SEES_BACKDROP : GROUP_ISOLATES;
@@ -85,9 +84,7 @@ static skr_status lower_effects(skr_pass *pass, uint32_t index, skr_cursor curso
 
 static skr_status lower_instance(skr_pass *pass, const skr_scene_node *node, skr_cursor cursor) {
   const skr_picture *picture = cursor.resident->picture;
-  if (!node->instance.picture_number)
-    cursor.repeated |=
-        skr_fragment_node(picture, node->instance.first)->group.instance_count >= MANY_INSTANCES;
+  cursor.in_fragment = !node->instance.picture_number;
   cursor.transform = skr_concat(cursor.transform, skr_instance_transform(picture, node));
   cursor.resident = skr_resident_numbered(cursor.resident, node->instance.picture_number);
   return skr_lower_nodes(pass, node->instance.first, node->instance.end, &cursor);
@@ -97,9 +94,8 @@ static skr_status lower_instance(skr_pass *pass, const skr_scene_node *node, skr
 static skr_status lower_container(skr_pass *pass, uint32_t index, skr_cursor cursor) {
   const skr_picture *picture = cursor.resident->picture;
   const skr_scene_node *node = &picture->nodes.items[index];
-  const double margin = picture->filter_count ? 2 : RASTER_MARGIN; // filters round to whole pixels
-  const skr_rect box =
-      skr_rect_grow(skr_map_rect(cursor.transform, skr_node_box(node)), margin, margin);
+  const skr_rect box = skr_rect_grow(skr_map_rect(cursor.transform, skr_node_box(node)),
+                                     SKR_NODE_MARGIN, SKR_NODE_MARGIN);
   cursor.area = skr_rect_intersect(skr_rect_round_out(box), cursor.area);
   if (skr_rect_empty(cursor.area))
     return SKR_OK;
@@ -124,14 +120,35 @@ static skr_status count_nodes(skr_renderer *renderer, uint32_t count) {
   return skr_check_clock(renderer->env);
 }
 
+// Lowers only the nodes that may touch the damage, one by one. They keep the area that they have in
+// a whole frame, since gradients, images, dashes and filters are rounded by that.
+static skr_status lower_damaged(skr_pass *pass, uint32_t first, uint32_t end,
+                                const skr_cursor *cursor) {
+  skr_nodes nodes = {cursor->resident->picture, first, end, cursor->transform};
+  for (;;) {
+    SKR_TRY(skr_find_next_node(pass->damage, &nodes, cursor->in_fragment));
+    if (nodes.first >= end)
+      return SKR_OK;
+    uint32_t index = nodes.first;
+    const skr_scene_node *node = &nodes.picture->nodes.items[index];
+    nodes.first = skr_node_after(node, index);
+    SKR_TRY(skr_node_is_shape(node) ? skr_lower_run(pass, &index, nodes.first, cursor)
+                                    : lower_container(pass, index, *cursor));
+    SKR_TRY(count_nodes(pass->renderer, 1));
+  }
+}
+
 // A run may end within a small idle group. The rest of that is then taken as siblings, which draws
 // the same.
 skr_status skr_lower_nodes(skr_pass *pass, uint32_t first, uint32_t end, const skr_cursor *cursor) {
   skr_renderer *renderer = pass->renderer;
   if (!skr_affine_usable(cursor->transform) || skr_rect_empty(cursor->area))
     return SKR_OK;
-  SKR_TRY(skr_check_limit(renderer->env, SKR_LIMIT_DEPTH, ++renderer->depth / LEVELS_PER_NESTING));
-  while (first < end) {
+  SKR_TRY(
+      skr_check_limit(renderer->env, SKR_LIMIT_DEPTH, ++renderer->depth / SKR_LEVELS_PER_NESTING));
+  if (pass->damage)
+    SKR_TRY(lower_damaged(pass, first, end, cursor));
+  while (!pass->damage && first < end) {
     const skr_scene_node *node = &cursor->resident->picture->nodes.items[first];
     const uint32_t before = first;
     if (skr_node_joins_run(node, first)) {

@@ -1,15 +1,12 @@
 // Lowers a run of shapes: the inner loop of lowering.
 //
-// A small outline that repeats, such as a glyph or a marker, gets one uncut raster for the pass,
+// A small stamp, such as a glyph or a marker, gets one uncut raster for the pass,
 // and each of its shapes only a place command. Every other shape gets a raster of its own. A long
 // run is lowered on all threads.
 #include "base/parallel.h"
 #include "draw/shapes.h"
 
 #include <string.h>
-
-// An uncut raster costs render more than a cut one, so it pays only from this many uses on.
-enum { MIN_SHARED_USES = 4 };
 
 // An uncut raster's lines reach 128 pixels. A turn can make a shape's box 1.42 times as large.
 enum { MAX_UNCUT_SIZE = 88 };
@@ -58,8 +55,7 @@ inline void skr_set_shape(skr_shape_run *run, uint32_t layer_index, uint32_t ras
 // ---- Shapes that share a raster
 
 static inline bool shares_raster(const skr_shape_run *run, const skr_scene_outline *outline) {
-  return (outline->uses >= MIN_SHARED_USES || run->cursor->repeated) &&
-         outline->size <= run->max_uncut_size && !(outline->flags & SKR_OUTLINE_CRISP);
+  return outline->stamp_size <= run->max_uncut_size && !(outline->flags & SKR_OUTLINE_CRISP);
 }
 
 static inline skr_pass_memo *memo_of(const skr_shape_run *run, const skr_scene_node *node) {

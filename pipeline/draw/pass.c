@@ -29,6 +29,7 @@ skr_status skr_pass_begin(skr_renderer *renderer, uint32_t width, uint32_t heigh
   own->first_slot = (uint32_t)renderer->stages->rasters.slots.count;
   own->rasters.count = own->places.count = own->dash_tables.count = own->cropped_pixels = 0;
   own->new_rasters = NULL;
+  own->damage = NULL;
   memset(own->recent_linears, 0, sizeof own->recent_linears);
   renderer->pass = own;
   return SKR_OK;
@@ -60,7 +61,8 @@ static skr_status make_rasters(skr_pass *pass) {
   skr_stages *stages = renderer->stages;
   size_t slot_count = pass->first_slot + pass->rasters.count;
   uint32_t cohort = NO_COHORT;
-  if (!pass->outer && skr_cache_budget(renderer)) {
+  // The rasters of a few damaged tiles are quickly made, and would only crowd the cache.
+  if (!pass->outer && !pass->damage && skr_cache_budget(renderer)) {
     SKR_TRY(skr_enter_stage(renderer->context, SKR_STAGE_HOST));
     SKR_TRY(skr_use_kept_rasters(pass, &cohort));
     slot_count = stages->rasters.slots.count;

@@ -9,12 +9,16 @@
 #include "draw/image_cache.h"
 #include "draw/renderer.h"
 #include "geometry/dash_table.h"
+#include "scene/finder.h"
 
 // A path that the host has made for one raster command of a pass.
 typedef struct skr_own_path {
   skr_path *path;
   uint32_t command;
 } skr_own_path;
+
+// In pixels: how far beyond its box a node may draw. A filter rounds out to whole pixels.
+#define SKR_NODE_MARGIN 2.0
 
 // Shapes share a raster only under the same linear transform. A pass tells so many apart.
 enum { SKR_RECENT_LINEARS = 8 };
@@ -32,6 +36,7 @@ struct skr_pass {
   SKR_ARRAY(skr_own_path) own_paths;
   skr_pins pins;
   struct skr_raster_batch *new_rasters; // if it keeps them
+  skr_node_finder *damage;              // if only some tiles are drawn, it finds the nodes in those
   uint64_t cropped_pixels;              // the cost of the parts of images that it has imported
   struct {
     skr_linear linear;
@@ -45,7 +50,7 @@ typedef struct skr_cursor {
   skr_affine transform;   // from their coordinates to the pass's pixels
   skr_rect area;          // the pixels that matter
   uint32_t group;         // of the styling
-  bool repeated;          // the nodes are in a fragment that has many instances
+  bool in_fragment;
 } skr_cursor;
 
 // ---- pass.c

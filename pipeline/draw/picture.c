@@ -5,6 +5,7 @@
 // short.
 #include "base/bitmap.h"
 #include "base/parallel.h"
+#include "draw/damage.h"
 #include "draw/pass.h"
 #include "draw/raster_cache.h"
 #include "filter/apply.h"
@@ -34,6 +35,7 @@ typedef struct drawing {
   const skr_surface *surface; // or else bands
   const skr_pixels *memory;   // the caller's, which may serve as the surface
   skr_surface borrowed;
+  const skr_damage_region *damage; // the only part of the surface to draw, or NULL
   skr_band_callback callback;
   void *user;
   uint32_t done;        // rows
@@ -74,7 +76,7 @@ static bool runs_ahead(const drawing *d) {
 
 // The rows of the band that begins at `top`, in a region that ends at `bottom`.
 static uint32_t band_rows(const drawing *d, uint32_t top, uint32_t bottom) {
-  if (d->surface && !d->context->on_progress)
+  if (d->surface && (d->damage || !d->context->on_progress))
     return bottom - top;
   const skr_device *device = d->context->device;
   // Workers wait for each other at the end of a band, and more of them have more cache.
@@ -89,6 +91,8 @@ static uint32_t band_rows(const drawing *d, uint32_t top, uint32_t bottom) {
 static skr_status render_band(const drawing *d, const skr_render_job *job, uint32_t top,
                               uint32_t rows) {
   skr_renderer *renderer = d->renderer;
+  if (d->damage)
+    return skr_render_damaged_rows(renderer->stages, *job, d->damage, d->surface, top, top + rows);
   if (d->surface)
     return skr_render(renderer->stages, job, &d->surface->buffer, d->surface->image, 0, top,
                       top + rows);
@@ -158,6 +162,8 @@ static skr_status draw_region(drawing *d, skr_pass *pass, uint32_t bottom) {
   pool_header header;
   bool replay = false;
   SKR_TRY(lower_picture(d, pass, bottom));
+  if (d->damage)
+    skr_confine_pass(pass, d->damage);
   SKR_TRY(skr_pass_place(pass, &job));
   job.background = skr_layer_color(skr_to_color16(d->view.background));
   job.debug = d->view.debug;
@@ -172,11 +178,23 @@ static skr_status draw_region(drawing *d, skr_pass *pass, uint32_t bottom) {
 
 static skr_status try_region(drawing *d, uint32_t rows) {
   const bool can_halve = rows > ROW_STEP;
+  const uint32_t bottom = SKR_MIN(d->done + rows, d->height);
   skr_pass *pass = NULL;
+  if (d->damage && !skr_damage_has_rows(d->damage, d->done, bottom)) {
+    d->done = bottom;
+    return SKR_OK;
+  }
   SKR_TRY(
       skr_attempt_begin(d->renderer, d->view.antialias, can_halve ? REGION_HEAP_BYTES : SIZE_MAX));
-  SKR_TRY(skr_pass_begin(d->renderer, d->width, SKR_MIN(d->done + rows, d->height), &pass));
+  SKR_TRY(skr_pass_begin(d->renderer, d->width, bottom, &pass));
+  skr_rect near_damage[SKR_MAX_DAMAGE_RECTS];
+  skr_node_finder finder = {.env = d->renderer->env, .boxes = near_damage};
+  for (; d->damage && finder.box_count < d->damage->count; finder.box_count++)
+    near_damage[finder.box_count] =
+        skr_rect_grow(d->damage->rects[finder.box_count], SKR_NODE_MARGIN, SKR_NODE_MARGIN);
+  pass->damage = d->damage ? &finder : NULL;
   const skr_status status = draw_region(d, pass, pass->height);
+  skr_free(finder.found.items);
   skr_pass_end(pass);
   return status;
 }
@@ -262,15 +280,8 @@ static double native_ms(const drawing *d, const skr_picture *picture) {
 
 // Spares the copy of each band, where the kernels can write to the caller's memory.
 static void borrow_memory(drawing *d) {
-  const skr_pixels *memory = d->memory;
-  const size_t stride = memory->stride / sizeof(uint32_t);
-  if (((uintptr_t)memory->data | memory->stride) % sizeof(uint32_t) ||
-      stride > UINT32_MAX / d->height ||
-      !skr_buffer_borrow(d->context->device, memory->data, memory->stride * d->height,
-                         &d->borrowed.buffer))
+  if (!skr_surface_borrow(d->context, d->memory, &d->borrowed))
     return;
-  d->borrowed.image =
-      (device_image){0, (uint32_t)stride, d->width, d->height, skr_pixels_format(d->format)};
   d->surface = &d->borrowed;
   d->callback = NULL;
 }
@@ -316,17 +327,22 @@ static skr_status draw(drawing *d, const skr_picture *picture, const skr_view *v
                                                                        : status;
 }
 
-skr_status skr_picture_render(skr_context *context, const skr_picture *picture,
-                              const skr_view *view, skr_surface *surface) {
-  if (!surface || surface->context != context)
-    return skr_fail(&context->env, SKR_ERROR_ARGUMENT, "the surface is not one of this context");
-  surface->render = 0;
+skr_status skr_render_damage(skr_context *context, const skr_picture *picture, const skr_view *view,
+                             const skr_surface *surface, const skr_damage_region *region) {
   drawing d = {.context = context,
                .width = surface->image.width,
                .height = surface->image.height,
                .format = surface->format,
-               .surface = surface};
+               .surface = surface,
+               .damage = region};
   return draw(&d, picture, view);
+}
+
+skr_status skr_picture_render(skr_context *context, const skr_picture *picture,
+                              const skr_view *view, skr_surface *surface) {
+  SKR_TRY(skr_check_surface(context, surface));
+  surface->render = 0;
+  return skr_render_damage(context, picture, view, surface, /*region=*/NULL);
 }
 
 skr_status skr_picture_stream(skr_context *context, const skr_picture *picture,

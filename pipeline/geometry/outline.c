@@ -3,6 +3,7 @@
 // The stroke of a segment is what its normals sweep. A curve is halved until each part turns little
 // and, where its edge passes the view, is straight to a fraction of a pixel. Pieces that touch
 // share their edge exactly, so no seam shows between them.
+#include "geometry/prepare.h"
 #include "geometry/rewrite.h"
 
 // In pixels, a third of what the kernels allow a curve.
@@ -82,6 +83,11 @@ static void send_sector(const skr_outliner *outliner, skr_point at, skr_point fr
 
 static void outline_corner(void *user, skr_point at, const skr_corner *corner) {
   const skr_outliner *outliner = user;
+  const skr_rewrite *rewrite = outliner->rewrite;
+  const skr_segment dot = skr_line(at, at);
+  if (skr_rects_apart(skr_rewrite_hull(rewrite, &dot),
+                      skr_rewrite_surroundings(rewrite, skr_stroke_reach(&rewrite->stroke))))
+    return;
   if (corner->round) {
     send_sector(outliner, at, corner->rim[0], corner->rim[1]);
     return;

@@ -68,3 +68,25 @@ bool skr_walk_next(skr_walk *walk, skr_segment *step) {
   }
   return true;
 }
+
+void skr_path_read(const skr_path *path, skr_path_callback callback, void *user) {
+  static const skr_path_verb verbs[] = {[VERB_LINE] = SKR_PATH_LINE,
+                                        [VERB_QUAD] = SKR_PATH_QUAD,
+                                        [VERB_CONIC] = SKR_PATH_CONIC,
+                                        [VERB_CUBIC] = SKR_PATH_CUBIC};
+  skr_segment step;
+  for (skr_walk walk = skr_walk_path(path); skr_walk_next(&walk, &step);) {
+    skr_path_step own = {.from = step.p[0], .to = step.p[0], .weight = step.weight};
+    if (skr_is_segment(step.verb)) {
+      own.verb = verbs[step.verb];
+      own.to = step.p[step.last];
+      for (int i = 1; i < step.last; i++)
+        own.controls[i - 1] = step.p[i];
+    } else if (step.verb != VERB_END) {
+      own.verb = step.verb == VERB_BEGIN ? SKR_PATH_MOVE : SKR_PATH_CLOSE;
+    } else {
+      continue;
+    }
+    callback(user, &own);
+  }
+}

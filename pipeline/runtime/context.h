@@ -18,6 +18,7 @@ typedef enum skr_attachment_kind {
   SKR_ATTACHED_STAGES,
   SKR_ATTACHED_SORT,
   SKR_ATTACHED_COLORS,
+  SKR_ATTACHED_FONTS,
   SKR_ATTACHED_KINDS,
 } skr_attachment_kind;
 

@@ -108,3 +108,36 @@ skr_status skr_surface_read(skr_surface *surface, const skr_pixels *target) {
   skr_copy_rows(&view, target, 0);
   return SKR_OK;
 }
+
+skr_status skr_surface_write(skr_surface *surface, const skr_pixels *pixels) {
+  skr_env *env = &surface->context->env;
+  skr_pixels packed = *pixels;
+  packed.stride = (size_t)pixels->width * 4;
+  packed.data = skr_alloc(env, packed.stride, packed.height);
+  if (!packed.data)
+    return skr_memory_failure(env);
+  skr_copy_rows(pixels, &packed, 0);
+  const skr_status status = skr_buffer_write(surface->context->device, &surface->buffer, 0,
+                                             packed.data, packed.stride * packed.height);
+  skr_free(packed.data);
+  return status;
+}
+
+skr_status skr_check_surface(skr_context *context, const skr_surface *surface) {
+  return surface && surface->context == context
+             ? SKR_OK
+             : skr_fail(&context->env, SKR_ERROR_ARGUMENT,
+                        "the surface is not one of this context");
+}
+
+bool skr_surface_borrow(skr_context *context, const skr_pixels *pixels, skr_surface *surface) {
+  const size_t stride = pixels->stride / sizeof(uint32_t);
+  *surface = (skr_surface){.context = context,
+                           .image = {0, (uint32_t)stride, pixels->width, pixels->height,
+                                     skr_pixels_format(pixels->format)},
+                           .format = pixels->format};
+  return ((uintptr_t)pixels->data | pixels->stride) % sizeof(uint32_t) == 0 &&
+         stride <= UINT32_MAX / pixels->height &&
+         skr_buffer_borrow(context->device, pixels->data, pixels->stride * pixels->height,
+                           &surface->buffer);
+}

@@ -1,6 +1,7 @@
 // The inside of a surface.
 #pragma once
 
+#include "base/affine.h"
 #include "kernels/formats/image.h"
 #include "runtime/context.h"
 
@@ -26,3 +27,23 @@ skr_status skr_check_target(skr_env *env, uint32_t width, uint32_t height, skr_f
 
 // Copies rows between two views of the same width.
 void skr_copy_rows(const skr_pixels *from, const skr_pixels *to, uint32_t first_row);
+
+// Fails unless the surface is one of this context.
+skr_status skr_check_surface(skr_context *context, const skr_surface *surface);
+
+// Makes a surface of the caller's memory, if the open device can write to that. It needs no
+// freeing.
+bool skr_surface_borrow(skr_context *context, const skr_pixels *pixels, skr_surface *surface);
+
+// Fills a surface that skr_surface_create() has made from pixels of its size and format.
+skr_status skr_surface_write(skr_surface *surface, const skr_pixels *pixels);
+
+// A view of a box of whole pixels.
+static inline skr_pixels skr_pixels_within(const skr_pixels *pixels, skr_rect box) {
+  return (skr_pixels){.data = (char *)pixels->data + (size_t)box.y0 * pixels->stride +
+                              (size_t)box.x0 * 4,
+                      .stride = pixels->stride,
+                      .width = (uint32_t)(box.x1 - box.x0),
+                      .height = (uint32_t)(box.y1 - box.y0),
+                      .format = pixels->format};
+}

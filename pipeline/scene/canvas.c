@@ -42,7 +42,7 @@ static void forget_picture(skr_canvas *canvas) {
 static skr_status start_picture(skr_canvas *canvas) {
   forget_picture(canvas);
   canvas->transform = SKR_IDENTITY;
-  canvas->element = 0;
+  canvas->element = canvas->open_fragments = 0;
   canvas->contents = NO_CONTENTS;
   canvas->picture = skr_alloc_zeroed(canvas->env, 1, sizeof *canvas->picture);
   if (!canvas->picture)
@@ -80,10 +80,18 @@ void skr_canvas_destroy(skr_canvas *canvas) {
 
 // ---- Nodes
 
-// The side first moves outwards, which is 1 or -1, by as much as rounding could move it inwards.
+// The nearest float that does not lie inwards of the side. `outwards` is 1 or -1. So the box around
+// rounded boxes is the rounded box around the true ones, and a version has the boxes that a new
+// recording would.
 static float side_in_float(double side, double outwards) {
-  return (float)skr_clamp(side + outwards * skr_max(fabs(side) * FLT_EPSILON, FLT_MIN), -1e38,
-                          1e38);
+  const float near = (float)skr_clamp(side, -1e38, 1e38);
+  int32_t bits = 0;
+  memcpy(&bits, &near, sizeof bits);
+  // One more in the bits is the next float away from zero.
+  bits += ((near - side) * outwards < 0) * ((bits < 0) == (outwards < 0) ? 1 : -1);
+  float rounded = 0;
+  memcpy(&rounded, &bits, sizeof rounded);
+  return rounded;
 }
 
 static void set_box(skr_scene_node *node, skr_rect box) {
@@ -171,19 +179,20 @@ static skr_status add_instance(skr_canvas *canvas, skr_nodes nodes, skr_contents
   return SKR_OK;
 }
 
-skr_status skr_canvas_add_splice(skr_canvas *canvas, skr_nodes nodes) {
-  skr_contents contents = NO_CONTENTS;
-  bool has_elements = false;
-  for (uint32_t i = nodes.first; i < nodes.end;) {
-    const skr_scene_node *node = &nodes.picture->nodes.items[i];
-    if (node->kind != SKR_NODE_FRAGMENT && !skr_rect_empty(skr_node_box(node))) {
-      contents.box = skr_rect_union(contents.box, skr_node_box(node));
-      contents.blends |= (node->flags & SKR_NODE_BLENDS) != 0;
-    }
-    has_elements |= node->kind != SKR_NODE_FRAGMENT;
-    i = skr_node_after(node, i);
-  }
-  return has_elements ? add_instance(canvas, nodes, contents, SKR_NODE_SPLICE) : SKR_OK;
+skr_status skr_canvas_add_splice(skr_canvas *canvas, skr_nodes nodes, skr_contents contents) {
+  return add_instance(canvas, nodes, contents, SKR_NODE_SPLICE);
+}
+
+skr_status skr_canvas_hold_place(skr_canvas *canvas, uint32_t first) {
+  const skr_picture *picture = canvas->picture;
+  for (; first < picture->nodes.count; first = picture->nodes.items[first].group.end)
+    if (skr_node_stands_for_element(&picture->nodes.items[first]))
+      return SKR_OK;
+  skr_scene_node *node = NULL;
+  SKR_TRY(skr_canvas_add_node(canvas, SKR_NODE_FRAGMENT, SKR_NO_RECT, &node));
+  node->flags = SKR_NODE_PLACEHOLDER;
+  node->group.end = first + 1;
+  return SKR_OK;
 }
 
 skr_status skr_canvas_draw_picture(skr_canvas *canvas, const skr_picture *picture) {
@@ -197,8 +206,7 @@ skr_status skr_canvas_draw_picture(skr_canvas *canvas, const skr_picture *pictur
 
 skr_status skr_canvas_draw_fragment(skr_canvas *canvas, skr_fragment fragment) {
   SKR_TRY(SKR_RECORD(canvas, skr_check_fragment(canvas->env, canvas->picture, fragment)));
-  skr_scene_node *node = &canvas->picture->nodes.items[fragment - 1];
-  node->group.instance_count++;
+  const skr_scene_node *node = skr_fragment_node(canvas->picture, fragment);
   const skr_nodes nodes = {.picture = canvas->picture,
                            .first = fragment,
                            .end = node->group.end,
@@ -220,6 +228,7 @@ static skr_status open_scope(skr_canvas *canvas, scope_kind kind, skr_fragment c
   if (kind == SCOPE_SAVE)
     return SKR_OK;
   canvas->contents = NO_CONTENTS;
+  canvas->open_fragments += kind == SCOPE_FRAGMENT;
   const int node_kind = kind == SCOPE_FRAGMENT ? SKR_NODE_FRAGMENT
                         : kind == SCOPE_GLYPHS ? SKR_NODE_GLYPHS
                                                : SKR_NODE_GROUP;
@@ -235,6 +244,7 @@ static skr_contents end_contents(skr_canvas *canvas, const skr_open_scope *scope
   node->flags = inner.blends ? SKR_NODE_CHILD_BLENDS : 0;
   set_box(node, inner.box);
   canvas->contents = scope->outer;
+  canvas->open_fragments -= scope->kind == SCOPE_FRAGMENT;
   return inner;
 }
 
@@ -264,28 +274,33 @@ static skr_rect apply_effects(const skr_picture *owner, skr_scene_effects *effec
 }
 
 // Most clips cut nothing off: those of markers and symbols, and a chart's around each point. These
-// units may be any size, so there must be no slack.
+// units may be any size, so the only slack is what rounding has added to the group's box.
 static bool clip_cuts(const skr_picture *owner, const skr_effects *effects, skr_rect box) {
-  return effects->clip &&
-         (skr_rect_empty(box) ||
-          !skr_fragment_covers(owner, effects->clip, effects->clip_transform,
-                               skr_rect_grow(box, SKR_INVISIBLE_GAP, SKR_INVISIBLE_GAP)));
+  if (!effects->clip || skr_rect_empty(box))
+    return effects->clip;
+  const double x = skr_max(fabs(box.x0), fabs(box.x1)) * FLT_EPSILON;
+  const double y = skr_max(fabs(box.y0), fabs(box.y1)) * FLT_EPSILON;
+  return !skr_fragment_covers(owner, effects->clip, effects->clip_transform,
+                              skr_rect_grow(box, SKR_INVISIBLE_GAP - x, SKR_INVISIBLE_GAP - y));
 }
 
-// Whether the children can be drawn as if the group were not there. An only child that is a shape
-// takes over the group's opacity for that.
-static bool make_idle(skr_scene_node *group, uint32_t child_count, const skr_picture *owner,
-                      const skr_scene_effects *effects, skr_contents inner) {
+// Whether the children of the group at `index` can be drawn as if it were not there. An only child
+// that is a shape takes over the group's opacity for that.
+static bool make_idle(skr_picture *picture, uint32_t index, const skr_scene_effects *effects) {
+  const skr_scene_node *group = &picture->nodes.items[index];
   const skr_effects *given = &effects->given;
   const bool isolates = given->isolate || (given->clip && !effects->sees_backdrop);
   if (given->filter || given->mask || given->blend != SKR_BLEND_NORMAL ||
-      (isolates && inner.blends) || clip_cuts(owner, given, inner.box))
+      (isolates && group->flags & SKR_NODE_CHILD_BLENDS) ||
+      clip_cuts(skr_picture_numbered(picture, effects->picture_number), given, skr_node_box(group)))
     return false;
-  if (given->opacity >= 1 || !child_count)
+  if (given->opacity >= 1 || group->group.end == index + 1)
     return true;
-  if (child_count > 1 || !skr_node_is_shape(group + 1) || !(given->opacity > 0))
+  const uint32_t shape = skr_only_shape(picture, index);
+  if (!shape || !(given->opacity > 0))
     return false;
-  group[1].shape.color.a = (uint16_t)(group[1].shape.color.a * given->opacity + 0.5);
+  skr_color16 *color = &picture->nodes.items[shape].shape.color;
+  color->a = (uint16_t)(color->a * given->opacity + 0.5);
   return true;
 }
 
@@ -325,7 +340,7 @@ static skr_status close_group(skr_canvas *canvas, const skr_open_scope *scope,
   const skr_contents inner = end_contents(canvas, scope);
   skr_scene_node *group = &picture->nodes.items[scope->node];
   const uint32_t child_count = group->group.end - scope->node - 1;
-  const bool idle = make_idle(group, child_count, owner, &effects, inner);
+  const bool idle = make_idle(picture, scope->node, &effects);
   const bool blends =
       effects.given.blend != SKR_BLEND_NORMAL || (inner.blends && (idle || effects.sees_backdrop));
   add_to_contents(canvas, group, idle ? inner.box : apply_effects(owner, &effects, inner.box),

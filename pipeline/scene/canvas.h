@@ -20,6 +20,7 @@ struct skr_canvas {
   skr_path_builder *builder;
   skr_affine transform;
   uint32_t element;
+  uint32_t open_fragments;
   skr_contents contents;
   SKR_ARRAY(struct skr_open_scope) scopes;
   // These find what the picture has already. Their values are numbers.
@@ -42,7 +43,14 @@ skr_status skr_canvas_add_linear(skr_canvas *canvas, skr_affine transform, uint3
 skr_status skr_canvas_add_picture(skr_canvas *canvas, const skr_picture *picture, uint32_t *number);
 
 // Adds an instance that stands, in a version, for some siblings of another picture.
-skr_status skr_canvas_add_splice(skr_canvas *canvas, skr_nodes nodes);
+skr_status skr_canvas_add_splice(skr_canvas *canvas, skr_nodes nodes, skr_contents contents);
+
+static inline uint32_t skr_canvas_node_count(const skr_canvas *canvas) {
+  return (uint32_t)canvas->picture->nodes.count;
+}
+
+// Adds a placeholder for the element in force, unless a node from index `first` on stands for one.
+skr_status skr_canvas_hold_place(skr_canvas *canvas, uint32_t first);
 
 // Ends a group whose effects lead to the node's coordinates already.
 skr_status skr_canvas_end_placed_group(skr_canvas *canvas, skr_scene_effects effects);

@@ -1,5 +1,6 @@
 // A picture's life, and what can be told of it without drawing it.
 #include "scene/annotations.h"
+#include "scene/version.h"
 
 #include <skrender/filter.h>
 
@@ -30,6 +31,8 @@ void skr_picture_release(skr_picture *picture) {
   skr_free(picture->effects.items);
   skr_free(picture->shaders.items);
   skr_free_annotations(picture);
+  skr_version_destroy(picture->version);
+  skr_free(picture->tree);
   skr_arena_free(&picture->arena);
   skr_free(picture);
 }
@@ -76,9 +79,35 @@ bool skr_fragment_covers(const skr_picture *picture, skr_fragment fragment, skr_
          covers_opaquely(picture, &picture->nodes.items[fragment], transform, box);
 }
 
+uint32_t skr_count_drawn(const skr_picture *picture, uint32_t first, uint32_t end, uint32_t *last) {
+  const skr_scene_node *nodes = picture->nodes.items;
+  uint32_t count = 0;
+  for (uint32_t i = first; i < end && count < 2; i = skr_node_after(&nodes[i], i))
+    if (nodes[i].kind != SKR_NODE_FRAGMENT) {
+      count++;
+      *last = i;
+    }
+  return count;
+}
+
+uint32_t skr_only_shape(const skr_picture *picture, uint32_t group) {
+  const skr_scene_node *nodes = picture->nodes.items;
+  for (uint32_t at = group, outer = group;
+       skr_count_drawn(picture, outer + 1, nodes[outer].group.end, &at) == 1; outer = at) {
+    if (outer != group && nodes[at].element != nodes[outer].element)
+      break;
+    if (skr_node_is_shape(&nodes[at]))
+      return at;
+    if (nodes[at].kind != SKR_NODE_GROUP || !(nodes[at].flags & SKR_NODE_IDLE))
+      break;
+  }
+  return 0;
+}
+
 bool skr_holds_one_plain_fill(const skr_picture *picture, uint32_t group) {
-  const skr_scene_node *child = &picture->nodes.items[group + 1];
-  if (picture->nodes.items[group].group.end != group + 2 || child->kind != SKR_NODE_SHAPE)
+  const uint32_t index = skr_only_shape(picture, group);
+  const skr_scene_node *child = &picture->nodes.items[index];
+  if (!index || child->kind != SKR_NODE_SHAPE)
     return false;
   const skr_scene_outline *outline = skr_outline_of(picture, child);
   return !child->shape.shader_number && !outline->stroke_number &&

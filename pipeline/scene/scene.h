@@ -24,7 +24,14 @@ enum {
   SKR_NODE_CHILD_BLENDS = 2, // one of its children does
   SKR_NODE_SPLICE = 4,       // an instance that stands in a version for nodes of its original
   SKR_NODE_IDLE = 8,         // its children are drawn as if it were not there
+  // An empty fragment that marks the place of an element which draws nothing, so that a version
+  // can give it nodes.
+  SKR_NODE_PLACEHOLDER = 16,
 };
+
+// The limit on depth counts a document's levels. One may take a group, an instance, a mask and its
+// fragment.
+enum { SKR_LEVELS_PER_NESTING = 4 };
 
 // Straight sRGB and alpha, from 0 to 65535.
 typedef struct skr_color16 {
@@ -52,7 +59,6 @@ typedef struct skr_scene_node {
       uint32_t annotation_number;
       union {
         uint32_t effects_number;
-        uint32_t instance_count; // of a fragment
         const char *text;
       };
     } group;
@@ -77,10 +83,9 @@ enum {
 // page and the markers of a plot do, share one outline, and can then share one raster.
 typedef struct skr_scene_outline {
   uint32_t path, linear, stroke_number;
-  uint16_t flags;
-  uint16_t uses;            // by shapes; the count stops at its maximum
+  uint32_t flags;
   float reach;              // no point is further from the path's origin
-  float size;               // the longer side of its box
+  float stamp_size;         // see shapes.c; infinite if it is no stamp
   uint32_t previous_number; // of the last outline before it that has the same path
 } skr_scene_outline;
 
@@ -125,8 +130,11 @@ struct skr_picture {
   SKR_ARRAY(struct skr_annotation) annotations;
   skr_arena arena; // dashes, gradients and text
   skr_rect bounds;
-  bool blends; // with what is behind it
-  bool is_version;
+  bool blends;                        // with what is behind it
+  struct skr_version_info *version;   // NULL unless it is one; see version.h
+  _Atomic uint64_t version_count;     // made from it so far
+  struct skr_node_tree *_Atomic tree; // NULL until it has been searched often; see finder.h
+  atomic_uint searches;
 
   // These take in the pictures that it shows.
   uint64_t node_count, segment_count, filter_count;
@@ -142,6 +150,11 @@ static inline bool skr_node_is_shape(const skr_scene_node *node) {
 
 static inline bool skr_node_has_children(const skr_scene_node *node) {
   return !skr_node_is_shape(node) && node->kind != SKR_NODE_INSTANCE;
+}
+
+// The definition of a fragment draws nothing where it stands, and so is no element's node.
+static inline bool skr_node_stands_for_element(const skr_scene_node *node) {
+  return node->kind != SKR_NODE_FRAGMENT || node->flags & SKR_NODE_PLACEHOLDER;
 }
 
 // The index of the next sibling of the node at `index`.
@@ -191,6 +204,16 @@ static inline skr_affine skr_shape_transform(const skr_picture *picture,
                     skr_translation(-origin.x, -origin.y));
 }
 
+// What the node at `index` among `nodes` holds, or shows if it is an instance.
+static inline skr_nodes skr_children_of(skr_nodes nodes, uint32_t index) {
+  const skr_scene_node *node = &nodes.picture->nodes.items[index];
+  if (node->kind != SKR_NODE_INSTANCE)
+    return (skr_nodes){nodes.picture, index + 1, node->group.end, nodes.transform};
+  return (skr_nodes){skr_picture_numbered(nodes.picture, node->instance.picture_number),
+                     node->instance.first, node->instance.end,
+                     skr_concat(nodes.transform, skr_instance_transform(nodes.picture, node))};
+}
+
 static inline const skr_scene_node *skr_fragment_node(const skr_picture *picture,
                                                       skr_fragment fragment) {
   return &picture->nodes.items[fragment - 1];
@@ -223,6 +246,14 @@ bool skr_rect_node_covers(const skr_picture *picture, const skr_scene_node *node
 // Whether the fragment is just one such rectangle, and opaque.
 bool skr_fragment_covers(const skr_picture *picture, skr_fragment fragment, skr_affine transform,
                          skr_rect box);
+
+// How many of the siblings from `first` up to `end` are no fragments; the count stops at 2. `*last`
+// becomes the index of the last that was counted.
+uint32_t skr_count_drawn(const skr_picture *picture, uint32_t first, uint32_t end, uint32_t *last);
+
+// The index of the one shape that a group holds, or 0. Where a fragment is defined depends on what
+// has used it first, so fragments do not count, and nor does an idle group of the shape's element.
+uint32_t skr_only_shape(const skr_picture *picture, uint32_t group);
 
 // Whether all that a group holds is one fill of one colour, with exact edges.
 bool skr_holds_one_plain_fill(const skr_picture *picture, uint32_t group);

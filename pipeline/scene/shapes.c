@@ -67,16 +67,15 @@ static skr_status keep_outline(skr_canvas *canvas, skr_scene_outline wanted, skr
   skr_picture *picture = canvas->picture;
   uint32_t *last = &canvas->last_outlines.items[wanted.path];
   for (uint32_t number = *last, tried = 0; number && tried < SEARCHED; tried++) {
-    skr_scene_outline *outline = &picture->outlines.items[number - 1];
+    const skr_scene_outline *outline = &picture->outlines.items[number - 1];
     if (outline->stroke_number == wanted.stroke_number && outline->flags == wanted.flags &&
+        outline->stamp_size == wanted.stamp_size &&
         skr_has_linear(transform, picture->linears.items[outline->linear])) {
-      outline->uses += outline->uses < UINT16_MAX;
       *index = number - 1;
       return SKR_OK;
     }
     number = outline->previous_number;
   }
-  wanted.uses = 1;
   wanted.previous_number = *last;
   SKR_TRY(skr_canvas_add_linear(canvas, transform, &wanted.linear));
   *index = (uint32_t)picture->outlines.count;
@@ -93,7 +92,7 @@ static skr_status import_paint(skr_canvas *canvas, const skr_paint *given, skr_p
   return SKR_OK;
 }
 
-static uint16_t outline_flags(const skr_path *path, const skr_stroke *stroke,
+static uint32_t outline_flags(const skr_path *path, const skr_stroke *stroke,
                               const skr_paint *paint) {
   // The kernel squares a stroke's width, and divides by it.
   const bool extreme =
@@ -110,6 +109,17 @@ static float length_in_float(double length) {
   return (float)skr_max(skr_min(length, 1e38), FLT_MIN);
 }
 
+// A stamp is a shape that is defined around its own origin and then moved into place, as glyphs,
+// markers and symbols are. Those are the shapes that repeat, and small ones share a raster. That
+// changes a pixel by rounding, so it must follow from the shape alone and not from a count of its
+// copies: an edit would then change shapes that it has not touched.
+//
+// `box` is measured from the origin of user space. The size is its longer side, or half its reach.
+static float stamp_size(skr_rect box) {
+  const double reach = skr_max(skr_max(-box.x0, box.x1), skr_max(-box.y0, box.y1));
+  return length_in_float(skr_max(skr_max(box.x1 - box.x0, box.y1 - box.y0), reach / 2));
+}
+
 // `stroke` is NULL for a fill.
 static skr_status add_shape(skr_canvas *canvas, const skr_path *path, skr_affine transform,
                             const skr_stroke *stroke, skr_fill_rule rule, const skr_paint *paint) {
@@ -121,6 +131,7 @@ static skr_status add_shape(skr_canvas *canvas, const skr_path *path, skr_affine
   if (!path->page_count || skr_rect_empty(local) || !color.a || !skr_affine_usable(transform))
     return SKR_OK;
   const skr_point at = skr_map_point(transform, origin);
+  const bool is_moved = transform.e != 0 || transform.f != 0 || canvas->open_fragments;
   transform.e = transform.f = 0;
   const skr_rect around = skr_map_rect(transform, local); // the box, from `at`
 
@@ -128,7 +139,9 @@ static skr_status add_shape(skr_canvas *canvas, const skr_path *path, skr_affine
       .flags = outline_flags(path, stroke, paint) |
                (rule == SKR_FILL_EVEN_ODD ? SKR_OUTLINE_EVEN_ODD : 0),
       .reach = length_in_float(skr_max(-around.x0, around.x1) + skr_max(-around.y0, around.y1)),
-      .size = length_in_float(skr_max(around.x1 - around.x0, around.y1 - around.y0))};
+      .stamp_size =
+          is_moved ? stamp_size(skr_map_rect(transform, skr_rect_grow(path->bounds, reach, reach)))
+                   : INFINITY};
   uint32_t index = 0;
   skr_scene_node *node = NULL;
   SKR_TRY(keep_path(canvas, path, &outline.path));

@@ -67,16 +67,10 @@ bool skr_nodes_next(skr_nodes *nodes, skr_node_info *node) {
   if (skr_node_is_shape(own)) {
     describe_shape(picture, own, node);
   } else if (own->kind == SKR_NODE_INSTANCE) {
-    node->transform = skr_concat(nodes->transform, skr_instance_transform(picture, own));
-    node->children =
-        (skr_nodes){.picture = skr_picture_numbered(picture, own->instance.picture_number),
-                    .first = own->instance.first,
-                    .end = own->instance.end,
-                    .transform = node->transform};
+    node->children = skr_children_of(*nodes, nodes->first);
+    node->transform = node->children.transform;
   } else {
-    node->children = *nodes;
-    node->children.first++;
-    node->children.end = own->group.end;
+    node->children = skr_children_of(*nodes, nodes->first);
     node->text = own->kind != SKR_NODE_GROUP ? own->group.text : NULL;
     if (skr_effects_of(picture, own))
       describe_effects(picture, skr_effects_of(picture, own), node);

@@ -1,7 +1,8 @@
-// Trims and turns surfaces with the image kernels.
+// Trims, turns and copies parts of surfaces with the image kernels.
 #include "base/affine.h"
-#include "runtime/surface.h"
+#include "stages/composite.h"
 #include "stages/image.h"
+#include "stages/stages.h"
 
 static uint32_t width_of(skr_rect box) {
   return (uint32_t)(box.x1 - box.x0);
@@ -66,6 +67,36 @@ skr_status skr_surface_turn(skr_surface *surface, skr_rect box, uint32_t degrees
   return status;
 }
 
+// Copies a box into the scratch, with no gap between its rows.
+static skr_status gather(const skr_surface *surface, skr_rect box, skr_buffer *scratch) {
+  skr_device *device = surface->context->device;
+  const uint32_t width = width_of(box), height = height_of(box);
+  SKR_TRY(skr_buffer_reserve(device, scratch, (size_t)width * height * 4));
+  return skr_copy_matrix(device, matrix_of(surface, box, false),
+                         (skr_matrices){scratch, {0, width, 0}}, width, height);
+}
+
+skr_status skr_surface_read_box(skr_surface *surface, skr_rect box, const skr_pixels *target) {
+  skr_stages *stages = NULL;
+  const skr_pixels part = skr_pixels_within(target, box);
+  skr_pixels packed = part;
+  packed.stride = (size_t)part.width * 4;
+  SKR_TRY(skr_stages_of(surface->context, &stages));
+  SKR_TRY(gather(surface, box, stages->scratch));
+  SKR_TRY(skr_buffer_view(stages->device, stages->scratch, packed.stride * packed.height,
+                          &packed.data));
+  skr_copy_rows(&packed, &part, 0);
+  return SKR_OK;
+}
+
+skr_status skr_surface_move_box(skr_surface *surface, skr_rect from, skr_rect to) {
+  skr_stages *stages = NULL;
+  SKR_TRY(skr_stages_of(surface->context, &stages));
+  SKR_TRY(gather(surface, from, stages->scratch));
+  return skr_copy_matrix(stages->device, (skr_matrices){stages->scratch, {0, width_of(to), 0}},
+                         matrix_of(surface, to, false), width_of(to), height_of(to));
+}
+
 // The box around the words that have any of `bits`, in a buffer that holds just these.
 static skr_status find_words(skr_device *device, const skr_buffer *buffer, uint32_t width,
                              uint32_t height, uint32_t bits, skr_rect *found) {
@@ -110,9 +141,7 @@ static skr_status find_pixels(skr_surface *surface, skr_buffer *scratch, skr_rec
   skr_device *device = surface->context->device;
   strip = skr_rect_intersect(strip, box_of(surface));
   const uint32_t width = width_of(strip), height = height_of(strip);
-  SKR_TRY(skr_buffer_reserve(device, scratch, (size_t)width * height * 4));
-  SKR_TRY(skr_copy_matrix(device, matrix_of(surface, strip, false),
-                          (skr_matrices){scratch, {0, width, 0}}, width, height));
+  SKR_TRY(gather(surface, strip, scratch));
   skr_rect found;
   SKR_TRY(find_words(device, scratch, width, height, 0xff000000, &found));
   *box = skr_rect_union(*box, skr_map_rect(skr_translation(strip.x0, strip.y0), found));

@@ -102,10 +102,14 @@ skr_status skr_render(skr_stages *stages, const skr_render_job *job, const skr_b
   SKR_TRY(skr_enter_stage(stages->context, SKR_STAGE_RENDER));
   const layer_color back = job->background;
   const float alpha = (float)back.a / 65535, scale = alpha / 65535;
+  const uint32_t first_column = job->left >> config->tile_shift;
+  const uint32_t end_column = job->right ? skr_tiles_for(device, job->right) : placement->columns;
   render_params params = {
       .target = image,
       .target_row = image_top >> config->tile_shift,
-      .grid = {placement->columns, 0, config->panel_order, config->panel_width},
+      .grid = {end_column - first_column, 0, config->panel_order, config->panel_width},
+      .first_column = first_column,
+      .all_columns = placement->columns,
       .first_row = top >> config->tile_shift,
       .block_shift = config->block_shift,
       .levels = job->styles->top_level + 1,

@@ -123,6 +123,8 @@ typedef struct skr_render_job {
   layer_color background;
   uint32_t samples, debug;
   uint32_t changed_first, changed_count; // as in render_params
+  uint32_t left,
+      right; // unless both are 0, only these columns of pixels; `left` is a multiple of 32
 } skr_render_job;
 
 // Sends the job's styles to the device, and counts the work of rendering it. The styles must not

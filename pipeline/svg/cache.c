@@ -3,9 +3,14 @@
 
 #include <string.h>
 
+// Call this before a node gets its entry. False if memory has run out.
+static bool note_entry(skr_svg *svg, const skr_node *node) {
+  return !svg->is_partial || skr_array_push(svg->env, &svg->cached_nodes, node->index) == SKR_OK;
+}
+
 void *skr_svg_cache_bytes(skr_svg *svg, const skr_node *node, size_t size) {
   void **entry = &svg->cache_entries[node->index];
-  if (!*entry) {
+  if (!*entry && note_entry(svg, node)) {
     *entry = skr_arena_alloc(svg->env, &svg->arena, size);
     if (*entry)
       memset(*entry, 0, size);
@@ -40,7 +45,7 @@ void *skr_svg_entry_of_duplicate(skr_svg *svg, const skr_node *node,
     const skr_attribute *other =
         skr_node_attribute(skr_svg_animated(svg, slot->node), (skr_attr)attribute->name);
     if (other && other->length == attribute->length &&
-        memcmp(other->value, attribute->value, other->length) == 0)
+        memcmp(other->value, attribute->value, other->length) == 0 && note_entry(svg, node))
       return svg->cache_entries[slot->node->index];
   }
   *slot = (skr_duplicate_slot){.node = node, .hash = hash};

@@ -40,6 +40,8 @@ typedef struct skr_svg {
   double width, height;  // of the root's viewport; 0 while a side is still unknown
   const char *zero_side; // "width" or "height" if the root sets that to 0, or else NULL
   bool scalable;         // the root fixes neither its width nor its height
+  bool size_is_measured; // from the drawing, so that any change may change it
+  bool shows_backdrops;  // some recording has had a backdrop-filter
   const skr_node *view;  // in an image whose URL names a view, the element with its viewBox
 
   // The rest lasts for one recording.
@@ -51,12 +53,14 @@ typedef struct skr_svg {
   struct skr_element_list *element_list; // NULL unless this walk lists the elements
   SKR_ARRAY(double) dashes;              // see skr_svg_resolve_stroke()
   uint64_t context_paint_reads;          // how often context-fill or context-stroke was resolved
-  bool uses_blending;                    // some element has a mix-blend-mode
+  struct skr_focus *focus; // NULL unless this walk looks for what an edit has changed; see update.h
   // The boxes with a backdrop-filter so far. Each shows again what was drawn before it.
   struct skr_backdrop *backdrops;
 
   // Work that is done once, however often an element is used; see cache.h.
-  void **cache_entries; // by node index
+  void **cache_entries;             // by node index
+  bool is_partial;                  // it records only a few elements; set this before it begins
+  SKR_ARRAY(uint32_t) cached_nodes; // in such a recording, the indices that have an entry
   struct skr_duplicate_slot *duplicate_slots;
   size_t duplicate_slot_count; // a power of two
   struct skr_shared_ellipse *shared_ellipses;
@@ -80,6 +84,7 @@ typedef struct skr_svg {
 typedef enum skr_purpose {
   SKR_TO_DRAW,
   SKR_TO_CLIP,    // as part of a clip path: outlines are filled opaquely, by their clip-rule
+  SKR_TO_HIT,     // for hit tests; see hit.h
   SKR_TO_MEASURE, // for its bounding boxes; whatever is recorded is thrown away
 } skr_purpose;
 
@@ -152,6 +157,9 @@ skr_status skr_svg_open(skr_context *context, const skr_document_options *option
 // The same without a copy. It takes ownership of `bytes`, also on failure.
 skr_status skr_svg_adopt(skr_context *context, const skr_document_options *options, skr_bytes bytes,
                          skr_svg **svg);
+// The same for a tree, which it owns only on success.
+skr_status skr_svg_open_tree(skr_context *context, const skr_document_options *options,
+                             skr_tree *tree, skr_svg **svg);
 void skr_svg_close(skr_svg *svg);
 
 // Ending is safe at any time, also after a failure to begin. skr_svg_close() does it too.

@@ -2,7 +2,8 @@
 // elements.
 //
 // Loading records the whole document as a picture, so drawing never looks at the SVG again. The
-// tree is kept only to answer questions about elements, and with picture_only it is freed.
+// tree is kept only for questions about elements and for changes, and with picture_only it is
+// freed.
 #include "svg/document.h"
 
 #include "os/file.h"
@@ -10,8 +11,8 @@
 #include "svg/element_list.h"
 #include "svg/image/image.h"
 #include "svg/shape/shape.h"
+#include "svg/strict.h"
 
-#include <stdio.h>
 #include <string.h>
 
 // ---- Loading
@@ -99,20 +100,57 @@ static skr_status record_and_decode(skr_svg *svg, skr_canvas **canvas) {
   return record(svg, NULL, canvas);
 }
 
-skr_status skr_document_record_again(skr_context *context, skr_document *document) {
-  skr_svg *svg = document->svg;
+// Takes both pictures. The hit picture may be NULL.
+static void set_pictures(skr_document *document, const skr_svg *svg, skr_picture *picture,
+                         skr_picture *hit_picture) {
+  skr_picture_release(document->picture);
+  skr_picture_release(document->hit_picture);
+  document->picture = picture;
+  document->hit_picture = hit_picture;
+  document->width = svg->width;
+  document->height = svg->height;
+  skr_document_update_timing(document, svg);
+}
+
+skr_status skr_document_record(skr_context *context, skr_document *document, skr_svg *svg) {
   svg->context = context;
   svg->env = svg->tree->env = skr_env_of(context);
   skr_canvas *canvas = NULL;
   skr_picture *picture = NULL;
   skr_status status = record_and_decode(svg, &canvas);
   if (status == SKR_OK)
+    status = skr_check_strict(svg->env, svg->options.error_position);
+  if (status == SKR_OK)
     status = skr_canvas_finish(canvas, &picture);
   skr_canvas_destroy(canvas);
-  SKR_TRY(status);
-  skr_picture_release(document->picture);
-  document->picture = picture;
-  return SKR_OK;
+  if (status == SKR_OK)
+    set_pictures(document, svg, picture, /*hit_picture=*/NULL);
+  return status;
+}
+
+// A hit picture that cannot be updated is dropped, until a hit test needs it again.
+skr_status skr_document_update(skr_context *context, skr_document *document,
+                               const skr_changed_element *changes, size_t count, bool *done) {
+  skr_svg *svg = document->svg;
+  skr_node_list dirty = {0};
+  skr_picture *picture = NULL, *hit_picture = NULL;
+  bool is_local = false;
+  skr_status status = skr_svg_restyle(svg, context, changes, count, &dirty, &is_local);
+  if (status == SKR_OK && is_local)
+    status = skr_svg_record_dirty(svg, &dirty, SKR_TO_DRAW, document->picture, &picture);
+  if (status == SKR_OK && picture && document->hit_picture)
+    status = skr_svg_record_dirty(svg, &dirty, SKR_TO_HIT, document->hit_picture, &hit_picture);
+  skr_free((void *)dirty.items);
+  if (status == SKR_OK)
+    status = skr_check_strict(svg->env, NULL);
+  *done = status == SKR_OK && picture;
+  if (*done) {
+    set_pictures(document, svg, picture, hit_picture);
+  } else {
+    skr_picture_release(picture);
+    skr_picture_release(hit_picture);
+  }
+  return status;
 }
 
 static skr_status read_and_record(skr_context *context, source from,
@@ -124,54 +162,13 @@ static skr_status read_and_record(skr_context *context, source from,
   } else {
     SKR_TRY(skr_svg_open(context, options, from.bytes, from.size, &document->svg));
   }
-  skr_svg *svg = document->svg;
-  svg->options.error_position = NULL; // the caller's variable does not outlive the load
-  skr_canvas *canvas = NULL;
-  skr_status status = record_and_decode(svg, &canvas);
-  skr_document_update_timing(document);
-  document->width = svg->width;
-  document->height = svg->height;
+  const skr_status status = skr_document_record(context, document, document->svg);
+  document->svg->options.error_position = NULL; // the caller's variable does not outlive the load
   if (options->picture_only) {
-    skr_svg_close(svg);
+    skr_svg_close(document->svg);
     document->svg = NULL;
   }
-  if (status == SKR_OK)
-    status = skr_canvas_finish(canvas, &document->picture);
-  skr_canvas_destroy(canvas);
   return status;
-}
-
-typedef struct first_warning {
-  bool given;
-  uint32_t line;
-  char message[512];
-} first_warning;
-
-static void keep_first_warning(void *user, uint32_t line, const char *message) {
-  first_warning *first = user;
-  if (first->given)
-    return;
-  first->given = true;
-  first->line = line;
-  (void)snprintf(first->message, sizeof first->message, "%s", message);
-}
-
-// For the strict option: loads the document as usual, and then turns its first warning into an
-// error.
-static skr_status read_strictly(skr_context *context, source from,
-                                const skr_document_options *options, skr_document *document) {
-  skr_env *env = skr_env_of(context);
-  const skr_warning_callback callback = env->on_warning;
-  void *const user = env->warning_user;
-  first_warning first = {0};
-  skr_context_on_warning(context, keep_first_warning, &first);
-  const skr_status status = read_and_record(context, from, options, document);
-  skr_context_on_warning(context, callback, user);
-  if (status != SKR_OK || !first.given)
-    return status;
-  if (options->error_position)
-    *options->error_position = (skr_position){.line = first.line};
-  return skr_fail(env, SKR_ERROR_INPUT, "%s", first.message);
 }
 
 static skr_status load(skr_context *context, source from, const skr_document_options *given,
@@ -185,8 +182,11 @@ static skr_status load(skr_context *context, source from, const skr_document_opt
   if (!document)
     return skr_memory_failure(env);
   skr_status status = copy_option_strings(env, &document->strings, from.path, &options);
+  skr_strict_guard guard;
+  skr_begin_strict(env, options.strict, &guard);
   if (status == SKR_OK)
-    status = (options.strict ? read_strictly : read_and_record)(context, from, &options, document);
+    status = read_and_record(context, from, &options, document);
+  skr_end_strict(env, &guard);
   if (status == SKR_OK)
     *loaded = document;
   else
@@ -214,6 +214,8 @@ void skr_document_destroy(skr_document *document) {
   if (!document)
     return;
   skr_picture_release(document->picture);
+  skr_picture_release(document->hit_picture);
+  skr_editor_destroy(document->editor);
   skr_svg_close(document->svg);
   skr_arena_free(&document->strings);
   skr_free(document);
@@ -247,6 +249,9 @@ skr_status skr_document_draw(skr_context *context, const skr_document *document,
 // ---- Elements
 
 skr_status skr_document_require_tree(skr_context *context, const skr_document *document) {
+  if (skr_editor_is_gathering(document->editor))
+    return skr_fail(skr_env_of(context), SKR_ERROR_ARGUMENT,
+                    "the document has edits that have not been ended");
   return document->svg ? SKR_OK
                        : skr_fail(skr_env_of(context), SKR_ERROR_ARGUMENT,
                                   "a document that was loaded with picture_only has no elements");

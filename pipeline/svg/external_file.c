@@ -98,7 +98,6 @@ skr_status skr_svg_end_visit(const skr_visit *visit, skr_status status) {
   if (!svg)
     return status;
   svg->usage = inner->usage;
-  svg->uses_blending |= inner->uses_blending;
   svg->context_paint_reads += inner->context_paint_reads - visit->context_paint_reads;
   inner->level = visit->level;
   return skr_relay_end(&visit->relay, status);

@@ -13,17 +13,14 @@
 
 // The table of duplicates (cache.h) grows with the document. A larger one would not stay in the
 // processor's cache, and would find little more, since copies of a path tend to be close together.
-enum { MIN_DUPLICATE_SLOTS = 16, MAX_DUPLICATE_SLOTS = 8192 };
+enum { MIN_DUPLICATE_SLOTS = 16, PARTIAL_DUPLICATE_SLOTS = 128, MAX_DUPLICATE_SLOTS = 8192 };
 
-// Takes ownership of the tree, also on failure.
-static skr_status open_tree(skr_context *context, const skr_document_options *options,
-                            skr_tree *tree, skr_svg **opened) {
+skr_status skr_svg_open_tree(skr_context *context, const skr_document_options *options,
+                             skr_tree *tree, skr_svg **opened) {
   skr_env *env = skr_env_of(context);
   skr_svg *svg = skr_alloc(env, 1, sizeof *svg);
-  if (!svg) {
-    skr_tree_destroy(tree);
+  if (!svg)
     return skr_memory_failure(env);
-  }
   *svg = (skr_svg){
       .context = context, .env = env, .options = *options, .tree = tree, .dom = {.tree = tree}};
   skr_svg_warn_of_dynamic_content(svg);
@@ -32,10 +29,12 @@ static skr_status open_tree(skr_context *context, const skr_document_options *op
     status = skr_svg_open_timeline(svg);
   if (status == SKR_OK)
     status = skr_svg_read_size(svg);
-  if (status == SKR_OK)
+  if (status == SKR_OK) {
     *opened = svg;
-  else
+  } else {
+    svg->tree = NULL;
     skr_svg_close(svg);
+  }
   return status;
 }
 
@@ -64,9 +63,13 @@ skr_status skr_svg_adopt(skr_context *context, const skr_document_options *optio
   *svg = NULL;
   skr_tree *tree = NULL;
   const skr_xml_loader loader = {.user = options, .load = load_include};
-  SKR_TRY(skr_tree_adopt_with_includes(skr_env_of(context), bytes.data, bytes.size, &loader,
-                                       options->error_position, &tree));
-  return open_tree(context, options, tree, svg);
+  const skr_tree_options reading = {
+      .where = options->error_position, .loader = &loader, .keeps_all = !options->picture_only};
+  SKR_TRY(skr_tree_read(skr_env_of(context), bytes.data, bytes.size, &reading, &tree));
+  const skr_status status = skr_svg_open_tree(context, options, tree, svg);
+  if (status != SKR_OK)
+    skr_tree_destroy(tree);
+  return status;
 }
 
 void skr_svg_close(skr_svg *svg) {
@@ -87,15 +90,32 @@ skr_status skr_svg_begin_recording(skr_svg *svg, skr_context *context, skr_canva
   svg->level = 1;
   const size_t nodes = svg->tree->node_count;
   for (svg->duplicate_slot_count = MIN_DUPLICATE_SLOTS;
-       svg->duplicate_slot_count < SKR_MIN(nodes, MAX_DUPLICATE_SLOTS);)
+       svg->duplicate_slot_count <
+       SKR_MIN(nodes, svg->is_partial ? PARTIAL_DUPLICATE_SLOTS : MAX_DUPLICATE_SLOTS);)
     svg->duplicate_slot_count *= 2;
-  svg->cache_entries = skr_alloc_zeroed(svg->env, nodes, sizeof(void *));
-  svg->open_levels = skr_alloc_zeroed(svg->env, nodes, sizeof(uint32_t));
+  if (!svg->cache_entries)
+    svg->cache_entries = skr_alloc_zeroed(svg->env, nodes, sizeof(void *));
+  if (!svg->open_levels)
+    svg->open_levels = skr_alloc_zeroed(svg->env, nodes, sizeof(uint32_t));
   svg->duplicate_slots =
       skr_alloc_zeroed(svg->env, svg->duplicate_slot_count, sizeof *svg->duplicate_slots);
   if (!svg->cache_entries || !svg->open_levels || !svg->duplicate_slots)
     return skr_memory_failure(svg->env);
   return skr_path_builder_create(context, &svg->builder);
+}
+
+// A partial recording leaves the tables clean for the next, since making them anew would cost as
+// much as the document is large.
+static void end_node_tables(skr_svg *svg) {
+  for (size_t i = 0; i < svg->cached_nodes.count; i++)
+    svg->cache_entries[svg->cached_nodes.items[i]] = NULL;
+  skr_free(svg->cached_nodes.items);
+  if (svg->is_partial)
+    return;
+  skr_free((void *)svg->cache_entries);
+  skr_free(svg->open_levels);
+  svg->cache_entries = NULL;
+  svg->open_levels = NULL;
 }
 
 void skr_svg_end_recording(skr_svg *svg) {
@@ -108,8 +128,7 @@ void skr_svg_end_recording(skr_svg *svg) {
   skr_free(svg->paths.items);
   skr_free(svg->images.items);
   skr_free(svg->dashes.items);
-  skr_free(svg->cache_entries);
-  skr_free(svg->open_levels);
+  end_node_tables(svg);
   skr_free(svg->duplicate_slots);
   skr_free(svg->shared_ellipses);
   skr_free(svg->css_images.slots);
@@ -122,6 +141,10 @@ void skr_svg_end_recording(skr_svg *svg) {
                    .tree = svg->tree,
                    .dom = svg->dom,
                    .styles = svg->styles,
+                   .cache_entries = svg->cache_entries,
+                   .open_levels = svg->open_levels,
+                   .size_is_measured = svg->size_is_measured,
+                   .shows_backdrops = svg->shows_backdrops || svg->backdrops,
                    .zero_side = svg->zero_side,
                    .scalable = svg->scalable,
                    .view = svg->view,

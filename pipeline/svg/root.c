@@ -17,8 +17,7 @@ static skr_status draw_background(skr_svg *svg) {
 }
 
 // The root is an isolated group: blend modes inside it must not mix with the background, or with
-// whatever the picture is drawn over. Isolation costs a layer, so it is asked for only if an
-// element has a blend mode.
+// whatever the picture is drawn over. That costs nothing unless an element has a blend mode.
 skr_status skr_svg_record_root(skr_svg *svg) {
   SKR_TRY(skr_style_document(svg));
   SKR_TRY(draw_background(svg));
@@ -28,6 +27,6 @@ skr_status skr_svg_record_root(skr_svg *svg) {
   SKR_TRY(skr_canvas_begin_group(svg->canvas));
   SKR_TRY(skr_svg_record_element(svg, &parent, svg->tree->root, &extent));
   skr_effects effects = SKR_EFFECTS_INIT;
-  effects.isolate = svg->uses_blending;
+  effects.isolate = true;
   return skr_canvas_end_group(svg->canvas, &effects);
 }

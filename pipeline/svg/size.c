@@ -72,6 +72,7 @@ skr_status skr_svg_complete_size(skr_svg *svg, skr_canvas *canvas) {
     return skr_fail(svg->env, SKR_ERROR_INPUT, "the %s of the document is zero", svg->zero_side);
   if (svg->width > 0 && svg->height > 0)
     return SKR_OK;
+  svg->size_is_measured = true;
   skr_extent extent = SKR_NO_EXTENT;
   skr_fragment unused = 0;
   SKR_TRY(skr_svg_begin_recording(svg, svg->context, canvas));

@@ -5,12 +5,15 @@
 // elements are rendered: the others have no style, and are skipped.
 #include "svg/walk.h"
 
+#include "scene/canvas.h"
 #include "svg/element_list.h"
 #include "svg/foreign_object.h"
+#include "svg/hit.h"
 #include "svg/image/image.h"
 #include "svg/link.h"
 #include "svg/shape/shape.h"
 #include "svg/text/text.h"
+#include "svg/update.h"
 
 static const struct {
   skr_content_recorder content;
@@ -38,6 +41,14 @@ bool skr_is_graphic(skr_tag tag) {
   return graphics[tag].content && tag != SKR_TAG_SYMBOL;
 }
 
+static skr_content_recorder content_of(const skr_item *item) {
+  const skr_tag tag = item->node->tag;
+  const bool is_leaf = !skr_is_plain_container(item->node) && tag != SKR_TAG_SWITCH &&
+                       tag != SKR_TAG_SYMBOL && tag != SKR_TAG_USE;
+  return item->scope.purpose == SKR_TO_HIT && is_leaf ? skr_svg_record_hit_area
+                                                      : graphics[tag].content;
+}
+
 static bool may_be_in_clip_path(skr_svg *svg, const skr_scope *scope, const skr_node *node) {
   const bool is_use_target = scope->context_element && scope->context_element->target == node;
   if (graphics[node->tag].in_clip_path && !(is_use_target && node->tag == SKR_TAG_USE))
@@ -51,6 +62,10 @@ static bool may_be_in_clip_path(skr_svg *svg, const skr_scope *scope, const skr_
 
 skr_status skr_svg_measure(skr_svg *svg, const skr_item *item, uint8_t wanted_boxes,
                            skr_extent *extent) {
+  if (svg->focus && !item->scope.referenced) {
+    skr_svg_focus_needs_content(svg);
+    return SKR_OK;
+  }
   skr_item probe = *item;
   probe.scope.purpose = SKR_TO_MEASURE;
   probe.scope.wanted_boxes = wanted_boxes;
@@ -154,7 +169,7 @@ static skr_status record_item(skr_svg *svg, const skr_item *parent, const skr_it
     skr_canvas_transform(svg->canvas, &transform);
   }
   own = SKR_NO_EXTENT;
-  SKR_TRY(skr_svg_record_with_effects(svg, item, graphics[item->node->tag].content, &own));
+  SKR_TRY(skr_svg_record_with_effects(svg, item, content_of(item), &own));
   if (list_index != SKR_NOT_LISTED)
     skr_element_list_leave(svg, list_index, own);
   if (parent->scope.wanted_boxes)
@@ -162,8 +177,8 @@ static skr_status record_item(skr_svg *svg, const skr_item *parent, const skr_it
   return transformed ? skr_canvas_restore(svg->canvas) : SKR_OK;
 }
 
-skr_status skr_svg_record_element(skr_svg *svg, const skr_item *parent, const skr_node *node,
-                                  skr_extent *extent) {
+static skr_status record_if_rendered(skr_svg *svg, const skr_item *parent, const skr_node *node,
+                                     skr_extent *extent) {
   SKR_TRY(skr_svg_charge(svg, parent->scope.referenced ? skr_node_cost(svg, node) : 1));
   skr_item item = {
       .node = node, .style = skr_style_of(parent->scope.styles, node), .scope = parent->scope};
@@ -174,21 +189,34 @@ skr_status skr_svg_record_element(skr_svg *svg, const skr_item *parent, const sk
   // Mark the element as open, so that a use element inside it can tell a circular reference.
   const uint32_t outer_level = svg->open_levels[node->index];
   svg->open_levels[node->index] = svg->level;
-  // What is reached through a reference is attributed to the element that refers to it.
-  const uint32_t outer_element = skr_canvas_get_element(svg->canvas);
-  if (!item.scope.referenced && !svg->outer)
-    skr_canvas_set_element(svg->canvas, node->number);
   const skr_status status = item.scope.purpose == SKR_TO_MEASURE
                                 ? measure_item(svg, &item, extent)
                                 : record_item(svg, parent, &item, extent);
-  skr_canvas_set_element(svg->canvas, outer_element);
   svg->open_levels[node->index] = outer_level;
   svg->usage.depth--;
   // A failure of the styler while it parsed a length made the length look missing, so report it.
   return status != SKR_OK ? status : skr_styler_status(svg->dom.styler);
 }
 
+// What is reached through a reference is attributed to the element that refers to it. An element
+// that draws nothing may come to through an edit, so it keeps its place in the picture.
+skr_status skr_svg_record_element(skr_svg *svg, const skr_item *parent, const skr_node *node,
+                                  skr_extent *extent) {
+  skr_canvas *canvas = svg->canvas;
+  if (parent->scope.referenced || svg->outer || !skr_is_graphic(node->tag))
+    return record_if_rendered(svg, parent, node, extent);
+  const uint32_t outer_element = canvas->element, first = skr_canvas_node_count(canvas);
+  canvas->element = node->number;
+  SKR_TRY(record_if_rendered(svg, parent, node, extent));
+  if (!svg->options.picture_only)
+    SKR_TRY(skr_canvas_hold_place(canvas, first));
+  canvas->element = outer_element;
+  return SKR_OK;
+}
+
 skr_status skr_svg_record_children(skr_svg *svg, const skr_item *parent, skr_extent *extent) {
+  if (svg->focus && !parent->scope.referenced)
+    return skr_svg_focus_children(svg, parent);
   for (const skr_node *child = parent->node->first_child; child; child = child->next)
     SKR_TRY(skr_svg_record_element(svg, parent, child, extent));
   return SKR_OK;

@@ -94,19 +94,21 @@ skr_status skr_fonts_set_family(skr_fonts *fonts, skr_generic_family generic, co
   return SKR_OK;
 }
 
+void skr_report_face(const skr_face *face, skr_face_callback callback, void *user) {
+  const skr_traits *traits = &face->traits;
+  callback(user, &(skr_face_info){.family = face->family,
+                                  .path = face->path,
+                                  .index = face->index,
+                                  .slant = traits->slant,
+                                  .min_weight = traits->weight.low,
+                                  .max_weight = traits->weight.high,
+                                  .min_stretch = traits->stretch.low,
+                                  .max_stretch = traits->stretch.high});
+}
+
 static void list_catalog(const skr_catalog *catalog, skr_face_callback callback, void *user) {
-  for (size_t i = 0; i < catalog->faces.count; i++) {
-    const skr_face *face = catalog->faces.items[i];
-    const skr_traits *traits = &face->traits;
-    callback(user, &(skr_face_info){.family = face->family,
-                                    .path = face->path,
-                                    .index = face->index,
-                                    .slant = traits->slant,
-                                    .min_weight = traits->weight.low,
-                                    .max_weight = traits->weight.high,
-                                    .min_stretch = traits->stretch.low,
-                                    .max_stretch = traits->stretch.high});
-  }
+  for (size_t i = 0; i < catalog->faces.count; i++)
+    skr_report_face(catalog->faces.items[i], callback, user);
 }
 
 skr_status skr_fonts_list(skr_fonts *fonts, skr_face_callback callback, void *user) {

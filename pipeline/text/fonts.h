@@ -41,6 +41,8 @@ skr_status skr_fonts_find_unique(skr_fonts *fonts, const char *name, skr_face **
 skr_status skr_fonts_find_generic(skr_fonts *fonts, skr_generic_family generic,
                                   const skr_family **family);
 
+void skr_report_face(const skr_face *face, skr_face_callback callback, void *user);
+
 // Closes all faces if their caches may have grown large, so that a long-lived set has bounded
 // memory.
 void skr_fonts_trim(skr_fonts *fonts);

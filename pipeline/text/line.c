@@ -96,13 +96,15 @@ static skr_status find_style(skr_typesetter *typesetter, const skr_text_options 
   return skr_find_run_style(typesetter, &spec, style);
 }
 
-static skr_status place_glyphs(skr_env *env, skr_text_line *line, double x, double y,
-                               skr_alignment align) {
+skr_status skr_place_line(skr_text_line *line, size_t first, size_t end, double x, double y) {
+  skr_env *env = line->painter.typesetter->env;
   skr_text_buffer *buffer = &line->buffer;
-  for (size_t i = 0; i < buffer->clusters.count; i++)
-    line->width += buffer->clusters.items[i].advance;
-  x -= align == SKR_ALIGN_RIGHT ? line->width : align == SKR_ALIGN_CENTER ? line->width / 2 : 0;
-  SKR_TRY(skr_text_buffer_reorder(env, buffer, 0, buffer->clusters.count));
+  double width = 0;
+  for (size_t i = first; i < end; i++)
+    width += buffer->clusters.items[i].advance;
+  line->width = width;
+  x -= width * line->align;
+  SKR_TRY(skr_text_buffer_reorder(env, buffer, first, end));
   for (size_t i = 0; i < buffer->visual_order.count; i++) {
     const uint32_t cluster = buffer->visual_order.items[i];
     SKR_TRY(skr_place_cluster(env, buffer, cluster, skr_translation(x, y), &line->glyphs));
@@ -111,24 +113,33 @@ static skr_status place_glyphs(skr_env *env, skr_text_line *line, double x, doub
   return SKR_OK;
 }
 
-skr_status skr_lay_out_line(skr_fonts *fonts, const char *text, double x, double y,
-                            const skr_text_options *options, skr_text_line *line) {
+skr_status skr_shape_text(skr_fonts *fonts, const char *text, const skr_text_options *options,
+                          bool has_paragraphs, skr_text_line *line) {
   skr_env *env = fonts->env;
   const skr_text_options given = options ? *options : (skr_text_options)SKR_TEXT_OPTIONS_INIT;
-  *line = (skr_text_line){0};
-  if (!text || !isfinite(x + y))
-    return skr_fail(env, SKR_ERROR_ARGUMENT, "text must not be NULL, and its place must be finite");
+  *line = (skr_text_line){.align = given.align / 2.0};
+  if (!text)
+    return skr_fail(env, SKR_ERROR_ARGUMENT, "the text is NULL");
   SKR_TRY(check_options(env, &given));
   SKR_TRY(skr_check_limit(env, SKR_LIMIT_INPUT_BYTES, strlen(text)));
   SKR_TRY(skr_typesetter_create(fonts, NULL, &line->painter.typesetter));
   SKR_TRY(find_style(line->painter.typesetter, &given, &line->style));
-  const skr_char_info info = {.style = line->style, .direction = given.direction};
+  skr_char_info info = {.style = line->style, .direction = given.direction};
   while (*text) {
+    text += has_paragraphs && text[0] == '\r' && text[1] == '\n';
     const uint32_t c = skr_utf8_next(&text);
     SKR_TRY(skr_text_buffer_add(env, &line->buffer, c == '\t' || c == '\n' ? ' ' : c, info));
+    info.boundary = has_paragraphs && c == '\n' ? SKR_NEW_PARAGRAPH : SKR_JOINED;
   }
-  SKR_TRY(skr_text_buffer_shape(line->painter.typesetter, &line->buffer));
-  return place_glyphs(env, line, x, y, given.align);
+  return skr_text_buffer_shape(line->painter.typesetter, &line->buffer);
+}
+
+skr_status skr_lay_out_line(skr_fonts *fonts, const char *text, double x, double y,
+                            const skr_text_options *options, skr_text_line *line) {
+  SKR_TRY(skr_shape_text(fonts, text, options, /*has_paragraphs=*/false, line));
+  if (!isfinite(x + y))
+    return skr_fail(fonts->env, SKR_ERROR_ARGUMENT, "the place of a text must be finite");
+  return skr_place_line(line, 0, line->buffer.clusters.count, x, y);
 }
 
 void skr_free_line(skr_text_line *line) {

@@ -80,6 +80,15 @@ static inline skr_xml_name *find_name(skr_builder *builder, const char *text, si
   return name ? name : enter_qualified_name(builder, text, size);
 }
 
+skr_status skr_tree_enter_attribute(skr_tree *tree, const char *name, uint32_t *number) {
+  const skr_xml_name *entry =
+      find_name(&(skr_builder){.env = tree->env, .tree = tree}, name, strlen(name));
+  if (!entry)
+    return skr_memory_failure(tree->env);
+  *number = entry->attribute;
+  return SKR_OK;
+}
+
 static skr_status bind(skr_builder *builder, skr_xml_name *prefix, const char *uri) {
   SKR_TRY(
       skr_array_push(builder->env, &builder->undo, (skr_binding_undo){prefix, prefix->binding}));
@@ -135,6 +144,8 @@ static uint32_t number_of(const skr_xml_name *name) {
   if (!name->prefix || name->attribute == SKR_ATTR_XML_SPACE ||
       name->attribute == SKR_ATTR_XML_LANG)
     return name->attribute;
+  if (name->declares)
+    return DROPPED;
   const bool href = name->attribute == SKR_ATTR_XLINK_HREF || strcmp(name->local, "href") == 0;
   return href && namespace_of(name->prefix) == SKR_NAMESPACE_XLINK ? SKR_ATTR_XLINK_HREF : DROPPED;
 }
@@ -200,7 +211,9 @@ skr_status skr_builder_attribute(skr_builder *builder, const char *name, size_t 
     return skr_fail(builder->env, SKR_ERROR_INPUT, "an attribute is given twice");
   entry->last_used = builder->element_count + 1;
   if (entry->declares)
-    return bind(builder, entry->prefix ? entry->prefix : &builder->no_prefix, value);
+    SKR_TRY(bind(builder, entry->prefix ? entry->prefix : &builder->no_prefix, value));
+  if (entry->declares && !builder->keeps_all)
+    return SKR_OK;
   return skr_array_push(builder->env, &builder->pending,
                         (skr_pending_attribute){entry, value, (uint32_t)value_size});
 }
@@ -224,7 +237,9 @@ static skr_status take_attributes(skr_builder *builder, skr_open_element *elemen
 
   for (size_t i = 0; i < builder->pending.count; i++) {
     const skr_pending_attribute *pending = &builder->pending.items[i];
-    const uint32_t number = number_of(pending->name);
+    uint32_t number = number_of(pending->name);
+    if (number == DROPPED && builder->keeps_all && pending->name->attribute >= SKR_ATTR_COUNT)
+      number = pending->name->attribute;
     if (number == DROPPED)
       continue;
     node->attributes[node->attribute_count++] =
@@ -287,7 +302,7 @@ static skr_status prepare_for_element(skr_builder *builder) {
   SKR_TRY(skr_check_limit(env, SKR_LIMIT_DEPTH, builder->open.count + 1));
   if (builder->element_count % ELEMENTS_PER_CLOCK_CHECK == 0)
     SKR_TRY(skr_check_clock(env));
-  if (builder->pending.count >= UINT16_MAX)
+  if (builder->pending.count + builder->keeps_all >= UINT16_MAX)
     return skr_fail(env, SKR_ERROR_INPUT, "an element has %zu attributes, and the most is %d",
                     builder->pending.count, UINT16_MAX - 1);
   SKR_TRY(flush_text(builder));
@@ -311,13 +326,17 @@ skr_status skr_builder_open(skr_builder *builder, const char *name, size_t size,
   const skr_tag tag = tag_of(builder, entry, parent);
   const bool unlisted =
       tag <= SKR_TAG_UNKNOWN || tag == SKR_TAG_HTML_UNKNOWN || tag == SKR_TAG_MATHML;
-  skr_node *node = new_node(builder, tag, builder->pending.count + unlisted, line);
+  const bool qualified = builder->keeps_all && entry->prefix;
+  skr_node *node = new_node(builder, tag, builder->pending.count + unlisted + qualified, line);
   if (!node)
     return skr_memory_failure(builder->env);
   node->number = (uint32_t)builder->element_count;
   if (unlisted)
     node->attributes[node->attribute_count++] =
         (skr_attribute){entry->local, (uint32_t)strlen(entry->local), SKR_ATTR_ELEMENT_NAME};
+  if (qualified)
+    node->attributes[node->attribute_count++] =
+        (skr_attribute){entry->text, entry->size, SKR_ATTR_QUALIFIED_NAME};
   builder->tree->tag_counts[tag]++;
 
   *element = (skr_open_element){.node = node, .name = entry, .undo_count = builder->undo_count};

@@ -45,6 +45,7 @@ typedef struct skr_builder {
   skr_pending_id ids[SKR_PENDING_IDS]; // a ring of those that are not in the index yet
   size_t next_id;
   skr_xml_name no_prefix;
+  bool keeps_all;     // as in skr_tree_options
   bool no_namespaces; // the root has none, so the document was probably cut out of HTML
 } skr_builder;
 
@@ -61,7 +62,7 @@ skr_status skr_builder_close(skr_builder *builder);
 // Whether text here would be kept. A reader may skip the call to skr_builder_text() otherwise.
 static inline bool skr_builder_wants_text(const skr_builder *builder) {
   const skr_open_element *inner = &builder->open.items[builder->open.count - 1];
-  return inner->keeps_text || inner->may_be_referenced;
+  return inner->keeps_text || inner->may_be_referenced || builder->keeps_all;
 }
 
 skr_status skr_builder_text(skr_builder *builder, const char *text, size_t size);

@@ -63,6 +63,7 @@
   N(LIGHTING_COLOR, "lighting-color") N(MARKER_END, "marker-end") N(MARKER_MID, "marker-mid")      \
   N(MARKER_START, "marker-start") N(MASK, "mask") N(MASK_TYPE, "mask-type") N(OPACITY, "opacity")  \
   N(OVERFLOW, "overflow") N(PAINT_ORDER, "paint-order") N(SHAPE_RENDERING, "shape-rendering")      \
+  N(POINTER_EVENTS, "pointer-events")                                                             \
   N(STOP_COLOR, "stop-color") N(STOP_OPACITY, "stop-opacity") N(STROKE, "stroke")                  \
   N(STROKE_DASHARRAY, "stroke-dasharray") N(STROKE_DASHOFFSET, "stroke-dashoffset")                \
   N(STROKE_LINECAP, "stroke-linecap") N(STROKE_LINEJOIN, "stroke-linejoin")                        \

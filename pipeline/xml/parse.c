@@ -20,11 +20,12 @@ static skr_status check_text(skr_env *env, const skr_xml_source *source) {
 
 // Starts the builder afresh.
 static skr_status read_with_expat(skr_env *env, const skr_xml_source *source,
-                                  const skr_xml_loader *loader, skr_builder *builder,
+                                  const skr_tree_options *options, skr_builder *builder,
                                   size_t *offset) {
-  skr_xml_includes includes = {.loader = loader, .bytes = source->size};
+  skr_xml_includes includes = {.loader = options->loader, .bytes = source->size};
   skr_builder_free(builder);
   SKR_TRY(skr_builder_init(env, builder));
+  builder->keeps_all = options->keeps_all;
   const skr_status status =
       skr_xml_read_with_expat(builder, source, &(skr_xml_place){.includes = &includes}, offset);
   builder->tree->input_bytes = includes.bytes - source->size;
@@ -33,21 +34,21 @@ static skr_status read_with_expat(skr_env *env, const skr_xml_source *source,
 
 // For a document that expat has refused. If it has no void elements to close, that failure stands.
 static skr_status read_repaired(skr_env *env, const skr_xml_source *source,
-                                const skr_xml_loader *loader, skr_builder *builder,
+                                const skr_tree_options *options, skr_builder *builder,
                                 size_t *offset) {
   skr_xml_source repaired;
   SKR_TRY(skr_xml_close_void_elements(env, source, &repaired));
   if (!repaired.text)
     return SKR_ERROR_INPUT;
-  const skr_status status = read_with_expat(env, &repaired, loader, builder, offset);
+  const skr_status status = read_with_expat(env, &repaired, options, builder, offset);
   if (status == SKR_ERROR_INPUT)
     *offset = skr_xml_offset_before_repair(source, *offset);
   skr_free(repaired.text);
   return status;
 }
 
-static skr_status build(skr_env *env, skr_xml_source *source, const skr_xml_loader *loader,
-                        skr_builder *builder, skr_position *where) {
+static skr_status build(skr_env *env, skr_xml_source *source, const skr_tree_options *options,
+                        skr_builder *builder) {
   SKR_TRY(skr_check_limit(env, SKR_LIMIT_INPUT_BYTES, source->size));
   SKR_TRY(skr_xml_gunzip(env, source));
   const size_t input_bytes = source->size;
@@ -55,33 +56,33 @@ static skr_status build(skr_env *env, skr_xml_source *source, const skr_xml_load
   SKR_TRY(check_text(env, source));
 
   SKR_TRY(skr_builder_init(env, builder));
+  builder->keeps_all = options->keeps_all;
   skr_status status = skr_xml_read_quickly(builder, source);
   if (status == SKR_OK) {
     builder->tree->tables->text = source->text;
     source->text = NULL;
   } else if (status == SKR_ERROR_INPUT) {
     size_t offset = 0;
-    status = read_with_expat(env, source, loader, builder, &offset);
+    status = read_with_expat(env, source, options, builder, &offset);
     if (status == SKR_ERROR_INPUT)
-      status = read_repaired(env, source, loader, builder, &offset);
-    if (status == SKR_ERROR_INPUT && where)
-      *where = skr_xml_position(source, offset);
+      status = read_repaired(env, source, options, builder, &offset);
+    if (status == SKR_ERROR_INPUT && options->where)
+      *options->where = skr_xml_position(source, offset);
   }
   if (status == SKR_OK)
     builder->tree->input_bytes += input_bytes;
   return status;
 }
 
-skr_status skr_tree_adopt_with_includes(skr_env *env, void *block, size_t size,
-                                        const skr_xml_loader *loader, skr_position *where,
-                                        skr_tree **tree) {
+skr_status skr_tree_read(skr_env *env, void *block, size_t size, const skr_tree_options *options,
+                         skr_tree **tree) {
   *tree = NULL;
-  if (where)
-    *where = (skr_position){0, 0};
+  if (options->where)
+    *options->where = (skr_position){0, 0};
   skr_xml_source source = {.text = block, .size = size};
   source.text[size] = 0;
   skr_builder builder = {0};
-  const skr_status status = build(env, &source, loader, &builder, where);
+  const skr_status status = build(env, &source, options, &builder);
   if (status == SKR_OK) {
     *tree = builder.tree;
     builder.tree = NULL;
@@ -91,11 +92,6 @@ skr_status skr_tree_adopt_with_includes(skr_env *env, void *block, size_t size,
   return status;
 }
 
-skr_status skr_tree_adopt(skr_env *env, void *block, size_t size, skr_position *where,
-                          skr_tree **tree) {
-  return skr_tree_adopt_with_includes(env, block, size, /*loader=*/NULL, where, tree);
-}
-
 skr_status skr_tree_parse(skr_env *env, const void *bytes, size_t size, skr_position *where,
                           skr_tree **tree) {
   *tree = NULL;
@@ -103,5 +99,6 @@ skr_status skr_tree_parse(skr_env *env, const void *bytes, size_t size, skr_posi
     *where = (skr_position){0, 0};
   SKR_TRY(skr_check_limit(env, SKR_LIMIT_INPUT_BYTES, size));
   void *block = skr_duplicate(env, bytes, size);
-  return block ? skr_tree_adopt(env, block, size, where, tree) : skr_memory_failure(env);
+  return block ? skr_tree_read(env, block, size, &(skr_tree_options){.where = where}, tree)
+               : skr_memory_failure(env);
 }

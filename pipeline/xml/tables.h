@@ -11,6 +11,9 @@ enum { SKR_MAX_TREE_WARNINGS = 200 };
 // number.
 #define SKR_ATTR_ELEMENT_NAME UINT32_MAX
 
+// In a tree that keeps all, an element with a prefix has its whole name in one more.
+#define SKR_ATTR_QUALIFIED_NAME (UINT32_MAX - 3)
+
 typedef enum skr_namespace {
   SKR_NAMESPACE_NONE, // or, for a prefix, not declared
   SKR_NAMESPACE_SVG,

@@ -42,7 +42,11 @@ const skr_node *skr_tree_follow(const skr_tree *tree, const char *url) {
   while (length > 0 && skr_is_blank(id[length - 1]))
     length--;
   const skr_node *node = skr_tree_find(tree, id, length);
-  return node || !memchr(id, '%', length) ? node : find_escaped(tree, id, length);
+  if (!node && memchr(id, '%', length))
+    node = find_escaped(tree, id, length);
+  if (node)
+    ((skr_node *)node)->is_target = true;
+  return node;
 }
 
 bool skr_tree_attribute_number(const skr_tree *tree, const char *name, uint32_t *number) {
@@ -50,6 +54,22 @@ bool skr_tree_attribute_number(const skr_tree *tree, const char *name, uint32_t 
   if (entry)
     *number = entry->attribute;
   return entry != NULL;
+}
+
+// A name that is not listed has SKR_ATTR_COUNT plus its place in the table, counted from 1.
+const char *skr_tree_attribute_name(const skr_tree *tree, uint32_t number) {
+  const skr_table *names = &tree->tables->names;
+  if (number < SKR_ATTR_COUNT)
+    return skr_attr_name((skr_attr)number);
+  const uint32_t slot = number - SKR_ATTR_COUNT - 1;
+  return slot < names->count ? names->slots[slot].key : NULL;
+}
+
+size_t skr_subtree_size(const skr_tree *tree, const skr_node *top) {
+  const skr_node *last = top;
+  while (!last->next && last->parent)
+    last = last->parent;
+  return (last->next ? last->next->index : tree->node_count) - top->index;
 }
 
 // An unlisted element has its name as its first attribute.

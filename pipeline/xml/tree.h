@@ -2,7 +2,8 @@
 //
 // Every string is UTF-8, ends in a zero byte, and lives as long as the tree. Text nodes are kept
 // only where they can matter: under text, style, title and foreignObject, and in what tref may
-// refer to. Attributes in editors' private namespaces are dropped.
+// refer to. Attributes in editors' private namespaces are dropped. A tree that may be written out
+// again keeps both; see skr_tree_options.
 #pragma once
 
 #include "base/memory.h"
@@ -23,8 +24,11 @@ typedef struct skr_node {
   uint32_t index;  // in document order, below skr_tree.node_count: a key for side tables
   uint32_t number; // an element's place among the elements, from 1; otherwise 0
   uint16_t attribute_count;
-  uint8_t tag; // skr_tag
+  uint8_t tag;    // skr_tag
+  bool is_target; // skr_tree_follow() has led here, so other elements may depend on it
 } skr_node;
+
+typedef SKR_ARRAY(const skr_node *) skr_sheet_list;
 
 typedef struct skr_tree {
   skr_env *env;
@@ -34,7 +38,7 @@ typedef struct skr_tree {
   bool has_conditions; // an element has requiredExtensions or systemLanguage
   size_t input_bytes;  // after gunzip
   // In document order: style and link elements. An xml-stylesheet instruction counts as a link.
-  SKR_ARRAY(const skr_node *) sheets;
+  skr_sheet_list sheets;
   skr_arena arena; // later steps may allocate here what lives as long as the tree
   struct skr_tree_tables *tables;
 } skr_tree;
@@ -45,10 +49,17 @@ typedef struct skr_tree {
 skr_status skr_tree_parse(skr_env *env, const void *bytes, size_t size, skr_position *where,
                           skr_tree **tree);
 
+// All zeros are the defaults.
+typedef struct skr_tree_options {
+  skr_position *where;
+  const struct skr_xml_loader *loader; // of included files; see xinclude.h
+  bool keeps_all; // also the attributes, prefixes and text that do not matter to drawing
+} skr_tree_options;
+
 // The same without a copy. `block` comes from skr_alloc(), has room for a byte past `size`, and
 // is the tree's to free, also when this fails.
-skr_status skr_tree_adopt(skr_env *env, void *block, size_t size, skr_position *where,
-                          skr_tree **tree);
+skr_status skr_tree_read(skr_env *env, void *block, size_t size, const skr_tree_options *options,
+                         skr_tree **tree);
 void skr_tree_destroy(skr_tree *tree);
 
 // The first element with this id, or NULL.
@@ -70,6 +81,21 @@ const char *skr_node_name(const skr_node *node);
 
 // What skr_attribute.name is for this spelling. Returns false if the document has no such name.
 bool skr_tree_attribute_number(const skr_tree *tree, const char *name, uint32_t *number);
+
+// The same, and adds the name if need be (builder.c).
+skr_status skr_tree_enter_attribute(skr_tree *tree, const char *name, uint32_t *number);
+
+// The spelling for such a number, or NULL if it stands for no attribute.
+const char *skr_tree_attribute_name(const skr_tree *tree, uint32_t number);
+
+// The number of nodes in a subtree. Their indices are consecutive.
+size_t skr_subtree_size(const skr_tree *tree, const skr_node *top);
+
+// Whether all text under such an element matters, blanks too.
+static inline bool skr_tag_keeps_text(skr_tag tag) {
+  return tag == SKR_TAG_TEXT || tag == SKR_TAG_TITLE || tag == SKR_TAG_FOREIGN_OBJECT ||
+         tag == SKR_TAG_STYLE || tag == SKR_TAG_HTML_STYLE;
+}
 
 static inline const skr_attribute *skr_node_attribute(const skr_node *node, skr_attr name) {
   for (uint32_t i = 0; i < node->attribute_count; i++)

@@ -11,8 +11,3 @@ typedef struct skr_xml_loader {
   skr_status (*load)(skr_env *env, const void *user, const char *url, void **block, size_t *size,
                      const char **fault);
 } skr_xml_loader;
-
-// Like skr_tree_adopt(), for a document that may include files. `loader` may be NULL.
-skr_status skr_tree_adopt_with_includes(skr_env *env, void *block, size_t size,
-                                        const skr_xml_loader *loader, skr_position *where,
-                                        skr_tree **tree);

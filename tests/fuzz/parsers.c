@@ -39,8 +39,8 @@ static void check_includes(skr_context *context, fuzz_input input) {
   const skr_xml_loader loader = {.user = &input, .load = load_include};
   void *block = skr_duplicate(env, input.text, size);
   skr_tree *tree = NULL;
-  if (block &&
-      fuzz_accepted(context, skr_tree_adopt_with_includes(env, block, size, &loader, NULL, &tree)))
+  if (block && fuzz_accepted(context, skr_tree_read(env, block, size,
+                                                    &(skr_tree_options){.loader = &loader}, &tree)))
     REQUIRE(tree->root->tag == SKR_TAG_SVG);
   skr_tree_destroy(tree);
 }

@@ -24,6 +24,18 @@ class Examples(ConsumerTest):
         self.assertIn(y, range(60, 75), "the top of the text")
         self.assertTrue(30 <= x < 45 and 435 < x + width <= 450, "the clipped stroke")
 
+    def test_live(self) -> None:
+        svg, rectangles = self.call("../examples/live", "out.png")
+        picture = Picture(self.read("out.png"))
+        self.assertEqual(
+            rectangles.splitlines(),
+            ["present 0 0 256 160", "present 0 32 64 160", "present 96 64 160 160"],
+        )
+        self.assertIn(b'height="70" class="hot"', svg)
+        self.assertEqual(picture.at(40, 65), (0x88, 0xAA, 0xBB, 255))
+        self.assertEqual(picture.at(120, 100), (255, 0x44, 0, 255))
+        self.assertIn(picture.at(150, 75)[3], (229, 230), "the tooltip")
+
     def test_retained(self) -> None:
         picture, yellow = self.draw("retained"), (255, 255, 0, 255)
         self.assertEqual([picture.at(x, 48) for x in (20, 112)], [RED, LIME])

@@ -13,14 +13,27 @@ typedef struct marker {
   bool hinted;
 } marker;
 
-// Shapes share a raster only if they have the very same path, so a new path for each turns that
-// off. Some copies lie across the picture's sides, and some are in a clipped or a translucent
+static skr_path *placed_path(const skr_path *path, skr_affine place) {
+  skr_path_builder *builder = NULL;
+  skr_path *placed = NULL;
+  assert_ok(skr_path_builder_create(shared_context, &builder));
+  skr_path_builder_append(builder, path, &place);
+  assert_ok(skr_path_builder_finish(builder, &placed));
+  skr_path_builder_destroy(builder);
+  return placed;
+}
+
+// Only a shape that is moved into place shares its raster, so a path that lies there already turns
+// that off. Some copies lie across the picture's sides, and some are in a clipped or a translucent
 // group.
 static shot draw_copies(const marker *m, uint64_t seed, bool share, uint64_t *rasters) {
   skr_canvas *canvas = new_canvas();
   skr_path *shared = figure_path(shared_context, &m->fig);
   for (int i = 0; i < COPIES; i++) {
-    skr_path *path = share ? skr_path_retain(shared) : figure_path(shared_context, &m->fig);
+    const int column = i % 6, row = i / 6;
+    const skr_affine place = skr_translation(column * 29 + random_below(&seed, 1024) / 256.0,
+                                             row * 32 + random_below(&seed, 1024) / 256.0);
+    skr_path *path = share ? skr_path_retain(shared) : placed_path(shared, place);
     skr_paint paint = paint_of(random_color(&seed, i % 2));
     paint.hinted = m->hinted;
     skr_effects effects = SKR_EFFECTS_INIT;
@@ -28,9 +41,8 @@ static shot draw_copies(const marker *m, uint64_t seed, bool share, uint64_t *ra
     skr_canvas_begin_group(canvas);
     if (i % 7 == 3)
       skr_canvas_clip_rect(canvas, (skr_rect){10.5, 10.5, 100, 80});
-    const int column = i % 6, row = i / 6;
-    skr_canvas_translate(canvas, column * 29 + random_below(&seed, 1024) / 256.0,
-                         row * 32 + random_below(&seed, 1024) / 256.0);
+    if (share)
+      skr_canvas_transform(canvas, &place);
     if (m->stroke.width > 0)
       skr_canvas_stroke(canvas, path, &m->stroke, &paint);
     else

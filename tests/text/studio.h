@@ -71,4 +71,5 @@ int run_box_tests(void);
 int run_color_tests(void);
 int run_label_tests(void);
 int run_scene_tests(void);
+int run_paragraph_tests(void);
 int run_fault_tests(void);

@@ -35,6 +35,9 @@ SKR_API void skr_path_builder_ellipse(skr_path_builder *builder, double cx, doub
 SKR_API void skr_path_builder_append(skr_path_builder *builder, const skr_path *path,
                                      const skr_affine *transform);
 
+// SVG's path data, such as "M0 0h10v10z". Malformed data is SKR_ERROR_INPUT.
+SKR_API void skr_path_builder_svg(skr_path_builder *builder, const char *data);
+
 // Hands out the path, which may be empty, and leaves the builder empty even on failure. A
 // coordinate that is not finite is SKR_ERROR_ARGUMENT.
 SKR_API skr_status skr_path_builder_finish(skr_path_builder *builder, skr_path **path);
@@ -72,5 +75,39 @@ SKR_API bool skr_path_bounds(const skr_path *path, const skr_affine *transform,
 
 // The length of all subpaths together.
 SKR_API double skr_path_length(const skr_path *path);
+
+// Adds the outline of a stroke, with its dashes, to be filled by SKR_FILL_NONZERO. It strays by at
+// most a thousandth of the width.
+SKR_API void skr_path_builder_stroke(skr_path_builder *builder, const skr_path *path,
+                                     const skr_stroke *stroke);
+
+// Whether a point lies in the path's fill, or in its stroke. An edge counts as inside.
+SKR_API bool skr_fill_contains(const skr_path *path, skr_fill_rule rule, double x, double y);
+SKR_API skr_status skr_stroke_contains(skr_context *context, const skr_path *path,
+                                       const skr_stroke *stroke, double x, double y,
+                                       bool *contains);
+
+typedef enum skr_path_verb {
+  SKR_PATH_MOVE,
+  SKR_PATH_LINE,
+  SKR_PATH_QUAD,
+  SKR_PATH_CONIC,
+  SKR_PATH_CUBIC,
+  SKR_PATH_CLOSE,
+} skr_path_verb;
+
+// The library owns this struct.
+typedef struct skr_path_step {
+  skr_path_verb verb;
+  skr_point from, to;
+  skr_point controls[2]; // a quadratic curve and a conic have only the first
+  double weight;         // of a conic; otherwise 1
+} skr_path_step;
+
+typedef void (*skr_path_callback)(void *user, const skr_path_step *step);
+
+// Reads a path back. Arcs have become conics, a closing line comes before its SKR_PATH_CLOSE, and
+// the points have about the precision of float.
+SKR_API void skr_path_read(const skr_path *path, skr_path_callback callback, void *user);
 
 #endif

@@ -51,6 +51,16 @@ SKR_API skr_status skr_picture_draw(skr_context *context, const skr_picture *pic
 SKR_API skr_status skr_picture_render(skr_context *context, const skr_picture *picture,
                                       const skr_view *view, skr_surface *surface);
 
+// Draw over the pixels that are there, as a group with this opacity and blend mode. The view's
+// transform places the picture, and its background lies under it, within its clip. A pixel on
+// which nothing falls keeps its bytes.
+SKR_API skr_status skr_picture_draw_over(skr_context *context, const skr_picture *picture,
+                                         const skr_view *view, float opacity, skr_blend blend,
+                                         const skr_pixels *target);
+SKR_API skr_status skr_picture_render_over(skr_context *context, const skr_picture *picture,
+                                           const skr_view *view, float opacity, skr_blend blend,
+                                           skr_surface *surface);
+
 // Receives the rows from `y` on. They may be changed, and are gone when the call returns. Any
 // status but SKR_OK ends the drawing with that status.
 typedef skr_status (*skr_band_callback)(void *user, uint32_t y, const skr_pixels *band);

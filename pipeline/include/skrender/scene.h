@@ -73,6 +73,15 @@ SKR_API skr_nodes skr_picture_nodes(const skr_picture *picture);
 // Takes the next node. Returns false once there is none.
 SKR_API bool skr_nodes_next(skr_nodes *nodes, skr_node_info *node);
 
+// Returns whether to go on.
+typedef bool (*skr_hit_callback)(void *user, uint32_t element);
+
+// Reports the element of each shape that has a point in `box`, from the top down. The box may be a
+// single point. Clips count, and paints, opacity, masks and filters do not. A picture or a fragment
+// that was drawn under an element number has that number.
+SKR_API skr_status skr_picture_hit_test(skr_context *context, const skr_picture *picture,
+                                        skr_rect box, skr_hit_callback callback, void *user);
+
 // Makes a version of `picture` without the nodes of the elements from `first` up to `end`.
 // `replacement`, which may be NULL, is drawn in the place of the first of them, in the coordinates
 // of `picture`. Nodes within fragments and within pictures that were drawn on a canvas stay as they

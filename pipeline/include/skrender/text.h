@@ -1,4 +1,4 @@
-// Fonts, and lines of text on a canvas.
+// Fonts, and lines and paragraphs of text on a canvas.
 //
 //   skr_fonts *fonts;
 //   skr_fonts_create(context, &fonts);
@@ -122,5 +122,45 @@ typedef struct skr_text_metrics {
 
 SKR_API skr_status skr_text_measure(skr_fonts *fonts, const char *text,
                                     const skr_text_options *options, skr_text_metrics *metrics);
+
+// ---- Paragraphs
+//
+// Lines end at each line feed, and wrap where Unicode allows it. A word that is wider than the box
+// is broken. The options' `align` puts each line at the left, middle or right of the box.
+
+typedef struct skr_paragraph {
+  skr_rect box;          // text that is too tall for it is not cut off
+  double line_height;    // from one baseline to the next; 0 is what the first font asks
+  double vertical_align; // the share of the spare height that goes above: 0 is top, and 1 bottom
+} skr_paragraph;
+
+#define SKR_PARAGRAPH_INIT                                                                         \
+  { {0, 0, 0, 0}, 0, 0 }
+
+SKR_API skr_status skr_canvas_fill_paragraph(skr_canvas *canvas, skr_fonts *fonts, const char *text,
+                                             const skr_paragraph *paragraph,
+                                             const skr_text_options *options,
+                                             const skr_paint *paint);
+
+// The box around the lines as they would be placed, each as high as the line height.
+SKR_API skr_status skr_paragraph_measure(skr_fonts *fonts, const char *text,
+                                         const skr_paragraph *paragraph,
+                                         const skr_text_options *options, skr_rect *lines);
+
+// ---- Glyphs that the caller has shaped
+
+// Reports the face that the options choose first. Give its file to your shaper.
+SKR_API skr_status skr_text_face(skr_fonts *fonts, const skr_text_options *options,
+                                 skr_face_callback callback, void *user);
+
+typedef struct skr_positioned_glyph {
+  uint32_t id; // in that face
+  double x, y; // of its origin
+} skr_positioned_glyph;
+
+// The options give the face, its size and its variations.
+SKR_API skr_status skr_canvas_fill_glyphs(skr_canvas *canvas, skr_fonts *fonts,
+                                          const skr_positioned_glyph *glyphs, size_t count,
+                                          const skr_text_options *options, const skr_paint *paint);
 
 #endif

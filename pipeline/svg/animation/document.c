@@ -7,8 +7,8 @@ static skr_time round_up(skr_time time, skr_time step) {
   return (time + step - 1) / step * step;
 }
 
-void skr_document_update_timing(skr_document *document) {
-  const skr_schedule schedule = skr_svg_schedule(document->svg);
+void skr_document_update_timing(skr_document *document, const skr_svg *svg) {
+  const skr_schedule schedule = skr_svg_schedule(svg);
   const skr_time loop = schedule.loop;
   document->timing = (skr_timing_info){
       .duration = skr_seconds_of(loop ? round_up(SKR_MAX(schedule.end, 1), loop) : schedule.end),
@@ -31,7 +31,7 @@ skr_status skr_document_set_time(skr_context *context, skr_document *document, d
   if (seconds == old)
     return SKR_OK;
   svg->options.time = seconds;
-  const skr_status status = skr_document_record_again(context, document);
+  const skr_status status = skr_document_record(context, document, svg);
   if (status == SKR_OK)
     return SKR_OK;
   // Seeking back may fail too, which must not change the message.

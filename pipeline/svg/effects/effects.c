@@ -10,12 +10,13 @@
 skr_status skr_svg_begin_effects(skr_svg *svg, skr_item *item, bool *grouped) {
   const skr_effect_style *effects = item->style->effects;
   skr_scope *scope = &item->scope;
-  // Within a clip path only clipping counts. When measuring, only a filter changes a box.
+  // Within a clip path, and for hit tests, only clipping counts. When measuring, only a filter
+  // changes a box.
   if (item->style->display == SKR_DISPLAY_CONTENTS)
     *grouped = false;
   else if (scope->purpose == SKR_TO_DRAW)
     *grouped = skr_has_effects(item->style);
-  else if (scope->purpose == SKR_TO_CLIP)
+  else if (scope->purpose != SKR_TO_MEASURE)
     *grouped = skr_has_clip_path(item->style);
   else
     *grouped = effects->filter && scope->wanted_boxes & SKR_WANT_PAINTED;
@@ -39,7 +40,6 @@ static skr_status end_group(skr_svg *svg, const skr_item *item, const skr_extent
     effects->opacity = style->opacity;
     effects->blend = style->effects->blend;
     effects->isolate = style->effects->isolate;
-    svg->uses_blending |= effects->blend != SKR_BLEND_NORMAL;
     SKR_TRY(skr_svg_apply_mask(svg, item, extent, effects));
   }
   if (item->scope.purpose != SKR_TO_MEASURE)
@@ -52,9 +52,10 @@ skr_status skr_svg_end_effects(skr_svg *svg, const skr_item *item, skr_extent *e
   skr_filter *filter = NULL;
   // The root is a CSS box, so its effects refer to the whole page and not to its content's box.
   const skr_rect content_box = extent->geometry;
-  if (skr_is_root(item) && item->scope.purpose == SKR_TO_DRAW)
+  if (skr_is_root(item) && item->scope.purpose != SKR_TO_MEASURE)
     extent->geometry = (skr_rect){0, 0, svg->width, svg->height};
-  if (item->style->effects->filter && item->scope.purpose != SKR_TO_CLIP)
+  if (item->style->effects->filter && item->scope.purpose != SKR_TO_CLIP &&
+      item->scope.purpose != SKR_TO_HIT)
     SKR_TRY(skr_svg_build_filter(svg, item, extent, &filter));
   effects.filter = filter;
   const skr_status status = end_group(svg, item, extent, &effects);

@@ -113,13 +113,12 @@ skr_status skr_style_in_place(skr_svg *svg, const skr_node *element, const skr_s
       svg, style_children(&p, element, *style, skr_content_model_of(element, SKR_CONTENT_NONE)));
 }
 
-// The number of nodes in a subtree. Their indices are consecutive, and end at the next node outside
-// it.
-static size_t subtree_size(const skr_tree *tree, const skr_node *root) {
-  const skr_node *top = root;
-  while (!top->next && top->parent)
-    top = top->parent;
-  return (top->next ? top->next->index : tree->node_count) - root->index;
+skr_status skr_style_again(skr_svg *svg, const skr_node *element) {
+  pass p = {.svg = svg, .table = svg->styles.document};
+  const skr_style *inherited = skr_style_of(p.table, element->parent);
+  if (!inherited || !skr_content_admits(SKR_CONTENT_GRAPHICS, element))
+    return SKR_OK;
+  return remember_failure(svg, style_subtree(&p, element, inherited, SKR_CONTENT_GRAPHICS));
 }
 
 skr_status skr_style_instance(skr_svg *svg, skr_instance_kind kind, const skr_style *inherited,
@@ -130,7 +129,7 @@ skr_status skr_style_instance(skr_svg *svg, skr_instance_kind kind, const skr_st
   if (*table)
     return SKR_OK;
 
-  const size_t size = sizeof **table + subtree_size(svg->tree, root) * sizeof(skr_style *);
+  const size_t size = sizeof **table + skr_subtree_size(svg->tree, root) * sizeof(skr_style *);
   SKR_TRY(skr_svg_charge(svg, size / SKR_BUILT_BYTES));
   pass p = {.svg = svg, .shadow_root = kind == SKR_INSTANCE_OF_USE ? root : NULL};
   p.table =

@@ -39,7 +39,8 @@ typedef struct skr_computed_styles {
   // For each skr_instance_kind: an skr_style_table for each pair of root and inherited style.
   skr_table instances[2];
   skr_arena arena;
-  bool failed; // a table was left half filled
+  size_t max_bytes; // of all styles, once the document is edited; see restyle.c
+  bool failed;      // a table was left half filled, or is out of date
 } skr_computed_styles;
 
 // Creates the styler and empty tables, unless those of an earlier recording can be used (setup.c).
@@ -53,6 +54,10 @@ skr_status skr_style_document(struct skr_svg *svg);
 // there. For a resource, this also puts its content into the document's table.
 skr_status skr_style_in_place(struct skr_svg *svg, const skr_node *element,
                               const skr_style **style);
+
+// Fills the document's table for a subtree that has been cleared there. All its ancestors are g, a
+// or svg elements.
+skr_status skr_style_again(struct skr_svg *svg, const skr_node *element);
 
 typedef enum skr_instance_kind {
   SKR_INSTANCE_OF_USE,  // selectors see nothing outside it, and its root may be a symbol
