@@ -6,17 +6,30 @@
 // The pieces of a page together may do as much work as one picture of the largest print size.
 enum { WORK_LIMITS_PER_PAGE = 16 };
 
+static skr_status add_nodes(skr_canvas *canvas, skr_nodes nodes) {
+  skr_contents contents = {.box = SKR_NO_RECT};
+  for (uint32_t i = nodes.first; i < nodes.end;) {
+    const skr_scene_node *node = &nodes.picture->nodes.items[i];
+    if (node->kind != SKR_NODE_FRAGMENT && !skr_rect_empty(skr_node_box(node))) {
+      contents.box = skr_rect_union(contents.box, skr_node_box(node));
+      contents.blends |= (node->flags & SKR_NODE_BLENDS) != 0;
+    }
+    i = skr_node_after(node, i);
+  }
+  return skr_rect_empty(contents.box) ? SKR_OK : skr_canvas_add_splice(canvas, nodes, contents);
+}
+
 // Records a picture of just these nodes, in their own coordinates. With `mask_mode` it is black
 // under the mask that they make, within `box`.
 static skr_status record_alone(skr_canvas *canvas, skr_nodes nodes, skr_rect box,
                                const skr_mask_mode *mask_mode) {
   nodes.transform = SKR_IDENTITY;
   if (!mask_mode)
-    return skr_canvas_add_splice(canvas, nodes);
+    return add_nodes(canvas, nodes);
   skr_effects effects = SKR_EFFECTS_INIT;
   effects.mask_mode = *mask_mode;
   SKR_TRY(skr_canvas_begin_fragment(canvas));
-  SKR_TRY(skr_canvas_add_splice(canvas, nodes));
+  SKR_TRY(add_nodes(canvas, nodes));
   SKR_TRY(skr_canvas_end_fragment(canvas, &effects.mask));
   SKR_TRY(skr_canvas_begin_group(canvas));
   SKR_TRY(skr_canvas_fill_rect(canvas, box, NULL));
