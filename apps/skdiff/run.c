@@ -1,28 +1,29 @@
-// Runs one case: gets its two pictures, compares them, and keeps or writes what was asked for.
-#include "skdiff/skdiff.h"
+// Runs one case: gets its two pictures, compares them, and accepts the change if that was asked.
+#include "skdiff/run.h"
 
+#include "common/terminal.h"
 #include "os/clock.h"
-#include "os/file.h"
+#include "skdiff/obsolete.h"
+#include "skdiff/same_png.h"
+#include "skdiff/settings_file.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct case_state {
-  const diff_options *options;
-  app_worker *worker;
-  skr_context *context;
-  test_case *test;
-  skr_document *documents[2];
-  skr_image *images[ROLE_COUNT];
-  app_error detail;
-} case_state;
-
-static bool check(case_state *self, role kind, skr_status status) {
+bool check_call(case_run *self, role kind, skr_status status) {
+  const char *path = self->test->paths[self->test->paths[kind] ? kind : EXPECTED];
   return status == SKR_OK ||
-         app_session_fail(&self->worker->session, app_input_name(self->test->paths[kind]),
-                          &self->detail);
+         app_session_fail(&self->worker->session, app_input_name(path), &self->detail);
+}
+
+void warn_of_case(const case_run *self, const char *text) {
+  app_error said;
+  app_fail(&said, "%s: warning: %s", self->worker->subject, text);
+  if (!self->options->quiet)
+    app_say("%s", said.text);
+  (void)app_bytes_append(&self->test->warnings, said.text, strlen(said.text) + 1);
 }
 
 // ---- Getting the pictures
@@ -35,96 +36,72 @@ static bool is_raster(const app_bytes *file) {
   return false;
 }
 
-// Sets either the role's image or its document. Unless a file is named as an SVG, its first bytes
-// decide which it is.
-static bool load(case_state *self, role kind) {
-  const app_settings *settings = &self->options->settings;
+static bool read_file(case_run *self, role kind, app_bytes *file) {
+  return app_read_file(self->test->paths[kind], self->settings.app.limits[SKR_LIMIT_INPUT_BYTES],
+                       file, &self->detail);
+}
+
+static bool read_unless_svg(case_run *self, role kind) {
+  return app_is_svg_name(self->test->paths[kind]) || read_file(self, kind, &self->files[kind]);
+}
+
+static void on_lookup(void *user, const char *path) {
+  const case_run *self = user;
+  spare_stray(self->strays, path);
+  self->session_lookup(&self->worker->session, path);
+}
+
+// Sets either the role's image or its document. Of two files that were named on the command line,
+// the first bytes decide which each is, unless it is named as an SVG.
+static bool load(case_run *self, role kind) {
   app_session *session = &self->worker->session;
   const char *path = self->test->paths[kind];
+  const app_bytes *file = &self->files[kind];
   self->worker->subject = app_input_name(path);
-  app_bytes file = {0};
-  bool loaded = app_is_svg_name(path) ||
-                app_read_file(path, settings->limits[SKR_LIMIT_INPUT_BYTES], &file, &self->detail);
-  if (loaded && (is_raster(&file) || (self->options->suite && kind == EXPECTED)))
-    loaded =
-        check(self, kind,
-              skr_image_decode_unmanaged(self->context, file.data, file.size, &self->images[kind]));
-  else if (loaded)
-    loaded = app_session_load(session, app_session_document_options(session, settings),
-                              self->worker->subject, file.data, file.size, &self->documents[kind],
-                              &self->detail);
-  free(file.data);
-  return loaded;
+  if (is_raster(file) || (self->options->mode != MODE_PAIR && !app_is_svg_name(path)))
+    return check_call(
+        self, kind,
+        skr_image_decode_unmanaged(self->context, file->data, file->size, &self->images[kind]));
+  skr_document_options options = app_session_document_options(session, &self->settings.app);
+  options.picture_only = false; // its elements may be asked for
+  self->session_lookup = options.on_lookup;
+  options.on_lookup = on_lookup;
+  options.resource_user = self;
+  return app_session_load(session, options, self->worker->subject, file->data, file->size,
+                          &self->documents[kind], &self->detail);
 }
 
-static bool draw(case_state *self, role kind) {
-  skr_output_options output = self->options->settings.output;
+static bool draw(case_run *self, role kind) {
+  skr_output_options *output = &self->drawn_with[kind];
+  *output = self->settings.app.output;
   const skr_image *other = self->images[kind == EXPECTED ? ACTUAL : EXPECTED];
-  if (self->options->match_size && other) {
-    output.width = skr_image_pixels(other)->width;
-    output.height = skr_image_pixels(other)->height;
-    output.zoom_x = output.zoom_y = 0;
+  if (self->settings.match_size && other) {
+    output->width = skr_image_pixels(other)->width;
+    output->height = skr_image_pixels(other)->height;
+    output->zoom_x = output->zoom_y = 0;
   }
-  return self->images[kind] || check(self, kind,
-                                     skr_output_image(self->context, self->documents[kind], &output,
-                                                      &self->images[kind]));
-}
-
-// ---- Writing them
-
-static skr_status append(void *bytes, const void *more, size_t size) {
-  return app_bytes_append(bytes, more, size) ? SKR_OK : SKR_ERROR_MEMORY;
-}
-
-static bool encode(case_state *self, role kind, skr_codec codec, skr_compression compression,
-                   app_bytes *file) {
-  skr_encode_options encoding = SKR_ENCODE_OPTIONS_INIT;
-  encoding.codec = codec;
-  encoding.compression = compression;
-  return check(
-      self, ACTUAL,
-      skr_encode(self->context, skr_image_pixels(self->images[kind]), &encoding, append, file));
-}
-
-static bool save(case_state *self, role kind, skr_compression compression,
-                 const app_output *output) {
-  const char *path = output->path;
-  skr_codec codec = SKR_CODEC_PNG;
-  if (strchr(path, '.'))
-    skr_codec_from_name(path, &codec);
-  app_bytes file = {0};
-  const bool saved = app_output_check(output, &self->detail) &&
-                     encode(self, kind, codec, compression, &file) &&
-                     save_bytes(self->context, path, &file, &self->detail);
-  free(file.data);
-  return saved;
-}
-
-static bool keep_for_report(case_state *self) {
-  for (role kind = 0; self->options->html.path && kind < ROLE_COUNT; kind++)
-    if (self->images[kind] &&
-        !encode(self, kind, SKR_CODEC_PNG, SKR_COMPRESSION_DEFAULT, &self->test->pngs[kind]))
-      return false;
-  return true;
+  return self->images[kind] || check_call(self, kind,
+                                          skr_output_image(self->context, self->documents[kind],
+                                                           output, &self->images[kind]));
 }
 
 // ---- Comparing
 
-static void describe(case_state *self, const skr_comparison *result) {
-  const skr_pixels *expected = skr_image_pixels(self->images[EXPECTED]);
-  const skr_pixels *actual = skr_image_pixels(self->images[ACTUAL]);
+static void describe(case_run *self, const skr_comparison *result) {
+  const case_picture *pictures = self->test->pictures;
   const skr_rect box = result->box;
+  const uint64_t compared = result->pixels - result->ignored;
   app_error *detail = &self->detail;
   if (!result->same_size)
-    app_fail(detail, "the size is %u x %u, and should be %u x %u", actual->width, actual->height,
-             expected->width, expected->height);
+    app_fail(detail, "the size is %u x %u, and should be %u x %u", pictures[ACTUAL].width,
+             pictures[ACTUAL].height, pictures[EXPECTED].width, pictures[EXPECTED].height);
   else if (result->different)
-    app_fail(
-        detail,
-        "%" PRIu64 " of %" PRIu64 " pixels differ (%.3g%%), by up to %u of 255, in %.0f x %.0f "
-        "at %.0f,%.0f",
-        result->different, result->pixels, 100 * (double)result->different / (double)result->pixels,
-        result->largest, box.x1 - box.x0, box.y1 - box.y0, box.x0, box.y0);
+    app_fail(detail,
+             "%" PRIu64 " of %" PRIu64
+             " pixels differ (%.3g%%), by up to %u of 255, in %.0f x %.0f "
+             "at %.0f,%.0f",
+             result->different, compared, 100 * (double)result->different / (double)compared,
+             result->largest, box.x1 - box.x0, box.y1 - box.y0, box.x0, box.y0);
   else if (result->largest)
     app_fail(detail, "off by up to %u of 255", result->largest);
   else
@@ -132,76 +109,204 @@ static void describe(case_state *self, const skr_comparison *result) {
   if (result->same_size && result->forgiven)
     app_fail(detail, "%s; %" PRIu64 " pixels forgiven as anti-aliasing", detail->text,
              result->forgiven);
+  if (result->ignored)
+    app_fail(detail, "%s; %" PRIu64 " pixels ignored", detail->text, result->ignored);
 }
 
-static outcome compare(case_state *self) {
+static outcome record(case_run *self, const skr_comparison *result) {
+  skr_comparison *kept = self->test->comparison = malloc(sizeof *kept);
+  if (!kept) {
+    app_fail(&self->detail, "out of memory");
+    return OUTCOME_ERROR;
+  }
+  *kept = *result;
+  describe(self, result);
+  return result->alike ? OUTCOME_ALIKE : OUTCOME_DIFFERENT;
+}
+
+static bool compare_pixels(case_run *self, const ignored_parts *ignored, skr_comparison *result,
+                           skr_image **difference) {
+  skr_compare_options options = self->settings.compare;
+  options.ignored = ignored->rects;
+  options.ignored_count = ignored->rect_count;
+  options.mask = ignored->mask.data ? &ignored->mask : NULL;
+  return check_call(self, ACTUAL,
+                    skr_compare(self->context, skr_image_pixels(self->images[EXPECTED]),
+                                skr_image_pixels(self->images[ACTUAL]), &options, result,
+                                difference)) &&
+         (result->ignored < result->pixels ||
+          app_fail(&self->detail, "%s: every pixel is ignored, so the case could never fail",
+                   self->test->name));
+}
+
+// Most cases pass, so the picture of the difference is drawn by a second comparison, when it is
+// known to be needed.
+static outcome compare(case_run *self) {
   const diff_options *options = self->options;
+  const bool always_drawn = options->difference.path;
+  const bool shown = options->reports[REPORT_HTML].path || options->out_dir || options->review;
   skr_comparison result = SKR_COMPARISON_INIT;
-  skr_image **difference =
-      options->difference.path || options->html.path ? &self->images[DIFFERENCE] : NULL;
-  if (!check(self, ACTUAL,
-             skr_compare(self->context, skr_image_pixels(self->images[EXPECTED]),
-                         skr_image_pixels(self->images[ACTUAL]), &options->compare, &result,
-                         difference)))
+  skr_image **difference = &self->images[DIFFERENCE];
+  ignored_parts ignored = {0};
+  const bool compared = find_ignored_parts(self, &ignored) &&
+                        compare_pixels(self, &ignored, &result, always_drawn ? difference : NULL) &&
+                        (result.alike || always_drawn || !shown ||
+                         compare_pixels(self, &ignored, &result, difference));
+  free(ignored.mask.data);
+  if (!compared || (always_drawn &&
+                    !save_picture(self, DIFFERENCE, SKR_COMPRESSION_DEFAULT, &options->difference)))
     return OUTCOME_ERROR;
-  describe(self, &result);
-  if (options->difference.path &&
-      !save(self, DIFFERENCE, SKR_COMPRESSION_DEFAULT, &options->difference))
-    return OUTCOME_ERROR;
-  return result.alike ? OUTCOME_ALIKE : OUTCOME_DIFFERENT;
+  const outcome found = record(self, &result);
+  if (found == OUTCOME_DIFFERENT && ignored.unknown_id) {
+    app_error text;
+    app_fail(&text, "nothing that is drawn has the ignored id \"%s\"", ignored.unknown_id);
+    warn_of_case(self, text.text);
+  }
+  if (found == OUTCOME_DIFFERENT)
+    note_elements(self);
+  return found;
 }
 
-static bool check_drawing_options(case_state *self) {
-  const char *option = self->options->drawing_option;
-  return !option || self->documents[EXPECTED] || self->documents[ACTUAL] ||
+static bool check_drawing_options(case_run *self) {
+  if (self->options->mode != MODE_PAIR || self->documents[EXPECTED] || self->documents[ACTUAL])
+    return true;
+  const char *option = given_drawing_option(self->options);
+  return !option ||
          app_fail(&self->detail, "--%s applies only to SVG, and both pictures are raster images",
                   option);
 }
 
-// With --update, a golden picture that cannot be decoded counts as missing.
-static outcome compare_case(case_state *self) {
-  const diff_options *options = self->options;
-  const char *golden = self->test->paths[EXPECTED];
-  const bool missing = options->suite && !skr_os_can_read(golden) && errno == ENOENT;
-  const app_output *output = &self->test->golden;
+static void note_sizes(const case_run *self) {
+  for (role kind = 0; kind < ROLE_COUNT; kind++)
+    if (self->images[kind]) {
+      self->test->pictures[kind].width = skr_image_pixels(self->images[kind])->width;
+      self->test->pictures[kind].height = skr_image_pixels(self->images[kind])->height;
+    }
+}
+
+static outcome record_same_files(case_run *self, uint32_t width, uint32_t height) {
+  for (role kind = EXPECTED; kind <= ACTUAL; kind++) {
+    self->test->pictures[kind].width = width;
+    self->test->pictures[kind].height = height;
+  }
+  return record(self, &(skr_comparison){
+                          .alike = true, .same_size = true, .pixels = (uint64_t)width * height});
+}
+
+// Where it may be replaced, a golden picture that cannot be read counts as missing.
+static outcome compare_case(case_run *self) {
+  test_case *test = self->test;
+  const run_mode mode = self->options->mode;
+  const char *golden = test->paths[EXPECTED];
+  const bool missing =
+      mode != MODE_PAIR && !skr_os_path_info(golden, &test->golden_info) && errno == ENOENT;
   // A document that shows its own golden picture would always be alike.
-  if (output->needed_by == output->source && !app_output_check(output, &self->detail))
+  if (test->golden.needed_by == test->golden.source &&
+      !app_output_check(&test->golden, &self->detail))
     return OUTCOME_ERROR;
-  const bool has_expected = !missing && load(self, EXPECTED);
-  if ((!has_expected && !missing && !options->update) || !load(self, ACTUAL) ||
+  bool has_expected = !missing && read_unless_svg(self, EXPECTED);
+  const bool may_lack_expected = missing || test->golden.path;
+  if ((!has_expected && !may_lack_expected) || !read_unless_svg(self, ACTUAL))
+    return OUTCOME_ERROR;
+  uint32_t width = 0, height = 0;
+  if (has_expected && mode == MODE_FOLDERS && is_same_png(self->files, &width, &height))
+    return record_same_files(self, width, height);
+
+  has_expected = has_expected && load(self, EXPECTED);
+  if ((!has_expected && !may_lack_expected) || !load(self, ACTUAL) ||
       !check_drawing_options(self) || (has_expected && !draw(self, EXPECTED)) ||
       !draw(self, ACTUAL))
     return OUTCOME_ERROR;
+  note_sizes(self);
   if (has_expected)
     return compare(self);
   if (missing)
-    app_fail(&self->detail, options->update ? "%s is new" : "there is no %s; --update writes it",
+    app_fail(&self->detail, test->selected ? "%s is new" : "there is no %s; --update writes it",
              golden);
-  return OUTCOME_MISSING;
+  return mode == MODE_SUITE ? OUTCOME_MISSING : OUTCOME_ADDED;
 }
 
-static outcome compare_and_update(case_state *self) {
-  const outcome found = compare_case(self);
-  if (found == OUTCOME_ALIKE || found == OUTCOME_ERROR)
-    return found;
-  if (!keep_for_report(self))
+// The picture is only for show, so one that cannot be read is no error.
+static outcome look_at_lone_golden(case_run *self) {
+  const diff_options *options = self->options;
+  test_case *test = self->test;
+  (void)skr_os_path_info(test->paths[EXPECTED], &test->golden_info);
+  if ((options->reports[REPORT_HTML].path || options->out_dir || options->review) &&
+      !(read_unless_svg(self, EXPECTED) && load(self, EXPECTED) && draw(self, EXPECTED)))
+    warn_of_case(self, self->detail.text);
+  const bool in_suite = options->mode == MODE_SUITE;
+  app_fail(&self->detail, in_suite ? "no case uses %s%s" : "only %s is there%s",
+           test->paths[EXPECTED], test->selected ? "" : "; --prune deletes it");
+  return in_suite ? OUTCOME_OBSOLETE : OUTCOME_REMOVED;
+}
+
+// ---- Accepting
+
+// The file that is to become the golden picture. Of two folders it is the actual one, byte for
+// byte.
+static bool keep_actual_file(case_run *self) {
+  app_bytes *kept = &self->test->actual_file;
+  if (self->options->mode == MODE_SUITE)
+    return check_call(self, ACTUAL,
+                      encode_png(self->context, skr_image_pixels(self->images[ACTUAL]),
+                                 SKR_COMPRESSION_DEFAULT, kept));
+  *kept = self->files[ACTUAL];
+  self->files[ACTUAL] = (app_bytes){0};
+  return kept->data || read_file(self, ACTUAL, kept);
+}
+
+static bool write_golden(case_run *self) {
+  test_case *test = self->test;
+  if (self->options->mode == MODE_SUITE) // goldens are in version control, where size matters most
+    return save_picture(self, ACTUAL, SKR_COMPRESSION_BEST, &test->golden);
+  const bool saved =
+      app_output_check(&test->golden, &self->detail) && keep_actual_file(self) &&
+      save_bytes(self->context, test->golden.path, &test->actual_file, &self->detail);
+  free(test->actual_file.data);
+  test->actual_file = (app_bytes){0};
+  return saved;
+}
+
+static outcome compare_and_accept(case_run *self) {
+  test_case *test = self->test;
+  if (!settings_for(self->options, test->file_name, test->name, &self->settings, &self->detail))
     return OUTCOME_ERROR;
-  if (!self->options->update)
+  if (test->time >= 0)
+    self->settings.app.document.time = test->time;
+  const outcome found = test->paths[ACTUAL] ? compare_case(self) : look_at_lone_golden(self);
+  note_sizes(self);
+  const app_error cause = self->detail;
+  const bool kept = keep_pictures(self, is_acceptable(found));
+  if (found == OUTCOME_ERROR)
+    self->detail = cause;
+  if (!kept)
+    return OUTCOME_ERROR;
+  if (!is_failure(found) || !test->paths[ACTUAL])
     return found;
-  // Goldens are kept in version control, where their size matters most.
-  return save(self, ACTUAL, SKR_COMPRESSION_BEST, &self->test->golden) ? OUTCOME_UPDATED
-                                                                       : OUTCOME_ERROR;
+  if (self->options->review)
+    return keep_actual_file(self) ? found : OUTCOME_ERROR;
+  if (!test->selected)
+    return found;
+  return write_golden(self) ? OUTCOME_UPDATED : OUTCOME_ERROR;
 }
 
-void run_case(const diff_options *options, app_worker *worker, test_case *test) {
+void run_case(const diff_options *options, const app_outputs *strays, app_worker *worker,
+              test_case *test) {
   const double start = skr_now_ms();
-  case_state self = {
-      .options = options, .worker = worker, .context = worker->session.context, .test = test};
-  test->outcome = compare_and_update(&self);
+  case_run self = {.options = options,
+                   .strays = strays,
+                   .worker = worker,
+                   .context = worker->session.context,
+                   .test = test};
+  worker->subject = test->name;
+  worker->warnings = &test->warnings;
+  test->outcome = compare_and_accept(&self);
   test->detail = strdup(self.detail.text);
   test->seconds = (skr_now_ms() - start) / 1e3;
-  skr_document_destroy(self.documents[EXPECTED]);
-  skr_document_destroy(self.documents[ACTUAL]);
+  for (role kind = EXPECTED; kind <= ACTUAL; kind++) {
+    free(self.files[kind].data);
+    skr_document_destroy(self.documents[kind]);
+  }
   for (role kind = 0; kind < ROLE_COUNT; kind++)
     skr_image_release(self.images[kind]);
 }

@@ -1,5 +1,6 @@
 if(TARGET skrender)
-  foreach(name options geometry faults batch outputs sizes skdiff skbench)
+  foreach(name options geometry faults batch outputs sizes skdiff skdiff_folders skdiff_settings
+      skbench)
     skr_add_python_test(programs_${name} test_${name}.py)
   endforeach()
   if(SKR_HAS_PDF)
