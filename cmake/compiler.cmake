@@ -47,6 +47,6 @@ endif()
 
 if(APPLE)
   add_link_options(LINKER:-dead_strip)
-else()
+elseif(NOT SKR_TARGET) # zig does both by itself
   add_link_options(LINKER:--as-needed "$<$<BOOL:${SKR_SELF_CONTAINED}>:LINKER:--gc-sections>")
 endif()

@@ -38,6 +38,11 @@ function(skr_embed_program file name variant config symbol)
     COMMENT "Embedding ${symbol}" VERBATIM)
   target_sources(skrender_objects PRIVATE "${output}")
   if(config)
+    if(CMAKE_C_COMPILER_ID MATCHES Clang AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 14)
+      # The kernels join conditions with | and & on purpose, which spares branches.
+      list(APPEND SKR_NATIVE_FLAGS_${config} -Wno-bitwise-instead-of-logical
+        -Wno-bitwise-conditional-parentheses)
+    endif()
     set_source_files_properties("${output}" PROPERTIES
       COMPILE_DEFINITIONS "${SKR_CONFIG_${config}_DEFINES}"
       COMPILE_OPTIONS "-fno-strict-aliasing;-fno-trapping-math;${SKR_NATIVE_FLAGS_${config}}")

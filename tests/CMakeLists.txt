@@ -43,8 +43,9 @@ if(CMAKE_CROSSCOMPILING_EMULATOR AND TARGET skdiff)
   set(SKR_PROGRAM_DIR "${PROJECT_BINARY_DIR}/emulated")
   list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
   foreach(program skrender skdiff)
-    file(GENERATE OUTPUT "${SKR_PROGRAM_DIR}/${program}" FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
-      CONTENT "#!/bin/sh\nexec '${emulator}' '$<TARGET_FILE:${program}>' \"$@\"\n")
+    file(GENERATE OUTPUT "${SKR_PROGRAM_DIR}/${program}"
+      CONTENT "#!/bin/sh\nexec '${emulator}' '$<TARGET_FILE:${program}>' \"$@\"\n"
+      FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
   endforeach()
 elseif(TARGET skdiff)
   set(SKR_PROGRAM_DIR "$<TARGET_FILE_DIR:skdiff>")

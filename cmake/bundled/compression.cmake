@@ -6,7 +6,7 @@ bundle(zlib ARCHIVE skrender_bundled MODULES zlib
 
 unpack(isal)
 set(sources igzip igzip_base igzip_icf_base igzip_icf_body hufftables_c adler32_base flatten_ll
-  encode_df igzip_inflate)
+  encode_df huff_codes igzip_inflate)
 list(TRANSFORM sources APPEND .c)
 if(X86_64)
   list(APPEND sources igzip_body.asm igzip_finish.asm igzip_icf_*.asm rfc1951_lookup.asm

@@ -35,13 +35,16 @@ endfunction()
 set(flags -target ${triple} -O2 -g0 -fomit-frame-pointer)
 zig_tool(CMAKE_C_COMPILER cc cc ${flags})
 zig_tool(CMAKE_ASM_COMPILER cc cc ${flags})
-zig_tool(CMAKE_CXX_COMPILER c++ c++ ${flags})
+if(PROJECT_NAME STREQUAL "skrender_bundled")
+  # For HarfBuzz, which links as C. To link C++, zig would spend minutes on its standard library.
+  zig_tool(CMAKE_CXX_COMPILER c++ c++ -c ${flags})
+elseif(PROJECT_NAME STREQUAL "skrender")
+  set(CMAKE_CXX_COMPILER NOTFOUND)
+endif()
 zig_tool(CMAKE_AR ar ar)
 zig_tool(CMAKE_RANLIB ranlib ranlib)
 zig_tool(CMAKE_RC_COMPILER rc rc)
 set(CMAKE_INSTALL_NAME_TOOL true) # zig has none; libraries get their final names when they are linked
-
-# CMake's checks link nothing. For C++ zig would build its standard library, which takes minutes.
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 
 set(CMAKE_FIND_ROOT_PATH "${CMAKE_BINARY_DIR}/bundled")
