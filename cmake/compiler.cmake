@@ -41,12 +41,17 @@ elseif(SKR_HARDEN)
     if(SKR_HAS_STACK_CLASH_PROTECTION)
       add_compile_options(-fstack-clash-protection)
     endif()
+    if(SKR_TARGET) # where CMake's check cannot tell
+      add_link_options("$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-pie>")
+    endif()
     add_link_options(LINKER:-z,relro,-z,now,-z,noexecstack)
   endif()
 endif()
 
 if(APPLE)
   add_link_options(LINKER:-dead_strip)
-elseif(NOT SKR_TARGET) # zig does both by itself
+elseif(SKR_TARGET) # zig drops what is unused by itself, but has no tool to strip programs later
+  add_link_options($<$<CONFIG:Release>:-s>)
+else()
   add_link_options(LINKER:--as-needed "$<$<BOOL:${SKR_SELF_CONTAINED}>:LINKER:--gc-sections>")
 endif()

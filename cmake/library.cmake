@@ -32,7 +32,7 @@ elseif(NOT APPLE AND NOT SKR_SANITIZE)
     file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/exports.map"
       CONTENT "{ global: skr_*; local: *; };\n")
     target_link_options(skrender_shared PRIVATE
-      "LINKER:--version-script=${PROJECT_BINARY_DIR}/generated/exports.map")
+      "LINKER:--version-script,${PROJECT_BINARY_DIR}/generated/exports.map")
   endif()
 endif()
 foreach(library skrender_shared skrender_static)

@@ -1,6 +1,10 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c os/*.c)
 add_executable(skrender ${sources})
 target_link_libraries(skrender PRIVATE app_common)
+if(SKR_STATIC_PROGRAMS)
+  pkg_check_modules(MIMALLOC REQUIRED IMPORTED_TARGET mimalloc)
+  target_link_libraries(skrender PRIVATE PkgConfig::MIMALLOC)
+endif()
 
 # A sanitizer must see a library's functions from the start.
 if(SKR_DELAY_LOAD AND NOT SKR_SANITIZE AND NOT SKR_SELF_CONTAINED

@@ -79,5 +79,14 @@ if(WITH_TESTS)
   include(tests.cmake)
 endif()
 
+# For the skrender command, in place of musl's allocator; apps/skrender/os/heap.c says why.
+if(SKR_STATIC_PROGRAMS)
+  unpack(mimalloc)
+  bundle(mimalloc ARCHIVE mimalloc_bundled MODULES mimalloc
+    SOURCES src/static.c HEADERS include/mimalloc.h INCLUDES include
+    DEFINES MI_MALLOC_OVERRIDE MI_LIBC_MUSL MI_STATIC_LIB)
+  target_compile_options(mimalloc PRIVATE -fno-builtin-malloc)
+endif()
+
 unpack(opencl_headers)
 install(DIRECTORY "${opencl_headers_source}/CL" DESTINATION include)

@@ -1,13 +1,12 @@
 # The version of each library, from either of two places:
 #
-#   DEBIAN    the source package of Debian 13: its name, the version and the SHA-256 of its original
-#             archive. It is built with Debian's patches, which carry the security fixes.
+#   DEBIAN    the source package of Debian 13, or of SUITE: its name, the version and the SHA-256 of
+#             its original archive. It is built with Debian's patches, which carry security fixes.
 #   UPSTREAM  the project's own release: the version, the address and the SHA-256. It is newer than
 #             Debian's where that one needs such patches.
 #
 # LICENSE names the files that go into the release archives. The source of a library under the LGPL
-# is published beside them.
-set(debian_suite trixie)
+# goes with them.
 
 pin(zlib LICENSE LICENSE
   DEBIAN zlib 1.3.dfsg+really1.3.1
@@ -89,6 +88,12 @@ pin(nettle LGPL LICENSE COPYING.LESSERv3 COPYINGv3
   DEBIAN nettle 3.10.1 b0fcdd7fc0cdea6e80dcf1dd85ba794af0d5b4a57e26397eee3bc193272d9132
   UPSTREAM 3.10.1 https://ftp.gnu.org/gnu/nettle/nettle-3.10.1.tar.gz
     b0fcdd7fc0cdea6e80dcf1dd85ba794af0d5b4a57e26397eee3bc193272d9132)
+
+# Debian 13 has an alpha release.
+pin(mimalloc LICENSE LICENSE SUITE bookworm
+  DEBIAN mimalloc 2.0.9+ds cbc9d207ff105ad1f0cb739c378076143a6452b8d0624309cea0abfb040e972b
+  UPSTREAM 3.2.8 https://github.com/microsoft/mimalloc/archive/v3.2.8.tar.gz
+    68163666575518c213a6593850099adce3863b340ca2751103dbd1f253664e05)
 
 pin(cmocka
   DEBIAN cmocka 1.1.7 810570eb0b8d64804331f82b29ff47c790ce9cd6b163e98d47a4807047ecad82

@@ -2,7 +2,7 @@
 # unpacked under SOURCE_DIR, which all toolchains share.
 
 macro(pin name)
-  cmake_parse_arguments(${name} LGPL "" "LICENSE;DEBIAN;UPSTREAM" ${ARGN})
+  cmake_parse_arguments(${name} LGPL SUITE "LICENSE;DEBIAN;UPSTREAM" SUITE trixie ${ARGN})
 endmacro()
 include(pins.cmake)
 
@@ -43,7 +43,8 @@ function(get_archive name)
     find_debian_package(${package} ${debian_version})
     if(NOT description AND APT_GET)
       execute_process(COMMAND sh "${PROJECT_SOURCE_DIR}/debian_source.sh"
-        ${debian_suite} ${package} "${SOURCE_DIR}/apt" WORKING_DIRECTORY "${ARCHIVE_DIR}")
+        ${${name}_SUITE} ${package} "${SOURCE_DIR}/apt-${${name}_SUITE}"
+        WORKING_DIRECTORY "${ARCHIVE_DIR}")
       find_debian_package(${package} ${debian_version})
     endif()
   endif()
@@ -51,7 +52,7 @@ function(get_archive name)
     file(GLOB original "${ARCHIVE_DIR}/${package}_${debian_version}.orig.tar.?z")
     check_archive("${original}" ${debian_hash})
     set(archive "${description}")
-    string(REGEX REPLACE ".*(really|~)|\\+dfsg" "" version ${debian_version})
+    string(REGEX REPLACE ".*(really|~)|\\+(dfsg|ds)" "" version ${debian_version})
   else()
     if(NOT EXISTS "${archive}")
       message(STATUS "Downloading ${url}")

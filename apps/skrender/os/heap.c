@@ -1,4 +1,4 @@
-// Tunes glibc's heap for a process that draws its pictures and exits.
+// Tunes the heap for a process that draws its pictures and exits.
 //
 // Such a process touches most of its memory only once, so page faults are a large part of its time.
 // Here the heap is grown in one step and marked for huge pages, and freed memory is reused instead
@@ -32,6 +32,28 @@ void prepare_heap(void) {
   const size_t grown = (size_t)((char *)sbrk(0) - start);
   if (grown >= RESERVED_BYTES) // another allocator, such as a sanitizer's, leaves the heap alone
     (void)madvise(start + SMALL_PAGE_BYTES, grown - SMALL_PAGE_BYTES, MADV_HUGEPAGE);
+}
+#elif defined(SKR_STATIC_PROGRAMS)
+#include <mimalloc.h>
+#include <stdint.h>
+#include <sys/mman.h>
+
+enum {
+  RESERVED_BYTES = 256 << 20,
+  SEGMENT_BYTES = 32 << 20, // mimalloc takes memory in these, at multiples of their size
+};
+
+// musl's allocator maps each block of some size apart, so huge pages cannot serve it. The command
+// links mimalloc in its place, and gives that a region of them to start with.
+void prepare_heap(void) {
+  char *start = mmap(NULL, RESERVED_BYTES + SEGMENT_BYTES, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start == MAP_FAILED)
+    return;
+  start += -(uintptr_t)start % SEGMENT_BYTES;
+  (void)madvise(start, RESERVED_BYTES, MADV_HUGEPAGE);
+  mi_manage_os_memory(start, RESERVED_BYTES, /*is_committed=*/true, /*is_large=*/true,
+                      /*is_zero=*/true, /*numa_node=*/-1);
 }
 #else
 void prepare_heap(void) {}
