@@ -138,7 +138,8 @@ static bool invalid_value_matters(const computation *c, const skr_declaration *d
       strcmp(value, "intrinsic") == 0)
     return false;
   const bool for_html =
-      longhand->part == SKR_PART_BOX && longhand->offset >= offsetof(skr_box_style, margin);
+      longhand->flags & SKR_HTML_ONLY ||
+      (longhand->part == SKR_PART_BOX && longhand->offset >= offsetof(skr_box_style, margin));
   // These are initial values, or slips that browsers ignore too.
   const bool neutral = skr_parse_keyword(value, "auto none normal null", -1) >= 0 ||
                        strstr(value, "undefined") || strstr(value, "NaN");
@@ -183,6 +184,13 @@ static int read_wide_keyword(skr_css_reader *r) {
 
 static void take_setting(computation *c, const skr_setting *setting, int wide) {
   const skr_property *longhand = setting->property;
+  skr_property physical;
+  if (longhand->logical) {
+    if (longhand->flags & SKR_HTML_ONLY && !c->is_html)
+      return;
+    physical = skr_physical_property(longhand, c->style.text);
+    longhand = &physical;
+  }
   if (wide < 0 && setting->given)
     set(c, longhand, &setting->value, setting->follows_color ? ~0U : 0);
   else if (longhand->part == SKR_PART_GEOMETRY && longhand->size == sizeof(void *) &&
@@ -335,6 +343,7 @@ static void start(computation *c) {
   style->display = initial->display;
   style->clips_overflow = initial->clips_overflow;
   style->current_colors = (style->current_colors & INHERITED_FOLLOWERS) | INITIAL_FOLLOWERS;
+  style->pseudo_cascade = NULL;
   c->copied = 0;
   c->only = NULL;
   c->styler->animator->sums.count = 0;
@@ -359,17 +368,32 @@ static const skr_style *finish(computation *c) {
   return skr_css_record(styler, &styler->recent_styles, &c->style, sizeof c->style, 0);
 }
 
+static bool has_pseudo_elements(const skr_cascade *cascade) {
+  for (const skr_css_rule *const *rule = cascade->rules; *rule; rule++)
+    if ((*rule)->pseudo_element)
+      return true;
+  return false;
+}
+
 const skr_style *skr_css_compute(skr_styler *styler, skr_cascade *cascade,
                                  const skr_style *parent) {
+  return skr_css_compute_for(styler, cascade, cascade->element, SKR_NO_PSEUDO_ELEMENT, parent);
+}
+
+const skr_style *skr_css_compute_for(skr_styler *styler, skr_cascade *cascade,
+                                     const skr_node *element, skr_pseudo_element pseudo,
+                                     const skr_style *parent) {
   computation c;
   c.styler = styler;
-  c.element = styler->computing = cascade->element;
+  c.element = styler->computing = element;
   c.parent = parent;
-  const skr_dom_own_style own = skr_dom_style(c.element);
+  const skr_dom_own_style own = pseudo ? skr_dom_pseudo_style(pseudo) : skr_dom_style(element);
   c.is_root = own.role == SKR_ROLE_SVG_BOX && !skr_dom_parent(c.element);
   c.is_html = own.role == SKR_ROLE_HTML;
   start(&c);
-  skr_css_order_declarations(styler, cascade, &own);
+  if (c.is_html && !pseudo && has_pseudo_elements(cascade))
+    c.style.pseudo_cascade = cascade;
+  skr_css_order_declarations(styler, cascade, pseudo, &own);
   c.style.variables = skr_css_define_variables(styler, parent->variables);
   if (skr_css_begin_animations(styler, c.element, c.style.variables))
     c.style.variables = skr_css_define_variables(styler, parent->variables);

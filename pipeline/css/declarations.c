@@ -59,10 +59,11 @@ static int compare_blocks(const void *first, const void *second) {
 }
 
 // Sorts the blocks of the matching rules, weakest first. Those in no layer beat all layers.
-static void rank_blocks(skr_styler *styler, const skr_cascade *cascade) {
+static void rank_blocks(skr_styler *styler, const skr_cascade *cascade, skr_pseudo_element pseudo) {
   styler->ranked.count = 0;
   for (const skr_css_rule *const *rule = cascade->rules; *rule; rule++)
-    for (const skr_css_block *block = (*rule)->blocks; block; block = block->earlier)
+    for (const skr_css_block *block = (*rule)->blocks; block && (*rule)->pseudo_element == pseudo;
+         block = block->earlier)
       if (!skr_css_charge(styler, 16 + block->count) ||
           !skr_css_push(styler, &styler->ranked,
                         (ranked_block){.block = block,
@@ -130,7 +131,7 @@ void skr_styler_declare(skr_styler *styler, const skr_property *property, const 
 // The order is: the browser's defaults, presentation attributes, rules, the style attribute,
 // animated values, important rules, and what is important in the style attribute.
 void skr_css_order_declarations(skr_styler *styler, const skr_cascade *cascade,
-                                const skr_dom_own_style *own) {
+                                skr_pseudo_element pseudo, const skr_dom_own_style *own) {
   styler->declarations.count = styler->text.count = 0;
   styler->orderings++;
   const size_t defaults_size = own->defaults ? strlen(own->defaults) : 0;
@@ -138,8 +139,9 @@ void skr_css_order_declarations(skr_styler *styler, const skr_cascade *cascade,
     return;
   if (own->defaults)
     declare_copy(styler, own->defaults, SKR_FROM_SHEET);
-  skr_dom_declare_attributes(styler->dom, cascade->element);
-  rank_blocks(styler, cascade);
+  if (!pseudo)
+    skr_dom_declare_attributes(styler->dom, cascade->element);
+  rank_blocks(styler, cascade, pseudo);
   add_blocks(styler, 0, styler->ranked.count, /*important=*/false);
 
   const size_t own_start = styler->declarations.count;
@@ -147,7 +149,8 @@ void skr_css_order_declarations(skr_styler *styler, const skr_cascade *cascade,
     declare_copy(styler, own->attribute.value,
                  own->role == SKR_ROLE_HTML ? SKR_FROM_SHEET : SKR_FROM_STYLE_ATTRIBUTE);
   const size_t own_end = styler->declarations.count;
-  skr_dom_declare_animated(styler->dom, cascade->element);
+  if (!pseudo)
+    skr_dom_declare_animated(styler->dom, cascade->element);
   add_important_blocks(styler);
   skr_css_repeat_important(styler, own_start, own_end);
 }

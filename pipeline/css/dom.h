@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/env.h"
+#include "css/content_style.h"
 
 typedef struct skr_dom skr_dom;
 typedef struct skr_node skr_node;
@@ -43,6 +44,14 @@ skr_dom_attribute skr_dom_find_attribute(const skr_node *element, uint32_t numbe
 bool skr_dom_is_empty(const skr_node *element);
 bool skr_dom_is_link(const skr_node *element);
 
+// The states of a form control at rest.
+typedef enum skr_dom_state {
+  SKR_STATE_CHECKED,
+  SKR_STATE_DISABLED,
+  SKR_STATE_ENABLED
+} skr_dom_state;
+bool skr_dom_has_state(const skr_node *element, skr_dom_state state);
+
 // What the element itself states, or NULL. A direction is "ltr" or "rtl".
 const char *skr_dom_language(const skr_node *element);
 const char *skr_dom_direction(const skr_node *element);
@@ -63,6 +72,7 @@ typedef struct skr_dom_own_style {
 } skr_dom_own_style;
 
 skr_dom_own_style skr_dom_style(const skr_node *element);
+skr_dom_own_style skr_dom_pseudo_style(skr_pseudo_element pseudo);
 
 // These two call skr_styler_declare(): for attributes that stand for properties, and for the values
 // that the document's own animation elements give.

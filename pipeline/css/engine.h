@@ -55,6 +55,7 @@ typedef struct skr_css_rule {
   struct skr_css_rule *next_in_bucket;
   struct skr_cascade *own_cascade; // the cascade of elements that only this rule styles, or NULL
   uint32_t specificity;
+  uint8_t pseudo_element; // skr_pseudo_element: what it styles, of the elements that it matches
 } skr_css_rule;
 
 // All that an element's style depends on, besides its parent's style. Elements with the same rules
@@ -205,7 +206,7 @@ void skr_css_match_rules(skr_styler *styler, const skr_node *element);
 
 // Leaves in styler->declarations all that apply, with the winner last (declarations.c).
 void skr_css_order_declarations(skr_styler *styler, const skr_cascade *cascade,
-                                const skr_dom_own_style *own);
+                                skr_pseudo_element pseudo, const skr_dom_own_style *own);
 
 // Appends the important declarations from index `from` up to `to` once more, so that they win.
 void skr_css_repeat_important(skr_styler *styler, size_t from, size_t to);
@@ -213,6 +214,10 @@ void skr_css_repeat_important(skr_styler *styler, size_t from, size_t to);
 const skr_style *skr_css_initial_style(skr_styler *styler); // initial.c
 const skr_style *skr_css_compute(skr_styler *styler, skr_cascade *cascade,
                                  const skr_style *parent); // compute.c
+// The same for a pseudo-element, whose parent is `element`.
+const skr_style *skr_css_compute_for(skr_styler *styler, skr_cascade *cascade,
+                                     const skr_node *element, skr_pseudo_element pseudo,
+                                     const skr_style *parent);
 
 // ---- Custom properties (variables.c)
 

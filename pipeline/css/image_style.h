@@ -47,15 +47,46 @@ typedef enum skr_css_repeat {
   SKR_REPEAT_ROUNDED,
 } skr_css_repeat;
 
+// The values of background-origin, background-clip and their like for masks.
+typedef enum skr_layer_box {
+  SKR_LAYER_BOX_INITIAL, // which box that is depends on the property
+  SKR_LAYER_BORDER_BOX,
+  SKR_LAYER_PADDING_BOX,
+  SKR_LAYER_CONTENT_BOX,
+  SKR_LAYER_FILL_BOX,
+  SKR_LAYER_STROKE_BOX,
+  SKR_LAYER_VIEW_BOX,
+  SKR_LAYER_NO_CLIP,
+  SKR_LAYER_TEXT,
+} skr_layer_box;
+
+typedef enum skr_css_mask_mode {
+  SKR_CSS_MASK_MATCH_SOURCE,
+  SKR_CSS_MASK_LUMINANCE,
+  SKR_CSS_MASK_ALPHA,
+} skr_css_mask_mode;
+
+// How a mask's layer is combined with those below it.
+typedef enum skr_mask_composite {
+  SKR_MASK_ADD,
+  SKR_MASK_SUBTRACT,
+  SKR_MASK_INTERSECT,
+  SKR_MASK_EXCLUDE,
+  SKR_MASK_ERASE, // -webkit-mask-composite: destination-out
+} skr_mask_composite;
+
 // One layer. With neither a link nor a gradient it is "none".
 typedef struct skr_image_layer {
   const struct skr_image_layer *next; // lies below this one
   const struct skr_link *link;
   const skr_css_gradient *gradient;
   skr_length position[2];
-  skr_length size[2]; // or auto
-  uint8_t fit;        // skr_css_fit
-  uint8_t repeat[2];  // skr_css_repeat
+  skr_length size[2];   // or auto
+  uint8_t fit;          // skr_css_fit
+  uint8_t repeat[2];    // skr_css_repeat
+  uint8_t origin, clip; // skr_layer_box
+  uint8_t composite;    // skr_mask_composite of a mask, or skr_blend of a background
+  uint8_t mode;         // skr_css_mask_mode
 } skr_image_layer;
 
 #define SKR_IMAGE_LAYER_INIT                                                                       \
@@ -68,5 +99,6 @@ enum { SKR_MAX_IMAGE_LAYERS = 64 };
 // Each longhand has a list of its own, in which only its own members count. There is a layer for
 // each image, and the other lists start again when they run out. NULL is the initial value.
 typedef struct skr_image_layers {
-  const skr_image_layer *images, *positions, *sizes, *repeats;
+  const skr_image_layer *images, *positions[2], *sizes, *repeats, *origins, *clips, *composites,
+      *modes;
 } skr_image_layers;

@@ -219,6 +219,8 @@ static bool passes(const matcher *m, const skr_test *test, const skr_node *eleme
     return !skr_dom_parent(element);
   case SKR_TEST_EMPTY:
     return skr_dom_is_empty(element);
+  case SKR_TEST_STATE:
+    return skr_dom_has_state(element, (skr_dom_state)test->offset);
   case SKR_TEST_LINK:
     return skr_dom_is_link(element);
   case SKR_TEST_LANGUAGE:

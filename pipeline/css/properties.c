@@ -22,42 +22,91 @@
 
 #define SIDES(before, after)                                                                       \
   before "top" after " " before "right" after " " before "bottom" after " " before "left" after
-#define SIDE(side, index)                                                                          \
-  LONGHAND(side, BOX(inset[index]), length, "auto", SKR_SIGNED | SKR_QUIRKY),                      \
-      LONGHAND("margin-" side, BOX(margin[index]), length, "auto", SKR_SIGNED | SKR_QUIRKY),       \
-      LONGHAND("padding-" side, BOX(padding[index]), length, "", SKR_QUIRKY),                      \
-      LONGHAND("border-" side "-width", BOX(border_width[index]), border_width, "", SKR_QUIRKY),   \
-      LONGHAND("border-" side "-style", BOX(border_pattern[index]), keyword,                       \
-               "none|hidden solid|groove|ridge double dotted dashed ? inset outset", 0),           \
-      LONGHAND("border-" side "-color", BOX(border_color[index]), color, "", 0),                   \
+#define LOGICAL(text, place, reader, keywords, bits, kind, index)                                  \
+  {                                                                                                \
+    .name = (text), place, .read = skr_value_##reader, .words = (keywords), .flags = (bits),       \
+    .logical = (kind), .logical_index = (index)                                                    \
+  }
+
+#define LINE_STYLES "none|hidden solid double dotted dashed ? inset outset groove ridge"
+#define SIDE_OF(kind, offset, side, index)                                                         \
+  LOGICAL(offset, BOX(inset[index]), length, "auto", SKR_SIGNED | SKR_QUIRKY, kind, index),        \
+      LOGICAL("margin-" side, BOX(margin[index]), length, "auto", SKR_SIGNED | SKR_QUIRKY, kind,   \
+              index),                                                                              \
+      LOGICAL("padding-" side, BOX(padding[index]), length, "", SKR_QUIRKY, kind, index),          \
+      LOGICAL("border-" side "-width", BOX(border_width[index]), border_width, "", SKR_QUIRKY,     \
+              kind, index),                                                                        \
+      LOGICAL("border-" side "-style", BOX(border_pattern[index]), keyword, LINE_STYLES, 0, kind,  \
+              index),                                                                              \
+      LOGICAL("border-" side "-color", BOX(border_color[index]), color, "", 0, kind, index),       \
       SHORTHAND("border-" side, any_order, BORDER(side), 0)
+#define SIDE(side, index) SIDE_OF(SKR_PHYSICAL, side, side, index)
 #define BORDER(side) "border-" side "-width border-" side "-style border-" side "-color"
+
+// The logical sides along one axis, and the shorthands for both.
+#define ENDS(before, axis, after) before axis "-start" after " " before axis "-end" after
+#define LOGICAL_SIDES(axis, start, end)                                                            \
+  SIDE_OF(SKR_LOGICAL_SIDE, "inset-" axis "-start", axis "-start", start),                         \
+      SIDE_OF(SKR_LOGICAL_SIDE, "inset-" axis "-end", axis "-end", end),                           \
+      SHORTHAND("inset-" axis, sides, ENDS("inset-", axis, ""), 0),                                \
+      SHORTHAND("margin-" axis, sides, ENDS("margin-", axis, ""), 0),                              \
+      SHORTHAND("padding-" axis, sides, ENDS("padding-", axis, ""), 0),                            \
+      SHORTHAND("border-" axis "-width", sides, ENDS("border-", axis, "-width"), 0),               \
+      SHORTHAND("border-" axis "-style", sides, ENDS("border-", axis, "-style"), 0),               \
+      SHORTHAND("border-" axis "-color", sides, ENDS("border-", axis, "-color"), 0),               \
+      SHORTHAND("border-" axis, border, BORDER(axis "-start") " " BORDER(axis "-end"), 0)
+
+// The bounds of a size along one axis.
+#define BOUNDS(kind, size, index)                                                                  \
+  LOGICAL("min-" size, BOX(min_size[index]), length, "auto" CONTENT_SIZES, SKR_QUIRKY, kind,       \
+          index),                                                                                  \
+      LOGICAL("max-" size, BOX(max_size[index]), length, "none" CONTENT_SIZES, SKR_QUIRKY, kind,   \
+              index)
 
 // A corner's two radii are longhands of our own, so that each value is one length.
 #define RADIUS(corner, axis) "-skr-" corner "-radius-" axis
 #define RADII(axis)                                                                                \
   RADIUS("top-left", axis)                                                                         \
   " " RADIUS("top-right", axis) " " RADIUS("bottom-right", axis) " " RADIUS("bottom-left", axis)
-#define CORNER(corner, index)                                                                      \
-  LONGHAND(RADIUS(corner, "x"), BOX(border_radius[0][index]), length, "", 0),                      \
-      LONGHAND(RADIUS(corner, "y"), BOX(border_radius[1][index]), length, "", 0),                  \
+#define CORNER_OF(kind, corner, index)                                                             \
+  LOGICAL(RADIUS(corner, "x"), BOX(border_radius[0][index]), length, "", 0, kind, index),          \
+      LOGICAL(RADIUS(corner, "y"), BOX(border_radius[1][index]), length, "", 0, kind, index),      \
       SHORTHAND("border-" corner "-radius", sides, RADIUS(corner, "x") " " RADIUS(corner, "y"), 0)
+#define CORNER(corner, index) CORNER_OF(SKR_PHYSICAL, corner, index)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `member` is the name of one
-#define LAYERS(name, part, member, other)                                                          \
+#define LAYERS(name, part, member, others)                                                         \
   LONGHAND(name "-image", part(member.images), layers, "image", 0),                                \
-      LONGHAND(name "-position", part(member.positions), layers, "position", 0),                   \
+      LONGHAND(name "-position-x", part(member.positions[0]), layers, "x", 0),                     \
+      LONGHAND(name "-position-y", part(member.positions[1]), layers, "y", 0),                     \
+      SHORTHAND(name "-position", positions, name "-position-x " name "-position-y", 0),           \
       LONGHAND(name "-size", part(member.sizes), layers, "size", 0),                               \
       LONGHAND(name "-repeat", part(member.repeats), layers, "repeat", 0),                         \
+      LONGHAND(name "-origin", part(member.origins), layers, "origin", 0),                         \
+      LONGHAND(name "-clip", part(member.clips), layers, "clip", 0),                               \
       SHORTHAND(name, layers,                                                                      \
-                name "-image " name "-position " name "-size " name "-repeat " other, 0)
+                name "-image " name "-position-x " name "-position-y " name "-size " name          \
+                     "-repeat " name "-origin " name "-clip " others,                              \
+                0)
 // NOLINTEND(bugprone-macro-parentheses)
+
+#define GRID_AXIS(track, index)                                                                    \
+  LONGHAND("grid-template-" track "s", BOX(grid.tracks[index]), tracks, "", 0),                    \
+      LONGHAND("grid-auto-" track "s", BOX(grid.auto_tracks[index]), tracks, "", 0),               \
+      LONGHAND("grid-" track "-start", BOX(grid.start[index]), grid_line, "", 0),                  \
+      LONGHAND("grid-" track "-end", BOX(grid.end[index]), grid_line, "", 0),                      \
+      SHORTHAND("grid-" track, grid_lines, ENDS("grid-", track, ""), 0),                           \
+      SHORTHAND("grid-" track "-gap", same, track "-gap", 0)
+#define GRID_TEMPLATE "grid-template-rows grid-template-columns grid-template-areas"
 
 #define ANIMATION(text, part)                                                                      \
   { .name = "animation" text, .read = skr_value_animations, .words = (part), .flags = SKR_NO_ROUND }
 
 #define BASELINES "alphabetic ideographic middle central mathematical hanging "
-#define SIZES "auto min-content max-content fit-content|-webkit-fit-content"
+#define CONTENT_SIZES                                                                              \
+  " min-content|-webkit-min-content max-content|-webkit-max-content "                              \
+  "fit-content|-webkit-fit-content stretch|-webkit-fill-available"
+#define SIZES "auto" CONTENT_SIZES
 #define OVERFLOWS "visible hidden|scroll|clip auto|overlay"
 
 enum { INHERITED = SKR_INHERITED, FONT = SKR_INHERITED | SKR_FIRST_ROUND, BARE = SKR_UNITLESS };
@@ -97,9 +146,9 @@ static const skr_property properties[] = {
            "bounding-box none", INHERITED),
   LONGHAND("visibility", STYLE(hidden), keyword, "visible hidden|collapse", INHERITED),
   LONGHAND("display", STYLE(display), keyword,
-           "inline|ruby|math none block|flow-root|table-caption|-webkit-box inline-block flex "
+           "inline|ruby|math none block|table-caption|-webkit-box inline-block flex "
            "inline-flex table inline-table table-row-group|table-header-group|table-footer-group "
-           "table-row table-cell list-item grid|inline-grid contents", 0),
+           "table-row table-cell list-item grid contents inline-grid flow-root", 0),
   LONGHAND("overflow-x", STYLE(clips_overflow), keyword, OVERFLOWS, 0),
   LONGHAND("overflow-y", STYLE(clips_overflow), keyword, OVERFLOWS, 0),
   SHORTHAND("overflow", sides, "overflow-x overflow-y", 0),
@@ -109,13 +158,18 @@ static const skr_property properties[] = {
   LONGHAND("filter", EFFECTS(filter), filter, "", 0),
   LONGHAND("clip-path", EFFECTS(clip_path), clip_path, "", 0),
   LONGHAND("clip-rule", STYLE(clip_rule), keyword, "nonzero evenodd", INHERITED),
-  LAYERS("mask", EFFECTS, mask, "mask-mode"),
-  LONGHAND("mask-mode", EFFECTS(mask_mode), keyword, "match-source luminance alpha", 0),
+  LAYERS("mask", EFFECTS, mask, "mask-composite mask-mode"),
+  LONGHAND("mask-composite", EFFECTS(mask.composites), layers, "composite", 0),
+  LONGHAND("mask-mode", EFFECTS(mask.modes), layers, "mode", 0),
   LONGHAND("mask-type", EFFECTS(alpha_mask), keyword, "luminance alpha", 0),
-  LONGHAND("mix-blend-mode", EFFECTS(blend), keyword,
-           "normal multiply screen overlay darken lighten color-dodge color-burn hard-light "
-           "soft-light difference exclusion hue saturation color luminosity plus-lighter", 0),
+  LONGHAND("mix-blend-mode", EFFECTS(blend), keyword, SKR_BLEND_MODES, 0),
   LONGHAND("isolation", EFFECTS(isolate), keyword, "auto isolate", 0),
+  LONGHAND("outline-width", BOX(outline_width), border_width, "", SKR_QUIRKY),
+  LONGHAND("outline-style", BOX(outline_pattern), keyword, LINE_STYLES " auto", 0),
+  LONGHAND("outline-color", BOX(outline_color), optional_color,
+           "auto|invert|-webkit-focus-ring-color", 0),
+  LONGHAND("outline-offset", BOX(outline_offset), length, "", SKR_SIGNED),
+  SHORTHAND("outline", any_order, "outline-width outline-style outline-color", 0),
   LONGHAND("vector-effect", EFFECTS(non_scaling_stroke), keyword, "none non-scaling-stroke", 0),
   LONGHAND("stop-color", EFFECTS(stop_color), color, "", 0),
   LONGHAND("stop-opacity", EFFECTS(stop_opacity), opacity, "", 0),
@@ -133,6 +187,8 @@ static const skr_property properties[] = {
   LONGHAND("ry", GEOMETRY(ry), length_pointer, "auto", BARE),
   LONGHAND("width", GEOMETRY(width), length_pointer, SIZES, SKR_QUIRKY),
   LONGHAND("height", GEOMETRY(height), length_pointer, SIZES, SKR_QUIRKY),
+  LOGICAL("inline-size", GEOMETRY(width), length_pointer, SIZES, SKR_HTML_ONLY, SKR_LOGICAL_AXIS, 0),
+  LOGICAL("block-size", GEOMETRY(height), length_pointer, SIZES, SKR_HTML_ONLY, SKR_LOGICAL_AXIS, 1),
   LONGHAND("d", GEOMETRY(d), path_data, "", 0),
   LONGHAND("transform", GEOMETRY(transform), transform, "", 0),
   LONGHAND("translate", GEOMETRY(translate), translate, "", 0),
@@ -207,12 +263,12 @@ static const skr_property properties[] = {
   LONGHAND("word-spacing", TEXT(word_spacing), spacing, "", INHERITED | SKR_QUIRKY),
   LONGHAND("line-height", TEXT(line_height), line_height, "", INHERITED),
   LONGHAND("text-indent", TEXT(indent), length, "", INHERITED | SKR_QUIRKY | SKR_SIGNED),
-  LONGHAND("direction", TEXT(right_to_left), keyword, "ltr rtl", INHERITED),
+  LONGHAND("direction", TEXT(right_to_left), keyword, "ltr rtl", FONT),
   LONGHAND("unicode-bidi", BOX(unicode_bidi), keyword,
            "normal embed isolate bidi-override isolate-override plaintext", 0),
   LONGHAND("writing-mode", TEXT(writing_mode), keyword,
            "horizontal-tb|lr|lr-tb|rl|rl-tb vertical-rl|tb|tb-rl vertical-lr sideways-rl sideways-lr",
-           INHERITED),
+           FONT),
   LONGHAND("glyph-orientation-vertical", TEXT(orientation), keyword, "auto 0|0deg ? 90|90deg",
            INHERITED),
   LONGHAND("text-orientation", TEXT(orientation), keyword, "mixed upright sideways|sideways-right",
@@ -244,7 +300,13 @@ static const skr_property properties[] = {
             "text-decoration-thickness", 0),
   LONGHAND("text-decoration-skip-ink", TEXT(unbroken_underline), keyword, "auto|all none", INHERITED),
   LONGHAND("text-underline-offset", TEXT(underline_offset), length, "auto", INHERITED | SKR_SIGNED),
-  LONGHAND("-webkit-text-fill-color", TEXT(unfilled), keyword, "currentcolor transparent", INHERITED),
+  LONGHAND("-webkit-text-fill-color", TEXT(fill_color), optional_color, "", INHERITED),
+  LONGHAND("-webkit-text-stroke-color", TEXT(stroke_color), optional_color, "", INHERITED),
+  LONGHAND("-webkit-text-stroke-width", TEXT(stroke_width), border_width, "", INHERITED),
+  SHORTHAND("-webkit-text-stroke", any_order,
+            "-webkit-text-stroke-width -webkit-text-stroke-color", 0),
+  LONGHAND("text-align-last", TEXT(align_last), keyword,
+           "auto start end left right center justify", INHERITED),
   LONGHAND("tab-size", TEXT(tab_size), tab_size, "", INHERITED),
   LONGHAND("hyphens", TEXT(no_hyphens), keyword, "manual|auto none", INHERITED),
   LONGHAND("-webkit-locale", TEXT(language), language, "", INHERITED),
@@ -252,43 +314,70 @@ static const skr_property properties[] = {
   // HTML's boxes
   LONGHAND("background-color", BOX(background), color, "", 0),
   LAYERS("background", BOX, background_layers, "background-color"),
+  LONGHAND("background-blend-mode", BOX(background_layers.composites), layers, "blend", 0),
   SIDE("top", SKR_TOP), SIDE("right", SKR_RIGHT), SIDE("bottom", SKR_BOTTOM), SIDE("left", SKR_LEFT),
   SHORTHAND("inset", sides, SIDES("", ""), 0),
   SHORTHAND("margin", sides, SIDES("margin-", ""), SKR_QUIRKY),
   SHORTHAND("padding", sides, SIDES("padding-", ""), SKR_QUIRKY),
-  SHORTHAND("margin-block", sides, "margin-top margin-bottom", 0),
-  SHORTHAND("margin-inline", sides, "margin-left margin-right", 0),
-  SHORTHAND("padding-block", sides, "padding-top padding-bottom", 0),
-  SHORTHAND("padding-inline", sides, "padding-left padding-right", 0),
+  LOGICAL_SIDES("block", SKR_TOP, SKR_BOTTOM), LOGICAL_SIDES("inline", SKR_LEFT, SKR_RIGHT),
   SHORTHAND("border-width", sides, SIDES("border-", "-width"), SKR_QUIRKY),
   SHORTHAND("border-style", sides, SIDES("border-", "-style"), 0),
   SHORTHAND("border-color", sides, SIDES("border-", "-color"), 0),
   SHORTHAND("border", border,
             BORDER("top") " " BORDER("right") " " BORDER("bottom") " " BORDER("left"), 0),
   CORNER("top-left", 0), CORNER("top-right", 1), CORNER("bottom-right", 2), CORNER("bottom-left", 3),
+  CORNER_OF(SKR_LOGICAL_CORNER, "start-start", 0), CORNER_OF(SKR_LOGICAL_CORNER, "start-end", 1),
+  CORNER_OF(SKR_LOGICAL_CORNER, "end-end", 2), CORNER_OF(SKR_LOGICAL_CORNER, "end-start", 3),
   SHORTHAND("border-radius", radii, RADII("x") " " RADII("y"), 0),
   LONGHAND("border-collapse", TEXT(collapse_borders), keyword, "separate collapse", INHERITED),
   LONGHAND("-webkit-border-horizontal-spacing", BOX(border_spacing[0]), length, "", 0),
   LONGHAND("-webkit-border-vertical-spacing", BOX(border_spacing[1]), length, "", 0),
   SHORTHAND("border-spacing", sides,
             "-webkit-border-horizontal-spacing -webkit-border-vertical-spacing", 0),
-  LONGHAND("background-clip", BOX(background_in_text), keyword, "border-box text", 0),
+  LONGHAND("object-position", BOX(object_position), origin, "", 0),
   LONGHAND("object-fit", BOX(object_fit), keyword, "fill contain cover none scale-down", 0),
   LONGHAND("-webkit-line-clamp", BOX(line_clamp), factor, "", 0),
-  LONGHAND("min-width", BOX(min_width), length, "auto", SKR_QUIRKY),
-  LONGHAND("min-height", BOX(min_height), length, "auto", SKR_QUIRKY),
-  LONGHAND("max-width", BOX(max_width), length, "none", SKR_QUIRKY),
-  LONGHAND("max-height", BOX(max_height), length, "none", SKR_QUIRKY),
+  BOUNDS(SKR_PHYSICAL, "width", 0), BOUNDS(SKR_PHYSICAL, "height", 1),
+  BOUNDS(SKR_LOGICAL_AXIS, "inline-size", 0), BOUNDS(SKR_LOGICAL_AXIS, "block-size", 1),
+  LONGHAND("aspect-ratio", BOX(aspect_ratio), ratio, "", 0),
   LONGHAND("box-sizing", BOX(border_box), keyword, "content-box border-box", 0),
   LONGHAND("position", BOX(position), keyword, "static relative|sticky absolute|fixed", 0),
-  LONGHAND("float", BOX(floats), keyword, "none left|right|inline-start|inline-end", 0),
+  LONGHAND("z-index", BOX(z_index), integer, "auto", 0),
+  LONGHAND("clip", BOX(clip), clip_rect, "", 0),
+  LONGHAND("float", BOX(float_side), keyword, "none left right ? inline-start inline-end", 0),
+  LONGHAND("clear", BOX(clear), keyword, "none left right both inline-start inline-end", 0),
   LONGHAND("text-overflow", BOX(ellipsis), keyword, "clip ellipsis", 0),
-  LONGHAND("list-style-type", TEXT(list_style), keyword,
-           "disc none circle square decimal lower-alpha|lower-latin upper-alpha|upper-latin "
-           "lower-roman upper-roman", INHERITED),
-  SHORTHAND("list-style", any_order, "list-style-type", SKR_LENIENT),
+  LONGHAND("table-layout", BOX(fixed_table), keyword, "auto fixed", 0),
+  LONGHAND("box-shadow", BOX(shadows), box_shadows, "", 0),
+  LONGHAND("backdrop-filter", BOX(backdrop_filter), filter, "", 0),
+  LONGHAND("appearance", BOX(no_appearance), keyword,
+           "auto|button|checkbox|radio|textfield|textarea|menulist|menulist-button|searchfield none",
+           0),
+  LONGHAND("accent-color", TEXT(accent_color), optional_color, "auto", INHERITED),
+
+  // Generated content
+  LONGHAND("content", BOX(content), content, "", 0),
+  LONGHAND("quotes", TEXT(quotes), quotes, "", INHERITED),
+  LONGHAND("counter-reset", BOX(counter_resets), counters, "0", 0),
+  LONGHAND("counter-increment", BOX(counter_increments), counters, "1", 0),
+  LONGHAND("counter-set", BOX(counter_sets), counters, "0", 0),
+  LONGHAND("list-style-type", TEXT(list_type), list_type, "", INHERITED),
+  LONGHAND("list-style-position", TEXT(marker_inside), keyword, "outside inside", INHERITED),
+  SHORTHAND("list-style", any_order, "list-style-type list-style-position", SKR_LENIENT),
+
+  // Grids and flex boxes
+  GRID_AXIS("column", 0), GRID_AXIS("row", 1),
+  LONGHAND("grid-template-areas", BOX(grid.areas), areas, "", 0),
+  LONGHAND("grid-auto-flow", BOX(grid.flow), grid_flow, "", 0),
+  SHORTHAND("grid-template", grid, GRID_TEMPLATE, 0),
+  SHORTHAND("grid", grid, GRID_TEMPLATE " grid-auto-rows grid-auto-columns grid-auto-flow", 0),
+  SHORTHAND("grid-area", grid_lines,
+            "grid-row-start grid-column-start grid-row-end grid-column-end", 0),
+  LONGHAND("order", BOX(order), integer, "", 0),
+  LONGHAND("justify-self", BOX(justify_self), alignment, "", 0),
+  SHORTHAND("place-self", sides, "align-self justify-self", 0),
   LONGHAND("flex-direction", BOX(flex_direction), keyword, "row column row-reverse column-reverse", 0),
-  LONGHAND("flex-wrap", BOX(flex_wrap), keyword, "nowrap wrap|wrap-reverse", 0),
+  LONGHAND("flex-wrap", BOX(flex_wrap), keyword, "nowrap wrap wrap-reverse", 0),
   SHORTHAND("flex-flow", any_order, "flex-direction flex-wrap", 0),
   LONGHAND("flex-grow", BOX(flex_grow), factor, "", 0),
   LONGHAND("flex-shrink", BOX(flex_shrink), factor, "", 0),
@@ -318,6 +407,8 @@ static const skr_property *search(const char *name, size_t size) {
 
 // Browsers still know these properties with the prefix -webkit- too.
 static const char prefixed[] =
+    "appearance|background-origin|box-shadow|mask-clip|mask-composite|mask-origin|"
+    "mask-position-x|mask-position-y|order|"
     "align-content|align-items|align-self|animation|animation-delay|animation-direction|"
     "animation-duration|animation-fill-mode|animation-iteration-count|animation-name|"
     "animation-play-state|animation-timing-function|"

@@ -27,6 +27,7 @@ enum {
   // Never applied: the property is no part of a computed style.
   SKR_NO_ROUND = SKR_FIRST_ROUND | SKR_SECOND_ROUND,
   SKR_UNSUPPORTED = 1 << 8, // wholly or in part
+  SKR_HTML_ONLY = 1 << 9,   // SVG's elements ignore it
 };
 
 // Room for any property's value.
@@ -43,6 +44,11 @@ typedef union skr_value {
   skr_lengths lengths;
   skr_shift shift;
   skr_css_clip clip;
+  double real;
+  skr_optional_color optional_color;
+  skr_aspect_ratio ratio;
+  skr_css_grid_line grid_line;
+  skr_list_type list_type;
   skr_offset_rotate offset_rotate;
 } skr_value;
 
@@ -77,7 +83,18 @@ struct skr_property {
   // Where a longhand is stored.
   uint16_t offset;
   uint8_t part, size;
+  uint8_t logical, logical_index; // skr_logical_kind, and which side, corner or axis it is
 };
+
+typedef enum skr_logical_kind {
+  SKR_PHYSICAL,
+  SKR_LOGICAL_SIDE,
+  SKR_LOGICAL_CORNER,
+  SKR_LOGICAL_AXIS,
+} skr_logical_kind;
+
+// The longhand that a logical one stands for in this writing mode and direction (logical.c).
+skr_property skr_physical_property(const skr_property *logical, const skr_text_style *text);
 
 // ---- Whole values (shorthands.c)
 
@@ -119,11 +136,26 @@ skr_shorthand_reader skr_expand_offset;
 
 // layer_values.c
 skr_value_reader skr_value_layers;
-skr_shorthand_reader skr_expand_layers;
+skr_shorthand_reader skr_expand_layers, skr_expand_positions;
+
+// box_values.c
+skr_value_reader skr_value_integer, skr_value_optional_color, skr_value_ratio,
+    skr_value_box_shadows, skr_value_clip_rect;
+
+// grid_values.c
+skr_value_reader skr_value_tracks, skr_value_areas, skr_value_grid_line, skr_value_grid_flow;
+skr_shorthand_reader skr_expand_grid, skr_expand_grid_lines;
+
+// content_values.c
+skr_value_reader skr_value_list_type, skr_value_content, skr_value_quotes, skr_value_counters;
 
 // transform_values.c and position_values.c
 skr_value_reader skr_value_transform, skr_value_translate, skr_value_rotate, skr_value_scale,
     skr_value_origin;
+
+#define SKR_BLEND_MODES                                                                            \
+  "normal multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light "    \
+  "difference exclusion hue saturation color luminosity plus-lighter"
 
 #define SKR_REFERENCE_BOXES                                                                        \
   "view-box fill-box|content-box|padding-box stroke-box|border-box|margin-box"

@@ -177,6 +177,9 @@ static bool parse_plain_pseudo_class(parser *p) {
       {.kind = SKR_TEST_POSITION, .offset = 1, .of_type = true, .from_end = true},
       {.kind = SKR_TEST_ONLY},
       {.kind = SKR_TEST_ONLY, .of_type = true},
+      {.kind = SKR_TEST_STATE, .offset = SKR_STATE_CHECKED},
+      {.kind = SKR_TEST_STATE, .offset = SKR_STATE_DISABLED},
+      {.kind = SKR_TEST_STATE, .offset = SKR_STATE_ENABLED},
       {.kind = SKR_TEST_ALWAYS},
       {.kind = SKR_TEST_NEVER},
   };
@@ -184,8 +187,8 @@ static bool parse_plain_pseudo_class(parser *p) {
   const int index = skr_find_keyword(
       p->r.at, size,
       "root|scope empty link|any-link|-webkit-any-link first-child last-child first-of-type "
-      "last-of-type only-child only-of-type defined|read-only "
-      "hover|active|focus|focus-visible|focus-within|visited|target|host|checked|disabled|enabled|"
+      "last-of-type only-child only-of-type checked disabled enabled defined|read-only "
+      "hover|active|focus|focus-visible|focus-within|visited|target|host|"
       "default|indeterminate|required|optional|valid|invalid|read-write|placeholder-shown|"
       "fullscreen|modal|open|popover-open|autofill|in-range|out-of-range|user-valid|user-invalid|"
       "picture-in-picture|-webkit-autofill|-webkit-full-screen");
@@ -195,12 +198,13 @@ static bool parse_plain_pseudo_class(parser *p) {
 
 // Starts past the first colon, and takes a pseudo-element that shows in a still picture.
 static bool scan_visible_pseudo_element(parser *p) {
-  static const char names[][16] = {"::marker", "::before", "::after", "::first-line",
-                                   "::first-letter"};
+  static const char names[][16] = {"::marker", "::placeholder", "::before",
+                                   "::after",  "::first-line",  "::first-letter"};
   const bool two_colons = *p->r.at == ':';
   const char *name = p->r.at + two_colons;
   const size_t size = skr_name_size(name);
-  for (size_t i = !two_colons; i < SKR_COUNT_OF(names); i++) { // CSS 2 wrote the others with one
+  for (size_t i = two_colons ? 0 : 2; i < SKR_COUNT_OF(names);
+       i++) { // CSS 2 wrote the others with one
     if (skr_find_keyword(name, size, names[i] + 2) == 0) {
       p->pseudo_element = names[i];
       p->r.at = name + size;

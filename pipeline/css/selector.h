@@ -15,6 +15,7 @@ typedef enum skr_test_kind {
   SKR_TEST_ROOT,
   SKR_TEST_EMPTY,
   SKR_TEST_LINK,
+  SKR_TEST_STATE, // `offset` is the skr_dom_state
   SKR_TEST_LANGUAGE,
   SKR_TEST_DIRECTION,
   SKR_TEST_POSITION,

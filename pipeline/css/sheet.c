@@ -33,6 +33,12 @@ static void read_contents(loader *l, rule_context context, char *text);
 
 // ---- Style rules
 
+// The pseudo-element that a selector styles, if it is one that is drawn.
+static skr_pseudo_element drawn_pseudo_element(const skr_selector *selector) {
+  return skr_parse_keyword(selector->pseudo_element, "? ::before ::after ::marker ::placeholder",
+                           SKR_NO_PSEUDO_ELEMENT);
+}
+
 static void add_block(loader *l, const rule_context *context, const skr_selector *selector,
                       const skr_declaration *declarations, size_t count) {
   skr_styler *styler = l->styler;
@@ -51,35 +57,18 @@ static void add_block(loader *l, const rule_context *context, const skr_selector
                            .layer = context->layer,
                            .count = (uint32_t)count,
                            .order = l->order};
-  *rule =
-      (skr_css_rule){.selector = selector, .blocks = block, .specificity = selector->specificity};
+  *rule = (skr_css_rule){.selector = selector,
+                         .blocks = block,
+                         .specificity = selector->specificity,
+                         .pseudo_element = drawn_pseudo_element(selector)};
 }
 
-// The `content` that makes ::before or ::after show, or NULL. An empty one with nothing but a
-// display is the usual way to clear floats, and shows nothing.
-static const skr_declaration *find_content(const skr_declaration *declarations, size_t count) {
-  const skr_declaration *content = NULL;
-  bool styled = false;
-  for (const skr_declaration *next = declarations; next < declarations + count; next++) {
-    const char *name = next->property ? next->property->name : NULL;
-    const int which = skr_parse_keyword(name, "content display", -1);
-    content = which == 0 ? next : content;
-    styled |= name && which < 0;
-  }
-  return content && (styled || skr_parse_keyword(content->value, "'' \"\"", -1) < 0) ? content
-                                                                                     : NULL;
-}
-
-// Pseudo-elements are not drawn. Their rule gives the element one declaration, of a property that
-// is named after them, for unsupported.c to warn of.
-static void add_pseudo_element_block(loader *l, const rule_context *context,
-                                     const skr_selector *selector,
-                                     const skr_declaration *declarations, size_t count) {
+// ::first-letter and ::first-line are not drawn. Their rule gives the element one declaration, of a
+// property that is named after them, for unsupported.c to warn of.
+static void add_unsupported_block(loader *l, const rule_context *context,
+                                  const skr_selector *selector, const skr_declaration *cause) {
   const char *name = selector->pseudo_element;
-  const skr_declaration *cause = declarations;
-  if (skr_parse_keyword(name, "::before ::after", -1) >= 0 && skr_css_charge(l->styler, 8 * count))
-    cause = find_content(declarations, count);
-  skr_declaration *mark = cause ? skr_css_alloc(l->styler, sizeof *mark) : NULL;
+  skr_declaration *mark = skr_css_alloc(l->styler, sizeof *mark);
   if (!mark)
     return;
   *mark = (skr_declaration){.property = skr_find_property(l->styler, name, strlen(name)),
@@ -99,7 +88,10 @@ static void flush_declarations(loader *l, const rule_context *context) {
   memcpy(copy, styler->declarations.items, count * sizeof *copy);
   l->order++;
   for (const skr_selector *s = context->selectors; s && skr_css_charge(styler, 16); s = s->next)
-    (s->pseudo_element ? add_pseudo_element_block : add_block)(l, context, s, copy, count);
+    if (s->pseudo_element && !drawn_pseudo_element(s))
+      add_unsupported_block(l, context, s, copy);
+    else
+      add_block(l, context, s, copy, count);
 }
 
 static void read_style_rule(loader *l, rule_context context, const char *prelude, char *block) {

@@ -94,7 +94,7 @@ static bool read_into_any(skr_css_reader *r, skr_setting *settings, size_t count
 bool skr_expand_any_order(skr_css_reader *r, const skr_property *shorthand,
                           skr_settings *settings) {
   while (read_into_any(r, settings->items, settings->count) ||
-         (shorthand->flags & SKR_LENIENT && skr_read_word(r, "none|inside|outside")))
+         (shorthand->flags & SKR_LENIENT && skr_read_word(r, "none")))
     continue;
   return true;
 }

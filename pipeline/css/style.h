@@ -42,11 +42,6 @@ typedef enum skr_css_join {
   SKR_CSS_JOIN_MITER_CLIP,
 } skr_css_join;
 
-typedef struct skr_lengths {
-  const skr_length *items;
-  size_t count;
-} skr_lengths;
-
 // Strokes and markers. Inherited.
 typedef struct skr_line_style {
   skr_length width, dash_offset;
@@ -115,12 +110,6 @@ typedef struct skr_css_clip {
   const skr_css_shape *shape;
 } skr_css_clip;
 
-typedef enum skr_css_mask_mode {
-  SKR_CSS_MASK_MATCH_SOURCE,
-  SKR_CSS_MASK_LUMINANCE,
-  SKR_CSS_MASK_ALPHA,
-} skr_css_mask_mode;
-
 // Not inherited.
 typedef struct skr_effect_style {
   const skr_css_filter *filter;
@@ -128,9 +117,8 @@ typedef struct skr_effect_style {
   skr_image_layers mask;
   skr_color stop_color, flood_color, lighting_color;
   float stop_opacity, flood_opacity;
-  uint8_t blend;     // skr_blend
-  uint8_t mask_mode; // skr_css_mask_mode, of the masked element
-  bool alpha_mask;   // mask-type, of the mask element
+  uint8_t blend;   // skr_blend
+  bool alpha_mask; // mask-type, of the mask element
   bool isolate;
   bool non_scaling_stroke;
 } skr_effect_style;
@@ -177,6 +165,8 @@ typedef enum skr_display {
   SKR_DISPLAY_LIST_ITEM,
   SKR_DISPLAY_GRID,
   SKR_DISPLAY_CONTENTS,
+  SKR_DISPLAY_INLINE_GRID,
+  SKR_DISPLAY_FLOW_ROOT,
 } skr_display;
 
 typedef enum skr_image_rendering {
@@ -229,4 +219,6 @@ typedef struct skr_style {
   // The style engine's own.
   uint16_t current_colors; // a bit for each colour that follows `color`
   const struct skr_variables *variables;
+  // The element's cascade, if that has rules for pseudo-elements and it is one of HTML.
+  struct skr_cascade *pseudo_cascade;
 } skr_style;

@@ -192,3 +192,26 @@ skr_status skr_styler_compute(skr_styler *styler, const skr_style *parent, const
   }
   return styler->status;
 }
+
+static bool has_rules_for(const skr_cascade *cascade, skr_pseudo_element pseudo) {
+  for (const skr_css_rule *const *rule = cascade->rules; *rule; rule++)
+    if ((*rule)->pseudo_element == pseudo)
+      return true;
+  return false;
+}
+
+skr_status skr_styler_compute_pseudo(skr_styler *styler, const skr_style *parent,
+                                     const skr_node *element, skr_pseudo_element pseudo,
+                                     const skr_style **style) {
+  skr_cascade *cascade = parent->pseudo_cascade;
+  *style = NULL;
+  if (!cascade || !has_rules_for(cascade, pseudo))
+    return SKR_OK;
+  const uintptr_t key[] = {(uintptr_t)cascade, (uintptr_t)parent, pseudo};
+  const skr_style **known =
+      skr_css_record(styler, &styler->styles, key, sizeof key, sizeof(void *));
+  if (known && (!*known || cascade->animated))
+    *known = skr_css_compute_for(styler, cascade, element, pseudo, parent);
+  *style = known ? *known : NULL;
+  return styler->status;
+}

@@ -74,6 +74,12 @@ const skr_css_font_face *skr_styler_font_faces(const skr_styler *styler);
 skr_status skr_styler_compute(skr_styler *styler, const skr_style *parent, const skr_node *element,
                               const skr_node *top, const skr_style **style);
 
+// The style of a pseudo-element, or NULL if no rule names it. `parent` is what the call above gave
+// for `element`.
+skr_status skr_styler_compute_pseudo(skr_styler *styler, const skr_style *parent,
+                                     const skr_node *element, skr_pseudo_element pseudo,
+                                     const skr_style **style);
+
 // NULL if it is unknown (properties.c).
 const skr_property *skr_find_property(skr_styler *styler, const char *name, size_t size);
 

@@ -1,6 +1,7 @@
 // The inherited properties of fonts and text, as part of a computed style, and @font-face rules.
 #pragma once
 
+#include "css/content_style.h"
 #include "css/dom.h"
 #include "css/values.h"
 
@@ -116,25 +117,17 @@ typedef enum skr_text_rendering {
   SKR_TEXT_RENDERING_PRECISION,
 } skr_text_rendering;
 
-typedef enum skr_list_style {
-  SKR_LIST_DISC,
-  SKR_LIST_NONE,
-  SKR_LIST_CIRCLE,
-  SKR_LIST_SQUARE,
-  SKR_LIST_DECIMAL, // this and those below are numbered
-  SKR_LIST_LOWER_ALPHA,
-  SKR_LIST_UPPER_ALPHA,
-  SKR_LIST_LOWER_ROMAN,
-  SKR_LIST_UPPER_ROMAN,
-} skr_list_style;
-
 typedef struct skr_text_style {
   const skr_css_family *families; // NULL for the default family
   const skr_css_setting *features, *variations;
   // font-variant-ligatures, -numeric, -position and -east-asian, as features
   const skr_css_setting *ligatures, *numerals, *position, *east_asian;
   const skr_css_shadow *shadows;
-  const char *language; // from lang or xml:lang, or NULL
+  const char *language;          // from lang or xml:lang, or NULL
+  const skr_css_content *quotes; // in pairs; NULL for auto
+  skr_list_type list_type;
+  skr_optional_color fill_color, stroke_color; // -webkit-text-fill-color and -stroke-color
+  skr_optional_color accent_color;
   double font_size;
   double ratio_to_medium; // for the style engine: the size over "medium"; 0 if it is absolute
   skr_length letter_spacing, word_spacing; // a percentage is of the viewport; normal is 0
@@ -142,6 +135,7 @@ typedef struct skr_text_style {
   skr_length indent;
   skr_length tab_size;         // a percentage is of the width of a space
   skr_length underline_offset; // or auto
+  float stroke_width;          // -webkit-text-stroke-width
   float weight;                // 1 to 1000
   float stretch;               // in percent
   float size_adjust;           // 0 for none
@@ -157,14 +151,14 @@ typedef struct skr_text_style {
   uint8_t align;               // skr_text_align
   uint8_t word_break;          // skr_word_break
   uint8_t rendering;           // skr_text_rendering
-  uint8_t list_style;          // skr_list_style
+  uint8_t align_last;          // 0 for auto, or one more than an skr_text_align
   bool right_to_left;
   bool no_kerning;
   bool no_wrap;
   bool collapse_borders;
   bool no_synthetic_weight, no_synthetic_slant, no_synthetic_caps;
   bool no_hyphens;
-  bool unfilled;           // -webkit-text-fill-color is transparent
+  bool marker_inside;      // list-style-position
   bool unbroken_underline; // text-decoration-skip-ink is none
 } skr_text_style;
 

@@ -7,14 +7,11 @@
 // The elements on which a feature would show.
 typedef enum relevance {
   ALWAYS,
-  IF_MASKED,     // by an image or by several layers
   IF_BOX,        // an HTML element, a foreignObject or the root
   IF_BACKGROUND, // such a box, with a background image
   IF_HTML,
   IF_POSITIONED, // an HTML element that is not static
-  IF_GRID,
-  IF_LIST_ITEM,
-  IF_ANY_HTML, // the property is inherited and affects only HTML, of which the document has some
+  IF_ANY_HTML,   // the property is inherited and affects only HTML, of which the document has some
 } relevance;
 
 // All three lists are separated by bars. A row has either `harmless` or `drawn`.
@@ -26,39 +23,27 @@ typedef struct skr_unsupported {
 } unsupported;
 
 #define ZERO "0|0px|0em|0%"
-#define LOGICAL(name)                                                                              \
-  name "-block-start|" name "-block-end|" name "-inline-start|" name "-inline-end"
 #define WEBKIT_LOGICAL(name)                                                                       \
   "-webkit-" name "-before|-webkit-" name "-after|-webkit-" name "-start|-webkit-" name "-end"
 #define LINE_STYLES "solid|double|dotted|dashed|groove|ridge|inset|outset"
 
-enum { ROWS_OF_VALUES = 9 }; // the first group below
+enum { ROWS_OF_VALUES = 5 }; // the first group below
 
 // clang-format off
 static const unsupported features[] = {
     // Values of properties that are otherwise supported
-    {"mask|-webkit-mask", IF_MASKED, .drawn = "no-clip|view-box|stroke-box|padding-box|content-box"},
     {"transform|-webkit-transform", IF_BOX, .drawn = "perspective"},
-    {"background", IF_BOX, .drawn = "fixed|padding-box|content-box"},
-    {"display", IF_HTML, .drawn = "ruby|math|table-caption|table-footer-group|inline-grid"},
-    {"flex-wrap|flex-flow", IF_HTML, .drawn = "wrap-reverse"},
-    {"list-style|list-style-position", IF_ANY_HTML, .drawn = "inside"},
-    {"border|border-style|border-top|border-right|border-bottom|border-left|border-top-style|"
-     "border-right-style|border-bottom-style|border-left-style", IF_HTML, .drawn = "groove|ridge"},
+    {"background", IF_BOX, .drawn = "fixed"},
+    {"display", IF_HTML, .drawn = "ruby|math|table-caption|table-footer-group"},
     {"text-wrap|text-wrap-style", IF_ANY_HTML, .drawn = "balance|pretty"},
     {"hyphens", IF_ANY_HTML, .drawn = "auto"},
 
     // Any element
     {"all", ALWAYS, .drawn = "initial|inherit|unset|revert|revert-layer"},
-    {"outline|outline-style", ALWAYS, .drawn = "auto|" LINE_STYLES},
     {"content-visibility", ALWAYS, .drawn = "hidden"},
     {"image-orientation", ALWAYS, .drawn = "none"},
     {"-webkit-transform-origin-x|-webkit-transform-origin-y", ALWAYS, .harmless = ""},
     {"-webkit-mask-box-image|-webkit-mask-box-image-source", ALWAYS, .harmless = "none"},
-    {"mask-composite|-webkit-mask-composite", IF_MASKED, .harmless = "add|source-over"},
-    {"mask-clip|-webkit-mask-clip", IF_MASKED, .harmless = "border-box|stroke-box"},
-    {"mask-origin|-webkit-mask-origin", IF_MASKED, .harmless = "border-box|fill-box"},
-    {"-webkit-mask-position-x|-webkit-mask-position-y", IF_MASKED, .harmless = ZERO},
 
     // Any text
     {"font-optical-sizing", ALWAYS, .drawn = "none"},
@@ -72,7 +57,6 @@ static const unsupported features[] = {
     {"-webkit-rtl-ordering", ALWAYS, .drawn = "visual"},
 
     // Boxes
-    {"box-shadow|-webkit-box-shadow", IF_BOX, .harmless = "none|transparent|" ZERO},
     {"-webkit-box-reflect", IF_BOX, .drawn = "above|below|left|right"},
     {"zoom", IF_BOX, .harmless = "normal|1|100%"},
     {"border-image|border-image-source|-webkit-border-image", IF_BOX, .harmless = "none"},
@@ -80,67 +64,39 @@ static const unsupported features[] = {
     {"corner-shape|corner-top-left-shape|corner-top-right-shape|corner-bottom-left-shape|"
      "corner-bottom-right-shape|corner-top-shape|corner-bottom-shape|corner-left-shape|"
      "corner-right-shape", IF_BOX, .harmless = "round"},
-    {"border-block|border-inline|border-block-style|border-inline-style|border-block-start-style|"
-     "border-block-end-style|border-inline-start-style|border-inline-end-style|" LOGICAL("border")
-     "|" WEBKIT_LOGICAL("border"), IF_BOX, .drawn = LINE_STYLES},
-    {"border-start-start-radius|border-start-end-radius|border-end-start-radius|"
-     "border-end-end-radius", IF_BOX, .harmless = ZERO},
-    {LOGICAL("padding") "|" WEBKIT_LOGICAL("padding"), IF_BOX, .harmless = ZERO},
+    {WEBKIT_LOGICAL("border"), IF_BOX, .drawn = LINE_STYLES},
+    {WEBKIT_LOGICAL("padding") "|" WEBKIT_LOGICAL("margin"), IF_BOX, .harmless = ZERO},
     {"background-attachment", IF_BACKGROUND, .drawn = "fixed"},
-    {"background-origin|-webkit-background-origin", IF_BACKGROUND, .harmless = "padding-box"},
-    {"background-position-x|background-position-y", IF_BACKGROUND, .harmless = "left|top|" ZERO},
-    {"background-blend-mode", IF_BACKGROUND, .harmless = "normal"},
 
     // HTML's layout
-    {LOGICAL("margin") "|" WEBKIT_LOGICAL("margin"), IF_HTML, .harmless = ZERO},
-    {"inset-block|inset-inline|" LOGICAL("inset"), IF_POSITIONED, .harmless = "auto"},
-    {"inline-size|block-size|min-inline-size|min-block-size|max-inline-size|max-block-size", IF_HTML,
-     .harmless = "auto|none"},
-    {"aspect-ratio", IF_HTML, .harmless = "auto"},
-    {"z-index", IF_POSITIONED, .harmless = "auto|0"},
-    {"clip", IF_POSITIONED, .drawn = "rect"},
     {"position-area", IF_POSITIONED, .harmless = "none"},
     {"contain", IF_HTML, .drawn = "strict|content|size|inline-size|paint"},
-    {"order|-webkit-order", IF_HTML, .harmless = "0"},
-    {"justify-self|place-self", IF_HTML, .harmless = "auto|normal|stretch"},
     {"-webkit-box-align|-webkit-box-pack", IF_HTML, .drawn = "center|end|justify"},
-    {"grid|grid-template|grid-template-columns|grid-auto-columns", IF_GRID, .harmless = "none|auto|1fr"},
-    {"grid-template-rows|grid-auto-rows", IF_GRID, .harmless = "none|auto"},
     {"columns|column-count|column-width|-webkit-columns|-webkit-column-count|-webkit-column-width",
      IF_HTML, .harmless = "auto|1"},
-    {"table-layout", IF_HTML, .drawn = "fixed"},
     {"empty-cells", IF_HTML, .drawn = "hide"},
     {"list-style-image", IF_ANY_HTML, .harmless = "none"},
-    {"object-position", IF_HTML, .harmless = "center|50%"},
     {"object-view-box", IF_HTML, .harmless = "none"},
 
     // HTML's painting
-    {"backdrop-filter", IF_HTML, .harmless = "none"},
     {"perspective|-webkit-perspective", IF_HTML, .harmless = "none"},
     {"backface-visibility|-webkit-backface-visibility", IF_HTML, .drawn = "hidden"},
     {"box-decoration-break|-webkit-box-decoration-break", IF_HTML, .drawn = "clone"},
     {"overflow-clip-margin", IF_HTML, .harmless = "padding-box|" ZERO},
-    {"content", IF_HTML, .drawn = "url|image-set|linear-gradient|radial-gradient|conic-gradient"},
 
     // HTML's text
-    {"-webkit-text-stroke|-webkit-text-stroke-width", IF_ANY_HTML, .harmless = "currentcolor|" ZERO},
     {"text-emphasis|text-emphasis-style|-webkit-text-emphasis|-webkit-text-emphasis-style",
      IF_ANY_HTML, .harmless = "none"},
-    {"text-align-last", IF_ANY_HTML, .harmless = "auto"},
     {"text-justify", IF_ANY_HTML, .drawn = "none|inter-character|distribute"},
     {"text-underline-position", IF_ANY_HTML, .drawn = "under|from-font"},
     {"line-break|-webkit-line-break", IF_ANY_HTML, .drawn = "anywhere|loose|strict"},
     {"hyphenate-character|-webkit-hyphenate-character", IF_ANY_HTML, .harmless = "auto"},
-    {"quotes", IF_ANY_HTML, .harmless = "auto"},
     {"initial-letter", IF_HTML, .harmless = "normal"},
     {"text-box|text-box-trim", IF_BOX, .harmless = "normal|none"},
 
-    // Pseudo-elements. The value of the first two is their `content`.
-    {"::before", IF_HTML, .harmless = "none|normal"},
-    {"::after", IF_HTML, .harmless = "none|normal"},
+    // Pseudo-elements
     {"::first-letter", IF_HTML, .harmless = ""},
     {"::first-line", IF_HTML, .harmless = ""},
-    {"::marker", IF_LIST_ITEM, .harmless = ""},
 };
 // clang-format on
 
@@ -161,10 +117,7 @@ const unsupported *skr_css_find_unsupported(const char *name, size_t size, bool 
 static bool is_relevant(const skr_styler *styler, relevance where, skr_dom_role role,
                         const skr_style *style) {
   const bool html = role == SKR_ROLE_HTML, box = role != SKR_ROLE_SVG;
-  const skr_image_layer *mask = style->effects->mask.images;
   switch (where) {
-  case IF_MASKED:
-    return mask && (mask->next || !mask->link || !mask->link->target);
   case IF_BOX:
     return box;
   case IF_BACKGROUND:
@@ -173,10 +126,6 @@ static bool is_relevant(const skr_styler *styler, relevance where, skr_dom_role 
     return html;
   case IF_POSITIONED:
     return html && style->box->position != SKR_POSITION_STATIC;
-  case IF_GRID:
-    return html && style->display == SKR_DISPLAY_GRID;
-  case IF_LIST_ITEM:
-    return html && style->display == SKR_DISPLAY_LIST_ITEM;
   case IF_ANY_HTML:
     return styler->options.has_html;
   default:

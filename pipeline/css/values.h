@@ -40,6 +40,21 @@ static inline bool skr_same_color(skr_color a, skr_color b) {
   return a.r == b.r && a.g == b.g && a.b == b.b && a.a == b.a;
 }
 
+// A colour that is currentColor, or the browser's choice, unless it is set.
+typedef struct skr_optional_color {
+  skr_color color;
+  bool is_set;
+} skr_optional_color;
+
+static inline skr_color skr_color_or(skr_optional_color optional, skr_color otherwise) {
+  return optional.is_set ? optional.color : otherwise;
+}
+
+typedef struct skr_lengths {
+  const skr_length *items;
+  size_t count;
+} skr_lengths;
+
 bool skr_parse_number(const char *text, double *number);
 
 // A number or a percentage, not clamped: "50%" is 0.5.

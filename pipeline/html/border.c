@@ -2,7 +2,7 @@
 //
 // Sides with the same colour and style are painted together, so that no seam shows between them.
 // Where unlike sides meet, the corner is mitred: each group is confined to its wedges of the box.
-#include "html/box.h"
+#include "html/paint.h"
 
 // In pixels. Browsers draw thinner borders in another way: a double one is solid, dashes are longer
 // for their width, and dots are square.
@@ -43,7 +43,7 @@ static skr_color side_color(const skr_style *style, skr_side side) {
     return grey((style->display == SKR_DISPLAY_TABLE_CELL) == top_left ? 84 : 168);
   if (pattern < SKR_PATTERN_INSET)
     return color;
-  const bool shaded = (pattern == SKR_PATTERN_INSET) == top_left;
+  const bool shaded = (pattern == SKR_PATTERN_INSET || pattern == SKR_PATTERN_GROOVE) == top_left;
   if (skr_same_color(color, style->color))
     return grey(shaded ? 154 : 238);
   const bool nearly_black = fmaxf(color.r, fmaxf(color.g, color.b)) < 0.13F; // it cannot get darker
@@ -187,13 +187,13 @@ static skr_status paint_sides(const border *b, unsigned sides, skr_side first) {
   }
   SKR_TRY(skr_canvas_save(b->html->svg->canvas));
   add_wedges(b, sides, deepest);
-  SKR_TRY(skr_clip_to_outline(b->html));
+  SKR_TRY(skr_clip_to_outline(b->html, SKR_FILL_NONZERO));
   SKR_TRY(marked ? paint_marks(b, sides, first) : paint_rings(b, first));
   return skr_canvas_restore(b->html->svg->canvas);
 }
 
-skr_status skr_paint_border(skr_html *html, const skr_style *style, skr_rect rect,
-                            const double widths[4], float opacity) {
+static skr_status paint_all_sides(skr_html *html, const skr_style *style, skr_rect rect,
+                                  const double widths[4], float opacity) {
   border b = {.html = html,
               .style = style,
               .rect = skr_snap_rect(rect),
@@ -208,4 +208,66 @@ skr_status skr_paint_border(skr_html *html, const skr_style *style, skr_rect rec
     SKR_TRY(paint_sides(&b, sides, side));
   }
   return SKR_OK;
+}
+
+// Gives a copy of a style the corners of an outline that lies `inset` within `rect`.
+static void set_radii(skr_box_style *copy, skr_rect rect, const double inset[4]) {
+  skr_point radii[4];
+  skr_find_radii(copy, rect, radii);
+  for (int i = 0; i < 4; i++) {
+    const double across = inset[i == 0 || i == 3 ? SKR_LEFT : SKR_RIGHT],
+                 down = inset[i < 2 ? SKR_TOP : SKR_BOTTOM];
+    copy->border_radius[SKR_AXIS_X][i] =
+        SKR_PIXELS(radii[i].x > 0 ? skr_max(radii[i].x - across, 0) : 0);
+    copy->border_radius[SKR_AXIS_Y][i] =
+        SKR_PIXELS(radii[i].y > 0 ? skr_max(radii[i].y - down, 0) : 0);
+  }
+}
+
+// A groove is an inset border whose inner half is outset, and a ridge is the reverse. So that half
+// is painted apart, as a border of its own.
+skr_status skr_paint_border(skr_html *html, const skr_style *style, skr_rect rect,
+                            const double widths[4], float opacity) {
+  double outer[4], inner[4];
+  bool has_halves = false;
+  for (skr_side side = SKR_TOP; side <= SKR_LEFT; side++) {
+    inner[side] =
+        style->box->border_pattern[side] >= SKR_PATTERN_GROOVE ? floor(widths[side] / 2) : 0;
+    outer[side] = widths[side] - inner[side];
+    has_halves |= inner[side] > 0;
+  }
+  SKR_TRY(paint_all_sides(html, style, rect, outer, opacity));
+  if (!has_halves)
+    return SKR_OK;
+  skr_box_style box = *style->box;
+  skr_style half = *style;
+  half.box = &box;
+  set_radii(&box, rect, outer);
+  for (skr_side side = SKR_TOP; side <= SKR_LEFT; side++)
+    box.border_pattern[side] =
+        box.border_pattern[side] == SKR_PATTERN_GROOVE ? SKR_PATTERN_OUTSET : SKR_PATTERN_INSET;
+  return paint_all_sides(html, &half, skr_inset_rect(skr_snap_rect(rect), outer), inner, opacity);
+}
+
+// The focus ring is a solid line of two pixels that straddles the box's edge.
+skr_status skr_paint_outline(skr_html *html, const skr_style *style, skr_rect rect, float opacity) {
+  if (!skr_has_outline(style))
+    return SKR_OK;
+  skr_box_style box = *style->box;
+  const bool is_ring = box.outline_pattern == SKR_PATTERN_FOCUS_RING;
+  const double width = is_ring                 ? 2
+                       : box.outline_width > 0 ? skr_max(floorf(box.outline_width), 1)
+                                               : 0;
+  const double reach = trunc(box.outline_offset.pixels) + (is_ring ? 1 : width);
+  const double widths[] = {width, width, width, width}, inset[] = {-reach, -reach, -reach, -reach};
+  skr_style as_border = *style;
+  as_border.box = &box;
+  rect = skr_snap_rect(rect);
+  set_radii(&box, rect, inset);
+  for (skr_side side = SKR_TOP; side <= SKR_LEFT; side++) {
+    box.border_pattern[side] = is_ring ? SKR_PATTERN_SOLID : box.outline_pattern;
+    box.border_color[side] = skr_color_or(box.outline_color, style->color);
+  }
+  SKR_TRY(skr_svg_charge(html->svg, SKR_BOX_COST));
+  return skr_paint_border(html, &as_border, skr_inset_rect(rect, inset), widths, opacity);
 }

@@ -1,362 +1,334 @@
-// Flex layout. Items start from their flex basis, grow or shrink to fill their flex line, and are
-// aligned along the main axis and across it. Rows may wrap; columns do not. A grid is treated as a
-// column of items.
+// Flex layout. Items start from their flex basis, are gathered into flex lines, grow or shrink to
+// fill their line, and are aligned along the main axis and across it.
 //
 // Widths are flexed before the items are laid out. Heights are known only afterwards, so a column's
-// items grow, and all items are aligned, when the box gets its final height.
-#include "html/box.h"
+// items are flexed, and all items are aligned, when the box gets its final height.
+#include "html/layout.h"
 
-// The specification shares out free space again until no item hits a limit. Each round fixes at
+// The specification shares out free space again until no item hits a limit. Each round freezes at
 // least one more item, and labels need few.
-enum { MAX_FLEX_ROUNDS = 4 };
+enum { MAX_FLEX_ROUNDS = 16 };
+
+// A line may be this much too long and still fit, so that thirds in percent add up to a whole.
+#define FIT_TOLERANCE (1.0 / 64)
 
 // `end` is the first item of the next line, or NULL.
 typedef struct flex_line {
   skr_box *first, *end;
   size_t count;
   double main_size, cross_size; // along the main axis with gaps, and across it
+  double baseline;              // of the items that are aligned by theirs
 } flex_line;
 
-static bool is_grid(const skr_box *box) {
-  return box->style->display == SKR_DISPLAY_GRID;
-}
-
-static skr_flex_direction direction_of(const skr_box *box) {
-  return is_grid(box) ? SKR_FLEX_COLUMN : box->style->box->flex_direction;
+static skr_box *first_item(const skr_box *box) {
+  return skr_item_from(box->first_child);
 }
 
 static skr_axis main_axis(const skr_box *box) {
-  const skr_flex_direction direction = direction_of(box);
+  const skr_flex_direction direction = box->style->box->flex_direction;
   return direction == SKR_FLEX_ROW || direction == SKR_FLEX_ROW_REVERSE ? SKR_AXIS_X : SKR_AXIS_Y;
 }
 
-static skr_axis other_axis(skr_axis axis) {
-  return axis == SKR_AXIS_X ? SKR_AXIS_Y : SKR_AXIS_X;
-}
-
 static bool wraps(const skr_box *box) {
-  return box->style->box->flex_wrap && main_axis(box) == SKR_AXIS_X;
+  return box->style->box->flex_wrap != SKR_NO_WRAP;
 }
 
 static double gap_along(const skr_box *box, skr_axis axis) {
-  const skr_box_style *style = box->style->box;
-  return skr_length_resolve(axis == SKR_AXIS_X ? style->column_gap : style->row_gap, 0);
+  return skr_gap_along(box, axis, axis == SKR_AXIS_X ? skr_inner_size(box, axis) : NAN);
 }
 
-// The first flex item from `box` on. Absolute boxes are none, nor is text that is all white space.
-static skr_box *item_from(skr_box *box) {
-  while (box && (skr_box_is_absolute(box) || (box->lines && !box->lines->buffer.chars.count)))
-    box = box->next;
-  return box;
+// An item's alignment on the cross axis.
+static skr_flex_align alignment_of(const skr_box *item) {
+  return skr_self_alignment(item, SKR_AXIS_Y);
 }
 
 skr_widths skr_flex_widths(skr_box *box) {
   const bool row = main_axis(box) == SKR_AXIS_X;
   skr_widths widths = {0, 0};
   double gap = 0;
-  for (skr_box *item = item_from(box->first_child); item; item = item_from(item->next)) {
+  for (skr_box *item = first_item(box); item; item = skr_item_from(item->next)) {
     const skr_widths outer = skr_outer_widths(item);
     widths.min_content = row && !wraps(box) ? widths.min_content + gap + outer.min_content
                                             : skr_max(widths.min_content, outer.min_content);
     widths.max_content = row ? widths.max_content + gap + outer.max_content
                              : skr_max(widths.max_content, outer.max_content);
-    gap = gap_along(box, SKR_AXIS_X);
+    gap = skr_gap_along(box, SKR_AXIS_X, NAN);
   }
   return widths;
 }
 
-// An item's alignment on the cross axis.
-static skr_flex_align alignment_of(const skr_box *item) {
-  const skr_box_style *around = item->parent->style->box;
-  const bool grid = is_grid(item->parent);
-  const skr_flex_align first = grid ? around->justify_content : skr_own_style(item)->align_self;
-  const skr_flex_align second = grid ? around->justify_items : around->align_items;
-  return first ? first : second ? second : SKR_FLEX_STRETCH;
-}
-
-// How the free space on the main axis is distributed. For a grid that imitates rows of equal
-// height, with their items placed by align-items.
-static skr_flex_align distribution_of(const skr_box *box) {
-  const skr_box_style *style = box->style->box;
-  if (!is_grid(box))
-    return style->justify_content;
-  if (style->align_content)
-    return style->align_content;
-  return style->align_items == SKR_FLEX_CENTER ? SKR_FLEX_SPACE_AROUND : style->align_items;
-}
-
-static double grow_factor(const skr_box *item) {
-  if (!is_grid(item->parent))
-    return skr_own_style(item)->flex_grow;
-  const skr_flex_align how = distribution_of(item->parent);
-  return (how == SKR_FLEX_NORMAL || how == SKR_FLEX_STRETCH) &&
-         isnan(skr_specified_size(item, SKR_AXIS_Y, (skr_layout_size){0, 0}));
-}
-
-static bool has_auto_margin(const skr_box *item, skr_side side) {
-  return skr_own_style(item)->margin[side].kind == SKR_LENGTH_AUTO;
-}
-
-static bool stretches(const skr_box *item, skr_axis cross, skr_layout_size inside) {
-  const bool specified = cross == SKR_AXIS_X ? skr_has_specified_width(item, inside)
-                                             : !isnan(skr_specified_size(item, cross, inside));
-  return alignment_of(item) == SKR_FLEX_STRETCH && !specified &&
-         !has_auto_margin(item, skr_start_side(cross)) &&
-         !has_auto_margin(item, skr_end_side(cross));
-}
-
 static flex_line line_from(const skr_box *box, skr_box *first) {
   const skr_axis axis = main_axis(box);
-  flex_line line = {.first = first, .end = first, .main_size = -gap_along(box, axis)};
-  for (; line.end && (line.end == first || !line.end->starts_line);
-       line.end = item_from(line.end->next)) {
+  const double gap = gap_along(box, axis);
+  flex_line line = {.first = first, .end = first, .main_size = -gap};
+  double below_baseline = 0;
+  for (; line.end && (line.end == first || !line.end->flex.starts_line);
+       line.end = skr_item_from(line.end->next)) {
+    const skr_box *item = line.end;
+    const double cross =
+        (axis == SKR_AXIS_X ? item->own_height : item->width) + skr_both_sides(item->margin, !axis);
     line.count++;
-    line.main_size += gap_along(box, axis) + skr_outer_size(line.end, axis);
-    line.cross_size = skr_max(line.cross_size, skr_outer_size(line.end, other_axis(axis)));
+    line.main_size += gap + item->flex.size + skr_both_sides(item->margin, axis);
+    line.cross_size = skr_max(line.cross_size, cross);
+    if (axis == SKR_AXIS_X && alignment_of(item) == SKR_FLEX_BASELINE) {
+      line.baseline = skr_max(line.baseline, skr_item_baseline(item));
+      below_baseline = skr_max(below_baseline, cross - skr_item_baseline(item));
+      line.cross_size = skr_max(line.cross_size, line.baseline + below_baseline);
+    }
   }
   return line;
 }
 
-// ---- Sizes
+// ---- Sizes along the main axis
 
-// The automatic minimum size: an item does not shrink below its content, unless it clips or has a
-// min-width.
-static double automatic_min_width(skr_box *item) {
-  if (item->node &&
-      (item->style->clips_overflow || item->style->box->min_width.kind != SKR_LENGTH_AUTO))
-    return 0;
-  const double natural =
-      skr_content_widths(item).min_content + skr_both_sides(item->edge, SKR_AXIS_X);
-  const double specified = skr_specified_size(item, SKR_AXIS_X, (skr_layout_size){NAN, NAN});
-  return item->kind == SKR_REPLACED_BOX ? specified : skr_min(specified, natural);
+static double hypothetical_size(const skr_flex_item *flex) {
+  return skr_max(flex->min, skr_min(flex->max, flex->base));
 }
 
-// The item's flex factor. Shrinking is in proportion to its width too.
-static double flex_factor(skr_box *item, bool growing) {
-  const skr_box_style *style = skr_own_style(item);
-  if (growing)
-    return style->flex_grow;
-  return item->width > automatic_min_width(item) ? style->flex_shrink * item->width : 0;
+// Sets an item's base size and its limits. `least` and `natural` are the sizes that its content
+// needs and wants. Unless it clips or has a minimum, it does not shrink below the first.
+static void set_base_size(skr_box *item, skr_axis axis, skr_layout_size inside, double least,
+                          double natural) {
+  const double basis = skr_border_size(item, &item->own->flex_basis, axis, inside);
+  const double specified = skr_specified_size(item, axis, inside);
+  const bool has_automatic_minimum = !(skr_box_clips(item) && item->kind != SKR_REPLACED_BOX) &&
+                                     item->own->min_size[axis].kind == SKR_LENGTH_AUTO;
+  const double base = !isnan(basis) ? basis : !isnan(specified) ? specified : natural;
+  item->flex = (skr_flex_item){
+      .base = skr_max(base, skr_both_sides(item->edge, axis)),
+      .min = skr_clamped_size(item, axis, inside,
+                              has_automatic_minimum ? skr_min(specified, least) : 0),
+      .max = skr_clamped_size(item, axis, inside, INFINITY)};
+  item->flex.size = hypothetical_size(&item->flex);
 }
 
-// Grows or shrinks the items of one line. What an item cannot take or give up in one round, the
-// others share in the next.
-static void flex_widths(const skr_box *box, skr_box *first, skr_layout_size inside) {
-  for (int round = 0; round < MAX_FLEX_ROUNDS; round++) {
-    const flex_line line = line_from(box, first);
-    const double free_space = inside.width - line.main_size;
-    double total = 0;
-    for (skr_box *item = first; item != line.end; item = item_from(item->next))
-      total += flex_factor(item, free_space > 0);
-    for (skr_box *item = first; item != line.end; item = item_from(item->next)) {
-      const double fraction = total > 0 ? flex_factor(item, free_space > 0) / total : 0;
-      const double width = item->width + free_space * fraction;
-      item->width =
-          skr_clamped_size(item, SKR_AXIS_X, inside, skr_max(width, automatic_min_width(item)));
+static void break_lines(const skr_box *box, double available) {
+  const skr_axis axis = main_axis(box);
+  const skr_box *first = first_item(box);
+  double used = 0;
+  for (skr_box *item = first_item(box); item; item = skr_item_from(item->next)) {
+    const double outer = item->flex.size + skr_both_sides(item->margin, axis);
+    item->flex.starts_line =
+        wraps(box) && item != first && used + outer > available + FIT_TOLERANCE;
+    used = (item->flex.starts_line ? 0 : used) + outer + gap_along(box, axis);
+  }
+}
+
+// Shrinking is in proportion to the size of the item's content box too.
+static double flex_weight(const skr_box *item, skr_axis axis, bool growing) {
+  return growing ? item->own->flex_grow
+                 : item->own->flex_shrink * (item->flex.base - skr_both_sides(item->edge, axis));
+}
+
+// Shares `space` among the items that are not frozen, and freezes those that hit a limit. `initial`
+// is the free space before any item was flexed. Returns whether another round is needed.
+static bool share_space(const flex_line *line, skr_axis axis, bool growing, double space,
+                        double *initial) {
+  double weights = 0, factors = 0, violation = 0;
+  for (skr_box *item = line->first; item != line->end; item = skr_item_from(item->next)) {
+    space -= item->flex.frozen ? item->flex.size : item->flex.base;
+    weights += item->flex.frozen ? 0 : flex_weight(item, axis, growing);
+    factors += item->flex.frozen ? 0 : growing ? item->own->flex_grow : item->own->flex_shrink;
+  }
+  *initial = isnan(*initial) ? space : *initial;
+  if (fabs(*initial * factors) < fabs(space) && factors < 1) // they take only that much of it
+    space = *initial * factors;
+  for (int pass = 0; pass < 2; pass++) {
+    for (skr_box *item = line->first; item != line->end; item = skr_item_from(item->next)) {
+      skr_flex_item *flex = &item->flex;
+      if (flex->frozen)
+        continue;
+      const double wanted =
+          flex->base + (weights > 0 ? space * flex_weight(item, axis, growing) / weights : 0);
+      flex->size = skr_max(flex->min, skr_min(flex->max, wanted));
+      if (pass == 0)
+        violation += flex->size - wanted;
+      else
+        flex->frozen = (flex->size - wanted) * violation > 0;
     }
   }
+  return violation != 0;
 }
 
-static void size_row(skr_box *box, skr_layout_size inside) {
-  double main_size = 0;
-  for (skr_box *item = item_from(box->first_child); item; item = item_from(item->next)) {
-    skr_resolve_edges(item, inside);
-    const double basis =
-        skr_border_size(item, &skr_own_style(item)->flex_basis, SKR_AXIS_X, inside);
-    const double specified = isnan(basis) ? skr_specified_size(item, SKR_AXIS_X, inside) : basis;
-    const double natural =
-        skr_content_widths(item).max_content + skr_both_sides(item->edge, SKR_AXIS_X);
-    item->width =
-        skr_clamped_size(item, SKR_AXIS_X, inside, isnan(specified) ? natural : specified);
-    const double outer = skr_outer_size(item, SKR_AXIS_X);
-    item->starts_line = wraps(box) && main_size > 0 && main_size + outer > inside.width;
-    main_size = (item->starts_line ? 0 : main_size) + outer + gap_along(box, SKR_AXIS_X);
+// Grows or shrinks the items of one line, as CSS Flexbox resolves flexible lengths.
+static void flex_line_items(const skr_box *box, const flex_line *line) {
+  const skr_axis axis = main_axis(box);
+  double space = skr_inner_size(box, axis) - gap_along(box, axis) * ((double)line->count - 1);
+  double wanted = 0, initial = NAN;
+  for (skr_box *item = line->first; item != line->end; item = skr_item_from(item->next)) {
+    item->flex.size = hypothetical_size(&item->flex);
+    space -= skr_both_sides(item->margin, axis);
+    wanted += item->flex.size;
   }
-  for (skr_box *first = item_from(box->first_child); first; first = line_from(box, first).end)
-    flex_widths(box, first, inside);
+  const bool growing = wanted < space;
+  for (skr_box *item = line->first; item != line->end; item = skr_item_from(item->next)) {
+    skr_flex_item *flex = &item->flex;
+    flex->frozen = flex_weight(item, axis, growing) == 0 ||
+                   (growing ? flex->base > flex->size : flex->base < flex->size);
+  }
+  for (int round = 0; round < MAX_FLEX_ROUNDS && share_space(line, axis, growing, space, &initial);)
+    round++;
 }
 
-static void size_column(skr_box *box, skr_layout_size inside) {
-  for (skr_box *item = item_from(box->first_child); item; item = item_from(item->next)) {
+static skr_status lay_out_row(skr_html *html, skr_box *box, skr_layout_size inside) {
+  for (skr_box *item = first_item(box); item; item = skr_item_from(item->next)) {
+    const bool replaced = item->kind == SKR_REPLACED_BOX;
+    const double squeezed =
+        replaced ? skr_outer_widths(item).min_content : skr_content_widths(item).min_content;
+    skr_resolve_edges(item, inside);
+    const double least = replaced ? squeezed - skr_both_sides(item->margin, SKR_AXIS_X)
+                                  : squeezed + skr_both_sides(item->edge, SKR_AXIS_X);
+    const bool narrow = item->specified[SKR_AXIS_X].keyword == SKR_SIZE_MIN_CONTENT;
+    const double widest =
+        skr_content_widths(item).max_content + skr_both_sides(item->edge, SKR_AXIS_X);
+    set_base_size(item, SKR_AXIS_X, inside, least, narrow ? least : widest);
+  }
+  break_lines(box, inside.width);
+  for (flex_line line = {.end = first_item(box)}; line.end;) {
+    line = line_from(box, line.end);
+    flex_line_items(box, &line);
+  }
+  for (skr_box *item = first_item(box); item; item = skr_item_from(item->next)) {
+    item->width = item->flex.size;
+    SKR_TRY(skr_lay_out_box(html, item, inside));
+  }
+  return SKR_OK;
+}
+
+// The items of a column that wraps can be stretched only when their lines are known.
+static skr_status lay_out_column(skr_html *html, skr_box *box, skr_layout_size inside) {
+  for (skr_box *item = first_item(box); item; item = skr_item_from(item->next)) {
     skr_resolve_edges(item, inside);
     const double available = inside.width - skr_both_sides(item->margin, SKR_AXIS_X);
-    item->width = stretches(item, SKR_AXIS_X, inside)
+    item->width = !wraps(box) && skr_stretches(item, SKR_AXIS_X, alignment_of(item))
                       ? skr_clamped_size(item, SKR_AXIS_X, inside, available)
                       : skr_shrink_to_fit_width(item, inside);
+    SKR_TRY(skr_lay_out_box(html, item, inside));
+    const bool has_ratio = item->own->aspect_ratio.width_over_height > 0;
+    const double content = has_ratio ? item->height : item->content_height;
+    set_base_size(item, SKR_AXIS_Y, inside, content, content);
+    // "flex: 1" has a basis of 0%, which in a column with no height means the content.
+    if (isnan(inside.height) && item->own->flex_basis.kind != SKR_LENGTH_AUTO &&
+        skr_length_resolve(item->own->flex_basis, 1) == 0)
+      item->flex.size = skr_max(item->flex.size, item->height);
   }
-}
-
-// Whether a browser would make a column fit its box, by wrapping it or by shrinking an item. Only
-// an item that has a height or that clips can get shorter than its content.
-static bool column_could_fit(const skr_box *box) {
-  for (skr_box *item = item_from(box->first_child); item; item = item_from(item->next))
-    if (item->node && item->style->box->flex_shrink > 0 && item->kind != SKR_REPLACED_BOX &&
-        (item->specified[SKR_AXIS_Y].kind != SKR_LENGTH_AUTO || item->style->clips_overflow))
-      return true;
-  return box->style->box->flex_wrap;
+  const double limit = skr_clamped_size(box, SKR_AXIS_Y, (skr_layout_size){NAN, NAN}, INFINITY);
+  break_lines(box, skr_min(inside.height, limit - skr_both_sides(box->edge, SKR_AXIS_Y)));
+  return SKR_OK;
 }
 
 skr_status skr_lay_out_flex(skr_html *html, skr_box *box, skr_layout_size inside, double *height) {
   const bool row = main_axis(box) == SKR_AXIS_X;
-  (row ? size_row : size_column)(box, inside);
-  for (skr_box *item = item_from(box->first_child); item; item = item_from(item->next)) {
-    if (item->kind == SKR_REPLACED_BOX) // its height follows the width that flexing gave it
-      item->specified[SKR_AXIS_X] = SKR_PIXELS(skr_inner_size(item, SKR_AXIS_X));
-    SKR_TRY(skr_lay_out_box(html, item, inside));
-  }
+  SKR_TRY((row ? lay_out_row : lay_out_column)(html, box, inside));
   *height = 0;
   double gap = 0;
-  for (flex_line line = {.end = item_from(box->first_child)}; line.end;) {
+  for (flex_line line = {.end = first_item(box)}; line.end;) {
     line = line_from(box, line.end);
-    *height += gap + (row ? line.cross_size : line.main_size);
+    *height = row ? *height + gap + line.cross_size : skr_max(*height, line.main_size);
     gap = gap_along(box, SKR_AXIS_Y);
   }
-  if (!row && !is_grid(box) && round(*height - inside.height) > 0 && column_could_fit(box))
-    skr_tree_warn(html->svg->tree, box->node,
-                  "a flex column that overflows is not wrapped or shrunk");
   return SKR_OK;
 }
 
 // ---- Alignment
 
-// Positions an item whose margin box begins `outer_start` from the start of an axis, which may be
-// reversed.
+// Whether the items or the lines follow each other against the direction of the page.
+static bool is_reversed(const skr_box *box, skr_axis axis) {
+  const skr_box_style *style = box->style->box;
+  const bool reversed = axis == main_axis(box) ? style->flex_direction >= SKR_FLEX_ROW_REVERSE
+                                               : style->flex_wrap == SKR_WRAP_REVERSE;
+  return reversed != (axis == SKR_AXIS_X && box->style->text->right_to_left);
+}
+
+// Positions an item whose margin box begins `outer_start` from the start of an axis.
 static void set_position(skr_box *item, skr_axis axis, double outer_start) {
   const skr_box *box = item->parent;
-  const skr_flex_direction direction = direction_of(box);
-  const bool reversed = axis == SKR_AXIS_X
-                            ? (direction == SKR_FLEX_ROW_REVERSE) != box->style->text->right_to_left
-                            : direction == SKR_FLEX_COLUMN_REVERSE;
-  if (reversed)
+  if (is_reversed(box, axis))
     outer_start = skr_inner_size(box, axis) - outer_start - skr_outer_size(item, axis);
   *(axis == SKR_AXIS_X ? &item->x : &item->y) =
       box->edge[skr_start_side(axis)] + outer_start + item->margin[skr_start_side(axis)];
-}
-
-// The height from which an item grows.
-static double base_height(const skr_box *item) {
-  const skr_layout_size inside = {NAN, skr_inner_size(item->parent, SKR_AXIS_Y)};
-  const double basis = skr_border_size(item, &skr_own_style(item)->flex_basis, SKR_AXIS_Y, inside);
-  return skr_min(basis, item->height);
-}
-
-static double grown_height(const skr_box *item, double unit) {
-  return base_height(item) + unit * grow_factor(item);
-}
-
-// Grows the items of a column, and returns the free space that remains. `unit` is the growth for a
-// flex factor of 1. An item whose content is taller than its share keeps its height, and the others
-// share again.
-static double grow_heights(const flex_line *line, double free_space) {
-  double unit = INFINITY;
-  for (int round = 0; round < MAX_FLEX_ROUNDS && free_space > 0; round++) {
-    double total = 0, shared = free_space;
-    for (skr_box *item = line->first; item != line->end; item = item_from(item->next)) {
-      if (grow_factor(item) > 0 && grown_height(item, unit) >= item->height) {
-        total += grow_factor(item);
-        shared += item->height - base_height(item);
-      }
-    }
-    unit = total > 0 ? shared / total : unit;
-  }
-  if (isinf(unit))
-    return free_space;
-  for (skr_box *item = line->first; item != line->end; item = item_from(item->next))
-    skr_set_box_height(item, skr_max(grown_height(item, unit), item->height));
-  return 0;
-}
-
-// Where free space goes: before the first of some items or lines, and between each two.
-typedef struct spacing {
-  double before, between;
-} spacing;
-
-static spacing distribute(skr_flex_align how, double free_space, double count) {
-  if (how == SKR_FLEX_END || how == SKR_FLEX_CENTER)
-    return (spacing){.before = how == SKR_FLEX_END ? free_space : free_space / 2};
-  if (how < SKR_FLEX_SPACE_BETWEEN || !(free_space > 0))
-    return (spacing){0};
-  // space-between has one gap fewer than items, space-around as many, and space-evenly one more.
-  const double between = free_space / skr_max(count + (int)how - SKR_FLEX_SPACE_AROUND, 1);
-  const double before =
-      how == SKR_FLEX_SPACE_BETWEEN ? 0 : (free_space - between * (count - 1)) / 2;
-  return (spacing){.before = before, .between = between};
 }
 
 // Positions a line's items on the main axis. Auto margins take all the free space, if there are
 // any.
 static void justify(const skr_box *box, const flex_line *line) {
   const skr_axis axis = main_axis(box);
-  double free_space = skr_inner_size(box, axis) - line->main_size, auto_margins = 0;
-  if (axis == SKR_AXIS_Y)
-    free_space = grow_heights(line, free_space);
-  for (skr_box *item = line->first; item != line->end; item = item_from(item->next))
-    auto_margins +=
-        has_auto_margin(item, skr_start_side(axis)) + has_auto_margin(item, skr_end_side(axis));
+  const bool reversed = is_reversed(box, axis);
+  const skr_side before = reversed ? skr_end_side(axis) : skr_start_side(axis);
+  const skr_side after = reversed ? skr_start_side(axis) : skr_end_side(axis);
+  const double free_space = skr_inner_size(box, axis) - line->main_size;
+  double auto_margins = 0;
+  for (skr_box *item = line->first; item != line->end; item = skr_item_from(item->next))
+    auto_margins += skr_has_auto_margin(item, before) + skr_has_auto_margin(item, after);
   const double auto_margin = auto_margins > 0 && free_space > 0 ? free_space / auto_margins : 0;
-  const spacing space =
-      distribute(distribution_of(box), auto_margin > 0 ? 0 : free_space, (double)line->count);
+  const skr_spacing space = skr_distribute(box->style->box->justify_content,
+                                           auto_margin > 0 ? 0 : free_space, (double)line->count);
   double at = space.before;
-  for (skr_box *item = line->first; item != line->end; item = item_from(item->next)) {
-    at += auto_margin * has_auto_margin(item, skr_start_side(axis));
+  for (skr_box *item = line->first; item != line->end; item = skr_item_from(item->next)) {
+    if (axis == SKR_AXIS_Y && item->flex.size != item->height)
+      skr_resize_box(item, item->flex.size);
+    at += auto_margin * skr_has_auto_margin(item, before);
     set_position(item, axis, at);
-    at += skr_outer_size(item, axis) + auto_margin * has_auto_margin(item, skr_end_side(axis)) +
+    at += skr_outer_size(item, axis) + auto_margin * skr_has_auto_margin(item, after) +
           space.between + gap_along(box, axis);
   }
 }
 
-static double baseline_of(const skr_box *item) {
-  return item->margin[SKR_TOP] +
-         (isnan(item->first_baseline) ? item->height : item->first_baseline);
+static void stretch(skr_box *item, skr_axis axis, double outer) {
+  const skr_box *box = item->parent;
+  const skr_layout_size inside = {skr_inner_size(box, SKR_AXIS_X), skr_inner_size(box, SKR_AXIS_Y)};
+  const double size =
+      skr_clamped_size(item, axis, inside, outer - skr_both_sides(item->margin, axis));
+  if (axis == SKR_AXIS_Y) {
+    skr_resize_box(item, size);
+  } else if (wraps(box) && size != item->width) {
+    item->width = size;
+    item->stale = true;
+  }
 }
 
 // Positions a line's items on the cross axis, where the line begins at `start`.
 static void align(const skr_box *box, const flex_line *line, double start, double cross_size) {
-  const skr_axis cross = other_axis(main_axis(box));
-  const skr_layout_size inside = {skr_inner_size(box, SKR_AXIS_X), skr_inner_size(box, SKR_AXIS_Y)};
-  double baseline = 0;
-  for (skr_box *item = line->first; item != line->end; item = item_from(item->next))
-    if (alignment_of(item) == SKR_FLEX_BASELINE)
-      baseline = skr_max(baseline, baseline_of(item));
-  for (skr_box *item = line->first; item != line->end; item = item_from(item->next)) {
-    const double full = cross_size - skr_both_sides(item->margin, cross);
-    if (cross == SKR_AXIS_Y && stretches(item, cross, inside) && full != item->height)
-      skr_set_box_height(item, skr_clamped_size(item, cross, inside, full));
+  const skr_axis cross = !main_axis(box);
+  for (skr_box *item = line->first; item != line->end; item = skr_item_from(item->next)) {
     const skr_flex_align how = alignment_of(item);
-    const double free_space = cross_size - skr_outer_size(item, cross);
-    const bool before = has_auto_margin(item, skr_start_side(cross)),
-               after = has_auto_margin(item, skr_end_side(cross));
-    double offset = how == SKR_FLEX_CENTER ? free_space / 2 : free_space * (how == SKR_FLEX_END);
-    if (before || after)
-      offset = skr_max(free_space, 0) * before / (before + after);
-    else if (how == SKR_FLEX_BASELINE && cross == SKR_AXIS_Y)
-      offset = baseline - baseline_of(item);
+    if (skr_stretches(item, cross, how))
+      stretch(item, cross, cross_size);
+    const double offset =
+        how == SKR_FLEX_BASELINE && cross == SKR_AXIS_Y
+            ? line->baseline - skr_item_baseline(item)
+            : skr_offset_in_place(item, cross, how, cross_size - skr_outer_size(item, cross));
     set_position(item, cross, start + offset);
   }
 }
 
 double skr_lone_item_fraction(const skr_box *item, skr_axis axis) {
+  const skr_box *box = item->parent;
   const skr_flex_align how =
-      axis == main_axis(item->parent) ? distribution_of(item->parent) : alignment_of(item);
-  return distribute(how, 1, 1).before;
+      axis == main_axis(box) ? box->style->box->justify_content : alignment_of(item);
+  const double fraction = skr_distribute(how, 1, 1).before;
+  return is_reversed(box, axis) ? 1 - fraction : fraction;
 }
 
 // align-content places the lines of a box that wraps, or stretches them. A single line that cannot
 // wrap is always as thick as the box.
 void skr_align_flex_items(skr_box *box) {
-  const skr_axis cross = other_axis(main_axis(box));
+  const skr_axis cross = !main_axis(box);
   const double gap = gap_along(box, cross);
   double free_space = skr_inner_size(box, cross) + gap, count = 0;
-  for (flex_line line = {.end = item_from(box->first_child)}; line.end; count++) {
+  for (flex_line line = {.end = first_item(box)}; line.end; count++) {
     line = line_from(box, line.end);
     free_space -= line.cross_size + gap;
+    // A column that is just as tall as its items leaves them as they are.
+    if (cross == SKR_AXIS_X && (wraps(box) || box->height != box->content_height))
+      flex_line_items(box, &line);
   }
   const skr_flex_align how = wraps(box) ? box->style->box->align_content : SKR_FLEX_STRETCH;
-  const spacing space = distribute(how, free_space, count);
+  const skr_spacing space = skr_distribute(how, free_space, count);
   const bool stretched = how == SKR_FLEX_NORMAL || how == SKR_FLEX_STRETCH;
   const double growth = stretched && (free_space > 0 || !wraps(box)) ? free_space / count : 0;
   double start = space.before;
-  for (flex_line line = {.end = item_from(box->first_child)}; line.end;) {
+  for (flex_line line = {.end = first_item(box)}; line.end;) {
     line = line_from(box, line.end);
     const double cross_size = line.cross_size + growth;
     justify(box, &line);

@@ -1,8 +1,9 @@
 // The foreignObject element: builds its boxes, lays them out in its viewport, and records them.
-#include "html/box.h"
+#include "html/build.h"
+#include "html/layout.h"
+#include "html/paint.h"
 
 #include "svg/foreign_object.h"
-#include "svg/omissions.h"
 #include "svg/walk.h"
 
 #include <string.h>
@@ -22,19 +23,15 @@ skr_status skr_svg_check_foreign_object(skr_svg *svg, const skr_node *node, bool
 }
 
 static skr_status lay_out_and_paint(skr_html *html, skr_rect viewport) {
-  skr_canvas *canvas = html->svg->canvas;
-  const skr_layout_size containing = {viewport.x1 - viewport.x0, viewport.y1 - viewport.y0};
+  const skr_layout_size size = {viewport.x1 - viewport.x0, viewport.y1 - viewport.y0};
   skr_box *root;
-  SKR_TRY(skr_build_boxes(html, &root));
-  root->width = containing.width;
-  SKR_TRY(skr_lay_out_box(html, root, containing));
-  SKR_TRY(skr_position_boxes(html, root, (skr_rect){0, 0, containing.width, containing.height}));
-  SKR_TRY(skr_canvas_save(canvas));
-  if (html->item->style->clips_overflow)
-    SKR_TRY(skr_canvas_clip_rect(canvas, viewport));
-  SKR_TRY(skr_paint_background(html, html->item->style, viewport, root->border, /*opacity=*/1));
-  SKR_TRY(skr_paint_box(html, root, (skr_point){viewport.x0, viewport.y0}));
-  return skr_canvas_restore(canvas);
+  SKR_TRY(skr_build_boxes(html, size, &root));
+  SKR_TRY(skr_lay_out_shrink_to_fit(html, root, size));
+  SKR_TRY(skr_position_boxes(html, root, (skr_rect){0, 0, size.width, size.height}));
+  root->corner = (skr_point){viewport.x0, viewport.y0};
+  skr_turn_back(root);
+  skr_find_clippers(root);
+  return skr_paint_box(html, root);
 }
 
 static void free_html(skr_html *html) {
@@ -42,6 +39,8 @@ static void free_html(skr_html *html) {
     skr_text_buffer_free(&lines->buffer);
     skr_free(lines->inlines.items);
   }
+  skr_free(html->counters.items);
+  skr_free(html->stacked.items);
   skr_free(html->glyphs.items);
   skr_free(html->intercepts.items);
   skr_arena_free(&html->arena);
@@ -56,12 +55,13 @@ skr_status skr_svg_draw_foreign_object(skr_svg *svg, const skr_item *item, skr_e
   const bool clips = item->style->clips_overflow;
   if ((clips && skr_rect_empty(viewport)) || item->scope.purpose == SKR_TO_CLIP)
     return SKR_OK;
-  skr_svg_warn_of_box_properties(svg, item->node, item->style);
   skr_html html = {.svg = svg, .item = item, .painted = SKR_NO_RECT};
   const skr_status status = lay_out_and_paint(&html, viewport);
   free_html(&html);
-  skr_extent_add(
-      extent, (skr_extent){.geometry = viewport,
-                           .painted = clips ? skr_clip_box(html.painted, viewport) : html.painted});
+  skr_extent_add(extent, (skr_extent){.geometry = viewport,
+                                      .painted = clips && !item->style->box->shadows &&
+                                                         !skr_has_outline(item->style)
+                                                     ? skr_clip_box(html.painted, viewport)
+                                                     : html.painted});
   return status;
 }

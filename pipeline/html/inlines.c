@@ -1,6 +1,6 @@
 // Shapes the text of a box of lines, and works out all that does not depend on its width: how far
 // each inline reaches above and below the baseline, tabs, soft hyphens, and where lines may break.
-#include "html/box.h"
+#include "html/layout.h"
 
 #include "text/line_break.h"
 #include "text/unicode.h"
@@ -186,5 +186,7 @@ skr_status skr_shape_lines(skr_html *html, skr_box *box) {
   set_ranges(lines);
   set_tabs(lines);
   set_hyphens(lines);
+  for (size_t i = 0; i < buffer->clusters.count; i++)
+    lines->layouts[i].advance = buffer->clusters.items[i].advance;
   return set_breaks(html, lines);
 }

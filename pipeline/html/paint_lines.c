@@ -1,6 +1,7 @@
 // Records the text of a box of lines: first the backgrounds and borders of its inlines, then its
 // glyphs with their shadows and decorations.
-#include "html/box.h"
+#include "html/layout.h"
+#include "html/paint.h"
 
 #include <float.h>
 
@@ -67,20 +68,24 @@ static skr_status paint_inline_box(skr_html *html, const skr_lines *lines, const
                          baseline - round(span->run_style->metrics.ascent) - edge[SKR_TOP],
                          part->right + edge[SKR_RIGHT],
                          baseline + round(span->run_style->metrics.descent) + edge[SKR_BOTTOM]};
-  if (style->background_in_text) {
+  SKR_TRY(skr_paint_shadows(html, span->style, rect, border, /*inset=*/false, span->opacity));
+  if (skr_has_background_in_text(span->style)) {
     html->glyphs.count = 0;
     SKR_TRY(gather_segment(html, lines, part));
     SKR_TRY(skr_paint_background_in_glyphs(html, span->style, rect));
   } else {
-    SKR_TRY(skr_paint_background(html, span->style, rect, border, span->opacity));
+    SKR_TRY(skr_paint_background(html, span->style, rect, border, edge, span->opacity));
   }
-  return skr_paint_border(html, span->style, rect, border, span->opacity);
+  SKR_TRY(skr_paint_shadows(html, span->style, rect, border, /*inset=*/true, span->opacity));
+  SKR_TRY(skr_paint_border(html, span->style, rect, border, span->opacity));
+  return skr_paint_outline(html, span->style, rect, span->opacity);
 }
 
 static bool has_background_or_border(const skr_inline *span) {
   const uint8_t *borders = span->style->box->border_pattern;
   return !span->atomic && !span->style->hidden &&
-         (skr_has_background(span->style) || (borders[0] | borders[1] | borders[2] | borders[3]));
+         (skr_has_background(span->style) || span->style->box->shadows ||
+          skr_has_outline(span->style) || (borders[0] | borders[1] | borders[2] | borders[3]));
 }
 
 // Paints one SKR_LINE_, in whole pixels. It has the font and the colour of the element that sets
@@ -100,11 +105,26 @@ static skr_status paint_decoration(skr_html *html, const skr_lines *lines, const
   decoration.to = part->right;
   decoration.thickness = skr_max(floor(decoration.thickness), 1);
   decoration.top = line == SKR_LINE_UNDER ? ceil(decoration.top) : round(decoration.top);
+  if (line == SKR_LINE_UNDER && span->run_style->params.orientation != SKR_GLYPHS_ALONG_LINE)
+    decoration.top = round(run_style->metrics.descent) + 1; // clear of upright glyphs
   for (size_t i = part->first; decoration.skips_ink && i < part->end; i++)
     SKR_TRY(skr_find_intercepts(html->svg, &decoration, &lines->buffer, i,
                                 part->origin + lines->layouts[i].x, &html->intercepts));
   SKR_TRY(skr_outline_skipping_ink(html->svg, &decoration, &html->intercepts));
   return skr_fill_outline(html, SKR_FILL_NONZERO, decorator->box->decoration_color, span->opacity);
+}
+
+// For -webkit-text-stroke.
+static skr_status stroke_text(skr_html *html, const skr_inline *span) {
+  const skr_text_style *style = span->style->text;
+  const skr_stroke stroke = {.width = skr_min(style->stroke_width, SKR_MAX_BOX_COORDINATE),
+                             .miter_limit = 4};
+  skr_paint paint = {.color = skr_color_or(style->stroke_color, span->style->color)};
+  if (!(stroke.width > 0))
+    return SKR_OK;
+  paint.color.a *= span->opacity;
+  skr_svg_set_text_edges(html->svg, span->style, &paint);
+  return skr_stroke_glyphs(&html->svg->text->painter, &html->glyphs, &stroke, &paint);
 }
 
 static skr_status paint_text(skr_html *html, const skr_lines *lines, const segment *part) {
@@ -117,19 +137,27 @@ static skr_status paint_text(skr_html *html, const skr_lines *lines, const segme
   SKR_TRY(gather_segment(html, lines, part));
   skr_rect ink = SKR_NO_RECT;
   skr_paint paint = SKR_PAINT_INIT;
-  paint.color = span->style->color;
-  paint.color.a *= span->style->text->unfilled ? 0 : span->opacity;
+  paint.color = skr_color_or(span->style->text->fill_color, span->style->color);
+  paint.color.a *= span->opacity;
   skr_svg_set_text_edges(svg, span->style, &paint);
   SKR_TRY(skr_add_glyph_ink(svg->text->typesetter->libraries, &html->glyphs, &ink));
   SKR_TRY(skr_draw_shadows(svg, span->style->text->shadows, &html->glyphs, /*filled=*/true,
                            /*stroke=*/NULL, &ink));
-  html->painted = skr_rect_union(html->painted, ink);
+  const double reach = 2 * span->style->text->stroke_width; // a mitre's
+  html->painted = skr_rect_union(html->painted, skr_rect_grow(ink, reach, reach));
   SKR_TRY(paint_decoration(html, lines, part, SKR_LINE_UNDER, baseline));
   SKR_TRY(paint_decoration(html, lines, part, SKR_LINE_OVER, baseline));
   SKR_TRY(skr_canvas_begin_glyphs(svg->canvas));
   if (svg->options.for_pdf)
     SKR_TRY(skr_annotate_glyph_run(&svg->text->painter, &lines->buffer, &html->glyphs));
+  const uint8_t *order = span->style->line->paint_order;
+  const bool stroke_first =
+      order[0] == SKR_STEP_STROKE || (order[0] == SKR_STEP_MARKERS && order[1] == SKR_STEP_STROKE);
+  if (stroke_first)
+    SKR_TRY(stroke_text(html, span));
   SKR_TRY(skr_fill_glyphs(&svg->text->painter, &html->glyphs, &paint, /*in_color=*/true));
+  if (!stroke_first)
+    SKR_TRY(stroke_text(html, span));
   SKR_TRY(skr_end_glyph_run(svg->canvas, &lines->buffer, part->first, part->end));
   return paint_decoration(html, lines, part, SKR_LINE_THROUGH, baseline);
 }
@@ -152,8 +180,10 @@ skr_status skr_gather_glyphs(skr_html *html, const skr_lines *lines, skr_point o
   return SKR_OK;
 }
 
-skr_status skr_paint_lines(skr_html *html, const skr_box *box, skr_point origin) {
+static skr_status paint_lines_at(skr_html *html, const skr_box *box, skr_point origin) {
   const skr_lines *lines = box->lines;
+  if (box->parent->widget == SKR_WIDGET_BULLET)
+    return box->style->hidden ? SKR_OK : skr_paint_bullet(html, box->parent, origin);
   for (size_t i = 1; i < lines->inlines.count; i++) {
     const skr_inline *span = &lines->inlines.items[i];
     for (segment part = {.end = span->first};
@@ -169,4 +199,17 @@ skr_status skr_paint_lines(skr_html *html, const skr_box *box, skr_point origin)
     SKR_TRY(paint_text(html, lines, &part));
   }
   return SKR_OK;
+}
+
+skr_status skr_paint_lines(skr_html *html, const skr_box *box) {
+  if (box->mode == SKR_WRITING_HORIZONTAL)
+    return paint_lines_at(html, box, box->corner);
+  const skr_affine transform = skr_lines_transform(box);
+  const skr_rect before = html->painted;
+  html->painted = SKR_NO_RECT;
+  SKR_TRY(skr_canvas_save(html->svg->canvas));
+  skr_canvas_transform(html->svg->canvas, &transform);
+  SKR_TRY(paint_lines_at(html, box, (skr_point){0, 0}));
+  html->painted = skr_rect_union(before, skr_map_rect(transform, html->painted));
+  return skr_canvas_restore(html->svg->canvas);
 }

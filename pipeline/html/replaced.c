@@ -1,62 +1,110 @@
-// Replaced elements: img, and an inline svg such as an icon. Their size comes from CSS, from their
-// attributes, or from the image.
-#include "html/box.h"
+// Replaced elements: images, and an inline svg such as an icon. Their size comes from CSS, from
+// their attributes, or from the image.
+#include "html/layout.h"
+#include "html/paint.h"
 
-#include "svg/walk.h"
+#include "svg/image/image.h"
 
-skr_status skr_load_replaced(skr_html *html, skr_box *box) {
-  if (box->node->tag == SKR_TAG_HTML_IMG) {
-    skr_point size;
-    SKR_TRY(skr_svg_measure_linked_image(html->svg, box->node, &size));
-    box->natural = (skr_layout_size){size.x, size.y};
-    box->natural_ratio = size.x > 0 ? size.y / size.x : 1;
-    return SKR_OK;
-  }
+// A document with no size of its own takes `size`, where that is positive.
+static skr_status load_image(skr_html *html, const skr_box *box, skr_point size,
+                             const skr_loaded_image **image) {
+  return box->image ? skr_svg_load_css_image(html->svg, box->node, box->image, size, image)
+                    : skr_svg_load_element_image(html->svg, box->node, size, image);
+}
+
+skr_status skr_prepare_replaced(skr_html *html, skr_box *box) {
   skr_rect view;
   box->natural = (skr_layout_size){SKR_DEFAULT_WIDTH, SKR_DEFAULT_HEIGHT};
-  box->fills_width = skr_svg_view_box(html->svg, box->node, &view) && !skr_rect_empty(view);
-  box->natural_ratio = box->fills_width ? (view.y1 - view.y0) / (view.x1 - view.x0) : NAN;
+  box->natural_ratio = NAN;
+  if (box->node->tag != SKR_TAG_SVG) {
+    const skr_loaded_image *image = NULL;
+    SKR_TRY(load_image(html, box, (skr_point){0, 0}, &image));
+    box->natural = (skr_layout_size){image->width, image->height};
+    box->fills_width = image->scalable && !image->sized_by_viewport;
+    if (!image->sized_by_viewport)
+      box->natural_ratio = image->width > 0 ? image->height / image->width : 1;
+  } else if (skr_svg_view_box(html->svg, box->node, &view) && !skr_rect_empty(view)) {
+    box->fills_width = true;
+    box->natural_ratio = (view.y1 - view.y0) / (view.x1 - view.x0);
+  }
+  if (box->mode != SKR_WRITING_HORIZONTAL) {
+    box->natural = (skr_layout_size){box->natural.height, box->natural.width};
+    box->natural_ratio = 1 / box->natural_ratio;
+  }
   return SKR_OK;
 }
 
-// A side that is not specified follows from the other by the image's ratio. With neither, the image
-// has its natural size; an svg that has only a ratio fills its containing block.
-skr_layout_size skr_replaced_size(const skr_box *box, skr_layout_size containing) {
-  const double ratio = box->natural_ratio;
-  const double edges = skr_both_sides(box->edge, SKR_AXIS_X);
-  skr_layout_size size = {skr_length_or_nan(box->specified[SKR_AXIS_X], containing.width),
-                          skr_length_or_nan(box->specified[SKR_AXIS_Y], containing.height)};
-  if (isnan(size.width))
-    size.width = size.height / ratio;
-  if (isnan(size.width) && box->fills_width && box->specified[SKR_AXIS_X].kind == SKR_LENGTH_AUTO)
-    size.width = skr_max(containing.width - edges - skr_both_sides(box->margin, SKR_AXIS_X), 0);
-  if (isnan(size.width))
-    size.width = box->natural.width;
-  size.width = skr_clamped_size(box, SKR_AXIS_X, containing, size.width + edges) - edges;
-  if (isnan(size.height))
-    size.height = isnan(ratio) ? box->natural.height : size.width * ratio;
-  return size;
+// The height over the width, or NaN.
+static double ratio_of(const skr_box *box) {
+  const skr_aspect_ratio styled = box->own->aspect_ratio;
+  const bool wins =
+      styled.width_over_height > 0 && (!styled.natural_first || isnan(box->natural_ratio));
+  return wins ? 1.0 / styled.width_over_height : box->natural_ratio;
 }
 
+// A width that is not specified follows from the height by the ratio. With neither, the image has
+// its natural size, as far as the limits on its height allow; one that has only a ratio fills its
+// containing block.
+double skr_replaced_width(skr_box *box, skr_layout_size containing) {
+  const double ratio = ratio_of(box);
+  const double across = skr_both_sides(box->edge, SKR_AXIS_X),
+               down = skr_both_sides(box->edge, SKR_AXIS_Y);
+  const skr_length *specified = &box->specified[SKR_AXIS_X];
+  double width = skr_border_size(box, specified, SKR_AXIS_X, containing);
+  if (!isnan(width))
+    return skr_clamped_size(box, SKR_AXIS_X, containing, width);
+  width = box->natural.width;
+  if (box->fills_width && specified->kind == SKR_LENGTH_AUTO)
+    width = skr_max(containing.width - across - skr_both_sides(box->margin, SKR_AXIS_X), 0);
+  const double natural_height = width * ratio + down;
+  const double given = skr_specified_size(box, SKR_AXIS_Y, containing);
+  const double height =
+      skr_clamped_size(box, SKR_AXIS_Y, containing, isnan(given) ? natural_height : given);
+  if (ratio > 0 && height != natural_height)
+    width = (height - down) / ratio;
+  return skr_clamped_size(box, SKR_AXIS_X, containing, width + across);
+}
+
+skr_status skr_lay_out_replaced(skr_html *html, skr_box *box, skr_layout_size inside,
+                                double *height) {
+  (void)html;
+  *height = isnan(ratio_of(box)) ? box->natural.height : inside.width * ratio_of(box);
+  return SKR_OK;
+}
+
+// Applies object-fit and object-position.
+static skr_rect fit_object(const skr_box *box, skr_rect content_box) {
+  const skr_box_style *style = box->style->box;
+  const skr_point room = skr_box_size(content_box);
+  const skr_point natural = box->mode ? (skr_point){box->natural.height, box->natural.width}
+                                      : (skr_point){box->natural.width, box->natural.height};
+  if (style->object_fit == SKR_OBJECT_FILL || isnan(box->natural_ratio))
+    return content_box;
+  const double across = room.x / natural.x, down = room.y / natural.y;
+  const double scale = style->object_fit == SKR_OBJECT_NONE    ? 1
+                       : style->object_fit == SKR_OBJECT_COVER ? skr_max(across, down)
+                       : style->object_fit == SKR_OBJECT_CONTAIN
+                           ? skr_min(across, down)
+                           : skr_min(skr_min(across, down), 1);
+  const skr_point size = {natural.x * scale, natural.y * scale};
+  const skr_length centre[] = {SKR_PERCENT(50), SKR_PERCENT(50)};
+  const skr_length *position = style->object_position.count ? style->object_position.items : centre;
+  skr_point at = {content_box.x0 + skr_length_resolve(position[0], room.x - size.x),
+                  content_box.y0 + skr_length_resolve(position[1], room.y - size.y)};
+  if (scale == 1)
+    at = (skr_point){skr_snap(at.x), skr_snap(at.y)};
+  return (skr_rect){at.x, at.y, at.x + size.x, at.y + size.y};
+}
+
+// An SVG image with a viewBox fits itself in as its root says. Any other image is stretched.
 static skr_status paint_image(skr_html *html, const skr_box *box, skr_rect content_box) {
-  static const char *const aspects[] = {[SKR_OBJECT_FILL] = "none",
-                                        [SKR_OBJECT_CONTAIN] = "xMidYMid meet",
-                                        [SKR_OBJECT_COVER] = "xMidYMid slice",
-                                        [SKR_OBJECT_SCALE_DOWN] = "xMidYMid meet"};
-  const skr_rect image = {0, 0, box->natural.width, box->natural.height};
-  if (box->style->hidden || skr_rect_empty(image))
+  if (box->style->hidden || !(box->natural.width > 0 && box->natural.height > 0))
     return SKR_OK;
-  const skr_object_fit how = box->style->box->object_fit;
-  const skr_point free_space = {content_box.x1 - content_box.x0 - image.x1,
-                                content_box.y1 - content_box.y0 - image.y1};
-  const bool keeps_size = how == SKR_OBJECT_NONE ||
-                          (how == SKR_OBJECT_SCALE_DOWN && free_space.x >= 0 && free_space.y >= 0);
-  const skr_affine fit = keeps_size ? skr_translation(skr_snap(content_box.x0 + free_space.x / 2),
-                                                      skr_snap(content_box.y0 + free_space.y / 2))
-                                    : skr_fit_view_box(image, content_box, aspects[how]);
-  const skr_item item = {.node = box->node, .style = box->style, .scope = html->item->scope};
-  skr_canvas_transform(html->svg->canvas, &fit);
-  return skr_svg_draw_linked_image(html->svg, &item, image);
+  const skr_rect rect = fit_object(box, content_box);
+  const skr_loaded_image *image = NULL;
+  SKR_TRY(load_image(html, box, skr_box_size(rect), &image));
+  return skr_svg_draw_image(html->svg, box->style, image, rect,
+                            image->own_aspect ? image->own_aspect : "none");
 }
 
 skr_status skr_paint_replaced(skr_html *html, const skr_box *box, skr_rect content_box) {
@@ -64,7 +112,7 @@ skr_status skr_paint_replaced(skr_html *html, const skr_box *box, skr_rect conte
   if (skr_rect_empty(content_box) || !isfinite(content_box.x1 + content_box.y1))
     return SKR_OK;
   html->painted = skr_rect_union(html->painted, content_box);
-  if (box->node->tag == SKR_TAG_HTML_IMG)
+  if (box->node->tag != SKR_TAG_SVG)
     return paint_image(html, box, content_box);
   skr_item parent = {
       .node = box->node->parent, .style = box->parent->style, .scope = html->item->scope};

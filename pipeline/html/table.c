@@ -1,7 +1,7 @@
 // Tables, with the automatic layout of CSS. Each column gets its min-content width, then grows
 // towards its max-content width as far as there is room, and then shares what is left. A row is as
 // tall as its tallest cell.
-#include "html/box.h"
+#include "html/layout.h"
 
 // HTML's limit on colspan. Cells beyond it share the last column.
 enum { MAX_COLUMNS = 1000 };
@@ -27,11 +27,11 @@ static double attribute_of(const skr_box *box, skr_attr name, double otherwise, 
 }
 
 static bool is_table_element(const skr_box *box) {
-  return box->kind == SKR_TABLE_BOX && box->node->tag == SKR_TAG_HTML_TABLE;
+  return box->kind == SKR_TABLE_BOX && box->node && box->node->tag == SKR_TAG_HTML_TABLE;
 }
 
 static double cell_border(const skr_box *table, const skr_box *cell, skr_side side) {
-  const double own = skr_border_width(skr_own_style(cell), side);
+  const double own = skr_border_width(cell->own, side);
   return own > 0 ? own : attribute_of(table, SKR_ATTR_BORDER, 0, 1);
 }
 
@@ -86,6 +86,8 @@ static skr_status make_rows(skr_html *html, skr_box *table) {
       if (!row)
         return skr_memory_failure(html->svg->env);
       *row = (skr_box){.style = table->style,
+                       .own = &skr_anonymous_box_style,
+                       .mode = table->mode,
                        .parent = table,
                        .first_child = child,
                        .last_child = child,
@@ -138,10 +140,10 @@ skr_status skr_prepare_table(skr_html *html, skr_box *table) {
     for (const skr_box *cell = row->first_child; cell; cell = cell->next)
       spans += skr_max(attribute_of(cell, SKR_ATTR_COLSPAN, 1, MAX_COLUMNS), 1);
   SKR_TRY(skr_svg_charge(html->svg, (uint64_t)spans));
-  table->grid = skr_html_alloc(html, (size_t)skr_min(spans, MAX_COLUMNS), sizeof(column));
-  if (!table->grid)
+  table->table_columns = skr_html_alloc(html, (size_t)skr_min(spans, MAX_COLUMNS), sizeof(column));
+  if (!table->table_columns)
     return skr_memory_failure(html->svg->env);
-  assign_columns(table, table->grid);
+  assign_columns(table, table->table_columns);
   return SKR_OK;
 }
 
@@ -180,8 +182,8 @@ skr_widths skr_table_widths(skr_box *table) {
     for (const skr_box *row = table->first_child; row; row = row->next)
       for (skr_box *cell = row->first_child; cell; cell = cell->next)
         if ((cell->columns > 1) == spanning)
-          widen_columns(table->grid + cell->column, cell, spacing);
-  const skr_widths sum = sum_of(table->grid, table->column_count, spacing);
+          widen_columns(table->table_columns + cell->column, cell, spacing);
+  const skr_widths sum = sum_of(table->table_columns, table->column_count, spacing);
   return (skr_widths){.min_content = sum.min_content + outer,
                       .max_content = sum.max_content + outer};
 }
@@ -190,8 +192,9 @@ skr_widths skr_table_widths(skr_box *table) {
 // room.
 static void apply_percentages(skr_box *table, double available) {
   double free_space =
-      skr_max(available - sum_of(table->grid, table->column_count, 0).min_content, 0);
-  for (column *next = table->grid; next < table->grid + table->column_count; next++) {
+      skr_max(available - sum_of(table->table_columns, table->column_count, 0).min_content, 0);
+  for (column *next = table->table_columns; next < table->table_columns + table->column_count;
+       next++) {
     if (next->percent > 0) {
       const double gain =
           skr_clamp(available * next->percent / 100 - next->widths.min_content, 0, free_space);
@@ -210,19 +213,53 @@ static double excess_weight(const column *of) {
   return (of->widths.max_content + tiny) * pow(tiny, of->percent > 0 ? 4 : 2 * of->fixed);
 }
 
+// With table-layout: fixed, only the widths that the first row specifies count. The other columns
+// share what is left evenly; if there are none, all grow in proportion.
+static void size_fixed_columns(skr_box *table, double available, double spacing) {
+  column *columns = table->table_columns, *end = columns + table->column_count;
+  const skr_layout_size containing = {available, NAN};
+  double taken = 0, open = 0, x = 0;
+  for (column *next = columns; next < end; next++)
+    next->width = NAN;
+  for (skr_box *cell = table->first_child->first_child; cell; cell = cell->next) {
+    skr_resolve_edges(cell, containing);
+    double width = skr_specified_size(cell, SKR_AXIS_X, containing);
+    if (cell->specified[SKR_AXIS_X].kind == SKR_LENGTH_RELATIVE)
+      width = skr_length_resolve(cell->specified[SKR_AXIS_X], available);
+    for (uint32_t i = 0; i < cell->columns; i++)
+      columns[cell->column + i].width = (width - spacing * (cell->columns - 1)) / cell->columns;
+  }
+  for (const column *next = columns; next < end; next++)
+    *(isnan(next->width) ? &open : &taken) += isnan(next->width) ? 1 : next->width;
+  for (column *next = columns; next < end; next++) {
+    if (isnan(next->width))
+      next->width = skr_max(available - taken, 0) / open;
+    else if (open == 0 && taken > 0)
+      next->width *= skr_max(available / taken, 1);
+    next->x = x;
+    x += next->width + spacing;
+  }
+}
+
 static void size_columns(skr_box *table, double width) {
   const double spacing = spacing_of(table, SKR_AXIS_X);
   const double available =
       width - 2 * outer_spacing_of(table, SKR_AXIS_X) - spacing * (table->column_count - 1.0);
+  if (table->own->fixed_table && table->specified[SKR_AXIS_X].kind != SKR_LENGTH_AUTO) {
+    size_fixed_columns(table, available, spacing);
+    return;
+  }
   skr_content_widths(table);
   apply_percentages(table, available);
-  const skr_widths all = sum_of(table->grid, table->column_count, 0);
+  const skr_widths all = sum_of(table->table_columns, table->column_count, 0);
   const double fraction =
       skr_clamp((available - all.min_content) / (all.max_content - all.min_content), 0, 1);
   double x = 0, total = 0;
-  for (const column *next = table->grid; next < table->grid + table->column_count; next++)
+  for (const column *next = table->table_columns; next < table->table_columns + table->column_count;
+       next++)
     total += excess_weight(next);
-  for (column *next = table->grid; next < table->grid + table->column_count; next++) {
+  for (column *next = table->table_columns; next < table->table_columns + table->column_count;
+       next++) {
     next->x = x;
     next->width = next->widths.min_content +
                   (next->widths.max_content - next->widths.min_content) * fraction +
@@ -244,6 +281,29 @@ static skr_box *last_row_of(const skr_box *cell, double spacing, double *height)
   return row;
 }
 
+static bool sits_on_baseline(const skr_box *cell) {
+  return cell->own->vertical_align.kind == SKR_SHIFT_LENGTH && !isnan(cell->first_baseline);
+}
+
+// Lowers the content of each cell that is aligned by its baseline to the lowest of those.
+static void share_baseline(skr_box *row) {
+  double lowest = 0;
+  for (const skr_box *cell = row->first_child; cell; cell = cell->next)
+    lowest = sits_on_baseline(cell) ? skr_max(cell->first_baseline, lowest) : lowest;
+  for (skr_box *cell = row->first_child; cell; cell = cell->next) {
+    const double drop = sits_on_baseline(cell) ? lowest - cell->first_baseline : 0;
+    if (cell->math)
+      skr_move_math(cell, 0, drop);
+    for (skr_box *child = cell->first_child; child && !cell->math; child = child->next)
+      child->y += drop;
+    cell->first_baseline += drop;
+    cell->content_height += drop;
+    cell->height = skr_max(cell->content_height, cell->height);
+    if (cell->rows == 1)
+      row->height = skr_max(row->height, cell->height);
+  }
+}
+
 static skr_status lay_out_row(skr_html *html, skr_box *row, double width) {
   const skr_box *table = row->parent;
   const skr_layout_size containing = {width, NAN};
@@ -252,14 +312,13 @@ static skr_status lay_out_row(skr_html *html, skr_box *row, double width) {
   row->height = skr_max(skr_specified_size(row, SKR_AXIS_Y, containing), 0);
   row->first_baseline = NAN;
   for (skr_box *cell = row->first_child; cell; cell = cell->next) {
-    const column *first = &table->grid[cell->column], *last = first + cell->columns - 1;
+    const column *first = &table->table_columns[cell->column], *last = first + cell->columns - 1;
     skr_resolve_edges(cell, containing);
     cell->width = last->x + last->width - first->x;
     cell->x = table->style->text->right_to_left ? width - first->x - cell->width : first->x;
     SKR_TRY(skr_lay_out_box(html, cell, containing));
-    if (cell->rows == 1)
-      row->height = skr_max(row->height, cell->height);
   }
+  share_baseline(row);
   return SKR_OK;
 }
 
@@ -295,8 +354,8 @@ void skr_grow_table(skr_box *table, double extra) {
     for (skr_box *cell = row->first_child; cell; cell = cell->next) {
       double spanned;
       last_row_of(cell, spacing, &spanned);
-      if (spanned != cell->height)
-        skr_set_box_height(cell, spanned);
+      skr_resize_box(cell, spanned);
+      skr_align_content(cell);
       if (isnan(row->first_baseline))
         row->first_baseline = row->last_baseline = cell->first_baseline;
     }

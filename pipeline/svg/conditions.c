@@ -24,12 +24,17 @@ static bool next_word(const char **cursor, char separator, word *next) {
   return next->length > 0;
 }
 
-// The only supported extension is XHTML, in foreignObject. An empty list fails, as SVG specifies.
+static bool is_word(word given, const char *text) {
+  return given.length == strlen(text) && memcmp(given.text, text, given.length) == 0;
+}
+
+// The only supported extensions are XHTML and MathML, in foreignObject.
+// An empty list fails, as SVG specifies.
 static bool has_extensions(const char *list) {
-  static const char xhtml[] = "http://www.w3.org/1999/xhtml";
   bool any = false;
   for (word name; next_word(&list, ' ', &name); any = true)
-    if (name.length != sizeof xhtml - 1 || memcmp(name.text, xhtml, name.length) != 0)
+    if (!is_word(name, "http://www.w3.org/1999/xhtml") &&
+        !is_word(name, "http://www.w3.org/1998/Math/MathML"))
       return false;
   return any;
 }

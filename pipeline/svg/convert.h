@@ -272,6 +272,3 @@ skr_status skr_svg_end_effects(skr_svg *svg, const skr_item *item, skr_extent *e
 // Draws the image that an feImage or HTML's img links to, fitted into `viewport` by its
 // preserveAspectRatio and clipped there. Warns if it cannot be loaded.
 skr_status skr_svg_draw_linked_image(skr_svg *svg, const skr_item *item, skr_rect viewport);
-
-// The natural size of that image, or zeros if it cannot be loaded.
-skr_status skr_svg_measure_linked_image(skr_svg *svg, const skr_node *node, skr_point *size);

@@ -53,20 +53,7 @@ void skr_svg_warn_of_misplaced(skr_svg *svg, const skr_node *child) {
 }
 
 void skr_svg_warn_of_box_properties(skr_svg *svg, const skr_node *node, const skr_style *style) {
-  const skr_box_style *box = style->box;
-  const bool is_root = !node->parent;
-  for (skr_side side = SKR_TOP; side <= SKR_LEFT; side++) {
-    const char *property = NULL;
-    if (box->border_pattern[side] && box->border_width[side] > 0)
-      property = "border";
-    else if (skr_length_resolve(box->padding[side], 1) != 0)
-      property = "padding";
-    else if (is_root && skr_length_resolve(box->margin[side], 1) != 0)
-      property = "margin";
-    else if (is_root && skr_length_resolve(box->border_radius[SKR_AXIS_X][side], 1) != 0)
-      property = "border-radius";
-    if (property)
-      skr_tree_warn(svg->tree, node, "%s on %s is not supported", property,
-                    is_root ? "the root" : "a foreignObject");
-  }
+  for (skr_side side = SKR_TOP; side <= SKR_LEFT; side++)
+    if (skr_length_resolve(style->box->margin[side], 1) != 0)
+      skr_tree_warn(svg->tree, node, "margin on the root is not supported");
 }

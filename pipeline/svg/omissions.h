@@ -11,6 +11,5 @@ void skr_svg_warn_of_dynamic_content(skr_svg *svg);
 // Warns of a child that its parent neither draws nor uses, if its author probably meant it to show.
 void skr_svg_warn_of_misplaced(skr_svg *svg, const skr_node *child);
 
-// The root and a foreignObject are CSS boxes, of which only the background is drawn. This warns of
-// borders, padding and the like.
+// The root is a CSS box, but a picture has nothing around it. This warns of its margins.
 void skr_svg_warn_of_box_properties(skr_svg *svg, const skr_node *node, const skr_style *style);

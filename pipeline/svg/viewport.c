@@ -3,6 +3,8 @@
 #include "svg/walk.h"
 
 #include "svg/external.h"
+#include "svg/foreign_object.h"
+#include "svg/paint/box_outline.h"
 
 // ---- Lengths
 
@@ -36,6 +38,25 @@ static double viewport_side(skr_svg *svg, const skr_item *item, skr_attr name, s
   return skr_max(side, 0);
 }
 
+// The picture keeps its size, as an image does in a browser. So the border and padding of a root
+// with a size of its own push its content out, unless box-sizing takes them in.
+skr_css_box skr_svg_root_box(skr_svg *svg, const skr_style *style) {
+  skr_css_box box =
+      skr_css_box_of(style->box, (skr_rect){0, 0, svg->width, svg->height}, svg->width);
+  const double across = box.edge[SKR_LEFT] + box.edge[SKR_RIGHT],
+               down = box.edge[SKR_TOP] + box.edge[SKR_BOTTOM];
+  skr_length length;
+  if (style->box->border_box || across + down == 0)
+    return box;
+  if (skr_element_length(&svg->dom, svg->tree->root, style, SKR_ATTR_WIDTH, &length) &&
+      length.kind == SKR_LENGTH_ABSOLUTE)
+    box.rect.x1 += across;
+  if (skr_element_length(&svg->dom, svg->tree->root, style, SKR_ATTR_HEIGHT, &length) &&
+      length.kind == SKR_LENGTH_ABSOLUTE)
+    box.rect.y1 += down;
+  return box;
+}
+
 skr_viewport skr_svg_find_viewport(skr_svg *svg, const skr_item *item) {
   const skr_node *node = item->node;
   skr_point at = {0, 0}, size = {svg->width, svg->height};
@@ -45,8 +66,12 @@ skr_viewport skr_svg_find_viewport(skr_svg *svg, const skr_item *item) {
     at = skr_svg_point(svg, item, SKR_ATTR_X, SKR_ATTR_Y);
     size = (skr_point){viewport_side(svg, item, SKR_ATTR_WIDTH, SKR_AXIS_X),
                        viewport_side(svg, item, SKR_ATTR_HEIGHT, SKR_AXIS_Y)};
-  } else if (svg->view) {
-    node = svg->view;
+  } else {
+    const skr_css_box box = skr_svg_root_box(svg, item->style);
+    const skr_rect content = skr_inset_rect(box.rect, box.edge);
+    at = (skr_point){content.x0, content.y0};
+    size = (skr_point){skr_max(content.x1 - at.x, 0), skr_max(content.y1 - at.y, 0)};
+    node = svg->view ? svg->view : node;
   }
   skr_viewport viewport = {.rect = {at.x, at.y, at.x + size.x, at.y + size.y},
                            .transform = skr_translation(at.x, at.y),
@@ -80,16 +105,24 @@ static skr_status record_nested(skr_svg *svg, const skr_item *inside, const skr_
 }
 
 // The root's effects apply outside its viewBox, so that transform is applied only here. The edges
-// of the page do the clipping.
+// of the page do the clipping, unless the root has a border, padding or round corners.
 static skr_status record_outermost(skr_svg *svg, const skr_item *inside, skr_affine transform,
                                    skr_extent *extent) {
+  const skr_style *style = inside->style;
+  const skr_css_box box = skr_svg_root_box(svg, style);
+  const bool draws = inside->scope.purpose == SKR_TO_DRAW && !style->hidden;
+  if (draws)
+    SKR_TRY(skr_svg_draw_root_border(svg, inside, box.rect));
   if (!skr_affine_usable(transform))
     return SKR_OK;
   SKR_TRY(skr_canvas_save(svg->canvas));
+  if (skr_is_rounded(style->box) || box.edge[0] + box.edge[1] + box.edge[2] + box.edge[3] > 0)
+    SKR_TRY(skr_svg_clip_to_box(svg, style->box, box.rect, box.edge));
   skr_canvas_transform(svg->canvas, &transform);
   SKR_TRY(skr_svg_record_children(svg, inside, extent));
   *extent = skr_map_extent(transform, *extent);
-  return skr_canvas_restore(svg->canvas);
+  SKR_TRY(skr_canvas_restore(svg->canvas));
+  return draws ? skr_svg_draw_outline(svg, inside, box.rect, &extent->painted) : SKR_OK;
 }
 
 skr_status skr_svg_record_viewport(skr_svg *svg, const skr_item *item, skr_extent *extent) {

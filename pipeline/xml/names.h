@@ -75,7 +75,7 @@
   N(WRITING_MODE, "writing-mode") N(LANG, "lang") N(XML_LANG, "xml:lang") N(ALIGN, "align")        \
   N(BGCOLOR, "bgcolor") N(DIR, "dir") N(FACE, "face") N(NOWRAP, "nowrap") N(SIZE, "size")          \
   N(VALIGN, "valign") N(HIDDEN, "hidden") N(MATHBACKGROUND, "mathbackground")                      \
-  N(MATHCOLOR, "mathcolor") N(MATHSIZE, "mathsize") N(MATHVARIANT, "mathvariant")
+  N(MATHCOLOR, "mathcolor") N(MATHSIZE, "mathsize") N(MATHVARIANT, "mathvariant") N(CLEAR, "clear")
 
 #define SKR_PLAIN_ATTRIBUTES(N)                                                                    \
   N(AMPLITUDE, "amplitude") N(AZIMUTH, "azimuth") N(BASE_FREQUENCY, "baseFrequency")               \

@@ -85,7 +85,7 @@ static void filters_and_clips(void **state) {
   static const double inset[] = {2, 49, 94, 1, 5, 6};
   for (size_t i = 0; i < SKR_COUNT_OF(inset); i++)
     assert_true(skr_length_resolve(b->clip_path.shape->lengths.items[i], 100) == inset[i]);
-  assert_true(b->mask.images->link->target && b->mask_mode == SKR_CSS_MASK_ALPHA);
+  assert_true(b->mask.images->link->target && b->mask.modes->mode == SKR_CSS_MASK_ALPHA);
   close_styled(&d);
 }
 

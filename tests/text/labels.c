@@ -284,9 +284,6 @@ static void takes_the_fallback_for_what_it_cannot_draw(void **state) {
   assert_alike(in, pairs);
   draw_body(in, LABEL("a<h:video/>"), &drawn);
   assert_warned(in, "<video> in a foreignObject is not drawn");
-  draw_body(in, LABEL(DIV("float: right; writing-mode: vertical-rl", "a")), &drawn);
-  assert_warned(in, "float is ignored");
-  assert_warned(in, "laid out horizontally");
 }
 
 int run_label_tests(void) {

@@ -4,6 +4,8 @@
 #include "svg/effects/effects.h"
 
 #include "svg/filter/filter.h"
+#include "svg/foreign_object.h"
+#include "svg/paint/box_outline.h"
 
 #include <skrender/filter.h>
 
@@ -64,11 +66,27 @@ skr_status skr_svg_end_effects(skr_svg *svg, const skr_item *item, skr_extent *e
   return status;
 }
 
+// An outline goes around all that the element paints. Those of CSS boxes are drawn with their
+// borders.
+static skr_status record_outlined(skr_svg *svg, skr_item item, skr_content_recorder content,
+                                  skr_extent *extent) {
+  if (item.scope.purpose == SKR_TO_CLIP || skr_is_root(&item) ||
+      item.node == item.scope.inline_svg || item.node->tag == SKR_TAG_FOREIGN_OBJECT)
+    return content(svg, &item, extent);
+  item.scope.wanted_boxes |= SKR_WANT_GEOMETRY | SKR_WANT_PAINTED;
+  SKR_TRY(content(svg, &item, extent));
+  const skr_rect box = skr_rect_union(extent->geometry, extent->painted);
+  return skr_box_exists(box)
+             ? skr_svg_draw_outline(svg, &item, skr_rect_round_out(box), &extent->painted)
+             : SKR_OK;
+}
+
 skr_status skr_svg_record_with_effects(skr_svg *svg, const skr_item *item,
                                        skr_content_recorder content, skr_extent *extent) {
   skr_item inside = *item;
   bool grouped = false;
   SKR_TRY(skr_svg_begin_effects(svg, &inside, &grouped));
-  SKR_TRY(content(svg, &inside, extent));
+  SKR_TRY(skr_has_outline(item->style) ? record_outlined(svg, inside, content, extent)
+                                       : content(svg, &inside, extent));
   return grouped ? skr_svg_end_effects(svg, &inside, extent) : SKR_OK;
 }

@@ -101,7 +101,8 @@ static skr_status apply(skr_svg *svg, mask_entry *entry, skr_rect box, skr_effec
 
 // The masked element's mask-mode decides, and by default leaves it to the mask's mask-type.
 static skr_mask_mode find_mode(const skr_style *masked, const skr_style *mask) {
-  const skr_css_mask_mode mode = masked->effects->mask_mode;
+  const skr_image_layer *modes = masked->effects->mask.modes;
+  const skr_css_mask_mode mode = modes ? modes->mode : SKR_CSS_MASK_MATCH_SOURCE;
   if (mode == SKR_CSS_MASK_MATCH_SOURCE ? mask->effects->alpha_mask : mode == SKR_CSS_MASK_ALPHA)
     return SKR_MASK_ALPHA;
   return mask->linear_interpolation ? SKR_MASK_LINEAR_LUMINANCE : SKR_MASK_LUMINANCE;

@@ -40,13 +40,6 @@ skr_status skr_svg_draw_linked_image(skr_svg *svg, const skr_item *item, skr_rec
   return draw_for_element(svg, item, image, viewport);
 }
 
-skr_status skr_svg_measure_linked_image(skr_svg *svg, const skr_node *node, skr_point *size) {
-  const skr_loaded_image *image = NULL;
-  SKR_TRY(skr_svg_load_element_image(svg, node, (skr_point){0, 0}, &image));
-  *size = (skr_point){image->width, image->height};
-  return SKR_OK;
-}
-
 // A missing width or height comes from the image, keeping its aspect ratio. If the element has both
 // and is only being measured, the image is not loaded.
 skr_status skr_svg_record_image(skr_svg *svg, const skr_item *item, skr_extent *extent) {

@@ -21,6 +21,7 @@ typedef struct skr_loaded_image {
   // its preserveAspectRatio says. Otherwise these are zeros.
   skr_point view_size;
   const char *view_aspect;
+  const char *own_aspect; // how it fits itself into a box of HTML; NULL if it is stretched
 } skr_loaded_image;
 
 // ---- load.c. A document with no size of its own takes `viewport_size`, where that is positive.

@@ -80,6 +80,14 @@ static double natural_side(double own, double viewport, double fallback) {
 static skr_status record_document(skr_svg *svg, skr_svg *inner, const char *href,
                                   skr_loaded_image *loaded) {
   SKR_TRY(select_view(svg, inner, href, loaded));
+  if (inner->view || skr_svg_get(inner, inner->tree->root, SKR_ATTR_VIEW_BOX)) {
+    const char *aspect =
+        inner->view ? loaded->view_aspect
+                    : skr_svg_get(inner, inner->tree->root, SKR_ATTR_PRESERVE_ASPECT_RATIO);
+    aspect = aspect ? aspect : "";
+    if (!(loaded->own_aspect = skr_arena_copy(svg->env, &svg->arena, aspect, strlen(aspect))))
+      return skr_memory_failure(svg->env);
+  }
   loaded->scalable = inner->scalable;
   loaded->sized_by_viewport = inner->width == 0 || inner->height == 0;
   loaded->width = natural_side(inner->width, loaded->viewport_size.x, SKR_DEFAULT_WIDTH);

@@ -4,6 +4,7 @@
 #include "svg/paint/paint.h"
 
 #include "svg/image/image.h"
+#include "svg/paint/box_outline.h"
 
 #include <string.h>
 
@@ -145,19 +146,43 @@ size_t skr_count_layers(const skr_image_layers *layers) {
 skr_image_layer skr_layer_at(const skr_image_layers *layers, size_t index) {
   skr_image_layer layer = *cycle_to(layers->images, index);
   const skr_image_layer *sized = cycle_to(layers->sizes, index);
-  memcpy(layer.position, cycle_to(layers->positions, index)->position, sizeof layer.position);
+  for (skr_axis axis = SKR_AXIS_X; axis <= SKR_AXIS_Y; axis++)
+    layer.position[axis] = cycle_to(layers->positions[axis], index)->position[axis];
+  layer.origin = cycle_to(layers->origins, index)->origin;
+  layer.clip = cycle_to(layers->clips, index)->clip;
+  layer.composite = cycle_to(layers->composites, index)->composite;
+  layer.mode = cycle_to(layers->modes, index)->mode;
   memcpy(layer.repeat, cycle_to(layers->repeats, index)->repeat, sizeof layer.repeat);
   memcpy(layer.size, sized->size, sizeof layer.size);
   layer.fit = sized->fit;
   return layer;
 }
 
-skr_status skr_svg_draw_background_images(skr_svg *svg, const skr_item *item, skr_rect box) {
+// By default a background is positioned in the padding box, and shows in all of the border box.
+skr_status skr_svg_draw_background_layers(skr_svg *svg, const skr_item *item,
+                                          const skr_css_box *box) {
   const skr_image_layers *layers = &item->style->box->background_layers;
   for (size_t index = skr_count_layers(layers); index-- > 0;) {
     const skr_image_layer layer = skr_layer_at(layers, index);
+    const double *origin =
+        skr_layer_inset(box, layer.origin ? layer.origin : SKR_LAYER_PADDING_BOX);
+    const double *clip = skr_layer_inset(box, layer.clip);
+    skr_effects effects = SKR_EFFECTS_INIT;
+    effects.blend = layer.composite;
     SKR_TRY(skr_svg_charge(svg, 1));
-    SKR_TRY(skr_svg_draw_layer(svg, item, &layer, box, box));
+    SKR_TRY(skr_canvas_begin_group(svg->canvas));
+    if (clip)
+      SKR_TRY(skr_svg_clip_to_box(svg, item->style->box, box->rect, clip));
+    SKR_TRY(skr_svg_draw_layer(svg, item, &layer,
+                               origin ? skr_inset_rect(box->rect, origin) : box->rect, box->rect));
+    SKR_TRY(skr_canvas_end_group(svg->canvas, &effects));
   }
   return SKR_OK;
+}
+
+// For the root, whose background covers the whole page.
+skr_status skr_svg_draw_background_images(skr_svg *svg, const skr_item *item, skr_rect box) {
+  skr_css_box page = skr_svg_root_box(svg, item->style);
+  page.rect = box;
+  return skr_svg_draw_background_layers(svg, item, &page);
 }

@@ -73,8 +73,8 @@ skr_status skr_template_length(skr_svg *svg, const skr_template *template, skr_a
 
 // ---- CSS images (layers.c, css_gradient.c)
 
-// Layers are numbered from the top. skr_layer_at() gathers one layer's image, position, size and
-// repetition from their separate lists.
+// Layers are numbered from the top. skr_layer_at() gathers all values of one layer from
+// their separate lists.
 size_t skr_count_layers(const skr_image_layers *layers);
 skr_image_layer skr_layer_at(const skr_image_layers *layers, size_t index);
 

@@ -2,6 +2,8 @@
 // fill, and HTML's presentational hints, such as align and bgcolor. Any style sheet overrides them.
 #include "svg/style/dom.h"
 
+#include "svg/style/math.h"
+
 #include <string.h>
 
 static void declare(skr_styler *styler, const char *name, const char *value) {
@@ -19,10 +21,39 @@ static const char *font_size_named(const char *text) {
   return skr_scan_number(&text, &size) ? sizes[(int)skr_clamp(from + size, 1, 7) - 1] : NULL;
 }
 
+static void declare_math_attribute(skr_styler *styler, skr_attr name, const char *value) {
+  enum { NORMAL, ITALIC, BOLD, BOLD_ITALIC, FIRST_FAMILY };
+  const int variant =
+      name == SKR_ATTR_MATHVARIANT ? skr_parse_keyword(value, SKR_MATH_VARIANTS, -1) : -1;
+  if (name == SKR_ATTR_MATHCOLOR)
+    declare(styler, "color", value);
+  else if (name == SKR_ATTR_MATHBACKGROUND)
+    declare(styler, "background-color", value);
+  else if (name == SKR_ATTR_MATHSIZE)
+    declare(styler, "font-size", value);
+  if (variant < 0)
+    return;
+  declare(styler, "font-style", variant == ITALIC || variant == BOLD_ITALIC ? "italic" : "normal");
+  declare(styler, "font-weight", variant == BOLD || variant == BOLD_ITALIC ? "bold" : "normal");
+  declare(styler, "font-family", variant >= FIRST_FAMILY ? value : NULL);
+}
+
 static void declare_html_attribute(skr_styler *styler, skr_tag tag, skr_attr name,
                                    const char *value) {
   const bool font = tag == SKR_TAG_HTML_FONT;
-  if (name == SKR_ATTR_ALIGN && tag != SKR_TAG_HTML_TABLE && tag != SKR_TAG_HTML_IMG)
+  if (tag == SKR_TAG_MATHML)
+    declare_math_attribute(styler, name, value);
+  else if (name == SKR_ATTR_ALIGN && (tag == SKR_TAG_HTML_TABLE || tag == SKR_TAG_HTML_IMG) &&
+           skr_is_keyword(value, "left right"))
+    declare(styler, "float", value);
+  else if (name == SKR_ATTR_ALIGN && tag == SKR_TAG_HTML_IMG)
+    declare(styler, "vertical-align",
+            skr_is_keyword(value, "top middle")         ? value
+            : skr_is_keyword(value, "center absmiddle") ? "middle"
+                                                        : NULL);
+  else if (name == SKR_ATTR_CLEAR && tag == SKR_TAG_HTML_BR)
+    declare(styler, "clear", skr_is_keyword(value, "all") ? "both" : value);
+  else if (name == SKR_ATTR_ALIGN && tag != SKR_TAG_HTML_TABLE)
     declare(styler, "text-align", value);
   else if (name == SKR_ATTR_VALIGN)
     declare(styler, "vertical-align", value);

@@ -2,12 +2,18 @@
 // document's own rules. They are a table by tag, so they need no selector matching.
 #include "svg/style/dom.h"
 
+#include "svg/style/controls.h"
+#include "svg/style/math.h"
+
 #include <string.h>
 
 #define BLOCK(more) ("display:block;" more)
-#define HEADING(size, margin) BLOCK("font-weight:bold;font-size:" size "em;margin:" margin "em 0")
-#define LIST(style) BLOCK("margin:1em 0;padding-left:40px;list-style:" style)
+#define HEADING(size, margin)                                                                      \
+  BLOCK("font-weight:bold;font-size:" size "em;margin-block:" margin "em")
+#define LIST(style) BLOCK("margin-block:1em;padding-inline-start:40px;list-style-type:" style)
 #define CELL(more) ("display:table-cell;padding:1px;vertical-align:inherit;" more)
+#define SUMMARY(state)                                                                             \
+  "display:list-item;counter-increment:list-item 0;list-style:disclosure-" state " inside"
 #define ROW_GROUP "display:table-row-group;vertical-align:middle"
 
 static const char *const declarations[SKR_TAG_COUNT] = {
@@ -45,7 +51,7 @@ static const char *const declarations[SKR_TAG_COUNT] = {
     [SKR_TAG_HTML_LINK] = "display:none",
     [SKR_TAG_HTML_MARK] = "background:mark;color:marktext",
     [SKR_TAG_HTML_OL] = LIST("decimal"),
-    [SKR_TAG_HTML_P] = BLOCK("margin:1em 0"),
+    [SKR_TAG_HTML_P] = BLOCK("margin-block:1em"),
     [SKR_TAG_HTML_PRE] = BLOCK("margin:1em 0;font-family:monospace;white-space:pre"),
     [SKR_TAG_HTML_S] = "text-decoration:line-through",
     [SKR_TAG_HTML_SAMP] = "font-family:monospace",
@@ -91,12 +97,18 @@ const char *skr_default_declarations(const skr_node *element) {
     return LIST("decimal;margin:0");
   if (outer_list)
     return list_around(outer_list) ? LIST("square;margin:0") : LIST("circle;margin:0");
+  if (skr_is_form_control(element))
+    return skr_control_declarations(element);
+  if (element->tag == SKR_TAG_MATHML)
+    return skr_math_declarations(element);
   if (element->tag != SKR_TAG_HTML_UNKNOWN)
     return declarations[element->tag];
   const char *name = skr_node_name(element);
   if (skr_is_keyword(name, "article aside caption details dt figcaption figure footer form header "
-                           "main nav section summary"))
+                           "main nav section"))
     return BLOCK("");
+  if (strcmp(name, "summary") == 0)
+    return skr_node_get(element->parent, SKR_ATTR_OPEN) ? SUMMARY("open") : SUMMARY("closed");
   if (skr_is_keyword(name, "cite dfn var"))
     return "font-style:italic";
   if (strcmp(name, "dl") == 0)

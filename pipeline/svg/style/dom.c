@@ -4,6 +4,8 @@
 // else sees animated values.
 #include "svg/style/dom.h"
 
+#include "svg/style/controls.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -95,6 +97,14 @@ bool skr_dom_is_link(const skr_node *element) {
   return (element->tag == SKR_TAG_A || element->tag == SKR_TAG_HTML_A) && skr_node_href(element);
 }
 
+bool skr_dom_has_state(const skr_node *element, skr_dom_state state) {
+  if (!skr_is_form_control(element))
+    return false;
+  if (state == SKR_STATE_CHECKED)
+    return skr_node_get(element, SKR_ATTR_CHECKED);
+  return !skr_node_get(element, SKR_ATTR_DISABLED) == (state == SKR_STATE_ENABLED);
+}
+
 const char *skr_dom_language(const skr_node *element) {
   const char *language = skr_node_get(element, SKR_ATTR_XML_LANG);
   return language ? language : skr_node_get(element, SKR_ATTR_LANG);
@@ -118,6 +128,13 @@ skr_dom_own_style skr_dom_style(const skr_node *element) {
                              .role = skr_node_is_html(element) ? SKR_ROLE_HTML
                                      : is_box                  ? SKR_ROLE_SVG_BOX
                                                                : SKR_ROLE_SVG};
+}
+
+skr_dom_own_style skr_dom_pseudo_style(skr_pseudo_element pseudo) {
+  const char *defaults = pseudo == SKR_PSEUDO_MARKER        ? "white-space:pre;text-transform:none"
+                         : pseudo == SKR_PSEUDO_PLACEHOLDER ? "color:#757575"
+                                                            : NULL;
+  return (skr_dom_own_style){.defaults = defaults, .role = SKR_ROLE_HTML};
 }
 
 // Like snprintf(), it writes only what fits into `room`, and counts all bytes in `size`.

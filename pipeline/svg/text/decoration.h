@@ -43,6 +43,9 @@ skr_status skr_find_intercepts(skr_svg *svg, const skr_decoration *decoration,
 skr_status skr_outline_skipping_ink(skr_svg *svg, const skr_decoration *decoration,
                                     skr_intercepts *intercepts);
 
+// Ends a group of the canvas with a Gaussian blur, whose standard deviation may be 0.
+skr_status skr_end_blurred_group(skr_svg *svg, double deviation);
+
 // Draws the shadows of glyphs that are filled, stroked or both, and widens `ink` by them. `stroke`
 // may be NULL.
 skr_status skr_draw_shadows(skr_svg *svg, const skr_css_shadow *shadows,

@@ -7,7 +7,7 @@
 // Each shadow draws all glyphs again. Outline and 3D effects use a few dozen.
 enum { MAX_SHADOWS = 64 };
 
-static skr_status end_blurred_group(skr_svg *svg, double deviation) {
+skr_status skr_end_blurred_group(skr_svg *svg, double deviation) {
   skr_effects effects = SKR_EFFECTS_INIT;
   skr_filter *filter = NULL;
   skr_status status = SKR_OK;
@@ -51,7 +51,7 @@ skr_status skr_draw_shadows(skr_svg *svg, const skr_css_shadow *shadows,
       SKR_TRY(skr_fill_glyphs(&svg->text->painter, glyphs, &paint, /*in_color=*/false));
     if (stroke)
       SKR_TRY(skr_stroke_glyphs(&svg->text->painter, glyphs, stroke, &paint));
-    SKR_TRY(end_blurred_group(svg, shadow->blur / 2));
+    SKR_TRY(skr_end_blurred_group(svg, shadow->blur / 2));
     const skr_rect moved = skr_map_rect(skr_translation(shadow->dx, shadow->dy), source);
     const double reach = 3 * shadow->blur / 2; // three standard deviations
     *ink = skr_rect_union(*ink, skr_rect_grow(moved, reach, reach));
