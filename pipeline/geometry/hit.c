@@ -90,6 +90,17 @@ static bool fill_meets(const skr_path *path, skr_affine transform, skr_fill_rule
   return is_hit(&p, rule);
 }
 
+// A segment that lies away from `near` has both its joins there too, so its tangents do not matter.
+static void send_near_segments(const skr_path *path, skr_rect near, skr_stroke_parts *parts,
+                               const probe *p) {
+  skr_segment step;
+  for (skr_walk walk = skr_walk_path(path); !p->entered && skr_walk_next(&walk, &step);)
+    if (skr_is_segment(step.verb) && misses(skr_segment_hull(&step), near))
+      parts->begun = true;
+    else
+      skr_stroke_parts_step(parts, &step);
+}
+
 static skr_status stroke_meets(skr_env *env, const skr_shape *shape, skr_rect box, bool *meets) {
   const double zoom = STROKE_PIXELS / (shape->stroke->width * skr_largest_scale(shape->transform));
   const skr_affine to_pixels =
@@ -105,13 +116,14 @@ static skr_status stroke_meets(skr_env *env, const skr_shape *shape, skr_rect bo
   skr_outliner outliner = {.rewrite = &rewrite, .next = {probe_step, &p}};
   skr_stroke_parts parts = skr_outliner_parts(&outliner);
   (void)skr_merge_fine_dashes(&rewrite.stroke, rewrite.to_pixels);
-  skr_segment step;
+  const double reach = skr_stroke_reach(shape->stroke);
+  const skr_rect near =
+      skr_rect_grow(skr_map_rect(rewrite.from_pixels, rewrite.view), reach, reach);
   if (rewrite.stroke.dash_count)
     skr_dash_path(&rewrite, shape->path, SKR_IDENTITY, 1, &(uint64_t){0},
                   (skr_sink){skr_stroke_parts_step, &parts});
   else
-    for (skr_walk walk = skr_walk_path(shape->path); !p.entered && skr_walk_next(&walk, &step);)
-      skr_stroke_parts_step(&parts, &step);
+    send_near_segments(shape->path, near, &parts, &p);
   *meets = is_hit(&p, SKR_FILL_NONZERO);
   return rewrite.status;
 }

@@ -60,15 +60,17 @@ class Devices(ConsumerTest):
             "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
         }
         viewer = self.start(self.example("viewer"), str(document), env=os.environ | variables)
-        fitted = {159: WHITE, 160: RED, 479: RED, 480: BLUE}
+        lit, yellow = (0, 255, 255, 255), (255, 255, 0, 255)  # the shape under the mouse is inverted
+        fitted = {159: WHITE, 160: lit, 479: lit, 480: BLUE}
         for actions, row in (
             ("mousemove 400 300", fitted),
             (
                 "mousemove 401 300 mousemove 400 300 mousedown 1 mousemove 500 300 mouseup 1",
-                {259: WHITE, 260: RED, 579: RED, 580: BLUE},
+                {259: WHITE, 260: lit, 579: lit, 580: BLUE},
             ),
-            ("click 4", {199: WHITE, 200: RED, 599: RED, 600: BLUE}),
-            ("key 0", fitted),
+            ("click 4", {199: WHITE, 200: lit, 599: lit, 600: BLUE}),
+            ("key 0", {159: WHITE, 160: RED, 479: RED, 480: yellow}),
+            ("mousemove 400 300", fitted),
         ):
             self.run_tool("xdotool", *actions.split(), DISPLAY=display)
             self.await_row(row)
