@@ -136,14 +136,20 @@ static int compare_entries(const void *first, const void *second) {
          COMPARE(a->order, b->order);
 }
 
-// Of entries with the same offset the last wins. An end that has none gets the underlying value.
+static bool same_text(const char *a, const char *b) {
+  return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+// Of entries with the same offset the last wins, unless their easings differ: the value then jumps
+// from the first to the last. An end that has none gets the underlying value.
 static skr_track make_track(skr_styler *styler, const entry *entries, size_t count) {
   skr_keyframe *frames = skr_css_alloc(styler, (count + 2) * sizeof *frames);
   if (!frames)
     return (skr_track){0};
   size_t last = 0;
   for (size_t i = 0; i < count; i++) {
-    last += entries[i].frame.offset > frames[last].offset;
+    last += entries[i].frame.offset > frames[last].offset ||
+            (i > 0 && !same_text(entries[i].frame.easing, frames[last].easing));
     frames[last] = entries[i].frame;
   }
   if (frames[last].offset < 1)

@@ -69,6 +69,8 @@ skr_track_position skr_track_locate(skr_styler *styler, const struct skr_variabl
         middle;
   }
   const skr_keyframe *from = &track->frames[low];
+  if (from[1].offset == from->offset) // both are at the end
+    return (skr_track_position){.from = from, .share = 1};
   const double share = (progress.fraction - from->offset) / (from[1].offset - from->offset);
   const skr_easing *easing = easing_of(styler, variables, animation, from);
   return (skr_track_position){
