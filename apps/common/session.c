@@ -164,9 +164,8 @@ static void protect_output(void *user, const char *path) {
     output->needed_by = session->loading;
 }
 
-// Whether an output would replace a file in any folder that the document may read.
-static bool can_reach_outputs(const app_outputs *outputs, const app_settings *settings,
-                              const char *path) {
+bool app_can_reach_outputs(const app_outputs *outputs, const app_settings *settings,
+                           const char *path) {
   for (size_t i = 0; i < settings->allowed_dirs.count; i++)
     if (app_outputs_replace_under(outputs, settings->allowed_dirs.items[i]))
       return true;
@@ -180,7 +179,7 @@ static bool can_reach_outputs(const app_outputs *outputs, const app_settings *se
 // skipped where no output is within its reach, and for a pipe, which can be read only once.
 void app_session_scan(app_session *session, const app_settings *settings, const char *path) {
   skr_file_info info;
-  if (settings->document.no_files || !can_reach_outputs(session->outputs, settings, path) ||
+  if (settings->document.no_files || !app_can_reach_outputs(session->outputs, settings, path) ||
       !skr_os_path_info(path, &info) || info.kind != SKR_FILE_REGULAR)
     return;
   session->loading = path;

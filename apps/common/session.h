@@ -53,3 +53,7 @@ bool app_session_load(app_session *session, skr_document_options options, const 
 // Finds out which existing outputs the document at `path` uses, and sets their `needed_by`. The
 // path must outlast the outputs.
 void app_session_scan(app_session *session, const app_settings *settings, const char *path);
+
+// Whether an output would replace a file in any folder that the document at `path` may read.
+bool app_can_reach_outputs(const app_outputs *outputs, const app_settings *settings,
+                           const char *path);

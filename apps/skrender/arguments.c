@@ -10,7 +10,7 @@
 
 const app_program skrender_program = {
     .name = "skrender",
-    .summary = "draw SVG files as PNG, JPEG, WebP, PDF or icons",
+    .summary = "draw SVG files as PNG, JPEG, WebP, PDF, icons or animations",
     .usage = "[OPTIONS] IN.svg -o OUT.png\n"
              "[OPTIONS] IN.svg OUT.png\n"
              "[OPTIONS] PAGES.svg... -o OUT.pdf\n"
@@ -32,6 +32,8 @@ const app_program skrender_program = {
                 "skrender logo.svg -o favicon.ico --sizes 16,32,48\n"
                 "Draw 10 cm wide, for print\n"
                 "skrender figure.svg -o figure.png -w 10cm --resolution 300\n"
+                "Make a GIF of one loop of an animation\n"
+                "skrender spinner.svg -o spinner.gif -w 256 -b white\n"
                 "Draw from a pipe, and give up after five seconds\n"
                 "skrender --timeout 5 < in.svg > out.png\n",
     .exit_status =
@@ -71,7 +73,7 @@ static const app_option listing_rows[] = {
 
 // rsvg-convert would write these, so a script that names one must not silently get a PNG.
 static bool names_other_format(const char *path) {
-  static const char *const endings[] = {".ps", ".eps", ".gif", ".bmp", ".tif", ".tiff", ".avif"};
+  static const char *const endings[] = {".ps", ".eps", ".bmp", ".tif", ".tiff", ".avif"};
   const char *dot = strrchr(path, '.');
   for (size_t i = 0; dot && i < APP_COUNT_OF(endings); i++)
     if (strcasecmp(dot, endings[i]) == 0)
@@ -89,7 +91,8 @@ static bool check_output(command *self, app_error *error) {
   if (settings->codec_given || !strchr(output, '.'))
     return true;
   return skr_codec_from_name(output, &settings->output.codec) || !names_other_format(output) ||
-         app_fail(error, "cannot write %s: the formats are PNG, JPEG, WebP, PDF and ICO", output);
+         app_fail(error, "cannot write %s: the formats are PNG, JPEG, WebP, PDF, ICO, APNG and GIF",
+                  output);
 }
 
 // Whether all operands are the pages of a PDF. A second one may still be the output, but only by a
@@ -170,7 +173,7 @@ static bool check_use(command *self, app_error *error) {
 static void extend_formats(app_table *table, command *self) {
   for (struct app_row *row = table->rows; row < table->rows + table->count; row++)
     if (strcmp(row->option.name, "format") == 0) {
-      row->option.value = "png|jpeg|webp|pdf|ico";
+      row->option.value = "png|jpeg|webp|pdf|ico|apng|gif|rgba";
       row->option.parse = parse_format;
       row->target = self;
     }
@@ -182,6 +185,7 @@ int read_command_line(command *self, int argc, char **argv) {
   app_table table = {0};
   app_table_add(&table, output_rows, APP_COUNT_OF(output_rows), self);
   app_table_add_settings(&table, &self->settings, APP_PICTURE | APP_ENCODING | APP_SETUP);
+  add_frame_options(&table, &self->frames);
   app_table_add(&table, listing_rows, APP_COUNT_OF(listing_rows), self);
   extend_formats(&table, self);
   const int status = app_program_start(&skrender_program, &table, argc, argv, &self->input_count);

@@ -3,12 +3,17 @@
 
 #include "common/jobs.h"
 #include "common/program.h"
-#include "skrender/variants.h"
+#include "skrender/frames.h"
 
 typedef enum task { TASK_LIST, TASK_CONVERT, TASK_BATCH } task;
 
 // A format that is no skr_codec.
-typedef enum container { CONTAINER_NONE, CONTAINER_PDF, CONTAINER_ICON } container;
+typedef enum container {
+  CONTAINER_NONE,
+  CONTAINER_PDF,
+  CONTAINER_ICON,
+  CONTAINER_FRAMES
+} container;
 
 typedef struct command {
   task task;
@@ -17,6 +22,7 @@ typedef struct command {
   bool to_stdout, quiet, stats, query_all, list_devices, list_fonts, ignored;
   uint32_t repeat;
   variants variants;
+  frame_options frames;
   container container;
   bool pdf_1_4;
   int64_t creation_time; // of a PDF; -1 is now

@@ -13,7 +13,7 @@ bool load_input(const command *self, app_worker *worker, const char *input, skr_
                 app_error *error) {
   app_session *session = &worker->session;
   skr_document_options options = app_session_document_options(session, &self->settings);
-  options.picture_only &= !self->query_all;
+  options.picture_only &= !self->query_all && self->container != CONTAINER_FRAMES;
   worker->subject = app_input_name(input);
   app_bytes piped = {0};
   const bool loaded =
@@ -99,12 +99,20 @@ static skr_status draw_extra_frames(const command *self, skr_context *context,
 }
 
 // `index` is that of the output, and so of its variant.
-static bool draw(const command *self, app_worker *worker, const skr_document *document,
+static bool draw(const command *self, app_worker *worker, skr_document *document,
                  const char *output, size_t index, timings *times, app_error *error) {
   skr_context *context = worker->session.context;
   if (self->container == CONTAINER_PDF)
     return save_pdf(self, worker, document, output, error);
   const skr_output_options options = variant_options(&self->variants, &self->settings, index);
+  if (self->container == CONTAINER_FRAMES) {
+    uint32_t count = 0;
+    if (!save_frames(self, worker, document, &options, output, &count, error))
+      return false;
+    count_frame(times, context, true);
+    times->frames += count - 1;
+    return true;
+  }
   skr_status status =
       self->repeat > 1 ? draw_extra_frames(self, context, document, &options, times) : SKR_OK;
   if (status == SKR_OK)
@@ -132,7 +140,8 @@ bool convert(const command *self, app_worker *worker, const output_set *set) {
   done = done && load_input(self, worker, source, &document, &error);
   timings times = {.parse_ms = skr_now_ms() - start};
   const bool makes_folders = self->task == TASK_BATCH || strstr(self->output, SIZE_PLACEHOLDER);
-  for (size_t i = 0; done && i < set->count; i++)
+  const size_t count = self->frames.numbered.text ? 1 : set->count; // the others are its old files
+  for (size_t i = 0; done && i < count; i++)
     done = (!makes_folders || app_make_parents(set->outputs[i].path, &error)) &&
            draw(self, worker, document, set->outputs[i].path, i, &times, &error);
   if (self->task == TASK_BATCH)

@@ -21,6 +21,8 @@ static bool find_container(command *self, const char *name) {
       self->container = CONTAINER_PDF;
   if (strcasecmp(name, "ico") == 0)
     self->container = CONTAINER_ICON;
+  if (find_frame_format(&self->frames, name))
+    self->container = CONTAINER_FRAMES;
   self->pdf_1_4 = strcasecmp(name, "pdf1.4") == 0;
   return self->container != CONTAINER_NONE;
 }
@@ -83,9 +85,12 @@ bool check_format(command *self, app_error *error) {
   if (self->variants.size_count &&
       (output->width || output->height || settings->zoom + settings->zoom_x + settings->zoom_y > 0))
     return app_fail(error, "--sizes contradicts a width, a height or a zoom");
-  if (output->colors && (self->container || output->codec != SKR_CODEC_PNG))
-    return app_fail(error, "--colors is for PNG files");
-  if (self->container)
+  if (!check_frames(self, error))
+    return false;
+  const bool has_frames = self->container == CONTAINER_FRAMES;
+  if (output->colors && !has_frames && (self->container || output->codec != SKR_CODEC_PNG))
+    return app_fail(error, "--colors is for PNG files and GIFs");
+  if (self->container && !has_frames)
     return self->container == CONTAINER_PDF ? check_pdf(self, error) : check_icon(self, error);
   if (self->output && strcmp(self->output, "-") == 0 && variant_count(&self->variants) > 1)
     return app_fail(error, "several sizes need several files; give their name with -o FILE");
@@ -93,12 +98,17 @@ bool check_format(command *self, app_error *error) {
 }
 
 bool name_outputs(const command *self, const char *path, const char *source, output_set *set) {
-  return output_set_make(set, self->container ? &(variants){0} : &self->variants, path, source);
+  if (self->frames.numbered.text)
+    return name_numbered_outputs(&self->frames.numbered, source, set);
+  const bool holds_all_sizes = self->container && self->container != CONTAINER_FRAMES;
+  return output_set_make(set, holds_all_sizes ? &(variants){0} : &self->variants, path, source);
 }
 
 const char *output_extension(const command *self) {
   static const char *const of_codecs[] = {
       [SKR_CODEC_PNG] = ".png", [SKR_CODEC_JPEG] = ".jpg", [SKR_CODEC_WEBP] = ".webp"};
+  if (self->container == CONTAINER_FRAMES)
+    return frame_extension(&self->frames);
   if (self->container)
     return self->container == CONTAINER_PDF ? ".pdf" : ".ico";
   return of_codecs[self->settings.output.codec];

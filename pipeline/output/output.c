@@ -15,6 +15,29 @@
 // what a CPU draws as one band anyway.
 enum { MAX_INSPECTED_PIXELS = 1 << 20, MAX_INSPECTED_PIXELS_FOR_BEST = 32 << 20 };
 
+bool skr_is_inspected(const skr_encode_options *options, uint32_t width, uint32_t height) {
+  return (uint64_t)width * height <= (options->compression == SKR_COMPRESSION_BEST
+                                          ? MAX_INSPECTED_PIXELS_FOR_BEST
+                                          : MAX_INSPECTED_PIXELS);
+}
+
+// The channels of a large picture are chosen before any pixel exists, so the scene is asked.
+static void ask_scene(const skr_plan *plan, skr_encode_options *options) {
+  options->opaque |=
+      skr_picture_opaque(plan->picture, &plan->view, (uint32_t)plan->width, (uint32_t)plan->height);
+  options->gray |= skr_picture_gray(plan->picture, &plan->view);
+}
+
+skr_encode_options skr_encode_options_for(const skr_output_options *options, const skr_plan *plan) {
+  skr_encode_options encoding = {.codec = options->codec,
+                                 .compression = options->compression,
+                                 .quality = options->quality,
+                                 .dpi = options->dpi,
+                                 .colors = options->colors};
+  ask_scene(plan, &encoding);
+  return encoding;
+}
+
 static skr_status stream(skr_context *context, const skr_plan *plan, uint32_t degrees,
                          skr_band_callback callback, void *user) {
   return degrees ? skr_stream_rotated(context, plan, degrees, callback, user)
@@ -36,22 +59,16 @@ typedef struct band_sink {
 // No byte is written before the first band has been drawn.
 static skr_status encode_band(void *user, uint32_t y, const skr_pixels *band) {
   band_sink *sink = user;
-  const uint64_t most = sink->options.compression == SKR_COMPRESSION_BEST
-                            ? MAX_INSPECTED_PIXELS_FOR_BEST
-                            : MAX_INSPECTED_PIXELS;
   if (y == 0)
     SKR_TRY(skr_encoder_open(sink->context, band->width, sink->height, &sink->options,
-                             (uint64_t)band->width * sink->height <= most, sink->write, sink->user,
-                             &sink->encoder));
+                             skr_is_inspected(&sink->options, band->width, sink->height),
+                             sink->write, sink->user, &sink->encoder));
   return skr_encoder_write(sink->encoder, band);
 }
 
-// The channels of a large picture are chosen before any pixel exists, so the scene is asked.
 static skr_status encode_plan(const skr_plan *plan, uint32_t degrees, band_sink sink) {
   const uint32_t width = (uint32_t)plan->width, height = (uint32_t)plan->height;
   sink.height = degrees % 180 ? width : height;
-  sink.options.opaque |= skr_picture_opaque(plan->picture, &plan->view, width, height);
-  sink.options.gray |= skr_picture_gray(plan->picture, &plan->view);
   const skr_status status = stream(sink.context, plan, degrees, encode_band, &sink);
   skr_encoder_destroy(sink.encoder);
   return status;
@@ -67,11 +84,11 @@ skr_status skr_picture_encode(skr_context *context, const skr_picture *picture,
                          .view = view ? *view : (skr_view)SKR_VIEW_INIT,
                          .width = width,
                          .height = height};
-  const band_sink sink = {.context = context,
-                          .options =
-                              options ? *options : (skr_encode_options)SKR_ENCODE_OPTIONS_INIT,
-                          .write = write,
-                          .user = user};
+  band_sink sink = {.context = context,
+                    .options = options ? *options : (skr_encode_options)SKR_ENCODE_OPTIONS_INIT,
+                    .write = write,
+                    .user = user};
+  ask_scene(&plan, &sink.options);
   return encode_plan(&plan, 0, sink);
 }
 
@@ -123,18 +140,14 @@ skr_status skr_output_encode(skr_context *context, const skr_document *document,
                              void *user) {
   const skr_output_options chosen =
       options ? *options : (skr_output_options)SKR_OUTPUT_OPTIONS_INIT;
-  const band_sink sink = {.context = context,
-                          .options = {.codec = chosen.codec,
-                                      .compression = chosen.compression,
-                                      .quality = chosen.quality,
-                                      .dpi = chosen.dpi,
-                                      .colors = chosen.colors},
-                          .write = write,
-                          .user = user};
   skr_plan plan;
   skr_status status = plan_and_trim(context, document, &chosen, &plan);
   if (status == SKR_OK)
-    status = encode_plan(&plan, chosen.rotate, sink);
+    status = encode_plan(&plan, chosen.rotate,
+                         (band_sink){.context = context,
+                                     .options = skr_encode_options_for(&chosen, &plan),
+                                     .write = write,
+                                     .user = user});
   skr_picture_release(plan.picture);
   return status;
 }

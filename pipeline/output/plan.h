@@ -18,6 +18,13 @@ skr_status skr_plan_output(skr_context *context, const skr_document *document,
 // trim.c: shrinks the plan to the pixels that are not transparent, and its padding around them.
 skr_status skr_trim_plan(skr_context *context, skr_plan *plan);
 
+// trim.c: the box around those pixels, which is empty if there are none.
+skr_status skr_find_touched_pixels(skr_context *context, const skr_plan *plan, skr_rect *box);
+
+// output.c: how a plan's picture is encoded, and whether the encoder looks at all of it first.
+skr_encode_options skr_encode_options_for(const skr_output_options *options, const skr_plan *plan);
+bool skr_is_inspected(const skr_encode_options *options, uint32_t width, uint32_t height);
+
 // rotate.c: as skr_picture_stream(), with the picture turned clockwise by 90, 180 or 270 degrees.
 skr_status skr_stream_rotated(skr_context *context, const skr_plan *plan, uint32_t degrees,
                               skr_band_callback callback, void *user);

@@ -19,15 +19,21 @@ static skr_status widen_to_band(void *user, uint32_t top, const skr_pixels *band
   return SKR_OK;
 }
 
-skr_status skr_trim_plan(skr_context *context, skr_plan *plan) {
+skr_status skr_find_touched_pixels(skr_context *context, const skr_plan *plan, skr_rect *box) {
   skr_view bare = plan->view;
   bare.background = (skr_color){0};
   bare.debug = SKR_DEBUG_NONE;
-  skr_rect box = SKR_NO_RECT;
+  *box = SKR_NO_RECT;
   SKR_TRY(skr_picture_stream(context, plan->picture, &bare, (uint32_t)ceil(plan->width),
                              (uint32_t)ceil(plan->height), SKR_FORMAT_RGBA_PREMULTIPLIED,
-                             widen_to_band, &box));
-  box = skr_rect_intersect(box, (skr_rect){0, 0, plan->width, plan->height});
+                             widen_to_band, box));
+  *box = skr_rect_intersect(*box, (skr_rect){0, 0, plan->width, plan->height});
+  return SKR_OK;
+}
+
+skr_status skr_trim_plan(skr_context *context, skr_plan *plan) {
+  skr_rect box;
+  SKR_TRY(skr_find_touched_pixels(context, plan, &box));
   if (skr_rect_empty(box))
     return SKR_OK;
   if (plan->padding > 0) // what the old size cut off must not come back in the padding

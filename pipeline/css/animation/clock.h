@@ -36,8 +36,9 @@ static inline skr_time skr_add_times(skr_time a, skr_time b) {
   return a + b < -SKR_NEVER ? -SKR_NEVER : a + b;
 }
 
-// A fraction that misses a step or a key time by less than this is on it: 0.29 * 100 is below 29.
-#define SKR_PROGRESS_SLACK 1e-11
+// A fraction that misses a step or a key time by less than this is on it. A third of a second is no
+// whole number of nanoseconds, yet a frame at that time must show the second of three steps.
+#define SKR_PROGRESS_SLACK 1e-7
 
 // When a set of animations moves. All zeros is a set that never does.
 typedef struct skr_schedule {
