@@ -11,9 +11,10 @@ typedef struct skr_property skr_property;
 
 // In ems.
 typedef struct skr_font_units {
-  double ex, cap; // the heights of "x" and of capitals
-  double ch, ic;  // the advances of "0" and of an ideograph
-  double line;    // the normal line height
+  double ex, cap;               // the heights of "x" and of capitals
+  double ch, ic;                // the advances of "0" and of an ideograph
+  double line;                  // the normal line height
+  double script, script_script; // the sizes of the first two levels of scripts in a formula
 } skr_font_units;
 
 // All zeros are the defaults.

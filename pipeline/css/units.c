@@ -1,7 +1,13 @@
 // The units of lengths, angles and times.
 #include "css/engine.h"
 
-static const skr_font_units usual_font = {.ex = 0.5, .ch = 0.5, .cap = 0.7, .ic = 1, .line = 1.2};
+static const skr_font_units usual_font = {.ex = 0.5,
+                                          .ch = 0.5,
+                                          .cap = 0.7,
+                                          .ic = 1,
+                                          .line = 1.2,
+                                          .script = 0.71,
+                                          .script_script = 0.71 * 0.71};
 
 static skr_font_units measure_font(skr_styler *styler, const skr_text_style *font) {
   if (!styler || !font || !styler->options.measure_font)
@@ -17,9 +23,12 @@ static skr_font_units measure_font(skr_styler *styler, const skr_text_style *fon
   return styler->font_units;
 }
 
-// In the order of FONT_UNITS, where each name is followed by its form for the root's font.
+// In the order of FONT_UNITS, where each name is followed by its form for the root's font. The last
+// three are our own, for the defaults of MathML: the size of a script, of a script's script, and
+// the step from the one to the other.
 enum { EM, EX, CH, CAP, IC, LH };
-#define FONT_UNITS "em rem ex rex ch rch cap rcap ic ric lh rlh"
+#define FONT_UNITS                                                                                 \
+  "em rem ex rex ch rch cap rcap ic ric lh rlh skrscript ? skrscriptscript ? skrstep"
 
 static double font_unit(skr_css_reader *r, int unit, bool of_root) {
   skr_styler *styler = r->styler;
@@ -30,7 +39,15 @@ static double font_unit(skr_css_reader *r, int unit, bool of_root) {
   if (unit == LH && font && font->line_height.kind != SKR_LENGTH_AUTO)
     return skr_length_resolve(font->line_height, em);
   const skr_font_units units = measure_font(styler, font);
-  return em * (double[]){1, units.ex, units.ch, units.cap, units.ic, units.line}[unit];
+  return em * (double[]){1,
+                         units.ex,
+                         units.ch,
+                         units.cap,
+                         units.ic,
+                         units.line,
+                         units.script,
+                         units.script_script,
+                         units.script_script / units.script}[unit];
 }
 
 // A picture has one viewport, so the small, large and dynamic ones and the container are all that.

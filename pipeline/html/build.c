@@ -388,7 +388,8 @@ static skr_status add_children(skr_box_builder *container, skr_open_parent *curr
     if (node->tag != SKR_TAG_CHARACTERS)
       SKR_TRY(add_element(container, current, node));
     else if (has_text)
-      SKR_TRY(skr_add_text(container, current, skr_node_text(node)->value));
+      SKR_TRY((element->tag == SKR_TAG_MATHML ? skr_add_math_text : skr_add_text)(
+          container, current, skr_node_text(node)->value));
   }
   SKR_TRY(skr_add_pseudo_element(container, current, SKR_PSEUDO_AFTER));
   container->html->counters.count = counters;

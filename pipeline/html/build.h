@@ -3,6 +3,7 @@
 //   build.c        elements and text
 //   generated.c    ::before, ::after and ::marker, with counters.c
 //   controls.c     what is inside form controls
+//   math_text.c    the text of formulas
 //   unsupported.c  warnings
 #pragma once
 
@@ -88,6 +89,10 @@ void skr_spell_counter(double value, skr_list_style style, char text[SKR_COUNTER
 
 // Makes the inside of an input, a select or a textarea, and sets the size that it has by default.
 skr_status skr_fill_control(skr_box_builder *container, skr_open_parent *own);
+
+// ---- math_text.c
+
+skr_status skr_add_math_text(skr_box_builder *container, skr_open_parent *token, const char *text);
 
 // ---- unsupported.c
 

@@ -8,12 +8,17 @@
 #include "html/paint.h"
 #include "svg/style/math.h"
 
-// A box that is being laid out, and the lengths that its font gives.
+#define CONSTANT(f, name) skr_math_constant((f)->font, HB_OT_MATH_CONSTANT_##name)
+// For a constant that has another value in a displayed formula.
+#define EITHER(f, compact, displayed)                                                              \
+  ((f)->display_style ? CONSTANT(f, displayed) : CONSTANT(f, compact))
+
+// A box that is being laid out.
 typedef struct formula {
   skr_html *html;
   skr_box *box;
-  double em, x_height, axis; // the axis is the height of a fraction's bar
-  double rule;               // the thickness of that bar
+  const skr_run_style *font;
+  double axis; // the height of a fraction's bar
   bool display_style;
   double width, above, below; // of all that has been placed
 } formula;
@@ -103,7 +108,10 @@ static skr_status stretch_fences(const formula *f, skr_box *first) {
     const double least = skr_math_length(f->html, child, "minsize", 0) / 2;
     const double most = skr_math_length(f->html, child, "maxsize", INFINITY) / 2;
     const double half = skr_max(skr_min(most, reach), least);
-    skr_stretch_vertically(child, half + f->axis, half - f->axis);
+    SKR_TRY(skr_enlarge_operator(f->html, child, SKR_AXIS_Y, 2 * half, /*may_scale=*/true));
+    const bool has_grown = child->natural.height > skr_inner_size(child, SKR_AXIS_Y) + 1;
+    if (has_grown)
+      child->math->baseline = child->natural.height / 2 + f->axis;
     SKR_TRY(lay_out_child(f, child));
   }
   return SKR_OK;
@@ -146,46 +154,85 @@ static void apply_given_size(formula *f) {
 // ---- Fractions, scripts and roots
 
 static void lay_out_fraction(formula *f, skr_box *top, skr_box *bottom) {
-  const double bar = skr_max(skr_math_length(f->html, f->box, "linethickness", f->rule), 0);
+  const double bar =
+      skr_math_length(f->html, f->box, "linethickness", CONSTANT(f, FRACTION_RULE_THICKNESS));
   const double width = skr_max(width_of(top), width_of(bottom));
   double raise, drop;
   if (bar > 0) {
-    const double gap = f->rule * (f->display_style ? 3 : 1);
-    raise = f->axis + bar / 2 + gap + below_of(f, top);
-    drop = bar / 2 + gap + above_of(f, bottom) - f->axis;
+    raise =
+        skr_max(EITHER(f, FRACTION_NUMERATOR_SHIFT_UP, FRACTION_NUMERATOR_DISPLAY_STYLE_SHIFT_UP),
+                f->axis + bar / 2 + below_of(f, top) +
+                    EITHER(f, FRACTION_NUMERATOR_GAP_MIN, FRACTION_NUM_DISPLAY_STYLE_GAP_MIN));
+    drop = skr_max(
+        EITHER(f, FRACTION_DENOMINATOR_SHIFT_DOWN, FRACTION_DENOMINATOR_DISPLAY_STYLE_SHIFT_DOWN),
+        bar / 2 - f->axis + above_of(f, bottom) +
+            EITHER(f, FRACTION_DENOMINATOR_GAP_MIN, FRACTION_DENOM_DISPLAY_STYLE_GAP_MIN));
     f->box->math->rule = (skr_rect){0, -f->axis - bar / 2, width, -f->axis + bar / 2};
   } else {
-    const double gap = f->rule * (f->display_style ? 7 : 3);
-    raise = f->axis + gap / 2 + below_of(f, top);
-    drop = gap / 2 + above_of(f, bottom) - f->axis;
+    raise = EITHER(f, STACK_TOP_SHIFT_UP, STACK_TOP_DISPLAY_STYLE_SHIFT_UP);
+    drop = EITHER(f, STACK_BOTTOM_SHIFT_DOWN, STACK_BOTTOM_DISPLAY_STYLE_SHIFT_DOWN);
+    const double gap = raise - below_of(f, top) + drop - above_of(f, bottom);
+    const double lacking = skr_max(EITHER(f, STACK_GAP_MIN, STACK_DISPLAY_STYLE_GAP_MIN) - gap, 0);
+    raise += lacking / 2;
+    drop += lacking / 2;
   }
   put(f, top, (width - width_of(top)) / 2, raise);
   put(f, bottom, (width - width_of(bottom)) / 2, -drop);
 }
 
+// How far a large operator, such as an integral, leans.
+static double lean_of(const skr_box *base) {
+  return core_of(base) == base ? base->math->glyph.italic_correction : 0;
+}
+
 // Either script may be NULL.
 static void lay_out_scripts(formula *f, skr_box *base, skr_box *sub, skr_box *sup) {
-  const double x = f->x_height;
   double drop = 0, raise = 0;
   if (sub)
-    drop = skr_max(skr_max(x / 3, below_of(f, base) + x / 2), above_of(f, sub) - x * 4 / 5);
+    drop = skr_max(skr_max(CONSTANT(f, SUBSCRIPT_SHIFT_DOWN),
+                           above_of(f, sub) - CONSTANT(f, SUBSCRIPT_TOP_MAX)),
+                   below_of(f, base) + CONSTANT(f, SUBSCRIPT_BASELINE_DROP_MIN));
   if (sup)
-    raise = skr_max(skr_max(x, above_of(f, base) - x / 2), below_of(f, sup) + x / 4);
+    raise = skr_max(skr_max(skr_is_cramped(f->box->node) ? CONSTANT(f, SUPERSCRIPT_SHIFT_UP_CRAMPED)
+                                                         : CONSTANT(f, SUPERSCRIPT_SHIFT_UP),
+                            below_of(f, sup) + CONSTANT(f, SUPERSCRIPT_BOTTOM_MIN)),
+                    above_of(f, base) - CONSTANT(f, SUPERSCRIPT_BASELINE_DROP_MAX));
   if (sub && sup) {
-    const double lacking = 4 * f->rule - (drop - above_of(f, sub)) - (raise - below_of(f, sup));
-    const double lift = skr_max(skr_min(lacking, x * 4 / 5 - (raise - below_of(f, sup))), 0);
+    const double sup_bottom = raise - below_of(f, sup);
+    const double lacking =
+        CONSTANT(f, SUB_SUPERSCRIPT_GAP_MIN) - (drop - above_of(f, sub)) - sup_bottom;
+    const double lift = skr_max(
+        skr_min(lacking, CONSTANT(f, SUPERSCRIPT_BOTTOM_MAX_WITH_SUBSCRIPT) - sup_bottom), 0);
     raise += lift;
     drop += skr_max(lacking - lift, 0);
   }
   put(f, base, 0, 0);
   if (sub)
-    put(f, sub, width_of(base), -drop);
+    put(f, sub, width_of(base) - lean_of(base), -drop);
   if (sup)
     put(f, sup, width_of(base), raise);
-  f->width += f->em / 5;
+  f->width += CONSTANT(f, SPACE_AFTER_SCRIPT);
 }
 
-// Either script may be NULL. Limits touch their operator, and other scripts keep a gap.
+// Arrows, braces and the like grow as wide as the widest of the parts, which it returns.
+static skr_status stretch_across(const formula *f, skr_box *const parts[3], double *width) {
+  double target = 0;
+  for (size_t i = 0; i < 3; i++)
+    target = parts[i] ? skr_max(width_of(parts[i]), target) : target;
+  *width = target;
+  for (size_t i = 0; i < 3; i++) {
+    if (parts[i] && core_of(parts[i]) == parts[i] && width_of(parts[i]) < target &&
+        skr_read_operator(f->html, parts[i], SKR_POSTFIX).stretches[SKR_AXIS_X]) {
+      SKR_TRY(skr_enlarge_operator(f->html, parts[i], SKR_AXIS_X, target, /*may_scale=*/true));
+      SKR_TRY(lay_out_child(f, parts[i]));
+      *width = skr_max(width_of(parts[i]), *width);
+    }
+  }
+  return SKR_OK;
+}
+
+// Either script may be NULL. They are limits if the base is a large operator. An accent touches its
+// base.
 static skr_status lay_out_under_over(formula *f, skr_box *base, skr_box *under, skr_box *over) {
   const skr_operator core =
       core_of(base) ? skr_read_operator(f->html, core_of(base), SKR_INFIX) : (skr_operator){0};
@@ -193,41 +240,70 @@ static skr_status lay_out_under_over(formula *f, skr_box *base, skr_box *under, 
     lay_out_scripts(f, base, under, over);
     return SKR_OK;
   }
-  skr_box *parts[] = {base, under, over};
-  double width = 0;
-  for (size_t i = 0; i < SKR_COUNT_OF(parts); i++)
-    width = parts[i] ? skr_max(width_of(parts[i]), width) : width;
-  for (size_t i = 0; i < SKR_COUNT_OF(parts); i++) {
-    if (parts[i] && core_of(parts[i]) == parts[i] &&
-        skr_read_operator(f->html, parts[i], SKR_POSTFIX).stretches[SKR_AXIS_X]) {
-      skr_stretch_horizontally(parts[i], width);
-      SKR_TRY(lay_out_child(f, parts[i]));
-    }
-  }
-  const double gap = core.moves_limits ? f->rule : 3 * f->rule;
+  double width;
+  SKR_TRY(stretch_across(f, (skr_box *[]){base, under, over}, &width));
   put(f, base, (width - width_of(base)) / 2, 0);
-  if (under)
-    put(f, under, (width - width_of(under)) / 2, -(below_of(f, base) + gap + above_of(f, under)));
-  if (over)
-    put(f, over, (width - width_of(over)) / 2, above_of(f, base) + gap + below_of(f, over));
+  if (under) {
+    const bool accent = skr_is_keyword(skr_node_get(f->box->node, SKR_ATTR_ACCENTUNDER), "true");
+    const double drop =
+        core.is_large ? skr_max(CONSTANT(f, LOWER_LIMIT_BASELINE_DROP_MIN),
+                                CONSTANT(f, LOWER_LIMIT_GAP_MIN) + above_of(f, under))
+                      : above_of(f, under) + (accent ? 0 : CONSTANT(f, UNDERBAR_VERTICAL_GAP));
+    put(f, under, (width - width_of(under) - lean_of(base)) / 2, -(below_of(f, base) + drop));
+    f->below += core.is_large ? 0 : CONSTANT(f, UNDERBAR_EXTRA_DESCENDER);
+  }
+  if (over) {
+    const bool accent = skr_is_keyword(skr_node_get(f->box->node, SKR_ATTR_ACCENT), "true");
+    const double gap = accent ? skr_max(CONSTANT(f, ACCENT_BASE_HEIGHT) - above_of(f, base), 0)
+                              : CONSTANT(f, OVERBAR_VERTICAL_GAP);
+    const double raise = core.is_large
+                             ? skr_max(CONSTANT(f, UPPER_LIMIT_BASELINE_RISE_MIN),
+                                       CONSTANT(f, UPPER_LIMIT_GAP_MIN) + below_of(f, over))
+                             : below_of(f, over) + gap;
+    put(f, over, (width - width_of(over) + lean_of(base)) / 2, above_of(f, base) + raise);
+    f->above += core.is_large ? 0 : CONSTANT(f, OVERBAR_EXTRA_ASCENDER);
+  }
   return SKR_OK;
 }
 
+// Finds the radical sign for a height. If the font has none, it has only a size.
+static skr_status find_radical(const formula *f, double height, skr_large_glyph *sign) {
+  enum { RADICAL_SIGN = 0x221A };
+  const double em = f->font->params.size;
+  uint32_t id;
+  double advance;
+  *sign = (skr_large_glyph){.width = 0.6 * em + skr_min(height / 10, em / 3), .above = height};
+  if (!f->font->font || !skr_font_character(f->font->font, RADICAL_SIGN, &id, &advance))
+    return SKR_OK;
+  const skr_glyph glyph = {.font = f->font->font,
+                           .size = (float)skr_font_size(f->font, f->font->font),
+                           .id = (uint16_t)id};
+  return skr_enlarge_glyph(f->html, &glyph, SKR_AXIS_Y, height, /*may_scale=*/true, sign);
+}
+
 // Puts a radical sign before what has been placed, and the index, which may be NULL, over its hook.
-static void add_radical(formula *f, skr_box *index) {
-  const double gap = f->rule + (f->display_style ? f->x_height : f->rule) / 4;
-  const double top = -(skr_max(f->above, f->x_height) + gap + f->rule),
-               bottom = skr_max(f->below, 0);
-  const double sign_width = f->em * 0.6 + skr_min((bottom - top) / 10, f->em / 3);
-  const double start = index ? skr_max(width_of(index) - sign_width / 2, 0) : 0;
-  move_children(f, start + sign_width, 0);
-  f->box->math->radical = (skr_rect){start, top, start + sign_width, bottom};
-  f->box->math->rule =
-      (skr_rect){start + sign_width, top, start + sign_width + f->width, top + f->rule};
-  make_room(f, (skr_rect){0, top - f->rule, f->box->math->rule.x1, bottom});
+static skr_status add_radical(formula *f, skr_box *index) {
+  skr_math *math = f->box->math;
+  const double bar = CONSTANT(f, RADICAL_RULE_THICKNESS);
+  const double top = -(skr_max(f->above, 0) + bar +
+                       EITHER(f, RADICAL_VERTICAL_GAP, RADICAL_DISPLAY_STYLE_VERTICAL_GAP));
+  SKR_TRY(find_radical(f, skr_max(f->below, 0) - top, &math->glyph));
+  const double height = math->glyph.above + math->glyph.below;
+  const double before = index ? skr_max(CONSTANT(f, RADICAL_KERN_BEFORE_DEGREE), 0) : 0;
+  const double start =
+      index ? before + skr_max(width_of(index) + CONSTANT(f, RADICAL_KERN_AFTER_DEGREE), 0) : 0;
+  const double end = start + math->glyph.width;
+  move_children(f, end, 0);
+  math->glyph_origin = (skr_point){start, top + math->glyph.above};
+  math->radical = math->glyph.count ? (skr_rect){0} : (skr_rect){start, top, end, top + height};
+  math->rule = (skr_rect){end, top, end + f->width, top + bar};
+  make_room(f,
+            (skr_rect){0, top - CONSTANT(f, RADICAL_EXTRA_ASCENDER), math->rule.x1, top + height});
   if (index)
-    put(f, index, start + sign_width / 2 - width_of(index),
-        (bottom - top) * 0.6 - bottom + below_of(f, index));
+    put(f, index, before,
+        height * CONSTANT(f, RADICAL_DEGREE_BOTTOM_RAISE_PERCENT) - (top + height) +
+            below_of(f, index));
+  return SKR_OK;
 }
 
 // An element with the wrong number of children is a row.
@@ -246,8 +322,8 @@ static skr_status lay_out_kind(formula *f, skr_math_kind kind) {
   if (!has_parts || count != (has_both ? 3U : 2U) || children[3]) {
     SKR_TRY(lay_out_row(f, kind));
     if (kind == SKR_MATH_SQUARE_ROOT)
-      add_radical(f, NULL);
-    else if (kind == SKR_MATH_SPACE || kind == SKR_MATH_PADDED)
+      return add_radical(f, NULL);
+    if (kind == SKR_MATH_SPACE || kind == SKR_MATH_PADDED)
       apply_given_size(f);
     return SKR_OK;
   }
@@ -259,7 +335,7 @@ static skr_status lay_out_kind(formula *f, skr_math_kind kind) {
     lay_out_fraction(f, children[0], children[1]);
   } else if (kind == SKR_MATH_ROOT) {
     put(f, children[0], 0, 0);
-    add_radical(f, children[1]);
+    return add_radical(f, children[1]);
   } else if (kind <= SKR_MATH_SUB_SUP) {
     lay_out_scripts(f, children[0], lower, upper);
   } else {
@@ -279,14 +355,11 @@ skr_status skr_prepare_math(skr_html *html, skr_box *box) {
   const skr_math_kind kind = skr_math_kind_of(box->node);
   formula f = {.html = html,
                .box = box,
-               .em = font->params.size,
-               .x_height = font->metrics.x_height,
-               .axis = font->metrics.x_height / 2,
-               .rule = font->metrics.line_thickness,
+               .font = font,
+               .axis = skr_math_constant(font, HB_OT_MATH_CONSTANT_AXIS_HEIGHT),
                .display_style = kind == SKR_MATH_SQUARE_ROOT && skr_is_display_style(box->node),
                .above = -INFINITY,
                .below = -INFINITY};
-  math->stretch = SKR_IDENTITY;
   for (skr_box *child = skr_item_from(box->first_child); child; child = skr_item_from(child->next))
     SKR_TRY(lay_out_child(&f, child));
   SKR_TRY(lay_out_kind(&f, kind));
@@ -295,7 +368,12 @@ skr_status skr_prepare_math(skr_html *html, skr_box *box) {
   move_children(&f, 0, math->baseline);
   math->rule = skr_map_rect(skr_translation(0, math->baseline), math->rule);
   math->radical = skr_map_rect(skr_translation(0, math->baseline), math->radical);
-  return SKR_OK;
+  math->glyph_origin.y += math->baseline;
+  if (kind != SKR_MATH_OPERATOR || !skr_read_operator(html, box, SKR_INFIX).is_large ||
+      !skr_is_display_style(box->node))
+    return SKR_OK;
+  return skr_enlarge_operator(html, box, SKR_AXIS_Y, CONSTANT(&f, DISPLAY_OPERATOR_MIN_HEIGHT),
+                              /*may_scale=*/false);
 }
 
 // The cell of a table is aligned as its row or its table says, with one word for each column.

@@ -1,16 +1,8 @@
 // Operators: their spacing, from a short form of MathML's operator dictionary, and their
 // stretching.
-//
-// Few fonts have the larger glyphs of a MATH table, so a fence is stretched by scaling its glyph.
 #include "html/math.h"
 
 #include "base/utf8.h"
-
-#include <string.h>
-
-// An operator is stretched only if it must grow by more than this, so that the brackets around
-// plain letters keep their shape.
-#define LEAST_STRETCH 1.3
 
 double skr_math_length(skr_html *html, const skr_box *box, const char *name, double otherwise) {
   skr_length length;
@@ -40,6 +32,7 @@ static bool flag_of(const skr_html *html, const skr_box *mo, const char *name, b
 #define FENCES "()[]{}|\u2016\u2308\u2309\u230A\u230B\u27E8\u27E9\u27E6\u27E7"
 #define WIDE_ACCENTS "^_~\u00AF\u02C6\u02C7\u02DC\u203E\u23DC\u23DD\u23DE\u23DF\u23B4\u23B5"
 #define ARROWS "\u2190\u2192\u2194\u21A6\u21BC\u21C0\u21D0\u21D2\u21D4\u27F5\u27F6\u27F7"
+#define INTEGRALS "\u222B\u222C\u222D\u222E"
 #define SUMS "\u220F\u2210\u2211\u22C0\u22C1\u22C2\u22C3\u2A00\u2A01\u2A02\u2A04\u2A06"
 
 // The spaces before and after, in eighteenths of an em. Relations, and all else, have five.
@@ -56,8 +49,7 @@ static void look_up_spaces(uint32_t c, skr_operator_form form, double spaces[2])
       {"+-\u00AC\u00B1\u2200\u2203\u2207\u2212\u2213", 1 << SKR_PREFIX, 0, 0},
       {"()[]{}\u2308\u2309\u230A\u230B\u27E8\u27E9!'\u2032\u2033\u2200\u2203\u00AC", 7, 0, 0},
       {"+-/\u00B1\u00F7\u2212\u2213\u2216\u2227\u2228\u2229\u222A\u2295\u2296", 7, 4, 4},
-      {SUMS "\u222B\u222C\u222D\u222E*.%@\u00B7\u00D7\u2217\u2218\u2219\u2297\u2299\u22C5", 7, 3,
-       3}};
+      {SUMS INTEGRALS "*.%@\u00B7\u00D7\u2217\u2218\u2219\u2297\u2299\u22C5", 7, 3, 3}};
   spaces[0] = spaces[1] = 5;
   for (size_t i = 0; i < SKR_COUNT_OF(entries); i++) {
     if (entries[i].forms >> form & 1 && is_among(c, entries[i].characters)) {
@@ -81,26 +73,19 @@ skr_operator skr_read_operator(skr_html *html, const skr_box *mo, skr_operator_f
   return (skr_operator){.before = skr_max(skr_math_length(html, mo, "lspace", spaces[0] * unit), 0),
                         .after = skr_max(skr_math_length(html, mo, "rspace", spaces[1] * unit), 0),
                         .stretches = {stretches && is_wide, stretches && !is_wide},
+                        .is_large = flag_of(html, mo, "largeop", is_among(c, SUMS INTEGRALS)),
                         .moves_limits = flag_of(html, mo, "movablelimits", is_among(c, SUMS))};
 }
 
-// It also grows a little wider, or its ends would look too heavy for it.
-void skr_stretch_vertically(skr_box *mo, double above, double below) {
-  const double scale = (above + below) / mo->natural.height;
-  if (!(scale > LEAST_STRETCH && scale < INFINITY))
-    return;
-  const double widening = skr_min(cbrt(scale), 1.5);
-  mo->math->stretch = skr_scaling(widening, scale);
-  mo->math->baseline = above;
-  mo->natural = (skr_layout_size){mo->natural.width * widening, above + below};
+skr_status skr_enlarge_operator(skr_html *html, skr_box *mo, skr_axis axis, double target,
+                                bool may_scale) {
+  skr_math *math = mo->math;
+  if (!character_of(mo) || mo->first_child->lines->buffer.glyphs.count != 1)
+    return SKR_OK;
+  SKR_TRY(skr_enlarge_glyph(html, mo->first_child->lines->buffer.glyphs.items, axis, target,
+                            may_scale, &math->glyph));
+  math->baseline = math->glyph_origin.y = ceil(math->glyph.above);
+  mo->natural = (skr_layout_size){math->glyph.width, math->baseline + ceil(math->glyph.below)};
   mo->measured = false;
-}
-
-void skr_stretch_horizontally(skr_box *mo, double width) {
-  const double scale = width / mo->natural.width;
-  if (!(scale > LEAST_STRETCH && scale < INFINITY))
-    return;
-  mo->math->stretch = skr_scaling(scale, 1);
-  mo->natural.width = width;
-  mo->measured = false;
+  return SKR_OK;
 }

@@ -114,8 +114,9 @@ static bool keeps_content_together(const skr_box *box) {
 
 // What a box has in the foreground besides its children.
 static skr_status paint_foreground(skr_html *html, const skr_box *box) {
-  if (box->lines)
-    return skr_paint_lines(html, box);
+  if (box->lines) // a stretched operator shows other glyphs
+    return box->parent->math && box->parent->math->glyph.count ? SKR_OK
+                                                               : skr_paint_lines(html, box);
   if (box->kind == SKR_REPLACED_BOX)
     return skr_paint_replaced(html, box,
                               skr_snap_rect(skr_inset_rect(skr_border_rect(box), box->edge)));
@@ -149,25 +150,15 @@ static skr_status paint_phase(skr_html *html, const skr_box *box, phase now) {
 
 static skr_status paint_content(skr_html *html, const skr_box *box) {
   skr_canvas *canvas = html->svg->canvas;
-  const bool stretched = box->math && !skr_same_affine(box->math->stretch, SKR_IDENTITY);
-  const bool saves = stretched || skr_box_clips(box);
-  if (saves)
+  if (skr_box_clips(box)) {
     SKR_TRY(skr_canvas_save(canvas));
-  if (skr_box_clips(box))
     SKR_TRY(skr_clip_overflow(html, box));
-  if (stretched) {
-    const skr_point origin = {box->corner.x + box->math->offset.x,
-                              box->corner.y + box->math->offset.y};
-    skr_canvas_translate(canvas, origin.x, origin.y);
-    skr_canvas_transform(canvas, &box->math->stretch);
-    skr_canvas_translate(canvas, -origin.x, -skr_snap(origin.y));
-    html->painted = skr_rect_union(html->painted, skr_border_rect(box));
   }
   for (phase now = BACKGROUNDS; now <= OUTLINES; now++)
     SKR_TRY(paint_phase(html, box, now));
   if (shows(box) && has_border_on_top(box))
     SKR_TRY(skr_paint_border(html, box->style, skr_border_rect(box), box->border, /*opacity=*/1));
-  return saves ? skr_canvas_restore(canvas) : SKR_OK;
+  return skr_box_clips(box) ? skr_canvas_restore(canvas) : SKR_OK;
 }
 
 // ---- Whole boxes

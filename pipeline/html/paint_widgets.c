@@ -137,15 +137,37 @@ static skr_status paint_control_mark(skr_html *html, const skr_box *box) {
 
 // ---- Formulas
 
+static skr_status paint_large_glyph(skr_html *html, const skr_box *box, skr_point origin) {
+  skr_svg *svg = html->svg;
+  const skr_large_glyph *glyph = &box->math->glyph;
+  skr_paint paint = {.color = box->style->color};
+  html->glyphs.count = 0;
+  for (size_t i = 0; i < glyph->count; i++) {
+    skr_placed_glyph part = glyph->parts[i];
+    part.placement = skr_concat(skr_translation(origin.x, origin.y), part.placement);
+    if (skr_affine_usable(part.placement))
+      SKR_TRY(skr_array_push(svg->env, &html->glyphs, part));
+  }
+  SKR_TRY(skr_add_glyph_ink(svg->text->typesetter->libraries, &html->glyphs, &html->painted));
+  skr_svg_set_text_edges(svg, box->style, &paint);
+  return skr_fill_glyphs(&svg->text->painter, &html->glyphs, &paint, /*in_color=*/false);
+}
+
+// A radical sign moves with its bar, which is snapped to pixels.
 static skr_status paint_math_rules(skr_html *html, const skr_box *box) {
   const skr_math *math = box->math;
   const skr_affine to_page =
       skr_translation(box->corner.x + math->offset.x, box->corner.y + math->offset.y);
-  if (skr_rect_empty(math->rule))
-    return SKR_OK;
-  const double thickness = skr_max(skr_snap(math->rule.y1 - math->rule.y0), 1);
-  skr_rect rule = skr_snap_rect(skr_map_rect(to_page, math->rule));
+  const skr_rect exact = skr_map_rect(to_page, math->rule);
+  skr_rect rule = skr_snap_rect(exact);
+  const double thickness = skr_max(rule.y1 - rule.y0, 1);
+  skr_point origin = skr_map_point(to_page, math->glyph_origin);
+  origin.y = skr_rect_empty(exact) ? skr_snap(origin.y) : origin.y + rule.y0 - exact.y0;
   rule.y1 = rule.y0 + thickness;
+  if (math->glyph.count)
+    SKR_TRY(paint_large_glyph(html, box, origin));
+  if (skr_rect_empty(exact))
+    return SKR_OK;
   SKR_TRY(fill_rounded(html, rule, 0, 0, box->style->color));
   if (skr_rect_empty(math->radical))
     return SKR_OK;

@@ -42,7 +42,7 @@ static void warn_of_math(skr_svg *svg, const skr_node *node) {
   const char *variant = skr_node_get(node, SKR_ATTR_MATHVARIANT);
   if (skr_is_keyword(skr_node_name(node), "menclose mfenced mmultiscripts mlabeledtr"))
     skr_tree_warn(svg->tree, node, "<%s> is laid out as a plain row", skr_node_name(node));
-  if (variant && !skr_is_keyword(variant, SKR_MATH_VARIANTS))
+  if (variant && !skr_is_keyword(variant, SKR_MATH_VARIANTS " " SKR_MATH_ALPHABETS))
     skr_tree_warn(svg->tree, node, "mathvariant=\"%.60s\" is not supported", variant);
 }
 

@@ -12,6 +12,16 @@
 // CSS counts this weight and above as bold.
 enum { MIN_BOLD_WEIGHT = 600 };
 
+// The generic family math is the first of the usual fonts for formulas, or else serif.
+static skr_status search_math_family(skr_fonts *fonts, const skr_family **family) {
+  static const char *const names[] = {"Latin Modern Math", "Cambria Math", "STIX Two Math",
+                                      "DejaVu Math TeX Gyre"};
+  *family = NULL;
+  for (size_t i = 0; !*family && i < SKR_COUNT_OF(names); i++)
+    SKR_TRY(skr_fonts_find_family(fonts, names[i], family));
+  return *family ? SKR_OK : skr_fonts_find_generic(fonts, SKR_FAMILY_SERIF, family);
+}
+
 static skr_status search_family(skr_fonts *fonts, const char *name, const skr_family **family) {
   static const struct {
     const char *name;
@@ -26,7 +36,8 @@ static skr_status search_family(skr_fonts *fonts, const char *name, const skr_fa
   for (size_t i = 0; i < SKR_COUNT_OF(generics); i++)
     if (strcasecmp(name, generics[i].name) == 0)
       return skr_fonts_find_generic(fonts, generics[i].generic, family);
-  return skr_fonts_find_family(fonts, name, family);
+  return strcasecmp(name, "math") == 0 ? search_math_family(fonts, family)
+                                       : skr_fonts_find_family(fonts, name, family);
 }
 
 skr_status skr_installed_family(skr_typesetter *typesetter, const char *name,

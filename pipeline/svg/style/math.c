@@ -1,7 +1,6 @@
 // The kinds and the default styles of MathML's elements, after MathML Core; see math.h.
 #include "svg/style/math.h"
 
-#include "base/utf8.h"
 #include "svg/style/dom.h"
 
 skr_math_kind skr_math_kind_of(const skr_node *element) {
@@ -69,20 +68,47 @@ static int shrinking_of(const skr_node *element) {
   return parent == SKR_MATH_ROOT ? 2 : !is_accent(element, parent);
 }
 
-// An identifier of one Latin or small Greek letter is italic.
-static bool is_variable(const skr_node *identifier) {
-  enum { ALPHA = 0x3B1, OMEGA = 0x3C9 };
-  const skr_node *child = identifier->first_child;
-  if (!child || child->tag != SKR_TAG_CHARACTERS)
-    return false;
-  const char *text = skr_skip_blanks(skr_node_text(child)->value);
-  const uint32_t c = skr_utf8_next(&text);
-  return ((c < 0x80 && skr_is_letter((char)c)) || (c >= ALPHA && c <= OMEGA)) &&
-         !*skr_skip_blanks(text);
+bool skr_is_cramped(const skr_node *element) {
+  for (; element->tag == SKR_TAG_MATHML; element = element->parent) {
+    const skr_math_kind parent = skr_math_kind_of(element->parent);
+    const bool has_lower =
+        parent == SKR_MATH_FRACTION || parent == SKR_MATH_SUB || parent == SKR_MATH_SUB_SUP;
+    if (parent == SKR_MATH_ROOT || parent == SKR_MATH_SQUARE_ROOT ||
+        (has_lower && place_of(element) == 1))
+      return true;
+  }
+  return false;
 }
 
+// The font gives the sizes of the first two levels of scripts, and each further one has 71%.
+typedef enum font_step {
+  SAME,
+  TO_FIRST,
+  TO_SECOND,
+  TO_SECOND_AT_ONCE,
+  FURTHER,
+  TWO_FURTHER,
+  STEPS
+} font_step;
+
+static font_step font_step_of(const skr_node *element) {
+  const int steps = shrinking_of(element);
+  int level = 0;
+  for (element = element->parent; steps && level < 2 && element->tag == SKR_TAG_MATHML;
+       element = element->parent)
+    level += shrinking_of(element);
+  if (steps == 2)
+    return level == 0 ? TO_SECOND_AT_ONCE : TWO_FURTHER;
+  return steps == 0 ? SAME : level == 0 ? TO_FIRST : level == 1 ? TO_SECOND : FURTHER;
+}
+
+// The units are the style engine's own; see css/units.c.
 #define SIZES(declarations)                                                                        \
-  { declarations, declarations ";font-size:.71em", declarations ";font-size:.5041em" }
+  {                                                                                                \
+    declarations, declarations ";font-size:1skrscript", declarations ";font-size:1skrstep",        \
+        declarations ";font-size:1skrscriptscript", declarations ";font-size:.71em",               \
+        declarations ";font-size:.5041em"                                                          \
+  }
 #define FORMULA(display)                                                                           \
   "font-family:math;font-style:normal;font-weight:normal;line-height:normal;letter-spacing:0;"     \
   "word-spacing:0;text-indent:0;text-transform:none;direction:ltr;white-space:nowrap;"             \
@@ -90,8 +116,7 @@ static bool is_variable(const skr_node *identifier) {
 
 const char *skr_math_declarations(const skr_node *element) {
   static const char *const plain[] = SIZES("display:block");
-  static const char *const italic[] = SIZES("display:block;font-style:italic");
-  static const char *const special[SKR_MATH_FORMULA][3] = {
+  static const char *const special[SKR_MATH_FORMULA][STEPS] = {
       [SKR_MATH_FRACTION] = SIZES("display:block;padding:0 1px"),
       [SKR_MATH_PHANTOM] = SIZES("display:block;visibility:hidden"),
       [SKR_MATH_TABLE] = SIZES("display:table"),
@@ -103,6 +128,5 @@ const char *skr_math_declarations(const skr_node *element) {
     return skr_is_keyword(skr_node_get(element, SKR_ATTR_DISPLAY), "block")
                ? FORMULA("block")
                : FORMULA("inline-block");
-  const bool is_italic = kind == SKR_MATH_IDENTIFIER && is_variable(element);
-  return (is_italic ? italic : special[kind][0] ? special[kind] : plain)[shrinking_of(element)];
+  return (special[kind][SAME] ? special[kind] : plain)[font_step_of(element)];
 }

@@ -36,7 +36,11 @@ static inline bool skr_is_math_token(skr_math_kind kind) {
 // Whether the element is set as a displayed formula, and not compactly as within a line.
 bool skr_is_display_style(const skr_node *element);
 
-// The values of mathvariant that are drawn, as styles of the font.
+// The values of mathvariant that are drawn: as styles of the font, and as letters of their own.
 #define SKR_MATH_VARIANTS "normal italic bold bold-italic sans-serif monospace"
+#define SKR_MATH_ALPHABETS "script fraktur double-struck"
+
+// Whether its superscripts are set lower, as under a bar.
+bool skr_is_cramped(const skr_node *element);
 
 const char *skr_math_declarations(const skr_node *element);

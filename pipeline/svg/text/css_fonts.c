@@ -4,6 +4,8 @@
 
 #include "text/web.h"
 
+#include <hb-ot.h>
+
 // In user units. It keeps the products of sizes and font units within a float.
 #define MAX_FONT_SIZE 1e6
 
@@ -140,6 +142,15 @@ static void measure_units(const skr_run_style *run_style, skr_font_units *units)
     units->ch = advance * scale;
   if (skr_font_character(run_style->font, WATER, &glyph, &advance))
     units->ic = advance * scale;
+  hb_font_t *hb_font = run_style->font->hb_font;
+  const int script =
+      hb_ot_math_get_constant(hb_font, HB_OT_MATH_CONSTANT_SCRIPT_PERCENT_SCALE_DOWN);
+  const int second =
+      hb_ot_math_get_constant(hb_font, HB_OT_MATH_CONSTANT_SCRIPT_SCRIPT_PERCENT_SCALE_DOWN);
+  if (script > 0 && second > 0) {
+    units->script = script / 100.0;
+    units->script_script = second / 100.0;
+  }
 }
 
 skr_status skr_svg_measure_font(void *user, const skr_node *origin, const skr_text_style *font,
