@@ -9,7 +9,8 @@ usage: capacity.sh FILE.svg [SKSERVE OPTIONS]
 Prints a row for each number of clients, and where resvg is installed the rate of starting it for
 each request. Variables: SKSERVE (build/bin/skserve), CLIENTS ("1 4"), SECONDS_EACH (5),
 PAUSE_MS (0, a client's mean pause between requests), and
-REQUEST (/v1/render; a path under /v1/tiles is fetched instead, from the file's folder).
+REQUEST (/v1/render; a path under /v1/tiles or /v1/cards is fetched instead, from the file's folder,
+and a TITLE in it is replaced by 5 to 12 words that differ each time).
 END
   exit 2
 fi
@@ -23,6 +24,19 @@ cat >"$scratch/load.lua" <<'END'
 if wrk.path:find("^/v1/render") then
   wrk.method = "POST"
   wrk.body = io.open(os.getenv("DOCUMENT"), "rb"):read("*a")
+end
+if wrk.path:find("TITLE") then
+  math.randomseed(tonumber(os.getenv("SEED")))
+  local function word()
+    local letters = {}
+    for i = 1, math.random(2, 9) do letters[i] = string.char(math.random(97, 122)) end
+    return table.concat(letters)
+  end
+  function request()
+    local words = {}
+    for i = 1, math.random(5, 12) do words[i] = word() end
+    return wrk.format(nil, (wrk.path:gsub("TITLE", table.concat(words, "+"))))
+  end
 end
 local pause = tonumber(os.getenv("PAUSE_MS") or 0)
 if pause > 0 then
@@ -38,7 +52,8 @@ end
 END
 
 : >"$scratch/log"
-SKSERVE_HOST=127.0.0.1 SKSERVE_PORT=0 SKSERVE_TILES=$(dirname "$DOCUMENT") \
+folder=$(dirname "$DOCUMENT")
+SKSERVE_HOST=127.0.0.1 SKSERVE_PORT=0 SKSERVE_TILES=$folder SKSERVE_CARDS=$folder \
   "${SKSERVE:-build/bin/skserve}" "$@" 2>>"$scratch/log" &
 server=$!
 trap 'kill "$server" 2>/dev/null && wait "$server"; rm -r "$scratch"' EXIT
@@ -51,8 +66,10 @@ until grep -m 1 '"event":"ready"' "$scratch/log"; do
 done
 url=$(sed -n 's/.*"url":"\([^"]*\)".*/\1/p' "$scratch/log")
 
+loads=0
 load() {
-  wrk -t 1 -c "$1" -d "$2" --timeout 60 -s "$scratch/load.lua" "$url$request" >/dev/null
+  loads=$((loads + 1))
+  SEED=$loads wrk -t 1 -c "$1" -d "$2" --timeout 60 -s "$scratch/load.lua" "$url$request" >/dev/null
 }
 
 PAUSE_MS=0 load "$(nproc)" 1 2>/dev/null # warms every worker up

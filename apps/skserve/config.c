@@ -22,7 +22,8 @@ static const app_program program = {
     .summary = "draw SVG over HTTP",
     .usage = "[OPTIONS]\n",
     .description =
-        "Serves POST /v1/render, map tiles under /v1/tiles, a playground at /, and "
+        "Serves POST /v1/render, cards under /v1/cards, map tiles under /v1/tiles, a playground at "
+        "/, and "
         "/healthz, /readyz, /metrics and /openapi.json. Documents are drawn in worker "
         "processes, which are confined. A posted one reads no file but those of --assets.\n"
         "Each option is also an environment variable: --max-body is SKSERVE_MAX_BODY. "
@@ -37,6 +38,8 @@ static const app_program program = {
                 "skserve\n"
                 "Ask it for a picture.\n"
                 "curl --data-binary @in.svg -o out.png 'localhost:8080/v1/render?width=1200'\n"
+                "Serve cards from templates, which may use shared images and fonts.\n"
+                "skserve --cards cards --assets shared\n"
                 "Serve a folder's documents as map tiles, to other machines too.\n"
                 "skserve --tiles maps --host 0.0.0.0 --token-file /etc/skserve/token\n",
     .exit_status = "0 after a clean stop, 1 if the service could not start or was stopped by a "
@@ -76,10 +79,25 @@ static const app_option rows[] = {
      .help = "A folder of images, fonts and style sheets that all documents may use, posted ones "
              "too"},
 
+    {"cards", NULL, "DIR", app_parse_text, AT(cards), .section = "Cards",
+     .help =
+         "Serve the documents in this folder as templates: /v1/cards/NAME.png?title=Hello draws "
+         "NAME.svg with that text in the element that has data-card=\"title\""},
+    {"card-max-age", NULL, "N", app_parse_count, AT(card_max_age), .high = 1e9,
+     .help = "How long clients may cache a card, in seconds. The default is 3600"},
+    {"signing-key", NULL, "TEXT", app_parse_text, AT(signing_key),
+     .help = "The key for signed URLs, which open a card without the token. Other users can see a "
+             "command line, so prefer SKSERVE_SIGNING_KEY or --signing-key-file"},
+    {"signing-key-file", NULL, "FILE", app_parse_text, AT(signing_key_path),
+     .help = "Read the signing key from a file"},
+    {"sign", NULL, "URL", app_parse_text, AT(url_to_sign),
+     .help = "Print the URL of a card with its signature, and exit"},
+
     {"tiles", NULL, "DIR", app_parse_text, AT(tiles), .section = "Map tiles",
      .help = "Serve the documents in this folder as tiles"},
     {"tile-documents", NULL, "N", app_parse_count, AT(tile_documents), .low = 1, .high = 4096,
-     .help = "How many parsed documents each worker caches. The default is 16"},
+     .help =
+         "How many parsed documents, of tiles and of cards, each worker caches. The default is 16"},
     {"tile-max-age", NULL, "N", app_parse_count, AT(tile_max_age), .high = 1e9,
      .help = "How long clients may cache a tile, in seconds. The default is 60"},
 
@@ -97,6 +115,8 @@ static const app_option rows[] = {
      .help = "Maximum size of a request body. The default is 64M"},
     {"max-reply", NULL, "BYTES", app_parse_amount, AT(max_reply),
      .help = "Maximum size of an encoded picture. The default is 256M"},
+    {"max-frames", NULL, "N", app_parse_count, AT(max_frames), .low = 1, .high = 1e9,
+     .help = "Maximum number of frames in an animation. The default is 10000"},
     {"max-buffered", NULL, "BYTES", app_parse_amount, AT(max_buffered),
      .help = "Maximum memory for all request bodies and unsent replies; further requests get 503. "
              "The default is 512M"},
@@ -140,13 +160,16 @@ static bool is_foreign_variable(const char *assignment) {
   return false;
 }
 
-// An empty variable counts as unset. For a token that would open the service by mistake.
+// An empty variable counts as unset. For a secret that would open the service by mistake.
 static bool read_environment(app_table *table, app_error *error) {
+  static const char *const secrets[] = {
+      "SKSERVE_TOKEN=", "SKSERVE_TOKEN_FILE=", "SKSERVE_SIGNING_KEY=", "SKSERVE_SIGNING_KEY_FILE="};
   for (char **next = process_environment(); *next; next++) {
     if (fnmatch("SKSERVE_*=*", *next, 0) != 0 || is_foreign_variable(*next))
       continue;
-    if (strcmp(*next, "SKSERVE_TOKEN=") == 0 || strcmp(*next, "SKSERVE_TOKEN_FILE=") == 0)
-      return app_fail(error, "%.*s is empty", (int)strlen(*next) - 1, *next);
+    for (size_t i = 0; i < APP_COUNT_OF(secrets); i++)
+      if (strcmp(*next, secrets[i]) == 0)
+        return app_fail(error, "%.*s is empty", (int)strlen(*next) - 1, *next);
     if (!app_table_set_variable(table, "SKSERVE_", *next, error))
       return false;
   }
@@ -170,6 +193,8 @@ static bool check_origins(const char *list, app_error *error) {
 static bool check(const service_config *config, app_error *error) {
   if ((config->token != NULL) + (config->token_path != NULL) + config->no_token > 1)
     return app_fail(error, "give only one of --token, --token-file and --no-token");
+  if (config->signing_key && config->signing_key_path)
+    return app_fail(error, "give only one of --signing-key and --signing-key-file");
   if (config->max_body > config->max_buffered)
     return app_fail(error, "--max-body must not be larger than --max-buffered");
   for (size_t i = 0; i < config->allowed_hosts.count; i++)
@@ -224,6 +249,7 @@ int config_read(service_config *config, int argc, char **argv) {
                              .tile_documents = 16,
                              .tile_max_age = 60,
                              .queue = 64,
+                             .max_frames = 10000,
                              .max_connections = 2000,
                              .worker_memory = 2ULL << 30,
                              .max_body = 64U << 20,

@@ -20,11 +20,13 @@ typedef struct service_config {
   const char *assets;
   const char *cards;
   uint32_t card_max_age;
+  const char *signing_key, *signing_key_path;
+  const char *url_to_sign;
 
   const char *tiles;
   uint32_t tile_documents, tile_max_age;
 
-  uint32_t workers, queue, max_connections;
+  uint32_t workers, queue, max_connections, max_frames;
   uint64_t worker_memory, max_body, max_reply, max_buffered, max_cache;
   double client_timeout, drain_delay;
   bool quiet, no_confinement;

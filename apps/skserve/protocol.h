@@ -9,52 +9,20 @@
 #pragma once
 
 #include "skserve/digest.h"
+#include "skserve/job_header.h"
 
 #include "common/options.h"
 
 #include <skrender/context.h>
-#include <skrender/encode.h>
 
 #define WORKER_FLAG "--worker-process"
 enum { WORKER_SOCKET = 3 }; // its descriptor, in the worker
-
-typedef enum task {
-  TASK_RENDER,     // the payload is a document
-  TASK_TILE,       // the payload is a name in the folder of tiles
-  TASK_CARD,       // likewise, in the folder of cards
-  TASK_LIST_TILES, // there is no payload; the body is JSON
-  TASK_LIST_CARDS,
-} task;
-
-static inline bool task_uses_cards(task kind) {
-  return kind == TASK_CARD || kind == TASK_LIST_CARDS;
-}
-
-// Whether it draws a document from a folder. Such a picture has an ETag, and may be cached.
-static inline bool task_is_cacheable(task kind) {
-  return kind == TASK_TILE || kind == TASK_CARD;
-}
-
-typedef struct tile_address {
-  uint32_t zoom, x, y;
-} tile_address;
-
-typedef struct job_header {
-  task task;
-  uint32_t number; // what a cancellation names
-  tile_address tile;
-  char format[8];       // the extension in the path of a tile or a card
-  char held_etags[256]; // the start of the If-None-Match header
-  bool is_second_try;   // the first worker was outdated
-  size_t query_size;    // names and values in turn, each with its zero byte
-  size_t payload_size;
-} job_header;
 
 // Adds all that a request says about its picture. `input` is the query, and then the payload.
 static inline void hash_job(hasher *self, const job_header *job, const char *input) {
   hash_number(self, job->task);
   hash_bytes(self, &job->tile, sizeof job->tile);
-  hash_text(self, job->format);
+  hash_number(self, job->format);
   hash_number(self, job->query_size);
   hash_bytes(self, input, job->query_size + job->payload_size);
 }
@@ -78,14 +46,15 @@ typedef struct warnings {
 
 typedef struct job_result {
   uint32_t status; // HTTP's
-  uint32_t codec;
+  uint32_t format;
   uint32_t line, column; // of a fault in the document, or 0
   uint32_t exiting;      // not 0 if the worker could not start or has lost its device
   uint32_t outdated;     // not 0 if only a newer worker can read the job's files
   app_error detail;      // why it failed; in the first result of a ready worker, its device
   warnings warnings;
   timings ms;
-  digest tag; // of a tile or a card, for its ETag
+  double duration; // of a posted document's animations, in seconds
+  digest tag;      // of a tile or a card, for its ETag
   size_t body_size;
   size_t watch_size; // of the records of a watch_list; 0 if the reply must not be cached
 } job_result;

@@ -3,7 +3,7 @@ if(NOT TARGET app_common)
   return()
 endif()
 add_library(fuzz_targets OBJECT targets.c parsers.c animation.c drawing.c font.c image.c query.c
-  "${PROJECT_SOURCE_DIR}/apps/skserve/query.c")
+  "${PROJECT_SOURCE_DIR}/apps/skserve/query.c" "${PROJECT_SOURCE_DIR}/apps/skserve/formats.c")
 target_link_libraries(fuzz_targets PUBLIC test_support app_common z)
 
 add_executable(test_fuzz replay.c)

@@ -38,12 +38,14 @@ void fuzz_query(skr_context *context, const char *text, size_t size) {
     end += length + 1 + (name == length);
     text += length + (text[length] != 0);
   }
+  static const field_names fields = {.items = {"title", "width"}, .count = 2};
   app_settings defaults;
   app_settings_init(&defaults);
-  for (task kind = TASK_RENDER; kind <= TASK_TILE; kind++) {
+  for (task kind = TASK_RENDER; kind <= TASK_CARD; kind++) {
     query parsed;
     app_error error = {""};
-    if (query_parse(&parsed, &defaults, kind, pairs, (size_t)(end - pairs), &error))
+    const job_header job = {.task = kind, .query_size = (size_t)(end - pairs)};
+    if (query_parse(&parsed, &defaults, &job, pairs, kind == TASK_CARD ? &fields : NULL, &error))
       plan_output(context, &parsed.settings);
     else
       REQUIRE(error.text[0]);

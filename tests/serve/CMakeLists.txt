@@ -1,7 +1,7 @@
 if(NOT TARGET skserve OR NOT Python3_FOUND)
   return()
 endif()
-foreach(part render framing tiles caching reload access isolation confinement soak playground replicas)
+foreach(part render framing tiles cards caching reload access isolation confinement soak playground replicas)
   skr_add_python_test(serve_${part} test_${part}.py)
 endforeach()
 add_library(serve_probe MODULE probe.c)

@@ -21,6 +21,8 @@ T = TypeVar("T")
 Body = Union[str, bytes, Iterable[bytes], None]
 SANITIZED = "SKR_SANITIZED" in os.environ
 SQUARE = svg('<rect width="20" height="20" fill="red"/>')
+MOTION = '<animate attributeName="x" from="0" to="20" dur=".5s" repeatCount="indefinite"/>'
+MOVING = svg(f'<rect width="20" height="20" fill="red">{MOTION}</rect>')
 # Minutes of work, in little memory.
 ENDLESS = svg(
     '<filter id="f"><feTurbulence baseFrequency=".01" numOctaves="8"/></filter>'
@@ -86,7 +88,9 @@ class Client:
 class Service(Client):
     """One worker, unless the arguments say otherwise. It must stop cleanly when the test ends."""
 
-    def __init__(self, test: ServiceTest, *arguments: str, inherit: Iterable[int] = (), **variables: str) -> None:
+    def __init__(
+        self, test: ServiceTest, *arguments: str, inherit: Iterable[int] = (), **variables: str
+    ) -> None:
         self.test = test
         self.log_path = test.folder / f"{id(self)}.log"
         with self.log_path.open("wb") as log:

@@ -20,8 +20,15 @@ class Access(ServiceTest):
                 self.assert_problem(service.render(Authorization=wrong), 401, "Bearer")
             self.assertEqual(service.render().headers["WWW-Authenticate"], "Bearer")
             self.assertEqual(service.render(Authorization="bearer s3cret").status, 200)
-            for path in ("/metrics", "/v1/tiles", "/v1/tiles/a/0/0/0.png"):
+            for path in (
+                "/metrics",
+                "/v1/tiles",
+                "/v1/tiles/a/0/0/0.png",
+                "/v1/cards",
+                "/v1/cards/a.png?sig=0",
+            ):
                 self.assertEqual(service.get(path).status, 401, path)
+            self.assertEqual(service.ask("POST", "/v1/element?point=1,1", SQUARE).status, 401)
             for path in ("/", "/healthz", "/readyz", "/openapi.json"):
                 self.assertEqual(service.get(path).status, 200, path)
             self.assertNotIn("s3cret", service.log_path.read_text())

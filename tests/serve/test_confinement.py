@@ -19,7 +19,9 @@ BY_PATH = {
     *("run a program", "become a program", "write an asset", "truncate an asset", "create a file"),
     *("write the user's cache", "make a folder", "rename", "remove"),
 }
-PICTURE = svg('<image href="red.png" width="20" height="20"/><text x="22" y="15">é</text>')
+PICTURE = svg(
+    '<image href="red.png" width="20" height="20"/><text x="22" y="15" data-card="a">é</text>'
+)
 
 
 class Confinement(ServiceTest):
@@ -39,7 +41,7 @@ class Confinement(ServiceTest):
             self.addCleanup(opened.close)
         service = Service(
             self,
-            *("--assets", "assets", "--tiles", "maps", *arguments),
+            *("--assets", "assets", "--tiles", "maps", "--cards", "maps", *arguments),
             inherit=[inherited.fileno()],
             LD_PRELOAD=str(PROBE),
             PROBE_FOLDER=str(self.folder),
@@ -54,7 +56,7 @@ class Confinement(ServiceTest):
         return service, errors
 
     def check_confined(self, device: str, needs_landlock: set[str]) -> None:
-        service, errors = self.probe("--device", device, "--threads", "2")
+        service, errors = self.probe("--device", device, "--threads=2", "--timeout=none")
         said = service.log("ready")[0]["confinement"]
         if "Landlock" not in said:
             self.assertIn("Landlock is not available", service.log("warning")[0]["detail"])
@@ -70,6 +72,9 @@ class Confinement(ServiceTest):
         self.assertEqual(service.get("/v1/tiles").json(), {"documents": ["a"]})
         tile = service.get("/v1/tiles/a/0/0/0.png?size=40")
         self.assertEqual(Picture(tile.body).at(5, 5), RED)
+        self.assertEqual(Picture(service.get("/v1/cards/a.png?a=b").body).at(5, 5), RED)
+        found = service.ask("POST", "/v1/element?point=5,5", PICTURE)
+        self.assertEqual(found.json()["element"]["name"], "image")
         latin = f'<?xml version="1.0" encoding="ISO-8859-2"?>{PICTURE}'.encode("iso-8859-2")
         self.assertEqual(service.render(latin).body, service.render(PICTURE).body)
         blurred = '<filter id="f"><feGaussianBlur stdDeviation="1"/></filter><rect width="40" '

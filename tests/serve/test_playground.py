@@ -55,6 +55,36 @@ class Editor(PlaygroundTest):
         self.page.click("#editor .fit")
         self.assertEqual(self.box_of("#picture"), fitted)
 
+    def test_a_click_finds_the_element_in_the_text(self) -> None:
+        self.open()
+        wanted = '<path d="M1 0h1v2H1" fill="blue"/>'
+        self.type_into("#source", HALVES.replace("><", "><!-- <path/> --><", 1))
+        self.type_into("[name=width]", "100")
+        self.await_text("#summary", "100 × 100")
+        self.page.click("#editor .zoom-in")
+        self.page.click("#picture", 0.6)
+        self.await_text("#found", "<path> in line 1")
+        self.assertEqual(self.page.evaluate("getSelection().toString()"), wanted)
+
+    def test_the_timeline_seeks_and_plays(self) -> None:
+        self.open()
+        self.await_text("#summary", "640")
+        self.assertEqual(self.box_of("#timeline")["height"], 0)
+        change = '<set attributeName="fill" to="blue" begin="2s" dur="2s"/>'
+        self.type_into("#source", svg(f'<rect width="40" height="20" fill="red">{change}</rect>'))
+        self.await_text("#moment", "4.00 s")
+        self.page.click("#time", 0.75)
+        wait_for(lambda: self.color_at("#picture", 0.5) == BLUE, "the later moment")
+        self.page.click("#play")
+        wait_for(lambda: self.color_at("#picture", 0.5) == RED, "the animation to come round")
+        self.choose("[name=format]", "animated webp")
+        saved = self.save("picture.webp")
+        wait_for(saved.exists, "the download")
+        self.assertEqual(saved.read_bytes().count(b"ANMF"), 3)  # red, blue, and red again
+        self.page.click("#rest")
+        self.assertEqual(self.read_from("#play", "textContent"), "Play")
+        self.assertEqual(self.page.complaints(), [])
+
     def test_nothing_that_is_dropped_loses_the_text_and_nor_does_a_reload(self) -> None:
         self.open()
         self.type_into("#source", SQUARE)
@@ -83,7 +113,9 @@ class Editor(PlaygroundTest):
         chooser = self.page.send("Runtime.evaluate", expression="document.querySelector('#file')")
         for content, size in ((HALVES, "2 × 2"), (SQUARE, "40 × 20")):
             files = [str(self.write("My logo.svg", content))]
-            self.page.send("DOM.setFileInputFiles", files=files, objectId=chooser["result"]["objectId"])
+            self.page.send(
+                "DOM.setFileInputFiles", files=files, objectId=chooser["result"]["objectId"]
+            )
             self.await_text("#summary", size)
         with self.service.frozen():
             self.type_into("#source", SQUARE.replace("red", "blue"))
@@ -187,5 +219,5 @@ class Map(PlaygroundTest):
             self.service.await_metric('workers{state="busy"}', 2)
             os.kill(workers[0], signal.SIGKILL)
         self.service.await_metric('requests_total{route="tile",status="500"}', 1)
-        all_there = "[...document.querySelectorAll('#tiles img')].every((tile) => tile.naturalWidth)"
+        all_there = "[...document.querySelectorAll('#tiles img')].every((img) => img.naturalWidth)"
         wait_for(lambda: self.page.evaluate(all_there), "the page to ask again by itself")

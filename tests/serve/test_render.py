@@ -6,7 +6,7 @@ import re
 
 from pictures import CLEAR, RED, Picture
 from programs import SOURCE, svg
-from service import SQUARE, Body, Service, ServiceTest, exchange, wait_for
+from service import MOVING, SQUARE, Body, Service, ServiceTest, exchange, wait_for
 
 DRAWING = svg(
     '<circle id="dot" cx="12" cy="10" r="7" fill="teal" stroke="gold"/>'
@@ -28,6 +28,10 @@ class Pictures(ServiceTest):
             "debug-view=heat&width=200": "png",
             "format=jpeg&quality=40": "jpeg",
             "format=webp&scale=3": "webp",
+            "colors=4&padding=3": "png",
+            "format=ico": "vnd.microsoft.icon",
+            "format=ico&sizes=24,256": "vnd.microsoft.icon",
+            "format=ico&height=64": "vnd.microsoft.icon",
         }.items():
             with self.subTest(query):
                 reply = service.render(DRAWING, query)
@@ -37,6 +41,40 @@ class Pictures(ServiceTest):
         self.assertEqual(
             service.render(showcase, "width=200").body, self.command_output(showcase, "width=200")
         )
+
+    def test_animations_are_the_commands(self) -> None:
+        service = Service(self, "--max-frames=60")
+        self.assertEqual(service.render(MOVING).headers["Skrender-Duration"], "0.5")
+        self.assertNotIn("Skrender-Duration", service.render().headers)
+        bodies = set()
+        for query, media_type in {
+            "time=0.25": "image/png",
+            "fps=10": "image/png",
+            "format=apng&time=100ms&duration=0.2&loop=2": "image/apng",
+            "format=gif&colors=8": "image/gif",
+            "format=gif&time=0.25": "image/gif",
+            "format=webp&fps=12": "image/webp",
+            "format=rgba&fps=4&width=8": "application/octet-stream",
+        }.items():
+            with self.subTest(query):
+                reply = service.render(MOVING, query)
+                self.assertEqual(reply.headers["Content-Type"], media_type)
+                self.assertEqual(reply.body, self.command_output(MOVING, query))
+                bodies.add(reply.body)
+        self.assertEqual(len(bodies), 7)
+        self.assert_problem(service.render(MOVING, "fps=999"), 413, "--max-frames")
+        self.assert_problem(service.render(MOVING, "max-frames=999"), 400, "unknown option")
+        self.assert_problem(service.render(MOVING, "format=pdf&fps=9"), 400, "of an animation")
+
+    def test_a_pdf_is_the_commands_but_for_its_date(self) -> None:
+        fonts = "skip-system-fonts&use-fonts-dir=/usr/share/fonts/truetype/dejavu"
+        for options in ("timeout=30", fonts):
+            service = Service(self, *(f"--{pair}" for pair in options.split("&")))
+            reply = service.render(DRAWING, "format=pdf&width=5cm")
+            self.assertEqual(reply.headers["Content-Type"], "application/pdf")
+            written = self.command_output(DRAWING, f"format=pdf&width=5cm&{options}")
+            self.assertEqual(*(re.sub(rb"D:\d+", b"", pdf) for pdf in (reply.body, written)))
+            self.assertIn(b"DejaVu", reply.body)
 
     def test_a_body_may_be_gzipped_chunked_large_or_of_any_type(self) -> None:
         service = Service(self)
@@ -88,6 +126,27 @@ class Pictures(ServiceTest):
         self.assertEqual(other.log("request"), [])
 
 
+class Elements(ServiceTest):
+    def test_the_element_at_a_pixel(self) -> None:
+        service = Service(self)
+        shapes = '<rect width="20" height="20"/>\n<g><rect/></g>'
+        shapes += '<rect id="é" x="9" width="9" height="9"/>'
+        for query, element in (
+            ("point=15,5", {"name": "rect", "id": "é", "line": 2, "occurrence": 2}),
+            ("point=15,5&width=400", {"name": "rect", "line": 1, "occurrence": 1}),
+            ("point=30,5", None),
+            ("point=15,5&region=0,0,9,9", None),
+        ):
+            reply = service.ask("POST", f"/v1/element?{query}", svg(shapes))
+            self.assertEqual(reply.json(), {"element": element}, query)
+        for query, cause in (
+            ("", "missing"),
+            ("point=1", "two"),
+            ("point=1,1&rotate=90", "rotate"),
+        ):
+            self.assert_problem(service.ask("POST", f"/v1/element?{query}", SQUARE), 400, cause)
+
+
 class Headers(ServiceTest):
     def test_warnings_are_json_whatever_they_quote(self) -> None:
         service = Service(self)
@@ -132,6 +191,11 @@ class Problems(ServiceTest):
             ("/v1/render?region=0,0,1,1&area=page", SQUARE, 400, "both say"),
             ("/v1/render?allow-dir=.", SQUARE, 400, "unknown option"),
             ("/v1/render?max-elements=9", SQUARE, 400, "unknown option"),
+            ("/v1/render?format=ico&width=300", SQUARE, 400, "at most 256"),
+            ("/v1/render?format=ico&sizes=16,", SQUARE, 400, "such as 16,32,48"),
+            ("/v1/render?sizes=16", SQUARE, 400, "for the format ico"),
+            ("/v1/render?format=jpeg&colors=4", SQUARE, 400, "still PNG"),
+            ("/v1/render?format=tiff", SQUARE, 400, "one of png"),
             ("/v1/render", "", 400, "empty"),
             ("/v1/render", "<html/>", 422, "svg"),
             ("/v1/render?export-id=gone", SQUARE, 422, "gone"),

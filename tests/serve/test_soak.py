@@ -13,7 +13,7 @@ import re
 from pathlib import Path
 
 from programs import svg
-from service import SANITIZED, SQUARE, Service, ServiceTest, exchange
+from service import MOVING, SANITIZED, SQUARE, Service, ServiceTest, exchange
 
 REQUESTS = int(os.environ.get("SKR_SOAK_REQUESTS", "400" if SANITIZED else "3000"))
 CLIENTS = 4
@@ -31,7 +31,8 @@ def drawing(seed: int) -> str:
     return svg(
         '<linearGradient id="g"><stop/><stop offset="1" stop-color="red"/></linearGradient>'
         f'<filter id="f"><feDropShadow/></filter>{shapes}<use href="#gone"/>'
-        f'<text y="50" font-size="{pick(8, 40)}" filter="url(#f)">Page {seed}</text>',
+        f'<text y="50" font-size="{pick(8, 40)}" filter="url(#f)" data-card="title">'
+        f"Page {seed}</text>",
         'width="100" height="100"',
     )
 
@@ -56,8 +57,19 @@ class Soak(ServiceTest):
         for name in "abc":
             path = f"/v1/tiles/{name}/0/0/0.png?size=100"
             cases.append(("GET", path, None, 200, self.command_output(drawing(ord(name)))))
+        for query in ("format=gif", "format=ico", "time=0.1"):
+            right = self.command_output(MOVING, query)
+            cases.append(("POST", f"/v1/render?{query}", MOVING.encode(), 200, right))
+        cases.append(("POST", "/v1/render?format=pdf", drawing(1).encode(), 200, None))
+        for number in range(40):  # more than the cache of replies holds
+            path = f"/v1/cards/{'aab'[number % 3]}.png?title={'Card+' * (number % 9)}{number}"
+            cases.append(("GET", path, None, 200, service.get(path).body))
         return [
             *cases,
+            ("GET", "/v1/cards/a.png?title=%01", None, 400, None),
+            ("GET", "/v1/cards/a.png?colour=red", None, 400, None),
+            ("GET", "/v1/cards", None, 200, b'{"documents":["a","b","c"]}\n'),
+            ("POST", "/v1/element?point=30,5", SQUARE.encode(), 200, b'{"element":null}\n'),
             ("POST", "/v1/render?width=-1", SQUARE.encode(), 400, None),
             ("POST", "/v1/render?width=99999", SQUARE.encode(), 413, None),
             ("POST", "/v1/render?strict", drawing(0).encode(), 422, None),
@@ -91,9 +103,8 @@ class Soak(ServiceTest):
     def test_no_reply_is_wrong_and_memory_stays_level(self) -> None:
         for name in "abc":
             self.write(f"maps/{name}.svg", drawing(ord(name)))
-        service = Service(
-            self, "--workers=2", "--tiles=maps", "--tile-documents=2", "--max-body=64K"
-        )
+        options = "--workers=2 --tiles=maps --cards=maps --tile-documents=4 --max-body=64K"
+        service = Service(self, *options.split(), "--max-cache=200K")
         cases = self.cases(service)
         self.run_clients(service, cases, min(REQUESTS // 2, 2000))
         warm = resident_kib(service)
@@ -101,5 +112,7 @@ class Soak(ServiceTest):
         after = resident_kib(service)
         print(f"{REQUESTS} requests: from {warm} KiB to {after} KiB")
         self.assertEqual(service.log("worker_lost"), [])
+        for result in ("hit", "miss"):
+            self.assertGreater(service.metric(f'cache_requests_total{{result="{result}"}}'), 40)
         if not SANITIZED:
             self.assertLess(after, warm * 1.05)

@@ -20,7 +20,7 @@ picture *picture_create(const digest *key, const job_result *result, char *body)
                     .references = 1,
                     .body_size = result->body_size,
                     .watch_size = result->watch_size,
-                    .codec = result->codec,
+                    .format = result->format,
                     .tag = result->tag,
                     .warning_count = result->warnings.count};
   self->body = body;

@@ -11,7 +11,7 @@ typedef struct picture {
   uint32_t references;
   char *body; // followed by the records of a watch_list
   size_t body_size, watch_size;
-  uint32_t codec;
+  uint32_t format;
   digest tag;
   uint32_t warning_count;
   char warnings_json[];

@@ -38,7 +38,7 @@ static void take_picture(request *self, picture *shared) {
   job_result *result = &self->job.result;
   self->picture = picture_retain(shared);
   result->status = 200;
-  result->codec = shared->codec;
+  result->format = shared->format;
   result->tag = shared->tag;
   result->body_size = shared->body_size;
   result->warnings.count = shared->warning_count;

@@ -50,6 +50,7 @@ static void print_requests(const metrics *self, FILE *stream) {
   print_head(stream, "request_duration_seconds", "histogram",
              "From a request's headers to the end of its reply.");
   print_durations(self, ROUTE_RENDER, stream);
+  print_durations(self, ROUTE_CARD, stream);
   print_durations(self, ROUTE_TILE, stream);
   print_one(stream, "received_bytes_total", "counter", "Bodies of requests.", self->bytes_in);
   print_one(stream, "sent_bytes_total", "counter", "Bodies of replies.", self->bytes_out);

@@ -31,7 +31,7 @@ static void print_schema(const app_option *option, FILE *stream) {
 static void print_parameters(task kind, FILE *stream) {
   query unused;
   app_table table = {0};
-  query_table(&table, &unused, kind);
+  query_table(&table, &unused, kind, NULL);
   for (size_t i = 0; i < table.count; i++) {
     const app_option *option = &table.rows[i].option;
     fprintf(stream,
@@ -58,6 +58,10 @@ void openapi_print(const server *self, FILE *stream) {
   fputs(self->token ? "{\"token\": []}" : "{}", stream);
   rest = print_until(rest, "\"@render@\"", stream);
   print_parameters(TASK_RENDER, stream);
+  rest = print_until(rest, "\"@element@\"", stream);
+  print_parameters(TASK_ELEMENT, stream);
+  rest = print_until(rest, "\"@card@\"", stream);
+  print_parameters(TASK_CARD, stream);
   rest = print_until(rest, "\"@tile@\"", stream);
   print_parameters(TASK_TILE, stream);
   fputs(rest, stream);

@@ -36,7 +36,8 @@ static void add_cors(reply *self) {
     return;
   add_header(self, "Access-Control-Allow-Origin", "%s", owner->shared_with);
   add_header(self, "Access-Control-Expose-Headers",
-             "ETag, Retry-After, Server-Timing, Skrender-Cache, Skrender-Warning-Count, "
+             "ETag, Retry-After, Server-Timing, Skrender-Cache, Skrender-Duration, "
+             "Skrender-Warning-Count, "
              "Skrender-Warnings, " REQUEST_ID_HEADER);
 }
 
@@ -160,7 +161,7 @@ static bool add_caching(reply *self) {
   print_etag(&owner->job.result.tag, etag);
   add_header(self, MHD_HTTP_HEADER_ETAG, "%s", etag);
   add_header(self, MHD_HTTP_HEADER_CACHE_CONTROL, "%s, max-age=%u",
-             owner->server->token ? "private" : "public", owner->server->config->tile_max_age);
+             owner->server->token && !owner->is_signed ? "private" : "public", owner->max_age);
   add_header(self, "Skrender-Cache", "%s", source_names[owner->source]);
   const char *held = request_header(owner, MHD_HTTP_HEADER_IF_NONE_MATCH);
   return held && (strstr(held, etag) || strcmp(held, "*") == 0);
@@ -169,15 +170,14 @@ static bool add_caching(reply *self) {
 enum MHD_Result reply_job(request *self) {
   const job_result *result = &self->job.result;
   const task kind = self->job.header.task;
-  const bool is_list = kind == TASK_LIST_TILES || kind == TASK_LIST_CARDS;
   const bool undrawn = result->status == MHD_HTTP_NOT_MODIFIED;
   const char *body = self->picture ? self->picture->body : self->job.body;
-  reply done = undrawn
-                   ? begin(self, NULL, "", 0)
-                   : begin(self, is_list ? "application/json" : skr_codec_media_type(result->codec),
-                           body, result->body_size);
-  if (is_list)
+  reply done = undrawn ? begin(self, NULL, "", 0)
+                       : begin(self, format_media_type(result->format), body, result->body_size);
+  if (result->format == FORMAT_JSON)
     return send_reply(&done, MHD_HTTP_OK);
+  if (result->duration > 0)
+    add_header(&done, "Skrender-Duration", "%.9g", result->duration);
   add_timings(&done);
   if (!undrawn)
     add_header(&done, "Skrender-Warning-Count", "%u", result->warnings.count);

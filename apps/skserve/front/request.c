@@ -58,6 +58,12 @@ static bool check_room(request *self, uint64_t size, uint64_t more) {
   return true;
 }
 
+bool request_check_token(request *self) {
+  return access_allows(self->server, request_header(self, MHD_HTTP_HEADER_AUTHORIZATION)) ||
+         request_refuse(self, 401,
+                        "the header \"Authorization: Bearer TOKEN\" is missing or wrong");
+}
+
 bool request_check_queue(request *self) {
   return pool_has_room(&self->server->pool) || request_refuse(self, 503, "the queue is full");
 }
@@ -74,6 +80,10 @@ void request_resume(request *self) {
 
 // ---- libmicrohttpd's calls
 
+static bool takes_body(const request *self) {
+  return routes[self->route].has_job && task_takes_body(routes[self->route].task);
+}
+
 static bool needs_job(const request *self) {
   return routes[self->route].has_job && !headers_is_preflight(self);
 }
@@ -87,7 +97,7 @@ static enum MHD_Result begin(request *self, const char *path, const char *versio
   headers_identify(self);
   route_begin(self, path);
   // A tile or a card may turn out to need no place in the queue.
-  if (needs_job(self) && check_room(self, declared, declared) && self->route == ROUTE_RENDER)
+  if (needs_job(self) && check_room(self, declared, declared) && takes_body(self))
     request_check_queue(self);
   const bool expects_continue = request_header(self, MHD_HTTP_HEADER_EXPECT) != NULL;
   if (request_refused(self) &&
@@ -99,7 +109,7 @@ static enum MHD_Result begin(request *self, const char *path, const char *versio
 static enum MHD_Result take_chunk(request *self, const char *bytes, size_t size) {
   self->bytes_in += size;
   client_extend_deadline(&self->server->clients, self->client, size);
-  if (self->route != ROUTE_RENDER)
+  if (!takes_body(self))
     request_refuse(self, 400, "this route takes no body");
   if (!request_refused(self) && check_room(self, self->bytes_in, size) &&
       !app_bytes_append(&self->job.input, bytes, size))
@@ -113,7 +123,7 @@ static enum MHD_Result take_chunk(request *self, const char *bytes, size_t size)
 
 // Returns true if the request has been suspended.
 static bool submit(request *self) {
-  if (self->route == ROUTE_RENDER && !self->bytes_in)
+  if (takes_body(self) && !self->bytes_in)
     return request_refuse(self, 400, "the body is empty: send the SVG itself as the body");
   self->submitted = true;
   if (!drawing_start(self)) {
@@ -129,7 +139,7 @@ static bool submit(request *self) {
 static void explain_form_upload(request *self) {
   job_result *result = &self->job.result;
   const char *type = request_header(self, MHD_HTTP_HEADER_CONTENT_TYPE);
-  if (self->route == ROUTE_RENDER && result->line == 1 && result->column == 1 && type &&
+  if (takes_body(self) && result->line == 1 && result->column == 1 && type &&
       (strcasestr(type, "multipart/") || strcasestr(type, "json")))
     app_fail(&result->detail, "%s; send the SVG itself as the body, not a form or JSON",
              result->detail.text);

@@ -15,6 +15,8 @@ typedef struct request {
   char method[16], path[256]; // perhaps cut short: for the log, and to find a page
   char id[REQUEST_ID_SIZE];
   const char *shared_with; // the Origin whose scripts may read the reply, or NULL
+  uint32_t max_age;        // how long clients may cache a tile or a card, in seconds
+  bool is_signed;
   double start_ms;
   uint64_t bytes_in, bytes_out;
   uint64_t buffered; // its part of the server's `buffered`
@@ -43,7 +45,8 @@ void request_complete(void *user, struct MHD_Connection *connection, void **stat
 bool request_refuse(request *self, uint32_t status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-// Refuses the request if the queue is full.
+// Each refuses the request and returns false: if the token is wrong, and if the queue is full.
+bool request_check_token(request *self);
 bool request_check_queue(request *self);
 
 // Goes on with a request that has waited for a job.
@@ -70,6 +73,11 @@ void headers_identify(request *self);
 // Whether this is a browser's question before a request from another site.
 bool headers_is_preflight(const request *self);
 
+// ---- jobs.c
+
+// Fills in the job's header and all of its input but a body, or refuses the request.
+void job_prepare(request *self, const char *path);
+
 // ---- drawing.c
 
 // Returns true if the request must wait for request_resume(). Otherwise it has its result already.
@@ -88,7 +96,7 @@ typedef struct route {
 
 extern const route routes[ROUTE_COUNT];
 
-// Finds the route, checks the method, token and query, and fills in the job's header.
+// Finds the route, checks the method and the token, and prepares the job.
 void route_begin(request *self, const char *path);
 
 // The reply of a request that has not been refused, and whose job, if it has one, is done.

@@ -170,5 +170,6 @@ int server_run(const service_config *config, int argc, char **argv) {
   skr_os_close(self.signals);
   free(self.events);
   free(self.server.token);
+  free(self.server.signing_key);
   return status;
 }

@@ -6,6 +6,7 @@
 //   request.c   a request, from headers to log      metrics.c, openapi.c
 //   headers.c   framing, encoding, Host and Origin  cache.c    pictures that were drawn lately
 //   drawing.c   from a request to a job, or none    pool.c, workers.c
+//   jobs.c      paths and queries of jobs           secret.c, signature.c, pages.c
 #pragma once
 
 #include "skserve/front/cache.h"
@@ -17,6 +18,9 @@
 
 typedef enum route_id {
   ROUTE_RENDER,
+  ROUTE_ELEMENT,
+  ROUTE_CARD,
+  ROUTE_CARD_LIST,
   ROUTE_TILE,
   ROUTE_LIST,
   ROUTE_HEALTH,
@@ -50,7 +54,7 @@ typedef struct metrics {
 
 typedef struct server {
   const service_config *config;
-  char *token;
+  char *token, *signing_key;
   struct MHD_Daemon *daemon;
   pool pool;
   reply_cache cache;
@@ -66,7 +70,7 @@ int server_run(const service_config *config, int argc, char **argv);
 
 // ---- access.c
 
-// Reads the token and opens the socket. Returns -1 and sets `status` if it cannot, or may not.
+// Reads the secrets and opens the socket. Returns -1 and sets `status` if it cannot, or may not.
 int access_listen(server *self, char url[URL_SIZE], int *status, app_error *error);
 
 // `authorization` is that header, or NULL.

@@ -102,7 +102,7 @@ static int allow_if(scmp_filter_ctx filter, guarded_call call) {
 static int fill(scmp_filter_ctx filter, call_level level) {
   // A filter cannot see clone3()'s flags. Told that there is no such call, glibc uses clone().
   int status = add_rules(filter, SCMP_ACT_ERRNO(ENOSYS), "clone3", NULL);
-  for (call_level each = 0; !status && each <= level; each++)
+  for (size_t each = 0; !status && each < APP_COUNT_OF(free_calls) && each <= level; each++)
     status = add_rules(filter, SCMP_ACT_ALLOW, free_calls[each], NULL);
   for (size_t i = 0; !status && i < APP_COUNT_OF(guarded_calls); i++)
     if (guarded_calls[i].level <= level)

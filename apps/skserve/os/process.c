@@ -149,7 +149,7 @@ static bool is_valid(job_result *given, uint64_t max_bytes) {
       return false;
   return (given->status == 200 || given->status == 304 ||
           (given->status >= 400 && given->status < 600)) &&
-         skr_codec_media_type((skr_codec)given->codec) && given->watch_size <= MAX_WATCH_BYTES &&
+         given->format < FORMAT_COUNT && given->watch_size <= MAX_WATCH_BYTES &&
          (given->body_size <= max_bytes || given->body_size == sizeof(worker_report)) &&
          given->body_size < SIZE_MAX / 2;
 }

@@ -3,11 +3,13 @@ import { Camera } from "./camera.js";
 import { ask, byId, element } from "./page.js";
 import { showFailure, showProblem, showTimings, showWarnings } from "./report.js";
 import { Source, editableText } from "./source.js";
+import { Timeline } from "./timeline.js";
 
 const TYPING_PAUSE_MS = 120;
 const MAX_SCALE = 64;
 const PREVIEW_FORMATS = ["png", "jpeg", "webp"]; // any other is shown as PNG, and saved as itself
 const EXTENSIONS = { jpeg: "jpg" };
+const ANIMATED_WEBP = "animated webp"; // the service makes one of a WebP that is given a rate
 
 export function startEditor() {
   const form = byId("options");
@@ -17,14 +19,21 @@ export function startEditor() {
     maxScale: MAX_SCALE,
     maxFitScale: 1,
     onMove: placePicture,
+    onTap: findElement,
   });
+  const timeline = new Timeline(refresh);
   const goTo = (line, column) => source.goTo(line, column);
   let running = null;
   let timer;
 
-  const options = () => new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
   const render = (query, body, signal) =>
     ask(`v1/render?${query}`, { method: "POST", body, signal });
+
+  function options() {
+    const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+    if (timeline.time !== null) query.set("time", timeline.time.toFixed(3));
+    return query;
+  }
 
   function placePicture() {
     Object.assign(picture.style, {
@@ -58,6 +67,7 @@ export function startEditor() {
     camera.setSize(picture.naturalWidth, picture.naturalHeight);
     const size = `${picture.naturalWidth} × ${picture.naturalHeight}`;
     byId("summary").textContent = `${size} pixels, ${(blob.size / 1024).toFixed(1)} KiB`;
+    timeline.setDuration(Number(response.headers.get("Skrender-Duration")));
     showWarnings(response.headers, goTo);
     showTimings(response.headers.get("Server-Timing"));
   }
@@ -78,7 +88,7 @@ export function startEditor() {
     } catch (error) {
       if (signal.aborted) return false;
       if (error.name !== "EncodingError") showProblem(error, goTo);
-      else showFailure("The picture is too large for the browser to show", "You can still save it.");
+      else showFailure("The browser cannot show so large a picture", "You can still save it.");
       return false;
     }
   }
@@ -90,9 +100,10 @@ export function startEditor() {
     const { signal } = running;
     setBusy(true);
     const drawn = await draw(signal);
-    if (signal.aborted) return;
+    if (signal.aborted) return false;
     setFailed(!drawn);
     setBusy(false);
+    return drawn;
   }
 
   function refreshSoon() {
@@ -102,9 +113,30 @@ export function startEditor() {
     timer = setTimeout(refresh, TYPING_PAUSE_MS);
   }
 
-  // It asks for a picture of its own, so what is saved is the text and the settings as they are now.
+  async function findElement(x, y) {
+    const query = options();
+    query.delete("format");
+    query.set("point", `${x.toFixed(2)},${y.toFixed(2)}`);
+    try {
+      const response = await ask(`v1/element?${query}`, { method: "POST", body: source.body });
+      const { element: found } = await response.json();
+      byId("found").textContent = found
+        ? `That is the <${found.name}${found.id ? ` id="${found.id}"` : ""}> in line ${found.line}.`
+        : "There is no element at that point.";
+      if (found) source.selectTag(found);
+    } catch (error) {
+      showProblem(error, goTo);
+    }
+  }
+
+  // It asks for a picture of its own, so it saves the text and the settings as they are now.
   async function save() {
     const query = options();
+    if (["apng", "gif", ANIMATED_WEBP].includes(query.get("format"))) query.delete("time");
+    if (query.get("format") === ANIMATED_WEBP) {
+      query.set("format", "webp");
+      query.set("fps", "30");
+    }
     const format = query.get("format");
     const stem = source.fileName.replace(/\.(svgz?|svg\.gz)$/i, "") || "picture";
     Object.assign(byId("save"), { disabled: true, textContent: "Saving…" });
@@ -132,15 +164,16 @@ export function startEditor() {
       });
       source.openFile(copy);
     } catch {
-      showFailure(`${file.name} was not opened`, "It cannot be read as SVG. Your text is unchanged.");
+      showFailure(`${file.name} was not opened`, "It cannot be read as SVG. Your text is kept.");
     }
   }
 
-  // The service lists the formats that it was built with.
+  // The service lists its formats. Bare pixels are of no use as a download.
   async function listFormats() {
     const { paths } = await (await ask("openapi.json")).json();
     const { schema } = paths["/v1/render"].post.parameters.find(({ name }) => name === "format");
-    form.elements.format.replaceChildren(...schema.enum.map((name) => new Option(name, name)));
+    const names = [...schema.enum.filter((name) => name !== "rgba"), ANIMATED_WEBP];
+    form.elements.format.replaceChildren(...names.map((name) => new Option(name, name)));
   }
 
   async function restoreOptions() {
@@ -160,5 +193,5 @@ export function startEditor() {
     target.value = ""; // or choosing the same file again would be no change
   };
   const restored = restoreOptions();
-  return { refresh: () => restored.then(refresh), open };
+  return { refresh: () => restored.then(refresh), open, hide: () => timeline.pause() };
 }

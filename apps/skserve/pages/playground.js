@@ -7,6 +7,7 @@ const views = { editor: startEditor(), map: startMap() };
 let shown;
 
 function show(name) {
+  views[shown]?.hide?.();
   shown = name;
   for (const view of Object.keys(views)) {
     byId(view).hidden = view !== name;

@@ -5,6 +5,9 @@ import { byId } from "./page.js";
 const STORAGE_KEY = "skrender-playground";
 const MAX_EDITABLE_BYTES = 2 << 20; // a text area is slow with more
 const MAX_EARLIER = 10;
+// A comment, a CDATA section, or a start tag, whose name is the group.
+const MARKUP =
+  /<!--.*?-->|<!\[CDATA\[.*?\]\]>|<(?:[\w.-]+:)?([^\s/>!?]+)(?:"[^"]*"|'[^']*'|[^"'>])*>/gs;
 
 // The text of an SVG file, or null if it is something else, too long to edit, or not UTF-8.
 export async function editableText(file) {
@@ -107,14 +110,37 @@ export class Source {
   // Puts the cursor at a place as the service counts it: from 1, and in whole characters. Without
   // a column it selects the line.
   goTo(line, column) {
+    const { start, text } = this.#line(line);
+    const before = [...text].slice(0, (column || 1) - 1).join("");
+    this.#select(start + before.length, start + (column ? before : text).length);
+  }
+
+  // Selects the start tag of an element that /v1/element has described.
+  selectTag({ name, line, occurrence }) {
+    const { start, text } = this.#line(line);
+    for (const match of this.#area.value.matchAll(MARKUP)) {
+      if (match.index > start + text.length) break;
+      if (match.index >= start && match[1] === name && --occurrence === 0) {
+        return this.#select(match.index, match.index + match[0].length);
+      }
+    }
+    this.goTo(line);
+  }
+
+  #line(number) {
+    const lines = this.#area.value.split("\n");
+    const start = lines.slice(0, number - 1).reduce((sum, text) => sum + text.length + 1, 0);
+    return { start, text: lines[number - 1] ?? "" };
+  }
+
+  // A browser does not scroll to a selection that a script has made.
+  #select(start, end) {
     if (this.file) return;
     const area = this.#area;
-    const lines = area.value.split("\n");
-    const start = lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
-    const text = lines[line - 1] ?? "";
-    const before = [...text].slice(0, (column || 1) - 1).join("");
+    const lines = area.value.slice(0, start).split("\n");
+    const [line, before] = [lines.length, lines.at(-1)];
     area.focus();
-    area.setSelectionRange(start + before.length, start + (column ? before : text).length);
+    area.setSelectionRange(start, end);
     const { font, lineHeight, tabSize } = getComputedStyle(area);
     const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font });
     const left = ruler.measureText(before.replaceAll("\t", " ".repeat(tabSize))).width;

@@ -31,6 +31,8 @@ static bool find_file(const char *folder, const char *name, char path[SKR_PATH_B
 static void free_document(cached_document *cached) {
   if (!cached)
     return;
+  cards_drop_frame(&cached->frame);
+  template_clear(&cached->template);
   skr_document_destroy(cached->document);
   document_files_clear(&cached->files);
   free(cached);
@@ -50,7 +52,9 @@ void documents_trim(worker *self, size_t count) {
 // Takes a document out of the list, or returns NULL.
 static cached_document *take(worker *self, const char *name) {
   cached_document **link = &self->cached;
-  while (*link && ((*link)->task != self->header.task || strcmp((*link)->name, name) != 0))
+  while (*link && ((*link)->task != self->header.task ||
+                   (*link)->for_pdf != (self->header.format == FORMAT_PDF) ||
+                   strcmp((*link)->name, name) != 0))
     link = &(*link)->next;
   cached_document *found = *link;
   if (found)
@@ -75,13 +79,16 @@ static cached_document *parse(worker *self, const char *name, const char *path) 
   options.allowed_dirs = allowed.items;
   options.allowed_dir_count = allowed.count;
   options.picture_only = self->header.task == TASK_TILE;
+  options.for_pdf = cached->for_pdf = self->header.format == FORMAT_PDF;
   document_files_begin(&cached->files, config, folder_for(self), path, &options);
-  if (!worker_load(self, options, path, &cached->document)) {
+  if (!worker_load(self, options, path, &cached->document) ||
+      (self->header.task == TASK_CARD &&
+       !template_read(self, cached->document, &cached->template))) {
     free_document(cached);
     return NULL;
   }
   cached->task = self->header.task;
-  cached->digest = document_files_digest(&cached->files);
+  cached->digest = document_files_end(&cached->files);
   cached->warnings = self->result.warnings;
   snprintf(cached->path, sizeof cached->path, "%s", path);
   snprintf(cached->name, sizeof cached->name, "%s", name);
@@ -137,18 +144,13 @@ static bool print_name(void *user, const char *file, skr_file_kind kind) {
 }
 
 bool documents_list(worker *self) {
-  char *text = NULL;
-  size_t size = 0;
-  name_list list = {.folder = folder_for(self), .stream = open_memstream(&text, &size)};
-  if (!list.stream)
-    return worker_refuse(self, 500, "%s", skr_status_name(SKR_ERROR_MEMORY));
-  fputs("{\"documents\":[", list.stream);
-  const bool listed = !list.folder || skr_os_list_folder(list.folder, print_name, &list);
-  fputs("]}\n", list.stream);
-  const bool done = fclose(list.stream) != 0
-                        ? worker_refuse(self, 500, "%s", skr_status_name(SKR_ERROR_MEMORY))
-                    : listed ? worker_write(self, text, size) == SKR_OK
-                             : worker_refuse(self, 500, "the folder cannot be read");
-  free(text);
-  return done;
+  json_body json;
+  if (!worker_begin_json(self, &json))
+    return false;
+  name_list list = {.folder = folder_for(self), .stream = json.stream};
+  fputs("{\"documents\":[", json.stream);
+  if (list.folder && !skr_os_list_folder(list.folder, print_name, &list))
+    worker_refuse(self, 500, "the folder cannot be read");
+  fputs("]}\n", json.stream);
+  return worker_end_json(self, &json);
 }

@@ -61,6 +61,11 @@ static bool append_list(worker *self, const watch_list *list) {
 
 void etag_append_files(worker *self, const cached_document *cached) {
   const size_t before = self->body.size;
+  if (document_files_grew(&cached->files)) { // the tag knows nothing of those, but the picture does
+    hasher picture = hash_begin();
+    hash_bytes(&picture, self->body.data, self->body.size);
+    self->result.tag = hash_end(&picture);
+  }
   if (append_list(self, &cached->files.paths) && append_list(self, &self->stylesheet_file))
     self->result.watch_size = self->body.size - before;
   else

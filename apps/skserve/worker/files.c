@@ -18,7 +18,8 @@ static void note_lookup(void *user, const char *path) {
 
 static void note_contents(void *user, const char *path) {
   document_files *self = user;
-  hash_number(&self->contents, hash_file(&self->contents, path));
+  if (!self->loaded)
+    hash_number(&self->contents, hash_file(&self->contents, path));
 }
 
 static bool join(document_files *self, const char *folder, const char *name,
@@ -52,7 +53,8 @@ static bool supply_asset(void *user, const char *url, const void **bytes, size_t
   if (!app_read_file(real, config->settings.limits[SKR_LIMIT_INPUT_BYTES], &self->asset,
                      &(app_error){0}))
     return false;
-  hash_bytes(&self->contents, self->asset.data, self->asset.size);
+  if (!self->loaded)
+    hash_bytes(&self->contents, self->asset.data, self->asset.size);
   *bytes = self->asset.data;
   *size = self->asset.size;
   return true;
@@ -71,9 +73,10 @@ void document_files_begin(document_files *self, const service_config *config, co
   options->resource_user = self;
 }
 
-digest document_files_digest(const document_files *self) {
-  hasher copy = self->contents;
-  return hash_end(&copy);
+digest document_files_end(document_files *self) {
+  self->loaded = true;
+  self->loaded_size = self->paths.records.size;
+  return hash_end(&self->contents);
 }
 
 void document_files_clear(document_files *self) {

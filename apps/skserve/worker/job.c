@@ -4,8 +4,11 @@
 #include "common/terminal.h"
 #include "os/clock.h"
 
+#include <skrender/animation.h>
+
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 // ---- Results
@@ -58,6 +61,22 @@ skr_status worker_write(void *user, const void *bytes, size_t size) {
   return self->result.status == 200 ? SKR_OK : SKR_ERROR_LIMIT;
 }
 
+bool worker_begin_json(worker *self, json_body *json) {
+  self->result.format = FORMAT_JSON;
+  *json = (json_body){0};
+  json->stream = open_memstream(&json->text, &json->size);
+  return json->stream || worker_refuse(self, 500, "%s", skr_status_name(SKR_ERROR_MEMORY));
+}
+
+bool worker_end_json(worker *self, json_body *json) {
+  if (fclose(json->stream) != 0)
+    worker_refuse(self, 500, "%s", skr_status_name(SKR_ERROR_MEMORY));
+  if (self->result.status == 200)
+    worker_write(self, json->text, json->size);
+  free(json->text);
+  return self->result.status == 200;
+}
+
 // Counts every warning, and appends it to the JSON only if it fits whole.
 void worker_add_warning(void *user, uint32_t line, const char *message) {
   warnings *list = user;
@@ -76,7 +95,7 @@ void worker_add_warning(void *user, uint32_t line, const char *message) {
     memcpy(list->json + used, entry, (size_t)length + 1);
 }
 
-static void copy_frame_times(worker *self) {
+void worker_copy_times(worker *self) {
   const skr_stats *stats = skr_context_stats(self->session.context);
   timings *ms = &self->result.ms;
   ms->upload = stats->upload_ms;
@@ -106,30 +125,40 @@ bool worker_load(worker *self, skr_document_options options, const char *path,
   return worker_check(self, status);
 }
 
-static bool render(worker *self) {
-  const app_settings *settings = &self->query.settings;
-  skr_document_options options = app_session_document_options(&self->session, settings);
+static bool parse_query(worker *self, const field_names *fields) {
+  app_error error;
+  if (!query_parse(&self->query, &self->config->settings, &self->header, self->input.data, fields,
+                   &error))
+    return worker_refuse(self, 400, "%s", error.text);
+  self->result.format = self->query.format;
+  return true;
+}
+
+static void take_posted(worker *self) {
+  if (!parse_query(self, NULL))
+    return;
+  const bool wants_element = self->header.task == TASK_ELEMENT;
+  skr_document_options options =
+      app_session_document_options(&self->session, &self->query.settings);
   options.resources_dir = self->config->assets;
   options.allowed_dir_count = 0;
   options.no_files |= !self->config->assets;
-  self->result.codec = settings->output.codec;
+  options.picture_only &= !wants_element && !self->query.has_frames;
   skr_document *document = NULL;
-  const bool done = worker_load(self, options, NULL, &document) &&
-                    worker_check(self, skr_output_encode(self->session.context, document,
-                                                         &settings->output, worker_write, self));
+  if (worker_load(self, options, NULL, &document)) {
+    self->result.duration = skr_document_timing(document)->duration;
+    (wants_element ? element_write : output_write)(self, document);
+  }
   skr_document_destroy(document);
-  return done;
 }
 
 // A tile or a card.
-static bool draw_served(worker *self) {
+static void take_served(worker *self) {
   cached_document *cached = documents_get(self);
-  if (!cached)
-    return false;
-  const bool drawn = etag_needs_picture(self, cached) && tiles_draw(self, cached->document);
-  if (drawn)
+  if (cached && parse_query(self, &cached->template.names) && etag_needs_picture(self, cached) &&
+      (self->header.task == TASK_CARD ? cards_draw(self, cached)
+                                      : tiles_draw(self, cached->document)))
     etag_append_files(self, cached);
-  return drawn;
 }
 
 bool worker_refresh_stylesheet(worker *self, app_error *error) {
@@ -153,15 +182,13 @@ bool worker_refresh_stylesheet(worker *self, app_error *error) {
 
 static void do_task(worker *self) {
   const task kind = self->header.task;
-  if (!query_parse(&self->query, &self->config->settings, kind, self->input.data,
-                   self->header.query_size, &self->result.detail))
-    self->result.status = 400;
-  else if (kind == TASK_LIST_TILES || kind == TASK_LIST_CARDS)
+  skr_context_set_cache_budget(self->session.context, kind == TASK_CARD ? REUSED_WORK_BYTES : 0);
+  if (kind == TASK_LIST_TILES || kind == TASK_LIST_CARDS)
     documents_list(self);
   else if (!worker_refresh_stylesheet(self, &(app_error){0})) // whose message gives the path away
     worker_refuse(self, 500, "the service's style sheet cannot be read");
-  else if (task_is_cacheable(kind) ? draw_served(self) : render(self))
-    copy_frame_times(self);
+  else
+    (task_takes_body(kind) ? take_posted : take_served)(self);
 }
 
 void job_run(worker *self) {

@@ -28,15 +28,12 @@ static skr_view tile_view(const worker *self, const skr_document *document) {
 }
 
 bool tiles_draw(worker *self, const skr_document *document) {
-  const skr_output_options *output = &self->query.settings.output;
-  skr_encode_options encoding = SKR_ENCODE_OPTIONS_INIT;
-  skr_codec_from_name(self->header.format, &encoding.codec);
-  encoding.compression = output->compression;
-  encoding.quality = output->quality;
-  self->result.codec = encoding.codec;
+  const skr_encode_options encoding = output_encoding(self);
   const skr_view view = tile_view(self, document);
   const uint32_t side = self->query.tile_size;
-  return worker_check(self,
-                      skr_picture_encode(self->session.context, skr_document_picture(document),
-                                         &view, side, side, &encoding, worker_write, self));
+  const skr_status status =
+      skr_picture_encode(self->session.context, skr_document_picture(document), &view, side, side,
+                         &encoding, worker_write, self);
+  worker_copy_times(self);
+  return worker_check(self, status);
 }

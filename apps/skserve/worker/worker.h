@@ -2,25 +2,44 @@
 #pragma once
 
 #include "skserve/config.h"
+#include "skserve/protocol.h"
 #include "skserve/query.h"
 #include "skserve/worker/files.h"
+#include "skserve/worker/template.h"
 
 #include "common/files.h"
 #include "common/session.h"
 #include "os/file.h"
 
+#include <skrender/redraw.h>
+
+#include <stdio.h>
+
 enum { MAX_NAME_BYTES = 255 }; // of a file, on any usual file system
+
+// For the glyphs, filter results and patterns that one card or frame has in common with the next.
+// Other pictures are drawn once, and keep nothing.
+enum { REUSED_WORK_BYTES = 64 << 20 };
+
+// The pixels of the last card from a template. All zeros is none.
+typedef struct kept_frame {
+  skr_live_view *view;
+  skr_pixels pixels;
+} kept_frame;
 
 // A parsed document from the folder of tiles or cards.
 typedef struct cached_document {
   struct cached_document *next;
   task task;
+  bool for_pdf; // a PDF needs a picture that has kept its text and links
   char name[MAX_NAME_BYTES + 1];
   char path[SKR_PATH_BYTES];
   skr_document *document;
   document_files files;
   digest digest; // of the contents of those files
   warnings warnings;
+  card_template template;
+  kept_frame frame;
 } cached_document;
 
 typedef struct worker {
@@ -67,6 +86,20 @@ bool worker_load(worker *self, skr_document_options options, const char *path,
 // Appends to the body of a worker's result. It has the type of an skr_write_callback.
 skr_status worker_write(void *user, const void *bytes, size_t size);
 
+// A body that is printed.
+typedef struct json_body {
+  FILE *stream;
+  char *text;
+  size_t size;
+} json_body;
+
+// End each that has begun. That fails if the job has failed meanwhile.
+bool worker_begin_json(worker *self, json_body *json);
+bool worker_end_json(worker *self, json_body *json);
+
+// Puts the times of the last frame into the result.
+void worker_copy_times(worker *self);
+
 // An skr_warning_callback, with a `warnings`.
 void worker_add_warning(void *user, uint32_t line, const char *message);
 
@@ -74,8 +107,16 @@ static inline const char *worker_payload(const worker *self) {
   return self->input.data + self->header.query_size;
 }
 
-// ---- tiles.c
+// ---- output.c
 
+bool output_write(worker *self, skr_document *document);
+skr_encode_options output_encoding(const worker *self);
+
+// ---- cards.c, element.c, tiles.c: each writes the body
+
+bool cards_draw(worker *self, cached_document *cached);
+void cards_drop_frame(kept_frame *frame);
+bool element_write(worker *self, skr_document *document);
 bool tiles_draw(worker *self, const skr_document *document);
 
 // ---- documents.c: the job's task chooses the folder
