@@ -1,7 +1,7 @@
 // Deflate through two libraries; docs/performance.md measures what each is worth.
 //
 // ISA-L is several times as fast as zlib's fastest level, for about the same size. zlib serves
-// where the smallest file is wanted, and for icons, which it makes smaller in no more time.
+// where the smallest file is wanted.
 #include "codec/deflate.h"
 
 #include "base/memory.h"
@@ -9,9 +9,6 @@
 #include <isa-l/igzip_lib.h>
 #define ZLIB_CONST
 #include <zlib.h>
-
-// An icon has up to this many bytes of scanlines, which is 90 x 90 pixels.
-enum { ICON_BYTES = 32 << 10 };
 
 typedef struct isal_state {
   struct isal_zstream stream;
@@ -24,7 +21,7 @@ typedef struct deflater {
 } deflater;
 
 struct skr_deflaters {
-  skr_compression compression;
+  skr_deflate_effort effort;
   uint32_t count;
   deflater of_worker[];
 };
@@ -36,12 +33,12 @@ static skr_status prepare_isal(skr_env *env, deflater *own) {
   return own->isal ? SKR_OK : skr_memory_failure(env);
 }
 
-static void run_isal(isal_state *state, skr_compression compression, skr_deflate_piece *piece) {
+static void run_isal(isal_state *state, skr_deflate_effort effort, skr_deflate_piece *piece) {
   struct isal_zstream *stream = &state->stream;
   isal_deflate_stateless_init(stream);
   stream->hist_bits = ISAL_DEF_MAX_HIST_BITS; // ISA-L 2.30 leaves the window as it finds it
   // Level 0 has a fixed Huffman code. Levels 2 and 3 gain next to nothing on drawings.
-  stream->level = compression == SKR_COMPRESSION_FAST ? 0 : 1;
+  stream->level = effort == SKR_DEFLATE_FASTEST ? 0 : 1;
   stream->level_buf = state->tables;
   stream->level_buf_size = sizeof state->tables;
   stream->flush = FULL_FLUSH;
@@ -55,10 +52,6 @@ static void run_isal(isal_state *state, skr_compression compression, skr_deflate
 
 // ---- zlib
 
-static const int zlib_levels[] = {[SKR_COMPRESSION_FAST] = Z_BEST_SPEED,
-                                  [SKR_COMPRESSION_DEFAULT] = 2,
-                                  [SKR_COMPRESSION_BEST] = Z_BEST_COMPRESSION};
-
 static void *zlib_allocate(void *env, unsigned count, unsigned size) {
   return skr_alloc(env, count, size);
 }
@@ -68,17 +61,11 @@ static void zlib_release(void *env, void *block) {
   skr_free(block);
 }
 
-// zlib clears its tables before it starts, so a small piece gets a small window and small tables.
 // A negative size of the window asks for a stream without zlib's header and checksum.
-static skr_status prepare_zlib(skr_env *env, z_stream *stream, int level, size_t piece_size) {
-  enum { MIN_WINDOW_BITS = 10, SMALL_TABLES = 5, USUAL_TABLES = 8 };
-  int window_bits = MIN_WINDOW_BITS;
-  while (window_bits < MAX_WBITS && (size_t)1 << window_bits < piece_size)
-    window_bits++;
+static skr_status prepare_zlib(skr_env *env, z_stream *stream) {
   *stream = (z_stream){.zalloc = zlib_allocate, .zfree = zlib_release, .opaque = env};
-  const int result =
-      deflateInit2(stream, level, Z_DEFLATED, -window_bits,
-                   piece_size <= ICON_BYTES ? SMALL_TABLES : USUAL_TABLES, Z_DEFAULT_STRATEGY);
+  const int result = deflateInit2(stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, -MAX_WBITS,
+                                  MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY);
   return result == Z_OK ? SKR_OK : skr_memory_failure(env);
 }
 
@@ -96,18 +83,17 @@ static void run_zlib(z_stream *stream, int level, skr_deflate_piece *piece) {
 
 // ---- Either
 
-skr_status skr_deflaters_create(skr_env *env, skr_compression compression, uint32_t workers,
-                                size_t piece_size, uint64_t total_size, skr_deflaters **deflaters) {
+skr_status skr_deflaters_create(skr_env *env, skr_deflate_effort effort, uint32_t workers,
+                                skr_deflaters **deflaters) {
   skr_deflaters *self = skr_alloc_zeroed(env, 1, sizeof *self + workers * sizeof(deflater));
   *deflaters = self;
   if (!self)
     return skr_memory_failure(env);
-  self->compression = compression;
+  self->effort = effort;
   self->count = workers;
-  const bool uses_zlib = compression == SKR_COMPRESSION_BEST || total_size <= ICON_BYTES;
   for (deflater *own = self->of_worker; own < self->of_worker + workers; own++)
-    SKR_TRY(uses_zlib ? prepare_zlib(env, &own->zlib, zlib_levels[compression], piece_size)
-                      : prepare_isal(env, own));
+    SKR_TRY(effort >= SKR_DEFLATE_THOROUGH ? prepare_zlib(env, &own->zlib)
+                                           : prepare_isal(env, own));
   return SKR_OK;
 }
 
@@ -123,10 +109,12 @@ void skr_deflate(skr_deflaters *deflaters, uint32_t worker, skr_deflate_piece *p
   deflater *own = &deflaters->of_worker[worker];
   if (own->isal) {
     piece->adler = isal_adler32(SKR_ADLER_START, piece->from, piece->from_size);
-    run_isal(own->isal, deflaters->compression, piece);
+    run_isal(own->isal, deflaters->effort, piece);
   } else {
     piece->adler = (uint32_t)adler32_z(SKR_ADLER_START, piece->from, piece->from_size);
-    run_zlib(&own->zlib, zlib_levels[deflaters->compression], piece);
+    run_zlib(&own->zlib,
+             deflaters->effort == SKR_DEFLATE_BEST ? Z_BEST_COMPRESSION : Z_DEFAULT_COMPRESSION,
+             piece);
   }
 }
 

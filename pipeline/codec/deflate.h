@@ -4,16 +4,20 @@
 
 #include "base/env.h"
 
-#include <skrender/encode.h>
-
 enum { SKR_ADLER_START = 1 }; // the Adler-32 of no bytes
+
+typedef enum skr_deflate_effort {
+  SKR_DEFLATE_FASTEST,
+  SKR_DEFLATE_FAST,
+  SKR_DEFLATE_THOROUGH, // from here on, it is zlib and not ISA-L
+  SKR_DEFLATE_BEST,
+} skr_deflate_effort;
 
 typedef struct skr_deflaters skr_deflaters;
 
-// Makes one compressor for each of `workers` threads, for pieces of up to `piece_size` bytes out of
-// `total_size` in all.
-skr_status skr_deflaters_create(skr_env *env, skr_compression compression, uint32_t workers,
-                                size_t piece_size, uint64_t total_size, skr_deflaters **deflaters);
+// Makes one compressor for each of `workers` threads.
+skr_status skr_deflaters_create(skr_env *env, skr_deflate_effort effort, uint32_t workers,
+                                skr_deflaters **deflaters);
 void skr_deflaters_destroy(skr_deflaters *deflaters);
 
 // The most that a piece can grow to.
@@ -33,5 +37,5 @@ typedef struct skr_deflate_piece {
 // Neither allocates nor reports, so a job may call it.
 void skr_deflate(skr_deflaters *deflaters, uint32_t worker, skr_deflate_piece *piece);
 
-// Likewise, with little effort, to compare two forms of a piece. Only for SKR_COMPRESSION_BEST.
+// Likewise, with little effort, to compare two forms of a piece. Only with zlib.
 void skr_deflate_roughly(skr_deflaters *deflaters, uint32_t worker, skr_deflate_piece *piece);

@@ -76,8 +76,10 @@ static inline __attribute__((always_inline)) void subtract(skr_png_filter filter
   memcpy(to + at, &value, size);
 }
 
-static void subtract_row(skr_png_filter filter, const uint8_t *row, const uint8_t *above,
-                         size_t size, uint8_t *to) {
+static inline __attribute__((always_inline)) void subtract_row(skr_png_filter filter,
+                                                               const uint8_t *row,
+                                                               const uint8_t *above, size_t size,
+                                                               uint8_t *to) {
   for (size_t at = 0; at < PIXEL; at++)
     to[at] = (uint8_t)(row[at] - (filter == SKR_PNG_SUB ? 0 : above[at]));
   size_t at = PIXEL;
@@ -119,26 +121,33 @@ static void drop_channels(const uint8_t *from, size_t width, size_t channels, ui
       to[x * channels + channel] = from[x * PIXEL + kept[channels][channel]];
 }
 
+const uint8_t *skr_png_filter_row(const skr_png_strip *strip, skr_png_filter filter, uint32_t y,
+                                  uint8_t *to) {
+  const uint8_t *row = skr_pixels_row(&strip->rows, y);
+  const uint8_t *above = y ? row - strip->rows.stride : strip->above;
+  const size_t size = (size_t)strip->rows.width * PIXEL;
+  if (filter == SKR_PNG_NONE)
+    return row;
+  if (filter == SKR_PNG_UP) // each is then a loop of its own
+    subtract_row(SKR_PNG_UP, row, above, size, to);
+  else if (filter == SKR_PNG_SUB)
+    subtract_row(SKR_PNG_SUB, row, above, size, to);
+  else
+    subtract_row(SKR_PNG_PAETH, row, above, size, to);
+  return to;
+}
+
 void skr_png_filter_strip(const skr_png_strip *strip, skr_png_filter filter, uint8_t *lines) {
   const size_t width = strip->rows.width;
-  const uint8_t *above = strip->above;
-  for (uint32_t y = 0; y < strip->rows.height; y++) {
-    const uint8_t *row = skr_pixels_row(&strip->rows, y);
-    const skr_png_filter used = above || filter == SKR_PNG_NONE ? filter : SKR_PNG_SUB;
-    *lines++ = (uint8_t)used;
-    if (used != SKR_PNG_NONE)
-      subtract_row(used, row, above, width * PIXEL, lines);
-    if (strip->channels < PIXEL || used == SKR_PNG_NONE)
-      drop_channels(used == SKR_PNG_NONE ? row : lines, width, strip->channels, lines);
-    lines += width * strip->channels;
-    above = row;
+  for (uint32_t y = 0; y < strip->rows.height; y++, lines += width * strip->channels) {
+    *lines++ = (uint8_t)filter;
+    const uint8_t *row = skr_png_filter_row(strip, filter, y, lines);
+    if (strip->channels < PIXEL || row != lines)
+      drop_channels(row, width, strip->channels, lines);
   }
 }
 
-// Flat colours and the pixels along their edges recur exactly, and deflate finds them best when
-// they are left alone. In gradients, blurs and photographs what recurs is the small step from one
-// row to the next. So this asks how many of the changes of colour are small steps.
-skr_png_filter skr_png_guess_filter(const skr_png_strip *strip) {
+bool skr_png_is_smooth(const skr_png_strip *strip) {
   enum { ROW_STEP = 16 };  // so the guess costs little beside the filtering
   enum { SMALL_STEP = 3 }; // of 255, in every channel
   const size_t size = (size_t)strip->rows.width * PIXEL;
@@ -155,5 +164,33 @@ skr_png_filter skr_png_guess_filter(const skr_png_strip *strip) {
     }
   }
   const words balance = changes - 2 * jumps;
-  return balance[0] + balance[1] + balance[2] + balance[3] > 0 ? SKR_PNG_UP : SKR_PNG_NONE;
+  return balance[0] + balance[1] + balance[2] + balance[3] > 0;
+}
+
+// Looks for some pixels in the rows above them that deflate can reach.
+static bool recurs_above(const skr_png_strip *strip, const uint8_t *row, size_t at, size_t size) {
+  enum { WINDOW_BYTES = 32768, MAX_ROWS = 8 };
+  const size_t row_size = (size_t)strip->rows.width * PIXEL, stride = strip->rows.stride;
+  const size_t reach = WINDOW_BYTES / skr_png_line_size(strip->rows.width, strip->channels);
+  const size_t rows = SKR_MIN(SKR_MIN(reach, MAX_ROWS), strip->rows.height - 1);
+  const uint8_t *sought = row + at;
+  if (!rows || memcmp(sought, sought - stride, size) == 0 ||
+      memcmp(sought, sought + PIXEL, size - PIXEL) == 0)
+    return false; // these the Up filter turns to zeros or to one run
+  for (const uint8_t *above = row - rows * stride; above < row; above += stride)
+    for (size_t x = 0; x + size <= row_size; x += PIXEL)
+      if (memcmp(above + x, sought, 8) == 0 && memcmp(above + x, sought, size) == 0)
+        return true;
+  return false;
+}
+
+bool skr_png_repeats_rows(const skr_png_strip *strip) {
+  enum { PROBES = 3, PROBE_PIXELS = 64 };
+  const size_t width = strip->rows.width;
+  const uint8_t *row = skr_pixels_row(&strip->rows, strip->rows.height - 1);
+  int found = 0;
+  for (size_t probe = 1; probe <= PROBES && width >= 2 * (size_t)PROBE_PIXELS; probe++)
+    found += recurs_above(strip, row, (width - PROBE_PIXELS) * probe / (PROBES + 1) * PIXEL,
+                          (size_t)PROBE_PIXELS * PIXEL);
+  return found > PROBES / 2;
 }

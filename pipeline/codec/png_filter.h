@@ -15,7 +15,7 @@ typedef enum skr_png_filter {
 // Rows that are filtered alike and compressed together.
 typedef struct skr_png_strip {
   skr_pixels rows;
-  const uint8_t *above; // the row before the first; NULL at the top of the picture
+  const uint8_t *above; // the row before the first; zeros at the top of the picture
   uint32_t channels;    // 1 gray, 2 gray and alpha, 3 RGB, 4 RGBA
 } skr_png_strip;
 
@@ -28,7 +28,17 @@ static inline size_t skr_png_filter_slack(uint32_t width) {
   return (size_t)width * 4 + 16;
 }
 
-// Guesses from a few rows which filter will compress better.
-skr_png_filter skr_png_guess_filter(const skr_png_strip *strip);
+// Whether most changes of colour are small steps, as in gradients, blurs and photographs. There
+// what recurs is the step from one row to the next. Flat colours and the pixels along their edges
+// recur exactly, and are best left unfiltered.
+bool skr_png_is_smooth(const skr_png_strip *strip);
+
+// Whether the rows are copies of rows above, moved sideways, as in a slanted gradient. That too
+// needs no filter.
+bool skr_png_repeats_rows(const skr_png_strip *strip);
+
+// Row `y` under the filter, with all four channels: the strip's own row, or else `to`.
+const uint8_t *skr_png_filter_row(const skr_png_strip *strip, skr_png_filter filter, uint32_t y,
+                                  uint8_t *to);
 
 void skr_png_filter_strip(const skr_png_strip *strip, skr_png_filter filter, uint8_t *lines);

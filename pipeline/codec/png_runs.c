@@ -1,10 +1,7 @@
-// Large drawings are mostly long runs of one colour, and there the libraries fall short. ISA-L
-// codes each 258 bytes of a run as a copy from far away, which triples the file of a flat picture,
-// and zlib is ten times as slow. So a strip with few runs is matched run by run. After one pass
-// over its pixels, the cost follows the number of runs, and no scanline is ever written out.
+// Finds the runs of a strip, and from them the checksum of its scanlines.
 #include "codec/png_runs.h"
 
-#include "codec/deflate_block.h"
+#include "base/memory.h"
 #include "codec/encoder.h"
 #include "os/endian.h"
 
@@ -15,48 +12,30 @@
 #include <arm_neon.h>
 #endif
 
-// For the loops that are compiled once for each number of channels.
-#define SPECIALISED static inline __attribute__((always_inline))
-
 enum {
-  BYTES_PER_RUN = 64,         // of scanlines; with shorter runs ISA-L is faster
-  GROUP = 16,                 // pixels that are examined at once
-  SPARE_RUNS = 2 * GROUP + 8, // found past the limit before that is checked, and the end marks
-  TOKENS_PER_RUN = 10,        // at most, besides two for each whole longest match
-  SMALLEST_STRIP = 16 << 10,  // below this, the runs would not fit the scratch memory
-  LARGEST_STRIP = (UINT16_MAX - SPARE_RUNS) * BYTES_PER_RUN, // runs are numbered in 16 bits
-  HASH_BITS = 12, // both tables stay in the level 1 cache
+  GROUP = 16,             // pixels that are examined at once
+  SPARE_RUNS = 2 * GROUP, // found past the limit before that is checked, and the marks at both ends
+  MAX_RUNS = 1 << 18,
+  MAX_BLOCK_TOKENS = 1 << 16, // a longer block would save under a thousandth
+  MIN_BLOCK_TOKENS = 1 << 14, // a block's codes then fit within skr_deflate_bound()
+  MAX_STRIP_BYTES = 1 << 26,  // so that the checksum's sums fit 64 bits
   ADLER_BASE = 65521,
 };
 
-// Equal pixels side by side, or a row's filter byte. It ends where the next one starts.
-typedef struct run {
-  uint32_t value; // the bytes of one pixel, the first lowest
-  uint32_t start; // in the scanlines
-} run;
-
-_Static_assert((SMALLEST_STRIP / BYTES_PER_RUN + SPARE_RUNS) *
-                           (sizeof(run) + TOKENS_PER_RUN * sizeof(skr_token)) +
-                       2 * sizeof(skr_token) * (SMALLEST_STRIP / SKR_LONGEST_MATCH + 1) <=
-                   SMALLEST_STRIP,
-               "the runs and their tokens fit where the scanlines would");
-
-typedef struct run_matcher {
-  run *runs; // three more follow the last, and start where it ends
-  uint32_t count;
-  skr_block block;
-  // The latest run with a value, and the latest that began three values.
-  uint16_t by_one[1 << HASH_BITS], by_three[1 << HASH_BITS];
-} run_matcher;
-
-static inline uint32_t size_of(const run *own) {
-  return own[1].start - own->start;
+skr_status skr_run_scratch_create(skr_env *env, uint64_t pixels, skr_run_scratch *scratch) {
+  scratch->max_runs = (uint32_t)SKR_MIN(2 * pixels, MAX_RUNS); // a row's filter is a run too
+  scratch->max_tokens = (uint32_t)SKR_MIN(pixels + MIN_BLOCK_TOKENS, MAX_BLOCK_TOKENS);
+  const size_t runs = scratch->max_runs + SPARE_RUNS;
+  scratch->runs =
+      skr_alloc(env, runs * sizeof(skr_run) + scratch->max_tokens * sizeof(skr_token), 1);
+  if (!scratch->runs)
+    return skr_memory_failure(env);
+  scratch->tokens = (skr_token *)(scratch->runs + runs);
+  return SKR_OK;
 }
 
-// ---- Finding the runs
-
 // The kept channels of a pixel. Gray with alpha takes blue as its gray.
-SPECIALISED uint32_t value_of(const uint8_t *pixel, uint32_t channels) {
+SKR_SPECIALISED uint32_t value_of(const uint8_t *pixel, uint32_t channels) {
   uint32_t rgba = 0;
   memcpy(&rgba, pixel, sizeof rgba);
   return channels == 2 ? skr_little_endian_32(rgba) >> 16
@@ -95,46 +74,57 @@ static inline uint32_t find_changes(const uint8_t *pixel, uint32_t pixels_left) 
   return changes;
 }
 
-// Gives up as soon as the rows so far have had twice the runs that their bytes allow.
-SPECIALISED bool find_runs(run_matcher *self, const skr_pixels *rows, uint32_t channels,
-                           size_t size) {
-  const uint32_t width = rows->width;
-  run *next = self->runs;
+// Zeros are alike whatever their alignment, so they join a run of zeros before them. That makes
+// one run of a transparent margin, with its filter bytes.
+static inline skr_run *start_run(skr_run *next, const skr_run *first, uint32_t value,
+                                 uint32_t start) {
+  *next = (skr_run){.value = value, .start = start};
+  return next + (value || next[-1].value || next == first);
+}
+
+// Returns the number of runs. It gives up, and returns 0, as soon as the rows so far have had over
+// twice their share of `most`.
+SKR_SPECIALISED uint32_t find_runs(const skr_png_strip *strip, skr_png_filter filter,
+                                   uint8_t *filtered, uint32_t channels, uint32_t most,
+                                   skr_run *runs) {
+  const uint32_t width = strip->rows.width, height = strip->rows.height;
+  const uint32_t filter_value = filter * 0x01010101U >> (32 - 8 * channels);
+  skr_run *first = runs + 1, *next = first;
   uint32_t start = 0;
-  for (uint32_t y = 0; y < rows->height; y++, start += width * channels) {
-    const uint8_t *row = skr_pixels_row(rows, y);
-    const run *limit =
-        self->runs + SKR_MIN(2 * (start + (size_t)width * channels), size) / BYTES_PER_RUN;
+  runs[0] = (skr_run){0};
+  for (uint32_t y = 0; y < height; y++, start += width * channels) {
+    const uint8_t *row = skr_png_filter_row(strip, filter, y, filtered);
+    const skr_run *limit = first + SKR_MIN((uint64_t)most * (2 * y + 8) / height, most);
     if (next > limit)
-      return false;
-    *next++ = (run){.value = SKR_PNG_NONE, .start = start++};
-    *next++ = (run){.value = value_of(row, channels), .start = start};
+      return 0;
+    next = start_run(next, first, filter_value, start++);
+    next = start_run(next, first, value_of(row, channels), start);
     for (uint32_t x = 1; x < width; x += GROUP) {
       uint32_t changes = find_changes(row + (size_t)x * 4, width - x);
       if (changes && next > limit)
-        return false;
+        return 0;
       for (; changes; changes &= changes - 1) {
         const uint32_t at = x + (uint32_t)__builtin_ctz(changes);
-        *next++ = (run){.value = value_of(row + (size_t)at * 4, channels),
-                        .start = start + at * channels};
+        *next++ = (skr_run){.value = value_of(row + (size_t)at * 4, channels),
+                            .start = start + at * channels};
       }
     }
   }
-  self->count = (uint32_t)(next - self->runs);
-  next[0] = next[1] = next[2] = (run){.start = start};
-  return true;
+  next[0] = next[1] = next[2] = (skr_run){.start = start};
+  return (uint32_t)(next - first);
 }
 
 // Adler-32 is the sum of the bytes, and their sum weighted by their distance from the end. Over a
 // run the weights are an arithmetic series.
-SPECIALISED uint32_t checksum(const run_matcher *self, uint32_t channels) {
-  const uint64_t end = self->runs[self->count].start;
+SKR_SPECIALISED uint32_t checksum(const skr_run *runs, uint32_t count, uint32_t channels) {
+  const uint64_t end = runs[count + 1].start;
   uint64_t plain = SKR_ADLER_START;
   uint64_t twice_weighted = 2 * end;
-  for (const run *own = self->runs; own < self->runs + self->count; own++) {
-    const uint64_t pixels = size_of(own) / channels;
-    const uint64_t byte[] = {own->value & 255, own->value >> 8 & 255, own->value >> 16 & 255,
-                             own->value >> 24};
+  for (const skr_run *own = runs + 1; own <= runs + count; own++) {
+    const bool is_filter = skr_run_size(own) < channels;
+    const uint32_t value = is_filter ? own->value & 255 : own->value;
+    const uint64_t pixels = is_filter ? 1 : skr_run_size(own) / channels;
+    const uint64_t byte[] = {value & 255, value >> 8 & 255, value >> 16 & 255, value >> 24};
     const uint64_t sum = byte[0] + byte[1] + byte[2] + byte[3];
     plain += pixels * sum;
     twice_weighted += pixels * (sum * (2 * (end - own->start) - (pixels - 1) * channels) -
@@ -143,92 +133,49 @@ SPECIALISED uint32_t checksum(const run_matcher *self, uint32_t channels) {
   return (uint32_t)(twice_weighted / 2 % ADLER_BASE << 16 | plain % ADLER_BASE);
 }
 
-// ---- Matching them
-
-// Whether `earlier` has the same pixel, and lies before `own` within deflate's window.
-static inline bool can_copy(const run *own, const run *earlier) {
-  return earlier->value == own->value && own->start - earlier->start - 1 < SKR_FARTHEST_MATCH;
+SKR_SPECIALISED uint32_t find_and_sum(const skr_png_strip *strip, skr_png_filter filter,
+                                      uint8_t *row, uint32_t channels, uint32_t most, skr_run *runs,
+                                      uint32_t *adler) {
+  const uint32_t count = find_runs(strip, filter, row, channels, most, runs);
+  if (count)
+    *adler = checksum(runs, count, channels);
+  return count;
 }
 
-// Enters a run in the two hash tables, and returns an earlier one that may match it. One that
-// begins the same three colours is preferred: it is likely the same edge in the row above.
-static inline const run *find_candidate(run_matcher *self, uint32_t index) {
-  const run *own = &self->runs[index];
-  const uint32_t of_one = own->value * 0x9e3779b1U;
-  const uint32_t of_three = ((of_one + own[1].value) * 0x85ebca6bU + own[2].value) * 0xc2b2ae35U;
-  uint16_t *one = &self->by_one[of_one >> (32 - HASH_BITS)];
-  uint16_t *three = &self->by_three[of_three >> (32 - HASH_BITS)];
-  const run *earlier = &self->runs[*three];
-  if (!can_copy(own, earlier) || earlier[1].value != own[1].value)
-    earlier = &self->runs[*one];
-  *one = *three = (uint16_t)index;
-  return earlier;
-}
-
-// Copies from the end of the earlier run, and on through the runs that follow both alike. Returns
-// how many bytes that covers.
-SPECIALISED uint32_t copy_runs(run_matcher *self, const run *own, const run *earlier,
-                               uint32_t channels) {
-  uint32_t length = SKR_MIN(size_of(own), size_of(earlier));
-  const uint32_t distance = own->start - (earlier[1].start - length);
-  bool in_step = length == size_of(own);
-  while (in_step && length < SKR_LONGEST_MATCH && (++earlier)->value == (++own)->value) {
-    length += SKR_MIN(size_of(own), size_of(earlier));
-    in_step = size_of(own) == size_of(earlier) && size_of(own); // the last has no size
-  }
-  if (length < SKR_SHORTEST_MATCH + (channels < 3U)) // so few gray bytes are cheaper as they are
-    return 0;
-  length = SKR_MIN(length, SKR_LONGEST_MATCH);
-  skr_block_match(&self->block, length, distance);
-  return length;
-}
-
-// Codes a run from its byte `done` on: one pixel as it is, and the rest as copies of the pixel
-// before, which take about two bits each.
-SPECIALISED void finish_run(skr_block *block, const run *own, uint32_t done, uint32_t channels) {
-  const uint32_t size = size_of(own);
-  while (done < size) {
-    const uint32_t length = SKR_MIN(size - done, SKR_LONGEST_MATCH);
-    const bool copied = done >= channels && length >= SKR_SHORTEST_MATCH;
-    if (copied)
-      skr_block_match(block, length, channels);
-    else
-      skr_block_literal(block, (uint8_t)(own->value >> 8 * (done % channels)));
-    done += copied ? length : 1;
-  }
-}
-
-// `covered` is how far the tokens have come in the scanlines. A match may reach into later runs.
-SPECIALISED bool deflate_runs(const skr_pixels *rows, uint32_t channels, run *runs,
-                              skr_deflate_piece *piece) {
-  run_matcher self = {.runs = runs};
-  if (!find_runs(&self, rows, channels, piece->from_size))
+bool skr_png_deflate_runs(const skr_png_strip *strip, skr_png_filter filter, uint64_t max_runs,
+                          uint8_t *row, const skr_run_scratch *scratch, skr_deflate_piece *piece) {
+  const uint32_t channels = strip->channels, most = (uint32_t)SKR_MIN(max_runs, scratch->max_runs);
+  skr_run *runs = scratch->runs;
+  uint32_t *adler = &piece->adler;
+  if (piece->from_size > MAX_STRIP_BYTES)
     return false;
-  self.block.tokens = self.block.next = (skr_token *)(runs + self.count + 3);
-  for (uint32_t i = 0, covered = 0; i < self.count; i++) {
-    const run *own = &runs[i];
-    const run *earlier = find_candidate(&self, i);
-    if (covered == own->start && can_copy(own, earlier))
-      covered += copy_runs(&self, own, earlier, channels);
-    finish_run(&self.block, own, covered - own->start, channels);
-    covered = SKR_MAX(covered, own[1].start);
+  const uint32_t count = channels == 1   ? find_and_sum(strip, filter, row, 1, most, runs, adler)
+                         : channels == 2 ? find_and_sum(strip, filter, row, 2, most, runs, adler)
+                         : channels == 3 ? find_and_sum(strip, filter, row, 3, most, runs, adler)
+                                         : find_and_sum(strip, filter, row, 4, most, runs, adler);
+  if (count)
+    skr_match_runs(scratch, count, channels, filter != SKR_PNG_NONE, piece);
+  return count;
+}
+
+bool skr_png_deflate_byte_runs(uint64_t max_runs, const skr_run_scratch *scratch,
+                               skr_deflate_piece *piece) {
+  const uint8_t *bytes = piece->from;
+  const uint32_t size = (uint32_t)piece->from_size;
+  skr_run *runs = scratch->runs;
+  uint32_t count = 0;
+  for (uint32_t at = 0; at < size;) {
+    if (count >= SKR_MIN(max_runs, scratch->max_runs) || size > MAX_STRIP_BYTES)
+      return false;
+    runs[++count] = (skr_run){.value = bytes[at], .start = at};
+    for (at++; at + 8 <= size && memcmp(bytes + at, bytes + at - 1, 8) == 0;)
+      at += 8;
+    while (at < size && bytes[at] == bytes[at - 1])
+      at++;
   }
-  piece->adler = checksum(&self, channels);
-  piece->to_size = skr_block_write(&self.block, piece->last, piece->to);
+  runs[0] = (skr_run){0};
+  runs[count + 1] = runs[count + 2] = runs[count + 3] = (skr_run){.start = size};
+  piece->adler = checksum(runs, count, 1);
+  skr_match_runs(scratch, count, 1, /*filtered=*/false, piece);
   return true;
-}
-
-bool skr_png_deflate_runs(const skr_png_strip *strip, void *scratch, skr_deflate_piece *piece) {
-  if (piece->from_size < SMALLEST_STRIP || piece->from_size > LARGEST_STRIP)
-    return false;
-  switch (strip->channels) {
-  case 1:
-    return deflate_runs(&strip->rows, 1, scratch, piece);
-  case 2:
-    return deflate_runs(&strip->rows, 2, scratch, piece);
-  case 3:
-    return deflate_runs(&strip->rows, 3, scratch, piece);
-  default:
-    return deflate_runs(&strip->rows, 4, scratch, piece);
-  }
 }

@@ -5,12 +5,9 @@
 // Work: a strip per job, filtered and deflated while it is in the core's own cache. Strips lie at
 //       fixed rows and share nothing, so neither threads nor bands can change a byte. The calling
 //       thread writes finished strips between its jobs, while the others keep compressing.
-#include "codec/deflate.h"
 #include "codec/encoder.h"
-#include "codec/png_filter.h"
-#include "codec/png_format.h"
+#include "codec/png_compress.h"
 #include "codec/png_library.h"
-#include "codec/png_runs.h"
 
 #include "base/bitmap.h"
 #include "base/memory.h"
@@ -21,11 +18,12 @@
 #include <zlib.h>
 
 enum {
-  STRIP_PIXELS = 1 << 16, // with the compressor's tables, this fits a level 2 cache of 512 KiB
-  BAND_ROWS = 32,         // bands are multiples of this, and a strip that divides it needs no copy
-  SMALL_STRIP_PIXELS = 1 << 14, // below this, starting afresh in each strip costs too many bytes
-  FEWEST_STRIP_ROWS = 4,        // deflate finds most of its matches in the rows above
-  SLOTS_PER_WORKER = 8,         // threads wait for each other after so many strips each
+  // Each strip starts afresh, with codes of its own. Smaller ones would cost several percent of a
+  // drawing's file, and larger ones would leave threads idle.
+  STRIP_PIXELS = 1 << 17,
+  BEST_STRIP_PIXELS = 1 << 19,
+  FEWEST_STRIP_ROWS = 4, // deflate finds most of its matches in the rows above
+  SLOTS_PER_WORKER = 4,  // threads wait for each other after so many strips each
 };
 
 static const double METRES_PER_INCH = 0.0254;
@@ -47,10 +45,9 @@ typedef struct png_writer {
   uint32_t strip_rows;
   uint32_t rows_done, adler;
 
-  skr_deflaters *deflaters;
+  skr_png_compressor *compressor;
   uint32_t workers, slot_count;
-  size_t lines_size, slot_size;
-  uint8_t *lines;  // scanlines, for each worker
+  size_t slot_size;
   uint8_t *packed; // compressed bytes, for each slot
   slot *slots;
   uint8_t *above;     // a copy of the last row that is done
@@ -147,52 +144,18 @@ static skr_pixels rows_of(const skr_pixels *pixels, uint32_t first, uint32_t mos
   return part;
 }
 
-// Compresses the strip roughly under each filter, and returns the one that gave the fewest bytes.
-static skr_png_filter try_filters(png_writer *self, uint32_t worker, const skr_png_strip *strip,
-                                  uint8_t *lines, skr_deflate_piece *piece) {
-  static const skr_png_filter filters[] = {SKR_PNG_NONE, SKR_PNG_SUB, SKR_PNG_UP, SKR_PNG_PAETH};
-  skr_png_filter best = SKR_PNG_NONE;
-  size_t least = SIZE_MAX;
-  for (size_t i = 0; i < SKR_COUNT_OF(filters); i++) {
-    skr_png_filter_strip(strip, filters[i], lines);
-    skr_deflate_roughly(self->deflaters, worker, piece);
-    if (piece->to_size < least) {
-      least = piece->to_size;
-      best = filters[i];
-    }
-  }
-  return best;
-}
-
 static void compress_strip(png_writer *self, uint32_t index, uint32_t worker) {
   const uint32_t first = index * self->strip_rows;
   skr_png_strip strip = {.rows = rows_of(&self->batch, first, self->strip_rows),
                          .channels = self->format.channels};
-  if (first)
-    strip.above = skr_pixels_row(&self->batch, first - 1);
-  else if (self->rows_done)
-    strip.above = self->above;
+  strip.above = first ? skr_pixels_row(&self->batch, first - 1) : self->above;
 
-  uint8_t *lines = self->lines + worker * self->lines_size;
   skr_deflate_piece *piece = &self->slots[index].piece;
-  *piece = (skr_deflate_piece){.from = lines,
-                               .from_size = strip.rows.height * self->line_size,
+  *piece = (skr_deflate_piece){.from_size = strip.rows.height * self->line_size,
                                .last = self->rows_done + first + strip.rows.height ==
                                        self->encoder->height,
                                .to = self->packed + index * self->slot_size};
-  if (self->format.color_count) {
-    skr_png_index_rows(&self->format, &strip.rows, lines);
-    skr_deflate(self->deflaters, worker, piece);
-    atomic_store_explicit(&self->slots[index].ready, true, memory_order_release);
-    return;
-  }
-  const bool best = self->encoder->options.compression == SKR_COMPRESSION_BEST;
-  const skr_png_filter filter =
-      best ? try_filters(self, worker, &strip, lines, piece) : skr_png_guess_filter(&strip);
-  if (best || filter != SKR_PNG_NONE || !skr_png_deflate_runs(&strip, lines, piece)) {
-    skr_png_filter_strip(&strip, filter, lines);
-    skr_deflate(self->deflaters, worker, piece);
-  }
+  skr_png_compress(self->compressor, worker, &strip, piece);
   atomic_store_explicit(&self->slots[index].ready, true, memory_order_release);
 }
 
@@ -264,21 +227,19 @@ static skr_status encode_rows(png_writer *self, const skr_pixels *rows) {
 
 // ---- Beginning and end
 
-// A power of two, so that it divides a band or is a multiple of one.
-static uint32_t choose_strip_rows(uint64_t width, uint32_t height) {
-  uint32_t rows = BAND_ROWS;
-  while (rows > FEWEST_STRIP_ROWS && rows * width > STRIP_PIXELS)
+// A power of two, so that it mostly divides a band, which spares a copy.
+static uint32_t choose_strip_rows(const skr_encoder *encoder) {
+  const bool best = encoder->options.compression == SKR_COMPRESSION_BEST;
+  uint32_t rows = best ? BEST_STRIP_PIXELS : STRIP_PIXELS;
+  for (uint32_t width = 1; width < encoder->width && rows > FEWEST_STRIP_ROWS; width *= 2)
     rows /= 2;
-  while (rows * width < SMALL_STRIP_PIXELS)
-    rows *= 2;
-  return SKR_MIN(rows, height);
+  return SKR_MIN(rows, encoder->height);
 }
 
 static skr_status allocate_buffers(png_writer *self) {
   const skr_encoder *encoder = self->encoder;
   skr_env *env = encoder->env;
-  const size_t line_size = self->line_size;
-  const size_t strip_size = self->strip_rows * line_size;
+  const size_t strip_size = self->strip_rows * self->line_size;
   if (strip_size > INT32_MAX / 2)
     return skr_fail(env, SKR_ERROR_LIMIT, "a row of %u pixels is too long for the PNG encoder",
                     encoder->width);
@@ -286,17 +247,14 @@ static skr_status allocate_buffers(png_writer *self) {
   // A picture of one strip need not ask how many threads there are.
   self->workers = strips > 1 ? SKR_MIN(strips, skr_thread_count(env)) : 1;
   self->slot_count = SKR_MIN(strips, self->workers * SLOTS_PER_WORKER);
-  self->lines_size =
-      (strip_size + skr_png_filter_slack(encoder->width) + 63) / 64 * 64; // in cache lines
   self->slot_size = skr_deflate_bound(strip_size);
   self->slots = skr_alloc(env, self->slot_count, sizeof *self->slots);
-  self->above = skr_alloc(env, encoder->width, 4);
-  self->lines = skr_alloc(env, self->workers, self->lines_size);
+  self->above = skr_alloc_zeroed(env, encoder->width, 4);
   self->packed = skr_alloc(env, self->slot_count, self->slot_size);
-  if (!self->slots || !self->above || !self->lines || !self->packed)
+  if (!self->slots || !self->above || !self->packed)
     return skr_memory_failure(env);
-  return skr_deflaters_create(env, encoder->options.compression, self->workers, strip_size,
-                              (uint64_t)encoder->height * line_size, &self->deflaters);
+  return skr_png_compressor_create(encoder, &self->format, self->workers, self->strip_rows,
+                                   &self->compressor);
 }
 
 // `whole` is the picture, if it is inspected.
@@ -305,7 +263,7 @@ static skr_status start_file(png_writer *self, const skr_pixels *whole) {
   skr_png_choose_format(&encoder->options, whole, &self->format);
   self->line_size = 1 + skr_png_row_size(&self->format, encoder->width);
   self->adler = SKR_ADLER_START;
-  self->strip_rows = choose_strip_rows(encoder->width, encoder->height);
+  self->strip_rows = choose_strip_rows(encoder);
   self->png = skr_png_create_writer(&self->errors);
   self->info = png_create_info_struct(self->png);
   if (!self->info)
@@ -352,13 +310,12 @@ static skr_status finish(skr_encoder *encoder) {
 static void end(skr_encoder *encoder) {
   png_writer *self = encoder->state;
   png_destroy_write_struct(&self->png, &self->info);
-  skr_deflaters_destroy(self->deflaters);
+  skr_png_compressor_destroy(self->compressor);
   skr_free(self->whole.data);
   skr_free(self->waiting.data);
   skr_free(self->above);
   skr_free(self->slots);
   skr_free(self->packed);
-  skr_free(self->lines);
 }
 
 const skr_writer skr_png_writer = {.name = "PNG",

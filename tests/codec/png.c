@@ -29,9 +29,7 @@ static void assert_stream_sound(memory_file file) {
   inflateEnd(&stream);
 }
 
-static void assert_round_trip(skr_context *context, skr_pixels pixels,
-                              const skr_encode_options *options) {
-  const memory_file file = encode(context, &pixels, options);
+static void assert_holds(skr_context *context, memory_file file, skr_pixels pixels) {
   skr_image *image = NULL;
   assert_ok(skr_image_decode(context, file.bytes, file.size, &image));
   assert_int_equal(largest_difference(&pixels, skr_image_pixels(image)), 0);
@@ -39,6 +37,19 @@ static void assert_round_trip(skr_context *context, skr_pixels pixels,
   // libpng stops at the last row, and only warns of a wrong checksum after it.
   assert_stream_sound(file);
   free(file.bytes);
+}
+
+// Once whole, which may find a palette, and once by an encoder of bands, which never does.
+static void assert_round_trip(skr_context *context, skr_pixels pixels,
+                              const skr_encode_options *options) {
+  assert_holds(context, encode(context, &pixels, options), pixels);
+  memory_file file = {0};
+  skr_encoder *encoder = NULL;
+  assert_ok(skr_encoder_create(context, pixels.width, pixels.height, options, append_bytes, &file,
+                               &encoder));
+  assert_ok(skr_encoder_write(encoder, &pixels));
+  skr_encoder_destroy(encoder);
+  assert_holds(context, file, pixels);
   free(pixels.data);
 }
 
@@ -56,15 +67,15 @@ static void every_level_keeps_the_pixels_at_every_width(void **state) {
 }
 
 static void pictures_of_many_strips_keep_their_pixels(void **state) {
-  static const uint32_t sizes[][2] = {{1, 20000}, {513, 65}, {17001, 9}};
+  static const uint32_t sizes[][2] = {{3, 40000}, {256, 256}, {513, 300}, {17001, 9}};
   skr_encode_options options = SKR_ENCODE_OPTIONS_INIT;
-  for (uint32_t size = 0; size < 3; size++)
-    for (uint32_t variant = 0; variant < 3 * 3; variant++) {
-      options.compression = (skr_compression)(variant % 3);
-      assert_round_trip(
-          *state,
-          make_pixels(sizes[size][0], sizes[size][1], (texture)(variant / 3), variant & 1, false),
-          &options);
+  for (uint32_t size = 0; size < 4; size++)
+    for (uint32_t variant = 0; variant < 3 * 2; variant++) {
+      options.compression = variant % 2 ? SKR_COMPRESSION_FAST : SKR_COMPRESSION_DEFAULT;
+      assert_round_trip(*state,
+                        make_pixels(sizes[size][0], sizes[size][1], (texture)(variant / 2),
+                                    (variant + size) & 1, false),
+                        &options);
     }
 }
 
@@ -97,6 +108,48 @@ static void runs_of_every_length_keep_their_pixels(void **state) {
     options.gray = round & 2;
     assert_round_trip(*state, make_runs(&seed, &options), &options);
   }
+}
+
+static void the_best_level_joins_its_strips_too(void **state) {
+  skr_encode_options options = SKR_ENCODE_OPTIONS_INIT;
+  options.compression = SKR_COMPRESSION_BEST;
+  assert_round_trip(*state, make_pixels(513, 520, TEXTURE_BLOCKS, false, false), &options);
+}
+
+// Each row is the one above plus runs of small steps. Some steps are 2 in every channel, as the
+// byte that names the Up filter is.
+static void runs_of_steps_keep_their_pixels(void **state) {
+  skr_encode_options options = SKR_ENCODE_OPTIONS_INIT;
+  uint64_t seed = 2;
+  for (uint32_t round = 0; round < 48; round++) {
+    options.opaque = round & 1;
+    options.gray = round & 2;
+    const skr_pixels pixels =
+        make_pixels(round < 4 ? 512 : 30 + random_below(&seed, 300), round < 4 ? 300 : 12,
+                    TEXTURE_SMOOTH, options.opaque, options.gray);
+    for (uint32_t i = pixels.width, step = 0; i < pixels.width * pixels.height; i++) {
+      if (!random_below(&seed, 1U << round / 4 % 6))
+        step = random_below(&seed, 3);
+      uint8_t *pixel = pixel_at(&pixels, i % pixels.width, i / pixels.width);
+      for (int channel = 0; channel < 4 - options.opaque; channel++)
+        pixel[channel] =
+            (uint8_t)((pixel - pixels.stride)[channel] + (i / pixels.width % 2 ? step : 2 - step));
+    }
+    assert_round_trip(*state, pixels, &options);
+  }
+}
+
+static void a_slanted_gradient_is_matched_with_the_rows_above(void **state) {
+  const skr_pixels pixels = make_pixels(700, 128, TEXTURE_BLOCKS, true, true);
+  for (uint32_t y = 0; y < pixels.height; y++)
+    for (uint32_t x = 0; x < pixels.width; x++)
+      for (uint32_t channel = 0; channel < 3; channel++)
+        pixel_at(&pixels, x, y)[channel] = (uint8_t)((x + y) * (x + y + 900 * channel) / 9000);
+  const memory_file file = encode(*state, &pixels, NULL);
+  assert_in_range(file.size, 1,
+                  700 * 3 + 128 * 32); // the first row, and a few matches for each other
+  assert_holds(*state, file, pixels);
+  free(pixels.data);
 }
 
 static memory_file encode_in_bands(uint32_t threads, const skr_pixels *pixels, uint32_t rows) {
@@ -220,6 +273,9 @@ int run_png_tests(void) {
       cmocka_unit_test(every_level_keeps_the_pixels_at_every_width),
       cmocka_unit_test(pictures_of_many_strips_keep_their_pixels),
       cmocka_unit_test(runs_of_every_length_keep_their_pixels),
+      cmocka_unit_test(the_best_level_joins_its_strips_too),
+      cmocka_unit_test(runs_of_steps_keep_their_pixels),
+      cmocka_unit_test(a_slanted_gradient_is_matched_with_the_rows_above),
       cmocka_unit_test(a_flat_picture_is_nearly_as_small_as_deflate_allows),
       cmocka_unit_test(very_uneven_counts_get_valid_codes),
       cmocka_unit_test(threads_and_bands_change_no_byte),
