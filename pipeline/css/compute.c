@@ -114,6 +114,7 @@ static void set(computation *c, const skr_property *longhand, const void *value,
 
 static void copy_from(computation *c, const skr_property *longhand, bool inherit) {
   const skr_style *source = inherit ? c->parent : c->styler->initial;
+  c->styler->inherits_others |= inherit && !(longhand->flags & SKR_INHERITED);
   set(c, longhand, part_of(source, longhand->part) + longhand->offset,
       source == c->styler->initial ? INITIAL_FOLLOWERS : source->current_colors);
 }

@@ -106,6 +106,7 @@ struct skr_styler {
   const skr_node *computing;       // the element whose style is being computed, or NULL
   const skr_text_style *measured_font;
   skr_font_units font_units; // of `measured_font`
+  bool inherits_others;      // `inherit` has been the value of a property that is not inherited
 
   skr_cascade *plain_cascade; // of elements that nothing styles
   struct skr_cached_declaration *declaration_cache;

@@ -112,6 +112,10 @@ bool skr_styler_reaches_out(const skr_styler *styler, uint32_t number, bool alwa
 }
 
 // The cached searches stay: they belong to selectors that reach out.
+bool skr_styler_passes_on_all(const skr_styler *styler) {
+  return styler->inherits_others;
+}
+
 void skr_styler_forget(skr_styler *styler, uint32_t first, uint32_t end) {
   if (styler->node_buckets)
     memset((void *)(styler->node_buckets + first), 0, (end - first) * sizeof(void *));

@@ -40,6 +40,9 @@ bool skr_next_declaration(const char **cursor, skr_declaration_text *declaration
 // pseudo-classes read.
 bool skr_styler_reaches_out(const skr_styler *styler, uint32_t number, bool always_tested);
 
+// Whether some element takes a property from its parent that is not inherited by default.
+bool skr_styler_passes_on_all(const skr_styler *styler);
+
 // Call this before styling the elements from index `first` up to `end` again.
 void skr_styler_forget(skr_styler *styler, uint32_t first, uint32_t end);
 

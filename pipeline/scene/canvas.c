@@ -205,9 +205,14 @@ skr_status skr_canvas_draw_picture(skr_canvas *canvas, const skr_picture *pictur
 }
 
 skr_status skr_canvas_draw_fragment(skr_canvas *canvas, skr_fragment fragment) {
-  SKR_TRY(SKR_RECORD(canvas, skr_check_fragment(canvas->env, canvas->picture, fragment)));
-  const skr_scene_node *node = skr_fragment_node(canvas->picture, fragment);
-  const skr_nodes nodes = {.picture = canvas->picture,
+  return skr_canvas_draw_fragment_of(canvas, canvas->picture, fragment);
+}
+
+skr_status skr_canvas_draw_fragment_of(skr_canvas *canvas, const skr_picture *picture,
+                                       skr_fragment fragment) {
+  SKR_TRY(SKR_RECORD(canvas, skr_check_fragment(canvas->env, picture, fragment)));
+  const skr_scene_node *node = skr_fragment_node(picture, fragment);
+  const skr_nodes nodes = {.picture = picture,
                            .first = fragment,
                            .end = node->group.end,
                            .transform = canvas->transform};

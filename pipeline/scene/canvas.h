@@ -42,6 +42,10 @@ skr_status skr_canvas_add_linear(skr_canvas *canvas, skr_affine transform, uint3
 // Makes the picture in hand hold a reference to another, once.
 skr_status skr_canvas_add_picture(skr_canvas *canvas, const skr_picture *picture, uint32_t *number);
 
+// As skr_canvas_draw_fragment(), for a fragment of the picture in hand or of a finished one.
+skr_status skr_canvas_draw_fragment_of(skr_canvas *canvas, const skr_picture *picture,
+                                       skr_fragment fragment);
+
 // Adds an instance that stands, in a version, for some siblings of another picture.
 skr_status skr_canvas_add_splice(skr_canvas *canvas, skr_nodes nodes, skr_contents contents);
 

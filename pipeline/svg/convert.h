@@ -53,6 +53,7 @@ typedef struct skr_svg {
   struct skr_element_list *element_list; // NULL unless this walk lists the elements
   SKR_ARRAY(double) dashes;              // see skr_svg_resolve_stroke()
   uint64_t context_paint_reads;          // how often context-fill or context-stroke was resolved
+  uint64_t scale_reads;                  // how often a stroke has depended on the canvas's scale
   struct skr_focus *focus; // NULL unless this walk looks for what an edit has changed; see update.h
   // The boxes with a backdrop-filter so far. Each shows again what was drawn before it.
   struct skr_backdrop *backdrops;

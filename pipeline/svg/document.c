@@ -7,6 +7,7 @@
 #include "svg/document.h"
 
 #include "os/file.h"
+#include "svg/animation/kept_runs.h"
 #include "svg/animation/timeline.h"
 #include "svg/element_list.h"
 #include "svg/image/image.h"
@@ -79,7 +80,7 @@ static skr_status record(skr_svg *svg, skr_image_batch *undecoded, skr_canvas **
   if (status == SKR_OK)
     status = skr_svg_begin_recording(svg, svg->context, *canvas);
   svg->undecoded = undecoded;
-  if (status == SKR_OK)
+  if (status == SKR_OK && !skr_svg_has_kept_runs(svg))
     status = skr_svg_preparse_paths(svg);
   if (status == SKR_OK)
     status = skr_svg_record_root(svg);
@@ -136,6 +137,7 @@ skr_status skr_document_update(skr_context *context, skr_document *document,
   skr_picture *picture = NULL, *hit_picture = NULL;
   bool is_local = false;
   skr_status status = skr_svg_restyle(svg, context, changes, count, &dirty, &is_local);
+  skr_svg_forget_runs(svg, status == SKR_OK && is_local ? &dirty : NULL);
   if (status == SKR_OK && is_local)
     status = skr_svg_record_dirty(svg, &dirty, SKR_TO_DRAW, document->picture, &picture);
   if (status == SKR_OK && picture && document->hit_picture)

@@ -30,5 +30,9 @@ void skr_document_update_timing(skr_document *document, const skr_svg *svg);
 skr_status skr_document_update(skr_context *context, skr_document *document,
                                const skr_changed_element *changes, size_t count, bool *done);
 
+// Gives a document that has no fonts of its own those of the context, so that they are not found
+// anew for each recording. Put `*own` back into its options afterwards (edit/commit.c).
+skr_status skr_document_lend_fonts(skr_context *context, skr_document *document, skr_fonts **own);
+
 void skr_editor_destroy(struct skr_editor *editor);
 bool skr_editor_is_gathering(const struct skr_editor *editor);

@@ -46,6 +46,19 @@ skr_status skr_overlay_add_sum(skr_overlay *overlay, const skr_tree *tree, const
 skr_status skr_overlay_set_motion(skr_overlay *overlay, const skr_tree *tree,
                                   const skr_node *element, skr_affine motion);
 
+// Takes an element's entry out, and returns it or NULL. It lasts as long as the arena.
+const skr_animated_element *skr_overlay_remove(skr_overlay *overlay, const skr_node *element);
+
+// How two entries of an element differ, as these bits. Either may be NULL.
+enum {
+  SKR_PROPERTY_DIFFERS = 1,
+  SKR_ATTRIBUTE_DIFFERS = 2,  // or the motion
+  SKR_CONTENT_MAY_DIFFER = 4, // the difference is not only in the element's place or opacity
+  SKR_CLASS_DIFFERS = 8,
+};
+unsigned skr_overlay_compare(const skr_node *element, const skr_animated_element *a,
+                             const skr_animated_element *b);
+
 // NULL unless the element is animated.
 static inline const skr_animated_element *skr_overlay_find(const skr_overlay *overlay,
                                                            const skr_node *element) {

@@ -16,6 +16,7 @@
 typedef struct skr_changed_element {
   const skr_node *node;
   bool only_style; // it draws the same if its computed style is
+  bool is_shallow; // nothing changes that is inherited, or that decides what is rendered
 } skr_changed_element;
 
 typedef SKR_ARRAY(const skr_node *) skr_node_list;

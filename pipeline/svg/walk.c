@@ -6,6 +6,7 @@
 #include "svg/walk.h"
 
 #include "scene/canvas.h"
+#include "svg/animation/kept_runs.h"
 #include "svg/element_list.h"
 #include "svg/foreign_object.h"
 #include "svg/hit.h"
@@ -217,7 +218,9 @@ skr_status skr_svg_record_element(skr_svg *svg, const skr_item *parent, const sk
 skr_status skr_svg_record_children(skr_svg *svg, const skr_item *parent, skr_extent *extent) {
   if (svg->focus && !parent->scope.referenced)
     return skr_svg_focus_children(svg, parent);
-  for (const skr_node *child = parent->node->first_child; child; child = child->next)
+  bool recorded = false;
+  SKR_TRY(skr_svg_record_in_runs(svg, parent, extent, &recorded));
+  for (const skr_node *child = parent->node->first_child; child && !recorded; child = child->next)
     SKR_TRY(skr_svg_record_element(svg, parent, child, extent));
   return SKR_OK;
 }

@@ -32,7 +32,7 @@ static const skr_node *find_escaped(const skr_tree *tree, const char *id, size_t
              : skr_tree_find(tree, plain, skr_percent_decode(id, length, (uint8_t *)plain));
 }
 
-const skr_node *skr_tree_follow(const skr_tree *tree, const char *url) {
+const skr_node *skr_tree_look_up(const skr_tree *tree, const char *url) {
   if (!url)
     return NULL;
   const char *id = skr_skip_blanks(url);
@@ -44,6 +44,11 @@ const skr_node *skr_tree_follow(const skr_tree *tree, const char *url) {
   const skr_node *node = skr_tree_find(tree, id, length);
   if (!node && memchr(id, '%', length))
     node = find_escaped(tree, id, length);
+  return node;
+}
+
+const skr_node *skr_tree_follow(const skr_tree *tree, const char *url) {
+  const skr_node *node = skr_tree_look_up(tree, url);
   if (node)
     ((skr_node *)node)->is_target = true;
   return node;

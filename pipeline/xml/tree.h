@@ -69,6 +69,9 @@ const skr_node *skr_tree_find(const skr_tree *tree, const char *id, size_t lengt
 // another document, or if `url` is NULL.
 const skr_node *skr_tree_follow(const skr_tree *tree, const char *url);
 
+// The same, for a link through which nothing is drawn: it does not make the element `is_target`.
+const skr_node *skr_tree_look_up(const skr_tree *tree, const char *url);
+
 // Warns with the line of `node`, which may be NULL, unless the same words were said before. After
 // some hundreds of different warnings, it says that there are more and falls silent.
 void skr_tree_warn(skr_tree *tree, const skr_node *node, const char *format, ...) SKR_PRINTF(3);

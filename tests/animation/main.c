@@ -3,6 +3,7 @@
 #include "support/plain_context.h"
 
 #include "base/memory.h"
+#include "tests.h"
 
 #include <skrender/animation.h>
 
@@ -246,6 +247,8 @@ int main(void) {
       cmocka_unit_test(libwebp_plays_the_frames),
       cmocka_unit_test(a_gif_erases_what_becomes_transparent),
       cmocka_unit_test(misuse_is_refused),
+      cmocka_unit_test(a_moved_document_looks_like_a_loaded_one),
+      cmocka_unit_test(what_stands_still_in_a_moving_group_is_not_recorded_again),
       cmocka_unit_test(memory_does_not_grow_with_the_frames),
       cmocka_unit_test(any_allocation_may_fail),
       cmocka_unit_test(progress_is_of_all_frames_and_can_cancel),

@@ -141,6 +141,7 @@ void fuzz_css(skr_context *context, const char *text, size_t size) {
   if (status == SKR_OK)
     status = check_subtree(&dom, dom.tree->root, NULL);
   fuzz_accepted(context, status);
+  skr_overlay_free(&dom.overlay);
   skr_styler_destroy(dom.styler);
   skr_tree_destroy(dom.tree);
   free(xml);

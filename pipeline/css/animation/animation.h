@@ -26,9 +26,15 @@ const skr_schedule *skr_styler_schedule(const skr_styler *styler);
 // Those elements. Each is listed once.
 const skr_node *const *skr_styler_animated_elements(const skr_styler *styler, size_t *count);
 
-// Whether the CSS animations of the listed element at `index` may give it other values at one
-// moment than at the other.
-bool skr_styler_element_moves(skr_styler *styler, size_t index, skr_time from, skr_time to);
+typedef enum skr_style_change {
+  SKR_STYLE_STAYS,
+  SKR_STYLE_CHANGES_ALONE, // in nothing that is inherited, and not in `display`
+  SKR_STYLE_CHANGES,
+} skr_style_change;
+
+// What the CSS animations of the listed element at `index` may do between two moments.
+skr_style_change skr_styler_change_between(skr_styler *styler, size_t index, skr_time from,
+                                           skr_time to);
 
 // Makes a failure the styler's own, for callers that can return none; see skr_styler_status().
 void skr_styler_keep_failure(skr_styler *styler, skr_status status);

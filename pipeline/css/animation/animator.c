@@ -88,25 +88,34 @@ static bool same_value(skr_track_position a, skr_track_position b) {
   return a.from == b.from && (a.share == b.share || a.from[0].declaration == a.from[1].declaration);
 }
 
-static bool animation_moves(skr_styler *styler, const struct skr_variables *variables,
-                            const skr_css_animation *animation, skr_time from, skr_time to) {
+static skr_style_change change_of(skr_styler *styler, const struct skr_variables *variables,
+                                  const skr_css_animation *animation, skr_time from, skr_time to) {
   skr_progress old, new;
   const bool had_effect = skr_animation_progress(animation, from, &old);
-  if (had_effect != skr_animation_progress(animation, to, &new))
-    return true;
-  for (size_t i = 0; had_effect && i < animation->keyframes->track_count; i++) {
+  const bool has_effect = skr_animation_progress(animation, to, &new);
+  skr_style_change change = SKR_STYLE_STAYS;
+  for (size_t i = 0; (had_effect || has_effect) && i < animation->keyframes->track_count; i++) {
     const skr_track *track = &animation->keyframes->tracks[i];
-    if (!same_value(skr_track_locate(styler, variables, animation, track, old),
-                    skr_track_locate(styler, variables, animation, track, new)))
-      return true;
+    if (had_effect && has_effect &&
+        same_value(skr_track_locate(styler, variables, animation, track, old),
+                   skr_track_locate(styler, variables, animation, track, new)))
+      continue;
+    if (!track->longhand || track->longhand->flags & SKR_INHERITED ||
+        strcmp(track->longhand->name, "display") == 0)
+      return SKR_STYLE_CHANGES;
+    change = SKR_STYLE_CHANGES_ALONE;
   }
-  return false;
+  return change;
 }
 
-bool skr_styler_element_moves(skr_styler *styler, size_t index, skr_time from, skr_time to) {
+skr_style_change skr_styler_change_between(skr_styler *styler, size_t index, skr_time from,
+                                           skr_time to) {
   const skr_animated_style *style = &styler->animator->styles.items[index];
-  for (const skr_css_animation *a = style->animations; a; a = a->next)
-    if (style->varies || animation_moves(styler, style->variables, a, from, to))
-      return true;
-  return false;
+  skr_style_change most = style->varies ? SKR_STYLE_CHANGES : SKR_STYLE_STAYS;
+  for (const skr_css_animation *a = style->animations; a && most != SKR_STYLE_CHANGES;
+       a = a->next) {
+    const skr_style_change change = change_of(styler, style->variables, a, from, to);
+    most = SKR_MAX(most, change);
+  }
+  return most;
 }

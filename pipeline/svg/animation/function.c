@@ -180,7 +180,7 @@ skr_status skr_read_animation_function(skr_svg *svg, skr_arena *arena, const skr
                                        skr_animation_function *f) {
   const char *href = skr_node_href(element);
   *f = (skr_animation_function){.element = element,
-                                .target = href && *href ? skr_tree_follow(svg->tree, href)
+                                .target = href && *href ? skr_tree_look_up(svg->tree, href)
                                                         : element->parent,
                                 .attribute = SKR_ATTR_COUNT,
                                 .type = SKR_TYPE_MOTION};

@@ -20,19 +20,22 @@ static void destroy_fonts(skr_context *context, void *state) {
   skr_fonts_destroy(*(skr_fonts **)state);
 }
 
-skr_status skr_editor_lend_fonts(const skr_editor *editor, skr_fonts **own) {
-  skr_document_options *options = &editor->document->svg->options;
+skr_status skr_document_lend_fonts(skr_context *context, skr_document *document, skr_fonts **own) {
+  skr_document_options *options = &document->svg->options;
   void *state = NULL;
   *own = options->fonts;
   if (*own)
     return SKR_OK;
-  SKR_TRY(skr_context_attach(editor->context, SKR_ATTACHED_FONTS, sizeof(void *), destroy_fonts,
-                             &state));
+  SKR_TRY(skr_context_attach(context, SKR_ATTACHED_FONTS, sizeof(void *), destroy_fonts, &state));
   skr_fonts **kept = state;
   if (!*kept)
-    SKR_TRY(skr_fonts_create(editor->context, kept));
+    SKR_TRY(skr_fonts_create(context, kept));
   options->fonts = *kept;
   return SKR_OK;
+}
+
+skr_status skr_editor_lend_fonts(const skr_editor *editor, skr_fonts **own) {
+  return skr_document_lend_fonts(editor->context, editor->document, own);
 }
 
 skr_status skr_editor_return_fonts(const skr_editor *editor, skr_fonts *own, skr_status status) {

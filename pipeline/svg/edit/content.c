@@ -15,7 +15,8 @@ static bool is_global(const skr_editor *editor, const skr_node *element) {
 
 static skr_status note_change(skr_editor *editor, const skr_node *element, bool only_style) {
   editor->reopens = editor->reopens || is_global(editor, element);
-  return skr_array_push(editor->env, &editor->changes, (skr_changed_element){element, only_style});
+  return skr_array_push(editor->env, &editor->changes,
+                        (skr_changed_element){.node = element, .only_style = only_style});
 }
 
 static void note_new_structure(skr_editor *editor) {

@@ -54,6 +54,7 @@ skr_status skr_svg_resolve_stroke(skr_svg *svg, const skr_item *item, const skr_
                          .non_scaling = style->effects->non_scaling_stroke};
   if (!skr_has_paint(&style->stroke) || style->hidden || item->scope.purpose == SKR_TO_CLIP)
     return SKR_OK;
+  svg->scale_reads += stroke->non_scaling;
   stroke->width =
       skr_clamp(skr_scope_resolve(&item->scope, line->width, SKR_AXIS_DIAGONAL), 0, FLT_MAX);
   return line->dashes.count ? add_dashes(svg, item, path, stroke) : SKR_OK;

@@ -178,6 +178,7 @@ static skr_status place_markers(skr_svg *svg, const skr_item *item, skr_rect box
   shape.has_only_colors = skr_svg_paint_color(svg, item, SKR_STEP_FILL, &shape.colors[0]) &&
                           skr_svg_paint_color(svg, item, SKR_STEP_STROKE, &shape.colors[1]);
   shape.stroke_width = skr_scope_resolve(&item->scope, line->width, SKR_AXIS_DIAGONAL);
+  svg->scale_reads += item->style->effects->non_scaling_stroke;
   if (item->style->effects->non_scaling_stroke)
     shape.stroke_width /= skr_svg_mean_scale(svg);
 

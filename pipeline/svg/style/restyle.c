@@ -27,11 +27,17 @@ static const skr_node *top_of_change(const skr_node *element) {
   return element;
 }
 
+// Whether anything refers to the element, or to something around it.
+static bool lies_in_target(const skr_node *element) {
+  while (element && !element->is_target)
+    element = element->parent;
+  return element != NULL;
+}
+
 // Whether anything refers to the subtree, to a part of it, or to something around it.
 static bool is_referred_to(const skr_node *top) {
-  for (const skr_node *node = top->parent; node; node = node->parent)
-    if (node->is_target)
-      return true;
+  if (lies_in_target(top->parent))
+    return true;
   for (const skr_node *node = top; node; node = skr_node_following(node, top))
     if (node->is_target)
       return true;
@@ -57,6 +63,25 @@ static skr_status restyle_subtree(skr_svg *svg, const skr_node *top, skr_node_li
       status = skr_array_push(svg->env, dirty, node);
   skr_free((void *)old);
   return status;
+}
+
+// Whether the change leaves the styles of the element's descendants as they are.
+static bool stays_shallow(const skr_svg *svg, skr_changed_element change) {
+  const skr_node *element = change.node;
+  return change.is_shallow && !skr_styler_passes_on_all(svg->dom.styler) &&
+         skr_style_of(svg->styles.document, element) && top_of_change(element) == element &&
+         !lies_in_target(element);
+}
+
+static skr_status restyle_alone(skr_svg *svg, const skr_node *element, skr_node_list *dirty) {
+  const skr_style **style = &svg->styles.document->styles[element->index], *fresh = NULL;
+  const skr_style *inherited =
+      element->parent ? skr_style_of(svg->styles.document, element->parent) : NULL;
+  skr_styler_forget(svg->dom.styler, element->index, element->index);
+  SKR_TRY(skr_styler_compute(svg->dom.styler, inherited, element, NULL, &fresh));
+  const bool is_same = same_style(*style, fresh);
+  *style = fresh;
+  return is_same ? SKR_OK : skr_array_push(svg->env, dirty, element);
 }
 
 static int in_document_order(const void *first, const void *second) {
@@ -96,7 +121,9 @@ skr_status skr_svg_restyle(skr_svg *svg, skr_context *context, const skr_changed
   svg->env = svg->tree->env = skr_env_of(context);
   skr_status status = skr_svg_begin_styles(svg);
   for (size_t i = 0; i < count && status == SKR_OK; i++) {
-    status = skr_array_push(svg->env, &tops, top_of_change(changes[i].node));
+    status = stays_shallow(svg, changes[i])
+                 ? restyle_alone(svg, changes[i].node, dirty)
+                 : skr_array_push(svg->env, &tops, top_of_change(changes[i].node));
     if (status == SKR_OK && !changes[i].only_style)
       status = skr_array_push(svg->env, dirty, changes[i].node);
   }
