@@ -26,7 +26,7 @@ typedef struct buffer {
 } buffer;
 
 // An skr_write_callback.
-skr_status buffer_write(void *self, const void *bytes, size_t size);
+skr_status buffer_write(void *user, const void *bytes, size_t size);
 
 // Appends the text with its zero byte.
 skr_status buffer_write_text(buffer *self, const char *text);

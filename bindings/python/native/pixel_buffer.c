@@ -37,12 +37,16 @@ static void destroy(PyObject *object) {
   Py_DecRef((PyObject *)type);
 }
 
+static bool asks_for(int flags, int request) {
+  return (flags & request) == request;
+}
+
 static int lend(PyObject *object, Py_buffer *view, int flags) {
   pixel_buffer *self = (pixel_buffer *)object;
-  const bool has_shape = (flags & PyBUF_ND) == PyBUF_ND;
-  const bool has_strides = (flags & PyBUF_STRIDES) == PyBUF_STRIDES;
+  const bool has_shape = asks_for(flags, PyBUF_ND);
+  const bool has_strides = asks_for(flags, PyBUF_STRIDES);
   view->obj = NULL;
-  if (flags & PyBUF_WRITABLE || (flags & PyBUF_F_CONTIGUOUS) == PyBUF_F_CONTIGUOUS ||
+  if (flags & PyBUF_WRITABLE || asks_for(flags, PyBUF_F_CONTIGUOUS) ||
       self->strides[0] != self->shape[1] * 4) {
     PyErr_SetString(PyExc_BufferError, "Pixels are read-only, and lie row after row");
     return -1;

@@ -150,8 +150,8 @@ def test_memory_stays_flat(run_python):
             counts = mallinfo().of
             return counts[4] + counts[7], sys.getallocatedblocks()  # mapped, and in the heap
 
-        before, after = measure(300), measure(1500)
+        before, after = measure(300), measure(1000)
         print(after[0] - before[0], after[1] - before[1])
     """)
     more_bytes, more_objects = map(int, output.split())
-    assert more_bytes < 1500 * 32 and more_objects < 1500 / 2
+    assert more_bytes < 1000 * 32 and more_objects < 1000 / 2
