@@ -48,16 +48,16 @@ typedef struct place {
 } place;
 
 // Lists where each element first draws. Elements draw in the order of their numbers.
-static skr_status list_places(link_walk *walk, skr_nodes nodes) {
+static skr_status list_places(link_walk *walk, skr_nodes nodes, uint32_t depth) {
   skr_pdf *pdf = walk->page->pdf;
   for (skr_node_info node; skr_nodes_next(&nodes, &node);) {
     const size_t count = walk->places.count;
-    SKR_TRY(skr_pdf_count_node(pdf));
+    SKR_TRY(skr_pdf_count_node(pdf, depth));
     if (!skr_rect_empty(node.box) &&
         (!count || node.element > walk->places.items[count - 1].element))
       SKR_TRY(skr_array_push(pdf->env, &walk->places,
                              (place){node.element, {node.box.x0, node.box.y0}}));
-    SKR_TRY(list_places(walk, node.children));
+    SKR_TRY(list_places(walk, node.children, depth + 1));
   }
   return SKR_OK;
 }
@@ -65,7 +65,7 @@ static skr_status list_places(link_walk *walk, skr_nodes nodes) {
 // A plain group has no node, so the place is that of the first element from `element` on.
 static skr_status find_place(link_walk *walk, uint32_t element, skr_point *corner) {
   if (!walk->places.count)
-    SKR_TRY(list_places(walk, walk->all));
+    SKR_TRY(list_places(walk, walk->all, 0));
   size_t low = 0;
   for (size_t high = walk->places.count; low < high;) {
     const size_t middle = (low + high) / 2;
@@ -116,10 +116,10 @@ static skr_status add_link(link_walk *walk, const skr_pdf_node *link, skr_rect s
   return SKR_OK;
 }
 
-static skr_status add_links(link_walk *walk, skr_nodes nodes, skr_rect shown) {
+static skr_status add_links(link_walk *walk, skr_nodes nodes, uint32_t depth, skr_rect shown) {
   for (skr_pdf_node node; skr_pdf_next(&nodes, &node);) {
     const skr_effects *effects = node.info.effects;
-    SKR_TRY(skr_pdf_count_node(walk->page->pdf));
+    SKR_TRY(skr_pdf_count_node(walk->page->pdf, depth));
     if (node.info.kind == SKR_NODE_LINK)
       SKR_TRY(add_link(walk, &node, shown));
     if (node.info.path || node.info.kind == SKR_NODE_GLYPHS)
@@ -129,14 +129,14 @@ static skr_status add_links(link_walk *walk, skr_nodes nodes, skr_rect shown) {
       const skr_scene_node *clip = skr_fragment_node(node.info.clip.picture, node.info.clip.first);
       inner = skr_rect_intersect(shown, skr_map_rect(node.info.clip.transform, skr_node_box(clip)));
     }
-    SKR_TRY(add_links(walk, node.info.children, inner));
+    SKR_TRY(add_links(walk, node.info.children, depth + 1, inner));
   }
   return SKR_OK;
 }
 
 skr_status skr_pdf_add_links(const skr_pdf_target *page, skr_nodes nodes) {
   link_walk walk = {.page = page, .all = nodes};
-  const skr_status status = add_links(&walk, nodes, page->area);
+  const skr_status status = add_links(&walk, nodes, 0, page->area);
   skr_free(walk.places.items);
   return status;
 }

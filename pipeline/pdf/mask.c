@@ -35,13 +35,13 @@ static bool only_clips(const skr_effects *effects) {
 }
 
 // A clip that is clipped itself is both in turn. If only the first can be applied, it does no harm.
-skr_status skr_pdf_clip(const skr_pdf_target *target, skr_nodes clip, bool *done) {
+skr_status skr_pdf_clip(const skr_pdf_target *target, skr_nodes clip, uint32_t depth, bool *done) {
   skr_pdf_node node;
-  SKR_TRY(skr_pdf_count_node(target->pdf));
+  SKR_TRY(skr_pdf_count_node(target->pdf, depth));
   *done = find_only_node(clip, &node);
   if (*done && only_clips(node.info.effects)) {
-    SKR_TRY(skr_pdf_clip(target, node.info.clip, done));
-    return *done ? skr_pdf_clip(target, node.info.children, done) : SKR_OK;
+    SKR_TRY(skr_pdf_clip(target, node.info.clip, depth + 1, done));
+    return *done ? skr_pdf_clip(target, node.info.children, depth + 1, done) : SKR_OK;
   }
   *done = *done && is_opaque_fill(&node.info) && skr_affine_usable(node.info.transform);
   if (!*done)
@@ -93,10 +93,10 @@ static skr_status plan_shape(mask_plan *plan, const skr_node_info *shape, bool m
 }
 
 // A hole within a group with effects cuts cleanly only what lies in that group too.
-static skr_status plan_nodes(mask_plan *plan, skr_nodes nodes, bool may_cut) {
+static skr_status plan_nodes(mask_plan *plan, skr_nodes nodes, uint32_t depth, bool may_cut) {
   for (skr_pdf_node node; plan->possible && skr_pdf_next(&nodes, &node);) {
     const skr_effects *effects = node.info.effects;
-    SKR_TRY(skr_pdf_count_node(plan->target->pdf));
+    SKR_TRY(skr_pdf_count_node(plan->target->pdf, depth));
     if (!skr_rects_meet(node.info.box, plan->target->area))
       continue;
     if (node.info.path)
@@ -104,8 +104,8 @@ static skr_status plan_nodes(mask_plan *plan, skr_nodes nodes, bool may_cut) {
     else if (effects && (effects->filter || effects->blend != SKR_BLEND_NORMAL))
       plan->possible = false;
     else
-      SKR_TRY(
-          plan_nodes(plan, node.info.children, may_cut && (!effects || skr_rect_empty(plan->lit))));
+      SKR_TRY(plan_nodes(plan, node.info.children, depth + 1,
+                         may_cut && (!effects || skr_rect_empty(plan->lit))));
   }
   return SKR_OK;
 }
@@ -136,7 +136,8 @@ skr_status skr_pdf_mask(const skr_pdf_target *target, skr_nodes nodes, skr_mask_
                     .possible = mode != SKR_MASK_LINEAR_LUMINANCE,
                     .lit = SKR_NO_RECT,
                     .dark = SKR_NO_RECT};
-  skr_status status = mode == SKR_MASK_LUMINANCE ? plan_nodes(&plan, nodes, true) : SKR_OK;
+  skr_status status =
+      mode == SKR_MASK_LUMINANCE ? plan_nodes(&plan, nodes, 0, /*may_cut=*/true) : SKR_OK;
   if (status == SKR_OK)
     status = plan.possible ? draw_mask(&inside, nodes, &plan, mask)
                            : skr_pdf_rasterize(target, nodes, target->area, &mode, mask);

@@ -145,19 +145,28 @@ static bool can_show(skr_affine placed) {
          hypot(placed.e, placed.f) < MAX_POSITION;
 }
 
-static bool in_same_font(const skr_run_glyph *a, const skr_run_glyph *b) {
+static bool can_join(const skr_run_glyph *a, const skr_run_glyph *b) {
   const skr_affine m = a->transform;
   return a->font_path == b->font_path && a->font_index == b->font_index && a->shear == b->shear &&
+         a->right_to_left == b->right_to_left &&
          skr_has_linear(b->transform, (skr_linear){m.a, m.b, m.c, m.d});
 }
 
+// Readers expect clusters from left to right, also in Hebrew and Arabic.
 static skr_status show_in_one_font(const skr_pdf_target *target, skr_affine transform,
                                    const skr_run_glyph *glyphs, size_t count, shown_text *shown) {
   shown->glyphs.count = shown->clusters.count = shown->text.count = 0;
-  for (size_t i = 0; i < count; i++) {
-    const skr_affine placed = skr_concat(transform, glyphs[i].transform);
-    if (can_show(placed))
-      SKR_TRY(add_glyph(target->pdf, shown, &glyphs[i], placed));
+  for (size_t done = 0, size = 0; done < count; done += size) {
+    size_t first = done;
+    if (glyphs->right_to_left) // the last cluster that is left
+      for (first = count - done - 1; first && !glyphs[first].text;)
+        first--;
+    size = (glyphs->right_to_left ? count - done : count) - first;
+    for (size_t i = first; i < first + size; i++) {
+      const skr_affine placed = skr_concat(transform, glyphs[i].transform);
+      if (can_show(placed))
+        SKR_TRY(add_glyph(target->pdf, shown, &glyphs[i], placed));
+    }
   }
   if (!shown->glyphs.count)
     return SKR_OK;
@@ -181,7 +190,7 @@ static skr_status show(const skr_pdf_target *target, const skr_pdf_node *run, si
   skr_status status = SKR_OK;
   cairo_set_source_rgba(target->cairo, color.r, color.g, color.b, color.a);
   for (size_t next = first; first < end && status == SKR_OK; first = next) {
-    while (next < end && in_same_font(&glyphs[first], &glyphs[next]))
+    while (next < end && can_join(&glyphs[first], &glyphs[next]))
       next++;
     status = show_in_one_font(target, run->info.transform, glyphs + first, next - first, &shown);
   }
@@ -239,11 +248,11 @@ static bool keeps_source(const skr_filter_node *nodes, uint32_t index, int depth
            (combines && keeps_source(nodes, node->inputs[1], depth_left - 1))));
 }
 
-skr_status skr_pdf_add_hidden_text(const skr_pdf_target *target, skr_nodes nodes) {
+skr_status skr_pdf_add_hidden_text(const skr_pdf_target *target, skr_nodes nodes, uint32_t depth) {
   enum { MAX_FILTER_DEPTH = 8 };
   for (skr_pdf_node node; target->holds_text && skr_pdf_next(&nodes, &node);) {
     const skr_filter *filter = node.info.effects ? node.info.effects->filter : NULL;
-    SKR_TRY(skr_pdf_count_node(target->pdf));
+    SKR_TRY(skr_pdf_count_node(target->pdf, depth));
     if (!skr_rects_meet(node.info.box, target->area) ||
         (filter &&
          !keeps_source(filter->nodes.items, (uint32_t)filter->nodes.count - 1, MAX_FILTER_DEPTH)))
@@ -251,7 +260,7 @@ skr_status skr_pdf_add_hidden_text(const skr_pdf_target *target, skr_nodes nodes
     if (node.info.kind == SKR_NODE_GLYPHS && node.annotation)
       SKR_TRY(show(target, &node, 0, node.annotation->glyph_count, INVISIBLE));
     else
-      SKR_TRY(skr_pdf_add_hidden_text(target, node.info.children));
+      SKR_TRY(skr_pdf_add_hidden_text(target, node.info.children, depth + 1));
   }
   return SKR_OK;
 }

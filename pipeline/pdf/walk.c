@@ -7,9 +7,10 @@
 
 enum {
   NODES_PER_CHECK = 1024,
-  NODES_PER_INSTANCE = 16, // an element is up to four nodes, and up to four walks visit them
-  LEVELS_PER_NESTING = 4,  // an element may be several groups and instances deep
-  GROUP_BYTES = 4096,      // about what Cairo holds for a transparency group
+  NODES_PER_INSTANCE = 16,     // an element is up to four nodes, and up to four walks visit them
+  LEVELS_PER_NESTING = 4,      // an element may be several groups and instances deep
+  MAX_TRANSPARENCY_DEPTH = 40, // Poppler leaves out what lies within 100 forms
+  GROUP_BYTES = 4096,          // about what Cairo holds for a transparency group
 };
 
 bool skr_pdf_next(skr_nodes *nodes, skr_pdf_node *node) {
@@ -28,7 +29,9 @@ bool skr_pdf_next(skr_nodes *nodes, skr_pdf_node *node) {
   return true;
 }
 
-skr_status skr_pdf_count_node(skr_pdf *pdf) {
+skr_status skr_pdf_count_node(skr_pdf *pdf, uint32_t depth) {
+  SKR_TRY(
+      skr_check_limit(pdf->env, SKR_LIMIT_DEPTH, (pdf->page.depth + depth) / LEVELS_PER_NESTING));
   if (++pdf->page.nodes % NODES_PER_CHECK)
     return SKR_OK;
   SKR_TRY(skr_check_limit(pdf->env, SKR_LIMIT_INSTANCES, pdf->page.nodes / NODES_PER_INSTANCE));
@@ -47,13 +50,13 @@ static cairo_operator_t operator_of(skr_blend blend) {
 }
 
 // Sets `*found` if a node applies a Porter-Duff operator to what lies behind these.
-static skr_status find_porter_duff(skr_pdf *pdf, skr_nodes nodes, bool *found) {
+static skr_status find_porter_duff(skr_pdf *pdf, skr_nodes nodes, uint32_t depth, bool *found) {
   for (skr_pdf_node node; !*found && skr_pdf_next(&nodes, &node);) {
-    SKR_TRY(skr_pdf_count_node(pdf));
+    SKR_TRY(skr_pdf_count_node(pdf, depth));
     if (node.info.effects && node.info.effects->blend > SKR_BLEND_LUMINOSITY)
       *found = true;
     else if (node.flags & SKR_NODE_BLENDS && node.sees_backdrop)
-      SKR_TRY(find_porter_duff(pdf, node.info.children, found));
+      SKR_TRY(find_porter_duff(pdf, node.info.children, depth + 1, found));
   }
   return SKR_OK;
 }
@@ -61,7 +64,7 @@ static skr_status find_porter_duff(skr_pdf *pdf, skr_nodes nodes, bool *found) {
 static skr_status draw_as_pixels(const skr_pdf_target *target, skr_nodes nodes, skr_rect box,
                                  skr_blend blend) {
   cairo_pattern_t *source = NULL;
-  SKR_TRY(skr_pdf_add_hidden_text(target, nodes));
+  SKR_TRY(skr_pdf_add_hidden_text(target, nodes, 0));
   SKR_TRY(skr_pdf_rasterize(target, nodes, box, NULL, &source));
   if (!source)
     return SKR_OK;
@@ -103,7 +106,7 @@ static void join_filtered(skr_pdf_node *node, skr_nodes *rest) {
 
 static skr_status draw_nodes(const skr_pdf_target *target, skr_nodes nodes) {
   skr_pdf *pdf = target->pdf;
-  SKR_TRY(skr_check_limit(pdf->env, SKR_LIMIT_DEPTH, ++pdf->page.depth / LEVELS_PER_NESTING));
+  pdf->page.depth++;
   for (skr_pdf_node node; skr_pdf_next(&nodes, &node);) {
     if (is_plainly_filtered(&node))
       join_filtered(&node, &nodes);
@@ -115,7 +118,7 @@ static skr_status draw_nodes(const skr_pdf_target *target, skr_nodes nodes) {
 
 skr_status skr_pdf_draw_isolated(const skr_pdf_target *target, skr_nodes nodes) {
   bool as_pixels = false;
-  SKR_TRY(find_porter_duff(target->pdf, nodes, &as_pixels));
+  SKR_TRY(find_porter_duff(target->pdf, nodes, 0, &as_pixels));
   return as_pixels ? draw_as_pixels(target, nodes, target->area, SKR_BLEND_NORMAL)
                    : draw_nodes(target, nodes);
 }
@@ -136,7 +139,12 @@ static skr_status composite(const skr_pdf_target *target, const skr_pdf_node *gr
   SKR_TRY(skr_pdf_charge(target->pdf, (size_t)count * GROUP_BYTES));
   for (int i = 0; i < count; i++)
     cairo_push_group(cairo);
-  SKR_TRY(skr_pdf_draw_isolated(target, group->info.children));
+  uint32_t *depth = &target->pdf->page.transparency_depth;
+  *depth += (uint32_t)count;
+  SKR_TRY(*depth > MAX_TRANSPARENCY_DEPTH && !target->luminance_as_alpha
+              ? draw_as_pixels(target, group->info.children, target->area, SKR_BLEND_NORMAL)
+              : skr_pdf_draw_isolated(target, group->info.children));
+  *depth -= (uint32_t)count;
   for (int i = 0; i < count; i++) {
     cairo_pop_group_to_source(cairo);
     if (i < steps->mask_count) {
@@ -156,7 +164,7 @@ static skr_status draw_group(skr_pdf_target target, const skr_pdf_node *group) {
   cairo_save(target.cairo);
   bool clipped = true;
   if (effects->clip)
-    SKR_TRY(skr_pdf_clip(&target, info->clip, &clipped));
+    SKR_TRY(skr_pdf_clip(&target, info->clip, 0, &clipped));
   group_steps steps = {.fades = effects->opacity < 1 || effects->blend != SKR_BLEND_NORMAL};
   skr_status status = SKR_OK;
   if (!clipped)
@@ -179,7 +187,7 @@ static skr_status draw_group(skr_pdf_target target, const skr_pdf_node *group) {
 
 skr_status skr_pdf_draw_node(const skr_pdf_target *target, const skr_pdf_node *node) {
   const skr_node_info *info = &node->info;
-  SKR_TRY(skr_pdf_count_node(target->pdf));
+  SKR_TRY(skr_pdf_count_node(target->pdf, 0));
   if (!skr_rects_meet(info->box, target->area) ||
       (info->path && !skr_affine_usable(info->transform)))
     return SKR_OK;

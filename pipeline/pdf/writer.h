@@ -44,7 +44,7 @@ struct skr_pdf {
     skr_arena arena;
     size_t charged; // bytes
     uint64_t nodes, dashes, work;
-    uint32_t depth;
+    uint32_t depth, transparency_depth; // of the drawing
   } page;
 };
 
@@ -83,7 +83,8 @@ cairo_surface_t **skr_pdf_cached_surface(skr_pdf *pdf, const void *key, size_t s
 bool skr_pdf_next(skr_nodes *nodes, skr_pdf_node *node);
 
 // Every walk calls this for each node, since fragments can make one far longer than its picture.
-skr_status skr_pdf_count_node(skr_pdf *pdf);
+// `depth` is how far the walk has descended from where the drawing stands.
+skr_status skr_pdf_count_node(skr_pdf *pdf, uint32_t depth);
 
 // Draws nodes that blend only with each other.
 skr_status skr_pdf_draw_isolated(const skr_pdf_target *target, skr_nodes nodes);
@@ -136,7 +137,7 @@ skr_status skr_pdf_rasterize(const skr_pdf_target *target, skr_nodes nodes, skr_
 // ---- mask.c
 
 // Clips Cairo to the nodes if they are one outline. Otherwise `*done` is false.
-skr_status skr_pdf_clip(const skr_pdf_target *target, skr_nodes clip, bool *done);
+skr_status skr_pdf_clip(const skr_pdf_target *target, skr_nodes clip, uint32_t depth, bool *done);
 
 // Makes a source whose alpha is the mask. The caller destroys it. NULL hides everything.
 skr_status skr_pdf_mask(const skr_pdf_target *target, skr_nodes nodes, skr_mask_mode mode,
@@ -147,7 +148,7 @@ skr_status skr_pdf_mask(const skr_pdf_target *target, skr_nodes nodes, skr_mask_
 skr_status skr_pdf_draw_run(const skr_pdf_target *target, const skr_pdf_node *run);
 
 // Adds the text of nodes that are drawn as pixels, invisibly, so that it can still be found.
-skr_status skr_pdf_add_hidden_text(const skr_pdf_target *target, skr_nodes nodes);
+skr_status skr_pdf_add_hidden_text(const skr_pdf_target *target, skr_nodes nodes, uint32_t depth);
 void skr_pdf_free_fonts(skr_pdf *pdf);
 
 skr_status skr_pdf_add_links(const skr_pdf_target *page, skr_nodes nodes);

@@ -14,6 +14,7 @@ typedef struct skr_run_glyph {
   // web font, an instance of a variable font, or a synthetic bold.
   const char *font_path;
   uint32_t font_index, id;
+  bool right_to_left;
   double shear; // from the file's glyph to `outline`: x grows by this much of y
 } skr_run_glyph;
 

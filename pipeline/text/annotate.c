@@ -64,6 +64,7 @@ skr_status skr_annotate_glyph_run(skr_painter *painter, const skr_text_buffer *b
   for (size_t i = 0; i < glyphs->count; i++) {
     const skr_placed_glyph *glyph = &glyphs->items[i];
     SKR_TRY(describe(painter, glyph, i ? &described[i - 1] : NULL, &described[i]));
+    described[i].right_to_left = skr_runs_right_to_left(skr_cluster_info(buffer, glyph->cluster));
     if (i && glyph[-1].cluster == glyph->cluster)
       continue;
     described[i].text = copy_cluster(canvas->env, arena, buffer, glyph->cluster);

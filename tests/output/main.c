@@ -71,6 +71,36 @@ static void the_file_holds_the_pixels_that_were_drawn(void **state) {
   skr_document_destroy(document);
 }
 
+static const uint8_t *pixel_of(const skr_image *image, uint32_t x, uint32_t y) {
+  const skr_pixels *pixels = skr_image_pixels(image);
+  return (const uint8_t *)pixels->data + y * pixels->stride + (size_t)x * 4;
+}
+
+// It has over four megapixels, and so is drawn in two slabs.
+static void a_large_picture_is_rotated_whole(void **state) {
+  enum { WIDTH = 2440, HEIGHT = 1830 };
+  skr_document *document = load(*state, drawing);
+  skr_output_options options = SKR_OUTPUT_OPTIONS_INIT;
+  options.width = WIDTH;
+  options.region = (skr_rect){22, 3, 42, 18}; // so that the circle crosses both borders of slabs
+  skr_image *upright = NULL;
+  assert_ok(skr_output_image(*state, document, &options, &upright));
+  for (options.rotate = 90; options.rotate < 360; options.rotate += 90) {
+    skr_image *turned = NULL;
+    assert_ok(skr_output_image(*state, document, &options, &turned));
+    for (uint32_t i = 0; i < WIDTH * HEIGHT; i += 37) {
+      const uint32_t x = i % WIDTH, y = i / WIDTH, right = WIDTH - 1 - x, below = HEIGHT - 1 - y;
+      const uint8_t *pixel = options.rotate == 90    ? pixel_of(turned, below, x)
+                             : options.rotate == 180 ? pixel_of(turned, right, below)
+                                                     : pixel_of(turned, y, right);
+      assert_in_range(pixel[3] + 1 - pixel_of(upright, x, y)[3], 0, 2);
+    }
+    skr_image_release(turned);
+  }
+  skr_image_release(upright);
+  skr_document_destroy(document);
+}
+
 // In a picture of many bands, which channels to keep is decided before any pixel is drawn.
 static void no_channel_is_dropped_that_a_later_band_needs(void **state) {
   static const char *const lasts[] = {
@@ -139,6 +169,7 @@ static void any_allocation_may_fail(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_file_holds_the_pixels_that_were_drawn),
+      cmocka_unit_test(a_large_picture_is_rotated_whole),
       cmocka_unit_test(no_channel_is_dropped_that_a_later_band_needs),
       cmocka_unit_test(options_that_make_no_picture_are_refused),
       cmocka_unit_test(any_allocation_may_fail),

@@ -66,6 +66,7 @@ PIXELS = {
     "grey over white in a mask": masked(
         FULL("white") + '<rect width="40" height="60" fill="#555"/>'
     ),
+    "deep groups": '<g opacity=".99"><path d="M0 0h8v8H0"/>' * 120 + DISC("") + "</g>" * 120,
     "plus": FULL("#620") + DISC('style="mix-blend-mode:plus-lighter"'),
     "clipped miter": '<path d="M20 55L40 20 60 55" fill="none" stroke="red" stroke-width="16"'
     ' stroke-linejoin="miter-clip" stroke-miterlimit="1.2"/>',
@@ -174,6 +175,12 @@ class Text(PdfTest):
                 self.convert(gradient + self.LABEL(paint, "two words"))
                 self.assertEqual(self.words(), ["two", "words"])
                 self.assert_looks_like_the_png()
+
+    def test_hebrew_is_read_in_its_order(self) -> None:
+        words = ["\u05e9\u05dc\u05d5\u05dd", "\u05e2\u05d5\u05dc\u05dd"]
+        self.convert(self.LABEL("", " ".join(words)))
+        self.assertEqual([word.strip("\u202b\u202c") for word in self.words()], words)
+        self.assert_looks_like_the_png()
 
     def test_what_is_blurred_cannot_be_copied(self) -> None:
         self.convert(self.LABEL('filter="blur(4px)"', "secret"))
