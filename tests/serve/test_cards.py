@@ -135,6 +135,18 @@ class Templates(CardTest):
             ):
                 self.assert_shows(self.card(**fields), svg(template.format(*texts), PAGE))
 
+    def test_markup_in_a_placeholder_is_dropped_from_the_first_card_on(self) -> None:
+        self.serve(LINE.format('A <tspan fill="red">b</tspan>'), "--max-cache=0")
+        for fields, text in (({}, "A b"), ({"title": "C"}, "C"), ({}, "A b")):
+            self.assert_shows(self.card(**fields), svg(LINE.format(text), PAGE))
+
+    def test_lines_that_keep_their_spaces_give_way_to_a_wrapped_value(self) -> None:
+        text = '<text xml:space="preserve" data-card="title" data-card-box="90 60">{}</text>'
+        line = '<tspan x="20" y="{}">{}</tspan>'.format
+        self.serve(text.format(line(20, "One ") + line(40, "Two")))
+        title = "A title on three lines"
+        self.assert_shows(self.card(title=title), svg(text.format(line(20, title)), PAGE))
+
     def test_a_faulty_template_names_its_line(self) -> None:
         self.serve()
         for body, cause in (

@@ -73,7 +73,9 @@ class Pictures(ServiceTest):
             reply = service.render(DRAWING, "format=pdf&width=5cm")
             self.assertEqual(reply.headers["Content-Type"], "application/pdf")
             written = self.command_output(DRAWING, f"format=pdf&width=5cm&{options}")
-            self.assertEqual(*(re.sub(rb"D:\d+", b"", pdf) for pdf in (reply.body, written)))
+            self.assertEqual(
+                *(re.sub(rb"/CreationDate .*", b"", pdf) for pdf in (reply.body, written))
+            )
             self.assertIn(b"DejaVu", reply.body)
 
     def test_a_body_may_be_gzipped_chunked_large_or_of_any_type(self) -> None:

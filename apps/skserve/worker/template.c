@@ -101,7 +101,9 @@ static bool add_slot(const reader *self, text_slot slot) {
       !(slot.placeholder = strdup(text)))
     return lack_memory(self);
   template->slots[template->slot_count++] = slot;
-  return true;
+  // A value would remove any markup within the text, so no card has it.
+  return worker_check(self->owner, skr_document_set_text(self->context, self->document,
+                                                         slot.element, slot.placeholder));
 }
 
 // Whether all of an element's text, of which it has some, lies in its children.
@@ -215,7 +217,18 @@ bool template_read(worker *owner, skr_document *document, card_template *self) {
   return read;
 }
 
-// Every slot is set every time, so a card never shows anything of the one before it.
+// Setting a text costs a little even if it is the same, and setting an empty one costs a recording
+// of the whole document.
+static skr_status set_if_different(skr_context *context, skr_document *document,
+                                   skr_element element, const char *text) {
+  const char *old = NULL;
+  const skr_status status = skr_document_get_text(context, document, element, &old);
+  return status != SKR_OK || strcmp(old, text) == 0
+             ? status
+             : skr_document_set_text(context, document, element, text);
+}
+
+// Every slot is visited every time, so a card never shows anything of the one before it.
 bool template_fill(worker *owner, skr_document *document, const card_template *self,
                    const char *const values[]) {
   skr_context *context = owner->session.context;
@@ -224,7 +237,7 @@ bool template_fill(worker *owner, skr_document *document, const card_template *s
     const text_slot *slot = &self->slots[i];
     const char *value = values[slot->field];
     const char *text = !value ? slot->placeholder : slot->takes_value ? value : "";
-    const skr_status status = skr_document_set_text(context, document, slot->element, text);
+    const skr_status status = set_if_different(context, document, slot->element, text);
     filled = status == SKR_ERROR_ARGUMENT
                  ? worker_refuse(owner, 400, "%s: %s", self->names.items[slot->field],
                                  skr_context_message(context))
