@@ -4,6 +4,7 @@
 
 #include "kernels/formats/image.h"
 #include "kernels/formats/panel.h"
+#include "kernels/formats/raster.h"
 
 // Straight sRGB and alpha, from 0 to 65535.
 typedef struct layer_color {
@@ -77,6 +78,8 @@ typedef struct image_shader {
 enum { SAMPLES_AREA, SAMPLES_SEAMLESS, SAMPLES_CENTRE }; // as in skr_antialias
 enum { DEBUG_NONE, DEBUG_HEAT, DEBUG_TILES };            // as in skr_debug_view
 
+enum { MAX_RENDER_BOXES = 16 };
+
 typedef struct render_params {
   device_image target;
   uint32_t target_row;              // the row of tiles that the target begins with
@@ -89,6 +92,9 @@ typedef struct render_params {
   uint32_t stamp;
   uint32_t changed_first, changed_count; // of layers: unless 0, other tiles are right as they are
   float background[4];                   // premultiplied
+  // CPU shape: unless the count is 0, these are the tiles, and the grid is one row of as many.
+  uint32_t box_count;
+  tile_box boxes[MAX_RENDER_BOXES];
 } render_params;
 
 // What a group is drawn into, within one tile: a level of the colour stack. It is its pixels, if it

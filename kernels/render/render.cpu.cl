@@ -1,7 +1,7 @@
 // Render, CPU shape: turns each tile's sorted keys into pixels.
 //
 // In:   the tile table, the placed keys, the rasters' lines, and the styling.
-// Out:  every pixel of some rows of tiles.
+// Out:  every pixel of some rows of tiles, or of a few small boxes of them.
 // Work: a few tiles per task, in panel order.
 // Overflow: none, since the host knows how deep the groups go.
 #include "kernels/render/cover_cpu.h"
@@ -24,6 +24,19 @@ INLINE void prefetch_target(render_params params, uint32_t x, uint32_t y, GLOBAL
   }
 }
 
+// Counts through the boxes one after the other, each row by row.
+INLINE panel_tile tile_in_boxes(const render_params *params, uint32_t index) {
+  for (uint32_t i = 0;; i++) {
+    const tile_box box = params->boxes[i];
+    const uint32_t columns = box.x1 - box.x0, count = columns * (box.y1 - box.y0);
+    if (index < count) {
+      const panel_tile tile = {box.x0 + index % columns, box.y0 + index / columns};
+      return tile;
+    }
+    index -= count;
+  }
+}
+
 KERNEL(render_rich, render_params, GLOBAL pool_header *header, GLOBAL const uint32_t *pool,
        GLOBAL const tile_bucket *tiles, GLOBAL const placed_key *keys,
        GLOBAL const place_command *commands, GLOBAL const style_layer *layers,
@@ -39,7 +52,8 @@ KERNEL(render_rich, render_params, GLOBAL pool_header *header, GLOBAL const uint
   const uint32_t count = params.grid.columns * params.grid.rows;
   FOR_EACH_TASK(task, (count + TASK_TILES - 1) / TASK_TILES) {
     for (uint32_t i = task * TASK_TILES; i < u_min((task + 1) * TASK_TILES, count); i++) {
-      const panel_tile tile = panel_tile_at(params.grid, i);
+      const panel_tile tile =
+          params.box_count ? tile_in_boxes(&params, i) : panel_tile_at(params.grid, i);
       p.x = (params.first_column + tile.x) * TILE;
       p.y = (params.first_row + tile.y) * TILE;
       prefetch_target(params, p.x + TILE, p.y - params.target_row * TILE, target);

@@ -9,6 +9,8 @@
 // A multiple of every config's tile.
 #define GRID 32.0
 
+#define SMALL_RECT_PIXELS (16 * GRID * GRID)
+
 static double area_of(skr_rect box) {
   return (box.x1 - box.x0) * (box.y1 - box.y0);
 }
@@ -75,18 +77,29 @@ void skr_confine_pass(skr_pass *pass, const skr_damage_region *region) {
   }
 }
 
+// A launch for one small rectangle would keep only one thread of a CPU busy, so those are gathered.
 skr_status skr_render_damaged_rows(skr_stages *stages, skr_render_job job,
                                    const skr_damage_region *region, const skr_surface *surface,
                                    uint32_t top, uint32_t bottom) {
+  tile_box boxes[MAX_RENDER_BOXES];
+  skr_render_job gathered = job;
+  gathered.boxes = boxes;
   for (size_t i = 0; i < region->count; i++) {
     const skr_rect rect =
         skr_rect_intersect(region->rects[i], (skr_rect){0, top, region->frame.x1, bottom});
-    if (skr_rect_empty(rect))
-      continue;
-    job.left = (uint32_t)rect.x0;
-    job.right = (uint32_t)rect.x1;
-    SKR_TRY(skr_render(stages, &job, &surface->buffer, surface->image, 0, (uint32_t)rect.y0,
-                       (uint32_t)rect.y1));
+    const bool shows = !skr_rect_empty(rect);
+    if (shows && skr_device_cpu_shaped(stages->device) && area_of(rect) <= SMALL_RECT_PIXELS) {
+      boxes[gathered.box_count++] = skr_tiles_under(rect, stages->device->config.tile_shift);
+    } else if (shows) {
+      job.left = (uint32_t)rect.x0;
+      job.right = (uint32_t)rect.x1;
+      SKR_TRY(skr_render(stages, &job, &surface->buffer, surface->image, 0, (uint32_t)rect.y0,
+                         (uint32_t)rect.y1));
+    }
+    if (gathered.box_count == MAX_RENDER_BOXES || (gathered.box_count && i + 1 == region->count)) {
+      SKR_TRY(skr_render(stages, &gathered, &surface->buffer, surface->image, 0, top, bottom));
+      gathered.box_count = 0;
+    }
   }
   return SKR_OK;
 }

@@ -61,8 +61,10 @@ static skr_status make_rasters(skr_pass *pass) {
   skr_stages *stages = renderer->stages;
   size_t slot_count = pass->first_slot + pass->rasters.count;
   uint32_t cohort = NO_COHORT;
-  // The rasters of a few damaged tiles are quickly made, and would only crowd the cache.
-  if (!pass->outer && !pass->damage && skr_cache_budget(renderer)) {
+  // The rasters of a few damaged tiles are quickly made, and would only crowd the cache. In an
+  // animation a frame is drawn whole only if most of it has changed, so few would be used again.
+  if (!pass->outer && !pass->damage && renderer->context->frames_of_work == 0 &&
+      skr_cache_budget(renderer)) {
     SKR_TRY(skr_enter_stage(renderer->context, SKR_STAGE_HOST));
     SKR_TRY(skr_use_kept_rasters(pass, &cohort));
     slot_count = stages->rasters.slots.count;

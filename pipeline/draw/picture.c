@@ -320,7 +320,8 @@ static skr_status draw(drawing *d, const skr_picture *picture, const skr_view *v
     return skr_fail(&context->env, SKR_ERROR_ARGUMENT, "the picture is NULL");
   SKR_TRY(skr_import_view(&context->env, view, &d->view));
   SKR_TRY(skr_check_target(&context->env, d->width, d->height, d->format));
-  SKR_TRY(skr_context_open_for(context, native_ms(d, picture)));
+  SKR_TRY(
+      skr_context_open_for(context, native_ms(d, picture) * skr_max(context->frames_of_work, 1)));
   const skr_status status = draw_on_device(d, picture);
   // The native driver goes on from the first row that has not been handed over.
   return !d->callback_failed && skr_context_fall_back(context, status) ? draw_on_device(d, picture)

@@ -37,6 +37,8 @@ struct skr_context {
   skr_progress_callback on_progress;
   void *progress_user;
   uint64_t cache_budget;
+  // While an animation is drawn, about how many whole frames it comes to; otherwise 0.
+  double frames_of_work;
   skr_stats stats;
   skr_stage stage;    // the one that is being timed
   double stage_start; // or 0, if none is

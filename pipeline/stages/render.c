@@ -94,6 +94,18 @@ static skr_status launch_rows(skr_stages *stages, const skr_render_job *job,
   return skr_device_launch(device, rich);
 }
 
+static skr_status launch_boxes(skr_stages *stages, const skr_render_job *job,
+                               const skr_buffer *target, render_params params) {
+  params.first_row = params.first_column = 0;
+  params.grid = (panel_grid){.rows = 1};
+  params.box_count = job->box_count;
+  for (uint32_t i = 0; i < job->box_count; i++) {
+    const tile_box box = params.boxes[i] = job->boxes[i];
+    params.grid.columns += (uint32_t)(box.x1 - box.x0) * (box.y1 - box.y0);
+  }
+  return launch_rows(stages, job, target, params, job->placement->max_keys);
+}
+
 skr_status skr_render(skr_stages *stages, const skr_render_job *job, const skr_buffer *target,
                       device_image image, uint32_t image_top, uint32_t top, uint32_t bottom) {
   skr_device *device = stages->device;
@@ -119,6 +131,8 @@ skr_status skr_render(skr_stages *stages, const skr_render_job *job, const skr_b
       .changed_first = job->changed_first,
       .changed_count = job->changed_count,
       .background = {(float)back.r * scale, (float)back.g * scale, (float)back.b * scale, alpha}};
+  if (job->box_count)
+    return launch_boxes(stages, job, target, params);
   const uint64_t row_keys = placement->max_keys / placement->rows + 1;
   const uint64_t max_rows = 1 + (uint64_t)config->launch_keys * device->units / row_keys;
   for (const uint32_t end = skr_tiles_for(device, bottom);;) {

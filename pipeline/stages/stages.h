@@ -125,6 +125,10 @@ typedef struct skr_render_job {
   uint32_t changed_first, changed_count; // as in render_params
   uint32_t left,
       right; // unless both are 0, only these columns of pixels; `left` is a multiple of 32
+  // For a CPU-shaped device, in place of the rows and columns: up to MAX_RENDER_BOXES small boxes,
+  // which its threads then share in one launch.
+  const tile_box *boxes;
+  uint32_t box_count;
 } skr_render_job;
 
 // Sends the job's styles to the device, and counts the work of rendering it. The styles must not

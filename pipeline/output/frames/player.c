@@ -5,6 +5,7 @@
 #include "codec/encoder.h"
 #include "runtime/context.h"
 #include "runtime/surface.h"
+#include "scene/difference.h"
 
 #include <string.h>
 
@@ -105,6 +106,45 @@ static skr_status trim(skr_player *self) {
   return SKR_OK;
 }
 
+// ---- The choice of a device
+
+typedef struct changed_area {
+  skr_rect frame;
+  double share; // of the frame; boxes that overlap count twice
+} changed_area;
+
+static void add_changed_box(void *user, skr_rect box) {
+  changed_area *area = user;
+  box = skr_rect_intersect(box, area->frame);
+  if (!skr_rect_empty(box))
+    area->share += (box.x1 - box.x0) * (box.y1 - box.y0) / (area->frame.x1 * area->frame.y1);
+}
+
+// A GPU pays for its start only if much is drawn, and a frame costs about as much as it changes.
+// Two frames from the middle stand for all.
+static skr_status estimate_work(skr_player *self) {
+  enum { FEWEST_FRAMES = 8 }; // that are worth the look
+  skr_context *context = self->context;
+  context->frames_of_work = 1;
+  if (context->device || self->frame_count < FEWEST_FRAMES)
+    return SKR_OK;
+  skr_plan plans[2] = {0};
+  skr_status status = SKR_OK;
+  for (uint32_t i = 0; i < 2 && status == SKR_OK; i++) {
+    status = seek(self, self->frame_count / 2 + i);
+    if (status == SKR_OK)
+      status = plan_frame(self, &plans[i]);
+  }
+  changed_area area = {.frame = {0, 0, plans[1].width, plans[1].height}};
+  if (status == SKR_OK)
+    status = skr_find_differences(&context->env, plans[0].picture, plans[1].picture,
+                                  plans[1].view.transform, add_changed_box, &area);
+  skr_picture_release(plans[0].picture);
+  skr_picture_release(plans[1].picture);
+  context->frames_of_work += (self->frame_count - 1) * skr_min(area.share, 1);
+  return status;
+}
+
 // ---- Beginning and end
 
 static bool report_progress(void *user, double done) {
@@ -142,6 +182,7 @@ skr_status skr_player_open(skr_player *self, skr_context *context, skr_document 
   SKR_TRY(follow_drawing(self));
   if (self->output.trim)
     SKR_TRY(trim(self));
+  SKR_TRY(estimate_work(self));
   SKR_TRY(seek(self, 0));
   SKR_TRY(plan_frame(self, &self->plan));
   SKR_TRY(skr_check_size(&context->env, self->plan.width, self->plan.height));
@@ -155,6 +196,7 @@ skr_status skr_player_open(skr_player *self, skr_context *context, skr_document 
 
 void skr_player_close(skr_player *self) {
   skr_context_on_progress(self->context, self->on_progress, self->progress_user);
+  self->context->frames_of_work = 0;
   skr_picture_release(self->plan.picture);
   skr_picture_release(self->blank);
   skr_live_view_destroy(self->live);
