@@ -9,7 +9,7 @@ enum {
   NODES_PER_CHECK = 1024,
   NODES_PER_INSTANCE = 16,     // an element is up to four nodes, and up to four walks visit them
   LEVELS_PER_NESTING = 4,      // an element may be several groups and instances deep
-  MAX_TRANSPARENCY_DEPTH = 40, // Poppler leaves out what lies within 100 forms
+  MAX_TRANSPARENCY_DEPTH = 16, // MuPDF fails on 40 masked groups, and Poppler on 100 of any kind
   GROUP_BYTES = 4096,          // about what Cairo holds for a transparency group
 };
 

@@ -66,7 +66,10 @@ PIXELS = {
     "grey over white in a mask": masked(
         FULL("white") + '<rect width="40" height="60" fill="#555"/>'
     ),
-    "deep groups": '<g opacity=".99"><path d="M0 0h8v8H0"/>' * 120 + DISC("") + "</g>" * 120,
+    "deep groups": '<mask id="m"><rect width="48" height="60" fill="white"/></mask>'
+    + '<g mask="url(#m)">' * 50
+    + DISC("")
+    + "</g>" * 50,
     "plus": FULL("#620") + DISC('style="mix-blend-mode:plus-lighter"'),
     "clipped miter": '<path d="M20 55L40 20 60 55" fill="none" stroke="red" stroke-width="16"'
     ' stroke-linejoin="miter-clip" stroke-miterlimit="1.2"/>',
