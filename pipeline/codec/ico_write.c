@@ -64,8 +64,10 @@ skr_status skr_encode_icon(skr_context *context, const skr_pixels *pictures, siz
                     "an icon needs from 1 to %d pictures, and a write callback", MAX_PICTURES);
   icon_file file = {.env = env};
   const size_t directory_size = HEADER_BYTES + count * ENTRY_BYTES;
-  SKR_TRY(skr_array_reserve(env, &file.bytes, directory_size));
-  memset(file.bytes.items, 0, file.bytes.count = directory_size);
+  file.bytes.items = skr_alloc_zeroed(env, directory_size, 1);
+  if (!file.bytes.items)
+    return skr_memory_failure(env);
+  file.bytes.count = file.bytes.capacity = directory_size;
   put_number(file.bytes.items + 2, 1, 2);
   put_number(file.bytes.items + 4, count, 2);
   skr_status status = SKR_OK;

@@ -17,6 +17,10 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/absent\\.c$")
 target_sources(skrender_objects PRIVATE ${sources})
 
+# This is never built. It gives the linter a command for the file that is left out.
+add_library(pdf_absent OBJECT EXCLUDE_FROM_ALL absent.c)
+target_include_directories(pdf_absent PRIVATE .. ../include)
+
 # Cairo joins the list of cmake/dependencies.cmake, for the package files and for delay loading.
 set_property(TARGET PkgConfig::SKR_PKG APPEND
   PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${SKR_CAIRO_INCLUDE_DIRS})

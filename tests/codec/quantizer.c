@@ -36,11 +36,11 @@ static double block_error(const skr_pixels *a, const skr_pixels *b, uint32_t sid
   for (uint32_t y = 0; y < a->height; y += side)
     for (uint32_t x = 0; x < a->width; x += side)
       for (int channel = 0; channel < 3; channel++) {
-        double sum = 0;
+        int sum = 0;
         for (uint32_t i = 0; i < side * side; i++)
           sum += pixel_at(a, x + i % side, y + i / side)[channel] -
                  pixel_at(b, x + i % side, y + i / side)[channel];
-        squares += sum * sum / (side * side);
+        squares += (double)sum * sum / (side * side);
       }
   return sqrt(squares / (3.0 * a->width * a->height));
 }
