@@ -111,6 +111,13 @@ class Installed(ConsumerTest):
                 self.assertEqual(installed.read_text(), self.run_tool(program, question))
 
 
+class Unit(ConsumerTest):
+    def test_systemd_accepts_the_unit_under_any_prefix(self) -> None:
+        need("systemd-analyze", str(BUILD / "bin/skserve"))
+        self.run_tool("cmake", "--install", BUILD, "--prefix", self.folder)
+        self.run_tool("systemd-analyze", "verify", "lib/systemd/system/skserve.service")
+
+
 class Debian(ConsumerTest):
     def test_the_package_draws_and_depends_on_each_library_that_it_loads(self) -> None:
         need("dpkg-deb", "dpkg-shlibdeps", "file")
@@ -118,6 +125,8 @@ class Debian(ConsumerTest):
         (package,) = self.folder.glob("skrender_*.deb")
         self.run_tool("dpkg-deb", "--extract", package, "root")
         self.assert_draws("root/usr/bin/skrender")
+        for unit in self.folder.glob("root/usr/lib/systemd/system/skserve.service"):
+            self.assertIn("\nExecStart=/usr/bin/skserve\n", unit.read_text())
         named = re.split(r"[\s,]+", self.run_tool("dpkg-deb", "--field", package, "Depends"))
         sonames = set(re.findall(rb"lib[\w-]+\.so\.\d+", self.read("root/usr/bin/skrender")))
         sonames.remove(b"libOpenCL.so.1")  # may be absent
