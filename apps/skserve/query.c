@@ -60,15 +60,16 @@ static const struct {
   const char *names;
   bool all_but; // it takes all the others
 } choices[] = {
-    [TASK_RENDER] = {"size point max-frames", .all_but = true},
+    [TASK_RENDER] = {.names = "size point max-frames", .all_but = true},
     [TASK_ELEMENT] =
         {"size sizes format quality compression colors rotate trim fps duration loop max-frames",
          .all_but = true},
-    [TASK_TILE] = {"background antialias debug-view quality compression colors size"},
-    [TASK_CARD] = {"width height fit zoom background time quality compression colors sizes fps "
-                   "duration loop"},
-    [TASK_LIST_TILES] = {""},
-    [TASK_LIST_CARDS] = {""},
+    [TASK_TILE] = {.names = "background antialias debug-view quality compression colors size"},
+    [TASK_CARD] = {.names =
+                       "width height fit zoom background time quality compression colors sizes fps "
+                       "duration loop"},
+    [TASK_LIST_TILES] = {.names = ""},
+    [TASK_LIST_CARDS] = {.names = ""},
 };
 
 static bool is_among(const char *names, const char *name) {

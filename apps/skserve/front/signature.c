@@ -110,19 +110,26 @@ static void print_escaped_url(const char *url) {
       putchar(*letter);
 }
 
-int signature_print_url(const service_config *config) {
+static bool sign_given_url(const service_config *config, char signature[SIGNATURE_SIZE],
+                           app_error *error) {
   char *key = NULL;
   char *url = strdup(config->url_to_sign);
-  char signature[SIGNATURE_SIZE] = "";
-  app_error error;
-  const bool done =
-      (url || app_fail(&error, "%s", skr_status_name(SKR_ERROR_MEMORY))) &&
-      signature_take_key(config, &key, &error) &&
-      (key || app_fail(&error, "--sign needs SKSERVE_SIGNING_KEY or --signing-key-file")) && url &&
-      key && sign(key, url, signature, &error);
+  bool done = signature_take_key(config, &key, error);
+  if (done && !key)
+    done = app_fail(error, "--sign needs SKSERVE_SIGNING_KEY or --signing-key-file");
+  else if (done && !url)
+    done = app_fail(error, "%s", skr_status_name(SKR_ERROR_MEMORY));
+  else if (done)
+    done = sign(key, url, signature, error);
   free(url);
   free(key);
-  if (!done) {
+  return done;
+}
+
+int signature_print_url(const service_config *config) {
+  char signature[SIGNATURE_SIZE] = "";
+  app_error error;
+  if (!sign_given_url(config, signature, &error)) {
     app_say("%s", error.text);
     return APP_EXIT_USAGE;
   }
