@@ -11,5 +11,6 @@ set_target_properties(serve_probe PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT
 # A sanitizer needs rights that the probe would find.
 set_tests_properties(serve_confinement serve_playground serve_replicas PROPERTIES LABELS unsanitized)
 if(SKR_SANITIZE) # which holds freed memory back, and needs much of its own
-  set_tests_properties(serve_soak serve_isolation PROPERTIES ENVIRONMENT SKR_SANITIZED=1)
+  set_tests_properties(serve_render serve_soak serve_isolation PROPERTIES
+    ENVIRONMENT SKR_SANITIZED=1)
 endif()

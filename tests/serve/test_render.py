@@ -6,7 +6,7 @@ import re
 
 from pictures import CLEAR, RED, Picture
 from programs import SOURCE, svg
-from service import MOVING, SQUARE, Body, Service, ServiceTest, exchange, wait_for
+from service import MOVING, SANITIZED, SQUARE, Body, Service, ServiceTest, exchange, wait_for
 
 DRAWING = svg(
     '<circle id="dot" cx="12" cy="10" r="7" fill="teal" stroke="gold"/>'
@@ -102,7 +102,9 @@ class Pictures(ServiceTest):
         self.assertEqual((picture.size, picture.at(70, 5)), ((80, 40), RED))
 
     def test_a_raised_limit_on_depth_gets_the_stack_that_it_needs(self) -> None:
-        deep = svg("<g>" * 20000 + SQUARE + "</g>" * 20000)
+        # ThreadSanitizer follows at most 65,536 nested calls, and a level takes four.
+        levels = 10000 if SANITIZED else 20000
+        deep = svg("<g>" * levels + SQUARE + "</g>" * levels)
         reply = Service(self, "--max-depth", "30000").render(deep)
         self.assertEqual(Picture(reply.body).at(5, 5), RED)
         self.assertEqual(reply.body, self.command_output(deep, "max-depth=30000"))
