@@ -108,6 +108,15 @@ static void values_are_interpolated_by_type(void **state) {
        "<style>@keyframes k { to { width: 48px; margin: 8px; background: #800 } }</style>" HTML(
            "width: 16px; background: black; animation: k 4s linear"),
        2, "<rect x='4' y='4' width='32' height='8' fill='#400'/>"},
+      {"a box's shadow and outline",
+       "<style>@keyframes k { to { box-shadow: 0 32px 0 8px red; outline-color: #800 } }</style>" //
+       HTML("width: 8px; outline: 4px solid black; animation: k 4s linear"),
+       2, HTML("width: 8px; outline: 4px solid #400; box-shadow: 0 16px 0 4px #ff000080")},
+      {"clip",
+       "<style>@keyframes k { to { clip: rect(0, 40px, auto, 0) } }</style>" HTML(
+           "position: absolute; width: 64px; background: black; clip: rect(0, 8px, auto, 0);"
+           "animation: k 4s linear"),
+       2, BAR(24)},
   };
   assert_moments(moments);
 }

@@ -58,6 +58,15 @@ static bool numbers(skr_styler *styler, skr_value *a, const skr_value *b, skr_we
   return true;
 }
 
+// NaN stands for a keyword. Halves are rounded up.
+static bool integers(skr_styler *styler, skr_value *a, const skr_value *b, skr_weights w) {
+  (void)styler;
+  if (isnan(a->real) || isnan(b->real))
+    return false;
+  a->real = floor(sum(a->real, b->real, w) + 0.5);
+  return true;
+}
+
 static bool lengths(skr_styler *styler, skr_value *a, const skr_value *b, skr_weights w) {
   (void)styler;
   return combine_length(&a->length, b->length, w);
@@ -95,6 +104,13 @@ static bool colors(skr_styler *styler, skr_value *a, const skr_value *b, skr_wei
   (void)styler;
   combine_color(&a->color, b->color, w);
   return true;
+}
+
+static bool optional_colors(skr_styler *styler, skr_value *a, const skr_value *b, skr_weights w) {
+  (void)styler;
+  combine_color(&a->optional_color.color, b->optional_color.color, w);
+  clamp_color(&a->optional_color.color);
+  return a->optional_color.is_set && b->optional_color.is_set;
 }
 
 static bool paints(skr_styler *styler, skr_value *a, const skr_value *b, skr_weights w) {
@@ -230,6 +246,32 @@ static bool shadows(skr_styler *styler, skr_value *a, const skr_value *b, skr_we
   return true;
 }
 
+// Likewise. An inner shadow cannot turn into an outer one.
+static bool box_shadows(skr_styler *styler, skr_value *a, const skr_value *b, skr_weights w) {
+  static const skr_box_shadow none;
+  styler->items.count = 0;
+  for (const skr_box_shadow *p = a->pointer, *q = b->pointer; p || q;) {
+    const skr_box_shadow *other = q ? q : &none;
+    if (p && q && p->inset != q->inset)
+      return false;
+    skr_box_shadow shadow;
+    memcpy(&shadow, p ? p : &none, sizeof shadow);
+    shadow.inset |= other->inset;
+    shadow.dx = sum(shadow.dx, other->dx, w);
+    shadow.dy = sum(shadow.dy, other->dy, w);
+    shadow.blur = skr_max(sum(shadow.blur, other->blur, w), 0);
+    shadow.spread = sum(shadow.spread, other->spread, w);
+    combine_color(&shadow.color, other->color, w);
+    clamp_color(&shadow.color);
+    if (!skr_css_gather(styler, &shadow, sizeof shadow))
+      return false;
+    p = shadow.next;
+    q = other->next;
+  }
+  a->pointer = skr_css_take_list(styler, sizeof(skr_box_shadow));
+  return true;
+}
+
 // The positions and sizes of backgrounds and masks. The shorter list is repeated.
 static bool layers(skr_styler *styler, skr_value *a, const skr_value *b, skr_weights w) {
   static const skr_image_layer initial = SKR_IMAGE_LAYER_INIT;
@@ -302,7 +344,11 @@ static combiner *combiner_of(const skr_property *longhand) {
       {skr_value_offset_point, positions},
       {skr_value_filter, filters},
       {skr_value_text_shadows, shadows},
+      {skr_value_box_shadows, box_shadows},
       {skr_value_layers, layers},
+      {skr_value_integer, integers},
+      {skr_value_optional_color, optional_colors},
+      {skr_value_clip_rect, positions},
   };
   for (size_t i = 0; i < SKR_COUNT_OF(types); i++)
     if (types[i].read == longhand->read)
