@@ -12,6 +12,7 @@ int bench_frames(int argc, char **argv);
 int bench_peers(int argc, char **argv);
 int bench_reuse(int argc, char **argv);
 int bench_edits(int argc, char **argv);
+int bench_cards(int argc, char **argv);
 int bench_scaling(int argc, char **argv);
 int bench_tune(int argc, char **argv);
 int bench_sort(int argc, char **argv);

@@ -12,6 +12,7 @@ static const struct command {
     {"peers", bench_peers, "Time skrender beside Blend2D and Cairo"},
     {"reuse", bench_reuse, "Time a new colour, a new order and a pan beside a full frame"},
     {"edits", bench_edits, "Time edits, pans and hit tests beside a full frame"},
+    {"cards", bench_cards, "Time cards from a template beside the same ones from files"},
     {"scaling", bench_scaling, "Show that cost grows no faster than the input"},
     {"tune", bench_tune, "Search for a device's fastest config"},
 #ifdef SKR_BENCH_SORT

@@ -11,8 +11,9 @@ struct skr_encoder {
   void *state; // the writer's own
   skr_encode_options options;
   uint32_t width, height;
-  bool inspects;         // a PNG looks at the whole picture before it chooses its format
-  uint32_t rows_written; // before the current call
+  bool inspects;                 // a PNG looks at the whole picture before it chooses its format
+  struct skr_png_memory *memory; // or NULL; set it before the first rows
+  uint32_t rows_written;         // before the current call
   skr_status status;
   skr_write_callback write;
   void *user;

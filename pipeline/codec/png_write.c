@@ -8,6 +8,7 @@
 #include "codec/encoder.h"
 #include "codec/png_compress.h"
 #include "codec/png_library.h"
+#include "codec/png_memory.h"
 
 #include "base/bitmap.h"
 #include "base/memory.h"
@@ -132,6 +133,10 @@ static void write_ready_strips(png_writer *self) {
       write_piece(self, &next->piece, !self->rows_done && !self->strips_written);
     else
       encoder->status = skr_fail(encoder->env, SKR_ERROR_MEMORY, "deflate had no room for a strip");
+    if (encoder->memory && encoder->status == SKR_OK)
+      encoder->status = skr_png_memory_keep(
+          encoder->memory, encoder->env, self->rows_done / self->strip_rows + self->strips_written,
+          &next->piece);
   }
 }
 
@@ -155,7 +160,12 @@ static void compress_strip(png_writer *self, uint32_t index, uint32_t worker) {
                                .last = self->rows_done + first + strip.rows.height ==
                                        self->encoder->height,
                                .to = self->packed + index * self->slot_size};
-  skr_png_compress(self->compressor, worker, &strip, piece);
+  const skr_png_memory *memory = self->encoder->memory;
+  const uint32_t number = self->rows_done / self->strip_rows + index;
+  if (memory && memory->strips[number].to)
+    *piece = memory->strips[number];
+  else
+    skr_png_compress(self->compressor, worker, &strip, piece);
   atomic_store_explicit(&self->slots[index].ready, true, memory_order_release);
 }
 
@@ -210,6 +220,8 @@ static skr_status hold_rows(png_writer *self, skr_pixels rows) {
 // share are copied.
 static skr_status encode_rows(png_writer *self, const skr_pixels *rows) {
   const skr_encoder *encoder = self->encoder;
+  if (encoder->memory)
+    SKR_TRY(skr_png_memory_begin(encoder->memory, encoder, &self->format, self->strip_rows));
   for (uint32_t y = 0; y < rows->height;) {
     skr_pixels part = rows_of(rows, y, self->slot_count * self->strip_rows);
     if (self->rows_done + part.height < encoder->height)

@@ -142,12 +142,15 @@ skr_status skr_output_encode(skr_context *context, const skr_document *document,
       options ? *options : (skr_output_options)SKR_OUTPUT_OPTIONS_INIT;
   skr_plan plan;
   skr_status status = plan_and_trim(context, document, &chosen, &plan);
-  if (status == SKR_OK)
-    status = encode_plan(&plan, chosen.rotate,
-                         (band_sink){.context = context,
-                                     .options = skr_encode_options_for(&chosen, &plan),
-                                     .write = write,
-                                     .user = user});
+  if (status == SKR_OK) {
+    const band_sink sink = {.context = context,
+                            .options = skr_encode_options_for(&chosen, &plan),
+                            .write = write,
+                            .user = user};
+    status = skr_continues_series(context, document, &chosen, &plan)
+                 ? skr_encode_in_series(context, &plan, &sink.options, write, user)
+                 : encode_plan(&plan, chosen.rotate, sink);
+  }
   skr_picture_release(plan.picture);
   return status;
 }

@@ -25,6 +25,14 @@ skr_status skr_find_touched_pixels(skr_context *context, const skr_plan *plan, s
 skr_encode_options skr_encode_options_for(const skr_output_options *options, const skr_plan *plan);
 bool skr_is_inspected(const skr_encode_options *options, uint32_t width, uint32_t height);
 
+// series.c: whether the plan's picture is likely to be one of many that differ little, and how such
+// a one is encoded. The bytes are the same either way.
+bool skr_continues_series(const skr_context *context, const skr_document *document,
+                          const skr_output_options *options, const skr_plan *plan);
+skr_status skr_encode_in_series(skr_context *context, const skr_plan *plan,
+                                const skr_encode_options *options, skr_write_callback write,
+                                void *user);
+
 // rotate.c: as skr_picture_stream(), with the picture turned clockwise by 90, 180 or 270 degrees.
 skr_status skr_stream_rotated(skr_context *context, const skr_plan *plan, uint32_t degrees,
                               skr_band_callback callback, void *user);

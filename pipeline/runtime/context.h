@@ -12,6 +12,7 @@ typedef struct skr_attachment {
 
 // They are ended in this order, while the device is still open.
 typedef enum skr_attachment_kind {
+  SKR_ATTACHED_SERIES,
   SKR_ATTACHED_RENDERER,
   SKR_ATTACHED_RETAINED,
   SKR_ATTACHED_FILTER,

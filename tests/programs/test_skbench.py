@@ -34,6 +34,20 @@ class Bench(ProgramTest):
         for column in ("frame", "rasters", "render", "fill", "keys", "MiB"):
             self.assertGreater(rows[1][column], 0, column)
 
+    def test_edits_are_timed_at_two_sizes(self) -> None:
+        self.write("a.svg", SCENE)
+        rows = self.measure("edits", "-w", "160", "a.svg")
+        self.assertEqual(len(rows), 2)
+        for row in rows:
+            self.assertAlmostEqual(row["pan share"], row["pan"] / row["full"], places=3)
+
+    def test_cards_need_a_field(self) -> None:
+        self.write("a.svg", svg('<text y="15" data-card="title">A</text>'))
+        self.write("b.svg", svg('<text y="15">A</text>'))
+        (row,) = self.measure("cards", "--cards", "2", "a.svg", "b.svg", status=1)
+        self.assertGreater(row["template"], 0)
+        self.assertIn("b.svg: no element has data-card", self.said)
+
     def test_a_bad_scene_is_named_and_the_rest_go_on(self) -> None:
         self.write("broken.svg", "<svg")
         rows = self.measure("frames", "-w", "64", "broken.svg", "petals", status=1)
@@ -73,11 +87,11 @@ class Bench(ProgramTest):
             self.assertAlmostEqual(row[f"{change} share"], row[change] / row["full"], places=3)
 
     def test_scaling_measures_every_kind(self) -> None:
-        rows = self.measure("scaling", "--scale", "0.01")
+        rows = self.measure("scaling", "--scale", "0.05")
         kinds = ["elements", "segments", "CSS rules", "characters", "instances", "pixels"]
         self.assertEqual([row["name"] for row in rows], kinds)
         for row in rows:
-            self.assertGreaterEqual(row["MiB at 10"], row["MiB"], row["name"])
+            self.assertGreater(row["MiB at 10"], row["MiB"], row["name"])
 
     def test_a_tuned_config_draws_the_same_picture(self) -> None:
         self.write("a.svg", SCENE)

@@ -126,6 +126,9 @@ SKR_API void skr_context_cancel(skr_context *context);
 // most a sixteenth of the memory limit. The default is 256 MiB. With 0, which suits a program that
 // draws each picture once, only the last picture's paths stay.
 //
+// With a budget, encoding an edited document also keeps its pixels, if they fit in a quarter of the
+// budget, so that the next file redoes only what differs.
+//
 // Apart from this budget, a context keeps the decoded pixels of images that are still alive, and
 // its working buffers unless they take over a third of the memory limit.
 SKR_API void skr_context_set_cache_budget(skr_context *context, uint64_t bytes);

@@ -3,6 +3,7 @@
 // Nothing of the old state is given up until the new one is whole, so a failure at any point leaves
 // the document as it was.
 #include "runtime/context.h"
+#include "svg/edit/edited.h"
 #include "svg/edit/editor.h"
 #include "svg/strict.h"
 
@@ -204,4 +205,8 @@ skr_status skr_document_end_edits(skr_context *context, skr_document *document) 
 void skr_document_cancel_edits(skr_document *document) {
   if (skr_editor_is_gathering(document->editor))
     undo_edits(document->editor);
+}
+
+bool skr_document_is_live(const skr_document *document) {
+  return document->editor != NULL;
 }
