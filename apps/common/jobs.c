@@ -64,7 +64,7 @@ static void on_warning(void *user, uint32_t line, const char *message) {
   pool_thread *thread = user;
   app_worker *worker = &thread->worker;
   const bool shown = !thread->pool->jobs->quiet;
-  if ((!shown && !worker->warnings) || ++worker->warning_count > MAX_WARNINGS + 1)
+  if (worker->muted || (!shown && !worker->warnings) || ++worker->warning_count > MAX_WARNINGS + 1)
     return;
   char text[2 * SKR_PATH_BYTES];
   if (worker->warning_count > MAX_WARNINGS)

@@ -11,6 +11,7 @@ typedef struct app_worker {
   app_session session;
   const char *subject;  // the file that warnings are about; a job sets it
   size_t warning_count; // in this job
+  bool muted;           // warnings are dropped
   // If a job sets this, its warnings are also kept there, each with a zero byte after it.
   app_bytes *warnings;
 } app_worker;

@@ -92,7 +92,14 @@ bool app_session_open(app_session *session, const app_settings *settings, app_er
   return status == SKR_OK || app_fail(error, "%s", skr_context_message(session->context));
 }
 
+void app_session_drop_kept(app_session *session) {
+  if (session->kept)
+    session->destroy_kept(session->kept);
+  session->kept = NULL;
+}
+
 void app_session_close(app_session *session) {
+  app_session_drop_kept(session);
   skr_fonts_destroy(session->fonts);
   skr_context_destroy(session->context);
   *session = (app_session){0};
@@ -108,7 +115,10 @@ bool app_session_holds_much_memory(const app_session *session) {
 static void find_conflict(void *user, const char *path) {
   app_session *session = user;
   app_output *output = app_outputs_find(session->outputs, path);
-  if (output && !output->needed_by) {
+  if (output && session->protects) {
+    if (output->existed)
+      output->needed_by = session->loading;
+  } else if (output && !output->needed_by) {
     output->refused = session->loading;
     session->conflict = output;
   }
@@ -157,13 +167,6 @@ bool app_session_load(app_session *session, skr_document_options options, const 
   return app_session_fail(session, path, error);
 }
 
-static void protect_output(void *user, const char *path) {
-  const app_session *session = user;
-  app_output *output = app_outputs_find(session->outputs, path);
-  if (output && output->existed)
-    output->needed_by = session->loading;
-}
-
 bool app_can_reach_outputs(const app_outputs *outputs, const app_settings *settings,
                            const char *path) {
   for (size_t i = 0; i < settings->allowed_dirs.count; i++)
@@ -185,8 +188,9 @@ void app_session_scan(app_session *session, const app_settings *settings, const 
   session->loading = path;
   skr_document_options options = app_session_document_options(session, settings);
   options.strict = false; // which would stop at a warning, before the files that follow it
-  options.on_lookup = protect_output;
+  session->protects = true;
   skr_document *document = NULL;
   (void)skr_document_load_file(session->context, path, &options, &document); // the job reports it
+  session->protects = false;
   skr_document_destroy(document);
 }

@@ -11,6 +11,9 @@ typedef struct app_session {
   const app_outputs *outputs; // of the run, or NULL
   const char *loading;        // the path of the document that was loaded last
   const app_output *conflict; // an output that it uses, or NULL
+  bool protects;              // existing outputs that documents use are marked as in a scan
+  void *kept;                 // what the jobs keep between them, or NULL
+  void (*destroy_kept)(void *kept);
 } app_session;
 
 // Reads the file that --stylesheet names, if any, into `text`, and points the document options at
@@ -21,6 +24,7 @@ bool app_read_stylesheet(app_settings *settings, app_bytes *text, app_error *err
 // environment variable, so open it before starting threads.
 bool app_session_open(app_session *session, const app_settings *settings, app_error *error);
 void app_session_close(app_session *session);
+void app_session_drop_kept(app_session *session);
 
 // Whether the buffers and caches left by earlier documents may fill over an eighth of --max-memory.
 bool app_session_holds_much_memory(const app_session *session);

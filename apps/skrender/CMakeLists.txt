@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c os/*.c)
 add_executable(skrender ${sources})
 target_link_libraries(skrender PRIVATE app_common)
+add_subdirectory(template)
 if(SKR_STATIC_PROGRAMS)
   pkg_check_modules(MIMALLOC REQUIRED IMPORTED_TARGET mimalloc)
   target_link_libraries(skrender PRIVATE PkgConfig::MIMALLOC)

@@ -14,7 +14,8 @@ const app_program skrender_program = {
     .usage = "[OPTIONS] IN.svg -o OUT.png\n"
              "[OPTIONS] IN.svg OUT.png\n"
              "[OPTIONS] PAGES.svg... -o OUT.pdf\n"
-             "[OPTIONS] FILES_OR_FOLDERS... --out-dir DIR\n",
+             "[OPTIONS] FILES_OR_FOLDERS... --out-dir DIR\n"
+             "[OPTIONS] TEMPLATE.svg --rows ROWS.csv -o 'DIR/{COLUMN}.png'\n",
     .description =
         "The input is SVG, gzipped or not. A name of -, or no name, means standard input or "
         "output. An output is written completely or not at all. Nothing is fetched from a network, "
@@ -34,6 +35,8 @@ const app_program skrender_program = {
                 "skrender figure.svg -o figure.png -w 10cm --resolution 300\n"
                 "Make a GIF of one loop of an animation\n"
                 "skrender spinner.svg -o spinner.gif -w 256 -b white\n"
+                "Draw a badge for each row of a spreadsheet\n"
+                "skrender badge.svg --rows people.csv -o 'badges/{name}.png'\n"
                 "Draw from a pipe, and give up after five seconds\n"
                 "skrender --timeout 5 < in.svg > out.png\n",
     .exit_status =
@@ -58,6 +61,19 @@ static const app_option output_rows[] = {
      .help = "Show errors only: no warnings and no progress bar"},
     {"keep-image-data", "no-keep-image-data", NULL, app_parse_flag, AT(ignored),
      .help = "Ignored: a PDF always takes JPEG images as they are"},
+};
+
+static const app_option template_rows[] = {
+    {"set", NULL, "SELECTOR.NAME=VALUE", parse_attribute_assignment, AT(assignments.attributes),
+     .repeatable = true, .section = "Templates",
+     .help = "Set an attribute or a property first, as in '#box.fill=red'. It may be repeated"},
+    {"text", NULL, "SELECTOR=TEXT", parse_text_assignment, AT(assignments.texts),
+     .repeatable = true,
+     .help = "Set an element's text first, as in '#title=Hello'. It may be repeated"},
+    {"rows", NULL, "FILE", app_parse_text, AT(rows),
+     .help = "Draw once for each row of a CSV or JSON-lines file. A column such as title or "
+             "box.fill sets that text or attribute, and {title} or {row} in the output's name "
+             "tells the files apart"},
 };
 
 static const app_option listing_rows[] = {
@@ -150,6 +166,12 @@ static bool check_batch(const command *self, app_error *error) {
   return self->input_count || app_fail(error, "no input was given");
 }
 
+static bool check_rows(const command *self, app_error *error) {
+  if (self->input_count != 1 || strcmp(self->inputs[0], "-") == 0)
+    return app_fail(error, "--rows needs one template, which cannot be standard input");
+  return !self->frames.numbered.text || app_fail(error, "--rows cannot make numbered frames");
+}
+
 static bool check_use(command *self, app_error *error) {
   if (!app_settings_finish(&self->settings, error))
     return false;
@@ -163,10 +185,13 @@ static bool check_use(command *self, app_error *error) {
     return app_fail(error, "--query-all takes one input");
   if (self->query_all)
     return choose_input(self, error);
-  self->task = self->out_dir ? TASK_BATCH : TASK_CONVERT;
+  self->task = self->rows ? TASK_ROWS : self->out_dir ? TASK_BATCH : TASK_CONVERT;
+  if (self->rows && (self->out_dir || self->to_stdout || !self->output))
+    return app_fail(error, "with --rows, name the outputs as in -o 'out/{row}.png'");
   if (self->out_dir)
     return check_batch(self, error) && check_format(self, error);
-  return choose_input(self, error) && choose_output(self, error) && check_format(self, error);
+  return choose_input(self, error) && choose_output(self, error) && check_format(self, error) &&
+         (!self->rows || check_rows(self, error));
 }
 
 // The command has more formats than the shared option knows of.
@@ -186,6 +211,7 @@ int read_command_line(command *self, int argc, char **argv) {
   app_table_add(&table, output_rows, APP_COUNT_OF(output_rows), self);
   app_table_add_settings(&table, &self->settings, APP_PICTURE | APP_ENCODING | APP_SETUP);
   add_frame_options(&table, &self->frames);
+  app_table_add(&table, template_rows, APP_COUNT_OF(template_rows), self);
   app_table_add(&table, listing_rows, APP_COUNT_OF(listing_rows), self);
   extend_formats(&table, self);
   const int status = app_program_start(&skrender_program, &table, argc, argv, &self->input_count);

@@ -108,7 +108,15 @@ static void protect_inputs(batch *self) {
 
 static void scan_entry(void *user, app_worker *worker, size_t index) {
   const batch *self = user;
-  app_session_scan(&worker->session, &self->options->settings, self->entries[index].input);
+  const char *input = self->entries[index].input;
+  app_session_scan(&worker->session, &self->options->settings, input);
+  if (!self->options->assignments.attributes.count) // only those can name more files
+    return;
+  skr_document *document = NULL;
+  worker->session.protects = true;
+  (void)load_input(self->options, worker, input, &document, &(app_error){""});
+  worker->session.protects = false;
+  skr_document_destroy(document);
 }
 
 static void draw_entry(void *user, app_worker *worker, size_t index) {

@@ -4,8 +4,9 @@
 #include "common/jobs.h"
 #include "common/program.h"
 #include "skrender/frames.h"
+#include "skrender/template/fields.h"
 
-typedef enum task { TASK_LIST, TASK_CONVERT, TASK_BATCH } task;
+typedef enum task { TASK_LIST, TASK_CONVERT, TASK_BATCH, TASK_ROWS } task;
 
 // A format that is no skr_codec.
 typedef enum container {
@@ -18,7 +19,8 @@ typedef enum container {
 typedef struct command {
   task task;
   app_settings settings;
-  const char *output, *out_dir;
+  const char *output, *out_dir, *rows;
+  assignments assignments;
   bool to_stdout, quiet, stats, query_all, list_devices, list_fonts, ignored;
   uint32_t repeat;
   variants variants;
@@ -35,15 +37,22 @@ extern const app_program skrender_program;
 // Returns APP_GO_ON, or the exit status if all is done or there was a usage error.
 int read_command_line(command *self, int argc, char **argv);
 
-// Loads a file, or "-".
+// Loads a file, or "-", and applies --set and --text to it.
 bool load_input(const command *self, app_worker *worker, const char *input, skr_document **document,
                 app_error *error);
 
 // Draws the outputs' source into them, and says why if it cannot.
 bool convert(const command *self, app_worker *worker, const output_set *set);
 
+// The same for a document that is loaded already. It prints nothing but the figures of --stats.
+bool draw_outputs(const command *self, app_worker *worker, skr_document *document,
+                  const output_set *set, app_error *error);
+
 // Draws every input into --out-dir.
 bool convert_batch(const command *self, app_error *error);
+
+// Draws the input once for each row of --rows (template/rows.c).
+bool convert_rows(const command *self, app_error *error);
 
 // formats.c
 APP_PARSER(parse_format); // command

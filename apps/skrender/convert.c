@@ -13,7 +13,8 @@ bool load_input(const command *self, app_worker *worker, const char *input, skr_
                 app_error *error) {
   app_session *session = &worker->session;
   skr_document_options options = app_session_document_options(session, &self->settings);
-  options.picture_only &= !self->query_all && self->container != CONTAINER_FRAMES;
+  options.picture_only &= !self->query_all && self->container != CONTAINER_FRAMES && !self->rows &&
+                          !has_assignments(&self->assignments);
   worker->subject = app_input_name(input);
   app_bytes piped = {0};
   const bool loaded =
@@ -21,7 +22,7 @@ bool load_input(const command *self, app_worker *worker, const char *input, skr_
        app_read_file(input, self->settings.limits[SKR_LIMIT_INPUT_BYTES], &piped, error)) &&
       app_session_load(session, options, worker->subject, piped.data, piped.size, document, error);
   free(piped.data);
-  return loaded;
+  return loaded && apply_assignments(session, *document, &self->assignments, error);
 }
 
 // ---- Statistics
@@ -125,31 +126,47 @@ static bool draw(const command *self, app_worker *worker, skr_document *document
   return true;
 }
 
+static bool check_outputs(const output_set *set, app_error *error) {
+  bool writable = true;
+  for (size_t i = 0; writable && i < set->count; i++)
+    writable = app_output_check(&set->outputs[i], error);
+  return writable;
+}
+
+static bool draw_all(const command *self, app_worker *worker, skr_document *document,
+                     const output_set *set, timings times, app_error *error) {
+  const bool makes_folders = self->task != TASK_CONVERT || strstr(self->output, SIZE_PLACEHOLDER);
+  const size_t count = self->frames.numbered.text ? 1 : set->count; // the others are its old files
+  bool done = true;
+  for (size_t i = 0; done && i < count; i++)
+    done = (!makes_folders || app_make_parents(set->outputs[i].path, error)) &&
+           draw(self, worker, document, set->outputs[i].path, i, &times, error);
+  if (done && self->stats)
+    print_stats(worker->session.context, set->outputs[0].source, &times);
+  return done;
+}
+
+bool draw_outputs(const command *self, app_worker *worker, skr_document *document,
+                  const output_set *set, app_error *error) {
+  return check_outputs(set, error) && draw_all(self, worker, document, set, (timings){0}, error);
+}
+
 // A single document is not destroyed, since exiting frees a large one much sooner. It is kept here
 // so that a leak checker still finds it.
 static skr_document *volatile last_document;
 
 bool convert(const command *self, app_worker *worker, const output_set *set) {
-  const char *source = set->outputs[0].source;
   const double start = skr_now_ms();
   skr_document *document = NULL;
   app_error error;
-  bool done = true;
-  for (size_t i = 0; done && i < set->count; i++)
-    done = app_output_check(&set->outputs[i], &error);
-  done = done && load_input(self, worker, source, &document, &error);
-  timings times = {.parse_ms = skr_now_ms() - start};
-  const bool makes_folders = self->task == TASK_BATCH || strstr(self->output, SIZE_PLACEHOLDER);
-  const size_t count = self->frames.numbered.text ? 1 : set->count; // the others are its old files
-  for (size_t i = 0; done && i < count; i++)
-    done = (!makes_folders || app_make_parents(set->outputs[i].path, &error)) &&
-           draw(self, worker, document, set->outputs[i].path, i, &times, &error);
+  const bool done =
+      check_outputs(set, &error) &&
+      load_input(self, worker, set->outputs[0].source, &document, &error) &&
+      draw_all(self, worker, document, set, (timings){.parse_ms = skr_now_ms() - start}, &error);
   if (self->task == TASK_BATCH)
     skr_document_destroy(document);
   else
     last_document = document;
-  if (done && self->stats)
-    print_stats(worker->session.context, source, &times);
   if (!done && !app_jobs_interrupted())
     app_say("%s", error.text);
   return done;

@@ -79,11 +79,14 @@ int main(int argc, char **argv) {
   output_set set = {0};
   app_error error;
   if (!app_read_stylesheet(&self.settings, &stylesheet, &error) ||
-      (self.task == TASK_BATCH && !convert_batch(&self, &error))) {
+      (self.task == TASK_BATCH && !convert_batch(&self, &error)) ||
+      (self.task == TASK_ROWS && !convert_rows(&self, &error))) {
     app_say("%s", error.text);
     status = EXIT_FAILURE;
+  } else if (self.task == TASK_BATCH || self.task == TASK_ROWS) {
+    status = EXIT_SUCCESS;
   } else {
-    status = self.task == TASK_BATCH ? EXIT_SUCCESS : run_single_job(&self, &outputs, &set);
+    status = run_single_job(&self, &outputs, &set);
   }
   app_outputs_free(&outputs);
   output_set_free(&set);

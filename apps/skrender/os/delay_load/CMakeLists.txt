@@ -2,10 +2,10 @@
 set(list "${CMAKE_CURRENT_BINARY_DIR}/delayed_functions.inc")
 add_custom_command(OUTPUT "${list}"
   COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DOBJDUMP=${CMAKE_OBJDUMP}"
-    "-DCALLER=$<TARGET_FILE:skrender_static>" "-DOUTPUT=${list}"
-    "-DLIBRARIES=${SKR_PKG_LINK_LIBRARIES};${GIF_LIBRARIES}"
+    "-DCALLERS=$<TARGET_FILE:skrender_static>;$<TARGET_FILE:table_readers>" "-DOUTPUT=${list}"
+    "-DLIBRARIES=${SKR_PKG_LINK_LIBRARIES};${GIF_LIBRARIES};${table_libraries}"
     -P "${CMAKE_CURRENT_SOURCE_DIR}/list_functions.cmake"
-  DEPENDS skrender_static list_functions.cmake
+  DEPENDS skrender_static table_readers list_functions.cmake
   COMMENT "Listing the functions of delay-loaded libraries" VERBATIM)
 
 add_library(delay_load OBJECT stubs.c "${list}")

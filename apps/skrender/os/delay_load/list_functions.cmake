@@ -1,4 +1,4 @@
-# Writes DELAYED(function, "soname") to OUTPUT for each function that the archive CALLER takes from
+# Writes DELAYED(function, "soname") to OUTPUT for each function that the archives CALLERS take from
 # one of the shared LIBRARIES. The sonames are read from the libraries, as the linker would.
 cmake_minimum_required(VERSION 3.18)
 
@@ -11,7 +11,7 @@ function(run result)
   set(${result} "${output}" PARENT_SCOPE)
 endfunction()
 
-run(wanted "${NM}" --undefined-only "${CALLER}")
+run(wanted "${NM}" --undefined-only ${CALLERS})
 list(FILTER LIBRARIES INCLUDE REGEX "\\.so$")
 list(FILTER LIBRARIES EXCLUDE REGEX "/libm\\.so$") # it is always needed, and is a linker script
 list(REMOVE_DUPLICATES LIBRARIES)
