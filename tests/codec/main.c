@@ -1,6 +1,7 @@
 #include "codec.h"
 
-#include <arpa/inet.h>
+#include "os/endian.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -77,8 +78,9 @@ skr_image *decode(skr_context *context, memory_file file) {
 }
 
 void append_chunk(memory_file *file, const void *name_and_data, size_t size) {
-  const uint32_t length = htonl((uint32_t)size - 4);
-  const uint32_t crc = htonl((uint32_t)crc32_z(0, name_and_data, size));
+  const uint32_t length = __builtin_bswap32(skr_little_endian_32((uint32_t)size - 4));
+  const uint32_t crc =
+      __builtin_bswap32(skr_little_endian_32((uint32_t)crc32_z(0, name_and_data, size)));
   assert_ok(append_bytes(file, &length, 4));
   assert_ok(append_bytes(file, name_and_data, size));
   assert_ok(append_bytes(file, &crc, 4));

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <errno.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -27,6 +26,10 @@ static inline void *skr_reallocarray(void *block, size_t count, size_t size) {
 
 #define mempcpy(to, from, size) __builtin_mempcpy(to, from, size)
 #define secure_getenv(name) (issetugid() ? NULL : getenv(name))
+
+// <search.h> would take the name `struct entry` from every file.
+void *tdelete(const void *restrict key, void **restrict root,
+              int (*compare)(const void *, const void *));
 
 static inline int skr_any_key_matches(const void *a, const void *b) {
   (void)a, (void)b;
