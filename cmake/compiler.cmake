@@ -17,7 +17,7 @@ endif()
 # Contraction is off so that every processor rounds alike; hot loops ask for fused operations.
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wvla -fno-math-errno -ffp-contract=off
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
-if(CMAKE_C_COMPILER_ID MATCHES Clang AND NOT WIN32) # unlike gcc, it minds short rows in a table with indices
+if(CMAKE_C_COMPILER_ID MATCHES Clang) # unlike gcc, it minds short rows in a table with indices
   add_compile_options(-Wno-missing-field-initializers)
 endif()
 # A project that takes this one in may have no build type, and unoptimised kernels are very slow.

@@ -19,7 +19,7 @@ endif()
 list(TRANSFORM sources PREPEND igzip/)
 # The CRC serves only gzip's wrapper, which skrender does not ask for.
 bundle(isal ARCHIVE skrender_bundled MODULES libisal
-  SOURCES ${sources} crc/crc_base.c crc/crc_base_aliases.c
+  SOURCES ${sources} crc/crc_base*.c crc/crc64_base.c
   HEADERS include/igzip_lib.h HEADER_FOLDER isa-l INCLUDES . include igzip igzip/aarch64
   DEFINES AS_FEATURE_LEVEL=10 HAVE_AS_KNOWS_AVX512)
 

@@ -37,7 +37,7 @@ install(DIRECTORY "${freetype_source}/include/" DESTINATION include PATTERN inte
 unpack(harfbuzz)
 bundle(harfbuzz ARCHIVE skrender_bundled MODULES harfbuzz SOURCES src/harfbuzz.cc HEADERS src/hb*.h
   DEFINES HB_NO_BUFFER_MESSAGE HB_NO_BUFFER_SERIALIZE HB_NO_BUFFER_VERIFY HB_NO_GETENV
-    HB_NO_META HB_NO_OPEN HB_NO_SETLOCALE HB_NO_LAYOUT_COLLECT_GLYPHS HB_NO_ATEXIT
+    HB_NO_META HB_NO_SETLOCALE HB_NO_LAYOUT_COLLECT_GLYPHS HB_NO_ATEXIT
     $<$<NOT:$<BOOL:${WIN32}>>:HAVE_PTHREAD>)
 target_compile_options(harfbuzz PRIVATE -std=c++17 -fno-exceptions -fno-rtti -fno-threadsafe-statics)
 
