@@ -22,6 +22,7 @@ bundle(isal ARCHIVE skrender_bundled MODULES libisal
   SOURCES ${sources} crc/crc_base*.c crc/crc64_base.c
   HEADERS include/igzip_lib.h HEADER_FOLDER isa-l INCLUDES . include igzip igzip/aarch64
   DEFINES AS_FEATURE_LEVEL=10 HAVE_AS_KNOWS_AVX512)
+target_compile_definitions(isal PRIVATE $<$<COMPILE_LANGUAGE:ASM>:__ASSEMBLY__>)
 
 unpack(brotli)
 bundle(brotli ARCHIVE skrender_bundled SOURCES c/common/*.c c/dec/*.c INCLUDES c/include)
