@@ -20,9 +20,20 @@ list(TRANSFORM sources PREPEND igzip/)
 # The CRC serves only gzip's wrapper, which skrender does not ask for.
 bundle(isal ARCHIVE skrender_bundled MODULES libisal
   SOURCES ${sources} crc/crc_base*.c crc/crc64_base.c
-  HEADERS include/igzip_lib.h HEADER_FOLDER isa-l INCLUDES . include igzip igzip/aarch64
+  EXCLUDE "/encode_df_0[46]\\.asm$" HEADERS include/igzip_lib.h HEADER_FOLDER isa-l
+  INCLUDES . include igzip igzip/aarch64
   DEFINES AS_FEATURE_LEVEL=10 HAVE_AS_KNOWS_AVX512)
 target_compile_definitions(isal PRIVATE $<$<COMPILE_LANGUAGE:ASM>:__ASSEMBLY__>)
+# On Windows these two save 16-byte registers only 8 bytes apart, and so spoil their caller's
+# floating-point values. They are compiled from corrected copies.
+if(X86_64)
+  foreach(name encode_df_04.asm encode_df_06.asm)
+    file(READ "${isal_source}/igzip/${name}" text)
+    string(REGEX REPLACE "(xmm_save_mem_offset \\+ [0-9])\\*8" "\\1*16" text "${text}")
+    file(GENERATE OUTPUT "${generated}/isal/${name}" CONTENT "${text}")
+    target_sources(isal PRIVATE "${generated}/isal/${name}")
+  endforeach()
+endif()
 
 unpack(brotli)
 bundle(brotli ARCHIVE skrender_bundled SOURCES c/common/*.c c/dec/*.c INCLUDES c/include)

@@ -11,8 +11,18 @@ function(skr_add_goldens_test name)
   set_tests_properties(goldens_${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
+# Wine, unlike Windows, has no code page for GB18030. There one case must end in a clear error, and its
+# topic has a test of its own.
+if(WIN32 AND CMAKE_CROSSCOMPILING)
+  skr_add_goldens_test(wine_files files)
+  skr_mark_portable(goldens_wine_files skrender skdiff)
+  set_tests_properties(goldens_wine_files PROPERTIES PASS_REGULAR_EXPRESSION
+    "gb2312.svg: a byte in line 5 is not valid GB18030.*\n[0-9]+ alike, 1 error\n")
+  set(apart --except files)
+endif()
+
 foreach(config IN LISTS SKR_NATIVE_CONFIGS)
-  skr_add_goldens_test(${config} --config ${config})
+  skr_add_goldens_test(${config} --config ${config} ${apart})
   skr_mark_portable(goldens_${config} skrender skdiff)
 endforeach()
 

@@ -71,6 +71,7 @@ def main() -> int:
     topics = all_topics()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("topics", nargs="*", help="names of folders; the default is all of them")
+    parser.add_argument("--except", dest="left_out", help="a topic that is not run")
     parser.add_argument("--update", action="store_true", help="write new and changed goldens")
     parser.add_argument("--device", default="native", help="as for skdiff")
     parser.add_argument("--config", help="as for skdiff")
@@ -87,7 +88,8 @@ def main() -> int:
     if reason := why_device_is_missing(arguments.bin, arguments.device, arguments.config):
         print(f"SKIPPED: {reason}")
         return SKIPPED
-    outcomes = {run_topic(name, topics[name], arguments) for name in arguments.topics or topics}
+    names = [name for name in arguments.topics or topics if name != arguments.left_out]
+    outcomes = {run_topic(name, topics[name], arguments) for name in names}
     if FAILED in outcomes:
         return FAILED
     return SKIPPED if SKIPPED in outcomes else PASSED

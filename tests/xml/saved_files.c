@@ -64,7 +64,10 @@ static void every_encoding_gives_the_same_text(void **state) {
       {"\ufeff<?xml version='1.0' encoding='UTF-8'?>", "né", .wide = "UTF-16LE"},
       {"<?xml version='1.0' encoding='ISO-8859-1'?>", "né€", .saved = "\156\351\200"},
       {"\r\n\r\n<?xml version=\"1.0\" encoding = \"KOI8-R\"?>", "да", .saved = "\304\301"},
+      {"<?xml version='1.0' encoding='Shift_JIS'?>", "表", .saved = "\225\134"},
+#ifndef SKR_STATIC_PROGRAMS // musl refuses the characters that Windows added to it
       {"<?xml version='1.0' encoding='Shift_JIS'?>", "表①", .saved = "\225\134\207\100"},
+#endif
       {"<?xml version='1.0' encoding='gb2312'?>", "汉字", .saved = "\272\272\327\326"},
       {"<?xml version='1.0' encoding='ISO-2022-JP'?>", "日本",
        .saved = "\033\044\102\106\174\113\134\033\050\102"},
