@@ -26,8 +26,9 @@ bundle(libmicrohttpd ARCHIVE skserve_bundled MODULES libmicrohttpd
 
 unpack(nettle)
 bundle(nettle ARCHIVE skserve_bundled MODULES nettle
-  SOURCES sha256.c sha256-compress-n.c write-be32.c base16-encode.c
-  HEADERS sha2.h base16.h nettle-types.h HEADER_FOLDER nettle)
+  SOURCES sha256.c sha256-compress-n.c sha256-meta.c write-be32.c base16-??code.c hmac.c
+    hmac-sha256.c memxor.c memeql-sec.c
+  HEADERS *.h HEADER_FOLDER nettle)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   unpack(libseccomp)

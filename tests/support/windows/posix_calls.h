@@ -21,3 +21,10 @@ static inline char *mkdtemp(char *pattern) {
   }
   return NULL;
 }
+
+// Only for reading.
+static inline FILE *fmemopen(const void *bytes, size_t size, const char *mode) {
+  FILE *file = *mode == 'r' ? tmpfile() : NULL;
+  return file && fwrite(bytes, 1, size, file) == size && fseek(file, 0, SEEK_SET) == 0 ? file
+                                                                                       : NULL;
+}
