@@ -97,6 +97,14 @@ static unsigned follower_bit(const skr_property *property) {
   return 0;
 }
 
+bool skr_border_follows_color(const skr_style *style, skr_side side) {
+  const skr_property color = {
+      .part = SKR_PART_BOX,
+      .offset = (uint16_t)(offsetof(skr_box_style, border_color) + side * sizeof(skr_color)),
+      .size = sizeof(skr_color)};
+  return style->current_colors & follower_bit(&color);
+}
+
 static void follow_color(computation *c, unsigned bits) {
   for (size_t i = 0; bits >> i; i++)
     if (bits >> i & 1)

@@ -271,7 +271,7 @@ static const skr_property properties[] = {
            FONT),
   LONGHAND("glyph-orientation-vertical", TEXT(orientation), keyword, "auto 0|0deg ? 90|90deg",
            INHERITED),
-  LONGHAND("text-orientation", TEXT(orientation), keyword, "mixed upright sideways|sideways-right",
+  LONGHAND("text-orientation", TEXT(orientation), keyword, "mixed|vertical-right upright sideways|sideways-right",
            INHERITED),
   LONGHAND("white-space-collapse", TEXT(white_space), keyword,
            "collapse preserve-breaks preserve break-spaces", INHERITED),

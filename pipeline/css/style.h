@@ -135,6 +135,9 @@ typedef struct skr_offset_rotate {
   bool fixed; // otherwise they are added to the direction of the path
 } skr_offset_rotate;
 
+// The value of "transform: none", which is not NULL since it overrides the attribute.
+extern const skr_css_transform skr_no_transform;
+
 // What CSS says about place and size, each NULL where it says nothing. It overrides the attributes,
 // so read it through svg/style/geometry.h. Not inherited.
 typedef struct skr_geometry_style {
@@ -149,6 +152,12 @@ typedef struct skr_geometry_style {
   skr_lengths offset_position; // none for normal, one for auto, or x and y
   uint8_t transform_box;       // skr_reference_box
 } skr_geometry_style;
+
+static inline bool skr_has_css_transform(const skr_geometry_style *geometry) {
+  return (geometry->transform && geometry->transform != &skr_no_transform) || geometry->translate ||
+         geometry->rotate || geometry->scale || geometry->offset_path.link ||
+         geometry->offset_path.shape;
+}
 
 typedef enum skr_display {
   SKR_DISPLAY_INLINE,
@@ -222,3 +231,6 @@ typedef struct skr_style {
   // The element's cascade, if that has rules for pseudo-elements and it is one of HTML.
   struct skr_cascade *pseudo_cascade;
 } skr_style;
+
+// Whether the colour of a border is currentColor (compute.c).
+bool skr_border_follows_color(const skr_style *style, skr_side side);

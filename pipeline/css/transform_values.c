@@ -139,13 +139,17 @@ bool skr_read_transform_function(skr_css_reader *r, skr_transform_function *func
   return count > 0 && skr_read_close(r);
 }
 
-// "none" is the identity, since it overrides the attribute.
+const skr_css_transform skr_no_transform = {.matrix = SKR_AFFINE_IDENTITY};
+
 bool skr_value_transform(skr_css_reader *r, const skr_property *property, skr_value *value) {
   (void)property;
   skr_matrix_3d whole = scaling(1, 1, 1);
   skr_transform_function next;
-  for (const bool none = skr_read_word(r, "none"); !none && *r->at;
-       whole = skr_combine_3d(&whole, &next.matrix))
+  if (skr_read_word(r, "none")) {
+    value->pointer = &skr_no_transform;
+    return true;
+  }
+  for (; *r->at; whole = skr_combine_3d(&whole, &next.matrix))
     if (!skr_read_transform_function(r, &next))
       return false;
   return store(r, whole, value);

@@ -63,7 +63,7 @@ static const unsupported features[] = {
     {"border-shape", IF_BOX, .harmless = "none"},
     {"corner-shape|corner-top-left-shape|corner-top-right-shape|corner-bottom-left-shape|"
      "corner-bottom-right-shape|corner-top-shape|corner-bottom-shape|corner-left-shape|"
-     "corner-right-shape", IF_BOX, .harmless = "round"},
+     "corner-right-shape", IF_BOX, .harmless = "round|superellipse|1"},
     {WEBKIT_LOGICAL("border"), IF_BOX, .drawn = LINE_STYLES},
     {WEBKIT_LOGICAL("padding") "|" WEBKIT_LOGICAL("margin"), IF_BOX, .harmless = ZERO},
     {"background-attachment", IF_BACKGROUND, .drawn = "fixed"},
@@ -82,7 +82,7 @@ static const unsupported features[] = {
     {"perspective|-webkit-perspective", IF_HTML, .harmless = "none"},
     {"backface-visibility|-webkit-backface-visibility", IF_HTML, .drawn = "hidden"},
     {"box-decoration-break|-webkit-box-decoration-break", IF_HTML, .drawn = "clone"},
-    {"overflow-clip-margin", IF_HTML, .harmless = "padding-box|" ZERO},
+    {"overflow-clip-margin", IF_HTML, .harmless = "padding-box|content-box|" ZERO},
 
     // HTML's text
     {"text-emphasis|text-emphasis-style|-webkit-text-emphasis|-webkit-text-emphasis-style",

@@ -113,7 +113,7 @@ static bool fit_in_room(skr_box *child, skr_layout_size inside, skr_room room) {
   const double right =
       skr_min(end - child->margin[SKR_RIGHT], room.right < end ? room.right : INFINITY);
   fit_between(child, inside, left, right);
-  return child->width <= right - left + 1e-6;
+  return child->width <= right - left + SKR_FIT_TOLERANCE;
 }
 
 // ---- The kinds of child

@@ -44,7 +44,7 @@ static skr_color side_color(const skr_style *style, skr_side side) {
   if (pattern < SKR_PATTERN_INSET)
     return color;
   const bool shaded = (pattern == SKR_PATTERN_INSET || pattern == SKR_PATTERN_GROOVE) == top_left;
-  if (skr_same_color(color, style->color))
+  if (skr_border_follows_color(style, side) && skr_same_color(color, style->color))
     return grey(shaded ? 154 : 238);
   const bool nearly_black = fmaxf(color.r, fmaxf(color.g, color.b)) < 0.13F; // it cannot get darker
   return shade(color, nearly_black ? (shaded ? 1 : 2) : (shaded ? -1 : 1));

@@ -9,9 +9,6 @@
 // least one more item, and labels need few.
 enum { MAX_FLEX_ROUNDS = 16 };
 
-// A line may be this much too long and still fit, so that thirds in percent add up to a whole.
-#define FIT_TOLERANCE (1.0 / 64)
-
 // `end` is the first item of the next line, or NULL.
 typedef struct flex_line {
   skr_box *first, *end;
@@ -109,7 +106,7 @@ static void break_lines(const skr_box *box, double available) {
   for (skr_box *item = first_item(box); item; item = skr_item_from(item->next)) {
     const double outer = item->flex.size + skr_both_sides(item->margin, axis);
     item->flex.starts_line =
-        wraps(box) && item != first && used + outer > available + FIT_TOLERANCE;
+        wraps(box) && item != first && used + outer > available + SKR_FIT_TOLERANCE;
     used = (item->flex.starts_line ? 0 : used) + outer + gap_along(box, axis);
   }
 }

@@ -12,9 +12,6 @@ typedef struct skr_float_band {
   double top, left, right;
 } band;
 
-// A float may be this much too wide and still fit, so that thirds in percent add up to a whole.
-#define FIT_TOLERANCE (1.0 / 64)
-
 enum { BANDS_PER_INSTANCE = 16 };
 
 static skr_float_side resolve_side(const skr_box *container, skr_float_side side) {
@@ -110,7 +107,7 @@ skr_status skr_place_float(skr_html *html, skr_floats *floats, skr_box *box, dou
                     parent->corner.y,
                 y);
   skr_room room = skr_room_beside_floats(floats, parent, y, 0);
-  while (width > room.right - room.left + FIT_TOLERANCE && room.next_y < INFINITY)
+  while (width > room.right - room.left + SKR_FIT_TOLERANCE && room.next_y < INFINITY)
     room = skr_room_beside_floats(floats, parent, y = room.next_y, 0);
   const double x = on_right ? room.right - width : room.left;
   box->x = x + box->margin[SKR_LEFT];

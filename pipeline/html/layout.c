@@ -27,6 +27,8 @@ static double content_offset(const skr_box *box, double height) {
     return free_space * (align == SKR_SHIFT_MIDDLE ? 0.5 : align == SKR_SHIFT_BOTTOM);
   if (box->widget == SKR_WIDGET_FIELD)
     return free_space / 2;
+  if (box->widget == SKR_WIDGET_BUTTON || box->widget == SKR_WIDGET_MENU)
+    return skr_max(free_space, 0) / 2;
   return skr_distribute(style->align_content, skr_max(free_space, 0), 1).before;
 }
 

@@ -14,6 +14,10 @@
 
 #include "html/box.h"
 
+// A box may be this much too wide and still fit. Browsers round to 64ths of a pixel, so thirds in
+// percent add up to a whole there, and exporters write the widths that a browser measured.
+#define SKR_FIT_TOLERANCE (1.0 / 32)
+
 // ---- Any box (layout.c)
 
 // Lays out the inside of a box that has its edges and its width, and sets its height.

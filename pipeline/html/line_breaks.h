@@ -3,10 +3,6 @@
 
 #include "html/layout.h"
 
-// A line may be this much too wide and still fit. Diagram tools give a label exactly the width that
-// a browser measured, and browsers round to 64ths of a pixel.
-#define SKR_FIT_TOLERANCE (1.0 / 32)
-
 typedef struct skr_line_box {
   size_t first, end; // clusters
   size_t visible;    // the end of the clusters that are drawn; spaces and a newline after them hang

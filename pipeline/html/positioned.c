@@ -84,10 +84,9 @@ static skr_status lay_out_absolute(skr_html *html, skr_box *box, skr_rect contai
 bool skr_contains_absolutes(const skr_box *box) {
   if (!box->node)
     return false;
-  const skr_geometry_style *geometry = box->style->geometry;
-  return box->own->position != SKR_POSITION_STATIC || !box->parent || geometry->transform ||
-         geometry->translate || geometry->rotate || geometry->scale ||
-         box->style->effects->filter || box->own->backdrop_filter;
+  return box->own->position != SKR_POSITION_STATIC || !box->parent ||
+         skr_has_css_transform(box->style->geometry) || box->style->effects->filter ||
+         box->own->backdrop_filter;
 }
 
 // The containing block of absolute boxes under a child, from the child's corner.

@@ -23,11 +23,9 @@ static double z_index_of(const skr_box *box) {
 bool skr_is_stacking_context(const skr_box *box) {
   if (!box->node)
     return false;
-  const skr_geometry_style *geometry = box->style->geometry;
   return !box->parent || !isnan(z_index_of(box)) || skr_has_effects(box->style) ||
-         box->own->backdrop_filter || geometry->transform || geometry->translate ||
-         geometry->rotate || geometry->scale || geometry->offset_path.link ||
-         geometry->offset_path.shape || (skr_box_is_absolute(box) && box->own->clip.count);
+         box->own->backdrop_filter || skr_has_css_transform(box->style->geometry) ||
+         (skr_box_is_absolute(box) && box->own->clip.count);
 }
 
 bool skr_is_stacked(const skr_box *box) {

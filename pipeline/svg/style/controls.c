@@ -14,11 +14,10 @@
 #define GREYED(color) "color:" color ";background:#efefef4d;border-color:#7676764d"
 #define TOGGLE(margin)                                                                             \
   BOTH_STATES(CONTROL("sans-serif", "box-sizing:border-box;margin:" margin), "")
-// An outset border in the colour of the text would be drawn in greys of its own.
 #define BUTTON(more)                                                                               \
   BOTH_STATES(CONTROL("sans-serif", "box-sizing:border-box;padding:1px 6px;text-align:center;"     \
-                                    "align-content:center;background:#efefef;"                     \
-                                    "border:2px outset #010101" more),                             \
+                                    "background:#efefef;"                                          \
+                                    "border:2px outset #000" more),                                \
               GREYED("#1010104d"))
 
 static int type_of(const skr_node *input, const char *types) {
@@ -55,7 +54,7 @@ const char *skr_control_declarations(const skr_node *control) {
                       GREYED("#545454")),
       [SKR_WIDGET_MENU] =
           BOTH_STATES(CONTROL("sans-serif", "box-sizing:border-box;white-space:nowrap;"
-                                            "overflow:clip;align-content:center;"
+                                            "overflow:clip;"
                                             "background:#efefef;border:1px solid #767676"),
                       GREYED("#545454"))};
   const skr_widget widget = skr_widget_of(control);
@@ -79,7 +78,7 @@ bool skr_has_native_look(const skr_node *control, const skr_style *style) {
   skr_color background = {0}, border = {0};
   skr_parse_color(disabled ? "#efefef4d" : is_grey ? "#efefef" : "#fff", &background);
   skr_parse_color(disabled                      ? "#7676764d"
-                  : widget == SKR_WIDGET_BUTTON ? "#010101"
+                  : widget == SKR_WIDGET_BUTTON ? "#000"
                                                 : "#767676",
                   &border);
   bool untouched = skr_same_color(box->background, background) && !box->background_layers.images;
