@@ -207,11 +207,23 @@ static skr_status lay_out_column(skr_html *html, skr_box *box, skr_layout_size i
     // "flex: 1" has a basis of 0%, which in a column with no height means the content.
     if (isnan(inside.height) && item->own->flex_basis.kind != SKR_LENGTH_AUTO &&
         skr_length_resolve(item->own->flex_basis, 1) == 0)
-      item->flex.size = skr_max(item->flex.size, item->height);
+      item->flex.base = content;
+    item->flex.size = hypothetical_size(&item->flex);
   }
   const double limit = skr_clamped_size(box, SKR_AXIS_Y, (skr_layout_size){NAN, NAN}, INFINITY);
   break_lines(box, skr_min(inside.height, limit - skr_both_sides(box->edge, SKR_AXIS_Y)));
   return SKR_OK;
+}
+
+void skr_resolve_flex_bases(skr_box *box) {
+  const skr_layout_size inside = {NAN, skr_inner_size(box, SKR_AXIS_Y)};
+  if (main_axis(box) == SKR_AXIS_X)
+    return;
+  for (skr_box *item = first_item(box); item; item = skr_item_from(item->next)) {
+    const double basis = skr_border_size(item, &item->own->flex_basis, SKR_AXIS_Y, inside);
+    if (!isnan(basis))
+      item->flex.base = skr_max(basis, skr_both_sides(item->edge, SKR_AXIS_Y));
+  }
 }
 
 skr_status skr_lay_out_flex(skr_html *html, skr_box *box, skr_layout_size inside, double *height) {
@@ -316,8 +328,7 @@ void skr_align_flex_items(skr_box *box) {
   for (flex_line line = {.end = first_item(box)}; line.end; count++) {
     line = line_from(box, line.end);
     free_space -= line.cross_size + gap;
-    // A column that is just as tall as its items leaves them as they are.
-    if (cross == SKR_AXIS_X && (wraps(box) || box->height != box->content_height))
+    if (cross == SKR_AXIS_X)
       flex_line_items(box, &line);
   }
   const skr_flex_align how = wraps(box) ? box->style->box->align_content : SKR_FLEX_STRETCH;

@@ -14,7 +14,9 @@ static void update_baselines(skr_box *box) {
       continue;
     if (isnan(box->first_baseline))
       box->first_baseline = child->y + child->first_baseline;
-    box->last_baseline = child->y + child->last_baseline;
+    // The baseline of an inline block does not come from a table in it.
+    if (!isnan(child->last_baseline) && child->kind != SKR_TABLE_BOX)
+      box->last_baseline = child->y + child->last_baseline;
   }
 }
 
@@ -71,6 +73,8 @@ static bool has_child_in_percent(const skr_box *box) {
 void skr_resize_box(skr_box *box, double height) {
   box->height = height;
   box->stale |= box->kind != SKR_TURNED_BOX && has_child_in_percent(box);
+  if (box->kind == SKR_FLEX_BOX)
+    skr_resolve_flex_bases(box);
 }
 
 skr_status skr_finish_box(skr_html *html, skr_box *box) {

@@ -134,7 +134,8 @@ double skr_inline_baseline_shift(const skr_lines *lines, const skr_inline *span,
 // flex.c
 skr_widths skr_flex_widths(skr_box *box);
 skr_status skr_lay_out_flex(skr_html *html, skr_box *box, skr_layout_size inside, double *height);
-void skr_align_flex_items(skr_box *box); // once the box has its height
+void skr_resolve_flex_bases(skr_box *box); // once its parent has fixed its height
+void skr_align_flex_items(skr_box *box);   // once the box has its height
 // The fraction of the free space that would go before a child, were it the only item.
 double skr_lone_item_fraction(const skr_box *item, skr_axis axis);
 

@@ -80,7 +80,8 @@ skr_operator skr_read_operator(skr_html *html, const skr_box *mo, skr_operator_f
 skr_status skr_enlarge_operator(skr_html *html, skr_box *mo, skr_axis axis, double target,
                                 bool may_scale) {
   skr_math *math = mo->math;
-  if (!character_of(mo) || mo->first_child->lines->buffer.glyphs.count != 1)
+  if (!character_of(mo) || mo->first_child->lines->buffer.glyphs.count != 1 ||
+      mo->first_child->lines->buffer.glyphs.items->id == 0) // or no font has it
     return SKR_OK;
   SKR_TRY(skr_enlarge_glyph(html, mo->first_child->lines->buffer.glyphs.items, axis, target,
                             may_scale, &math->glyph));

@@ -351,13 +351,16 @@ void skr_grow_table(skr_box *table, double extra) {
     y += row->height + spacing;
   }
   for (skr_box *row = table->first_child; row; row = row->next) {
+    double baseline = NAN, bottom = NAN;
     for (skr_box *cell = row->first_child; cell; cell = cell->next) {
       double spanned;
       last_row_of(cell, spacing, &spanned);
       skr_resize_box(cell, spanned);
       skr_align_content(cell);
-      if (isnan(row->first_baseline))
-        row->first_baseline = row->last_baseline = cell->first_baseline;
+      baseline = sits_on_baseline(cell) ? cell->first_baseline : baseline;
+      bottom = skr_max(bottom, row->height - cell->edge[SKR_BOTTOM]);
     }
+    // With no cell on its baseline, that is the bottom of the cells' content.
+    row->first_baseline = row->last_baseline = isnan(baseline) ? bottom : baseline;
   }
 }

@@ -66,9 +66,9 @@ void skr_html_warn_of_unsupported(skr_html *html, const skr_node *node, const sk
 
 void skr_html_warn_of_inline_effects(skr_svg *svg, const skr_node *node, const skr_style *style) {
   const skr_effect_style *effects = style->effects;
-  const uint8_t *borders = style->box->border_pattern;
-  const bool has_border =
-      style->text->collapse_borders && (borders[0] | borders[1] | borders[2] | borders[3]);
+  bool has_border = false;
+  for (skr_side side = SKR_TOP; side <= SKR_LEFT; side++)
+    has_border |= style->text->collapse_borders && skr_border_width(style->box, side) > 0;
   if (style->display == SKR_DISPLAY_TABLE_ROW_GROUP && (style->opacity < 1 || has_border))
     skr_tree_warn(svg->tree, node, "opacity and borders on <%.60s> are not supported",
                   skr_node_name(node));

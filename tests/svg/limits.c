@@ -231,8 +231,30 @@ static void every_allocation_may_fail(void **state) {
   account->fail_at = 0;
 }
 
+// Each of these labels is short, and would take far more work than its length suggests.
+static void costly_labels_are_bounded(void **state) {
+  (void)state;
+  text_buffer text = {0};
+  skr_document *document = NULL;
+  append(&text, "<foreignObject width='64' height='64'><div xmlns='http://www.w3.org/1999/xhtml' "
+                "style='display: grid'>");
+  for (int i = 0; i < 1000; i++)
+    append(&text, "<p style='grid-area: span 1000 / span 1000'/>");
+  append(&text, "</div></foreignObject>");
+  assert_int_equal(try_load(text.data, NULL, &document), SKR_ERROR_LIMIT);
+
+  text.length = 0;
+  for (int i = 0; i < 40; i++)
+    append(&text, "<foreignObject width='8' height='8'><div xmlns='http://www.w3.org/1999/xhtml' "
+                  "style='height: 8px; backdrop-filter: blur(1px)'/></foreignObject>");
+  skr_document_destroy(load(text.data, NULL));
+  assert_contains(test_warnings(), "a backdrop-filter over too many others");
+  free(text.data);
+}
+
 int run_limit_tests(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(costly_labels_are_bounded),
       cmocka_unit_test(cycles_are_cut),
       cmocka_unit_test(expansion_is_refused_early),
       cmocka_unit_test(a_filter_counts_as_many_instances),
