@@ -197,8 +197,22 @@ static void elements_follow_their_offset_path(void **state) {
   assert_moments(moments);
 }
 
+static void pseudo_elements_move(void **state) {
+  (void)state;
+  static const moment moments[] = {
+      {"::before",
+       "<style>@keyframes k { from { width: 0 } to { width: 40px } } p { margin: 0 } "
+       "p::before { content: ''; display: block; height: 8px; background: #000; "
+       "animation: k 4s linear }</style><foreignObject width='64' height='64'>"
+       "<p xmlns='http://www.w3.org/1999/xhtml'/></foreignObject>",
+       1, BAR(10)},
+  };
+  assert_moments(moments);
+}
+
 int run_css_animation_tests(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(pseudo_elements_move),
       cmocka_unit_test(animations_keep_time),
       cmocka_unit_test(progress_is_eased),
       cmocka_unit_test(keyframes_make_tracks),

@@ -102,10 +102,11 @@ static skr_status list_css_changes(skr_svg *svg, skr_time from, skr_change_list 
   for (size_t i = 0; i < count; i++) {
     const skr_style_change change =
         skr_styler_change_between(svg->dom.styler, i, from, svg->dom.overlay.time);
+    // In HTML it may be a pseudo-element that moves, which the element's own style does not show.
     if (change != SKR_STYLE_STAYS)
       SKR_TRY(skr_array_push(svg->env, changes,
                              (skr_changed_element){.node = elements[i],
-                                                   .only_style = true,
+                                                   .only_style = !skr_node_is_html(elements[i]),
                                                    .is_shallow = change != SKR_STYLE_CHANGES}));
   }
   return skr_styler_status(svg->dom.styler);
