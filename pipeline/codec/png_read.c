@@ -1,7 +1,7 @@
 // Decodes a PNG of any colour type and depth, through libpng. The chunks about colour are only
 // collected by libpng, which is stricter about them than browsers are.
 #include "codec/png_library.h"
-#include "codec/reader.h"
+#include "codec/png_quick_read.h"
 
 #include <math.h>
 #include <string.h>
@@ -108,7 +108,17 @@ static void read_header(png_structp png, png_infop info, png_unknown_chunk chunk
         chunks[kind] = kept[i];
 }
 
-static skr_status read_rows(png_structp png, png_infop info, skr_row_sink *sink) {
+// The channels of a file that the quick reader takes, or else 0.
+static uint32_t quick_channels(png_structp png, png_infop info, const skr_row_sink *sink) {
+  const bool plain = png_get_bit_depth(png, info) == 8 && png_get_channels(png, info) >= 3 &&
+                     png_get_interlace_type(png, info) == PNG_INTERLACE_NONE &&
+                     !png_get_valid(png, info, PNG_INFO_tRNS);
+  return plain && skr_is_full_size(sink->reduction) ? png_get_channels(png, info) : 0;
+}
+
+static skr_status read_rows(png_structp png, png_infop info, const skr_reading *reading) {
+  skr_row_sink *sink = reading->rows;
+  const uint32_t channels = quick_channels(png, info, sink);
   png_set_expand(png);
   png_set_scale_16(png);
   png_set_gray_to_rgb(png);
@@ -117,7 +127,10 @@ static skr_status read_rows(png_structp png, png_infop info, skr_row_sink *sink)
   png_read_update_info(png, info);
   SKR_TRY(skr_rows_begin(sink, png_get_image_width(png, info), png_get_image_height(png, info),
                          passes > 1 ? SKR_ROWS_ANY_ORDER : SKR_ROWS_TOP_DOWN));
-  for (int pass = 0; pass < passes; pass++)
+  bool read = false;
+  if (channels)
+    SKR_TRY(skr_png_quick_read(reading, channels, &read));
+  for (int pass = 0; !read && pass < passes; pass++)
     for (uint32_t y = 0; y < sink->height; y++) {
       png_read_row(png, skr_row_buffer(sink, y), NULL);
       SKR_TRY(skr_row_written(sink, y));
@@ -140,7 +153,7 @@ static skr_status read_picture(png_structp png, png_infop info, skr_reading *rea
       reading->colors->model = SKR_MODEL_GRAY;
     SKR_TRY(read_colors(reading->env, chunks, reading->colors));
   }
-  return reading->rows ? read_rows(png, info, reading->rows) : SKR_OK;
+  return reading->rows ? read_rows(png, info, reading) : SKR_OK;
 }
 
 static void read_or_catch(skr_png_errors *errors, png_structp png, png_infop info,
