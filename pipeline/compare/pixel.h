@@ -19,10 +19,10 @@ static inline skr_compared_pixel skr_compared_pixel_at(const skr_pixels *pixels,
   const uint8_t *bytes = skr_pixel_bytes(pixels, x, y);
   const skr_format format = pixels->format;
   const bool swapped = format == SKR_FORMAT_BGRA || format == SKR_FORMAT_BGRA_PREMULTIPLIED;
-  const int multiplier = format >= SKR_FORMAT_RGBA_PREMULTIPLIED ? 255 : bytes[3];
-  skr_compared_pixel read = {.channel[3] = bytes[3]};
-  for (int i = 0; i < 3; i++)
-    read.channel[i] = (bytes[swapped ? 2 - i : i] * multiplier + 127) / 255;
+  skr_compared_pixel read = {{bytes[swapped ? 2 : 0], bytes[1], bytes[swapped ? 0 : 2], bytes[3]}};
+  if (bytes[3] < 255 && format < SKR_FORMAT_RGBA_PREMULTIPLIED)
+    for (int i = 0; i < 3; i++)
+      read.channel[i] = (read.channel[i] * bytes[3] + 127) / 255;
   return read;
 }
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import base64
 import itertools
+import random
 import shutil
 import subprocess
 from xml.sax.saxutils import escape
 
 from browser import Browser
+from png_writer import png_of
 from programs import ProgramTest, svg
 
 FAMILIES = ("DejaVu Sans", "DejaVu Serif", "DejaVu Sans Mono")
@@ -65,12 +68,22 @@ class Antialiasing(ProgramTest):
             ]
         )
 
+    def test_a_character_that_moves_a_lone_label_by_part_of_a_pixel_fails(self) -> None:
+        self.assert_all_differ(
+            [
+                (page(label(f"{a}otal 1,368", x=x)), page(label(f"{b}otal 1,368", x=x)))
+                for x, group in itertools.product((5, 5.4), LOOKALIKES)
+                for a, b in itertools.combinations(group, 2)
+            ]
+        )
+
     def test_a_shift_of_one_pixel_fails(self) -> None:
         shapes = (
             label("Total 1,368"),
             '<circle cx="40" cy="40" r="20.3"/>',
             '<path d="M9 9.3H60V60" fill="none" stroke="gray" stroke-width=".5"/>',
             '<path d="M9 9L90 50" stroke="black" stroke-width=".7"/>',
+            '<path d="M9 5L80 26" stroke="black"/>',
             '<rect x="9" y="9" width="50" height="50" filter="blur(3px)"/>',
         )
         self.assert_all_differ(
@@ -98,12 +111,31 @@ class Antialiasing(ProgramTest):
             self.write("changed.svg", changed)
             self.call("skdiff", "peer.png", "changed.svg", "--aa", status=1)
 
-    def test_chromium_passes_until_the_page_changes(self) -> None:
+    def draw_in_chromium(self, drawing: str) -> None:
         browser = Browser(self)
-        browser.open(self.write("chart.svg", chart()).as_uri())
+        browser.open(self.write("chart.svg", drawing).as_uri())
         box = {"x": 0, "y": 0, "width": WIDTH, "height": HEIGHT, "scale": 1}
         self.write("peer.png", browser.screenshot(clip=box))
+
+    def test_chromium_passes_until_the_page_changes(self) -> None:
+        self.draw_in_chromium(chart())
         self.check_peer()
+
+    def test_chromium_passes_with_text_on_any_baseline_beside_a_photograph(self) -> None:
+        noise = random.Random(1)
+        photo = png_of([[tuple(noise.randbytes(3)) for _ in range(50)] for _ in range(80)])
+        url = f"data:image/png;base64,{base64.b64encode(photo).decode()}"
+
+        def labels(down: int) -> str:
+            places = zip(FAMILIES * 2, (15.5, 30.5, 45.5, 60.3, 75))
+            texts = "".join(label("Total 1,368", family, 5, y + down) for family, y in places)
+            return page(f'{texts}<image x="140" width="50" height="80" href="{url}"/>')
+
+        self.draw_in_chromium(labels(0))
+        self.call("skdiff", "peer.png", "chart.svg", "--aa")
+        for down in (-1, 1):
+            self.write("moved.svg", labels(down))
+            self.call("skdiff", "peer.png", "moved.svg", "--aa", status=1)
 
     def test_resvg_passes_until_the_page_changes(self) -> None:
         if not shutil.which("resvg"):

@@ -45,7 +45,7 @@ def shapes(color: str = "black") -> list[str]:
 def figures() -> list[str]:
     return [
         *shapes(),
-        *(label("Total 1,368", font) for font in FONTS),
+        *(label(text, font) for text in ("Total 1,368", "ocean view", "86") for font in FONTS),
         '<circle cx="40" cy="16" r="11.3" fill="gold" stroke="navy" stroke-width="2"/>',
         '<rect x="10.4" y="5.2" width="50" height="20" rx="5" fill="teal"/>',
         '<path d="M10 27L30 4L50 24L70 6L85 27Z" fill="crimson" opacity=".6"/>',

@@ -2,8 +2,8 @@
 //
 //   node peer.js NPM_FOLDER odiff|pixelmatch PAIRS OPTIONS_AS_JSON
 //
-// Each runs at its best: odiff as one server for each core, pixelmatch as one thread for each core.
-// Neither writes a picture of the difference.
+// odiff runs as one server for each core, which always writes a picture of a difference. pixelmatch
+// runs as one thread for each core, and writes none.
 "use strict";
 
 const { readdirSync, readFileSync } = require("node:fs");
@@ -17,11 +17,11 @@ const options = JSON.parse(optionsText);
 const requirePeer = createRequire(`${npm}/`);
 const pathsOf = (name) => [`${pairs}/old/${name}`, `${pairs}/new/${name}`];
 
-async function runOdiff(names) {
+async function runOdiff(names, core) {
   const server = new (requirePeer("odiff-bin").ODiffServer)();
   const different = [];
   for (const name of names) {
-    const result = await server.compare(...pathsOf(name), "", options);
+    const result = await server.compare(...pathsOf(name), `${pairs}/odiff-${core}.png`, options);
     if (!result.match) different.push(name);
   }
   server.stop();

@@ -7,9 +7,13 @@ both screenshots. In the second, every new file was encoded again, so all must b
 
 from __future__ import annotations
 
+import itertools
+import os
 import random
 import shutil
+import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from PIL import Image
@@ -62,26 +66,40 @@ def make_pairs(work: Path) -> None:
             shutil.copy(work / f"{name}.png", folder / f"{number}.png")
 
 
+def run_odiff_commands(npm: Path, pairs: Path) -> set[str]:
+    """The native program, once for each pair, on all cores, with no picture of the difference."""
+    (program,) = npm.glob("node_modules/@odiff/*/odiff")
+
+    def differs(name: str) -> bool:
+        command = [program, pairs / "old" / name, pairs / "new" / name, "--enable-asm"]
+        return subprocess.run(command, stdout=subprocess.DEVNULL).returncode != 0
+
+    names = [path.name for path in (pairs / "new").iterdir()]
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        return set(itertools.compress(names, pool.map(differs, names)))
+
+
 def main() -> None:
     arguments = parse_arguments(__doc__)
     if not arguments.work.exists():
         make_pairs(arguments.work)
     tools = {"skdiff": lambda pairs: run_skdiff(arguments.bin, pairs)}
     if arguments.npm:
-        tools["odiff"] = lambda pairs: run_peer(arguments.npm, "odiff", pairs)
+        tools["odiff server"] = lambda pairs: run_peer(arguments.npm, "odiff", pairs)
+        tools["odiff"] = lambda pairs: run_odiff_commands(arguments.npm, pairs)
         tools["pixelmatch"] = lambda pairs: run_peer(arguments.npm, "pixelmatch", pairs)
     changed = {f"{number}.png" for number in range(0, PAIRS, CHANGED_EVERY)}
     for kind in ("same", "encoded"):
         best = {}
         for tool, run in tools.items():
             times = []
-            for _ in range(1 if tool == "pixelmatch" else 3):
+            for _ in range(1 if tool == "pixelmatch" else 2):
                 start = time.perf_counter()
                 assert run(arguments.work / kind) == changed, tool
                 times.append(time.perf_counter() - start)
             best[tool] = min(times)
             ratio = best[tool] / best["skdiff"]
-            print(f"{kind:8} {tool:11} {best[tool]:7.3f} s {ratio:6.1f} x", flush=True)
+            print(f"{kind:8} {tool:13} {best[tool]:7.3f} s {ratio:6.1f} x", flush=True)
 
 
 if __name__ == "__main__":
