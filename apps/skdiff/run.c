@@ -139,6 +139,16 @@ static bool compare_pixels(case_run *self, const ignored_parts *ignored, skr_com
                    self->test->name));
 }
 
+// Only first frames are decoded, so the rest of two animations are alike only in equal files. On
+// the command line, a still picture may be compared with an animation's first frame.
+static bool may_differ_in_later_frames(const case_run *self) {
+  const app_bytes *a = &self->files[EXPECTED], *b = &self->files[ACTUAL];
+  const int animated =
+      skr_is_animated_image_file(a->data, a->size) + skr_is_animated_image_file(b->data, b->size);
+  return animated >= (self->options->mode == MODE_FOLDERS ? 1 : 2) &&
+         (a->size != b->size || memcmp(a->data, b->data, a->size) != 0);
+}
+
 // Most cases pass, so the picture of the difference is drawn by a second comparison, when it is
 // known to be needed.
 static outcome compare(case_run *self) {
@@ -157,6 +167,10 @@ static outcome compare(case_run *self) {
                     !save_picture(self, DIFFERENCE, SKR_COMPRESSION_DEFAULT, &options->difference)))
     return OUTCOME_ERROR;
   const outcome found = record(self, &result);
+  if (found == OUTCOME_ALIKE && may_differ_in_later_frames(self)) {
+    app_fail(&self->detail, "the first frames are alike, but the files are animated and not equal");
+    return OUTCOME_DIFFERENT;
+  }
   if (found == OUTCOME_DIFFERENT && ignored.unknown_id) {
     app_error text;
     app_fail(&text, "nothing that is drawn has the ignored id \"%s\"", ignored.unknown_id);

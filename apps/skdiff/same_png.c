@@ -21,7 +21,7 @@ static bool is_named(chunk found, const char *name) {
 }
 
 // Steps to the next chunk that decides pixels: a critical one, whose name begins with a capital, or
-// one for transparency or orientation. Returns false if the file ends first.
+// one for transparency, orientation or animation. Returns false if the file ends first.
 static bool next_chunk(const app_bytes *file, chunk *found) {
   do {
     const char *start = found->start + found->size;
@@ -30,7 +30,7 @@ static bool next_chunk(const app_bytes *file, chunk *found) {
       return false;
     *found = (chunk){start, (size_t)big_endian(start) + CHUNK_OVERHEAD};
   } while ((found->start[NAME_AT] & 0x20) && !is_named(*found, "tRNS") &&
-           !is_named(*found, "eXIf"));
+           !is_named(*found, "eXIf") && !is_named(*found, "acTL"));
   return true;
 }
 
@@ -47,7 +47,7 @@ bool is_same_png(const app_bytes files[2], uint32_t *width, uint32_t *height) {
   while (next_chunk(&files[0], &chunks[0]) && next_chunk(&files[1], &chunks[1]) &&
          chunks[0].size == chunks[1].size &&
          memcmp(chunks[0].start, chunks[1].start, chunks[0].size) == 0) {
-    if (is_named(chunks[0], "eXIf")) // it may swap the sides, which the decoder knows
+    if (is_named(chunks[0], "eXIf") || is_named(chunks[0], "acTL")) // left to the long way
       return false;
     if (is_named(chunks[0], "IHDR") && chunks[0].size == HEADER_BYTES + CHUNK_OVERHEAD) {
       *width = big_endian(chunks[0].start + DATA_AT);

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import random
+import re
 import signal
 import subprocess
 from xml.etree import ElementTree
@@ -103,8 +104,7 @@ class Folders(DiffTest):
             done = subprocess.run(
                 ["bash", "-c", command], cwd=self.folder, env=environment, capture_output=True
             )
-            counts = json.loads(done.stdout)["counts"]
-            self.assertEqual(counts["updated"] + counts["pruned"], 1, command)
+            self.assertEqual(len(re.findall(b"^(updated|pruned):", done.stdout, re.M)), 1, command)
         self.folders(status=0)
 
     def test_equal_files_are_alike_only_if_they_are_pictures(self) -> None:
@@ -123,6 +123,16 @@ class Folders(DiffTest):
         self.write("old/same.png", opaque)
         self.write("new/same.png", with_chunk(opaque, b"tRNS", b"\0\0\0\xff\0\0"))
         self.assertEqual(self.folders()["same.png"], "different")
+
+    def test_animations_that_differ_only_later_are_not_alike(self) -> None:
+        for side, color in (("old", "lime"), ("new", "blue")):
+            self.write("a.svg", filled("red").replace("/>", f'><set attributeName="fill" to="{color}" begin="1"/></rect>'))
+            for ending in ("gif", "apng", "webp"):
+                self.call("skrender", "a.svg", "--fps=1", "--duration=2", "-o", f"{side}/a.{ending}")
+        names = ("a.apng", "a.gif", "a.webp")
+        for outcome in ("updated", "alike"):
+            found = self.folders("--update")
+            self.assertEqual([found[name] for name in names], [outcome] * 3)
 
     def test_runs_that_could_not_fail_or_would_lose_everything_are_errors(self) -> None:
         self.write("empty/notes.txt", "")
@@ -175,7 +185,7 @@ class Folders(DiffTest):
         self.assertTrue(lines.startswith("### skdiff failed: `new`\n\n1 alike, 2 different, 62 "))
         self.assertIn("\n- **added** ``` @all ``<b>` [x](y)\\x0a# z.png ```: ``` there is", lines)
         self.assertIn("\n- and 15 more\n", lines)
-        self.assertIn("`skdiff old new --markdown - --update --prune`", lines)
+        self.assertIn("`skdiff old new --update --prune`", lines)
 
 
 class Obsolete(DiffTest):

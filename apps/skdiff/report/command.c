@@ -40,10 +40,11 @@ static bool append_word(app_bytes *line, const char *word) {
   return fine && append(line, opening + !printable);
 }
 
-// How many arguments, from this one on, say what this run accepts. They are left out, or the
-// command would accept more than it says.
-static size_t accepting_arguments(const char *argument) {
-  static const char *const names[] = {"--update", "--prune", "--review", "--accept", "--port"};
+// How many arguments to leave out, from this one on. Those that say what this run accepts would
+// make the command accept more than it says, and those that name a report only make it long.
+static size_t arguments_to_skip(const char *argument) {
+  static const char *const names[] = {"--update", "--prune",  "--review", "--accept", "--port",
+                                      "--html",   "--report", "--json",   "--junit",  "--markdown"};
   enum { FLAG_COUNT = 3 };
   const size_t length = strcspn(argument, "=");
   for (size_t i = 0; i < APP_COUNT_OF(names); i++)
@@ -58,7 +59,7 @@ char *accept_command(const run_report *report, const test_case *test) {
   app_bytes line = {0};
   bool fine = append_word(&line, "skdiff");
   for (next += *next != NULL; fine && *next && strcmp(*next, "--") != 0;) {
-    const size_t skipped = accepting_arguments(*next);
+    const size_t skipped = arguments_to_skip(*next);
     fine = skipped || append_word(&line, *next);
     next += skipped == 2 && next[1] ? 2 : 1;
   }

@@ -1,5 +1,5 @@
-// Looks through a file's structure for a second frame, and decodes nothing; see detect.h.
-#include "codec/animated/detect.h"
+// Looks through a file's structure for a second frame, and decodes nothing.
+#include <skrender/image.h>
 
 #include "codec/reader.h"
 
@@ -34,7 +34,8 @@ static bool png_has_second_frame(const uint8_t *bytes, size_t size) {
   return false;
 }
 
-bool skr_file_is_animated(const uint8_t *bytes, size_t size) {
+bool skr_is_animated_image_file(const void *file, size_t size) {
+  const uint8_t *bytes = file;
   enum { WEBP_FLAGS = 20, WEBP_ANIMATION = 0x02 };
   if (size <= WEBP_FLAGS)
     return false;

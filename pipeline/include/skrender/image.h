@@ -21,6 +21,9 @@ SKR_API skr_status skr_image_decode(skr_context *context, const void *bytes, siz
 SKR_API skr_status skr_image_decode_unmanaged(skr_context *context, const void *bytes, size_t size,
                                               skr_image **image);
 
+// Whether the bytes are a GIF, PNG or WebP file with more than one frame.
+SKR_API bool skr_is_animated_image_file(const void *file, size_t size);
+
 // The image's own pixels, in SKR_FORMAT_RGBA. They last as long as it does, and must not be
 // changed.
 SKR_API const skr_pixels *skr_image_pixels(const skr_image *image);

@@ -5,7 +5,6 @@
 // whose percentages depend on the viewport: it is loaded again whenever that changes.
 #include "svg/image/image.h"
 
-#include "codec/animated/detect.h"
 #include "geometry/vector.h"
 #include "svg/external.h"
 #include "svg/resource/data_uri.h"
@@ -121,7 +120,7 @@ static skr_status load_image(skr_svg *svg, const skr_node *node, const char *hre
   SKR_TRY(skr_svg_load(svg, node, href, &bytes));
   if (!bytes.data)
     return SKR_OK;
-  if (svg->options.time >= 0 && skr_file_is_animated(bytes.data, bytes.size))
+  if (svg->options.time >= 0 && skr_is_animated_image_file(bytes.data, bytes.size))
     skr_tree_warn(svg->tree, node,
                   "an animated GIF, PNG or WebP image is not played: it stays at its first frame");
   return is_document(bytes)

@@ -143,6 +143,7 @@ function openCase(test) {
 }
 
 function showViewerState() {
+  $("#views [data-view=difference]").disabled = !viewer.test.difference;
   $("#views").hidden = $("#marking").hidden = !viewer.hasBoth;
   for (const button of $("#views").children) button.ariaPressed = button.dataset.view === viewer.view;
   $("#marks").ariaPressed = viewer.rings;
@@ -258,6 +259,14 @@ function onKey(event) {
   if (!event.repeat || event.key !== "a") action[2](); // a held key must not accept what was not seen
 }
 
+// The address names a case after its #, so that one can be linked to.
+function followAddress() {
+  const linked = cases.find((test) => `#${encodeURIComponent(test.name)}` === location.hash);
+  if (linked || cases.length === 1) shownOutcomes.add((linked ?? cases[0]).outcome);
+  $("#search").value = "";
+  showList(linked);
+}
+
 function start() {
   $("h1").textContent = data.title;
   $("#filters").append(...WORST_FIRST.filter((outcome) => data.counts[outcome]).map(makeFilter));
@@ -266,9 +275,8 @@ function start() {
   addEventListener("keydown", onKey);
   $("#search").addEventListener("input", () => showList());
   $("#split").addEventListener("input", ({ target }) => changeViewer({ split: target.value / 100 }));
-  const linked = cases.find((test) => `#${encodeURIComponent(test.name)}` === location.hash);
-  if (linked || cases.length === 1) shownOutcomes.add((linked ?? cases[0]).outcome);
-  showList(linked);
+  addEventListener("hashchange", followAddress);
+  followAddress();
   if (data.review) beginReview().catch(showProblem);
 }
 
