@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c report/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c os/*.c report/*.c)
 if(WIN32)
   list(APPEND sources os/windows/files.c)
 else()

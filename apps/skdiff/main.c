@@ -4,6 +4,7 @@
 #include "common/program.h"
 #include "common/terminal.h"
 #include "skdiff/obsolete.h"
+#include "skdiff/os/heap.h"
 #include "skdiff/prune.h"
 #include "skdiff/report/report.h"
 #include "skdiff/review/review.h"
@@ -224,6 +225,7 @@ static int run_and_judge(diff_run *self) {
 }
 
 int main(int argc, char **argv) {
+  diff_os_keep_freed_memory();
   diff_run self = {0};
   int status = read_options(&self.options, argc, argv);
   if (status == APP_GO_ON)

@@ -87,6 +87,27 @@ static void unfilter_serially(int filter, pixel *row, const pixel *above, uint32
     left = row[x] += (left & above[x]) + ((left ^ above[x]) >> 1); // the mean, with no overflow
 }
 
+// Reads each RGB pixel as four bytes, and replaces the fourth.
+static void widen(const uint8_t *line, pixel *row, uint32_t width, pixel fourth) {
+  typedef uint32_t run_words __attribute__((vector_size(16)));
+  const pixel rgb = {255, 255, 255, 0};
+  uint32_t read[RUN_PIXELS];
+  size_t x = 0;
+  for (; x + RUN_PIXELS <= width; x += RUN_PIXELS) {
+    memcpy(&read[0], line + 3 * x, 4);
+    memcpy(&read[1], line + 3 * x + 3, 4);
+    memcpy(&read[2], line + 3 * x + 6, 4);
+    memcpy(&read[3], line + 3 * x + 9, 4);
+    const run_words run =
+        ((run_words){read[0], read[1], read[2], read[3]} & (uint32_t)rgb) | (uint32_t)fourth;
+    memcpy(row + x, &run, sizeof run);
+  }
+  for (; x < width; x++) {
+    memcpy(read, line + 3 * x, 4);
+    row[x] = ((pixel)read[0] & rgb) | fourth;
+  }
+}
+
 // `line` is a filter's number and its bytes. One more byte may be read after them.
 static bool decode_row(const uint8_t *line, uint32_t channels, pixel *row, const pixel *above,
                        uint32_t width) {
@@ -95,11 +116,8 @@ static bool decode_row(const uint8_t *line, uint32_t channels, pixel *row, const
   const pixel fourth = filter == FILTER_NONE ? opaque : (pixel){0};
   if (channels == 4)
     memcpy(row, line, (size_t)width * sizeof *row);
-  for (size_t x = 0; channels == 3 && x < width; x++) {
-    pixel read;
-    memcpy(&read, line + 3 * x, sizeof read);
-    row[x] = (read & (pixel){255, 255, 255, 0}) | fourth;
-  }
+  else
+    widen(line, row, width, fourth);
   if (filter == FILTER_UP)
     unfilter_up(row, above, width);
   else if (filter == FILTER_PAETH)

@@ -12,17 +12,20 @@ static const float MAX_ERROR = 7 / 8.0f;
 static const float MAX_ERROR_IF_SAME_RENDERER = 1 / 8.0f;
 // The mean error of 3 x 3 pixels. An edge that has moved by a whole pixel is off by a third.
 static const float MAX_MEAN_ERROR = 1 / 4.0f;
-// The error after the blur and the shift. Hinted text of 11 px in Chromium leaves up to a fifth,
-// and all but the closest of lookalike characters leave more.
+// The error after the vertical blur and the shift. Hinted text of 11 px in Chromium leaves up to a
+// fifth, and all but the closest of lookalike characters leave more.
 static const float MAX_RESIDUAL = 7 / 32.0f;
+// The same with a horizontal blur too. It explains thin lines that are spread in another way, and
+// since it also hides more, less may be left.
+static const float MAX_RESIDUAL_IF_BLURRED_ACROSS = 1 / 10.0f;
 
-// A fainter line looks much like a blurred one, but it has less ink. The ink in a window may differ
-// by this share, or else by that of so many pixels.
+// A fainter line looks much like a blurred one, but it has less ink. Ink is how far a window's
+// pixels are from the colour of the paper, in all, and it may differ by this share.
 static const float MAX_INK_ERROR = 0.3f;
-static const float INK_SLACK = 0.75f;
 
 enum {
   WINDOW_RADIUS = 3, // one shift must explain this whole window, about one small glyph
+  WINDOW_PIXELS = (2 * WINDOW_RADIUS + 1) * (2 * WINDOW_RADIUS + 1),
   READ_RADIUS = WINDOW_RADIUS + 2, // the blur and the shift each read one pixel further
   READ_SIDE = 2 * READ_RADIUS + 1,
   // The planes are R, G, B and A, and then R - G and B - G. The last two reveal a change of hue
@@ -40,7 +43,7 @@ enum { ATTEMPT_COUNT = 2 * SKR_COUNT_OF(shifts_across) * SKR_COUNT_OF(shifts_dow
 typedef struct pixel_tester {
   const skr_picture_pair *pair;
   bool same_renderer;
-  size_t last_attempt; // the one that explained the last pixel, and most likely explains the next
+  size_t last_attempt;
 } pixel_tester;
 
 // One plane of one picture, centred on the pixel under test.
@@ -51,9 +54,8 @@ typedef struct neighborhood {
 // The same neighbourhood in both pictures.
 typedef struct plane {
   neighborhood pictures[2];
-  float allowance; // the difference that is allowed between them in a pixel
-  // Ink is how far the window's pixels are from the colour of the paper, in all.
-  float paper[2], ink_allowance;
+  float tolerance, contrast;
+  float paper; // the value that ink is measured from
 } plane;
 
 // Fills the middle of each neighbourhood, out to `radius`. Returns whether all was opaque and gray,
@@ -92,17 +94,23 @@ static span span_of(const neighborhood *values, int radius) {
   return found;
 }
 
-// Blurs each column with the weights 1, 2, 1. The first and last rows become 0.
-static neighborhood blurred(const neighborhood *sharp) {
-  neighborhood soft = {0};
-  for (int y = 1; y < READ_SIDE - 1; y++)
-    for (int x = 0; x < READ_SIDE; x++)
-      soft.at[y][x] = (sharp->at[y - 1][x] + 2 * sharp->at[y][x] + sharp->at[y + 1][x]) / 4;
-  return soft;
+// Blurs along one axis with the weights 1, 2, 1. The outermost pixels on that axis become 0.
+static void blur_planes(plane *planes, int count, int across, int down) {
+  for (int i = 0; i < 2 * count; i++) {
+    neighborhood *sharp = &planes[i / 2].pictures[i % 2], soft = {0};
+    for (int y = down; y < READ_SIDE - down; y++)
+      for (int x = across; x < READ_SIDE - across; x++)
+        soft.at[y][x] = (sharp->at[y - down][x - across] + 2 * sharp->at[y][x] +
+                         sharp->at[y + down][x + across]) /
+                        4;
+    *sharp = soft;
+  }
 }
 
 // Whether the window agrees when picture `which` is sampled bilinearly at the offset (dx, dy).
-static bool agrees_when_shifted(const plane *self, size_t which, float dx, float dy) {
+static bool agrees_when_shifted(const plane *self, size_t which, float dx, float dy,
+                                float max_residual) {
+  const float allowance = self->tolerance + max_residual * self->contrast;
   const int step_x = dx < 0 ? -1 : 1, step_y = dy < 0 ? -1 : 1;
   const float u = fabsf(dx), v = fabsf(dy);
   float own_ink = 0, other_ink = 0;
@@ -113,38 +121,41 @@ static bool agrees_when_shifted(const plane *self, size_t which, float dx, float
       const float sample = (1 - v) * ((1 - u) * own[x] + u * own[x + step_x]) +
                            v * ((1 - u) * beyond[x] + u * beyond[x + step_x]);
       const float other = self->pictures[!which].at[y][x];
-      if (fabsf(sample - other) > self->allowance)
+      if (fabsf(sample - other) > allowance)
         return false;
-      own_ink += fabsf(sample - self->paper[which]);
-      other_ink += fabsf(other - self->paper[!which]);
+      own_ink += fabsf(sample - self->paper);
+      other_ink += fabsf(other - self->paper);
     }
-  return fabsf(own_ink - other_ink) <=
-         SKR_MAX(MAX_INK_ERROR * SKR_MAX(own_ink, other_ink), self->ink_allowance);
+  return fabsf(own_ink - other_ink) - WINDOW_PIXELS * self->tolerance <=
+         MAX_INK_ERROR * (SKR_MAX(own_ink, other_ink) + self->contrast);
 }
 
-static bool attempt_explains(const plane *planes, int count, size_t attempt) {
-  const size_t shift = attempt / 2;
-  for (int i = 0; i < count; i++)
-    if (!agrees_when_shifted(&planes[i], attempt % 2,
-                             shifts_across[shift / SKR_COUNT_OF(shifts_down)],
-                             shifts_down[shift % SKR_COUNT_OF(shifts_down)]))
-      return false;
-  return true;
+// It begins with the attempt that explained the last pixel, which most likely explains this one.
+static bool find_shift(pixel_tester *self, const plane *planes, int count, float max_residual) {
+  for (size_t i = 0; i <= ATTEMPT_COUNT; i++) {
+    const size_t attempt = i ? i - 1 : self->last_attempt, shift = attempt / 2;
+    const float dx = shifts_across[shift / SKR_COUNT_OF(shifts_down)];
+    const float dy = shifts_down[shift % SKR_COUNT_OF(shifts_down)];
+    int agreeing = 0;
+    while (agreeing < count &&
+           agrees_when_shifted(&planes[agreeing], attempt % 2, dx, dy, max_residual))
+      agreeing++;
+    if (agreeing == count) {
+      self->last_attempt = attempt;
+      return true;
+    }
+  }
+  return false;
 }
 
 // The paper is the lightest value or the darkest, whichever is nearer to the mean.
-static void prepare_plane(plane *self, int tolerance) {
-  const span spans[] = {span_of(&self->pictures[0], READ_RADIUS),
-                        span_of(&self->pictures[1], READ_RADIUS)};
-  const bool light = spans[0].high + spans[0].low + spans[1].high + spans[1].low <=
-                     2 * (spans[0].mean + spans[1].mean);
-  const float range = SKR_MAX(spans[0].high - spans[0].low, spans[1].high - spans[1].low);
-  self->allowance = tolerance + MAX_RESIDUAL * range;
-  self->ink_allowance = (2 * WINDOW_RADIUS + 1) * 2 * tolerance + INK_SLACK * range;
-  for (int which = 0; which < 2; which++) {
-    self->paper[which] = light ? spans[which].high : spans[which].low;
-    self->pictures[which] = blurred(&self->pictures[which]);
-  }
+static void measure_plane(plane *self, int tolerance) {
+  const span a = span_of(&self->pictures[0], READ_RADIUS),
+             b = span_of(&self->pictures[1], READ_RADIUS);
+  const float low = SKR_MIN(a.low, b.low), high = SKR_MAX(a.high, b.high);
+  self->tolerance = tolerance;
+  self->contrast = SKR_MAX(a.high - a.low, b.high - b.low);
+  self->paper = a.mean + b.mean >= low + high ? high : low;
 }
 
 // A quick test on 3 x 3 pixels, which rejects most real differences before the costly search for a
@@ -174,15 +185,12 @@ static bool is_antialiasing(pixel_tester *self, uint32_t x, uint32_t y) {
   const int count = read_planes(pair, x, y, READ_RADIUS, planes) ? 1 : PLANE_COUNT;
   for (int i = 0; i < count;
        i++) // a difference of two channels can be off by the tolerance of each
-    prepare_plane(&planes[i], i < CHANNEL_COUNT ? pair->tolerance : 2 * pair->tolerance);
-  if (attempt_explains(planes, count, self->last_attempt))
+    measure_plane(&planes[i], i < CHANNEL_COUNT ? pair->tolerance : 2 * pair->tolerance);
+  blur_planes(planes, count, /*across=*/0, /*down=*/1);
+  if (find_shift(self, planes, count, MAX_RESIDUAL))
     return true;
-  for (size_t attempt = 0; attempt < ATTEMPT_COUNT; attempt++)
-    if (attempt_explains(planes, count, attempt)) {
-      self->last_attempt = attempt;
-      return true;
-    }
-  return false;
+  blur_planes(planes, count, /*across=*/1, /*down=*/0);
+  return find_shift(self, planes, count, MAX_RESIDUAL_IF_BLURRED_ACROSS);
 }
 
 // A pixel in a gap is equal in the two pictures, and stays different.

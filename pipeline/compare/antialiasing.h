@@ -4,8 +4,8 @@
 // apart, and they distribute its coverage differently among the neighbouring pixels. And some round
 // a text's baseline and hint its glyphs, which moves each level edge up or down by a different part
 // of a pixel. None of this adds or removes a stroke, or changes a colour. So a pixel is forgiven if
-// the pictures agree around it once both are blurred from top to bottom, and one is shifted by less
-// than a pixel. Nothing is blurred from side to side, where small letters differ most.
+// the pictures agree around it once both are slightly blurred, and one is shifted by less than a
+// pixel. Small letters differ most from side to side, so a blur that way must leave a closer match.
 //
 // That test would also forgive tiny real changes, such as an l that has become an I in small text.
 // But a different renderer changes the shape of nearly all curved edges, while an edit changes a

@@ -146,6 +146,8 @@ static void count_verdicts(comparer *self) {
   skr_comparison *result = &self->result;
   for (uint32_t y = 0; y < self->verdicts.height; y++) {
     const uint8_t *row = skr_verdict_row(&self->verdicts, y);
+    if (row[0] == SKR_VERDICT_SAME && memcmp(row, row + 1, self->verdicts.width - 1) == 0)
+      continue; // they are all the same, as in most rows
     uint32_t forgiven = 0, different = 0, ignored = 0;
     for (uint32_t x = 0; x < self->verdicts.width; x++) {
       forgiven += row[x] == SKR_VERDICT_FORGIVEN;
