@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import itertools
+import os
 import string
 import subprocess
 from collections import Counter
@@ -111,35 +112,54 @@ def draw(drawings: list[str], work: Path, programs: Path) -> dict[str, list[Imag
     }
 
 
-def make_pairs(work: Path, programs: Path) -> None:
+def every_change() -> Iterator[Pair]:
+    for font, characters in itertools.product(FONTS, itertools.combinations(CHARACTERS, 2)):
+        for pair in zip(*(labels(character, font) for character in characters)):
+            yield "character", "skrender", *pair
+
+
+def save_pairs(pairs: list[Pair], cells: dict[str, list[Image.Image]], folder: Path) -> None:
+    """A picture that is in many pairs is saved once, and linked."""
     for side in ("old", "new"):
-        (work / side).mkdir(parents=True)
+        (folder / side).mkdir(parents=True)
+    saved: dict[tuple[str, int], Path] = {}
+    for number, (kind, renderers, *drawings) in enumerate(pairs):
+        for side, drawing, renderer in zip(("old", "new"), drawings, RENDERERS[renderers]):
+            path = folder / side / f"{kind}, {renderers}.{number}.png"
+            if saved.setdefault((drawing, renderer), path) == path:
+                cells[drawing][renderer].save(path, compress_level=1)
+            else:
+                os.link(saved[drawing, renderer], path)
+    (folder / "pairs.txt").write_text("".join(f"{n} {pair}\n" for n, pair in enumerate(pairs)))
+
+
+def make_pairs(work: Path, programs: Path) -> None:
+    work.mkdir(parents=True)
     pairs = [*same_pages(), *changed_shapes()]
     cells = draw(list(dict.fromkeys(d for pair in pairs for d in pair[2:])), work, programs)
-    pairs += changed_characters(cells)
-    names = [f"{pair[0]}, {pair[1]}.{number}.png" for number, pair in enumerate(pairs)]
-    for name, (_, renderers, *drawings) in zip(names, pairs):
-        for side, drawing, renderer in zip(("old", "new"), drawings, RENDERERS[renderers]):
-            cells[drawing][renderer].save(work / side / name, compress_level=1)
-    lines = (f"{name}\t{pair[2]}\t{pair[3]}\n" for name, pair in zip(names, pairs))
-    (work / "pairs.tsv").write_text("".join(lines))
+    save_pairs([*pairs, *changed_characters(cells)], cells, work / "hard")
+    save_pairs(list(every_change()), cells, work / "every")
+
+
+def score(pairs: Path, programs: Path, npm: Path | None) -> None:
+    different = {"skdiff": run_skdiff(programs, pairs, "--aa")}
+    if npm:
+        different["odiff"] = run_peer(npm, "odiff", pairs, antialiasing=True)
+        different["pixelmatch"] = run_peer(npm, "pixelmatch", pairs)
+    names = [path.name for path in (pairs / "new").iterdir()]
+    print(f"{f'right answers, {pairs.name}':30}{'of':>8}", *(f"{tool:>11}" for tool in different))
+    for kind, count in sorted(Counter(name.partition(".")[0] for name in names).items()):
+        flagged = [sum(name.startswith(f"{kind}.") for name in found) for found in different.values()]
+        right = [count - number if kind.startswith("same") else number for number in flagged]
+        print(f"{kind:30}{count:8}", *(f"{number:11}" for number in right), flush=True)
 
 
 def main() -> None:
     arguments = parse_arguments(__doc__)
-    work = arguments.work
-    if not work.exists():
-        make_pairs(work, arguments.bin)
-    different = {"skdiff": run_skdiff(arguments.bin, work, "--aa")}
-    if arguments.npm:
-        different["odiff"] = run_peer(arguments.npm, "odiff", work, antialiasing=True)
-        different["pixelmatch"] = run_peer(arguments.npm, "pixelmatch", work)
-    names = [path.name for path in (work / "new").iterdir()]
-    print(f"{'right answers':30}{'of':>8}", *(f"{tool:>11}" for tool in different))
-    for kind, count in sorted(Counter(name.partition(".")[0] for name in names).items()):
-        flagged = [sum(name.startswith(f"{kind}.") for name in found) for found in different.values()]
-        right = [count - number if kind.startswith("same") else number for number in flagged]
-        print(f"{kind:30}{count:8}", *(f"{number:11}" for number in right))
+    if not arguments.work.exists():
+        make_pairs(arguments.work, arguments.bin)
+    score(arguments.work / "hard", arguments.bin, arguments.npm)
+    score(arguments.work / "every", arguments.bin, npm=None)
 
 
 if __name__ == "__main__":
