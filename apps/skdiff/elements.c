@@ -148,6 +148,18 @@ static skr_status note_region(const case_run *self, skr_document *document, uint
   return status;
 }
 
+// Charts often turn off pointer events on what they draw, and on for invisible areas. Here only
+// what is painted counts.
+static skr_status hit_what_is_painted(const case_run *self, skr_document *document) {
+  skr_elements root = {0};
+  const skr_status status = skr_document_select(self->context, document, ":root", &root);
+  if (status != SKR_OK || !root.count)
+    return status;
+  return skr_document_insert(self->context, document, root.items[0], 0,
+                             "<style>* { pointer-events: visiblePainted !important }</style>",
+                             NULL);
+}
+
 void note_elements(case_run *self) {
   const role kind = self->documents[ACTUAL] ? ACTUAL : EXPECTED;
   const skr_comparison *result = self->test->comparison;
@@ -155,7 +167,8 @@ void note_elements(case_run *self) {
     return;
   const app_error detail = self->detail;
   skr_affine to_pixels;
-  bool noted = find_pixel_transform(self, kind, &to_pixels);
+  bool noted = find_pixel_transform(self, kind, &to_pixels) &&
+               check_call(self, kind, hit_what_is_painted(self, self->documents[kind]));
   for (uint32_t i = 0; noted && i < result->region_count; i++) {
     const skr_rect box =
         transform_box(inverse(to_pixels), region_in(self->test, kind, result->regions[i]));

@@ -29,7 +29,8 @@ def count_of(color: Color) -> str:
     return f"""(shown => {{
       const copy = new OffscreenCanvas(shown.width, shown.height).getContext('2d');
       copy.drawImage(shown, 0, 0);
-      const pixels = new Uint32Array(copy.getImageData(0, 0, shown.width, shown.height).data.buffer);
+      const {{ data }} = copy.getImageData(0, 0, shown.width, shown.height);
+      const pixels = new Uint32Array(data.buffer);
       return pixels.filter(pixel => pixel == {int.from_bytes(bytes(color), "little")}).length;
     }})(document.querySelector('canvas'))"""
 

@@ -126,9 +126,16 @@ class Folders(DiffTest):
 
     def test_animations_that_differ_only_later_are_not_alike(self) -> None:
         for side, color in (("old", "lime"), ("new", "blue")):
-            self.write("a.svg", filled("red").replace("/>", f'><set attributeName="fill" to="{color}" begin="1"/></rect>'))
+            self.write(
+                "a.svg",
+                filled("red").replace(
+                    "/>", f'><set attributeName="fill" to="{color}" begin="1"/></rect>'
+                ),
+            )
             for ending in ("gif", "apng", "webp"):
-                self.call("skrender", "a.svg", "--fps=1", "--duration=2", "-o", f"{side}/a.{ending}")
+                self.call(
+                    "skrender", "a.svg", "--fps=1", "--duration=2", "-o", f"{side}/a.{ending}"
+                )
         names = ("a.apng", "a.gif", "a.webp")
         for outcome in ("updated", "alike"):
             found = self.folders("--update")
@@ -253,7 +260,9 @@ class Interruption(ProgramTest):
         self.write("old/a.png", GREEN_PNG)
         self.write("new/a.png", png_of([[tuple(noise.randbytes(3)) for _ in range(4096)]]))
         limited = ["sh", "-c", 'ulimit -f 4; exec "$@"', "sh", BIN / "skdiff"]
-        done = subprocess.run([*limited, "old", "new", "--update"], cwd=self.folder, capture_output=True)
+        done = subprocess.run(
+            [*limited, "old", "new", "--update"], cwd=self.folder, capture_output=True
+        )
         self.assertEqual(done.returncode, 2)
         self.assertIn(b"too large", done.stderr)
         self.assertEqual(self.files("old"), ["a.png"])

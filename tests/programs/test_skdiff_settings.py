@@ -16,7 +16,7 @@ LAYOUTS = ("", "-z 2", "--rotate 90", "--rotate 180 --trim", "--rotate 270 --tri
 def drawing(clock: str = "red", bar: str = "navy") -> str:
     return svg(
         f'\n<rect id="clock" x="4" y="3" width="6" height="4" fill="{clock}"/>'
-        f'\n<g id="chart">\n<rect x="28" y="12" width="8" height="6" fill="{bar}"/></g>'
+        f'\n<g id="chart" pointer-events="none">\n<rect x="28" y="12" width="8" height="6" fill="{bar}"/></g>'
     )
 
 
@@ -99,7 +99,7 @@ class Elements(SuiteTest):
         self.write("suite/a.svg", drawing())
         self.cases("--update")
         self.write("suite/a.svg", drawing(bar="teal").replace("<g", '<image href="lost.png"/><g'))
-        out, said = self.call("skdiff", "--suite", "suite", status=1)
+        out, said = self.call("skdiff", "--suite", "suite", "--ignore-id", "clock", status=1)
         self.assertIn(b"; over rect in #chart (line 4)\n", out)
         (warning,) = self.cases("--quiet", status=1)["a.svg"]["warnings"]
         self.assertIn("lost.png", warning)

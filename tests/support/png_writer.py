@@ -15,5 +15,9 @@ def png_of(rows: list[list[tuple[int, ...]]], level: int = 6) -> bytes:
     kind = {3: 2, 4: 6}[len(rows[0][0])]
     header = struct.pack(">IIBBBBB", len(rows[0]), len(rows), 8, kind, 0, 0, 0)
     lines = b"".join(b"\0" + b"".join(map(bytes, row)) for row in rows)
-    chunks = chunk(b"IHDR", header), chunk(b"IDAT", zlib.compress(lines, level)), chunk(b"IEND", b"")
+    chunks = (
+        chunk(b"IHDR", header),
+        chunk(b"IDAT", zlib.compress(lines, level)),
+        chunk(b"IEND", b""),
+    )
     return b"\x89PNG\r\n\x1a\n" + b"".join(chunks)

@@ -149,7 +149,9 @@ def score(pairs: Path, programs: Path, npm: Path | None) -> None:
     names = [path.name for path in (pairs / "new").iterdir()]
     print(f"{f'right answers, {pairs.name}':30}{'of':>8}", *(f"{tool:>11}" for tool in different))
     for kind, count in sorted(Counter(name.partition(".")[0] for name in names).items()):
-        flagged = [sum(name.startswith(f"{kind}.") for name in found) for found in different.values()]
+        flagged = [
+            sum(name.startswith(f"{kind}.") for name in found) for found in different.values()
+        ]
         right = [count - number if kind.startswith("same") else number for number in flagged]
         print(f"{kind:30}{count:8}", *(f"{number:11}" for number in right), flush=True)
 

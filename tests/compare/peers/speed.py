@@ -20,7 +20,19 @@ from PIL import Image
 from tools import open_chromium, open_page, parse_arguments, run_peer, run_skdiff
 
 PAIRS, PAGES, CHANGED_EVERY = 200, 20, 10
-WORDS = "order invoice shipped pending customer north total refund weekly account review".split()
+WORDS = [
+    "order",
+    "invoice",
+    "shipped",
+    "pending",
+    "customer",
+    "north",
+    "total",
+    "refund",
+    "weekly",
+    "account",
+    "review",
+]
 STYLE = """body { margin: 0; font: 14px sans-serif; background: #f4f5f7 }
 header { padding: 20px; color: white; font-size: 22px }
 main { display: grid; grid-template-columns: repeat(4, 1fr); gap: 20px; padding: 20px }
@@ -38,7 +50,9 @@ def dashboard(seed: int) -> str:
             f"<tr><td>{' '.join(chance.sample(WORDS, 3))}<td>{chance.randint(100, 99999):,}"
             for _ in range(5)
         )
-        return f'<section><svg width="410" height="120">{chart}</svg><table>{rows}</table></section>'
+        return (
+            f'<section><svg width="410" height="120">{chart}</svg><table>{rows}</table></section>'
+        )
 
     banner = f"background: linear-gradient(90deg, hsl({seed * 40} 60% 30%), #345)"
     cards = "".join(card() for _ in range(12))
