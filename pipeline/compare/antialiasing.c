@@ -127,7 +127,7 @@ static bool agrees_when_shifted(const plane *self, size_t which, float dx, float
       other_ink += fabsf(other - self->paper);
     }
   return fabsf(own_ink - other_ink) - WINDOW_PIXELS * self->tolerance <=
-         MAX_INK_ERROR * (SKR_MAX(own_ink, other_ink) + self->contrast);
+         MAX_INK_ERROR * SKR_MAX(SKR_MAX(own_ink, other_ink), self->contrast);
 }
 
 // It begins with the attempt that explained the last pixel, which most likely explains this one.
