@@ -9,7 +9,7 @@
 #include <webp/encode.h>
 
 // libwebp has no hook for allocation, so the memory limit is charged about what it takes.
-enum { LOSSY_BYTES_PER_PIXEL = 2, ALPHA_BYTES_PER_PIXEL = 8, LOSSLESS_BYTES_PER_PIXEL = 24 };
+enum { LOSSY_BYTES_PER_PIXEL = 2, ALPHA_BYTES_PER_PIXEL = 13, LOSSLESS_BYTES_PER_PIXEL = 24 };
 
 enum { CHUNK_ROWS = 16 }; // that are converted at once; even, since two rows share their chroma
 
