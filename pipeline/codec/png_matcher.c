@@ -58,7 +58,7 @@ SKR_SPECIALISED void make_room(const matcher *self) {
 }
 
 // Codes a run up to byte `end` of the scanlines.
-SKR_SPECIALISED void code_run(matcher *self, const skr_run *run, uint32_t end) {
+SKR_SPECIALISED void code_run(matcher *self, const skr_pixel_run *run, uint32_t end) {
   const uint32_t channels = self->channels, value = run->value, size = end - run->start;
   uint32_t done = self->coded - run->start;
   self->coded = end;
@@ -87,25 +87,26 @@ SKR_SPECIALISED void code_run(matcher *self, const skr_run *run, uint32_t end) {
 // How many bytes before `own` can be copied from before `earlier`, such that tokens are spared. In
 // a long run that is all that its longest matches leave over. In a lone pixel of RGBA it is the
 // last channels, of which alpha mostly agrees.
-SKR_SPECIALISED void reach_back(const matcher *self, const skr_run *own, const skr_run *earlier,
-                                match *found) {
-  const uint32_t channels = self->channels, room = skr_run_size(earlier - 1);
+SKR_SPECIALISED void reach_back(const matcher *self, const skr_pixel_run *own,
+                                const skr_pixel_run *earlier, match *found) {
+  const uint32_t channels = self->channels, room = skr_pixel_run_size(earlier - 1);
   const uint32_t difference = own[-1].value ^ earlier[-1].value;
   const uint32_t first = SKR_MAX(self->coded, SKR_MIN(own[-1].start + channels, own->start));
   const uint32_t held = (own->start - first) % SKR_LONGEST_MATCH;
   const bool spares_a_match = (difference == 0) & (held - 1 < SKR_MIN(room, MAX_REACH_BACK));
   const bool lone = (channels == 4) & (own->start - self->coded == channels) &
-                    (skr_run_size(own - 1) == channels) & (room >= channels);
+                    (skr_pixel_run_size(own - 1) == channels) & (room >= channels);
   found->reach_back = spares_a_match ? held : lone * (uint32_t)__builtin_clz(difference | 1) / 8;
   found->gain += spares_a_match * REPEAT_BITS;
 }
 
 // Copies from the end of the earlier run, and on through the runs that follow both alike.
-SKR_SPECIALISED match find_match(const matcher *self, const skr_run *own, const skr_run *earlier) {
+SKR_SPECIALISED match find_match(const matcher *self, const skr_pixel_run *own,
+                                 const skr_pixel_run *earlier) {
   if (earlier->value != own->value || own->start - earlier->start - 1 >= SKR_FARTHEST_MATCH ||
-      !skr_run_size(earlier))
+      !skr_pixel_run_size(earlier))
     return (match){0};
-  uint32_t size = skr_run_size(own), other = skr_run_size(earlier);
+  uint32_t size = skr_pixel_run_size(own), other = skr_pixel_run_size(earlier);
   match found = {.length = SKR_MIN(size, other)};
   found.distance = own->start - (earlier[1].start - found.length);
   found.gain = self->pixel_bits - MATCH_BITS - (31 - __builtin_clz(found.distance));
@@ -115,8 +116,8 @@ SKR_SPECIALISED match find_match(const matcher *self, const skr_run *own, const 
   bool in_step = size <= other;
   found.gain += (in_step & (size > self->channels)) * REPEAT_BITS;
   while (in_step & (found.length < room) & (earlier[1].value == own[1].value)) {
-    size = skr_run_size(++own);
-    other = skr_run_size(++earlier);
+    size = skr_pixel_run_size(++own);
+    other = skr_pixel_run_size(++earlier);
     found.length += SKR_MIN(size, other);
     found.gain += self->pixel_bits + ((size > self->channels) & (size <= other)) * REPEAT_BITS;
     in_step = (size == other) & (size != 0); // the last has no size
@@ -131,7 +132,7 @@ SKR_SPECIALISED match find_match(const matcher *self, const skr_run *own, const 
 // more of what follows it. In colour even one pixel is worth a match.
 SKR_SPECIALISED void match_runs(const skr_run_scratch *scratch, uint32_t count, uint32_t channels,
                                 bool filtered, hash_tables *tables, skr_deflate_piece *piece) {
-  const skr_run *runs = scratch->runs;
+  const skr_pixel_run *runs = scratch->runs;
   const bool few_values = filtered || channels < 3;
   skr_block block = {.tokens = scratch->tokens, .next = scratch->tokens};
   matcher self = {.block = &block,
@@ -142,16 +143,16 @@ SKR_SPECIALISED void match_runs(const skr_run_scratch *scratch, uint32_t count, 
                                 : filtered   ? FILTERED_BYTE_BITS * (int)channels
                                              : COLOR_BITS};
   for (uint32_t i = 1; i <= count; i++) {
-    const skr_run *own = &runs[i];
+    const skr_pixel_run *own = &runs[i];
     const uint32_t of_value = own->value * 0x9e3779b1U;
     uint32_t of_context = (of_value + own[1].value) * 0x85ebca6bU;
     if (few_values)
-      of_context = (of_context + own[2].value + (skr_run_size(own + 1) << 8)) * 0xc2b2ae35U;
+      of_context = (of_context + own[2].value + (skr_pixel_run_size(own + 1) << 8)) * 0xc2b2ae35U;
     uint16_t *by_value = &tables->by_value[of_value >> (32 - HASH_BITS)];
     uint16_t *by_context = &tables->by_context[of_context >> (32 - HASH_BITS)];
     // A run in the window is under 2^16 runs back, so the low bits of its number find it.
-    const skr_run *first = own - (uint16_t)(i - *by_context),
-                  *second = own - (uint16_t)(i - *by_value);
+    const skr_pixel_run *first = own - (uint16_t)(i - *by_context),
+                        *second = own - (uint16_t)(i - *by_value);
     *by_context = (uint16_t)i;
     if (!few_values)
       *by_value = (uint16_t)i;

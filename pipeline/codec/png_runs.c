@@ -27,7 +27,7 @@ skr_status skr_run_scratch_create(skr_env *env, uint64_t pixels, skr_run_scratch
   scratch->max_tokens = (uint32_t)SKR_MIN(pixels + MIN_BLOCK_TOKENS, MAX_BLOCK_TOKENS);
   const size_t runs = scratch->max_runs + SPARE_RUNS;
   scratch->runs =
-      skr_alloc(env, runs * sizeof(skr_run) + scratch->max_tokens * sizeof(skr_token), 1);
+      skr_alloc(env, runs * sizeof(skr_pixel_run) + scratch->max_tokens * sizeof(skr_token), 1);
   if (!scratch->runs)
     return skr_memory_failure(env);
   scratch->tokens = (skr_token *)(scratch->runs + runs);
@@ -76,9 +76,9 @@ static inline uint32_t find_changes(const uint8_t *pixel, uint32_t pixels_left) 
 
 // Zeros are alike whatever their alignment, so they join a run of zeros before them. That makes
 // one run of a transparent margin, with its filter bytes.
-static inline skr_run *start_run(skr_run *next, const skr_run *first, uint32_t value,
-                                 uint32_t start) {
-  *next = (skr_run){.value = value, .start = start};
+static inline skr_pixel_run *start_run(skr_pixel_run *next, const skr_pixel_run *first,
+                                       uint32_t value, uint32_t start) {
+  *next = (skr_pixel_run){.value = value, .start = start};
   return next + (value || next[-1].value || next == first);
 }
 
@@ -86,15 +86,15 @@ static inline skr_run *start_run(skr_run *next, const skr_run *first, uint32_t v
 // twice their share of `most`.
 SKR_SPECIALISED uint32_t find_runs(const skr_png_strip *strip, skr_png_filter filter,
                                    uint8_t *filtered, uint32_t channels, uint32_t most,
-                                   skr_run *runs) {
+                                   skr_pixel_run *runs) {
   const uint32_t width = strip->rows.width, height = strip->rows.height;
   const uint32_t filter_value = filter * 0x01010101U >> (32 - 8 * channels);
-  skr_run *first = runs + 1, *next = first;
+  skr_pixel_run *first = runs + 1, *next = first;
   uint32_t start = 0;
-  runs[0] = (skr_run){0};
+  runs[0] = (skr_pixel_run){0};
   for (uint32_t y = 0; y < height; y++, start += width * channels) {
     const uint8_t *row = skr_png_filter_row(strip, filter, y, filtered);
-    const skr_run *limit = first + SKR_MIN((uint64_t)most * (2 * y + 8) / height, most);
+    const skr_pixel_run *limit = first + SKR_MIN((uint64_t)most * (2 * y + 8) / height, most);
     if (next > limit)
       return 0;
     next = start_run(next, first, filter_value, start++);
@@ -105,25 +105,25 @@ SKR_SPECIALISED uint32_t find_runs(const skr_png_strip *strip, skr_png_filter fi
         return 0;
       for (; changes; changes &= changes - 1) {
         const uint32_t at = x + (uint32_t)__builtin_ctz(changes);
-        *next++ = (skr_run){.value = value_of(row + (size_t)at * 4, channels),
-                            .start = start + at * channels};
+        *next++ = (skr_pixel_run){.value = value_of(row + (size_t)at * 4, channels),
+                                  .start = start + at * channels};
       }
     }
   }
-  next[0] = next[1] = next[2] = (skr_run){.start = start};
+  next[0] = next[1] = next[2] = (skr_pixel_run){.start = start};
   return (uint32_t)(next - first);
 }
 
 // Adler-32 is the sum of the bytes, and their sum weighted by their distance from the end. Over a
 // run the weights are an arithmetic series.
-SKR_SPECIALISED uint32_t checksum(const skr_run *runs, uint32_t count, uint32_t channels) {
+SKR_SPECIALISED uint32_t checksum(const skr_pixel_run *runs, uint32_t count, uint32_t channels) {
   const uint64_t end = runs[count + 1].start;
   uint64_t plain = SKR_ADLER_START;
   uint64_t twice_weighted = 2 * end;
-  for (const skr_run *own = runs + 1; own <= runs + count; own++) {
-    const bool is_filter = skr_run_size(own) < channels;
+  for (const skr_pixel_run *own = runs + 1; own <= runs + count; own++) {
+    const bool is_filter = skr_pixel_run_size(own) < channels;
     const uint32_t value = is_filter ? own->value & 255 : own->value;
-    const uint64_t pixels = is_filter ? 1 : skr_run_size(own) / channels;
+    const uint64_t pixels = is_filter ? 1 : skr_pixel_run_size(own) / channels;
     const uint64_t byte[] = {value & 255, value >> 8 & 255, value >> 16 & 255, value >> 24};
     const uint64_t sum = byte[0] + byte[1] + byte[2] + byte[3];
     plain += pixels * sum;
@@ -134,8 +134,8 @@ SKR_SPECIALISED uint32_t checksum(const skr_run *runs, uint32_t count, uint32_t 
 }
 
 SKR_SPECIALISED uint32_t find_and_sum(const skr_png_strip *strip, skr_png_filter filter,
-                                      uint8_t *row, uint32_t channels, uint32_t most, skr_run *runs,
-                                      uint32_t *adler) {
+                                      uint8_t *row, uint32_t channels, uint32_t most,
+                                      skr_pixel_run *runs, uint32_t *adler) {
   const uint32_t count = find_runs(strip, filter, row, channels, most, runs);
   if (count)
     *adler = checksum(runs, count, channels);
@@ -145,7 +145,7 @@ SKR_SPECIALISED uint32_t find_and_sum(const skr_png_strip *strip, skr_png_filter
 bool skr_png_deflate_runs(const skr_png_strip *strip, skr_png_filter filter, uint64_t max_runs,
                           uint8_t *row, const skr_run_scratch *scratch, skr_deflate_piece *piece) {
   const uint32_t channels = strip->channels, most = (uint32_t)SKR_MIN(max_runs, scratch->max_runs);
-  skr_run *runs = scratch->runs;
+  skr_pixel_run *runs = scratch->runs;
   uint32_t *adler = &piece->adler;
   if (piece->from_size > MAX_STRIP_BYTES)
     return false;
@@ -162,19 +162,19 @@ bool skr_png_deflate_byte_runs(uint64_t max_runs, const skr_run_scratch *scratch
                                skr_deflate_piece *piece) {
   const uint8_t *bytes = piece->from;
   const uint32_t size = (uint32_t)piece->from_size;
-  skr_run *runs = scratch->runs;
+  skr_pixel_run *runs = scratch->runs;
   uint32_t count = 0;
   for (uint32_t at = 0; at < size;) {
     if (count >= SKR_MIN(max_runs, scratch->max_runs) || size > MAX_STRIP_BYTES)
       return false;
-    runs[++count] = (skr_run){.value = bytes[at], .start = at};
+    runs[++count] = (skr_pixel_run){.value = bytes[at], .start = at};
     for (at++; at + 8 <= size && memcmp(bytes + at, bytes + at - 1, 8) == 0;)
       at += 8;
     while (at < size && bytes[at] == bytes[at - 1])
       at++;
   }
-  runs[0] = (skr_run){0};
-  runs[count + 1] = runs[count + 2] = runs[count + 3] = (skr_run){.start = size};
+  runs[0] = (skr_pixel_run){0};
+  runs[count + 1] = runs[count + 2] = runs[count + 3] = (skr_pixel_run){.start = size};
   piece->adler = checksum(runs, count, 1);
   skr_match_runs(scratch, count, 1, /*filtered=*/false, piece);
   return true;

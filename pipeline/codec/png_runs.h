@@ -12,14 +12,14 @@
 
 // Equal pixels side by side, after filtering. It ends where the next one starts. A row's filter
 // byte is a run too, whose value has that byte throughout, so that any part of it equals any other.
-typedef struct skr_run {
+typedef struct skr_pixel_run {
   uint32_t value; // the bytes of one pixel, the first lowest
   uint32_t start; // in the scanlines
-} skr_run;
+} skr_pixel_run;
 
 // One thread's memory. Only as much of it is touched as a strip has runs.
 typedef struct skr_run_scratch {
-  skr_run *runs;
+  skr_pixel_run *runs;
   skr_token *tokens;
   uint32_t max_runs;   // besides a few spare ones
   uint32_t max_tokens; // a block ends when it has about so many
@@ -28,7 +28,7 @@ typedef struct skr_run_scratch {
 // For strips of up to so many pixels. skr_free(scratch->runs) ends it.
 skr_status skr_run_scratch_create(skr_env *env, uint64_t pixels, skr_run_scratch *scratch);
 
-static inline uint32_t skr_run_size(const skr_run *run) {
+static inline uint32_t skr_pixel_run_size(const skr_pixel_run *run) {
   return run[1].start - run->start;
 }
 
