@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import fcntl
 import os
 import shutil
 import socket
@@ -34,7 +35,8 @@ class Confinement(ServiceTest):
         self.write("assets/red.png", self.command_output(SQUARE, "region=0,0,20,20"))
         self.write("maps/a.svg", PICTURE)
         (self.folder / "assets/shortcut").symlink_to("../secret")
-        inherited = self.write("inherited", "").open("wb")
+        with self.write("inherited", "").open("wb") as file:  # a worker has its own low numbers
+            inherited = os.fdopen(fcntl.fcntl(file, fcntl.F_DUPFD, 100), "wb")
         tcp = socket.create_server(("127.0.0.1", 0))
         unix = socket.create_server(str(self.folder / "socket"), family=socket.AF_UNIX)
         for opened in (inherited, tcp, unix):
