@@ -11,6 +11,7 @@
 #include "native.h"
 
 #include <pythread.h>
+#include <stdatomic.h>
 
 static const char capsule_name[] = "skrender.engine";
 
@@ -34,6 +35,7 @@ static void keep_warning(void *user, uint32_t line, const char *message) {
 }
 
 skr_status call_refuse(call *self, skr_status status, const char *message) {
+  self->message.size = 0;
   (void)buffer_write(&self->message, message, strlen(message)); // the status alone can be raised
   return status;
 }
@@ -47,16 +49,19 @@ static void perform(call *self) {
     call_refuse(self, self->status, skr_context_message(context));
 }
 
+static void destroy_released(engine *self) {
+  for (handle *each = atomic_exchange(&self->released, NULL), *next; each; each = next) {
+    next = each->next;
+    each->kind->destroy(each->object);
+    free(each);
+  }
+}
+
 static void serve(void *user) {
   engine *self = user;
   for (bool ending = false; !ending;) {
     PyThread_acquire_lock(self->wake, WAIT_LOCK);
-    while (self->expired) {
-      handle *first = self->expired;
-      self->expired = first->next;
-      first->kind->destroy(first->object);
-      free(first);
-    }
+    destroy_released(self);
     call *work = self->call;
     ending = work && !work->task;
     if (ending) {
@@ -68,6 +73,11 @@ static void serve(void *user) {
     PyThread_release_lock(self->turn);
     if (work)
       PyThread_release_lock(work->done);
+    // What was released meanwhile could not wake this thread, since the turn was taken.
+    while (!ending && self->released && PyThread_acquire_lock(self->turn, NOWAIT_LOCK)) {
+      destroy_released(self);
+      PyThread_release_lock(self->turn);
+    }
   }
 }
 
@@ -79,11 +89,7 @@ static bool hand_over(engine *self, call *work) {
                        PyThread_start_new_thread(serve, self) != (unsigned long)-1;
     PyThread_set_stacksize(usual);
   }
-  if (self->has_thread) {
-    self->call = work;
-    self->expired = self->released;
-    self->released = NULL;
-  }
+  self->call = self->has_thread ? work : NULL;
   PyThread_release_lock(self->has_thread ? self->wake : self->turn);
   return self->has_thread;
 }
@@ -95,7 +101,8 @@ static void collect_released(engine *self) {
 
 void engine_dispose(engine *self, handle *released) {
   released->next = self->released;
-  self->released = released;
+  while (!atomic_compare_exchange_weak(&self->released, &released->next, released))
+    continue;
   collect_released(self);
 }
 
@@ -198,9 +205,7 @@ bool engine_run(engine *self, double timeout, task *work, void *arguments) {
     if (!succeeded)
       PyErr_SetString(PyExc_RuntimeError, "skrender cannot start its thread");
   }
-  succeeded = succeeded && await_call(&running);
-  collect_released(self);
-  succeeded = succeeded && report(&running);
+  succeeded = succeeded && await_call(&running) && report(&running);
   free(running.message.bytes);
   free(running.warnings.bytes);
   PyThread_free_lock(running.done);

@@ -49,9 +49,8 @@ typedef struct engine {
   PyThread_type_lock wake; // released when the thread has work
   size_t stack_bytes;
   bool has_thread, paused;
-  call *call;       // the thread's work, or NULL if that is only `expired`
-  handle *expired;  // for the thread to destroy before the call
-  handle *released; // gathered under the GIL, to become `expired`
+  call *call; // the thread's work, or NULL if it is only to destroy what was released
+  _Atomic(handle *) released; // a stack, to which anyone may add without the turn
   struct engine *next;
 } engine;
 

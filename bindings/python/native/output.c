@@ -60,6 +60,15 @@ static skr_document *document_of(const drawing *self) {
   return ((document *)self->held->object)->document;
 }
 
+// An skr_write_callback. The whole file is held in memory, so the limit on that applies.
+static skr_status keep_bytes(void *user, const void *bytes, size_t size) {
+  call *running = user;
+  buffer *kept = &((drawing *)running->arguments)->bytes;
+  if (kept->size + size > skr_context_limit(running->engine->context, SKR_LIMIT_MEMORY))
+    return call_refuse(running, SKR_ERROR_LIMIT, "the output is larger than max_memory");
+  return buffer_write(kept, bytes, size);
+}
+
 static PyObject *run_for_bytes(drawing *self, task *work) {
   return buffer_finish(&self->bytes, engine_run(self->held->engine, self->timeout, work, self));
 }
@@ -87,7 +96,7 @@ static skr_status encode_task(call *running, void *arguments) {
   const skr_status status = document_show(running, self->held->object, self->time);
   return status != SKR_OK ? status
                           : skr_output_encode(running->engine->context, document_of(self),
-                                              &self->options, buffer_write, &self->bytes);
+                                              &self->options, keep_bytes, running);
 }
 
 static PyObject *encode(PyObject *Py_UNUSED(module), PyObject *arguments) {
@@ -102,7 +111,7 @@ static skr_status pdf_task(call *running, void *arguments) {
   skr_pdf *pdf = NULL;
   skr_status status = document_show(running, self->held->object, self->time);
   if (status == SKR_OK)
-    status = skr_pdf_create(running->engine->context, &self->pdf, buffer_write, &self->bytes, &pdf);
+    status = skr_pdf_create(running->engine->context, &self->pdf, keep_bytes, running, &pdf);
   if (status == SKR_OK)
     status = skr_pdf_add_document(pdf, document_of(self), &self->options, &self->exact);
   if (status == SKR_OK)
@@ -141,7 +150,7 @@ static skr_status animation_task(call *running, void *arguments) {
     return status;
   target->time = NAN; // it is left at the last frame that was drawn
   return skr_animation_encode(running->engine->context, target->document, &self->options,
-                              &self->animation, buffer_write, &self->bytes);
+                              &self->animation, keep_bytes, running);
 }
 
 static PyObject *encode_animation(PyObject *Py_UNUSED(module), PyObject *arguments) {

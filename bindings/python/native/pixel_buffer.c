@@ -79,6 +79,7 @@ PyObject *pixel_buffer_type(void) {
                                 {0}};
   static PyType_Spec spec = {.name = "skrender._native.PixelBuffer",
                              .basicsize = sizeof(pixel_buffer),
+                             // NOLINTNEXTLINE(misc-redundant-expression): Python's macro
                              .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
                              .slots = slots};
   return PyType_FromSpec(&spec);

@@ -1,5 +1,7 @@
 """A canvas draws what the same SVG does."""
 
+import contextlib
+
 import pytest
 from drawings import BLUE, CLEAR, RED, TWO_SQUARES, svg
 
@@ -99,6 +101,11 @@ def test_it_goes_on_after_a_picture_and_after_an_error(tmp_path):
     assert skrender.Pixels(tmp_path / "out.png")[10, 30] == RED
 
 
-def test_a_huge_canvas_is_refused():
+def test_a_canvas_that_is_too_large_or_too_deep_is_refused(canvas):
+    with contextlib.ExitStack() as groups, pytest.raises(skrender.LimitError):
+        for _ in range(5000):
+            groups.enter_context(canvas.group(opacity=0.9))
+            canvas.fill("M0 0h5v5z")
+        canvas.pixels()
     with pytest.raises(skrender.LimitError):
         Canvas(1e12, 1e12).pixels()

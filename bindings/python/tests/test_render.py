@@ -10,7 +10,7 @@ import warnings
 from pathlib import Path
 
 import pytest
-from drawings import BLUE, CLEAR, ENDLESS, RED, TWO_SQUARES, svg
+from drawings import BLUE, CLEAR, ENDLESS, RED, SLIDING, TWO_SQUARES, svg
 from PIL import Image
 
 import skrender
@@ -165,6 +165,8 @@ def test_strict_does_not_depend_on_earlier_calls():
 def test_limits_and_timeouts_end_with_their_call():
     with pytest.raises(skrender.LimitError, match="elements"):
         render(TWO_SQUARES, max_elements=2)
+    with pytest.raises(skrender.LimitError, match="output is larger than max_memory"):
+        render(SLIDING, format="rgba", fps=1000, width=400, max_memory="64M")
     with pytest.raises(TimeoutError):
         render(ENDLESS, width=16000, unlimited=True, timeout=0.01)
     assert render(TWO_SQUARES, unlimited=True) == render(TWO_SQUARES, max_input="1K")

@@ -70,7 +70,7 @@ class Canvas:
         self.width = _values.number("width", width, 1e-9)
         self.height = _values.number("height", height, 1e-9)
         self._background = _values.color("background", background)
-        given = _values.keywords(options, EngineOptions.__annotations__)
+        given = _values.keywords(options, EngineOptions.__optional_keys__)
         self._setup = _engines.read_setup(given, cache_bytes=0)
         self._steps: list[_Step] = []
         self._group_ends: list[_Step] = []  # of the groups that are open
@@ -239,7 +239,7 @@ class Canvas:
     def render(self, output: _files.Destination, **options: Unpack[CanvasOptions]) -> None: ...
     def render(self, output: Any = None, **options: Any) -> bytes | None:
         """Returns a PNG, JPEG or WebP file, or writes it to `output`."""
-        options = _values.keywords(options, CanvasOptions.__annotations__)
+        options = _values.keywords(options, CanvasOptions.__optional_keys__)
         result: bytes | None = self.pixels(options.pop("zoom", 1)).encode(output, **options)
         return result
 

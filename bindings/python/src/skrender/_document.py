@@ -77,7 +77,7 @@ def render(source: Any, output: Any = None, **options: Any) -> bytes | None:
     binary file. The keywords are the command's options, such as width, background and format;
     RenderOptions lists them. The format follows the output's extension, and is otherwise PNG.
     """
-    options = _values.keywords(options, RenderOptions.__annotations__)
+    options = _values.keywords(options, RenderOptions.__optional_keys__)
     kind = _options.read_format(options, _files.name_of(output))
     moves = _options.is_animation(options, kind)
     needs_tree = moves or "export_id" in options or "area" in options
@@ -102,7 +102,7 @@ class Document:
     """
 
     def __init__(self, source: _files.Source, **options: Unpack[DocumentOptions]) -> None:
-        given = _values.keywords(options, DocumentOptions.__annotations__)
+        given = _values.keywords(options, DocumentOptions.__optional_keys__)
         loading = _options.read_loading(given, picture_only=False, for_pdf=True)
         content = _files.read_source(source)
         self._dpi = loading.dpi
@@ -152,7 +152,7 @@ class Document:
     def render(self, output: _files.Destination, **options: Unpack[OutputOptions]) -> None: ...
     def render(self, output: Any = None, **options: Any) -> bytes | None:
         """Returns a file's bytes or writes them to `output`, as skrender.render() does."""
-        options = self._with_time(_values.keywords(options, OutputOptions.__annotations__))
+        options = self._with_time(_values.keywords(options, OutputOptions.__optional_keys__))
         kind = _options.read_format(options, _files.name_of(output))
         picture = _options.read_output(options, kind, self._dpi)
         data = self._loaded.encode(kind, picture, options, _options.read_timeout(options))
@@ -160,14 +160,14 @@ class Document:
 
     def pixels(self, **options: Unpack[PictureOptions]) -> Pixels:
         """Draws the document, for NumPy or Pillow."""
-        given = self._with_time(_values.keywords(options, PictureOptions.__annotations__))
+        given = self._with_time(_values.keywords(options, PictureOptions.__optional_keys__))
         picture = _options.read_output(given, "rgba", self._dpi)
         timeout, moment = _options.read_timeout(given), _options.read_time(given)
         return Pixels._wrap(_native.draw(self._loaded.handle, timeout, moment, picture))
 
     def frames(self, **options: Unpack[FrameOptions]) -> Iterator[Pixels]:
         """Draws each frame as it is asked for: by default one whole loop, at 30 a second."""
-        given = self._with_time(_values.keywords(options, FrameOptions.__annotations__))
+        given = self._with_time(_values.keywords(options, FrameOptions.__optional_keys__))
         picture = _options.read_output(given, "rgba", self._dpi)
         timeout = _options.read_timeout(given)
         handle = self._loaded.handle

@@ -116,7 +116,7 @@ class Pixels(_native.PixelBuffer):
     def encode(self, output: _files.Destination, **options: Unpack[EncodingOptions]) -> None: ...
     def encode(self, output: Any = None, **options: Any) -> bytes | None:
         """Returns a PNG, JPEG or WebP file, or writes it to `output`."""
-        options = _values.keywords(options, EncodingOptions.__annotations__)
+        options = _values.keywords(options, EncodingOptions.__optional_keys__)
         kind = _options.read_format(options, _files.name_of(output))
         _values.choice("the format of pixels", kind, _options.CODECS)
         to = _options.read_output(options, kind, _options.DEFAULT_DPI)

@@ -43,7 +43,7 @@ def _is_svg(picture: Any) -> bool:
 def _draw(picture: Any, options: dict[str, Any]) -> Pixels:
     if _is_svg(picture):
         loading = {
-            name: options.pop(name) for name in DocumentOptions.__annotations__ if name in options
+            name: options.pop(name) for name in DocumentOptions.__optional_keys__ if name in options
         }
         picture = Document(picture, **loading)
     if isinstance(picture, (Document, Canvas)):
@@ -89,7 +89,7 @@ class GoldenChecker:
         default the test's. The keywords are those of compare(), Document() and Document.pixels().
         """
         __tracebackhide__ = True
-        known = {*_COMPARING, *DocumentOptions.__annotations__, *PictureOptions.__annotations__}
+        known = {*_COMPARING, *DocumentOptions.__optional_keys__, *PictureOptions.__optional_keys__}
         options = _values.keywords(options, known)
         comparing = {key: options.pop(key) for key in _COMPARING if key in options}
         golden = self._folder / _file_name(name or self._next_name())
