@@ -15,7 +15,7 @@ here=bindings/python
 # These two install the compiler, the libraries and the linters, and compile what is not yet.
 ./dev lint "$here"/*.sh
 ./dev run --version >/dev/null
-cmake --build "$build" --target installed >/dev/null
+cmake --build "$build" --target installed
 use_tools python-check mypy pytest ruff # mypy reads the types of pytest
 
 build_wheel "$build" -C cmake.define.CMAKE_C_FLAGS=-Werror
