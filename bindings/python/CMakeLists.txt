@@ -39,8 +39,8 @@ if(APPLE)
     LINKER:-undefined,dynamic_lookup LINKER:-dead_strip)
 else()
   file(CONFIGURE OUTPUT exports.map CONTENT "{ global: PyInit__native; local: *; };\n")
-  target_link_options(_native PRIVATE "LINKER:--version-script=${PROJECT_BINARY_DIR}/exports.map"
-    LINKER:--gc-sections LINKER:-z,relro,-z,now,-z,noexecstack $<$<CONFIG:Release>:-s>)
+  target_link_options(_native PRIVATE "-Wl,--version-script=${PROJECT_BINARY_DIR}/exports.map"
+    -Wl,--gc-sections -Wl,-z,relro,-z,now,-z,noexecstack $<$<CONFIG:Release>:-s>)
 endif()
 
 install(TARGETS _native DESTINATION skrender)
