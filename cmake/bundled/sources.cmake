@@ -2,7 +2,7 @@
 # unpacked under SOURCE_DIR, which all toolchains share.
 
 macro(pin name)
-  cmake_parse_arguments(${name} LGPL SUITE "LICENSE;DEBIAN;UPSTREAM" SUITE trixie ${ARGN})
+  cmake_parse_arguments(${name} LGPL SUITE "LICENSES;DEBIAN;UPSTREAM" SUITE trixie ${ARGN})
 endmacro()
 include(pins.cmake)
 
@@ -97,8 +97,8 @@ function(unpack name)
   if(NOT EXISTS "${folder}")
     extract("${archive}" "${folder}")
   endif()
-  list(TRANSFORM ${name}_LICENSE PREPEND "${folder}/")
-  foreach(file IN LISTS ${name}_LICENSE)
+  list(TRANSFORM ${name}_LICENSES PREPEND "${folder}/")
+  foreach(file IN LISTS ${name}_LICENSES)
     file(RELATIVE_PATH place "${folder}" "${file}")
     string(REPLACE "/" "-" place "${place}")
     install(FILES "${file}" DESTINATION "licenses/${release}" RENAME "${place}")
