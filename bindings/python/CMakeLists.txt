@@ -45,4 +45,5 @@ endif()
 
 install(TARGETS _native DESTINATION skrender)
 install(PROGRAMS "${command}" DESTINATION "${SKBUILD_SCRIPTS_DIR}")
-install(DIRECTORY ${third_party} DESTINATION "${SKBUILD_METADATA_DIR}/licenses/third-party" OPTIONAL)
+install(DIRECTORY ${third_party} DESTINATION "${SKBUILD_METADATA_DIR}/licenses/third-party" OPTIONAL
+  REGEX "/(libmicrohttpd|libseccomp|nettle)[-_][^/]*$" EXCLUDE) # these are in skserve only

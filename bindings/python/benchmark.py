@@ -12,6 +12,7 @@ import importlib
 import os
 import statistics
 import tempfile
+import time
 import timeit
 import warnings
 from collections.abc import Callable
@@ -21,11 +22,14 @@ from xml.sax.saxutils import escape
 import skrender
 
 
-def best_ms(function: Callable[[], object], repeats: int) -> float:
-    return min(timeit.repeat(function, number=1, repeat=repeats)) * 1000
+Timer = Callable[[Callable[[], object]], float]
 
 
-def race(files: list[Path], width: int, repeats: int, fonts: Path | None) -> None:
+def best_ms(function: Callable[[], object], repeats: int, clock: Callable[[], float]) -> float:
+    return min(timeit.repeat(function, timer=clock, number=1, repeat=repeats)) * 1000
+
+
+def race(files: list[Path], width: int, measure: Timer, fonts: Path | None) -> None:
     svg2png = importlib.import_module("cairosvg").svg2png  # only now, with its fonts chosen
     ours = functools.partial(
         skrender.render, width=width, use_fonts_dir=fonts, skip_system_fonts=bool(fonts)
@@ -34,9 +38,9 @@ def race(files: list[Path], width: int, repeats: int, fonts: Path | None) -> Non
     print(f"{'ms':40} {'skrender':>9} {'CairoSVG':>9} {'ratio':>7}")
     for file in files:
         data = file.read_bytes()
-        own = best_ms(functools.partial(ours, data), repeats)
+        own = measure(functools.partial(ours, data))
         try:
-            peer = best_ms(functools.partial(svg2png, data, output_width=width), repeats)
+            peer = measure(functools.partial(svg2png, data, output_width=width))
         except Exception as error:
             print(f"{file.name:40} {own:9.2f}  CairoSVG fails: {type(error).__name__}")
             continue
@@ -52,7 +56,10 @@ def main() -> None:
     parser.add_argument("--fonts", type=Path)
     parser.add_argument("--width", type=int, default=1024)
     parser.add_argument("--repeats", type=int, default=3, help="the fastest run counts")
+    parser.add_argument("--cpu", action="store_true", help="count processor time, of all threads")
     given = parser.parse_args()
+    clock = time.process_time if given.cpu else time.perf_counter
+    measure = functools.partial(best_ms, repeats=given.repeats, clock=clock)
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as scratch:
         if given.fonts:
@@ -60,9 +67,10 @@ def main() -> None:
             folders = f"<dir>{escape(str(given.fonts.resolve()))}</dir>"
             config.write_text(f"<fontconfig>{folders}<cachedir>{scratch}</cachedir></fontconfig>")
             os.environ["FONTCONFIG_FILE"] = str(config)
-        race(sorted(given.folder.rglob("*.svg")), given.width, given.repeats, given.fonts)
+        files = sorted([*given.folder.rglob("*.svg"), *given.folder.rglob("*.svgz")])
+        race(files, given.width, measure, given.fonts)
     empty = functools.partial(skrender.render, '<svg width="1" height="1"/>')
-    print(f"A call with nothing to draw takes {best_ms(empty, 1000):.3f} ms.")
+    print(f"A call with nothing to draw takes {best_ms(empty, 1000, clock):.3f} ms.")
 
 
 if __name__ == "__main__":
