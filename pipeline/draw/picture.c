@@ -358,11 +358,6 @@ skr_status skr_picture_stream(skr_context *context, const skr_picture *picture,
   return draw(&d, picture, view);
 }
 
-static skr_status copy_band(void *target, uint32_t y, const skr_pixels *band) {
-  skr_copy_rows(band, target, y);
-  return SKR_OK;
-}
-
 skr_status skr_picture_draw(skr_context *context, const skr_picture *picture, const skr_view *view,
                             const skr_pixels *target) {
   SKR_TRY(skr_check_pixels(&context->env, target));
@@ -371,7 +366,7 @@ skr_status skr_picture_draw(skr_context *context, const skr_picture *picture, co
                .height = target->height,
                .format = target->format,
                .memory = target,
-               .callback = copy_band,
-               .user = (void *)target};
+               .callback = skr_copy_band,
+               .user = &(skr_band_target){&context->env, target}};
   return draw(&d, picture, view);
 }

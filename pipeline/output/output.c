@@ -101,11 +101,6 @@ static skr_status plan_and_trim(skr_context *context, const skr_document *docume
   return options->trim ? skr_trim_plan(context, plan) : SKR_OK;
 }
 
-static skr_status copy_band(void *target, uint32_t y, const skr_pixels *band) {
-  skr_copy_rows(band, target, y);
-  return SKR_OK;
-}
-
 static skr_status draw_image(skr_context *context, const skr_plan *plan, uint32_t degrees,
                              skr_image **image) {
   const uint32_t width = (uint32_t)plan->width, height = (uint32_t)plan->height;
@@ -113,8 +108,10 @@ static skr_status draw_image(skr_context *context, const skr_plan *plan, uint32_
   SKR_TRY(skr_image_allocate(skr_env_of(context), sideways ? height : width,
                              sideways ? width : height, image));
   skr_pixels *target = &(*image)->pixels;
-  const skr_status status = degrees ? skr_stream_rotated(context, plan, degrees, copy_band, target)
-                                    : skr_picture_draw(context, plan->picture, &plan->view, target);
+  const skr_status status =
+      degrees ? skr_stream_rotated(context, plan, degrees, skr_copy_band,
+                                   &(skr_band_target){skr_env_of(context), target})
+              : skr_picture_draw(context, plan->picture, &plan->view, target);
   if (status != SKR_OK) {
     skr_image_release(*image);
     *image = NULL;

@@ -2,6 +2,7 @@
 #include "runtime/surface.h"
 
 #include "base/bitmap.h"
+#include "base/parallel.h"
 #include "platforms/opencl/opencl.h"
 
 #include <skrender/opencl.h>
@@ -87,10 +88,32 @@ void skr_surface_destroy(skr_surface *surface) {
   skr_free(surface);
 }
 
-void skr_copy_rows(const skr_pixels *from, const skr_pixels *to, uint32_t first_row) {
-  for (size_t y = 0; y < from->height; y++)
-    memcpy((char *)to->data + (first_row + y) * to->stride,
+typedef struct row_copy {
+  const skr_pixels *from, *to;
+  uint32_t first_row, chunks;
+} row_copy;
+
+static void copy_chunk(void *user, uint32_t chunk, uint32_t worker) {
+  (void)worker;
+  const row_copy *copy = user;
+  const skr_pixels *from = copy->from, *to = copy->to;
+  const size_t end = skr_chunk_start(from->height, copy->chunks, chunk + 1);
+  for (size_t y = skr_chunk_start(from->height, copy->chunks, chunk); y < end; y++)
+    memcpy((char *)to->data + (copy->first_row + y) * to->stride,
            (const char *)from->data + y * from->stride, (size_t)from->width * 4);
+}
+
+void skr_copy_rows(skr_env *env, const skr_pixels *from, const skr_pixels *to, uint32_t first_row) {
+  enum { CHUNK_PIXELS = 1 << 17 };
+  row_copy copy = {from, to, first_row,
+                   skr_chunk_count((size_t)from->width * from->height, CHUNK_PIXELS)};
+  skr_parallel(env, copy.chunks, copy_chunk, &copy);
+}
+
+skr_status skr_copy_band(void *target, uint32_t y, const skr_pixels *band) {
+  const skr_band_target *into = target;
+  skr_copy_rows(into->env, band, into->pixels, y);
+  return SKR_OK;
 }
 
 skr_status skr_surface_read(skr_surface *surface, const skr_pixels *target) {
@@ -105,7 +128,7 @@ skr_status skr_surface_read(skr_surface *surface, const skr_pixels *target) {
   view.stride = (size_t)image->stride * 4;
   SKR_TRY(skr_buffer_view(context->device, &surface->buffer,
                           view.stride * (view.height - 1) + (size_t)view.width * 4, &view.data));
-  skr_copy_rows(&view, target, 0);
+  skr_copy_rows(&context->env, &view, target, 0);
   return SKR_OK;
 }
 
@@ -116,7 +139,7 @@ skr_status skr_surface_write(skr_surface *surface, const skr_pixels *pixels) {
   packed.data = skr_alloc(env, packed.stride, packed.height);
   if (!packed.data)
     return skr_memory_failure(env);
-  skr_copy_rows(pixels, &packed, 0);
+  skr_copy_rows(env, pixels, &packed, 0);
   const skr_status status = skr_buffer_write(surface->context->device, &surface->buffer, 0,
                                              packed.data, packed.stride * packed.height);
   skr_free(packed.data);

@@ -25,8 +25,17 @@ static inline uint32_t skr_pixels_format(skr_format format) {
 // Checks the size and the format of a picture that is to be drawn.
 skr_status skr_check_target(skr_env *env, uint32_t width, uint32_t height, skr_format format);
 
-// Copies rows between two views of the same width.
-void skr_copy_rows(const skr_pixels *from, const skr_pixels *to, uint32_t first_row);
+// Copies rows between two views of the same width. One core is slower at that than a GPU is at
+// drawing them, so many rows are copied on all threads.
+void skr_copy_rows(skr_env *env, const skr_pixels *from, const skr_pixels *to, uint32_t first_row);
+
+// The user of skr_copy_band(), a band callback that copies each band to its place in `pixels`.
+typedef struct skr_band_target {
+  skr_env *env;
+  const skr_pixels *pixels;
+} skr_band_target;
+
+skr_status skr_copy_band(void *target, uint32_t y, const skr_pixels *band);
 
 // Fails unless the surface is one of this context.
 skr_status skr_check_surface(skr_context *context, const skr_surface *surface);

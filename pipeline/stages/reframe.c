@@ -85,7 +85,7 @@ skr_status skr_surface_read_box(skr_surface *surface, skr_rect box, const skr_pi
   SKR_TRY(gather(surface, box, stages->scratch));
   SKR_TRY(skr_buffer_view(stages->device, stages->scratch, packed.stride * packed.height,
                           &packed.data));
-  skr_copy_rows(&packed, &part, 0);
+  skr_copy_rows(&surface->context->env, &packed, &part, 0);
   return SKR_OK;
 }
 

@@ -95,7 +95,7 @@ static skr_status queue_stills(skr_player *player, skr_frame_queue *queue) {
     job->index = i;
     job->options = last = options;
     if (!is_same)
-      skr_copy_rows(pixels, &job->pixels, 0);
+      skr_copy_rows(&player->context->env, pixels, &job->pixels, 0);
     skr_frame_queue_submit(queue);
   }
   return skr_frame_queue_flush(queue);

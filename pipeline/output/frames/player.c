@@ -205,11 +205,6 @@ void skr_player_close(skr_player *self) {
 
 // ---- Drawing
 
-static skr_status copy_band(void *target, uint32_t y, const skr_pixels *band) {
-  skr_copy_rows(band, target, y);
-  return SKR_OK;
-}
-
 skr_status skr_player_draw(skr_player *self, uint32_t index) {
   self->index = index;
   if (index > 0) {
@@ -220,7 +215,8 @@ skr_status skr_player_draw(skr_player *self, uint32_t index) {
   const skr_plan *plan = &self->plan;
   skr_damage damage = {0};
   if (self->output.rotate)
-    SKR_TRY(skr_stream_rotated(self->context, plan, self->output.rotate, copy_band, &self->pixels));
+    SKR_TRY(skr_stream_rotated(self->context, plan, self->output.rotate, skr_copy_band,
+                               &(skr_band_target){&self->context->env, &self->pixels}));
   else
     SKR_TRY(skr_live_view_draw(self->live, plan->picture, &plan->view, &self->pixels, &damage));
   self->changes = damage.rects;
