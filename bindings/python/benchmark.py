@@ -21,7 +21,6 @@ from xml.sax.saxutils import escape
 
 import skrender
 
-
 Timer = Callable[[Callable[[], object]], float]
 
 
