@@ -96,8 +96,12 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-# The shared library links all that the skrender command loads later, so this misses nothing.
+# The shared library links all that the skrender command loads later, but for the readers of --rows.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+get_property(has_rows GLOBAL PROPERTY SKR_HAS_ROWS)
+if(has_rows)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcsv3, libjansson4")
+endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-dejavu-core, ocl-icd-libopencl1 | libopencl1")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pocl-opencl-icd | opencl-icd, opencl-c-headers")
 include(CPack)

@@ -7,8 +7,8 @@
 #include "codec/png_memory.h"
 #include "runtime/context.h"
 #include "runtime/surface.h"
-#include "svg/edit/edited.h"
 
+#include <skrender/edit.h>
 #include <skrender/redraw.h>
 
 typedef struct series {
@@ -32,7 +32,7 @@ bool skr_continues_series(const skr_context *context, const skr_document *docume
   enum { BUDGET_BYTES_PER_PIXEL = 16 }; // so the pixels take at most a quarter
   const uint64_t budget =
       SKR_MIN(context->cache_budget, skr_context_limit(context, SKR_LIMIT_MEMORY) / 16);
-  return skr_document_is_live(document) && !options->rotate && !options->colors &&
+  return skr_document_is_edited(document) && !options->rotate && !options->colors &&
          plan->width * plan->height * BUDGET_BYTES_PER_PIXEL <= (double)budget;
 }
 

@@ -12,6 +12,7 @@ struct skr_document {
   double width, height;
   skr_arena strings; // the copies that the options point to
   skr_timing_info timing;
+  bool is_edited;
   struct skr_editor *editor; // NULL until a call of skrender/edit.h; see edit/editor.h
 };
 

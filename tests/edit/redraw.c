@@ -1,6 +1,10 @@
 // A live view draws only what has changed, and says what that is.
 #include "edit.h"
 
+#include "base/memory.h"
+
+#include <skrender/output.h>
+
 #define SCENE                                                                                      \
   "<rect width='200' height='150' fill='#eed'/><circle cx='100' cy='70' r='55' fill='#08c8'/>"     \
   "<clipPath id='c'><circle r='120'/></clipPath><g clip-path='url(#c)'><rect id='a' x='70' "       \
@@ -117,11 +121,61 @@ static void any_other_change_of_the_view_draws_all(void **state) {
   skr_document_destroy(document);
 }
 
+static skr_status append_bytes(void *file, const void *bytes, size_t size) {
+  SKR_ARRAY(uint8_t) *array = file;
+  SKR_TRY(skr_array_reserve(skr_env_of(shared_context), array, size));
+  memcpy(array->items + array->count, bytes, size);
+  array->count += size;
+  return SKR_OK;
+}
+
+static skr_image *encode_and_decode(const skr_document *document,
+                                    const skr_output_options *options) {
+  SKR_ARRAY(uint8_t) file = {0};
+  skr_image *image = NULL;
+  assert_edit(skr_output_encode(shared_context, document, options, append_bytes, &file));
+  assert_edit(skr_image_decode(shared_context, file.items, file.count, &image));
+  skr_free(file.items);
+  return image;
+}
+
+// At this width a strip of the PNG has 64 rows. The box ends on the last row of one, is gray or
+// coloured, and the last picture has another size.
+static void a_series_of_files_shows_each_edit(void **state) {
+  (void)state;
+  static const struct {
+    const char *name, *value;
+    uint32_t width;
+  } steps[] = {{"fill", "#888", 1600}, {"x", "40", 1600},  {"fill", "red", 1600},
+               {"x", "90", 1600},      {"y", "100", 1600}, {"y", "8", 1200}};
+  skr_document *document =
+      load("<linearGradient id='g'><stop/><stop offset='1' stop-color='#fff'/></linearGradient>"
+           "<rect width='200' height='150' fill='url(#g)'/>"
+           "<rect id='a' y='9' width='9' height='6.9'/>");
+  assert_false(skr_document_is_edited(document));
+  for (size_t i = 0; i < SKR_COUNT_OF(steps); i++) {
+    skr_output_options options = SKR_OUTPUT_OPTIONS_INIT;
+    options.width = steps[i].width;
+    assert_edit(skr_document_set_attribute(shared_context, document, element_named(document, "a"),
+                                           steps[i].name, steps[i].value));
+    assert_true(skr_document_is_edited(document));
+    skr_image *decoded = encode_and_decode(document, &options), *drawn = NULL;
+    assert_edit(skr_output_image(shared_context, document, &options, &drawn));
+    const skr_pixels *expected = skr_image_pixels(drawn);
+    assert_true(memcmp(skr_image_pixels(decoded)->data, expected->data,
+                       expected->stride * expected->height) == 0);
+    skr_image_release(decoded);
+    skr_image_release(drawn);
+  }
+  skr_document_destroy(document);
+}
+
 int run_redraw_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_moved_element_damages_only_its_tiles),
       cmocka_unit_test(unrelated_pictures_are_compared_node_by_node),
       cmocka_unit_test(a_pan_moves_the_pixels_in_memory_and_in_a_surface),
+      cmocka_unit_test(a_series_of_files_shows_each_edit),
       cmocka_unit_test(any_other_change_of_the_view_draws_all),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

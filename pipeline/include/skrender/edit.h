@@ -120,6 +120,9 @@ SKR_API void skr_document_cancel_edits(skr_document *document);
 
 // ---- Writing
 
+// Whether any edit has taken effect since the document was loaded.
+SKR_API bool skr_document_is_edited(const skr_document *document);
+
 // The document as SVG text, with a zero byte past its size. It keeps all elements, attributes and
 // text, an editor's own too. Comments, the DOCTYPE and the source's indentation are not kept.
 SKR_API skr_status skr_document_write(skr_context *context, skr_document *document,

@@ -3,7 +3,6 @@
 // Nothing of the old state is given up until the new one is whole, so a failure at any point leaves
 // the document as it was.
 #include "runtime/context.h"
-#include "svg/edit/edited.h"
 #include "svg/edit/editor.h"
 #include "svg/strict.h"
 
@@ -170,6 +169,7 @@ static skr_status commit(skr_editor *editor) {
     skr_end_strict(editor->env, &guard);
   }
   if (status == SKR_OK) {
+    editor->document->is_edited |= editor->log.nodes.count > 0;
     forget_edits(editor);
     return SKR_OK;
   }
@@ -207,6 +207,6 @@ void skr_document_cancel_edits(skr_document *document) {
     undo_edits(document->editor);
 }
 
-bool skr_document_is_live(const skr_document *document) {
-  return document->editor != NULL;
+bool skr_document_is_edited(const skr_document *document) {
+  return document->is_edited;
 }
