@@ -1,5 +1,8 @@
 # libskrender: one set of objects, linked as a shared and as a static library.
 
+if(SKR_WASM) # which has no shared libraries
+  set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+endif()
 add_library(skrender_objects OBJECT)
 target_include_directories(skrender_objects PUBLIC
   "${PROJECT_SOURCE_DIR}/pipeline/include" "${PROJECT_SOURCE_DIR}/pipeline"

@@ -115,6 +115,11 @@ INLINE vfloat v_abs(vfloat vector) {
 #define NEON
 #endif
 
+#if VECTOR == 4 && defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#define WASM
+#endif
+
 // v_min() and v_max() yield `b` if `a` is NaN; where `b` is NaN, devices differ. v_round() takes
 // ties to the even number.
 #ifdef NEON
@@ -128,6 +133,14 @@ INLINE vfloat v_abs(vfloat vector) {
 INLINE uint32_t v_bits(vint mask) {
   return vaddvq_u32((uint32x4_t)((mask < 0) & (vint){1, 2, 4, 8}));
 }
+#elif defined(WASM)
+// The "pseudo" minimum and maximum are one instruction on x86, and yield their first operand if
+// either is NaN.
+#define v_sqrt(vector) ((vfloat)wasm_f32x4_sqrt((v128_t)(vector)))
+#define v_min(a, b) ((vfloat)wasm_f32x4_pmin((v128_t)(b), (v128_t)(a)))
+#define v_max(a, b) ((vfloat)wasm_f32x4_pmax((v128_t)(b), (v128_t)(a)))
+#define v_round(vector) ((vint)wasm_i32x4_trunc_sat_f32x4(wasm_f32x4_nearest((v128_t)(vector))))
+#define v_bits(mask) ((uint32_t)wasm_i32x4_bitmask((v128_t)(mask)))
 #elif defined(X86)
 #if HAS_X86(sqrtps) && (VECTOR == 4 || HAS_X86(sqrtps256))
 #define v_sqrt(vector) ((vfloat)X86(sqrtps)(vector))
@@ -185,6 +198,15 @@ INLINE uint32_t v_bits(vint mask) {
 // The table look-up picks bytes, so lane number n becomes the four bytes 4n to 4n + 3.
 INLINE vint vi_permute(vint vector, vint lanes) {
   return (vint)vqtbl1q_u8((uint8x16_t)vector, (uint8x16_t)((lanes & 3) * 0x04040404 + 0x03020100));
+}
+#elif defined(WASM)
+#define v_fma(a, b, c) ((a) * (b) + (c))
+#define v_floor(vector) ((vfloat)wasm_f32x4_floor((v128_t)(vector)))
+#define v_select(mask, yes, no) v_as_float(vi_select(mask, v_as_int(yes), v_as_int(no)))
+
+// As with NEON, the look-up picks bytes.
+INLINE vint vi_permute(vint vector, vint lanes) {
+  return (vint)wasm_i8x16_swizzle((v128_t)vector, (v128_t)((lanes & 3) * 0x04040404 + 0x03020100));
 }
 #else
 #define v_fma(a, b, c) ((a) * (b) + (c))

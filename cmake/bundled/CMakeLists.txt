@@ -12,7 +12,10 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:-O2;-DNDEBUG;-w;-ffunction-sections;-fdata-sections>")
-if(NOT EMSCRIPTEN)
+if(SKR_WASM)
+  set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+  add_compile_definitions(CMS_NO_PTHREADS HB_NO_MT FT_CONFIG_OPTION_DISABLE_STREAM_SUPPORT)
+else()
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-fstack-protector-strong>")
 endif()
 
@@ -46,6 +49,9 @@ function(bundle name)
   target_include_directories(${name} PUBLIC "${generated}/${name}" ${given_INCLUDES})
   target_compile_definitions(${name} PRIVATE ${given_DEFINES})
   target_link_libraries(${name} PRIVATE ${given_USES})
+  if(SKR_WASM AND NOT name MATCHES "^(isal|libpng|zlib)$") # a download must be small, and PNG fast
+    target_compile_options(${name} PRIVATE -Os)
+  endif()
 
   if(NOT TARGET ${given_ARCHIVE})
     add_library(${given_ARCHIVE} STATIC)

@@ -52,7 +52,7 @@ target_compile_definitions(libjpeg PRIVATE
 
 unpack(libwebp)
 set(switches HAVE_BUILTIN_BSWAP16 HAVE_BUILTIN_BSWAP32 HAVE_BUILTIN_BSWAP64)
-if(NOT EMSCRIPTEN)
+if(NOT SKR_WASM)
   list(APPEND switches WEBP_USE_THREAD) # it also guards the tables that are filled on first use
 endif()
 if(X86_64)

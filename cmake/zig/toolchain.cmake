@@ -15,6 +15,10 @@ elseif(SKR_TARGET STREQUAL "x86_64-windows")
 elseif(SKR_TARGET STREQUAL "aarch64-macos")
   set(CMAKE_SYSTEM_NAME Darwin)
   set(triple aarch64-macos.11.0)
+elseif(SKR_TARGET STREQUAL "wasm32-wasi") # CMake knows WASI only from 3.31, and Linux is like it
+  # Exceptions carry longjmp(), by which the image libraries and FreeType report errors.
+  set(triple wasm32-wasi -mcpu=lime1+simd128+exception_handling -mllvm -wasm-enable-sjlj)
+  set(SKR_WASM ON)
 else()
   message(FATAL_ERROR "SKR_TARGET is '${SKR_TARGET}', which ${CMAKE_CURRENT_LIST_FILE} does not know")
 endif()

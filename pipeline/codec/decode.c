@@ -104,7 +104,7 @@ static skr_status make_upright(skr_env *env, skr_image *image) {
   for (uint32_t y = 0; y < stored.height; y++) {
     const skr_point first = skr_map_point(to_shown, (skr_point){0.5, y + 0.5});
     uint32_t *to = shown + (size_t)first.y * image->width + (size_t)first.x;
-    for (ptrdiff_t x = 0; x < stored.width; x++)
+    for (ptrdiff_t x = 0; x < (ptrdiff_t)stored.width; x++)
       to[x * step] = *from++;
   }
   skr_free(stored.data);

@@ -17,6 +17,11 @@
 #define SHUFFLING
 #define CAN_SHUFFLE true
 #define shuffle(value, order) ((bytes)vqtbl1q_u8((uint8x16_t)(value), (uint8x16_t)(order)))
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#define SHUFFLING
+#define CAN_SHUFFLE true
+#define shuffle(value, order) ((bytes)wasm_i8x16_swizzle((v128_t)(value), (v128_t)(order)))
 #endif
 
 typedef uint8_t bytes __attribute__((vector_size(16)));

@@ -10,6 +10,8 @@
 #include <emmintrin.h>
 #elif defined(__aarch64__)
 #include <arm_neon.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #endif
 
 enum {
@@ -66,6 +68,16 @@ static inline uint32_t find_changes(const uint8_t *pixel, uint32_t pixels_left) 
     const uint16x8_t low = {1, 2, 4, 8, 16, 32, 64, 128}, high = low << 8;
     return vaddvq_u16((low & ~vuzp1q_u16(same[0], same[1])) |
                       (high & ~vuzp1q_u16(same[2], same[3])));
+  }
+#elif defined(__wasm_simd128__)
+  if (pixels_left >= GROUP) {
+    v128_t same[GROUP / 4];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < GROUP / 4; i++)
+      same[i] = wasm_i32x4_eq(wasm_v128_load(pixel + 16 * i), wasm_v128_load(pixel + 16 * i - 4));
+    return 0xffff ^
+           wasm_i8x16_bitmask(wasm_i8x16_narrow_i16x8(wasm_i16x8_narrow_i32x4(same[0], same[1]),
+                                                      wasm_i16x8_narrow_i32x4(same[2], same[3])));
   }
 #endif
   uint32_t changes = 0;
