@@ -32,6 +32,9 @@ else()
     target_link_options(skrender_node PRIVATE LINKER:-z,nodelete
       "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map"
       $<$<BOOL:${SKR_SELF_CONTAINED}>:-s>)
+    if(NOT SKR_SELF_CONTAINED)
+      target_link_libraries(skrender_node PRIVATE $<TARGET_FILE:skrender_static> -l:libz.a)
+    endif()
   endif()
 endif()
 target_link_libraries(skrender_node PRIVATE skrender::static Threads::Threads m)
