@@ -30,7 +30,7 @@ else()
     # stays loaded when a worker thread ends, since the library has registered a handler for forks.
     file(CONFIGURE OUTPUT exports.map CONTENT "{ global: napi_*; node_api_*; local: *; };\n")
     target_link_options(skrender_node PRIVATE LINKER:-z,nodelete
-      "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map"
+      "-Wl,--version-script,${CMAKE_CURRENT_BINARY_DIR}/exports.map"
       $<$<BOOL:${SKR_SELF_CONTAINED}>:-s>)
     if(NOT SKR_SELF_CONTAINED)
       target_link_libraries(skrender_node PRIVATE $<TARGET_FILE:skrender_static> -l:libz.a)
