@@ -39,6 +39,9 @@ bundle(harfbuzz ARCHIVE skrender_bundled MODULES harfbuzz SOURCES src/harfbuzz.c
   DEFINES HB_NO_BUFFER_MESSAGE HB_NO_BUFFER_SERIALIZE HB_NO_BUFFER_VERIFY HB_NO_GETENV
     HB_NO_META HB_NO_SETLOCALE HB_NO_LAYOUT_COLLECT_GLYPHS HB_NO_ATEXIT
     $<$<NOT:$<BOOL:${WIN32}>>:HAVE_PTHREAD>)
+if(SKR_WASM) # for a smaller download; outlines and colour glyphs are not HarfBuzz's job here
+  target_compile_definitions(harfbuzz PRIVATE HB_NO_DRAW HB_NO_PAINT HB_NO_VAR_COMPOSITES)
+endif()
 target_compile_options(harfbuzz PRIVATE -std=c++17 -fno-exceptions -fno-rtti -fno-threadsafe-statics)
 
 unpack(fribidi)
