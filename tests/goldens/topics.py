@@ -63,7 +63,6 @@ class Topic:
 
 # A folder that is not listed here has no fonts and no options.
 TOPICS = {
-    "animation": Topic(may_warn=True),
     "boxes": Topic((DEJAVU,)),
     "differences": Topic((DEJAVU,)),
     "faults": Topic((DEJAVU,), may_warn=True),
