@@ -90,7 +90,8 @@ def main():
         sys.exit(__doc__)
     for path in map(Path, sys.argv[3:]):
         with tempfile.TemporaryDirectory() as scratch:
-            print(f"{path.name}: {kinds[sys.argv[2]](sys.argv[1], path, Path(scratch))}", flush=True)
+            result = kinds[sys.argv[2]](sys.argv[1], path, Path(scratch))
+        print(f"{path.name}: {result}", flush=True)
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ FADE = svg(
 )
 # Two dots far apart on an opaque page: most of the changed box stays as it is.
 SPARSE = svg(
-    '<style>@keyframes k { to { translate: 3px } } g { animation: k 1s steps(3) infinite }</style>'
+    "<style>@keyframes k { to { translate: 3px } } g { animation: k 1s steps(3) infinite }</style>"
     '<rect width="40" height="20" fill="#fed"/><rect x="9" width="20" height="20" fill="navy"/>'
     '<g><rect x="1" y="1" width="2" height="2"/><rect x="33" y="17" width="2" height="2"/></g>'
 )
