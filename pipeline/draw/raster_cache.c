@@ -164,10 +164,11 @@ typedef struct raster_use {
 // The first round only looks, so that the batch can be given just the room that it needs.
 static skr_status find_or_add_all(skr_pass *pass, raster_use *uses, bool adding, size_t *missing) {
   const size_t count = pass->rasters.count;
-  const skr_own_path *own = pass->own_paths.items, *own_end = own + pass->own_paths.count;
+  const skr_own_path *own = pass->own_paths.items;
   *missing = 0;
-  for (size_t i = 0; i < count; i++) {
-    const skr_path *own_path = own < own_end && own->command == i ? (own++)->path : NULL;
+  for (size_t i = 0, next = 0; i < count; i++) {
+    const bool has_own = next < pass->own_paths.count && own[next].command == i;
+    const skr_path *own_path = has_own ? own[next++].path : NULL;
     if (adding && uses[i].slot != UINT32_MAX)
       continue;
     kept_raster wanted = describe(pass, &pass->rasters.items[i], own_path);

@@ -83,7 +83,7 @@ static void write_group(FILE *out, uint64_t *seed, int depth) {
 // The caller frees it.
 static char *random_document(uint64_t seed) {
   static const char *const elsewhere[] = {
-      "", "", "<animate attributeName='viewBox' values='0 0 96 96;9 9 50 50' " LOOP "/>",
+      "", "", ("<animate attributeName='viewBox' values='0 0 96 96;9 9 50 50' " LOOP "/>"),
       "<animate href='#stop' attributeName='stop-color' to='lime' begin='1' dur='1'/>",
       "<set href='#shared' attributeName='r' to='9' begin='.4' dur='1'/>"};
   char *text = NULL;
@@ -176,8 +176,7 @@ void what_stands_still_in_a_moving_group_is_not_recorded_again(void **state) {
   (void)state;
   static const char *const movers[] = {
       "<g><animateTransform attributeName='transform' type='scale' by='2' dur='9'/>",
-      "<style>@keyframes k { to { translate: 9px; opacity: 0 } }</style><g style='animation: k "
-      "9s'>",
+      "<style>@keyframes k { to { translate: 9px; opacity: 0 } }</style><g style='animation:k 9s'>",
       "<animate attributeName='viewBox' to='0 0 9 9' dur='9'/><g>"};
   skr_context *context = plain_context(1);
   for (size_t i = 0; i < SKR_COUNT_OF(movers); i++) {

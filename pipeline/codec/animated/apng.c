@@ -20,7 +20,7 @@ static skr_status compress_frame(skr_frame_job *job) {
   job->options.codec = SKR_CODEC_PNG;
   skr_status status =
       skr_encoder_open(&job->context, job->pixels.width, job->pixels.height, &job->options,
-                       /*inspect=*/false, skr_frame_job_write, job, &encoder);
+                       /*inspects=*/false, skr_frame_job_write, job, &encoder);
   if (status == SKR_OK)
     status = skr_encoder_write(encoder, &job->pixels);
   skr_encoder_destroy(encoder);
@@ -51,15 +51,15 @@ static void make_animation_control(const skr_animation_file *file, uint8_t chunk
 // A delay is a fraction of two 16-bit numbers. This finds the denominator of the last convergent of
 // its continued fraction that fits, so 1/30 and 1001/30000 are exact.
 static uint32_t best_denominator(double seconds) {
-  double before = 0, denominator = 1;
-  for (double rest = seconds - floor(seconds); rest > 1e-9; rest -= floor(rest)) {
+  double before = 0, denominator = 1, rest = seconds - floor(seconds);
+  while (rest > 1e-9) {
     rest = 1 / rest;
     const double next = floor(rest + 1e-6) * denominator + before;
     if (fmax(next, next * seconds) >= UINT16_MAX)
       break;
     before = denominator;
     denominator = next;
-    rest = fmax(rest, floor(rest + 1e-6));
+    rest = fmax(rest - floor(rest + 1e-6), 0);
   }
   return (uint32_t)denominator;
 }

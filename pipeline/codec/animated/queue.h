@@ -32,8 +32,8 @@ typedef struct skr_frame_job {
   bool done;
 } skr_frame_job;
 
-// An skr_write_callback that appends to a job's bytes.
-skr_status skr_frame_job_write(void *job, const void *bytes, size_t size);
+// An skr_write_callback that appends to the bytes of the job in `user`.
+skr_status skr_frame_job_write(void *user, const void *bytes, size_t size);
 
 typedef struct skr_frame_queue skr_frame_queue;
 
@@ -48,7 +48,7 @@ void skr_frame_queue_destroy(skr_frame_queue *queue);
 // The next job, with room for so many pixels. Fill it in, and then submit it. A job with no pixels
 // is delivered without being compressed.
 skr_status skr_frame_queue_reserve(skr_frame_queue *queue, uint32_t width, uint32_t height,
-                                   skr_frame_job **job);
+                                   skr_frame_job **reserved);
 void skr_frame_queue_submit(skr_frame_queue *queue);
 
 // Delivers all jobs that are left.

@@ -122,9 +122,11 @@ static double bezier_at(double first, double second, double t) {
 double skr_bezier_ease(const double controls[4], double x) {
   if (x <= 0 || x >= 1)
     return x;
-  double t = 0.5;
-  for (double step = 0.25; step > 1e-10; step /= 2)
+  double t = 0.5, step = 0.25;
+  for (int bit = 0; bit < 32; bit++) {
     t += bezier_at(controls[0], controls[2], t) < x ? step : -step;
+    step /= 2;
+  }
   return bezier_at(controls[1], controls[3], t);
 }
 

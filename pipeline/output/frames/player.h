@@ -37,12 +37,12 @@ typedef struct skr_player {
 } skr_player;
 
 // Close the player even if this fails. It must not move in between.
-skr_status skr_player_open(skr_player *player, skr_context *context, skr_document *document,
+skr_status skr_player_open(skr_player *self, skr_context *context, skr_document *document,
                            const skr_output_options *output,
                            const skr_animation_options *animation);
-void skr_player_close(skr_player *player);
+void skr_player_close(skr_player *self);
 
-skr_status skr_player_draw(skr_player *player, uint32_t index);
+skr_status skr_player_draw(skr_player *self, uint32_t index);
 
 // The moment of a frame, and for how long it shows (schedule.c).
 double skr_frame_time(const skr_animation_options *planned, uint32_t index);

@@ -246,8 +246,8 @@ double skr_value_distance(skr_svg *svg, const skr_animation_function *f, const c
   case SKR_TYPE_COLOR:
     if (!skr_parse_color(from, &colors[0]) || !skr_parse_color(to, &colors[1]))
       return NAN;
-    return hypot(hypot(colors[0].r - colors[1].r, colors[0].g - colors[1].g),
-                 colors[0].b - colors[1].b);
+    return hypotf(hypotf(colors[0].r - colors[1].r, colors[0].g - colors[1].g),
+                  colors[0].b - colors[1].b);
   case SKR_TYPE_TRANSFORM:
   case SKR_TYPE_MOTION: // whose points are like translations
     parse_arguments(f->transform, from, a);
