@@ -13,6 +13,9 @@ target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}"
   "$<TARGET_PROPERTY:skrender_objects,INTERFACE_INCLUDE_DIRECTORIES>")
 target_compile_definitions(test_support PUBLIC SKR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC skrender_static PkgConfig::CMOCKA m)
+if(SKR_STATIC_PROGRAMS) # or cmocka.h defines uintptr_t itself, wrongly on Arm
+  target_compile_definitions(test_support PUBLIC _UINTPTR_T_DEFINED)
+endif()
 if(WIN32)
   target_compile_options(test_support PUBLIC
     "SHELL:-include '${CMAKE_CURRENT_SOURCE_DIR}/support/windows/posix_calls.h'")
