@@ -60,7 +60,10 @@ def run_topic(name: str, topic: Topic, arguments: argparse.Namespace) -> int:
         fontconfig = write_fontconfig(topic.font_files(), Path(scratch))
         # Without fontconfig, the same fonts are found in the folder `fonts` under one of these.
         places = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_DATA_DIRS"), scratch)
-        system = {"FONTCONFIG_FILE": str(fontconfig), **(places if topic.through_fontconfig else {})}
+        system = {
+            "FONTCONFIG_FILE": str(fontconfig),
+            **(places if topic.through_fontconfig else {}),
+        }
         finished = subprocess.run(command, env={**os.environ, **system})
     if finished.returncode < 0:
         print(f"{name}: skdiff was ended by signal {-finished.returncode}", flush=True)

@@ -18,11 +18,16 @@ def install_command(manager, query):
         for tool in ("bash", "awk", "dirname", "env", "getconf", "grep"):
             (folder / tool).symlink_to(shutil.which(tool))
         installs = f'case $1 in install|add) echo "$@" > {folder}/notes; exit 1;; esac'
-        scripts = {name: f'{installs}; case "$*" in *" cmake") ;; *) exit 1;; esac' for name in (manager, query)}
+        scripts = {
+            name: f'{installs}; case "$*" in *" cmake") ;; *) exit 1;; esac'
+            for name in (manager, query)
+        }
         for script, text in {**scripts, "sudo": 'exec "$@"'}.items():
             (folder / script).write_text(f"#!/bin/sh\n{text}\n")
             (folder / script).chmod(0o755)
-        subprocess.run([SOURCE / "dev", "run"], env={**os.environ, "PATH": name}, capture_output=True)
+        subprocess.run(
+            [SOURCE / "dev", "run"], env={**os.environ, "PATH": name}, capture_output=True
+        )
         return (folder / "notes").read_text().split()
 
 
@@ -40,7 +45,9 @@ class Dev(unittest.TestCase):
                 self.assertFalse({"cmake", "-", "libharfbuzz-dev"} & set(words))
 
     def test_every_package_for_building_the_programs_has_its_row(self):
-        lists = re.findall(r"(?m)^(?:draw|serve|self_contained)_packages=\(([^)]*)\)", (SOURCE / "dev").read_text())
+        lists = re.findall(
+            r"(?m)^(?:draw|serve|self_contained)_packages=\(([^)]*)\)", (SOURCE / "dev").read_text()
+        )
         self.assertEqual(len(lists), 3)
         table = (SOURCE / "packaging/package_names.txt").read_text().splitlines()
         rows = [line.split() for line in table if not line.startswith("#")]

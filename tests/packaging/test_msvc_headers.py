@@ -20,6 +20,9 @@ class Headers(unittest.TestCase):
         command += ["-Wall", "-Wpedantic", "-Werror", "-D__attribute__(x)=#x", "-D__typeof__(x)=#x"]
         for language in (["-xc", "-std=c11"], ["-xc++", "-std=c++14"]):
             done = subprocess.run(
-                [*command, *language, "-fsyntax-only", "-"], input=text, text=True, capture_output=True
+                [*command, *language, "-fsyntax-only", "-"],
+                input=text,
+                text=True,
+                capture_output=True,
             )
             self.assertEqual((done.returncode, done.stderr), (0, ""))
