@@ -42,6 +42,8 @@ def test_other_threads_run_meanwhile_and_ctrl_c_interrupts(run_python):
             document.render(width=16000)
         except KeyboardInterrupt:
             print(document.pixels(width=4).size)
+        with open("/proc/self/maps") as libraries:  # a driver would take over the signal handlers
+            assert "libOpenCL" not in libraries.read()
     """)
     assert output == "(4, 2)\n"
 

@@ -25,6 +25,10 @@ _STACK_PER_LEVEL = 8 << 10  # as skrender/document.h asks
 _MIN_STACK = 8 << 20
 _MAX_DEPTH = 1 << 18  # a higher max_depth is taken as this, whose stack is 2 GiB
 
+# "auto" would look for a GPU at the first heavy picture. That loads every OpenCL driver into the
+# interpreter, and PoCL then takes over its signal handlers and swallows SIGUSR1.
+_DEFAULT_DEVICE = "native"
+
 _KEPT_SETUPS = 8
 _KEPT_ENGINES = max(os.cpu_count() or 1, 8)  # of each setup
 
@@ -45,7 +49,7 @@ class Font(NamedTuple):
 class Setup(NamedTuple):
     """The checked EngineOptions."""
 
-    device: str | None = None
+    device: str = _DEFAULT_DEVICE
     config: str | None = None
     threads: int = 0
     system_fonts: bool = True
@@ -80,9 +84,8 @@ def _read_limits(options: Mapping[str, Any]) -> dict[str, int]:
 
 
 def read_setup(options: Mapping[str, Any], cache_bytes: int) -> Setup:
-    device = options.get("device")
     return Setup(
-        device=None if device is None else _values.text("device", str(device)),
+        device=_values.text("device", str(options.get("device", _DEFAULT_DEVICE))),
         config=os.fsdecode(options["config"]) if "config" in options else None,
         threads=_values.whole("threads", options.get("threads", 0), 0, 1024),
         system_fonts=not _values.flag("skip_system_fonts", options.get("skip_system_fonts", False)),
