@@ -212,6 +212,14 @@ class Review(PageTest):
         self.assertEqual(pictures, [self.golden, f"{SUITE}/same.png"])
         self.assertEqual(self.browser.complaints(), [])
 
+    def test_accepting_all_listed_spares_what_is_filtered_out(self) -> None:
+        self.open(self.url)
+        self.browser.click("#filters .obsolete")
+        self.browser.evaluate("confirm = () => true")
+        self.browser.click("#accept-listed")
+        self.wait_for_states("accepted", "accepted")
+        self.assertLessEqual({f"{SUITE}/gone.png", f"{SUITE}/new.png"}, set(self.files()))
+
     def test_rejecting_takes_back_an_accept(self) -> None:
         before = {name: self.read(name) for name in self.files()}
         for verb in ("accept", "accept", "reject"):

@@ -16,7 +16,8 @@ LAYOUTS = ("", "-z 2", "--rotate 90", "--rotate 180 --trim", "--rotate 270 --tri
 def drawing(clock: str = "red", bar: str = "navy") -> str:
     return svg(
         f'\n<rect id="clock" x="4" y="3" width="6" height="4" fill="{clock}"/>'
-        f'\n<g id="chart" pointer-events="none">\n<rect x="28" y="12" width="8" height="6" fill="{bar}"/></g>'
+        f'\n<g id="chart" pointer-events="none">'
+        f'\n<rect x="28" y="12" width="8" height="6" fill="{bar}"/></g>'
     )
 
 

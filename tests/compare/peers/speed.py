@@ -12,7 +12,6 @@ import os
 import random
 import shutil
 import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -86,7 +85,7 @@ def run_odiff_commands(npm: Path, pairs: Path) -> set[str]:
 
     def differs(name: str) -> bool:
         command = [program, pairs / "old" / name, pairs / "new" / name, "--enable-asm"]
-        return subprocess.run(command, stdout=subprocess.DEVNULL).returncode != 0
+        return subprocess.run(command, capture_output=True).returncode != 0
 
     names = [path.name for path in (pairs / "new").iterdir()]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
@@ -104,16 +103,12 @@ def main() -> None:
         tools["pixelmatch"] = lambda pairs: run_peer(arguments.npm, "pixelmatch", pairs)
     changed = {f"{number}.png" for number in range(0, PAIRS, CHANGED_EVERY)}
     for kind in ("same", "encoded"):
-        best = {}
         for tool, run in tools.items():
-            times = []
-            for _ in range(1 if tool == "pixelmatch" else 2):
-                start = time.perf_counter()
-                assert run(arguments.work / kind) == changed, tool
-                times.append(time.perf_counter() - start)
-            best[tool] = min(times)
-            ratio = best[tool] / best["skdiff"]
-            print(f"{kind:8} {tool:13} {best[tool]:7.3f} s {ratio:6.1f} x", flush=True)
+            before = os.times()
+            assert run(arguments.work / kind) == changed, tool
+            *_, user, system, wall = (now - then for now, then in zip(os.times(), before))
+            figures = f"{wall:6.2f} s, {user + system:6.2f} s of processor time"
+            print(f"{kind:8} {tool:13} {figures}", flush=True)
 
 
 if __name__ == "__main__":

@@ -76,8 +76,8 @@ globalThis.Viewer = class {
     if (this.test !== test) return;
     this.images = { expected, actual, difference };
     if (test.actual?.patch) this.images.actual = Viewer.patched(expected, actual, test.actual.patch);
-    this.draw();
     this.panes.ariaBusy = "false";
+    this.draw();
   }
 
   get hasBoth() {
@@ -193,6 +193,7 @@ globalThis.Viewer = class {
   }
 
   caption(role) {
+    if (this.panes.ariaBusy === "true") return "loading…";
     if (this.shownView === "slider") return "expected on the left, actual on the right";
     if (role !== "difference") return `${role} · ${this.test[role]?.width} × ${this.test[role]?.height}`;
     const { forgiven, ignored } = this.test.comparison ?? {};
