@@ -9,6 +9,10 @@ target_link_libraries(skdiff PRIVATE app_common)
 app_embed_text(skdiff report/page/body.html report/page/style.css report/page/viewer.js
   report/page/cases.js)
 
+# It is a target in every build, so that the linters know how to compile it.
+add_library(skdiff_no_review OBJECT EXCLUDE_FROM_ALL review/absent.c)
+target_link_libraries(skdiff_no_review PRIVATE app_common)
+
 if(NOT WIN32 AND NOT SKR_SELF_CONTAINED)
   pkg_check_modules(REVIEW_HTTP IMPORTED_TARGET libmicrohttpd>=0.9.73)
 endif()
@@ -17,5 +21,5 @@ if(REVIEW_HTTP_FOUND AND NOT WIN32 AND NOT SKR_SELF_CONTAINED)
   target_link_libraries(skdiff PRIVATE PkgConfig::REVIEW_HTTP)
 else()
   message(STATUS "skdiff is built without --review, which needs the system's libmicrohttpd")
-  target_sources(skdiff PRIVATE review/absent.c)
+  target_link_libraries(skdiff PRIVATE skdiff_no_review)
 endif()

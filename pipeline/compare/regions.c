@@ -17,11 +17,19 @@ typedef struct cell {
   bool reached;
 } cell;
 
+typedef struct cell_place {
+  uint32_t column, row;
+} cell_place;
+
 typedef struct cell_grid {
   cell *cells;
-  size_t *stack; // with room for every cell
+  cell_place *stack; // with room for every cell
   uint32_t columns, rows;
 } cell_grid;
+
+static cell *cell_at(const cell_grid *grid, size_t column, size_t row) {
+  return &grid->cells[row * grid->columns + column];
+}
 
 static void widen(cell *to, cell more) {
   if (!to->x1)
@@ -58,21 +66,20 @@ static void double_cells(cell_grid *grid) {
 }
 
 // A flood fill from one cell. Returns the box of all that it reaches.
-static skr_rect flood(const cell_grid *grid, size_t start) {
+static skr_rect flood(const cell_grid *grid, cell_place start) {
   cell box = {0};
   size_t count = 0;
   grid->stack[count++] = start;
-  grid->cells[start].reached = true;
+  cell_at(grid, start.column, start.row)->reached = true;
   while (count) {
-    const size_t index = grid->stack[--count];
-    const size_t column = index % grid->columns, row = index / grid->columns;
-    widen(&box, grid->cells[index]);
-    for (size_t y = row - (row > 0); y <= row + 1 && y < grid->rows; y++)
-      for (size_t x = column - (column > 0); x <= column + 1 && x < grid->columns; x++) {
-        cell *next = &grid->cells[y * grid->columns + x];
+    const uint32_t column = grid->stack[--count].column, row = grid->stack[count].row;
+    widen(&box, *cell_at(grid, column, row));
+    for (uint32_t y = row - (row > 0); y <= row + 1 && y < grid->rows; y++)
+      for (uint32_t x = column - (column > 0); x <= column + 1 && x < grid->columns; x++) {
+        cell *next = cell_at(grid, x, y);
         if (next->x1 && !next->reached) {
           next->reached = true;
-          grid->stack[count++] = y * grid->columns + x;
+          grid->stack[count++] = (cell_place){x, y};
         }
       }
   }
@@ -82,13 +89,14 @@ static skr_rect flood(const cell_grid *grid, size_t start) {
 // Returns false if there are too many.
 static bool collect_regions(const cell_grid *grid, skr_comparison *result) {
   result->region_count = 0;
-  for (size_t i = 0; i < (size_t)grid->columns * grid->rows; i++) {
-    if (!grid->cells[i].x1 || grid->cells[i].reached)
-      continue;
-    if (result->region_count == SKR_MAX_REGIONS)
-      return false;
-    result->regions[result->region_count++] = flood(grid, i);
-  }
+  for (uint32_t y = 0; y < grid->rows; y++)
+    for (uint32_t x = 0; x < grid->columns; x++) {
+      if (!cell_at(grid, x, y)->x1 || cell_at(grid, x, y)->reached)
+        continue;
+      if (result->region_count == SKR_MAX_REGIONS)
+        return false;
+      result->regions[result->region_count++] = flood(grid, (cell_place){x, y});
+    }
   return true;
 }
 

@@ -233,7 +233,7 @@ static void other_sizes_are_aligned_on_request(void **state) {
   draw_page(0, 0, 0, 0);
   draw_page(1, 0, 20, 7); // a band is put in
   const skr_pixels low = page_view(0, 60, 50), high = page_view(1, 60, 57);
-  assert_true(compare_views(state, low, high, NULL).different > 60 * 30);
+  assert_true(compare_views(state, low, high, NULL).different > 1800); // over 30 rows
   for (int swapped = 0; swapped < 2; swapped++) {
     const skr_comparison result =
         compare_views(state, swapped ? high : low, swapped ? low : high, &options);
