@@ -53,3 +53,19 @@ class Dev(unittest.TestCase):
         rows = [line.split() for line in table if not line.startswith("#")]
         self.assertEqual({len(row) for row in rows}, {4})
         self.assertEqual(set(" ".join(lists).split()) - {row[0] for row in rows}, set())
+
+
+class Pins(unittest.TestCase):
+    def test_every_library_that_is_linked_in_names_its_licence(self):
+        with tempfile.TemporaryDirectory() as name:
+            script = Path(name) / "list.cmake"
+            script.write_text(
+                f"include({SOURCE}/cmake/bundled/sources.cmake)\n"
+                "get_cmake_property(names VARIABLES)\n"
+                'message("${names}")\n'
+            )
+            shutil.copy(SOURCE / "cmake/bundled/pins.cmake", name)
+            done = subprocess.run(["cmake", "-P", script], cwd=name, capture_output=True, text=True)
+        pinned = set(re.findall(r"(\w+)_UPSTREAM\b", done.stderr))
+        self.assertGreater(len(pinned), 10, done.stderr)
+        self.assertEqual(pinned - set(re.findall(r"(\w+)_LICENSES\b", done.stderr)), {"cmocka"})

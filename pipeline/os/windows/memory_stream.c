@@ -17,6 +17,7 @@ typedef struct memory_stream {
 static SRWLOCK lock = SRWLOCK_INIT;
 static memory_stream *open_streams;
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written when the stream is closed
 FILE *skr_open_memstream(char **bytes, size_t *size) {
   wchar_t folder[MAX_PATH + 1], path[MAX_PATH];
   memory_stream *stream = malloc(sizeof *stream);

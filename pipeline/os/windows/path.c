@@ -124,7 +124,7 @@ static bool is_on_local_drive(const skr_wide_path *path) {
 // Windows removes ".." from the text before it looks at any folder, so the text tells where a
 // look-up begins. A colon after the drive's would name one of a file's hidden streams.
 bool skr_os_is_safe_to_look_up(const char *path, const char *folder) {
-  skr_wide_path wide, trusted;
+  skr_wide_path wide = {0}, trusted = {0};
   if (!skr_widen_path(path, &wide) || skr_is_device_path(&wide) ||
       wcslen(wide.text) < LITERAL_LENGTH + 2 || wcschr(wide.text + LITERAL_LENGTH + 2, ':'))
     return false;

@@ -196,7 +196,7 @@ static void a_file_that_cannot_be_replaced_is_kept(void **state) {
 // Windows closes the handles of a process that is killed.
 static void an_unfinished_output_goes_with_its_handle(void **state) {
   (void)state;
-  skr_os_output output;
+  skr_os_output output = {.file = SKR_NO_FILE};
   assert_true(skr_os_make_folders("unfinished") && skr_os_output_open(&output, "unfinished/out"));
   assert_false(RemoveDirectoryW(L"unfinished"));
   skr_os_close(output.file);

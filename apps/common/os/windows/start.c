@@ -68,6 +68,6 @@ int wmain(int argc, wchar_t **wide_arguments) {
       return EXIT_FAILURE;
     }
   }
-  name_program(argc ? arguments[0] : "");
+  name_program(argc > 0 ? arguments[0] : "");
   return main(argc, arguments);
 }
