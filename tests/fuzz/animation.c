@@ -22,6 +22,7 @@ static bool draw(skr_context *context, const skr_document *document, void *data)
 static void play(skr_context *context, const char *xml) {
   static const double times[] = {1e300, 0, 7.25, SKR_TIME_AT_REST, 0.3, 1.1};
   skr_document_options options = SKR_DOCUMENT_OPTIONS_INIT;
+  options.fonts = fuzz_fonts(context);
   options.no_files = true;
   skr_document *moved = NULL, *loaded = NULL;
   if (!fuzz_accepted(context, skr_document_load(context, xml, strlen(xml), &options, &moved)))

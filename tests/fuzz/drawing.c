@@ -14,13 +14,16 @@ static skr_fonts *fonts;
 
 // The fonts in the folder that SKR_FUZZ_FONTS names, or else DejaVu. The system's are a last
 // resort: they differ between machines, and fontconfig looks like a leak to the sanitizer.
-static void open_fonts(skr_context *context) {
+skr_fonts *fuzz_fonts(skr_context *context) {
+  if (fonts)
+    return fonts;
   const char *folder = getenv("SKR_FUZZ_FONTS");
   REQUIRE(skr_fonts_create(context, &fonts) == SKR_OK);
   const skr_status status =
       skr_fonts_add_dir(fonts, folder ? folder : "/usr/share/fonts/truetype/dejavu");
   REQUIRE(status == SKR_OK || !folder);
   skr_fonts_use_system(fonts, status != SKR_OK);
+  return fonts;
 }
 
 void fuzz_release_fonts(void) {
@@ -36,10 +39,8 @@ static bool draw(skr_context *context, const skr_document *document, int old_byt
 
 // A document must give the same pixels twice, whatever the target held before.
 void fuzz_drawing(skr_context *context, const char *text, size_t size) {
-  if (!fonts)
-    open_fonts(context);
   skr_document_options options = SKR_DOCUMENT_OPTIONS_INIT;
-  options.fonts = fonts;
+  options.fonts = fuzz_fonts(context);
   options.no_files = true;
   skr_document *document = NULL;
   if (!fuzz_accepted(context, skr_document_load(context, text, size, &options, &document)))

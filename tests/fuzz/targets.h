@@ -27,6 +27,9 @@ const fuzz_target *fuzz_target_named(const char *name);
 // therefore also shows that the one before it left the context usable.
 void fuzz_run(const fuzz_target *target, const void *bytes, size_t size);
 
+// The fonts that all targets draw text with.
+struct skr_fonts *fuzz_fonts(skr_context *context);
+
 // Frees what the targets keep from call to call.
 void fuzz_finish(void);
 void fuzz_release_fonts(void);
