@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measures how the time to load an HTML label grows with its number of boxes and with their depth.
 
-It prints a table in Markdown. Each figure is the least `parse_ms` of several runs of skrender, which
-covers parsing, styling, layout and recording.
+It prints a table in Markdown. Each figure is the least `parse_ms` of several runs of skrender,
+which covers parsing, styling, layout and recording.
 """
 
 import argparse
@@ -54,7 +54,9 @@ def load_time(skrender: Path, body: str, folder: Path) -> float:
         f'<foreignObject width="400" height="300">{body}</foreignObject></svg>'
     )
     command = [str(skrender), str(path), "-o", str(folder / "label.png"), "--stats"]
-    runs = [subprocess.run(command, capture_output=True, text=True, check=True) for _ in range(RUNS)]
+    runs = [
+        subprocess.run(command, capture_output=True, text=True, check=True) for _ in range(RUNS)
+    ]
     return min(float(json.loads(run.stdout + run.stderr)["parse_ms"]) for run in runs)
 
 

@@ -118,6 +118,7 @@ static skr_status open_inline(skr_box_builder *container, skr_open_parent *curre
   if (current->lines == container->lines)
     return SKR_OK;
   skr_svg *svg = container->html->svg;
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): open_lines() sets it or fails
   skr_lines *lines = container->lines->lines;
   const skr_writing_mode mode = container->lines->mode;
   skr_inline added = {.style = current->style, .opacity = 1};
@@ -182,6 +183,7 @@ static skr_status add_break(skr_box_builder *container, skr_open_parent *outer,
 static skr_status add_children(skr_box_builder *container, skr_open_parent *current);
 
 static void read_specified_size(const skr_html *html, skr_box *box) {
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): anonymous boxes do not come here
   const skr_tag tag = box->node->tag;
   const skr_geometry_style *geometry = box->style->geometry;
   const bool has_attributes = box->kind == SKR_REPLACED_BOX || tag == SKR_TAG_HTML_TABLE ||

@@ -39,21 +39,6 @@ static skr_flex_align alignment_of(const skr_box *item) {
   return skr_self_alignment(item, SKR_AXIS_Y);
 }
 
-skr_widths skr_flex_widths(skr_box *box) {
-  const bool row = main_axis(box) == SKR_AXIS_X;
-  skr_widths widths = {0, 0};
-  double gap = 0;
-  for (skr_box *item = first_item(box); item; item = skr_item_from(item->next)) {
-    const skr_widths outer = skr_outer_widths(item);
-    widths.min_content = row && !wraps(box) ? widths.min_content + gap + outer.min_content
-                                            : skr_max(widths.min_content, outer.min_content);
-    widths.max_content = row ? widths.max_content + gap + outer.max_content
-                             : skr_max(widths.max_content, outer.max_content);
-    gap = skr_gap_along(box, SKR_AXIS_X, NAN);
-  }
-  return widths;
-}
-
 static flex_line line_from(const skr_box *box, skr_box *first) {
   const skr_axis axis = main_axis(box);
   const double gap = gap_along(box, axis);
@@ -82,21 +67,65 @@ static double hypothetical_size(const skr_flex_item *flex) {
   return skr_max(flex->min, skr_min(flex->max, flex->base));
 }
 
-// Sets an item's base size and its limits. `least` and `natural` are the sizes that its content
+// An item's base size and its limits. `least` and `natural` are the sizes that its content
 // needs and wants. Unless it clips or has a minimum, it does not shrink below the first.
-static void set_base_size(skr_box *item, skr_axis axis, skr_layout_size inside, double least,
-                          double natural) {
+static skr_flex_item base_size(skr_box *item, skr_axis axis, skr_layout_size inside, double least,
+                               double natural) {
   const double basis = skr_border_size(item, &item->own->flex_basis, axis, inside);
   const double specified = skr_specified_size(item, axis, inside);
   const bool has_automatic_minimum = !(skr_box_clips(item) && item->kind != SKR_REPLACED_BOX) &&
                                      item->own->min_size[axis].kind == SKR_LENGTH_AUTO;
   const double base = !isnan(basis) ? basis : !isnan(specified) ? specified : natural;
-  item->flex = (skr_flex_item){
-      .base = skr_max(base, skr_both_sides(item->edge, axis)),
-      .min = skr_clamped_size(item, axis, inside,
-                              has_automatic_minimum ? skr_min(specified, least) : 0),
-      .max = skr_clamped_size(item, axis, inside, INFINITY)};
-  item->flex.size = hypothetical_size(&item->flex);
+  skr_flex_item flex = {.base = skr_max(base, skr_both_sides(item->edge, axis)),
+                        .min =
+                            skr_clamped_size(item, axis, inside,
+                                             has_automatic_minimum ? skr_min(specified, least) : 0),
+                        .max = skr_clamped_size(item, axis, inside, INFINITY)};
+  flex.size = hypothetical_size(&flex);
+  return flex;
+}
+
+static skr_flex_item base_width(skr_box *item, skr_layout_size inside) {
+  const bool replaced = item->kind == SKR_REPLACED_BOX;
+  const double squeezed =
+      replaced ? skr_outer_widths(item).min_content : skr_content_widths(item).min_content;
+  skr_resolve_edges(item, inside);
+  const double least = replaced ? squeezed - skr_both_sides(item->margin, SKR_AXIS_X)
+                                : squeezed + skr_both_sides(item->edge, SKR_AXIS_X);
+  const bool narrow = item->specified[SKR_AXIS_X].keyword == SKR_SIZE_MIN_CONTENT;
+  const double widest =
+      skr_content_widths(item).max_content + skr_both_sides(item->edge, SKR_AXIS_X);
+  return base_size(item, SKR_AXIS_X, inside, least, narrow ? least : widest);
+}
+
+// The room that an item of a row asks for, where `wanted` is that of an ordinary box. An item that
+// cannot grow or shrink from its flex basis to that size asks only for what it will get.
+static double contribution(skr_box *item, double wanted) {
+  const skr_layout_size indefinite = {NAN, NAN};
+  if (isnan(skr_border_size(item, &item->own->flex_basis, SKR_AXIS_X, indefinite)))
+    return wanted;
+  const skr_flex_item flex = base_width(item, indefinite);
+  const double margins = skr_both_sides(item->margin, SKR_AXIS_X);
+  const bool stuck = (item->own->flex_grow == 0 && flex.base + margins < wanted) ||
+                     (item->own->flex_shrink == 0 && flex.base + margins > wanted);
+  return stuck ? flex.size + margins : wanted;
+}
+
+skr_widths skr_flex_widths(skr_box *box) {
+  const bool row = main_axis(box) == SKR_AXIS_X;
+  skr_widths widths = {0, 0};
+  double gap = 0;
+  for (skr_box *item = first_item(box); item; item = skr_item_from(item->next)) {
+    const skr_widths outer = skr_outer_widths(item);
+    widths.min_content = row && !wraps(box)
+                             ? widths.min_content + gap + contribution(item, outer.min_content)
+                             : skr_max(widths.min_content, outer.min_content);
+    widths.max_content = row ? widths.max_content + gap + contribution(item, outer.max_content)
+                             : skr_max(widths.max_content, outer.max_content);
+    gap = skr_gap_along(box, SKR_AXIS_X, NAN);
+  }
+  widths.max_content = skr_max(widths.max_content, widths.min_content);
+  return widths;
 }
 
 static void break_lines(const skr_box *box, double available) {
@@ -168,18 +197,8 @@ static void flex_line_items(const skr_box *box, const flex_line *line) {
 }
 
 static skr_status lay_out_row(skr_html *html, skr_box *box, skr_layout_size inside) {
-  for (skr_box *item = first_item(box); item; item = skr_item_from(item->next)) {
-    const bool replaced = item->kind == SKR_REPLACED_BOX;
-    const double squeezed =
-        replaced ? skr_outer_widths(item).min_content : skr_content_widths(item).min_content;
-    skr_resolve_edges(item, inside);
-    const double least = replaced ? squeezed - skr_both_sides(item->margin, SKR_AXIS_X)
-                                  : squeezed + skr_both_sides(item->edge, SKR_AXIS_X);
-    const bool narrow = item->specified[SKR_AXIS_X].keyword == SKR_SIZE_MIN_CONTENT;
-    const double widest =
-        skr_content_widths(item).max_content + skr_both_sides(item->edge, SKR_AXIS_X);
-    set_base_size(item, SKR_AXIS_X, inside, least, narrow ? least : widest);
-  }
+  for (skr_box *item = first_item(box); item; item = skr_item_from(item->next))
+    item->flex = base_width(item, inside);
   break_lines(box, inside.width);
   for (flex_line line = {.end = first_item(box)}; line.end;) {
     line = line_from(box, line.end);
@@ -203,7 +222,7 @@ static skr_status lay_out_column(skr_html *html, skr_box *box, skr_layout_size i
     SKR_TRY(skr_lay_out_box(html, item, inside));
     const bool has_ratio = item->own->aspect_ratio.width_over_height > 0;
     const double content = has_ratio ? item->height : item->content_height;
-    set_base_size(item, SKR_AXIS_Y, inside, content, content);
+    item->flex = base_size(item, SKR_AXIS_Y, inside, content, content);
     // "flex: 1" has a basis of 0%, which in a column with no height means the content.
     if (isnan(inside.height) && item->own->flex_basis.kind != SKR_LENGTH_AUTO &&
         skr_length_resolve(item->own->flex_basis, 1) == 0)

@@ -3,12 +3,13 @@
 #include "html/line_breaks.h"
 
 static double indent_of(const skr_box *box, size_t first, double width) {
-  const skr_box *child = box->parent->first_child;
-  if (first > 0)
+  const double indent = skr_length_resolve(box->style->text->indent, width);
+  if (first > 0 || indent == 0)
     return 0;
+  const skr_box *child = box->parent->first_child;
   while (child != box && (skr_box_is_absolute(child) || skr_box_floats(child)))
     child = child->next;
-  return child == box ? skr_length_resolve(box->style->text->indent, width) : 0;
+  return child == box ? indent : 0;
 }
 
 // With `wrapped`, every break is taken, which gives the min-content width; otherwise none is.

@@ -160,7 +160,7 @@ skr_status skr_svg_adopt(skr_context *context, const skr_document_options *optio
                          skr_svg **svg);
 // The same for a tree, which it owns only on success.
 skr_status skr_svg_open_tree(skr_context *context, const skr_document_options *options,
-                             skr_tree *tree, skr_svg **svg);
+                             skr_tree *tree, skr_svg **opened);
 void skr_svg_close(skr_svg *svg);
 
 // Ending is safe at any time, also after a failure to begin. skr_svg_close() does it too.

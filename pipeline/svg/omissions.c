@@ -12,6 +12,8 @@ void skr_svg_warn_of_dynamic_content(skr_svg *svg) {
                {SKR_TAG_SCRIPT, never_run},
                {SKR_TAG_HTML_SCRIPT, never_run}};
   const skr_node *root = svg->tree->root;
+  if (skr_node_get(root, SKR_ATTR_ONLOAD))
+    skr_tree_warn(svg->tree, root, "onload %s", never_run);
   for (size_t i = 0; i < SKR_COUNT_OF(kinds); i++) {
     const skr_node *node = svg->tree->tag_counts[kinds[i].tag] ? root : NULL;
     while (node && node->tag != kinds[i].tag)
@@ -19,8 +21,6 @@ void skr_svg_warn_of_dynamic_content(skr_svg *svg) {
     if (node)
       skr_tree_warn(svg->tree, node, "<%s> %s", skr_node_name(node), kinds[i].message);
   }
-  if (skr_node_get(root, SKR_ATTR_ONLOAD))
-    skr_tree_warn(svg->tree, root, "onload %s", never_run);
 }
 
 // Whether an author who writes such an element expects it to affect the picture. Metadata and

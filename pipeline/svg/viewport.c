@@ -59,7 +59,7 @@ skr_css_box skr_svg_root_box(skr_svg *svg, const skr_style *style) {
 
 skr_viewport skr_svg_find_viewport(skr_svg *svg, const skr_item *item) {
   const skr_node *node = item->node;
-  skr_point at = {0, 0}, size = {svg->width, svg->height};
+  skr_point at = {0, 0}, size;
   if (node == item->scope.inline_svg) {
     size = (skr_point){item->scope.width, item->scope.height};
   } else if (!skr_is_root(item)) {

@@ -70,7 +70,7 @@ skr_status skr_svg_end_effects(skr_svg *svg, const skr_item *item, skr_extent *e
 // borders.
 static skr_status record_outlined(skr_svg *svg, skr_item item, skr_content_recorder content,
                                   skr_extent *extent) {
-  if (item.scope.purpose == SKR_TO_CLIP || skr_is_root(&item) ||
+  if (item.scope.purpose == SKR_TO_CLIP || item.scope.purpose == SKR_TO_HIT || skr_is_root(&item) ||
       item.node == item.scope.inline_svg || item.node->tag == SKR_TAG_FOREIGN_OBJECT)
     return content(svg, &item, extent);
   item.scope.wanted_boxes |= SKR_WANT_GEOMETRY | SKR_WANT_PAINTED;
