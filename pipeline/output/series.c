@@ -5,6 +5,7 @@
 #include "base/bitmap.h"
 #include "codec/encoder.h"
 #include "codec/png_memory.h"
+#include "os/clock.h"
 #include "runtime/context.h"
 #include "runtime/surface.h"
 
@@ -59,12 +60,14 @@ static skr_status encode_pixels(skr_context *context, series *self,
                                 const skr_encode_options *options, skr_write_callback write,
                                 void *user) {
   const uint32_t width = self->pixels.width, height = self->pixels.height;
+  const double start = skr_now_ms();
   skr_encoder *encoder = NULL;
   SKR_TRY(skr_encoder_open(context, width, height, options,
                            skr_is_inspected(options, width, height), write, user, &encoder));
   encoder->memory = &self->strips;
   const skr_status status = skr_encoder_write(encoder, &self->pixels);
   skr_encoder_destroy(encoder);
+  context->stats.encode_ms = skr_now_ms() - start;
   return status;
 }
 

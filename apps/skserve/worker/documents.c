@@ -31,7 +31,6 @@ static bool find_file(const char *folder, const char *name, char path[SKR_PATH_B
 static void free_document(cached_document *cached) {
   if (!cached)
     return;
-  cards_drop_frame(&cached->frame);
   template_clear(&cached->template);
   skr_document_destroy(cached->document);
   document_files_clear(&cached->files);

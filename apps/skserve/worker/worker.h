@@ -11,8 +11,6 @@
 #include "common/session.h"
 #include "os/file.h"
 
-#include <skrender/redraw.h>
-
 #include <stdio.h>
 
 enum { MAX_NAME_BYTES = 255 }; // of a file, on any usual file system
@@ -20,12 +18,6 @@ enum { MAX_NAME_BYTES = 255 }; // of a file, on any usual file system
 // For the glyphs, filter results and patterns that one card or frame has in common with the next.
 // Other pictures are drawn once, and keep nothing.
 enum { REUSED_WORK_BYTES = 64 << 20 };
-
-// The pixels of the last card from a template. All zeros is none.
-typedef struct kept_frame {
-  skr_live_view *view;
-  skr_pixels pixels;
-} kept_frame;
 
 // A parsed document from the folder of tiles or cards.
 typedef struct cached_document {
@@ -39,7 +31,6 @@ typedef struct cached_document {
   digest digest; // of the contents of those files
   warnings warnings;
   card_template template;
-  kept_frame frame;
 } cached_document;
 
 typedef struct worker {
@@ -115,7 +106,6 @@ skr_encode_options output_encoding(const worker *self);
 // ---- cards.c, element.c, tiles.c: each writes the body
 
 bool cards_draw(worker *self, cached_document *cached);
-void cards_drop_frame(kept_frame *frame);
 bool element_write(worker *self, skr_document *document);
 bool tiles_draw(worker *self, const skr_document *document);
 
