@@ -131,7 +131,7 @@ static skr_status run_test(const skr_device *device, bool *right) {
 skr_status skr_self_test(skr_device *device, bool retry) {
   if (device->runs_on_host) // compiled with the library, and tested with it
     return SKR_OK;
-  skr_verdict verdict = skr_opencl_load_verdict(device);
+  skr_test_verdict verdict = skr_opencl_load_verdict(device);
   if (verdict == SKR_VERDICT_NONE || (verdict == SKR_VERDICT_WRONG && retry)) {
     const double start = skr_now_ms();
     bool right = true;

@@ -112,7 +112,7 @@ static bool verdict_path(const skr_device *device, char path[SKR_PATH_BYTES]) {
   return cache_path((const opencl_device *)device, device->config.base, sources, "verdict", path);
 }
 
-skr_verdict skr_opencl_load_verdict(const skr_device *device) {
+skr_test_verdict skr_opencl_load_verdict(const skr_device *device) {
   char path[SKR_PATH_BYTES], text[16] = "";
   if (verdict_path(device, path))
     (void)skr_os_read_text(path, text, sizeof text);
@@ -121,7 +121,7 @@ skr_verdict skr_opencl_load_verdict(const skr_device *device) {
                                                                : SKR_VERDICT_NONE;
 }
 
-void skr_opencl_save_verdict(const skr_device *device, skr_verdict verdict) {
+void skr_opencl_save_verdict(const skr_device *device, skr_test_verdict verdict) {
   char path[SKR_PATH_BYTES];
   if (verdict_path(device, path))
     write_file(path, verdict_texts[verdict], strlen(verdict_texts[verdict]));

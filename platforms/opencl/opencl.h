@@ -20,7 +20,11 @@ void *skr_opencl_queue(const skr_device *device);
 
 // How the device drew the picture of runtime/self_test.h. It is kept with the cached programs, and
 // holds as long as they do.
-typedef enum skr_verdict { SKR_VERDICT_NONE, SKR_VERDICT_RIGHT, SKR_VERDICT_WRONG } skr_verdict;
+typedef enum skr_test_verdict {
+  SKR_VERDICT_NONE,
+  SKR_VERDICT_RIGHT,
+  SKR_VERDICT_WRONG
+} skr_test_verdict;
 
-skr_verdict skr_opencl_load_verdict(const skr_device *device);
-void skr_opencl_save_verdict(const skr_device *device, skr_verdict verdict);
+skr_test_verdict skr_opencl_load_verdict(const skr_device *device);
+void skr_opencl_save_verdict(const skr_device *device, skr_test_verdict verdict);
