@@ -4,6 +4,7 @@
 #include "os/cache.h"
 
 #include <libgen.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -110,6 +111,14 @@ bool app_session_holds_much_memory(const app_session *session) {
   return skr_context_stats(context)->peak_bytes > skr_context_limit(context, SKR_LIMIT_MEMORY) / 8;
 }
 
+// Of several users the last by name is kept, whichever thread comes first.
+static void name_user(app_output *output, const char *user) {
+  const char *known = output->needed_by;
+  while ((!known || strcmp(user, known) > 0) &&
+         !atomic_compare_exchange_weak(&output->needed_by, &known, user)) {
+  }
+}
+
 // A document must not use an output that may be written: either a file would be lost, or the
 // picture would depend on which job ran first.
 static void find_conflict(void *user, const char *path) {
@@ -117,7 +126,7 @@ static void find_conflict(void *user, const char *path) {
   app_output *output = app_outputs_find(session->outputs, path);
   if (output && session->protects) {
     if (output->existed)
-      output->needed_by = session->loading;
+      name_user(output, session->loading);
   } else if (output && !output->needed_by) {
     output->refused = session->loading;
     session->conflict = output;
