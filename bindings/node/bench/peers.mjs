@@ -3,7 +3,9 @@
 //
 // Copy it into a folder where skrender, sharp, @resvg/resvg-js and @resvg/resvg-wasm are installed.
 //
-//   node peers.mjs SVG_FOLDER FONT_FOLDER
+//   node peers.mjs SVG_FOLDER FONT_FOLDER [--cpu]
+//
+// With --cpu it counts processor time, with skrender on one thread, which suits a busy machine.
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
@@ -15,9 +17,15 @@ import * as native from "skrender";
 import * as wasm from "skrender/wasm";
 
 const WIDTH = 1024;
-const RUNS = 3; // the fastest counts, and slow files get fewer
+const RUNS = 2; // the fastest counts, and slow files get fewer
 const ENOUGH_MS = 200;
 const FAMILY = "DejaVu Sans";
+const COUNTS_CPU = process.argv.includes("--cpu");
+
+function now() {
+  const { user, system } = process.cpuUsage();
+  return COUNTS_CPU ? (user + system) / 1000 : performance.now();
+}
 
 const [svgFolder, fontFolder] = process.argv.slice(2, 4).map((path) => resolve(path));
 const fontFiles = readdirSync(fontFolder).map((name) => join(fontFolder, name));
@@ -35,6 +43,7 @@ const require = createRequire(import.meta.url);
 await resvgWasm.initWasm(readFileSync(require.resolve("@resvg/resvg-wasm/index_bg.wasm")));
 
 const ours = { width: WIDTH, systemFonts: false, fontFamily: FAMILY, onWarning() {} };
+if (COUNTS_CPU) ours.threads = 1;
 
 // resvg reads its fonts anew for each picture, so it gets them only where there is text.
 function drawWithResvg({ Resvg }, svg, fonts) {
@@ -59,13 +68,13 @@ const renderers = {
 async function time(draw, svg) {
   let fastest = Infinity;
   for (let run = 0, spent = 0; run < RUNS && spent < ENOUGH_MS; run++) {
-    const start = performance.now();
+    const start = now();
     try {
       await draw(svg);
     } catch {
       return NaN;
     }
-    const took = performance.now() - start;
+    const took = now() - start;
     fastest = Math.min(fastest, took);
     spent += took;
   }
