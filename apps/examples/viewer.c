@@ -13,8 +13,7 @@
 
 enum { FRAME_MS = 16 };
 
-static const char highlight_sheet[] =
-    ".skr-hover { filter: invert(1) !important }";
+static const char highlight_sheet[] = ".skr-hover { filter: invert(1) !important }";
 
 typedef struct viewer {
   skr_context *context;

@@ -97,7 +97,7 @@ static skr_element_range elements_under(const skr_picture *picture, uint32_t ind
   skr_element_range range = NO_ELEMENTS;
   for (const uint32_t end = skr_node_after(&nodes[index], index); index < end;) {
     const skr_scene_node *node = &nodes[index];
-    if (node->flags & SKR_NODE_SPLICE)
+    if (picture->version && node->flags & SKR_NODE_SPLICE)
       range = joined(range, picture->version->ranges.items[index]);
     else if (skr_node_stands_for_element(node))
       range = joined(range, (skr_element_range){node->element, node->element + 1});

@@ -39,9 +39,10 @@ static bool keep_element(field *self, size_t *capacity, skr_element element, app
   return true;
 }
 
-// Keeps the matches of a selector, or only those among them whose data-card is `card`.
-static bool keep_matches(skr_context *context, skr_document *document, const char *selector,
-                         const char *card, field *self, app_error *error) {
+// Keeps the matches of the field's selector or, with `by_card`, the elements whose data-card it is.
+static bool keep_matches(skr_context *context, skr_document *document, bool by_card, field *self,
+                         app_error *error) {
+  const char *selector = by_card ? "[data-card]" : self->selector;
   skr_elements all;
   size_t capacity = 0, kept = 0;
   if (skr_document_select(context, document, selector, &all) != SKR_OK)
@@ -51,10 +52,10 @@ static bool keep_matches(skr_context *context, skr_document *document, const cha
       return false;
   for (size_t i = 0; i < self->count; i++) {
     const char *own = NULL;
-    if (card && skr_document_get_attribute(context, document, self->elements[i], "data-card",
-                                           &own) != SKR_OK)
+    if (by_card && skr_document_get_attribute(context, document, self->elements[i], "data-card",
+                                              &own) != SKR_OK)
       return fail_with_message(context, error);
-    if (!card || strcmp(own, card) == 0)
+    if (!by_card || (own && strcmp(own, self->selector) == 0))
       self->elements[kept++] = self->elements[i];
   }
   self->count = kept;
@@ -80,8 +81,7 @@ bool field_find(skr_context *context, skr_document *document, const char *target
   if (named)
     return keep_element(found, &(size_t){0}, named, error);
   const bool is_bare = !strpbrk(selector, "#[") && *selector != '.' && *selector != ':';
-  return keep_matches(context, document, is_bare ? "[data-card]" : selector,
-                      is_bare ? selector : NULL, found, error);
+  return keep_matches(context, document, is_bare, found, error);
 }
 
 void field_free(field *self) {

@@ -54,12 +54,12 @@ void table_free(table *self) {
 }
 
 // Guessing an older encoding would print wrong names on certificates.
-static bool check_encoding(const app_bytes *file, app_error *error) {
+static bool check_encoding(const char *text, size_t length, app_error *error) {
   size_t line = 1;
-  for (size_t at = 0, size = 0; at < file->size; at += size) {
-    const unsigned char byte = (unsigned char)file->data[at];
+  for (size_t at = 0, size = 0; at < length; at += size) {
+    const unsigned char byte = (unsigned char)text[at];
     line += byte == '\n';
-    size = byte < 0x80 ? byte != 0 : skr_utf8_check(file->data + at);
+    size = byte < 0x80 ? byte != 0 : skr_utf8_check(text + at);
     if (!size)
       return app_fail(error, "line %zu is not UTF-8; in a spreadsheet, save it as \"CSV UTF-8\"",
                       line);
@@ -80,9 +80,9 @@ bool table_read(table *self, const char *path, uint64_t max_bytes, app_error *er
   bool done = app_read_file(path, max_bytes, &file, error);
   if (done) {
     const char *text = file.data ? file.data : "";
-    text += strncmp(text, order_mark, strlen(order_mark)) == 0 ? strlen(order_mark) : 0;
-    done = (check_encoding(&file, &cause) &&
-            (is_json_name(path) ? read_json_lines : read_csv)(self, text, &cause) &&
+    const size_t start = strncmp(text, order_mark, strlen(order_mark)) ? 0 : strlen(order_mark);
+    done = (check_encoding(text, file.size, &cause) &&
+            (is_json_name(path) ? read_json_lines : read_csv)(self, text + start, &cause) &&
             self->row_count) ||
            app_fail(error, "%s: %s", app_input_name(path), cause.text);
   }
