@@ -60,7 +60,10 @@ class Devices(ConsumerTest):
             "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
         }
         viewer = self.start(self.example("viewer"), str(document), env=os.environ | variables)
-        lit, yellow = (0, 255, 255, 255), (255, 255, 0, 255)  # the shape under the mouse is inverted
+        lit, yellow = (
+            (0, 255, 255, 255),
+            (255, 255, 0, 255),
+        )  # the shape under the mouse is inverted
         fitted = {159: WHITE, 160: lit, 479: lit, 480: BLUE}
         for actions, row in (
             ("mousemove 400 300", fitted),
