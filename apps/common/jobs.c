@@ -93,6 +93,7 @@ static bool open_session(pool_thread *thread, app_session *session, app_error *e
   if (!app_session_open(session, settings, error))
     return false;
   session->outputs = jobs->outputs;
+  skr_fonts_use_index(session->fonts, true);
   skr_context *context = session->context;
   skr_context_on_warning(context, on_warning, thread);
   if (jobs->count == 1)

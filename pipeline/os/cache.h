@@ -1,4 +1,4 @@
-// The folder for compiled programs, both ours and those of OpenCL drivers.
+// The folder for the font index and for compiled programs, both ours and those of OpenCL drivers.
 //
 // It is the user's own: $XDG_CACHE_HOME, or else ~/.cache, ~/Library/Caches or %LOCALAPPDATA%. If
 // that cannot be written, or code in it may not be run, it is a private folder in the temporary

@@ -44,6 +44,10 @@ void skr_fonts_use_system(skr_fonts *fonts, bool use) {
   fonts->use_system = use;
 }
 
+void skr_fonts_use_index(skr_fonts *fonts, bool use) {
+  fonts->use_index = use;
+}
+
 static skr_status add_path(skr_fonts *fonts, const char *path, bool folder) {
   skr_env *env = fonts->env;
   const char *what = folder ? "font folder" : "font file";

@@ -19,7 +19,7 @@ struct skr_fonts {
   SKR_ARRAY(skr_font_source) sources;
   size_t indexed; // how many of the sources are in `added`
   skr_catalog added;
-  bool use_system;
+  bool use_system, use_index;
   struct skr_system_fonts *system; // NULL until a search gets that far
   char *generic_names[SKR_GENERIC_COUNT];
   uint32_t typesetters; // how many are in use; an SVG image within a document starts another

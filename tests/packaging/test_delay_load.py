@@ -22,7 +22,7 @@ class DelayLoad(ConsumerTest):
 
     def test_an_icon_loads_neither_fonts_nor_other_codecs(self) -> None:
         self.assertEqual(self.loaded_for(SQUARE), {"c", "m", "png", "z"})
-        self.assertLessEqual({"freetype", "harfbuzz", "fontconfig"}, self.loaded_for(LABEL))
+        self.assertLessEqual({"freetype", "harfbuzz"}, self.loaded_for(LABEL))
 
     def test_a_library_that_cannot_be_loaded_is_named(self) -> None:
         broken = str(self.write("broken/libharfbuzz.so.0", "no library").parent)

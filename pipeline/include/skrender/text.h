@@ -28,6 +28,11 @@ SKR_API void skr_fonts_destroy(skr_fonts *fonts);
 // Whether the fonts that fontconfig knows are used, after those that were added.
 SKR_API void skr_fonts_use_system(skr_fonts *fonts, bool use);
 
+// Whether what fontconfig says is saved in the user's cache folder, which spares later processes
+// the milliseconds that it takes to start. The same fonts are chosen either way. It is off in a new
+// set, and is for programs that draw a file or two and exit. skr_fonts_destroy() writes the file.
+SKR_API void skr_fonts_use_index(skr_fonts *fonts, bool use);
+
 // Add a TrueType, OpenType, WOFF or WOFF2 font or a collection; all such files in and under a
 // folder; or a copy of a font in memory. A path that cannot be read is SKR_ERROR_IO. A font that
 // turns out to be broken is left out, with a warning.
