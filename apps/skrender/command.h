@@ -79,3 +79,6 @@ bool list_elements(const command *self, app_worker *worker, app_error *error);
 
 // os/heap.c: reduces page faults.
 void prepare_heap(void);
+
+// os/delay_load/preload.c: starts to load the libraries that the one input is likely to need.
+void preload_libraries(const command *self);

@@ -74,6 +74,9 @@ int main(int argc, char **argv) {
   if (status != APP_GO_ON)
     return status;
   prepare_heap();
+#ifdef SKR_DELAY_LOAD
+  preload_libraries(&self);
+#endif
   app_bytes stylesheet = {0};
   app_outputs outputs = {0};
   output_set set = {0};

@@ -57,7 +57,7 @@ skr_status skr_png_compressor_create(const skr_encoder *encoder, const skr_png_f
     if (!own->lines)
       return skr_memory_failure(env);
     own->trial = own->lines + lines_size;
-    SKR_TRY(skr_run_scratch_create(env, (uint64_t)strip_rows * encoder->width, &own->scratch));
+    SKR_TRY(skr_run_scratch_create(env, encoder->width, strip_rows, &own->scratch));
   }
   return skr_deflaters_create(env, self->effort, workers, &self->deflaters);
 }

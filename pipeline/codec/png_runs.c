@@ -24,8 +24,10 @@ enum {
   ADLER_BASE = 65521,
 };
 
-skr_status skr_run_scratch_create(skr_env *env, uint64_t pixels, skr_run_scratch *scratch) {
-  scratch->max_runs = (uint32_t)SKR_MIN(2 * pixels, MAX_RUNS); // a row's filter is a run too
+skr_status skr_run_scratch_create(skr_env *env, uint32_t width, uint32_t rows,
+                                  skr_run_scratch *scratch) {
+  const uint64_t pixels = (uint64_t)width * rows;
+  scratch->max_runs = (uint32_t)SKR_MIN(pixels + rows, MAX_RUNS); // a row's filter is a run too
   scratch->max_tokens = (uint32_t)SKR_MIN(pixels + MIN_BLOCK_TOKENS, MAX_BLOCK_TOKENS);
   const size_t runs = scratch->max_runs + SPARE_RUNS;
   scratch->runs =

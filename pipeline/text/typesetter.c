@@ -1,6 +1,7 @@
 // Creating and destroying a typesetter, and its warnings and memory.
 #include "text/typesetter.h"
 
+#include "text/system.h"
 #include "text/web.h"
 
 #include <stdarg.h>
@@ -13,6 +14,10 @@ enum { MAX_WARNINGS = 64 };
 skr_status skr_typesetter_create(skr_fonts *fonts, const skr_typesetter_hooks *hooks,
                                  skr_typesetter **typesetter) {
   *typesetter = NULL;
+  // The index is all but sure to be needed. The command is still loading FreeType at this point.
+  const skr_catalog *system = NULL;
+  if (fonts->use_index && !fonts->sources.count)
+    SKR_TRY(skr_system_catalog(fonts, &system));
   SKR_TRY(skr_font_libraries_open(&fonts->libraries));
   // If indexing fails it empties the catalogue, so it may run only while no other typesetter does.
   if (fonts->typesetters == 0)

@@ -10,16 +10,20 @@
 
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <stdint.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 enum {
   MIB = 1 << 20,
+  HUGE_PAGE_BYTES = 2 * MIB,
   RESERVED_BYTES = 64 * MIB,  // address space; only what is touched counts as memory
   SMALL_PAGE_BYTES = MIB / 2, // at the start of the heap; enough for an icon
   MMAP_THRESHOLD = 4 * MIB,   // a larger block is mapped apart, so that it can grow without a copy
   DEFAULT_TOP_PAD = MIB / 8,  // glibc's own, restored once the heap has grown
 };
+
+static void *volatile filler;
 
 void prepare_heap(void) {
   char *start = sbrk(0);
@@ -30,8 +34,13 @@ void prepare_heap(void) {
   free(block);
   mallopt(M_TOP_PAD, DEFAULT_TOP_PAD);
   const size_t grown = (size_t)((char *)sbrk(0) - start);
-  if (grown >= RESERVED_BYTES) // another allocator, such as a sanitizer's, leaves the heap alone
-    (void)madvise(start + SMALL_PAGE_BYTES, grown - SMALL_PAGE_BYTES, MADV_HUGEPAGE);
+  if (grown < RESERVED_BYTES) // another allocator, such as a sanitizer's, leaves the heap alone
+    return;
+  // Huge pages lie at multiples of their size. A block that is never touched fills the heap up to
+  // where the small pages end at one.
+  const size_t gap = -((uintptr_t)start + SMALL_PAGE_BYTES) % HUGE_PAGE_BYTES;
+  filler = malloc(gap + 1);
+  (void)madvise(start + gap + SMALL_PAGE_BYTES, grown - gap - SMALL_PAGE_BYTES, MADV_HUGEPAGE);
 }
 #elif defined(SKR_STATIC_PROGRAMS)
 #include <mimalloc.h>

@@ -8,6 +8,8 @@ add_custom_command(OUTPUT "${list}"
   DEPENDS skrender_static table_readers list_functions.cmake
   COMMENT "Listing the functions of delay-loaded libraries" VERBATIM)
 
-add_library(delay_load OBJECT stubs.c "${list}")
+add_library(delay_load OBJECT preload.c stubs.c "${list}")
+target_link_libraries(delay_load PRIVATE app_common)
 target_include_directories(delay_load PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(skrender PRIVATE delay_load)
+target_compile_definitions(skrender PRIVATE SKR_DELAY_LOAD)
