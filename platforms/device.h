@@ -38,6 +38,11 @@ typedef struct skr_device {
   bool can_fetch;        // it has memory of its own, and skr_buffer_fetch() works
   bool ran_out;          // it has refused memory, where the host might not have
   double startup_ms;     // spent on opening the device and building programs
+  // The kernels that were last found, by a hash of their names; see programs.c.
+  struct {
+    const struct skr_kernel *kernel;
+    size_t program;
+  } recent[64];
   size_t calls, fail_at; // for tests: the OpenCL call to fail, counted from 1
 } skr_device;
 

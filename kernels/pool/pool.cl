@@ -11,10 +11,13 @@
 KERNEL(pool_reclaim, reclaim_params, GLOBAL pool_header *header,
        GLOBAL const uint32_t *references) {
   GLOBAL block_entry *blocks = block_entries(header);
+  uint32_t count = 0; // a lone work-item needs no atomic add
   for (uint32_t block = ITEM_INDEX; block < params.block_count; block += ITEM_COUNT) {
     if (block < params.known_blocks && references[blocks[block].cohort])
       continue;
     blocks[block].cohort = NO_COHORT;
-    blocks[word_add(&header->free_count, 1)].free = block;
+    blocks[ITEM_COUNT == 1 ? count++ : word_add(&header->free_count, 1)].free = block;
   }
+  if (ITEM_COUNT == 1)
+    header->free_count = count;
 }

@@ -46,7 +46,7 @@ INLINE vfloat color_dodge(vfloat s, vfloat b) {
   return v_select(b < 1e-5f, v_splat(0), quotient);
 }
 
-OUTLINED vfloat blend_channel(uint32_t mode, vfloat s, vfloat b) {
+INLINE vfloat blend_channel(uint32_t mode, vfloat s, vfloat b) {
   switch (mode) {
   case BLEND_MULTIPLY:
     return s * b;

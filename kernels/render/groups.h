@@ -56,8 +56,12 @@ INLINE bool enter_group(painter *p, uint32_t index, uint32_t left) {
 // backdrop replaces that instead.
 INLINE void composite_group(painter *p, style_group group, open_group open, group_buffer drawn) {
   flush_overlay(p);
-  p->top.opaque &= group.blend == BLEND_NORMAL && !(group.flags & GROUP_SEES_BACKDROP);
+  p->top.opaque &= group.blend <= BLEND_PLUS && !(group.flags & GROUP_SEES_BACKDROP);
+  // In every mode, nothing leaves the backdrop as it is. A small shape leaves most of a tile empty.
+  const bool skips = SHAPE_CPU && drawn.has_pixels && !(group.flags & GROUP_SEES_BACKDROP);
   FOR_EACH_SLOT(slot) {
+    if (skips && v_all(STACKED(p, group.level, slot).a == 0.0f))
+      continue;
     vfloat strength = v_splat(open.strength);
     if (open.masked)
       strength *= mask_value(STACKED(p, group.level - 1, slot), group.mask_mode);

@@ -20,14 +20,29 @@ INLINE vint spread_pixel(vfloat at, uint32_t size, uint32_t spread) {
                                : v_truncate(inside);
 }
 
+// The words at `at`, whose lanes lie `x` words into their rows. Unless an image is turned or
+// reduced, the lanes want neighbouring pixels, and where it repeats, some from the row's start. Two
+// loads then do instead of one for each lane.
+INLINE vint gather_neighbours(GLOBAL const uint32_t *words, vint at, vint x) {
+#if VECTOR == 8
+  const int32_t first = at[0], row_start = at[VECTOR - 1] - x[VECTOR - 1];
+  const vint follows = ((at - first) & -VECTOR) == 0, wraps = ((at - row_start) & -VECTOR) == 0;
+  if (v_all(follows | wraps))
+    return vi_select(follows, vi_permute(V_INTS(words + first), at - first),
+                     vi_permute(V_INTS(words + row_start), at - row_start));
+#endif
+  (void)x;
+  return vi_gather(words, at);
+}
+
 // The pixels at coordinates from spread_pixel().
 INLINE vcolor gather_pixels(GLOBAL const uint32_t *heap, device_image image, vint x, vint y) {
   const vint keep = ~((x | y) >> 31);
   const vint at = (y * (int32_t)image.stride + x * (int32_t)pixel_words(image.format)) & keep;
-  const vint first = vi_gather(heap + image.offset, at) & keep;
+  GLOBAL const uint32_t *words = heap + image.offset;
   if (image.format != PIXELS_RGBA16)
-    return unpack_rgba8(first);
-  return unpack_rgba16(first, vi_gather(heap + image.offset + 1, at) & keep);
+    return unpack_rgba8(gather_neighbours(words, at, x & keep) & keep);
+  return unpack_rgba16(vi_gather(words, at) & keep, vi_gather(words + 1, at) & keep);
 }
 
 INLINE vcolor sample_nearest(GLOBAL const uint32_t *heap, device_image image, vfloat x, vfloat y,

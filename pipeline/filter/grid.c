@@ -26,12 +26,17 @@
 #define MAX_RADIUS (1 << 27)
 #define MAX_AMOUNT 1e100
 
+// How a length shrinks at a level. Nearly all filters stay at level 0, and spare the call.
+static double scale_at(int level) {
+  return level ? ldexp(1, -level) : 1;
+}
+
 skr_affine skr_filter_grid_at(const skr_filter_plan *plan, const int level[2]) {
-  return skr_concat(skr_scaling(ldexp(1, -level[0]), ldexp(1, -level[1])), plan->grid);
+  return skr_concat(skr_scaling(scale_at(level[0]), scale_at(level[1])), plan->grid);
 }
 
 skr_rect skr_filter_raise_level(skr_rect box, int x, int y) {
-  return skr_rect_round_out(skr_map_rect(skr_scaling(ldexp(1, -x), ldexp(1, -y)), box));
+  return skr_rect_round_out(skr_map_rect(skr_scaling(scale_at(x), scale_at(y)), box));
 }
 
 // A subregion takes in every pixel of level 0 that it touches. At a higher level its edges go to
@@ -40,8 +45,10 @@ skr_rect skr_filter_region_pixels(const skr_filter_plan *plan, const int level[2
                                   skr_rect region) {
   const skr_rect fine = skr_rect_round_out(
       skr_rect_grow(skr_map_rect(plan->grid, region), -OVERLAP_TOLERANCE, -OVERLAP_TOLERANCE));
-  return (skr_rect){round(ldexp(fine.x0, -level[0])), round(ldexp(fine.y0, -level[1])),
-                    round(ldexp(fine.x1, -level[0])), round(ldexp(fine.y1, -level[1]))};
+  if (!level[0] && !level[1])
+    return fine;
+  const double x = scale_at(level[0]), y = scale_at(level[1]);
+  return (skr_rect){round(fine.x0 * x), round(fine.y0 * y), round(fine.x1 * x), round(fine.y1 * y)};
 }
 
 // Pixels that the tile covers only in part are left out, since they would show as seams.

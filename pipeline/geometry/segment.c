@@ -79,7 +79,7 @@ static inline skr_point velocity(const hodograph *h, double t) {
   const double s = 1 - t, denominator = 1 + h->bulge * s * t;
   const skr_point sum =
       skr_step(skr_step(skr_times(h->p[0], s * s), h->p[1], 2 * s * t), h->p[2], t * t);
-  return skr_times(sum, 1 / (denominator * denominator));
+  return h->bulge == 0 ? sum : skr_times(sum, 1 / (denominator * denominator));
 }
 
 skr_point skr_segment_velocity(const skr_segment *segment, double t) {
@@ -156,6 +156,9 @@ double skr_segment_length(const skr_segment *segment, double from, double to) {
 
 // Newton's method on the arc length, which bisects when a step leaves the bracket. Bisection alone
 // would have used up a double's precision in about 48 rounds.
+//
+// Integrating is the cost. So the first step takes the speed halfway, which mostly leaves only tiny
+// steps, and those are measured as trapezoids.
 double skr_segment_advance(const skr_segment *segment, double from, double distance) {
   if (!(distance > 0))
     return from;
@@ -163,12 +166,19 @@ double skr_segment_advance(const skr_segment *segment, double from, double dista
     return skr_min(from + distance / skr_segment_length(segment, 0, 1), 1);
   const hodograph h = hodograph_of(segment);
   double low = from, high = 1, t = from, missing = distance;
+  double speed = skr_norm(velocity(&h, t));
+  speed = skr_norm(velocity(&h, t + skr_min(distance / speed, 1 - t) / 2));
   for (int round = 0; round < 48 && low < high && fabs(missing) > 1e-9 * distance; round++) {
-    double next = t + missing / skr_norm(velocity(&h, t));
+    double next = t + missing / speed;
     if (!(next >= low && next <= high))
       next = (low + high) / 2;
-    missing -= integrate_speed(&h, t, next, MAX_HALVINGS);
+    const double next_speed = skr_norm(velocity(&h, next));
+    const bool is_tiny = round > 0 && fabs(next - t) < 1e-3 &&
+                         fabs(next_speed - speed) < 1e-3 * speed && fabs(missing) < 1e-2 * distance;
+    missing -= is_tiny ? (speed + next_speed) / 2 * (next - t)
+                       : integrate_speed(&h, t, next, MAX_HALVINGS);
     t = next;
+    speed = next_speed;
     *(missing > 0 ? &low : &high) = t;
   }
   return t;
