@@ -16,6 +16,9 @@ target_link_libraries(test_support PUBLIC skrender_static PkgConfig::CMOCKA m)
 if(SKR_STATIC_PROGRAMS) # or cmocka.h defines uintptr_t itself, wrongly on Arm
   target_compile_definitions(test_support PUBLIC _UINTPTR_T_DEFINED)
 endif()
+if(CMAKE_CROSSCOMPILING_EMULATOR MATCHES "qemu")
+  target_compile_definitions(test_support PUBLIC SKR_UNDER_QEMU)
+endif()
 if(WIN32)
   target_compile_options(test_support PUBLIC
     "SHELL:-include '${CMAKE_CURRENT_SOURCE_DIR}/support/windows/posix_calls.h'")

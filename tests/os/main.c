@@ -124,7 +124,8 @@ static void a_child_can_destroy_or_use_its_parents_context(void **state) {
     work_on_all_threads(context);
     usleep(pause);
     assert_true(succeeds_in_child(destroy, context));
-#ifndef __SANITIZE_THREAD__ // which starts no thread after a fork
+// Neither ThreadSanitizer nor QEMU 7.2 can start a thread after a fork.
+#if !defined(__SANITIZE_THREAD__) && !defined(SKR_UNDER_QEMU)
     assert_true(succeeds_in_child(work_and_destroy, context));
 #endif
   }
