@@ -51,6 +51,11 @@ static inline skr_env *skr_env_of(skr_context *context) {
   return (skr_env *)context;
 }
 
+// Stands in for a context where only the environment is used: by canvases and by builders.
+static inline skr_context *skr_context_of_job(skr_env *env) {
+  return (skr_context *)env;
+}
+
 // Leaves the message and yields `failure`. A macro, so that analysers see which status it yields.
 #define skr_fail(env, failure, ...) (skr_env_report(env, failure, __VA_ARGS__), (failure))
 void skr_env_report(skr_env *env, skr_status status, const char *format, ...) SKR_PRINTF(3);

@@ -151,3 +151,12 @@ void skr_arena_free(skr_arena *arena) {
   }
   *arena = (skr_arena){0};
 }
+
+void skr_arena_adopt(skr_arena *arena, skr_arena *other) {
+  skr_arena_chunk **last = &other->chunks;
+  while (*last)
+    last = &(*last)->next;
+  *last = arena->chunks;
+  arena->chunks = other->chunks;
+  *other = (skr_arena){0};
+}

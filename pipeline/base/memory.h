@@ -63,6 +63,9 @@ typedef struct skr_arena {
 void *skr_arena_refill(skr_env *env, skr_arena *arena, size_t size);
 void skr_arena_free(skr_arena *arena);
 
+// Makes the blocks of `other`, which is left empty, last as long as `arena`.
+void skr_arena_adopt(skr_arena *arena, skr_arena *other);
+
 // The block is aligned to 8 bytes, and is not zeroed.
 static inline void *skr_arena_alloc(skr_env *env, skr_arena *arena, size_t size) {
   if (size >= arena->left)

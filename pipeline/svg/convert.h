@@ -55,6 +55,7 @@ typedef struct skr_svg {
   uint64_t context_paint_reads;          // how often context-fill or context-stroke was resolved
   uint64_t scale_reads;                  // how often a stroke has depended on the canvas's scale
   struct skr_focus *focus; // NULL unless this walk looks for what an edit has changed; see update.h
+  struct skr_helpers *helpers; // NULL until a large group needs them; see helpers.h
   // The boxes with a backdrop-filter so far. Each shows again what was drawn before it.
   struct skr_backdrop *backdrops;
 
@@ -166,6 +167,12 @@ void skr_svg_close(skr_svg *svg);
 // Ending is safe at any time, also after a failure to begin. skr_svg_close() does it too.
 skr_status skr_svg_begin_recording(skr_svg *svg, skr_context *context, skr_canvas *canvas);
 void skr_svg_end_recording(skr_svg *svg);
+
+// For what only the walk's own thread can do; see helpers.h.
+static inline skr_status skr_svg_refuse_helper(const skr_svg *svg) {
+  return svg->tree->is_view ? skr_fail(svg->env, SKR_ERROR_CANCELLED, "a helper cannot do this")
+                            : SKR_OK;
+}
 
 // ---- References (reference.c)
 

@@ -11,6 +11,7 @@
 #include "svg/animation/timeline.h"
 #include "svg/element_list.h"
 #include "svg/image/image.h"
+#include "svg/large_groups.h"
 #include "svg/shape/shape.h"
 #include "svg/strict.h"
 
@@ -80,7 +81,8 @@ static skr_status record(skr_svg *svg, skr_image_batch *undecoded, skr_canvas **
   if (status == SKR_OK)
     status = skr_svg_begin_recording(svg, svg->context, *canvas);
   svg->undecoded = undecoded;
-  if (status == SKR_OK && !skr_svg_has_kept_runs(svg))
+  svg->styles.defers_large_groups = status == SKR_OK && skr_svg_has_large_groups(svg);
+  if (status == SKR_OK && !skr_svg_has_kept_runs(svg) && !svg->styles.defers_large_groups)
     status = skr_svg_preparse_paths(svg);
   if (status == SKR_OK)
     status = skr_svg_record_root(svg);

@@ -7,6 +7,7 @@
 
 #include "svg/animation/timeline.h"
 #include "svg/external.h"
+#include "svg/helpers.h"
 #include "svg/omissions.h"
 #include "svg/text/text.h"
 #include "xml/xinclude.h"
@@ -119,6 +120,7 @@ static void end_node_tables(skr_svg *svg) {
 }
 
 void skr_svg_end_recording(skr_svg *svg) {
+  skr_helpers_destroy(svg->helpers);
   skr_svg_close_external_files(svg);
   skr_svg_free_text(svg);
   for (size_t i = 0; i < svg->paths.count; i++)

@@ -5,6 +5,7 @@
 
 skr_status skr_svg_load(skr_svg *svg, const skr_node *origin, const char *url, skr_bytes *bytes) {
   const char *fault = NULL;
+  SKR_TRY(skr_svg_refuse_helper(svg));
   SKR_TRY(skr_resource_load(svg->env, &svg->options, url, bytes, &fault));
   if (fault)
     skr_tree_warn(svg->tree, origin, "\"%.200s\" is left out: it %s", url, fault);

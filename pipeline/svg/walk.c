@@ -11,6 +11,7 @@
 #include "svg/foreign_object.h"
 #include "svg/hit.h"
 #include "svg/image/image.h"
+#include "svg/large_groups.h"
 #include "svg/link.h"
 #include "svg/shape/shape.h"
 #include "svg/text/text.h"
@@ -218,6 +219,8 @@ skr_status skr_svg_record_element(skr_svg *svg, const skr_item *parent, const sk
 skr_status skr_svg_record_children(skr_svg *svg, const skr_item *parent, skr_extent *extent) {
   if (svg->focus && !parent->scope.referenced)
     return skr_svg_focus_children(svg, parent);
+  if (parent->scope.styles == svg->styles.document && skr_svg_is_large_group(svg, parent->node))
+    return skr_svg_record_large_group(svg, parent, extent);
   bool recorded = false;
   SKR_TRY(skr_svg_record_in_runs(svg, parent, extent, &recorded));
   for (const skr_node *child = parent->node->first_child; child && !recorded; child = child->next)

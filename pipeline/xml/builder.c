@@ -75,9 +75,18 @@ static skr_xml_name *enter_qualified_name(skr_builder *builder, const char *text
   return name->prefix ? name : NULL;
 }
 
+// A program writes its attributes in the same order each time, so the name that came next the last
+// time is tried before the table.
 static inline skr_xml_name *find_name(skr_builder *builder, const char *text, size_t size) {
-  skr_xml_name *name = skr_table_get(&builder->tree->tables->names, text, size);
-  return name ? name : enter_qualified_name(builder, text, size);
+  skr_xml_name *last = builder->last_name, *name = last ? last->follower : NULL;
+  if (!name || name->size != size ||
+      !skr_same_bytes((const uint8_t *)name->text, (const uint8_t *)text, size)) {
+    name = skr_table_get(&builder->tree->tables->names, text, size);
+    name = name ? name : enter_qualified_name(builder, text, size);
+    if (last)
+      last->follower = name;
+  }
+  return builder->last_name = name;
 }
 
 skr_status skr_tree_enter_attribute(skr_tree *tree, const char *name, uint32_t *number) {

@@ -45,8 +45,9 @@ typedef struct skr_builder {
   skr_pending_id ids[SKR_PENDING_IDS]; // a ring of those that are not in the index yet
   size_t next_id;
   skr_xml_name no_prefix;
-  bool keeps_all;     // as in skr_tree_options
-  bool no_namespaces; // the root has none, so the document was probably cut out of HTML
+  skr_xml_name *last_name; // of a tag or an attribute
+  bool keeps_all;          // as in skr_tree_options
+  bool no_namespaces;      // the root has none, so the document was probably cut out of HTML
 } skr_builder;
 
 // Free the builder also if this fails. Take its tree first, by setting the member to NULL.

@@ -27,7 +27,8 @@ typedef enum skr_namespace {
 // A name as the document spells it. A prefix is entered with its colon, as "xlink:".
 typedef struct skr_xml_name {
   const char *text, *local;
-  struct skr_xml_name *prefix; // or NULL
+  struct skr_xml_name *prefix;   // or NULL
+  struct skr_xml_name *follower; // the name that last came after it, or NULL
   uint32_t size;
   uint32_t attribute; // what skr_attribute.name is for it
   uint32_t last_used; // the last element that had this attribute, to find one given twice
@@ -42,3 +43,20 @@ typedef struct skr_tree_tables {
   uint32_t warning_count;
   uint64_t warnings[SKR_MAX_TREE_WARNINGS]; // hashes
 } skr_tree_tables;
+
+// The same nodes for another thread, with an environment and a list of warnings of its own. It owns
+// nothing, and changes nothing in the tree.
+typedef struct skr_tree_view {
+  skr_tree tree;
+  skr_tree_tables tables;
+} skr_tree_view;
+
+static inline skr_tree *skr_tree_make_view(const skr_tree *tree, skr_env *env,
+                                           skr_tree_view *view) {
+  *view = (skr_tree_view){.tree = *tree, .tables = *tree->tables};
+  view->tree.env = env;
+  view->tree.tables = &view->tables;
+  view->tree.arena = (skr_arena){0};
+  view->tree.is_view = true;
+  return &view->tree;
+}

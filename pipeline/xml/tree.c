@@ -49,7 +49,7 @@ const skr_node *skr_tree_look_up(const skr_tree *tree, const char *url) {
 
 const skr_node *skr_tree_follow(const skr_tree *tree, const char *url) {
   const skr_node *node = skr_tree_look_up(tree, url);
-  if (node)
+  if (node && !tree->is_view)
     ((skr_node *)node)->is_target = true;
   return node;
 }

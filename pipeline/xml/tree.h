@@ -36,6 +36,7 @@ typedef struct skr_tree {
   uint32_t node_count;
   uint32_t tag_counts[SKR_TAG_COUNT];
   bool has_conditions; // an element has requiredExtensions or systemLanguage
+  bool is_view;        // for another thread; see tables.h
   size_t input_bytes;  // after gunzip
   // In document order: style and link elements. An xml-stylesheet instruction counts as a link.
   skr_sheet_list sheets;

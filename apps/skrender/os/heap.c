@@ -20,7 +20,8 @@ enum {
   RESERVED_BYTES = 64 * MIB,  // address space; only what is touched counts as memory
   SMALL_PAGE_BYTES = MIB / 2, // at the start of the heap; enough for an icon
   MMAP_THRESHOLD = 4 * MIB,   // a larger block is mapped apart, so that it can grow without a copy
-  DEFAULT_TOP_PAD = MIB / 8,  // glibc's own, restored once the heap has grown
+  // Each further thread's heap starts this large. Beyond that it takes a system call to grow.
+  THREAD_HEAP_BYTES = 16 * MIB,
 };
 
 static void *volatile filler;
@@ -32,7 +33,7 @@ void prepare_heap(void) {
   mallopt(M_TOP_PAD, RESERVED_BYTES);
   void *volatile block = malloc(SMALL_PAGE_BYTES); // makes the heap grow
   free(block);
-  mallopt(M_TOP_PAD, DEFAULT_TOP_PAD);
+  mallopt(M_TOP_PAD, THREAD_HEAP_BYTES);
   const size_t grown = (size_t)((char *)sbrk(0) - start);
   if (grown < RESERVED_BYTES) // another allocator, such as a sanitizer's, leaves the heap alone
     return;

@@ -26,6 +26,9 @@ const skr_schedule *skr_styler_schedule(const skr_styler *styler);
 // Those elements. Each is listed once.
 const skr_node *const *skr_styler_animated_elements(const skr_styler *styler, size_t *count);
 
+// Whether the sheets have any @keyframes rule.
+bool skr_styler_has_keyframes(const skr_styler *styler);
+
 typedef enum skr_style_change {
   SKR_STYLE_STAYS,
   SKR_STYLE_CHANGES_ALONE, // in nothing that is inherited, and not in `display`

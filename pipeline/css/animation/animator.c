@@ -36,6 +36,10 @@ const skr_node *const *skr_styler_animated_elements(const skr_styler *styler, si
   return styler->animator->elements.items;
 }
 
+bool skr_styler_has_keyframes(const skr_styler *styler) {
+  return styler->animator->rules.count > 0;
+}
+
 static void list_element(skr_styler *styler, const skr_node *element, skr_animated_style style) {
   skr_animator *animator = styler->animator;
   size_t *number = skr_css_record(styler, &animator->indices, SKR_KEY_OF(element), sizeof *number);

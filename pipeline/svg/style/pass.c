@@ -2,6 +2,7 @@
 // computed style in a table; see pass.h.
 #include "svg/style/pass.h"
 
+#include "svg/large_groups.h"
 #include "svg/omissions.h"
 #include "svg/style/content_model.h"
 #include "svg/walk.h"
@@ -54,9 +55,10 @@ static skr_status style_subtree(pass *p, const skr_node *element, const skr_styl
   if (can_be_hidden && !is_displayed(element, style, around))
     return SKR_OK;
   p->table->styles[element->index - p->table->first_index] = style;
-  return element->first_child
-             ? style_children(p, element, style, skr_content_model_of(element, around))
-             : SKR_OK;
+  if (!element->first_child ||
+      (p->table == svg->styles.document && skr_svg_is_large_group(svg, element)))
+    return SKR_OK;
+  return style_children(p, element, style, skr_content_model_of(element, around));
 }
 
 static skr_status style_children(pass *p, const skr_node *parent, const skr_style *style,
@@ -119,6 +121,16 @@ skr_status skr_style_again(skr_svg *svg, const skr_node *element) {
   if (!inherited || !skr_content_admits(SKR_CONTENT_GRAPHICS, element))
     return SKR_OK;
   return remember_failure(svg, style_subtree(&p, element, inherited, SKR_CONTENT_GRAPHICS));
+}
+
+skr_status skr_style_deferred_child(skr_svg *svg, const skr_style *inherited,
+                                    const skr_node *child) {
+  pass p = {.svg = svg, .table = svg->styles.document};
+  if (!skr_content_admits(SKR_CONTENT_GRAPHICS, child)) {
+    skr_svg_warn_of_misplaced(svg, child);
+    return SKR_OK;
+  }
+  return remember_failure(svg, style_subtree(&p, child, inherited, SKR_CONTENT_GRAPHICS));
 }
 
 skr_status skr_style_instance(skr_svg *svg, skr_instance_kind kind, const skr_style *inherited,

@@ -34,6 +34,7 @@ static inline const skr_style *skr_style_of(const skr_style_table *table, const 
 typedef struct skr_computed_styles {
   skr_style_table *document; // also has the content of resources
   bool has_content;          // the elements under the root are in that table
+  bool defers_large_groups;  // but for the children of those; see svg/large_groups.h
   // By node index: the styles of resources, and of their ancestors that are not rendered.
   skr_table unrendered;
   // For each skr_instance_kind: an skr_style_table for each pair of root and inherited style.
@@ -58,6 +59,10 @@ skr_status skr_style_in_place(struct skr_svg *svg, const skr_node *element,
 // Fills the document's table for a subtree that has been cleared there. All its ancestors are g, a
 // or svg elements.
 skr_status skr_style_again(struct skr_svg *svg, const skr_node *element);
+
+// Fills the document's table for one child of a large group, whose style is `inherited`.
+skr_status skr_style_deferred_child(struct skr_svg *svg, const skr_style *inherited,
+                                    const skr_node *child);
 
 typedef enum skr_instance_kind {
   SKR_INSTANCE_OF_USE,  // selectors see nothing outside it, and its root may be a symbol

@@ -19,6 +19,7 @@ static skr_status load(void *user, const void *origin, const char *url, uint8_t 
 }
 
 static skr_status start(skr_svg *svg, skr_svg_text *text) {
+  SKR_TRY(skr_svg_refuse_helper(svg));
   skr_fonts *fonts = svg->options.fonts;
   if (fonts && fonts->context != svg->context)
     return skr_fail(svg->env, SKR_ERROR_ARGUMENT, "the document's fonts belong to another context");
