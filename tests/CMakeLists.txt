@@ -14,7 +14,7 @@ target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}"
 target_compile_definitions(test_support PUBLIC SKR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC skrender_static PkgConfig::CMOCKA m)
 if(SKR_STATIC_PROGRAMS) # or cmocka.h defines uintptr_t itself, wrongly on Arm
-  target_compile_definitions(test_support PUBLIC _UINTPTR_T_DEFINED)
+  target_compile_definitions(test_support PUBLIC HAVE_UINTPTR_T)
 endif()
 if(CMAKE_CROSSCOMPILING_EMULATOR MATCHES "qemu")
   target_compile_definitions(test_support PUBLIC SKR_UNDER_QEMU)

@@ -8,4 +8,4 @@ endif()
 list(TRANSFORM features PREPEND HAVE_)
 bundle(cmocka ARCHIVE cmocka_bundled MODULES cmocka
   SOURCES src/cmocka.c HEADERS include/cmocka.h INCLUDES include DEFINES ${features} CMOCKA_STATIC
-  _UINTPTR_T_DEFINED)
+  HAVE_UINTPTR_T)
