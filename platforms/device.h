@@ -37,6 +37,7 @@ typedef struct skr_device {
   bool runs_on_host;     // kernels can reach any of the host's memory
   bool can_fetch;        // it has memory of its own, and skr_buffer_fetch() works
   bool ran_out;          // it has refused memory, where the host might not have
+  bool owes_test;        // skr_self_test_effects() must come before it renders any
   double startup_ms;     // spent on opening the device and building programs
   // The kernels that were last found, by a hash of their names; see programs.c.
   struct {

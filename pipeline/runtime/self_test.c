@@ -105,7 +105,7 @@ static skr_status sort_and_compare(skr_context *context, bool *right) {
 
 // The test has a context of its own on the device's queue, so that it meets none of the caller's
 // limits on size or its callbacks, and leaves nothing in the caller's pool and statistics.
-static skr_status run_test(const skr_device *device, bool *right) {
+static skr_status run_test(const skr_device *device, skr_test_verdict goal, bool *right) {
   skr_context *context = NULL;
   skr_status status = skr_context_create(NULL, &context);
   if (status == SKR_OK) {
@@ -120,7 +120,7 @@ static skr_status run_test(const skr_device *device, bool *right) {
     status = sort_and_compare(context, right);
   if (status == SKR_OK && *right)
     status = draw_and_compare(context, 1, right);
-  if (status == SKR_OK && *right)
+  if (status == SKR_OK && *right && goal == SKR_VERDICT_RIGHT)
     status = draw_and_compare(context, 0.5F, right);
   if (status != SKR_OK)
     skr_env_report(device->env, status, "%s", skr_context_message(context));
@@ -128,21 +128,34 @@ static skr_status run_test(const skr_device *device, bool *right) {
   return status;
 }
 
-skr_status skr_self_test(skr_device *device, bool retry) {
-  if (device->runs_on_host) // compiled with the library, and tested with it
-    return SKR_OK;
+// `goal` is the verdict that the device gets if it passes.
+static skr_status test_up_to(skr_device *device, skr_test_verdict goal, bool retry) {
   skr_test_verdict verdict = skr_opencl_load_verdict(device);
-  if (verdict == SKR_VERDICT_NONE || (verdict == SKR_VERDICT_WRONG && retry)) {
+  if (verdict < goal || (verdict == SKR_VERDICT_WRONG && retry)) {
     const double start = skr_now_ms();
     bool right = true;
-    SKR_TRY(run_test(device, &right)); // an error may pass, and is no verdict
-    verdict = right ? SKR_VERDICT_RIGHT : SKR_VERDICT_WRONG;
+    // What was wrong before may have been the effects.
+    goal = verdict == SKR_VERDICT_WRONG ? SKR_VERDICT_RIGHT : goal;
+    SKR_TRY(run_test(device, goal, &right)); // an error may pass, and is no verdict
+    verdict = right ? goal : SKR_VERDICT_WRONG;
     skr_opencl_save_verdict(device, verdict);
     device->startup_ms += skr_now_ms() - start;
   }
-  if (verdict == SKR_VERDICT_RIGHT)
+  device->owes_test = verdict != SKR_VERDICT_RIGHT;
+  if (verdict != SKR_VERDICT_WRONG)
     return SKR_OK;
   return skr_fail(device->env, SKR_ERROR_DEVICE,
                   "%s (%s) gives wrong results in the self-test with the config '%s'",
                   device->info.name, device->info.platform, device->config.base);
+}
+
+skr_status skr_self_test(skr_device *device, bool retry) {
+  if (device->runs_on_host) // compiled with the library, and tested with it
+    return SKR_OK;
+  return test_up_to(
+      device, skr_device_cpu_shaped(device) ? SKR_VERDICT_RIGHT : SKR_VERDICT_PLAIN_RIGHT, retry);
+}
+
+skr_status skr_self_test_effects(skr_device *device) {
+  return device->owes_test ? test_up_to(device, SKR_VERDICT_RIGHT, /*retry=*/false) : SKR_OK;
 }

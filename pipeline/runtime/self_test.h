@@ -9,3 +9,7 @@
 // kept with the cached programs, so the test runs once for a device, driver and config.
 // With `retry`, a device that got them wrong before is tested again.
 skr_status skr_self_test(skr_device *device, bool retry);
+
+// A GPU has another render kernel for shaders and groups, which takes longer to compile than all
+// the rest. So that is tested only when a picture first needs it.
+skr_status skr_self_test_effects(skr_device *device);

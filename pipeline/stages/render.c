@@ -5,6 +5,7 @@
 // Work: launches that are short enough for the clock to be checked between them.
 // Overflow: none, since the colour stack is sized for the deepest group.
 #include "platforms/launch.h"
+#include "runtime/self_test.h"
 #include "stages/stages.h"
 
 // A thread is woken only for this many keys. Where there are shaders, a key counts for several.
@@ -74,6 +75,7 @@ static skr_status launch_rows(skr_stages *stages, const skr_render_job *job,
     return skr_device_launch(device, plain);
   }
 
+  SKR_TRY(skr_self_test_effects(device));
   // Each work-item has a colour stack and a list of open groups, so deep groups mean fewer items.
   const size_t stack_bytes = params.levels * item_pixels * 4 * sizeof(float);
   const size_t open_bytes = (params.levels + 2) * sizeof(open_group);

@@ -15,8 +15,9 @@
 // A larger file is not one of ours.
 enum { LARGEST_BINARY = 256 << 20 };
 
-static const char *const verdict_texts[] = {
-    [SKR_VERDICT_RIGHT] = "right\n", [SKR_VERDICT_WRONG] = "wrong\n"};
+static const char *const verdict_texts[] = {[SKR_VERDICT_PLAIN_RIGHT] = "plain\n",
+                                            [SKR_VERDICT_RIGHT] = "right\n",
+                                            [SKR_VERDICT_WRONG] = "wrong\n"};
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
   return skr_hash_bytes(hash, text, strlen(text));
@@ -116,9 +117,10 @@ skr_test_verdict skr_opencl_load_verdict(const skr_device *device) {
   char path[SKR_PATH_BYTES], text[16] = "";
   if (verdict_path(device, path))
     (void)skr_os_read_text(path, text, sizeof text);
-  return strcmp(text, verdict_texts[SKR_VERDICT_RIGHT]) == 0   ? SKR_VERDICT_RIGHT
-         : strcmp(text, verdict_texts[SKR_VERDICT_WRONG]) == 0 ? SKR_VERDICT_WRONG
-                                                               : SKR_VERDICT_NONE;
+  for (skr_test_verdict verdict = SKR_VERDICT_PLAIN_RIGHT; verdict <= SKR_VERDICT_WRONG; verdict++)
+    if (strcmp(text, verdict_texts[verdict]) == 0)
+      return verdict;
+  return SKR_VERDICT_NONE;
 }
 
 void skr_opencl_save_verdict(const skr_device *device, skr_test_verdict verdict) {

@@ -22,6 +22,7 @@ void *skr_opencl_queue(const skr_device *device);
 // holds as long as they do.
 typedef enum skr_test_verdict {
   SKR_VERDICT_NONE,
+  SKR_VERDICT_PLAIN_RIGHT, // the kernel for effects has not been tried yet
   SKR_VERDICT_RIGHT,
   SKR_VERDICT_WRONG
 } skr_test_verdict;
