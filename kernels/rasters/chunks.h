@@ -40,17 +40,19 @@ INLINE void close_chunks(GLOBAL uint32_t *chunks, uint32_t owner, uint32_t start
         owner * (2 * LINE_CHUNK) + (uint32_t)i_clamp((int32_t)(used - at), 0, LINE_CHUNK);
 }
 
-OUTLINED uint32_t take_more(GLOBAL pool_header *header, GLOBAL uint32_t *chunks, uint32_t owner,
-                            uint32_t start, uint32_t end, uint32_t room) {
-  close_chunks(chunks, owner, start, end, u_min(end, room));
-  return word_add(&header->batch_lines, 2 * (end - start));
-}
-
-OUTLINED uint32_t take_shared(GLOBAL pool_header *header, GLOBAL uint32_t *chunks, uint32_t owner,
-                              uint32_t room) {
-  const uint32_t at = word_add(&header->batch_lines, LINE_CHUNK);
-  if (at < room)
+// The rare cases of sink_line(): a long line, and one for which the room in hand has no place.
+// Returns the start of the new room, if it has taken any. This is not inlined, and takes no pointer
+// to the sink, since that would put the sink in memory.
+OUTLINED uint32_t store_elsewhere(GLOBAL pool_header *header, GLOBAL flat_line *lines,
+                                  GLOBAL uint32_t *chunks, uint32_t owner, uint32_t room,
+                                  uint32_t start, uint32_t end, bool is_long, flat_line line) {
+  if (!is_long)
+    close_chunks(chunks, owner, start, end, u_min(end, room));
+  const uint32_t at = word_add(&header->batch_lines, is_long ? LINE_CHUNK : 2 * (end - start));
+  if (at < room && is_long)
     chunks[at / LINE_CHUNK] = owner * (2 * LINE_CHUNK) + SHARED_LINE;
+  if (at < room)
+    lines[at] = line;
   return at;
 }
 
@@ -60,23 +62,20 @@ INLINE void sink_line(line_sink *sink, point from, point to) {
                           to_units(sink->b, sink->d, from.x, from.y) + sink->y,
                           to_units(sink->a, sink->c, to.x, to.y) + sink->x,
                           to_units(sink->b, sink->d, to.x, to.y) + sink->y};
-  if ((line.y0 & line.y1) < 0 || i_min(line.y0, line.y1) >= sink->bottom ||
-      i_min(line.x0, line.x1) >= sink->right)
+  const bool shows = ((line.y0 & line.y1) >= 0) & (i_min(line.y0, line.y1) < sink->bottom) &
+                     (i_min(line.x0, line.x1) < sink->right);
+  const bool is_long = f_max(line_width(line), line_height(line)) > LONG_LINE_UNITS;
+  if (shows & (is_long | (sink->next == sink->end))) {
+    const uint32_t at = store_elsewhere(sink->header, sink->lines, sink->chunks, sink->owner,
+                                        sink->room, sink->start, sink->end, is_long, line);
+    sink->end = is_long ? sink->end : at + 2 * (sink->end - sink->start);
+    sink->start = is_long ? sink->start : at;
+    sink->next = is_long ? sink->next : at + 1;
     return;
-  uint32_t at = 0;
-  if (f_max(line_width(line), line_height(line)) > LONG_LINE_UNITS) {
-    at = take_shared(sink->header, sink->chunks, sink->owner, sink->room);
-  } else {
-    if (sink->next == sink->end) {
-      sink->next =
-          take_more(sink->header, sink->chunks, sink->owner, sink->start, sink->end, sink->room);
-      sink->end = sink->next + 2 * (sink->end - sink->start);
-      sink->start = sink->next;
-    }
-    at = sink->next++;
   }
-  if (at < sink->room)
-    sink->lines[at] = line;
+  if (shows & (sink->next < sink->room))
+    sink->lines[sink->next] = line;
+  sink->next += shows;
 }
 
 INLINE void sink_chain(line_sink *sink, point from, float x, float y, uint32_t count) {

@@ -81,15 +81,13 @@ INLINE point turned(point p, point by) {
   return point_of(p.x * by.x - p.y * by.y, p.x * by.y + p.y * by.x);
 }
 
-// `side` is 1 for the left and -1 for the right.
+// `side` is 1 for the left and -1 for the right. There is one call of the sink for both, so that a
+// GPU's lanes stay together where they turn different ways.
 INLINE void trace(line_sink *sink, stroker *s, float side, point to) {
-  if (side > 0) {
-    sink_line(sink, s->left, to);
-    s->left = to;
-  } else {
-    sink_line(sink, to, s->right);
-    s->right = to;
-  }
+  const bool left = side > 0;
+  sink_line(sink, left ? s->left : to, left ? to : s->right);
+  s->left = left ? to : s->left;
+  s->right = left ? s->right : to;
 }
 
 INLINE void trace_both(line_sink *sink, stroker *s, point leftwards) {

@@ -103,6 +103,11 @@ static skr_status sort_and_compare(skr_context *context, bool *right) {
   return SKR_OK;
 }
 
+// One kernel of each program that a GPU needs for any picture.
+static const char *const first_kernels[] = {"hotsort64_segments", "rasters_flatten",
+                                            "render_plain",       "place_store",
+                                            "paths_store",        "pool_reclaim"};
+
 // The test has a context of its own on the device's queue, so that it meets none of the caller's
 // limits on size or its callbacks, and leaves nothing in the caller's pool and statistics.
 static skr_status run_test(const skr_device *device, skr_test_verdict goal, bool *right) {
@@ -116,6 +121,8 @@ static skr_status run_test(const skr_device *device, skr_test_verdict goal, bool
     status = skr_opencl_adopt_queue(&context->env, skr_opencl_queue(device),
                                     skr_config_named(device->config.base), &context->device);
   }
+  if (status == SKR_OK && !skr_device_cpu_shaped(device))
+    skr_opencl_build_ahead(context->device, first_kernels, SKR_COUNT_OF(first_kernels));
   if (status == SKR_OK)
     status = sort_and_compare(context, right);
   if (status == SKR_OK && *right)

@@ -29,6 +29,7 @@ typedef struct batch {
   uint64_t border;               // in tiles: half the way round each box
   uint64_t lines;                // a guess
   uint64_t max_lines, max_cells; // of one command, in a CPU worker's grid
+  bool has_dashes;
 } batch;
 
 // The commands that are left, which threads measure in chunks. A batch is the first few chunks.
@@ -53,6 +54,7 @@ static inline void join(batch *b, batch more) {
   b->weight += more.weight;
   b->border += more.border;
   b->lines += more.lines;
+  b->has_dashes |= more.has_dashes;
   b->max_lines = SKR_MAX(b->max_lines, more.max_lines);
   b->max_cells = SKR_MAX(b->max_cells, more.max_cells);
 }
@@ -70,6 +72,7 @@ static inline batch batch_of_one(const raster_command *command) {
                  .weight = pages * (columns + rows + 64), // the last stands for flattening
                  .border = columns + rows,
                  .lines = lines,
+                 .has_dashes = command->dashes != 0,
                  .max_lines = lines,
                  .max_cells = 2 * columns * rows}; // a row is rounded up to a power of two
 }
@@ -203,8 +206,12 @@ static skr_status run_on_gpu(skr_stages *stages, const batch *b, rasters_params 
   const size_t line_items = SKR_MIN(params.line_room, MAX_LINE_ITEMS);
   SKR_TRY(SKR_LAUNCH(device, rasters_flatten, &params, b->pages * params.grain, .header = header,
                      .pool = pool, .paths = &stages->paths.table, .commands = commands,
-                     .dashes = &stages->dashes, .starts = starts, .lines = lines,
-                     .chunks = chunks));
+                     .starts = starts, .lines = lines, .chunks = chunks));
+  if (b->has_dashes)
+    SKR_TRY(SKR_LAUNCH(device, rasters_dash, &params, b->pages * params.grain, .header = header,
+                       .pool = pool, .paths = &stages->paths.table, .commands = commands,
+                       .dashes = &stages->dashes, .starts = starts, .lines = lines,
+                       .chunks = chunks));
   SKR_TRY(SKR_LAUNCH(device, rasters_count, &params, line_items, .header = header,
                      .commands = commands, .starts = starts, .lines = lines, .chunks = chunks,
                      .cells = cells, .totals = totals));
