@@ -20,7 +20,8 @@ list(TRANSFORM sources PREPEND igzip/)
 # The CRC serves only gzip's wrapper, which skrender does not ask for.
 bundle(isal ARCHIVE skrender_bundled MODULES libisal
   SOURCES ${sources} crc/crc_base*.c crc/crc64_base.c
-  EXCLUDE "/encode_df_0[46]\\.asm$" HEADERS include/igzip_lib.h HEADER_FOLDER isa-l
+  EXCLUDE "/(encode_df_0[46]\\.asm|igzip_isal_adler32_neon\\.S)$"
+  HEADERS include/igzip_lib.h HEADER_FOLDER isa-l
   INCLUDES . include igzip igzip/aarch64
   DEFINES AS_FEATURE_LEVEL=10 HAVE_AS_KNOWS_AVX512)
 target_compile_definitions(isal PRIVATE $<$<COMPILE_LANGUAGE:ASM>:__ASSEMBLY__>)
@@ -33,6 +34,15 @@ if(X86_64)
     file(GENERATE OUTPUT "${generated}/isal/${name}" CONTENT "${text}")
     target_sources(isal PRIVATE "${generated}/isal/${name}")
   endforeach()
+endif()
+# This one has a table of 32 bytes in a section of 16-byte constants, which LLVM's linker may move
+# apart. Every checksum is then wrong.
+if(AARCH64)
+  set(name igzip_isal_adler32_neon.S)
+  file(READ "${isal_source}/igzip/aarch64/${name}" text)
+  string(REGEX REPLACE "\\.rodata\\.cst16[^\n]*" ".rodata" text "${text}")
+  file(GENERATE OUTPUT "${generated}/isal/${name}" CONTENT "${text}")
+  target_sources(isal PRIVATE "${generated}/isal/${name}")
 endif()
 
 unpack(brotli)

@@ -2,6 +2,7 @@
 #include "codec.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -101,15 +102,17 @@ static void a_write_that_runs_out_of_room_keeps_the_old_file(void **state) {
 }
 
 static void a_failure_names_the_file_and_the_cause(void **state) {
-  static const char *const cases[][2] = {
-      {"none/out", "cannot write none/out: No such file or directory"},
-      {".", "cannot write .: Is a directory"},
-      {"loop", "cannot write loop: Too many levels of symbolic links"},
-      {"/dev/full", "cannot write /dev/full: No space left on device"}};
+  static const struct {
+    const char *path;
+    int cause;
+  } cases[] = {{"none/out", ENOENT}, {".", EISDIR}, {"loop", ELOOP}, {"/dev/full", ENOSPC}};
   assert_int_equal(symlink("loop", "loop"), 0);
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-    assert_int_equal(save(*state, cases[i][0], "text"), SKR_ERROR_IO);
-    assert_string_equal(skr_context_message(*state), cases[i][1]);
+    char expected[128]; // each C library has its own words for a cause
+    snprintf(expected, sizeof expected, "cannot write %s: %s", cases[i].path,
+             strerror(cases[i].cause));
+    assert_int_equal(save(*state, cases[i].path, "text"), SKR_ERROR_IO);
+    assert_string_equal(skr_context_message(*state), expected);
   }
 }
 #endif

@@ -187,7 +187,10 @@ static void changes_case_as_the_c_library_does(void **state) {
   assert_non_null(unicode);
   for (uint32_t c = 0; c < 0x20000; c++) {
     const bool settled = c < 0x180 || (c >= 0x370 && c < 0x590) || (c >= 0x1E00 && c < 0x2000);
-    if (settled || skr_upper_case(c) != c)
+    // Unicode gives the sharp s no single capital, though musl does.
+    if (c == 0xDF)
+      assert_int_equal(skr_upper_case(c), c);
+    else if (settled || skr_upper_case(c) != c)
       assert_int_equal(skr_upper_case(c), towupper_l(c, unicode));
     if (settled || skr_lower_case(c) != c)
       assert_int_equal(skr_lower_case(c), towlower_l(c, unicode));

@@ -24,8 +24,8 @@ static void a_fault_is_named_and_placed(void **state) {
       {"<svg>\x01</svg>", "control character", 1, 6},
       {"<svg x='1' x='2'/>", "duplicate attribute", 1, 12},
       {"<svg>&nothing;</svg>", "&nothing; is not defined", 1, 6},
-      {"<?xml version='1.0' encoding='Shift_JIS'?>\n<svg>\x81</svg>", "line 2 is not valid CP932",
-       0, 0},
+      {"<?xml version='1.0' encoding='Shift_JIS'?>\n<svg>\x81\x7f</svg>",
+       "line 2 is not valid CP932", 0, 0},
       {"<?xml version='1.0' encoding='klingon'?><svg>\xe9</svg>", "\"klingon\" is unknown", 0, 0},
   };
   for (size_t i = 0; i < SKR_COUNT_OF(cases); i++) {
