@@ -179,7 +179,7 @@ static void picks_east_asian_forms(void **state) {
   assert_alike(*state, pairs);
 }
 
-#ifndef _WIN32 // whose C library knows only characters of 16 bits
+#ifdef __GLIBC__ // Windows knows only characters of 16 bits, and musl departs from Unicode's tables
 // A newer C library knows letters that Unicode added later, but none in these scripts' main blocks.
 static void changes_case_as_the_c_library_does(void **state) {
   (void)state;
@@ -187,10 +187,7 @@ static void changes_case_as_the_c_library_does(void **state) {
   assert_non_null(unicode);
   for (uint32_t c = 0; c < 0x20000; c++) {
     const bool settled = c < 0x180 || (c >= 0x370 && c < 0x590) || (c >= 0x1E00 && c < 0x2000);
-    // Unicode gives the sharp s no single capital, though musl does.
-    if (c == 0xDF)
-      assert_int_equal(skr_upper_case(c), c);
-    else if (settled || skr_upper_case(c) != c)
+    if (settled || skr_upper_case(c) != c)
       assert_int_equal(skr_upper_case(c), towupper_l(c, unicode));
     if (settled || skr_lower_case(c) != c)
       assert_int_equal(skr_lower_case(c), towlower_l(c, unicode));
@@ -209,7 +206,7 @@ int run_shaping_tests(void) {
       STUDIO_TEST(orders_text_of_both_directions),
       STUDIO_TEST(shapes_across_spans),
       STUDIO_TEST(picks_east_asian_forms),
-#ifndef _WIN32
+#ifdef __GLIBC__
       cmocka_unit_test(changes_case_as_the_c_library_does),
 #endif
   };
