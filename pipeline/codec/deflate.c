@@ -100,7 +100,8 @@ skr_status skr_deflaters_create(skr_env *env, skr_deflate_effort effort, uint32_
 void skr_deflaters_destroy(skr_deflaters *deflaters) {
   for (uint32_t i = 0; deflaters && i < deflaters->count; i++) {
     skr_free(deflaters->of_worker[i].isal);
-    deflateEnd(&deflaters->of_worker[i].zlib); // ignores a stream that was never set up
+    if (deflaters->of_worker[i].zlib.state)
+      deflateEnd(&deflaters->of_worker[i].zlib);
   }
   skr_free(deflaters);
 }

@@ -30,17 +30,9 @@ static void release(png_structp png, void *block) {
 }
 
 // The context's limits decide how large a picture may be.
-static png_structp without_size_limit(png_structp png) {
+png_structp skr_png_create_reader(skr_png_errors *errors) {
+  png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, errors, on_error, on_warning,
+                                             errors, allocate, release);
   png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
   return png;
-}
-
-png_structp skr_png_create_reader(skr_png_errors *errors) {
-  return without_size_limit(png_create_read_struct_2(PNG_LIBPNG_VER_STRING, errors, on_error,
-                                                     on_warning, errors, allocate, release));
-}
-
-png_structp skr_png_create_writer(skr_png_errors *errors) {
-  return without_size_limit(png_create_write_struct_2(PNG_LIBPNG_VER_STRING, errors, on_error,
-                                                      on_warning, errors, allocate, release));
 }

@@ -1,4 +1,4 @@
-// libpng's callbacks for errors and memory, which its reader and its writer share.
+// libpng's callbacks for errors and memory.
 #pragma once
 
 #include "base/env.h"
@@ -13,4 +13,3 @@ typedef struct skr_png_errors {
 
 // NULL means no memory. `errors` must outlast the struct.
 png_structp skr_png_create_reader(skr_png_errors *errors);
-png_structp skr_png_create_writer(skr_png_errors *errors);

@@ -1,13 +1,12 @@
 // Encodes a PNG in parallel.
 //
 // In:   bands of RGBA rows.
-// Out:  libpng's chunks, with one IDAT for each strip.
+// Out:  the file's chunks, with one IDAT for each strip.
 // Work: a strip per job, filtered and deflated while it is in the core's own cache. Strips lie at
 //       fixed rows and share nothing, so neither threads nor bands can change a byte. The calling
 //       thread writes finished strips between its jobs, while the others keep compressing.
 #include "codec/encoder.h"
 #include "codec/png_compress.h"
-#include "codec/png_library.h"
 #include "codec/png_memory.h"
 
 #include "base/bitmap.h"
@@ -37,14 +36,12 @@ typedef struct slot {
 
 typedef struct png_writer {
   skr_encoder *encoder;
-  skr_png_errors errors;
-  png_structp png;
-  png_infop info;
   skr_pixels whole; // the rows so far, of a picture that is inspected
   skr_png_format format;
   size_t line_size; // of a scanline
   uint32_t strip_rows;
   uint32_t rows_done, adler;
+  uint32_t crc; // of the chunk in hand
 
   skr_png_compressor *compressor;
   uint32_t workers, slot_count;
@@ -62,64 +59,88 @@ typedef struct png_writer {
 
 // ---- Chunks
 
-static void emit(png_structp png, png_bytep bytes, size_t size) {
-  (void)skr_encoder_emit(png_get_io_ptr(png), bytes, size); // the encoder keeps the status
+// Chunks are written here and not by libpng, which takes longer to load than an icon takes to draw.
+
+static void put_uint32(uint8_t *to, uint32_t value) {
+  for (int i = 0; i < 4; i++)
+    to[i] = (uint8_t)(value >> (24 - 8 * i));
 }
 
-static void flush_nothing(png_structp png) {
-  (void)png;
+// The encoder keeps the status.
+static void add_to_chunk(png_writer *self, const void *bytes, size_t size) {
+  self->crc = (uint32_t)crc32_z(self->crc, bytes, size);
+  (void)skr_encoder_emit(self->encoder, bytes, size);
 }
 
-static void set_palette(png_writer *self) {
+static void begin_chunk(png_writer *self, const char type[4], size_t size) {
+  uint8_t length[4];
+  put_uint32(length, (uint32_t)size);
+  (void)skr_encoder_emit(self->encoder, length, sizeof length);
+  self->crc = 0;
+  add_to_chunk(self, type, 4);
+}
+
+static void end_chunk(png_writer *self) {
+  uint8_t crc[4];
+  put_uint32(crc, self->crc);
+  (void)skr_encoder_emit(self->encoder, crc, sizeof crc);
+}
+
+static void write_chunk(png_writer *self, const char type[4], const void *data, size_t size) {
+  begin_chunk(self, type, size);
+  add_to_chunk(self, data, size);
+  end_chunk(self);
+}
+
+static void write_palette(png_writer *self) {
   const skr_png_format *format = &self->format;
-  png_color colors[SKR_PNG_MAX_COLORS];
-  png_byte alphas[SKR_PNG_MAX_COLORS];
+  uint8_t colors[SKR_PNG_MAX_COLORS][3], alphas[SKR_PNG_MAX_COLORS];
   for (uint32_t i = 0; i < format->color_count; i++) {
-    colors[i] = (png_color){format->colors[i][0], format->colors[i][1], format->colors[i][2]};
+    memcpy(colors[i], format->colors[i], sizeof colors[i]);
     alphas[i] = format->colors[i][3];
   }
-  png_set_PLTE(self->png, self->info, colors, (int)format->color_count);
+  write_chunk(self, "PLTE", colors, format->color_count * sizeof *colors);
   if (format->translucent_count)
-    png_set_tRNS(self->png, self->info, alphas, (int)format->translucent_count, NULL);
+    write_chunk(self, "tRNS", alphas, format->translucent_count);
 }
 
 static skr_status write_header(png_writer *self) {
-  static const int color_types[] = {[1] = PNG_COLOR_TYPE_GRAY,
-                                    [2] = PNG_COLOR_TYPE_GRAY_ALPHA,
-                                    [3] = PNG_COLOR_TYPE_RGB,
-                                    [4] = PNG_COLOR_TYPE_RGB_ALPHA};
+  enum { GRAY = 0, RGB = 2, PALETTE = 3, GRAY_ALPHA = 4, RGBA = 6 }; // colour types
+  enum { PERCEPTUAL_INTENT = 0, PER_METRE = 1 };
+  static const uint8_t color_types[] = {[1] = GRAY, [2] = GRAY_ALPHA, [3] = RGB, [4] = RGBA};
   skr_encoder *encoder = self->encoder;
-  if (setjmp(png_jmpbuf(self->png)))
-    return self->errors.status;
-  png_set_write_fn(self->png, encoder, emit, flush_nothing);
-  png_set_IHDR(self->png, self->info, encoder->width, encoder->height, (int)self->format.bit_depth,
-               self->format.color_count ? PNG_COLOR_TYPE_PALETTE
-                                        : color_types[self->format.channels],
-               PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
-  if (self->format.color_count)
-    set_palette(self);
-  png_set_sRGB(self->png, self->info, PNG_sRGB_INTENT_PERCEPTUAL);
-  const png_uint_32 per_metre = (png_uint_32)lround(encoder->options.dpi / METRES_PER_INCH);
+  const skr_png_format *format = &self->format;
+  // The last three bytes name the only compression and filter methods, and no interlacing.
+  uint8_t header[13] = {[8] = (uint8_t)format->bit_depth,
+                        [9] = format->color_count ? PALETTE : color_types[format->channels]};
+  put_uint32(header, encoder->width);
+  put_uint32(header + 4, encoder->height);
+  (void)skr_encoder_emit(encoder, "\x89PNG\r\n\x1a\n", 8);
+  write_chunk(self, "IHDR", header, sizeof header);
+  write_chunk(self, "sRGB", &(uint8_t){PERCEPTUAL_INTENT}, 1);
+  if (format->color_count)
+    write_palette(self);
+  const uint32_t per_metre = (uint32_t)lround(encoder->options.dpi / METRES_PER_INCH);
+  uint8_t resolution[9] = {[8] = PER_METRE};
+  put_uint32(resolution, per_metre);
+  put_uint32(resolution + 4, per_metre);
   if (per_metre)
-    png_set_pHYs(self->png, self->info, per_metre, per_metre, PNG_RESOLUTION_METER);
-  png_write_info(self->png, self->info);
+    write_chunk(self, "pHYs", resolution, sizeof resolution);
   return encoder->status;
 }
 
-// Writing a chunk raises no error of libpng's own, so this needs no setjmp().
 static void write_piece(png_writer *self, const skr_deflate_piece *piece, bool first) {
   static const uint8_t zlib_header[] = {0x78, 0x01}; // deflate, with a window of 32 KiB
   self->adler = (uint32_t)adler32_combine(self->adler, piece->adler, (z_off_t)piece->from_size);
   uint8_t zlib_trailer[4];
-  png_save_uint_32(zlib_trailer, self->adler);
+  put_uint32(zlib_trailer, self->adler);
   const size_t before = first ? sizeof zlib_header : 0;
   const size_t after = piece->last ? sizeof zlib_trailer : 0;
-  png_write_chunk_start(self->png, (png_const_bytep) "IDAT",
-                        (png_uint_32)(before + piece->to_size + after));
-  png_write_chunk_data(self->png, zlib_header, before);
-  png_write_chunk_data(self->png, piece->to, piece->to_size);
-  png_write_chunk_data(self->png, zlib_trailer, after);
-  png_write_chunk_end(self->png);
+  begin_chunk(self, "IDAT", before + piece->to_size + after);
+  add_to_chunk(self, zlib_header, before);
+  add_to_chunk(self, piece->to, piece->to_size);
+  add_to_chunk(self, zlib_trailer, after);
+  end_chunk(self);
 }
 
 // Strips must be written in order, so this stops at the first that is not compressed yet.
@@ -276,10 +297,6 @@ static skr_status start_file(png_writer *self, const skr_pixels *whole) {
   self->line_size = 1 + skr_png_row_size(&self->format, encoder->width);
   self->adler = SKR_ADLER_START;
   self->strip_rows = choose_strip_rows(encoder);
-  self->png = skr_png_create_writer(&self->errors);
-  self->info = png_create_info_struct(self->png);
-  if (!self->info)
-    return skr_memory_failure(encoder->env);
   SKR_TRY(allocate_buffers(self));
   return write_header(self);
 }
@@ -287,7 +304,6 @@ static skr_status start_file(png_writer *self, const skr_pixels *whole) {
 static skr_status begin(skr_encoder *encoder) {
   png_writer *self = encoder->state;
   self->encoder = encoder;
-  self->errors.env = encoder->env;
   return encoder->inspects ? SKR_OK : start_file(self, NULL);
 }
 
@@ -315,13 +331,12 @@ static skr_status write_rows(skr_encoder *encoder, const skr_pixels *rows) {
 }
 
 static skr_status finish(skr_encoder *encoder) {
-  png_write_chunk(((png_writer *)encoder->state)->png, (png_const_bytep) "IEND", NULL, 0);
+  write_chunk(encoder->state, "IEND", "", 0);
   return encoder->status;
 }
 
 static void end(skr_encoder *encoder) {
   png_writer *self = encoder->state;
-  png_destroy_write_struct(&self->png, &self->info);
   skr_png_compressor_destroy(self->compressor);
   skr_free(self->whole.data);
   skr_free(self->waiting.data);
@@ -332,7 +347,7 @@ static void end(skr_encoder *encoder) {
 
 const skr_writer skr_png_writer = {.name = "PNG",
                                    .media_type = "image/png",
-                                   .longest_side = PNG_UINT_31_MAX,
+                                   .longest_side = INT32_MAX,
                                    .state_size = sizeof(png_writer),
                                    .begin = begin,
                                    .write_rows = write_rows,

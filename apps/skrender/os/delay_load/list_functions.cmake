@@ -1,5 +1,6 @@
 # Writes DELAYED(function, "soname") to OUTPUT for each function that the archives CALLERS take from
-# one of the shared LIBRARIES. The sonames are read from the libraries, as the linker would.
+# one of the shared LIBRARIES, unless it matches EXCEPT. The sonames are read from the libraries, as
+# the linker would.
 cmake_minimum_required(VERSION 3.18)
 
 function(run result)
@@ -22,6 +23,7 @@ foreach(library IN LISTS LIBRARIES)
   run(symbols "${NM}" --dynamic --defined-only "${library}")
   string(REGEX MATCHALL " T [A-Za-z0-9_]+" functions "${symbols}")
   list(TRANSFORM functions REPLACE " T " "")
+  list(FILTER functions EXCLUDE REGEX "${EXCEPT}")
   list(REMOVE_DUPLICATES functions)
   foreach(function IN LISTS functions)
     string(FIND "${wanted}" " U ${function}\n" found)
