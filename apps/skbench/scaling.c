@@ -91,7 +91,7 @@ static const struct kind {
   uint32_t count;
   void (*write)(bench *b, app_bytes *svg, uint32_t count); // NULL: the count is of pixels
 } kinds[] = {{"elements", 30000, write_elements},   {"segments", 100000, write_segments},
-             {"CSS rules", 20000, write_rules},     {"characters", 30000, write_characters},
+             {"CSS rules", 20000, write_rules},     {"characters", 20000, write_characters},
              {"instances", 20000, write_instances}, {"pixels", 4000000, NULL}};
 
 typedef struct job {
