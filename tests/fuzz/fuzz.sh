@@ -33,7 +33,7 @@ sources_of() {
   image) echo pipeline/codec/{{bmp,gif,jpeg,png,webp}_read,colors,decode,exif}.c ;;
   timing) echo pipeline/svg/animation ;;
   keyframes) echo pipeline/css/animation ;;
-  drawing) echo pipeline/{svg,canvas,stages,geometry} ;;
+  drawing) echo pipeline/{svg,scene,draw,stages,geometry} ;;
   esac
 }
 
