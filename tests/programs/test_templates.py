@@ -41,6 +41,13 @@ class Assignments(TemplateTest):
         picture = Picture(self.drawn(document, "--set", ":root.--c=blue", "--set", "#r.width=30"))
         self.assertEqual(picture.at(25, 5), BLUE)
 
+    def test_names_that_are_not_attributes_of_svg(self) -> None:
+        sheet = "<style>[data-on],[state=on]{fill:blue}</style>"
+        document = svg(f'{sheet}<g state="off"/><rect id="r" width="9" height="9"/>')
+        for assignment in ("#r.data-on=1", "#r.state=on", ":root.background=blue"):
+            picture = Picture(self.drawn(document, "--set", assignment))
+            self.assertEqual(picture.at(*((25, 5) if "root" in assignment else (5, 5))), BLUE)
+
     def test_a_batch_edits_each_file(self) -> None:
         self.write("other.svg", card("Other"))
         self.call("skrender", "card.svg", "other.svg", "--out-dir", "o", "--set", "#box.fill=blue")
@@ -49,6 +56,7 @@ class Assignments(TemplateTest):
     def test_faults_are_named_and_nothing_is_written(self) -> None:
         for option, value, status, words in (
             ("--set", "#box.fill=bleu", 1, '"bleu" is not a valid value of fill'),
+            ("--set", "#box.heigth=9", 1, '"heigth" is no attribute or property'),
             ("--set", "#none.fill=red", 1, 'no element matches "#none"'),
             ("--set", "#box=red", 2, "a selector, an attribute and a value"),
             ("--text", "#name", 2, "a selector and a text"),
@@ -117,6 +125,12 @@ class Rows(TemplateTest):
         self.assertIn('the column "notes" matches no element', said)
         self.assertEqual(self.files("out"), ["2.png"])
         self.assertEqual(self.read("out/2.png"), self.drawn(card("B", "blue")))
+
+    def test_an_attribute_in_capitals_is_found_and_a_misspelt_one_is_named(self) -> None:
+        said = self.draw_rows("a.csv", "box.Y,box.heigth\n3,9\n")
+        self.assertIn('the column "box.heigth" matches no element or attribute', said)
+        self.assertEqual(self.read("out/1.png"), self.drawn(card(), "--set", "box.y=3"))
+        self.assertNotEqual(self.read("out/1.png"), self.drawn(card()))
 
     def test_values_stay_within_the_folder_and_apart(self) -> None:
         self.write("a.csv", "name\n../../up\n/tmp/root\n..\na\\b\na/b\n")

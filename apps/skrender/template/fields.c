@@ -62,6 +62,16 @@ static bool keep_matches(skr_context *context, skr_document *document, bool by_c
   return true;
 }
 
+// A name that begins with "data-" is the author's own, which a style sheet may test.
+static bool check_attribute_name(skr_context *context, skr_document *document, const char *name,
+                                 app_error *error) {
+  bool known = strncmp(name, "data-", strlen("data-")) == 0;
+  if (!known && skr_document_knows_name(context, document, name, &known) != SKR_OK)
+    return fail_with_message(context, error);
+  return known ||
+         app_fail(error, "\"%s\" is no attribute or property that affects the picture", name);
+}
+
 // An id is tried as it is written first, since many are not valid in a selector.
 bool field_find(skr_context *context, skr_document *document, const char *target, size_t length,
                 bool is_attribute, field *found, app_error *error) {
@@ -74,6 +84,8 @@ bool field_find(skr_context *context, skr_document *document, const char *target
   if (dot) {
     *dot = 0;
     found->attribute = dot + 1;
+    if (!check_attribute_name(context, document, found->attribute, error))
+      return false;
   }
   skr_element named = 0;
   if (skr_document_find(context, document, selector + (*selector == '#'), &named) != SKR_OK)

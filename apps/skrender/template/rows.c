@@ -129,8 +129,8 @@ static bool check_columns(const run *self, const loaded *template, app_error *er
     filling += template->fields[i].count > 0;
     if (template->fields[i].count || self->names_output[i] || !*name)
       continue;
-    app_fail(error, "%s: the column \"%s\" matches no element of %s", app_input_name(options->rows),
-             name, options->inputs[0]);
+    app_fail(error, "%s: the column \"%s\" matches no element or attribute of %s",
+             app_input_name(options->rows), name, options->inputs[0]);
     if (options->settings.document.strict)
       return false;
     if (!options->quiet)

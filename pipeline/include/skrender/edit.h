@@ -75,6 +75,12 @@ SKR_API skr_status skr_document_set_attribute(skr_context *context, skr_document
                                               skr_element element, const char *name,
                                               const char *value);
 
+// An attribute may have any name, so setting a misspelt one succeeds and changes nothing. This says
+// whether a name is that of an attribute or a property that skrender reads, or that the document
+// has.
+SKR_API skr_status skr_document_knows_name(skr_context *context, skr_document *document,
+                                           const char *name, bool *known);
+
 // One property of the style attribute, which may be a custom one such as "--accent".
 SKR_API skr_status skr_document_get_style(skr_context *context, skr_document *document,
                                           skr_element element, const char *property,

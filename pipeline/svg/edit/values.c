@@ -231,3 +231,17 @@ skr_status skr_check_property(const skr_editor *editor, const char *name, const 
                       "\"%.100s\" is no property that affects the picture", name);
   return close_styler(editor->env, dom.styler, status);
 }
+
+skr_status skr_document_knows_name(skr_context *context, skr_document *document, const char *name,
+                                   bool *known) {
+  skr_editor *editor = NULL;
+  skr_dom dom;
+  *known = false;
+  SKR_TRY(skr_editor_of(context, document, &editor));
+  SKR_TRY(skr_editor_plain_styler(editor, &dom));
+  *known =
+      skr_attr_named(name) != SKR_ATTR_COUNT ||
+      skr_tree_attribute_number(editor->tree, name, &(uint32_t){0}) ||
+      skr_styler_check(dom.styler, name, "inherit", /*as_attribute=*/false) != SKR_PROPERTY_UNKNOWN;
+  return close_styler(editor->env, dom.styler, SKR_OK);
+}
