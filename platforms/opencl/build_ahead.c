@@ -1,4 +1,7 @@
 // Compiles several programs at once. On a GPU each of the larger ones takes seconds.
+//
+// OpenCL allows this, but not every compiler survives it: Oclgrind's crashes. So it is done only
+// with NVIDIA's driver, where it is known to work.
 #include "os/thread.h"
 #include "platforms/opencl/opencl.h"
 #include "platforms/opencl/state.h"
@@ -28,9 +31,11 @@ static void compile(void *user) {
 
 void skr_opencl_build_ahead(skr_device *base, const char *const *kernels, size_t count) {
   opencl_device *device = (opencl_device *)base;
+  if (opencl_is_inherited(device) || !skr_opencl_is_nvidia(device))
+    return;
   build builds[MAX_BUILDS];
   size_t started = 0;
-  for (size_t i = 0; i < count && started < MAX_BUILDS && !opencl_is_inherited(device); i++) {
+  for (size_t i = 0; i < count && started < MAX_BUILDS; i++) {
     const skr_kernel *kernel = NULL;
     size_t number = 0;
     if (skr_find_kernel(base, skr_opencl_programs, &(skr_launch){.kernel = kernels[i]}, &number,

@@ -19,6 +19,12 @@ bool skr_opencl_is_pocl(const opencl_device *device) {
   return strstr(device->platform, "Portable Computing Language");
 }
 
+bool skr_opencl_is_nvidia(const opencl_device *device) {
+  cl_uint vendor = 0;
+  ask(device, CL_DEVICE_VENDOR_ID, &vendor, sizeof vendor);
+  return vendor == NVIDIA_VENDOR && strstr(device->platform, "NVIDIA");
+}
+
 // `extensions` has a space at each end.
 static bool has_extension(const char *extensions, const char *name) {
   char word[64];
@@ -53,8 +59,7 @@ static const char *config_for(const opencl_device *device, cl_device_type type) 
     ask(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, &number, sizeof number);
     return number >= 16 ? "avx512" : number >= 8 ? "avx2" : "vector";
   }
-  ask(device, CL_DEVICE_VENDOR_ID, &number, sizeof number);
-  if (number == NVIDIA_VENDOR && strstr(device->platform, "NVIDIA"))
+  if (skr_opencl_is_nvidia(device))
     return "nvidia";
   return skr_opencl_has_sub_groups(device, skr_config_named("subgroups")->lanes) ? "subgroups"
                                                                                  : "generic";

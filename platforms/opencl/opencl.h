@@ -18,7 +18,7 @@ skr_status skr_opencl_adopt_buffer(skr_device *base, void *memory, skr_buffer *b
 // The cl_command_queue of an OpenCL device.
 void *skr_opencl_queue(const skr_device *device);
 
-// Compiles the programs of these kernels at the same time, each on a thread of its own. A failure
+// Compiles the programs of these kernels at the same time, where the driver bears that. A failure
 // is left for the kernel's first launch to report.
 void skr_opencl_build_ahead(skr_device *device, const char *const *kernels, size_t count);
 

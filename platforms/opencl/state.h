@@ -99,6 +99,7 @@ static inline bool opencl_fails_now(opencl_device *device) {
 // Fills in what the device says of itself, and the config that suits it.
 void skr_opencl_describe(opencl_device *device, cl_device_id id, uint32_t row);
 bool skr_opencl_is_pocl(const opencl_device *device);
+bool skr_opencl_is_nvidia(const opencl_device *device);
 
 // Whether kernels are sure to get sub-groups of `lanes` that can shuffle.
 bool skr_opencl_has_sub_groups(const opencl_device *device, uint32_t lanes);
