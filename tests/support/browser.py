@@ -82,6 +82,13 @@ class Browser:
             " : addEventListener('load', () => setTimeout(done)))"
         )
 
+    def reload(self) -> None:
+        """Waits for an event, since a page that is being replaced cannot answer."""
+        seen = len(self.events)
+        self.send("Page.reload")
+        while all(event["method"] != "Page.loadEventFired" for event in self.events[seen:]):
+            self.receive()
+
     def evaluate(self, expression: str) -> Any:  # noqa: ANN401
         reply = self.send(
             "Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True
