@@ -42,7 +42,7 @@ typedef struct skr_helpers {
   // The run in hand.
   const skr_svg *svg;
   const skr_item *parent;
-  const skr_siblings *chunks;
+  const skr_sibling_run *chunks;
   uint32_t chunk_count, helper_count;
   atomic_uint next_chunk;
   skr_stretch stretches[SKR_MAX_HELPER_CHUNKS];
@@ -146,7 +146,7 @@ static skr_status take_results(skr_svg *svg, const skr_helpers *all, skr_extent 
 }
 
 skr_status skr_svg_record_with_helpers(skr_svg *svg, const skr_item *parent,
-                                       const skr_siblings *chunks, uint32_t chunk_count,
+                                       const skr_sibling_run *chunks, uint32_t chunk_count,
                                        uint32_t helper_count, skr_extent *extent, bool *done) {
   *done = false;
   if (!svg->helpers && !(svg->helpers = skr_alloc_zeroed(svg->env, 1, sizeof *svg->helpers)))

@@ -12,16 +12,16 @@
 #include "svg/convert.h"
 
 // Siblings, from `first` up to `after`, which may be NULL.
-typedef struct skr_siblings {
+typedef struct skr_sibling_run {
   const skr_node *first, *after;
-} skr_siblings;
+} skr_sibling_run;
 
 enum { SKR_MAX_HELPERS = 16, SKR_MAX_HELPER_CHUNKS = 8 * SKR_MAX_HELPERS };
 
 // Records the chunks, which follow each other, on `helper_count` threads, which are no more than
 // the chunks. If `*done` stays false, nothing has been recorded.
 skr_status skr_svg_record_with_helpers(skr_svg *svg, const skr_item *parent,
-                                       const skr_siblings *chunks, uint32_t chunk_count,
+                                       const skr_sibling_run *chunks, uint32_t chunk_count,
                                        uint32_t helper_count, skr_extent *extent, bool *done);
 
 // Accepts NULL.

@@ -48,7 +48,7 @@ bool skr_svg_is_large_group(const skr_svg *svg, const skr_node *element) {
   return !element;
 }
 
-skr_status skr_svg_style_and_record(skr_svg *svg, const skr_item *group, skr_siblings children,
+skr_status skr_svg_style_and_record(skr_svg *svg, const skr_item *group, skr_sibling_run children,
                                     skr_extent *extent) {
   for (const skr_node *child = children.first; child != children.after; child = child->next) {
     SKR_TRY(skr_style_deferred_child(svg, group->style, child));
@@ -68,7 +68,7 @@ static bool holds_obstacle(const skr_node *top) {
 
 // Children that helpers can record, cut into chunks of about the same size.
 typedef struct run {
-  skr_siblings chunks[SKR_MAX_HELPER_CHUNKS];
+  skr_sibling_run chunks[SKR_MAX_HELPER_CHUNKS];
   uint32_t chunk_count, node_count;
   const skr_node *after;
 } run;
@@ -100,7 +100,7 @@ static skr_status record_run(skr_svg *svg, const skr_item *group, uint32_t end,
                              const skr_node **child, skr_extent *extent) {
   run found;
   find_run(svg, *child, end, &found);
-  const skr_siblings all = {*child, found.after};
+  const skr_sibling_run all = {*child, found.after};
   const uint32_t helpers = SKR_MIN(SKR_MIN(skr_thread_count(svg->env), SKR_MAX_HELPERS),
                                    SKR_MIN(found.node_count / NODES_PER_HELPER, found.chunk_count));
   bool done = false;
@@ -115,13 +115,13 @@ skr_status skr_svg_record_large_group(skr_svg *svg, const skr_item *group, skr_e
   const skr_node *child = group->node->first_child;
   if (group->scope.purpose != SKR_TO_DRAW || svg->canvas->open_fragments ||
       skr_thread_count(svg->env) < 2 || svg->env->limits[SKR_LIMIT_DEPTH] > MAX_DEPTH_LIMIT)
-    return skr_svg_style_and_record(svg, group, (skr_siblings){.first = child}, extent);
+    return skr_svg_style_and_record(svg, group, (skr_sibling_run){.first = child}, extent);
   const uint32_t end = group->node->index + (uint32_t)skr_subtree_size(svg->tree, group->node);
   while (child) {
     SKR_TRY(record_run(svg, group, end, &child, extent));
     if (!child)
       break;
-    SKR_TRY(skr_svg_style_and_record(svg, group, (skr_siblings){child, child->next}, extent));
+    SKR_TRY(skr_svg_style_and_record(svg, group, (skr_sibling_run){child, child->next}, extent));
     child = child->next;
   }
   return SKR_OK;

@@ -16,5 +16,5 @@ bool skr_svg_is_large_group(const skr_svg *svg, const skr_node *element);
 skr_status skr_svg_record_large_group(skr_svg *svg, const skr_item *group, skr_extent *extent);
 
 // Does some of a large group's children on the calling thread.
-skr_status skr_svg_style_and_record(skr_svg *svg, const skr_item *group, skr_siblings children,
+skr_status skr_svg_style_and_record(skr_svg *svg, const skr_item *group, skr_sibling_run children,
                                     skr_extent *extent);
