@@ -185,6 +185,20 @@ static bool run_with_signals_caught(thread_pool *pool, app_error *error) {
   return ran;
 }
 
+// A context that is left open is kept here, so that a leak checker still finds it.
+static skr_context *volatile left_open;
+
+// The fonts are always closed, since that stores their index. So is an OpenCL device, whose driver
+// may have threads that must end before the process does.
+static void end_session(const app_jobs *jobs, app_session *session) {
+  const skr_device_info *device = session->context ? skr_context_device(session->context) : NULL;
+  if (jobs->exits_afterwards && jobs->count == 1 && device && strcmp(device->kind, "native") == 0) {
+    left_open = session->context;
+    session->context = NULL;
+  }
+  app_session_close(session);
+}
+
 static bool run_pool(const app_jobs *jobs, app_error *error) {
   thread_pool pool = {.jobs = jobs, .settings = *jobs->settings};
   const size_t wanted = divide_cores(&pool.settings, jobs->count);
@@ -197,7 +211,7 @@ static bool run_pool(const app_jobs *jobs, app_error *error) {
   }
   const bool ran = opened && run_with_signals_caught(&pool, error);
   for (size_t i = 0; i < pool.thread_count; i++)
-    app_session_close(&pool.threads[i].worker.session);
+    end_session(jobs, &pool.threads[i].worker.session);
   return ran;
 }
 
@@ -211,6 +225,7 @@ static bool run_scan(const app_jobs *jobs, app_error *error) {
   scan.settings = &settings;
   scan.run = jobs->scan;
   scan.quiet = true;
+  scan.exits_afterwards = false;
   return run_pool(&scan, error);
 }
 

@@ -31,8 +31,9 @@ typedef struct app_jobs {
   const app_outputs *outputs;
   app_job scan;
 
-  bool quiet;         // no warnings and no progress bar
-  int timeout_status; // the exit status if a single job is still blocked after its timeout
+  bool quiet;            // no warnings and no progress bar
+  bool exits_afterwards; // the process ends next, which frees a context sooner than closing it
+  int timeout_status;    // the exit status if a single job is still blocked after its timeout
 } app_jobs;
 
 // Runs every job, or fails before the first. On SIGINT, SIGTERM or SIGHUP it cancels the running

@@ -78,7 +78,11 @@ bool list_fonts(const app_session *session, app_error *error);
 bool list_elements(const command *self, app_worker *worker, app_error *error);
 
 // os/heap.c: reduces page faults.
-void prepare_heap(void);
+void prepare_heap(bool may_need_little);
+void touch_heap(size_t bytes); // has the system clear so much of it now; any thread may call this
 
-// os/delay_load/preload.c: starts to load the libraries that the one input is likely to need.
-void preload_libraries(const command *self);
+// os/warm_up.c: prepares the heap, and starts a thread that does ahead what is likely to be needed.
+void warm_up(const command *self);
+
+// os/delay_load/preload.c: loads the libraries that a document is likely to need.
+void preload_libraries(const char *path);

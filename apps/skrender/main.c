@@ -62,6 +62,7 @@ static int run_single_job(const command *self, app_outputs *outputs, output_set 
                          .user = &job,
                          .outputs = outputs,
                          .quiet = self->quiet,
+                         .exits_afterwards = true,
                          .timeout_status = EXIT_FAILURE};
   if (!app_run_jobs(&jobs, &error))
     app_say("%s", error.text);
@@ -73,10 +74,7 @@ int main(int argc, char **argv) {
   int status = read_command_line(&self, argc, argv);
   if (status != APP_GO_ON)
     return status;
-  prepare_heap();
-#ifdef SKR_DELAY_LOAD
-  preload_libraries(&self);
-#endif
+  warm_up(&self);
   app_bytes stylesheet = {0};
   app_outputs outputs = {0};
   output_set set = {0};

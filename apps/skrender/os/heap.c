@@ -2,31 +2,44 @@
 //
 // Such a process touches most of its memory only once, so page faults are a large part of its time.
 // Here the heap is grown in one step and marked for huge pages, and freed memory is reused instead
-// of going back to the system. The start of the heap stays in small pages, so that an icon does not
-// pay for clearing 2 MiB. Without this, the benchmark scenes take 5 to 31% more processor time.
+// of going back to the system. For a job that may need little, the start of the heap stays in small
+// pages, so that an icon does not pay for clearing 2 MiB. Without this, the benchmark scenes take 5
+// to 31% more processor time.
 #include "skrender/command.h"
 
+#include <stdatomic.h>
+#include <stdint.h>
 #include <stdlib.h>
+
+enum { MIB = 1 << 20, HUGE_PAGE_BYTES = 2 * MIB };
+
+// The part of the heap that is marked for huge pages. It is never given back.
+static char *huge_pages;
+static size_t huge_bytes;
+
+// Another thread may be using the page, so the write is an atomic one that changes nothing.
+void touch_heap(size_t bytes) {
+  for (size_t at = 0; at < bytes && at < huge_bytes; at += HUGE_PAGE_BYTES)
+    atomic_fetch_or((volatile atomic_char *)huge_pages + at, 0);
+}
 
 #ifdef __GLIBC__
 #include <malloc.h>
-#include <stdint.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 enum {
-  MIB = 1 << 20,
-  HUGE_PAGE_BYTES = 2 * MIB,
-  RESERVED_BYTES = 64 * MIB,  // address space; only what is touched counts as memory
-  SMALL_PAGE_BYTES = MIB / 2, // at the start of the heap; enough for an icon
-  MMAP_THRESHOLD = 4 * MIB,   // a larger block is mapped apart, so that it can grow without a copy
+  RESERVED_BYTES = 64 * MIB, // address space; only what is touched counts as memory
+  SMALL_PAGE_BYTES = MIB,    // at the start of the heap; enough for an icon
+  MMAP_THRESHOLD = 16 * MIB, // a larger block is mapped apart, so that it can grow without a copy
   // Each further thread's heap starts this large. Beyond that it takes a system call to grow.
   THREAD_HEAP_BYTES = 16 * MIB,
 };
 
 static void *volatile filler;
 
-void prepare_heap(void) {
+void prepare_heap(bool may_need_little) {
+  const size_t small_bytes = may_need_little ? SMALL_PAGE_BYTES : 0;
   char *start = sbrk(0);
   mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD);
   mallopt(M_TRIM_THRESHOLD, 2 * RESERVED_BYTES);
@@ -39,9 +52,11 @@ void prepare_heap(void) {
     return;
   // Huge pages lie at multiples of their size. A block that is never touched fills the heap up to
   // where the small pages end at one.
-  const size_t gap = -((uintptr_t)start + SMALL_PAGE_BYTES) % HUGE_PAGE_BYTES;
+  const size_t gap = -((uintptr_t)start + small_bytes) % HUGE_PAGE_BYTES;
+  huge_pages = start + gap + small_bytes;
+  huge_bytes = grown - gap - small_bytes;
+  (void)madvise(huge_pages, huge_bytes, MADV_HUGEPAGE);
   filler = malloc(gap + 1);
-  (void)madvise(start + gap + SMALL_PAGE_BYTES, grown - gap - SMALL_PAGE_BYTES, MADV_HUGEPAGE);
 }
 #elif defined(SKR_STATIC_PROGRAMS)
 #include <mimalloc.h>
@@ -55,7 +70,8 @@ enum {
 
 // musl's allocator maps each block of some size apart, so huge pages cannot serve it. The command
 // links mimalloc in its place, and gives that a region of them to start with.
-void prepare_heap(void) {
+void prepare_heap(bool may_need_little) {
+  (void)may_need_little;
   char *start = mmap(NULL, RESERVED_BYTES + SEGMENT_BYTES, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (start == MAP_FAILED)
@@ -66,5 +82,7 @@ void prepare_heap(void) {
                       /*is_zero=*/true, /*numa_node=*/-1);
 }
 #else
-void prepare_heap(void) {}
+void prepare_heap(bool may_need_little) {
+  (void)may_need_little;
+}
 #endif

@@ -1,41 +1,66 @@
-// Loads the text libraries on a second thread, while the first reads and styles the document.
-//
-// They take a fifth of the time of an everyday chart to load. This only guesses whether they will
-// be needed, and a wrong guess changes no result.
+// Loads the text libraries if a document seems to have text; see warm_up.c.
 #include "skrender/command.h"
 
 #include "os/file.h"
-#include "os/thread.h"
 
 #include <dlfcn.h>
 #include <string.h>
+#include <zlib.h>
 
 enum {
-  STACK_BYTES = 256 << 10,
-  PEEKED_BYTES = 64 << 10, // most documents that have text show some by then
+  PIECE_BYTES = 16 << 10, // the search goes piece by piece, and misses a tag that two of them share
+  MAX_PIECES = 64,        // most documents that have text show some by then
 };
 
-// Merely opening a pipe could take its writer away from the real reader.
+static bool shows_text(const char *piece, size_t size) {
+  return memmem(piece, size, "<text", strlen("<text")) ||
+         memmem(piece, size, "<foreignObject", strlen("<foreignObject"));
+}
+
+static bool plain_file_has_text(int file) {
+  char piece[PIECE_BYTES];
+  ptrdiff_t size = 0;
+  for (int i = 0; i < MAX_PIECES && (size = skr_os_read(file, piece, sizeof piece)) > 0; i++)
+    if (shows_text(piece, (size_t)size))
+      return true;
+  return false;
+}
+
+static bool gzip_file_has_text(int file) {
+  z_stream stream = {0};
+  unsigned char packed[PIECE_BYTES], piece[PIECE_BYTES];
+  bool found = false;
+  int result = inflateInit2(&stream, MAX_WBITS + 16);
+  for (int i = 0; i < MAX_PIECES && result == Z_OK && !found; i++) {
+    if (!stream.avail_in) {
+      const ptrdiff_t size = skr_os_read(file, packed, sizeof packed);
+      stream.next_in = packed;
+      stream.avail_in = size > 0 ? (unsigned)size : 0;
+    }
+    stream.next_out = piece;
+    stream.avail_out = sizeof piece;
+    result = inflate(&stream, Z_NO_FLUSH);
+    found = shows_text((const char *)piece, sizeof piece - stream.avail_out);
+  }
+  (void)inflateEnd(&stream);
+  return found;
+}
+
 static bool seems_to_have_text(const char *path) {
-  static char text[PEEKED_BYTES]; // on the stack, all of its pages would be touched
-  skr_file_info info;
-  return skr_os_path_info(path, &info) && info.kind == SKR_FILE_REGULAR &&
-         skr_os_read_text(path, text, sizeof text) > 0 &&
-         (strstr(text, "<text") || strstr(text, "<foreignObject"));
+  const int file = skr_os_open(path, SKR_OPEN_NO_WAIT);
+  char magic[2];
+  const bool found =
+      skr_os_read_at(file, magic, sizeof magic, 0) == sizeof magic &&
+      (memcmp(magic, "\x1f\x8b", 2) == 0 ? gzip_file_has_text(file) : plain_file_has_text(file));
+  skr_os_close(file);
+  return found;
 }
 
 // HarfBuzz brings FreeType with it. A failure is left for the first call into either to report.
-static void load_text_libraries(void *unused) {
-  (void)unused;
+void preload_libraries(const char *path) {
   const char *found = NULL;
 #define DELAYED(name, soname) found = strcmp(#name, "hb_face_create") == 0 ? (soname) : found
 #include "delayed_functions.inc"
-  (void)dlopen(found, RTLD_LAZY);
-}
-
-// The thread is never joined: exit() waits for a library that is being loaded.
-void preload_libraries(const command *self) {
-  if (self->task == TASK_CONVERT && self->settings.context.threads != 1 &&
-      seems_to_have_text(self->inputs[0]))
-    (void)skr_thread_start(SKR_THREAD_WORKER, STACK_BYTES, load_text_libraries, NULL);
+  if (seems_to_have_text(path))
+    (void)dlopen(found, RTLD_LAZY);
 }
