@@ -129,7 +129,8 @@ skr_status skr_array_grow(skr_env *env, void *items, size_t *capacity, size_t co
 // rest of the chunk before.
 void *skr_arena_refill(skr_env *env, skr_arena *arena, size_t size) {
   const size_t words = size / 8 + 1;
-  const size_t usual = SKR_MIN(arena->total + FIRST_CHUNK, LARGEST_CHUNK) / 8;
+  const size_t growing = SKR_MIN(arena->total + FIRST_CHUNK, LARGEST_CHUNK);
+  const size_t usual = (arena->fixed_chunk ? arena->fixed_chunk : growing) / 8;
   skr_arena_chunk *chunk = skr_alloc(env, SKR_MAX(words, usual) + 1, 8);
   if (!chunk)
     return NULL;

@@ -58,6 +58,7 @@ typedef struct skr_arena {
   struct skr_arena_chunk *chunks;
   char *next;
   size_t left, total;
+  size_t fixed_chunk; // in bytes; with 0, chunks grow with the arena
 } skr_arena;
 
 void *skr_arena_refill(skr_env *env, skr_arena *arena, size_t size);

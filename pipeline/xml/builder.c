@@ -231,6 +231,8 @@ skr_status skr_builder_attribute(skr_builder *builder, const char *name, size_t 
 // slot is prefetched now and filled when the ring comes round.
 static skr_status queue_id(skr_builder *builder, skr_pending_id next) {
   skr_table *ids = &builder->tree->tables->ids;
+  if (builder->for_segment)
+    return SKR_OK;
   if (next.node)
     skr_table_prefetch(ids, next.id->value, next.id->length);
   skr_pending_id *place = &builder->ids[builder->next_id++ % SKR_PENDING_IDS];
@@ -305,12 +307,16 @@ static skr_status check_root(skr_builder *builder, const skr_xml_name *name) {
   return SKR_OK;
 }
 
-static skr_status prepare_for_element(skr_builder *builder) {
+static inline skr_status count_element(skr_builder *builder, size_t depth) {
   skr_env *env = builder->env;
   SKR_TRY(skr_check_limit(env, SKR_LIMIT_ELEMENTS, ++builder->element_count));
-  SKR_TRY(skr_check_limit(env, SKR_LIMIT_DEPTH, builder->open.count + 1));
-  if (builder->element_count % ELEMENTS_PER_CLOCK_CHECK == 0)
-    SKR_TRY(skr_check_clock(env));
+  SKR_TRY(skr_check_limit(env, SKR_LIMIT_DEPTH, depth));
+  return builder->element_count % ELEMENTS_PER_CLOCK_CHECK ? SKR_OK : skr_check_clock(env);
+}
+
+static skr_status prepare_for_element(skr_builder *builder) {
+  skr_env *env = builder->env;
+  SKR_TRY(count_element(builder, builder->open.count + 1));
   if (builder->pending.count + builder->keeps_all >= UINT16_MAX)
     return skr_fail(env, SKR_ERROR_INPUT, "an element has %zu attributes, and the most is %d",
                     builder->pending.count, UINT16_MAX - 1);
@@ -403,4 +409,82 @@ skr_status skr_builder_stylesheet(skr_builder *builder, const char *data, size_t
     at = end + 1;
   }
   return skr_array_push(builder->env, &builder->tree->sheets, node);
+}
+
+// ---- Segments
+
+skr_status skr_builder_init_for_segment(skr_env *env, const skr_builder *document,
+                                        skr_builder *builder) {
+  SKR_TRY(skr_builder_init(env, builder));
+  builder->for_segment = true;
+  builder->keeps_all = document->keeps_all;
+  builder->no_namespaces = document->no_namespaces;
+  builder->no_prefix.binding = document->no_prefix.binding;
+  for (size_t i = 0; i < document->undo.count; i++) {
+    const skr_xml_name *declared = document->undo.items[i].prefix;
+    if (declared == &document->no_prefix)
+      continue;
+    skr_xml_name *prefix = find_prefix(builder, declared->text, declared->size);
+    if (!prefix)
+      return skr_memory_failure(env);
+    prefix->binding = declared->binding;
+  }
+  skr_node *outside = new_node(builder, SKR_TAG_G, 0, 0);
+  builder->tree->root = outside;
+  return outside ? skr_array_push(env, &builder->open, (skr_open_element){.node = outside})
+                 : skr_memory_failure(env);
+}
+
+skr_status skr_builder_adopt_tables(skr_builder *builder, skr_tree *segment) {
+  const skr_table *names = &segment->tables->names;
+  skr_arena_adopt(&builder->tree->arena, &segment->arena);
+  for (uint32_t i = 0; i < names->count; i++)
+    if (!find_name(builder, names->slots[i].key, names->slots[i].size))
+      return skr_memory_failure(builder->env);
+  return SKR_OK;
+}
+
+// Does for an element of a segment what skr_builder_open() does beyond the node itself. Names that
+// are not listed have other numbers in each tree.
+static skr_status adopt_element(skr_builder *builder, const skr_tree *segment, skr_node *node,
+                                size_t depth) {
+  SKR_TRY(count_element(builder, depth));
+  node->number = builder->element_count;
+  builder->tree->tag_counts[node->tag]++;
+  for (uint32_t i = 0; i < node->attribute_count; i++) {
+    skr_attribute *attribute = &node->attributes[i];
+    const char *unlisted = attribute->name >= SKR_ATTR_COUNT
+                               ? skr_tree_attribute_name(segment, attribute->name)
+                               : NULL;
+    if (unlisted)
+      skr_tree_attribute_number(builder->tree, unlisted, &attribute->name);
+    else if (attribute->name == SKR_ATTR_ID && attribute->length)
+      SKR_TRY(queue_id(builder, (skr_pending_id){node, attribute}));
+  }
+  return classify(builder, &(skr_open_element){.node = node});
+}
+
+skr_status skr_builder_adopt(skr_builder *builder, const skr_tree *segment, skr_node *first,
+                             skr_node *last, uint32_t line_shift) {
+  SKR_TRY(flush_text(builder));
+  skr_open_element *parent = &builder->open.items[builder->open.count - 1];
+  append(parent, first);
+  parent->last_child = last;
+  last->next = NULL;
+  const size_t outermost = builder->open.count + 1;
+  size_t depth = outermost;
+  for (skr_node *node = first; node;) {
+    node->index = builder->tree->node_count++;
+    node->line += line_shift;
+    if (depth == outermost)
+      node->parent = parent->node;
+    if (node->tag != SKR_TAG_CHARACTERS)
+      SKR_TRY(adopt_element(builder, segment, node, depth));
+    const skr_node *next = node->first_child;
+    depth += next != NULL;
+    for (const skr_node *done = node; !next && !(next = done->next) && depth > outermost; depth--)
+      done = done->parent;
+    node = (skr_node *)next;
+  }
+  return SKR_OK;
 }

@@ -47,6 +47,7 @@ typedef struct skr_builder {
   skr_xml_name no_prefix;
   skr_xml_name *last_name; // of a tag or an attribute
   bool keeps_all;          // as in skr_tree_options
+  bool for_segment;        // it keeps no index of ids
   bool no_namespaces;      // the root has none, so the document was probably cut out of HTML
 } skr_builder;
 
@@ -71,3 +72,17 @@ skr_status skr_builder_text(skr_builder *builder, const char *text, size_t size)
 // The data of an xml-stylesheet processing instruction.
 skr_status skr_builder_stylesheet(skr_builder *builder, const char *data, size_t size,
                                   uint32_t line);
+
+// ---- Reading in segments; see segments.c
+
+// A builder for some part of the root's content, with the namespaces that `document` has now. Its
+// one open element stands for whatever is open there.
+skr_status skr_builder_init_for_segment(skr_env *env, const skr_builder *document,
+                                        skr_builder *builder);
+
+// Takes over the memory of a segment's tree, and learns its names. This comes before its nodes.
+skr_status skr_builder_adopt_tables(skr_builder *builder, skr_tree *segment);
+
+// Adds elements of a segment's tree that follow each other, as if they had been read here.
+skr_status skr_builder_adopt(skr_builder *builder, const skr_tree *segment, skr_node *first,
+                             skr_node *last, uint32_t line_shift);

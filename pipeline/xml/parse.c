@@ -57,7 +57,7 @@ static skr_status build(skr_env *env, skr_xml_source *source, const skr_tree_opt
 
   SKR_TRY(skr_builder_init(env, builder));
   builder->keeps_all = options->keeps_all;
-  skr_status status = skr_xml_read_quickly(builder, source);
+  skr_status status = skr_xml_read_quickly(builder, source, skr_xml_segment_bytes(env, source));
   if (status == SKR_OK) {
     builder->tree->tables->text = source->text;
     source->text = NULL;

@@ -5,17 +5,18 @@
 // malformed or merely rare, it gives up. The zero byte after the text stops every scan.
 #include "xml/readers.h"
 
+#include "base/parallel.h"
 #include "base/scan.h"
 #include "base/utf8.h"
+#include "xml/quick_reader.h"
 
 #define GIVE_UP SKR_ERROR_INPUT
 
-typedef struct reader {
-  skr_builder *builder;
-  char *at, *end;
-  uint32_t line;
-  char *written_to; // past the last closing quote that became a zero byte
-} reader;
+typedef skr_quick_reader reader;
+
+// A thread reads a segment in about a sixth of a millisecond. With only a few, starting the threads
+// costs more than they save.
+enum { SEGMENT_BYTES = 128 << 10, FEWEST_SEGMENTS = 4 };
 
 typedef signed char byte_vector __attribute__((vector_size(16)));
 
@@ -94,7 +95,7 @@ static bool find_word(reader *r, const char *word) {
     r->at = find_special(r->at, r->end, word[0]);
     if (*r->at == word[0] && strncmp(r->at, word, strlen(word)) == 0)
       return true;
-    if (!skip_character(r))
+    if (r->at == r->end || !skip_character(r))
       return false;
   }
 }
@@ -239,6 +240,13 @@ static skr_status read_end_tag(reader *r) {
   return skip_word(r, ">") ? skr_builder_close(r->builder) : GIVE_UP;
 }
 
+bool skr_quick_skip_end_tag(reader *r) {
+  r->at += strlen("</");
+  skip_name(r);
+  skip_spaces(r);
+  return skip_word(r, ">");
+}
+
 static skr_status read_comment(reader *r) {
   return find_word(r, "--") && skip_word(r, "-->") ? SKR_OK : GIVE_UP;
 }
@@ -313,7 +321,11 @@ static skr_status read_markup(reader *r) {
   return kind == '?' ? read_instruction(r) : read_start_tag(r);
 }
 
-static skr_status read_document(reader *r) {
+skr_status skr_quick_read_next(reader *r) {
+  return *r->at == '<' ? read_markup(r) : read_text(r);
+}
+
+static skr_status read_document(reader *r, size_t segment_bytes) {
   SKR_TRY(read_misc(r));
   if (skip_word(r, "<!DOCTYPE")) {
     SKR_TRY(read_doctype(r));
@@ -322,23 +334,36 @@ static skr_status read_document(reader *r) {
   if (!skip_word(r, "<"))
     return GIVE_UP;
   SKR_TRY(read_start_tag(r));
+  if (segment_bytes && r->builder->open.count > 0)
+    SKR_TRY(skr_read_in_segments(r, segment_bytes));
   while (r->builder->open.count > 0)
-    SKR_TRY(*r->at == '<' ? read_markup(r) : read_text(r));
+    SKR_TRY(skr_quick_read_next(r));
   SKR_TRY(read_misc(r));
   const bool includes = r->builder->tree->tag_counts[SKR_TAG_XINCLUDE] > 0;
   return r->at == r->end && !includes ? SKR_OK : GIVE_UP;
 }
 
-skr_status skr_xml_read_quickly(skr_builder *builder, const skr_xml_source *source) {
+void skr_restore_quotes(char *from, const char *to) {
+  while (from < to && (from = memchr(from, 0, (size_t)(to - from))))
+    *from = '"';
+}
+
+size_t skr_xml_segment_bytes(skr_env *env, const skr_xml_source *source) {
+  return source->size / SEGMENT_BYTES >= FEWEST_SEGMENTS && skr_thread_count(env) > 1
+             ? SEGMENT_BYTES
+             : 0;
+}
+
+skr_status skr_xml_read_quickly(skr_builder *builder, const skr_xml_source *source,
+                                size_t segment_bytes) {
   char *start = source->text + source->start;
   reader r = {.builder = builder,
               .at = start,
               .end = source->text + source->size,
               .line = skr_xml_position(source, source->start).line,
               .written_to = start};
-  const skr_status status = read_document(&r);
-  if (status != SKR_OK) // put the quotes back, for expat
-    for (char *at = start; (at = memchr(at, 0, (size_t)(r.written_to - at)));)
-      *at = '"';
+  const skr_status status = read_document(&r, segment_bytes);
+  if (status != SKR_OK) // for expat
+    skr_restore_quotes(start, r.written_to);
   return status;
 }

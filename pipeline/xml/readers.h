@@ -9,8 +9,10 @@
 
 // On success the tree's values point into the source's text, which now has a zero byte after each.
 // SKR_ERROR_INPUT means "ask expat": the text is then as it was, and the builder must be started
-// again.
-skr_status skr_xml_read_quickly(skr_builder *builder, const skr_xml_source *source);
+// again. Unless `segment_bytes` is 0, threads read segments of that size ahead.
+skr_status skr_xml_read_quickly(skr_builder *builder, const skr_xml_source *source,
+                                size_t segment_bytes);
+size_t skr_xml_segment_bytes(skr_env *env, const skr_xml_source *source); // the best for it
 
 // What one document has included so far.
 typedef struct skr_xml_includes {

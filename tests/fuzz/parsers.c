@@ -60,8 +60,8 @@ void fuzz_tree(skr_context *context, const char *text, size_t size) {
   }
   skr_tree_destroy(tree);
   check_includes(context, (fuzz_input){text, size});
-  char *quick = tree_text_by_reader(env, text, size, true);
-  char *slow = quick ? tree_text_by_reader(env, text, size, false) : NULL;
+  char *quick = tree_text_by_reader(env, text, size, true, size % 2 ? size % 97 : 0);
+  char *slow = quick ? tree_text_by_reader(env, text, size, false, 0) : NULL;
   REQUIRE(!quick || (slow && strcmp(quick, slow) == 0));
   free(quick);
   free(slow);

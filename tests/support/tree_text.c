@@ -40,14 +40,15 @@ char *tree_text(const skr_tree *tree, bool lines) {
   return text;
 }
 
-char *tree_text_by_reader(skr_env *env, const char *xml, size_t size, bool quick) {
+char *tree_text_by_reader(skr_env *env, const char *xml, size_t size, bool quick,
+                          size_t segment_bytes) {
   skr_xml_source source = {skr_duplicate(env, xml, size), size, 0};
   skr_builder builder = {0};
   char *text = NULL;
   size_t offset = 0;
   if (source.text && skr_xml_decode(env, &source) == SKR_OK &&
       skr_builder_init(env, &builder) == SKR_OK &&
-      (quick ? skr_xml_read_quickly(&builder, &source)
+      (quick ? skr_xml_read_quickly(&builder, &source, segment_bytes)
              : skr_xml_read_with_expat(&builder, &source,
                                        &(skr_xml_place){.includes = &(skr_xml_includes){0}},
                                        &offset)) == SKR_OK &&

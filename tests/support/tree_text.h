@@ -7,5 +7,7 @@
 // caller frees the text.
 char *tree_text(const skr_tree *tree, bool lines);
 
-// The text, with lines, of the tree that one reader alone makes; NULL if it does not make one.
-char *tree_text_by_reader(skr_env *env, const char *xml, size_t size, bool quick);
+// The text, with lines, of the tree that one reader alone makes; NULL if it does not make one. The
+// quick one reads in segments unless their size is 0.
+char *tree_text_by_reader(skr_env *env, const char *xml, size_t size, bool quick,
+                          size_t segment_bytes);

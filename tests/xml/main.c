@@ -30,5 +30,5 @@ skr_position assert_refused(parsing *p, const void *bytes, size_t size, skr_stat
 }
 
 int main(void) {
-  return run_tree_tests() + run_saved_file_tests() + run_refusal_tests() != 0;
+  return run_tree_tests() + run_segment_tests() + run_saved_file_tests() + run_refusal_tests() != 0;
 }

@@ -11,5 +11,6 @@ skr_position assert_refused(parsing *p, const void *bytes, size_t size, skr_stat
                             const char *words);
 
 int run_tree_tests(void);
+int run_segment_tests(void);
 int run_saved_file_tests(void);
 int run_refusal_tests(void);

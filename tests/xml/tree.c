@@ -65,10 +65,10 @@ static void the_readers_agree(void **state) {
     memcpy(xml, whole, sizeof xml);
     for (int i = 0; i < round % 3; i++)
       xml[random_below(&seed, sizeof xml - 1)] = letters[random_below(&seed, sizeof letters)];
-    char *quick = tree_text_by_reader(&p->env, xml, sizeof xml - 1, true);
+    char *quick = tree_text_by_reader(&p->env, xml, sizeof xml - 1, true, 0);
     if (!quick)
       continue;
-    char *slow = tree_text_by_reader(&p->env, xml, sizeof xml - 1, false);
+    char *slow = tree_text_by_reader(&p->env, xml, sizeof xml - 1, false, 0);
     if (!slow || strcmp(quick, slow) != 0)
       fail_msg("%s gives %s and %s", xml, quick, slow ? slow : "an error");
     accepted += round % 3 != 0;

@@ -6,6 +6,7 @@
 #include "svg/resource/resource.h"
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "base/scan.h"
 #include "os/file.h"
 
@@ -21,6 +22,33 @@ static skr_status fail_to_read(skr_env *env, const char *path) {
   return skr_fail(env, SKR_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
 }
 
+// Copying a large file, and the first touch of its buffer, take a tenth of the time to draw it. So
+// threads read it in pieces, each of which is a huge page.
+enum { PIECE_BYTES = 2 << 20 };
+
+typedef struct file_pieces {
+  int file;
+  uint8_t *bytes;
+  size_t size;
+  atomic_bool fell_short;
+} file_pieces;
+
+static void read_piece(void *user, uint32_t index, uint32_t worker) {
+  (void)worker;
+  file_pieces *pieces = user;
+  const size_t start = (size_t)index * PIECE_BYTES,
+               size = SKR_MIN(pieces->size - start, PIECE_BYTES);
+  if (skr_os_read_at(pieces->file, pieces->bytes + start, size, start) != (ptrdiff_t)size)
+    pieces->fell_short = true;
+}
+
+// Returns how much is in the buffer: `size`, or else 0.
+static size_t read_in_pieces(skr_env *env, int file, uint8_t *bytes, size_t size) {
+  file_pieces pieces = {.file = file, .bytes = bytes, .size = size};
+  skr_parallel(env, (uint32_t)((size - 1) / PIECE_BYTES + 1), read_piece, &pieces);
+  return pieces.fell_short ? 0 : size;
+}
+
 // Reads to the end of the file. `expected` is only a hint, since a pipe has no size and a file may
 // grow. The buffer always has room for two more bytes: one for the read that finds the end, and one
 // for the terminating zero.
@@ -28,12 +56,16 @@ static skr_status read_all(skr_env *env, int file, const char *path, size_t expe
                            skr_bytes *bytes) {
   SKR_ARRAY(uint8_t) buffer = {0};
   skr_status status = skr_check_limit(env, SKR_LIMIT_INPUT_BYTES, expected);
-  for (size_t room = SKR_MIN(expected, SIZE_MAX - 2) + 2; status == SKR_OK; room = 2) {
-    status = skr_array_reserve(env, &buffer, room);
-    if (status != SKR_OK)
-      break;
+  if (status == SKR_OK)
+    status = skr_array_reserve(env, &buffer, SKR_MIN(expected, SIZE_MAX - 2) + 2);
+  const bool is_large = expected > PIECE_BYTES; // and so a regular file, which is read by offsets
+  if (status == SKR_OK && is_large)
+    buffer.count = read_in_pieces(env, file, buffer.items, expected);
+  while (status == SKR_OK && (status = skr_array_reserve(env, &buffer, 2)) == SKR_OK) {
+    uint8_t *to = buffer.items + buffer.count;
+    const size_t room = buffer.capacity - buffer.count - 1;
     const ptrdiff_t got =
-        skr_os_read(file, buffer.items + buffer.count, buffer.capacity - buffer.count - 1);
+        is_large ? skr_os_read_at(file, to, room, buffer.count) : skr_os_read(file, to, room);
     if (got == 0) {
       buffer.items[buffer.count] = 0;
       *bytes = (skr_bytes){.data = buffer.items, .size = buffer.count};

@@ -1,0 +1,188 @@
+// Reads the inside of a large document on all threads.
+//
+// The text is cut into segments, each at a '<'. Threads read those ahead, with builders of their
+// own, and know nothing of what is open there. They guess the usual case: that the segment begins
+// at a real tag, that only the root has declared namespaces, and that text does not matter. What
+// they keep are runs: whole elements that follow each other.
+//
+// Then the document is read in order. Where the reader comes to the start of a run and the guess
+// holds, it adopts the run's nodes and jumps to its end. Everything else it reads itself, so the
+// tree is the same as one thread's, and every error is found in the ordinary way.
+#include "xml/quick_reader.h"
+
+#include "base/parallel.h"
+#include "base/scan.h"
+
+enum {
+  MAX_LEVELS = 64,       // reading ahead stops at deeper nesting
+  ARENA_CHUNK = 8 << 10, // there are many arenas, so each may leave only little unused
+};
+
+typedef struct sibling_run {
+  char *start, *end;
+  uint32_t start_line, end_line; // counted from the segment's start
+  skr_node *first, *last;        // NULL while no element has ended
+} sibling_run;
+
+typedef struct segment {
+  char *start, *end;
+  skr_env env;
+  skr_builder builder;
+  SKR_ARRAY(sibling_run) runs;
+  bool adopted; // the document's builder has its names and its arena
+} segment;
+
+typedef struct segment_list {
+  const skr_builder *document; // just after the root's start tag
+  SKR_ARRAY(segment) segments;
+} segment_list;
+
+// ---- Reading ahead
+
+// The runs that are under way: at level 0 that of the segment's outermost elements, and at each
+// further level that of the children of an open element.
+typedef struct open_runs {
+  sibling_run levels[MAX_LEVELS];
+  uint32_t innermost;
+} open_runs;
+
+// Whether text comes next that is kept or dropped according to elements outside the segment.
+static bool meets_doubtful_text(const skr_quick_reader *r) {
+  const skr_builder *builder = r->builder;
+  const char *next = skr_skip_blanks(r->at);
+  return !builder->open.items[builder->open.count - 1].keeps_text &&
+         (*next != '<' || (r->end - next > 2 && memcmp(next, "<![", 3) == 0));
+}
+
+// Reads one item, and follows it in the runs. Returns false if reading ahead must stop.
+static bool read_item(skr_quick_reader *r, open_runs *open) {
+  const bool is_tag = r->at[0] == '<' && r->at[1] != '!' && r->at[1] != '?';
+  sibling_run *run = &open->levels[open->innermost];
+  if (is_tag && !run->first)
+    *run = (sibling_run){.start = r->at, .start_line = r->line};
+  if (open->innermost + 1 == MAX_LEVELS || (!is_tag && meets_doubtful_text(r)) ||
+      skr_quick_read_next(r) != SKR_OK)
+    return false;
+  const uint32_t level = (uint32_t)r->builder->open.count - 1;
+  const skr_open_element *parent = &r->builder->open.items[level];
+  run = &open->levels[level];
+  if (level > open->innermost) {
+    *run = (sibling_run){0};
+  } else if (is_tag && !parent->keeps_text) {
+    run->first = (skr_node *)parent->node->first_child;
+    run->last = parent->last_child;
+    run->end = r->at;
+    run->end_line = r->line;
+  }
+  open->innermost = level;
+  return true;
+}
+
+static bool keep_runs(segment *self, const open_runs *open) {
+  for (uint32_t i = 0; i <= open->innermost; i++)
+    if (open->levels[i].first && skr_array_push(&self->env, &self->runs, open->levels[i]) != SKR_OK)
+      return false;
+  return true;
+}
+
+// An end tag whose element began before the segment ends the outermost run, and a new one follows.
+static void find_runs(segment *self, skr_quick_reader *r) {
+  for (bool going = true; going;) {
+    open_runs open = {.innermost = 0};
+    skr_open_element *outside = &r->builder->open.items[0];
+    outside->node->first_child = outside->last_child = NULL;
+    while (going && r->at < r->end && (open.innermost || memcmp(r->at, "</", 2) != 0))
+      going = read_item(r, &open);
+    going = keep_runs(self, &open) && going && r->at < r->end && skr_quick_skip_end_tag(r);
+  }
+}
+
+// Afterwards the segment's text is as it was, except within its runs.
+static void read_ahead(void *user, uint32_t index, uint32_t worker) {
+  (void)worker;
+  const segment_list *list = user;
+  segment *self = &list->segments.items[index];
+  if (skr_builder_init_for_segment(&self->env, list->document, &self->builder) != SKR_OK)
+    return;
+  self->builder.tree->arena.fixed_chunk = ARENA_CHUNK;
+  skr_quick_reader r = {
+      .builder = &self->builder, .at = self->start, .end = self->end, .written_to = self->start};
+  find_runs(self, &r);
+  char *from = self->start;
+  for (size_t i = 0; i < self->runs.count; from = self->runs.items[i++].end)
+    skr_restore_quotes(from, self->runs.items[i].start);
+  skr_restore_quotes(from, r.written_to);
+}
+
+// ---- Reading in order
+
+static skr_status adopt_run(skr_quick_reader *r, segment *from, const sibling_run *run) {
+  skr_tree *tree = from->builder.tree;
+  r->at = r->written_to = run->end;
+  if (!from->adopted)
+    SKR_TRY(skr_builder_adopt_tables(r->builder, tree));
+  from->adopted = true;
+  SKR_TRY(skr_builder_adopt(r->builder, tree, run->first, run->last, r->line - run->start_line));
+  r->line += run->end_line - run->start_line;
+  return SKR_OK;
+}
+
+// Reads up to a run, and adopts it if it can. A run that begins inside a comment or CDATA is never
+// arrived at: the reader then either passes over it, or gives up at one of its zero bytes.
+static skr_status reach_run(skr_quick_reader *r, segment *from, const sibling_run *run,
+                            size_t root_declarations) {
+  const skr_builder *builder = r->builder;
+  skr_status status = SKR_OK;
+  while (status == SKR_OK && builder->open.count > 0 && r->at < run->start)
+    status = skr_quick_read_next(r);
+  if (status == SKR_OK && builder->open.count > 0 && r->at == run->start &&
+      builder->undo.count == root_declarations &&
+      !builder->open.items[builder->open.count - 1].keeps_text)
+    return adopt_run(r, from, run);
+  skr_restore_quotes(run->start, run->end);
+  return status;
+}
+
+// Each run is either adopted or has its text restored, also after a failure.
+static skr_status read_in_order(skr_quick_reader *r, const segment_list *list) {
+  const size_t root_declarations = r->builder->undo.count;
+  skr_status status = SKR_OK;
+  for (size_t i = 0; i < list->segments.count; i++) {
+    segment *self = &list->segments.items[i];
+    for (size_t j = 0; j < self->runs.count; j++) {
+      const sibling_run *run = &self->runs.items[j];
+      if (status == SKR_OK)
+        status = reach_run(r, self, run, root_declarations);
+      else
+        skr_restore_quotes(run->start, run->end);
+    }
+  }
+  return status;
+}
+
+static skr_status cut_segments(const skr_quick_reader *r, size_t bytes, segment_list *list) {
+  for (char *start = r->at, *end = NULL; start < r->end; start = end) {
+    const size_t left = (size_t)(r->end - start);
+    end = left > bytes ? memchr(start + bytes, '<', left - bytes) : NULL;
+    end = end ? end : r->end;
+    SKR_TRY(
+        skr_array_push(r->builder->env, &list->segments, (segment){.start = start, .end = end}));
+    skr_env_for_job(r->builder->env, &list->segments.items[list->segments.count - 1].env);
+  }
+  return SKR_OK;
+}
+
+skr_status skr_read_in_segments(skr_quick_reader *reader, size_t segment_bytes) {
+  segment_list list = {.document = reader->builder};
+  skr_status status = cut_segments(reader, segment_bytes, &list);
+  if (status == SKR_OK) {
+    skr_parallel(reader->builder->env, (uint32_t)list.segments.count, read_ahead, &list);
+    status = read_in_order(reader, &list);
+  }
+  for (size_t i = 0; i < list.segments.count; i++) {
+    skr_builder_free(&list.segments.items[i].builder);
+    skr_free(list.segments.items[i].runs.items);
+  }
+  skr_free(list.segments.items);
+  return status;
+}
