@@ -5,7 +5,7 @@
 // Work: a piece of the words per task.
 // Overflow: none, since the host knows the size and makes room first.
 #include "kernels/formats/pool.h"
-#include "kernels/portable.h"
+#include "kernels/vector.h"
 
 // What one work-item copies at a time. It divides the smallest block, so no piece straddles two.
 #define PIECE_WORDS (SHAPE_CPU ? 128 : 4)
@@ -17,7 +17,10 @@ KERNEL(paths_store, paths_params, GLOBAL pool_header *header, GLOBAL uint32_t *p
   for (uint32_t at = ITEM_INDEX * PIECE_WORDS; at < params.words; at += ITEM_COUNT * PIECE_WORDS) {
     GLOBAL uint32_t *to = pool + stretch_address(header, shift, params.start, at);
     const uint32_t count = u_min(PIECE_WORDS, params.words - at);
-    for (uint32_t i = 0; i < count; i++)
+    uint32_t i = 0;
+    for (; i + VECTOR <= count; i += VECTOR)
+      V_INTS(to + i) = V_INTS(upload + at + i);
+    for (; i < count; i++)
       to[i] = upload[at + i];
   }
   GLOBAL const path_upload *uploads = (GLOBAL const path_upload *)(upload + params.words);

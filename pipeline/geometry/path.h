@@ -31,3 +31,13 @@ struct skr_path {
 // A conic's weight lies between these: the builder splits any other.
 #define SKR_MIN_WEIGHT 0.7
 #define SKR_MAX_WEIGHT 1.5
+
+// The paths of a large picture lie all over the heap. A loop over them calls this in each round, so
+// that the head of a later one is on its way to the cache.
+static inline void skr_prefetch_path(skr_path *const *paths, size_t index, size_t count) {
+  enum { AHEAD = 16 };
+  if (index + AHEAD >= count)
+    return;
+  __builtin_prefetch(&paths[index + AHEAD]->page_count);
+  __builtin_prefetch(&paths[index + AHEAD]->beyond_float);
+}

@@ -31,8 +31,10 @@ static size_t end_after(const skr_path *path, size_t end, uint32_t block_shift) 
 static size_t measure_parcel(const skr_stages *stages, skr_path *const *paths, size_t count,
                              size_t *words) {
   size_t taken = 0;
-  for (*words = 0; taken < count && *words < PARCEL_WORDS; taken++)
+  for (*words = 0; taken < count && *words < PARCEL_WORDS; taken++) {
+    skr_prefetch_path(paths, taken, count);
     *words = end_after(paths[taken], *words, stages->device->config.block_shift);
+  }
   return taken;
 }
 
@@ -67,9 +69,15 @@ static skr_status send_parcel(skr_stages *stages, skr_path *const *paths, const 
 static skr_status send_parcels(skr_stages *stages, skr_path *const *paths, size_t count,
                                const uint32_t *slots, uint32_t cohort) {
   uint64_t blocks = 0;
-  size_t words = 0;
-  for (size_t done = 0; done < count; blocks += skr_pool_blocks_for(&stages->pool, words + 3))
+  size_t words = 0, words_in_all = 0;
+  for (size_t done = 0; done < count; words_in_all += words) {
     done += measure_parcel(stages, paths + done, count - done, &words);
+    blocks += skr_pool_blocks_for(&stages->pool, words + 3);
+  }
+  // Growing the pool for the rasters would copy these pages. Where memory that is not touched costs
+  // nothing, the first large upload leaves room for both.
+  if (stages->device->runs_on_host && !stages->pool.live_blocks && words_in_all > PARCEL_WORDS)
+    blocks += skr_guess_raster_blocks(stages, words_in_all / PAGE_WORDS + count / 2);
   SKR_TRY(skr_pool_make_room(&stages->pool, blocks));
   SKR_TRY(skr_buffer_grow(stages->device, &stages->paths.table,
                           stages->paths.slots.capacity * sizeof(uint32_t)));

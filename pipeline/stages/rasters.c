@@ -110,6 +110,12 @@ static uint32_t workers_for(const skr_device *device, const batch *b) {
   return (uint32_t)SKR_MIN(worthwhile, SKR_MIN(device->units, b->count));
 }
 
+uint64_t skr_guess_raster_blocks(const skr_stages *stages, uint64_t pages) {
+  const uint64_t bytes =
+      pages * (FILL_PAGE_LINES + STROKE_PAGE_LINES) * LINE_WORDS * sizeof(uint32_t);
+  return skr_pool_blocks_for(&stages->pool, skr_affordable_size(stages, bytes) / sizeof(uint32_t));
+}
+
 static uint64_t guess_blocks(const skr_stages *stages, const batch *b) {
   const uint64_t words = b->lines * LINE_WORDS + b->border * 4 * KEY_WORDS;
   const uint64_t blocks = skr_pool_blocks_for(

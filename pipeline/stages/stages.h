@@ -85,6 +85,9 @@ skr_status skr_send_paths(skr_stages *stages, skr_path *const *paths, size_t cou
 skr_status skr_make_rasters(skr_stages *stages, const raster_command *commands, size_t count,
                             size_t slots, uint32_t cohort);
 
+// About how many blocks it takes to fill and to stroke so many pages.
+uint64_t skr_guess_raster_blocks(const skr_stages *stages, uint64_t pages);
+
 // For a cohort's rasters that have been checked, and will be drawn often with exact areas. Waits
 // for the device. If it fails, the cohort must be dropped.
 skr_status skr_keep_cells(skr_stages *stages, const raster_command *commands, size_t count,
