@@ -104,10 +104,15 @@ INLINE vcolor with_luminosity_of(vcolor c, vcolor other) {
                   c.a);
 }
 
+// For the modes before BLEND_HUE.
+INLINE vcolor mix_separable(uint32_t mode, vcolor s, vcolor b) {
+  return color_of(blend_channel(mode, s.r, b.r), blend_channel(mode, s.g, b.g),
+                  blend_channel(mode, s.b, b.b), s.a);
+}
+
 INLINE vcolor mix_straight(uint32_t mode, vcolor s, vcolor b) {
   if (mode < BLEND_HUE)
-    return color_of(blend_channel(mode, s.r, b.r), blend_channel(mode, s.g, b.g),
-                    blend_channel(mode, s.b, b.b), s.a);
+    return mix_separable(mode, s, b);
   if (mode == BLEND_LUMINOSITY)
     return with_luminosity_of(b, s);
   if (mode != BLEND_COLOR)

@@ -1,8 +1,10 @@
 // Paints one key of a layer into the top buffer: its coverage, times its colour or its shader.
 #pragma once
 
+#include "kernels/render/blend.h"
 #include "kernels/render/buffer.h"
 #include "kernels/render/shader.h"
+#include "kernels/render/shifted.h"
 
 // Mixes an opaque colour into an opaque pixel, whose alpha need not be touched.
 INLINE void mix_channels(PIXEL_SPACE vcolor *pixel, vcolor color, vfloat share) {
@@ -26,15 +28,28 @@ INLINE void paint_color(painter *p, coverage *cover, fill_rule rule, vcolor colo
   }
 }
 
-// An image that lies on the tile's own pixels, such as a filter's result, is read with no sampling.
+// Over opaque pixels, a mode that takes each channel by itself needs no division by alpha.
+INLINE void paint_blended(painter *p, coverage *cover, fill_rule rule, vcolor color,
+                          uint32_t mode) {
+  PIXEL_SPACE vcolor *pixels = p->pixels;
+  if (p->top.opaque && mode < BLEND_HUE) {
+    FOR_EACH_COVERED(at, cover)
+      mix_channels(pixels + at.slot, mix_separable(mode, color, color_clamp(pixels[at.slot])),
+                   coverage_of(rule, at.sum));
+    return;
+  }
+  p->top.opaque &= mode <= BLEND_PLUS;
+  FOR_EACH_COVERED(at, cover)
+    pixels[at.slot] =
+        blend_colors(mode, color_scale(color, coverage_of(rule, at.sum)), pixels[at.slot]);
+}
+
 INLINE void paint_shader(painter *p, coverage *cover, fill_rule rule, uint32_t shader) {
   PIXEL_SPACE vcolor *pixels = p->pixels;
-  const copied_pixels copy =
-      find_copied(p->shaders, shader, p->x, p->y, ROW_SLOTS * VECTOR, SLOTS / ROW_SLOTS);
-  if (copy.stride) {
-    GLOBAL const uint32_t *first = p->heap + copy.first;
+  shifted_image image;
+  if (find_shifted(p->shaders, shader, p->heap, p->x, p->y, &image)) {
     FOR_EACH_COVERED(at, cover) {
-      const vint words = V_INTS(first + slot_offset(at.slot, copy.stride));
+      const vint words = shifted_pixels(&image, at.slot);
       if (v_any(words != 0))
         pixels[at.slot] = color_over(color_scale(unpack_rgba8(words), coverage_of(rule, at.sum)),
                                      pixels[at.slot]);
@@ -66,11 +81,18 @@ INLINE line_list placed_lines(const painter *p, raster_key key, placed_key place
   return lines;
 }
 
+// What a layer takes over from a group that is not entered for it.
+typedef struct layer_effects {
+  float opacity;
+  uint32_t blend; // normal if the layer has a shader
+} layer_effects;
+
 // `sample` is a point within the pixel, or WHOLE_PIXEL.
-INLINE void paint_layer(painter *p, coverage *cover, style_layer layer, placed_key placed,
-                        int32_t sample, bool all_features) {
+INLINE void paint_layer(painter *p, coverage *cover, style_layer layer, layer_effects effects,
+                        placed_key placed, int32_t sample, bool all_features) {
   const uint32_t address = placed_address(placed);
-  const float unit = 1.0f / 65535, alpha = layer.color.a == 65535 ? 1 : layer.color.a * unit;
+  const float unit = 1.0f / 65535;
+  const float alpha = (layer.color.a == 65535 ? 1 : layer.color.a * unit) * effects.opacity;
   const float r = layer.color.r * unit, g = layer.color.g * unit, b = layer.color.b * unit;
   const bool shaded = all_features && layer.shader;
   fill_rule rule = solid_rule(alpha);
@@ -81,7 +103,7 @@ INLINE void paint_layer(painter *p, coverage *cover, style_layer layer, placed_k
     const sum_format format = sum_format_of(key, sample);
     rule = fill_rule_of(key.tile, format, alpha);
     cover_key(cover, placed_lines(p, key, placed), format, is_even_odd(key.tile));
-  } else if (shaded) {
+  } else if (shaded || effects.blend != BLEND_NORMAL) {
     cover_all(cover, 1);
   } else {
     add_overlay(p, r * alpha, g * alpha, b * alpha, alpha);
@@ -90,6 +112,8 @@ INLINE void paint_layer(painter *p, coverage *cover, style_layer layer, placed_k
   flush_overlay(p);
   if (shaded)
     paint_shader(p, cover, rule, layer.shader);
+  else if (effects.blend != BLEND_NORMAL)
+    paint_blended(p, cover, rule, color_splat(r, g, b, 1), effects.blend);
   else
     paint_color(p, cover, rule, color_splat(r, g, b, 1));
 }

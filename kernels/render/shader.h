@@ -134,25 +134,3 @@ OUTLINED vcolor shade(GLOBAL const uint32_t *shaders, uint32_t index, GLOBAL con
                        footprint_of(head->b, head->d), head->spread);
   return sample_bilinear(heap, shader.image, x, y, head->spread);
 }
-
-// Where in the heap a box of the pass's pixels lies, if the shader only copies them from there.
-typedef struct copied_pixels {
-  uint32_t first, stride; // which is 0 if not
-} copied_pixels;
-
-INLINE copied_pixels find_copied(GLOBAL const uint32_t *shaders, uint32_t index, uint32_t column,
-                                 uint32_t row, int32_t width, int32_t height) {
-  GLOBAL const shader_head *head = (GLOBAL const shader_head *)(shaders + index - 1);
-  GLOBAL const image_shader *shader = (GLOBAL const image_shader *)(shaders + head->details);
-  copied_pixels copy = {0, 0};
-  if (head->kind != SHADER_IMAGE || shader->sampling != SAMPLING_SHIFTED)
-    return copy;
-  const device_image image = shader->image;
-  const int32_t left = (int32_t)column + (int32_t)head->e, top = (int32_t)row + (int32_t)head->f;
-  if (left >= 0 && top >= 0 && left + width <= (int32_t)image.width &&
-      top + height <= (int32_t)image.height && image.format == PIXELS_RGBA8) {
-    copy.first = pixel_address(image, (uint32_t)left, (uint32_t)top);
-    copy.stride = image.stride;
-  }
-  return copy;
-}

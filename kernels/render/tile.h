@@ -38,23 +38,47 @@ INLINE void prefetch_keys(const painter *p, GLOBAL const placed_key *keys, uint3
 #endif
 }
 
+// Whether the layer's key is the only one that its group has in this tile, and can take the group's
+// opacity and blend mode itself. That spares a CPU clearing and compositing a whole buffer. Groups
+// are numbered as they begin, so one with a higher number than the open one has had no key yet.
+// `next` is the layer of the key that follows.
+INLINE bool stands_for_group(const painter *p, style_layer layer, uint32_t next) {
+  if (!SHAPE_CPU || layer.group <= p->group)
+    return false;
+  GLOBAL const style_group *group = p->groups + layer.group;
+  return next >= group->end && !group->mask &&
+         !(group->flags & (GROUP_IS_MASK | GROUP_SEES_BACKDROP)) &&
+         (group->blend == BLEND_NORMAL || !layer.shader);
+}
+
+INLINE uint32_t layer_at(GLOBAL const placed_key *keys, uint32_t at, uint32_t count) {
+  return at < count ? placed_layer(keys[at]) : 0xffffffffU;
+}
+
 // Goes through the tile's keys, and skips those of groups that cannot show. One more round after
 // the last key closes the groups that are still open.
 INLINE void paint_keys(painter *p, coverage *cover, GLOBAL const placed_key *keys, uint32_t count,
                        int32_t sample, bool all_features) {
   uint32_t shown_from = 0;
   for (uint32_t i = 0; i < count || (all_features && p->group); i++) {
-    const uint32_t index = i < count ? placed_layer(keys[i]) : 0xffffffffU;
+    const uint32_t index = layer_at(keys, i, count);
     if (index < shown_from)
       continue;
     style_layer layer = {.group = 0};
     if (i < count)
       layer = p->layers[index];
-    if (all_features && layer.group != p->group)
+    layer_effects effects = {.opacity = 1, .blend = BLEND_NORMAL};
+    if (all_features && layer.group != p->group) {
+      if (stands_for_group(p, layer, layer_at(keys, i + 1, count))) {
+        effects.opacity = p->groups[layer.group].opacity;
+        effects.blend = p->groups[layer.group].blend;
+        layer.group = p->groups[layer.group].parent;
+      }
       shown_from = go_to_group(p, layer.group, index);
+    }
     if (i < count && index >= shown_from) {
       prefetch_keys(p, keys, i, count);
-      paint_layer(p, cover, layer, keys[i], sample, all_features);
+      paint_layer(p, cover, layer, effects, keys[i], sample, all_features);
     }
   }
 }
