@@ -19,9 +19,10 @@ typedef struct frame_status {
 
 // The header is this, and then a block_entry for each block.
 typedef struct pool_header {
-  uint32_t taken, free_count; // the free list's entries from `taken` up to `free_count` are left
+  uint32_t taken; // the free list's entries from this one up to `free_count` are left
   uint32_t batch_start, batch_words, batch_lines; // the batch of rasters in hand, in the GPU shape
   uint32_t placed_keys;                           // of the pass in hand
+  uint32_t free_count;
   frame_status status;
 } pool_header;
 

@@ -249,6 +249,22 @@ static uint64_t memo_stamp(skr_pass *pass, skr_affine transform) {
   return pass->recent_linears->stamp = ++pass->renderer->last_serial;
 }
 
+// Moves `*index` to the end of the run, and counts the nodes that are plain.
+static skr_status lower_in_order(skr_shape_run *run, uint32_t *index, uint32_t *plain) {
+  const skr_scene_node *nodes = run->picture->nodes.items;
+  uint32_t i = *index;
+  for (skr_rect box; i < run->end && skr_node_joins_run(&nodes[i], i); i++) {
+    const skr_scene_node *node = &nodes[i];
+    *plain += is_plain(run, node, i);
+    if (find_box(run, node, &box))
+      SKR_TRY(node->shape.shader_number
+                  ? skr_add_shaded_shape(run, node, box)
+                  : skr_add_shape(run, node, box, layer_of(run, node), /*opaque=*/true));
+  }
+  *index = i;
+  return SKR_OK;
+}
+
 skr_status skr_lower_run(skr_pass *pass, uint32_t *index, uint32_t end, const skr_cursor *cursor) {
   const skr_renderer *renderer = pass->renderer;
   const double scale = skr_largest_scale(cursor->transform);
@@ -263,21 +279,14 @@ skr_status skr_lower_run(skr_pass *pass, uint32_t *index, uint32_t end, const sk
                        .max_reach = (float)skr_min(SKR_KERNEL_REACH / scale, 1e37),
                        .max_uncut_size = (float)skr_clamp(uncut_size / scale, -1, 1e37),
                        .stamp = memo_stamp(pass, cursor->transform),
-                       .linear = UINT32_MAX};
-  const skr_scene_node *nodes = run.picture->nodes.items;
-  const uint32_t serial_end = SKR_MIN(end, *index + SERIAL_NODES);
-  uint32_t i = *index, plain = 0;
+                       .linear = UINT32_MAX,
+                       .end = SKR_MIN(end, *index + SERIAL_NODES)};
+  uint32_t plain = 0;
   pass->styles.crisp |= run.picture->crisp;
-  for (skr_rect box; i < serial_end && skr_node_joins_run(&nodes[i], i); i++) {
-    const skr_scene_node *node = &nodes[i];
-    plain += is_plain(&run, node, i);
-    if (find_box(&run, node, &box))
-      SKR_TRY(node->shape.shader_number
-                  ? skr_add_shaded_shape(&run, node, box)
-                  : skr_add_shape(&run, node, box, layer_of(&run, node), /*opaque=*/true));
-  }
-  *index = i;
-  const bool goes_parallel =
-      plain == SERIAL_NODES && end - i > MIN_PARALLEL_NODES && skr_thread_count(renderer->env) > 1;
+  const skr_status status = lower_in_order(&run, index, &plain);
+  skr_dashed_ahead_destroy(run.dashed_ahead);
+  SKR_TRY(status);
+  const bool goes_parallel = plain == SERIAL_NODES && end - *index > MIN_PARALLEL_NODES &&
+                             skr_thread_count(renderer->env) > 1;
   return goes_parallel ? lower_in_parallel(&run, index, end) : SKR_OK;
 }

@@ -9,18 +9,21 @@ enum { DASHED_MARGIN = 32 };
 // In units of work: the host's look at a segment, and its making of a dash or of a new segment.
 enum { SEGMENT_WORK = 50, DASH_WORK = 100, NEW_SEGMENT_WORK = 100 };
 
-// The host rewrites the shape for all the tiles that it may show in, since a clip's mask only
-// confines it to whole pixels later.
-static skr_status add_prepared(skr_pass *pass, const skr_shape *shape, skr_rect box, uint32_t flags,
-                               style_layer layer, bool opaque) {
+// Rewrites the shape, unless `ahead` has the result already, and adds its layer.
+static skr_status add_prepared(skr_pass *pass, const skr_shape *shape, skr_dashed *ahead,
+                               skr_rect box, uint32_t flags, style_layer layer, bool opaque) {
   skr_renderer *renderer = pass->renderer;
-  const uint32_t shift = renderer->stages->device->config.tile_shift;
   const uint64_t earlier_dashes = renderer->dash_count;
   skr_prepared prepared;
   SKR_TRY(skr_array_reserve(renderer->env, &pass->own_paths, 1));
-  SKR_TRY(skr_prepare_shape(renderer->env, renderer->builder, shape,
-                            skr_pixels_of(skr_tiles_under(box, shift), shift),
-                            &renderer->dash_count, &prepared));
+  if (ahead) {
+    prepared = ahead->prepared;
+    ahead->prepared.path = NULL;
+    renderer->dash_count += ahead->dash_count;
+  } else {
+    SKR_TRY(skr_prepare_shape(renderer->env, renderer->builder, shape, skr_view_of_box(pass, box),
+                              &renderer->dash_count, &prepared));
+  }
   const uint32_t layer_index = (uint32_t)pass->places.count;
   const uint32_t raster_index = (uint32_t)pass->rasters.count;
   if (prepared.path) {
@@ -51,7 +54,7 @@ skr_status skr_lower_rect(skr_pass *pass, skr_rect rect, uint32_t flags, style_l
   pass->styles.crisp |= (flags & KEY_CRISP) != 0;
   const skr_shape shape = {.path = path, .transform = cursor->transform, .pen = cursor->transform};
   const skr_status status =
-      add_prepared(pass, &shape, box, flags | KEY_CONVEX, layer, /*opaque=*/false);
+      add_prepared(pass, &shape, /*ahead=*/NULL, box, flags | KEY_CONVEX, layer, /*opaque=*/false);
   skr_path_release(path);
   return status;
 }
@@ -71,33 +74,45 @@ static skr_status add_dash_table(skr_pass *pass, const skr_shape *shape, uint32_
   return skr_check_limit(renderer->env, SKR_LIMIT_DASHES, renderer->dash_count += dashes);
 }
 
+double skr_describe_shape(const skr_shape_run *run, const skr_scene_node *node, skr_shape *shape,
+                          skr_stroke *stroke) {
+  const skr_picture *picture = run->picture;
+  const skr_scene_outline *outline = skr_outline_of(picture, node);
+  const skr_affine transform =
+      skr_concat(run->cursor->transform, skr_shape_transform(picture, node));
+  *shape = (skr_shape){
+      .path = picture->paths.items[outline->path], .transform = transform, .pen = transform};
+  *stroke = (skr_stroke){0};
+  if (!skr_affine_usable(transform))
+    return 0;
+  if (!outline->stroke_number)
+    return 1;
+  *stroke = picture->strokes.items[outline->stroke_number - 1];
+  shape->stroke = stroke;
+  return skr_merge_fine_dashes(stroke, transform);
+}
+
 skr_status skr_add_special_shape(skr_shape_run *run, const skr_scene_node *node, skr_rect box,
                                  style_layer layer, bool opaque) {
   skr_pass *pass = run->pass;
-  const skr_picture *picture = run->picture;
   const skr_cursor *cursor = run->cursor;
-  const skr_scene_outline *outline = skr_outline_of(picture, node);
-  const skr_affine transform = skr_concat(cursor->transform, skr_shape_transform(picture, node));
-  skr_shape shape = {
-      .path = picture->paths.items[outline->path], .transform = transform, .pen = transform};
-  skr_stroke stroke = {0};
-  if (!skr_affine_usable(transform))
+  const skr_scene_outline *outline = skr_outline_of(run->picture, node);
+  skr_shape shape;
+  skr_stroke stroke;
+  layer.color.a = (uint16_t)(layer.color.a * skr_describe_shape(run, node, &shape, &stroke) + 0.5);
+  if (!layer.color.a)
     return SKR_OK;
-  if (outline->stroke_number) {
-    stroke = picture->strokes.items[outline->stroke_number - 1];
-    shape.stroke = &stroke;
-    layer.color.a = (uint16_t)(layer.color.a * skr_merge_fine_dashes(&stroke, transform) + 0.5);
-    if (!layer.color.a)
-      return SKR_OK;
-  }
   uint32_t dashes = 0;
   if (stroke.dash_count && !(outline->flags & SKR_OUTLINE_EXTREME) &&
       outline->reach <= run->max_reach &&
       skr_rect_contains(skr_rect_grow(cursor->area, DASHED_MARGIN, DASHED_MARGIN),
                         skr_map_rect(cursor->transform, skr_node_box(node))))
     SKR_TRY(add_dash_table(pass, &shape, &dashes));
-  if (!dashes)
-    return add_prepared(pass, &shape, box, skr_raster_flags(outline), layer, opaque);
+  if (!dashes) {
+    skr_dashed *ahead = NULL;
+    SKR_TRY(skr_find_dashed(run, node, &ahead));
+    return add_prepared(pass, &shape, ahead, box, skr_raster_flags(outline), layer, opaque);
+  }
   const uint32_t raster_index = (uint32_t)pass->rasters.count;
   SKR_TRY(skr_grow_pass(pass, 1, 1));
   skr_set_shape(run, (uint32_t)pass->places.count - 1, raster_index, node, box, layer, opaque);

@@ -4,6 +4,8 @@
 
 #include "draw/pass.h"
 
+typedef struct skr_dashed_ahead skr_dashed_ahead;
+
 // What the shapes of a run have in common.
 typedef struct skr_shape_run {
   skr_pass *pass;
@@ -15,6 +17,9 @@ typedef struct skr_shape_run {
   // The transform of the last shape's command, which the next one mostly has too.
   uint32_t linear;
   raster_command command;
+  uint32_t end; // the run stops before this node, if not sooner
+  bool has_looked_ahead;
+  skr_dashed_ahead *dashed_ahead; // or NULL
 } skr_shape_run;
 
 // Makes room for more layers and raster commands at the ends of the pass's lists, and counts them.
@@ -39,6 +44,13 @@ static inline skr_rect skr_pixels_under(skr_rect box, const skr_cursor *cursor) 
 // Thinner than this, a box may round to no tile at all.
 static inline bool skr_box_shows(skr_rect box) {
   return box.x1 - box.x0 > 2 * SKR_INVISIBLE_GAP && box.y1 - box.y0 > 2 * SKR_INVISIBLE_GAP;
+}
+
+// The host rewrites a shape for all the tiles that it may show in, since a clip's mask only
+// confines it to whole pixels later.
+static inline skr_rect skr_view_of_box(const skr_pass *pass, skr_rect box) {
+  const uint32_t shift = pass->renderer->stages->device->config.tile_shift;
+  return skr_pixels_of(skr_tiles_under(box, shift), shift);
 }
 
 static inline uint32_t skr_raster_flags(const skr_scene_outline *outline) {
@@ -111,5 +123,24 @@ skr_status skr_add_shape(skr_shape_run *run, const skr_scene_node *node, skr_rec
 skr_status skr_add_special_shape(skr_shape_run *run, const skr_scene_node *node, skr_rect box,
                                  style_layer layer, bool opaque);
 
+// The node as geometry/prepare.h takes it; `shape` may point to `stroke`. Returns the factor for
+// its opacity, which is 0 if it cannot show.
+double skr_describe_shape(const skr_shape_run *run, const skr_scene_node *node, skr_shape *shape,
+                          skr_stroke *stroke);
+
 // Lowers a shape's shader, and appends the shape.
 skr_status skr_add_shaded_shape(skr_shape_run *run, const skr_scene_node *node, skr_rect box);
+
+// ---- dash_ahead.c
+
+// A shape that a thread has dashed. Whoever takes its path leaves NULL in its place.
+typedef struct skr_dashed {
+  const skr_scene_node *node;
+  skr_prepared prepared;
+  uint64_t dash_count;
+  bool succeeded;
+} skr_dashed;
+
+// `*found` becomes NULL if the caller has to rewrite the node itself. Nodes must come in order.
+skr_status skr_find_dashed(skr_shape_run *run, const skr_scene_node *node, skr_dashed **found);
+void skr_dashed_ahead_destroy(skr_dashed_ahead *ahead); // accepts NULL

@@ -70,8 +70,6 @@ static bool add_page(tabler *t, const path_page *page, bool continued) {
       const double line = sqrt(dx * dx + dy * dy);
       t->distance += line;
       length += line;
-    } else if (*verb <= VERB_CUBIC) {
-      return false;
     } else if (*verb == VERB_BEGIN || *verb == VERB_RESUME) {
       begin_run(t, continued && verb == page->verbs, *verb == VERB_RESUME);
     }
@@ -87,7 +85,8 @@ skr_status skr_add_dash_table(skr_env *env, skr_dash_tables *tables, const skr_p
   const size_t head_words = 1 + elements + path->page_count;
   const size_t most_words =
       head_words + ((size_t)path->segment_count + path->page_count) * DASHED_RUN_WORDS;
-  if (elements > MAX_ELEMENTS || path->precise || tables->count + most_words > MAX_WORDS)
+  if (elements > MAX_ELEMENTS || path->has_curves || path->precise ||
+      tables->count + most_words > MAX_WORDS)
     return SKR_OK;
   SKR_TRY(skr_array_reserve(env, tables, most_words));
   uint32_t *words = tables->items + tables->count;

@@ -33,6 +33,7 @@ typedef struct packer {
   page_point at;      // the current point
   page_point lead_in; // the direction in which the outline arrives there
   size_t segments;
+  bool has_curves;
 } packer;
 
 #define INLINE static inline __attribute__((always_inline))
@@ -114,6 +115,7 @@ INLINE bool pack_segment(packer *pack, uint8_t verb, unsigned spare) {
   const float straight = verb == VERB_LINE ? 1 : STRAIGHT_PART_OF_CURVE;
   pack->lead_in = (page_point){(at.x - before.x) * straight, (at.y - before.y) * straight};
   pack->at = at;
+  pack->has_curves |= verb != VERB_LINE;
   pack->segments++;
   return true;
 }
@@ -188,6 +190,7 @@ static skr_status pack_pages(skr_path_builder *builder, skr_path *path) {
   if (pack.segments > UINT32_MAX)
     return skr_fail(builder->env, SKR_ERROR_LIMIT, "a path has over 2^32 segments");
   path->segment_count = (uint32_t)pack.segments;
+  path->has_curves = pack.has_curves;
   path->page_count = (uint32_t)builder->pages.count;
   pad_page(&pack, 2);
   path->page_bytes =

@@ -24,8 +24,9 @@ struct skr_path {
   struct skr_path *stroked; // what to stroke in its place, or NULL; it holds a reference
   atomic_uint first_place;  // one more than its index among a picture's paths, or 0: only a hint
   bool beyond_float; // its squares overflow or vanish in float: no kernel may be given the pages
-  bool is_rect;      // one subpath that fills exactly `bounds`
-  bool is_convex;    // may be false when it is
+  bool has_curves;
+  bool is_rect;   // one subpath that fills exactly `bounds`
+  bool is_convex; // may be false when it is
 };
 
 // A conic's weight lies between these: the builder splits any other.

@@ -157,8 +157,9 @@ double skr_segment_length(const skr_segment *segment, double from, double to) {
 // Newton's method on the arc length, which bisects when a step leaves the bracket. Bisection alone
 // would have used up a double's precision in about 48 rounds.
 //
-// Integrating is the cost. So the first step takes the speed halfway, which mostly leaves only tiny
-// steps, and those are measured as trapezoids.
+// Integrating is the cost. So the first step takes the speed halfway, which mostly leaves only a
+// tiny step. Its error goes with its square and with the change in speed, and if those are small it
+// is taken without being measured.
 double skr_segment_advance(const skr_segment *segment, double from, double distance) {
   if (!(distance > 0))
     return from;
@@ -173,10 +174,11 @@ double skr_segment_advance(const skr_segment *segment, double from, double dista
     if (!(next >= low && next <= high))
       next = (low + high) / 2;
     const double next_speed = skr_norm(velocity(&h, next));
-    const bool is_tiny = round > 0 && fabs(next - t) < 1e-3 &&
-                         fabs(next_speed - speed) < 1e-3 * speed && fabs(missing) < 1e-2 * distance;
-    missing -= is_tiny ? (speed + next_speed) / 2 * (next - t)
-                       : integrate_speed(&h, t, next, MAX_HALVINGS);
+    const double length = integrate_speed(&h, t, next, MAX_HALVINGS);
+    missing -= length;
+    const double part = fabs(missing / length), change = fabs(next_speed - speed) / next_speed;
+    if (part < 1e-2 && fabs(missing) * part * (change + part) < 1e-7 * distance)
+      return skr_clamp(next + missing / next_speed, from, 1);
     t = next;
     speed = next_speed;
     *(missing > 0 ? &low : &high) = t;

@@ -46,13 +46,14 @@ void skr_pool_release(skr_pool *pool, uint32_t cohort) {
   if (--pool->references.items[cohort] > 0)
     return;
   pool->live_blocks -= pool->cohorts.items[cohort].blocks;
-  pool->free_list_known = pool->references_sent = false;
+  pool->free_list_known = pool->free_list_reusable = pool->references_sent = false;
 }
 
 void skr_pool_give(skr_pool *pool, uint32_t cohort, uint32_t blocks) {
   pool->cohorts.items[cohort].blocks += blocks;
   pool->live_blocks += blocks;
   pool->taken += blocks;
+  pool->free_list_reusable = false;
 }
 
 // By at least a quarter, since growing may copy the whole pool.
@@ -92,14 +93,24 @@ static skr_status reclaim(skr_pool *pool) {
   pool->first_unused = pool->taken = 0;
   pool->known_blocks = pool->block_count;
   pool->free_count = pool->block_count - pool->live_blocks;
+  pool->free_list_known = pool->free_list_reusable = pool->placed_keys_cleared = true;
+  return SKR_OK;
+}
+
+// Reclaiming goes through all blocks, which would cost more than a small pass, such as a pattern's.
+static skr_status rewind_free_list(skr_pool *pool) {
+  SKR_TRY(skr_buffer_clear(pool->device, &pool->header, 0, offsetof(pool_header, free_count)));
   pool->free_list_known = pool->placed_keys_cleared = true;
   return SKR_OK;
 }
 
 skr_status skr_pool_make_room(skr_pool *pool, uint64_t blocks) {
-  if (pool->free_list_known && blocks <= pool->free_count - pool->taken)
+  const bool fits = blocks <= pool->free_count - pool->taken;
+  if (pool->free_list_known && fits)
     return SKR_OK;
-  pool->free_list_known = false;
+  if (pool->free_list_reusable && fits)
+    return rewind_free_list(pool);
+  pool->free_list_known = pool->free_list_reusable = false;
   if (blocks > pool->block_count - pool->live_blocks)
     SKR_TRY(grow(pool, pool->live_blocks + blocks));
   return reclaim(pool);

@@ -34,6 +34,8 @@ typedef struct skr_pool {
   // the host did not count, or a cohort has been freed.
   uint32_t taken, free_count;
   bool free_list_known;
+  // Since the last reclaim, no cohort has taken or freed a block. The whole list then serves again.
+  bool free_list_reusable;
 
   bool placed_keys_cleared; // the header's count of them is still 0, as reclaiming leaves it
 } skr_pool;

@@ -25,7 +25,8 @@ skr_status skr_keep_cells(skr_stages *stages, const raster_command *commands, si
   words = skr_affordable_size(stages, words * sizeof(uint32_t)) / sizeof(uint32_t);
   const size_t workers = SKR_MIN(words / MIN_WORDS_PER_THREAD + 1, device->units);
   SKR_TRY(skr_pool_make_room(pool, skr_pool_blocks_for(pool, words) + workers));
-  pool->free_list_known = false; // the kernel takes blocks that the host does not count
+  // The kernel takes blocks that the host does not count.
+  pool->free_list_known = pool->free_list_reusable = false;
   SKR_TRY(skr_buffer_lend(device, &stages->commands, commands, count * sizeof *commands));
   const rasters_params params = {.block_shift = device->config.block_shift,
                                  .cohort = cohort,

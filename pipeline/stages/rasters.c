@@ -245,6 +245,7 @@ skr_status skr_make_rasters(skr_stages *stages, const raster_command *commands, 
   stages->pool.free_list_known = false;
   SKR_TRY(skr_pool_make_room(&stages->pool, SKR_MAX(blocks, stages->needed_blocks)));
   stages->pool.free_list_known = false;
+  stages->pool.free_list_reusable &= cohort == NO_COHORT;
   if (slots * sizeof(raster_head) > stages->rasters.table.size)
     SKR_TRY(skr_buffer_grow(device, &stages->rasters.table, slots * 3 / 2 * sizeof(raster_head)));
   SKR_TRY(skr_buffer_lend(device, &stages->commands, commands, count * sizeof *commands));

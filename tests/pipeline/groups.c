@@ -211,32 +211,41 @@ static void a_clip_rectangle_has_a_soft_edge(void **state) {
   }
 }
 
+// The bars of the source are one group, or each a group of its own, which is blended in place. With
+// a white sheet below, the backdrop is known to be opaque.
 static void every_blend_mode_follows_its_formula(void **state) {
   (void)state;
-  enum { COLORS = 16, BAR = 2 };
+  enum { COLORS = 16, BAR = 2, MODES = SKR_BLEND_XOR + 1 };
   skr_color colors[COLORS] = {{0, 0, 0, 1},          {1, 1, 1, 1}, {1, 0, 0, 1},
                               {0.4F, 0.4F, 0.4F, 1}, {0, 0, 0, 0}, {1, 1, 0, 0.6F}};
   uint64_t seed = 3;
   for (int i = 6; i < COLORS; i++)
     colors[i] = random_color(&seed, i % 2);
-  for (int blend = 0; blend <= SKR_BLEND_XOR; blend++) {
+  for (int round = 0; round < MODES + rounds(2 * MODES); round++) {
+    const bool apart = round >= MODES, on_sheet = round >= 2 * MODES;
+    const rgba sheet = rgba_times(premultiplied(WHITE), on_sheet);
+    skr_effects effects = SKR_EFFECTS_INIT;
+    effects.blend = (skr_blend)(round % MODES);
     skr_canvas *canvas = new_canvas();
     skr_canvas_scale(canvas, BAR, BAR);
+    if (on_sheet)
+      fill_box(canvas, (skr_rect){-99, -99, 99, 99}, WHITE);
     for (int i = 0; i < COLORS; i++)
       fill_box(canvas, (skr_rect){i, 0, i + 1, COLORS}, colors[i]);
-    skr_canvas_begin_group(canvas);
-    for (int i = 0; i < COLORS; i++)
+    for (int i = 0; i < COLORS; i++) {
+      if (apart || i == 0)
+        skr_canvas_begin_group(canvas);
       fill_box(canvas, (skr_rect){0, i, COLORS, i + 1}, colors[i]);
-    skr_effects effects = SKR_EFFECTS_INIT;
-    effects.blend = (skr_blend)blend;
-    skr_canvas_end_group(canvas, &effects);
+      if (apart || i == COLORS - 1)
+        skr_canvas_end_group(canvas, &effects);
+    }
     const shot s = draw_canvas(canvas, SKR_ANTIALIAS_AREA, COLORS * BAR, COLORS * BAR);
-    for (int y = 0; y < s.height; y++)
-      for (int x = 0; x < s.width; x++)
-        assert_pixel(&s, x, y,
-                     composite(premultiplied(colors[y / BAR]), premultiplied(colors[x / BAR]),
-                               effects.blend),
-                     1, blend);
+    for (int x = 0; x < s.width; x++) {
+      const rgba backdrop = composite(premultiplied(colors[x / BAR]), sheet, SKR_BLEND_NORMAL);
+      for (int y = 0; y < s.height; y++)
+        assert_pixel(&s, x, y, composite(premultiplied(colors[y / BAR]), backdrop, effects.blend),
+                     1, round);
+    }
     free(s.bytes);
   }
 }

@@ -270,6 +270,24 @@ static void enlarged_images_match_the_oracle(void **state) {
   }
 }
 
+// The widths are less than a vector, about one, and more than a tile.
+static void shifted_images_are_padded_repeated_and_reflected(void **state) {
+  (void)state;
+  static const int widths[] = {3, 11, 8, 37};
+  for (int round = 0; round < rounds(12); round++) {
+    const texture t = {random_pixels(widths[round / 3], 7, false), SKR_SAMPLING_NEAREST,
+                       (skr_spread)(round % 3)};
+    const skr_affine place = skr_translation(round - 4, 19);
+    skr_image *image = image_of(&t.pixels);
+    skr_canvas *canvas = new_canvas();
+    skr_shader shader = 0;
+    skr_canvas_image_shader(canvas, image, &place, t.sampling, t.spread, &shader);
+    skr_image_release(image);
+    check_shader(canvas, shader, place, texture_color, &t, round);
+    free(t.pixels.bytes);
+  }
+}
+
 static void an_image_at_its_own_size_is_copied(void **state) {
   (void)state;
   const shot source = random_pixels(37, 21, false);
@@ -378,6 +396,7 @@ int run_shader_tests(void) {
       cmocka_unit_test(sweep_gradients_match_the_oracle),
       cmocka_unit_test(gradients_stay_smooth_at_any_zoom),
       cmocka_unit_test(enlarged_images_match_the_oracle),
+      cmocka_unit_test(shifted_images_are_padded_repeated_and_reflected),
       cmocka_unit_test(an_image_at_its_own_size_is_copied),
       cmocka_unit_test(a_reduced_image_is_averaged),
       cmocka_unit_test(a_pattern_repeats_its_tile_at_full_sharpness),

@@ -367,6 +367,43 @@ static void dashes_far_below_a_pixel_become_a_tone(void **state) {
   skr_context_destroy(context);
 }
 
+// Some curves lie out of view, and one has very fine dashes.
+static skr_picture *record_dashed_curves(void) {
+  skr_canvas *canvas = new_canvas();
+  figure fig = figure_parse("M0 0C30 -20 10 40 40 10");
+  uint64_t seed = 5;
+  for (int i = 0; i < rounds(200) + 8; i++) {
+    const double dashes[] = {i == 5 ? 0.001 : 1 + i % 4, i == 5 ? 0.004 : 2};
+    skr_stroke stroke = SKR_STROKE_INIT;
+    stroke.dashes = dashes;
+    stroke.dash_count = 2;
+    skr_canvas_save(canvas);
+    skr_canvas_translate(canvas, i * 7 % 130 - 30, i * 11 % 60);
+    skr_canvas_scale(canvas, i == 5 ? 20 : 1, i == 5 ? 20 : 1);
+    stroke_figure(canvas, &fig, &stroke, random_color(&seed, false));
+    skr_canvas_restore(canvas);
+  }
+  free(fig.items);
+  return finish(canvas);
+}
+
+static void curves_are_dashed_alike_on_any_number_of_threads(void **state) {
+  (void)state;
+  skr_picture *picture = record_dashed_curves();
+  skr_context *one = new_context(NULL, 1), *several = new_context(NULL, 3);
+  const shot expected = draw_picture(one, picture, NULL, 64, 64);
+  assert_part(draw_picture(several, picture, NULL, 64, 64), &expected, 0, 0, 0, 0);
+  assert_int_equal(skr_context_stats(several)->work, skr_context_stats(one)->work);
+
+  const skr_pixels pixels = pixels_of(&expected);
+  assert_ok(skr_context_set_limit(several, SKR_LIMIT_DASHES, 20));
+  assert_int_equal(skr_picture_draw(several, picture, NULL, &pixels), SKR_ERROR_LIMIT);
+  free(expected.bytes);
+  skr_picture_release(picture);
+  destroy_without_a_leak(one, 1);
+  destroy_without_a_leak(several, 3);
+}
+
 int run_stroke_tests(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(polylines_have_every_cap_and_join),
@@ -378,6 +415,7 @@ int run_stroke_tests(void) {
       cmocka_unit_test(a_subpath_of_no_length_shows_its_caps),
       cmocka_unit_test(a_path_too_small_for_float_shows_its_caps),
       cmocka_unit_test(dashes_follow_the_path),
+      cmocka_unit_test(curves_are_dashed_alike_on_any_number_of_threads),
       cmocka_unit_test(dashes_go_on_across_pages_and_round_loops),
       cmocka_unit_test(dashes_far_below_a_pixel_become_a_tone),
       cmocka_unit_test(a_stroke_has_the_ink_of_its_area),
