@@ -57,6 +57,29 @@ void skr_refund(skr_memory_account *account, size_t bytes) {
     free(account);
 }
 
+void skr_take_credit(skr_env *env) {
+  env->takes_credit = !env->account->fail_at; // a test counts each block
+}
+
+void skr_return_credit(skr_env *env) {
+  if (env->credit)
+    skr_refund(env->account, env->credit);
+  env->takes_credit = false;
+  env->credit = 0;
+}
+
+static skr_status charge_block(skr_env *env, size_t bytes) {
+  enum { CREDIT_STEP = 32 << 10 };
+  if (!env->takes_credit || bytes > CREDIT_STEP)
+    return skr_charge(env, bytes);
+  if (env->credit < bytes) {
+    SKR_TRY(skr_charge(env, CREDIT_STEP));
+    env->credit += CREDIT_STEP;
+  }
+  env->credit -= bytes;
+  return SKR_OK;
+}
+
 static void *allocate(skr_env *env, header *old, size_t count, size_t size, bool zeroed) {
   size_t bytes = 0;
   if (__builtin_mul_overflow(count, size, &bytes) ||
@@ -64,7 +87,7 @@ static void *allocate(skr_env *env, header *old, size_t count, size_t size, bool
     bytes = SIZE_MAX;
   // A pointer to an empty block would lie past its end, where leak checkers do not look.
   bytes = SKR_MAX(bytes, sizeof(header) + 1);
-  if (skr_charge(env, bytes) != SKR_OK)
+  if (charge_block(env, bytes) != SKR_OK)
     return NULL;
   const header before = old ? *old : (header){0};
   header *block = zeroed ? calloc(1, bytes) : realloc(old, bytes);

@@ -19,6 +19,11 @@ void skr_memory_account_release(skr_memory_account *account);
 skr_status skr_charge(skr_env *env, size_t bytes);
 void skr_refund(skr_memory_account *account, size_t bytes);
 
+// Threads that make many small blocks would queue for the account. Between these two calls, a job's
+// environment is charged in larger steps, and its blocks come out of that credit.
+void skr_take_credit(skr_env *env);
+void skr_return_credit(skr_env *env);
+
 static inline skr_status skr_memory_failure(const skr_env *env) {
   return env->status == SKR_ERROR_LIMIT ? SKR_ERROR_LIMIT : SKR_ERROR_MEMORY;
 }

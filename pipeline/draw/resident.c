@@ -48,10 +48,8 @@ static skr_status upload_paths(skr_renderer *renderer, skr_resident *resident, s
   const skr_picture *picture = resident->picture;
   size_t count = 0;
   for (size_t i = 0; i < picture->paths.count; i++) {
-    skr_prefetch_path(picture->paths.items, i, picture->paths.count);
     skr_path *path = picture->paths.items[i];
     const uint32_t number = listed_slot_number(renderer, path);
-    resident->entry.bytes += path->page_bytes;
     if (!number) {
       missing[count++] = path;
       continue;
@@ -60,11 +58,13 @@ static skr_status upload_paths(skr_renderer *renderer, skr_resident *resident, s
     resident->paths[i] = (skr_resident_path){.slot = number - 1, .page_count = path->page_count};
   }
   SKR_TRY(skr_upload_paths(renderer->stages, missing, count, slots));
-  for (size_t i = 0, next = 0; next < count; i++) {
-    skr_prefetch_path(missing, next, count);
-    if (picture->paths.items[i] == missing[next])
-      resident->paths[i] = (skr_resident_path){.slot = slots[next++],
-                                               .page_count = picture->paths.items[i]->page_count};
+  for (size_t i = 0, next = 0; i < picture->paths.count; i++) {
+    skr_prefetch_path(picture->paths.items, i, picture->paths.count);
+    const skr_path *path = picture->paths.items[i];
+    resident->entry.bytes += path->page_bytes;
+    if (next < count && path == missing[next])
+      resident->paths[i] =
+          (skr_resident_path){.slot = slots[next++], .page_count = path->page_count};
   }
   // A path that only this picture holds cannot turn up in another.
   for (size_t i = 0; i < count && skr_cache_budget(renderer); i++)

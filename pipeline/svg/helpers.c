@@ -74,6 +74,7 @@ static skr_status begin_run(const skr_helpers *all, helper *self) {
   skr_env *env = &self->env;
   skr_context *context = skr_context_of_job(env);
   skr_env_for_job(walk->env, env);
+  skr_take_credit(env);
   env->on_warning = keep_warning;
   env->warning_user = self;
   env->limits[SKR_LIMIT_DEPTH] =
@@ -128,6 +129,7 @@ static void run_helper(void *user, uint32_t index, uint32_t worker) {
   self->outcome = NULL;
   if (self->svg)
     skr_svg_end_recording(self->svg);
+  skr_return_credit(&self->env);
 }
 
 // ---- On the walk's thread

@@ -94,11 +94,13 @@ static void parse_chunk(void *user, uint32_t index, uint32_t thread_index) {
   }
   if (!thread->builder || skr_must_stop(p->env))
     return;
+  skr_take_credit(&thread->env);
   for (size_t i = index ? p->chunk_ends.items[index - 1] : 0; i < p->chunk_ends.items[index]; i++) {
     const shape_text *shape = &p->shapes.items[i];
     p->paths[i] = parse_shape(thread->builder, shape);
     *shape->outline = (skr_outline){.path = p->paths[i], .built = p->paths[i] != NULL};
   }
+  skr_return_credit(&thread->env);
 }
 
 static skr_status parse_shapes(skr_svg *svg, preparser *p) {
