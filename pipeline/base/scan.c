@@ -22,9 +22,11 @@ static const char *scan_exponent(const char *text, int64_t *exponent) {
   return at;
 }
 
-const char *skr_scan_long_number(const char *text, double *number) {
+const char *skr_scan_rare_number(const char *text, double *number) {
   const bool negative = *text == '-';
   const char *at = text + (negative || *text == '+');
+  if (!skr_is_digit(at[*at == '.']))
+    return NULL;
   uint64_t digits = 0;
   int64_t exponent = 0;
   for (bool fraction = false;; at++) {
@@ -45,7 +47,7 @@ const char *skr_scan_long_number(const char *text, double *number) {
     value = exponent < 0 ? value / pow(10, (double)-exponent) : value * pow(10, (double)exponent);
   if (value > FLT_MAX)
     return NULL;
-  *number = negative ? -value : value;
+  *number = negative ? 0 - value : value; // "-0" is 0
   return at;
 }
 

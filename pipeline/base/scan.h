@@ -45,40 +45,40 @@ static inline const char *skr_skip_separator(const char *text) {
   return *text == ',' ? skr_skip_blanks(text + 1) : text;
 }
 
-// What skr_scan_number() leaves: exponents, and more digits than 64 bits hold.
-const char *skr_scan_long_number(const char *text, double *number);
+// What skr_scan_number() leaves: a plus sign, an exponent, very many digits, or none. Returns the
+// number's end, or NULL.
+const char *skr_scan_rare_number(const char *text, double *number);
+
+// Appends the digits at `text` to a number, and returns their end.
+static inline const char *skr_add_digits(const char *text, uint64_t *number) {
+  for (uint64_t digit = 0; (digit = (unsigned char)*text - (uint64_t)'0') < 10; text++)
+    *number = *number * 10 + digit;
+  return text;
+}
 
 // A number such as "-1.5e3" or ".5", with no blanks before it. "1em" is the number 1. A number that
 // a float cannot hold is refused, as browsers do, so the result is always finite.
 static inline __attribute__((always_inline)) bool skr_scan_number(const char **cursor,
                                                                   double *number) {
-  static const double tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8, 1e9,
-                                1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18};
-  const char *at = *cursor;
-  const bool negative = *at == '-';
-  at += negative || *at == '+';
-  const char *first = at;
+  static const double tens[] = {1e0, 1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,
+                                1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17};
+  const bool negative = **cursor == '-';
+  const char *first = *cursor + negative;
   uint64_t digits = 0;
-  for (; skr_is_digit(*at); at++)
-    digits = digits * 10 + (uint64_t)(*at - '0');
-  size_t decimals = 0;
+  const char *at = skr_add_digits(first, &digits), *fraction = at;
+  size_t length = (size_t)(at - first);
   if (*at == '.') {
-    const char *point = ++at;
-    for (; skr_is_digit(*at); at++)
-      digits = digits * 10 + (uint64_t)(*at - '0');
-    decimals = (size_t)(at - point);
-    at -= decimals == 0; // "1." is the number 1 and a stray point
+    at = skr_add_digits(fraction = at + 1, &digits);
+    length = at == fraction ? 0 : length + (size_t)(at - fraction);
   }
-  if (at == first)
-    return false;
-  if (__builtin_expect(at - first > 18 || (*at | 0x20) == 'e', 0)) {
-    double value = 0;
-    at = skr_scan_long_number(*cursor, &value);
+  if (__builtin_expect(length - 1 >= 17 || (*at | 0x20) == 'e', 0)) {
+    double value = 0; // so that the caller's variable can stay in a register
+    at = skr_scan_rare_number(*cursor, &value);
     if (!at)
       return false;
     *number = value;
   } else {
-    *number = (double)(negative ? -(int64_t)digits : (int64_t)digits) / tens[decimals];
+    *number = (double)(negative ? -(int64_t)digits : (int64_t)digits) / tens[at - fraction];
   }
   *cursor = at;
   return true;

@@ -4,12 +4,16 @@
 // returns false at an error.
 #include "svg/shape/path_data.h"
 
+// Most numbers are followed by a letter or a minus sign, or by one comma or space and a digit. In
+// ASCII, all that may begin a number or a command comes after the comma, and blanks come before it.
 static inline bool scan_value(const char **cursor, double *value) {
   if (!skr_scan_number(cursor, value))
     return false;
   const char *end = *cursor;
-  end += *end == '.' && !skr_is_digit(end[1]); // SVG 1.1 allows "1."
-  *cursor = skr_skip_separator(end);
+  if (*end <= ',')
+    *cursor = (*end == ',' || *end == ' ') && end[1] > ',' ? end + 1 : skr_skip_separator(end);
+  else if (*end == '.' && !skr_is_digit(end[1])) // SVG 1.1 allows "1."
+    *cursor = skr_skip_separator(end + 1);
   return true;
 }
 
@@ -143,12 +147,33 @@ void skr_build_command(skr_path_builder *builder, const skr_command *command) {
   }
 }
 
+// Adds the lines that follow one with the same letter, as in a map or a plot. It stops before
+// anything else, an error too.
+static inline void build_lines(skr_path_builder *builder, skr_path_reader *reader) {
+  const char letter = reader->points_only ? 0 : reader->letter;
+  const bool relative = reader->letter == 'l';
+  for (skr_point to; *reader->next; reader->at = to) {
+    const char *cursor = reader->next;
+    if (*cursor == letter)
+      cursor += 1 + (cursor[1] == ' ');
+    if (*cursor >= 'A' || !scan_value(&cursor, &to.x) || !scan_value(&cursor, &to.y))
+      return;
+    if (relative)
+      to = (skr_point){to.x + reader->at.x, to.y + reader->at.y};
+    skr_path_builder_line_to(builder, to.x, to.y);
+    reader->next = cursor;
+  }
+}
+
 // Most of a large document passes through this loop. With every call inlined and a local copy of
 // the reader, the compiler can keep the reader and the command in registers.
 __attribute__((flatten)) void skr_build_commands(skr_path_builder *builder,
                                                  skr_path_reader *reader) {
   skr_path_reader local = *reader;
-  for (skr_command command = {0}; skr_path_reader_next(&local, &command);)
+  for (skr_command command = {0}; skr_path_reader_next(&local, &command);) {
     skr_build_command(builder, &command);
+    if ((local.letter | 0x20) == 'l')
+      build_lines(builder, &local);
+  }
   *reader = local;
 }
