@@ -147,14 +147,17 @@ skr_status skr_stroke_glyphs(skr_painter *painter, const skr_glyph_list *glyphs,
   return draw_outlines(painter, glyphs->items, glyphs->count, stroke, paint);
 }
 
+// An exact box takes a pass over the outline, so a glyph whose control points lie inside the ink so
+// far is left out. The last glyph goes first: with the first one it spans the line.
 skr_status skr_add_glyph_ink(skr_font_libraries *libraries, const skr_glyph_list *glyphs,
                              skr_rect *ink) {
   for (size_t i = 0; i < glyphs->count; i++) {
-    const skr_placed_glyph *glyph = &glyphs->items[i];
+    const skr_placed_glyph *glyph = &glyphs->items[(i ? i : glyphs->count) - 1];
     const skr_path *outline;
     skr_rect box;
     SKR_TRY(skr_font_outline(libraries, glyph->font, glyph->id, &outline));
-    if (outline && skr_path_bounds(outline, &glyph->placement, NULL, &box))
+    if (outline && !skr_rect_contains(*ink, skr_map_rect(glyph->placement, outline->bounds)) &&
+        skr_path_bounds(outline, &glyph->placement, NULL, &box))
       *ink = skr_rect_union(*ink, box);
     if (glyph->font->face->traits.color) {
       box = skr_color_glyph_box(glyph->font, glyph->id);

@@ -29,6 +29,7 @@ void touch_heap(size_t bytes) {
 #include <unistd.h>
 
 enum {
+  PAGE_BYTES = 4096,
   RESERVED_BYTES = 64 * MIB, // address space; only what is touched counts as memory
   SMALL_PAGE_BYTES = MIB,    // at the start of the heap; enough for an icon
   MMAP_THRESHOLD = 16 * MIB, // a larger block is mapped apart, so that it can grow without a copy
@@ -39,7 +40,6 @@ enum {
 static void *volatile filler;
 
 void prepare_heap(bool may_need_little) {
-  const size_t small_bytes = may_need_little ? SMALL_PAGE_BYTES : 0;
   char *start = sbrk(0);
   mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD);
   mallopt(M_TRIM_THRESHOLD, 2 * RESERVED_BYTES);
@@ -47,16 +47,18 @@ void prepare_heap(bool may_need_little) {
   void *volatile block = malloc(SMALL_PAGE_BYTES); // makes the heap grow
   free(block);
   mallopt(M_TOP_PAD, THREAD_HEAP_BYTES);
-  const size_t grown = (size_t)((char *)sbrk(0) - start);
-  if (grown < RESERVED_BYTES) // another allocator, such as a sanitizer's, leaves the heap alone
+  char *end = sbrk(0);
+  if (end - start <
+      RESERVED_BYTES) // another allocator, such as a sanitizer's, leaves the heap alone
     return;
-  // Huge pages lie at multiples of their size. A block that is never touched fills the heap up to
-  // where the small pages end at one.
-  const size_t gap = -((uintptr_t)start + small_bytes) % HUGE_PAGE_BYTES;
-  huge_pages = start + gap + small_bytes;
-  huge_bytes = grown - gap - small_bytes;
+  // Huge pages lie at multiples of their size, and only where no small one is in use yet, as the
+  // one after that block is. A block that is never touched fills the heap up to where the next
+  // should go.
+  char *untouched = start + SMALL_PAGE_BYTES + PAGE_BYTES;
+  huge_pages = untouched + -(uintptr_t)untouched % HUGE_PAGE_BYTES;
+  huge_bytes = (size_t)(end - huge_pages);
   (void)madvise(huge_pages, huge_bytes, MADV_HUGEPAGE);
-  filler = malloc(gap + 1);
+  filler = malloc((size_t)(huge_pages - start) - (may_need_little ? SMALL_PAGE_BYTES : 0));
 }
 #elif defined(SKR_STATIC_PROGRAMS)
 #include <mimalloc.h>
