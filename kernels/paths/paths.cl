@@ -15,10 +15,10 @@ KERNEL(paths_store, paths_params, GLOBAL pool_header *header, GLOBAL uint32_t *p
   const uint32_t shift = params.block_shift;
   const uint32_t blocks = (params.words + (1U << shift) - 1) >> shift;
   // A work-item's pieces follow each other, so that threads touch different pages of memory first.
-  const uint32_t share =
+  const uint32_t item_words =
       (params.words - 1) / (ITEM_COUNT * PIECE_WORDS) * PIECE_WORDS + PIECE_WORDS;
-  const uint32_t end = u_min((ITEM_INDEX + 1) * share, params.words);
-  for (uint32_t at = ITEM_INDEX * share; at < end; at += PIECE_WORDS) {
+  const uint32_t end = u_min((ITEM_INDEX + 1) * item_words, params.words);
+  for (uint32_t at = ITEM_INDEX * item_words; at < end; at += PIECE_WORDS) {
     GLOBAL uint32_t *to = pool + stretch_address(header, shift, params.start, at);
     const uint32_t count = u_min(PIECE_WORDS, params.words - at);
     uint32_t i = 0;

@@ -14,8 +14,9 @@ enum { ROW_SLOTS = TILE / VECTOR, SLOTS = TILE * ROW_SLOTS, SLOT_UNITS = VECTOR 
 enum { MAX_SHORT_LINE = CONFIG_LINE_SWITCH };
 
 // Pieces are collected, and then added to their cells in a loop of their own. One vector of lines
-// may add a piece in each lane for each step, and its last store is a whole vector.
-enum { PIECE_BATCH = 256, PIECE_CAPACITY = PIECE_BATCH + (MAX_SHORT_LINE + 4) * VECTOR };
+// may add a piece in each lane for each step, and its last store is a whole vector. Empty pieces
+// follow.
+enum { PIECE_BATCH = 256, PIECE_CAPACITY = PIECE_BATCH + (MAX_SHORT_LINE + 5) * VECTOR };
 
 // Two rows above the tile collect the lines of an uncut raster that lie there. Short lines reach
 // this many rows below it, which nothing reads.
@@ -163,11 +164,22 @@ INLINE uint32_t walk_short_sampled_lines(coverage *cover, uint32_t count, uint32
   return count;
 }
 
+INLINE void add_piece(coverage *cover, uint32_t i) {
+  uint32_t *cell = (uint32_t *)&CELLS(cover, 0, 0) + cover->piece_cells[i];
+  cell[0] += (uint32_t)cover->piece_here[i];
+  cell[TILE] += (uint32_t)cover->piece_below[i];
+}
+
+// Neighbouring pieces often share a cell, and each would wait for the one before. So the list is
+// gone through in four places at once, after empty pieces have filled it up.
 INLINE void add_pieces(coverage *cover, uint32_t count) {
-  for (uint32_t i = 0; i < count; i++) {
-    uint32_t *cell = (uint32_t *)&CELLS(cover, 0, 0) + cover->piece_cells[i];
-    cell[0] += (uint32_t)cover->piece_here[i];
-    cell[TILE] += (uint32_t)cover->piece_below[i];
+  *(vint *)(cover->piece_cells + count) = V_LANES;
+  *(vint *)(cover->piece_here + count) = *(vint *)(cover->piece_below + count) = vi_splat(0);
+  const uint32_t quarter = (count + 3) / 4;
+  for (uint32_t i = 0; i < quarter; i++) {
+    UNROLLED
+    for (uint32_t part = 0; part < 4; part++)
+      add_piece(cover, part * quarter + i);
   }
 }
 

@@ -2,15 +2,17 @@
 //
 // Measuring curves is slow, and takes double, so the host does it. When lowering meets the first
 // dashed curve of a run, threads dash the later ones too, and lowering then picks up their paths in
-// order. A shape with very many dashes, or with any failure, is left for lowering to dash itself,
-// so the limits are checked as on one thread.
+// order. Only then is their work counted, so a long path, one with very many dashes, and one that
+// fails are left for lowering to dash itself.
 #include "base/parallel.h"
 #include "draw/shapes.h"
 #include "geometry/builder.h"
 
 enum {
   SHAPES_PER_JOB = 4, // a curve takes some microseconds
-  MAX_DASHES = 4096,  // of a shape that is dashed ahead
+  // Of a shape that is dashed ahead.
+  MAX_SEGMENTS = 256,
+  MAX_DASHES = 4096,
 };
 
 struct skr_dashed_ahead {
@@ -23,7 +25,9 @@ static bool is_dashed_curve(const skr_picture *picture, const skr_scene_node *no
   if (!skr_node_is_shape(node))
     return false;
   const skr_scene_outline *outline = skr_outline_of(picture, node);
-  return outline->flags & SKR_OUTLINE_DASHED && picture->paths.items[outline->path]->has_curves;
+  const skr_path *path = picture->paths.items[outline->path];
+  return outline->flags & SKR_OUTLINE_DASHED && path->has_curves &&
+         path->segment_count <= MAX_SEGMENTS;
 }
 
 static void dash_shape(skr_env *env, skr_path_builder *builder, const skr_shape_run *run,

@@ -116,6 +116,14 @@ static skr_status bind(skr_builder *builder, skr_xml_name *prefix, const char *u
   return SKR_OK;
 }
 
+// Whether the declarations of the start tag in hand do more than repeat what holds already.
+static bool changes_a_binding(const skr_builder *builder) {
+  for (size_t i = builder->undo_count; i < builder->undo.count; i++)
+    if (builder->undo.items[i].binding != builder->undo.items[i].prefix->binding)
+      return true;
+  return false;
+}
+
 // An undeclared prefix means what it usually does.
 static skr_namespace namespace_of(const skr_xml_name *prefix) {
   if (prefix->binding != SKR_NAMESPACE_NONE)
@@ -360,6 +368,7 @@ skr_status skr_builder_open(skr_builder *builder, const char *name, size_t size,
     element->keeps_text = parent->keeps_text;
     element->may_be_referenced = parent->may_be_referenced;
     element->in_foreign_object = parent->in_foreign_object;
+    element->rebinds = parent->rebinds || changes_a_binding(builder);
   } else {
     builder->tree->root = node;
   }

@@ -12,6 +12,7 @@ typedef struct skr_open_element {
   bool keeps_text;        // all text under it matters
   bool may_be_referenced; // it or an ancestor has an id, so a tref may show its text
   bool in_foreign_object;
+  bool rebinds; // it or an ancestor gives a prefix another meaning than the root does
 } skr_open_element;
 
 typedef struct skr_pending_attribute {

@@ -2,7 +2,7 @@
 //
 // The text is cut into segments, each at a '<'. Threads read those ahead, with builders of their
 // own, and know nothing of what is open there. They guess the usual case: that the segment begins
-// at a real tag, that only the root has declared namespaces, and that text does not matter. What
+// at a real tag, that the namespaces are those of the root, and that text does not matter. What
 // they keep are runs: whole elements that follow each other.
 //
 // Then the document is read in order. Where the reader comes to the start of a run and the guess
@@ -35,7 +35,13 @@ typedef struct segment {
 typedef struct segment_list {
   const skr_builder *document; // just after the root's start tag
   SKR_ARRAY(segment) segments;
+  _Atomic uint64_t element_count; // in those that have been read
 } segment_list;
+
+// Whether the children of this element are as the threads guess.
+static bool fits_guess(const skr_open_element *parent) {
+  return !parent->keeps_text && !parent->rebinds;
+}
 
 // ---- Reading ahead
 
@@ -68,7 +74,7 @@ static bool read_item(skr_quick_reader *r, open_runs *open) {
   run = &open->levels[level];
   if (level > open->innermost) {
     *run = (sibling_run){0};
-  } else if (is_tag && !parent->keeps_text) {
+  } else if (is_tag && fits_guess(parent)) {
     run->first = (skr_node *)parent->node->first_child;
     run->last = parent->last_child;
     run->end = r->at;
@@ -100,14 +106,16 @@ static void find_runs(segment *self, skr_quick_reader *r) {
 // Afterwards the segment's text is as it was, except within its runs.
 static void read_ahead(void *user, uint32_t index, uint32_t worker) {
   (void)worker;
-  const segment_list *list = user;
+  segment_list *list = user;
   segment *self = &list->segments.items[index];
-  if (skr_builder_init_for_segment(&self->env, list->document, &self->builder) != SKR_OK)
+  if (list->element_count > self->env.limits[SKR_LIMIT_ELEMENTS] || skr_must_stop(&self->env) ||
+      skr_builder_init_for_segment(&self->env, list->document, &self->builder) != SKR_OK)
     return;
   self->builder.tree->arena.fixed_chunk = ARENA_CHUNK;
   skr_quick_reader r = {
       .builder = &self->builder, .at = self->start, .end = self->end, .written_to = self->start};
   find_runs(self, &r);
+  list->element_count += self->builder.element_count;
   char *from = self->start;
   for (size_t i = 0; i < self->runs.count; from = self->runs.items[i++].end)
     skr_restore_quotes(from, self->runs.items[i].start);
@@ -129,33 +137,33 @@ static skr_status adopt_run(skr_quick_reader *r, segment *from, const sibling_ru
 
 // Reads up to a run, and adopts it if it can. A run that begins inside a comment or CDATA is never
 // arrived at: the reader then either passes over it, or gives up at one of its zero bytes.
-static skr_status reach_run(skr_quick_reader *r, segment *from, const sibling_run *run,
-                            size_t root_declarations) {
+static skr_status reach_run(skr_quick_reader *r, segment *from, const sibling_run *run) {
   const skr_builder *builder = r->builder;
   skr_status status = SKR_OK;
   while (status == SKR_OK && builder->open.count > 0 && r->at < run->start)
     status = skr_quick_read_next(r);
   if (status == SKR_OK && builder->open.count > 0 && r->at == run->start &&
-      builder->undo.count == root_declarations &&
-      !builder->open.items[builder->open.count - 1].keeps_text)
+      fits_guess(&builder->open.items[builder->open.count - 1]))
     return adopt_run(r, from, run);
   skr_restore_quotes(run->start, run->end);
   return status;
 }
 
-// Each run is either adopted or has its text restored, also after a failure.
+// Each run is either adopted or has its text restored, also after a failure. A segment is freed
+// once it has been passed, so nodes that were not adopted make room for those that replace them.
 static skr_status read_in_order(skr_quick_reader *r, const segment_list *list) {
-  const size_t root_declarations = r->builder->undo.count;
   skr_status status = SKR_OK;
   for (size_t i = 0; i < list->segments.count; i++) {
     segment *self = &list->segments.items[i];
     for (size_t j = 0; j < self->runs.count; j++) {
       const sibling_run *run = &self->runs.items[j];
       if (status == SKR_OK)
-        status = reach_run(r, self, run, root_declarations);
+        status = reach_run(r, self, run);
       else
         skr_restore_quotes(run->start, run->end);
     }
+    skr_builder_free(&self->builder);
+    skr_free(self->runs.items);
   }
   return status;
 }
@@ -178,10 +186,6 @@ skr_status skr_read_in_segments(skr_quick_reader *reader, size_t segment_bytes) 
   if (status == SKR_OK) {
     skr_parallel(reader->builder->env, (uint32_t)list.segments.count, read_ahead, &list);
     status = read_in_order(reader, &list);
-  }
-  for (size_t i = 0; i < list.segments.count; i++) {
-    skr_builder_free(&list.segments.items[i].builder);
-    skr_free(list.segments.items[i].runs.items);
   }
   skr_free(list.segments.items);
   return status;

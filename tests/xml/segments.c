@@ -21,6 +21,7 @@ static const char *const items[] = {
     "<![CDATA[x]]>",
     "<!-- <g/> </g> -->",
     "<?note <g> ?>",
+    "<?note <g xmlns='urn:other'><?note ?>",
     " ",
 };
 
@@ -28,6 +29,7 @@ static const char *const containers[][2] = {
     {"<g>", "</g>"},
     {"<g\nid=\"c\">", "</g\n>"},
     {"<a class=\"d\">", "</a>"},
+    {"<svg xmlns:l=\"http://www.w3.org/1999/xlink\">", "</svg>"},
     {"<text x=\"3\">", "</text>"},
     {"<metadata>", "</metadata>"},
     {"<svg xmlns:p=\"http://www.w3.org/2000/svg\">", "</svg>"},
@@ -41,7 +43,7 @@ static void write_content(FILE *out, uint64_t *seed, int levels, bool plain) {
       fputs(items[random_below(seed, plain ? 7 : SKR_COUNT_OF(items))], out);
       continue;
     }
-    const char *const *tags = containers[random_below(seed, plain ? 3 : SKR_COUNT_OF(containers))];
+    const char *const *tags = containers[random_below(seed, plain ? 4 : SKR_COUNT_OF(containers))];
     fputs(tags[0], out);
     write_content(out, seed, levels - 1, plain);
     fputs(tags[1], out);
@@ -145,6 +147,17 @@ static void a_long_comment_may_hold_elements(void **state) {
   free(xml);
 }
 
+// All of its nodes would take 48 MB.
+static void the_limit_on_elements_stops_reading_ahead(void **state) {
+  parsing *p = *state;
+  p->env.threads = 2;
+  p->env.limits[SKR_LIMIT_ELEMENTS] = 40000;
+  char *xml = repeated("<svg>", "<g/>", 1000000, "</svg>");
+  assert_refused(p, xml, strlen(xml), SKR_ERROR_LIMIT, "elements");
+  assert_true(p->env.account->peak < 16 << 20);
+  free(xml);
+}
+
 // A failure while reading ahead only leaves more to read in order.
 static void no_failed_allocation_loses_an_element(void **state) {
   parsing *p = *state;
@@ -175,6 +188,7 @@ int run_segment_tests(void) {
   const struct CMUnitTest tests[] = {
       PARSING_TEST(segments_change_nothing),
       PARSING_TEST(a_long_comment_may_hold_elements),
+      PARSING_TEST(the_limit_on_elements_stops_reading_ahead),
       PARSING_TEST(no_failed_allocation_loses_an_element),
   };
   return cmocka_run_group_tests_name("segments", tests, NULL, NULL);

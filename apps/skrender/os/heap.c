@@ -13,7 +13,7 @@
 
 enum { MIB = 1 << 20, HUGE_PAGE_BYTES = 2 * MIB };
 
-// The part of the heap that is marked for huge pages. It is never given back.
+// The start of the huge pages, as far as they are never given back.
 static char *huge_pages;
 static size_t huge_bytes;
 
@@ -47,17 +47,17 @@ void prepare_heap(bool may_need_little) {
   void *volatile block = malloc(SMALL_PAGE_BYTES); // makes the heap grow
   free(block);
   mallopt(M_TOP_PAD, THREAD_HEAP_BYTES);
+  // Another allocator, such as a sanitizer's, leaves the heap alone.
   char *end = sbrk(0);
-  if (end - start <
-      RESERVED_BYTES) // another allocator, such as a sanitizer's, leaves the heap alone
+  if (end - start < RESERVED_BYTES)
     return;
-  // Huge pages lie at multiples of their size, and only where no small one is in use yet, as the
-  // one after that block is. A block that is never touched fills the heap up to where the next
-  // should go.
+  // A huge page lies at a multiple of its size, and cannot replace small pages that are in use.
+  // malloc() has written just past the block, so the huge pages begin after that.
   char *untouched = start + SMALL_PAGE_BYTES + PAGE_BYTES;
   huge_pages = untouched + -(uintptr_t)untouched % HUGE_PAGE_BYTES;
-  huge_bytes = (size_t)(end - huge_pages);
-  (void)madvise(huge_pages, huge_bytes, MADV_HUGEPAGE);
+  huge_bytes = THREAD_HEAP_BYTES - SMALL_PAGE_BYTES; // trimming leaves at least this much
+  (void)madvise(huge_pages, (size_t)(end - huge_pages), MADV_HUGEPAGE);
+  // This block is never touched. It takes up the small pages that the job should not use.
   filler = malloc((size_t)(huge_pages - start) - (may_need_little ? SMALL_PAGE_BYTES : 0));
 }
 #elif defined(SKR_STATIC_PROGRAMS)

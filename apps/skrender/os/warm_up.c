@@ -18,7 +18,7 @@ enum {
   BAND_PIXELS = 1 << 20,     // a larger picture is drawn in bands of so many
   BYTES_PER_PIXEL = 10,      // for the band and the encoder's buffers
   BYTES_PER_INPUT_BYTE = 2,  // for the text, the tree and the picture
-  MAX_TOUCHED_BYTES = 32 * MIB,
+  MAX_TOUCHED_BYTES = 16 * MIB,
 };
 
 // Static, since the thread may outlive main().

@@ -5,7 +5,7 @@
 #include "svg/shape/path_data.h"
 
 // Most numbers are followed by a letter or a minus sign, or by one comma or space and a digit. In
-// ASCII, all that may begin a number or a command comes after the comma, and blanks come before it.
+// ASCII those letters, signs and digits come after the comma, and all blanks come before it.
 static inline bool scan_value(const char **cursor, double *value) {
   if (!skr_scan_number(cursor, value))
     return false;
