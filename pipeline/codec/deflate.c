@@ -15,23 +15,14 @@ typedef struct isal_state {
   uint8_t tables[ISAL_DEF_LVL1_LARGE];
 } isal_state;
 
-typedef struct deflater {
-  isal_state *isal; // NULL with zlib
-  z_stream zlib;
-} deflater;
-
 struct skr_deflaters {
   skr_deflate_effort effort;
   uint32_t count;
-  deflater of_worker[];
+  isal_state *isal; // for each worker; NULL with zlib
+  z_stream zlib[];
 };
 
 // ---- ISA-L
-
-static skr_status prepare_isal(skr_env *env, deflater *own) {
-  own->isal = skr_alloc(env, 1, sizeof *own->isal);
-  return own->isal ? SKR_OK : skr_memory_failure(env);
-}
 
 static void run_isal(isal_state *state, skr_deflate_effort effort, skr_deflate_piece *piece) {
   struct isal_zstream *stream = &state->stream;
@@ -85,40 +76,43 @@ static void run_zlib(z_stream *stream, int level, skr_deflate_piece *piece) {
 
 skr_status skr_deflaters_create(skr_env *env, skr_deflate_effort effort, uint32_t workers,
                                 skr_deflaters **deflaters) {
-  skr_deflaters *self = skr_alloc_zeroed(env, 1, sizeof *self + workers * sizeof(deflater));
+  skr_deflaters *self = skr_alloc_zeroed(env, 1, sizeof *self + workers * sizeof(z_stream));
   *deflaters = self;
   if (!self)
     return skr_memory_failure(env);
   self->effort = effort;
   self->count = workers;
-  for (deflater *own = self->of_worker; own < self->of_worker + workers; own++)
-    SKR_TRY(effort >= SKR_DEFLATE_THOROUGH ? prepare_zlib(env, &own->zlib)
-                                           : prepare_isal(env, own));
+  if (effort < SKR_DEFLATE_THOROUGH) {
+    self->isal = skr_alloc(env, workers, sizeof *self->isal);
+    return self->isal ? SKR_OK : skr_memory_failure(env);
+  }
+  for (uint32_t i = 0; i < workers; i++)
+    SKR_TRY(prepare_zlib(env, &self->zlib[i]));
   return SKR_OK;
 }
 
 void skr_deflaters_destroy(skr_deflaters *deflaters) {
-  for (uint32_t i = 0; deflaters && i < deflaters->count; i++) {
-    skr_free(deflaters->of_worker[i].isal);
-    if (deflaters->of_worker[i].zlib.state)
-      deflateEnd(&deflaters->of_worker[i].zlib);
-  }
+  if (!deflaters)
+    return;
+  for (uint32_t i = 0; i < deflaters->count; i++)
+    if (deflaters->zlib[i].state)
+      deflateEnd(&deflaters->zlib[i]);
+  skr_free(deflaters->isal);
   skr_free(deflaters);
 }
 
 void skr_deflate(skr_deflaters *deflaters, uint32_t worker, skr_deflate_piece *piece) {
-  deflater *own = &deflaters->of_worker[worker];
-  if (own->isal) {
+  if (deflaters->isal) {
     piece->adler = isal_adler32(SKR_ADLER_START, piece->from, piece->from_size);
-    run_isal(own->isal, deflaters->effort, piece);
+    run_isal(&deflaters->isal[worker], deflaters->effort, piece);
   } else {
     piece->adler = (uint32_t)adler32_z(SKR_ADLER_START, piece->from, piece->from_size);
-    run_zlib(&own->zlib,
+    run_zlib(&deflaters->zlib[worker],
              deflaters->effort == SKR_DEFLATE_BEST ? Z_BEST_COMPRESSION : Z_DEFAULT_COMPRESSION,
              piece);
   }
 }
 
 void skr_deflate_roughly(skr_deflaters *deflaters, uint32_t worker, skr_deflate_piece *piece) {
-  run_zlib(&deflaters->of_worker[worker].zlib, Z_BEST_SPEED, piece);
+  run_zlib(&deflaters->zlib[worker], Z_BEST_SPEED, piece);
 }

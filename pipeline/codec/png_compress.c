@@ -16,7 +16,7 @@ enum { SMALL_PICTURE_PIXELS = 256 * 256 };
 
 typedef struct worker_memory {
   uint8_t *lines;
-  uint8_t *trial; // compressed bytes, for SKR_DEFLATE_BEST; in the same block
+  uint8_t *trial; // compressed bytes, for SKR_DEFLATE_BEST
   skr_run_scratch scratch;
 } worker_memory;
 
@@ -25,7 +25,8 @@ struct skr_png_compressor {
   skr_deflate_effort effort;
   bool small;
   skr_deflaters *deflaters;
-  uint32_t count;
+  // One block for all workers, so that each is the first to touch its own pages.
+  uint8_t *memory;
   worker_memory of_worker[];
 };
 
@@ -48,16 +49,20 @@ skr_status skr_png_compressor_create(const skr_encoder *encoder, const skr_png_f
   self->format = format;
   self->effort = choose_effort(&encoder->options);
   self->small = (uint64_t)encoder->width * encoder->height <= SMALL_PICTURE_PIXELS;
-  self->count = workers;
   const size_t lines_size = strip_rows * (1 + skr_png_row_size(format, encoder->width)) +
                             skr_png_filter_slack(encoder->width);
   const size_t trial_size = self->effort == SKR_DEFLATE_BEST ? skr_deflate_bound(lines_size) : 0;
-  for (worker_memory *own = self->of_worker; own < self->of_worker + workers; own++) {
-    own->lines = skr_alloc(env, lines_size + trial_size, 1);
-    if (!own->lines)
-      return skr_memory_failure(env);
-    own->trial = own->lines + lines_size;
-    SKR_TRY(skr_run_scratch_create(env, encoder->width, strip_rows, &own->scratch));
+  skr_run_scratch scratch;
+  const size_t scratch_size = skr_run_scratch_plan(encoder->width, strip_rows, &scratch);
+  const size_t worker_size = (scratch_size + lines_size + trial_size + 63) / 64 * 64;
+  self->memory = skr_alloc(env, workers, worker_size);
+  if (!self->memory)
+    return skr_memory_failure(env);
+  for (uint32_t i = 0; i < workers; i++) {
+    uint8_t *own = self->memory + i * worker_size;
+    skr_run_scratch_place(&scratch, own);
+    self->of_worker[i] = (worker_memory){
+        .scratch = scratch, .lines = own + scratch_size, .trial = own + scratch_size + lines_size};
   }
   return skr_deflaters_create(env, self->effort, workers, &self->deflaters);
 }
@@ -65,10 +70,7 @@ skr_status skr_png_compressor_create(const skr_encoder *encoder, const skr_png_f
 void skr_png_compressor_destroy(skr_png_compressor *compressor) {
   if (!compressor)
     return;
-  for (uint32_t i = 0; i < compressor->count; i++) {
-    skr_free(compressor->of_worker[i].lines);
-    skr_free(compressor->of_worker[i].scratch.runs);
-  }
+  skr_free(compressor->memory);
   skr_deflaters_destroy(compressor->deflaters);
   skr_free(compressor);
 }

@@ -1,7 +1,6 @@
 // Finds the runs of a strip, and from them the checksum of its scanlines.
 #include "codec/png_runs.h"
 
-#include "base/memory.h"
 #include "codec/encoder.h"
 #include "os/endian.h"
 
@@ -24,18 +23,17 @@ enum {
   ADLER_BASE = 65521,
 };
 
-skr_status skr_run_scratch_create(skr_env *env, uint32_t width, uint32_t rows,
-                                  skr_run_scratch *scratch) {
+size_t skr_run_scratch_plan(uint32_t width, uint32_t rows, skr_run_scratch *scratch) {
   const uint64_t pixels = (uint64_t)width * rows;
   scratch->max_runs = (uint32_t)SKR_MIN(pixels + rows, MAX_RUNS); // a row's filter is a run too
   scratch->max_tokens = (uint32_t)SKR_MIN(pixels + MIN_BLOCK_TOKENS, MAX_BLOCK_TOKENS);
-  const size_t runs = scratch->max_runs + SPARE_RUNS;
-  scratch->runs =
-      skr_alloc(env, runs * sizeof(skr_pixel_run) + scratch->max_tokens * sizeof(skr_token), 1);
-  if (!scratch->runs)
-    return skr_memory_failure(env);
-  scratch->tokens = (skr_token *)(scratch->runs + runs);
-  return SKR_OK;
+  return scratch->max_tokens * sizeof(skr_token) +
+         (scratch->max_runs + SPARE_RUNS) * sizeof(skr_pixel_run);
+}
+
+void skr_run_scratch_place(skr_run_scratch *scratch, void *memory) {
+  scratch->tokens = memory;
+  scratch->runs = (skr_pixel_run *)(scratch->tokens + scratch->max_tokens);
 }
 
 // The kept channels of a pixel. Gray with alpha takes blue as its gray.

@@ -25,9 +25,9 @@ typedef struct skr_run_scratch {
   uint32_t max_tokens; // a block ends when it has about so many
 } skr_run_scratch;
 
-// For strips of up to this size. skr_free(scratch->runs) ends it.
-skr_status skr_run_scratch_create(skr_env *env, uint32_t width, uint32_t rows,
-                                  skr_run_scratch *scratch);
+// Sets the limits for strips of up to this size, and returns the bytes that the second call needs.
+size_t skr_run_scratch_plan(uint32_t width, uint32_t rows, skr_run_scratch *scratch);
+void skr_run_scratch_place(skr_run_scratch *scratch, void *memory);
 
 static inline uint32_t skr_pixel_run_size(const skr_pixel_run *run) {
   return run[1].start - run->start;

@@ -24,6 +24,7 @@ void skr_builder_free(skr_builder *builder) {
   skr_free(builder->pending.items);
   skr_free(builder->undo.items);
   skr_free(builder->text.items);
+  skr_free(builder->segment_ids.items);
   *builder = (skr_builder){0};
 }
 
@@ -237,10 +238,10 @@ skr_status skr_builder_attribute(skr_builder *builder, const char *name, size_t 
 
 // Adds an id to the index, a few ids later. A large index is not in the processor's cache, so its
 // slot is prefetched now and filled when the ring comes round.
-static skr_status queue_id(skr_builder *builder, skr_pending_id next) {
+skr_status skr_builder_queue_id(skr_builder *builder, skr_pending_id next) {
   skr_table *ids = &builder->tree->tables->ids;
   if (builder->for_segment)
-    return SKR_OK;
+    return skr_array_push(builder->env, &builder->segment_ids, next);
   if (next.node)
     skr_table_prefetch(ids, next.id->value, next.id->length);
   skr_pending_id *place = &builder->ids[builder->next_id++ % SKR_PENDING_IDS];
@@ -266,8 +267,8 @@ static skr_status take_attributes(skr_builder *builder, skr_open_element *elemen
     if (number != SKR_ATTR_ID || pending->size == 0)
       continue;
     element->may_be_referenced = true;
-    SKR_TRY(
-        queue_id(builder, (skr_pending_id){node, &node->attributes[node->attribute_count - 1]}));
+    SKR_TRY(skr_builder_queue_id(
+        builder, (skr_pending_id){node, &node->attributes[node->attribute_count - 1]}));
   }
   builder->pending.count = 0;
   return SKR_OK;
@@ -315,16 +316,12 @@ static skr_status check_root(skr_builder *builder, const skr_xml_name *name) {
   return SKR_OK;
 }
 
-static inline skr_status count_element(skr_builder *builder, size_t depth) {
-  skr_env *env = builder->env;
-  SKR_TRY(skr_check_limit(env, SKR_LIMIT_ELEMENTS, ++builder->element_count));
-  SKR_TRY(skr_check_limit(env, SKR_LIMIT_DEPTH, depth));
-  return builder->element_count % ELEMENTS_PER_CLOCK_CHECK ? SKR_OK : skr_check_clock(env);
-}
-
 static skr_status prepare_for_element(skr_builder *builder) {
   skr_env *env = builder->env;
-  SKR_TRY(count_element(builder, builder->open.count + 1));
+  SKR_TRY(skr_check_limit(env, SKR_LIMIT_ELEMENTS, ++builder->element_count));
+  SKR_TRY(skr_check_limit(env, SKR_LIMIT_DEPTH, builder->open.count + 1));
+  if (builder->element_count % ELEMENTS_PER_CLOCK_CHECK == 0)
+    SKR_TRY(skr_check_clock(env));
   if (builder->pending.count + builder->keeps_all >= UINT16_MAX)
     return skr_fail(env, SKR_ERROR_INPUT, "an element has %zu attributes, and the most is %d",
                     builder->pending.count, UINT16_MAX - 1);
@@ -386,7 +383,7 @@ skr_status skr_builder_close(skr_builder *builder) {
     undo->prefix->binding = undo->binding;
   }
   for (size_t i = 0; builder->open.count == 0 && i < SKR_PENDING_IDS; i++)
-    SKR_TRY(queue_id(builder, (skr_pending_id){0}));
+    SKR_TRY(skr_builder_queue_id(builder, (skr_pending_id){0}));
   return SKR_OK;
 }
 
@@ -453,47 +450,19 @@ skr_status skr_builder_adopt_tables(skr_builder *builder, skr_tree *segment) {
   return SKR_OK;
 }
 
-// Does for an element of a segment what skr_builder_open() does beyond the node itself. Names that
-// are not listed have other numbers in each tree.
-static skr_status adopt_element(skr_builder *builder, const skr_tree *segment, skr_node *node,
-                                size_t depth) {
-  SKR_TRY(count_element(builder, depth));
-  node->number = builder->element_count;
-  builder->tree->tag_counts[node->tag]++;
-  for (uint32_t i = 0; i < node->attribute_count; i++) {
-    skr_attribute *attribute = &node->attributes[i];
-    const char *unlisted = attribute->name >= SKR_ATTR_COUNT
-                               ? skr_tree_attribute_name(segment, attribute->name)
-                               : NULL;
-    if (unlisted)
-      skr_tree_attribute_number(builder->tree, unlisted, &attribute->name);
-    else if (attribute->name == SKR_ATTR_ID && attribute->length)
-      SKR_TRY(queue_id(builder, (skr_pending_id){node, attribute}));
-  }
-  return classify(builder, &(skr_open_element){.node = node});
-}
-
-skr_status skr_builder_adopt(skr_builder *builder, const skr_tree *segment, skr_node *first,
-                             skr_node *last, uint32_t line_shift) {
+skr_status skr_builder_adopt(skr_builder *builder, skr_node *first, skr_node *last,
+                             uint32_t node_count, uint32_t element_count, skr_adoption *adoption) {
   SKR_TRY(flush_text(builder));
+  SKR_TRY(skr_check_limit(builder->env, SKR_LIMIT_ELEMENTS,
+                          (uint64_t)builder->element_count + element_count));
   skr_open_element *parent = &builder->open.items[builder->open.count - 1];
+  *adoption = (skr_adoption){.parent = parent->node,
+                             .index_shift = builder->tree->node_count - first->index,
+                             .number_shift = builder->element_count + 1 - first->number};
   append(parent, first);
   parent->last_child = last;
   last->next = NULL;
-  const size_t outermost = builder->open.count + 1;
-  size_t depth = outermost;
-  for (skr_node *node = first; node;) {
-    node->index = builder->tree->node_count++;
-    node->line += line_shift;
-    if (depth == outermost)
-      node->parent = parent->node;
-    if (node->tag != SKR_TAG_CHARACTERS)
-      SKR_TRY(adopt_element(builder, segment, node, depth));
-    const skr_node *next = node->first_child;
-    depth += next != NULL;
-    for (const skr_node *done = node; !next && !(next = done->next) && depth > outermost; depth--)
-      done = done->parent;
-    node = (skr_node *)next;
-  }
+  builder->tree->node_count += node_count;
+  builder->element_count += element_count;
   return SKR_OK;
 }

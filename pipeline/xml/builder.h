@@ -45,10 +45,11 @@ typedef struct skr_builder {
   uint32_t element_count;
   skr_pending_id ids[SKR_PENDING_IDS]; // a ring of those that are not in the index yet
   size_t next_id;
+  SKR_ARRAY(skr_pending_id) segment_ids;
   skr_xml_name no_prefix;
   skr_xml_name *last_name; // of a tag or an attribute
   bool keeps_all;          // as in skr_tree_options
-  bool for_segment;        // it keeps no index of ids
+  bool for_segment;        // it only lists its ids, in `segment_ids`
   bool no_namespaces;      // the root has none, so the document was probably cut out of HTML
 } skr_builder;
 
@@ -84,6 +85,14 @@ skr_status skr_builder_init_for_segment(skr_env *env, const skr_builder *documen
 // Takes over the memory of a segment's tree, and learns its names. This comes before its nodes.
 skr_status skr_builder_adopt_tables(skr_builder *builder, skr_tree *segment);
 
-// Adds elements of a segment's tree that follow each other, as if they had been read here.
-skr_status skr_builder_adopt(skr_builder *builder, const skr_tree *segment, skr_node *first,
-                             skr_node *last, uint32_t line_shift);
+// What the nodes of a segment's tree still need to become the document's. The shifts wrap round.
+typedef struct skr_adoption {
+  const skr_node *parent; // of the outermost
+  uint32_t index_shift, number_shift;
+} skr_adoption;
+
+// Links in elements of a segment's tree that follow each other, and counts them with all that they
+// hold. It goes through none of them: the caller sees to their ids, and carries out `adoption`.
+skr_status skr_builder_adopt(skr_builder *builder, skr_node *first, skr_node *last,
+                             uint32_t node_count, uint32_t element_count, skr_adoption *adoption);
+skr_status skr_builder_queue_id(skr_builder *builder, skr_pending_id next);
