@@ -9,7 +9,7 @@
 
 enum {
   PIECE_BYTES = 16 << 10, // the search goes piece by piece, and misses a tag that two of them share
-  MAX_PIECES = 64,        // most documents that have text show some by then
+  MAX_PIECES = 20,        // most documents that have text show some by then
 };
 
 static bool shows_text(const char *piece, size_t size) {
