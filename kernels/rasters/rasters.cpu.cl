@@ -207,7 +207,7 @@ OUTLINED line_sink dash_path(raster_worker *worker, uint32_t address) {
 }
 
 INLINE void clear_outline_cache(raster_worker *worker) {
-  for (uint32_t i = 0; i < CACHED_OUTLINES; i++)
+  for (uint32_t i = 0; i <= worker->outline_mask; i++)
     worker->outlines[i].path = ~0U;
   worker->units_used = WAITING_UNITS;
 }
@@ -224,8 +224,8 @@ OUTLINED void trace_path(raster_worker *worker, uint32_t address, bool storing) 
   worker->piece_count = 0;
   worker->storing = storing;
   cached_outline *shape =
-      &worker->outlines[(command->path * 2 + (command->flags & RASTER_STROKE) / RASTER_STROKE) %
-                        CACHED_OUTLINES];
+      &worker->outlines[(command->path * 2 + (command->flags & RASTER_STROKE) / RASTER_STROKE) &
+                        worker->outline_mask];
   const bool repeats =
       shape->path == command->path && same_lines(command, worker->commands + shape->command);
   if (repeats && shape->units) {
@@ -293,6 +293,8 @@ KERNEL(rasters_make, rasters_params, GLOBAL pool_header *header, GLOBAL uint32_t
   worker.piece_ends = worker.piece_starts + params.piece_room;
   worker.units = (GLOBAL int32_t *)(worker.piece_ends + params.piece_room);
   worker.commands = commands + params.first;
+  worker.outline_mask =
+      u_min(4U << highest_bit(u_min(params.count, CACHED_OUTLINES)), CACHED_OUTLINES) - 1;
   clear_outline_cache(&worker);
   worker.piece_room = params.piece_room;
   for (uint32_t i = 0; i < 4 * LINE_STRIDE; i++)

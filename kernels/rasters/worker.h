@@ -58,6 +58,7 @@ typedef struct raster_worker {
   // The same in units, a vector of each at a time. After them lie the lines of the cached outlines.
   GLOBAL int32_t *units;
   uint32_t units_used;
+  uint32_t outline_mask; // a small batch uses, and clears, only the first few entries
   cached_outline outlines[CACHED_OUTLINES];
 } raster_worker;
 

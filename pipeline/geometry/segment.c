@@ -1,6 +1,8 @@
 // Evaluates, cuts and measures one line or curve. A quadratic is a conic of weight 1.
 #include "geometry/segment.h"
 
+#include <float.h>
+
 skr_segment skr_segment_map(const skr_segment *segment, skr_affine transform) {
   skr_segment mapped = *segment;
   for (int i = 0; i <= segment->last; i++)
@@ -130,14 +132,50 @@ int skr_segment_extremes(const skr_segment *segment, skr_point axis, double t[2]
 // A length is integrated in at most 2^12 parts, which only a cusp comes near.
 enum { MAX_HALVINGS = 12 };
 
-static inline double speed_pair(const hodograph *h, double middle, double offset) {
-  return skr_norm(velocity(h, middle - offset)) + skr_norm(velocity(h, middle + offset));
+// The hodograph as a t^2 + b t + c, times `scale`, so that no square overflows or vanishes.
+typedef struct speed_curve {
+  skr_point a, b, c;
+  double scale, bulge;
+} speed_curve;
+
+static speed_curve speed_curve_of(const skr_segment *segment) {
+  hodograph h = hodograph_of(segment);
+  double scale = DBL_MIN;
+  for (int i = 0; i < 3; i++)
+    scale = skr_max(scale, skr_max(fabs(h.p[i].x), fabs(h.p[i].y)));
+  for (int i = 0; i < 3; i++)
+    h.p[i] = skr_times(h.p[i], 1 / scale);
+  const skr_point first = skr_subtract(h.p[1], h.p[0]), second = skr_subtract(h.p[2], h.p[1]);
+  return (speed_curve){.a = skr_subtract(second, first),
+                       .b = skr_times(first, 2),
+                       .c = h.p[0],
+                       .scale = scale,
+                       .bulge = h.bulge};
+}
+
+typedef double double_pair __attribute__((vector_size(16)));
+
+// The speeds at two parameters, which one vector works out together.
+static inline double_pair speeds_at(const speed_curve *h, double_pair t) {
+  const double_pair x = (h->a.x * t + h->b.x) * t + h->c.x, y = (h->a.y * t + h->b.y) * t + h->c.y;
+  const double_pair square = x * x + y * y, denominator = 1 + h->bulge * (1 - t) * t;
+  const double_pair speeds = (double_pair){sqrt(square[0]), sqrt(square[1])} * h->scale;
+  return h->bulge == 0 ? speeds : speeds / (denominator * denominator);
+}
+
+static inline double speed_at(const speed_curve *h, double t) {
+  return speeds_at(h, (double_pair){t, t})[0];
+}
+
+static inline double speed_pair(const speed_curve *h, double middle, double offset) {
+  const double_pair speeds = speeds_at(h, (double_pair){middle - offset, middle + offset});
+  return speeds[0] + speeds[1];
 }
 
 // Gauss-Legendre quadrature with five nodes, halved until the rule with three agrees.
-static double integrate_speed(const hodograph *h, double from, double to, int depth) {
+static double integrate_speed(const speed_curve *h, double from, double to, int depth) {
   const double half = (to - from) / 2, middle = from + half;
-  const double centre = skr_norm(velocity(h, middle));
+  const double centre = speed_at(h, middle);
   const double coarse = (8 * centre + 5 * speed_pair(h, middle, half * 0.7745966692414834)) / 9;
   const double fine = 0.5688888888888889 * centre +
                       0.4786286704993665 * speed_pair(h, middle, half * 0.5384693101056831) +
@@ -150,7 +188,7 @@ static double integrate_speed(const hodograph *h, double from, double to, int de
 double skr_segment_length(const skr_segment *segment, double from, double to) {
   if (segment->verb == VERB_LINE)
     return skr_norm(skr_subtract(segment->p[1], segment->p[0])) * (to - from);
-  const hodograph h = hodograph_of(segment);
+  const speed_curve h = speed_curve_of(segment);
   return integrate_speed(&h, from, to, MAX_HALVINGS);
 }
 
@@ -165,15 +203,15 @@ double skr_segment_advance(const skr_segment *segment, double from, double dista
     return from;
   if (segment->verb == VERB_LINE)
     return skr_min(from + distance / skr_segment_length(segment, 0, 1), 1);
-  const hodograph h = hodograph_of(segment);
+  const speed_curve h = speed_curve_of(segment);
   double low = from, high = 1, t = from, missing = distance;
-  double speed = skr_norm(velocity(&h, t));
-  speed = skr_norm(velocity(&h, t + skr_min(distance / speed, 1 - t) / 2));
+  double speed = speed_at(&h, t);
+  speed = speed_at(&h, t + skr_min(distance / speed, 1 - t) / 2);
   for (int round = 0; round < 48 && low < high && fabs(missing) > 1e-9 * distance; round++) {
     double next = t + missing / speed;
     if (!(next >= low && next <= high))
       next = (low + high) / 2;
-    const double next_speed = skr_norm(velocity(&h, next));
+    const double next_speed = speed_at(&h, next);
     const double length = integrate_speed(&h, t, next, MAX_HALVINGS);
     missing -= length;
     const double part = fabs(missing / length), change = fabs(next_speed - speed) / next_speed;

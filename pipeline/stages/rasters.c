@@ -238,7 +238,8 @@ skr_status skr_make_rasters(skr_stages *stages, const raster_command *commands, 
                             size_t slots, uint32_t cohort) {
   skr_device *device = stages->device;
   SKR_TRY(skr_enter_stage(stages->context, SKR_STAGE_RASTERS));
-  command_list list = {.commands = commands};
+  command_list list; // clearing its chunks would show in a small pass
+  list.commands = commands;
   batch b = next_batch(device, &list, 0, count);
   const uint64_t blocks = guess_blocks(stages, &b);
   // The batch needs the whole free list, and takes blocks from it that the host does not count.
