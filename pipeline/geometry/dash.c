@@ -28,9 +28,10 @@ typedef struct dasher {
   skr_rect surroundings; // of the view
   phase first, now;
 
-  skr_segment segment; // the one being cut,
-  double length;       // its length,
-  double at, t;        // and how far along it `now` is
+  skr_segment segment;   // the one being cut,
+  double length;         // its length,
+  double at, t;          // and how far along it `now` is
+  skr_speed_curve speed; // unless it is a line
 
   bool in_dash, sent; // a dash is under way; its BEGIN has gone out
   double dash_length; // so far
@@ -103,7 +104,7 @@ static double parameter_at(const dasher *d, double distance) {
   if (distance >= d->length)
     return 1;
   return d->segment.verb == VERB_LINE ? distance / d->length
-                                      : skr_segment_advance(&d->segment, d->t, distance - d->at);
+                                      : skr_advance_along(&d->speed, d->t, distance - d->at);
 }
 
 // Moves the pattern on by a length that does not show.
@@ -210,6 +211,8 @@ static void cut_segment(dasher *d, const skr_segment *segment, bool first, bool 
     return;
   }
   d->segment = *segment;
+  if (segment->verb != VERB_LINE)
+    d->speed = skr_speed_curve_of(segment);
   d->length = skr_segment_length(segment, 0, 1);
   d->at = d->t = 0;
   if (shows == SHOWN)

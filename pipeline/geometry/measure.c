@@ -59,9 +59,9 @@ void skr_measure_at(const skr_measure *measure, double distance, skr_point *poin
       high = middle;
   }
   const skr_measured *found = &measure->segments.items[low];
-  const double t = distance < measure->length
-                       ? skr_segment_advance(&found->segment, 0, distance - found->start)
-                       : 1;
+  const skr_speed_curve speed = skr_speed_curve_of(&found->segment);
+  const double t =
+      distance < measure->length ? skr_advance_along(&speed, 0, distance - found->start) : 1;
   *tangent = skr_segment_tangent(&found->segment, t);
   *point = skr_step(skr_segment_point(&found->segment, t), *tangent,
                     distance - skr_clamp(distance, 0, measure->length));

@@ -60,5 +60,15 @@ int skr_segment_extremes(const skr_segment *segment, skr_point axis, double t[2]
 // The arc length between two parameters.
 double skr_segment_length(const skr_segment *segment, double from, double to);
 
-// The parameter that lies `distance` along the curve from `from`; 1 if the curve ends before.
-double skr_segment_advance(const skr_segment *segment, double from, double distance);
+// A segment's derivative as a t^2 + b t + c, times `scale`, so that no square overflows or
+// vanishes.
+typedef struct skr_speed_curve {
+  skr_point a, b, c;
+  double scale;
+  double bulge; // a conic's is divided by (1 + bulge t (1 - t)) squared
+} skr_speed_curve;
+
+skr_speed_curve skr_speed_curve_of(const skr_segment *segment);
+
+// The parameter that lies `distance` along the segment from `from`; 1 if the segment ends before.
+double skr_advance_along(const skr_speed_curve *curve, double from, double distance);
