@@ -20,7 +20,7 @@ void *skr_opencl_queue(const skr_device *device);
 
 // Compiles the programs of these kernels at the same time, where the driver bears that. A failure
 // is left for the kernel's first launch to report.
-void skr_opencl_build_ahead(skr_device *device, const char *const *kernels, size_t count);
+void skr_opencl_build_ahead(skr_device *base, const char *const *kernels, size_t count);
 
 // How the device drew the picture of runtime/self_test.h. It is kept with the cached programs, and
 // holds as long as they do.

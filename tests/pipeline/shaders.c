@@ -254,19 +254,24 @@ static skr_image *image_of(const shot *s) {
   return image;
 }
 
+// Frees the texture's pixels.
+static void check_texture(texture t, skr_affine place, int round) {
+  skr_image *image = image_of(&t.pixels);
+  skr_canvas *canvas = new_canvas();
+  skr_shader shader = 0;
+  skr_canvas_image_shader(canvas, image, &place, t.sampling, t.spread, &shader);
+  skr_image_release(image);
+  check_shader(canvas, shader, place, texture_color, &t, round);
+  free(t.pixels.bytes);
+}
+
 static void enlarged_images_match_the_oracle(void **state) {
   (void)state;
   for (int round = 0; round < rounds(18); round++) {
     const texture t = {random_pixels(round == 17 ? 1 : 5, 4, round >= 9), (skr_sampling)(round % 3),
                        (skr_spread)(round / 3 % 3)};
     const skr_affine place = {3.1, 1.2, -0.9, 4.3, 17, 9};
-    skr_image *image = image_of(&t.pixels);
-    skr_canvas *canvas = new_canvas();
-    skr_shader shader = 0;
-    skr_canvas_image_shader(canvas, image, &place, t.sampling, t.spread, &shader);
-    skr_image_release(image);
-    check_shader(canvas, shader, place, texture_color, &t, round);
-    free(t.pixels.bytes);
+    check_texture(t, place, round);
   }
 }
 
@@ -278,13 +283,7 @@ static void shifted_images_are_padded_repeated_and_reflected(void **state) {
     const texture t = {random_pixels(widths[round / 3], 7, false), SKR_SAMPLING_NEAREST,
                        (skr_spread)(round % 3)};
     const skr_affine place = skr_translation(round - 4, 19);
-    skr_image *image = image_of(&t.pixels);
-    skr_canvas *canvas = new_canvas();
-    skr_shader shader = 0;
-    skr_canvas_image_shader(canvas, image, &place, t.sampling, t.spread, &shader);
-    skr_image_release(image);
-    check_shader(canvas, shader, place, texture_color, &t, round);
-    free(t.pixels.bytes);
+    check_texture(t, place, round);
   }
 }
 

@@ -394,8 +394,8 @@ static void curves_are_dashed_alike_on_any_number_of_threads(void **state) {
   const shot expected = draw_picture(one, picture, NULL, 64, 64);
   assert_part(draw_picture(several, picture, NULL, 64, 64), &expected, 0, 0, 0, 0);
   // The raster kernel counts in steps of 1,024 units, and each of its threads rounds down.
-  const uint64_t work = skr_context_stats(one)->work;
-  assert_in_range(skr_context_stats(several)->work, work - 3 * 1024, work + 3 * 1024);
+  const uint64_t work = skr_context_stats(one)->work, slack = 3ULL * 1024;
+  assert_in_range(skr_context_stats(several)->work, work - slack, work + slack);
 
   const skr_pixels pixels = pixels_of(&expected);
   assert_ok(skr_context_set_limit(several, SKR_LIMIT_DASHES, 20));

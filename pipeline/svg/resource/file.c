@@ -43,7 +43,7 @@ static void read_piece(void *user, uint32_t index, uint32_t worker) {
 }
 
 // Returns how much is in the buffer: `size`, or else 0.
-static size_t read_in_pieces(skr_env *env, int file, uint8_t *bytes, size_t size) {
+static size_t read_in_pieces(skr_env *env, int file, void *bytes, size_t size) {
   file_pieces pieces = {.file = file, .bytes = bytes, .size = size};
   skr_parallel(env, (uint32_t)((size - 1) / PIECE_BYTES + 1), read_piece, &pieces);
   return pieces.fell_short ? 0 : size;
