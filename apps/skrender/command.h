@@ -82,7 +82,8 @@ void prepare_heap(bool may_need_little);
 void touch_heap(size_t bytes); // has the system clear so much of it now; any thread may call this
 
 // os/warm_up.c: prepares the heap, and starts a thread that does ahead what is likely to be needed.
-void warm_up(const command *self);
+void begin_warm_up(const command *self);
+void end_warm_up(void); // waits for that thread
 
 // os/delay_load/preload.c: loads the libraries that a document is likely to need.
 void preload_libraries(const char *path);

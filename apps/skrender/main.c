@@ -74,7 +74,7 @@ int main(int argc, char **argv) {
   int status = read_command_line(&self, argc, argv);
   if (status != APP_GO_ON)
     return status;
-  warm_up(&self);
+  begin_warm_up(&self);
   app_bytes stylesheet = {0};
   app_outputs outputs = {0};
   output_set set = {0};
@@ -89,6 +89,7 @@ int main(int argc, char **argv) {
   } else {
     status = run_single_job(&self, &outputs, &set);
   }
+  end_warm_up();
   app_outputs_free(&outputs);
   output_set_free(&set);
   free(stylesheet.data);

@@ -1,9 +1,7 @@
-// Reads an image that is only shifted by whole pixels, such as a filter's result or a pattern's
-// tile.
+// Reads an image that is only shifted by whole pixels, as filters' results and most patterns are.
 //
 // Each row of a work-item's pixels then comes from one row of the image, and each column from one
-// column. So padding and repeating are worked out once for the tile, and a slot takes a load or
-// two.
+// column. So padding and repeating are worked out once for the tile, and not for each slot.
 #pragma once
 
 #include "kernels/formats/styling.h"

@@ -62,7 +62,6 @@ void prepare_heap(bool may_need_little) {
 }
 #elif defined(SKR_STATIC_PROGRAMS)
 #include <mimalloc.h>
-#include <stdint.h>
 #include <sys/mman.h>
 
 enum {

@@ -21,9 +21,9 @@ enum {
   MAX_TOUCHED_BYTES = 16 * MIB,
 };
 
-// Static, since the thread may outlive main().
 static struct {
-  const char *input; // NULL unless it is a regular file
+  skr_thread *thread; // NULL if there is none
+  const char *input;  // NULL unless it is a regular file
   size_t heap_bytes;
 } plan;
 
@@ -51,8 +51,7 @@ static uint64_t likely_pixels(const skr_output_options *output, uint64_t input_b
   return width && height ? width * height : (width + height) * (width + height) / 4 * 3;
 }
 
-// The thread is never joined: exit() waits for a library that is being loaded.
-void warm_up(const command *self) {
+void begin_warm_up(const command *self) {
   // Merely opening a pipe could take its writer away from the real reader.
   skr_file_info info;
   const bool converts = self->task == TASK_CONVERT;
@@ -69,5 +68,10 @@ void warm_up(const command *self) {
     return;
   plan.input = is_file ? self->inputs[0] : NULL;
   plan.heap_bytes = may_need_little ? 0 : heap_bytes;
-  (void)skr_thread_start(SKR_THREAD_WORKER, STACK_BYTES, run_warm_up, NULL);
+  plan.thread = skr_thread_start(SKR_THREAD_WORKER, STACK_BYTES, run_warm_up, NULL);
+}
+
+void end_warm_up(void) {
+  if (plan.thread)
+    skr_thread_join(plan.thread);
 }
