@@ -192,7 +192,7 @@ static skr_context *volatile left_open;
 // may have threads that must end before the process does.
 static void end_session(const app_jobs *jobs, app_session *session) {
   const skr_device_info *device = session->context ? skr_context_device(session->context) : NULL;
-  if (jobs->exits_afterwards && jobs->count == 1 && device && strcmp(device->kind, "native") == 0) {
+  if (jobs->exits_afterwards && device && strcmp(device->kind, "native") == 0) {
     left_open = session->context;
     session->context = NULL;
   }
@@ -225,7 +225,6 @@ static bool run_scan(const app_jobs *jobs, app_error *error) {
   scan.settings = &settings;
   scan.run = jobs->scan;
   scan.quiet = true;
-  scan.exits_afterwards = false;
   return run_pool(&scan, error);
 }
 

@@ -32,7 +32,7 @@ typedef struct app_jobs {
   app_job scan;
 
   bool quiet;            // no warnings and no progress bar
-  bool exits_afterwards; // the process ends next, which frees a context sooner than closing it
+  bool exits_afterwards; // for a single job: the process ends next, so its context is left open
   int timeout_status;    // the exit status if a single job is still blocked after its timeout
 } app_jobs;
 
