@@ -123,6 +123,31 @@ typedef union float_or_bits {
 #define RARELY(condition) (condition)
 #endif
 
+// NVIDIA's lanes do not wait for each other at the end of a loop's round. Once they have parted in
+// one with many branches, each runs the rest of it by itself. This keeps them together, as long as
+// the loop has no other way out:
+//
+//   for (lane_set lanes = active_lanes(); go_on_together(&lanes, i < count); i++)
+typedef uint32_t lane_set;
+
+#if defined(__OPENCL_VERSION__) && CONFIG_LANE_METHOD == 2
+INLINE lane_set active_lanes(void) {
+  lane_set lanes;
+  __asm__ volatile("activemask.b32 %0;" : "=r"(lanes));
+  return lanes;
+}
+
+INLINE bool go_on_together(lane_set *lanes, bool goes_on) {
+  __asm__ volatile("{ .reg .pred yes; setp.ne.u32 yes, %1, 0; vote.sync.ballot.b32 %0, yes, %0; }"
+                   : "+r"(*lanes)
+                   : "r"((uint32_t)goes_on));
+  return goes_on;
+}
+#else
+#define active_lanes() 0
+#define go_on_together(lanes, goes_on) ((void)(lanes), (goes_on))
+#endif
+
 // For rare code that would crowd a hot loop.
 #define OUTLINED static __attribute__((noinline, unused))
 

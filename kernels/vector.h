@@ -281,7 +281,16 @@ INLINE vint v_packing(uint32_t bits) {
 
 #endif
 
-#define v_not(mask) ((mask) == 0)
+#if VECTOR == 1
+#define v_not(mask) (!(mask))
+#else
+#define v_not(mask) (~(mask))
+#endif
+
+// The lanes of `vector` where the mask is true, and 0 in the others.
+#define vi_where(mask, vector) vi_select(mask, vector, vi_splat(0))
+#define v_where(mask, vector) v_as_float(vi_where(mask, v_as_int(vector)))
+
 #ifdef NEON // the greater or lesser of each pair of lanes is quicker to get than v_bits()
 INLINE bool v_any(vint mask) {
   return ((uint64x2_t)vpmaxq_u32((uint32x4_t)mask, (uint32x4_t)mask))[0] != 0;

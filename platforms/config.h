@@ -16,13 +16,15 @@ enum { SKR_LANES_LOCAL_MEMORY, SKR_LANES_SUB_GROUPS, SKR_LANES_PTX };
   X(lane_method, 0, 2, true)              /* SKR_LANES_* */                                        \
   X(tile_shift, 4, 5, true)               /* a tile's side is 2 to this power */                   \
   X(item_rows, 1, 32, true)               /* of a tile, that a render work-item has */             \
-  X(line_switch, 1, 32, true)             /* where render changes its way of adding up lines */    \
+  X(line_switch, 1, 32, true)             /* in pixels: the longest line that a CPU walks */       \
   X(uncut_size, 0, 120, false)            /* the largest shape, in pixels, that shares a raster */ \
   X(sort_lanes_32, 2, 64, true)           /* HotSort's lanes, for 32-bit keys */                   \
   X(sort_lanes_64, 2, 64, true)           /* and for 64-bit keys */                                \
   X(sort_rows_32, 1, 32, true)            /* the keys in each lane */                              \
   X(sort_rows_64, 1, 32, true)            /* likewise */                                           \
   X(sort_threads, 1, 1024, true)          /* work-items in a group */                              \
+  X(segment_rows, 1, 32, true)            /* in place of the rows, for sorting segments */         \
+  X(segment_threads, 1, 1024, true)       /* and in place of the threads */                        \
   X(sort_scale, 1, 5, true)               /* the most merge steps in one pass over memory */       \
   X(sort_share_bytes, 0, 1U << 30, false) /* the chunk that one group sorts by itself */           \
   X(group_size, 1, 256, false)            /* work-items in a group, where a kernel is free */      \
@@ -48,6 +50,16 @@ static inline sort_geometry skr_config_sort_geometry(const skr_config *config, u
                          .flip_scale = config->sort_scale,
                          .half_scale = config->sort_scale,
                          .chunk_bytes = config->sort_share_bytes};
+}
+
+// Most segments are short, and their kernel is part of every picture's cold start. So a GPU sorts
+// them in smaller blocks than arrays, which also takes less code.
+static inline sort_geometry skr_config_segment_geometry(const skr_config *config,
+                                                        uint32_t key_bits) {
+  sort_geometry geometry = skr_config_sort_geometry(config, key_bits);
+  geometry.keys_per_lane = config->segment_rows;
+  geometry.threads = config->segment_threads;
+  return geometry;
 }
 
 // The built-in configs, and NULL past the last.

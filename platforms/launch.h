@@ -22,8 +22,13 @@
 #define SKR_LAUNCH(device, kernel, params, items, ...)                                             \
   skr_device_launch(device, SKR_LAUNCH_OF(kernel, params, items, __VA_ARGS__))
 
-// The launch as a value, for a caller that sets its `group_size` or chooses among launches. It
-// points to `params`, and does not copy them.
+// The same for a kernel that needs work-groups of just `size`.
+#define SKR_LAUNCH_IN_GROUPS(size, device, kernel, params, items, ...)                             \
+  skr_device_launch(device,                                                                        \
+                    skr_launch_in_groups(SKR_LAUNCH_OF(kernel, params, items, __VA_ARGS__), size))
+
+// The launch as a value, for a caller that chooses among launches. It points to `params`, and does
+// not copy them.
 #define SKR_LAUNCH_OF(name, params_, items_, ...)                                                  \
   skr_launch_with_buffers((skr_launch){.kernel = #name,                                            \
                                        .params = SKR_POINTER_TO(SKR_PARAMS_OF_##name, params_),    \
@@ -54,5 +59,10 @@ _Static_assert(SKR_MAX_BUFFERS == 16, "SKR_ARGUMENT_COUNT counts as far as a lau
 static inline skr_launch skr_launch_with_buffers(skr_launch launch, const void *buffers,
                                                  size_t size) {
   memcpy(launch.buffers, buffers, size);
+  return launch;
+}
+
+static inline skr_launch skr_launch_in_groups(skr_launch launch, uint32_t size) {
+  launch.group_size = size;
   return launch;
 }

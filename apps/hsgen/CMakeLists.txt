@@ -39,12 +39,14 @@ function(sort_program config bits kernels)
   set(programs ${programs} "${program}" PARENT_SCOPE)
 endfunction()
 
-# The renderer's one kernel has a program to itself, since a driver builds a program whole.
+# Segments and arrays have programs of their own: their geometries differ, and the renderer should
+# not wait for kernels that it does not use to be compiled.
 set(programs)
 foreach(config IN LISTS SKR_CONFIGS)
-  sort_program(${config} 32 all)
-  sort_program(${config} 64 segments)
-  sort_program(${config} 64 arrays)
+  foreach(bits 32 64)
+    sort_program(${config} ${bits} segments)
+    sort_program(${config} ${bits} arrays)
+  endforeach()
 endforeach()
 add_custom_target(sort_kernels DEPENDS ${programs})
 

@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-// The local memory that OpenCL promises on every device.
-enum { PORTABLE_LOCAL_BYTES = 32768 };
+// The local memory that OpenCL promises on every device, and that all of NVIDIA's have.
+enum { PORTABLE_LOCAL_BYTES = 32 << 10, NVIDIA_LOCAL_BYTES = 48 << 10 };
 
 static const skr_config platforms[] = {
 #include "configs.inc"
@@ -17,13 +17,17 @@ const char *hs_platform_names(void) {
   return SKR_CONFIG_NAMES;
 }
 
-bool hs_config_of_platform(const char *platform, uint32_t key_bits, hs_config *config) {
+bool hs_config_of_platform(const char *platform, uint32_t key_bits, hs_kernels which,
+                           hs_config *config) {
   for (const skr_config *at = platforms; at < platforms + SKR_COUNT_OF(platforms); at++) {
     if (strcmp(at->name, platform) != 0)
       continue;
-    *config = (hs_config){.geometry = skr_config_sort_geometry(at, key_bits),
-                          .exchange = HS_EXCHANGE_VECTOR,
-                          .local_bytes = PORTABLE_LOCAL_BYTES};
+    *config =
+        (hs_config){.geometry = which == HS_FOR_SEGMENTS ? skr_config_segment_geometry(at, key_bits)
+                                                         : skr_config_sort_geometry(at, key_bits),
+                    .exchange = HS_EXCHANGE_VECTOR,
+                    .local_bytes = at->lane_method == SKR_LANES_PTX ? NVIDIA_LOCAL_BYTES
+                                                                    : PORTABLE_LOCAL_BYTES};
     if (at->shape == SKR_SHAPE_GPU)
       config->exchange =
           at->lane_method == SKR_LANES_LOCAL_MEMORY ? HS_EXCHANGE_LOCAL : HS_EXCHANGE_SHUFFLE;

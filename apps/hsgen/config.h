@@ -12,6 +12,8 @@ typedef enum hs_exchange {
   HS_EXCHANGE_LOCAL,   // through local memory, so that a group's teams must keep in step
 } hs_exchange;
 
+typedef enum hs_kernels { HS_ALL_KERNELS, HS_FOR_SEGMENTS, HS_FOR_ARRAYS } hs_kernels;
+
 typedef struct hs_config {
   sort_geometry geometry;
   hs_exchange exchange;
@@ -19,7 +21,8 @@ typedef struct hs_config {
 } hs_config;
 
 // Takes the settings of one of the files in platforms/configs. Returns false if there is none.
-bool hs_config_of_platform(const char *platform, uint32_t key_bits, hs_config *config);
+bool hs_config_of_platform(const char *platform, uint32_t key_bits, hs_kernels which,
+                           hs_config *config);
 const char *hs_platform_names(void);
 
 // Returns false, with the reason, for a config that cannot work.

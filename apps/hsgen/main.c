@@ -107,11 +107,11 @@ static bool read_choice(const char *const *given, option_id id, const char *cons
   return complain("--%s cannot be '%s': --help lists the choices", option_names[id], given[id]);
 }
 
-static bool read_config(const char *const *given, hs_config *config) {
+static bool read_config(const char *const *given, hs_kernels which, hs_config *config) {
   uint32_t key_bits = 32;
   if (!read_number(given, KEY_BITS, &key_bits))
     return false;
-  if (!hs_config_of_platform(given[PLATFORM], key_bits, config))
+  if (!hs_config_of_platform(given[PLATFORM], key_bits, which, config))
     return complain("'%s' is none of the platforms %s", given[PLATFORM], hs_platform_names());
   sort_geometry *geometry = &config->geometry;
   uint32_t exchange = config->exchange;
@@ -165,7 +165,8 @@ int main(int count, char **arguments) {
   hs_config config;
   uint32_t target = 0, kernels = HS_ALL_KERNELS;
   if (!read_choice(given, TARGET, target_names, &target) ||
-      !read_choice(given, KERNELS, kernels_names, &kernels) || !read_config(given, &config))
+      !read_choice(given, KERNELS, kernels_names, &kernels) ||
+      !read_config(given, kernels, &config))
     return EXIT_USAGE;
   hs_stream stream = hs_build_program(&config, kernels);
   int status = emit(&stream, emitters[target], given[OUTPUT]);

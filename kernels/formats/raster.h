@@ -124,13 +124,15 @@ typedef struct rasters_params {
   // The CPU shape: each worker's share of the scratch buffers.
   uint32_t grid_cells, piece_room;
   // The GPU shape: the sizes of the batch, and of the buffer of flattened lines.
-  uint32_t pages, rows, line_room;
+  uint32_t pages, strips, line_room;
 } rasters_params;
 
 // In the GPU shape, the sums over the batch's earlier commands.
 typedef struct raster_start {
-  uint32_t page, row, cell;
+  uint32_t page, strip, cell;
 } raster_start;
+
+enum { START_WORDS = sizeof(raster_start) / sizeof(uint32_t) };
 
 // A raster's cells are its box and one more column, for all that lies to the left of it.
 INLINE uint32_t cell_columns(tile_box box) {
@@ -148,10 +150,15 @@ INLINE uint32_t worker_scratch_words(rasters_params params) {
   return params.grid_cells + 3 * params.piece_room + WORKER_UNIT_WORDS;
 }
 
-// The GPU shape's scratch.
+// A line in 1/256 px, as kernels/rasters/units.h measures them.
 typedef struct flat_line {
   int32_t x0, y0, x1, y1;
-} __attribute__((aligned(16))) flat_line;
+} flat_line;
+
+// The GPU shape's scratch. A flattened line is still in its path's coordinates.
+typedef struct path_line {
+  float x0, y0, x1, y1;
+} __attribute__((aligned(16))) path_line;
 
 typedef struct raster_cell {
   uint32_t lines; // their number, and later where the next one goes
@@ -162,5 +169,21 @@ typedef struct raster_sizes {
   uint32_t keys, lines;
 } raster_sizes;
 
-// Flattened lines come in chunks. A word for each holds its command times 16, plus its lines.
-enum { LINE_CHUNK = 8 };
+// Flattened lines come in chunks. A word for each holds its command and its number of lines.
+enum { LINE_CHUNK = 8, CHUNK_COUNT_BITS = 4 };
+
+// The lanes of a work-group that cuts lines.
+enum { CUT_GROUP = 64 };
+
+INLINE uint32_t chunk_word(uint32_t command, uint32_t lines) {
+  return command << CHUNK_COUNT_BITS | lines;
+}
+
+// A row of a raster's cells is cut into strips, each for a lane. They are at least this wide, and
+// at most this many, since each lane first adds up the winding of all cells to its left.
+enum { MIN_STRIP_COLUMNS = 16, MAX_ROW_STRIPS = 16 };
+
+INLINE uint32_t strips_in_row(tile_box box) {
+  const uint32_t strips = ((uint32_t)(box.x1 - box.x0) + MIN_STRIP_COLUMNS - 1) / MIN_STRIP_COLUMNS;
+  return strips < MAX_ROW_STRIPS ? strips : MAX_ROW_STRIPS;
+}

@@ -1,84 +1,76 @@
 // Where a GPU's lanes put the lines that they flatten: in chunks, each of one command.
 //
 // A table has a word for each chunk, with its command and its number of lines. So the later
-// launches can give each line a lane, and need no search for its command.
+// launches can give each line a lane, and need no search for its command. They also transform the
+// line: the stroker has dozens of calls of sink_line(), and each is kept as short as can be.
 #pragma once
 
 #include "kernels/formats/pool.h"
 #include "kernels/rasters/curve.h"
 #include "kernels/rasters/units.h"
 
-// In place of a chunk's number of lines: it has one long line, of which each lane cuts a part.
-enum { SHARED_LINE = 2 * LINE_CHUNK - 1, LONG_LINE_UNITS = 24 * TILE_UNITS };
-
-INLINE float line_width(flat_line line) {
-  return f_abs((float)(line.x1 - line.x0));
+// Takes room for `count` lines, enters its chunks as full, and returns its start. This is not
+// inlined, and takes no pointer to the sink, since that would put the sink in memory.
+OUTLINED uint32_t take_chunks(GLOBAL pool_header *header, GLOBAL uint32_t *chunks, uint32_t owner,
+                              uint32_t room, uint32_t count) {
+  const uint32_t start = word_add(&header->batch_lines, count);
+  for (uint32_t at = start; at < u_min(start + count, room); at += LINE_CHUNK)
+    chunks[at / LINE_CHUNK] = chunk_word(owner, LINE_CHUNK);
+  return start;
 }
 
-INLINE float line_height(flat_line line) {
-  return f_abs((float)(line.y1 - line.y0));
-}
-
-// A lane waits long for an atomic, and its whole warp with it. So it takes room for all that its
-// page is likely to need at once, and twice as much whenever that runs out.
+// While a batch has few pages, each gets a team of several lanes. All of them go through the whole
+// page, which costs no more than if one did. They share out the steps of long curves, and all other
+// lines are the first lane's.
 typedef struct line_sink {
   GLOBAL pool_header *header;
-  GLOBAL flat_line *lines;
+  GLOBAL path_line *lines;
   GLOBAL uint32_t *chunks;
   uint32_t owner, room;
-  uint32_t start, next, end; // of the room that it has taken last
-  float a, b, c, d;
-  int32_t x, y, bottom, right;
+  uint32_t lane, lanes;
+  bool muted;         // the lines in hand are another lane's
+  uint32_t next, end; // of the room that it has taken last
+  uint32_t portion;   // of room that it takes next, in whole chunks
   bool partial;
 } line_sink;
 
-// Enters the chunks from `start` to `end` in the table. Their lines end at `used`.
-INLINE void close_chunks(GLOBAL uint32_t *chunks, uint32_t owner, uint32_t start, uint32_t used,
-                         uint32_t end) {
-  for (uint32_t at = start; at < end; at += LINE_CHUNK)
-    chunks[at / LINE_CHUNK] =
-        owner * (2 * LINE_CHUNK) + (uint32_t)i_clamp((int32_t)(used - at), 0, LINE_CHUNK);
-}
-
-// The rare cases of sink_line(): a long line, and one for which the room in hand has no place.
-// Returns the start of the new room, if it has taken any. This is not inlined, and takes no pointer
-// to the sink, since that would put the sink in memory.
-OUTLINED uint32_t store_elsewhere(GLOBAL pool_header *header, GLOBAL flat_line *lines,
-                                  GLOBAL uint32_t *chunks, uint32_t owner, uint32_t room,
-                                  uint32_t start, uint32_t end, bool is_long, flat_line line) {
-  if (!is_long)
-    close_chunks(chunks, owner, start, end, u_min(end, room));
-  const uint32_t at = word_add(&header->batch_lines, is_long ? LINE_CHUNK : 2 * (end - start));
-  if (at < room && is_long)
-    chunks[at / LINE_CHUNK] = owner * (2 * LINE_CHUNK) + SHARED_LINE;
-  if (at < room)
-    lines[at] = line;
-  return at;
-}
-
-// Drops a line that lies above, below or to the right of the box. One on the left still winds.
+// A lane waits long for an atomic, and its whole warp with it. So it takes room for all that its
+// page is likely to need at once, and twice as much whenever that runs out.
 INLINE void sink_line(line_sink *sink, point from, point to) {
-  const flat_line line = {to_units(sink->a, sink->c, from.x, from.y) + sink->x,
-                          to_units(sink->b, sink->d, from.x, from.y) + sink->y,
-                          to_units(sink->a, sink->c, to.x, to.y) + sink->x,
-                          to_units(sink->b, sink->d, to.x, to.y) + sink->y};
-  const bool shows = ((line.y0 & line.y1) >= 0) & (i_min(line.y0, line.y1) < sink->bottom) &
-                     (i_min(line.x0, line.x1) < sink->right);
-  const bool is_long = f_max(line_width(line), line_height(line)) > LONG_LINE_UNITS;
-  if (shows & (is_long | (sink->next == sink->end))) {
-    const uint32_t at = store_elsewhere(sink->header, sink->lines, sink->chunks, sink->owner,
-                                        sink->room, sink->start, sink->end, is_long, line);
-    sink->end = is_long ? sink->end : at + 2 * (sink->end - sink->start);
-    sink->start = is_long ? sink->start : at;
-    sink->next = is_long ? sink->next : at + 1;
+  if (sink->muted)
     return;
+  if (sink->next == sink->end) {
+    sink->next = take_chunks(sink->header, sink->chunks, sink->owner, sink->room, sink->portion);
+    sink->end = sink->next + sink->portion;
+    sink->portion *= 2;
   }
-  if (shows & (sink->next < sink->room))
+  const path_line line = {from.x, from.y, to.x, to.y};
+  if (sink->next < sink->room)
     sink->lines[sink->next] = line;
-  sink->next += shows;
+  sink->next++;
 }
 
 INLINE void sink_chain(line_sink *sink, point from, float x, float y, uint32_t count) {
   (void)count;
   sink_line(sink, from, point_of(x, y));
+}
+
+INLINE step_range sink_begin_curve(line_sink *sink, uint32_t steps) {
+  enum { MIN_STEPS_PER_LANE = 2 };
+  const uint32_t share = u_max((steps + sink->lanes - 1) / sink->lanes, MIN_STEPS_PER_LANE);
+  const uint32_t first = u_min(sink->lane * share, steps);
+  const step_range own = {.first = first + 1, .end = u_min(first + share, steps) + 1};
+  sink->muted = false;
+  return own;
+}
+
+INLINE void sink_end_curve(line_sink *sink) {
+  sink->muted = sink->lane > 0;
+}
+
+// Corrects the entries of the chunks that the lane has taken and not filled.
+INLINE void close_chunks(const line_sink *sink) {
+  for (uint32_t at = sink->next; at < u_min(sink->end, sink->room);
+       at += LINE_CHUNK - at % LINE_CHUNK)
+    sink->chunks[at / LINE_CHUNK] = chunk_word(sink->owner, at % LINE_CHUNK);
 }

@@ -145,6 +145,12 @@ INLINE uint32_t curve_steps(curve c, float tolerance) {
   return c.error <= tolerance ? 1 : (uint32_t)f_clamp(steps, 1, 4096) + 1;
 }
 
+// Some steps of a curve, from `first` up to `end`. They count from 1, and each ends at the corner
+// of its number.
+typedef struct step_range {
+  uint32_t first, end;
+} step_range;
+
 typedef struct curve_points {
   vfloat x, y, dx, dy;
 } curve_points;

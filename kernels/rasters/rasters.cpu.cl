@@ -168,6 +168,16 @@ INLINE void sink_lanes(line_sink *sink, uint32_t lanes, vpoint from, vpoint to) 
   *(vint *)(line + 3 * LINE_STRIDE) = vi_permute(v_as_int(to.y), packing);
 }
 
+INLINE step_range sink_begin_curve(const line_sink *sink, uint32_t steps) {
+  (void)sink;
+  const step_range all = {.first = 1, .end = steps + 1};
+  return all;
+}
+
+INLINE void sink_end_curve(const line_sink *sink) {
+  (void)sink;
+}
+
 #include "kernels/rasters/dash.h"
 #include "kernels/rasters/fill.h"
 

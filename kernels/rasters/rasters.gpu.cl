@@ -1,24 +1,22 @@
 // Rasters, GPU shape: the same result as the CPU shape, in six launches.
 //
-//   flatten   a page per lane     lines, in chunks of one command each; see also dashes.gpu.cl
+//   flatten   a page per lane     lines, in chunks of one command each; see flatten.gpu.cl
 //   count     a line per lane     each cell's number of pieces, and its change of winding
-//   measure   a row per lane      the row's place among its raster's keys and lines
+//   measure   a strip per lane    the strip's place among its raster's keys and lines
 //   reserve   a raster per lane   the raster's place in the batch's stretch of blocks
-//   prefix    a row per lane      keys
+//   prefix    a strip per lane    keys
 //   store     a line per lane     the pieces, cut again, and the chain of blocks
 //
+// A strip is a row of a raster's cells, or a part of a long row.
+//
 // Overflow: lines and blocks are counted to the end, and all of the batch's rasters are left empty.
-#include "kernels/rasters/flatten_gpu.h"
+#include "kernels/formats/pool.h"
+#include "kernels/rasters/curve.h"
+#include "kernels/search.h"
 #include "kernels/work/count.h"
 
 // Longer spans are split, so that the place stage's lanes have even work.
 enum { LONGEST_SPAN = 16 };
-
-KERNEL(rasters_flatten, rasters_params, GLOBAL pool_header *header, GLOBAL const uint32_t *pool,
-       GLOBAL const uint32_t *paths, GLOBAL const raster_command *commands,
-       GLOBAL const raster_start *starts, GLOBAL flat_line *lines, GLOBAL uint32_t *chunks) {
-  flatten_pages(params, header, pool, paths, commands, 0, starts, lines, chunks, /*dashed=*/false);
-}
 
 // Counts pieces into their cells. When `storing`, a cell holds the offset of its next line instead.
 typedef struct piece_sink {
@@ -58,67 +56,119 @@ INLINE bool batch_fits(GLOBAL const pool_header *header, rasters_params params) 
          header->batch_start + batch_blocks(header, params) <= header->free_count;
 }
 
-// Narrows a box of `*size` tiles along one axis to a lane's part of a line, whose ends it moves to
+// Each piece waits for an atomic. So a line that reaches over more than so many tiles is cut in
+// parts, by several lanes of its work-group.
+enum { LONG_LINE_TILES = 6 };
+
+// Narrows a box of `*size` tiles along one axis to one part of a line, whose ends it moves to
 // match. Returns the first tile of that part.
-INLINE int32_t take_part(int32_t *from, int32_t *to, int32_t *size, uint32_t lane) {
+INLINE int32_t take_part(int32_t *from, int32_t *to, int32_t *size, uint32_t part, uint32_t parts) {
   const int32_t low = i_clamp(i_min(*from, *to) >> TILE_UNIT_SHIFT, 0, *size);
   const int32_t high = i_clamp((i_max(*from, *to) >> TILE_UNIT_SHIFT) + 1, 0, *size);
-  const int32_t first = low + (high - low) * (int32_t)lane / LINE_CHUNK;
-  *size = low + (high - low) * ((int32_t)lane + 1) / LINE_CHUNK - first;
+  const int32_t first = low + (high - low) * (int32_t)part / (int32_t)parts;
+  *size = low + (high - low) * ((int32_t)part + 1) / (int32_t)parts - first;
   *from -= first * TILE_UNITS;
   *to -= first * TILE_UNITS;
   return first;
 }
 
-// Gives each line of the batch a lane, or a long line a whole chunk of lanes, and cuts it.
-INLINE void cut_lines(rasters_params params, piece_sink sink, GLOBAL const raster_command *commands,
-                      GLOBAL const raster_start *starts, GLOBAL const flat_line *lines,
-                      GLOBAL const uint32_t *chunks) {
-  GLOBAL raster_cell *cells = sink.cells;
-  FOR_EACH_TASK(task, u_min(sink.header->batch_lines, params.line_room)) {
-    const uint32_t chunk = chunks[task / LINE_CHUNK], owner = chunk / (2 * LINE_CHUNK);
-    const uint32_t lane = task % LINE_CHUNK, count = chunk % (2 * LINE_CHUNK);
-    if (lane >= count)
-      continue;
-    const tile_box box = commands[params.first + owner].box;
-    sink.cells = cells + starts[owner].cell;
-    sink.stride = cell_columns(box);
-    flat_line line = lines[count == SHARED_LINE ? task - lane : task];
-    if (commands[params.first + owner].flags & RASTER_HINTED && line.y0 == line.y1)
-      line.y0 = line.y1 = hinted_level(line.y0);
-    if (commands[params.first + owner].flags & RASTER_UNCUT) {
-      if (line.x0 != line.x1)
-        sink_piece(&sink, 0, 0, tile_point(line.x0 + 1, line.y0 + 1),
-                   tile_point(line.x1 + 1, line.y1 + 1));
-      continue;
-    }
-    int32_t columns = box.x1 - box.x0, rows = box.y1 - box.y0;
-    sink.first_column = -1;
-    if (count == SHARED_LINE && line_height(line) > line_width(line)) {
-      sink.cells += take_part(&line.y0, &line.y1, &rows, lane) * sink.stride;
-    } else if (count == SHARED_LINE) {
-      sink.cells += take_part(&line.x0, &line.x1, &columns, lane);
-      sink.first_column = lane ? 0 : -1;
-    }
-    cut_line(&sink, line, columns, rows);
+INLINE flat_line line_in_box(GLOBAL const raster_command *command, path_line line) {
+  const int32_t x = origin_in_box(command->x, command->box.x0);
+  const int32_t y = origin_in_box(command->y, command->box.y0);
+  flat_line moved = {.x0 = to_units(command->a, command->c, line.x0, line.y0) + x,
+                     .y0 = to_units(command->b, command->d, line.x0, line.y0) + y,
+                     .x1 = to_units(command->a, command->c, line.x1, line.y1) + x,
+                     .y1 = to_units(command->b, command->d, line.x1, line.y1) + y};
+  if (command->flags & RASTER_HINTED && moved.y0 == moved.y1)
+    moved.y0 = moved.y1 = hinted_level(moved.y0);
+  return moved;
+}
+
+// A batch's flattened lines.
+typedef struct line_table {
+  GLOBAL const raster_command *commands;
+  GLOBAL const raster_start *starts;
+  GLOBAL const path_line *lines;
+  GLOBAL const uint32_t *chunks;
+} line_table;
+
+enum { WHOLE_IF_SHORT = 0 }; // in place of a number of parts
+
+// Cuts one of the `parts` of the line at `index`. Returns false if the line is left for later.
+INLINE bool cut_part(piece_sink sink, line_table table, uint32_t index, uint32_t part,
+                     uint32_t parts) {
+  const uint32_t chunk = table.chunks[index / LINE_CHUNK], owner = chunk >> CHUNK_COUNT_BITS;
+  if (index % LINE_CHUNK >= chunk % (1 << CHUNK_COUNT_BITS))
+    return true;
+  GLOBAL const raster_command *command = table.commands + owner;
+  const tile_box box = command->box;
+  sink.cells += table.starts[owner].cell;
+  sink.stride = cell_columns(box);
+  flat_line line = line_in_box(command, table.lines[index]);
+  if (command->flags & RASTER_UNCUT) {
+    if (line.x0 != line.x1)
+      sink_piece(&sink, 0, 0, tile_point(line.x0 + 1, line.y0 + 1),
+                 tile_point(line.x1 + 1, line.y1 + 1));
+    return true;
+  }
+  const uint32_t width = abs(line.x1 - line.x0), height = abs(line.y1 - line.y0);
+  int32_t columns = box.x1 - box.x0, rows = box.y1 - box.y0;
+  sink.first_column = -1;
+  if (parts == WHOLE_IF_SHORT) {
+    if (u_max(width, height) > LONG_LINE_TILES * TILE_UNITS)
+      return false;
+  } else if (height > width) {
+    sink.cells += take_part(&line.y0, &line.y1, &rows, part, parts) * sink.stride;
+  } else {
+    sink.cells += take_part(&line.x0, &line.x1, &columns, part, parts);
+    sink.first_column = part ? 0 : -1;
+  }
+  cut_line(&sink, line, columns, rows);
+  return true;
+}
+
+// The lines that a work-group has put off.
+typedef struct long_lines {
+  uint32_t count, indices[CUT_GROUP];
+} long_lines;
+
+// Gives each line of the batch a lane. The lanes of a work-group then share its long lines.
+INLINE void cut_lines(rasters_params params, piece_sink sink, line_table table,
+                      __local long_lines *later) {
+  const uint32_t count = u_min(sink.header->batch_lines, params.line_room);
+  const uint32_t lane = (uint32_t)get_local_id(0);
+  for (uint32_t index = ITEM_INDEX; index - lane < count; index += ITEM_COUNT) {
+    if (lane == 0)
+      later->count = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (index < count && !cut_part(sink, table, index, 0, WHOLE_IF_SHORT))
+      later->indices[word_add(&later->count, 1)] = index;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const uint32_t parts = CUT_GROUP / u_max(later->count, 1);
+    if (lane / parts < later->count)
+      cut_part(sink, table, later->indices[lane / parts], lane % parts, parts);
+    barrier(CLK_LOCAL_MEM_FENCE);
   }
 }
 
-KERNEL(rasters_count, rasters_params, GLOBAL pool_header *header,
-       GLOBAL const raster_command *commands, GLOBAL const raster_start *starts,
-       GLOBAL const flat_line *lines, GLOBAL const uint32_t *chunks, GLOBAL raster_cell *cells,
-       GLOBAL raster_sizes *totals) {
+KERNEL_OF_GROUP(CUT_GROUP, rasters_count, rasters_params, GLOBAL pool_header *header,
+                GLOBAL const raster_command *commands, GLOBAL const raster_start *starts,
+                GLOBAL const path_line *lines, GLOBAL const uint32_t *chunks,
+                GLOBAL raster_cell *cells, GLOBAL raster_sizes *totals) {
+  __local long_lines later;
   const raster_sizes none = {0, 0};
   for (uint32_t i = ITEM_INDEX; i < params.count; i += ITEM_COUNT)
     totals[i] = none;
   const piece_sink sink = {.cells = cells, .header = header};
-  cut_lines(params, sink, commands, starts, lines, chunks);
+  const line_table table = {
+      .commands = commands + params.first, .starts = starts, .lines = lines, .chunks = chunks};
+  cut_lines(params, sink, table, &later);
   if (ITEM_INDEX == 0)
     header->batch_start = header->taken;
 }
 
-// Goes along a row of cells. With a pool it writes the keys, and points the cells to their lines.
-typedef struct row_walk {
+// Goes along a strip. With a pool it writes the keys, and points the cells to their lines.
+typedef struct strip_walk {
   GLOBAL const pool_header *header;
   GLOBAL uint32_t *pool;
   uint32_t block_shift, start; // of the stretch
@@ -126,10 +176,11 @@ typedef struct row_walk {
   int32_t winding;
   uint32_t span, span_key; // the length of the span in hand, and the address of its key
   raster_sizes at;         // the offsets of the next key and the next line in the stretch, in words
-} row_walk;
+} strip_walk;
 
 // The cell lengthens the span in hand, or begins a key, or is empty and outside.
-INLINE void walk_cell(row_walk *walk, raster_cell cell, uint32_t column, GLOBAL uint32_t *cursor) {
+INLINE void walk_cell(strip_walk *walk, raster_cell cell, uint32_t column,
+                      GLOBAL uint32_t *cursor) {
   const bool inside = is_inside(walk->winding, walk->tile);
   if (cell.lines || !inside || walk->span == LONGEST_SPAN)
     walk->span = 0;
@@ -156,28 +207,34 @@ INLINE void walk_cell(row_walk *walk, raster_cell cell, uint32_t column, GLOBAL 
   walk->winding += (int32_t)cell.winding_change;
 }
 
-// Returns how far the row moves `at`. Cells are loaded several at a time, to wait for them once.
-INLINE raster_sizes walk_row(rasters_params params, GLOBAL const pool_header *header,
-                             GLOBAL uint32_t *pool, GLOBAL const raster_command *command,
-                             GLOBAL raster_cell *cells, uint32_t row, raster_sizes at) {
+// Returns how far the strip moves `at`. Cells are loaded several at a time, to wait for them once.
+INLINE raster_sizes walk_strip(rasters_params params, GLOBAL const pool_header *header,
+                               GLOBAL uint32_t *pool, GLOBAL const raster_command *command,
+                               GLOBAL raster_cell *cells, uint32_t strip, raster_sizes at) {
   enum { AT_ONCE = 8 };
-  const uint32_t columns = cell_columns(command->box) - 1;
+  const uint32_t columns = cell_columns(command->box) - 1, strips = strips_in_row(command->box);
+  const uint32_t row = strip / strips, width = (columns + strips - 1) / strips;
+  const uint32_t start = strip % strips * width, end = u_min(start + width, columns);
   cells += row * (columns + 1) + 1;
-  row_walk walk = {.header = header,
-                   .pool = pool,
-                   .block_shift = params.block_shift,
-                   .start = header->batch_start,
-                   .tile = row_of_keys(command, row),
-                   .winding = (int32_t)cells[-1].winding_change,
-                   .at = at};
-  for (uint32_t first = 0; first < columns; first += AT_ONCE) {
+  uint32_t winding = cells[-1].winding_change;
+#pragma unroll 16
+  for (uint32_t column = 0; column < start; column++)
+    winding += cells[column].winding_change;
+  strip_walk walk = {.header = header,
+                     .pool = pool,
+                     .block_shift = params.block_shift,
+                     .start = header->batch_start,
+                     .tile = row_of_keys(command, row),
+                     .winding = (int32_t)winding,
+                     .at = at};
+  for (uint32_t first = start; first < end; first += AT_ONCE) {
     raster_cell some[AT_ONCE];
     UNROLLED
     for (uint32_t i = 0; i < AT_ONCE; i++)
-      some[i] = cells[u_min(first + i, columns - 1)];
+      some[i] = cells[u_min(first + i, end - 1)];
     UNROLLED
     for (uint32_t i = 0; i < AT_ONCE; i++)
-      if (first + i < columns)
+      if (first + i < end)
         walk_cell(&walk, some[i], first + i, &cells[first + i].lines);
   }
   return walk.at;
@@ -186,15 +243,18 @@ INLINE raster_sizes walk_row(rasters_params params, GLOBAL const pool_header *he
 // `totals` has an entry for each command of the batch, which counting has cleared.
 KERNEL(rasters_measure, rasters_params, GLOBAL const pool_header *header,
        GLOBAL const raster_command *commands, GLOBAL const raster_start *starts,
-       GLOBAL raster_cell *cells, GLOBAL raster_sizes *rows, GLOBAL raster_sizes *totals) {
-  FOR_EACH_TASK(task, params.rows) {
-    const uint32_t owner = owner_of(&starts->row, START_WORDS, params.count, task);
+       GLOBAL raster_cell *cells, GLOBAL raster_sizes *strips, GLOBAL raster_sizes *totals) {
+  FOR_EACH_TASK(task, params.strips) {
+    const uint32_t owner = owner_of(&starts->strip, START_WORDS, params.count, task);
     const raster_start start = starts[owner];
     const raster_sizes none = {0, 0};
-    const raster_sizes size = walk_row(params, header, 0, commands + params.first + owner,
-                                       cells + start.cell, task - start.row, none);
-    rows[task].keys = word_add(&totals[owner].keys, size.keys);
-    rows[task].lines = word_add(&totals[owner].lines, size.lines);
+    const raster_sizes size = walk_strip(params, header, 0, commands + params.first + owner,
+                                         cells + start.cell, task - start.strip, none);
+    // The strips of a raster take turns at its totals, and most have no lines.
+    const raster_sizes place = {.keys = size.keys ? word_add(&totals[owner].keys, size.keys) : 0,
+                                .lines =
+                                    size.lines ? word_add(&totals[owner].lines, size.lines) : 0};
+    strips[task] = place;
   }
 }
 
@@ -214,28 +274,30 @@ KERNEL(rasters_reserve, rasters_params, GLOBAL pool_header *header, GLOBAL raste
 KERNEL(rasters_prefix, rasters_params, GLOBAL const pool_header *header, GLOBAL uint32_t *pool,
        GLOBAL raster_head *rasters, GLOBAL const raster_command *commands,
        GLOBAL const raster_start *starts, GLOBAL raster_cell *cells,
-       GLOBAL const raster_sizes *rows, GLOBAL const raster_sizes *totals) {
+       GLOBAL const raster_sizes *strips, GLOBAL const raster_sizes *totals) {
   const bool fits = batch_fits(header, params);
-  FOR_EACH_TASK(task, params.rows) {
-    const uint32_t owner = owner_of(&starts->row, START_WORDS, params.count, task);
+  FOR_EACH_TASK(task, params.strips) {
+    const uint32_t owner = owner_of(&starts->strip, START_WORDS, params.count, task);
     GLOBAL const raster_command *command = commands + params.first + owner;
     const raster_start start = starts[owner];
     const raster_sizes first = totals[owner];
     raster_head head = {0, 0};
     if (fits) {
-      const raster_sizes at = {first.keys + rows[task].keys, first.lines + rows[task].lines};
-      walk_row(params, header, pool, command, cells + start.cell, task - start.row, at);
+      const raster_sizes at = {first.keys + strips[task].keys, first.lines + strips[task].lines};
+      walk_strip(params, header, pool, command, cells + start.cell, task - start.strip, at);
       head.keys = stretch_address(header, params.block_shift, header->batch_start, first.keys);
       head.key_count = (first.lines - first.keys) / KEY_WORDS;
     }
-    if (task == start.row)
+    if (task == start.strip)
       rasters[command->raster] = head;
   }
 }
 
-KERNEL(rasters_store, rasters_params, GLOBAL pool_header *header, GLOBAL uint32_t *pool,
-       GLOBAL const raster_command *commands, GLOBAL const raster_start *starts,
-       GLOBAL const flat_line *lines, GLOBAL const uint32_t *chunks, GLOBAL raster_cell *cells) {
+KERNEL_OF_GROUP(CUT_GROUP, rasters_store, rasters_params, GLOBAL pool_header *header,
+                GLOBAL uint32_t *pool, GLOBAL const raster_command *commands,
+                GLOBAL const raster_start *starts, GLOBAL const path_line *lines,
+                GLOBAL const uint32_t *chunks, GLOBAL raster_cell *cells) {
+  __local long_lines later;
   const uint32_t blocks = batch_blocks(header, params), end = header->batch_start + blocks;
   if (batch_fits(header, params)) {
     const piece_sink sink = {.cells = cells,
@@ -243,7 +305,9 @@ KERNEL(rasters_store, rasters_params, GLOBAL pool_header *header, GLOBAL uint32_
                              .pool = pool,
                              .header = header,
                              .block_shift = params.block_shift};
-    cut_lines(params, sink, commands, starts, lines, chunks);
+    const line_table table = {
+        .commands = commands + params.first, .starts = starts, .lines = lines, .chunks = chunks};
+    cut_lines(params, sink, table, &later);
     FOR_EACH_TASK(task, blocks)
       stretch_claim(header, header->batch_start + task, task + 1 == blocks, params.cohort);
   }

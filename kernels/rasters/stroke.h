@@ -57,6 +57,14 @@ INLINE void sweep(line_sink *sink, stroker *s, point to, point heading) {
   }
 }
 
+// Leaves the stroker as a step to there would, and traces nothing.
+INLINE void move_pen(stroker *s, point to, point heading) {
+  s->at = to;
+  s->heading = heading;
+  s->left = plus(to, left_of(heading, s->radius));
+  s->right = plus(to, left_of(heading, -s->radius));
+}
+
 // Takes enough steps for both the curve's bend and the pen's turning. A vector of them is worked
 // out at once. A curve that is out of view gets one step.
 INLINE void stroke_curve(line_sink *sink, stroker *s, GLOBAL const raster_command *command,
@@ -69,11 +77,14 @@ INLINE void stroke_curve(line_sink *sink, stroker *s, GLOBAL const raster_comman
     sink->partial = true;
     steps = 1;
   }
-  for (uint32_t first = 1; first <= steps; first += VECTOR) {
+  // A work-item that begins within the curve looks back over two steps, since one that stands still
+  // keeps the heading of the step before.
+  const step_range own = sink_begin_curve(sink, steps);
+  for (uint32_t first = u_max(own.first, 3) - 2; first < own.end; first += VECTOR) {
     const curve_points p = curve_at(c, first, steps);
     const vfloat speed = v_sqrt(p.dx * p.dx + p.dy * p.dy);
     const vfloat dx = p.dx / speed, dy = p.dy / speed;
-    for (uint32_t lane = 0; lane < u_min(steps + 1 - first, VECTOR); lane++) {
+    for (uint32_t lane = 0; lane < u_min(own.end - first, VECTOR); lane++) {
       point to = point_of(V_LANE(p.x, lane), V_LANE(p.y, lane));
       point heading = point_of(V_LANE(dx, lane), V_LANE(dy, lane));
       if (first + lane == steps) {
@@ -82,9 +93,15 @@ INLINE void stroke_curve(line_sink *sink, stroker *s, GLOBAL const raster_comman
       } else if (RARELY(!(V_LANE(speed, lane) > MIN_LENGTH))) {
         heading = s->heading;
       }
-      sweep(sink, s, to, heading);
+      if (!SHAPE_CPU && first < own.first)
+        move_pen(s, to, heading);
+      else
+        sweep(sink, s, to, heading);
     }
   }
+  sink_end_curve(sink);
+  if (!SHAPE_CPU)
+    move_pen(s, c.end, last.heading);
   s->room = last.length * f_sqrt(STRAIGHT_TOLERANCE / f_max(c.error, 16 * STRAIGHT_TOLERANCE));
 }
 
@@ -140,13 +157,14 @@ typedef struct page_reader {
 INLINE void stroke_segments(line_sink *sink, stroker *s, GLOBAL const raster_command *command,
                             page_reader *in, course first) {
   bool traced = true; // both sides have come as far as the centre
-  for (;; in->verb++) {
+  bool closes = false;
+  for (lane_set lanes = active_lanes();
+       go_on_together(&lanes, !closes && (*in->verb <= VERB_CUBIC || *in->verb == VERB_LOOP));
+       in->verb += !closes) {
     const bool straightened = is_straightened(s, in->verb, in->next);
     const uint32_t verb = straightened ? VERB_LINE : *in->verb;
     in->next += straightened ? 2 : 0;
-    const bool closes = verb == VERB_LOOP;
-    if (verb > VERB_CUBIC && !closes)
-      break;
+    closes = verb == VERB_LOOP;
     if (verb == VERB_LINE && s->rounded && is_detail(s, in->verb, *in->next)) {
       in->next++;
       continue;
@@ -164,7 +182,7 @@ INLINE void stroke_segments(line_sink *sink, stroker *s, GLOBAL const raster_com
     }
     if (closes) {
       traced = false;
-      break;
+      continue;
     }
     if (verb == VERB_LINE) {
       s->at = *in->next;
@@ -195,7 +213,7 @@ INLINE uint32_t run_ending(GLOBAL const uint8_t *verb) {
 INLINE void stroke_page(line_sink *sink, stroker *s, GLOBAL const raster_command *command,
                         GLOBAL const path_page *page) {
   page_reader in = {page->verbs, page->points};
-  while (*in.verb != VERB_STOP) {
+  for (lane_set lanes = active_lanes(); go_on_together(&lanes, *in.verb != VERB_STOP);) {
     const bool resumes = *in.verb++ == VERB_RESUME;
     in.next += resumes;
     s->at = *in.next++;

@@ -152,7 +152,7 @@ INLINE top_crossing top_crossing_of(uint32_t from, uint32_t to) {
 }
 
 INLINE vuint when(vint mask, uint32_t value) {
-  return (vuint)vi_select(mask, vi_splat((int32_t)value), vi_splat(0));
+  return (vuint)vi_where(mask, vi_splat((int32_t)value));
 }
 
 // What a crossing adds to every pixel of the columns whose left sides are `left`.
@@ -165,53 +165,9 @@ INLINE vuint top_crossing_sum(top_crossing crossing, vint left, sum_format f) {
          when(width == PIXEL_UNITS, sign * f.corner << CORNER_BITS);
 }
 
-// The parts of an edge within some columns of pixels. Heights are in pixels.
-typedef struct slices {
-  vfloat weight; // the area that each adds to a pixel that lies wholly below it
-  vfloat top, height, inverse_height;
-  vfloat left_y, right_y;          // of its ends
-  vuint left_corner, right_corner; // what it adds below an end that is on the column's side
-} slices;
-
 // In pixels of y for each unit of x.
 INLINE float slope_of(edge e) {
   return (float)(e.y1 - e.y0) / (float)(e.x1 - e.x0) * (1.0f / PIXEL_UNITS);
-}
-
-INLINE slices slice_edge(edge e, float slope, vint left, sum_format f) {
-  const vint right = left + PIXEL_UNITS;
-  const vint from = vi_clamp(left, e.x0, e.x1) - e.x0, to = vi_clamp(right, e.x0, e.x1) - e.x0;
-  const vfloat width = v_from_int(to - from);
-  const float y0 = (float)e.y0 * (1.0f / PIXEL_UNITS);
-  const uint32_t corner = (uint32_t)e.sign * f.corner;
-  slices s;
-  s.weight = width * (float)(e.sign * f.y_units);
-  s.left_y = v_from_int(from) * slope + y0;
-  s.right_y = v_from_int(to) * slope + y0;
-  s.top = v_min(s.left_y, s.right_y);
-  s.height = v_max(width * f_abs(slope), v_splat(1e-6f));
-  s.inverse_height = 1.0f / s.height;
-  s.left_corner = when((left >= e.x0) & (to > from), corner << CORNER_BITS);
-  s.right_corner = when((right <= e.x1) & (to > from), corner);
-  return s;
-}
-
-// The mean distance from a slice down to the level `y`, where that is below it. The difference
-// between a pixel's bottom and top is the part of the pixel that lies below the slice.
-INLINE vfloat depth_below(slices s, float y) {
-  const vfloat down = y - s.top, passed = v_clamp(down * s.inverse_height, 0, 1);
-  return passed * v_fma(passed * s.height, v_splat(-0.5f), down);
-}
-
-// What the slices add to the corners at the level `y`.
-INLINE vuint corners_below(slices s, float y) {
-  return (vuint)vi_select(s.left_y < y, (vint)s.left_corner, vi_splat(0)) +
-         (vuint)vi_select(s.right_y < y, (vint)s.right_corner, vi_splat(0));
-}
-
-// What the slices add to a pixel that lies wholly below them.
-INLINE vuint sum_below(slices s) {
-  return (vuint)v_round(s.weight) + s.left_corner + s.right_corner;
 }
 
 // The first row whose sample lies below an edge, or TILE if there is none. `x` is the sample's
@@ -282,3 +238,18 @@ INLINE line_run take_line_run(line_list *list) {
                     << list->block_shift;
   return run;
 }
+
+// How a key's sums are painted.
+typedef struct key_paint {
+  fill_rule rule; // it has the layer's alpha
+  float r, g, b;
+  uint32_t is_span;
+} __attribute__((aligned(16))) key_paint;
+
+// All that render needs of a placed key. A span has only its paint.
+typedef struct tile_key {
+  key_paint paint;
+  sum_format format;
+  line_list lines;
+  bool even_odd;
+} tile_key;

@@ -87,9 +87,18 @@ INLINE vcolor overlay_of(group_buffer s) {
   return color_splat(s.r, s.g, s.b, s.a);
 }
 
-// Lays a premultiplied colour over the whole of the top buffer.
+// Lays a premultiplied colour over the whole of the top buffer. A GPU's work-item has only a few
+// pixels, so once it has them it keeps no overlay. Both ways round alike.
 INLINE void add_overlay(painter *p, float r, float g, float b, float a) {
   const float rest = 1 - a;
+  if (!SHAPE_CPU && p->top.has_pixels) {
+    FOR_EACH_SLOT(slot) {
+      const vcolor below = p->pixels[slot];
+      p->pixels[slot] =
+          color_of(r + below.r * rest, g + below.g * rest, b + below.b * rest, a + below.a * rest);
+    }
+    return;
+  }
   p->top.r = r + p->top.r * rest;
   p->top.g = g + p->top.g * rest;
   p->top.b = b + p->top.b * rest;
@@ -98,7 +107,7 @@ INLINE void add_overlay(painter *p, float r, float g, float b, float a) {
 
 // Composites the overlay into the top buffer's pixels, which it then has.
 INLINE void flush_overlay(painter *p) {
-  if (p->top.has_pixels && p->top.a == 0)
+  if (p->top.has_pixels && (!SHAPE_CPU || p->top.a == 0))
     return;
   const vcolor overlay = overlay_of(p->top);
   const bool opaque = p->top.opaque || p->top.a > 0.999999f;

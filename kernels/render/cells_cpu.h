@@ -5,7 +5,8 @@
 // pixel, a line in each lane. Long ones take a lane for each column.
 #pragma once
 
-#include "kernels/render/area.h"
+#include "kernels/render/slices.h"
+#include "kernels/render/walk.h"
 
 // A slot is a vector of pixels. A work-item has the whole tile.
 enum { ROW_SLOTS = TILE / VECTOR, SLOTS = TILE * ROW_SLOTS, SLOT_UNITS = VECTOR * PIXEL_UNITS };
@@ -90,11 +91,6 @@ INLINE void add_long_sampled_line(coverage *cover, edge e, sum_format f) {
   }
 }
 
-// A vector of lines, each from left to right. `sign` is that of its true direction.
-typedef struct edge_vector {
-  vint x0, y0, x1, y1, sign;
-} edge_vector;
-
 // Appends the pieces of the lanes in `active`. Returns the new number of pieces.
 INLINE uint32_t push_pieces(coverage *cover, uint32_t count, uint32_t active, vint cell, vint here,
                             vint below) {
@@ -105,46 +101,16 @@ INLINE uint32_t push_pieces(coverage *cover, uint32_t count, uint32_t active, vi
   return count + bit_count(active);
 }
 
-// Walks the lines in the lanes of `active` from left to right. Each step goes to the nearest of the
-// pixel's right side, its top or bottom, and the line's end, and yields one piece. Steps end on
-// whole units of x, so the widths of a line's pieces add up exactly.
+// Walks the lines in the lanes of `active`, and collects their pieces.
 INLINE uint32_t walk_short_lines(coverage *cover, uint32_t count, uint32_t active, edge_vector e,
                                  sum_format f, bool uncut) {
-  const vint dy = e.y1 - e.y0, upwards = dy >> 31, row = (e.y0 + upwards) >> PIXEL_SHIFT;
-  const vfloat length = v_from_int(e.x1 - e.x0), rise = v_from_int(dy);
-  const vfloat half_slope = rise / (length + length);
-  const vfloat x_per_y = length / v_max(v_abs(rise), v_splat(1e-3f));
-  const vfloat x_per_row = x_per_y * (float)PIXEL_UNITS;
-  const vint row_step = (upwards | 1) * TILE;
-  const vfloat y_step = v_from_int((upwards | 1) * PIXEL_UNITS);
-  const vfloat unit_weight = v_from_int(e.sign) * (float)f.y_units;
-  const vuint corner = (vuint)e.sign * f.corner;
-  // These are measured from the line's left end, and `y` from the top of the row in hand.
-  vfloat y = v_from_int(e.y0 - row * PIXEL_UNITS), x = v_splat(0);
-  vfloat row_end = v_fma(v_select(upwards, y, (float)PIXEL_UNITS - y), x_per_y, v_splat(0.5f));
-  vfloat column_end = v_from_int(PIXEL_UNITS - (e.x0 & (PIXEL_UNITS - 1)));
-  vint cell = row * TILE + (e.x0 >> PIXEL_SHIFT);
-  // What the line added to the corners of the pixel on the left, if it has just come from there.
-  vuint crossed = (vuint)((e.x0 & (PIXEL_UNITS - 1)) == 0) & corner;
+  line_walk walk = begin_walk(e, f);
   do {
-    const vint across = column_end <= row_end;
-    const vfloat next = v_min(v_min(column_end, length), v_floor(row_end));
-    const vfloat weight = (next - x) * unit_weight;
-    const vfloat middle = v_clamp(v_fma(x + next, half_slope, y), 0, PIXEL_UNITS);
-    const vint below = v_round(weight * middle * (1.0f / PIXEL_UNITS));
-    const vuint left_corner = crossed << CORNER_BITS;
-    crossed = (vuint)(next == column_end) & corner;
-    const vuint here = (vuint)(v_round(weight) - below) + left_corner + crossed;
-    vint kept_cell = cell;
-    if (uncut) // all rows further up add to row -2
-      kept_cell = vi_max(cell, (cell & (TILE - 1)) - ROWS_ABOVE * TILE);
-    count = push_pieces(cover, count, active, kept_cell, (vint)here, below);
-    active &= v_bits(next < length);
-    x = next;
-    column_end += v_as_float(across & v_as_int(v_splat(PIXEL_UNITS)));
-    row_end += v_as_float(~across & v_as_int(x_per_row));
-    y -= v_as_float(~across & v_as_int(y_step));
-    cell += (row_step & ~across) - across; // a true lane is -1
+    const pixel_piece piece = take_piece(&walk);
+    count = push_pieces(cover, count, active,
+                        uncut ? at_least_row(piece.cell, -ROWS_ABOVE) : piece.cell, piece.here,
+                        piece.below);
+    active &= v_bits(walk_goes_on(&walk));
   } while (active);
   return count;
 }
@@ -194,41 +160,6 @@ INLINE vint row_bit(vint y) {
   return (vint)((vuint)vi_splat(1) << (vuint)vi_clamp(y >> PIXEL_SHIFT, 0, TILE - 1));
 }
 
-// Lanes that are not `wanted` get a line of no length.
-INLINE edge_vector load_edges(GLOBAL const uint32_t *lines, vint wanted) {
-  const vint from = v_even_words(lines) & wanted, to = v_odd_words(lines) & wanted;
-  const vint leftwards = (from & 0xffff) > (to & 0xffff), swap = (from ^ to) & leftwards;
-  const edge_vector e = {.x0 = (from ^ swap) & 0xffff,
-                         .y0 = (from ^ swap) >> 16,
-                         .x1 = (to ^ swap) & 0xffff,
-                         .y1 = (to ^ swap) >> 16,
-                         .sign = leftwards | 1};
-  return e;
-}
-
-// Moves lines of an uncut raster into the tile, and cuts them at its left and right borders. A line
-// that cannot change any of its pixels is left with no width. One above it is laid flat, since only
-// its width counts.
-INLINE edge_vector clip_edges(edge_vector e, line_list list) {
-  const vint x0 = e.x0 + list.x, x1 = e.x1 + list.x;
-  vint y0 = e.y0 + list.y, y1 = e.y1 + list.y;
-  if (list.hinted) {
-    const vint move = (nearest_quarter(y0) - y0) & (y0 == y1);
-    y0 += move;
-    y1 += move;
-  }
-  const vfloat slope = v_from_int(y1 - y0) / v_max(v_from_int(x1 - x0), v_splat(1));
-  e.x0 = vi_clamp(x0, 0, TILE * PIXEL_UNITS);
-  e.x1 = vi_clamp(x1, 0, TILE * PIXEL_UNITS);
-  e.y0 = y0 + v_round(v_from_int(e.x0 - x0) * slope);
-  e.y1 = y1 + v_round(v_from_int(e.x1 - x1) * slope);
-  const vint above = vi_max(e.y0, e.y1) <= -PIXEL_UNITS;
-  e.y0 = vi_select(above, vi_splat(-2 * PIXEL_UNITS), e.y0);
-  e.y1 = vi_select(above, vi_splat(-2 * PIXEL_UNITS), e.y1);
-  e.x1 = vi_select(vi_min(e.y0, e.y1) >= TILE * PIXEL_UNITS, e.x0, e.x1);
-  return e;
-}
-
 // Moves what an uncut raster has added above the tile to its top border.
 INLINE void fold_rows_above(coverage *cover) {
   UNROLLED
@@ -248,7 +179,8 @@ INLINE void add_lines(coverage *cover, line_list list, line_run run, sum_format 
   for (uint32_t i = 0; i < run.count; i += VECTOR) {
     GLOBAL const uint32_t *lines = run.words + LINE_WORDS * i;
     const vint wanted = V_LANES < (int32_t)(run.count - i);
-    edge_vector e = load_edges(lines, wanted);
+    // Lanes that are not wanted get a line of no length.
+    edge_vector e = edges_of(v_even_words(lines) & wanted, v_odd_words(lines) & wanted);
     if (uncut)
       e = clip_edges(e, list);
     else

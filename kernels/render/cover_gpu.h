@@ -17,13 +17,10 @@ typedef struct covered {
                 (at).slot < SLOTS && ((at).sum = (int32_t)(cover)->sums[(at).slot], true);         \
                 (at).slot++)
 
-// Every item of the work-group calls this together.
-INLINE void cover_key(coverage *cover, line_list lines, sum_format f, bool even_odd) {
-  if (lines.count > FEW_LINES && f.sample == WHOLE_PIXEL)
-    cover_together(cover, lines, f);
-  else
-    cover_alone(cover, lines, f);
-  if (f.overlaps == OVERLAPS_EVERYWHERE ||
-      (f.overlaps == OVERLAPS_BY_CORNERS && !has_simple_winding(cover, f)))
-    mend_overlaps(cover, lines, f, even_odd);
+// Every item of the work-group calls this together, for an edge key of the batch.
+INLINE void cover_key(coverage *cover, uint32_t key) {
+  load_sums(cover, key);
+  if (cover->shared->beyond[key] == BEYOND_BOTH ||
+      cover->shared->keys[key].format.overlaps == OVERLAPS_EVERYWHERE)
+    mend_overlaps(cover, key);
 }

@@ -81,39 +81,48 @@ INLINE line_list placed_lines(const painter *p, raster_key key, placed_key place
   return lines;
 }
 
-// What a layer takes over from a group that is not entered for it.
-typedef struct layer_effects {
-  float opacity;
-  uint32_t blend; // normal if the layer has a shader
-} layer_effects;
+// The keys of the tile in hand.
+typedef struct key_queue {
+  GLOBAL const placed_key *keys;
+  uint32_t count;
+  int32_t sample;                  // a point within the pixel, or WHOLE_PIXEL
+  uint32_t batch_first, batch_end; // GPU shape: the keys whose sums are ready
+} key_queue;
 
-// `sample` is a point within the pixel, or WHOLE_PIXEL.
-INLINE void paint_layer(painter *p, coverage *cover, style_layer layer, layer_effects effects,
-                        placed_key placed, int32_t sample, bool all_features) {
-  const uint32_t address = placed_address(placed);
-  const float unit = 1.0f / 65535;
-  const float alpha = (layer.color.a == 65535 ? 1 : layer.color.a * unit) * effects.opacity;
-  const float r = layer.color.r * unit, g = layer.color.g * unit, b = layer.color.b * unit;
-  const bool shaded = all_features && layer.shader;
-  fill_rule rule = solid_rule(alpha);
-  if (address != PLACED_SOLID) {
-    raster_key key = *key_at(p, address);
-    if (!all_features)
-      key.tile &= ~KEY_CRISP;
-    const sum_format format = sum_format_of(key, sample);
-    rule = fill_rule_of(key.tile, format, alpha);
-    cover_key(cover, placed_lines(p, key, placed), format, is_even_odd(key.tile));
-  } else if (shaded || effects.blend != BLEND_NORMAL) {
-    cover_all(cover, 1);
-  } else {
-    add_overlay(p, r * alpha, g * alpha, b * alpha, alpha);
+INLINE tile_key read_key(const painter *p, placed_key placed, layer_color color, float opacity,
+                         int32_t sample, bool all_features) {
+  const float unit = 1.0f / 65535, alpha = (color.a == 65535 ? 1 : color.a * unit) * opacity;
+  tile_key key = {.paint = {.rule = solid_rule(alpha),
+                            .r = color.r * unit,
+                            .g = color.g * unit,
+                            .b = color.b * unit,
+                            .is_span = placed_address(placed) == PLACED_SOLID}};
+  if (key.paint.is_span)
+    return key;
+  raster_key edge_key = *key_at(p, placed_address(placed));
+  if (!all_features)
+    edge_key.tile &= ~KEY_CRISP;
+  key.even_odd = is_even_odd(edge_key.tile);
+  key.format = sum_format_of(edge_key, sample);
+  key.paint.rule = fill_rule_of(edge_key.tile, key.format, alpha);
+  key.lines = placed_lines(p, edge_key, placed);
+  return key;
+}
+
+// Unless the key is a span, `cover` has its sums. `shader` is the layer's, or 0.
+INLINE void paint_key(painter *p, coverage *cover, key_paint key, uint32_t shader, uint32_t blend) {
+  const float alpha = key.rule.alpha;
+  if (key.is_span && !shader && blend == BLEND_NORMAL) {
+    add_overlay(p, key.r * alpha, key.g * alpha, key.b * alpha, alpha);
     return;
   }
+  if (key.is_span)
+    cover_all(cover, 1);
   flush_overlay(p);
-  if (shaded)
-    paint_shader(p, cover, rule, layer.shader);
-  else if (effects.blend != BLEND_NORMAL)
-    paint_blended(p, cover, rule, color_splat(r, g, b, 1), effects.blend);
+  if (shader)
+    paint_shader(p, cover, key.rule, shader);
+  else if (blend != BLEND_NORMAL)
+    paint_blended(p, cover, key.rule, color_splat(key.r, key.g, key.b, 1), blend);
   else
-    paint_color(p, cover, rule, color_splat(r, g, b, 1));
+    paint_color(p, cover, key.rule, color_splat(key.r, key.g, key.b, 1));
 }

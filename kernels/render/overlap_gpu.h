@@ -7,23 +7,6 @@
 
 #include "kernels/render/cells_gpu.h"
 
-// Step 1, for the whole tile. Every item of the work-group calls this together.
-INLINE bool has_simple_winding(coverage *cover, sum_format f) {
-  winding_check check = empty_winding_check();
-  if (cover->top == 0)
-    check_winding(&check, cover->above + positive_bias(f), f);
-  FOR_EACH_SLOT(slot)
-    check_winding(&check, cover->sums[slot] + positive_bias(f), f);
-  const uint32_t number = ++cover->checks;
-  __local uint32_t *failed = cover->shared->failed_checks[number % 2];
-  if (is_beyond_range(check.positive, f))
-    word_max(failed, number);
-  if (is_beyond_range(check.negative, f))
-    word_max(failed + 1, number);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  return failed[0] != number || failed[1] != number;
-}
-
 // Step 2. Returns a bit for each of the item's pixels that is a candidate.
 INLINE uint32_t find_candidates(const coverage *cover, sum_format f, bool even_odd) {
   uint32_t candidates = 0;
@@ -86,9 +69,9 @@ INLINE void correct_candidates(coverage *cover, uint32_t candidates, sum_format 
   FOR_EACH_SLOT(slot)
     found[slot] = cover->sums[slot];
   FOR_EACH_BIT(candidate, candidates) {
-    for (; row <= (uint32_t)cover->top + candidate; row++)
+    for (; row <= cover->top + candidate; row++)
       UNROLLED for (int32_t word = 0; word < SAMPLE_VECTORS; word++) samples[word] +=
-          cover->shared->samples[row][cover->left / PIXEL_UNITS][word];
+          cover->shared->samples[row][cover->column][word];
     uint32_t above = cover->above, sum = 0;
     FOR_EACH_SLOT(slot) {
       above = slot + 1 == candidate ? found[slot] : above;
@@ -100,18 +83,16 @@ INLINE void correct_candidates(coverage *cover, uint32_t candidates, sum_format 
   }
 }
 
-// Every item of the work-group calls this together. A barrier lies between any two calls.
-INLINE void mend_overlaps(coverage *cover, line_list lines, sum_format f, bool even_odd) {
-  const uint32_t candidates = find_candidates(cover, f, even_odd);
-  __local uint32_t *shared_columns = &cover->shared->candidate_columns;
+// Every item of the work-group calls this together, for the batch's key of number `index`.
+INLINE void mend_overlaps(coverage *cover, uint32_t index) {
+  __local const tile_key *key = &cover->shared->keys[index];
+  const uint32_t candidates = find_candidates(cover, key->format, key->even_odd);
   if (candidates)
-    word_or(shared_columns, 1U << cover->left / PIXEL_UNITS);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  const uint32_t columns = *shared_columns;
+    word_or(&cover->shared->candidate_columns[index], 1U << cover->column);
+  barrier(CLK_LOCAL_MEM_FENCE); // all have named their columns, and read the last key's samples
+  const uint32_t columns = cover->shared->candidate_columns[index];
   if (!columns)
     return;
-  sample_columns(cover, columns, lines, f);
-  if (get_local_id(0) == 0)
-    *shared_columns = 0;
-  correct_candidates(cover, candidates, f, even_odd);
+  sample_columns(cover, columns, key->lines, key->format);
+  correct_candidates(cover, candidates, key->format, key->even_odd);
 }

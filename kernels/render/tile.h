@@ -8,35 +8,17 @@
 #include "kernels/render/layer.h"
 #include "kernels/render/output.h"
 
-INLINE void prefetch_lines(const painter *p, uint32_t address) {
-  if (address == PLACED_SOLID)
-    return;
-  GLOBAL const uint32_t *lines = p->pool + key_at(p, address)->lines;
-  PREFETCH(lines);
-  PREFETCH(lines + (SHAPE_CPU ? 16 : 8));
-}
-
-// A key's lines are two misses of the cache away, and its layer one. A CPU looks a few keys ahead.
-// On a GPU each of the tile's work-items looks at another key, once in so many.
-INLINE void prefetch_keys(const painter *p, GLOBAL const placed_key *keys, uint32_t at,
-                          uint32_t count) {
 #if SHAPE_CPU
-  const placed_key far = keys[u_min(at + 4, count - 1)];
-  PREFETCH(p->layers + placed_layer(far));
-  // An uncut raster is in the cache already, but its command is not. A span has nothing to fetch.
-  if (placed_address(far) & PLACED_UNCUT)
-    PREFETCH(p->commands + (placed_address(far) == PLACED_SOLID ? 0 : placed_layer(far)));
-  else
-    PREFETCH(key_at(p, placed_address(far)));
-  prefetch_lines(p, placed_address(keys[u_min(at + 2, count - 1)]));
+#include "kernels/render/keys_cpu.h"
 #else
-  const uint32_t own = at + (uint32_t)get_local_id(0) % 32;
-  if (at % 32 == 0 && own < count) {
-    PREFETCH(p->layers + placed_layer(keys[own]));
-    prefetch_lines(p, placed_address(keys[own]));
-  }
+#include "kernels/render/keys_gpu.h"
 #endif
-}
+
+// What a layer takes over from a group that is not entered for it.
+typedef struct layer_effects {
+  float opacity;
+  uint32_t blend; // normal if the layer has a shader
+} layer_effects;
 
 // Whether the layer's key is the only one that its group has in this tile, and can take the group's
 // opacity and blend mode itself. That spares a CPU clearing and compositing a whole buffer. Groups
@@ -59,6 +41,7 @@ INLINE uint32_t layer_at(GLOBAL const placed_key *keys, uint32_t at, uint32_t co
 // the last key closes the groups that are still open.
 INLINE void paint_keys(painter *p, coverage *cover, GLOBAL const placed_key *keys, uint32_t count,
                        int32_t sample, bool all_features) {
+  key_queue queue = {.keys = keys, .count = count, .sample = sample};
   uint32_t shown_from = 0;
   for (uint32_t i = 0; i < count || (all_features && p->group); i++) {
     const uint32_t index = layer_at(keys, i, count);
@@ -77,8 +60,9 @@ INLINE void paint_keys(painter *p, coverage *cover, GLOBAL const placed_key *key
       shown_from = go_to_group(p, layer.group, index);
     }
     if (i < count && index >= shown_from) {
-      prefetch_keys(p, keys, i, count);
-      paint_layer(p, cover, layer, effects, keys[i], sample, all_features);
+      const key_paint key =
+          take_key(p, cover, &queue, i, layer.color, effects.opacity, all_features);
+      paint_key(p, cover, key, all_features ? layer.shader : 0, effects.blend);
     }
   }
 }
@@ -146,6 +130,8 @@ INLINE void paint_tile(painter *p, coverage *cover, render_params params,
                            : all_features && params.samples == SAMPLES_CENTRE ? PIXEL_CENTRE
                                                                               : WHOLE_PIXEL;
     make_top(p, background);
+    if (!all_features) // so that the compiler knows that there are pixels
+      flush_overlay(p);
     paint_keys(p, cover, keys, count, sample, all_features);
     if (!seamless || (pass == 0 && !p->top.has_pixels))
       break;

@@ -43,9 +43,11 @@ uint32_t skr_thread_count(skr_env *env) {
 static void wake_sleepers(skr_thread_pool *pool) {
   if (!atomic_load(&pool->sleepers))
     return;
+  // Once the lock has been free, each sleeper is waiting, or will see the change. They are woken
+  // outside it, or they would queue up for it and go back to sleep.
   skr_monitor_lock(pool->monitor);
-  skr_monitor_wake_all(pool->monitor);
   skr_monitor_unlock(pool->monitor);
+  skr_monitor_wake_all(pool->monitor);
 }
 
 // Returns once `*word` is no longer `seen`. Whoever changes the word then calls wake_sleepers().

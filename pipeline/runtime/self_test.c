@@ -104,13 +104,13 @@ static skr_status sort_and_compare(skr_context *context, bool *right) {
 }
 
 // One kernel of each program that a GPU needs for any picture.
-static const char *const first_kernels[] = {"hotsort64_segments", "rasters_flatten",
-                                            "render_plain",       "place_store",
-                                            "paths_store",        "pool_reclaim"};
+static const char *const first_kernels[] = {
+    "hotsort64_segments", "rasters_flatten", "rasters_store", "render_plain",
+    "place_store",        "paths_store",     "pool_reclaim"};
 
 // The test has a context of its own on the device's queue, so that it meets none of the caller's
 // limits on size or its callbacks, and leaves nothing in the caller's pool and statistics.
-static skr_status run_test(const skr_device *device, skr_test_verdict goal, bool *right) {
+static skr_status run_test(skr_device *device, skr_test_verdict goal, bool *right) {
   skr_context *context = NULL;
   skr_status status = skr_context_create(NULL, &context);
   if (status == SKR_OK) {
@@ -131,6 +131,8 @@ static skr_status run_test(const skr_device *device, skr_test_verdict goal, bool
     status = draw_and_compare(context, 0.5F, right);
   if (status != SKR_OK)
     skr_env_report(device->env, status, "%s", skr_context_message(context));
+  else
+    skr_opencl_take_programs(device, context->device);
   skr_context_destroy(context);
   return status;
 }

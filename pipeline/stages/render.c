@@ -66,14 +66,11 @@ static skr_status launch_rows(skr_stages *stages, const skr_render_job *job,
   const size_t item_pixels = cpu ? tile_pixels : device->config.item_rows;
   const uint32_t group = (uint32_t)(tile_pixels / item_pixels);
   size_t items = tiles * group;
-  if (!cpu && is_plain(job)) {
-    skr_launch plain = SKR_LAUNCH_OF(render_plain, &params, items, .header = &stages->pool.header,
-                                     .pool = &stages->pool.words, .tiles = &placement->tiles,
-                                     .keys = &placement->keys, .commands = &placement->commands,
-                                     .layers = &stages->layers, .target = target);
-    plain.group_size = group;
-    return skr_device_launch(device, plain);
-  }
+  if (!cpu && is_plain(job))
+    return SKR_LAUNCH_IN_GROUPS(
+        group, device, render_plain, &params, items, .header = &stages->pool.header,
+        .pool = &stages->pool.words, .tiles = &placement->tiles, .keys = &placement->keys,
+        .commands = &placement->commands, .layers = &stages->layers, .target = target);
 
   SKR_TRY(skr_self_test_effects(device));
   // Each work-item has a colour stack and a list of open groups, so deep groups mean fewer items.
@@ -86,14 +83,12 @@ static skr_status launch_rows(skr_stages *stages, const skr_render_job *job,
   items = SKR_MAX(skr_affordable_size(stages, items * item_bytes) / item_bytes / group, 1) * group;
   SKR_TRY(skr_buffer_reserve(device, &stages->scratch[1], items * stack_bytes));
   SKR_TRY(skr_buffer_reserve(device, &stages->scratch[2], items * open_bytes));
-  skr_launch rich = SKR_LAUNCH_OF(render_rich, &params, items, .header = &stages->pool.header,
-                                  .pool = &stages->pool.words, .tiles = &placement->tiles,
-                                  .keys = &placement->keys, .commands = &placement->commands,
-                                  .layers = &stages->layers, .groups = &stages->groups,
-                                  .shaders = &stages->shaders, .heap = job->heap, .target = target,
-                                  .stacks = &stages->scratch[1], .open = &stages->scratch[2]);
-  rich.group_size = group;
-  return skr_device_launch(device, rich);
+  return SKR_LAUNCH_IN_GROUPS(
+      group, device, render_rich, &params, items, .header = &stages->pool.header,
+      .pool = &stages->pool.words, .tiles = &placement->tiles, .keys = &placement->keys,
+      .commands = &placement->commands, .layers = &stages->layers, .groups = &stages->groups,
+      .shaders = &stages->shaders, .heap = job->heap, .target = target,
+      .stacks = &stages->scratch[1], .open = &stages->scratch[2]);
 }
 
 static skr_status launch_boxes(skr_stages *stages, const skr_render_job *job,

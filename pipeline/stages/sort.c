@@ -29,28 +29,26 @@ static bool launch_kernel(void *user, sort_kernel kernel, const sort_params *par
   SKR_LAUNCH_OF(name, params, items, .keys = job->keys, .segments = job->segments)
 #define LAUNCH_FOR_KEYS(step)                                                                      \
   (job->geometry.key_bits == 64 ? LAUNCH(hotsort64_##step) : LAUNCH(hotsort32_##step))
-  skr_launch launch = kernel == SORT_SEGMENTS     ? LAUNCH_FOR_KEYS(segments)
-                      : kernel == SORT_BLOCK_SORT ? LAUNCH_FOR_KEYS(block_sort)
-                      : kernel == SORT_FLIP_MERGE ? LAUNCH_FOR_KEYS(flip_merge)
-                      : kernel == SORT_HALF_MERGE ? LAUNCH_FOR_KEYS(half_merge)
-                                                  : LAUNCH_FOR_KEYS(block_clean);
-  launch.group_size = job->geometry.threads;
-  job->status = skr_device_launch(job->device, launch);
+  const skr_launch launch = kernel == SORT_SEGMENTS     ? LAUNCH_FOR_KEYS(segments)
+                            : kernel == SORT_BLOCK_SORT ? LAUNCH_FOR_KEYS(block_sort)
+                            : kernel == SORT_FLIP_MERGE ? LAUNCH_FOR_KEYS(flip_merge)
+                            : kernel == SORT_HALF_MERGE ? LAUNCH_FOR_KEYS(half_merge)
+                                                        : LAUNCH_FOR_KEYS(block_clean);
+  job->status = skr_device_launch(job->device, skr_launch_in_groups(launch, job->geometry.threads));
   return job->status == SKR_OK;
 }
 
-static sort_job job_for(skr_context *context, const skr_buffer *keys, uint32_t key_bits) {
+static sort_job job_for(skr_context *context, const skr_buffer *keys, sort_geometry geometry) {
   static const skr_buffer no_segments;
-  return (sort_job){.device = context->device,
-                    .geometry = skr_config_sort_geometry(&context->device->config, key_bits),
-                    .keys = keys,
-                    .segments = &no_segments};
+  return (sort_job){
+      .device = context->device, .geometry = geometry, .keys = keys, .segments = &no_segments};
 }
 
 skr_status skr_sort_segments_on_device(skr_context *context, const skr_buffer *keys,
                                        uint32_t key_bits, const skr_buffer *segments,
                                        uint32_t segment_count) {
-  sort_job job = job_for(context, keys, key_bits);
+  sort_job job =
+      job_for(context, keys, skr_config_segment_geometry(&context->device->config, key_bits));
   job.segments = segments;
   // The buffer's size is all that the host knows of the segments' lengths.
   job.most_workers =
@@ -61,7 +59,8 @@ skr_status skr_sort_segments_on_device(skr_context *context, const skr_buffer *k
 
 skr_status skr_sort_range_on_device(skr_context *context, const skr_buffer *keys, uint32_t key_bits,
                                     uint32_t first, uint32_t count) {
-  sort_job job = job_for(context, keys, key_bits);
+  sort_job job =
+      job_for(context, keys, skr_config_sort_geometry(&context->device->config, key_bits));
   job.most_workers = 1 + count / KEYS_PER_WORKER;
   sort_plan_array(&job.geometry, first, count, launch_kernel, &job);
   return job.status;

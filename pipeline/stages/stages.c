@@ -82,7 +82,7 @@ skr_status skr_stages_check(skr_stages *stages, bool rendered, pool_header *head
 uint32_t skr_stages_fit(skr_stages *stages, uint32_t rows, uint32_t step) {
   const uint64_t budget = 2 * skr_affordable_size(stages, UINT64_MAX);
   const uint64_t most_blocks = skr_pool_blocks_for(&stages->pool, budget / sizeof(uint32_t));
-  const uint64_t most_lines = budget / sizeof(flat_line) + 1;
+  const uint64_t most_lines = budget / sizeof(path_line) + 1;
   const uint64_t most_keys = budget / sizeof(placed_key) + 1;
   const double excess = skr_max(
       (double)stages->needed_blocks / (double)most_blocks,

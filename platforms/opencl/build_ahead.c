@@ -1,7 +1,8 @@
-// Compiles several programs at once. On a GPU each of the larger ones takes seconds.
+// Shortens a cold start, in which each of a GPU's larger programs takes a second or more to
+// compile.
 //
-// OpenCL allows this, but not every compiler survives it: Oclgrind's crashes. So it is done only
-// with NVIDIA's driver, where it is known to work.
+// OpenCL allows several to be compiled at once, but not every compiler survives it: Oclgrind's
+// crashes. So it is done only with NVIDIA's driver, where it is known to work.
 #include "os/thread.h"
 #include "platforms/opencl/opencl.h"
 #include "platforms/opencl/state.h"
@@ -54,4 +55,13 @@ void skr_opencl_build_ahead(skr_device *base, const char *const *kernels, size_t
     if (done->program)
       skr_opencl_save_binary(device, skr_opencl_programs[done->number], done->program);
   }
+}
+
+void skr_opencl_take_programs(skr_device *device, skr_device *other) {
+  cl_program *to = ((opencl_device *)device)->programs, *from = ((opencl_device *)other)->programs;
+  for (size_t i = 0; i < OPENCL_MAX_PROGRAMS; i++)
+    if (!to[i]) {
+      to[i] = from[i];
+      from[i] = NULL;
+    }
 }

@@ -15,8 +15,8 @@ enum {
   WRITE_PIECE = 2 << 20,
   // One core copies more slowly than the bus carries. From this size on, waking more of them pays,
   // and each takes chunks of about the second size.
-  THREADED_COPY = 700 << 10,
-  COPY_CHUNK = 128 << 10,
+  THREADED_COPY = 192 << 10,
+  COPY_CHUNK = 32 << 10,
   // A released buffer lasts as long as the queue has a use for it. Before making one of this size,
   // the host waits, so that the device need not hold both.
   LARGE_BUFFER = 64 << 20,

@@ -22,6 +22,9 @@ void *skr_opencl_queue(const skr_device *device);
 // is left for the kernel's first launch to report.
 void skr_opencl_build_ahead(skr_device *base, const char *const *kernels, size_t count);
 
+// Moves the programs that `other` has built to `device`, which shares its queue and base config.
+void skr_opencl_take_programs(skr_device *device, skr_device *other);
+
 // How the device drew the picture of runtime/self_test.h. It is kept with the cached programs, and
 // holds as long as they do.
 typedef enum skr_test_verdict {

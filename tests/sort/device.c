@@ -35,20 +35,21 @@ static void sort_on_device(const sorter *self, const sort_case *work) {
   skr_buffer_free(context->device, &segments);
 }
 
-static void with_both_widths(void (*check)(const sorter *)) {
+static void with_both_widths(void (*check)(const sorter *),
+                             sort_geometry (*geometry_of)(const skr_config *, uint32_t)) {
   for (uint32_t bits = 32; bits <= 64; bits *= 2)
-    check(&(sorter){skr_config_sort_geometry(&context->device->config, bits), sort_on_device, NULL,
-                    longest, longest >= THOROUGH_FROM});
+    check(&(sorter){geometry_of(&context->device->config, bits), sort_on_device, NULL, longest,
+                    longest >= THOROUGH_FROM});
 }
 
 static void ranges_are_sorted(void **state) {
   (void)state;
-  with_both_widths(check_ranges);
+  with_both_widths(check_ranges, skr_config_sort_geometry);
 }
 
 static void segments_are_sorted(void **state) {
   (void)state;
-  with_both_widths(check_segments);
+  with_both_widths(check_segments, skr_config_segment_geometry);
 }
 
 int main(int count, char **arguments) {

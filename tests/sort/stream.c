@@ -91,9 +91,11 @@ static void every_platform_sorts(void **state) {
   (void)state;
   for (size_t i = 0; skr_config_at(i); i++) {
     for (uint32_t bits = 32; bits <= 64; bits *= 2) {
-      hs_config config;
-      assert_true(hs_config_of_platform(skr_config_at(i)->name, bits, &config));
-      check_config(&config, 2 * sort_block_keys(&config.geometry));
+      for (hs_kernels which = HS_FOR_SEGMENTS; which <= HS_FOR_ARRAYS; which++) {
+        hs_config config;
+        assert_true(hs_config_of_platform(skr_config_at(i)->name, bits, which, &config));
+        check_config(&config, 2 * sort_block_keys(&config.geometry));
+      }
     }
   }
 }
