@@ -1,6 +1,8 @@
 // Counts a recording's work against the limits on instances and time; see usage.h.
 #include "svg/usage.h"
 
+#include "xml/comments.h"
+
 // Reading the clock for every element would slow the walk down.
 enum { CHARGES_PER_CLOCK_CHECK = 256 };
 
@@ -27,7 +29,8 @@ uint64_t skr_node_cost(const skr_svg *svg, const skr_node *node) {
   uint64_t bytes = 0;
   for (uint32_t i = 0; i < node->attribute_count; i++) {
     const skr_attribute *attribute = &node->attributes[i];
-    bytes += sizeof *attribute + (uint64_t)attribute->length * cost_of_byte(node, attribute->name);
+    if (!skr_attribute_is_comments(attribute))
+      bytes += sizeof *attribute + (uint64_t)attribute->length * cost_of_byte(node, attribute->name);
   }
   return 1 + bytes / SKR_SKIMMED_BYTES;
 }

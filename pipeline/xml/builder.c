@@ -24,6 +24,7 @@ void skr_builder_free(skr_builder *builder) {
   skr_free(builder->pending.items);
   skr_free(builder->undo.items);
   skr_free(builder->text.items);
+  skr_free(builder->commented.items);
   skr_free(builder->segment_ids.items);
   *builder = (skr_builder){0};
 }
@@ -203,12 +204,13 @@ static skr_status flush_text(skr_builder *builder) {
   if (blanks == size && !parent->keeps_text)
     return SKR_OK;
   const char *text = skr_arena_copy(builder->env, &builder->tree->arena, builder->text.items, size);
-  skr_node *node = text ? new_node(builder, SKR_TAG_CHARACTERS, 1, parent->node->line) : NULL;
+  const bool commented = builder->commented.count > 0;
+  skr_node *node = text ? new_node(builder, SKR_TAG_CHARACTERS, 1 + commented, parent->node->line) : NULL;
   if (!node)
     return skr_memory_failure(builder->env);
   node->attributes[0] = (skr_attribute){.value = text, .length = (uint32_t)size, .name = DROPPED};
   append(parent, node);
-  return SKR_OK;
+  return commented ? skr_builder_comment_text(builder, node) : SKR_OK;
 }
 
 skr_status skr_builder_text(skr_builder *builder, const char *text, size_t size) {
@@ -372,12 +374,17 @@ skr_status skr_builder_open(skr_builder *builder, const char *name, size_t size,
   builder->open.count++;
   builder->undo_count = builder->undo.count;
   SKR_TRY(take_attributes(builder, element));
+  if (builder->commented.count)
+    SKR_TRY(skr_builder_comment_element(builder, node, SKR_ATTR_COMMENTS));
   return classify(builder, element);
 }
 
 skr_status skr_builder_close(skr_builder *builder) {
   SKR_TRY(flush_text(builder));
-  builder->undo_count = builder->open.items[--builder->open.count].undo_count;
+  const skr_open_element *element = &builder->open.items[--builder->open.count];
+  if (builder->commented.count)
+    SKR_TRY(skr_builder_comment_element(builder, element->node, SKR_ATTR_CLOSING_COMMENTS));
+  builder->undo_count = element->undo_count;
   while (builder->undo.count > builder->undo_count) {
     const skr_binding_undo *undo = &builder->undo.items[--builder->undo.count];
     undo->prefix->binding = undo->binding;
@@ -455,6 +462,9 @@ skr_status skr_builder_adopt(skr_builder *builder, skr_node *first, skr_node *la
   SKR_TRY(flush_text(builder));
   SKR_TRY(skr_check_limit(builder->env, SKR_LIMIT_ELEMENTS,
                           (uint64_t)builder->element_count + element_count));
+  // The segment may have begun among the comments before `first`. This builder has seen them all.
+  if (builder->keeps_all)
+    SKR_TRY(skr_builder_comment_element(builder, first, SKR_ATTR_COMMENTS));
   skr_open_element *parent = &builder->open.items[builder->open.count - 1];
   *adoption = (skr_adoption){.parent = parent->node,
                              .index_shift = builder->tree->node_count - first->index,

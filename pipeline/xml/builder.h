@@ -3,7 +3,7 @@
 // skr_builder_open().
 #pragma once
 
-#include "xml/tables.h"
+#include "xml/comments.h"
 
 typedef struct skr_open_element {
   skr_node *node, *last_child;
@@ -40,7 +40,10 @@ typedef struct skr_builder {
   SKR_ARRAY(skr_open_element) open;
   SKR_ARRAY(skr_pending_attribute) pending;
   SKR_ARRAY(skr_binding_undo) undo;
-  SKR_ARRAY(char) text; // since the last tag
+  skr_text_array text; // since the last tag
+  // The same text with the comments in it, up to the last of them; empty if there has been none.
+  skr_text_array commented;
+  size_t commented_text; // how much of `text` that holds
   size_t undo_count;    // the height of `undo` after the innermost open element's declarations
   uint32_t element_count;
   skr_pending_id ids[SKR_PENDING_IDS]; // a ring of those that are not in the index yet
@@ -70,6 +73,20 @@ static inline bool skr_builder_wants_text(const skr_builder *builder) {
 }
 
 skr_status skr_builder_text(skr_builder *builder, const char *text, size_t size);
+
+// Both do nothing unless the builder keeps all. `text` and `data` are without their delimiters.
+skr_status skr_builder_comment(skr_builder *builder, const char *text, size_t size);
+skr_status skr_builder_instruction(skr_builder *builder, const char *target, size_t target_size,
+                                   const char *data, size_t data_size);
+
+// Keeps the comments that follow the root.
+skr_status skr_builder_finish(skr_builder *builder);
+
+// For builder.c, from comments.c. Each uses up the comments since the last tag. The first gives them
+// to the text node that has just been made, which has room for two attributes. The second makes them
+// an element's attribute `name`, or removes that if there are none.
+skr_status skr_builder_comment_text(skr_builder *builder, skr_node *text);
+skr_status skr_builder_comment_element(skr_builder *builder, skr_node *element, uint32_t name);
 
 // The data of an xml-stylesheet processing instruction.
 skr_status skr_builder_stylesheet(skr_builder *builder, const char *data, size_t size,

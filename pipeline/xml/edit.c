@@ -13,7 +13,7 @@ typedef struct skr_saved_node {
 static skr_status open_node(skr_tree *tree, skr_undo_log *log, const skr_node *node,
                             skr_node **open) {
   *open = (skr_node *)node;
-  return skr_array_push(tree->env, &log->nodes, (saved_node){*open, *node});
+  return log ? skr_array_push(tree->env, &log->nodes, (saved_node){*open, *node}) : SKR_OK;
 }
 
 // ---- Indices
@@ -157,31 +157,61 @@ static skr_node *new_node(skr_tree *tree, const skr_node *parent, uint8_t tag, u
   return node;
 }
 
-// Gives a text node other characters: `first` and then `second`.
-static skr_status set_characters(skr_tree *tree, skr_undo_log *log, const skr_node *text,
-                                 const char *first, const char *second) {
+// Makes an attribute of `first` and then `second`.
+static skr_status concatenate(skr_tree *tree, const char *first, const char *second,
+                              skr_attribute *joined) {
   const size_t sizes[] = {strlen(first), strlen(second)};
   if (sizes[0] + sizes[1] > INT32_MAX)
     return skr_fail(tree->env, SKR_ERROR_ARGUMENT, "a text cannot be longer than 2 GiB");
-  skr_attribute *own =
-      skr_arena_alloc(tree->env, &tree->arena, sizeof *own + sizes[0] + sizes[1] + 1);
+  char *characters = skr_arena_alloc(tree->env, &tree->arena, sizes[0] + sizes[1] + 1);
+  if (!characters)
+    return skr_memory_failure(tree->env);
+  memcpy(characters, first, sizes[0] + 1);
+  memcpy(characters + sizes[0], second, sizes[1] + 1);
+  *joined = (skr_attribute){.value = characters, .length = (uint32_t)(sizes[0] + sizes[1])};
+  return SKR_OK;
+}
+
+// Gives a text node its characters, and unless `commented` is NULL the same with comments in them.
+static skr_status store_text(skr_tree *tree, skr_undo_log *log, const skr_node *text,
+                             skr_attribute characters, const skr_attribute *commented) {
+  skr_attribute *own = skr_arena_alloc(tree->env, &tree->arena, (commented ? 2 : 1) * sizeof *own);
   if (!own)
     return skr_memory_failure(tree->env);
-  char *characters = memcpy(own + 1, first, sizes[0] + 1);
-  memcpy(characters + sizes[0], second, sizes[1] + 1);
-  *own = (skr_attribute){.value = characters, .length = (uint32_t)(sizes[0] + sizes[1])};
+  own[0] = characters;
+  own[0].name = commented ? SKR_ATTR_COMMENTS : SKR_ATTR_ABSENT;
+  if (commented)
+    own[1] = *commented;
   skr_node *node = NULL;
   SKR_TRY(open_node(tree, log, text, &node));
   node->attributes = own;
   return SKR_OK;
 }
 
+// The same for strings, which it copies.
+static skr_status set_characters(skr_tree *tree, skr_undo_log *log, const skr_node *text,
+                                 const char *characters, const char *commented) {
+  skr_attribute own[2];
+  SKR_TRY(concatenate(tree, characters, "", &own[0]));
+  if (commented)
+    SKR_TRY(concatenate(tree, commented, "", &own[1]));
+  return store_text(tree, log, text, own[0], commented ? &own[1] : NULL);
+}
+
+// A text node's characters, with its comments in them if it has any.
+static const char *commented_text(const skr_node *text) {
+  const char *commented = skr_node_comments(text);
+  return commented ? commented : skr_node_text(text)->value;
+}
+
 skr_status skr_tree_set_text(skr_tree *tree, skr_undo_log *log, const skr_node *element,
                              const char *text, bool *in_place) {
   const skr_node *first = element->first_child;
+  if (skr_node_closing_comments(element))
+    SKR_TRY(skr_tree_set_attribute(tree, log, element, SKR_ATTR_CLOSING_COMMENTS, NULL));
   *in_place = *text ? first && first->tag == SKR_TAG_CHARACTERS && !first->next : !first;
   if (*in_place)
-    return first ? set_characters(tree, log, first, text, "") : SKR_OK;
+    return first ? set_characters(tree, log, first, text, NULL) : SKR_OK;
   skr_node *node = NULL;
   for (const skr_node *child = first; child; child = child->next) {
     SKR_TRY(open_node(tree, log, child, &node));
@@ -191,8 +221,47 @@ skr_status skr_tree_set_text(skr_tree *tree, skr_undo_log *log, const skr_node *
   node->first_child = *text ? new_node(tree, element, SKR_TAG_CHARACTERS, 0) : NULL;
   if (!*text)
     return SKR_OK;
-  return node->first_child ? set_characters(tree, log, node->first_child, text, "")
+  return node->first_child ? set_characters(tree, log, node->first_child, text, NULL)
                            : skr_memory_failure(tree->env);
+}
+
+// ---- Comments
+
+// Puts comments, which may be NULL, before `next` and its own. With a NULL `next` they go before the
+// closing comments of `parent`.
+static skr_status prepend_comments(skr_tree *tree, skr_undo_log *log, const skr_node *parent,
+                                    const skr_node *next, const char *comments) {
+  if (!comments)
+    return SKR_OK;
+  skr_attribute joined;
+  if (next && next->tag == SKR_TAG_CHARACTERS) {
+    SKR_TRY(concatenate(tree, comments, commented_text(next), &joined));
+    return store_text(tree, log, next, *skr_node_text(next), &joined);
+  }
+  const skr_node *owner = next ? next : parent;
+  const uint32_t name = next ? SKR_ATTR_COMMENTS : SKR_ATTR_CLOSING_COMMENTS;
+  const char *own = skr_node_get(owner, (skr_attr)name);
+  SKR_TRY(concatenate(tree, comments, own ? own : "", &joined));
+  return skr_tree_set_attribute(tree, log, owner, name, joined.value);
+}
+
+// Takes away the comments before the element `next`, or else the closing comments of `parent`.
+static skr_status take_comments(skr_tree *tree, skr_undo_log *log, const skr_node *parent,
+                                  const skr_node *next, const char **comments) {
+  const skr_node *owner = next ? next : parent;
+  const uint32_t name = next ? SKR_ATTR_COMMENTS : SKR_ATTR_CLOSING_COMMENTS;
+  *comments = skr_node_get(owner, (skr_attr)name);
+  return *comments ? skr_tree_set_attribute(tree, log, owner, name, NULL) : SKR_OK;
+}
+
+skr_status skr_tree_insert_comments(skr_tree *tree, skr_undo_log *log, const skr_node *parent,
+                                    const skr_node *next, const char *comments) {
+  const char *earlier = NULL;
+  if (!comments)
+    return SKR_OK;
+  SKR_TRY(take_comments(tree, log, parent, next, &earlier));
+  SKR_TRY(prepend_comments(tree, log, parent, next, comments));
+  return prepend_comments(tree, log, parent, next, earlier);
 }
 
 // ---- Structure
@@ -224,13 +293,19 @@ static skr_status join_text(skr_tree *tree, skr_undo_log *log, const skr_node *n
   const skr_node *next = node ? node->next : NULL;
   if (!next || node->tag != SKR_TAG_CHARACTERS || next->tag != SKR_TAG_CHARACTERS)
     return SKR_OK;
-  SKR_TRY(set_characters(tree, log, node, skr_node_text(node)->value, skr_node_text(next)->value));
+  const bool commented = skr_node_comments(node) || skr_node_comments(next);
+  skr_attribute joined[2];
+  SKR_TRY(concatenate(tree, skr_node_text(node)->value, skr_node_text(next)->value, &joined[0]));
+  if (commented)
+    SKR_TRY(concatenate(tree, commented_text(node), commented_text(next), &joined[1]));
+  SKR_TRY(store_text(tree, log, node, joined[0], commented ? &joined[1] : NULL));
   return link_nodes(tree, log, node->parent, node, next->next);
 }
 
 skr_status skr_tree_remove(skr_tree *tree, skr_undo_log *log, const skr_node *element) {
   const skr_node *previous = skr_child_before(element->parent, element);
   skr_node *node = NULL;
+  SKR_TRY(prepend_comments(tree, log, element->parent, element->next, skr_node_comments(element)));
   SKR_TRY(link_nodes(tree, log, element->parent, previous, element->next));
   SKR_TRY(open_node(tree, log, element, &node));
   node->parent = NULL;
@@ -241,15 +316,13 @@ skr_status skr_tree_remove(skr_tree *tree, skr_undo_log *log, const skr_node *el
 static skr_status copy_subtree(skr_tree *tree, const skr_tree *source, const skr_node *from,
                                const skr_node *parent, skr_node **copy) {
   skr_node *node = *copy = new_node(tree, parent, from->tag, from->attribute_count);
-  const bool is_text = from->tag == SKR_TAG_CHARACTERS;
   if (!node)
     return skr_memory_failure(tree->env);
-  if (is_text &&
-      !(node->attributes = skr_arena_alloc(tree->env, &tree->arena, sizeof(skr_attribute))))
-    return skr_memory_failure(tree->env);
-  for (uint32_t i = 0; i < (is_text ? 1U : from->attribute_count); i++) {
+  if (from->tag == SKR_TAG_CHARACTERS)
+    return set_characters(tree, NULL, node, skr_node_text(from)->value, skr_node_comments(from));
+  for (uint32_t i = 0; i < from->attribute_count; i++) {
     uint32_t name = from->attributes[i].name;
-    const char *spelling = is_text ? NULL : skr_tree_attribute_name(source, name);
+    const char *spelling = skr_tree_attribute_name(source, name);
     if (spelling)
       SKR_TRY(skr_tree_enter_attribute(tree, spelling, &name));
     SKR_TRY(make_attribute(tree, name, from->attributes[i].value, &node->attributes[i]));
@@ -274,6 +347,9 @@ skr_status skr_tree_insert_copy(skr_tree *tree, skr_undo_log *log, const skr_nod
   SKR_TRY(open_node(tree, log, own, &own));
   own->parent = parent;
   own->next = previous ? previous->next : parent->first_child;
+  const char *comments = NULL;
+  SKR_TRY(take_comments(tree, log, parent, own->next, &comments));
+  SKR_TRY(prepend_comments(tree, log, parent, own, comments));
   SKR_TRY(link_nodes(tree, log, parent, previous, own));
   SKR_TRY(join_text(tree, log, own));
   SKR_TRY(join_text(tree, log, previous));

@@ -5,7 +5,7 @@
 // tables are out of date until skr_tree_reindex().
 #pragma once
 
-#include "xml/tables.h"
+#include "xml/comments.h"
 
 // All zeros is an empty log.
 typedef struct skr_undo_log {
@@ -24,21 +24,27 @@ void skr_undo_log_free(skr_undo_log *log);
 // Fails with SKR_ERROR_ARGUMENT unless XML can hold the text. `what` names it in the message.
 skr_status skr_check_xml_text(skr_env *env, const char *what, const char *text);
 
-// Copies the value. NULL removes the attribute.
+// Copies the value. NULL removes the attribute. `log` is NULL while the tree is being built.
 skr_status skr_tree_set_attribute(skr_tree *tree, skr_undo_log *log, const skr_node *element,
                                   uint32_t name, const char *value);
 
-// Makes the text all of the element's content. `*in_place` says that one text node has only changed
+// Makes the text all of the element's content, in place of its comments too. `*in_place` says that one text node has only changed
 // its characters.
 skr_status skr_tree_set_text(skr_tree *tree, skr_undo_log *log, const skr_node *element,
                              const char *text, bool *in_place);
 
 // Puts a copy of `node`, which is in the tree `source`, and of all under it, into `parent`. It goes
-// after `previous`, or first if that is NULL.
+// after `previous`, or first if that is NULL, and after the comments that stand there.
 skr_status skr_tree_insert_copy(skr_tree *tree, skr_undo_log *log, const skr_node *parent,
                                 const skr_node *previous, const skr_tree *source,
                                 const skr_node *node, const skr_node **copy);
 
+// Puts comments, which may be NULL, just before the element `next`, or last in `parent` if that is
+// NULL.
+skr_status skr_tree_insert_comments(skr_tree *tree, skr_undo_log *log, const skr_node *parent,
+                                    const skr_node *next, const char *comments);
+
+// The comments before the element stay.
 skr_status skr_tree_remove(skr_tree *tree, skr_undo_log *log, const skr_node *element);
 
 // The sibling before `node`, or with a NULL `node` the last child. NULL if there is none.
@@ -50,8 +56,6 @@ bool skr_tree_holds(const skr_tree *tree, const skr_node *node);
 skr_status skr_tree_reindex(skr_tree *tree, skr_undo_log *log);
 
 // ---- Writing (writer.c)
-
-typedef SKR_ARRAY(char) skr_text_array;
 
 // Replaces `out` by the document, in UTF-8 and with a zero byte past the count.
 skr_status skr_tree_write(const skr_tree *tree, skr_text_array *out);

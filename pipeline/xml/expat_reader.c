@@ -142,8 +142,16 @@ static void on_text(void *user, const char *text, int size) {
     finish_event(r, skr_check_clock(r->builder->env));
 }
 
+static void on_comment(void *user, const char *text) {
+  reader *r = user;
+  if (r->status == SKR_OK && !skipping(r))
+    finish_event(r, skr_builder_comment(r->builder, text, strlen(text)));
+}
+
 static void on_instruction(void *user, const char *target, const char *data) {
   reader *r = user;
+  if (r->status == SKR_OK && !skipping(r))
+    finish_event(r, skr_builder_instruction(r->builder, target, strlen(target), data, strlen(data)));
   if (r->status == SKR_OK && strcmp(target, "xml-stylesheet") == 0)
     finish_event(r, skr_builder_stylesheet(r->builder, data, strlen(data), line_of(r)));
 }
@@ -294,6 +302,8 @@ static void configure(reader *r) {
   XML_SetUserData(parser, r);
   XML_SetElementHandler(parser, on_start, on_end);
   XML_SetCharacterDataHandler(parser, on_text);
+  if (r->builder->keeps_all)
+    XML_SetCommentHandler(parser, on_comment);
   XML_SetProcessingInstructionHandler(parser, on_instruction);
   XML_SetEndDoctypeDeclHandler(parser, on_doctype_end);
   XML_SetEntityDeclHandler(parser, on_entity);

@@ -69,9 +69,9 @@ static skr_status build(skr_env *env, skr_xml_source *source, const skr_tree_opt
     if (status == SKR_ERROR_INPUT && options->where)
       *options->where = skr_xml_position(source, offset);
   }
-  if (status == SKR_OK)
-    builder->tree->input_bytes += input_bytes;
-  return status;
+  SKR_TRY(status);
+  builder->tree->input_bytes += input_bytes;
+  return skr_builder_finish(builder);
 }
 
 skr_status skr_tree_read(skr_env *env, void *block, size_t size, const skr_tree_options *options,

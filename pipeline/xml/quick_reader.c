@@ -248,7 +248,10 @@ bool skr_quick_skip_end_tag(reader *r) {
 }
 
 static skr_status read_comment(reader *r) {
-  return find_word(r, "--") && skip_word(r, "-->") ? SKR_OK : GIVE_UP;
+  const char *text = r->at;
+  if (!find_word(r, "--") || !skip_word(r, "-->"))
+    return GIVE_UP;
+  return skr_builder_comment(r->builder, text, (size_t)(r->at - 3 - text));
 }
 
 static skr_status read_cdata(reader *r) {
@@ -269,10 +272,12 @@ static skr_status read_instruction(reader *r) {
   const char *data = r->at;
   if (!find_word(r, "?>"))
     return GIVE_UP;
+  const size_t data_size = (size_t)(r->at - data);
   r->at += 2;
+  SKR_TRY(skr_builder_instruction(r->builder, target, size, data, data_size));
   if (size != 14 || memcmp(target, "xml-stylesheet", size) != 0)
     return SKR_OK;
-  return skr_builder_stylesheet(r->builder, data, (size_t)(r->at - 2 - data), line);
+  return skr_builder_stylesheet(r->builder, data, data_size, line);
 }
 
 static bool skip_identifier(reader *r) {

@@ -14,6 +14,10 @@ enum { SKR_MAX_TREE_WARNINGS = 200 };
 // In a tree that keeps all, an element with a prefix has its whole name in one more.
 #define SKR_ATTR_QUALIFIED_NAME (UINT32_MAX - 3)
 
+// Such a tree also keeps comments in attributes; see comments.h.
+#define SKR_ATTR_COMMENTS (UINT32_MAX - 4)
+#define SKR_ATTR_CLOSING_COMMENTS (UINT32_MAX - 5)
+
 typedef enum skr_namespace {
   SKR_NAMESPACE_NONE, // or, for a prefix, not declared
   SKR_NAMESPACE_SVG,
@@ -39,6 +43,7 @@ typedef struct skr_xml_name {
 
 typedef struct skr_tree_tables {
   char *text; // the document, if attribute values point into it
+  const char *final_comments; // those after the root, or NULL
   skr_table names, ids;
   uint32_t warning_count;
   uint64_t warnings[SKR_MAX_TREE_WARNINGS]; // hashes

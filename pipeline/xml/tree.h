@@ -29,6 +29,7 @@ typedef struct skr_node {
 } skr_node;
 
 typedef SKR_ARRAY(const skr_node *) skr_sheet_list;
+typedef SKR_ARRAY(char) skr_text_array;
 
 typedef struct skr_tree {
   skr_env *env;
@@ -54,7 +55,7 @@ skr_status skr_tree_parse(skr_env *env, const void *bytes, size_t size, skr_posi
 typedef struct skr_tree_options {
   skr_position *where;
   const struct skr_xml_loader *loader; // of included files; see xinclude.h
-  bool keeps_all; // also the attributes, prefixes and text that do not matter to drawing
+  bool keeps_all; // also the comments, attributes, prefixes and text that do not matter to drawing
 } skr_tree_options;
 
 // The same without a copy. `block` comes from skr_alloc(), has room for a byte past `size`, and

@@ -30,17 +30,18 @@ static void put(writer *w, const char *text) {
   put_bytes(w, text, strlen(text));
 }
 
-// A reader would turn a tab or a line end in an attribute into a space.
-static void put_escaped(writer *w, const char *text, bool in_attribute) {
-  static const char special[] = "\"\t\n&<>\r";
+// Writes up to the end of the text or the start of a comment, and returns that place. A reader would
+// turn a tab or a line end in an attribute into a space.
+static const char *put_escaped(writer *w, const char *text, bool in_attribute) {
+  static const char special[] = "\"\t\n&<>\r" SKR_COMMENT_START;
   static const char *const escapes[] = {"&quot;", "&#9;", "&#10;", "&amp;",
                                         "&lt;",   "&gt;", "&#13;"};
   for (;; text++) {
     const size_t plain = strcspn(text, in_attribute ? special : strchr(special, '&'));
     put_bytes(w, text, plain);
     text += plain;
-    if (!*text)
-      return;
+    if (!*text || *text == SKR_COMMENT_START[0])
+      return text;
     put(w, escapes[strchr(special, *text) - special]);
   }
 }
@@ -84,11 +85,25 @@ static const char *put_attributes(writer *w, const skr_node *node, bool prefixed
   return declared ? declared : space;
 }
 
-static void put_line_break(writer *w, uint32_t depth) {
+// Does nothing where a blank would count as text, or at the start of the file.
+static void start_line(writer *w, context around) {
   enum { DEEPEST_INDENT = 16 };
+  if (around.keeps_blanks || w->out->count == 0)
+    return;
   put(w, "\n");
-  for (uint32_t i = 0; i < SKR_MIN(depth, DEEPEST_INDENT); i++)
+  for (uint32_t i = 0; i < SKR_MIN(around.depth, DEEPEST_INDENT); i++)
     put(w, "  ");
+}
+
+// Writes text, comments or both; see comments.h. `content` may be NULL.
+static void put_content(writer *w, const char *content, context around) {
+  while (content && *(content = put_escaped(w, content, /*in_attribute=*/false))) {
+    const char *markup = content + 1;
+    const size_t size = strcspn(markup, SKR_COMMENT_END);
+    start_line(w, around);
+    put_bytes(w, markup, size);
+    content = markup + size + 1;
+  }
 }
 
 static bool has_text(const skr_node *element) {
@@ -107,46 +122,35 @@ static void put_element(writer *w, const skr_node *node, context outer) {
                          .depth = outer.depth + 1,
                          .keeps_blanks =
                              outer.keeps_blanks || skr_tag_keeps_text(node->tag) || has_text(node)};
-  put(w, node->first_child ? ">" : "/>");
-  if (!node->first_child)
+  const char *closing = skr_node_closing_comments(node);
+  put(w, node->first_child || closing ? ">" : "/>");
+  if (!node->first_child && !closing)
     return;
   for (const skr_node *child = node->first_child; child; child = child->next) {
-    if (!inner.keeps_blanks)
-      put_line_break(w, inner.depth);
-    if (child->tag == SKR_TAG_CHARACTERS)
-      put_escaped(w, skr_node_text(child)->value, /*in_attribute=*/false);
-    else
-      put_element(w, child, inner);
+    const char *comments = skr_node_comments(child);
+    if (child->tag == SKR_TAG_CHARACTERS) {
+      put_content(w, comments ? comments : skr_node_text(child)->value, inner);
+      continue;
+    }
+    put_content(w, comments, inner);
+    start_line(w, inner);
+    put_element(w, child, inner);
   }
-  if (!inner.keeps_blanks)
-    put_line_break(w, outer.depth);
+  put_content(w, closing, inner);
+  start_line(w, (context){.depth = outer.depth, .keeps_blanks = inner.keeps_blanks});
   put(w, "</");
   put(w, name);
   put(w, ">");
 }
 
-// The values of an instruction were never unescaped. The link's first attribute is its rel.
-static void put_stylesheet(writer *w, const skr_node *link) {
-  put(w, "<?xml-stylesheet");
-  for (const skr_attribute *own = link->attributes + 1;
-       own < link->attributes + link->attribute_count; own++) {
-    if (own->name >= SKR_ATTR_COUNT)
-      continue;
-    const char *quote = strchr(own->value, '"') ? "'" : "\"";
-    const char *const parts[] = {" ",  skr_attr_name((skr_attr)own->name), "=", quote, own->value,
-                                 quote};
-    for (size_t i = 0; i < SKR_COUNT_OF(parts); i++)
-      put(w, parts[i]);
-  }
-  put(w, "?>\n");
-}
-
 skr_status skr_tree_write(const skr_tree *tree, skr_text_array *out) {
   writer w = {.tree = tree, .out = out};
   out->count = 0;
-  for (size_t i = 0; i < tree->sheets.count && tree->sheets.items[i]->number == 0; i++)
-    put_stylesheet(&w, tree->sheets.items[i]);
-  put_element(&w, tree->root, (context){.space = ""});
+  const context outside = {.space = ""};
+  put_content(&w, skr_node_comments(tree->root), outside);
+  start_line(&w, outside);
+  put_element(&w, tree->root, outside);
+  put_content(&w, tree->tables->final_comments, outside);
   put(&w, "\n");
   return w.status;
 }

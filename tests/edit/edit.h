@@ -11,6 +11,7 @@
 #include <string.h>
 
 int run_element_tests(void);
+int run_comment_tests(void);
 int run_hit_tests(void);
 int run_redraw_tests(void);
 int run_over_tests(void);

@@ -268,7 +268,7 @@ static void writing_keeps_what_editors_store(void **state) {
            "<s:rect e:label='x' width='40' height='30'/></s:svg>");
   assert_string_equal(
       written(document),
-      "<?xml-stylesheet href=\"data:,rect%7Bfill:blue%7D\"?>\n"
+      "<?xml-stylesheet href='data:,rect%7Bfill:blue%7D'?>\n"
       "<s:svg xmlns:xlink=\"http://www.w3.org/1999/xlink\" xmlns:s=\"http://www.w3.org/2000/svg\" "
       "xmlns:e=\"urn:e\" width=\"200\" height=\"150\">\n"
       "  <s:metadata>\n    <e:licence>Free</e:licence>\n  </s:metadata>\n"

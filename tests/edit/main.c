@@ -86,6 +86,7 @@ void assert_draws_as(const skr_document *document, const char *text) {
     return failures;                                                                               \
   }
 GROUP(run_element_tests)
+GROUP(run_comment_tests)
 GROUP(run_hit_tests)
 GROUP(run_redraw_tests)
 GROUP(run_over_tests)
@@ -93,7 +94,7 @@ GROUP(run_random_tests)
 
 int main(int argc, char **argv) {
   static const test_group groups[] = {
-      {"elements", run_element_tests_and_clean_up}, {"hits", run_hit_tests_and_clean_up},
+      {"elements", run_element_tests_and_clean_up}, {"comments", run_comment_tests_and_clean_up}, {"hits", run_hit_tests_and_clean_up},
       {"redraw", run_redraw_tests_and_clean_up},    {"over", run_over_tests_and_clean_up},
       {"random", run_random_tests_and_clean_up},    {0}};
   return run_on_device(groups, argc, argv);

@@ -2,6 +2,7 @@
 #include "suites.h"
 
 #include "support/tree_text.h"
+#include "xml/edit.h"
 #include "xml/readers.h"
 
 #include <stdio.h>
@@ -67,6 +68,10 @@ static void describe_tree(FILE *out, const skr_tree *tree) {
   char *text = tree_text(tree, true);
   fprintf(out, "%s %u %d\n", text, tree->node_count, tree->has_conditions);
   free(text);
+  skr_text_array written = {0};
+  assert_ok(skr_tree_write(tree, &written));
+  fputs(written.items, out);
+  skr_free(written.items);
   for (const skr_node *node = tree->root; node; node = skr_node_following(node, tree->root)) {
     fprintf(out, "%u #%u in %u, line %u, one of %u:", node->index, node->number,
             node->parent ? node->parent->index : 0, node->line, tree->tag_counts[node->tag]);

@@ -141,9 +141,15 @@ static wrapper wrapper_for(const skr_node *parent) {
   return (wrapper){"<g>", "</g>", 1};
 }
 
+typedef struct fragment {
+  skr_tree *tree;
+  const skr_node *first;        // or NULL
+  const char *closing_comments; // after the last node, or NULL
+} fragment;
+
 // A whole file may begin with a byte order mark, a declaration or a DOCTYPE, and is read as it is.
 static skr_status read_markup(skr_editor *editor, const skr_node *parent, const char *markup,
-                              skr_tree **tree, const skr_node **first) {
+                              fragment *read) {
   const char *start = skr_skip_blanks(markup + (strncmp(markup, "\xef\xbb\xbf", 3) == 0 ? 3 : 0));
   const bool is_file = strncmp(start, "<?xml ", 6) == 0 || strncmp(start, "<!DOCTYPE", 9) == 0;
   const wrapper around = wrapper_for(parent);
@@ -159,13 +165,15 @@ static skr_status read_markup(skr_editor *editor, const skr_node *parent, const 
     return status;
   }
   SKR_TRY(skr_tree_read(editor->env, text.items, text.count, &(skr_tree_options){.keeps_all = true},
-                        tree));
-  *first = (*tree)->root;
+                        &read->tree));
+  read->first = read->tree->root;
+  read->closing_comments = read->tree->tables->final_comments;
   for (int depth = 0; !is_file && depth <= around.depth; depth++) {
-    if ((*first)->next)
+    if (read->first->next)
       return skr_fail(editor->env, SKR_ERROR_INPUT,
                       "the markup ends an element that it never began");
-    *first = (*first)->first_child;
+    read->closing_comments = skr_node_closing_comments(read->first);
+    read->first = read->first->first_child;
   }
   return SKR_OK;
 }
@@ -180,24 +188,25 @@ static skr_status check_depth(skr_env *env, const skr_node *node, size_t depth) 
 }
 
 static skr_status insert_nodes(skr_editor *editor, const skr_node *parent, const skr_node *before,
-                               const skr_tree *source, const skr_node *node) {
+                               const fragment *source) {
   size_t depth = 1;
   for (const skr_node *above = parent; above; above = above->parent)
     depth++;
   note_new_structure(editor);
-  for (const skr_node *previous = skr_child_before(parent, before); node; node = node->next) {
+  const skr_node *previous = skr_child_before(parent, before);
+  for (const skr_node *node = source->first; node; node = node->next) {
     SKR_TRY(check_depth(editor->env, node, depth));
-    SKR_TRY(skr_tree_insert_copy(editor->tree, &editor->log, parent, previous, source, node,
+    SKR_TRY(skr_tree_insert_copy(editor->tree, &editor->log, parent, previous, source->tree, node,
                                  &previous));
     SKR_TRY(skr_editor_add_handles(editor, previous));
   }
-  return SKR_OK;
+  return skr_tree_insert_comments(editor->tree, &editor->log, parent, before, source->closing_comments);
 }
 
 skr_status skr_document_insert(skr_context *context, skr_document *document, skr_element parent,
                                skr_element before, const char *markup, skr_element *first) {
   skr_editor *editor = NULL;
-  const skr_node *into = NULL, *next = NULL, *nodes = NULL;
+  const skr_node *into = NULL, *next = NULL;
   if (first)
     *first = 0;
   SKR_TRY(skr_editor_for(context, document, parent, &editor, &into));
@@ -207,13 +216,13 @@ skr_status skr_document_insert(skr_context *context, skr_document *document, skr
     return skr_fail(editor->env, SKR_ERROR_ARGUMENT,
                     "the element to insert before is no child of the parent");
   const skr_element last_handle = editor->last_handle;
-  skr_tree *source = NULL;
-  skr_status status = read_markup(editor, into, markup, &source, &nodes);
-  if (status == SKR_OK && nodes)
-    status = skr_editor_finish_edit(editor, insert_nodes(editor, into, next, source, nodes));
+  fragment source = {0};
+  skr_status status = read_markup(editor, into, markup, &source);
+  if (status == SKR_OK && (source.first || source.closing_comments))
+    status = skr_editor_finish_edit(editor, insert_nodes(editor, into, next, &source));
   else if (status != SKR_OK && status != SKR_ERROR_INPUT)
     status = skr_editor_finish_edit(editor, status);
-  skr_tree_destroy(source);
+  skr_tree_destroy(source.tree);
   if (first && status == SKR_OK && editor->last_handle > last_handle)
     *first = last_handle + 1;
   return status;

@@ -253,7 +253,7 @@ class Document:
         self._edit("end_edits")
 
     def to_svg(self) -> str:
-        """The document as it is now. Comments and the source's indentation are not kept."""
+        """The document as it is now. It keeps its comments, and is indented anew."""
         return (self._edit("write") or b"").decode()
 
     def __reduce__(self) -> NoReturn:
