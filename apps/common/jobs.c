@@ -101,7 +101,7 @@ static bool open_session(pool_thread *thread, app_session *session, app_error *e
   if ((!app_names_opencl(settings) && !settings->context.config) ||
       skr_context_open(context) == SKR_OK)
     return true;
-  return app_fail(error, "%s", skr_context_message(context));
+  return app_context_fail(context, error);
 }
 
 // Swaps the thread's session for an empty one. If that cannot be opened, the old one stays.

@@ -90,7 +90,7 @@ bool app_session_open(app_session *session, const app_settings *settings, app_er
   status = open_fonts(session, settings);
   for (skr_limit limit = 0; status == SKR_OK && (int)limit < APP_LIMIT_COUNT; limit++)
     status = skr_context_set_limit(session->context, limit, effective_limit(settings, limit));
-  return status == SKR_OK || app_fail(error, "%s", skr_context_message(session->context));
+  return status == SKR_OK || app_context_fail(session->context, error);
 }
 
 void app_session_drop_kept(app_session *session) {
@@ -147,8 +147,16 @@ skr_document_options app_session_document_options(app_session *session,
   return options;
 }
 
+bool app_context_fail(const skr_context *context, app_error *error) {
+  const skr_limit_info *limit = skr_context_passed_limit(context);
+  const char *message = skr_context_message(context);
+  return limit ? app_fail(error, "%s (--%s raises it)", message, limit->option)
+               : app_fail(error, "%s", message);
+}
+
 bool app_session_fail(const app_session *session, const char *name, app_error *error) {
-  return app_fail(error, "%s: %s", name, skr_context_message(session->context));
+  app_context_fail(session->context, error);
+  return app_fail(error, "%s: %s", name, error->text);
 }
 
 bool app_session_load(app_session *session, skr_document_options options, const char *path,
@@ -166,9 +174,10 @@ bool app_session_load(app_session *session, skr_document_options options, const 
                     session->conflict->existed ? "would be replaced" : "is an output of this run");
   if (status == SKR_OK)
     return true;
-  const char *cause = skr_context_message(context);
+  app_context_fail(context, error);
+  const char *cause = error->text;
   if (status == SKR_ERROR_IO) // the message names the file
-    return app_fail(error, "%s", cause);
+    return false;
   if (at.column)
     return app_fail(error, "%s:%u:%u: %s", path, at.line, at.column, cause);
   if (at.line)

@@ -48,6 +48,9 @@ skr_document_options app_session_document_options(app_session *session,
 // For a failed call: sets the error to "NAME: the context's message", and returns false.
 bool app_session_fail(const app_session *session, const char *name, app_error *error);
 
+// Fails with the context's message alone, and after a limit with the option that raises it.
+bool app_context_fail(const skr_context *context, app_error *error);
+
 // Loads the document at `path`, or from `bytes` if those are not NULL. A failure is given as
 // "PATH:LINE:COLUMN: cause". A document is refused if it uses a file that the run will write, as
 // logo.svg may use logo.png. Destroy the document whether or not this fails.

@@ -37,7 +37,7 @@ bool save_bytes(skr_context *context, const char *path, const app_bytes *bytes, 
                      skr_file_write(file, bytes->data, bytes->size) == SKR_OK &&
                      skr_file_commit(file) == SKR_OK;
   skr_file_destroy(file);
-  return saved || app_fail(error, "%s", skr_context_message(context));
+  return saved || app_context_fail(context, error);
 }
 
 bool save_picture(case_run *self, role kind, skr_compression compression,

@@ -132,9 +132,12 @@ bool save_frames(const command *self, app_worker *worker, skr_document *document
   const app_session *session = &worker->session;
   skr_context *context = session->context;
   skr_animation_options plan = self->frames.animation;
-  if (skr_animation_plan(context, document, &plan, count) != SKR_OK)
+  const skr_status planned = skr_animation_plan(context, document, &plan, count);
+  if (planned == SKR_ERROR_LIMIT && !skr_context_passed_limit(context))
     return app_fail(error, "%s: %s (--max-frames raises it)", worker->subject,
                     skr_context_message(context));
+  if (planned != SKR_OK)
+    return app_session_fail(session, worker->subject, error);
   if (self->frames.numbered.text && !app_make_parents(path, error))
     return false;
   skr_context_set_cache_budget(context, *count > 1 ? CACHE_BYTES : 0);

@@ -48,14 +48,15 @@ const char *skr_status_name(skr_status status) {
 }
 
 skr_status skr_env_init(skr_env *env) {
-  *env = (skr_env){.account = skr_memory_account_create()};
+  *env = (skr_env){.passed_limit = SKR_NO_LIMIT, .account = skr_memory_account_create()};
   for (size_t i = 0; i < SKR_LIMIT_COUNT; i++)
     env->limits[i] = limits[i].initial;
   return env->account ? SKR_OK : SKR_ERROR_MEMORY;
 }
 
 void skr_env_for_job(const skr_env *env, skr_env *own) {
-  *own = (skr_env){.owner = env, .account = env->account, .threads = 1};
+  *own =
+      (skr_env){.passed_limit = SKR_NO_LIMIT, .owner = env, .account = env->account, .threads = 1};
   memcpy(own->limits, env->limits, sizeof own->limits);
 }
 
@@ -72,6 +73,18 @@ void skr_env_report(skr_env *env, skr_status status, const char *format, ...) {
   va_end(arguments);
   memcpy(env->message, message, strlen(message) + 1);
   env->status = status;
+  env->passed_limit = SKR_NO_LIMIT;
+}
+
+void skr_env_prefix_message(skr_env *env, const char *format, ...) {
+  char prefix[256];
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(prefix, sizeof prefix, format, arguments);
+  va_end(arguments);
+  const skr_limit limit = env->passed_limit;
+  skr_env_report(env, env->status, "%s%s", prefix, env->message);
+  env->passed_limit = limit;
 }
 
 void skr_warn(skr_env *env, uint32_t line, const char *format, ...) {
@@ -86,8 +99,8 @@ void skr_warn(skr_env *env, uint32_t line, const char *format, ...) {
 }
 
 void skr_env_report_limit(skr_env *env, skr_limit limit) {
-  skr_env_report(env, SKR_ERROR_LIMIT, "over the limit of %" PRIu64 " %s (--%s raises it)",
-                 env->limits[limit], limits[limit].what, limits[limit].option);
+  skr_env_report(env, SKR_ERROR_LIMIT, "over the limit of %" PRIu64 " %s", env->limits[limit],
+                 limits[limit].what);
   env->passed_limit = limit;
 }
 
@@ -99,8 +112,7 @@ skr_status skr_check_size(skr_env *env, double width, double height) {
     skr_env_report_limit(env, SKR_LIMIT_PIXELS);
   else
     return SKR_OK;
-  return skr_fail(env, SKR_ERROR_LIMIT, "a picture of %.0f x %.0f is %s", width, height,
-                  env->message);
+  return skr_explain_limit(env, "a picture of %.0f x %.0f is ", width, height);
 }
 
 static bool time_is_up(const skr_env *env) {
@@ -120,7 +132,6 @@ skr_status skr_check_clock(skr_env *env) {
     return skr_fail(env, SKR_ERROR_CANCELLED, "cancelled");
   }
   if (time_is_up(env))
-    return skr_fail(env, SKR_ERROR_TIMEOUT, "over the limit of %.0f ms (--timeout raises it)",
-                    env->timeout * 1e3);
+    return skr_fail(env, SKR_ERROR_TIMEOUT, "over the limit of %.0f ms", env->timeout * 1e3);
   return SKR_OK;
 }

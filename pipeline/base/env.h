@@ -22,10 +22,11 @@
   } while (0)
 
 enum { SKR_LIMIT_COUNT = SKR_LIMIT_WORK + 1 };
+#define SKR_NO_LIMIT ((skr_limit)SKR_LIMIT_COUNT)
 
 typedef struct skr_env {
   skr_status status;      // of the last failure
-  skr_limit passed_limit; // if that was SKR_ERROR_LIMIT
+  skr_limit passed_limit; // that caused it, or SKR_NO_LIMIT
   char message[1024];
   skr_warning_callback on_warning;
   void *warning_user;
@@ -64,8 +65,12 @@ void skr_env_report(skr_env *env, skr_status status, const char *format, ...) SK
 
 void skr_warn(skr_env *env, uint32_t line, const char *format, ...) SKR_PRINTF(3);
 
-// Fails with a message that names the limit, its value and the option that raises it.
+// Leaves a message with the limit's value, and records which limit it was.
 void skr_env_report_limit(skr_env *env, skr_limit limit);
+
+// Puts words before the message of a limit that has just been passed, and yields SKR_ERROR_LIMIT.
+#define skr_explain_limit(env, ...) (skr_env_prefix_message(env, __VA_ARGS__), SKR_ERROR_LIMIT)
+void skr_env_prefix_message(skr_env *env, const char *format, ...) SKR_PRINTF(2);
 
 static inline skr_status skr_check_limit(skr_env *env, skr_limit limit, uint64_t value) {
   if (value <= env->limits[limit])

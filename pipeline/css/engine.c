@@ -14,9 +14,9 @@ bool skr_css_check_work(skr_styler *styler) {
       skr_check_limit(env, SKR_LIMIT_INSTANCES, instances) != SKR_OK)
     return skr_css_check(
         styler,
-        skr_fail(env, SKR_ERROR_LIMIT,
-                 "the style sheets take too much work, of which %d steps count as an instance: %s",
-                 STEPS_PER_INSTANCE, env->message));
+        skr_explain_limit(
+            env, "the style sheets take too much work, of which %d steps count as an instance: ",
+            STEPS_PER_INSTANCE));
   styler->next_check = styler->work + STEPS_BETWEEN_CHECKS;
   return true;
 }

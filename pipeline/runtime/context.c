@@ -150,6 +150,14 @@ const char *skr_context_message(const skr_context *context) {
   return context ? context->env.message : "the context could not be created";
 }
 
+const skr_limit_info *skr_context_passed_limit(const skr_context *context) {
+  static const skr_limit_info timeout = {.option = "timeout", .what = "seconds"};
+  if (!context)
+    return NULL;
+  return context->env.status == SKR_ERROR_TIMEOUT ? &timeout
+                                                  : skr_limit_describe(context->env.passed_limit);
+}
+
 skr_status skr_context_list_devices(skr_context *context, skr_device_callback callback,
                                     void *user) {
   return skr_device_list(&context->env, callback, user);

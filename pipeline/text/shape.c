@@ -113,7 +113,7 @@ static skr_status shape(skr_typesetter *typesetter, const skr_text_buffer *buffe
                         const skr_run *run, shaping_result *result) {
   if (!run->font) {
     skr_typesetter_warn(typesetter, "text is not drawn, since there is no font: install one, or "
-                                    "give one with --use-font-file or --use-fonts-dir");
+                                    "give a font file or a folder of fonts");
     return SKR_OK;
   }
   SKR_TRY(call_harfbuzz(typesetter, buffer, run, /*ligatures=*/true, result));

@@ -170,6 +170,7 @@ static void assert_refused(skr_context *context, const void *bytes, size_t size,
   assert_int_equal(skr_image_decode(context, bytes, size, &image), status);
   assert_null(image);
   assert_non_null(strstr(skr_context_message(context), words));
+  assert_int_equal(skr_context_passed_limit(context) != NULL, status == SKR_ERROR_LIMIT);
 }
 
 static void a_file_that_ends_early_is_refused(void **state) {
@@ -207,10 +208,10 @@ static void a_picture_over_the_limit_is_refused(void **state) {
   const skr_pixels pixels = make_pixels(2, 2, TEXTURE_BLOCKS, true, false);
   for (skr_codec codec = 0; skr_codec_media_type(codec); codec++) {
     const memory_file file = encode_as(*state, &pixels, codec, 0);
-    assert_refused(strict, file.bytes, file.size, SKR_ERROR_LIMIT, "--max-pixels");
+    assert_refused(strict, file.bytes, file.size, SKR_ERROR_LIMIT, "of 3 pixels");
     free(file.bytes);
   }
-  assert_refused(strict, small_gif, sizeof small_gif - 1, SKR_ERROR_LIMIT, "--max-pixels");
+  assert_refused(strict, small_gif, sizeof small_gif - 1, SKR_ERROR_LIMIT, "of 3 pixels");
   free(pixels.data);
   skr_context_destroy(strict);
 }

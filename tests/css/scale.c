@@ -97,7 +97,7 @@ static void a_sheet_that_no_index_helps_is_refused(void **state) {
   p->env.limits[SKR_LIMIT_INSTANCES] = 10000;
   styled d = with_copies(p, ":not(.c$) { opacity: 0 }", "<g/>", 2000);
   assert_int_equal(style_everything(&d), SKR_ERROR_LIMIT);
-  assert_mentions(p->env.message, "max-instances");
+  assert_mentions(p->env.message, "instances after expansion");
   close_styled(&d);
 }
 

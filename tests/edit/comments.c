@@ -16,8 +16,8 @@ static void assert_writes(skr_document *document, const char *part) {
 static void both_readers_keep_them_everywhere(void **state) {
   (void)state;
   static const char expected[] =
-      "<!-- Licence:\n <free> & \xc3\xa9 -->\n<?xml-stylesheet href='a.css' alternate='yes'?>\n" ROOT
-      "\n  <!--a-->\n  <?tool b ?>\n  <g>\n    <!--c-->\n  </g>\n"
+      "<!-- Licence:\n <free> & \xc3\xa9 -->\n<?xml-stylesheet href='a.css' "
+      "alternate='yes'?>\n" ROOT "\n  <!--a-->\n  <?tool b ?>\n  <g>\n    <!--c-->\n  </g>\n"
       "  <text><!--d-->1 &lt;<!--e--> <tspan><!--f--></tspan><!--g--><tspan/>2</text>\n"
       "  <!--h-->\n</svg>\n<!--i-->\n<?tool j?>\n";
   // An internal subset leaves the document to expat.
@@ -59,9 +59,9 @@ static void remove_named(skr_document *document, const char *id) {
 
 static void removing_an_element_leaves_those_around_it(void **state) {
   (void)state;
-  skr_document *document =
-      load("<!--1--><g id='a'><!--gone--></g><!--2--><g id='b'/><!--3-->"
-           "<text>x<!--4--><a id='c'/>y<a/><!--5--><a id='d'/>z<a/><!--6--><a id='e'/><!--7--></text>");
+  skr_document *document = load(
+      "<!--1--><g id='a'><!--gone--></g><!--2--><g id='b'/><!--3-->"
+      "<text>x<!--4--><a id='c'/>y<a/><!--5--><a id='d'/>z<a/><!--6--><a id='e'/><!--7--></text>");
   char *before = strdup(written(document));
   for (int undone = 1; undone >= 0; undone--) {
     assert_string_equal(written(document), before);

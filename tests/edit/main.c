@@ -93,9 +93,12 @@ GROUP(run_over_tests)
 GROUP(run_random_tests)
 
 int main(int argc, char **argv) {
-  static const test_group groups[] = {
-      {"elements", run_element_tests_and_clean_up}, {"comments", run_comment_tests_and_clean_up}, {"hits", run_hit_tests_and_clean_up},
-      {"redraw", run_redraw_tests_and_clean_up},    {"over", run_over_tests_and_clean_up},
-      {"random", run_random_tests_and_clean_up},    {0}};
+  static const test_group groups[] = {{"elements", run_element_tests_and_clean_up},
+                                      {"comments", run_comment_tests_and_clean_up},
+                                      {"hits", run_hit_tests_and_clean_up},
+                                      {"redraw", run_redraw_tests_and_clean_up},
+                                      {"over", run_over_tests_and_clean_up},
+                                      {"random", run_random_tests_and_clean_up},
+                                      {0}};
   return run_on_device(groups, argc, argv);
 }

@@ -164,7 +164,7 @@ static void too_many_dashes_are_refused(void **state) {
   skr_prepared prepared;
   assert_int_equal(prepare(*state, path, SKR_IDENTITY, &stroke, &prepared), SKR_ERROR_LIMIT);
   assert_null(prepared.path);
-  assert_non_null(strstr(skr_context_message(*state), "--max-dashes"));
+  assert_non_null(strstr(skr_context_message(*state), "visible dashes"));
   skr_path_release(path);
 }
 

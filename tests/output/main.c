@@ -142,7 +142,7 @@ static void options_that_make_no_picture_are_refused(void **state) {
   assert_refused(*state, WITH(.rotate = 45), SKR_ERROR_ARGUMENT, "45 degrees");
   assert_refused(*state, WITH(.fit = (skr_fit)9), SKR_ERROR_ARGUMENT, "no such");
   assert_refused(*state, WITH(.element = "lost"), SKR_ERROR_ARGUMENT, "lost");
-  assert_refused(*state, WITH(.zoom_x = 1e300), SKR_ERROR_LIMIT, "--max-side");
+  assert_refused(*state, WITH(.zoom_x = 1e300), SKR_ERROR_LIMIT, "pixels on a side");
   assert_refused(*state, WITH(.region = {0, 0, 1e-200, 1e-200}), SKR_ERROR_INPUT,
                  "cannot be scaled");
 }

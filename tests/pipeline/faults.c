@@ -104,7 +104,7 @@ static void any_memory_limit_gives_the_picture_or_a_refusal(void **state) {
       break;
     }
     assert_int_equal(status, SKR_ERROR_LIMIT);
-    assert_non_null(strstr(skr_context_message(context), "--max-memory"));
+    assert_non_null(strstr(skr_context_message(context), "bytes of memory"));
     assert_true(limit < 1U << 30);
   }
   assert_true(refusals > 3);

@@ -44,7 +44,11 @@ static void assert_over_limit(work_case c) {
   assert_ok(skr_context_set_limit(context, SKR_LIMIT_WORK, c.limit));
   assert_done(context, draw_copies(context, &c, 4));
   assert_int_equal(draw_copies(context, &c, c.copies), SKR_ERROR_LIMIT);
-  assert_non_null(strstr(skr_context_message(context), "--max-work"));
+  assert_non_null(strstr(skr_context_message(context), "units of work"));
+  assert_null(strstr(skr_context_message(context), "--"));
+  assert_ptr_equal(skr_context_passed_limit(context), skr_limit_describe(SKR_LIMIT_WORK));
+  assert_int_equal(skr_context_set_limit(context, (skr_limit)99, 0), SKR_ERROR_ARGUMENT);
+  assert_null(skr_context_passed_limit(context));
   destroy_without_a_leak(context, 0);
   free(c.fig.items);
 }

@@ -72,7 +72,7 @@ static void expansion_is_refused_early(void **state) {
   assert_ok(skr_context_set_limit(test_context(), SKR_LIMIT_MEMORY,
                                   skr_env_of(test_context())->account->in_use + (4u << 20)));
   for (size_t i = 0; i < SKR_COUNT_OF(kinds); i++)
-    assert_refused(chain(&kinds[i], 12, 10, false), "--max-instances");
+    assert_refused(chain(&kinds[i], 12, 10, false), "instances after expansion");
   assert_ok(skr_context_set_limit(test_context(), SKR_LIMIT_MEMORY, UINT64_MAX));
 }
 
@@ -82,7 +82,7 @@ static void a_filter_counts_as_many_instances(void **state) {
   const text_buffer plain = chain(&kinds[0], 7, 10, false);
   skr_document_destroy(load(plain.data, NULL));
   free(plain.data);
-  assert_refused(chain(&filtered, 7, 10, false), "--max-instances");
+  assert_refused(chain(&filtered, 7, 10, false), "instances after expansion");
 }
 
 static void long_values_count_as_many_instances(void **state) {
@@ -105,7 +105,7 @@ static void long_values_count_as_many_instances(void **state) {
     skr_document_destroy(load(text.data, NULL));
     for (int copy = 0; copy < 50; copy++)
       append(&text, "%s", cases[i][2]);
-    assert_refused(text, "--max-instances");
+    assert_refused(text, "instances after expansion");
   }
   assert_ok(skr_context_set_limit(test_context(), SKR_LIMIT_INSTANCES, instances));
 }
@@ -129,7 +129,7 @@ static void work_done_for_each_instance_counts(void **state) {
     skr_document_destroy(load(text.data, NULL));
     for (int copy = 0; copy < 50; copy++)
       append(&text, "<use href='#p'/>");
-    assert_refused(text, "--max-instances");
+    assert_refused(text, "instances after expansion");
   }
   assert_ok(skr_context_set_limit(test_context(), SKR_LIMIT_INSTANCES, instances));
 }
@@ -152,7 +152,7 @@ static void shapes_share_the_stops_of_their_gradient(void **state) {
 static void chains_count_as_depth(void **state) {
   (void)state;
   for (size_t i = 0; i < SKR_COUNT_OF(kinds); i++) {
-    assert_refused(chain(&kinds[i], 600, 1, false), "--max-depth");
+    assert_refused(chain(&kinds[i], 600, 1, false), "levels of nesting");
     const text_buffer text = chain(&kinds[i], 500, 1, false);
     skr_document_destroy(load(text.data, NULL));
     free(text.data);
@@ -161,7 +161,7 @@ static void chains_count_as_depth(void **state) {
   for (int i = 0; i < 1100; i++)
     append(&text, "<linearGradient id='n%d' href='#n%d'/>", i, i + 1);
   append(&text, "<rect " FULL " fill='url(#n0)'/>");
-  assert_refused(text, "--max-depth");
+  assert_refused(text, "levels of nesting");
 }
 
 static void the_clock_stops_an_expansion(void **state) {

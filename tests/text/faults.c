@@ -98,7 +98,7 @@ static void counts_characters_against_the_limit(void **state) {
                              "<tref href='#r'/><tref href='#r'/></text>",
                              &document),
                    SKR_ERROR_LIMIT);
-  assert_non_null(strstr(skr_context_message(in->context), "max-instances"));
+  assert_non_null(strstr(skr_context_message(in->context), "instances after expansion"));
 }
 
 // Each body has a million letters, which separate text elements without shadows may have.

@@ -88,7 +88,7 @@ static void says_how_to_supply_a_font(void **state) {
   draw_body(in, "<rect width='9' height='9'/>", &drawn);
   assert_string_equal(in->warnings, "");
   draw_body(in, "<rect width='9' height='9'/>" TEXT("", "lost"), &drawn);
-  assert_warned(in, "--use-font-file");
+  assert_warned(in, "give a font file");
   assert_pixel(&drawn, 4, 4, 0x000000FF);
 }
 

@@ -38,25 +38,27 @@ static void a_fault_is_named_and_placed(void **state) {
 
 // The document needs exactly `needed`. Frees it.
 static void assert_needs(parsing *p, char *xml, skr_limit limit, uint64_t needed,
-                         const char *option) {
+                         const char *words) {
   const uint64_t usual = p->env.limits[limit];
   skr_tree *tree = NULL;
   p->env.limits[limit] = needed;
   assert_ok(skr_tree_parse(&p->env, xml, strlen(xml), NULL, &tree));
   skr_tree_destroy(tree);
   p->env.limits[limit] = needed - 1;
-  assert_refused(p, xml, strlen(xml), SKR_ERROR_LIMIT, option);
+  assert_refused(p, xml, strlen(xml), SKR_ERROR_LIMIT, words);
+  assert_int_equal(p->env.passed_limit, limit);
   p->env.limits[limit] = usual;
   free(xml);
 }
 
 static void limits_are_exact(void **state) {
-  assert_needs(*state, strdup("<svg/>"), SKR_LIMIT_INPUT_BYTES, 6, "max-input");
+  assert_needs(*state, strdup("<svg/>"), SKR_LIMIT_INPUT_BYTES, 6, "bytes of input");
   assert_needs(*state, repeated("<svg>", "<g/>", 99, "</svg>"), SKR_LIMIT_ELEMENTS, 100,
-               "max-elements");
-  assert_needs(*state, strdup("<svg><g><g/></g><g/></svg>"), SKR_LIMIT_DEPTH, 3, "max-depth");
+               "elements");
+  assert_needs(*state, strdup("<svg><g><g/></g><g/></svg>"), SKR_LIMIT_DEPTH, 3,
+               "levels of nesting");
   assert_needs(*state, repeated("<!DOCTYPE svg [", "<!ENTITY e$ 'a'>", 20, "]><svg>&nbsp;</svg>"),
-               SKR_LIMIT_ENTITIES, 20, "max-entities");
+               SKR_LIMIT_ENTITIES, 20, "entity declarations");
 }
 
 static void expansion_is_bounded(void **state) {
@@ -73,7 +75,8 @@ static void expansion_is_bounded(void **state) {
                "</svg>"),
   };
   for (size_t i = 0; i < SKR_COUNT_OF(documents); i++) {
-    assert_refused(p, documents[i], strlen(documents[i]), SKR_ERROR_LIMIT, "max-entity-text");
+    assert_refused(p, documents[i], strlen(documents[i]), SKR_ERROR_LIMIT,
+                   "bytes of expanded entity text");
     free(documents[i]);
   }
   assert_tree(p, LAUGHS "<svg><desc>&c;</desc></svg>", "svg(desc)");

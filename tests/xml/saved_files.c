@@ -151,7 +151,7 @@ static void gzip_is_undone(void **state) {
   assert_tree_of_bytes(p, file.data, file.size, "svg(g)");
   assert_refused(p, file.data, file.size - 10, SKR_ERROR_INPUT, "ends too soon");
   p->env.limits[SKR_LIMIT_INPUT_BYTES] = 100000;
-  assert_refused(p, file.data, file.size, SKR_ERROR_LIMIT, "max-input");
+  assert_refused(p, file.data, file.size, SKR_ERROR_LIMIT, "bytes of input");
   file.data[12] ^= 0x10;
   assert_refused(p, file.data, file.size, SKR_ERROR_INPUT, "damaged");
 }

@@ -52,7 +52,7 @@ static bool write_actual(const review *self, const test_case *test, app_error *e
               encode_png(self->context, skr_image_pixels(image), SKR_COMPRESSION_BEST, &png) ==
                   SKR_OK
           ? save_bytes(self->context, test->paths[EXPECTED], &png, error)
-          : app_fail(error, "%s", skr_context_message(self->context));
+          : app_context_fail(self->context, error);
   skr_image_release(image);
   free(png.data);
   return saved;

@@ -28,10 +28,6 @@ APP_PARSER(parse_text_assignment) {
 
 // ---- Finding
 
-static bool fail_with_message(const skr_context *context, app_error *error) {
-  return app_fail(error, "%s", skr_context_message(context));
-}
-
 static bool keep_element(field *self, size_t *capacity, skr_element element, app_error *error) {
   if (!app_make_room(&self->elements, capacity, self->count, sizeof element))
     return app_fail(error, "out of memory");
@@ -46,7 +42,7 @@ static bool keep_matches(skr_context *context, skr_document *document, bool by_c
   skr_elements all;
   size_t capacity = 0, kept = 0;
   if (skr_document_select(context, document, selector, &all) != SKR_OK)
-    return fail_with_message(context, error);
+    return app_context_fail(context, error);
   for (size_t i = 0; i < all.count; i++)
     if (!keep_element(self, &capacity, all.items[i], error))
       return false;
@@ -54,7 +50,7 @@ static bool keep_matches(skr_context *context, skr_document *document, bool by_c
     const char *own = NULL;
     if (by_card && skr_document_get_attribute(context, document, self->elements[i], "data-card",
                                               &own) != SKR_OK)
-      return fail_with_message(context, error);
+      return app_context_fail(context, error);
     if (!by_card || (own && strcmp(own, self->selector) == 0))
       self->elements[kept++] = self->elements[i];
   }
@@ -67,7 +63,7 @@ static bool check_attribute_name(skr_context *context, skr_document *document, c
                                  app_error *error) {
   bool known = strncmp(name, "data-", strlen("data-")) == 0;
   if (!known && skr_document_knows_name(context, document, name, &known) != SKR_OK)
-    return fail_with_message(context, error);
+    return app_context_fail(context, error);
   return known ||
          app_fail(error, "\"%s\" is no attribute or property that affects the picture", name);
 }
@@ -89,7 +85,7 @@ bool field_find(skr_context *context, skr_document *document, const char *target
   }
   skr_element named = 0;
   if (skr_document_find(context, document, selector + (*selector == '#'), &named) != SKR_OK)
-    return fail_with_message(context, error);
+    return app_context_fail(context, error);
   if (named)
     return keep_element(found, &(size_t){0}, named, error);
   const bool is_bare = !strpbrk(selector, "#[") && *selector != '.' && *selector != ':';
@@ -126,7 +122,7 @@ bool field_set(skr_context *context, skr_document *document, const field *self, 
                app_error *error) {
   for (size_t i = 0; i < self->count; i++)
     if (set_one(context, document, self->elements[i], self->attribute, value) != SKR_OK)
-      return fail_with_message(context, error);
+      return app_context_fail(context, error);
   return true;
 }
 
@@ -147,7 +143,7 @@ static bool apply_list(skr_context *context, skr_document *document, const app_l
 
 bool end_edits(app_session *session, skr_document *document, bool done, app_error *error) {
   done = done && (skr_document_end_edits(session->context, document) == SKR_OK ||
-                  fail_with_message(session->context, error));
+                  app_context_fail(session->context, error));
   skr_document_cancel_edits(document);
   const app_output *conflict = session->conflict;
   session->conflict = NULL;
@@ -164,7 +160,7 @@ bool apply_assignments(app_session *session, skr_document *document, const assig
     return true;
   const bool done =
       (skr_document_begin_edits(context, document) == SKR_OK ||
-       fail_with_message(context, &cause)) &&
+       app_context_fail(context, &cause)) &&
       apply_list(context, document, &given->attributes, /*is_attribute=*/true, &cause) &&
       apply_list(context, document, &given->texts, /*is_attribute=*/false, &cause);
   return end_edits(session, document, done, &cause) ||

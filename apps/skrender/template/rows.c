@@ -111,7 +111,7 @@ static bool fill_in(const run *self, app_worker *worker, loaded *template, size_
                     app_error *error) {
   skr_context *context = worker->session.context;
   bool done = skr_document_begin_edits(context, template->document) == SKR_OK ||
-              app_fail(error, "%s", skr_context_message(context));
+              app_context_fail(context, error);
   for (size_t i = 0; i < template->field_count && done; i++) {
     const char *value = value_of(self, template, row, i);
     template->was_set[i] |= value &&template->fields[i].count;

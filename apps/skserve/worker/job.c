@@ -47,7 +47,9 @@ bool worker_check(worker *self, skr_status status) {
   if (self->result.status != 200) // worker_write() has said why
     return false;
   self->result.exiting = status == SKR_ERROR_DEVICE;
-  return worker_refuse(self, http_status(status), "%s", skr_context_message(self->session.context));
+  app_error cause;
+  app_context_fail(self->session.context, &cause);
+  return worker_refuse(self, http_status(status), "%s", cause.text);
 }
 
 skr_status worker_write(void *user, const void *bytes, size_t size) {

@@ -65,7 +65,7 @@ static skr_status write_frames(worker *self, skr_document *document) {
   plan.max_frames = self->config->max_frames;
   uint32_t count = 0;
   const skr_status status = skr_animation_plan(context, document, &plan, &count);
-  if (status == SKR_ERROR_LIMIT)
+  if (status == SKR_ERROR_LIMIT && !skr_context_passed_limit(context))
     worker_refuse(self, 413, "%s (--max-frames raises it)", skr_context_message(context));
   if (status != SKR_OK)
     return status;

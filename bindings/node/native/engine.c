@@ -49,6 +49,9 @@ static void finish_reply(engine *self, skr_status status) {
     message_put_number(&answer->fields, "status", status);
     message_put_text(&answer->fields, "error",
                      self->error ? self->error : skr_context_message(self->context));
+    const skr_limit_info *limit = self->error ? NULL : skr_context_passed_limit(self->context);
+    if (limit)
+      message_put_text(&answer->fields, "limit", limit->option);
   }
   self->error = NULL;
 }

@@ -51,6 +51,12 @@ export function printable(text: string): string {
   );
 }
 
+/** Names the option that raises a limit: the library's "max-depth" is maxDepth here. */
+function limitHint(limit: string | undefined): string {
+  const option = limit?.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+  return option ? ` (${option} raises it)` : "";
+}
+
 /** Such as "logo.svg:3:14: " or "line 3, column 14: ". */
 function prefix(path: string | undefined, line?: number, column?: number): string {
   if (path) return `${[path, line, column].filter(Boolean).join(":")}: `;
@@ -78,6 +84,6 @@ export function checkReply(
   const step = reply.text("step");
   // A file that cannot be read is named in the message.
   const place = (step ? `${step}(): ` : "") + prefix(code === "IO" ? "" : path, line, column);
-  const message = printable(place + reply.text("error"));
+  const message = printable(place + reply.text("error") + limitHint(reply.text("limit")));
   throw new SkrenderError(`ERR_SKRENDER_${code}`, message, line, column);
 }

@@ -178,7 +178,10 @@ onBothBackends((skrender) => {
     await assert.rejects(render(HALVES, { widht: 5 }), /no option "widht"/);
     await assert.rejects(render(HALVES, { width: -1 }), RangeError);
     await assert.rejects(render(HALVES, { background: "re\x1bd" }), /"re\\u001bd" is not a CSS/);
-    await assert.rejects(render(HALVES, { maxPixels: 799 }), { code: "ERR_SKRENDER_LIMIT" });
+    await assert.rejects(render(HALVES, { maxPixels: 799 }), {
+      code: "ERR_SKRENDER_LIMIT",
+      message: /799 pixels \(maxPixels raises it\)$/,
+    });
     await assert.rejects(render(HALVES, { format: "jpeg", fps: 5 }), /cannot be animated/);
     await assert.rejects(render(HALVES, { signal: AbortSignal.abort() }), { name: "AbortError" });
   });

@@ -40,13 +40,26 @@ skr_status call_refuse(call *self, skr_status status, const char *message) {
   return status;
 }
 
+// Takes the context's message. After a limit it adds the keyword that raises that.
+static void take_failure(call *self, skr_status status, const skr_context *context) {
+  const skr_limit_info *limit = skr_context_passed_limit(context);
+  call_refuse(self, status, skr_context_message(context));
+  if (!limit)
+    return;
+  char hint[64];
+  const int length = snprintf(hint, sizeof hint, " (%s raises it)", limit->option);
+  for (char *dash = hint; (dash = strchr(dash, '-'));)
+    *dash = '_';
+  (void)buffer_write(&self->message, hint, (size_t)length);
+}
+
 static void perform(call *self) {
   skr_context *context = self->engine->context;
   skr_context_on_warning(context, keep_warning, self);
   self->status = self->task(self, self->arguments);
   skr_context_on_warning(context, NULL, NULL);
   if (self->status != SKR_OK && !self->message.size)
-    call_refuse(self, self->status, skr_context_message(context));
+    take_failure(self, self->status, context);
 }
 
 static void destroy_released(engine *self) {
@@ -178,7 +191,7 @@ bool engine_enter(engine *self) {
 bool engine_leave(engine *self, skr_status status) {
   call failed = {.status = status};
   if (status != SKR_OK)
-    call_refuse(&failed, status, skr_context_message(self->context));
+    take_failure(&failed, status, self->context);
   PyThread_release_lock(self->turn);
   collect_released(self);
   const bool succeeded = report(&failed);

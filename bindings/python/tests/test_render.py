@@ -163,11 +163,11 @@ def test_strict_does_not_depend_on_earlier_calls():
 
 
 def test_limits_and_timeouts_end_with_their_call():
-    with pytest.raises(skrender.LimitError, match="elements"):
+    with pytest.raises(skrender.LimitError, match=r"2 elements \(max_elements raises it\)$"):
         render(TWO_SQUARES, max_elements=2)
     with pytest.raises(skrender.LimitError, match="output is larger than max_memory"):
         render(SLIDING, format="rgba", fps=1000, width=400, max_memory="64M")
-    with pytest.raises(TimeoutError):
+    with pytest.raises(TimeoutError, match=r"ms \(timeout raises it\)$"):
         render(ENDLESS, width=16000, unlimited=True, timeout=0.01)
     assert render(TWO_SQUARES, unlimited=True) == render(TWO_SQUARES, max_input="1K")
     assert render(TWO_SQUARES, max_work=math.inf, width=None) == render(TWO_SQUARES)

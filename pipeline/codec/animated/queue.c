@@ -115,8 +115,9 @@ static skr_status deliver_jobs(skr_frame_queue *queue, uint64_t most) {
       break;
     if (job->status != SKR_OK) {
       SKR_TRY(skr_check_clock(queue->env)); // which says better why a job was stopped
+      skr_env_report(queue->env, job->status, "%s", job->context.env.message);
       queue->env->passed_limit = job->context.env.passed_limit;
-      return skr_fail(queue->env, job->status, "%s", job->context.env.message);
+      return job->status;
     }
     SKR_TRY(queue->deliver(queue->user, job));
   }

@@ -98,13 +98,18 @@ typedef enum skr_limit {
 
 // The library owns this struct.
 typedef struct skr_limit_info {
-  const char *option; // the command's option, without dashes: "max-depth"
+  const char *option; // a name for an option that sets it: "max-depth"
   const char *what;   // "levels of nesting"
   uint64_t initial;
 } skr_limit_info;
 
 // Describes a limit. Returns NULL for the first number past the last limit.
 SKR_API const skr_limit_info *skr_limit_describe(skr_limit limit);
+
+// The limit that made the last failed call fail, or NULL if raising none of them would help. The
+// message gives the limit's value, and leaves it to the program to say how its user raises it.
+// After SKR_ERROR_TIMEOUT the limit is one whose `option` is "timeout".
+SKR_API const skr_limit_info *skr_context_passed_limit(const skr_context *context);
 
 // UINT64_MAX is no limit.
 SKR_API skr_status skr_context_set_limit(skr_context *context, skr_limit limit, uint64_t value);

@@ -94,7 +94,8 @@ SKR_API skr_status skr_document_has_class(skr_context *context, skr_document *do
 SKR_API skr_status skr_document_set_class(skr_context *context, skr_document *document,
                                           skr_element element, const char *name, bool present);
 
-// All text under the element. Setting it replaces all children and comments, and it is never read as markup.
+// All text under the element. Setting it replaces all children and comments, and it is never read
+// as markup.
 SKR_API skr_status skr_document_get_text(skr_context *context, skr_document *document,
                                          skr_element element, const char **text);
 SKR_API skr_status skr_document_set_text(skr_context *context, skr_document *document,
@@ -130,8 +131,8 @@ SKR_API void skr_document_cancel_edits(skr_document *document);
 SKR_API bool skr_document_is_edited(const skr_document *document);
 
 // The document as SVG text, with a zero byte past its size. It keeps all elements, attributes,
-// text, comments and processing instructions, an editor's own too. It is UTF-8 and is indented anew.
-// It has no XML declaration and no DOCTYPE: entities are written as what they stand for.
+// text, comments and processing instructions, an editor's own too. It is UTF-8 and is indented
+// anew. It has no XML declaration and no DOCTYPE: entities are written as what they stand for.
 SKR_API skr_status skr_document_write(skr_context *context, skr_document *document,
                                       const char **text, size_t *size);
 

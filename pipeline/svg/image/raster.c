@@ -71,8 +71,7 @@ skr_status skr_svg_load_raster(skr_svg *svg, skr_bytes bytes, skr_loaded_image *
   svg->usage.pixels += pixels;
   if (skr_check_limit(svg->env, SKR_LIMIT_PIXELS, svg->usage.pixels / IMAGES_AT_THE_LIMIT) !=
       SKR_OK)
-    return skr_fail(svg->env, SKR_ERROR_LIMIT, "the images together are %d times %s",
-                    IMAGES_AT_THE_LIMIT, svg->env->message);
+    return skr_explain_limit(svg->env, "the images together are %d times ", IMAGES_AT_THE_LIMIT);
   SKR_TRY(decode_or_postpone(svg, image));
   loaded->raster = image;
   loaded->width = image->width;

@@ -114,9 +114,9 @@ static skr_status count_characters(skr_text_builder *builder, uint64_t count) {
   if (*builder->total > ALWAYS_ALLOWED &&
       skr_check_limit(env, SKR_LIMIT_INSTANCES, *builder->total * INSTANCES_PER_CHARACTER) !=
           SKR_OK)
-    return skr_fail(env, SKR_ERROR_LIMIT,
-                    "one element has %" PRIu64 " characters, which count as %d instances each: %s",
-                    *builder->total, INSTANCES_PER_CHARACTER, env->message);
+    return skr_explain_limit(
+        env, "one element has %" PRIu64 " characters, which count as %d instances each: ",
+        *builder->total, INSTANCES_PER_CHARACTER);
   return skr_svg_charge(builder->svg, count * SKR_CHARACTER_COST);
 }
 
