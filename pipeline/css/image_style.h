@@ -38,7 +38,7 @@ typedef struct skr_css_gradient {
   bool circle, repeats;
 } skr_css_gradient;
 
-typedef enum skr_css_fit { SKR_FIT_SIZE, SKR_FIT_COVER, SKR_FIT_CONTAIN } skr_css_fit;
+typedef enum skr_css_fit { SKR_CSS_FIT_SIZE, SKR_CSS_FIT_COVER, SKR_CSS_FIT_CONTAIN } skr_css_fit;
 
 typedef enum skr_css_repeat {
   SKR_REPEAT,

@@ -2,6 +2,7 @@
 //
 // Only stretches that can show are stepped through dash by dash; the pattern jumps over the rest.
 // A dash that shows is sent whole as far as its segment goes, so every view gets the same pieces.
+#include "geometry/arc_length.h"
 #include "geometry/prepare.h"
 #include "geometry/rewrite.h"
 

@@ -1,7 +1,7 @@
 // Lengths along a path.
 #include "geometry/measure.h"
 
-#include "geometry/segment.h"
+#include "geometry/arc_length.h"
 
 typedef struct skr_measured {
   skr_segment segment;

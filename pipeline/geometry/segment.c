@@ -1,7 +1,5 @@
-// Evaluates, cuts and measures one line or curve. A quadratic is a conic of weight 1.
+// Evaluates and cuts one line or curve. A quadratic is a conic of weight 1.
 #include "geometry/segment.h"
-
-#include <float.h>
 
 skr_segment skr_segment_map(const skr_segment *segment, skr_affine transform) {
   skr_segment mapped = *segment;
@@ -57,27 +55,21 @@ skr_segment skr_segment_part(const skr_segment *segment, double from, double to)
   return part;
 }
 
-// The derivative of any segment, as a quadratic Bezier curve. A conic's also has a denominator.
-typedef struct hodograph {
-  skr_point p[3];
-  double bulge; // the velocity is this curve over (1 + bulge t (1 - t)) squared
-} hodograph;
-
-static hodograph hodograph_of(const skr_segment *segment) {
+skr_hodograph skr_segment_hodograph(const skr_segment *segment) {
   const skr_point *p = segment->p;
   const skr_point first = skr_subtract(p[1], p[0]);
   if (segment->verb == VERB_LINE)
-    return (hodograph){.p = {first, first, first}};
+    return (skr_hodograph){.p = {first, first, first}};
   const skr_point second = skr_subtract(p[2], p[1]);
   if (segment->verb == VERB_CUBIC)
-    return (hodograph){
+    return (skr_hodograph){
         .p = {skr_times(first, 3), skr_times(second, 3), skr_times(skr_subtract(p[3], p[2]), 3)}};
   const double w = 2 * segment->weight;
-  return (hodograph){.p = {skr_times(first, w), skr_add(first, second), skr_times(second, w)},
-                     .bulge = w - 2};
+  return (skr_hodograph){.p = {skr_times(first, w), skr_add(first, second), skr_times(second, w)},
+                         .bulge = w - 2};
 }
 
-static inline skr_point velocity(const hodograph *h, double t) {
+static inline skr_point velocity(const skr_hodograph *h, double t) {
   const double s = 1 - t, denominator = 1 + h->bulge * s * t;
   const skr_point sum =
       skr_step(skr_step(skr_times(h->p[0], s * s), h->p[1], 2 * s * t), h->p[2], t * t);
@@ -85,7 +77,7 @@ static inline skr_point velocity(const hodograph *h, double t) {
 }
 
 skr_point skr_segment_velocity(const skr_segment *segment, double t) {
-  const hodograph h = hodograph_of(segment);
+  const skr_hodograph h = skr_segment_hodograph(segment);
   return velocity(&h, t);
 }
 
@@ -110,7 +102,7 @@ skr_rect skr_segment_hull(const skr_segment *segment) {
 }
 
 int skr_segment_extremes(const skr_segment *segment, skr_point axis, double t[2]) {
-  const hodograph h = hodograph_of(segment);
+  const skr_hodograph h = skr_segment_hodograph(segment);
   const double p = skr_dot(h.p[0], axis), q = skr_dot(h.p[1], axis), r = skr_dot(h.p[2], axis);
   const double size = fabs(p) + fabs(q) + fabs(r);
   if (!(size > 0))
@@ -127,90 +119,4 @@ int skr_segment_extremes(const skr_segment *segment, skr_point axis, double t[2]
     if (roots[i] > 0 && roots[i] < 1)
       t[count++] = roots[i];
   return count;
-}
-
-// A length is integrated in at most 2^12 parts, which only a cusp comes near.
-enum { MAX_HALVINGS = 12 };
-
-skr_speed_curve skr_speed_curve_of(const skr_segment *segment) {
-  hodograph h = hodograph_of(segment);
-  double scale = DBL_MIN;
-  for (int i = 0; i < 3; i++)
-    scale = skr_max(scale, skr_max(fabs(h.p[i].x), fabs(h.p[i].y)));
-  for (int i = 0; i < 3; i++)
-    h.p[i] = skr_times(h.p[i], 1 / scale);
-  const skr_point first = skr_subtract(h.p[1], h.p[0]), second = skr_subtract(h.p[2], h.p[1]);
-  return (skr_speed_curve){.a = skr_subtract(second, first),
-                           .b = skr_times(first, 2),
-                           .c = h.p[0],
-                           .scale = scale,
-                           .bulge = h.bulge};
-}
-
-typedef double double_pair __attribute__((vector_size(16)));
-
-// The speeds at two parameters, which one vector works out together.
-static inline double_pair speeds_at(const skr_speed_curve *h, double_pair t) {
-  const double_pair x = (h->a.x * t + h->b.x) * t + h->c.x, y = (h->a.y * t + h->b.y) * t + h->c.y;
-  const double_pair square = x * x + y * y, denominator = 1 + h->bulge * (1 - t) * t;
-  const double_pair speeds = (double_pair){sqrt(square[0]), sqrt(square[1])} * h->scale;
-  return h->bulge == 0 ? speeds : speeds / (denominator * denominator);
-}
-
-static inline double speed_at(const skr_speed_curve *h, double t) {
-  return speeds_at(h, (double_pair){t, t})[0];
-}
-
-static inline double speed_pair(const skr_speed_curve *h, double middle, double offset) {
-  const double_pair speeds = speeds_at(h, (double_pair){middle - offset, middle + offset});
-  return speeds[0] + speeds[1];
-}
-
-// Gauss-Legendre quadrature with five nodes, halved until the rule with three agrees.
-static double integrate_speed(const skr_speed_curve *h, double from, double to, int depth) {
-  const double half = (to - from) / 2, middle = from + half;
-  const double centre = speed_at(h, middle);
-  const double coarse = (8 * centre + 5 * speed_pair(h, middle, half * 0.7745966692414834)) / 9;
-  const double fine = 0.5688888888888889 * centre +
-                      0.4786286704993665 * speed_pair(h, middle, half * 0.5384693101056831) +
-                      0.2369268850561891 * speed_pair(h, middle, half * 0.9061798459386640);
-  if (depth == 0 || !(fabs(fine - coarse) > 1e-6 * fine))
-    return fine * half;
-  return integrate_speed(h, from, middle, depth - 1) + integrate_speed(h, middle, to, depth - 1);
-}
-
-double skr_segment_length(const skr_segment *segment, double from, double to) {
-  if (segment->verb == VERB_LINE)
-    return skr_norm(skr_subtract(segment->p[1], segment->p[0])) * (to - from);
-  const skr_speed_curve h = skr_speed_curve_of(segment);
-  return integrate_speed(&h, from, to, MAX_HALVINGS);
-}
-
-// Newton's method on the arc length, which bisects when a step leaves the bracket. Bisection alone
-// would have used up a double's precision in about 48 rounds.
-//
-// Integrating is the cost. So the first step takes the speed halfway, which mostly leaves only a
-// tiny step. Its error goes with its square and with the change in speed, and if those are small it
-// is taken without being measured.
-double skr_advance_along(const skr_speed_curve *curve, double from, double distance) {
-  if (!(distance > 0))
-    return from;
-  double low = from, high = 1, t = from, missing = distance;
-  double speed = speed_at(curve, t);
-  speed = speed_at(curve, t + skr_min(distance / speed, 1 - t) / 2);
-  for (int round = 0; round < 48 && low < high && fabs(missing) > 1e-9 * distance; round++) {
-    double next = t + missing / speed;
-    if (!(next >= low && next <= high))
-      next = (low + high) / 2;
-    const double next_speed = speed_at(curve, next);
-    const double length = integrate_speed(curve, t, next, MAX_HALVINGS);
-    missing -= length;
-    const double part = fabs(missing / length), change = fabs(next_speed - speed) / next_speed;
-    if (part < 1e-2 && fabs(missing) * part * (change + part) < 1e-7 * distance)
-      return skr_clamp(next + missing / next_speed, from, 1);
-    t = next;
-    speed = next_speed;
-    *(missing > 0 ? &low : &high) = t;
-  }
-  return t;
 }

@@ -57,18 +57,10 @@ skr_rect skr_segment_hull(const skr_segment *segment);
 // Finds the parameters between 0 and 1 at which the curve runs at right angles to `axis`.
 int skr_segment_extremes(const skr_segment *segment, skr_point axis, double t[2]);
 
-// The arc length between two parameters.
-double skr_segment_length(const skr_segment *segment, double from, double to);
+// The derivative of any segment, as a quadratic Bezier curve. A conic's also has a denominator.
+typedef struct skr_hodograph {
+  skr_point p[3];
+  double bulge; // the velocity is this curve over (1 + bulge t (1 - t)) squared
+} skr_hodograph;
 
-// A segment's derivative as a t^2 + b t + c, times `scale`, so that no square overflows or
-// vanishes.
-typedef struct skr_speed_curve {
-  skr_point a, b, c;
-  double scale;
-  double bulge; // a conic's is divided by (1 + bulge t (1 - t)) squared
-} skr_speed_curve;
-
-skr_speed_curve skr_speed_curve_of(const skr_segment *segment);
-
-// The parameter that lies `distance` along the segment from `from`; 1 if the segment ends before.
-double skr_advance_along(const skr_speed_curve *curve, double from, double distance);
+skr_hodograph skr_segment_hodograph(const skr_segment *segment);

@@ -29,11 +29,11 @@ static skr_point find_size(const skr_image_layer *layer, skr_point natural, skr_
   if (!has_natural_size || (!auto_width && !auto_height))
     return given;
   const double x = given.x / natural.x, y = given.y / natural.y;
-  const double scale = layer->fit == SKR_FIT_COVER     ? skr_max(x, y)
-                       : layer->fit == SKR_FIT_CONTAIN ? skr_min(x, y)
-                       : !auto_width                   ? x
-                       : !auto_height                  ? y
-                                                       : 1;
+  const double scale = layer->fit == SKR_CSS_FIT_COVER     ? skr_max(x, y)
+                       : layer->fit == SKR_CSS_FIT_CONTAIN ? skr_min(x, y)
+                       : !auto_width                       ? x
+                       : !auto_height                      ? y
+                                                           : 1;
   return (skr_point){natural.x * scale, natural.y * scale};
 }
 
@@ -106,9 +106,9 @@ skr_status skr_svg_draw_layer(skr_svg *svg, const skr_item *item, const skr_imag
 
   // An SVG image with an aspect ratio and no size of its own is made as large as fits.
   skr_image_layer sized = *layer;
-  if (image && image->scalable && layer->fit == SKR_FIT_SIZE &&
+  if (image && image->scalable && layer->fit == SKR_CSS_FIT_SIZE &&
       layer->size[0].kind == SKR_LENGTH_AUTO && layer->size[1].kind == SKR_LENGTH_AUTO)
-    sized.fit = SKR_FIT_CONTAIN;
+    sized.fit = SKR_CSS_FIT_CONTAIN;
   const skr_point size = find_size(
       &sized, image ? (skr_point){image->width, image->height} : (skr_point){0, 0}, area_size);
   const tiling tilings[2] = {
