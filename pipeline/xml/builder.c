@@ -205,7 +205,8 @@ static skr_status flush_text(skr_builder *builder) {
     return SKR_OK;
   const char *text = skr_arena_copy(builder->env, &builder->tree->arena, builder->text.items, size);
   const bool commented = builder->commented.count > 0;
-  skr_node *node = text ? new_node(builder, SKR_TAG_CHARACTERS, 1 + commented, parent->node->line) : NULL;
+  skr_node *node =
+      text ? new_node(builder, SKR_TAG_CHARACTERS, 1 + commented, parent->node->line) : NULL;
   if (!node)
     return skr_memory_failure(builder->env);
   node->attributes[0] = (skr_attribute){.value = text, .length = (uint32_t)size, .name = DROPPED};

@@ -44,7 +44,7 @@ typedef struct skr_builder {
   // The same text with the comments in it, up to the last of them; empty if there has been none.
   skr_text_array commented;
   size_t commented_text; // how much of `text` that holds
-  size_t undo_count;    // the height of `undo` after the innermost open element's declarations
+  size_t undo_count;     // the height of `undo` after the innermost open element's declarations
   uint32_t element_count;
   skr_pending_id ids[SKR_PENDING_IDS]; // a ring of those that are not in the index yet
   size_t next_id;
@@ -82,9 +82,9 @@ skr_status skr_builder_instruction(skr_builder *builder, const char *target, siz
 // Keeps the comments that follow the root.
 skr_status skr_builder_finish(skr_builder *builder);
 
-// For builder.c, from comments.c. Each uses up the comments since the last tag. The first gives them
-// to the text node that has just been made, which has room for two attributes. The second makes them
-// an element's attribute `name`, or removes that if there are none.
+// For builder.c, from comments.c. Each uses up the comments since the last tag. The first gives
+// them to the text node that has just been made, which has room for two attributes. The second
+// makes them an element's attribute `name`, or removes that if there are none.
 skr_status skr_builder_comment_text(skr_builder *builder, skr_node *text);
 skr_status skr_builder_comment_element(skr_builder *builder, skr_node *element, uint32_t name);
 

@@ -1,5 +1,5 @@
-// Comments and processing instructions, which a tree keeps if it may be written out again. "Comment"
-// stands for both here.
+// Comments and processing instructions, which a tree keeps if it may be written out again.
+// "Comment" stands for both here.
 //
 // They are not nodes, so that selectors, text layout and the walk need not know of them. Each is
 // kept as its markup between two marks, in a hidden attribute:
@@ -15,9 +15,9 @@
 
 #include "xml/tables.h"
 
-// XML cannot hold these characters, so they occur in no comment and in no text.
-#define SKR_COMMENT_START "\1"
-#define SKR_COMMENT_END "\2"
+// UTF-8 never has these bytes, so they occur in no comment and in no text.
+#define SKR_COMMENT_START "\xfe"
+#define SKR_COMMENT_END "\xff"
 
 static inline bool skr_attribute_is_comments(const skr_attribute *attribute) {
   return attribute->name == SKR_ATTR_COMMENTS || attribute->name == SKR_ATTR_CLOSING_COMMENTS;

@@ -227,10 +227,10 @@ skr_status skr_tree_set_text(skr_tree *tree, skr_undo_log *log, const skr_node *
 
 // ---- Comments
 
-// Puts comments, which may be NULL, before `next` and its own. With a NULL `next` they go before the
-// closing comments of `parent`.
+// Puts comments, which may be NULL, before `next` and its own. With a NULL `next` they go before
+// the closing comments of `parent`.
 static skr_status prepend_comments(skr_tree *tree, skr_undo_log *log, const skr_node *parent,
-                                    const skr_node *next, const char *comments) {
+                                   const skr_node *next, const char *comments) {
   if (!comments)
     return SKR_OK;
   skr_attribute joined;
@@ -247,7 +247,7 @@ static skr_status prepend_comments(skr_tree *tree, skr_undo_log *log, const skr_
 
 // Takes away the comments before the element `next`, or else the closing comments of `parent`.
 static skr_status take_comments(skr_tree *tree, skr_undo_log *log, const skr_node *parent,
-                                  const skr_node *next, const char **comments) {
+                                const skr_node *next, const char **comments) {
   const skr_node *owner = next ? next : parent;
   const uint32_t name = next ? SKR_ATTR_COMMENTS : SKR_ATTR_CLOSING_COMMENTS;
   *comments = skr_node_get(owner, (skr_attr)name);

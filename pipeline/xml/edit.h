@@ -28,8 +28,8 @@ skr_status skr_check_xml_text(skr_env *env, const char *what, const char *text);
 skr_status skr_tree_set_attribute(skr_tree *tree, skr_undo_log *log, const skr_node *element,
                                   uint32_t name, const char *value);
 
-// Makes the text all of the element's content, in place of its comments too. `*in_place` says that one text node has only changed
-// its characters.
+// Makes the text all of the element's content, in place of its comments too. `*in_place` says that
+// one text node has only changed its characters.
 skr_status skr_tree_set_text(skr_tree *tree, skr_undo_log *log, const skr_node *element,
                              const char *text, bool *in_place);
 
@@ -57,5 +57,9 @@ skr_status skr_tree_reindex(skr_tree *tree, skr_undo_log *log);
 
 // ---- Writing (writer.c)
 
+// An include element that has been carried out stays in the tree, without its href, before what it
+// brought in. Only a copy that must have the very same elements needs it.
+typedef enum skr_write_purpose { SKR_WRITE_FILE, SKR_WRITE_COPY } skr_write_purpose;
+
 // Replaces `out` by the document, in UTF-8 and with a zero byte past the count.
-skr_status skr_tree_write(const skr_tree *tree, skr_text_array *out);
+skr_status skr_tree_write(const skr_tree *tree, skr_write_purpose purpose, skr_text_array *out);

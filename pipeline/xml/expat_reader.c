@@ -5,6 +5,7 @@
 #include "xml/readers.h"
 
 #include "base/utf8.h"
+#include "xml/edit.h"
 
 #include <stdio.h>
 
@@ -116,7 +117,10 @@ static skr_status end_element(reader *r) {
     skr_tree_warn(r->builder->tree, include->node, "the include of \"%.200s\" is left out: it %s",
                   href ? href : "", include->fault);
   r->includes.count--;
-  return SKR_OK;
+  if (include->fault || !r->builder->keeps_all)
+    return SKR_OK;
+  // What it stood for is in the tree now, so the writer must not pass the link on.
+  return skr_tree_set_attribute(r->builder->tree, NULL, include->node, SKR_ATTR_HREF, NULL);
 }
 
 static void on_start(void *user, const char *name, const char **attributes) {
@@ -151,7 +155,8 @@ static void on_comment(void *user, const char *text) {
 static void on_instruction(void *user, const char *target, const char *data) {
   reader *r = user;
   if (r->status == SKR_OK && !skipping(r))
-    finish_event(r, skr_builder_instruction(r->builder, target, strlen(target), data, strlen(data)));
+    finish_event(r,
+                 skr_builder_instruction(r->builder, target, strlen(target), data, strlen(data)));
   if (r->status == SKR_OK && strcmp(target, "xml-stylesheet") == 0)
     finish_event(r, skr_builder_stylesheet(r->builder, data, strlen(data), line_of(r)));
 }

@@ -42,7 +42,7 @@ typedef struct skr_xml_name {
 } skr_xml_name;
 
 typedef struct skr_tree_tables {
-  char *text; // the document, if attribute values point into it
+  char *text;                 // the document, if attribute values point into it
   const char *final_comments; // those after the root, or NULL
   skr_table names, ids;
   uint32_t warning_count;

@@ -6,6 +6,7 @@
 
 typedef struct writer {
   const skr_tree *tree;
+  skr_write_purpose purpose;
   skr_text_array *out;
   skr_status status;
 } writer;
@@ -30,8 +31,8 @@ static void put(writer *w, const char *text) {
   put_bytes(w, text, strlen(text));
 }
 
-// Writes up to the end of the text or the start of a comment, and returns that place. A reader would
-// turn a tab or a line end in an attribute into a space.
+// Writes up to the end of the text or the start of a comment, and returns that place. A reader
+// would turn a tab or a line end in an attribute into a space.
 static const char *put_escaped(writer *w, const char *text, bool in_attribute) {
   static const char special[] = "\"\t\n&<>\r" SKR_COMMENT_START;
   static const char *const escapes[] = {"&quot;", "&#9;", "&#10;", "&amp;",
@@ -133,6 +134,9 @@ static void put_element(writer *w, const skr_node *node, context outer) {
       continue;
     }
     put_content(w, comments, inner);
+    if (w->purpose == SKR_WRITE_FILE && child->tag == SKR_TAG_XINCLUDE &&
+        !skr_node_get(child, SKR_ATTR_HREF))
+      continue;
     start_line(w, inner);
     put_element(w, child, inner);
   }
@@ -143,8 +147,8 @@ static void put_element(writer *w, const skr_node *node, context outer) {
   put(w, ">");
 }
 
-skr_status skr_tree_write(const skr_tree *tree, skr_text_array *out) {
-  writer w = {.tree = tree, .out = out};
+skr_status skr_tree_write(const skr_tree *tree, skr_write_purpose purpose, skr_text_array *out) {
+  writer w = {.tree = tree, .purpose = purpose, .out = out};
   out->count = 0;
   const context outside = {.space = ""};
   put_content(&w, skr_node_comments(tree->root), outside);

@@ -103,12 +103,10 @@ static void setting_text_replaces_only_those_inside(void **state) {
   skr_document_destroy(document);
 }
 
-// Old values pile up until the tree is written out and read again.
-static void they_outlast_the_compaction_of_the_tree(void **state) {
-  (void)state;
+// Old values pile up until the tree is written out and read again. The element "g" ends as it was.
+static void force_compaction(skr_document *document) {
   enum { VALUE_BYTES = 1 << 20 };
-  skr_document *document = load(DECLARATION "<!--1-->" ROOT "<!--2--><g id='g'/></svg><!--3-->");
-  char *before = strdup(written(document)), *value = calloc(VALUE_BYTES + 1, 1);
+  char *value = calloc(VALUE_BYTES + 1, 1);
   assert_non_null(value);
   const skr_element group = element_named(document, "g");
   for (int i = 0; i < 16; i++) {
@@ -116,10 +114,30 @@ static void they_outlast_the_compaction_of_the_tree(void **state) {
     assert_edit(skr_document_set_attribute(shared_context, document, group, "data-a", value));
   }
   assert_edit(skr_document_set_attribute(shared_context, document, group, "data-a", NULL));
-  assert_string_equal(written(document), before);
-  assert_writes(document, "</svg>\n<!--3-->");
   free(value);
-  free(before);
+}
+
+static void they_outlast_the_compaction_of_the_tree(void **state) {
+  (void)state;
+  skr_document *document = load(DECLARATION "<!--1-->" ROOT "<!--2--><g id='g'/></svg><!--3-->");
+  force_compaction(document);
+  assert_string_equal(written(document),
+                      "<!--1-->\n" ROOT "\n  <!--2-->\n  <g id=\"g\"/>\n</svg>\n<!--3-->\n");
+  skr_document_destroy(document);
+}
+
+// If the include element were written too, the next load would have its content twice.
+static void an_include_is_written_as_its_content(void **state) {
+  (void)state;
+  skr_document_options options = SKR_DOCUMENT_OPTIONS_INIT;
+  options.strict = true;
+  skr_document *document = load_with("<g id='g' xmlns:xi='http://www.w3.org/2001/XInclude'><!--1-->"
+                                     "<xi:include href='data:,%3C!--2--%3E%3Cpath/%3E'/></g>",
+                                     options);
+  static const char expected[] = "XInclude\">\n    <!--1-->\n    <!--2-->\n    <path/>\n  </g>";
+  assert_writes(document, expected);
+  force_compaction(document);
+  assert_writes(document, expected);
   skr_document_destroy(document);
 }
 
@@ -130,6 +148,7 @@ int run_comment_tests(void) {
       cmocka_unit_test(removing_an_element_leaves_those_around_it),
       cmocka_unit_test(inserted_markup_brings_its_own),
       cmocka_unit_test(setting_text_replaces_only_those_inside),
+      cmocka_unit_test(an_include_is_written_as_its_content),
       cmocka_unit_test(they_outlast_the_compaction_of_the_tree),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -68,10 +68,6 @@ static void describe_tree(FILE *out, const skr_tree *tree) {
   char *text = tree_text(tree, true);
   fprintf(out, "%s %u %d\n", text, tree->node_count, tree->has_conditions);
   free(text);
-  skr_text_array written = {0};
-  assert_ok(skr_tree_write(tree, &written));
-  fputs(written.items, out);
-  skr_free(written.items);
   for (const skr_node *node = tree->root; node; node = skr_node_following(node, tree->root)) {
     fprintf(out, "%u #%u in %u, line %u, one of %u:", node->index, node->number,
             node->parent ? node->parent->index : 0, node->line, tree->tag_counts[node->tag]);
@@ -84,6 +80,14 @@ static void describe_tree(FILE *out, const skr_tree *tree) {
   }
   for (size_t i = 0; i < tree->sheets.count; i++)
     fprintf(out, "sheet %u\n", tree->sheets.items[i]->index);
+}
+
+// Only the writer shows where the comments are.
+static void write_tree(FILE *out, const skr_tree *tree) {
+  skr_text_array written = {0};
+  assert_ok(skr_tree_write(tree, SKR_WRITE_COPY, &written));
+  fputs(written.items, out);
+  skr_free(written.items);
 }
 
 // NULL if the quick reader gives up, which must leave the text as it was.
@@ -101,6 +105,8 @@ static char *read_and_describe(parsing *p, const char *xml, size_t size, bool ke
     FILE *out = open_memstream(&text, &length);
     assert_non_null(out);
     describe_tree(out, builder.tree);
+    if (keeps_all)
+      write_tree(out, builder.tree);
     fclose(out);
   } else {
     assert_memory_equal(source.text, xml, size);

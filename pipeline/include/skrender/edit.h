@@ -132,7 +132,8 @@ SKR_API bool skr_document_is_edited(const skr_document *document);
 
 // The document as SVG text, with a zero byte past its size. It keeps all elements, attributes,
 // text, comments and processing instructions, an editor's own too. It is UTF-8 and is indented
-// anew. It has no XML declaration and no DOCTYPE: entities are written as what they stand for.
+// anew. It has no XML declaration and no DOCTYPE: entities are written as what they stand for, and
+// so are includes.
 SKR_API skr_status skr_document_write(skr_context *context, skr_document *document,
                                       const char **text, size_t *size);
 

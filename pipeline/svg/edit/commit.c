@@ -100,14 +100,18 @@ static void take_handles(skr_editor *editor, skr_tree *copy) {
 static skr_status reopen_compacted(skr_editor *editor) {
   skr_text_array text = {0};
   skr_tree *copy = NULL;
-  const skr_status written = skr_tree_write(editor->tree, &text);
+  const skr_status written = skr_tree_write(editor->tree, SKR_WRITE_COPY, &text);
   if (written != SKR_OK) {
     skr_free(text.items);
     return written;
   }
-  SKR_TRY(skr_tree_read(editor->env, text.items, text.count, &(skr_tree_options){.keeps_all = true},
-                        &copy));
-  skr_status status = SKR_OK;
+  // The reader would warn of each include element, which it is not meant to carry out again.
+  const skr_warning_callback on_warning = editor->env->on_warning;
+  editor->env->on_warning = NULL;
+  skr_status status = skr_tree_read(editor->env, text.items, text.count,
+                                    &(skr_tree_options){.keeps_all = true}, &copy);
+  editor->env->on_warning = on_warning;
+  SKR_TRY(status);
   if (count_elements(copy) != editor->by_number.count)
     status = skr_fail(editor->env, SKR_ERROR_INPUT, "the edited document cannot be read again");
   if (status == SKR_OK) {

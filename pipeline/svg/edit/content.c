@@ -200,7 +200,8 @@ static skr_status insert_nodes(skr_editor *editor, const skr_node *parent, const
                                  &previous));
     SKR_TRY(skr_editor_add_handles(editor, previous));
   }
-  return skr_tree_insert_comments(editor->tree, &editor->log, parent, before, source->closing_comments);
+  return skr_tree_insert_comments(editor->tree, &editor->log, parent, before,
+                                  source->closing_comments);
 }
 
 skr_status skr_document_insert(skr_context *context, skr_document *document, skr_element parent,
@@ -244,7 +245,7 @@ skr_status skr_document_write(skr_context *context, skr_document *document, cons
   *text = NULL;
   *size = 0;
   SKR_TRY(skr_editor_of(context, document, &editor));
-  SKR_TRY(skr_tree_write(editor->tree, &editor->scratch));
+  SKR_TRY(skr_tree_write(editor->tree, SKR_WRITE_FILE, &editor->scratch));
   *size = editor->scratch.count;
   *text = skr_editor_return_scratch(editor);
   return SKR_OK;
