@@ -172,7 +172,8 @@ void skr_path_builder_segment(skr_path_builder *builder, const skr_segment *segm
     skr_path_builder_cubic_to(builder, p[1].x, p[1].y, p[2].x, p[2].y, p[3].x, p[3].y);
 }
 
-void skr_path_builder_dot(skr_path_builder *builder, skr_point at, skr_point direction) {
+// Adds a subpath of no length, whose caps lie along the unit vector `direction`.
+static void add_dot(skr_path_builder *builder, skr_point at, skr_point direction) {
   skr_path_builder_move_to(builder, at.x, at.y);
   if (!make_room(builder))
     return;
@@ -186,7 +187,7 @@ void skr_path_builder_step(skr_path_builder *builder, const skr_segment *step) {
   else if (step->verb == VERB_LOOP)
     skr_path_builder_close(builder);
   else if (step->verb == VERB_DOT)
-    skr_path_builder_dot(builder, step->p[0], step->p[1]);
+    add_dot(builder, step->p[0], step->p[1]);
   else if (step->verb != VERB_END)
     skr_path_builder_segment(builder, step);
 }

@@ -32,9 +32,6 @@ skr_status skr_path_builder_make(skr_env *env, skr_path_builder **builder);
 // Adds a segment from the current point, which stands in for its p[0].
 void skr_path_builder_segment(skr_path_builder *builder, const skr_segment *segment);
 
-// Adds a subpath of no length, whose caps lie along the unit vector `direction`.
-void skr_path_builder_dot(skr_path_builder *builder, skr_point at, skr_point direction);
-
 // Adds a step of a walk.
 void skr_path_builder_step(skr_path_builder *builder, const skr_segment *step);
 

@@ -76,14 +76,10 @@ static inline skr_point velocity(const skr_hodograph *h, double t) {
   return h->bulge == 0 ? sum : skr_times(sum, 1 / (denominator * denominator));
 }
 
-skr_point skr_segment_velocity(const skr_segment *segment, double t) {
-  const skr_hodograph h = skr_segment_hodograph(segment);
-  return velocity(&h, t);
-}
-
 skr_point skr_segment_tangent(const skr_segment *segment, double t) {
   const skr_point zero = {0, 0};
-  skr_point direction = skr_segment_velocity(segment, t);
+  const skr_hodograph h = skr_segment_hodograph(segment);
+  skr_point direction = velocity(&h, t);
   if (!skr_same_point(direction, zero))
     return skr_unit(direction);
   // The curve rests here, so look to the nearest control point that lies elsewhere.

@@ -43,7 +43,6 @@ bool skr_walk_next(skr_walk *walk, skr_segment *step);
 skr_segment skr_segment_map(const skr_segment *segment, skr_affine transform);
 
 skr_point skr_segment_point(const skr_segment *segment, double t);
-skr_point skr_segment_velocity(const skr_segment *segment, double t);
 
 // A unit vector, also where the velocity is zero.
 skr_point skr_segment_tangent(const skr_segment *segment, double t);

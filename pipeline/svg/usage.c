@@ -30,7 +30,8 @@ uint64_t skr_node_cost(const skr_svg *svg, const skr_node *node) {
   for (uint32_t i = 0; i < node->attribute_count; i++) {
     const skr_attribute *attribute = &node->attributes[i];
     if (!skr_attribute_is_comments(attribute))
-      bytes += sizeof *attribute + (uint64_t)attribute->length * cost_of_byte(node, attribute->name);
+      bytes +=
+          sizeof *attribute + (uint64_t)attribute->length * cost_of_byte(node, attribute->name);
   }
   return 1 + bytes / SKR_SKIMMED_BYTES;
 }

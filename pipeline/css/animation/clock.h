@@ -54,7 +54,3 @@ typedef struct skr_schedule {
 void skr_schedule_add_end(skr_schedule *schedule, skr_time end);
 void skr_schedule_add_loop(skr_schedule *schedule, skr_time start, skr_time period);
 void skr_schedule_merge(skr_schedule *schedule, const skr_schedule *other);
-
-static inline bool skr_schedule_moves(const skr_schedule *schedule) {
-  return schedule->end > 0 || schedule->loop > 0;
-}

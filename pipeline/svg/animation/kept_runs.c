@@ -181,8 +181,8 @@ static bool element_ignores_viewport(const skr_svg *svg, const skr_node *node,
     return false;
   for (const skr_attribute *next = node->attributes;
        next && next < node->attributes + node->attribute_count; next++)
-    if (next->name >= SKR_ATTR_FIRST_PLAIN && next->name != SKR_ATTR_D && !skr_attribute_is_comments(next) &&
-        (strchr(next->value, '%') || strstr(next->value, "--")))
+    if (next->name >= SKR_ATTR_FIRST_PLAIN && next->name != SKR_ATTR_D &&
+        !skr_attribute_is_comments(next) && (strchr(next->value, '%') || strstr(next->value, "--")))
       return false;
   return true;
 }

@@ -53,7 +53,9 @@ void skr_find_radii(const skr_box_style *style, skr_rect box, skr_point radii[4]
 
 // Outwards a small radius grows less than the outline does, so that a sharp corner stays sharp. The
 // formula is that of the spread of a shadow in CSS Backgrounds.
-double skr_inset_radius(double radius, double inset) {
+// The radius of an outline that lies `inset` within one that has `radius`, or outside it if that is
+// negative.
+static double inset_radius(double radius, double inset) {
   if (inset >= 0 || radius >= -inset)
     return skr_max(radius - inset, 0);
   return radius - inset * (1 + pow(radius / -inset - 1, 3));
@@ -68,9 +70,8 @@ void skr_add_box_outline(skr_path_builder *builder, const skr_box_style *style, 
     return;
   skr_find_radii(style, outer, radii);
   for (int i = 0; inset && i < 4; i++)
-    radii[i] =
-        (skr_point){skr_inset_radius(radii[i].x, inset[i == 0 || i == 3 ? SKR_LEFT : SKR_RIGHT]),
-                    skr_inset_radius(radii[i].y, inset[i < 2 ? SKR_TOP : SKR_BOTTOM])};
+    radii[i] = (skr_point){inset_radius(radii[i].x, inset[i == 0 || i == 3 ? SKR_LEFT : SKR_RIGHT]),
+                           inset_radius(radii[i].y, inset[i < 2 ? SKR_TOP : SKR_BOTTOM])};
   for (int i = 0; i < 4; i++) {
     const bool left = i == 0 || i == 3, top = i < 2;
     const skr_point corner = {left ? rect.x0 : rect.x1, top ? rect.y0 : rect.y1};

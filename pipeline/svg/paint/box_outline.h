@@ -27,10 +27,6 @@ bool skr_is_rounded(const skr_box_style *style);
 // The radii of the corners of a border box, clockwise from the top left.
 void skr_find_radii(const skr_box_style *style, skr_rect box, skr_point radii[4]);
 
-// The radius of an outline that lies `inset` within one that has `radius`, or outside it if that is
-// negative.
-double skr_inset_radius(double radius, double inset);
-
 // Adds the outline of the border box `outer`, with its rounded corners. With `inset`, it adds the
 // outline that lies so far within each side, such as that of the padding box.
 void skr_add_box_outline(skr_path_builder *builder, const skr_box_style *style, skr_rect outer,
