@@ -91,14 +91,3 @@ skr_status skr_tree_read(skr_env *env, void *block, size_t size, const skr_tree_
   skr_free(source.text);
   return status;
 }
-
-skr_status skr_tree_parse(skr_env *env, const void *bytes, size_t size, skr_position *where,
-                          skr_tree **tree) {
-  *tree = NULL;
-  if (where)
-    *where = (skr_position){0, 0};
-  SKR_TRY(skr_check_limit(env, SKR_LIMIT_INPUT_BYTES, size));
-  void *block = skr_duplicate(env, bytes, size);
-  return block ? skr_tree_read(env, block, size, &(skr_tree_options){.where = where}, tree)
-               : skr_memory_failure(env);
-}

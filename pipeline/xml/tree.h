@@ -45,20 +45,15 @@ typedef struct skr_tree {
   struct skr_tree_tables *tables;
 } skr_tree;
 
-// Parses SVG, which may be gzipped and in any encoding. The tree does not refer to `bytes`. The
-// limits on input, elements, depth and entities are checked. For a malformed document the message
-// gives the cause, and `where`, which may be NULL, the place.
-skr_status skr_tree_parse(skr_env *env, const void *bytes, size_t size, skr_position *where,
-                          skr_tree **tree);
-
 // All zeros are the defaults.
 typedef struct skr_tree_options {
-  skr_position *where;
+  skr_position *where;                 // receives the place of a fault in the XML
   const struct skr_xml_loader *loader; // of included files; see xinclude.h
   bool keeps_all; // also the comments, attributes, prefixes and text that do not matter to drawing
 } skr_tree_options;
 
-// The same without a copy. `block` comes from skr_alloc(), has room for a byte past `size`, and
+// Parses SVG, which may be gzipped and in any encoding, within the limits on input, elements, depth
+// and entities. `block` comes from skr_alloc(), has room for a byte past `size`, and
 // is the tree's to free, also when this fails.
 skr_status skr_tree_read(skr_env *env, void *block, size_t size, const skr_tree_options *options,
                          skr_tree **tree);

@@ -7,7 +7,7 @@
 skr_status open_styled(parsing *p, const char *xml, const skr_styler_options *options,
                        styled *document) {
   *document = (styled){.dom = calloc(1, sizeof(skr_dom))};
-  SKR_TRY(skr_tree_parse(&p->env, xml, strlen(xml), NULL, &document->tree));
+  SKR_TRY(parse_copy(&p->env, xml, strlen(xml), NULL, &document->tree));
   document->dom->tree = document->tree;
   SKR_TRY(skr_dom_create_styler(document->dom, options));
   document->styler = document->dom->styler;

@@ -50,7 +50,7 @@ void fuzz_tree(skr_context *context, const char *text, size_t size) {
   skr_env *env = skr_env_of(context);
   skr_tree *tree = NULL;
   skr_position where;
-  if (fuzz_accepted(context, skr_tree_parse(env, text, size, &where, &tree))) {
+  if (fuzz_accepted(context, parse_copy(env, text, size, &where, &tree))) {
     REQUIRE(tree->root->tag == SKR_TAG_SVG);
     for (const skr_node *node = tree->root; node; node = skr_node_following(node, tree->root)) {
       REQUIRE(node->index < tree->node_count);
@@ -134,7 +134,7 @@ void fuzz_css(skr_context *context, const char *text, size_t size) {
       e, e, e, e, e, e);
   REQUIRE(length > 0);
   skr_dom dom = {0};
-  skr_status status = skr_tree_parse(skr_env_of(context), xml, (size_t)length, NULL, &dom.tree);
+  skr_status status = parse_copy(skr_env_of(context), xml, (size_t)length, NULL, &dom.tree);
   if (status == SKR_OK)
     status =
         skr_dom_create_styler(&dom, &(skr_styler_options){.user = dom.tree, .load = load_again});

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "support/test.h"
-
-#include "xml/tree.h"
+#include "support/tree_text.h"
 
 typedef struct parsing {
   skr_env env;

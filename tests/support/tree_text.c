@@ -58,3 +58,14 @@ char *tree_text_by_reader(skr_env *env, const char *xml, size_t size, bool quick
   skr_free(source.text);
   return text;
 }
+
+skr_status parse_copy(skr_env *env, const void *bytes, size_t size, skr_position *where,
+                      skr_tree **tree) {
+  *tree = NULL;
+  if (where)
+    *where = (skr_position){0, 0};
+  SKR_TRY(skr_check_limit(env, SKR_LIMIT_INPUT_BYTES, size));
+  void *block = skr_duplicate(env, bytes, size);
+  return block ? skr_tree_read(env, block, size, &(skr_tree_options){.where = where}, tree)
+               : skr_memory_failure(env);
+}

@@ -7,7 +7,7 @@
 
 void assert_tree_of_bytes(parsing *p, const void *bytes, size_t size, const char *expected) {
   skr_tree *tree = NULL;
-  if (skr_tree_parse(&p->env, bytes, size, NULL, &tree) != SKR_OK)
+  if (parse_copy(&p->env, bytes, size, NULL, &tree) != SKR_OK)
     fail_msg("%s, where %s was expected", p->env.message, expected);
   char *text = tree_text(tree, false);
   assert_string_equal(text, expected);
@@ -23,7 +23,7 @@ skr_position assert_refused(parsing *p, const void *bytes, size_t size, skr_stat
                             const char *words) {
   skr_tree *tree = NULL;
   skr_position where;
-  assert_int_equal(skr_tree_parse(&p->env, bytes, size, &where, &tree), status);
+  assert_int_equal(parse_copy(&p->env, bytes, size, &where, &tree), status);
   assert_null(tree);
   assert_mentions(p->env.message, words);
   return where;

@@ -42,7 +42,7 @@ static void assert_needs(parsing *p, char *xml, skr_limit limit, uint64_t needed
   const uint64_t usual = p->env.limits[limit];
   skr_tree *tree = NULL;
   p->env.limits[limit] = needed;
-  assert_ok(skr_tree_parse(&p->env, xml, strlen(xml), NULL, &tree));
+  assert_ok(parse_copy(&p->env, xml, strlen(xml), NULL, &tree));
   skr_tree_destroy(tree);
   p->env.limits[limit] = needed - 1;
   assert_refused(p, xml, strlen(xml), SKR_ERROR_LIMIT, words);

@@ -32,7 +32,7 @@ static void ids_are_found_through_urls(void **state) {
   parsing *p = *state;
   static const char xml[] = SVG "><g id='caf\xc3\xa9'/><rect id='a'/><path id='a'/></svg>";
   skr_tree *tree = NULL;
-  assert_ok(skr_tree_parse(&p->env, xml, strlen(xml), NULL, &tree));
+  assert_ok(parse_copy(&p->env, xml, strlen(xml), NULL, &tree));
   assert_int_equal(skr_tree_follow(tree, " #a ")->tag, SKR_TAG_RECT);
   assert_int_equal(skr_tree_follow(tree, "#caf%C3%A9")->tag, SKR_TAG_G);
   assert_null(skr_tree_follow(tree, "other.svg#a"));
@@ -43,7 +43,7 @@ static void ids_are_found_through_urls(void **state) {
 static void warnings_are_given_once_and_stay_text(void **state) {
   parsing *p = *state;
   skr_tree *tree = NULL;
-  assert_ok(skr_tree_parse(&p->env, "\n<svg/>", 7, NULL, &tree));
+  assert_ok(parse_copy(&p->env, "\n<svg/>", 7, NULL, &tree));
   for (int i = 0; i < 2; i++)
     skr_tree_warn(tree, tree->root, "%s", "a\x1b[2J\nb\xc3");
   assert_string_equal(p->warnings, "2: a [2J b?\n");
@@ -85,7 +85,7 @@ static skr_status parse_both_ways(parsing *p) {
                                           "[<!ENTITY a 'b'>]><svg>\xe9&nbsp;</svg>"};
   for (size_t i = 0; i < SKR_COUNT_OF(documents); i++) {
     skr_tree *tree = NULL;
-    SKR_TRY(skr_tree_parse(&p->env, documents[i], strlen(documents[i]), NULL, &tree));
+    SKR_TRY(parse_copy(&p->env, documents[i], strlen(documents[i]), NULL, &tree));
     skr_tree_destroy(tree);
   }
   return SKR_OK;

@@ -101,10 +101,10 @@ static const char *value_of(const run *self, const loaded *template, size_t row,
 }
 
 static bool needs_fresh_template(const run *self, const loaded *template, size_t row) {
-  for (size_t i = 0; template && i < template->field_count; i++)
+  for (size_t i = 0; i < template->field_count; i++)
     if (template->was_set[i] && !value_of(self, template, row, i))
       return true;
-  return !template;
+  return false;
 }
 
 static bool fill_in(const run *self, app_worker *worker, loaded *template, size_t row,
@@ -165,8 +165,8 @@ static skr_document *prepare_row(const run *self, app_worker *worker, size_t row
                                  app_error *error) {
   loaded *template = worker->session.kept;
   worker->muted = true;
-  const bool ready =
-      !needs_fresh_template(self, template, row) || load_template(self, worker, &template, error);
+  const bool ready = (template && !needs_fresh_template(self, template, row)) ||
+                     load_template(self, worker, &template, error);
   worker->muted = false;
   worker->subject = self->sets[row].outputs->path;
   return ready && fill_in(self, worker, template, row, error) ? template->document : NULL;
