@@ -42,10 +42,14 @@ static void remove_gap(skr_heap *heap, size_t index) {
 }
 
 static skr_status take_from_top(skr_heap *heap, size_t words, size_t *start) {
-  if (words > heap->budget || heap->top + words > heap->budget)
-    return skr_fail(heap->device->env, SKR_ERROR_MEMORY,
-                    "filters, patterns and images need over %zu MiB at once%s", heap->budget >> 18,
-                    heap->budget < INT32_MAX ? " (--max-memory raises it)" : "");
+  if (words > heap->budget || heap->top + words > heap->budget) {
+    skr_env *env = heap->device->env;
+    skr_env_report(env, SKR_ERROR_MEMORY, "filters, patterns and images need over %zu MiB at once",
+                   heap->budget >> 18);
+    if (heap->budget < INT32_MAX) // else no higher limit would help
+      env->passed_limit = SKR_LIMIT_MEMORY;
+    return SKR_ERROR_MEMORY;
+  }
   const size_t bytes = (heap->top + words + LINE) * sizeof(uint32_t);
   if (bytes > heap->buffer.size)
     SKR_TRY(grow(heap, bytes));

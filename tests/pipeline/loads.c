@@ -215,7 +215,7 @@ static void filters_nested_past_all_memory_are_refused(void **state) {
   assert_int_equal(
       skr_picture_stream(context, picture, NULL, SIDE, SIDE, SKR_FORMAT_RGBA, NULL, NULL),
       SKR_ERROR_MEMORY);
-  assert_non_null(strstr(skr_context_message(context), "--max-memory"));
+  assert_ptr_equal(skr_context_passed_limit(context), skr_limit_describe(SKR_LIMIT_MEMORY));
   skr_picture_release(picture);
   destroy_without_a_leak(context, 0);
 }
