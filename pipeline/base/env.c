@@ -55,8 +55,11 @@ skr_status skr_env_init(skr_env *env) {
 }
 
 void skr_env_for_job(const skr_env *env, skr_env *own) {
-  *own =
-      (skr_env){.passed_limit = SKR_NO_LIMIT, .owner = env, .account = env->account, .threads = 1};
+  *own = (skr_env){.passed_limit = SKR_NO_LIMIT,
+                   .owner = env,
+                   .account = env->account,
+                   .reuses_memory = true,
+                   .threads = 1};
   memcpy(own->limits, env->limits, sizeof own->limits);
 }
 

@@ -11,8 +11,11 @@
 // It lies before each block, so that freeing needs no context.
 typedef struct header {
   _Alignas(16) skr_memory_account *account;
-  size_t size; // this header included
+  size_t size; // this header included; MAPPED may be added
 } header;
+
+// The block has pages of its own, and is not on the heap. No size that can be charged has this bit.
+#define MAPPED (SIZE_MAX / 2 + 1)
 
 typedef struct skr_arena_chunk {
   struct skr_arena_chunk *next;
@@ -111,6 +114,23 @@ void *skr_alloc_zeroed(skr_env *env, size_t count, size_t size) {
   return allocate(env, NULL, count, size, true);
 }
 
+void *skr_alloc_sparse(skr_env *env, size_t count, size_t size) {
+  enum { MIN_BYTES = 256 << 10 }; // a smaller block is not worth three system calls
+  size_t bytes = 0;
+  if (env->reuses_memory || __builtin_mul_overflow(count, size, &bytes) || bytes < MIN_BYTES ||
+      __builtin_add_overflow(bytes, sizeof(header), &bytes))
+    return skr_alloc(env, count, size);
+  header *block = skr_map_small_pages(bytes);
+  if (!block)
+    return skr_alloc(env, count, size);
+  if (skr_charge(env, bytes) != SKR_OK) {
+    skr_unmap_pages(block, bytes);
+    return NULL;
+  }
+  *block = (header){.account = env->account, .size = bytes | MAPPED};
+  return block + 1;
+}
+
 void *skr_realloc(skr_env *env, void *block, size_t count, size_t size) {
   return allocate(env, block ? (header *)block - 1 : NULL, count, size, false);
 }
@@ -129,8 +149,12 @@ void skr_free(void *block) {
   if (!block)
     return;
   header *start = (header *)block - 1;
-  skr_refund(start->account, start->size);
-  free(start);
+  const size_t bytes = start->size & ~MAPPED;
+  skr_refund(start->account, bytes);
+  if (start->size & MAPPED)
+    skr_unmap_pages(start, bytes);
+  else
+    free(start);
 }
 
 skr_status skr_array_grow(skr_env *env, void *items, size_t *capacity, size_t count, size_t more,

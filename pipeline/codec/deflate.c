@@ -83,7 +83,7 @@ skr_status skr_deflaters_create(skr_env *env, skr_deflate_effort effort, uint32_
   self->effort = effort;
   self->count = workers;
   if (effort < SKR_DEFLATE_THOROUGH) {
-    self->isal = skr_alloc(env, workers, sizeof *self->isal);
+    self->isal = skr_alloc_sparse(env, workers, sizeof *self->isal);
     return self->isal ? SKR_OK : skr_memory_failure(env);
   }
   for (uint32_t i = 0; i < workers; i++)

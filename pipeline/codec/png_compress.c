@@ -55,7 +55,7 @@ skr_status skr_png_compressor_create(const skr_encoder *encoder, const skr_png_f
   skr_run_scratch scratch;
   const size_t scratch_size = skr_run_scratch_plan(encoder->width, strip_rows, &scratch);
   const size_t worker_size = (scratch_size + lines_size + trial_size + 63) / 64 * 64;
-  self->memory = skr_alloc(env, workers, worker_size);
+  self->memory = skr_alloc_sparse(env, workers, worker_size);
   if (!self->memory)
     return skr_memory_failure(env);
   for (uint32_t i = 0; i < workers; i++) {

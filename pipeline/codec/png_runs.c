@@ -14,7 +14,9 @@
 #endif
 
 enum {
-  GROUP = 16,             // pixels that are examined at once
+  GROUP = 16,          // pixels that are examined at once
+  LISTED_GROUPS = 128, // whose changes are found before their runs are written
+  PREFETCH_BYTES = 2048,
   SPARE_RUNS = 2 * GROUP, // found past the limit before that is checked, and the marks at both ends
   MAX_RUNS = 1 << 18,
   MAX_BLOCK_TOKENS = 1 << 16, // a longer block would save under a thousandth
@@ -94,6 +96,47 @@ static inline skr_pixel_run *start_run(skr_pixel_run *next, const skr_pixel_run 
   return next + (value || next[-1].value || next == first);
 }
 
+// A group of pixels in which some differ from the one before.
+typedef struct changed_group {
+  uint32_t x, changes;
+} changed_group;
+
+// Lists the groups from pixel `x` up to `end` that have changes, and returns their number. Whether
+// one has is unpredictable, so each is stored, and the count moves on only for those.
+static inline uint32_t list_changes(const uint8_t *row, uint32_t x, uint32_t end,
+                                    changed_group *groups) {
+  uint32_t count = 0;
+  for (; x + GROUP <= end; x += GROUP) {
+    // The scan is faster than a processor fetches by itself.
+    __builtin_prefetch((const void *)((uintptr_t)row + (size_t)x * 4 + PREFETCH_BYTES));
+    const uint32_t changes = find_changes(row + (size_t)x * 4, GROUP);
+    groups[count] = (changed_group){.x = x, .changes = changes};
+    count += changes != 0;
+  }
+  groups[count] = (changed_group){.x = x, .changes = find_changes(row + (size_t)x * 4, end - x)};
+  return count + (groups[count].changes != 0);
+}
+
+// Adds a run for each change in a group. An edge mostly has two or three, so runs are written four
+// at a time, which spares a branch. Those too many repeat the group's first pixel, and do not
+// count.
+SKR_SPECIALISED skr_pixel_run *add_runs(skr_pixel_run *next, const uint8_t *row, uint32_t start,
+                                        changed_group group, uint32_t channels) {
+  const uint8_t *pixels = row + (size_t)group.x * 4;
+  start += group.x * channels;
+  for (uint32_t changes = group.changes; changes;) {
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+      const uint32_t at = (uint32_t)__builtin_ctz(changes | 1U << GROUP) % GROUP;
+      *next = (skr_pixel_run){.value = value_of(pixels + (size_t)at * 4, channels),
+                              .start = start + at * channels};
+      next += changes != 0;
+      changes &= changes - 1;
+    }
+  }
+  return next;
+}
+
 // Returns the number of runs. It gives up, and returns 0, as soon as the rows so far have had over
 // twice their share of `most`.
 SKR_SPECIALISED uint32_t find_runs(const skr_png_strip *strip, skr_png_filter filter,
@@ -111,14 +154,14 @@ SKR_SPECIALISED uint32_t find_runs(const skr_png_strip *strip, skr_png_filter fi
       return 0;
     next = start_run(next, first, filter_value, start++);
     next = start_run(next, first, value_of(row, channels), start);
-    for (uint32_t x = 1; x < width; x += GROUP) {
-      uint32_t changes = find_changes(row + (size_t)x * 4, width - x);
-      if (changes && next > limit)
-        return 0;
-      for (; changes; changes &= changes - 1) {
-        const uint32_t at = x + (uint32_t)__builtin_ctz(changes);
-        *next++ = (skr_pixel_run){.value = value_of(row + (size_t)at * 4, channels),
-                                  .start = start + at * channels};
+    for (uint32_t x = 1; x < width; x += LISTED_GROUPS * GROUP) {
+      changed_group groups[LISTED_GROUPS + 1];
+      const uint32_t count =
+          list_changes(row, x, SKR_MIN(x + LISTED_GROUPS * GROUP, width), groups);
+      for (uint32_t i = 0; i < count; i++) {
+        if (next > limit)
+          return 0;
+        next = add_runs(next, row, start, groups[i], channels);
       }
     }
   }
@@ -136,11 +179,14 @@ SKR_SPECIALISED uint32_t checksum(const skr_pixel_run *runs, uint32_t count, uin
     const bool is_filter = skr_pixel_run_size(own) < channels;
     const uint32_t value = is_filter ? own->value & 255 : own->value;
     const uint64_t pixels = is_filter ? 1 : skr_pixel_run_size(own) / channels;
-    const uint64_t byte[] = {value & 255, value >> 8 & 255, value >> 16 & 255, value >> 24};
-    const uint64_t sum = byte[0] + byte[1] + byte[2] + byte[3];
+    // With a byte in each quarter of a word, a product gathers their sum in its top quarter. They
+    // lie in the order 0, 2, 1, 3, and the second factor weights each by its number.
+    const uint64_t spread = (value | (uint64_t)value << 24) & 0x00ff00ff00ff00ff;
+    const uint64_t sum = spread * 0x0001000100010001 >> 48;
+    const uint64_t by_number = spread * 0x0000000200010003 >> 48;
     plain += pixels * sum;
-    twice_weighted += pixels * (sum * (2 * (end - own->start) - (pixels - 1) * channels) -
-                                2 * (byte[1] + 2 * byte[2] + 3 * byte[3]));
+    twice_weighted +=
+        pixels * (sum * (2 * (end - own->start) - (pixels - 1) * channels) - 2 * by_number);
   }
   return (uint32_t)(twice_weighted / 2 % ADLER_BASE << 16 | plain % ADLER_BASE);
 }

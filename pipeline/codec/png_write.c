@@ -283,7 +283,7 @@ static skr_status allocate_buffers(png_writer *self) {
   self->slot_size = skr_deflate_bound(strip_size);
   self->slots = skr_alloc(env, self->slot_count, sizeof *self->slots);
   self->above = skr_alloc_zeroed(env, encoder->width, 4);
-  self->packed = skr_alloc(env, self->slot_count, self->slot_size);
+  self->packed = skr_alloc_sparse(env, self->slot_count, self->slot_size);
   if (!self->slots || !self->above || !self->packed)
     return skr_memory_failure(env);
   return skr_png_compressor_create(encoder, &self->format, self->workers, self->strip_rows,
@@ -343,6 +343,7 @@ static void end(skr_encoder *encoder) {
   skr_free(self->above);
   skr_free(self->slots);
   skr_free(self->packed);
+  encoder->env->reuses_memory = true;
 }
 
 const skr_writer skr_png_writer = {.name = "PNG",

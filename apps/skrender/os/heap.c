@@ -17,9 +17,10 @@ enum { MIB = 1 << 20, HUGE_PAGE_BYTES = 2 * MIB };
 static char *huge_pages;
 static size_t huge_bytes;
 
-// Another thread may be using the page, so the write is an atomic one that changes nothing.
+// Another thread may be using the page, so the write is an atomic one that changes nothing. The
+// first page is left out: the main thread needs it at once, and both would clear a copy of it.
 void touch_heap(size_t bytes) {
-  for (size_t at = 0; at < bytes && at < huge_bytes; at += HUGE_PAGE_BYTES)
+  for (size_t at = HUGE_PAGE_BYTES; at < bytes && at < huge_bytes; at += HUGE_PAGE_BYTES)
     atomic_fetch_or((volatile atomic_char *)huge_pages + at, 0);
 }
 

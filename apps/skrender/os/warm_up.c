@@ -16,7 +16,7 @@ enum {
   MIN_INPUT_BYTES = 2 << 10, // a smaller document is read before the thread could help
   LITTLE_BYTES = MIB / 4,    // a job that is sure to need more fills its first huge page soon
   BAND_PIXELS = 1 << 20,     // a larger picture is drawn in bands of so many
-  BYTES_PER_PIXEL = 10,      // for the band and the encoder's buffers
+  BYTES_PER_PIXEL = 6,       // for the band, and for the rasters
   BYTES_PER_INPUT_BYTE = 2,  // for the text, the tree and the picture
   MAX_TOUCHED_BYTES = 16 * MIB,
 };

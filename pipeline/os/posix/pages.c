@@ -1,4 +1,5 @@
-// Asks for huge pages under large blocks, which then fault far less often.
+// Chooses the size of the pages under a block: huge ones fault far less often, and small ones need
+// less clearing where little is touched.
 #include "os/pages.h"
 
 #include <stdint.h>
@@ -16,4 +17,22 @@ void skr_advise_huge(void *start, size_t size) {
 #else
   (void)start, (void)size;
 #endif
+}
+
+// The address sanitizer watches only the heap.
+void *skr_map_small_pages(size_t size) {
+#if defined(MADV_NOHUGEPAGE) && !defined(__SANITIZE_ADDRESS__)
+  void *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED)
+    return NULL;
+  (void)madvise(start, size, MADV_NOHUGEPAGE);
+  return start;
+#else
+  (void)size;
+  return NULL;
+#endif
+}
+
+void skr_unmap_pages(void *start, size_t size) {
+  (void)munmap(start, size);
 }

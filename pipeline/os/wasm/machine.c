@@ -28,6 +28,15 @@ void skr_advise_huge(void *start, size_t size) {
   (void)start, (void)size;
 }
 
+void *skr_map_small_pages(size_t size) {
+  (void)size;
+  return NULL;
+}
+
+void skr_unmap_pages(void *start, size_t size) {
+  (void)start, (void)size;
+}
+
 // ---- Threads. None starts, so a caller does all work itself, and a lock has nothing to keep out.
 
 skr_thread *skr_thread_start(skr_thread_kind kind, size_t stack_bytes, void (*run)(void *user),

@@ -25,6 +25,15 @@ void skr_advise_huge(void *start, size_t size) {
   (void)start, (void)size;
 }
 
+void *skr_map_small_pages(size_t size) {
+  (void)size;
+  return NULL;
+}
+
+void skr_unmap_pages(void *start, size_t size) {
+  (void)start, (void)size;
+}
+
 // Only the system's folder is searched, so a file beside a document cannot pose as the loader.
 void *skr_opencl_loader_open(const char **problem) {
   *problem = "cannot load OpenCL.dll: install the driver of the graphics card";
