@@ -4,6 +4,7 @@
 // later call, at the latest by a read or a wait.
 #pragma once
 
+#include "base/prefault.h"
 #include "platforms/config.h"
 
 // Device memory. All zeros is a buffer of no size, which a launch accepts.
@@ -79,6 +80,14 @@ static inline bool skr_device_cpu_shaped(const skr_device *device) {
 skr_status skr_buffer_reserve(skr_device *device, skr_buffer *buffer, size_t size);
 skr_status skr_buffer_grow(skr_device *device, skr_buffer *buffer, size_t size);
 void skr_buffer_free(skr_device *device, skr_buffer *buffer);
+
+// Readies a part of a buffer that kernels are about to write for the first time; see
+// base/prefault.h.
+static inline void skr_buffer_prefault(const skr_device *device, const skr_buffer *buffer,
+                                       size_t offset, size_t size) {
+  if (device->runs_on_host)
+    skr_prefault(device->env, (char *)buffer->host + offset, size);
+}
 
 // Makes `data` the contents of a buffer that kernels only read, without a copy where the driver
 // can. `data` must stay as it is until the last launch that reads it has been given.

@@ -37,6 +37,7 @@ typedef struct skr_env {
   const struct skr_env *owner; // of a job's environment, which stops when this one must
   struct skr_memory_account *account;
   bool reuses_memory; // it has made a file before, or is a job's: more are likely to follow
+  bool zeroes_lazily; // its large zeroed blocks are tables, of which it touches little
   bool takes_credit;  // see skr_take_credit()
   size_t credit;      // bytes that are charged, and not allocated yet
   uint32_t threads;   // the most that skr_parallel() uses; 0 until it is first asked

@@ -111,7 +111,12 @@ void *skr_alloc(skr_env *env, size_t count, size_t size) {
 }
 
 void *skr_alloc_zeroed(skr_env *env, size_t count, size_t size) {
-  return allocate(env, NULL, count, size, true);
+  enum { MIN_LAZY_BYTES = 64 << 10 };
+  const bool lazily = env->zeroes_lazily && size && count >= MIN_LAZY_BYTES / size;
+  void *block = allocate(env, NULL, count, size, /*zeroed=*/!lazily);
+  if (block && lazily)
+    skr_zero_lazily(block, count * size);
+  return block;
 }
 
 void *skr_alloc_sparse(skr_env *env, size_t count, size_t size) {
@@ -195,6 +200,7 @@ void *skr_arena_refill(skr_env *env, skr_arena *arena, size_t size) {
 void skr_arena_free(skr_arena *arena) {
   for (skr_arena_chunk *chunk = arena->chunks, *next = NULL; chunk; chunk = next) {
     next = chunk->next;
+    __builtin_prefetch(next);
     skr_free(chunk);
   }
   *arena = (skr_arena){0};

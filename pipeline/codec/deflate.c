@@ -74,8 +74,12 @@ static void run_zlib(z_stream *stream, int level, skr_deflate_piece *piece) {
 
 // ---- Either
 
+size_t skr_deflater_size(skr_deflate_effort effort) {
+  return effort < SKR_DEFLATE_THOROUGH ? sizeof(isal_state) : 0;
+}
+
 skr_status skr_deflaters_create(skr_env *env, skr_deflate_effort effort, uint32_t workers,
-                                skr_deflaters **deflaters) {
+                                void *tables, skr_deflaters **deflaters) {
   skr_deflaters *self = skr_alloc_zeroed(env, 1, sizeof *self + workers * sizeof(z_stream));
   *deflaters = self;
   if (!self)
@@ -83,8 +87,8 @@ skr_status skr_deflaters_create(skr_env *env, skr_deflate_effort effort, uint32_
   self->effort = effort;
   self->count = workers;
   if (effort < SKR_DEFLATE_THOROUGH) {
-    self->isal = skr_alloc_sparse(env, workers, sizeof *self->isal);
-    return self->isal ? SKR_OK : skr_memory_failure(env);
+    self->isal = tables;
+    return SKR_OK;
   }
   for (uint32_t i = 0; i < workers; i++)
     SKR_TRY(prepare_zlib(env, &self->zlib[i]));
@@ -97,7 +101,6 @@ void skr_deflaters_destroy(skr_deflaters *deflaters) {
   for (uint32_t i = 0; i < deflaters->count; i++)
     if (deflaters->zlib[i].state)
       deflateEnd(&deflaters->zlib[i]);
-  skr_free(deflaters->isal);
   skr_free(deflaters);
 }
 

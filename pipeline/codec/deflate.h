@@ -15,9 +15,12 @@ typedef enum skr_deflate_effort {
 
 typedef struct skr_deflaters skr_deflaters;
 
-// Makes one compressor for each of `workers` threads.
+// The size of a worker's tables. It may be 0.
+size_t skr_deflater_size(skr_deflate_effort effort);
+
+// Makes one compressor for each of `workers` threads. The caller lends it the `tables` of all.
 skr_status skr_deflaters_create(skr_env *env, skr_deflate_effort effort, uint32_t workers,
-                                skr_deflaters **deflaters);
+                                void *tables, skr_deflaters **deflaters);
 void skr_deflaters_destroy(skr_deflaters *deflaters);
 
 // The most that a piece can grow to.

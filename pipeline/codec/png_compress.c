@@ -25,8 +25,10 @@ struct skr_png_compressor {
   skr_deflate_effort effort;
   bool small;
   skr_deflaters *deflaters;
-  // One block for all workers, so that each is the first to touch its own pages.
+  // One block for everything. Each part has room for the worst case, and little of it is touched.
   uint8_t *memory;
+  uint8_t *slots;
+  size_t slot_size;
   worker_memory of_worker[];
 };
 
@@ -38,7 +40,7 @@ static skr_deflate_effort choose_effort(const skr_encode_options *options) {
 }
 
 skr_status skr_png_compressor_create(const skr_encoder *encoder, const skr_png_format *format,
-                                     uint32_t workers, uint32_t strip_rows,
+                                     uint32_t workers, uint32_t slots, uint32_t strip_rows,
                                      skr_png_compressor **compressor) {
   skr_env *env = encoder->env;
   skr_png_compressor *self =
@@ -55,16 +57,22 @@ skr_status skr_png_compressor_create(const skr_encoder *encoder, const skr_png_f
   skr_run_scratch scratch;
   const size_t scratch_size = skr_run_scratch_plan(encoder->width, strip_rows, &scratch);
   const size_t worker_size = (scratch_size + lines_size + trial_size + 63) / 64 * 64;
-  self->memory = skr_alloc_sparse(env, workers, worker_size);
+  const uint64_t tables_at = (uint64_t)workers * worker_size;
+  const uint64_t slots_at = tables_at + (uint64_t)workers * skr_deflater_size(self->effort);
+  self->slot_size = skr_deflate_bound(lines_size);
+  const uint64_t size = slots_at + (uint64_t)slots * self->slot_size;
+  self->memory = skr_alloc_sparse(env, (size_t)SKR_MIN(size, SIZE_MAX), 1);
   if (!self->memory)
     return skr_memory_failure(env);
+  self->slots = self->memory + slots_at;
   for (uint32_t i = 0; i < workers; i++) {
     uint8_t *own = self->memory + i * worker_size;
     skr_run_scratch_place(&scratch, own);
     self->of_worker[i] = (worker_memory){
         .scratch = scratch, .lines = own + scratch_size, .trial = own + scratch_size + lines_size};
   }
-  return skr_deflaters_create(env, self->effort, workers, &self->deflaters);
+  return skr_deflaters_create(env, self->effort, workers, self->memory + tables_at,
+                              &self->deflaters);
 }
 
 void skr_png_compressor_destroy(skr_png_compressor *compressor) {
@@ -153,8 +161,9 @@ static void compress_best(const skr_png_compressor *self, uint32_t worker,
     keep_smaller(&trial, piece);
 }
 
-void skr_png_compress(const skr_png_compressor *compressor, uint32_t worker,
+void skr_png_compress(const skr_png_compressor *compressor, uint32_t worker, uint32_t slot,
                       const skr_png_strip *strip, skr_deflate_piece *piece) {
+  piece->to = compressor->slots + slot * compressor->slot_size;
   piece->from = compressor->of_worker[worker].lines;
   if (compressor->format->color_count) {
     compress_indices(compressor, worker, strip, piece);

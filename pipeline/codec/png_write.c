@@ -31,6 +31,7 @@ static const double METRES_PER_INCH = 0.0254;
 // A compressed strip on its way to the file.
 typedef struct slot {
   skr_deflate_piece piece;
+  uint32_t crc; // of its chunk, as far as the piece's end
   atomic_bool ready;
 } slot;
 
@@ -45,8 +46,6 @@ typedef struct png_writer {
 
   skr_png_compressor *compressor;
   uint32_t workers, slot_count;
-  size_t slot_size;
-  uint8_t *packed; // compressed bytes, for each slot
   slot *slots;
   uint8_t *above;     // a copy of the last row that is done
   skr_pixels waiting; // the rows of a strip that a band left unfinished
@@ -129,8 +128,17 @@ static skr_status write_header(png_writer *self) {
   return encoder->status;
 }
 
-static void write_piece(png_writer *self, const skr_deflate_piece *piece, bool first) {
-  static const uint8_t zlib_header[] = {0x78, 0x01}; // deflate, with a window of 32 KiB
+static const uint8_t zlib_header[] = {0x78, 0x01}; // deflate, with a window of 32 KiB
+
+// The jobs work these out, since only one thread writes.
+static uint32_t piece_crc(const skr_deflate_piece *piece, bool first) {
+  uLong crc = crc32_z(0, (const Bytef *)"IDAT", 4);
+  crc = crc32_z(crc, zlib_header, first ? sizeof zlib_header : 0);
+  return (uint32_t)crc32_z(crc, piece->to, piece->to_size);
+}
+
+static void write_piece(png_writer *self, const slot *ready, bool first) {
+  const skr_deflate_piece *piece = &ready->piece;
   self->adler = (uint32_t)adler32_combine(self->adler, piece->adler, (z_off_t)piece->from_size);
   uint8_t zlib_trailer[4];
   put_uint32(zlib_trailer, self->adler);
@@ -138,7 +146,8 @@ static void write_piece(png_writer *self, const skr_deflate_piece *piece, bool f
   const size_t after = piece->last ? sizeof zlib_trailer : 0;
   begin_chunk(self, "IDAT", before + piece->to_size + after);
   add_to_chunk(self, zlib_header, before);
-  add_to_chunk(self, piece->to, piece->to_size);
+  (void)skr_encoder_emit(self->encoder, piece->to, piece->to_size);
+  self->crc = ready->crc;
   add_to_chunk(self, zlib_trailer, after);
   end_chunk(self);
 }
@@ -151,7 +160,7 @@ static void write_ready_strips(png_writer *self) {
     if (!atomic_load_explicit(&next->ready, memory_order_acquire))
       return;
     if (next->piece.to_size)
-      write_piece(self, &next->piece, !self->rows_done && !self->strips_written);
+      write_piece(self, next, !self->rows_done && !self->strips_written);
     else
       encoder->status = skr_fail(encoder->env, SKR_ERROR_MEMORY, "deflate had no room for a strip");
     if (encoder->memory && encoder->status == SKR_OK)
@@ -179,14 +188,14 @@ static void compress_strip(png_writer *self, uint32_t index, uint32_t worker) {
   skr_deflate_piece *piece = &self->slots[index].piece;
   *piece = (skr_deflate_piece){.from_size = strip.rows.height * self->line_size,
                                .last = self->rows_done + first + strip.rows.height ==
-                                       self->encoder->height,
-                               .to = self->packed + index * self->slot_size};
+                                       self->encoder->height};
   const skr_png_memory *memory = self->encoder->memory;
   const uint32_t number = self->rows_done / self->strip_rows + index;
   if (memory && memory->strips[number].to)
     *piece = memory->strips[number];
   else
-    skr_png_compress(self->compressor, worker, &strip, piece);
+    skr_png_compress(self->compressor, worker, index, &strip, piece);
+  self->slots[index].crc = piece_crc(piece, /*first=*/number == 0);
   atomic_store_explicit(&self->slots[index].ready, true, memory_order_release);
 }
 
@@ -280,14 +289,12 @@ static skr_status allocate_buffers(png_writer *self) {
   // A picture of one strip need not ask how many threads there are.
   self->workers = strips > 1 ? SKR_MIN(strips, skr_thread_count(env)) : 1;
   self->slot_count = SKR_MIN(strips, self->workers * SLOTS_PER_WORKER);
-  self->slot_size = skr_deflate_bound(strip_size);
   self->slots = skr_alloc(env, self->slot_count, sizeof *self->slots);
   self->above = skr_alloc_zeroed(env, encoder->width, 4);
-  self->packed = skr_alloc_sparse(env, self->slot_count, self->slot_size);
-  if (!self->slots || !self->above || !self->packed)
+  if (!self->slots || !self->above)
     return skr_memory_failure(env);
-  return skr_png_compressor_create(encoder, &self->format, self->workers, self->strip_rows,
-                                   &self->compressor);
+  return skr_png_compressor_create(encoder, &self->format, self->workers, self->slot_count,
+                                   self->strip_rows, &self->compressor);
 }
 
 // `whole` is the picture, if it is inspected.
@@ -342,7 +349,6 @@ static void end(skr_encoder *encoder) {
   skr_free(self->waiting.data);
   skr_free(self->above);
   skr_free(self->slots);
-  skr_free(self->packed);
   encoder->env->reuses_memory = true;
 }
 

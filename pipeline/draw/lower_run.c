@@ -4,6 +4,7 @@
 // and each of its shapes only a place command. Every other shape gets a raster of its own. A long
 // run is lowered on all threads.
 #include "base/parallel.h"
+#include "base/prefault.h"
 #include "draw/shapes.h"
 
 #include <string.h>
@@ -14,7 +15,7 @@ enum { MAX_UNCUT_SIZE = 88 };
 // A run goes on in parallel once so many nodes in a row have been plain, if so many more may
 // follow.
 enum { SERIAL_NODES = 128, MIN_PARALLEL_NODES = 2048 };
-enum { CHUNK_NODES = 512, MAX_CHUNKS = 256 };
+enum { CHUNK_NODES = 512, MAX_CHUNKS = 256, LISTED_OUTLINES = 128 };
 
 // ---- Shapes with a raster of their own
 
@@ -151,8 +152,10 @@ static inline style_layer layer_of(const skr_shape_run *run, const skr_scene_nod
 
 typedef struct chunk {
   uint32_t first, end;      // of its nodes
-  uint32_t layers, rasters; // how many it adds, and then the index of the first of each
-  bool lacks_uncut;         // a raster that one of its shapes shares has not been made yet
+  uint32_t layers, rasters; // how many it adds, and then how many the chunks before it add
+  // A bit for each of its nodes that shares a raster which has not been made yet. Most that repeat
+  // an outline are left out.
+  uint64_t lacking[CHUNK_NODES / 64];
 } chunk;
 
 // The threads first find how far the run goes and what each chunk adds, and then lower the chunks,
@@ -160,6 +163,7 @@ typedef struct chunk {
 typedef struct parallel_run {
   skr_shape_run run;
   chunk chunks[MAX_CHUNKS];
+  uint32_t first_layer, first_raster;
   atomic_bool ended; // a chunk has stopped short, so those that have not begun stay empty
 } parallel_run;
 
@@ -170,6 +174,7 @@ static void count_chunk(void *user, uint32_t index, uint32_t worker) {
   const skr_scene_node *nodes = run.picture->nodes.items;
   chunk own = all->chunks[index];
   uint32_t i = own.first;
+  uint32_t listed[LISTED_OUTLINES] = {0}; // one more than each, by the low bits of its number
   if (atomic_load_explicit(&all->ended, memory_order_relaxed))
     own.end = i;
   for (skr_rect box; i < own.end && is_plain(&run, &nodes[i], i); i++) {
@@ -178,7 +183,12 @@ static void count_chunk(void *user, uint32_t index, uint32_t worker) {
     const bool shares = shares_raster(&run, skr_outline_of(run.picture, &nodes[i]));
     own.layers++;
     own.rasters += !shares;
-    own.lacks_uncut |= shares && memo_of(&run, &nodes[i])->stamp != run.stamp;
+    const uint32_t outline = nodes[i].shape.outline;
+    if (shares && listed[outline % LISTED_OUTLINES] != outline + 1 &&
+        memo_of(&run, &nodes[i])->stamp != run.stamp) {
+      listed[outline % LISTED_OUTLINES] = outline + 1;
+      own.lacking[(i - own.first) / 64] |= (uint64_t)1 << (i - own.first) % 64;
+    }
   }
   if (i < own.end)
     atomic_store_explicit(&all->ended, true, memory_order_relaxed);
@@ -187,13 +197,13 @@ static void count_chunk(void *user, uint32_t index, uint32_t worker) {
 }
 
 static skr_status add_uncut_rasters(skr_shape_run *run, const chunk *own) {
-  for (uint32_t i = own->first; i < own->end; i++) {
-    const skr_scene_node *node = &run->picture->nodes.items[i];
-    skr_rect box;
-    if (skr_node_is_shape(node) && memo_of(run, node)->stamp != run->stamp &&
-        shares_raster(run, skr_outline_of(run->picture, node)) && find_box(run, node, &box))
-      SKR_TRY(add_uncut_raster(run, node));
-  }
+  for (size_t word = 0; word < SKR_COUNT_OF(own->lacking); word++)
+    for (uint64_t bits = own->lacking[word]; bits; bits &= bits - 1) {
+      const skr_scene_node *node =
+          &run->picture->nodes.items[own->first + 64 * word + (size_t)__builtin_ctzll(bits)];
+      if (memo_of(run, node)->stamp != run->stamp)
+        SKR_TRY(add_uncut_raster(run, node));
+    }
   return SKR_OK;
 }
 
@@ -201,16 +211,17 @@ static void lower_chunk(void *user, uint32_t index, uint32_t worker) {
   (void)worker;
   const parallel_run *all = user;
   skr_shape_run run = all->run;
-  chunk own = all->chunks[index];
+  const chunk own = all->chunks[index];
+  uint32_t layer = all->first_layer + own.layers, raster = all->first_raster + own.rasters;
   for (uint32_t i = own.first; i < own.end; i++) {
     const skr_scene_node *node = &run.picture->nodes.items[i];
     skr_rect box;
     if (!find_box(&run, node, &box))
       continue;
     if (shares_raster(&run, skr_outline_of(run.picture, node)))
-      set_shared_shape(&run, own.layers++, node, box, layer_of(&run, node));
+      set_shared_shape(&run, layer++, node, box, layer_of(&run, node));
     else
-      skr_set_shape(&run, own.layers++, own.rasters++, node, box, layer_of(&run, node),
+      skr_set_shape(&run, layer++, raster++, node, box, layer_of(&run, node),
                     /*opaque=*/true);
   }
 }
@@ -223,15 +234,30 @@ static skr_status lower_in_parallel(const skr_shape_run *run, uint32_t *index, u
     all.chunks[count++] = (chunk){.first = first, .end = SKR_MIN(first + CHUNK_NODES, end)};
   skr_parallel(pass->renderer->env, count, count_chunk, &all);
   // The run ends in the first chunk that stopped short.
+  size_t layers = 0, rasters = 0;
   for (; used < count && all.chunks[used].first == *index; used++) {
     chunk *own = &all.chunks[used];
-    if (own->lacks_uncut)
-      SKR_TRY(add_uncut_rasters(&all.run, own));
-    SKR_TRY(skr_grow_pass(pass, own->layers, own->rasters));
-    own->layers = (uint32_t)pass->places.count - own->layers;
-    own->rasters = (uint32_t)pass->rasters.count - own->rasters;
+    SKR_TRY(add_uncut_rasters(&all.run, own));
+    layers += own->layers;
+    rasters += own->rasters;
+    own->layers = (uint32_t)layers - own->layers;
+    own->rasters = (uint32_t)rasters - own->rasters;
     *index = own->end;
   }
+  all.first_layer = (uint32_t)pass->places.count;
+  all.first_raster = (uint32_t)pass->rasters.count;
+  const size_t capacity = pass->rasters.capacity;
+  // More runs may follow. If most of this one shows, room is made for them too, which spares
+  // copies.
+  if (layers > MIN_PARALLEL_NODES && 2 * layers > *index - all.chunks[0].first) {
+    const size_t likely = layers + SKR_MIN(run->picture->nodes.count - *index, 8 * layers);
+    SKR_TRY(skr_array_reserve(pass->renderer->env, &pass->places, likely));
+    SKR_TRY(skr_array_reserve(pass->renderer->env, &pass->styles.layers, likely));
+  }
+  SKR_TRY(skr_grow_pass(pass, layers, rasters));
+  if (pass->rasters.capacity > capacity)
+    skr_prefault(pass->renderer->env, pass->rasters.items + all.first_raster,
+                 rasters * sizeof(raster_command));
   skr_parallel(pass->renderer->env, used, lower_chunk, &all);
   return SKR_OK;
 }

@@ -97,8 +97,11 @@ static skr_status render_band(const drawing *d, const skr_render_job *job, uint3
     return skr_render(renderer->stages, job, &d->surface->buffer, d->surface->image, 0, top,
                       top + rows);
   const device_image band = {0, band_stride(d), d->width, rows, skr_pixels_format(d->format)};
-  SKR_TRY(skr_buffer_reserve(d->context->device, &renderer->band,
-                             (size_t)band.stride * rows * sizeof(uint32_t)));
+  const size_t bytes = (size_t)band.stride * rows * sizeof(uint32_t);
+  if (bytes > renderer->band.size) {
+    SKR_TRY(skr_buffer_reserve(d->context->device, &renderer->band, bytes));
+    skr_buffer_prefault(d->context->device, &renderer->band, 0, bytes);
+  }
   return skr_render(renderer->stages, job, &renderer->band, band, top, top, top + rows);
 }
 

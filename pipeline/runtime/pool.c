@@ -115,3 +115,13 @@ skr_status skr_pool_make_room(skr_pool *pool, uint64_t blocks) {
     SKR_TRY(grow(pool, pool->live_blocks + blocks));
   return reclaim(pool);
 }
+
+void skr_pool_expect(skr_pool *pool, uint64_t blocks) {
+  const size_t block_bytes = sizeof(uint32_t) << pool->device->config.block_shift;
+  const uint32_t end = (uint32_t)SKR_MIN(pool->live_blocks + blocks, pool->block_count);
+  if (end <= pool->expected_blocks)
+    return;
+  skr_buffer_prefault(pool->device, &pool->words, pool->expected_blocks * block_bytes,
+                      (end - pool->expected_blocks) * block_bytes);
+  pool->expected_blocks = end;
+}

@@ -38,6 +38,7 @@ typedef struct skr_pool {
   bool free_list_reusable;
 
   bool placed_keys_cleared; // the header's count of them is still 0, as reclaiming leaves it
+  uint32_t expected_blocks; // the first so many have their memory already
 } skr_pool;
 
 void skr_pool_free(skr_pool *pool);
@@ -56,3 +57,6 @@ void skr_pool_give(skr_pool *pool, uint32_t cohort, uint32_t blocks);
 static inline uint64_t skr_pool_blocks_for(const skr_pool *pool, uint64_t words) {
   return (words >> pool->device->config.block_shift) + 1;
 }
+
+// Says that kernels will soon fill at least about so many free blocks, for which there is room.
+void skr_pool_expect(skr_pool *pool, uint64_t blocks);

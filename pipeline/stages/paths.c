@@ -120,6 +120,7 @@ static skr_status send_parcels(skr_stages *stages, upload self, uint32_t cohort)
   if (device->runs_on_host && !stages->pool.live_blocks && words >= LARGE_UPLOAD_WORDS)
     blocks += skr_guess_raster_blocks(stages, words / PAGE_WORDS + self.count / 2);
   SKR_TRY(skr_pool_make_room(&stages->pool, blocks));
+  skr_pool_expect(&stages->pool, skr_pool_blocks_for(&stages->pool, words));
   SKR_TRY(skr_buffer_grow(device, &stages->paths.table,
                           stages->paths.slots.capacity * sizeof(uint32_t)));
   while (next_parcel(&self))
@@ -163,6 +164,9 @@ skr_status skr_upload_paths(skr_stages *stages, skr_path *const *paths, size_t c
                             uint32_t *slots) {
   skr_status status = SKR_OK;
   size_t taken = 0;
+  if (count > stages->paths.slots.count) // so that the table does not grow in many steps
+    SKR_TRY(skr_array_reserve(stages->device->env, &stages->paths.slots,
+                              stages->paths.live + count - stages->paths.slots.count));
   while (taken < count &&
          (status = skr_handles_take(&stages->paths, stages->device->env, slots + taken)) == SKR_OK)
     taken++;

@@ -13,7 +13,7 @@
 
 // A thread is woken only for this many keys or commands: below that, waking costs more than it
 // saves.
-enum { MIN_KEYS_PER_THREAD = 8192, MIN_COMMANDS_PER_CHUNK = 8192 };
+enum { MIN_KEYS_PER_THREAD = 8192, MIN_COMMANDS_PER_CHUNK = 2048 };
 
 // Every band goes through all commands, so there are few. With two, a thread that is done early can
 // still help with a busy part of the picture.

@@ -17,7 +17,7 @@ enum { MAX_BATCH_WEIGHT = 1 << 26, MAX_BATCH_CELLS = 1 << 25 };
 enum { WORK_PER_WEIGHT = 1024 };
 
 // A thread is woken only for this many pages, or tiles round the boxes, or commands to measure.
-enum { MIN_PAGES_PER_THREAD = 128, MIN_BORDER_PER_THREAD = 2048, MIN_COMMANDS_PER_CHUNK = 4096 };
+enum { MIN_PAGES_PER_THREAD = 128, MIN_BORDER_PER_THREAD = 2048, MIN_COMMANDS_PER_CHUNK = 2048 };
 
 // Guesses at the lines that come of a page, and that cutting adds for each tile of a box's border.
 enum { FILL_PAGE_LINES = 48, STROKE_PAGE_LINES = 128, BORDER_LINES = 8, DASHED_BORDER_LINES = 64 };
@@ -134,6 +134,8 @@ static skr_status run_on_cpu(skr_stages *stages, const batch *b, rasters_params 
   enum { MAX_PIECES = 1 << 20, MIN_PIECES = 1024, PIECE_BYTES = 12 };
   const uint64_t affordable_pieces =
       skr_affordable_size(stages, workers * MAX_PIECES * PIECE_BYTES) / workers / PIECE_BYTES;
+  // Maps, whose pages come to the fewest lines, fill a little over a quarter of the guess.
+  skr_pool_expect(&stages->pool, skr_pool_blocks_for(&stages->pool, b->lines * LINE_WORDS / 4));
   // Some 256 tasks for each worker even out their loads.
   params.grain = (uint32_t)SKR_MIN(b->count / (workers * 256) + 1, 64);
   params.grid_cells = (uint32_t)(b->max_cells + 511) / 512 * 512; // so their marks fill cache lines

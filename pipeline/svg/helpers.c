@@ -69,12 +69,15 @@ static void keep_warning(void *user, uint32_t line, const char *message) {
 }
 
 // The helpers together may use what is left of the limit on instances.
-static skr_status begin_run(const skr_helpers *all, helper *self) {
+static skr_status begin_run(const skr_helpers *all, helper *self, uint32_t worker) {
   const skr_svg *walk = all->svg;
   skr_env *env = &self->env;
   skr_context *context = skr_context_of_job(env);
   skr_env_for_job(walk->env, env);
   skr_take_credit(env);
+  // It has tables for all nodes, and uses only its share. The first thread's heap may be in huge
+  // pages, which this would split.
+  env->zeroes_lazily = worker > 0;
   env->on_warning = keep_warning;
   env->warning_user = self;
   env->limits[SKR_LIMIT_DEPTH] =
@@ -100,10 +103,10 @@ static skr_status begin_run(const skr_helpers *all, helper *self) {
   return SKR_OK;
 }
 
-static skr_status take_chunks(skr_helpers *all, uint32_t index) {
+static skr_status take_chunks(skr_helpers *all, uint32_t index, uint32_t worker) {
   helper *self = all->each[index];
   skr_item parent = *all->parent;
-  SKR_TRY(begin_run(all, self));
+  SKR_TRY(begin_run(all, self, worker));
   parent.scope.styles = self->svg->styles.document;
   SKR_TRY(skr_style_in_place(self->svg, parent.node, &parent.style));
   for (uint32_t i = index; !all->failed && i < all->chunk_count; i = all->next_chunk++) {
@@ -121,10 +124,9 @@ static skr_status take_chunks(skr_helpers *all, uint32_t index) {
 }
 
 static void run_helper(void *user, uint32_t index, uint32_t worker) {
-  (void)worker;
   skr_helpers *all = user;
   helper *self = all->each[index];
-  if (take_chunks(all, index) != SKR_OK || self->lost_warning)
+  if (take_chunks(all, index, worker) != SKR_OK || self->lost_warning)
     all->failed = true;
   self->outcome = NULL;
   if (self->svg)

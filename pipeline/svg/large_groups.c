@@ -76,12 +76,15 @@ typedef struct run {
 // The run's length is not known beforehand, so its chunks are sized by what is left of the group.
 // `end` is the index after the group's last node.
 static void find_run(const skr_svg *svg, const skr_node *first, uint32_t end, run *found) {
-  enum { MIN_CHUNK = 64 };
+  enum { MIN_CHUNK = 64, PREFETCH_NODES = 24 };
   const uint32_t chunk_size = MIN_CHUNK + (end - first->index) / SKR_MAX_HELPER_CHUNKS;
   const bool has_obstacles = obstacle_count(svg->tree) > 0;
   const skr_node *child = first;
   found->chunk_count = 0;
   for (uint32_t chunk_end = 0; child; child = child->next) {
+    // Siblings mostly follow each other in memory, and were last touched by another thread.
+    __builtin_prefetch((const void *)((uintptr_t)child + PREFETCH_NODES * ((uintptr_t)child->next -
+                                                                           (uintptr_t)child)));
     const uint32_t size = (child->next ? child->next->index : end) - child->index;
     if (size >= LARGE_GROUP || (has_obstacles && holds_obstacle(child)))
       break;

@@ -15,8 +15,8 @@
 #include "base/scan.h"
 
 enum {
-  MAX_LEVELS = 64,       // reading ahead stops at deeper nesting
-  ARENA_CHUNK = 8 << 10, // there are many arenas, so each may leave only little unused
+  MAX_LEVELS = 64,        // reading ahead stops at deeper nesting
+  ARENA_CHUNK = 16 << 10, // there are many arenas, so each may leave only little unused
 };
 
 // Lines, indices and numbers count from the segment's start.

@@ -9,6 +9,7 @@
 #include "base/parallel.h"
 #include "base/scan.h"
 #include "os/file.h"
+#include "os/pages.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -24,7 +25,7 @@ static skr_status fail_to_read(skr_env *env, const char *path) {
 
 // Copying a large file, and the first touch of its buffer, take a tenth of the time to draw it. So
 // threads read it in pieces, each of which is a huge page.
-enum { PIECE_BYTES = 2 << 20 };
+enum { PIECE_BYTES = SKR_HUGE_PAGE_BYTES };
 
 typedef struct file_pieces {
   int file;
@@ -36,8 +37,8 @@ typedef struct file_pieces {
 static void read_piece(void *user, uint32_t index, uint32_t worker) {
   (void)worker;
   file_pieces *pieces = user;
-  const size_t start = (size_t)index * PIECE_BYTES,
-               size = SKR_MIN(pieces->size - start, PIECE_BYTES);
+  const size_t next = (index + (size_t)1) * PIECE_BYTES - (uintptr_t)pieces->bytes % PIECE_BYTES;
+  const size_t start = index ? next - PIECE_BYTES : 0, size = SKR_MIN(next, pieces->size) - start;
   if (skr_os_read_at(pieces->file, pieces->bytes + start, size, start) != (ptrdiff_t)size)
     pieces->fell_short = true;
 }
@@ -45,7 +46,8 @@ static void read_piece(void *user, uint32_t index, uint32_t worker) {
 // Returns how much is in the buffer: `size`, or else 0.
 static size_t read_in_pieces(skr_env *env, int file, void *bytes, size_t size) {
   file_pieces pieces = {.file = file, .bytes = bytes, .size = size};
-  skr_parallel(env, (uint32_t)((size - 1) / PIECE_BYTES + 1), read_piece, &pieces);
+  const size_t last = (uintptr_t)bytes % PIECE_BYTES + size - 1;
+  skr_parallel(env, (uint32_t)(last / PIECE_BYTES + 1), read_piece, &pieces);
   return pieces.fell_short ? 0 : size;
 }
 
