@@ -27,7 +27,7 @@ function(skr_compile_cuda result source)
   file(GLOB headers "${beside}/*.h" "${PROJECT_SOURCE_DIR}/kernels/sort/plan.h")
   add_custom_command(OUTPUT "${folder}/${name}.o"
     COMMAND "${SKR_NVCC}" -O2 -std=c++17 -arch=${SKR_CUDA_ARCHITECTURE} -Xcompiler=-fPIC
-      "-I${PROJECT_SOURCE_DIR}" "-I${folder}" -c "${path}"
+      "-I${PROJECT_SOURCE_DIR}" "-I${PROJECT_SOURCE_DIR}/pipeline" "-I${folder}" -c "${path}"
       -o "${folder}/${name}.o"
     DEPENDS "${source}" "${folder}/hotsort32.cuh" "${folder}/hotsort64.cuh" ${headers} VERBATIM)
   set(${result} "${folder}/${name}.o" PARENT_SCOPE)
