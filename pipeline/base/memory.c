@@ -120,7 +120,7 @@ void *skr_alloc_zeroed(skr_env *env, size_t count, size_t size) {
 }
 
 void *skr_alloc_sparse(skr_env *env, size_t count, size_t size) {
-  enum { MIN_BYTES = 256 << 10 }; // a smaller block is not worth three system calls
+  enum { MIN_BYTES = 1 << 20 }; // a smaller block is not worth three system calls
   size_t bytes = 0;
   if (env->reuses_memory || __builtin_mul_overflow(count, size, &bytes) || bytes < MIN_BYTES ||
       __builtin_add_overflow(bytes, sizeof(header), &bytes))
