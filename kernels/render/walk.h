@@ -34,11 +34,15 @@ INLINE edge_vector clip_edges(edge_vector e, line_list list) {
     y0 += move;
     y1 += move;
   }
-  const vfloat slope = v_from_int(y1 - y0) / v_max(v_from_int(x1 - x0), v_splat(1));
   e.x0 = vi_clamp(x0, 0, TILE * PIXEL_UNITS);
   e.x1 = vi_clamp(x1, 0, TILE * PIXEL_UNITS);
-  e.y0 = y0 + v_round(v_from_int(e.x0 - x0) * slope);
-  e.y1 = y1 + v_round(v_from_int(e.x1 - x1) * slope);
+  e.y0 = y0;
+  e.y1 = y1;
+  if (v_any((e.x1 - e.x0 != x1 - x0) & (e.x0 != e.x1))) { // a small stamp seldom crosses a border
+    const vfloat slope = v_from_int(y1 - y0) / v_max(v_from_int(x1 - x0), v_splat(1));
+    e.y0 += v_round(v_from_int(e.x0 - x0) * slope);
+    e.y1 += v_round(v_from_int(e.x1 - x1) * slope);
+  }
   const vint above = vi_max(e.y0, e.y1) <= -PIXEL_UNITS;
   e.y0 = vi_select(above, vi_splat(-2 * PIXEL_UNITS), e.y0);
   e.y1 = vi_select(above, vi_splat(-2 * PIXEL_UNITS), e.y1);

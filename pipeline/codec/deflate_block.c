@@ -118,13 +118,28 @@ static inline void put(bit_writer *out, uint64_t bits, uint32_t count) {
   out->count %= 8;
 }
 
+// A token's code and extra bits.
+typedef struct token_bits {
+  uint64_t bits;
+  uint32_t count;
+} token_bits;
+
+static inline token_bits bits_of(skr_token token, const code *codes) {
+  const code own = codes[token.symbol];
+  return (token_bits){.bits = own.bits | (uint64_t)token.extra << own.length,
+                      .count = own.length + token.extra_bits};
+}
+
+// Each put() waits for the one before. A token has at most 28 bits, so two go into one.
 static void put_tokens(bit_writer *out, const skr_block *block, const code *codes) {
   bit_writer local = *out; // which no store of bytes can alias
-  for (const skr_token *next = block->tokens, *end = block->next; next < end; next++) {
-    const skr_token token = *next;
-    const code own = codes[token.symbol];
-    put(&local, own.bits | (uint64_t)token.extra << own.length, own.length + token.extra_bits);
+  const skr_token *next = block->tokens, *end = block->next;
+  for (; end - next >= 2; next += 2) {
+    const token_bits first = bits_of(next[0], codes), second = bits_of(next[1], codes);
+    put(&local, first.bits | second.bits << first.count, first.count + second.count);
   }
+  if (next < end)
+    put(&local, bits_of(*next, codes).bits, bits_of(*next, codes).count);
   *out = local;
 }
 

@@ -19,6 +19,7 @@ enum {
 
 enum {
   MAX_REACH_BACK = 200, // which leaves a match some room to go forwards
+  BATCH_RUNS = 512,     // whose candidates are found at once
   HASH_BITS = 12,       // both tables stay in the level 1 cache
 };
 
@@ -26,6 +27,11 @@ enum {
 typedef struct hash_tables {
   uint16_t by_value[1 << HASH_BITS], by_context[1 << HASH_BITS];
 } hash_tables;
+
+// How many runs back the tables lead from one run.
+typedef struct candidates {
+  uint16_t by_value, by_context;
+} candidates;
 
 typedef struct matcher {
   skr_block *block;
@@ -41,6 +47,7 @@ typedef struct match {
   uint32_t length, distance; // from the start of a run
   uint32_t reach_back;       // the bytes before that which it takes in too
   int gain;                  // in bits
+  const skr_pixel_run *last; // that it reaches into
 } match;
 
 // ---- Tokens
@@ -122,14 +129,57 @@ SKR_SPECIALISED match find_match(const matcher *self, const skr_pixel_run *own,
     found.gain += self->pixel_bits + ((size > self->channels) & (size <= other)) * REPEAT_BITS;
     in_step = (size == other) & (size != 0); // the last has no size
   }
+  found.last = own;
   found.length = SKR_MIN(found.length, room);
   if (found.length + found.reach_back < SKR_SHORTEST_MATCH)
     found.gain = 0;
   return found;
 }
 
+// ---- Candidates
+
 // Gray and filtered pixels have few values, so one of them says little, and a run is hashed with
 // more of what follows it. In colour even one pixel is worth a match.
+//
+// This is a pass of its own since it has no branches, and the search for matches mispredicts many.
+SKR_SPECIALISED void find_candidates(const skr_pixel_run *runs, uint32_t first, uint32_t end,
+                                     bool few_values, hash_tables *tables, candidates *found) {
+  for (uint32_t i = first; i < end; i++, found++) {
+    const skr_pixel_run *own = &runs[i];
+    const uint32_t of_value = own->value * 0x9e3779b1U;
+    uint32_t of_context = (of_value + own[1].value) * 0x85ebca6bU;
+    if (few_values)
+      of_context = (of_context + own[2].value + (skr_pixel_run_size(own + 1) << 8)) * 0xc2b2ae35U;
+    uint16_t *by_value = &tables->by_value[of_value >> (32 - HASH_BITS)];
+    uint16_t *by_context = &tables->by_context[of_context >> (32 - HASH_BITS)];
+    // A run in the window is under 2^16 runs back, so the low bits of its number find it.
+    found->by_context = (uint16_t)(i - *by_context);
+    *by_context = (uint16_t)i;
+    found->by_value = few_values ? 0 : (uint16_t)(i - *by_value);
+    if (!few_values)
+      *by_value = (uint16_t)i;
+  }
+}
+
+// Codes the run before `own`, and a match from there on if one pays. Returns the first run that no
+// match has reached into.
+SKR_SPECIALISED const skr_pixel_run *match_run(matcher *self, const skr_pixel_run *own,
+                                               candidates back, bool few_values) {
+  match best = find_match(self, own, own - back.by_context);
+  if (!few_values && best.gain <= GOOD_GAIN && back.by_value != back.by_context) {
+    const match other = find_match(self, own, own - back.by_value);
+    best = other.gain > best.gain ? other : best;
+  }
+  if (best.gain <= 0) {
+    code_run(self, own - 1, own->start);
+    return own + 1;
+  }
+  code_run(self, own - 1, own->start - best.reach_back);
+  skr_block_match(self->block, best.reach_back + best.length, best.distance);
+  self->coded = own->start + best.length;
+  return best.last + 1;
+}
+
 SKR_SPECIALISED void match_runs(const skr_run_scratch *scratch, uint32_t count, uint32_t channels,
                                 bool filtered, hash_tables *tables, skr_deflate_piece *piece) {
   const skr_pixel_run *runs = scratch->runs;
@@ -142,35 +192,15 @@ SKR_SPECIALISED void match_runs(const skr_run_scratch *scratch, uint32_t count, 
                   .pixel_bits = channels < 3 ? GRAY_BITS + 2 * ((int)channels - 1)
                                 : filtered   ? FILTERED_BYTE_BITS * (int)channels
                                              : COLOR_BITS};
-  for (uint32_t i = 1; i <= count; i++) {
-    const skr_pixel_run *own = &runs[i];
-    const uint32_t of_value = own->value * 0x9e3779b1U;
-    uint32_t of_context = (of_value + own[1].value) * 0x85ebca6bU;
-    if (few_values)
-      of_context = (of_context + own[2].value + (skr_pixel_run_size(own + 1) << 8)) * 0xc2b2ae35U;
-    uint16_t *by_value = &tables->by_value[of_value >> (32 - HASH_BITS)];
-    uint16_t *by_context = &tables->by_context[of_context >> (32 - HASH_BITS)];
-    // A run in the window is under 2^16 runs back, so the low bits of its number find it.
-    const skr_pixel_run *first = own - (uint16_t)(i - *by_context),
-                        *second = own - (uint16_t)(i - *by_value);
-    *by_context = (uint16_t)i;
-    if (!few_values)
-      *by_value = (uint16_t)i;
-    if (self.coded > own->start)
-      continue;
-    match best = find_match(&self, own, first);
-    if (!few_values && best.gain <= GOOD_GAIN && second != first) {
-      const match other = find_match(&self, own, second);
-      best = other.gain > best.gain ? other : best;
+  const skr_pixel_run *next = runs + 1;
+  for (uint32_t first = 1; first <= count; first += BATCH_RUNS) {
+    const uint32_t end = SKR_MIN(first + BATCH_RUNS, count + 1);
+    candidates batch[BATCH_RUNS];
+    find_candidates(runs, first, end, few_values, tables, batch);
+    while (next < runs + end) {
+      next = match_run(&self, next, batch[next - (runs + first)], few_values);
+      make_room(&self);
     }
-    if (best.gain > 0) {
-      code_run(&self, own - 1, own->start - best.reach_back);
-      skr_block_match(&block, best.reach_back + best.length, best.distance);
-      self.coded = own->start + best.length;
-    } else {
-      code_run(&self, own - 1, own->start);
-    }
-    make_room(&self);
   }
   code_run(&self, &runs[count], runs[count + 1].start);
   end_block(&block, piece->last, piece);
