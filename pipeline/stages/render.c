@@ -11,6 +11,10 @@
 // A thread is woken only for this many keys. Where there are shaders, a key counts for several.
 enum { MIN_KEYS_PER_THREAD = 256, SHADED_KEY_WEIGHT = 4 };
 
+// Starting a work-group costs a GPU about as much as a solid tile does. So each takes several
+// tiles, as long as that leaves so many groups for each compute unit.
+enum { TILES_PER_GROUP = 4, BUSY_GROUPS = 32 };
+
 skr_status skr_styles_reset(skr_env *env, skr_styles *styles) {
   styles->layers.count = styles->groups.count = styles->shaders.count = 0;
   styles->top_level = ROOT_LEVEL;
@@ -65,7 +69,8 @@ static skr_status launch_rows(skr_stages *stages, const skr_render_job *job,
   const size_t tile_pixels = (size_t)1 << 2 * device->config.tile_shift;
   const size_t item_pixels = cpu ? tile_pixels : device->config.item_rows;
   const uint32_t group = (uint32_t)(tile_pixels / item_pixels);
-  size_t items = tiles * group;
+  const size_t busy_groups = (size_t)device->units * BUSY_GROUPS;
+  size_t items = SKR_MAX(SKR_MIN(tiles, busy_groups), tiles / TILES_PER_GROUP) * group;
   if (!cpu && is_plain(job))
     return SKR_LAUNCH_IN_GROUPS(
         group, device, render_plain, &params, items, .header = &stages->pool.header,
