@@ -78,7 +78,9 @@ bool list_fonts(const app_session *session, app_error *error);
 bool list_elements(const command *self, app_worker *worker, app_error *error);
 
 // os/heap.c: reduces page faults.
-void prepare_heap(bool may_need_little);
+void prepare_heap(void);
+// Takes up the small pages at the start of the heap: all, or all but what an icon needs.
+void skip_small_pages(bool may_need_little);
 void touch_heap(size_t bytes); // has the system clear so much of it now; any thread may call this
 
 // os/warm_up.c: prepares the heap, and starts a thread that does ahead what is likely to be needed.

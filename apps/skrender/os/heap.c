@@ -12,10 +12,22 @@
 #include <stdlib.h>
 
 enum { MIB = 1 << 20, HUGE_PAGE_BYTES = 2 * MIB };
+enum { SMALL_PAGE_BYTES = MIB }; // at the start of the heap; enough for an icon
 
 // The start of the huge pages, as far as they are never given back.
 static char *huge_pages;
 static size_t huge_bytes;
+
+// The bytes at the start of the heap that stay in small pages, or 0 if there are no huge ones.
+static size_t small_bytes;
+
+static void *volatile filler;
+
+// The block is never touched, but malloc() writes just past it.
+void skip_small_pages(bool may_need_little) {
+  if (small_bytes)
+    filler = malloc(small_bytes - (may_need_little ? SMALL_PAGE_BYTES : 0));
+}
 
 // Another thread may be using the page, so the write is an atomic one that changes nothing. The
 // first page is left out: the main thread needs it at once, and both would clear a copy of it.
@@ -32,15 +44,12 @@ void touch_heap(size_t bytes) {
 enum {
   PAGE_BYTES = 4096,
   RESERVED_BYTES = 64 * MIB, // address space; only what is touched counts as memory
-  SMALL_PAGE_BYTES = MIB,    // at the start of the heap; enough for an icon
   MMAP_THRESHOLD = 16 * MIB, // a larger block is mapped apart, so that it can grow without a copy
   // Each further thread's heap starts this large. Beyond that it takes a system call to grow.
   THREAD_HEAP_BYTES = 16 * MIB,
 };
 
-static void *volatile filler;
-
-void prepare_heap(bool may_need_little) {
+void prepare_heap(void) {
   char *start = sbrk(0);
   mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD);
   mallopt(M_TRIM_THRESHOLD, 2 * RESERVED_BYTES);
@@ -58,8 +67,7 @@ void prepare_heap(bool may_need_little) {
   huge_pages = untouched + -(uintptr_t)untouched % HUGE_PAGE_BYTES;
   huge_bytes = THREAD_HEAP_BYTES - SMALL_PAGE_BYTES; // trimming leaves at least this much
   (void)madvise(huge_pages, (size_t)(end - huge_pages), MADV_HUGEPAGE);
-  // This block is never touched. It takes up the small pages that the job should not use.
-  filler = malloc((size_t)(huge_pages - start) - (may_need_little ? SMALL_PAGE_BYTES : 0));
+  small_bytes = (size_t)(huge_pages - start);
 }
 #elif defined(SKR_STATIC_PROGRAMS)
 #include <mimalloc.h>
@@ -72,8 +80,7 @@ enum {
 
 // musl's allocator maps each block of some size apart, so huge pages cannot serve it. The command
 // links mimalloc in its place, and gives that a region of them to start with.
-void prepare_heap(bool may_need_little) {
-  (void)may_need_little;
+void prepare_heap(void) {
   char *start = mmap(NULL, RESERVED_BYTES + SEGMENT_BYTES, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (start == MAP_FAILED)
@@ -84,7 +91,5 @@ void prepare_heap(bool may_need_little) {
                       /*is_zero=*/true, /*numa_node=*/-1);
 }
 #else
-void prepare_heap(bool may_need_little) {
-  (void)may_need_little;
-}
+void prepare_heap(void) {}
 #endif

@@ -62,13 +62,15 @@ void begin_warm_up(const command *self) {
   const size_t heap_bytes = (size_t)at_most(
       input_bytes * BYTES_PER_INPUT_BYTE + pixels * BYTES_PER_PIXEL, MAX_TOUCHED_BYTES);
   const bool may_need_little = heap_bytes < LITTLE_BYTES;
-  prepare_heap(may_need_little);
-  if (!converts || self->settings.context.threads == 1 ||
-      (may_need_little && input_bytes < MIN_INPUT_BYTES))
-    return;
-  plan.input = is_file ? self->inputs[0] : NULL;
-  plan.heap_bytes = may_need_little ? 0 : heap_bytes;
-  plan.thread = skr_thread_start(SKR_THREAD_WORKER, STACK_BYTES, run_warm_up, NULL);
+  prepare_heap();
+  if (converts && self->settings.context.threads != 1 &&
+      (!may_need_little || input_bytes >= MIN_INPUT_BYTES)) {
+    plan.input = is_file ? self->inputs[0] : NULL;
+    plan.heap_bytes = may_need_little ? 0 : heap_bytes;
+    plan.thread = skr_thread_start(SKR_THREAD_WORKER, STACK_BYTES, run_warm_up, NULL);
+  }
+  // This clears the first huge page, which the thread need not wait for.
+  skip_small_pages(may_need_little);
 }
 
 void end_warm_up(void) {
