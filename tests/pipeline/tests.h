@@ -23,6 +23,7 @@ int run_sharing_tests(void);
 int run_cache_tests(void);
 int run_version_tests(void);
 int run_limit_tests(void);
+int run_batch_tests(void);
 int run_cell_tests(void);
 int run_device_tests(void);
 
