@@ -115,11 +115,6 @@ typedef union float_or_bits {
 #define f_abs(value) fabs(value)
 #define lowest_bit(bits) (31 - clz((bits) & -(bits)))
 #define highest_bit(bits) (31 - clz(bits))
-#if CONFIG_LANE_METHOD == 2
-#define PREFETCH(address) __asm__ volatile("prefetch.global.L1 [%0];" ::"l"(address))
-#else
-#define PREFETCH(address) (void)(address)
-#endif
 #define RARELY(condition) (condition)
 #endif
 

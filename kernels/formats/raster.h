@@ -124,12 +124,12 @@ typedef struct rasters_params {
   // The CPU shape: each worker's share of the scratch buffers.
   uint32_t grid_cells, piece_room;
   // The GPU shape: the sizes of the batch, and of the buffer of flattened lines.
-  uint32_t pages, strips, line_room;
+  uint32_t pages, sections, line_room;
 } rasters_params;
 
 // In the GPU shape, the sums over the batch's earlier commands.
 typedef struct raster_start {
-  uint32_t page, strip, cell;
+  uint32_t page, section, cell;
 } raster_start;
 
 enum { START_WORDS = sizeof(raster_start) / sizeof(uint32_t) };
@@ -179,11 +179,12 @@ INLINE uint32_t chunk_word(uint32_t command, uint32_t lines) {
   return command << CHUNK_COUNT_BITS | lines;
 }
 
-// A row of a raster's cells is cut into strips, each for a lane. They are at least this wide, and
+// A row of a raster's cells is cut into sections, each for a lane. They are at least this wide, and
 // at most this many, since each lane first adds up the winding of all cells to its left.
-enum { MIN_STRIP_COLUMNS = 16, MAX_ROW_STRIPS = 16 };
+enum { MIN_SECTION_COLUMNS = 16, MAX_ROW_SECTIONS = 16 };
 
-INLINE uint32_t strips_in_row(tile_box box) {
-  const uint32_t strips = ((uint32_t)(box.x1 - box.x0) + MIN_STRIP_COLUMNS - 1) / MIN_STRIP_COLUMNS;
-  return strips < MAX_ROW_STRIPS ? strips : MAX_ROW_STRIPS;
+INLINE uint32_t sections_in_row(tile_box box) {
+  const uint32_t sections =
+      ((uint32_t)(box.x1 - box.x0) + MIN_SECTION_COLUMNS - 1) / MIN_SECTION_COLUMNS;
+  return sections < MAX_ROW_SECTIONS ? sections : MAX_ROW_SECTIONS;
 }

@@ -1,13 +1,13 @@
 // Rasters, GPU shape: the same result as the CPU shape, in six launches.
 //
-//   flatten   a page per lane     lines, in chunks of one command each; see flatten.gpu.cl
-//   count     a line per lane     each cell's number of pieces, and its change of winding
-//   measure   a strip per lane    the strip's place among its raster's keys and lines
-//   reserve   a raster per lane   the raster's place in the batch's stretch of blocks
-//   prefix    a strip per lane    keys
-//   store     a line per lane     the pieces, cut again, and the chain of blocks
+//   flatten   a page per team       lines, in chunks of one command each; see flatten.gpu.cl
+//   count     a line per lane       each cell's number of pieces, and its change of winding
+//   measure   a section per lane    the section's place among its raster's keys and lines
+//   reserve   a raster per lane     the raster's place in the batch's stretch of blocks
+//   prefix    a section per lane    keys
+//   store     a line per lane       the pieces, cut again, and the chain of blocks
 //
-// A strip is a row of a raster's cells, or a part of a long row.
+// A section is a row of a raster's cells, or a part of a long row.
 //
 // Overflow: lines and blocks are counted to the end, and all of the batch's rasters are left empty.
 #include "kernels/formats/pool.h"
@@ -132,7 +132,8 @@ typedef struct long_lines {
   uint32_t count, indices[CUT_GROUP];
 } long_lines;
 
-// Gives each line of the batch a lane. The lanes of a work-group then share its long lines.
+// Gives each line of the batch a lane. The lanes of a work-group then share its long lines. How
+// they do so varies, but a line has the same pieces however it is split; see cut_line().
 INLINE void cut_lines(rasters_params params, piece_sink sink, line_table table,
                       __local long_lines *later) {
   const uint32_t count = u_min(sink.header->batch_lines, params.line_room);
@@ -167,8 +168,8 @@ KERNEL_OF_GROUP(CUT_GROUP, rasters_count, rasters_params, GLOBAL pool_header *he
     header->batch_start = header->taken;
 }
 
-// Goes along a strip. With a pool it writes the keys, and points the cells to their lines.
-typedef struct strip_walk {
+// Goes along a section. With a pool it writes the keys, and points the cells to their lines.
+typedef struct section_walk {
   GLOBAL const pool_header *header;
   GLOBAL uint32_t *pool;
   uint32_t block_shift, start; // of the stretch
@@ -176,10 +177,10 @@ typedef struct strip_walk {
   int32_t winding;
   uint32_t span, span_key; // the length of the span in hand, and the address of its key
   raster_sizes at;         // the offsets of the next key and the next line in the stretch, in words
-} strip_walk;
+} section_walk;
 
 // The cell lengthens the span in hand, or begins a key, or is empty and outside.
-INLINE void walk_cell(strip_walk *walk, raster_cell cell, uint32_t column,
+INLINE void walk_cell(section_walk *walk, raster_cell cell, uint32_t column,
                       GLOBAL uint32_t *cursor) {
   const bool inside = is_inside(walk->winding, walk->tile);
   if (cell.lines || !inside || walk->span == LONGEST_SPAN)
@@ -207,26 +208,27 @@ INLINE void walk_cell(strip_walk *walk, raster_cell cell, uint32_t column,
   walk->winding += (int32_t)cell.winding_change;
 }
 
-// Returns how far the strip moves `at`. Cells are loaded several at a time, to wait for them once.
-INLINE raster_sizes walk_strip(rasters_params params, GLOBAL const pool_header *header,
-                               GLOBAL uint32_t *pool, GLOBAL const raster_command *command,
-                               GLOBAL raster_cell *cells, uint32_t strip, raster_sizes at) {
+// Returns how far the section moves `at`. Cells are loaded several at a time, to wait for them
+// once.
+INLINE raster_sizes walk_section(rasters_params params, GLOBAL const pool_header *header,
+                                 GLOBAL uint32_t *pool, GLOBAL const raster_command *command,
+                                 GLOBAL raster_cell *cells, uint32_t section, raster_sizes at) {
   enum { AT_ONCE = 8 };
-  const uint32_t columns = cell_columns(command->box) - 1, strips = strips_in_row(command->box);
-  const uint32_t row = strip / strips, width = (columns + strips - 1) / strips;
-  const uint32_t start = strip % strips * width, end = u_min(start + width, columns);
+  const uint32_t columns = cell_columns(command->box) - 1, sections = sections_in_row(command->box);
+  const uint32_t row = section / sections, width = (columns + sections - 1) / sections;
+  const uint32_t start = section % sections * width, end = u_min(start + width, columns);
   cells += row * (columns + 1) + 1;
   uint32_t winding = cells[-1].winding_change;
 #pragma unroll 16
   for (uint32_t column = 0; column < start; column++)
     winding += cells[column].winding_change;
-  strip_walk walk = {.header = header,
-                     .pool = pool,
-                     .block_shift = params.block_shift,
-                     .start = header->batch_start,
-                     .tile = row_of_keys(command, row),
-                     .winding = (int32_t)winding,
-                     .at = at};
+  section_walk walk = {.header = header,
+                       .pool = pool,
+                       .block_shift = params.block_shift,
+                       .start = header->batch_start,
+                       .tile = row_of_keys(command, row),
+                       .winding = (int32_t)winding,
+                       .at = at};
   for (uint32_t first = start; first < end; first += AT_ONCE) {
     raster_cell some[AT_ONCE];
     UNROLLED
@@ -243,18 +245,18 @@ INLINE raster_sizes walk_strip(rasters_params params, GLOBAL const pool_header *
 // `totals` has an entry for each command of the batch, which counting has cleared.
 KERNEL(rasters_measure, rasters_params, GLOBAL const pool_header *header,
        GLOBAL const raster_command *commands, GLOBAL const raster_start *starts,
-       GLOBAL raster_cell *cells, GLOBAL raster_sizes *strips, GLOBAL raster_sizes *totals) {
-  FOR_EACH_TASK(task, params.strips) {
-    const uint32_t owner = owner_of(&starts->strip, START_WORDS, params.count, task);
+       GLOBAL raster_cell *cells, GLOBAL raster_sizes *sections, GLOBAL raster_sizes *totals) {
+  FOR_EACH_TASK(task, params.sections) {
+    const uint32_t owner = owner_of(&starts->section, START_WORDS, params.count, task);
     const raster_start start = starts[owner];
     const raster_sizes none = {0, 0};
-    const raster_sizes size = walk_strip(params, header, 0, commands + params.first + owner,
-                                         cells + start.cell, task - start.strip, none);
-    // The strips of a raster take turns at its totals, and most have no lines.
+    const raster_sizes size = walk_section(params, header, 0, commands + params.first + owner,
+                                           cells + start.cell, task - start.section, none);
+    // The sections of a raster take turns at its totals, and most have no lines.
     const raster_sizes place = {.keys = size.keys ? word_add(&totals[owner].keys, size.keys) : 0,
                                 .lines =
                                     size.lines ? word_add(&totals[owner].lines, size.lines) : 0};
-    strips[task] = place;
+    sections[task] = place;
   }
 }
 
@@ -274,21 +276,22 @@ KERNEL(rasters_reserve, rasters_params, GLOBAL pool_header *header, GLOBAL raste
 KERNEL(rasters_prefix, rasters_params, GLOBAL const pool_header *header, GLOBAL uint32_t *pool,
        GLOBAL raster_head *rasters, GLOBAL const raster_command *commands,
        GLOBAL const raster_start *starts, GLOBAL raster_cell *cells,
-       GLOBAL const raster_sizes *strips, GLOBAL const raster_sizes *totals) {
+       GLOBAL const raster_sizes *sections, GLOBAL const raster_sizes *totals) {
   const bool fits = batch_fits(header, params);
-  FOR_EACH_TASK(task, params.strips) {
-    const uint32_t owner = owner_of(&starts->strip, START_WORDS, params.count, task);
+  FOR_EACH_TASK(task, params.sections) {
+    const uint32_t owner = owner_of(&starts->section, START_WORDS, params.count, task);
     GLOBAL const raster_command *command = commands + params.first + owner;
     const raster_start start = starts[owner];
     const raster_sizes first = totals[owner];
     raster_head head = {0, 0};
     if (fits) {
-      const raster_sizes at = {first.keys + strips[task].keys, first.lines + strips[task].lines};
-      walk_strip(params, header, pool, command, cells + start.cell, task - start.strip, at);
+      const raster_sizes at = {first.keys + sections[task].keys,
+                               first.lines + sections[task].lines};
+      walk_section(params, header, pool, command, cells + start.cell, task - start.section, at);
       head.keys = stretch_address(header, params.block_shift, header->batch_start, first.keys);
       head.key_count = (first.lines - first.keys) / KEY_WORDS;
     }
-    if (task == start.strip)
+    if (task == start.section)
       rasters[command->raster] = head;
   }
 }

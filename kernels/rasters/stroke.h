@@ -65,6 +65,17 @@ INLINE void move_pen(stroker *s, point to, point heading) {
   s->right = plus(to, left_of(heading, -s->radius));
 }
 
+// A work-item that begins within a curve needs the pen's heading there. A step at which the curve
+// stands still keeps that of the one before, so this looks back from `step`, as far as the first.
+INLINE uint32_t last_moving_step(curve c, uint32_t step, uint32_t steps) {
+  for (; step > 1; step--) {
+    const curve_points p = curve_at(c, step, steps);
+    if (V_LANE(v_sqrt(p.dx * p.dx + p.dy * p.dy), 0) > MIN_LENGTH)
+      return step;
+  }
+  return 1;
+}
+
 // Takes enough steps for both the curve's bend and the pen's turning. A vector of them is worked
 // out at once. A curve that is out of view gets one step.
 INLINE void stroke_curve(line_sink *sink, stroker *s, GLOBAL const raster_command *command,
@@ -77,10 +88,9 @@ INLINE void stroke_curve(line_sink *sink, stroker *s, GLOBAL const raster_comman
     sink->partial = true;
     steps = 1;
   }
-  // A work-item that begins within the curve looks back over two steps, since one that stands still
-  // keeps the heading of the step before.
   const step_range own = sink_begin_curve(sink, steps);
-  for (uint32_t first = u_max(own.first, 3) - 2; first < own.end; first += VECTOR) {
+  for (uint32_t first = last_moving_step(c, own.first - 1, steps); first < own.end;
+       first += VECTOR) {
     const curve_points p = curve_at(c, first, steps);
     const vfloat speed = v_sqrt(p.dx * p.dx + p.dy * p.dy);
     const vfloat dx = p.dx / speed, dy = p.dy / speed;

@@ -1,8 +1,8 @@
 // A work-item's pixels, and the stack of buffers that groups are drawn into.
 //
 // Most layers cover a tile wholly, with one colour. Those are only folded into the buffer's
-// overlay, which reaches the pixels when an edge or a shader needs them. A tile that has neither
-// never touches a pixel before it is written out.
+// overlay, which reaches the pixels when an edge or a shader needs them. On a CPU, a tile that has
+// neither never touches a pixel before it is written out.
 //
 // The CPU shape works on the stack in place. The GPU shape keeps the top buffer in registers. The
 // coverage header of the shape must be included before this file.
@@ -88,7 +88,8 @@ INLINE vcolor overlay_of(group_buffer s) {
 }
 
 // Lays a premultiplied colour over the whole of the top buffer. A GPU's work-item has only a few
-// pixels, so once it has them it keeps no overlay. Both ways round alike.
+// pixels, so once it has them it keeps no overlay. Both ways give the same rounding, so the plain
+// kernel, which has pixels from the start, agrees with the rich one.
 INLINE void add_overlay(painter *p, float r, float g, float b, float a) {
   const float rest = 1 - a;
   if (!SHAPE_CPU && p->top.has_pixels) {

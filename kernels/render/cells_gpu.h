@@ -46,7 +46,7 @@ INLINE void add_top_crossing(__local uint32_t *cells, top_crossing crossing, sum
     word_add(cells - TILE + column, sum);
 }
 
-// For one sample in each pixel.
+// For one sample in each pixel. The line lies within the tile, since no uncut raster is sampled.
 INLINE void add_sampled_line(__local uint32_t *cells, edge e, sum_format f) {
   const int32_t to_next = PIXEL_UNITS - 1 - (f.sample & 255), end = (e.x1 + to_next) >> PIXEL_SHIFT;
   const float slope = slope_of(e);
@@ -124,7 +124,7 @@ INLINE void add_lines(__local tile_memory *shared, bool all_features) {
   }
 }
 
-// Also does step 1 of overlap.h.
+// Turns a column of a key's cells into sums, and does step 1 of overlap.h.
 INLINE void sum_column(__local tile_memory *shared, uint32_t key, uint32_t column) {
   const sum_format f = shared->keys[key].format;
   __local uint32_t *cells = cells_of(shared, key) + column;

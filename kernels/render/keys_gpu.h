@@ -28,7 +28,8 @@ INLINE void begin_batch(const painter *p, coverage *cover, key_queue *queue, uin
   sum_batch(cover->shared, count, all_features);
 }
 
-// As in keys_cpu.h. Here no key stands for its group, so the batch has its colour and opacity.
+// As in keys_cpu.h. `color` and `opacity` are not used: the batch has read the colour, and no key
+// stands for its group here.
 INLINE key_paint take_key(const painter *p, coverage *cover, key_queue *queue, uint32_t at,
                           layer_color color, float opacity, bool all_features) {
   if (at >= queue->batch_end)

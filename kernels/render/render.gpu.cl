@@ -2,7 +2,7 @@
 //
 // In:   the tile table, the placed keys, the rasters' lines, and the styling.
 // Out:  every pixel of some rows of tiles.
-// Work: a tile per group, in panel order.
+// Work: a few tiles per group, one after the other, in panel order.
 // Overflow: none, since the host knows how deep the groups go.
 #include "kernels/render/tiles_gpu.h"
 

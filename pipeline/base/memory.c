@@ -17,6 +17,9 @@ typedef struct header {
 // The block has pages of its own, and is not on the heap. No size that can be charged has this bit.
 #define MAPPED (SIZE_MAX / 2 + 1)
 
+// Smaller blocks are not worth three system calls. A zeroed one spares its clearing too.
+enum { MIN_SPARSE_BYTES = 1 << 20, MIN_LAZY_BYTES = 256 << 10 };
+
 typedef struct skr_arena_chunk {
   struct skr_arena_chunk *next;
 } skr_arena_chunk;
@@ -110,24 +113,14 @@ void *skr_alloc(skr_env *env, size_t count, size_t size) {
   return allocate(env, NULL, count, size, false);
 }
 
-void *skr_alloc_zeroed(skr_env *env, size_t count, size_t size) {
-  enum { MIN_LAZY_BYTES = 64 << 10 };
-  const bool lazily = env->zeroes_lazily && size && count >= MIN_LAZY_BYTES / size;
-  void *block = allocate(env, NULL, count, size, /*zeroed=*/!lazily);
-  if (block && lazily)
-    skr_zero_lazily(block, count * size);
-  return block;
-}
-
-void *skr_alloc_sparse(skr_env *env, size_t count, size_t size) {
-  enum { MIN_BYTES = 1 << 20 }; // a smaller block is not worth three system calls
+// Gives a block of at least `least` bytes pages of its own, where the system has such.
+static void *allocate_mapped(skr_env *env, size_t count, size_t size, size_t least, bool zeroed) {
   size_t bytes = 0;
-  if (env->reuses_memory || __builtin_mul_overflow(count, size, &bytes) || bytes < MIN_BYTES ||
-      __builtin_add_overflow(bytes, sizeof(header), &bytes))
-    return skr_alloc(env, count, size);
-  header *block = skr_map_small_pages(bytes);
+  const bool is_large = !__builtin_mul_overflow(count, size, &bytes) && bytes >= least &&
+                        !__builtin_add_overflow(bytes, sizeof(header), &bytes);
+  header *block = is_large ? skr_map_small_pages(bytes) : NULL;
   if (!block)
-    return skr_alloc(env, count, size);
+    return allocate(env, NULL, count, size, zeroed);
   if (skr_charge(env, bytes) != SKR_OK) {
     skr_unmap_pages(block, bytes);
     return NULL;
@@ -136,8 +129,26 @@ void *skr_alloc_sparse(skr_env *env, size_t count, size_t size) {
   return block + 1;
 }
 
+void *skr_alloc_zeroed(skr_env *env, size_t count, size_t size) {
+  return allocate_mapped(env, count, size, env->zeroes_lazily ? MIN_LAZY_BYTES : SIZE_MAX,
+                         /*zeroed=*/true);
+}
+
+void *skr_alloc_sparse(skr_env *env, size_t count, size_t size) {
+  return allocate_mapped(env, count, size, env->reuses_memory ? SIZE_MAX : MIN_SPARSE_BYTES,
+                         /*zeroed=*/false);
+}
+
 void *skr_realloc(skr_env *env, void *block, size_t count, size_t size) {
-  return allocate(env, block ? (header *)block - 1 : NULL, count, size, false);
+  header *old = block ? (header *)block - 1 : NULL;
+  if (!old || !(old->size & MAPPED))
+    return allocate(env, old, count, size, false);
+  void *moved = skr_alloc(env, count, size);
+  if (moved) {
+    memcpy(moved, block, SKR_MIN(count * size, (old->size & ~MAPPED) - sizeof(header)));
+    skr_free(block);
+  }
+  return moved;
 }
 
 void *skr_duplicate(skr_env *env, const void *bytes, size_t size) {

@@ -35,8 +35,9 @@ void *skr_realloc(skr_env *env, void *block, size_t count, size_t size); // keep
 void *skr_duplicate(skr_env *env, const void *bytes, size_t size);       // appends a zero byte
 void skr_free(void *block);
 
-// For room that is kept for the worst case, and of which little is likely to be touched. Unless the
-// environment `reuses_memory`, it lies in small pages. It cannot be given to skr_realloc().
+// For room that is kept for the worst case, and of which little is likely to be touched. A large
+// one gets small pages of its own where the system has them, unless the environment
+// `reuses_memory`.
 void *skr_alloc_sparse(skr_env *env, size_t count, size_t size);
 
 // A growable array. All zeros is an empty one, and skr_free(array.items) ends it.

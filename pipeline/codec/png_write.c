@@ -145,7 +145,7 @@ static void write_piece(png_writer *self, const slot *ready, bool first) {
   const size_t before = first ? sizeof zlib_header : 0;
   const size_t after = piece->last ? sizeof zlib_trailer : 0;
   begin_chunk(self, "IDAT", before + piece->to_size + after);
-  add_to_chunk(self, zlib_header, before);
+  (void)skr_encoder_emit(self->encoder, zlib_header, before);
   (void)skr_encoder_emit(self->encoder, piece->to, piece->to_size);
   self->crc = ready->crc;
   add_to_chunk(self, zlib_trailer, after);

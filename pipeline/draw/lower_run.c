@@ -250,7 +250,10 @@ static skr_status lower_in_parallel(const skr_shape_run *run, uint32_t *index, u
   // More runs may follow. If most of this one shows, room is made for them too, which spares
   // copies.
   if (layers > MIN_PARALLEL_NODES && 2 * layers > *index - all.chunks[0].first) {
-    const size_t likely = layers + SKR_MIN(run->picture->nodes.count - *index, 8 * layers);
+    const uint64_t more = SKR_MIN(run->picture->nodes.count - *index, 8 * layers);
+    const size_t likely =
+        layers + (size_t)skr_affordable_size(pass->renderer->stages, more * sizeof(place_command)) /
+                     sizeof(place_command);
     SKR_TRY(skr_array_reserve(pass->renderer->env, &pass->places, likely));
     SKR_TRY(skr_array_reserve(pass->renderer->env, &pass->styles.layers, likely));
   }

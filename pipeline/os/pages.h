@@ -14,6 +14,3 @@ void skr_advise_huge(void *start, size_t size);
 // NULL on failure, and where the C library's heap would do as well.
 void *skr_map_small_pages(size_t size);
 void skr_unmap_pages(void *start, size_t size);
-
-// Zeroes memory from the heap. Where it can, it leaves that to the first touch of each page.
-void skr_zero_lazily(void *start, size_t size);

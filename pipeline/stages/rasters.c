@@ -25,7 +25,7 @@ enum { FILL_PAGE_LINES = 48, STROKE_PAGE_LINES = 128, BORDER_LINES = 8, DASHED_B
 // Some commands that follow each other, and what they add up to.
 typedef struct batch {
   uint32_t first, count;
-  uint64_t pages, strips, cells, weight;
+  uint64_t pages, sections, cells, weight;
   uint64_t border;               // in tiles: half the way round each box
   uint64_t lines;                // a guess
   uint64_t max_lines, max_cells; // of one command, in a CPU worker's grid
@@ -49,7 +49,7 @@ static bool has_room(const command_list *list, const batch *b) {
 static inline void join(batch *b, batch more) {
   b->count += more.count;
   b->pages += more.pages;
-  b->strips += more.strips;
+  b->sections += more.sections;
   b->cells += more.cells;
   b->weight += more.weight;
   b->border += more.border;
@@ -67,7 +67,7 @@ static inline batch batch_of_one(const raster_command *command) {
       (columns + rows) * (command->dashes ? DASHED_BORDER_LINES : BORDER_LINES);
   return (batch){.count = 1,
                  .pages = pages,
-                 .strips = rows * strips_in_row(command->box),
+                 .sections = rows * sections_in_row(command->box),
                  .cells = columns * rows,
                  .weight = pages * (columns + rows + 64), // the last stands for flattening
                  .border = columns + rows,
@@ -170,7 +170,7 @@ static void number_chunk(void *user, uint32_t chunk, uint32_t worker) {
   const batch *own = &list->chunks[chunk];
   for (size_t i = own->first; i < own->first + own->count; i++) {
     list->starts[i - list->first] = (raster_start){.page = (uint32_t)before.pages,
-                                                   .strip = (uint32_t)before.strips,
+                                                   .section = (uint32_t)before.sections,
                                                    .cell = (uint32_t)before.cells};
     join(&before, batch_of_one(&list->commands[i]));
   }
@@ -189,7 +189,7 @@ static skr_status run_on_gpu(skr_stages *stages, const batch *b, rasters_params 
   enum { MAX_LINE_ITEMS = 1 << 20, BUSY_LANES = 400 };
   skr_device *device = stages->device;
   skr_buffer *lines = &stages->scratch[0], *chunks = &stages->scratch[1];
-  skr_buffer *cells = &stages->scratch[2], *strips = &stages->scratch[3];
+  skr_buffer *cells = &stages->scratch[2], *sections = &stages->scratch[3];
   skr_buffer *totals = &stages->scratch[4], *header = &stages->pool.header;
   const skr_buffer *pool = &stages->pool.words, *commands = &stages->commands;
   const skr_buffer *starts = &stages->starts;
@@ -202,12 +202,12 @@ static skr_status run_on_gpu(skr_stages *stages, const batch *b, rasters_params 
   const uint64_t guess =
       skr_affordable_size(stages, likely * sizeof(path_line)) / sizeof(path_line);
   params.pages = (uint32_t)b->pages;
-  params.strips = (uint32_t)b->strips;
+  params.sections = (uint32_t)b->sections;
   params.line_room = (uint32_t)(SKR_MAX(guess, stages->needed_lines) / LINE_CHUNK + 1) * LINE_CHUNK;
   SKR_TRY(skr_buffer_reserve(device, lines, params.line_room * sizeof(path_line)));
   SKR_TRY(skr_buffer_reserve(device, chunks, params.line_room / LINE_CHUNK * sizeof(uint32_t)));
   SKR_TRY(skr_buffer_reserve(device, cells, b->cells * sizeof(raster_cell)));
-  SKR_TRY(skr_buffer_reserve(device, strips, b->strips * sizeof(raster_sizes)));
+  SKR_TRY(skr_buffer_reserve(device, sections, b->sections * sizeof(raster_sizes)));
   SKR_TRY(skr_buffer_reserve(device, totals, b->count * sizeof(raster_sizes)));
   SKR_TRY(skr_buffer_clear(device, cells, 0, b->cells * sizeof(raster_cell)));
   if (b->first > 0) // reclaiming has done it for the first
@@ -225,14 +225,14 @@ static skr_status run_on_gpu(skr_stages *stages, const batch *b, rasters_params 
   SKR_TRY(SKR_LAUNCH_IN_GROUPS(CUT_GROUP, device, rasters_count, &params, line_items,
                                .header = header, .commands = commands, .starts = starts,
                                .lines = lines, .chunks = chunks, .cells = cells, .totals = totals));
-  SKR_TRY(SKR_LAUNCH(device, rasters_measure, &params, b->strips, .header = header,
-                     .commands = commands, .starts = starts, .cells = cells, .strips = strips,
+  SKR_TRY(SKR_LAUNCH(device, rasters_measure, &params, b->sections, .header = header,
+                     .commands = commands, .starts = starts, .cells = cells, .sections = sections,
                      .totals = totals));
   SKR_TRY(
       SKR_LAUNCH(device, rasters_reserve, &params, b->count, .header = header, .totals = totals));
-  SKR_TRY(SKR_LAUNCH(device, rasters_prefix, &params, b->strips, .header = header, .pool = pool,
+  SKR_TRY(SKR_LAUNCH(device, rasters_prefix, &params, b->sections, .header = header, .pool = pool,
                      .rasters = &stages->rasters.table, .commands = commands, .starts = starts,
-                     .cells = cells, .strips = strips, .totals = totals));
+                     .cells = cells, .sections = sections, .totals = totals));
   return SKR_LAUNCH_IN_GROUPS(CUT_GROUP, device, rasters_store, &params, line_items,
                               .header = header, .pool = pool, .commands = commands,
                               .starts = starts, .lines = lines, .chunks = chunks, .cells = cells);

@@ -75,8 +75,8 @@ static skr_status begin_run(const skr_helpers *all, helper *self, uint32_t worke
   skr_context *context = skr_context_of_job(env);
   skr_env_for_job(walk->env, env);
   skr_take_credit(env);
-  // It has tables for all nodes, and uses only its share. The first thread's heap may be in huge
-  // pages, which this would split.
+  // A helper has tables with an entry for each node, and touches only those of its own chunks. The
+  // first thread's heap may be in huge pages, where clearing a table costs less than mapping one.
   env->zeroes_lazily = worker > 0;
   env->on_warning = keep_warning;
   env->warning_user = self;

@@ -46,20 +46,18 @@ static void a_sparse_block_counts_in_full_against_the_limit(void **state) {
   }
 }
 
-// A block mostly gets the memory of the one that was freed just before it.
-static void a_lazily_zeroed_block_is_zero_and_spares_its_neighbours(void **state) {
+// On the heap, a block would mostly get the memory of the one that was freed just before it.
+static void a_lazily_zeroed_block_is_zero_and_can_be_resized(void **state) {
   skr_env *env = *state;
   env->zeroes_lazily = true;
-  for (size_t size = 60000; size < 120000; size += 7001) {
-    unsigned char *blocks[3];
-    for (int i = 0; i < 3; i++)
-      blocks[i] = memset(skr_alloc(env, size, 1), DIRT, size);
-    skr_free(blocks[1]);
-    blocks[1] = skr_alloc_zeroed(env, size, 1);
-    for (int i = 0; i < 3; i++) {
-      assert_int_equal(count_bytes(blocks[i], size, i == 1 ? 0 : DIRT), size);
-      skr_free(blocks[i]);
-    }
+  for (size_t size = 100000; size < MIB; size += 200001) {
+    skr_free(memset(skr_alloc(env, size, 1), DIRT, size));
+    unsigned char *block = skr_alloc_zeroed(env, size, 1);
+    assert_int_equal(count_bytes(block, size, 0), size);
+    const size_t resized = size % 2 ? size / 2 : size * 2, kept = SKR_MIN(size, resized);
+    block = skr_realloc(env, memset(block, DIRT, size), resized, 1);
+    assert_int_equal(count_bytes(block, kept, DIRT), kept);
+    skr_free(block);
   }
 }
 
@@ -74,9 +72,8 @@ static void prefaulting_changes_no_byte(void **state) {
 
 int run_memory_tests(void) {
 #define WITH_CONTEXT(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
-  const struct CMUnitTest tests[] = {
-      WITH_CONTEXT(a_sparse_block_counts_in_full_against_the_limit),
-      WITH_CONTEXT(a_lazily_zeroed_block_is_zero_and_spares_its_neighbours),
-      WITH_CONTEXT(prefaulting_changes_no_byte)};
+  const struct CMUnitTest tests[] = {WITH_CONTEXT(a_sparse_block_counts_in_full_against_the_limit),
+                                     WITH_CONTEXT(a_lazily_zeroed_block_is_zero_and_can_be_resized),
+                                     WITH_CONTEXT(prefaulting_changes_no_byte)};
   return cmocka_run_group_tests_name("memory", tests, NULL, NULL);
 }

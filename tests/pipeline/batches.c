@@ -76,8 +76,33 @@ static void a_stroke_reaches_in_from_outside(void **state) {
   }
 }
 
+// The page of this zigzag shows, but the many lines of its joins mostly do not. The taller picture
+// has them all in view, and its tiles lie alike.
+static void a_page_is_whole_when_most_of_its_lines_are_hidden(void **state) {
+  (void)state;
+  enum { MARGIN = 64 };
+  skr_path *zigzag =
+      path_of("M0-30L90 78 180-30 270 78 360 24 450 78 540-30 630 30 720-30 810 78 900-30");
+  skr_stroke stroke = SKR_STROKE_INIT;
+  stroke.width = 30;
+  stroke.join = SKR_JOIN_ROUND;
+  const skr_paint paint = paint_of(WHITE);
+  shot shots[2];
+  for (int tall = 0; tall < 2; tall++) {
+    skr_canvas *canvas = new_canvas();
+    skr_canvas_transform(canvas, &(skr_affine){.a = 0.05, .d = 1, .f = tall * MARGIN});
+    skr_canvas_stroke(canvas, zigzag, &stroke, &paint);
+    shots[tall] = draw_canvas(canvas, SKR_ANTIALIAS_AREA, SIDE, SIDE + tall * 2 * MARGIN);
+  }
+  assert_part(shots[0], &shots[1], 0, MARGIN, 0, 0);
+  free(shots[1].bytes);
+  skr_path_release(zigzag);
+}
+
 int run_batch_tests(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(curves_are_the_same_among_many_other_shapes),
-                                     cmocka_unit_test(a_stroke_reaches_in_from_outside)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(curves_are_the_same_among_many_other_shapes),
+      cmocka_unit_test(a_stroke_reaches_in_from_outside),
+      cmocka_unit_test(a_page_is_whole_when_most_of_its_lines_are_hidden)};
   return cmocka_run_group_tests_name("batches", tests, NULL, NULL);
 }

@@ -69,7 +69,7 @@ void begin_warm_up(const command *self) {
     plan.heap_bytes = may_need_little ? 0 : heap_bytes;
     plan.thread = skr_thread_start(SKR_THREAD_WORKER, STACK_BYTES, run_warm_up, NULL);
   }
-  // This clears the first huge page, which the thread need not wait for.
+  // Unless the job may need little, this clears a huge page, which the thread need not wait for.
   skip_small_pages(may_need_little);
 }
 

@@ -3,9 +3,7 @@
 #include "os/pages.h"
 
 #include <stdint.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 // As on x86-64. Where pages are larger the advice may be refused, which does no harm.
 enum { PAGE_BYTES = 4096 };
@@ -21,9 +19,18 @@ void skr_advise_huge(void *start, size_t size) {
 #endif
 }
 
-// The address sanitizer watches only the heap.
+// The address sanitizer watches only the heap. GCC and clang have each their own way to tell of it.
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define HEAP_IS_WATCHED
+#endif
+#endif
+#ifdef __SANITIZE_ADDRESS__
+#define HEAP_IS_WATCHED
+#endif
+
 void *skr_map_small_pages(size_t size) {
-#if defined(MADV_NOHUGEPAGE) && !defined(__SANITIZE_ADDRESS__)
+#if defined(MADV_NOHUGEPAGE) && !defined(HEAP_IS_WATCHED)
   void *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (start == MAP_FAILED)
     return NULL;
@@ -37,19 +44,4 @@ void *skr_map_small_pages(size_t size) {
 
 void skr_unmap_pages(void *start, size_t size) {
   (void)munmap(start, size);
-}
-
-// Only Linux promises zeros after this advice.
-void skr_zero_lazily(void *start, size_t size) {
-#ifdef __linux__
-  const size_t head = -(uintptr_t)start % PAGE_BYTES;
-  const size_t whole = size > head ? (size - head) / PAGE_BYTES * PAGE_BYTES : 0;
-  if (whole && sysconf(_SC_PAGESIZE) == PAGE_BYTES &&
-      madvise((char *)start + head, whole, MADV_DONTNEED) == 0) {
-    memset(start, 0, head);
-    memset((char *)start + head + whole, 0, size - head - whole);
-    return;
-  }
-#endif
-  memset(start, 0, size);
 }

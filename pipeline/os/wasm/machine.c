@@ -10,7 +10,6 @@
 
 #include <errno.h>
 #include <locale.h>
-#include <string.h>
 
 // The iconv() that zig has for WASI writes UTF-8 only in such a locale. No other program shares it.
 __attribute__((constructor)) static void use_utf8_locale(void) {
@@ -32,10 +31,6 @@ void skr_advise_huge(void *start, size_t size) {
 void *skr_map_small_pages(size_t size) {
   (void)size;
   return NULL;
-}
-
-void skr_zero_lazily(void *start, size_t size) {
-  memset(start, 0, size);
 }
 
 void skr_unmap_pages(void *start, size_t size) {

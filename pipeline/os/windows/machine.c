@@ -5,8 +5,6 @@
 #include "os/pages.h"
 #include "os/windows/win32.h"
 
-#include <string.h>
-
 double skr_now_ms(void) {
   LARGE_INTEGER now, per_second;
   QueryPerformanceCounter(&now);
@@ -30,10 +28,6 @@ void skr_advise_huge(void *start, size_t size) {
 void *skr_map_small_pages(size_t size) {
   (void)size;
   return NULL;
-}
-
-void skr_zero_lazily(void *start, size_t size) {
-  memset(start, 0, size);
 }
 
 void skr_unmap_pages(void *start, size_t size) {
