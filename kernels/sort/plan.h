@@ -40,7 +40,7 @@ static inline bool sort_plan_merge(const sort_geometry *geometry, uint32_t first
     // A short array would then keep only a few of a GPU's compute units busy, so some of each
     // group's teams are left idle.
     enum { BUSY_GROUPS = 128 };
-    while (geometry->threads > 1 && params.count / params.chunk < BUSY_GROUPS &&
+    while (geometry->threads != 1 && params.count / params.chunk < BUSY_GROUPS &&
            params.chunk % (2 * geometry->lanes << params.scale) == 0)
       params.chunk /= 2;
     params.tasks =

@@ -40,6 +40,12 @@ void skr_free(void *block);
 // `reuses_memory`.
 void *skr_alloc_sparse(skr_env *env, size_t count, size_t size);
 
+// Fetches what lies so many bytes further on into the cache. That may be past the block's end,
+// where a pointer must not lead, so the sum is of integers.
+static inline void skr_prefetch_ahead(const void *from, uintptr_t bytes) {
+  __builtin_prefetch((const void *)((uintptr_t)from + bytes)); // NOLINT(performance-no-int-to-ptr)
+}
+
 // A growable array. All zeros is an empty one, and skr_free(array.items) ends it.
 #define SKR_ARRAY(type)                                                                            \
   struct {                                                                                         \

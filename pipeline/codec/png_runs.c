@@ -1,6 +1,7 @@
 // Finds the runs of a strip, and from them the checksum of its scanlines.
 #include "codec/png_runs.h"
 
+#include "base/memory.h"
 #include "codec/encoder.h"
 #include "os/endian.h"
 
@@ -108,7 +109,7 @@ static inline uint32_t list_changes(const uint8_t *row, uint32_t x, uint32_t end
   uint32_t count = 0;
   for (; x + GROUP <= end; x += GROUP) {
     // The scan is faster than a processor fetches by itself.
-    __builtin_prefetch((const void *)((uintptr_t)row + (size_t)x * 4 + PREFETCH_BYTES));
+    skr_prefetch_ahead(row + (size_t)x * 4, PREFETCH_BYTES);
     const uint32_t changes = find_changes(row + (size_t)x * 4, GROUP);
     groups[count] = (changed_group){.x = x, .changes = changes};
     count += changes != 0;

@@ -83,8 +83,7 @@ static void find_run(const skr_svg *svg, const skr_node *first, uint32_t end, ru
   found->chunk_count = 0;
   for (uint32_t chunk_end = 0; child; child = child->next) {
     // Siblings mostly follow each other in memory, and were last touched by another thread.
-    __builtin_prefetch((const void *)((uintptr_t)child + PREFETCH_NODES * ((uintptr_t)child->next -
-                                                                           (uintptr_t)child)));
+    skr_prefetch_ahead(child, PREFETCH_NODES * ((uintptr_t)child->next - (uintptr_t)child));
     const uint32_t size = (child->next ? child->next->index : end) - child->index;
     if (size >= LARGE_GROUP || (has_obstacles && holds_obstacle(child)))
       break;
