@@ -56,15 +56,24 @@ void skr_pass_free(skr_pass *pass) {
   }
 }
 
+// The rasters of a few damaged tiles are quickly made, and would only crowd the cache. In an
+// animation a frame is drawn whole only if most of it has changed, so few would be used again. And
+// a GPU makes many rasters in less time than the host takes to look them up.
+static bool keeps_rasters(const skr_pass *pass) {
+  enum { MAX_KEPT_ON_GPU = 4096 };
+  const skr_renderer *renderer = pass->renderer;
+  return !pass->outer && !pass->damage && renderer->context->frames_of_work == 0 &&
+         skr_cache_budget(renderer) &&
+         (skr_device_cpu_shaped(renderer->stages->device) ||
+          pass->rasters.count <= MAX_KEPT_ON_GPU);
+}
+
 static skr_status make_rasters(skr_pass *pass) {
   skr_renderer *renderer = pass->renderer;
   skr_stages *stages = renderer->stages;
   size_t slot_count = pass->first_slot + pass->rasters.count;
   uint32_t cohort = NO_COHORT;
-  // The rasters of a few damaged tiles are quickly made, and would only crowd the cache. In an
-  // animation a frame is drawn whole only if most of it has changed, so few would be used again.
-  if (!pass->outer && !pass->damage && renderer->context->frames_of_work == 0 &&
-      skr_cache_budget(renderer)) {
+  if (keeps_rasters(pass)) {
     SKR_TRY(skr_enter_stage(renderer->context, SKR_STAGE_HOST));
     SKR_TRY(skr_use_kept_rasters(pass, &cohort));
     slot_count = stages->rasters.slots.count;
