@@ -226,6 +226,16 @@ static void lower_chunk(void *user, uint32_t index, uint32_t worker) {
   }
 }
 
+// Makes room for a run's layers and for some of the nodes after it, which spares copies.
+static skr_status reserve_for_later_runs(skr_pass *pass, size_t layers, size_t later_nodes) {
+  const uint64_t more = SKR_MIN(later_nodes, 8 * layers);
+  const size_t likely =
+      layers + (size_t)skr_affordable_size(pass->renderer->stages, more * sizeof(place_command)) /
+                   sizeof(place_command);
+  SKR_TRY(skr_array_reserve(pass->renderer->env, &pass->places, likely));
+  return skr_array_reserve(pass->renderer->env, &pass->styles.layers, likely);
+}
+
 static skr_status lower_in_parallel(const skr_shape_run *run, uint32_t *index, uint32_t end) {
   skr_pass *pass = run->pass;
   parallel_run all = {.run = *run};
@@ -246,17 +256,10 @@ static skr_status lower_in_parallel(const skr_shape_run *run, uint32_t *index, u
   }
   all.first_layer = (uint32_t)pass->places.count;
   all.first_raster = (uint32_t)pass->rasters.count;
+  // If most of this run shows, later ones probably do too.
+  if (layers > MIN_PARALLEL_NODES && 2 * layers > *index - all.chunks[0].first)
+    SKR_TRY(reserve_for_later_runs(pass, layers, run->picture->nodes.count - *index));
   const size_t capacity = pass->rasters.capacity;
-  // More runs may follow. If most of this one shows, room is made for them too, which spares
-  // copies.
-  if (layers > MIN_PARALLEL_NODES && 2 * layers > *index - all.chunks[0].first) {
-    const uint64_t more = SKR_MIN(run->picture->nodes.count - *index, 8 * layers);
-    const size_t likely =
-        layers + (size_t)skr_affordable_size(pass->renderer->stages, more * sizeof(place_command)) /
-                     sizeof(place_command);
-    SKR_TRY(skr_array_reserve(pass->renderer->env, &pass->places, likely));
-    SKR_TRY(skr_array_reserve(pass->renderer->env, &pass->styles.layers, likely));
-  }
   SKR_TRY(skr_grow_pass(pass, layers, rasters));
   if (pass->rasters.capacity > capacity)
     skr_prefault(pass->renderer->env, pass->rasters.items + all.first_raster,

@@ -7,11 +7,13 @@
 // to 31% more processor time.
 #include "skrender/command.h"
 
+#include "os/pages.h"
+
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
 
-enum { MIB = 1 << 20, HUGE_PAGE_BYTES = 2 * MIB };
+enum { MIB = 1 << 20 };
 enum { SMALL_PAGE_BYTES = MIB }; // at the start of the heap; enough for an icon
 
 // The start of the huge pages, as far as they are never given back.
@@ -32,7 +34,7 @@ void skip_small_pages(bool may_need_little) {
 // Another thread may be using the page, so the write is an atomic one that changes nothing. The
 // first page is left out: the main thread needs it at once, and both would clear a copy of it.
 void touch_heap(size_t bytes) {
-  for (size_t at = HUGE_PAGE_BYTES; at < bytes && at < huge_bytes; at += HUGE_PAGE_BYTES)
+  for (size_t at = SKR_HUGE_PAGE_BYTES; at < bytes && at < huge_bytes; at += SKR_HUGE_PAGE_BYTES)
     atomic_fetch_or((volatile atomic_char *)huge_pages + at, 0);
 }
 
@@ -64,7 +66,7 @@ void prepare_heap(void) {
   // A huge page lies at a multiple of its size, and cannot replace small pages that are in use.
   // malloc() has written just past the block, so the huge pages begin after that.
   char *untouched = start + SMALL_PAGE_BYTES + PAGE_BYTES;
-  huge_pages = untouched + -(uintptr_t)untouched % HUGE_PAGE_BYTES;
+  huge_pages = untouched + -(uintptr_t)untouched % SKR_HUGE_PAGE_BYTES;
   huge_bytes = THREAD_HEAP_BYTES - SMALL_PAGE_BYTES; // trimming leaves at least this much
   (void)madvise(huge_pages, (size_t)(end - huge_pages), MADV_HUGEPAGE);
   small_bytes = (size_t)(huge_pages - start);

@@ -25,8 +25,6 @@ static skr_status fail_to_read(skr_env *env, const char *path) {
 
 // Copying a large file, and the first touch of its buffer, take a tenth of the time to draw it. So
 // threads read it in pieces, each of which is a huge page.
-enum { PIECE_BYTES = SKR_HUGE_PAGE_BYTES };
-
 typedef struct file_pieces {
   int file;
   uint8_t *bytes;
@@ -37,8 +35,8 @@ typedef struct file_pieces {
 static void read_piece(void *user, uint32_t index, uint32_t worker) {
   (void)worker;
   file_pieces *pieces = user;
-  const size_t next = (index + (size_t)1) * PIECE_BYTES - (uintptr_t)pieces->bytes % PIECE_BYTES;
-  const size_t start = index ? next - PIECE_BYTES : 0, size = SKR_MIN(next, pieces->size) - start;
+  const size_t start = skr_huge_page_offset(pieces->bytes, index);
+  const size_t size = SKR_MIN(skr_huge_page_offset(pieces->bytes, index + 1), pieces->size) - start;
   if (skr_os_read_at(pieces->file, pieces->bytes + start, size, start) != (ptrdiff_t)size)
     pieces->fell_short = true;
 }
@@ -46,8 +44,7 @@ static void read_piece(void *user, uint32_t index, uint32_t worker) {
 // Returns how much is in the buffer: `size`, or else 0.
 static size_t read_in_pieces(skr_env *env, int file, void *bytes, size_t size) {
   file_pieces pieces = {.file = file, .bytes = bytes, .size = size};
-  const size_t last = (uintptr_t)bytes % PIECE_BYTES + size - 1;
-  skr_parallel(env, (uint32_t)(last / PIECE_BYTES + 1), read_piece, &pieces);
+  skr_parallel(env, skr_huge_page_count(bytes, size), read_piece, &pieces);
   return pieces.fell_short ? 0 : size;
 }
 
@@ -60,7 +57,8 @@ static skr_status read_all(skr_env *env, int file, const char *path, size_t expe
   skr_status status = skr_check_limit(env, SKR_LIMIT_INPUT_BYTES, expected);
   if (status == SKR_OK)
     status = skr_array_reserve(env, &buffer, SKR_MIN(expected, SIZE_MAX - 2) + 2);
-  const bool is_large = expected > PIECE_BYTES; // and so a regular file, which is read by offsets
+  // Only a regular file is expected to be large, so it can be read by offsets.
+  const bool is_large = expected > SKR_HUGE_PAGE_BYTES;
   if (status == SKR_OK && is_large)
     buffer.count = read_in_pieces(env, file, buffer.items, expected);
   while (status == SKR_OK && (status = skr_array_reserve(env, &buffer, 2)) == SKR_OK) {
