@@ -1,5 +1,9 @@
 // hsgen: generates HotSort for a config and a language. It runs before the library is built, so it
 // uses nothing of it.
+//
+// It works like a small compiler. A platform's config, changed by the options, gives the sizes of
+// the sorting network. program.c builds the kernels from that as a stream of operations that belong
+// to no language, and an emitter prints the stream in the target's.
 #include "emit.h"
 #include "program.h"
 
@@ -74,6 +78,8 @@ __attribute__((format(printf, 1, 2))) static bool complain(const char *format, .
   return false;
 }
 
+// Keeps each option's text as it was given. It is parsed later, once the platform whose config it
+// changes is known, so the order of the options does not matter.
 static bool read_options(int count, char **arguments, const char *given[OPTIONS]) {
   struct option options[OPTIONS + 1] = {0};
   for (int id = 0; id < OPTIONS; id++)

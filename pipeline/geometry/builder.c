@@ -1,5 +1,9 @@
 // The path builder's calls. They sit in the SVG parser's inner loop, so each only appends to
 // scratch arrays that are kept from path to path.
+//
+// No call that adds to a path returns an error. A lack of memory or a number that is not finite is
+// remembered, and skr_path_builder_finish() reports it. A move only sets the start point: the
+// subpath opens with its first segment, so a move that nothing follows leaves no trace.
 #include "geometry/builder.h"
 
 skr_status skr_path_builder_make(skr_env *env, skr_path_builder **builder) {
@@ -152,6 +156,7 @@ void skr_path_builder_conic_to(skr_path_builder *builder, double x1, double y1, 
   }
 }
 
+// A move and a close make a subpath of no length, which a stroke with round or square caps shows.
 void skr_path_builder_close(skr_path_builder *builder) {
   if (!builder->open && !builder->moved)
     return;
@@ -212,6 +217,8 @@ skr_status skr_path_builder_finish(skr_path_builder *builder, skr_path **path) {
     end_subpath(builder, VERB_END, builder->start);
     status = skr_pack_path(builder, path);
   }
+  // A repeated subpath changes a fill's winding, but adds only work to a stroke. So strokes get a
+  // second path without the repeats.
   if (status == SKR_OK && builder->subpaths.count > 1 && !(*path)->precise &&
       skr_drop_repeats(builder) && (status = skr_pack_path(builder, &(*path)->stroked)) != SKR_OK) {
     skr_path_release(*path);

@@ -1,4 +1,7 @@
 // Makes a context, opens its device when that is first needed, and falls back if it fails.
+//
+// The device is opened late because "auto" chooses by the size of the first job. A GPU is worth its
+// start-up only for a long job or a resident program; anything else runs on the native driver.
 #include "runtime/context.h"
 
 #include "base/parallel.h"
@@ -49,6 +52,8 @@ skr_status skr_context_create(const skr_context_options *options, skr_context **
   return SKR_OK;
 }
 
+// Attachments are what later layers keep with a context. They may hold buffers of its device, so
+// they end before the device does.
 static void end_attachments(skr_context *context) {
   for (size_t kind = 0; kind < SKR_ATTACHED_KINDS; kind++) {
     skr_attachment *attached = &context->attached[kind];
@@ -188,6 +193,10 @@ uint64_t skr_context_limit(const skr_context *context, skr_limit limit) {
   return skr_limit_describe(limit) ? context->env.limits[limit] : 0;
 }
 
+void skr_context_set_cache_budget(skr_context *context, uint64_t bytes) {
+  context->cache_budget = bytes;
+}
+
 void skr_context_set_timeout(skr_context *context, double seconds) {
   context->env.timeout = seconds;
   context->env.deadline = skr_now_ms() + seconds * 1e3;
@@ -206,10 +215,6 @@ const char *skr_stage_name(skr_stage stage) {
   return (unsigned)stage < SKR_COUNT_OF(names) ? names[stage] : NULL;
 }
 
-void skr_context_set_cache_budget(skr_context *context, uint64_t bytes) {
-  context->cache_budget = bytes;
-}
-
 void skr_context_set_profile(skr_context *context, bool profile) {
   context->options.profile = profile;
 }
@@ -218,6 +223,7 @@ const skr_stats *skr_context_stats(const skr_context *context) {
   return &context->stats;
 }
 
+// A launch may return before its kernel has run, so a stage ends only when the device is idle.
 skr_status skr_leave_stages(skr_context *context) {
   const double start = context->stage_start;
   if (start == 0)

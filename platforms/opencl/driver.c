@@ -1,4 +1,9 @@
 // The opencl driver's buffers and transfers.
+//
+// Everything goes through one in-order queue, so no events are needed, and the host waits only when
+// it wants a result. Transfers pass through pinned (page-locked) host memory, which a GPU can reach
+// while the host goes on. A write takes the next part of one staging buffer. Once the queue has
+// drained, no transfer is using that buffer, and it starts again from its beginning.
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "platforms/opencl/opencl.h"
@@ -50,6 +55,7 @@ static void opencl_release(skr_device *base, skr_buffer *buffer) {
   *buffer = (skr_buffer){0};
 }
 
+// Device memory counts against the context's limit, as host memory does.
 static skr_status create_buffer(opencl_device *device, cl_mem_flags flags, size_t size,
                                 skr_buffer *buffer) {
   SKR_TRY(skr_charge(device->base.env, size));
@@ -90,6 +96,8 @@ static void free_pinned(opencl_device *device, opencl_pinned *pinned) {
   *pinned = (opencl_pinned){0};
 }
 
+// OpenCL has no call for pinned memory. The usual way to get it is to map a buffer that was made
+// with CL_MEM_ALLOC_HOST_PTR, and to leave it mapped.
 static skr_status reserve_pinned(opencl_device *device, opencl_pinned *pinned, size_t size) {
   if (pinned->bytes && size <= pinned->size)
     return SKR_OK;
@@ -171,6 +179,8 @@ static skr_status opencl_read(skr_device *base, const skr_buffer *buffer, size_t
   return SKR_OK;
 }
 
+// A device that shares the host's memory maps the buffer, with no copy. The device must not use a
+// mapped buffer, so whatever is queued next ends the view first.
 static skr_status opencl_view(skr_device *base, const skr_buffer *buffer, size_t size,
                               void **data) {
   opencl_device *device = (opencl_device *)base;
@@ -189,6 +199,7 @@ static skr_status opencl_view(skr_device *base, const skr_buffer *buffer, size_t
   return SKR_OK;
 }
 
+// Double buffering: the host works on the previous result while this one travels.
 static skr_status opencl_fetch(skr_device *base, const skr_buffer *buffer, size_t size,
                                void **data) {
   opencl_device *device = (opencl_device *)base;

@@ -1,4 +1,8 @@
 // One job in a worker: from its query and payload to a picture or a refusal.
+//
+// The document is either posted with the request, and dropped after it, or served from the
+// service's folders, and cached. A result starts with the HTTP status 200. A step that fails puts
+// its own status and the cause there and returns false, so that steps can be chained with &&.
 #include "skserve/worker/worker.h"
 
 #include "common/terminal.h"
@@ -136,6 +140,7 @@ static bool parse_query(worker *self, const field_names *fields) {
   return true;
 }
 
+// A posted document may come from anyone, so the only files that it can link to are the assets.
 static void take_posted(worker *self) {
   if (!parse_query(self, NULL))
     return;

@@ -1,4 +1,8 @@
 // Sets an engine up, and hands each request to its operation.
+//
+// Requests and replies are messages of named fields, so that the addon and WebAssembly each need
+// only pass bytes. A reply fills up as its operation runs: warnings go to its fields, and the file
+// or pixels to its output. finish_reply() then adds the cause of a failure, and drops the output.
 #include "operations.h"
 
 #include <skrender/color.h>
@@ -56,6 +60,7 @@ static void finish_reply(engine *self, skr_status status) {
   self->error = NULL;
 }
 
+// A font field may come many times. The families are in the order of skr_generic_family.
 static skr_status add_fonts(engine *self, span setup) {
   TRY(skr_fonts_create(self->context, &self->fonts));
   skr_fonts_use_system(self->fonts, message_flag(setup, "systemFonts"));

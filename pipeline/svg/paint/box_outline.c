@@ -51,10 +51,11 @@ void skr_find_radii(const skr_box_style *style, skr_rect box, skr_point radii[4]
   fit_radii(radii, box);
 }
 
-// Outwards a small radius grows less than the outline does, so that a sharp corner stays sharp. The
-// formula is that of the spread of a shadow in CSS Backgrounds.
 // The radius of an outline that lies `inset` within one that has `radius`, or outside it if that is
 // negative.
+//
+// Outwards a small radius grows less than the outline does, so that a sharp corner stays sharp. The
+// formula is that of the spread of a shadow in CSS Backgrounds.
 static double inset_radius(double radius, double inset) {
   if (inset >= 0 || radius >= -inset)
     return skr_max(radius - inset, 0);
